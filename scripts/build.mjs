@@ -1,0 +1,15 @@
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import { createRequire } from "node:module";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+const tsc = path.join(path.dirname(createRequire(import.meta.url).resolve("typescript/package.json")), "bin/tsc");
+const entry = path.join(root, "dist/cli/main.js");
+
+// The output of a deleted source file must not be packed.
+fs.rmSync(path.join(root, "dist"), { recursive: true, force: true });
+const { status } = spawnSync(process.execPath, [tsc, "-p", root], { stdio: "inherit" });
+if (fs.existsSync(entry)) fs.chmodSync(entry, 0o755);
+process.exitCode = status ?? 1;

@@ -1,0 +1,2 @@
+/** The read-only questions that a language can answer. */
+export type NavigationCapabilities = object;

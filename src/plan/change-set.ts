@@ -1,0 +1,219 @@
+import { isWithin, rebase } from "../workspace/paths.js";
+import type { Snapshot } from "../workspace/snapshot.js";
+import type { FileSpan, Span } from "../workspace/text-file.js";
+import { inTextOrder } from "./replay.js";
+import type { DocumentChange, TextEdit, WorkspaceEdit } from "./schema.js";
+import { toWorkspaceUri } from "./uri.js";
+
+export interface Place {
+  path: string;
+  offset: number;
+}
+
+/**
+ * Text that stands for source text at `origin`: a copy of it, or a new spelling of the name that starts there.
+ * The verifier follows these to check that each name still means what it meant.
+ */
+export interface TracedText {
+  text: string;
+  origin: Place;
+}
+
+/** Line ends in plain strings become the file's own. Traced text is written as it is. */
+export type NewText = string | TracedText | readonly (string | TracedText)[];
+
+export interface Move {
+  from: string;
+  to: string;
+}
+
+interface Trace {
+  origin: Place;
+  length: number;
+  /** From the start of the edit's new text. */
+  at: number;
+}
+
+interface Edit extends Span {
+  text: string;
+  traces: Trace[];
+}
+
+/** The edits of one refactoring. All paths and offsets refer to the snapshot that it was made on, moves or not. */
+export class ChangeSet {
+  readonly snapshot: Snapshot;
+  readonly #edits = new Map<string, Edit[]>();
+  readonly #created = new Set<string>();
+  readonly #moves: Move[] = [];
+  readonly #deleted = new Set<string>();
+  #copies: Map<string, (Trace & { to: Place })[]> | undefined;
+
+  constructor(snapshot: Snapshot) {
+    this.snapshot = snapshot;
+  }
+
+  get moves(): readonly Move[] {
+    return this.#moves;
+  }
+
+  /** The source text of a span, to be written somewhere else. */
+  copyOf({ path, start, end }: FileSpan): TracedText {
+    return { text: this.snapshot.text(path).slice(start, end), origin: { path, offset: start } };
+  }
+
+  /** An exact repeat of a replacement is dropped; any other overlap fails when the edits are replayed. */
+  replace({ path, start, end }: FileSpan, newText: NewText): void {
+    const edit = { start, end, ...render(newText, this.snapshot.document(path).lineEnd) };
+    const edits = this.#edits.get(path) ?? [];
+    if (start < end && edits.some((old) => old.start === start && old.end === end && old.text === edit.text)) return;
+    edits.push(edit);
+    this.#edits.set(path, edits);
+    this.#copies = undefined;
+  }
+
+  /** Like `replace`, but line ends are written as given. */
+  replaceVerbatim(span: FileSpan, text: string): void {
+    this.replace(span, { text, origin: NOWHERE });
+  }
+
+  insert({ path, offset }: Place, newText: NewText): void {
+    this.replace({ path, start: offset, end: offset }, newText);
+  }
+
+  remove(span: FileSpan): void {
+    this.replace(span, "");
+  }
+
+  /** Without `lineEnd` the text is written as given. */
+  createFile(path: string, newText: NewText, lineEnd?: string): void {
+    this.#created.add(path);
+    this.#edits.set(path, [{ start: 0, end: 0, ...render(newText, lineEnd) }]);
+    this.#copies = undefined;
+  }
+
+  /** A file or a folder. */
+  move(from: string, to: string): void {
+    this.#moves.push({ from, to });
+    this.#copies = undefined;
+  }
+
+  /** A file or a folder. */
+  delete(path: string): void {
+    this.#deleted.add(path);
+  }
+
+  /** The spans that are replaced in a file. */
+  editedSpans(path: string): readonly Span[] {
+    return this.#edits.get(path) ?? [];
+  }
+
+  /** Where a file is afterwards; undefined if it is deleted. */
+  pathAfter(path: string): string | undefined {
+    if (this.#created.has(path)) return path;
+    for (const deleted of this.#deleted) if (isWithin(path, deleted)) return undefined;
+    return this.#moves.reduce((now, { from, to }) => (isWithin(now, from) ? rebase(now, from, to) : now), path);
+  }
+
+  /** Where the character at a place is afterwards: nowhere if it is removed, in several places if it is copied. */
+  placesAfter({ path, offset }: Place): Place[] {
+    const places = (this.#tracedCopies().get(path) ?? [])
+      .filter(({ origin, length }) => origin.offset <= offset && offset < origin.offset + length)
+      .map(({ origin, to }) => ({ path: to.path, offset: to.offset + offset - origin.offset }));
+    const edits = this.#edits.get(path) ?? [];
+    const moved = this.pathAfter(path);
+    if (moved !== undefined && !edits.some(({ start, end }) => start <= offset && offset < end)) {
+      const growth = edits.reduce((sum, edit) => (edit.end <= offset ? sum + growthOf(edit) : sum), 0);
+      places.push({ path: moved, offset: offset + growth });
+    }
+    return places;
+  }
+
+  /** Text edits come first, at the old paths; then deletes, moves and new files. */
+  toWorkspaceEdit(): WorkspaceEdit {
+    const existing = [...this.#edits.keys()].filter(
+      (path) => !this.#created.has(path) && this.pathAfter(path) !== undefined,
+    );
+    const documentChanges: DocumentChange[] = [
+      ...existing.sort().flatMap((path) => textChange(path, this.#textEdits(path))),
+      ...[...this.#deleted].sort().map((path) => this.#deletion(path)),
+      ...this.#moves.map(({ from, to }) => ({
+        kind: "rename" as const,
+        oldUri: toWorkspaceUri(from),
+        newUri: toWorkspaceUri(to),
+      })),
+      ...[...this.#created].sort().flatMap((path) => this.#creation(path)),
+    ];
+    return { documentChanges };
+  }
+
+  #textEdits(path: string): TextEdit[] {
+    const document = this.snapshot.document(path);
+    return inTextOrder(this.#edits.get(path) ?? [])
+      .map((edit) => ({
+        range: document.lspRange(edit),
+        newText: edit.text,
+        oldText: document.text.slice(edit.start, edit.end),
+      }))
+      .filter(({ oldText, newText }) => oldText !== newText);
+  }
+
+  #deletion(path: string): DocumentChange {
+    const options = this.snapshot.isFile(path) ? {} : { options: { recursive: true } };
+    return { kind: "delete", uri: toWorkspaceUri(path), ...options };
+  }
+
+  #creation(path: string): DocumentChange[] {
+    const newText = this.#edits.get(path)?.[0]?.text;
+    const start = { line: 0, character: 0 };
+    const edits = newText ? [{ range: { start, end: start }, newText, oldText: "" }] : [];
+    return [{ kind: "create", uri: toWorkspaceUri(path) }, ...textChange(path, edits)];
+  }
+
+  #tracedCopies(): Map<string, (Trace & { to: Place })[]> {
+    if (this.#copies) return this.#copies;
+    this.#copies = new Map();
+    for (const [edited, edits] of this.#edits) {
+      const path = this.pathAfter(edited);
+      if (path === undefined) continue;
+      let growth = 0;
+      for (const edit of inTextOrder(edits)) {
+        for (const trace of edit.traces) {
+          const copies = this.#copies.get(trace.origin.path) ?? [];
+          copies.push({ ...trace, to: { path, offset: edit.start + growth + trace.at } });
+          this.#copies.set(trace.origin.path, copies);
+        }
+        growth += growthOf(edit);
+      }
+    }
+    return this.#copies;
+  }
+}
+
+const NOWHERE: Place = { path: "", offset: 0 };
+
+/** The characters that a NewText spells. */
+export function plainText(newText: NewText): string {
+  return render(newText, undefined).text;
+}
+
+function render(newText: NewText, lineEnd: string | undefined): Pick<Edit, "text" | "traces"> {
+  let text = "";
+  const traces: Trace[] = [];
+  for (const piece of [newText].flat()) {
+    if (typeof piece === "string") {
+      text += lineEnd === undefined ? piece : piece.replace(/\r\n|\n/g, lineEnd);
+    } else {
+      traces.push({ origin: piece.origin, length: piece.text.length, at: text.length });
+      text += piece.text;
+    }
+  }
+  return { text, traces };
+}
+
+function growthOf({ start, end, text }: Edit): number {
+  return text.length - (end - start);
+}
+
+function textChange(path: string, edits: TextEdit[]): DocumentChange[] {
+  return edits.length === 0 ? [] : [{ textDocument: { uri: toWorkspaceUri(path), version: null }, edits }];
+}

@@ -1,0 +1,63 @@
+import type { ErrorName } from "../workspace/errors.js";
+import type { Snapshot } from "../workspace/snapshot.js";
+import { ChangeSet, type Place } from "./change-set.js";
+import type { GuardRequest } from "./guards.js";
+import type { PlanWarning } from "./schema.js";
+
+/** One place that a refusal is about, and what is wrong there. */
+export interface Citation extends Place {
+  reason: string;
+}
+
+/** A broken precondition. It refuses the plan, unless the caller forces one, which is then marked `failed`. */
+export interface Objection {
+  name: ErrorName;
+  /** One sentence: what would go wrong. */
+  problem: string;
+  /** One sentence: what to do instead. */
+  remedy: string;
+  places: readonly Citation[];
+}
+
+/**
+ * What a refactoring fills in: its edits, and what the verifier and apply must know about them. Where no edits can
+ * be drafted at all it throws a MortiseError, or a `refusal`, instead.
+ */
+export class Draft {
+  readonly changes: ChangeSet;
+  readonly warnings: PlanWarning[] = [];
+  readonly objections: Objection[] = [];
+  readonly guards: GuardRequest[] = [];
+  readonly metadata: Record<string, unknown> = {};
+
+  /** The start of the plan's description, such as "Renames function total to sum". */
+  action = "Edits text";
+
+  /** What could not be looked at, as sentences. Any entry makes the plan `partial`. */
+  readonly unchecked: string[] = [];
+
+  /** Each mention of these names must lead to the same declaration afterwards. Traced text is followed. */
+  readonly boundNames = new Set<string>();
+
+  /** The files, by their old paths, in which `boundNames` are followed. Default: the touched ones. */
+  boundFiles: Set<string> | undefined;
+
+  /**
+   * The files, by their old paths, that may gain an error besides the touched ones. "dependents" is all that import
+   * those, however indirectly, and is right wherever a signature or type may change.
+   */
+  affected: Set<string> | "dependents" = "dependents";
+
+  constructor(snapshot: Snapshot) {
+    this.changes = new ChangeSet(snapshot);
+  }
+
+  warn(code: string, message: string, place?: Place): void {
+    const line = place && this.changes.snapshot.tryDocument(place.path)?.lineAt(place.offset);
+    this.warnings.push({ code, message, ...(place && { path: place.path }), ...(line !== undefined && { line }) });
+  }
+
+  object(objection: Objection): void {
+    this.objections.push(objection);
+  }
+}

@@ -1,0 +1,113 @@
+import type { Comparison, Problem, Verifier } from "../languages/verifier.js";
+import type { WorkspaceEdit } from "../plan/schema.js";
+import type { Snapshot } from "../workspace/snapshot.js";
+
+const WORDS = /[\p{ID_Continue}$]+/gu;
+const QUOTED_PATHS = /(["'`])[^"'`\s]*\/[^"'`\s]*\1/g;
+
+/** A problem described without its position, which an edit may have shifted. */
+interface Fingerprint {
+  problem: Problem;
+  /** Its file's path in the earlier state. */
+  file: string;
+  isTouched: boolean;
+  message: string;
+  line: string;
+  subject: string;
+}
+
+/** Ever looser ways in which an old and a new problem are the same one. Undefined does not match. */
+const LIKENESSES: ((print: Fingerprint) => string | undefined)[] = [
+  ({ file, message, line }) => `${file}\n${message}\n${line}`,
+  // The compiler may print a type differently from run to run.
+  ({ file, line, subject }) => `${file}\n${line}\n${subject}`,
+  ({ file, message, isTouched }) => (isTouched ? `${file}\n${message}` : undefined),
+  // The faulty code was moved to another file.
+  ({ message, subject, isTouched }) => (isTouched ? `${message}\n${subject}` : undefined),
+];
+
+export interface ErrorSearch extends Comparison {
+  verifier: Verifier;
+  /** Paths of the later state. */
+  files: readonly string[];
+  /** Touched files that the earlier state has and the later one lacks. */
+  removed: readonly string[];
+  edits: readonly WorkspaceEdit[];
+}
+
+/** The errors of `after` that `before`, the disk, did not have. Clean files, the usual case, are checked once. */
+export async function findNewErrors(search: ErrorSearch): Promise<{ problems: Problem[]; unchecked: string[] }> {
+  const { verifier, before, after, files } = search;
+  const { problems, unchecked } = await verifier.diagnose(after, files);
+  if (problems.length === 0) return { problems, unchecked };
+
+  await after.task.checkpoint("Comparing with the errors that were already there");
+  const isTouched = (path: string): boolean => after.snapshot.layer.files.has(path);
+  const faulty = new Set(problems.map(({ path }) => path));
+  const suspects = [...faulty].some(isTouched) ? [...faulty, ...files.filter(isTouched)] : [...faulty];
+  const origins = new Set([...suspects.flatMap((path) => after.snapshot.originOf(path) ?? []), ...search.removed]);
+  const known = (
+    await verifier.diagnose(
+      before,
+      [...origins].filter((path) => before.snapshot.isFile(path)),
+    )
+  ).problems;
+
+  const blur = blurring(search.edits);
+  const fingerprint = (snapshot: Snapshot, problem: Problem): Fingerprint => {
+    const document = snapshot.tryDocument(problem.path);
+    return {
+      problem,
+      file: snapshot.originOf(problem.path) ?? `new:${problem.path}`,
+      isTouched: isTouched(problem.path),
+      message: blur(problem.message),
+      line: blur(document?.preview(problem.start, 400) ?? ""),
+      subject: blur(document?.text.slice(problem.start, Math.min(problem.end, problem.start + 200)) ?? "").replace(
+        /\s+/g,
+        " ",
+      ),
+    };
+  };
+  let old = known.map((problem) => fingerprint(before.snapshot, problem));
+  let fresh = problems.map((problem) => fingerprint(after.snapshot, problem));
+  for (const likeness of LIKENESSES) [old, fresh] = cancelOut(old, fresh, likeness);
+  return { problems: fresh.map(({ problem }) => problem), unchecked };
+}
+
+/** Drops pairs that are alike, each old problem excusing one new one. */
+function cancelOut(
+  old: Fingerprint[],
+  fresh: Fingerprint[],
+  likeness: (print: Fingerprint) => string | undefined,
+): [Fingerprint[], Fingerprint[]] {
+  const keyOf = (print: Fingerprint): string | undefined => {
+    const key = likeness(print);
+    return key === undefined ? undefined : `${print.problem.code}\n${key}`;
+  };
+  const waiting = new Map<string | undefined, Fingerprint[]>();
+  for (const print of old) {
+    const key = keyOf(print);
+    if (!waiting.get(key)?.push(print)) waiting.set(key, [print]);
+  }
+  const unmatched = fresh.filter((print) => {
+    const key = keyOf(print);
+    return key === undefined || !waiting.get(key)?.pop();
+  });
+  return [[...waiting.values()].flat(), unmatched];
+}
+
+/** Hides what the edits respelled, so that an old error is recognised under a new name or path. */
+function blurring(edits: readonly WorkspaceEdit[]): (text: string) => string {
+  const respelled = new Set<string>();
+  for (const change of edits.flatMap(({ documentChanges }) => documentChanges)) {
+    for (const { oldText, newText } of "edits" in change ? change.edits : []) {
+      const oldWords = oldText.match(WORDS) ?? [];
+      const newWords = newText.match(WORDS) ?? [];
+      // At most three words: "a" may become "b", "a: b" or "b as a".
+      if (oldWords.length === 1 && newWords.length <= 3)
+        for (const word of [...oldWords, ...newWords]) respelled.add(word);
+    }
+  }
+  return (text) =>
+    text.replace(QUOTED_PATHS, "<path>").replace(WORDS, (word) => (respelled.has(word) ? "<name>" : word));
+}

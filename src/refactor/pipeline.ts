@@ -1,0 +1,127 @@
+import type { Context, DraftContext } from "../languages/language.js";
+import type { Problem } from "../languages/verifier.js";
+import { type Citation, Draft, type Objection } from "../plan/draft.js";
+import { citePlaces, refusal } from "../plan/refusal.js";
+import { replay } from "../plan/replay.js";
+import type { NewError, Plan, PlanStep, PlanType } from "../plan/schema.js";
+import { savePlan } from "../plan/store.js";
+import { MortiseError } from "../workspace/errors.js";
+import { isProtected } from "../workspace/paths.js";
+import type { Snapshot } from "../workspace/snapshot.js";
+import { type Chain, chainFrom, emptyChain } from "./chain.js";
+import { seal } from "./seal.js";
+import { checkBindings, checkErrors, type ErrorReport } from "./verify.js";
+
+/** One step to plan. */
+export interface StepRequest {
+  force: boolean;
+  /** Fills in the draft, on the state that the earlier steps left. Returns the step as the plan records it. */
+  draft(context: DraftContext): Promise<{ type: PlanType; step: PlanStep }>;
+}
+
+export interface PlanOptions {
+  verify: boolean;
+  /** A plan whose result the steps start from. */
+  base?: Plan | undefined;
+}
+
+/** Draft, verify, seal, store: the path of every mutating tool. `context.snapshot` is the disk. */
+export async function makePlan(
+  context: Context,
+  requests: readonly StepRequest[],
+  { verify, base }: PlanOptions,
+): Promise<Plan> {
+  const chain = base ? chainFrom(context.snapshot, base) : emptyChain(context.snapshot);
+  let last: Draft | undefined;
+  for (const request of requests) last = await addStep(context, chain, request, verify);
+
+  let report: ErrorReport | undefined;
+  if (verify) {
+    const only = chain.steps.length === 1 ? last : undefined;
+    report = await checkErrors({ ...context, snapshot: chain.snapshot }, chain.edits, affectedBy(only));
+    if (only) refuseNameClashes(chain, only, report.problems, requests[0]?.force ?? false);
+  }
+  const plan = seal(chain, report);
+  savePlan(context.workspace, plan);
+  return plan;
+}
+
+async function addStep(context: Context, chain: Chain, request: StepRequest, verify: boolean): Promise<Draft> {
+  const before = { ...context, snapshot: chain.snapshot };
+  const draft = new Draft(before.snapshot);
+  const { type, step } = await request.draft({ ...before, draft });
+  for (const objection of draft.objections) overrule(chain, objection, "preconditions", request.force);
+
+  const edit = draft.changes.toWorkspaceEdit();
+  const after = { ...context, snapshot: replay(before.snapshot, [edit]) };
+  checkTouchedPaths(after.snapshot, context.workspace.config.limits.max_plan_files);
+  if (verify) {
+    const { places, unchecked } = await checkBindings({ before, after }, draft);
+    if (places.length > 0) overrule(chain, nameConflict(places), "bindings", request.force);
+    chain.unchecked.push(...unchecked);
+  }
+
+  chain.snapshot = after.snapshot;
+  chain.type = type;
+  chain.metadata = draft.metadata;
+  chain.actions.push(draft.action);
+  chain.steps.push(step);
+  if (edit.documentChanges.length > 0) chain.edits.push(edit);
+  chain.guards.push(...draft.guards);
+  chain.warnings = chain.warnings.concat(draft.warnings);
+  chain.unchecked.push(...draft.unchecked);
+  return draft;
+}
+
+/** One step knows what it can affect. What several do together is not known, so all dependents are checked. */
+function affectedBy(only: Draft | undefined): string[] | "dependents" {
+  if (!only || only.affected === "dependents") return "dependents";
+  return [...only.affected].flatMap((path) => only.changes.pathAfter(path) ?? []);
+}
+
+/** Throws the objection, unless the caller forces a plan, which then records it. */
+function overrule(chain: Chain, objection: Objection, check: NewError["check"], force: boolean): void {
+  if (!force) throw refusal(chain.snapshot, objection);
+  const { name: code, problem } = objection;
+  const places = citePlaces(chain.snapshot, objection.places);
+  if (places.length === 0) chain.forced.push({ check, code, message: problem });
+  for (const { path, line, character, reason } of places) {
+    chain.forced.push({ check, code, message: `${problem} Here: ${reason}`, path, line, character });
+  }
+}
+
+/** "Declared twice" is a type error to a compiler, but a conflict where the refactoring brought the name. */
+function refuseNameClashes(chain: Chain, draft: Draft, problems: readonly Problem[], force: boolean): void {
+  const clashes = draft.boundNames.size > 0 ? problems.filter(({ isNameClash }) => isNameClash) : [];
+  if (clashes.length === 0) return;
+  const places = clashes.map(({ path, start, message }) => ({ path, offset: start, reason: message }));
+  overrule(chain, nameConflict(places), "bindings", force);
+}
+
+function nameConflict(places: readonly Citation[]): Objection {
+  return {
+    name: "E_NAME_CONFLICT",
+    problem: "A name would clash with another, or change its meaning.",
+    remedy: "Choose another name, or first rename the other declaration.",
+    places,
+  };
+}
+
+function checkTouchedPaths(after: Snapshot, limit: number): void {
+  const touched = after.changes();
+  if (touched.length > limit) {
+    throw new MortiseError(
+      "E_LIMIT_EXCEEDED",
+      `The change touches ${touched.length} files, over the limit of ${limit}. Split it, or raise limits.max_plan_files.`,
+      { files: touched.length, limit },
+    );
+  }
+  const path = touched.find((change) => isProtected(change.path))?.path;
+  if (path !== undefined) {
+    throw new MortiseError(
+      "E_PERMISSION_DENIED",
+      `${path} is in .git, node_modules or .mortise, which are never edited.`,
+      { path },
+    );
+  }
+}

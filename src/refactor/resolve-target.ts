@@ -1,0 +1,181 @@
+import type { Context } from "../languages/language.js";
+import { capabilityFor, languageOf, languagesPresent, sourceFilesOf } from "../languages/lookup.js";
+import { symbolsOf } from "../languages/symbols.js";
+import { bestMatches, type FileSymbol } from "../model/file-symbols.js";
+import type { Target } from "../model/target.js";
+import type { Place } from "../plan/change-set.js";
+import { MortiseError } from "../workspace/errors.js";
+import { findMentions } from "../workspace/mentions.js";
+import { isWithin } from "../workspace/paths.js";
+import { type Choice, chooseSymbol, symbolNotFound } from "./choose-symbol.js";
+import { parseNodeId } from "./node-id.js";
+import { offsetAt } from "./resolve-selection.js";
+
+const FILES_READ_FOR_SUGGESTIONS = 30;
+
+export interface TargetArguments {
+  nodeId?: string | undefined;
+  path?: string | undefined;
+  line?: number | undefined;
+  character?: number | undefined;
+  symbol?: string | undefined;
+  symbol_kind?: string | undefined;
+}
+
+export type TargetOptions = Pick<Choice, "distinct">;
+
+/** Turns any form of target into the symbol that it names. It never guesses, and never takes a neighbour. */
+export async function resolveTarget(
+  context: Context,
+  args: TargetArguments,
+  options: TargetOptions = {},
+): Promise<Target> {
+  const { nodeId, line, character, symbol } = args;
+  const choice = { ...options, kind: args.symbol_kind, label: symbol ?? `Line ${line}` };
+  if (nodeId !== undefined) return toTarget(context, await byNodeId(context, nodeId, options), "flowspaceId");
+
+  const given = args.path === undefined ? "" : context.snapshot.resolveExisting(args.path);
+  if (symbol !== undefined && !context.snapshot.isFile(given)) {
+    return toTarget(context, await byNameInFolder(context, given, symbol, choice), "symbolName");
+  }
+  if (args.path !== undefined) {
+    const path = context.snapshot.resolveFile(args.path);
+    if (line !== undefined && character !== undefined) {
+      const offset = offsetAt(context.snapshot, path, { line, character });
+      return crossChecked(await targetAt(context, { path, offset }), symbol);
+    }
+    if (symbol !== undefined)
+      return toTarget(context, await byNameInFile(context, path, symbol, line, choice), "symbolName");
+    if (line !== undefined) return toTarget(context, await byLine(context, path, line, choice), "position");
+  }
+  throw new MortiseError(
+    "E_INVALID_ARGUMENT",
+    "No symbol was named. Give symbol (with path if the name is not unique), nodeId, or path with line and character.",
+  );
+}
+
+async function toTarget(context: Context, symbol: FileSymbol, resolvedVia: Target["resolvedVia"]): Promise<Target> {
+  const { name, kind, path, nameSpan } = symbol;
+  if (symbol.isImport) return { ...(await targetAt(context, { path, offset: nameSpan.start })), resolvedVia };
+  return { name, kind, site: { path, ...nameSpan }, symbol, atDeclaration: true, resolvedVia };
+}
+
+async function targetAt(context: Context, place: Place): Promise<Target> {
+  const { path, offset } = place;
+  const declared = (await symbolsOf(context, path)).withNameAt(offset);
+  if (declared && !declared.isImport && offset < declared.nameSpan.end) return toTarget(context, declared, "position");
+
+  const site = await (await capabilityFor(context.workspace, path, "symbolAt"))(context, place);
+  if (!site) {
+    const { line, character } = context.snapshot.document(path).position(offset);
+    throw new MortiseError(
+      "E_SYMBOL_NOT_FOUND",
+      `There is no symbol in ${path} at line ${line}, character ${character}. Lines count from 1 and characters from 0; or name the symbol.`,
+      { path, line, character, preview: context.snapshot.document(path).preview(offset) },
+    );
+  }
+  const { name, kind, span, definition } = site;
+  const symbol =
+    definition && (await symbolDeclaredAt(context, { path: definition.path, offset: definition.start }, name));
+  const atDeclaration = definition?.path === path && definition.start === span.start;
+  return { name, kind: symbol?.kind ?? kind, site: { path, ...span }, symbol, atDeclaration, resolvedVia: "position" };
+}
+
+/** An overload's name lies inside the declaration that stands for all of them. */
+async function symbolDeclaredAt(
+  context: Context,
+  { path, offset }: Place,
+  name: string,
+): Promise<FileSymbol | undefined> {
+  if (!languageOf(context.workspace, path)?.capabilities.outline) return undefined;
+  const symbols = await symbolsOf(context, path);
+  return symbols.withNameAt(offset) ?? symbols.enclosing(offset, (symbol) => symbol.name === name);
+}
+
+function crossChecked(target: Target, symbol: string | undefined): Target {
+  if (symbol === undefined || symbol === target.name || symbol.endsWith(`.${target.name}`)) return target;
+  throw new MortiseError(
+    "E_SYMBOL_NOT_FOUND",
+    `The symbol at that position is ${target.name}, not ${symbol}. Correct the position, or leave it out.`,
+    { symbol, found: target.name },
+  );
+}
+
+async function byNodeId(context: Context, nodeId: string, options: TargetOptions): Promise<FileSymbol> {
+  const { kind, path, name } = parseNodeId(context.snapshot, nodeId);
+  const symbols = await symbolsOf(context, path);
+  const equalsOf = (wanted: string): readonly FileSymbol[] => {
+    const exact = symbols.withQualifiedName(wanted);
+    return exact.length > 0 ? exact : symbols.named(wanted);
+  };
+  const candidates = equalsOf(name);
+  if (candidates.length > 0) return chooseSymbol(context.snapshot, candidates, { ...options, kind, label: nodeId });
+  const [, bare = "", ordinal] = /^(.+)#(\d+)$/s.exec(name) ?? [];
+  const picked = equalsOf(bare)[Number(ordinal) - 1];
+  if (!picked) throw symbolNotFound(name, path, symbols.all);
+  return picked;
+}
+
+async function byNameInFile(
+  context: Context,
+  path: string,
+  name: string,
+  line: number | undefined,
+  choice: Choice,
+): Promise<FileSymbol> {
+  const symbols = await symbolsOf(context, path);
+  const matches = symbols.matching(name);
+  if (matches.length === 0) throw symbolNotFound(name, path, symbols.all);
+  const document = context.snapshot.document(path);
+  const onLine = matches.filter(({ nameSpan, span }) =>
+    [nameSpan, span].some(({ start }) => document.lineAt(start) === line),
+  );
+  const aroundLine = matches.filter(
+    ({ span }) => line !== undefined && document.lineAt(span.start) <= line && line <= document.lineAt(span.end),
+  );
+  const narrowed = [onLine, aroundLine].find((tier) => tier.length > 0) ?? matches;
+  return chooseSymbol(context.snapshot, bestMatches(narrowed, name), choice);
+}
+
+async function byLine(context: Context, path: string, line: number, choice: Choice): Promise<FileSymbol> {
+  const document = context.snapshot.document(path);
+  const startsHere = (symbol: FileSymbol | undefined): boolean =>
+    symbol !== undefined && [symbol.span, symbol.nameSpan].some(({ start }) => document.lineAt(start) === line);
+  const candidates = (await symbolsOf(context, path)).all.filter(
+    (symbol) => startsHere(symbol) && !startsHere(symbol.parent),
+  );
+  if (candidates.length > 0) return chooseSymbol(context.snapshot, candidates, choice);
+  throw new MortiseError(
+    "E_SYMBOL_NOT_FOUND",
+    `No declaration starts at ${path}:${line}. Lines count from 1; or name the symbol.`,
+    { path, line },
+  );
+}
+
+async function byNameInFolder(context: Context, folder: string, name: string, choice: Choice): Promise<FileSymbol> {
+  const files: string[] = [];
+  for (const language of languagesPresent(context)) {
+    // A heading in a document that quotes the name is not what a caller means.
+    if (!language.capabilities.outline || !language.capabilities.symbolAt) continue;
+    files.push(...(await sourceFilesOf(context, language)).filter((file) => isWithin(file, folder)));
+  }
+  const bare = name.slice(name.lastIndexOf(".") + 1);
+  const matches: FileSymbol[] = [];
+  for (const file of findMentions(context.snapshot, files, bare).keys()) {
+    matches.push(...(await symbolsOf(context, file)).matching(name).filter(({ isImport }) => !isImport));
+  }
+  if (matches.length > 0) return chooseSymbol(context.snapshot, bestMatches(matches, name), choice);
+  throw symbolNotFound(name, folder || "the workspace", await symbolsResembling(context, files, bare));
+}
+
+/** A misspelt name usually keeps one of its halves, which finds the files worth parsing. */
+async function symbolsResembling(context: Context, files: readonly string[], name: string): Promise<FileSymbol[]> {
+  const halves = [name.slice(0, Math.ceil(name.length / 2)), name.slice(Math.floor(name.length / 2))];
+  const readable = files.filter((file) => context.snapshot.tryDocument(file));
+  const likely = readable.filter((file) => halves.some((half) => context.snapshot.text(file).includes(half)));
+  const symbols: FileSymbol[] = [];
+  for (const file of (likely.length > 0 ? likely : readable).slice(0, FILES_READ_FOR_SUGGESTIONS)) {
+    symbols.push(...(await symbolsOf(context, file)).all.filter(({ isLocal }) => !isLocal));
+  }
+  return symbols;
+}

@@ -1,0 +1,89 @@
+import type { Context, Language } from "../languages/language.js";
+import { belongsTo, languageOf, optionalCapability } from "../languages/lookup.js";
+import { languagesOf } from "../languages/registry.js";
+import type { Comparison, Problem } from "../languages/verifier.js";
+import type { Citation, Draft } from "../plan/draft.js";
+import type { WorkspaceEdit } from "../plan/schema.js";
+import { extensionOf } from "../workspace/paths.js";
+import type { Snapshot } from "../workspace/snapshot.js";
+import { count, listSome } from "../workspace/wording.js";
+import { findNewErrors } from "./new-errors.js";
+
+/** Code that no language here checks. A change to it must not pass as verified, as one to prose or data may. */
+const OTHER_CODE = new Set(
+  ".vue .svelte .astro .mdx .py .pyi .go .rs .java .cs .swift .kt .kts .scala .c .h .cc .cpp .hpp .m .dart .rb .php .lua .ex .exs .zig .sh".split(
+    " ",
+  ),
+);
+
+export interface ErrorReport {
+  /** In the later state. */
+  problems: Problem[];
+  filesChecked: number;
+  unchecked: string[];
+  /** The touched code files that not even a parser saw. */
+  unparsed: string[];
+}
+
+/** Syntax and types: compares the state that `edits` produce with the disk. */
+export async function checkErrors(
+  after: Context,
+  edits: readonly WorkspaceEdit[],
+  affected: readonly string[] | "dependents",
+): Promise<ErrorReport> {
+  const before = { ...after, snapshot: after.snapshot.base };
+  const touched = after.snapshot.changes().map(({ path }) => path);
+  const report: ErrorReport = { problems: [], filesChecked: 0, unchecked: [], unparsed: [] };
+  const claimed = new Set<string>();
+
+  for (const language of languagesOf(after.workspace)) {
+    const own = touched.filter((path) => belongsTo(language, path));
+    const named = affected === "dependents" ? [] : affected.filter((path) => belongsTo(language, path));
+    const verifier = own.length + named.length > 0 ? await optionalCapability(language, "verifier") : undefined;
+    if (!verifier) continue;
+    const others = affected === "dependents" ? await verifier.dependentsOf({ before, after }, own) : named;
+    const files = [...new Set([...own, ...others])].filter((path) => after.snapshot.isFile(path)).sort();
+    await after.task.checkpoint(`Checking ${count(files.length, `${language.name} file`)}`);
+    const removed = own.filter((path) => !after.snapshot.isFile(path));
+    const { problems, unchecked } = await findNewErrors({ verifier, before, after, files, removed, edits });
+    report.problems = report.problems.concat(problems);
+    report.unchecked.push(...unchecked);
+    report.filesChecked += files.length;
+    for (const path of own) claimed.add(path);
+  }
+
+  report.unparsed = touched.filter((path) => !claimed.has(path) && OTHER_CODE.has(extensionOf(path)));
+  if (report.unparsed.length > 0) report.unchecked.push(`No checker is available for ${listSome(report.unparsed)}.`);
+  return report;
+}
+
+/** Bindings: the places where one step makes a name lead to another declaration. */
+export async function checkBindings(
+  comparison: Comparison,
+  draft: Draft,
+): Promise<{ places: Citation[]; unchecked: string[] }> {
+  const result: { places: Citation[]; unchecked: string[] } = { places: [], unchecked: [] };
+  if (draft.boundNames.size === 0) return result;
+  const { before, after } = comparison;
+  await after.task.checkpoint("Checking that each name keeps its meaning");
+
+  const filesByLanguage = new Map<Language, string[]>();
+  for (const path of draft.boundFiles ?? touchedByStep(before.snapshot, after.snapshot)) {
+    const language = languageOf(before.workspace, path);
+    if (language && !filesByLanguage.get(language)?.push(path)) filesByLanguage.set(language, [path]);
+  }
+  for (const [language, files] of filesByLanguage) {
+    const verifier = await optionalCapability(language, "verifier");
+    if (verifier?.findRebindings) result.places.push(...(await verifier.findRebindings(comparison, draft, files)));
+    else if (verifier) result.unchecked.push(`Bindings cannot be checked in ${language.name}.`);
+  }
+  return result;
+}
+
+/** The files of `before` that are not the same in `after`. */
+function touchedByStep(before: Snapshot, after: Snapshot): string[] {
+  const paths = new Set([...before.layer.files.keys(), ...after.layer.files.keys()]);
+  return [...paths]
+    .filter((path) => before.isFile(path) && before.layer.files.get(path) !== after.layer.files.get(path))
+    .sort();
+}

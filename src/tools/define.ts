@@ -1,0 +1,43 @@
+import type { z } from "zod";
+import type { Context } from "../languages/language.js";
+import type { StepRequest } from "../refactor/pipeline.js";
+
+export type Toolset =
+  "core" | "direct" | "editor" | "reports" | "files" | "packages" | "debug" | "system" | "web" | "tenants";
+
+/** `read` changes nothing, `plan` stores a plan in `.mortise/`, and `write` can change the user's files. */
+export type Effect = "read" | "plan" | "write";
+
+/** What the front end allows its callers. */
+export interface Policy {
+  /** False lets only the validations that the config names run. */
+  allowCommands: boolean;
+}
+
+export interface ToolContext extends Context {
+  policy: Policy;
+}
+
+/** A tool, defined once. The MCP listing, the CLI, the library's types and the reference all come from this. */
+export interface Tool<
+  Name extends string = string,
+  Input extends z.ZodObject = z.ZodObject,
+  Result extends object = object,
+> {
+  name: Name;
+  title: string;
+  description: string;
+  toolset: Toolset;
+  effect: Effect;
+  /** Flat arguments, without `root`, which the front ends take. */
+  input: Input;
+  run(args: z.output<Input>, context: ToolContext): Promise<Result>;
+  /** Present on tools that only plan, which is what lets a recipe or a stored plan name them as a step. */
+  toStep?(args: z.output<Input>): StepRequest;
+}
+
+export function defineTool<const Name extends string, Input extends z.ZodObject, Result extends object>(
+  tool: Tool<Name, Input, Result>,
+): Tool<Name, Input, Result> {
+  return tool;
+}

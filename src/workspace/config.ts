@@ -1,0 +1,89 @@
+import nodeFs from "node:fs";
+import path from "node:path";
+import { z } from "zod";
+import { MortiseError } from "./errors.js";
+import { FileContent } from "./file-content.js";
+import { type FileSystem, unlessMissing } from "./file-system.js";
+import { parseJsonc } from "./jsonc.js";
+import { CONFIG_FILE } from "./paths.js";
+
+const MEBIBYTE = 1024 * 1024;
+const DAY_SECONDS = 86_400;
+
+const seconds = z.number().positive().max(DAY_SECONDS);
+const amount = z.number().int().positive();
+
+const limitsSchema = z.strictObject({
+  max_file_bytes: amount.default(16 * MEBIBYTE).describe("The largest file that is analysed or edited."),
+  max_plan_files: amount.default(20_000).describe("The most files that one plan may touch."),
+  max_plan_bytes: amount.default(64 * MEBIBYTE).describe("The largest plan, as JSON."),
+  stored_plans: amount.default(100).describe("How many plans .mortise/ keeps."),
+  undo_history: amount.default(50).describe("How many applies can be undone."),
+  lock_wait_seconds: seconds.default(30).describe("How long to wait for another apply to finish."),
+});
+
+const serverSchema = z.strictObject({
+  command: z.array(z.string().min(1)).min(1).optional().describe("The program and its arguments."),
+  extensions: z.array(z.string().regex(/^\./)).optional().describe("File extensions, for a language added here."),
+  language_id: z.string().optional().describe("The LSP language identifier. Default: the key."),
+  env: z.record(z.string(), z.string()).optional().describe("Extra environment variables."),
+  initialization_options: z.record(z.string(), z.unknown()).optional(),
+  settings: z.record(z.string(), z.unknown()).optional().describe("Answers to workspace/configuration."),
+  timeout_seconds: seconds.optional().describe("How long to wait for start-up or for one answer."),
+});
+
+export const configSchema = z.strictObject({
+  $schema: z.string().optional(),
+  ignore: z.array(z.string()).default([]).describe("More paths to leave alone, in .gitignore syntax."),
+  entry_points: z.array(z.string()).default([]).describe("Files or globs that dead-code analysis starts from."),
+  validations: z
+    .record(z.string(), z.strictObject({ command: z.string().min(1), timeout_seconds: seconds.optional() }))
+    .default({})
+    .describe('Commands that an apply can run by name. One named "default" always runs.'),
+  formatter: z
+    .union([
+      z.string().min(1),
+      z.strictObject({
+        command: z.string().min(1),
+        extensions: z.array(z.string().regex(/^\./)).optional(),
+        timeout_seconds: seconds.optional(),
+      }),
+    ])
+    .optional()
+    .describe("A command that formats stdin to stdout. {path} stands for the file's path."),
+  servers: z.record(z.string(), serverSchema).default({}).describe("Language servers, by language."),
+  limits: limitsSchema.prefault({}),
+});
+
+export type Config = z.output<typeof configSchema>;
+export type Limits = Config["limits"];
+export type ServerConfig = z.output<typeof serverSchema>;
+
+export function loadConfig(root: string, fs: FileSystem = nodeFs): Config {
+  const file = path.join(root, CONFIG_FILE);
+  const stats = unlessMissing(() => fs.statSync(file));
+  if (!stats) return configSchema.parse({});
+  const document =
+    stats.isFile() && stats.size <= MEBIBYTE ? new FileContent(fs.readFileSync(file)).document : undefined;
+  if (!document) throw invalidConfig("it is not a text file of at most 1 MiB");
+
+  const { value = {}, error } = parseJsonc(document);
+  if (error) throw invalidConfig(`line ${error.line}: ${error.message}`);
+  const parsed = configSchema.safeParse(value);
+  if (!parsed.success) throw invalidConfig(describeIssues(parsed.error));
+  return parsed.data;
+}
+
+/** One line for what a schema refused, naming each field. */
+export function describeIssues(error: z.ZodError): string {
+  return error.issues
+    .slice(0, 5)
+    .map(({ path: field, message }) => (field.length > 0 ? `${field.join(".")}: ${message}` : message))
+    .join("; ");
+}
+
+function invalidConfig(reason: string): MortiseError {
+  return new MortiseError("E_INVALID_CONFIG", `${CONFIG_FILE} is invalid: ${reason}. Mend it, or remove it.`, {
+    path: CONFIG_FILE,
+  });
+}

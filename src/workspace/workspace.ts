@@ -1,0 +1,58 @@
+import nodeFs from "node:fs";
+import { type Config, loadConfig } from "./config.js";
+import { Disk, type DiskSource } from "./disk.js";
+import type { FileSystem } from "./file-system.js";
+import { TreeLister } from "./listing.js";
+import { Snapshot } from "./snapshot.js";
+
+/** Something that a workspace keeps between calls, such as a compiler or a language server. */
+export interface Resource {
+  /** Drops what belonged to the call that just ended. */
+  endCall?(): void;
+  close?(): void | Promise<void>;
+}
+
+export interface WorkspaceOptions {
+  fs?: FileSystem;
+  /** Replaces the workspace's own config file. */
+  config?: Config;
+}
+
+/** A root, its config as read at start-up, and the caches and processes that serve it. */
+export class Workspace {
+  readonly root: string;
+  readonly fs: FileSystem;
+  readonly config: Config;
+  readonly #source: DiskSource;
+  readonly #resources = new Map<unknown, Resource>();
+
+  /** `root` must be a real, absolute path, as `findRoot` gives. */
+  constructor(root: string, { fs = nodeFs, config = loadConfig(root, fs) }: WorkspaceOptions = {}) {
+    this.root = root;
+    this.fs = fs;
+    this.config = config;
+    const lister = new TreeLister(root, fs, config.ignore);
+    this.#source = { root, fs, lister, cache: new Map(), maxFileBytes: config.limits.max_file_bytes };
+  }
+
+  /** The disk as it is now. Take one per call. */
+  snapshot(): Snapshot {
+    return new Snapshot(new Disk(this.#source));
+  }
+
+  /** This workspace's one instance of a class, made on first use. */
+  resource<T extends object>(type: new (workspace: Workspace) => T & Resource): T {
+    if (!this.#resources.has(type)) this.#resources.set(type, new type(this));
+    return this.#resources.get(type) as T;
+  }
+
+  endCall(): void {
+    for (const resource of this.#resources.values()) resource.endCall?.();
+  }
+
+  async close(): Promise<void> {
+    const resources = [...this.#resources.values()];
+    this.#resources.clear();
+    await Promise.allSettled(resources.map(async (resource) => resource.close?.()));
+  }
+}

@@ -1,9 +1,7 @@
 import type { z } from "zod";
 import type { Context } from "../languages/language.js";
 import type { StepRequest } from "../refactor/pipeline.js";
-
-export type Toolset =
-  "core" | "direct" | "editor" | "reports" | "files" | "packages" | "debug" | "system" | "web" | "tenants";
+import type { Toolset } from "./toolsets.js";
 
 /** `read` changes nothing, `plan` stores a plan in `.mortise/`, and `write` can change the user's files. */
 export type Effect = "read" | "plan" | "write";
@@ -16,6 +14,16 @@ export interface Policy {
 
 export interface ToolContext extends Context {
   policy: Policy;
+}
+
+/** Where a tool's MCP form differs from its CLI and library form. */
+export interface McpHints<Input extends z.ZodObject, Result> {
+  /** Values for arguments that the caller left out. */
+  defaults?: Partial<z.input<Input>>;
+  /** The reply's text in place of JSON; it must be complete alone. The result may already be cut to fit. */
+  text?(result: Result, args: z.output<Input>): string | undefined;
+  /** True for a tool that reaches beyond the workspace, such as to the network. */
+  openWorld?: boolean;
 }
 
 /** A tool, defined once. The MCP listing, the CLI, the library's types and the reference all come from this. */
@@ -34,6 +42,7 @@ export interface Tool<
   run(args: z.output<Input>, context: ToolContext): Promise<Result>;
   /** Present on tools that only plan, which is what lets a recipe or a stored plan name them as a step. */
   toStep?(args: z.output<Input>): StepRequest;
+  mcp?: McpHints<Input, Result>;
 }
 
 export function defineTool<const Name extends string, Input extends z.ZodObject, Result extends object>(

@@ -1,0 +1,44 @@
+import fs from "node:fs";
+import path from "node:path";
+import type { ToolContext } from "../tools/define.js";
+import { findTool } from "../tools/registry.js";
+import { type RunOptions, Session } from "../tools/session.js";
+import { relativeToRoot, toNativePath } from "../workspace/paths.js";
+import type { TaskOptions } from "../workspace/task.js";
+import type { Output } from "./output.js";
+
+/** What a command works with: the workspace, the terminal, and a way to call tools. */
+export class Invocation {
+  readonly output: Output;
+  /** `--root`, as given. */
+  readonly rootOption: string | undefined;
+  readonly task: TaskOptions;
+  readonly #session: Session;
+
+  constructor(output: Output, rootOption: string | undefined, signal: AbortSignal) {
+    this.output = output;
+    this.rootOption = rootOption;
+    this.task = { signal, onProgress: (message) => output.progress(message) };
+    this.#session = new Session({ root: rootOption });
+  }
+
+  /** Calls a tool by name. The caller says what type its result has. */
+  async call<Result extends object = object>(name: string, args: unknown): Promise<Result> {
+    return (await this.#session.call(await findTool(name), args, this.task)).result as Result;
+  }
+
+  run<T>(work: (context: ToolContext) => Promise<T>, options: Pick<RunOptions, "recover"> = {}): Promise<T> {
+    return this.#session.run({ ...this.task, ...options }, work);
+  }
+
+  /** A path that a person typed. It starts at the working directory when that is inside the root, as in git. */
+  path(given: string): string {
+    const native = toNativePath(given);
+    const here = relativeToRoot(this.#session.locate().root, fs.realpathSync(process.cwd()));
+    return !here || path.isAbsolute(native) ? given : path.posix.join(here, native);
+  }
+
+  close(): Promise<void> {
+    return this.#session.close();
+  }
+}

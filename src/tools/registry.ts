@@ -1,0 +1,58 @@
+import { MortiseError } from "../workspace/errors.js";
+import { nearestNames } from "../workspace/wording.js";
+import { ALIASES, type Alias } from "./aliases.js";
+import type { Tool } from "./define.js";
+
+// Tools load on first use, so that a process which calls one does not pay for the rest.
+
+/** Tools with a module of their own, by name. */
+const TOOLS = {
+  rename_plan: async () => (await import("./rename-plan.js")).renamePlan,
+  workspace_apply_edit: async () => (await import("./workspace-apply-edit.js")).workspaceApplyEdit,
+  workspace_undo: async () => (await import("./workspace-undo.js")).workspaceUndo,
+} satisfies Record<string, () => Promise<Tool>>;
+
+/** Areas that export several tools. A name that is not above is looked for in each of these in turn. */
+const AREAS = [] satisfies (() => Promise<readonly Tool[]>)[];
+
+export type RegisteredTool =
+  Awaited<ReturnType<(typeof TOOLS)[keyof typeof TOOLS]>> | Awaited<ReturnType<(typeof AREAS)[number]>>[number];
+
+/** What a name stands for. */
+export interface Callable {
+  tool: Tool;
+  alias?: Alias;
+}
+
+const toolLoaders = new Map<string, () => Promise<Tool>>(Object.entries(TOOLS));
+const areaLoaders: readonly (() => Promise<readonly Tool[]>)[] = AREAS;
+
+export async function allTools(): Promise<Tool[]> {
+  return (await Promise.all([...toolLoaders.values(), ...areaLoaders].map((load) => load()))).flat();
+}
+
+/** Finds a tool by its name or an alias. A `.` or `-` reads as `_`. */
+export async function findTool(given: string): Promise<Callable> {
+  const name = given.replace(/[.-]/g, "_");
+  const alias = Object.hasOwn(ALIASES, name) ? ALIASES[name] : undefined;
+  const tool = await loadTool(alias?.tool ?? name);
+  if (tool) return { tool, ...(alias && { alias }) };
+
+  const names = (await allTools()).map((each) => each.name);
+  const aliases = Object.entries(ALIASES).flatMap(([each, target]) => (names.includes(target.tool) ? [each] : []));
+  const nearest = nearestNames(name.slice(0, 100), [...names, ...aliases], 3);
+  throw new MortiseError("E_NOT_FOUND", `There is no tool ${given}. The nearest names are ${nearest.join(", ")}.`, {
+    tool: given,
+    nearest,
+  });
+}
+
+async function loadTool(name: string): Promise<Tool | undefined> {
+  const own = toolLoaders.get(name);
+  if (own) return own();
+  for (const load of areaLoaders) {
+    const tool = (await load()).find((each) => each.name === name);
+    if (tool) return tool;
+  }
+  return undefined;
+}

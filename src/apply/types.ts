@@ -45,7 +45,7 @@ export interface ValidationResult {
   passed: boolean;
   /** `null` where the command was ended before it could exit. */
   exit_code: number | null;
-  /** Both streams, with the middle left out where they are long. */
+  /** Both streams of the last command, with the middle left out where they are long. */
   output: string;
   /** The commands that ran, in order. */
   commands: string[];
@@ -78,6 +78,8 @@ export interface RecoveryResult {
   recovered: boolean;
   plan_id?: string;
   restored_files: string[];
+  /** Where `force` put a journal that could not be used. */
+  unusable_journal?: string;
 }
 
 export interface HistoryEntry {

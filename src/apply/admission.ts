@@ -1,0 +1,73 @@
+import { knownGuards } from "../plan/guards.js";
+import { parsePlan } from "../plan/identity.js";
+import type { Plan } from "../plan/schema.js";
+import { fromWorkspaceUri } from "../plan/uri.js";
+import type { Limits } from "../workspace/config.js";
+import { MortiseError } from "../workspace/errors.js";
+import { listSome } from "../workspace/wording.js";
+import { checkEditable } from "./journal.js";
+import type { TrialOptions } from "./types.js";
+
+/** Makes the checks that need no look at the tree. Returns what the caller should be warned of. */
+export function admit(plan: Plan, options: TrialOptions, limits: Limits): string[] {
+  parsePlan(plan);
+  if (options.expectId !== undefined && options.expectId !== plan.plan_id) {
+    throw new MortiseError(
+      "E_INVALID_PLAN",
+      `This is plan ${plan.plan_id}, but ${options.expectId} was expected. Apply the plan that was approved, giving its whole id.`,
+      { plan_id: plan.plan_id, expected_id: options.expectId },
+    );
+  }
+  checkPaths(plan, limits.max_plan_files);
+  knownGuards(plan.guards);
+  return checkVerification(plan, options);
+}
+
+export function inconsistentPlan(plan: Plan, reason: string): MortiseError {
+  return new MortiseError("E_INVALID_PLAN", `Plan ${plan.plan_id} contradicts itself: ${reason}. Plan again.`, {
+    plan_id: plan.plan_id,
+  });
+}
+
+function checkPaths(plan: Plan, limit: number): void {
+  const files = Object.keys(plan.file_checksums);
+  if (files.length > limit) {
+    throw new MortiseError(
+      "E_LIMIT_EXCEEDED",
+      `The plan touches ${files.length} files, over the limit of ${limit}. Split it, or raise limits.max_plan_files.`,
+      { files: files.length, limit },
+    );
+  }
+  for (const file of new Set([...files, ...Object.keys(plan.result_checksums), ...pathsNamedBy(plan)])) {
+    checkEditable(file);
+    if (Object.hasOwn(plan.file_checksums, file) !== Object.hasOwn(plan.result_checksums, file)) {
+      throw inconsistentPlan(plan, `${file} is in only one of file_checksums and result_checksums`);
+    }
+  }
+}
+
+export function pathsNamedBy(plan: Plan): string[] {
+  return plan.edits
+    .flatMap(({ documentChanges }) => documentChanges)
+    .flatMap((change) => {
+      if ("textDocument" in change) return [change.textDocument.uri];
+      return change.kind === "rename" ? [change.oldUri, change.newUri] : [change.uri];
+    })
+    .map(fromWorkspaceUri);
+}
+
+function checkVerification({ plan_id, verification }: Plan, { force, requireVerified }: TrialOptions): string[] {
+  const { status, new_errors, unchecked = [] } = verification;
+  if (status === "passed") return [];
+  const errors = new_errors.map(({ path, line, message }) => (path ? `${path}:${line ?? 1} ${message}` : message));
+  const problem = {
+    failed: `failed verification (${listSome(errors, 3)})`,
+    skipped: "was not verified",
+    partial: `was only partly verified (${listSome(unchecked)})`,
+  }[status];
+  if (!requireVerified && (force || status === "partial")) return [`The plan ${problem}.`];
+  const remedy = requireVerified
+    ? "Only a fully verified plan may be applied here."
+    : `${status === "failed" ? "Mend the cause" : "Plan again with verify"}, or apply it with force.`;
+  throw new MortiseError("E_VERIFICATION_FAILED", `Plan ${plan_id} ${problem}. ${remedy}`, { plan_id, verification });
+}

@@ -1,0 +1,154 @@
+import { type Breach, findBreaches, knownGuards } from "../plan/guards.js";
+import { MortiseError, messageOf } from "../workspace/errors.js";
+import { joinPaths } from "../workspace/paths.js";
+import { listSome } from "../workspace/wording.js";
+import type { Workspace } from "../workspace/workspace.js";
+import { entryAt, renameFlushed } from "./durable.js";
+import { type ApplyRecord, pastApplies } from "./history.js";
+import type { Journal } from "./journal.js";
+import { JournalFolder } from "./journal-folder.js";
+import { exclusively, recoverIfInterrupted, rollBack } from "./recovery.js";
+import { assertNoConflicts, Rollback } from "./rollback.js";
+import { TreeView } from "./tree-view.js";
+import type { ApplyContext, ApplyResult, ChangedFiles, UndoOptions } from "./types.js";
+import { Vacancies } from "./vacancies.js";
+
+const DAMAGE_REMEDY = "That apply cannot be undone by this version. Restore its files from version control.";
+
+/** Takes an apply back. Its journal becomes live again and is rolled back, so a crash completes the undo. */
+export async function undoPlan(
+  context: ApplyContext,
+  { planId, dryRun = false }: UndoOptions = {},
+): Promise<ApplyResult> {
+  const { workspace, task } = context;
+  const undo = async (): Promise<ApplyResult> => {
+    const { folder, record } = findApply(workspace, planId);
+    const journal = folder.read(DAMAGE_REMEDY);
+    assertUndoable(workspace, folder, journal, record);
+    await task.checkpoint();
+    if (!dryRun) await revert(workspace, folder, journal);
+    return {
+      success: true,
+      root: workspace.root,
+      plan_id: record.plan_id,
+      description: `Undoes: ${record.description}`,
+      dry_run: dryRun,
+      already_applied: false,
+      ...inverted(record.files),
+      warnings: [],
+    };
+  };
+  if (!dryRun) return exclusively(context, undo);
+  await recoverIfInterrupted(workspace, task);
+  return undo();
+}
+
+function findApply(workspace: Workspace, planId: string | undefined): { folder: JournalFolder; record: ApplyRecord } {
+  const matches = new Map<string, { folder: JournalFolder; record: ApplyRecord }>();
+  for (const { folder, record } of pastApplies(workspace)) {
+    if (planId === undefined) {
+      if (record) return { folder, record };
+      throw new MortiseError("E_INVALID_PLAN", `The record in ${folder.path} cannot be read. ${DAMAGE_REMEDY}`);
+    }
+    if (record?.plan_id.startsWith(planId) && !matches.has(record.plan_id))
+      matches.set(record.plan_id, { folder, record });
+  }
+  if (matches.size > 1) {
+    const candidates = [...matches.keys()];
+    const message = `${planId} starts several applied plans' ids: ${listSome(candidates)}. Give more of it.`;
+    throw new MortiseError("E_INVALID_ARGUMENT", message, { candidates });
+  }
+  const [match] = matches.values();
+  if (match) return match;
+  const problem = planId === undefined ? "There is no apply to undo" : `No apply of plan ${planId} can be undone`;
+  throw new MortiseError(
+    "E_PLAN_NOT_FOUND",
+    `${problem} in ${workspace.root}. "mortise history" lists those that can.`,
+    {
+      plan_id: planId,
+    },
+  );
+}
+
+function assertUndoable(workspace: Workspace, folder: JournalFolder, journal: Journal, record: ApplyRecord): void {
+  const lost = journal.moves.find(({ to }, index) => to === null && !entryAt(workspace.fs, folder.slot(index)));
+  if (lost) throw new MortiseError("E_INVALID_PLAN", `${folder.path} has lost ${lost.from}. ${DAMAGE_REMEDY}`);
+
+  const snapshot = workspace.snapshot();
+  const found = [
+    ...knownGuards(record.guards).flatMap((guard) => findBreaches(snapshot, guard)),
+    ...findOccupants(workspace, journal),
+    ...findChangedResults(workspace, journal),
+  ];
+  const breaches = [...new Map(found.map((breach) => [breach.path, breach])).values()];
+  if (breaches.length === 0) return;
+  const reasons = listSome(breaches.map(({ path, reason }) => `${path} ${reason}`));
+  throw new MortiseError(
+    "E_STALE_PLAN",
+    `Plan ${record.plan_id} cannot be undone: ${reasons}. Take those later changes back first, or plan the reverse change.`,
+    { plan_id: record.plan_id, changed_files: breaches.map(({ path }) => path) },
+  );
+}
+
+/** What the commit left at each path; a null checksum for what it did not read. */
+function resultsOf({ rewrites, creations, moves }: Journal): { path: string; after: string | null }[] {
+  const moved = moves.flatMap(({ to, checksum }) => (to === null ? [] : [{ path: to, after: checksum }]));
+  return [...rewrites, ...creations, ...moved];
+}
+
+function findChangedResults(workspace: Workspace, journal: Journal): Breach[] {
+  const tree = new TreeView(workspace);
+  return resultsOf(journal).flatMap(({ path, after }) => {
+    if (after === null ? tree.stats(path) : tree.checksum(path) === after) return [];
+    return [{ path, reason: tree.stats(path) ? "has changed" : "is gone" }];
+  });
+}
+
+/** What now stands where a moved or deleted entry must return. */
+function findOccupants(workspace: Workspace, journal: Journal): Breach[] {
+  const tree = new TreeView(workspace);
+  const vacancies = new Vacancies(
+    workspace,
+    resultsOf({ ...journal, rewrites: [] }).map(({ path }) => path),
+  );
+  for (const folder of journal.created_folders.toReversed()) {
+    if (!tree.stats(folder)?.isDirectory()) continue;
+    const names = workspace.fs.readdirSync(tree.absolute(folder));
+    if (names.every((name) => vacancies.leaves(joinPaths(folder, name)))) vacancies.add(folder);
+  }
+  return journal.moves.flatMap(({ from }) => {
+    const obstacle = tree.obstacleAt(from);
+    return obstacle === undefined || vacancies.leaves(obstacle) ? [] : [{ path: obstacle, reason: "now exists" }];
+  });
+}
+
+async function revert(workspace: Workspace, folder: JournalFolder, journal: Journal): Promise<void> {
+  const live = new JournalFolder(workspace);
+  const options = { strangers: "leave" } as const;
+  const rollback = new Rollback(workspace, journal, options);
+  try {
+    await renameFlushed(workspace.fs, folder.path, live.path);
+    await rollback.stage();
+  } catch (error) {
+    rollback.removeTemporaries();
+    if (live.exists) await renameFlushed(workspace.fs, live.path, folder.path);
+    throw new MortiseError(
+      "E_APPLY_FAILED",
+      `The undo could not be written: ${messageOf(error)}. Nothing was changed. Remove the cause, and undo again.`,
+      { plan_id: journal.plan_id, rolled_back: true },
+      { cause: error },
+    );
+  }
+  assertNoConflicts(journal, await rollback.finish().catch(() => rollBack(workspace, journal, options)));
+}
+
+function inverted({ applied_files, created_files, deleted_files, moved_files }: ChangedFiles): ChangedFiles {
+  const sources = new Map(moved_files.map(({ from, to }) => [to, from]));
+  const replaced = deleted_files.filter((file) => sources.has(file));
+  return {
+    applied_files: [...new Set([...applied_files.map((file) => sources.get(file) ?? file), ...replaced])].sort(),
+    created_files: deleted_files,
+    deleted_files: created_files,
+    moved_files: moved_files.map(({ from, to }) => ({ from: to, to: from })),
+  };
+}

@@ -1,0 +1,12 @@
+import type { Language } from "../language.js";
+import { syntaxCapabilities } from "../tree-sitter/capabilities.js";
+
+export const csharp: Language = {
+  id: "csharp",
+  name: "C#",
+  extensions: [".cs"],
+  manifests: /\.(csproj|slnx?)$/,
+  capabilities: {
+    ...syntaxCapabilities(async () => (await import("./outline.js")).csharpSyntax),
+  },
+};

@@ -1,0 +1,14 @@
+import type { Language } from "../language.js";
+import { serverCapabilities } from "../lsp-backed/capabilities.js";
+import { syntaxCapabilities } from "../tree-sitter/capabilities.js";
+
+export const python: Language = {
+  id: "python",
+  name: "Python",
+  extensions: [".py", ".pyi"],
+  manifests: /^(pyproject\.toml|pyrightconfig\.json|setup\.cfg)$/,
+  capabilities: {
+    ...syntaxCapabilities(async () => (await import("./outline.js")).pythonSyntax),
+    ...serverCapabilities(async () => (await import("./server.js")).basedpyright),
+  },
+};

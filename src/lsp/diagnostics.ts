@@ -1,0 +1,63 @@
+import type { Diagnostic, DocumentDiagnosticReport } from "vscode-languageserver-protocol";
+import { relativeToRoot } from "../workspace/paths.js";
+import type { Task } from "../workspace/task.js";
+import type { Connection } from "./connection.js";
+import { absolutePathOf, uriIn } from "./coordinates.js";
+import type { DocumentSync } from "./document-sync.js";
+
+/** Servers publish in rounds, such as syntax and then types, and do not say which is the last. */
+const SETTLE_MS = 300;
+
+interface Publication {
+  diagnostics: Diagnostic[];
+  /** Of the document. Where the server names none, the one that was open when it arrived. */
+  version: number | undefined;
+}
+
+/** Gets the diagnostics of open files from one server process. Most servers say nothing true of a closed one. */
+export class DiagnosticsReader {
+  readonly #connection: Connection;
+  readonly #sync: DocumentSync;
+  readonly #directory: string;
+  readonly #published = new Map<string, Publication>();
+  /** The revision of the project that each file was last checked against. */
+  readonly #checkedAt = new Map<string, number>();
+  #lastPublished = 0;
+
+  constructor(connection: Connection, sync: DocumentSync, directory: string) {
+    this.#connection = connection;
+    this.#sync = sync;
+    this.#directory = directory;
+    connection.onDiagnostics = ({ uri, version, diagnostics }) => {
+      const path = relativeToRoot(directory, absolutePathOf(uri) ?? "/");
+      if (path === undefined) return;
+      this.#published.set(path, { diagnostics, version: version ?? sync.versionOf(path) });
+      this.#lastPublished = Date.now();
+    };
+  }
+
+  async pull(paths: readonly string[], task: Task): Promise<Diagnostic[][]> {
+    this.#sync.open(paths);
+    const found: Diagnostic[][] = [];
+    for (const path of paths) {
+      const params = { textDocument: { uri: uriIn(this.#directory, path) } };
+      const report = await this.#connection.request<DocumentDiagnosticReport>("textDocument/diagnostic", params, task);
+      found.push(report?.kind === "full" ? report.items : []);
+    }
+    return found;
+  }
+
+  /** Silence is never taken for a clean file: it ends in a time-out. */
+  async awaitPushed(paths: readonly string[], task: Task): Promise<Diagnostic[][]> {
+    const sync = this.#sync;
+    // What a file imports may have changed, and a server need not publish again unless the file itself does.
+    for (const path of paths) if (this.#checkedAt.get(path) !== sync.revision) sync.touch(path);
+    sync.open(paths);
+    const isCurrent = (path: string): boolean => this.#published.get(path)?.version === sync.versionOf(path);
+    const isSettled = (): boolean =>
+      !this.#connection.readiness.isWorking && Date.now() - this.#lastPublished >= SETTLE_MS;
+    await this.#connection.until("publish diagnostics", task, () => paths.every(isCurrent) && isSettled());
+    for (const path of paths) this.#checkedAt.set(path, sync.revision);
+    return paths.map((path) => this.#published.get(path)?.diagnostics ?? []);
+  }
+}

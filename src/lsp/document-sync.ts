@@ -1,0 +1,155 @@
+import { FileChangeType } from "vscode-languageserver-protocol/node";
+import type { Snapshot } from "../workspace/snapshot.js";
+import type { TextFile } from "../workspace/text-file.js";
+import type { Connection } from "./connection.js";
+import { uriIn } from "./coordinates.js";
+import { changesBetween, isManifest, isSource, type ProjectState, projectStateOf } from "./project-state.js";
+import type { ServerSpec } from "./server-spec.js";
+
+/** Beyond this many changed files, as after a checkout, a fresh server is quicker and surer. */
+const MOST_CHANGES = 200;
+/** Servers check every open document again after each change. */
+const MOST_SPARE_DOCUMENTS = 50;
+
+export interface SyncSite {
+  directory: string;
+  /** A mirror holds the snapshot that the server started on, and never changes. */
+  isMirror: boolean;
+  languageId(path: string): string;
+}
+
+interface OpenDocument {
+  document: TextFile;
+  version: number;
+}
+
+/** Keeps what one server process believes equal to a snapshot. */
+export class DocumentSync {
+  /** Rises whenever the project's text changes for the server. */
+  revision = 0;
+  readonly #connection: Connection;
+  readonly #spec: ServerSpec;
+  readonly #site: SyncSite;
+  readonly #open = new Map<string, OpenDocument>();
+  /** The files that the server must not read from disk. */
+  #overlaid = new Set<string>();
+  #onDisk: ProjectState;
+  #snapshot: Snapshot | undefined;
+  #lastVersion = 0;
+
+  /** `onDisk` is taken before the server starts, so that no change can fall between the two. */
+  constructor(connection: Connection, spec: ServerSpec, site: SyncSite, onDisk: ProjectState) {
+    this.#connection = connection;
+    this.#spec = spec;
+    this.#site = site;
+    this.#onDisk = onDisk;
+  }
+
+  get snapshot(): Snapshot | undefined {
+    return this.#snapshot;
+  }
+
+  /** False, with nothing sent, where only a fresh server can be brought to that state. */
+  moveTo(snapshot: Snapshot): boolean {
+    if (snapshot === this.#snapshot) return true;
+    const wanted = projectStateOf(this.#spec, snapshot);
+    const isPlainDisk = snapshot === snapshot.base;
+    const { isMirror } = this.#site;
+    const onDisk = isMirror ? this.#onDisk : isPlainDisk ? wanted : projectStateOf(this.#spec, snapshot.base);
+    const diskEvents = changesBetween(this.#onDisk, onDisk);
+    const layerEvents = changesBetween(onDisk, wanted);
+    const needsRestart = (isMirror ? layerEvents : diskEvents).some(
+      ({ path, type }) =>
+        isManifest(this.#spec, path) ||
+        (type !== FileChangeType.Changed && (isMirror || this.#spec.restartsOnNewFiles)),
+    );
+    if (needsRestart || diskEvents.length > MOST_CHANGES) return false;
+
+    this.#snapshot = snapshot;
+    this.#onDisk = onDisk;
+    // Servers take in watcher events in their own time, so a file that changed on disk is sent as text too.
+    const changed = [...diskEvents, ...layerEvents].map(({ path }) => path);
+    const misread = [...wanted].filter(([, document]) => this.#isMisread(document)).map(([path]) => path);
+    this.#overlaid = new Set([...changed, ...misread].filter((path) => isSource(this.#spec, path)));
+    for (const path of new Set([...this.#open.keys(), ...this.#overlaid])) this.#update(path, snapshot);
+    if (diskEvents.length > 0) {
+      const changes = diskEvents.map(({ path, type }) => ({ uri: this.#uriOf(path), type }));
+      this.#connection.notify("workspace/didChangeWatchedFiles", { changes });
+      this.#noteChange();
+    }
+    return true;
+  }
+
+  /** Opens these files, and closes the longest unused of those that nothing needs open. */
+  open(paths: readonly string[]): void {
+    for (const path of paths) {
+      const known = this.#open.get(path);
+      this.#open.delete(path);
+      if (known) this.#open.set(path, known);
+      else if (this.#snapshot) this.#sendOpen(path, this.#snapshot.document(path));
+    }
+    const needed = new Set(paths);
+    const spare = [...this.#open.keys()].filter((path) => !needed.has(path) && !this.#overlaid.has(path));
+    for (const path of spare.slice(0, -MOST_SPARE_DOCUMENTS)) this.close(path);
+  }
+
+  /** A file whose text the server cannot get from disk stays open. */
+  close(path: string): void {
+    if (!this.#overlaid.has(path)) this.#sendClose(path);
+  }
+
+  versionOf(path: string): number | undefined {
+    return this.#open.get(path)?.version;
+  }
+
+  /** Sends an open file again under a new version, which makes a server check it again. */
+  touch(path: string): void {
+    const known = this.#open.get(path);
+    if (known) this.#sendChange(path, known.document);
+  }
+
+  #isMisread({ encoding }: TextFile): boolean {
+    return encoding.charset !== "utf-8" || (encoding.bom.length > 0 && !this.#spec.skipsBom);
+  }
+
+  #update(path: string, snapshot: Snapshot): void {
+    const document = snapshot.tryDocument(path);
+    const known = this.#open.get(path)?.document;
+    if (document === known || document?.text === known?.text) return;
+    if (!document) this.#sendClose(path);
+    else if (known) this.#sendChange(path, document);
+    else this.#sendOpen(path, document);
+    this.#noteChange();
+  }
+
+  #noteChange(): void {
+    this.revision++;
+    this.#connection.readiness.expectWork();
+  }
+
+  #sendOpen(path: string, document: TextFile): void {
+    const version = ++this.#lastVersion;
+    this.#open.set(path, { document, version });
+    this.#connection.notify("textDocument/didOpen", {
+      textDocument: { uri: this.#uriOf(path), languageId: this.#site.languageId(path), version, text: document.text },
+    });
+  }
+
+  #sendChange(path: string, document: TextFile): void {
+    const version = ++this.#lastVersion;
+    this.#open.set(path, { document, version });
+    this.#connection.notify("textDocument/didChange", {
+      textDocument: { uri: this.#uriOf(path), version },
+      contentChanges: [{ text: document.text }],
+    });
+  }
+
+  #sendClose(path: string): void {
+    if (!this.#open.delete(path)) return;
+    this.#connection.notify("textDocument/didClose", { textDocument: { uri: this.#uriOf(path) } });
+  }
+
+  #uriOf(path: string): string {
+    return uriIn(this.#site.directory, path);
+  }
+}

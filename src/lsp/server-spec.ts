@@ -1,0 +1,76 @@
+import type { Snapshot } from "../workspace/snapshot.js";
+import type { ReadinessRule } from "./readiness.js";
+
+export type Settings = Record<string, unknown>;
+
+/** Where a server is about to run. */
+export interface LaunchSite {
+  snapshot: Snapshot;
+  /** The folder that the server takes for the project: the workspace root, or a mirror of the snapshot. */
+  directory: string;
+  /** A temporary folder for its caches, so that it writes nothing into the project. */
+  scratch: string;
+}
+
+/** How to start a server. The config's `servers.<id>` is laid over it. */
+export interface Launch {
+  /** The program and its arguments. A bare name is looked up on PATH. */
+  command: readonly string[];
+  env?: Record<string, string> | undefined;
+  initializationOptions?: Settings | undefined;
+  /** Answers to `workspace/configuration`, nested by section. */
+  settings?: Settings | undefined;
+}
+
+/** All that the client needs to know about one language server. */
+export interface ServerSpec {
+  /** Its key in the config's `servers`. */
+  id: string;
+  /** For messages, such as "gopls". */
+  name: string;
+  /** The command that installs it. */
+  install: string;
+  extensions: readonly string[];
+  /** The base names of project files. The server is restarted when one changes. */
+  manifests?: RegExp | undefined;
+  /** The LSP language identifier of a file. Default: `id`. */
+  languageId?: ((path: string) => string) | undefined;
+  launch(site: LaunchSite): Launch | Promise<Launch>;
+  /** Makes the rule for one process. Without one, the server is trusted to hold requests until it can answer. */
+  readiness?: (() => ReadinessRule) | undefined;
+  /** Default: pull where the server offers it. */
+  diagnostics?: "pull" | "push" | undefined;
+  /** Whether it leaves a UTF-8 BOM out of positions. Otherwise files with one are sent to it as text. */
+  skipsBom?: boolean | undefined;
+  /** For a server that takes in new and deleted files late, or never. */
+  restartsOnNewFiles?: boolean | undefined;
+  /** Laid over the standard client capabilities. */
+  clientCapabilities?: Settings | undefined;
+  /** The wait for start-up or for one answer. Default: 120. */
+  timeoutSeconds?: number | undefined;
+  /** How long it stays up unused. Default: 600. */
+  idleSeconds?: number | undefined;
+}
+
+/** Merges objects at every depth; anything else in `over` replaces what was there. */
+export function mergeSettings(base: Settings | undefined, over: Settings | undefined): Settings {
+  const merged = new Map(Object.entries(base ?? {}));
+  for (const [key, value] of Object.entries(over ?? {})) {
+    const old = merged.get(key);
+    merged.set(key, isSettings(old) && isSettings(value) ? mergeSettings(old, value) : value);
+  }
+  return Object.fromEntries(merged);
+}
+
+/** The value at a dotted section such as `python.analysis`, or null as LSP asks. */
+export function settingsSection(settings: Settings, section: string | undefined): unknown {
+  if (!section) return settings;
+  const nested = section
+    .split(".")
+    .reduce<unknown>((value, key) => (isSettings(value) ? value[key] : undefined), settings);
+  return settings[section] ?? nested ?? null;
+}
+
+function isSettings(value: unknown): value is Settings {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}

@@ -1,0 +1,126 @@
+import type { Diagnostic, RequestType, WorkspaceEdit } from "vscode-languageserver-protocol";
+import type { Snapshot } from "../workspace/snapshot.js";
+import type { Task } from "../workspace/task.js";
+import type { Workspace } from "../workspace/workspace.js";
+import { unsupported } from "./connection.js";
+import { Coordinates } from "./coordinates.js";
+import type { LanguageServer, Session } from "./language-server.js";
+import { isSource, needsMirror } from "./project-state.js";
+import { ServerPool } from "./server-pool.js";
+import type { ServerSpec } from "./server-spec.js";
+
+const FILES_DIAGNOSED_TOGETHER = 40;
+
+interface Call {
+  workspace: Workspace;
+  snapshot: Snapshot;
+  task: Task;
+}
+
+export interface ViewOptions {
+  /**
+   * Runs the server on a temporary copy of the snapshot. That happens anyway where the snapshot creates, moves or
+   * deletes a source or edits a manifest, since open documents cannot express those.
+   */
+  mirror?: boolean | undefined;
+}
+
+/** A server as it sees the call's snapshot. It is started if it is not running. */
+export async function openServer(call: Call, spec: ServerSpec, { mirror }: ViewOptions = {}): Promise<ServerView> {
+  const { workspace, snapshot, task } = call;
+  const server = workspace.resource(ServerPool).serverFor(spec, mirror || needsMirror(spec, snapshot));
+  return server.use(snapshot, task, async (session) => new ServerView(server, session, call));
+}
+
+/** Asks a server about one snapshot. Views of different snapshots can be used in any order. */
+export class ServerView extends Coordinates {
+  readonly #server: LanguageServer;
+  readonly #task: Task;
+  readonly #keptOpen = new Set<string>();
+
+  constructor(server: LanguageServer, { connection, directory }: Session, { snapshot, task }: Call) {
+    super(snapshot, directory, connection.capabilities.positionEncoding);
+    this.#server = server;
+    this.#task = task;
+  }
+
+  get spec(): ServerSpec {
+    return this.#server.spec;
+  }
+
+  /** For a server that looks only at open files. The file that a request names is opened anyway. */
+  keepOpen(paths: Iterable<string>): void {
+    for (const path of paths) this.#keptOpen.add(path);
+  }
+
+  /** Asked once the server is ready, since it may register a capability while it loads. */
+  supports(method: string): Promise<boolean> {
+    return this.#whenReady([], async ({ connection }) => connection.supports(method));
+  }
+
+  /** `E_NOT_SUPPORTED` where the server does not offer it; `E_LANGUAGE_SERVER` with `details.reason` if it refuses. */
+  request<Params, Result>(type: RequestType<Params, Result, unknown>, params: NoInfer<Params>): Promise<Result>;
+  request<Result>(method: string, params: unknown): Promise<Result>;
+  request<Result>(type: string | { method: string }, params: unknown): Promise<Result> {
+    const method = typeof type === "string" ? type : type.method;
+    return this.#whenReady(this.#filesNamedBy(params), (session) => this.#send<Result>(session, method, params));
+  }
+
+  /** Runs a command, or another request, and returns the edits that the server asks the client to apply meanwhile. */
+  captureEdits(params: unknown, method = "workspace/executeCommand"): Promise<WorkspaceEdit[]> {
+    return this.#whenReady(this.#filesNamedBy(params), async (session) => {
+      const edits: WorkspaceEdit[] = [];
+      session.connection.capturedEdits = edits;
+      try {
+        await this.#send(session, method, params);
+      } finally {
+        session.connection.capturedEdits = undefined;
+      }
+      return edits;
+    });
+  }
+
+  /** Each file is opened for it. Ranges are the server's: read them with `span`. */
+  async diagnostics(paths: readonly string[]): Promise<Map<string, Diagnostic[]>> {
+    const found = new Map<string, Diagnostic[]>();
+    for (let done = 0; done < paths.length; done += FILES_DIAGNOSED_TOGETHER) {
+      if (done > 0) this.#task.report(`${this.spec.name} has checked ${done} of ${paths.length} files`);
+      const batch = paths.slice(done, done + FILES_DIAGNOSED_TOGETHER);
+      const lists = await this.#whenReady(batch.slice(0, 1), ({ connection, diagnostics }) => {
+        const mode = this.spec.diagnostics ?? (connection.supports("textDocument/diagnostic") ? "pull" : "push");
+        return mode === "pull" ? diagnostics.pull(batch, this.#task) : diagnostics.awaitPushed(batch, this.#task);
+      });
+      for (const [index, path] of batch.entries()) found.set(path, lists[index] ?? []);
+    }
+    return found;
+  }
+
+  /** Passes on what an editor did with a file. */
+  announce(path: string, event: "opened" | "saved" | "closed"): Promise<void> {
+    return this.#server.use(this.snapshot, this.#task, async ({ connection, sync }) => {
+      if (event === "closed") sync.close(path);
+      else sync.open([path]);
+      if (event === "saved") connection.notify("textDocument/didSave", { textDocument: { uri: this.uriOf(path) } });
+    });
+  }
+
+  /** Files are opened first, because some servers load a project only when they see a file of it. */
+  #whenReady<Result>(paths: readonly string[], work: (session: Session) => Promise<Result>): Promise<Result> {
+    return this.#server.use(this.snapshot, this.#task, async (session) => {
+      session.sync.open([...this.#keptOpen, ...paths]);
+      await session.connection.untilReady(this.#task);
+      return work(session);
+    });
+  }
+
+  async #send<Result>({ connection }: Session, method: string, params: unknown): Promise<Result> {
+    if (!connection.supports(method)) throw unsupported(this.spec.name, method);
+    return connection.request<Result>(method, params, this.#task);
+  }
+
+  #filesNamedBy(params: unknown): string[] {
+    const { textDocument, item } = (params ?? {}) as Record<string, { uri?: string } | undefined>;
+    const path = this.pathOf(textDocument?.uri ?? item?.uri ?? "");
+    return path !== undefined && isSource(this.spec, path) && this.snapshot.isFile(path) ? [path] : [];
+  }
+}

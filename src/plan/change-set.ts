@@ -107,6 +107,16 @@ export class ChangeSet {
     return this.#edits.get(path) ?? [];
   }
 
+  /** Whether a file of the snapshot is edited, moved or deleted. */
+  touches(path: string): boolean {
+    return this.#edits.has(path) || this.pathAfter(path) !== path;
+  }
+
+  /** Whether a file of the result is edited, created or moved there. */
+  produces(path: string): boolean {
+    return this.#edits.has(path) || this.#moves.some(({ to }) => isWithin(path, to));
+  }
+
   /** Where a file is afterwards; undefined if it is deleted. */
   pathAfter(path: string): string | undefined {
     if (this.#created.has(path)) return path;

@@ -40,9 +40,9 @@ export class Workspace {
     return new Snapshot(new Disk(this.#source));
   }
 
-  /** This workspace's one instance of a class, made on first use. */
-  resource<T extends object>(type: new (workspace: Workspace) => T & Resource): T {
-    if (!this.#resources.has(type)) this.#resources.set(type, new type(this));
+  /** This workspace's one instance of a class, made on first use. It may have the hooks of a Resource. */
+  resource<T extends object>(type: new (workspace: Workspace) => T): T {
+    if (!this.#resources.has(type)) this.#resources.set(type, new type(this) as Resource);
     return this.#resources.get(type) as T;
   }
 

@@ -13,3 +13,8 @@ export function isJavaScript(path: string): boolean {
 export function isDeclarationFile(path: string): boolean {
   return /\.d\.([^./]+\.)?[cm]?ts$/.test(path);
 }
+
+/** What the compiler may read. Of any other file it only matters that it exists. */
+export function isCompilerInput(path: string): boolean {
+  return isSourceFile(path) || path.endsWith(".json");
+}

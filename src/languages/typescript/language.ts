@@ -6,5 +6,11 @@ export const typescript: Language = {
   name: "TypeScript",
   extensions: SOURCE_EXTENSIONS,
   manifests: /^(package|[tj]sconfig(\..+)?)\.json$/,
-  capabilities: {},
+  capabilities: {
+    outline: async () => (await import("./outline.js")).outline,
+    symbolAt: async () => (await import("./symbol-at.js")).symbolAt,
+    outputDirectories: async () => (await import("./projects/layouts.js")).outputDirectories,
+    verifier: async () => (await import("./verifier.js")).verifier,
+    rename: async () => (await import("./refactorings/rename/rename.js")).rename,
+  },
 };

@@ -1,0 +1,181 @@
+import type { SourceFile } from "typescript/ast";
+import {
+  API,
+  type CompilerOptions,
+  type Snapshot as CompilerSnapshot,
+  type ModuleResolutionEntry,
+  type ModuleResolver,
+} from "typescript/sync";
+import type { Snapshot } from "../../../workspace/snapshot.js";
+import type { Resource, Workspace } from "../../../workspace/workspace.js";
+import type { Context } from "../../language.js";
+import { compilerOptionsOf } from "../projects/compiler-options.js";
+import type { ProjectLayout, ProjectSpec } from "../projects/layout.js";
+import { layoutOf } from "../projects/layouts.js";
+import { DiskWatch } from "./disk-watch.js";
+import { FileNames } from "./file-names.js";
+import { overlayOf } from "./overlay.js";
+import { askEach, type Query } from "./requests.js";
+import { type CompilerState, CompilerView } from "./view.js";
+
+/** The compiler's view of the context's snapshot. */
+export function viewOf({ workspace, snapshot }: Pick<Context, "workspace" | "snapshot">): CompilerView {
+  return workspace.resource(Compiler).viewOf(snapshot);
+}
+
+/**
+ * The one TypeScript process of a workspace. Its programs for the disk last between calls; those for an in-memory
+ * layer are derived from them, and dropped when the call ends.
+ */
+export class Compiler implements Resource {
+  readonly names: FileNames;
+  readonly #workspace: Workspace;
+  readonly #views = new Map<Snapshot, CompilerView>();
+  readonly #retained = new Set<CompilerSnapshot>();
+  readonly #resolvers = new Map<string, ModuleResolver>();
+  readonly #options = new WeakMap<ProjectSpec, CompilerOptions>();
+  #api: API | undefined;
+  #isKnownAlive = false;
+  #disk: { state: CompilerState; watch: DiskWatch; layout: ProjectLayout } | undefined;
+
+  constructor(workspace: Workspace) {
+    this.#workspace = workspace;
+    this.names = new FileNames(workspace.root);
+  }
+
+  /** Starts the process, or replaces one that has died since the last call. */
+  get api(): API {
+    if (this.#api && !this.#isKnownAlive && !responds(this.#api)) this.close();
+    this.#isKnownAlive = true;
+    // Case-sensitive names keep the compiler's path keys equal to file names on every platform.
+    this.#api ??= new API({ cwd: this.#workspace.root, useCaseSensitiveFileNames: true });
+    return this.#api;
+  }
+
+  viewOf(snapshot: Snapshot): CompilerView {
+    let view = this.#views.get(snapshot);
+    if (!view) {
+      const { api } = this;
+      const layout = layoutOf({ workspace: this.#workspace, snapshot });
+      const state = snapshot === snapshot.base ? this.#diskState(api, snapshot, layout) : this.#layeredState(snapshot);
+      view = new CompilerView(this, snapshot, layout, state);
+      this.#views.set(snapshot, view);
+    }
+    return view;
+  }
+
+  /** Syntax trees that belong to no program, which is far cheaper where no types are needed. */
+  parse(files: readonly { path: string; text: string }[]): SourceFile[] {
+    const { api, names } = this;
+    return askEach(api, files, function* ({ path, text }): Query<SourceFile> {
+      const lease = yield* api.createSourceFile.gen(names.absolute(path), text);
+      yield* lease.dispose.gen();
+      return lease.sourceFile;
+    });
+  }
+
+  optionsOf(layout: ProjectLayout, spec: ProjectSpec): CompilerOptions {
+    let options = this.#options.get(spec);
+    if (!options) {
+      const json = { compilerOptions: compilerOptionsOf(layout, spec), files: ["index.ts"] };
+      const parsed = this.api.parseJsonConfigFileContent(json, { configDirectory: this.names.root }).options;
+      // Automatic @types are looked for from the config's folder.
+      const configFilePath = this.names.absolute(
+        spec.isInferred ? `${spec.directory}/tsconfig.json`.replace(/^\//, "") : spec.key,
+      );
+      options = { ...parsed, configFilePath } as CompilerOptions;
+      this.#options.set(spec, options);
+    }
+    return options;
+  }
+
+  resolverFor(options: CompilerOptions, entries: ModuleResolutionEntry[] = []): ModuleResolver {
+    const key = JSON.stringify([options, entries]);
+    let resolver = this.#resolvers.get(key);
+    if (!resolver) {
+      resolver = this.api.createModuleResolver(
+        options,
+        entries.length > 0 ? { moduleResolutions: { fallback: "resolve", entries } } : {},
+      );
+      this.#resolvers.set(key, resolver);
+    }
+    return resolver;
+  }
+
+  /** Keeps a compiler snapshot until the call ends. */
+  retain(snapshot: CompilerSnapshot): CompilerSnapshot {
+    this.#retained.add(snapshot);
+    return snapshot;
+  }
+
+  watch(fileNames: readonly string[]): void {
+    this.#disk?.watch.watch(fileNames);
+  }
+
+  endCall(): void {
+    this.#views.clear();
+    this.#isKnownAlive = false;
+    const spent = [...this.#retained].filter((snapshot) => snapshot !== this.#disk?.state.head);
+    try {
+      if (this.#api) askEach(this.#api, spent, (snapshot) => snapshot.dispose.gen());
+      for (const snapshot of spent) this.#retained.delete(snapshot);
+      // A resolver lives as long as the programs made with it, so only a restart frees them.
+      if (this.#resolvers.size > RESOLVERS_PER_PROJECT * (this.#disk?.layout.projects.length ?? 1)) this.close();
+    } catch {
+      this.close();
+    }
+  }
+
+  close(): void {
+    try {
+      this.#api?.close();
+    } catch {
+      // The process is already gone.
+    }
+    this.#api = undefined;
+    this.#disk = undefined;
+    this.#retained.clear();
+    this.#resolvers.clear();
+  }
+
+  #diskState(api: API, disk: Snapshot, layout: ProjectLayout): CompilerState {
+    const changes = this.#disk?.watch.update(disk, layout) ?? "everything";
+    if (!this.#disk || changes === "everything") {
+      const watch = new DiskWatch(this.names, disk, layout);
+      const fileSystem = overlayOf(disk, this.names, watch.overlaid);
+      const head = this.retain(api.createSnapshot({ fileSystem, fileNotifications: { invalidateAll: true } }));
+      this.#disk = { state: { head, programs: new Map() }, watch, layout };
+      return this.#disk.state;
+    }
+    const { state } = this.#disk;
+    const gone =
+      layout === this.#disk.layout
+        ? []
+        : [...state.programs].filter(([key]) => !layout.projects.some((spec) => spec.key === key));
+    if (gone.length > 0 || Object.values(changes).some((files) => files.length > 0)) {
+      state.head = this.retain(
+        state.head.update({ fileNotifications: changes, removePrograms: gone.map(([, { id }]) => id) }),
+      );
+      for (const [key] of gone) state.programs.delete(key);
+    }
+    this.#disk.layout = layout;
+    return state;
+  }
+
+  #layeredState(snapshot: Snapshot): CompilerState {
+    const { head } = this.viewOf(snapshot.base);
+    const fileSystem = overlayOf(snapshot, this.names, snapshot.layer.files.keys());
+    return { head: this.retain(head.update({ fileSystem })), programs: new Map(this.#disk?.state.programs) };
+  }
+}
+
+const RESOLVERS_PER_PROJECT = 20;
+
+function responds(api: API): boolean {
+  try {
+    api.parseCommandLine([]);
+    return true;
+  } catch {
+    return false;
+  }
+}

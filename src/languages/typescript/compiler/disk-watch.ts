@@ -1,0 +1,89 @@
+import fs from "node:fs";
+import { stampOf } from "../../../workspace/disk.js";
+import type { FileContent } from "../../../workspace/file-content.js";
+import { unlessMissing } from "../../../workspace/file-system.js";
+import { joinPaths } from "../../../workspace/paths.js";
+import type { Snapshot } from "../../../workspace/snapshot.js";
+import { isSourceFile } from "../file-types.js";
+import type { ProjectLayout } from "../projects/layout.js";
+import type { FileNames } from "./file-names.js";
+import { needsOverlay } from "./overlay.js";
+
+const INSTALL_MARKERS = ["", "@types", ".package-lock.json", ".modules.yaml", ".yarn-state.yml"];
+
+/** What the compiler must be told, by absolute file name. */
+export interface DiskChanges {
+  changed: string[];
+  created: string[];
+  deleted: string[];
+}
+
+/** The compiler does not watch the disk. This finds what changed between two calls, without a watcher to wait for. */
+export class DiskWatch {
+  /** The sources that the compiler must be given as text. */
+  readonly overlaid = new Set<string>();
+  readonly #names: FileNames;
+  /** Sources are compared by content, which the workspace caches; all else that was loaded, by time stamp. */
+  #contents = new Map<string, FileContent | undefined>();
+  readonly #stamps = new Map<string, string>();
+  readonly #installs: string;
+
+  constructor(names: FileNames, disk: Snapshot, layout: ProjectLayout) {
+    this.#names = names;
+    this.#contents = contentsOf(disk, layout);
+    this.#installs = installStamp(disk, layout);
+    for (const [file, content] of this.#contents) if (needsOverlay(content)) this.overlaid.add(file);
+  }
+
+  /** Adds what a program loaded besides the sources: dependencies, generated files, JSON. */
+  watch(fileNames: readonly string[]): void {
+    for (const fileName of fileNames) {
+      const isKnown = this.#stamps.has(fileName) || this.#contents.has(this.#names.relative(fileName) ?? "");
+      if (!isKnown && !/\/lib\.[^/]*d\.ts$/.test(fileName)) this.#stamps.set(fileName, stampAt(fileName));
+    }
+  }
+
+  /** What differs from the last look; "everything" where only a fresh start is safe. */
+  update(disk: Snapshot, layout: ProjectLayout): DiskChanges | "everything" {
+    if (installStamp(disk, layout) !== this.#installs) return "everything";
+    const changes: DiskChanges = { changed: [], created: [], deleted: [] };
+    const contents = contentsOf(disk, layout);
+    for (const file of new Set([...this.#contents.keys(), ...contents.keys()])) {
+      const [was, is] = [this.#contents.has(file), contents.has(file)];
+      if (was === is && this.#contents.get(file) === contents.get(file)) continue;
+      if (this.overlaid.has(file) || needsOverlay(contents.get(file)) || file.endsWith("package.json"))
+        return "everything";
+      (was && is ? changes.changed : is ? changes.created : changes.deleted).push(this.#names.absolute(file));
+    }
+    this.#contents = contents;
+    for (const [fileName, stamp] of this.#stamps) {
+      const now = stampAt(fileName);
+      if (now === stamp) continue;
+      (stamp === "absent" ? changes.created : now === "absent" ? changes.deleted : changes.changed).push(fileName);
+      this.#stamps.set(fileName, now);
+    }
+    return changes;
+  }
+}
+
+/** A JSON file is only known to exist, until a program loads it. */
+function contentsOf(disk: Snapshot, { sources, packages }: ProjectLayout): Map<string, FileContent | undefined> {
+  const files = [...sources, ...packages.map(({ directory }) => joinPaths(directory, "package.json"))];
+  return new Map(files.map((file) => [file, disk.tryDocument(file) && disk.read(file)]));
+}
+
+/** Changes when packages are installed, or when a file that an import may now find comes or goes. */
+function installStamp(disk: Snapshot, { packages }: ProjectLayout): string {
+  const folders = new Set(["", ...packages.map(({ directory }) => directory)]);
+  const installed = [...folders].filter((folder) => disk.disk.stat(joinPaths(folder, "node_modules")));
+  const stamps = installed.flatMap((folder) =>
+    INSTALL_MARKERS.map((marker) => stampOf(disk.disk.stat(joinPaths(folder, "node_modules", marker)))),
+  );
+  const json = disk.files().filter((file) => file.endsWith(".json"));
+  const ignored = disk.unlisted().filter((entry) => isSourceFile(entry) || disk.disk.listing.links.has(entry));
+  return [...stamps, ...json, ...ignored].join("\n");
+}
+
+function stampAt(fileName: string): string {
+  return stampOf(unlessMissing(() => fs.statSync(fileName, { throwIfNoEntry: false })));
+}

@@ -1,0 +1,137 @@
+import { ModuleKind, type ModuleResolver } from "typescript/sync";
+import { joinPaths, parentOf } from "../../../workspace/paths.js";
+import type { TextFile } from "../../../workspace/text-file.js";
+import type { ProjectSpec } from "../projects/layout.js";
+import { askEach, type Query } from "./requests.js";
+import type { CompilerView } from "./view.js";
+
+const SPECIFIER =
+  /(?:\bfrom|\bimport|\brequire|\bmodule|<reference\s+path\s*=)(?:\s|\(|\/\*.*?\*\/)*(["'`])([^"'`\r\n]+)\1/g;
+const IS_MODULE = /^\s*(?:import|export)\b|\brequire\s*\(|\bexports\b/m;
+const DECLARES_GLOBALS = /\bdeclare\s+(?:global\b|module\s+["'])|\bexport\s+as\s+namespace\b/;
+
+const scanned = new WeakMap<TextFile, string[]>();
+
+/** Every specifier in a file, and perhaps more: one in a comment counts too. */
+export function roughSpecifiers(document: TextFile | undefined): string[] {
+  if (!document) return [];
+  let specifiers = scanned.get(document);
+  if (!specifiers) {
+    const found = [...document.text.matchAll(SPECIFIER)].map(([whole, , text = ""]) =>
+      whole.startsWith("<") ? `./${text}` : text,
+    );
+    specifiers = [...new Set(found)];
+    scanned.set(document, specifiers);
+  }
+  return specifiers;
+}
+
+export interface ImportRequest {
+  file: string;
+  specifier: string;
+}
+
+/**
+ * Which sources may depend on which, found without loading a program. It errs towards too many edges, so it decides
+ * what has to be looked at. For the imports that a file really has, read its syntax tree.
+ */
+export class ModuleGraph {
+  readonly #view: CompilerView;
+  readonly #resolved = new Map<string, string[]>();
+  #importers: Map<string, string[]> | undefined;
+
+  constructor(view: CompilerView) {
+    this.#view = view;
+  }
+
+  /** The workspace files that each specifier leads to, as an import or as a require: none, one, or rarely two. */
+  resolveAll(requests: readonly ImportRequest[]): string[][] {
+    const { layout, compiler } = this.#view;
+    const keyOf = ({ file, specifier }: ImportRequest): string => {
+      const from = specifier.startsWith(".") ? parentOf(file) : layout.packageOf(file)?.directory;
+      return `${layout.ownerOf(file)?.key}\n${from}\n${specifier}`;
+    };
+    const keys = requests.map(keyOf);
+    const open = new Map<string, ImportRequest>();
+    for (const [index, request] of requests.entries()) {
+      const key = keys[index] ?? "";
+      if (this.#resolved.has(key)) continue;
+      const plain = this.#resolvePlainly(request);
+      if (plain) this.#resolved.set(key, [plain]);
+      else open.set(key, request);
+    }
+    const asked = [...open].flatMap(([key, request]) => {
+      const project = layout.ownerOf(request.file);
+      return project ? [{ key, request, resolver: this.#resolverFor(project) }] : [];
+    });
+    const answers = askEach(compiler.api, asked, ({ request, resolver }) => this.#ask(resolver, request));
+    for (const [index, { key }] of asked.entries()) this.#resolved.set(key, answers[index] ?? []);
+    return keys.map((key) => this.#resolved.get(key) ?? []);
+  }
+
+  /** The sources that import a file directly. */
+  importersOf(file: string): readonly string[] {
+    this.#importers ??= this.#findImporters();
+    return this.#importers.get(file) ?? [];
+  }
+
+  /** `files`, and every source that can see one of them: through imports, or because it declares globals. */
+  dependentsOf(files: Iterable<string>): Set<string> {
+    const { layout, snapshot } = this.#view;
+    const found = new Set(files);
+    const reachedProjects = new Set<ProjectSpec>();
+    for (const file of found) {
+      for (const importer of this.importersOf(file)) found.add(importer);
+      const text = layout.ownerOf(file) && snapshot.tryDocument(file)?.text;
+      if (!text || (IS_MODULE.test(text) && !DECLARES_GLOBALS.test(text))) continue;
+      for (const project of layout.projects.filter((each) => !reachedProjects.has(each) && each.roots.includes(file))) {
+        reachedProjects.add(project);
+        for (const root of project.roots) if (layout.ownerOf(root)) found.add(root);
+      }
+    }
+    return found;
+  }
+
+  #findImporters(): Map<string, string[]> {
+    const { layout, snapshot } = this.#view;
+    const requests = layout.sources.flatMap((file) =>
+      roughSpecifiers(snapshot.tryDocument(file)).map((specifier) => ({ file, specifier })),
+    );
+    const resolved = this.resolveAll(requests);
+    const importers = new Map<string, string[]>();
+    for (const [index, { file }] of requests.entries()) {
+      for (const target of resolved[index] ?? []) if (!importers.get(target)?.push(file)) importers.set(target, [file]);
+    }
+    return importers;
+  }
+
+  /** Most imports are relative and name a .ts file, which needs no question to the compiler. */
+  #resolvePlainly({ file, specifier }: ImportRequest): string | undefined {
+    const { layout } = this.#view;
+    if (!/^\.\.?\/.*[^./]$/.test(specifier) || layout.ownerOf(file)?.config?.options.moduleSuffixes) return undefined;
+    const candidate = `${joinPaths(parentOf(file), specifier).replace(/\.[jt]s$/, "")}.ts`;
+    return layout.ownerOf(candidate) && candidate;
+  }
+
+  *#ask(resolver: ModuleResolver, { file, specifier }: ImportRequest): Query<string[]> {
+    const view = this.#view;
+    const directory = view.compiler.names.absolute(parentOf(file));
+    const targets = new Set<string>();
+    for (const mode of [ModuleKind.ESNext, ModuleKind.CommonJS] as const) {
+      const { resolvedModule } = yield* resolver.resolveModuleName.gen(specifier, directory, mode, {
+        snapshot: view.head,
+      });
+      const target = resolvedModule && view.pathOf(resolvedModule.resolvedFileName);
+      if (target !== undefined && !target.includes("node_modules/")) targets.add(target);
+    }
+    // Typings stand in for the JavaScript beside them, which is what runs.
+    const twins = [...targets]
+      .map((target) => target.replace(/\.d\.([cm]?)ts$/, ".$1js"))
+      .filter((twin) => view.layout.ownerOf(twin));
+    return [...new Set([...targets, ...twins])];
+  }
+
+  #resolverFor(project: ProjectSpec): ModuleResolver {
+    return this.#view.compiler.resolverFor(this.#view.optionsOf(project));
+  }
+}

@@ -1,0 +1,58 @@
+import { joinPaths, parentOf } from "../../../workspace/paths.js";
+import { isJavaScript } from "../file-types.js";
+import { stringsIn, type TsConfig } from "./tsconfig.js";
+
+/** The files among `sources`, which is sorted, that a config names as its roots. */
+export function includedFiles(config: TsConfig, sources: readonly string[]): string[] {
+  const { options, files, exclude } = config;
+  const include = config.include ?? (files ? [] : [joinPaths(parentOf(config.path), "**/*")]);
+  const excluded = (exclude ?? stringsIn([options.outDir, options.declarationDir])).map((spec) =>
+    toRegExp(spec, "exclude"),
+  );
+  const takesJavaScript = options.allowJs ?? options.checkJs;
+
+  const found = new Set((files ?? []).filter((file) => withPrefix(sources, file)[0] === file));
+  for (const spec of include) {
+    // A last part with no dot and no wildcard names a folder.
+    const glob = /(^|\/)([^./*?]*|\*\*)$/.test(spec) ? joinPaths(spec, "**/*") : spec;
+    const pattern = toRegExp(glob, "include");
+    for (const file of withPrefix(sources, glob.replace(/[*?].*/s, ""))) {
+      if (!pattern.test(file) || excluded.some((each) => each.test(file))) continue;
+      if (takesJavaScript || !isJavaScript(file)) found.add(file);
+    }
+  }
+  return [...found].sort();
+}
+
+/** The items of a sorted list that start with a prefix. */
+export function withPrefix(sorted: readonly string[], prefix: string): readonly string[] {
+  const firstFrom = (bound: string): number => {
+    let [low, high] = [0, sorted.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if ((sorted[middle] ?? "") < bound) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  };
+  return sorted.slice(firstFrom(prefix), firstFrom(`${prefix}\uffff`));
+}
+
+/** A tsconfig glob knows only `*`, `?` and `**`, so brackets in a route folder's name are literal. */
+function toRegExp(spec: string, usage: "include" | "exclude"): RegExp {
+  const visible = usage === "include" ? "(?!\\.)" : "";
+  const parts = spec.split("/").map((part) => {
+    if (part === "**") return `(?:/${visible}[^/]+)*`;
+    const body = part
+      .replace(/[.+^${}()|[\]\\]/g, "\\$&")
+      .replaceAll("*", "[^/]*")
+      .replaceAll("?", "[^/]");
+    return `/${/^[*?]/.test(part) ? visible : ""}${body}`;
+  });
+  // Each part brings its own slash, and the path has none in front.
+  const source = parts
+    .join("")
+    .replace(/^\//, "")
+    .replace(/^\(\?:\/(.*?)\)\*\//, "(?:$1/)*");
+  return new RegExp(`^${source}${usage === "include" ? "$" : "(?:/|$)"}`);
+}

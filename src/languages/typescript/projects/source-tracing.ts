@@ -1,0 +1,89 @@
+import { isWithin, joinPaths, parentOf, rebase } from "../../../workspace/paths.js";
+import { isDeclarationFile } from "../file-types.js";
+import { withPrefix } from "./included-files.js";
+import type { ObservedFiles } from "./observed-files.js";
+import { stringsIn, type TsConfig } from "./tsconfig.js";
+
+const BUILT_EXTENSION = /(\.d\.[cm]?ts|\.[cm]?js|\.jsx)$/;
+const SOURCE_ENDINGS = [
+  ".ts",
+  ".tsx",
+  ".mts",
+  ".cts",
+  "/index.ts",
+  "/index.tsx",
+  ".js",
+  ".jsx",
+  ".mjs",
+  ".cjs",
+  "/index.js",
+];
+const SOURCE_FOLDERS = ["src", "source", "lib", ""];
+const USUAL_OUTPUT = /^(dist|build|lib|out|esm?|cjs|types|typings)(-\w+)?\//;
+
+/** Finds the source that a built file comes from, whether or not it has been built. */
+export class SourceTracer {
+  readonly #observed: ObservedFiles;
+  readonly #configs: readonly TsConfig[];
+  readonly #sources: readonly string[];
+
+  /** `sources` is sorted, and holds no known build output. */
+  constructor(observed: ObservedFiles, configs: readonly TsConfig[], sources: readonly string[]) {
+    this.#observed = observed;
+    this.#configs = configs;
+    this.#sources = sources;
+  }
+
+  /** The source for an entry of the package in `directory`: the entry itself, where it is not built. */
+  traceFile(directory: string, entry: string): string | undefined {
+    const sourceAt = (stem: string): string | undefined =>
+      SOURCE_ENDINGS.map((ending) => stem + ending).find((file) => this.#isSource(file));
+    if (this.#isSource(entry) && !BUILT_EXTENSION.test(entry)) return entry;
+    const stem = entry.replace(BUILT_EXTENSION, "");
+    const traced = this.#stemsFor(directory, stem).map(sourceAt).find(Boolean) ?? this.#fromSourceMap(entry);
+    if (!this.#isSource(entry)) return traced ?? sourceAt(stem);
+    // The entry exists and is not known to be built, so only TypeScript of the same name can stand behind it.
+    return traced && /\.[cm]?tsx?$/.test(traced) ? traced : entry;
+  }
+
+  /** The same for an entry with a `*`, which the result keeps. */
+  tracePattern(directory: string, entry: string): string | undefined {
+    const stem = entry.replace(BUILT_EXTENSION, "");
+    const holdsSources = (candidate: string): boolean =>
+      withPrefix(this.#sources, candidate.replace(/\*.*/s, "")).length > 0;
+    const candidates = /\.([cm]?tsx?)$/.test(stem) ? [entry] : [...this.#stemsFor(directory, stem), stem];
+    return candidates.find((candidate) => candidate.includes("*") && holdsSources(candidate));
+  }
+
+  #stemsFor(directory: string, stem: string): string[] {
+    const stems: string[] = [];
+    for (const { path, options } of this.#configs) {
+      const outputs = stringsIn([options.declarationDir, options.outDir]).filter((output) => isWithin(stem, output));
+      const roots =
+        typeof options.rootDir === "string"
+          ? [options.rootDir]
+          : SOURCE_FOLDERS.map((folder) => joinPaths(parentOf(path), folder));
+      for (const output of outputs) stems.push(...roots.map((root) => rebase(stem, output, root)));
+    }
+    const inPackage = rebase(stem, directory, "");
+    if (USUAL_OUTPUT.test(inPackage)) {
+      // Bundlers add a folder per format: dist/esm/index.js comes from src/index.ts.
+      const parts = inPackage.split("/");
+      for (let dropped = 1; dropped < Math.min(parts.length, 4); dropped++) {
+        stems.push(...SOURCE_FOLDERS.map((folder) => joinPaths(directory, folder, ...parts.slice(dropped))));
+      }
+    }
+    return stems.filter((candidate) => candidate !== stem);
+  }
+
+  #fromSourceMap(entry: string): string | undefined {
+    const map = isDeclarationFile(entry) ? this.#observed.json(`${entry}.map`) : undefined;
+    const [only, ...others] = stringsIn(map?.sources);
+    const source = only && joinPaths(parentOf(entry), stringsIn(map?.sourceRoot)[0] ?? "", only);
+    return source && others.length === 0 && this.#isSource(source) ? source : undefined;
+  }
+
+  #isSource(file: string): boolean {
+    return withPrefix(this.#sources, file)[0] === file;
+  }
+}

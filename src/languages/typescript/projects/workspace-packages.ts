@@ -1,0 +1,130 @@
+import { isRecord } from "../../../workspace/jsonc.js";
+import { isWithin, joinPaths, parentOf } from "../../../workspace/paths.js";
+import { type ObservedFiles, packageLocations } from "./observed-files.js";
+import type { SourceTracer } from "./source-tracing.js";
+import { stringsIn } from "./tsconfig.js";
+
+const DEPENDENCY_FIELDS = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
+const CODE_ENTRY = /(\.[cm]?[jt]sx?|\*|\/[^./]+)$/;
+
+/** A package.json of the workspace. */
+export interface WorkspacePackage {
+  name: string | undefined;
+  directory: string;
+  manifest: Record<string, unknown>;
+  /** The packages that it declares a dependency on, with the version asked for. */
+  dependencies: Map<string, unknown>;
+  /** Each specifier that reaches it by name, with the sources behind it, in the form of tsconfig's `paths`. */
+  entries: Map<string, string[]>;
+  /** The built files that its entries name, each with its source where that was found. */
+  built: Map<string, string | undefined>;
+  /** Its specifiers whose sources were not found. */
+  untraced: string[];
+}
+
+export function readPackage(observed: ObservedFiles, tracer: SourceTracer, file: string): WorkspacePackage {
+  const manifest = observed.json(file) ?? {};
+  const name = stringsIn(manifest.name)[0];
+  const dependencies = new Map(
+    DEPENDENCY_FIELDS.flatMap((field) => Object.entries(isRecord(manifest[field]) ? manifest[field] : {})),
+  );
+  const found: WorkspacePackage = {
+    name,
+    directory: parentOf(file),
+    manifest,
+    dependencies,
+    entries: new Map(),
+    built: new Map(),
+    untraced: [],
+  };
+  if (name === undefined) return found;
+
+  for (const [subpath, written] of declaredEntries(manifest)) {
+    const targets = written
+      .map((target) => joinPaths(found.directory, target))
+      .filter((target) => CODE_ENTRY.test(`/${target}`));
+    addEntry(found, tracer, name + subpath.slice(1), targets);
+  }
+  if (manifest.exports === undefined) addDeepImports(found, tracer, name);
+  return found;
+}
+
+function addEntry(found: WorkspacePackage, tracer: SourceTracer, specifier: string, targets: readonly string[]): void {
+  if (specifier.includes("*")) {
+    const stem = targets.map((target) => tracer.tracePattern(found.directory, target)).find(Boolean);
+    if (stem) found.entries.set(specifier, spellings(stem));
+    return;
+  }
+  const sources = targets.map((target) => tracer.traceFile(found.directory, target));
+  for (const [index, target] of targets.entries())
+    if (sources[index] !== target) found.built.set(target, sources[index]);
+  const source = sources.find(Boolean);
+  if (source) found.entries.set(specifier, [source]);
+  else if (targets.length > 0) found.untraced.push(specifier);
+}
+
+/** Without `exports` any file can be imported, the built ones included. */
+function addDeepImports(found: WorkspacePackage, tracer: SourceTracer, name: string): void {
+  const { directory, entries } = found;
+  if (!entries.has(name)) {
+    const source = ["index.js", "dist/index.js"]
+      .map((entry) => tracer.traceFile(directory, joinPaths(directory, entry)))
+      .find(Boolean);
+    // An entry that cannot be traced may be a bundle of anything, so the usual place is no proof.
+    if (source && found.untraced.length === 0) entries.set(name, [source]);
+  }
+  entries.set(`${name}/*`, spellings(joinPaths(directory, "*")));
+  for (const folder of new Set([...found.built.keys()].map(parentOf))) {
+    const stem = folder === directory ? undefined : tracer.tracePattern(directory, `${folder}/*`);
+    if (stem) entries.set(`${name}/${folder.slice(directory === "" ? 0 : directory.length + 1)}/*`, spellings(stem));
+  }
+}
+
+/** ES module resolution adds no extension by itself. */
+function spellings(stem: string): string[] {
+  return /\.[cm]?tsx?$/.test(stem) ? [stem] : [stem, `${stem}.js`, `${stem}/index.js`];
+}
+
+/** Each subpath, as in `exports`, with its targets under every condition. */
+function declaredEntries(manifest: Record<string, unknown>): [string, string[]][] {
+  const { exports } = manifest;
+  if (exports === undefined)
+    return [[".", stringsIn([manifest.source, manifest.types, manifest.typings, manifest.module, manifest.main])]];
+  const leaves = (value: unknown): string[] =>
+    typeof value === "object" && value ? Object.values(value).flatMap(leaves) : stringsIn(value);
+  const hasSubpaths = isRecord(exports) && Object.keys(exports).some((key) => key.startsWith("."));
+  return hasSubpaths
+    ? Object.entries(exports).map(([subpath, value]) => [subpath, leaves(value)])
+    : [[".", leaves(exports)]];
+}
+
+/** Decides which workspace packages a folder reaches by name. */
+export class PackageLinks {
+  readonly #observed: ObservedFiles;
+  readonly #packages: readonly WorkspacePackage[];
+  readonly #isMonorepo: boolean;
+
+  constructor(observed: ObservedFiles, packages: readonly WorkspacePackage[]) {
+    this.#observed = observed;
+    this.#packages = packages.filter(({ name }) => name !== undefined);
+    this.#isMonorepo =
+      packages.some(({ manifest }) => manifest.workspaces !== undefined) ||
+      ["pnpm-workspace.yaml", "lerna.json", "rush.json"].some((file) => observed.isFile(file));
+  }
+
+  visibleFrom(directory: string, own: WorkspacePackage | undefined): WorkspacePackage[] {
+    return this.#packages.filter((candidate) => {
+      const name = candidate.name ?? "";
+      const wanted = own?.dependencies.get(name);
+      // Only a declared dependency can be installed nearer than the root, which keeps a large monorepo linear.
+      const locations = packageLocations(this.#observed.snapshot.root, wanted === undefined ? "" : directory, name);
+      const installed = locations
+        .map((location) => this.#observed.realPath(location))
+        .find((real) => real !== undefined);
+      if (installed !== undefined)
+        return installed === candidate.directory || /^(workspace|link|file):/.test(String(wanted));
+      if (candidate === own) return candidate.manifest.exports !== undefined;
+      return wanted !== undefined || (this.#isMonorepo && !isWithin(directory, candidate.directory));
+    });
+  }
+}

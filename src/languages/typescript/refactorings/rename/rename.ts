@@ -1,0 +1,144 @@
+// Renames a symbol and all that must share its name.
+//
+//   export function bake() {}            export function roast() {}
+//   export { bake } from "./oven.js";    export { roast } from "./oven.js";
+//   log({ bake });                       log({ bake: roast });
+
+import * as ts from "typescript/ast";
+import { refusal } from "../../../../plan/refusal.js";
+import { MortiseError } from "../../../../workspace/errors.js";
+import { findMentions } from "../../../../workspace/mentions.js";
+import type { DraftContext } from "../../../language.js";
+import type { RenameRequest } from "../../../refactorings.js";
+import type { Occurrence } from "../../bindings/occurrences.js";
+import { findReferences, occurrenceAt, occurrencesOf, type References } from "../../bindings/references.js";
+import { viewOf } from "../../compiler/compiler.js";
+import type { CompilerView } from "../../compiler/view.js";
+import { guardMentions, guardProjectsOf } from "../../guards.js";
+import { assertValidName, type NameRole } from "../../syntax/names.js";
+import { keepExportedName } from "./exported-name.js";
+import { warnOfOldName } from "./leftovers.js";
+import { followKeyStrings, followShapes, objectToProtocolNames } from "./members.js";
+import { respell } from "./respell.js";
+
+export async function rename(
+  context: DraftContext,
+  { target, newName: given, keepExportedName: keeps }: RenameRequest,
+): Promise<void> {
+  const { draft, task } = context;
+  await task.checkpoint("Loading the project");
+  const view = viewOf(context);
+  const origin =
+    view.layout.ownerOf(target.site.path) && occurrenceAt(view, { path: target.site.path, offset: target.site.start });
+  if (!origin) throw cannotRename(view, target.name, target.site.path);
+  const newName = ts.isPrivateIdentifier(origin.node) && !given.startsWith("#") ? `#${given}` : given;
+  checkNewName(origin, newName);
+
+  await task.checkpoint(`Finding the uses of ${target.name}`);
+  const references = findReferences(view, origin, keeps);
+  assertOwnDeclarations(context, view, references);
+  const reached = origin.isMember ? await followShapes(context, references, newName) : [];
+  assertOwnDeclarations(context, view, references);
+  if (origin.isMember) objectToProtocolNames(context, references, newName);
+
+  const occurrences = keeps ? keepExportedName(context, references, newName) : occurrencesOf(references);
+  for (const occurrence of occurrences) respell(draft.changes, occurrence, references.family, newName);
+  if (origin.isMember) await followKeyStrings(context, references, newName);
+
+  const searched = new Set([
+    ...references.candidates.map(({ path }) => path),
+    ...filesWithNewName(view, references, newName),
+  ]);
+  draft.boundNames.add(references.name).add(newName);
+  draft.boundFiles = searched;
+  draft.affected = new Set([...searched, ...reached]);
+  warnOfOldName(context, references);
+  guardProjectsOf(
+    context,
+    occurrences.map(({ path }) => path),
+  );
+  if (!references.isFileLocal) guardMentions(context, [references.name, newName]);
+}
+
+/** Those that could be captured by the new name: its mentions in the projects that hold the old one. */
+function filesWithNewName(
+  view: CompilerView,
+  { origin, candidates, isFileLocal }: References,
+  newName: string,
+): string[] {
+  if (isFileLocal) return [origin.path];
+  const { layout, snapshot, graph } = view;
+  const mentions = [...findMentions(snapshot, layout.sources, newName).keys()];
+  const projects = new Set(candidates.map(({ project }) => project.spec));
+  const isNear = (path: string): boolean => projects.has(layout.ownerOf(path) as never);
+  const dependents = mentions.every(isNear) ? undefined : graph.dependentsOf(candidates.map(({ path }) => path));
+  return mentions.filter((path) => isNear(path) || dependents?.has(path));
+}
+
+function checkNewName(origin: Occurrence, newName: string): void {
+  assertValidName(newName, roleOf(origin));
+  if (newName === origin.node.text) {
+    throw new MortiseError("E_INVALID_NAME", `The symbol is already called ${newName}. Choose another name.`, {
+      name: newName,
+    });
+  }
+  if (newName.startsWith("#") && !ts.isPrivateIdentifier(origin.node)) {
+    throw new MortiseError(
+      "E_INVALID_NAME",
+      `${newName} would make the member private, which is more than a rename. Leave out the #.`,
+      { name: newName },
+    );
+  }
+}
+
+function roleOf({ isMember, meanings }: Occurrence): NameRole {
+  const kinds = (meanings[0] ?? []).map(({ handle }) => handle.kind);
+  const { Parameter, ClassDeclaration, InterfaceDeclaration, TypeAliasDeclaration, EnumDeclaration, TypeParameter } =
+    ts.SyntaxKind;
+  // A parameter property is a variable too.
+  if (isMember && !kinds.includes(Parameter)) return "member";
+  return [ClassDeclaration, InterfaceDeclaration, TypeAliasDeclaration, EnumDeclaration, TypeParameter].some((kind) =>
+    kinds.includes(kind),
+  )
+    ? "type"
+    : "variable";
+}
+
+function cannotRename(view: CompilerView, name: string, path: string): MortiseError {
+  const message = view.layout.ownerOf(path)
+    ? `${name} is a keyword or a computed name, so it cannot be renamed. Name the class, function or constant instead.`
+    : `${name} is declared in ${path}, which is a dependency, build output or ignored. Rename it in the source that it comes from.`;
+  return new MortiseError("E_RENAME_REJECTED", message, { path });
+}
+
+/** Every declaration of the family has to be ours to edit. */
+function assertOwnDeclarations({ snapshot }: DraftContext, view: CompilerView, references: References): void {
+  const { name, origin, family } = references;
+  const foreign = family.members.filter(({ path }) => path === undefined);
+  const unresolved = occurrencesOf(references).filter(
+    ({ tie, local, outer }) => (tie === "import" && outer.length === 0) || (tie === "export" && local.length === 0),
+  );
+  if (family.members.length > 0 && foreign.length === 0 && unresolved.length === 0) return;
+
+  const homes = [...new Set(foreign.map(({ handle }) => view.pathOf(handle.path) ?? handle.path.replace(/.*\//, "")))];
+  const meeting = references.candidates.filter(
+    ({ local, outer }) =>
+      family.includes([...local, ...outer]) && [...local, ...outer].some((ref) => ref.path === undefined),
+  );
+  const cited = [...meeting, ...unresolved];
+  const isKnown = homes.length > 0;
+  throw refusal(snapshot, {
+    name: "E_RENAME_REJECTED",
+    problem: isKnown
+      ? `${name} takes its name from ${homes.slice(0, 3).join(", ")}, which is not a source of this workspace.`
+      : `The compiler cannot tell where ${name} is declared, so its uses cannot be found.`,
+    remedy: isKnown
+      ? `Rename it there, or give it a local name with "import { ${name} as … }".`
+      : "Install the project's dependencies or add types, or edit it with text_edit_plan.",
+    places: (cited.length > 0 ? cited : [origin]).map(({ path, start }) => ({
+      path,
+      offset: start,
+      reason: `${name} is ${isKnown ? "tied to it" : "unresolved"} here`,
+    })),
+  });
+}

@@ -1,0 +1,23 @@
+import type { ChangeSet, NewText } from "../../../../plan/change-set.js";
+import type { NameFamily } from "../../bindings/name-family.js";
+import type { Occurrence } from "../../bindings/occurrences.js";
+
+/** Writes the new name at an occurrence. A shorthand of which only one side is renamed is spelled out. */
+export function respell(changes: ChangeSet, occurrence: Occurrence, family: NameFamily, newName: string): void {
+  const text = spelling(occurrence, family.includes(occurrence.local), family.includes(occurrence.outer), newName);
+  if (text) changes.replace(occurrence, text);
+}
+
+function spelling(
+  { path, start, node, shorthand }: Occurrence,
+  renamesLocal: boolean,
+  renamesOuter: boolean,
+  newName: string,
+): NewText | undefined {
+  const origin = { path, offset: start };
+  const local = { text: renamesLocal ? newName : node.text, origin };
+  const outer = { text: renamesOuter ? newName : node.text, origin };
+  if (!shorthand || renamesLocal === renamesOuter) return renamesLocal ? local : undefined;
+  if (shorthand === "property") return [outer, ": ", local];
+  return shorthand === "import" ? [outer, " as ", local] : [local, " as ", outer];
+}

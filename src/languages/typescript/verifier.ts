@@ -1,0 +1,135 @@
+import { type Diagnostic, DiagnosticCategory } from "typescript/sync";
+import { parseJsonc } from "../../workspace/jsonc.js";
+import { baseName, isWithin, parentOf } from "../../workspace/paths.js";
+import { listSome } from "../../workspace/wording.js";
+import type { Context } from "../language.js";
+import type { Comparison, Diagnosis, Problem, Verifier } from "../verifier.js";
+import { findRebindings } from "./bindings/rebindings.js";
+import { viewOf } from "./compiler/compiler.js";
+import type { LoadedProject } from "./compiler/loaded-project.js";
+import { roughSpecifiers } from "./compiler/module-graph.js";
+import type { CompilerView } from "./compiler/view.js";
+import { isJavaScript, isSourceFile } from "./file-types.js";
+
+/** Duplicate identifiers, functions, members, keys, attributes and exports, and imports that meet a declaration. */
+const NAME_CLASHES = new Set([
+  1117, 1118, 1119, 2300, 2308, 2323, 2393, 2395, 2440, 2451, 2481, 2484, 2492, 2567, 2717, 2804, 17001,
+]);
+
+/** Complaints about missing annotations, which a project that does not check its JavaScript never sees. */
+const IMPLICIT_ANY = new Set([
+  2683, 7005, 7006, 7008, 7010, 7011, 7016, 7018, 7019, 7022, 7023, 7024, 7031, 7034, 7053,
+]);
+
+const NO_CHECK = /^(?:#!.*\n)?(?:\s|\/\*[\s\S]*?\*\/|\/\/.*\n)*?\/\/+\s*@ts-nocheck\b/;
+const PRAGMA_WINDOW = 4000;
+
+export const verifier: Verifier = { dependentsOf, diagnose, findRebindings };
+
+async function dependentsOf({ before, after }: Comparison, touched: readonly string[]): Promise<string[]> {
+  // Who imported a file that is now gone, and who imports one that is new, are known only to one state each.
+  const listingChanges = touched.some(
+    (path) => before.snapshot.isFile(path) !== after.snapshot.isFile(path) || !isSourceFile(path),
+  );
+  const views = listingChanges ? [viewOf(before), viewOf(after)] : [viewOf(after)];
+  const dependents = views.flatMap((view) => [
+    ...view.graph.dependentsOf([...touched, ...touched.flatMap((path) => governedBy(view, path))]),
+  ]);
+  return [...new Set(dependents)].filter((path) => viewOf(after).layout.ownerOf(path));
+}
+
+/** The sources whose meaning a manifest has a say in. */
+function governedBy({ layout }: CompilerView, manifest: string): string[] {
+  if (baseName(manifest) === "package.json") return layout.sources.filter((file) => isWithin(file, parentOf(manifest)));
+  return layout.projects.filter(({ config }) => config?.sources.includes(manifest)).flatMap(({ roots }) => roots);
+}
+
+async function diagnose(context: Context, files: readonly string[]): Promise<Diagnosis> {
+  const view = viewOf(context);
+  const { snapshot } = context;
+  const sources = files.filter((path) => view.layout.ownerOf(path) && snapshot.tryDocument(path));
+  const loadable = new Set(sources);
+  view.load(sources.flatMap((path) => view.layout.ownerOf(path) ?? []));
+
+  const filesByProject = new Map<LoadedProject, string[]>();
+  for (const path of sources) {
+    const project = view.projectOf(path);
+    if (!filesByProject.get(project)?.push(path)) filesByProject.set(project, [path]);
+  }
+  let problems = files.filter((path) => path.endsWith(".json")).flatMap((path) => jsonProblems(context, path));
+  for (const [project, own] of filesByProject) {
+    await context.task.checkpoint();
+    problems = problems.concat(problemsIn(view, project, own));
+  }
+
+  const gaps: [string[], string][] = [
+    [files.filter((path) => isSourceFile(path) && !loadable.has(path)), "No project holds"],
+    [
+      sources.filter((path) => snapshot.layer.files.has(path) && hasNoCheck(snapshot.text(path))),
+      "@ts-nocheck hides the types of",
+    ],
+    [untracedPackages(view), "No source was found behind the entry of the workspace package"],
+  ];
+  return {
+    problems,
+    unchecked: gaps.flatMap(([items, reason]) => (items.length > 0 ? [`${reason} ${listSome(items)}.`] : [])),
+  };
+}
+
+function hasNoCheck(text: string): boolean {
+  const head = text.slice(0, PRAGMA_WINDOW);
+  return head.includes("@ts-nocheck") && NO_CHECK.test(head.replaceAll("\r", ""));
+}
+
+function problemsIn(view: CompilerView, { program, spec }: LoadedProject, files: readonly string[]): Problem[] {
+  const { names } = view.compiler;
+  const fileNames = files.map((path) => names.absolute(path));
+  const checksJavaScript = spec.config?.options.checkJs === true;
+  const convert = (check: Problem["check"], diagnostics: readonly Diagnostic[]): Problem[] =>
+    diagnostics.flatMap((diagnostic) => {
+      const { category, code, fileName, pos, end } = diagnostic;
+      const path = fileName && names.relative(fileName);
+      if (!path || category !== DiagnosticCategory.Error) return [];
+      if (isJavaScript(path) && !checksJavaScript && IMPLICIT_ANY.has(code)) return [];
+      return [
+        {
+          check,
+          path,
+          start: pos,
+          end,
+          code: `TS${code}`,
+          message: names.portable(messageOf(diagnostic)),
+          isNameClash: NAME_CLASHES.has(code),
+        },
+      ];
+    });
+  const silenced = files.filter((path) => hasNoCheck(view.snapshot.text(path))).map((path) => names.absolute(path));
+  return [
+    ...convert("syntax", program.getSyntacticDiagnostics(fileNames)),
+    ...convert("types", program.getSemanticDiagnostics(fileNames)),
+    ...convert("types", silenced.length > 0 ? program.getBindDiagnostics(silenced) : []),
+    ...convert("types", program.getCompilerOptions().declaration ? program.getDeclarationDiagnostics(fileNames) : []),
+  ];
+}
+
+/** A diagnostic's text with its first reason, which is usually the telling part. */
+export function messageOf({ text, messageChain }: Diagnostic): string {
+  return [text, messageChain?.[0]?.text].filter(Boolean).join(" ");
+}
+
+function jsonProblems({ snapshot }: Context, path: string): Problem[] {
+  const document = snapshot.tryDocument(path);
+  const error = document && parseJsonc(document).error;
+  return error
+    ? [{ check: "syntax", path, start: error.offset, end: error.offset, code: "JSON", message: error.message }]
+    : [];
+}
+
+/** The changed packages that others import through built files alone, so that their uses cannot be seen. */
+function untracedPackages({ layout, snapshot }: CompilerView): string[] {
+  const changed = new Set([...snapshot.layer.files.keys()].map((path) => layout.packageOf(path)));
+  const untraced = [...changed].flatMap((each) => each?.untraced ?? []);
+  return untraced.filter((specifier) =>
+    layout.sources.some((file) => roughSpecifiers(snapshot.tryDocument(file)).includes(specifier)),
+  );
+}

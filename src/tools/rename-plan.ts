@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { capabilityFor, languageOf } from "../languages/lookup.js";
 import { nounFor } from "../model/declaration.js";
+import { draftFor } from "../refactor/draft-for.js";
 import { resolveTarget } from "../refactor/resolve-target.js";
 import { targetArguments } from "./arguments.js";
 import { definePlanTool } from "./define-plan-tool.js";
@@ -18,11 +18,9 @@ export const renamePlan = definePlanTool({
     keep_exported_name: z.boolean().default(false).describe("Leave an alias, so that re-exports keep the old name."),
   },
   async draft(args, context) {
-    const { workspace, draft } = context;
     const target = await resolveTarget(context, args);
-    const rename = await capabilityFor(workspace, target.site.path, "rename");
-    draft.action = `Renames ${nounFor(target.symbol ?? target)} ${target.name} to ${args.new_name}`;
-    Object.assign(draft.metadata, { kind: "symbol", language: languageOf(workspace, target.site.path)?.id });
-    await rename(context, { target, newName: args.new_name, keepExportedName: args.keep_exported_name });
+    const action = `Renames ${nounFor(target.symbol ?? target)} ${target.name} to ${args.new_name}`;
+    const request = { target, newName: args.new_name, keepExportedName: args.keep_exported_name };
+    await draftFor(context, "rename", { path: target.site.path, kind: "symbol", action }, request);
   },
 });

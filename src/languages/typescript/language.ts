@@ -1,5 +1,9 @@
 import type { Language } from "../language.js";
 import { SOURCE_EXTENSIONS } from "./file-types.js";
+import { extractCapabilities } from "./refactorings/extract/capabilities.js";
+import { moveCapabilities } from "./refactorings/move/capabilities.js";
+import { removeCapabilities } from "./refactorings/remove/capabilities.js";
+import { rewriteCapabilities } from "./refactorings/rewrite/capabilities.js";
 
 export const typescript: Language = {
   id: "typescript",
@@ -12,5 +16,9 @@ export const typescript: Language = {
     outputDirectories: async () => (await import("./projects/layouts.js")).outputDirectories,
     verifier: async () => (await import("./verifier.js")).verifier,
     rename: async () => (await import("./refactorings/rename/rename.js")).rename,
+    ...moveCapabilities,
+    ...removeCapabilities,
+    ...extractCapabilities,
+    ...rewriteCapabilities,
   },
 };

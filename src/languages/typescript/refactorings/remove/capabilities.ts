@@ -1,0 +1,3 @@
+import type { CapabilityLoaders } from "../../../language.js";
+
+export const removeCapabilities: CapabilityLoaders = {};

@@ -1,0 +1,28 @@
+import type { DraftContext } from "../languages/language.js";
+import { capabilityFor, languageOf } from "../languages/lookup.js";
+import type { Refactoring, RefactoringCapabilities } from "../languages/refactorings.js";
+
+type RequestOf<Name extends keyof RefactoringCapabilities> = Parameters<RefactoringCapabilities[Name]>[1];
+
+export interface Drafting {
+  /** The file whose language does the work. */
+  path: string;
+  /** For the plan's metadata. */
+  kind: string;
+  /** The start of the plan's description. The refactoring may say it better. */
+  action: string;
+}
+
+/** Has a file's language draft one refactoring. */
+export async function draftFor<Name extends keyof RefactoringCapabilities>(
+  context: DraftContext,
+  name: Name,
+  { path, kind, action }: Drafting,
+  request: RequestOf<Name>,
+): Promise<void> {
+  const { workspace, draft } = context;
+  const refactoring = (await capabilityFor(workspace, path, name)) as Refactoring<RequestOf<Name>>;
+  draft.action = action;
+  Object.assign(draft.metadata, { kind, language: languageOf(workspace, path)?.id });
+  await refactoring(context, request);
+}

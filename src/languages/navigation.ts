@@ -30,6 +30,8 @@ export interface Hover {
 
 export type CallDirection = "incoming" | "outgoing";
 
+export type FileEvent = "opened" | "saved" | "closed";
+
 /** A caller or a callee. */
 export interface Call {
   name: string;
@@ -84,6 +86,8 @@ export interface Navigator {
   diagnostics(context: Context, files: readonly string[]): Promise<Answer<Diagnostic>>;
   completions(context: Context, place: Place, trigger: string | undefined): Promise<Completions>;
   signatureHelp(context: Context, place: Place, trigger: string | undefined): Promise<SignatureHelp>;
+  /** Passes on what an editor did with a file, and returns the names of the servers that were told. */
+  announce(context: Context, path: string, event: FileEvent): Promise<string[]>;
 }
 
 /** The read-only questions that a language can answer. */

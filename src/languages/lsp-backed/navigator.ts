@@ -1,4 +1,5 @@
 import * as lsp from "vscode-languageserver-protocol";
+import { ServerPool } from "../../lsp/server-pool.js";
 import type { ServerSpec } from "../../lsp/server-spec.js";
 import { openServer, type ServerView } from "../../lsp/server-view.js";
 import type { Place } from "../../plan/change-set.js";
@@ -10,6 +11,7 @@ import {
   type CallDirection,
   type Completions,
   type Diagnostic,
+  type FileEvent,
   type Hover,
   inPlaceOrder,
   type Location,
@@ -114,6 +116,13 @@ export class ServerNavigator implements Navigator {
     const server = await this.open(context, undefined);
     const params = { ...server.at(place), context: { ...triggerOf(triggerCharacter), isRetrigger: false } };
     return readSignatureHelp(await server.request(lsp.SignatureHelpRequest.type, params));
+  }
+
+  async announce(context: Context, path: string, event: FileEvent): Promise<string[]> {
+    const { status } = context.workspace.resource(ServerPool).serverFor(this.spec, false).status;
+    if (event !== "opened" && status === "stopped") return [];
+    await (await this.open(context, undefined)).announce(path, event);
+    return [this.spec.name];
   }
 
   /** `place` is the name asked about, for a server that must first be shown the files that mention it. */

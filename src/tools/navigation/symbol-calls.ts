@@ -1,0 +1,34 @@
+import { z } from "zod";
+import { type CallResult, describeCall, findCalls } from "../../analysis/navigation/calls.js";
+import { describeTarget, type SymbolResult } from "../../analysis/navigation/places.js";
+import type { CallDirection } from "../../languages/navigation.js";
+import { resolveTarget } from "../../refactor/resolve-target.js";
+import { pageOf, pagingArguments, targetArguments } from "../arguments.js";
+import { defineTool } from "../define.js";
+import { type Paged, type QueryFooter, startQuery } from "./query-result.js";
+
+export type CallsResult = { symbol: SymbolResult; direction: CallDirection; calls: CallResult[] } & Paged & QueryFooter;
+
+export const symbolCalls = defineTool({
+  name: "symbol_calls",
+  title: "List callers or callees",
+  description:
+    "Lists what calls a function, method or class (incoming), or what it calls (outgoing), with each call site.",
+  toolset: "core",
+  effect: "read",
+  input: z.strictObject({
+    ...targetArguments,
+    direction: z.enum(["incoming", "outgoing"]).default("incoming"),
+    ...pagingArguments(1000),
+  }),
+  async run(args, context): Promise<CallsResult> {
+    const finish = startQuery();
+    const { direction } = args;
+    const target = await resolveTarget(context, args);
+    const found = await findCalls(context, target, direction);
+    const { items, ...page } = pageOf(found.items, args);
+    const calls: CallResult[] = [];
+    for (const call of items) calls.push(await describeCall(context, call, direction));
+    return { symbol: describeTarget(target), direction, calls, ...page, ...finish(found.warnings, target.resolvedVia) };
+  },
+});

@@ -13,6 +13,15 @@ export class UsageError extends MortiseError {
   }
 }
 
+/** For reading a flag with a parser that knows nothing of command lines. */
+export function asUsage<T>(parse: () => T): T {
+  try {
+    return parse();
+  } catch (error) {
+    throw error instanceof MortiseError && error.name === "E_INVALID_ARGUMENT" ? new UsageError(error.message) : error;
+  }
+}
+
 export interface ActionOptions {
   /** Prints JSON even without `--json`. */
   json?: boolean;

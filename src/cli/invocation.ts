@@ -1,7 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { ToolContext } from "../tools/define.js";
-import { findTool } from "../tools/registry.js";
 import { type RunOptions, Session } from "../tools/session.js";
 import { relativeToRoot, toNativePath } from "../workspace/paths.js";
 import type { TaskOptions } from "../workspace/task.js";
@@ -22,9 +21,13 @@ export class Invocation {
     this.#session = new Session({ root: rootOption });
   }
 
+  get root(): string {
+    return this.#session.locate().root;
+  }
+
   /** Calls a tool by name. The caller says what type its result has. */
   async call<Result extends object = object>(name: string, args: unknown): Promise<Result> {
-    return (await this.#session.call(await findTool(name), args, this.task)).result as Result;
+    return (await this.#session.call(name, args, this.task)) as Result;
   }
 
   run<T>(work: (context: ToolContext) => Promise<T>, options: Pick<RunOptions, "recover"> = {}): Promise<T> {
@@ -34,8 +37,11 @@ export class Invocation {
   /** A path that a person typed. It starts at the working directory when that is inside the root, as in git. */
   path(given: string): string {
     const native = toNativePath(given);
-    const here = relativeToRoot(this.#session.locate().root, fs.realpathSync(process.cwd()));
-    return !here || path.isAbsolute(native) ? given : path.posix.join(here, native);
+    const here = relativeToRoot(this.root, fs.realpathSync(process.cwd()));
+    if (!here || path.isAbsolute(native)) return given;
+    // A path stays one, since a bare new name for a file would mean "in the same folder".
+    const joined = path.posix.join(here, native);
+    return joined.includes("/") ? joined : `./${joined}`;
   }
 
   close(): Promise<void> {

@@ -1,25 +1,15 @@
 #!/usr/bin/env node
-import { Command, CommanderError } from "commander";
-import { VERSION } from "../tools/version.js";
-import { systemErrorCode } from "../workspace/errors.js";
-import { addToolCommand } from "./commands/tool.js";
-import { EXIT, Output } from "./output.js";
 
+// A reader that stops early, such as head, is no error, and must not interrupt an apply.
 for (const stream of [process.stdout, process.stderr]) {
-  stream.on("error", (error) => {
-    if (systemErrorCode(error) !== "EPIPE") throw error;
+  stream.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code === "EPIPE") return;
+    if (stream === process.stdout) process.stderr.write(`error: the output could not be written: ${error.message}\n`);
+    process.once("beforeExit", () => {
+      process.exitCode ||= 1;
+    });
   });
 }
 
-const program = new Command("mortise")
-  .version(VERSION)
-  .option("--root <folder>", "the workspace")
-  .option("--json", "print JSON")
-  .exitOverride();
-addToolCommand(program);
-try {
-  await program.parseAsync();
-} catch (error) {
-  if (!(error instanceof CommanderError)) new Output(false).error(error);
-  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.done : EXIT.usage;
-}
+// The process ends when its work does, never by process.exit, so a large result is written out in full.
+await (await import("./program.js")).runProgram(process.argv.slice(2));

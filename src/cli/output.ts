@@ -1,8 +1,9 @@
 import picocolors from "picocolors";
 import { printable, printableLines } from "../review/printable.js";
+import type { Colors } from "../review/terminal.js";
 import { errorBody } from "../tools/error-body.js";
 
-export type Colors = ReturnType<typeof picocolors.createColors>;
+export type { Colors };
 
 export const EXIT = { done: 0, failed: 1, usage: 2, gate: 3 } as const;
 

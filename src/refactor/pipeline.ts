@@ -17,6 +17,8 @@ export interface StepRequest {
   force: boolean;
   /** Fills in the draft, on the state that the earlier steps left. Returns the step as the plan records it. */
   draft(context: DraftContext): Promise<{ type: PlanType; step: PlanStep }>;
+  /** Says in an error which of several steps it came from. */
+  explain?(error: MortiseError): MortiseError;
 }
 
 export interface PlanOptions {
@@ -33,17 +35,30 @@ export async function makePlan(
 ): Promise<Plan> {
   const chain = base ? chainFrom(context.snapshot, base) : emptyChain(context.snapshot);
   let last: Draft | undefined;
-  for (const request of requests) last = await addStep(context, chain, request, verify);
+  for (const [index, request] of requests.entries()) {
+    if (requests.length > 1) await context.task.checkpoint(`Planning step ${index + 1} of ${requests.length}`);
+    last = await explained(request, () => addStep(context, chain, request, verify));
+  }
 
   let report: ErrorReport | undefined;
   if (verify) {
     const only = chain.steps.length === 1 ? last : undefined;
     report = await checkErrors({ ...context, snapshot: chain.snapshot }, chain.edits, affectedBy(only));
-    if (only) refuseNameClashes(chain, only, report.problems, requests[0]?.force ?? false);
+    const { problems } = report;
+    const [first] = requests;
+    if (only && first) await explained(first, async () => refuseNameClashes(chain, only, problems, first.force));
   }
   const plan = seal(chain, report);
   savePlan(context.workspace, plan);
   return plan;
+}
+
+async function explained<T>(request: StepRequest, work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    throw error instanceof MortiseError && request.explain ? request.explain(error) : error;
+  }
 }
 
 async function addStep(context: Context, chain: Chain, request: StepRequest, verify: boolean): Promise<Draft> {

@@ -37,6 +37,8 @@ export interface ParsedArguments {
   /** Valid for the tool, with its defaults filled in. */
   args: Record<string, unknown>;
   extra: Record<string, unknown>;
+  /** The arguments that the caller gave, by their advertised names. */
+  named: string[];
 }
 
 /** Brings any accepted spelling of the arguments into the flat form, and validates it. */
@@ -57,6 +59,7 @@ export function parseArguments(
   return {
     args: validate(tool.name, tool.input, ownValues),
     extra: validate(tool.name, z.object(extra), Object.fromEntries(entries.filter(([name]) => !(name in own)))),
+    named: Object.keys(flat.values()),
   };
 }
 

@@ -1,15 +1,17 @@
 import { MortiseError } from "../workspace/errors.js";
 import { nearestNames } from "../workspace/wording.js";
 import { ALIASES, type Alias } from "./aliases.js";
-import type { Tool } from "./define.js";
+import type { Tool, ToolContext } from "./define.js";
 
 // Tools load on first use, so that a process which calls one does not pay for the rest.
 
 /** Tools with a module of their own, by name. */
 const TOOLS = {
   rename_plan: async () => (await import("./rename-plan.js")).renamePlan,
+  plan_show: async () => (await import("./plan-show.js")).planShow,
   workspace_apply_edit: async () => (await import("./workspace-apply-edit.js")).workspaceApplyEdit,
   workspace_undo: async () => (await import("./workspace-undo.js")).workspaceUndo,
+  symbol_rename: async () => (await import("./symbol-rename.js")).symbolRename,
 } satisfies Record<string, () => Promise<Tool>>;
 
 /** Areas that export several tools. A name that is not above is looked for in each of these in turn. */
@@ -45,6 +47,15 @@ export async function findTool(given: string): Promise<Callable> {
     tool: given,
     nearest,
   });
+}
+
+export async function runTool(
+  { tool, alias }: Callable,
+  args: Record<string, unknown>,
+  context: ToolContext,
+): Promise<object> {
+  const result = await tool.run(args, context);
+  return alias?.extend?.(result) ?? result;
 }
 
 async function loadTool(name: string): Promise<Tool | undefined> {

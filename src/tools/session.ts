@@ -5,8 +5,8 @@ import { MortiseError, toMortiseError } from "../workspace/errors.js";
 import { findRoot } from "../workspace/root.js";
 import { Task, type TaskOptions } from "../workspace/task.js";
 import type { ToolContext } from "./define.js";
-import { type ArgumentOptions, parseArguments } from "./normalize.js";
-import type { Callable } from "./registry.js";
+import { parseArguments } from "./normalize.js";
+import { findTool, runTool } from "./registry.js";
 import { WorkspacePool } from "./workspace-pool.js";
 import { isInsideOrWorktreeOf } from "./worktrees.js";
 
@@ -28,16 +28,6 @@ export interface RunOptions extends TaskOptions {
   recover?: boolean;
 }
 
-export interface CallOptions extends TaskOptions, ArgumentOptions, Pick<RunOptions, "clientRoot"> {}
-
-export interface Outcome {
-  root: string;
-  args: Record<string, unknown>;
-  /** The values of the front end's own arguments. */
-  extra: Record<string, unknown>;
-  result: object;
-}
-
 export const rootArgument = { root: z.string().optional() };
 
 /** What every front end calls tools through. It only ever throws a MortiseError. */
@@ -54,13 +44,12 @@ export class Session {
     this.#commands = commands;
   }
 
-  async call(callable: Callable, given: unknown, options: CallOptions = {}): Promise<Outcome> {
-    const { args, extra } = parseArguments(callable, given, { ...options, extra: options.extra ?? rootArgument });
-    const root = typeof extra.root === "string" ? extra.root : undefined;
-    return this.run({ ...options, root }, async (context) => {
-      const result = await callable.tool.run(args, context);
-      return { root: context.workspace.root, args, extra, result: callable.alias?.extend?.(result) ?? result };
-    });
+  /** Calls a tool by its name or an alias, with arguments in any accepted spelling. */
+  async call(name: string, given: unknown, options: TaskOptions = {}): Promise<object> {
+    const callable = await findTool(name);
+    const { args, extra } = parseArguments(callable, given, { extra: rootArgument });
+    const root = rootArgument.root.parse(extra.root);
+    return this.run({ ...options, root }, (context) => runTool(callable, args, context));
   }
 
   /** Runs `work` as one call: alone on its workspace, after recovery, on the disk as it is now. */

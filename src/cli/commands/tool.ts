@@ -4,15 +4,13 @@ import { perform, UsageError } from "../action.js";
 import { readStdinText } from "../input.js";
 import { EXIT } from "../output.js";
 
-export function addToolCommand(program: Command): void {
-  program
-    .command("tool")
-    .summary("call any tool with JSON, and print JSON")
+export function defineToolCommand(command: Command): void {
+  command
     .description("Calls any tool, and prints its result or its error as JSON on stdout. Paths start at the root.")
     .argument("<name>", "a tool or an alias")
     .argument("[json]", "the arguments as a JSON object, or - to read them from stdin")
     .addHelpText("after", `\nExample:\n  mortise tool rename_plan '{"symbol": "total", "new_name": "sum"}'`)
-    .action((name: string, json: string | undefined, _options: unknown, command: Command) =>
+    .action((name: string, json: string | undefined) =>
       perform(
         command,
         async (invocation) => {

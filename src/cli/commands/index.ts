@@ -1,0 +1,67 @@
+import type { Command } from "commander";
+
+export interface CommandEntry {
+  name: string;
+  summary: string;
+  /** Gives the function that adds the command's arguments, flags and action. */
+  load(): Promise<(command: Command) => void | Promise<void>>;
+}
+
+function refactoring(name: string, summary: string): CommandEntry {
+  return { name, summary, load: async () => (await import("./refactorings.js")).defineRefactoring };
+}
+
+/** By their headings in the help. A command's module loads only when the command line names it. */
+export const COMMANDS: Record<string, CommandEntry[]> = {
+  "Make a plan:": [
+    refactoring("rename", "rename a symbol, a file or a folder"),
+    {
+      name: "run",
+      summary: "plan a recipe's steps as one plan",
+      load: async () => (await import("./run.js")).defineRun,
+    },
+    {
+      name: "replan",
+      summary: "plan again on the tree as it is now",
+      load: async () => (await import("./replan.js")).defineReplan,
+    },
+  ],
+  "Review and apply:": [
+    {
+      name: "show",
+      summary: "show a plan as a diff, patch, Markdown or HTML",
+      load: async () => (await import("./show.js")).defineShow,
+    },
+    {
+      name: "check",
+      summary: "check a plan here, believing nothing in it",
+      load: async () => (await import("./check.js")).defineCheck,
+    },
+    {
+      name: "apply",
+      summary: "write a plan, all of it or none",
+      load: async () => (await import("./apply.js")).defineApply,
+    },
+    { name: "undo", summary: "take back an apply", load: async () => (await import("./history.js")).defineUndo },
+    { name: "plans", summary: "list the stored plans", load: async () => (await import("./history.js")).definePlans },
+    { name: "history", summary: "list the applies", load: async () => (await import("./history.js")).defineHistory },
+    {
+      name: "recover",
+      summary: "roll back an interrupted apply",
+      load: async () => (await import("./history.js")).defineRecover,
+    },
+  ],
+  "Explore the code:": [],
+  "For agents and scripts:": [
+    {
+      name: "mcp",
+      summary: "serve the tools over MCP on stdio",
+      load: async () => (await import("./mcp.js")).defineMcp,
+    },
+    {
+      name: "tool",
+      summary: "call any tool with JSON, and print JSON",
+      load: async () => (await import("./tool.js")).defineToolCommand,
+    },
+  ],
+};

@@ -1,0 +1,145 @@
+import type { Command } from "commander";
+import type { Plan } from "../../plan/schema.js";
+import type { Tool } from "../../tools/define.js";
+import { inputSchemaOf, type JsonSchema } from "../../tools/json-schema.js";
+import { parseArguments } from "../../tools/normalize.js";
+import { findTool } from "../../tools/registry.js";
+import { asUsage, perform, UsageError } from "../action.js";
+import { readStdinText } from "../input.js";
+import type { Invocation } from "../invocation.js";
+import { addOutcomeFlags, checkOutcomeFlags, conclude, type OutcomeFlags } from "../plan-outcome.js";
+import { entryAt, subjectArguments } from "../subject.js";
+import { addToolFlags, spellingIn } from "../tool-flags.js";
+
+type Arguments = Record<string, unknown>;
+
+/** A command line is `[KIND] SUBJECT [LAST]`. All else about a command comes from its tool. */
+interface Syntax {
+  tool: string;
+  usage: string;
+  /** The argument that the last word gives. */
+  last?: string;
+  examples: string[];
+}
+
+const SYNTAX: Record<string, Syntax> = {
+  rename: {
+    tool: "rename_plan",
+    usage: "<subject> <new-name>",
+    last: "new_name",
+    examples: ["src/cart.ts total sum", "Cart.add insert --apply", "src/cart.ts:12:16 sum", "src/cart.ts basket.ts"],
+  },
+  "replace-method": {
+    tool: "replace_method_plan",
+    usage: "<subject> <replacement, or - for stdin>",
+    last: "replacement",
+    examples: ['Cart.total "return 0;" --mode replace-body', "src/cart.ts total - < new-total.txt"],
+  },
+  move: {
+    tool: "move_plan",
+    usage: "<subject> <destination>",
+    last: "destination",
+    examples: ["src/cart.ts total src/pricing.ts", "src/cart.ts src/shop/cart.ts", "src/shop packages/shop/src"],
+  },
+  delete: {
+    tool: "delete_plan",
+    usage: "[kind] [subject]",
+    examples: ["src/cart.ts legacyTotal", "src/old.ts", "unused-imports src --fail-on-changes", "dead-code"],
+  },
+  extract: {
+    tool: "extract_plan",
+    usage: "<kind> <subject> <name>",
+    last: "name",
+    examples: ["function src/cart.ts:12:2-15:3 applyDiscount", 'variable src/cart.ts net --text "price * amount"'],
+  },
+  inline: {
+    tool: "inline_plan",
+    usage: "<kind> <subject>",
+    examples: ["variable src/cart.ts total.rate", "function src/cart.ts:20:9"],
+  },
+  reorder: {
+    tool: "reorder_plan",
+    usage: "<kind> <subject>",
+    examples: ["parameters src/cart.ts total --order rate,items", "imports src/cart.ts"],
+  },
+  transform: {
+    tool: "transform_plan",
+    usage: "<kind> <subject>",
+    examples: ["to-async src/cart.ts load", "loop-to-iterator src/cart.ts:31"],
+  },
+};
+
+/** Kinds that work on the whole workspace when no subject is given. */
+const SWEEPS = ["unused_imports", "dead_code"];
+
+const SUBJECT_HELP = `A subject is PATH SYMBOL, a SYMBOL that is unique, a PATH, a node ID, PATH:LINE,
+PATH:LINE:CHARACTER, or a range PATH:LINE:CHARACTER-LINE:CHARACTER. Lines count
+from 1 and characters from 0.`;
+
+export async function defineRefactoring(command: Command): Promise<void> {
+  const syntax = SYNTAX[command.name()];
+  if (!syntax) throw new Error(`No syntax is defined for ${command.name()}`);
+  const { tool } = await findTool(syntax.tool);
+  const examples = syntax.examples.map((example) => `  mortise ${command.name()} ${example}`);
+  command.description(tool.description).usage(`${syntax.usage} [options]`).argument("[words...]");
+  const readFlags = addToolFlags(command, tool);
+  addOutcomeFlags(command);
+  command.addHelpText("after", `\n${SUBJECT_HELP}\n\nExamples:\n${examples.join("\n")}`);
+  command.action((words: string[], flags: OutcomeFlags) =>
+    perform(command, async (invocation) => {
+      checkOutcomeFlags(flags);
+      const usage = `Usage: mortise ${command.name()} ${syntax.usage}`;
+      const args = await argumentsOf(invocation, { ...syntax, usage }, kindsOf(tool), words, readFlags());
+      asUsage(() => parseArguments({ tool }, args));
+      return conclude(invocation, await invocation.call<Plan>(tool.name, args), flags);
+    }),
+  );
+}
+
+function kindsOf(tool: Tool): string[] {
+  return (inputSchemaOf(tool.input).properties?.kind as JsonSchema | undefined)?.enum?.map(String) ?? [];
+}
+
+async function argumentsOf(
+  invocation: Invocation,
+  { last, usage }: Syntax,
+  kinds: readonly string[],
+  given: readonly string[],
+  flags: Arguments,
+): Promise<Arguments> {
+  const words = [...given];
+  const args = { ...flags };
+  if (typeof args.path === "string") args.path = invocation.path(args.path);
+  if (last && !(last in args)) args[last] = words.pop();
+
+  // Alone, a word such as "file" is a symbol of that name.
+  const hasSubject = ["path", "symbol", "nodeId"].some((name) => name in flags);
+  const kind = "kind" in flags ? undefined : spellingIn(kinds, words[0] ?? "");
+  if (kind && (words.length > 1 || hasSubject || SWEEPS.includes(kind))) args.kind = words.shift() && kind;
+  if (words.length > 2) throw new UsageError(`There are too many arguments. ${usage}`);
+  if (words.length === 0 && !hasSubject && !SWEEPS.includes(String(args.kind))) {
+    throw new UsageError(`An argument is missing. ${usage}`);
+  }
+
+  const subject = "path" in flags && words.length === 1 ? { symbol: words[0] } : subjectArguments(invocation, words);
+  for (const [name, value] of Object.entries(subject)) {
+    if (value !== undefined && name in args) throw new UsageError(`The ${name} is given twice. ${usage}`);
+    args[name] ??= value;
+  }
+  if (typeof args.destination === "string") args.destination = invocation.path(args.destination);
+  if (args.replacement === "-") args.replacement = await readStdinText(invocation);
+  args.kind ??= impliedKind(invocation, args, kinds);
+  if (typeof args.new_name === "string" && args.kind !== "symbol" && /[\\/]/.test(args.new_name)) {
+    args.new_name = invocation.path(args.new_name);
+  }
+  return args;
+}
+
+/** A path alone means that file or folder, and a symbol that moves to a file which is not there means a new module. */
+function impliedKind(invocation: Invocation, args: Arguments, kinds: readonly string[]): string | undefined {
+  const namesSymbol = ["symbol", "symbols", "nodeId", "line"].some((name) => args[name] !== undefined);
+  let kind = "symbol";
+  if (!namesSymbol && typeof args.path === "string") kind = entryAt(invocation, args.path) ?? "file";
+  else if (typeof args.destination === "string" && !entryAt(invocation, args.destination)) kind = "to_module";
+  return kinds.includes(kind) ? kind : undefined;
+}

@@ -1,0 +1,34 @@
+import fs from "node:fs";
+import path from "node:path";
+import { unlessMissing } from "../workspace/file-system.js";
+import { toNativePath } from "../workspace/paths.js";
+import type { Invocation } from "./invocation.js";
+
+const PLACE = /^(.+?):(\d+)(?::(\d+)(?:-(\d+):(\d+))?)?$/;
+const NODE_ID = /^[a-z][a-z-]+:(?!\/\/).+:.+$/;
+
+/**
+ * The arguments that one or two words on a command line stand for: `PATH SYMBOL`, `SYMBOL`, `PATH`, a node ID,
+ * `PATH:LINE`, `PATH:LINE:CHARACTER` or `PATH:LINE:CHARACTER-LINE:CHARACTER`.
+ */
+export function subjectArguments(invocation: Invocation, [first, symbol]: readonly string[]): Record<string, unknown> {
+  if (first === undefined) return {};
+  const named = symbol === undefined ? {} : { symbol };
+  if (entryAt(invocation, invocation.path(first))) return { path: invocation.path(first), ...named };
+  if (symbol === undefined && NODE_ID.test(first)) return { nodeId: first };
+
+  const [, file, ...numbers] = PLACE.exec(first) ?? [];
+  if (file === undefined) {
+    const isPath = symbol !== undefined || /[\\/]/.test(first);
+    return isPath ? { path: invocation.path(first), ...named } : { symbol: first };
+  }
+  const [line, character, endLine, endCharacter] = numbers.map((digits) => digits && Number(digits));
+  const range = { start: { line, character }, end: { line: endLine, character: endCharacter } };
+  return { path: invocation.path(file), ...(endLine === undefined ? { line, character } : { range }), ...named };
+}
+
+/** What is at a path that starts at the root. */
+export function entryAt(invocation: Invocation, given: string): "file" | "directory" | undefined {
+  const stats = unlessMissing(() => fs.statSync(path.resolve(invocation.root, toNativePath(given))));
+  return stats && (stats.isDirectory() ? "directory" : "file");
+}

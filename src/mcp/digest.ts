@@ -1,0 +1,61 @@
+import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import type { Plan } from "../plan/schema.js";
+import { diffsOf } from "../review/file-diffs.js";
+import { unifiedLines } from "../review/unified.js";
+import type { Snapshot } from "../workspace/snapshot.js";
+import { fitted, MAX_REPLY_LIMIT, reply } from "./reply.js";
+import { sizeOf } from "./shrink.js";
+
+const DIGEST_LIMIT = 4000;
+/** What the digest may use before the diff, which gets the rest. */
+const HEAD_LIMIT = 2800;
+const FIRST = 5;
+
+/** A plan as an agent needs it: enough to judge it, and its id as the handle to the rest. */
+export function planReply(disk: Snapshot, plan: Plan, wantsWhole: boolean): CallToolResult {
+  if (wantsWhole && sizeOf(plan) < MAX_REPLY_LIMIT) return reply(plan);
+  const { plan_id, plan_type, description, summary, warnings, verification } = plan;
+  const { new_errors } = verification;
+  const whole = {
+    plan_id,
+    plan_type,
+    description,
+    root: disk.root,
+    summary,
+    verification: {
+      ...verification,
+      ...(new_errors.length > 0 && { total_new_errors: verification.total_new_errors ?? new_errors.length }),
+      new_errors: new_errors.slice(0, FIRST),
+    },
+    warnings: warnings.slice(0, FIRST),
+    total_warnings: warnings.length,
+  };
+  const head = fitted(whole, HEAD_LIMIT, (cut) => cut);
+  const hidesNotes = head !== whole || Math.max(warnings.length, new_errors.length) > FIRST;
+  const withDiff = (lines: readonly string[], has_more: boolean): object => {
+    const next = [
+      nextStep(plan),
+      has_more && `plan_show with offset ${lines.length} gives the rest of the diff.`,
+      hidesNotes && 'plan_show with format "summary" gives every warning and error.',
+      wantsWhole && 'The whole plan is too large for a reply: page it with plan_show, format "json" and limit.',
+    ];
+    return { ...head, diff: lines.join(""), has_more, next: next.filter(Boolean).join(" ") };
+  };
+
+  const lines: string[] = [];
+  // The offset in `next` grows by up to three digits.
+  let room = DIGEST_LIMIT - 4 - sizeOf(withDiff([], true));
+  for (const line of unifiedLines(diffsOf(disk, plan))) {
+    room -= sizeOf(line);
+    if (room < 0) return reply(withDiff(lines, true));
+    lines.push(`${line}\n`);
+  }
+  return reply(withDiff(lines, false));
+}
+
+function nextStep({ summary, verification }: Plan): string {
+  if (summary.affected_files === 0) return "There is nothing to apply.";
+  if (verification.status === "failed") return "Apply will refuse this plan: mend it with a step on base_plan_id.";
+  if (verification.status === "skipped") return "Apply will refuse this unverified plan without force.";
+  return "Nothing is written until workspace_apply_edit is called with this plan_id.";
+}

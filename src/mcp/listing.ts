@@ -1,0 +1,45 @@
+import type { Tool as ListedTool } from "@modelcontextprotocol/sdk/types.js";
+import { z } from "zod";
+import type { Tool } from "../tools/define.js";
+import { inputSchemaOf, type JsonSchema } from "../tools/json-schema.js";
+
+/** Said once here, and not in each tool, since clients limit the size of the listing. */
+export const INSTRUCTIONS = `Mortise refactors in two steps. A *_plan tool verifies a change in memory and writes none of your files; workspace_apply_edit(plan_id) then writes all of it or none, and workspace_undo reverses that. Read a plan's verification and warnings before you apply it.
+
+Target: give nodeId ("kind:path:name", as in every result); or symbol ("Class.method", "function.local") with path unless the name is unique; or path + line + character. symbol_kind breaks ties.
+Selection: path + text (an exact snippet; line picks among repeats), or path + range (end exclusive).
+Positions: line counts from 1, character from 0 in UTF-16 units.
+Paths are relative to the workspace root. root moves one call to another folder or worktree.
+
+Plans: the reply is a digest. plan_show pages the whole diff, and detail "full" returns the plan itself. base_plan_id plans a step on the result of an earlier plan, giving one plan for both; use it to mend a plan that failed on type errors. force turns a refusal into a plan marked failed, and lets apply write such a plan. verify (default true) false skips the checks, and apply then needs force. A stale plan can be made again with plan_show(replan).
+
+Booleans default to false unless the schema says otherwise. Lists take limit and offset. A long reply is cut, and says how to get the rest; giving limit allows a longer one.`;
+
+export function toListedTool(tool: Tool, extra: Record<string, z.ZodType>): ListedTool {
+  const { properties, required } = inputSchemaOf(z.object({ ...tool.input.shape, ...extra }), compact);
+  for (const [name, value] of Object.entries(tool.mcp?.defaults ?? {})) {
+    Object.assign(properties?.[name] ?? {}, { default: value });
+  }
+  const writes = tool.effect === "write";
+  return {
+    name: tool.name,
+    title: tool.title,
+    description: tool.description,
+    inputSchema: { type: "object", properties: properties as Record<string, object>, ...(required && { required }) },
+    // A stored plan is a cache in .mortise/, so planning counts as reading.
+    annotations: {
+      readOnlyHint: !writes,
+      ...(writes && { destructiveHint: true }),
+      openWorldHint: tool.mcp?.openWorld ?? false,
+    },
+  };
+}
+
+/** Drops what costs characters and tells a model nothing. The server still checks all of it. */
+function compact(node: JsonSchema): void {
+  for (const keyword of ["minimum", "exclusiveMinimum", "minLength", "minItems", "propertyNames"]) delete node[keyword];
+  if (node.default === false || node.default === 0) delete node.default;
+  const { additionalProperties } = node;
+  if (Object.keys(additionalProperties ?? {}).length === 0) delete node.additionalProperties;
+  if (node.type === "array") node.items ??= {};
+}

@@ -1,0 +1,148 @@
+import { type FileChange, fileChangesOf } from "../plan/file-changes.js";
+import { findMismatches } from "../plan/freshness.js";
+import { replay } from "../plan/replay.js";
+import type { DocumentChange, Plan, TextEdit } from "../plan/schema.js";
+import { fromWorkspaceUri } from "../plan/uri.js";
+import { MortiseError } from "../workspace/errors.js";
+import { ancestorsOf } from "../workspace/paths.js";
+import type { Snapshot } from "../workspace/snapshot.js";
+import { compareText } from "../workspace/wording.js";
+import { type DiffLine, type Hunk, hunksOf, type LineTest, splitLines } from "./hunks.js";
+import { unplay } from "./unplay.js";
+
+const NOT_TEXT = "Binary, or too large to show.";
+const DETACHED = "This file is not as it was planned on, so only the replaced text is shown.";
+
+export interface Content {
+  hunks: Hunk[];
+  /** Why the hunks are missing or partial. */
+  note?: string;
+  /** Whether the hunks hold pieces of lines. */
+  isFragment?: boolean;
+}
+
+/** What a plan does to one file. The lines are compared on first use, since a digest needs only the first files. */
+export class FileDiff {
+  readonly change: FileChange;
+  readonly #compare: (isWanted?: LineTest) => Content;
+  #content: Content | undefined;
+
+  constructor(change: FileChange, compare: (isWanted?: LineTest) => Content) {
+    this.change = change;
+    this.#compare = compare;
+  }
+
+  get path(): string {
+    return this.change.path;
+  }
+
+  get oldPath(): string {
+    return this.change.kind === "moved" ? this.change.from : this.change.path;
+  }
+
+  get content(): Content {
+    this.#content ??= this.#compare();
+    return this.#content;
+  }
+
+  /** The content, with some unchanged lines as well. */
+  contentWith(isWanted: LineTest): Content {
+    return this.#compare(isWanted);
+  }
+
+  get added(): number {
+    return this.#count("+");
+  }
+
+  get removed(): number {
+    return this.#count("-");
+  }
+
+  #count(wanted: DiffLine["sign"]): number {
+    return this.content.hunks.reduce((sum, hunk) => sum + hunk.filter(({ sign }) => sign === wanted).length, 0);
+  }
+}
+
+/**
+ * A plan's changes, from the edits that apply would run. A plan can be read on any tree: once it is applied its
+ * edits are run backwards, and for a file that has moved on they are shown without context.
+ */
+export function diffsOf(disk: Snapshot, plan: Plan): FileDiff[] {
+  const changes = plan.edits.flatMap(({ documentChanges }) => documentChanges);
+  const mismatches = findMismatches(disk, plan.file_checksums);
+  if (mismatches.length === 0) return forwards(disk, changes);
+
+  const isApplied = findMismatches(disk, plan.result_checksums).length === 0;
+  const stale = new Set(mismatches.flatMap(({ path }) => [path, ...ancestorsOf(path)]));
+  const isUsable = (change: DocumentChange): boolean =>
+    isApplied ? !("kind" in change && change.kind === "delete") : !pathsOf(change).some((path) => stale.has(path));
+  try {
+    const usable = (isApplied ? backwards : forwards)(disk, changes.filter(isUsable));
+    const rest = detached(changes.filter((change) => !isUsable(change)));
+    return [...usable, ...rest].sort((a, b) => compareText(a.path, b.path));
+  } catch (error) {
+    // A later step built on a change that was left out.
+    if (error instanceof MortiseError) return detached(changes);
+    throw error;
+  }
+}
+
+function forwards(disk: Snapshot, documentChanges: DocumentChange[]): FileDiff[] {
+  const after = replay(disk, [{ documentChanges }]);
+  return fileChangesOf(after).map((change) => compared(change, disk, after));
+}
+
+function backwards(disk: Snapshot, changes: DocumentChange[]): FileDiff[] {
+  const before = unplay(disk, changes);
+  const opposites = { edited: "edited", created: "deleted", deleted: "created" } as const;
+  return fileChangesOf(before).map((undo) => {
+    const change: FileChange =
+      undo.kind === "moved" ? { ...undo, path: undo.from, from: undo.path } : { ...undo, kind: opposites[undo.kind] };
+    return compared(change, before, disk);
+  });
+}
+
+function compared(change: FileChange, before: Snapshot, after: Snapshot): FileDiff {
+  return new FileDiff(change, (isWanted) => {
+    if (change.kind === "moved" && !change.edited && !isWanted) return { hunks: [] };
+    const oldPath = change.kind === "moved" ? change.from : change.path;
+    const oldText = change.kind === "created" ? "" : before.tryDocument(oldPath)?.text;
+    const newText = change.kind === "deleted" ? "" : after.tryDocument(change.path)?.text;
+    if (oldText === undefined || newText === undefined) return { hunks: [], note: NOT_TEXT };
+    return { hunks: hunksOf(oldText, newText, isWanted) };
+  });
+}
+
+function detached(changes: readonly DocumentChange[]): FileDiff[] {
+  const files = new Map<string, { change: FileChange; edits: TextEdit[] }>();
+  for (const change of changes) {
+    const [path = "", destination = ""] = pathsOf(change);
+    const known = files.get(path) ?? { change: { kind: "edited", path }, edits: [] };
+    if ("textDocument" in change) {
+      files.set(path, { ...known, edits: known.edits.concat(change.edits) });
+    } else if (change.kind === "rename") {
+      const { edits } = known;
+      files.delete(path);
+      files.set(destination, { change: { kind: "moved", path: destination, from: path, edited: false }, edits });
+    } else {
+      files.set(path, { change: { kind: change.kind === "create" ? "created" : "deleted", path }, edits: [] });
+    }
+  }
+  return [...files.values()].map(({ change, edits }) => {
+    const note = edits.length > 0 && change.kind !== "created" ? { note: DETACHED } : {};
+    return new FileDiff(change, () => ({ hunks: edits.map(fragmentOf), isFragment: true, ...note }));
+  });
+}
+
+function fragmentOf({ range, oldText, newText }: TextEdit): Hunk {
+  const first = range.start.line + 1;
+  return [
+    ...splitLines(oldText).map((text, index): DiffLine => ({ sign: "-", text, before: first + index, after: first })),
+    ...splitLines(newText).map((text, index): DiffLine => ({ sign: "+", text, before: first, after: first + index })),
+  ];
+}
+
+export function pathsOf(change: DocumentChange): string[] {
+  if ("textDocument" in change) return [fromWorkspaceUri(change.textDocument.uri)];
+  return (change.kind === "rename" ? [change.oldUri, change.newUri] : [change.uri]).map(fromWorkspaceUri);
+}

@@ -1,0 +1,96 @@
+import type picocolors from "picocolors";
+import type { CheckStatus, Plan } from "../plan/schema.js";
+import { count } from "../workspace/wording.js";
+import type { FileDiff } from "./file-diffs.js";
+import { printable } from "./printable.js";
+import {
+  describeChecks,
+  describeFile,
+  describePlace,
+  describeStanding,
+  describeTotals,
+  type Review,
+} from "./review.js";
+import { bodyLines, type HunkStyle, headerLines, PLAIN } from "./unified.js";
+import { segmentsOf } from "./words.js";
+
+export type Colors = ReturnType<typeof picocolors.createColors>;
+
+const MAX_NAME_COLUMN = 70;
+
+/** The description, a line for each file, the verification and the warnings. */
+export function summaryText(review: Review, colors: Colors): string {
+  const { plan, files } = review;
+  const standing = describeStanding(review);
+  const sections = [
+    [colors.bold(printable(plan.description)), colors.dim(`Plan ${plan.plan_id}`)],
+    standing ? [colors.yellow(printable(standing))] : [],
+    statLines(files, colors),
+    verificationLines(plan, colors),
+    warningLines(plan, colors),
+  ];
+  return sections.flatMap((lines) => (lines.length > 0 ? [lines.join("\n")] : [])).join("\n\n");
+}
+
+/** The summary, then the diff. */
+export function reviewText(review: Review, colors: Colors): string {
+  const style = colors.isColorSupported ? coloredStyle(colors) : PLAIN;
+  const diffs = review.files.map((file) =>
+    [...[...headerLines(file)].map((line) => colors.bold(line)), ...bodyLines(file, style)].join("\n"),
+  );
+  return [summaryText(review, colors), ...diffs].join("\n\n");
+}
+
+export function statusText(status: CheckStatus, colors: Colors): string {
+  const paint = { passed: colors.green, failed: colors.red, partial: colors.yellow, skipped: colors.yellow }[status];
+  return paint(colors.bold(status));
+}
+
+export function verificationLines(plan: Plan, colors: Colors): string[] {
+  const { status, new_errors, unchecked = [], total_new_errors } = plan.verification;
+  const unlisted = typeof total_new_errors === "number" ? total_new_errors - new_errors.length : 0;
+  return [
+    `Verification ${statusText(status, colors)} ${colors.dim(`(${describeChecks(plan)})`)}`,
+    ...new_errors.map((error) => noteLine(colors.red("error"), error, colors)),
+    ...(unlisted > 0 ? [`  and ${count(unlisted, "more error")}`] : []),
+    ...unchecked.map((reason) => `  ${colors.yellow("not checked")} ${printable(reason)}`),
+  ];
+}
+
+export function warningLines({ warnings }: Plan, colors: Colors): string[] {
+  if (warnings.length === 0) return [];
+  const each = warnings.map((warning) => noteLine(colors.yellow("warning"), warning, colors));
+  return [count(warnings.length, "warning"), ...each];
+}
+
+function noteLine(label: string, note: Plan["warnings"][number], colors: Colors): string {
+  const place = printable(describePlace(note));
+  const message = note.message.split(/\r?\n/).map(printable).join("\n      ");
+  return `  ${label} ${place && `${colors.cyan(place)} `}${message} ${colors.dim(`[${printable(note.code)}]`)}`;
+}
+
+function statLines(files: readonly FileDiff[], colors: Colors): string[] {
+  if (files.length === 0) return [];
+  const names = files.map((file) => printable(describeFile(file)));
+  const width = names.reduce((widest, { length }) => (length > MAX_NAME_COLUMN ? widest : Math.max(widest, length)), 0);
+  const lines = files.map(({ change, added, removed }, index) => {
+    const amounts = [added > 0 && colors.green(`+${added}`), removed > 0 && colors.red(`-${removed}`)].filter(Boolean);
+    return `  ${change.kind.padEnd(7)}  ${names[index]?.padEnd(width)}  ${amounts.join(" ")}`.trimEnd();
+  });
+  return [...lines, colors.dim(`  ${describeTotals(files)}`)];
+}
+
+function coloredStyle(colors: Colors): HunkStyle {
+  const paints = { " ": String, "-": colors.red, "+": colors.green };
+  return {
+    header: colors.cyan,
+    lines: (hunk) =>
+      segmentsOf(hunk).map((segments, index) => {
+        const sign = hunk[index]?.sign ?? " ";
+        const words = segments.map(({ text, changed }) =>
+          changed ? colors.inverse(printable(text)) : printable(text),
+        );
+        return paints[sign](sign + words.join(""));
+      }),
+  };
+}

@@ -1,0 +1,16 @@
+import { z } from "zod";
+
+export type JsonSchema = z.core.JSONSchema.BaseSchema;
+
+/** The JSON Schema of what a caller may give, so a field with a default is optional. */
+export function inputSchemaOf(schema: z.ZodType, edit?: (node: JsonSchema) => void): JsonSchema {
+  return z.toJSONSchema(schema, {
+    io: "input",
+    unrepresentable: "any",
+    override({ jsonSchema }) {
+      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+      if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
+      edit?.(jsonSchema);
+    },
+  });
+}

@@ -1,6 +1,6 @@
 import { fileChangesOf } from "../plan/file-changes.js";
 import type { Plan } from "../plan/schema.js";
-import { MortiseError, messageOf, systemErrorCode } from "../workspace/errors.js";
+import { MortiseError, messageOf } from "../workspace/errors.js";
 import type { Snapshot } from "../workspace/snapshot.js";
 import { count, listSome } from "../workspace/wording.js";
 import { admit } from "./admission.js";
@@ -72,23 +72,13 @@ class Application {
   }
 
   async run(ending: Ending): Promise<ApplyResult> {
-    try {
-      await exclusively(this.#context, async (claim) => {
-        const prepared = this.#prepare();
-        if (prepared) return this.#write(prepared, ending, claim);
-        const run = await this.#validate(claim);
-        if (run?.failure)
-          throw this.#validationError(run, "The files were already as the plan leaves them, and stay so.");
-      });
-    } catch (error) {
-      if (!systemErrorCode(error)) throw error;
-      throw new MortiseError(
-        "E_APPLY_FAILED",
-        `Plan ${this.#plan.plan_id} could not be written: ${messageOf(error)}. The files are as they were. Remove the cause, and apply it again.`,
-        { plan_id: this.#plan.plan_id, rolled_back: true, system_error: systemErrorCode(error) },
-        { cause: error },
-      );
-    }
+    await exclusively(this.#context, async (claim) => {
+      const prepared = this.#prepare();
+      if (prepared) return this.#write(prepared, ending, claim);
+      const run = await this.#validate(claim);
+      if (run?.failure)
+        throw this.#validationError(run, "The files were already as the plan leaves them, and stay so.");
+    });
     return this.#result;
   }
 
@@ -122,7 +112,7 @@ class Application {
     try {
       await commit.write();
       if (this.#validations.length > 0) strangers = "set-aside";
-      run = await this.#validate(claim);
+      run = await this.#validate(claim).finally(() => commit.renewJournal());
       keeps = ending === "keep" && (!run?.failure || this.#options.rollbackOnError === false);
       // What a validation builds is no new user of a name, so the guards are then taken from the disk.
       if (keeps) await this.#record(live, run ? workspace.snapshot() : after);

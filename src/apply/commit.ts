@@ -1,6 +1,7 @@
 import path from "node:path";
 import { stampOf } from "../workspace/disk.js";
 import { MortiseError } from "../workspace/errors.js";
+import { ensureStateDirectory } from "../workspace/state-directory.js";
 import { ensureFolder, entryAt, removeFolderIfEmpty, rename, writeFlushed } from "./durable.js";
 import { isStructural, temporaryFor, touchedFolders } from "./journal.js";
 import type { JournalFolder } from "./journal-folder.js";
@@ -39,6 +40,14 @@ export class Commit {
       await this.#place();
     }
     await this.#live.flushWith(touchedFolders(journal));
+  }
+
+  /** A validation that cleans the checkout, as `git clean -fdx` does, takes the journal with it. */
+  async renewJournal(): Promise<void> {
+    if (this.#live.exists) return;
+    ensureStateDirectory(this.#context.workspace);
+    await this.#live.create(this.#transaction.journal);
+    await this.#live.setPlacing(true);
   }
 
   /** Every entry leaves before any arrives, so swaps, chains and case-only renames need no ordering. */

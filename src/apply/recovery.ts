@@ -1,4 +1,4 @@
-import { MortiseError, messageOf } from "../workspace/errors.js";
+import { MortiseError, messageOf, systemErrorCode } from "../workspace/errors.js";
 import { Task } from "../workspace/task.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { type Journal, newJournalId } from "./journal.js";
@@ -22,11 +22,23 @@ export async function recoverIfInterrupted(workspace: Workspace, task = new Task
   return withLock({ workspace, task }, {}, () => recoverLocked(workspace, {}));
 }
 
-/** Runs work that writes: alone, and on a tree that holds no half-done commit. */
+/**
+ * Runs work that writes: alone, and on a tree that holds no half-done commit. The work must take back what it has
+ * written before it lets a system error out.
+ */
 export async function exclusively<T>(context: ApplyContext, work: (claim: string) => Promise<T>): Promise<T> {
   return withLock(context, {}, async (claim) => {
     await recoverLocked(context.workspace, {});
     return work(claim);
+  }).catch((error: unknown) => {
+    const system_error = systemErrorCode(error);
+    if (!system_error) throw error;
+    throw new MortiseError(
+      "E_APPLY_FAILED",
+      `The change could not be written: ${messageOf(error)}. The files are as they were. Remove the cause, and try again.`,
+      { rolled_back: true, system_error },
+      { cause: error },
+    );
   });
 }
 

@@ -124,7 +124,7 @@ export class Rollback {
     }
     for (const [index, move] of this.#journal.moves.entries()) {
       const slot = this.#live.slot(index);
-      if (move.to !== null && !entryAt(fs, slot)) await this.#takeBack(move, move.to, slot);
+      if (!entryAt(fs, slot)) await this.#takeBack(move, slot);
     }
     for (const folder of this.#journal.created_folders.toReversed()) {
       if (this.#tree.stats(folder)?.isDirectory()) removeFolderIfEmpty(fs, this.#tree.absolute(folder));
@@ -132,11 +132,11 @@ export class Rollback {
   }
 
   /** A moved file that somebody has edited goes back with the edit, unless that is to be set aside. */
-  async #takeBack({ checksum, mode }: Move, to: string, slot: string): Promise<void> {
+  async #takeBack({ from, to, checksum, mode }: Move, slot: string): Promise<void> {
     const { fs } = this.#workspace;
     const bytes = checksum === null ? undefined : this.#journal.originals.get(checksum);
-    if (bytes && this.#tree.stats(to) && this.#tree.checksum(to) !== checksum) await this.#setAside(to);
-    if (this.#tree.stats(to)) {
+    if (to !== null && bytes && this.#tree.stats(to) && this.#tree.checksum(to) !== checksum) await this.#setAside(to);
+    if (to !== null && this.#tree.stats(to)) {
       rename(fs, this.#tree.absolute(to), slot);
     } else if (bytes) {
       const file = `${slot}.tmp`;
@@ -144,7 +144,7 @@ export class Rollback {
       await writeFlushed(fs, [{ file, bytes, permissions: { mode } }]);
       rename(fs, file, slot);
     } else {
-      this.#report.conflicts.push({ path: to });
+      this.#report.conflicts.push({ path: to ?? from });
     }
   }
 

@@ -30,7 +30,7 @@ export interface Transaction {
 
 export interface TransactionOptions {
   force: boolean;
-  /** A validation may reformat a moved file, so the journal then holds its bytes too. */
+  /** A validation may reformat or remove what was moved, so the journal then holds the bytes of that too. */
   copyMovedText: boolean;
 }
 
@@ -114,9 +114,13 @@ class TransactionBuilder {
     const from = this.#real(file);
     if (this.#moves.has(from)) return;
     const stats = this.#entry(from);
-    const checksum = stats.isFile() ? (checksumOf(this.#after.base, file) ?? null) : null;
+    const { base } = this.#after;
+    const checksum = stats.isFile() ? checksumOf(base, file) : null;
     this.#moves.set(from, { from, to: null, checksum, mode: stats.mode & 0o777 });
-    if (stats.isFile()) this.#transaction.stamps.set(from, stampOf(this.#after.disk.stat(file)));
+    if (checksum === null) return;
+    this.#transaction.stamps.set(from, stampOf(base.disk.stat(file)));
+    const original = this.#options.copyMovedText && base.tryDocument(file) ? base.read(file) : undefined;
+    if (original) this.#journal.originals.set(checksum, original.bytes);
   }
 
   #arrive(to: string, origin: string | undefined, content: FileContent | undefined): void {
@@ -126,11 +130,8 @@ class TransactionBuilder {
       if (move) this.#transaction.permissions.set(to, permissionsOf(this.#editable(move.from)));
       this.#transaction.contents.set(to, content.bytes);
       this.#journal.creations.push({ path: to, after: content.checksum });
-    } else if (move && origin !== undefined) {
+    } else if (move) {
       move.to = to;
-      const isCopied = this.#options.copyMovedText && move.checksum !== null && this.#after.base.tryDocument(origin);
-      const original = isCopied ? this.#after.base.read(origin) : undefined;
-      if (original) this.#journal.originals.set(original.checksum, original.bytes);
     }
   }
 

@@ -1,14 +1,15 @@
+import { dirname } from "node:path";
 import { type Breach, findBreaches, knownGuards } from "../plan/guards.js";
-import { MortiseError, messageOf } from "../workspace/errors.js";
+import { MortiseError } from "../workspace/errors.js";
 import { joinPaths } from "../workspace/paths.js";
 import { listSome } from "../workspace/wording.js";
 import type { Workspace } from "../workspace/workspace.js";
-import { entryAt, renameFlushed } from "./durable.js";
+import { entryAt, flushFolders, rename } from "./durable.js";
 import { type ApplyRecord, pastApplies } from "./history.js";
 import type { Journal } from "./journal.js";
 import { JournalFolder } from "./journal-folder.js";
 import { exclusively, recoverIfInterrupted, rollBack } from "./recovery.js";
-import { assertNoConflicts, Rollback } from "./rollback.js";
+import { assertNoConflicts, Rollback, type RollbackReport } from "./rollback.js";
 import { TreeView } from "./tree-view.js";
 import type { ApplyContext, ApplyResult, ChangedFiles, UndoOptions } from "./types.js";
 import { Vacancies } from "./vacancies.js";
@@ -71,7 +72,10 @@ function findApply(workspace: Workspace, planId: string | undefined): { folder: 
 }
 
 function assertUndoable(workspace: Workspace, folder: JournalFolder, journal: Journal, record: ApplyRecord): void {
-  const lost = journal.moves.find(({ to }, index) => to === null && !entryAt(workspace.fs, folder.slot(index)));
+  const lost = journal.moves.find(
+    ({ to, checksum }, index) =>
+      to === null && !journal.originals.has(checksum ?? "") && !entryAt(workspace.fs, folder.slot(index)),
+  );
   if (lost) throw new MortiseError("E_INVALID_PLAN", `${folder.path} has lost ${lost.from}. ${DAMAGE_REMEDY}`);
 
   const snapshot = workspace.snapshot();
@@ -126,20 +130,27 @@ async function revert(workspace: Workspace, folder: JournalFolder, journal: Jour
   const live = new JournalFolder(workspace);
   const options = { strangers: "leave" } as const;
   const rollback = new Rollback(workspace, journal, options);
+  const startAgain = (): Promise<RollbackReport> => rollBack(workspace, journal, options);
+  const withdraw = (): boolean => {
+    try {
+      rollback.removeTemporaries();
+      rename(workspace.fs, live.path, folder.path);
+      return true;
+    } catch {
+      return false;
+    }
+  };
+
+  rename(workspace.fs, folder.path, live.path);
   try {
-    await renameFlushed(workspace.fs, folder.path, live.path);
+    await flushFolders(workspace.fs, [dirname(folder.path)]);
     await rollback.stage();
   } catch (error) {
-    rollback.removeTemporaries();
-    if (live.exists) await renameFlushed(workspace.fs, live.path, folder.path);
-    throw new MortiseError(
-      "E_APPLY_FAILED",
-      `The undo could not be written: ${messageOf(error)}. Nothing was changed. Remove the cause, and undo again.`,
-      { plan_id: journal.plan_id, rolled_back: true },
-      { cause: error },
-    );
+    // No file has been replaced yet, so a full disk can still leave the apply as it is.
+    if (withdraw()) throw error;
+    return assertNoConflicts(journal, await startAgain());
   }
-  assertNoConflicts(journal, await rollback.finish().catch(() => rollBack(workspace, journal, options)));
+  assertNoConflicts(journal, await rollback.finish().catch(startAgain));
 }
 
 function inverted({ applied_files, created_files, deleted_files, moved_files }: ChangedFiles): ChangedFiles {

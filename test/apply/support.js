@@ -1,6 +1,7 @@
 import nodeFs from "node:fs";
 import path from "node:path";
 import { withPlanId } from "../../src/plan/identity.js";
+import { savePlan } from "../../src/plan/store.js";
 import { makePlan } from "../../src/refactor/pipeline.js";
 import { findWord } from "../../src/workspace/mentions.js";
 import { Task } from "../../src/workspace/task.js";
@@ -38,7 +39,7 @@ export function withStatus(plan, status, fields = {}) {
   return resealed(plan, { verification: { ...plan.verification, status, ...fields } });
 }
 
-/** A plan marked `passed`, made without a compiler. */
+/** A stored plan marked `passed`, made without a compiler. */
 export async function planOf(workspace, ...steps) {
   const requests = steps.map((fill) => ({
     force: false,
@@ -48,7 +49,9 @@ export async function planOf(workspace, ...steps) {
     },
   }));
   const context = { workspace, snapshot: workspace.snapshot(), task: new Task() };
-  return withStatus(await makePlan(context, requests, { verify: false }), "passed");
+  const plan = withStatus(await makePlan(context, requests, { verify: false }), "passed");
+  savePlan(workspace, plan);
+  return plan;
 }
 
 /** Every entry but Mortise's state, folders and links too, with its mode and bytes. */

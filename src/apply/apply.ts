@@ -30,11 +30,6 @@ export async function tryPlan(context: ApplyContext, plan: Plan, options: TrialO
 
 type Ending = "keep" | "restore";
 
-interface Prepared {
-  after: Snapshot;
-  transaction: Transaction;
-}
-
 /** One attempt to apply one plan. */
 class Application {
   readonly #context: ApplyContext;
@@ -73,8 +68,8 @@ class Application {
 
   async run(ending: Ending): Promise<ApplyResult> {
     await exclusively(this.#context, async (claim) => {
-      const prepared = this.#prepare();
-      if (prepared) return this.#write(prepared, ending, claim);
+      const transaction = this.#prepare();
+      if (transaction) return this.#write(transaction, ending, claim);
       const run = await this.#validate(claim);
       if (run?.failure)
         throw this.#validationError(run, "The files were already as the plan leaves them, and stay so.");
@@ -83,7 +78,7 @@ class Application {
   }
 
   /** Undefined where there is nothing to write. */
-  #prepare(): Prepared | undefined {
+  #prepare(): Transaction | undefined {
     const { force = false, validateChecksums = true, requireVerified = false } = this.#options;
     const outcome = outcomeOf(this.#context.workspace.snapshot(), this.#plan, validateChecksums || requireVerified);
     if (outcome) {
@@ -93,13 +88,13 @@ class Application {
         this.#result.warnings.push(`Changed since planning, so the result is not verified: ${listSome(drifted)}.`);
       }
       Object.assign(this.#result, changedFilesOf(after));
-      if (transaction.journal.rewrites.length > 0 || isStructural(transaction.journal)) return { after, transaction };
+      if (transaction.journal.rewrites.length > 0 || isStructural(transaction.journal)) return transaction;
     }
     this.#result.already_applied = true;
     return undefined;
   }
 
-  async #write({ after, transaction }: Prepared, ending: Ending, claim: string): Promise<void> {
+  async #write(transaction: Transaction, ending: Ending, claim: string): Promise<void> {
     const { workspace, task } = this.#context;
     const { journal } = transaction;
     const live = new JournalFolder(workspace);
@@ -114,8 +109,7 @@ class Application {
       if (this.#validations.length > 0) strangers = "set-aside";
       run = await this.#validate(claim).finally(() => commit.renewJournal());
       keeps = ending === "keep" && (!run?.failure || this.#options.rollbackOnError === false);
-      // What a validation builds is no new user of a name, so the guards are then taken from the disk.
-      if (keeps) await this.#record(live, run ? workspace.snapshot() : after);
+      if (keeps) await this.#record(live);
     } catch (error) {
       await this.#restore(journal, { strangers, untouched: commit.untouched });
       throw error;
@@ -140,7 +134,9 @@ class Application {
     return run;
   }
 
-  async #record(live: JournalFolder, after: Snapshot): Promise<void> {
+  async #record(live: JournalFolder): Promise<void> {
+    // From the disk, since what a validation has built, or a move has brought out of an ignored place, is not new later.
+    const after = this.#context.workspace.snapshot();
     const { plan_id, description, applied_files, created_files, deleted_files, moved_files } = this.#result;
     const files = { applied_files, created_files, deleted_files, moved_files };
     await enterHistory(this.#context.workspace, live, {

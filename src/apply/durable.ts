@@ -42,6 +42,10 @@ export function tolerating(codes: readonly string[], call: () => void): boolean 
   }
 }
 
+export function isWritable(fs: FileSystem, absolute: string): boolean {
+  return tolerating(["EACCES", "EPERM", "EROFS"], () => fs.accessSync(absolute, fs.constants.W_OK));
+}
+
 /** Creates files and flushes their bytes. Their names last only once their folders are flushed too. */
 export async function writeFlushed(fs: FileSystem, files: readonly NewFile[]): Promise<void> {
   await inPool(files, async ({ file, bytes, permissions }) => {
@@ -60,7 +64,8 @@ export async function writeFlushed(fs: FileSystem, files: readonly NewFile[]): P
 export async function flushFolders(fs: FileSystem, folders: Iterable<string>): Promise<void> {
   if (IS_WINDOWS) return;
   await inPool([...new Set(folders)], async (folder) => {
-    if (!entryAt(fs, folder)?.isDirectory()) return;
+    const mayOpen = (): void => fs.accessSync(folder, fs.constants.R_OK);
+    if (!entryAt(fs, folder)?.isDirectory() || !tolerating(["EACCES"], mayOpen)) return;
     const descriptor = fs.openSync(folder, "r");
     try {
       await flush(fs, descriptor);
@@ -91,6 +96,11 @@ export function removeFile(fs: FileSystem, file: string): void {
 
 export function removeFolderIfEmpty(fs: FileSystem, folder: string): void {
   tolerating(["ENOENT", "ENOTDIR", "ENOTEMPTY", "EEXIST", "EBUSY"], () => fs.rmdirSync(folder));
+}
+
+/** A deleted folder may have held another user's files, and failing to prune those must not block later work. */
+export function removeTreeIfAllowed(fs: FileSystem, folder: string): void {
+  tolerating(["EACCES", "EPERM", "ENOTEMPTY", "EBUSY"], () => fs.rmSync(folder, { recursive: true, force: true }));
 }
 
 export function ensureFolder(fs: FileSystem, folder: string, permissions?: Permissions): void {

@@ -1,12 +1,13 @@
+import { randomBytes } from "node:crypto";
 import path from "node:path";
 import { MortiseError, messageOf, systemErrorCode } from "../workspace/errors.js";
 import { STATE_DIRECTORY } from "../workspace/paths.js";
 import { type Site, statePath } from "../workspace/state-directory.js";
-import { entryAt, flushFolders, removeFile, rename, renameFlushed, writeFlushed } from "./durable.js";
+import { entryAt, flushFolders, removeFile, removeTreeIfAllowed, renameFlushed, writeFlushed } from "./durable.js";
 import { decodeJournal, encodeJournal, type Journal } from "./journal.js";
 
 const LIVE = "journal";
-const SCRATCH = "scratch";
+const SCRATCH_PREFIX = "scratch-";
 const JOURNAL_FILE = "changes";
 const HELD = "held";
 const PLACING = "placing";
@@ -62,7 +63,7 @@ export class JournalFolder {
 
   async create(journal: Journal): Promise<void> {
     const { fs, root } = this.#site;
-    const scratch = clearScratch(this.#site);
+    const scratch = newScratch(this.#site);
     fs.mkdirSync(scratch);
     // What is copied or moved here may have been private.
     fs.mkdirSync(path.join(scratch, HELD), { mode: 0o700 });
@@ -91,16 +92,21 @@ export class JournalFolder {
   }
 
   async discard(): Promise<void> {
-    const scratch = clearScratch(this.#site);
-    rename(this.#site.fs, this.path, scratch);
-    await flushFolders(this.#site.fs, [path.dirname(this.path), path.dirname(scratch)]);
+    await renameFlushed(this.#site.fs, this.path, newScratch(this.#site));
     clearScratch(this.#site);
   }
 }
 
-/** Scratch holds a journal that is not live yet, or not any more. Only the lock's holder uses it. */
-export function clearScratch(site: Site): string {
-  const scratch = statePath(site, SCRATCH);
-  site.fs.rmSync(scratch, { recursive: true, force: true });
-  return scratch;
+/** A scratch folder holds a journal that is not live yet, or not any more. */
+function newScratch(site: Site): string {
+  return statePath(site, SCRATCH_PREFIX + randomBytes(6).toString("hex"));
+}
+
+/** Only for the lock's holder. */
+export function clearScratch(site: Site): void {
+  const { fs } = site;
+  const directory = statePath(site);
+  for (const name of fs.readdirSync(directory).filter((each) => each.startsWith(SCRATCH_PREFIX))) {
+    removeTreeIfAllowed(fs, path.join(directory, name));
+  }
 }

@@ -2,7 +2,7 @@ import path from "node:path";
 import { ancestorsOf, STATE_DIRECTORY } from "../workspace/paths.js";
 import { ensureStateDirectory, statePath } from "../workspace/state-directory.js";
 import type { Workspace } from "../workspace/workspace.js";
-import { entryAt, flushFolders, renameFlushed, writeFlushed } from "./durable.js";
+import { entryAt, flushFolders, removeTreeIfAllowed, renameFlushed, writeFlushed } from "./durable.js";
 
 const DIRECTORY = "kept";
 const ROLLBACKS_KEPT = 20;
@@ -52,7 +52,7 @@ export class Keeper {
     const directory = statePath(this.#workspace, DIRECTORY);
     const others = fs.readdirSync(directory).filter((name) => name !== this.#id);
     for (const name of others.sort().slice(0, -(ROLLBACKS_KEPT - 1))) {
-      fs.rmSync(path.join(directory, name), { recursive: true, force: true });
+      removeTreeIfAllowed(fs, path.join(directory, name));
     }
   }
 }

@@ -1,6 +1,6 @@
 import path from "node:path";
 import { MortiseError } from "../workspace/errors.js";
-import { parentOf } from "../workspace/paths.js";
+import { ancestorsOf, parentOf } from "../workspace/paths.js";
 import { listSome } from "../workspace/wording.js";
 import type { Workspace } from "../workspace/workspace.js";
 import {
@@ -171,7 +171,10 @@ export class Rollback {
   async #makeRoom(entry: string): Promise<boolean> {
     const obstacle = this.#tree.obstacleAt(entry);
     if (obstacle !== undefined && !(await this.#setAside(obstacle))) return false;
-    this.#workspace.fs.mkdirSync(this.#tree.absolute(parentOf(entry)), { recursive: true });
+    if (!this.#tree.stats(parentOf(entry))) {
+      this.#workspace.fs.mkdirSync(this.#tree.absolute(parentOf(entry)), { recursive: true });
+      await this.#live.flushWith([...ancestorsOf(entry)]);
+    }
     return true;
   }
 

@@ -11,7 +11,7 @@ import type { Snapshot } from "../workspace/snapshot.js";
 import type { Site } from "../workspace/state-directory.js";
 import { listSome } from "../workspace/wording.js";
 import { inconsistentPlan } from "./admission.js";
-import { entryAt, type Permissions, permissionsOf, tolerating } from "./durable.js";
+import { entryAt, isWritable, type Permissions, permissionsOf } from "./durable.js";
 import { type Arrival, layOutFolders } from "./folder-layout.js";
 import { checkJournalPaths, type Journal, type Move, newJournalId } from "./journal.js";
 import { Vacancies } from "./vacancies.js";
@@ -74,11 +74,14 @@ class TransactionBuilder {
     const { base } = this.#after;
     const changes = this.#after.changes();
     const structural = changes.filter(({ path: file, origin }) => origin !== file);
-    for (const { path: file, origin } of structural) {
-      if (base.isFile(file)) this.#leave(file);
-      if (origin !== undefined) this.#leave(origin);
+    const origins = structural.flatMap(({ origin }) => origin ?? []);
+    const leaving = new Vacancies(this.#site, [...origins, ...this.#after.layer.carried.keys()]);
+    for (const origin of origins) this.#leave(origin);
+    for (const { path: file } of structural) {
+      if (!base.isFile(file) || leaving.isRespelling(file)) continue;
+      this.#leave(file);
+      leaving.add(file);
     }
-    const leaving = new Vacancies(this.#site, [...this.#moves.keys(), ...this.#after.layer.carried.keys()]);
     for (const { path: file, origin, exists, edited } of changes) {
       const content = edited ? this.#after.read(file) : undefined;
       if (origin !== file && exists) this.#arrive(this.#destination(file, leaving), origin, content);
@@ -166,8 +169,7 @@ class TransactionBuilder {
       throw refuse("is a symbolic link that is both moved and edited. Edit its target instead.");
     if (stats.nlink > 1)
       throw refuse("is hard-linked, and its other names would keep the old text. Replace it with a copy.");
-    const mayWrite = (): void => fs.accessSync(path.join(root, file), fs.constants.W_OK);
-    if ((stats.mode & 0o222) === 0 || !tolerating(["EACCES", "EPERM", "EROFS"], mayWrite)) {
+    if ((stats.mode & 0o222) === 0 || !isWritable(fs, path.join(root, file))) {
       throw refuse("is read-only. Make it writable, and apply again.");
     }
     return stats;

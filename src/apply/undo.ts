@@ -4,9 +4,9 @@ import { MortiseError } from "../workspace/errors.js";
 import { joinPaths } from "../workspace/paths.js";
 import { listSome } from "../workspace/wording.js";
 import type { Workspace } from "../workspace/workspace.js";
-import { entryAt, flushFolders, rename } from "./durable.js";
+import { entryAt, flushFolders, isWritable, rename } from "./durable.js";
 import { type ApplyRecord, pastApplies } from "./history.js";
-import type { Journal } from "./journal.js";
+import { type Journal, touchedFolders } from "./journal.js";
 import { JournalFolder } from "./journal-folder.js";
 import { exclusively, recoverIfInterrupted, rollBack } from "./recovery.js";
 import { assertNoConflicts, Rollback, type RollbackReport } from "./rollback.js";
@@ -26,6 +26,7 @@ export async function undoPlan(
     const { folder, record } = findApply(workspace, planId);
     const journal = folder.read(DAMAGE_REMEDY);
     assertUndoable(workspace, folder, journal, record);
+    assertWritable(workspace, journal);
     await task.checkpoint();
     if (!dryRun) await revert(workspace, folder, journal);
     return {
@@ -91,6 +92,20 @@ function assertUndoable(workspace: Workspace, folder: JournalFolder, journal: Jo
     "E_STALE_PLAN",
     `Plan ${record.plan_id} cannot be undone: ${reasons}. Take those later changes back first, or plan the reverse change.`,
     { plan_id: record.plan_id, changed_files: breaches.map(({ path }) => path) },
+  );
+}
+
+/** An undo cannot be taken back once files have begun to return, so what would stop it is looked for first. */
+function assertWritable(workspace: Workspace, journal: Journal): void {
+  const tree = new TreeView(workspace);
+  const locked = touchedFolders(journal).find(
+    (folder) => tree.stats(folder)?.isDirectory() && !isWritable(workspace.fs, tree.absolute(folder)),
+  );
+  if (locked === undefined) return;
+  throw new MortiseError(
+    "E_PERMISSION_DENIED",
+    `The folder ${locked || "."} is read-only. Make it writable, and undo again.`,
+    { path: locked },
   );
 }
 

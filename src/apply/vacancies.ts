@@ -33,7 +33,7 @@ export class Vacancies {
   /** Whether this disk takes the path for another spelling of an entry that leaves. */
   isRespelling(entry: string): boolean {
     const twin = this.#byFoldedName.get(foldName(entry));
-    if (twin === undefined || twin === entry) return false;
+    if (twin === undefined || this.#leaving.has(entry)) return false;
     const { fs, root } = this.#site;
     const [one, other] = [entry, twin].map((each) => entryAt(fs, path.join(root, each)));
     return one !== undefined && one.ino === other?.ino;

@@ -46,6 +46,25 @@ export function failing(fs, shouldFail) {
   });
 }
 
+/** A file system that, like those of macOS and Windows, keeps the case of names but ignores it. */
+export function ignoringCase(fs) {
+  const respell = (given) =>
+    given.split("/").reduce((folder, name) => {
+      const names = fs.statSync(folder || "/", { throwIfNoEntry: false })?.isDirectory()
+        ? fs.readdirSync(folder || "/")
+        : [];
+      return `${folder}/${names.find((each) => each.toLowerCase() === name.toLowerCase()) ?? name}`;
+    });
+  return intercepted(fs, (name, args, proceed) => {
+    const [given] = args;
+    for (const [index, arg] of args.entries())
+      if (typeof arg === "string" && arg.startsWith(ROOT)) args[index] = respell(arg);
+    const result = proceed();
+    // Node's realpathSync resolves links, and leaves the case as it was given.
+    return name === "realpathSync" ? given : result;
+  });
+}
+
 /**
  * Records what a power cut could leave after each write. A file's bytes last once the file is flushed, and a change
  * of names once a folder that it touches is. Until then each change may be lost by itself, except that a rename is

@@ -2,7 +2,6 @@ import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished } from "vitest";
-import { findTool } from "../../src/tools/registry.js";
 import { Session } from "../../src/tools/session.js";
 import { makeTree, readTree, TS_PROJECT } from "./workspace.js";
 
@@ -21,7 +20,7 @@ export function openSession(files) {
   const root = makeTree(files);
   const session = new Session({ root });
   onTestFinished(() => session.close());
-  const call = async (name, args = {}) => (await session.call(await findTool(name), args)).result;
+  const call = (name, args = {}) => session.call(name, args);
   /** Plans, expects verification to pass, applies, and gives the tree. */
   async function refactor(name, args) {
     const plan = await call(name, args);

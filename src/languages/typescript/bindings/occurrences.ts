@@ -154,7 +154,8 @@ function* read(checker: Checker, node: NameNode, symbol: TsSymbol | undefined): 
   const exportedAs = commonJsExportOf(node);
   if (exportedAs)
     return { local: [symbol], outer: [yield* checker.getSymbolAtLocation.gen(exportedAs)], tie: "export" };
-  return { local: [symbol, ...related] };
+  const readsProperty = isDeclaredName && ts.isPropertyAssignment(parent) && isAssignmentPattern(parent.parent);
+  return { local: readsProperty ? related : [symbol, ...related] };
 }
 
 function isFreelyNamedImport(node: ts.Node): boolean {

@@ -46,6 +46,18 @@ function isCode({ node }: Occurrence): boolean {
   );
 }
 
+const TYPE_ONLY = [ts.SyntaxKind.InterfaceDeclaration, ts.SyntaxKind.TypeAliasDeclaration];
+const VALUE_ONLY = [ts.SyntaxKind.VariableDeclaration, ts.SyntaxKind.BindingElement, ts.SyntaxKind.FunctionDeclaration];
+
+/** A type and a value of one name are one symbol to the compiler, but neither changes the other. */
+function canCoexist({ meanings: [own = []] }: Occurrence, { handle }: DeclarationRef): boolean {
+  const isOnly = (kinds: ts.SyntaxKind[]): boolean =>
+    own.length > 0 && own.every((ref) => kinds.includes(ref.handle.kind));
+  return (
+    (TYPE_ONLY.includes(handle.kind) && isOnly(VALUE_ONLY)) || (VALUE_ONLY.includes(handle.kind) && isOnly(TYPE_ONLY))
+  );
+}
+
 function placeKey({ path, offset }: Place): string {
   return `${path}@${offset}`;
 }
@@ -72,7 +84,8 @@ class DeclarationTracker {
     );
     const allowed = new Set(expected.flat());
     const name = successors.at(-1)?.node.text;
-    const [, stranger] = [...actual].find(([identity]) => !allowed.has(identity)) ?? [];
+    const [, stranger] =
+      [...actual].find(([identity, ref]) => !allowed.has(identity) && !canCoexist(occurrence, ref)) ?? [];
     const isLost = expected.some(
       (identities) => identities.length > 0 && !identities.some((identity) => actual.has(identity)),
     );

@@ -15,11 +15,13 @@ import { findReferences, occurrenceAt, occurrencesOf, type References } from "..
 import { viewOf } from "../../compiler/compiler.js";
 import type { CompilerView } from "../../compiler/view.js";
 import { guardMentions, guardProjectsOf } from "../../guards.js";
+import type { ProjectSpec } from "../../projects/layout.js";
 import { assertValidName, type NameRole } from "../../syntax/names.js";
 import { keepExportedName } from "./exported-name.js";
 import { warnOfOldName } from "./leftovers.js";
 import { followKeyStrings, followShapes, objectToProtocolNames } from "./members.js";
 import { respell } from "./respell.js";
+import { objectToHiddenExports } from "./star-exports.js";
 
 export async function rename(
   context: DraftContext,
@@ -49,6 +51,7 @@ export async function rename(
     ...references.candidates.map(({ path }) => path),
     ...filesWithNewName(view, references, newName),
   ]);
+  if (!origin.isMember && !references.isFileLocal) objectToHiddenExports(context, references, newName);
   draft.boundNames.add(references.name).add(newName);
   draft.boundFiles = searched;
   draft.affected = new Set([...searched, ...reached]);
@@ -69,8 +72,8 @@ function filesWithNewName(
   if (isFileLocal) return [origin.path];
   const { layout, snapshot, graph } = view;
   const mentions = [...findMentions(snapshot, layout.sources, newName).keys()];
-  const projects = new Set(candidates.map(({ project }) => project.spec));
-  const isNear = (path: string): boolean => projects.has(layout.ownerOf(path) as never);
+  const projects = new Set<ProjectSpec | undefined>(candidates.map(({ project }) => project.spec));
+  const isNear = (path: string): boolean => projects.has(layout.ownerOf(path));
   const dependents = mentions.every(isNear) ? undefined : graph.dependentsOf(candidates.map(({ path }) => path));
   return mentions.filter((path) => isNear(path) || dependents?.has(path));
 }

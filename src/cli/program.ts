@@ -38,6 +38,8 @@ async function buildProgram(argv: readonly string[]): Promise<Command> {
     .addHelpText("after", EPILOGUE)
     .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
     .configureOutput({ outputError: (text, write) => write(printableLines(text)) })
+    .commandsGroup("Help:")
+    .helpCommand("help [command]", "show how a command is used")
     .showHelpAfterError("Add --help to see how the command is used.")
     .exitOverride();
   for (const [heading, entries] of Object.entries(COMMANDS)) {

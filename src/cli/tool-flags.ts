@@ -34,15 +34,8 @@ function optionFor(name: string, schema: JsonSchema): Option {
   }
   if (schema.enum) {
     const choices = `one of ${schema.enum.join(", ")}`;
-    return new Option(`--${flag} <name>`, note ? `${note}; ${choices}` : choices).argParser(
-      (value) => spellingIn(schema.enum?.map(String) ?? [], value) ?? value,
-    );
+    return new Option(`--${flag} <name>`, note ? `${note}; ${choices}` : choices);
   }
   const placeholder = { integer: "n", number: "n", object: "json" }[String(schema.type)] ?? "text";
   return new Option(`--${flag} <${placeholder}>`, note);
-}
-
-/** On a command line, dead-code and dead_code are the same word. */
-export function spellingIn(choices: readonly string[], word: string): string | undefined {
-  return choices.find((choice) => choice.replaceAll("_", "-") === word.replaceAll("_", "-"));
 }

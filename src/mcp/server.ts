@@ -75,7 +75,7 @@ async function call(host: Host, name: string, given: unknown, request: RequestEx
     host.run(extra, { signal: request.signal, onProgress }, async (context) => {
       const result = await runTool(callable, args, context);
       if (returnsPlan(tool)) return planReply(context.snapshot, result as Plan, extra.detail === "full");
-      return resultReply(tool, args, result, named.includes("limit"));
+      return resultReply(tool, args, result, named.includes("limit") || named.includes("max_chars"));
     }),
   );
 }

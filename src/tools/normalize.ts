@@ -154,11 +154,21 @@ function asRecord(value: unknown): Record<string, unknown> | undefined {
   return isRecord(decoded) ? decoded : undefined;
 }
 
-/** Some clients send every value as a string. Where the schema takes the string as it is, it stays one. */
+/**
+ * Some clients send every value as a string, and a fixed choice may come in another case. A string that the schema
+ * takes as it is stays as it is.
+ */
 function decodeIfWanted(schema: z.ZodType | undefined, value: unknown): unknown {
   if (typeof value !== "string" || !schema || schema.safeParse(value).success) return value;
+  const choice = choicesOf(schema).find((each) => fold(each) === fold(value));
+  if (choice !== undefined) return choice;
   const decoded = decodeJson(value);
   return decoded === undefined || decoded === null || typeof decoded === "string" ? value : decoded;
+}
+
+function choicesOf(schema: unknown): string[] {
+  if (schema instanceof z.ZodOptional || schema instanceof z.ZodDefault) return choicesOf(schema.unwrap());
+  return schema instanceof z.ZodEnum ? schema.options.map(String) : [];
 }
 
 function decodeJson(text: string): unknown {

@@ -8,6 +8,9 @@ import type { Tool, ToolContext } from "./define.js";
 /** Tools with a module of their own, by name. */
 const TOOLS = {
   rename_plan: async () => (await import("./rename-plan.js")).renamePlan,
+  inline_plan: async () => (await import("./inline-plan.js")).inlinePlan,
+  reorder_plan: async () => (await import("./reorder-plan.js")).reorderPlan,
+  transform_plan: async () => (await import("./transform-plan.js")).transformPlan,
   plan_show: async () => (await import("./plan-show.js")).planShow,
   workspace_apply_edit: async () => (await import("./workspace-apply-edit.js")).workspaceApplyEdit,
   workspace_undo: async () => (await import("./workspace-undo.js")).workspaceUndo,
@@ -15,7 +18,9 @@ const TOOLS = {
 } satisfies Record<string, () => Promise<Tool>>;
 
 /** Areas that export several tools. A name that is not above is looked for in each of these in turn. */
-const AREAS = [] satisfies (() => Promise<readonly Tool[]>)[];
+const AREAS = [async () => (await import("./navigation/index.js")).navigationTools] satisfies (() => Promise<
+  readonly Tool[]
+>)[];
 
 export type RegisteredTool =
   Awaited<ReturnType<(typeof TOOLS)[keyof typeof TOOLS]>> | Awaited<ReturnType<(typeof AREAS)[number]>>[number];

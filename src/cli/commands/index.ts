@@ -15,6 +15,9 @@ function refactoring(name: string, summary: string): CommandEntry {
 export const COMMANDS: Record<string, CommandEntry[]> = {
   "Make a plan:": [
     refactoring("rename", "rename a symbol, a file or a folder"),
+    refactoring("inline", "replace a variable's or function's uses with its code"),
+    refactoring("reorder", "reorder parameters or imports"),
+    refactoring("transform", "make a function async, or a loop an iterator"),
     {
       name: "run",
       summary: "plan a recipe's steps as one plan",

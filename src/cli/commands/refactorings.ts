@@ -9,7 +9,7 @@ import { readStdinText } from "../input.js";
 import type { Invocation } from "../invocation.js";
 import { addOutcomeFlags, checkOutcomeFlags, conclude, type OutcomeFlags } from "../plan-outcome.js";
 import { entryAt, subjectArguments } from "../subject.js";
-import { addToolFlags, spellingIn } from "../tool-flags.js";
+import { addToolFlags } from "../tool-flags.js";
 
 type Arguments = Record<string, unknown>;
 
@@ -109,12 +109,13 @@ async function argumentsOf(
 ): Promise<Arguments> {
   const words = [...given];
   const args = { ...flags };
+  if (typeof args.kind === "string") args.kind = args.kind.replaceAll("-", "_");
   if (typeof args.path === "string") args.path = invocation.path(args.path);
   if (last && !(last in args)) args[last] = words.pop();
 
   // Alone, a word such as "file" is a symbol of that name.
   const hasSubject = ["path", "symbol", "nodeId"].some((name) => name in flags);
-  const kind = "kind" in flags ? undefined : spellingIn(kinds, words[0] ?? "");
+  const kind = "kind" in flags ? undefined : kinds.find((each) => each === words[0]?.replaceAll("-", "_"));
   if (kind && (words.length > 1 || hasSubject || SWEEPS.includes(kind))) args.kind = words.shift() && kind;
   if (words.length > 2) throw new UsageError(`There are too many arguments. ${usage}`);
   if (words.length === 0 && !hasSubject && !SWEEPS.includes(String(args.kind))) {

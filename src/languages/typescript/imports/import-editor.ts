@@ -1,0 +1,280 @@
+import * as ts from "typescript/ast";
+import type { ChangeSet } from "../../../plan/change-set.js";
+import type { Span } from "../../../workspace/text-file.js";
+import { indentAt, startsLine } from "../../indentation.js";
+import type { DraftContext } from "../../language.js";
+import { isJavaScript } from "../file-types.js";
+import type { ProjectLayout } from "../projects/layout.js";
+import { layoutOf } from "../projects/layouts.js";
+import { commentedSpanOf, endOfLineComments, writtenEndOf } from "../syntax/comments.js";
+import { isQuoted, isReparsed, spanOf } from "../syntax/nodes.js";
+import { removalSpans, removeNodes } from "../syntax/removal.js";
+import { styleOf } from "../syntax/style.js";
+import { bindingsOfStatement, type ImportBinding, importBindingsOf } from "./import-bindings.js";
+import {
+  type ImportStyle,
+  type ImportSyntax,
+  isNamed,
+  itemText,
+  type NewImport,
+  quoted,
+  statementsFor,
+} from "./import-text.js";
+import { isAlwaysModule, isCommonJs, isModuleSyntax } from "./module-format.js";
+import { requiredBy } from "./module-references.js";
+
+/** A statement with braces that names can join. */
+interface NameList {
+  syntax: ImportSyntax;
+  specifier: string;
+  isTypeOnly: boolean;
+  statement: ts.Statement;
+  items: readonly ts.Node[];
+}
+
+type Addition = NewImport & { syntax: ImportSyntax; after: ts.Statement | undefined };
+
+/** How a file writes its imports. What it does not show is taken from the next file given. */
+export function importStyleOf(path: string, ...sourceFiles: readonly ts.SourceFile[]): ImportStyle {
+  const text = sourceFiles.map((each) => each.text).join("\n");
+  return {
+    ...styleOf(...sourceFiles),
+    padding: /^(?:import|export|const) (?:type )?\{(.)/m.exec(text)?.[1]?.trim() ? "" : " ",
+    mixesTypes: /^import \{[^}]*\btype \w/m.test(text),
+    isJavaScript: isJavaScript(path),
+  };
+}
+
+/** Collects the changes to one file's imports and re-exports, and turns them into edits that do not overlap. */
+export class ImportEditor {
+  readonly path: string;
+  readonly sourceFile: ts.SourceFile;
+  readonly bindings: readonly ImportBinding[];
+  readonly #changes: ChangeSet;
+  readonly #layout: ProjectLayout;
+  readonly #models: readonly ts.SourceFile[];
+  readonly #additions: Addition[] = [];
+  readonly #removed = new Set<ts.Node>();
+  readonly #stillLoaded = new Set<ts.Statement>();
+
+  /** `models` lend their style where the file shows none. */
+  constructor(context: DraftContext, path: string, sourceFile: ts.SourceFile, ...models: readonly ts.SourceFile[]) {
+    this.path = path;
+    this.sourceFile = sourceFile;
+    this.bindings = importBindingsOf(sourceFile);
+    this.#changes = context.draft.changes;
+    this.#layout = layoutOf(context);
+    this.#models = models;
+  }
+
+  /** The caller sees to it that `local` is free. A new statement goes after `after`, or else after the last import. */
+  add(name: NewImport, after?: ts.Statement): void {
+    const syntax = name.syntax ?? (isCommonJs(this.#layout, this.path, this.sourceFile) ? "require" : "import");
+    const same = this.#additions.find(
+      (each) =>
+        each.syntax === syntax &&
+        each.local === name.local &&
+        (name.local !== "*" || each.specifier === name.specifier),
+    );
+    if (same) same.isTypeOnly &&= name.isTypeOnly;
+    else this.#additions.push({ ...name, syntax, after });
+  }
+
+  /** With `keepLoading`, a statement that loses its last name stays as a bare import, for the module's effects. */
+  remove({ name, statement }: ImportBinding, { keepLoading = false } = {}): void {
+    const holder = name.parent;
+    const isItem = ts.isImportSpecifier(holder) || ts.isBindingElement(holder) || ts.isNamespaceImport(holder);
+    this.#removed.add(isItem ? holder : ts.isImportClause(holder) ? name : statement);
+    if (keepLoading) this.#stillLoaded.add(statement);
+  }
+
+  /** An export specifier, or any other node of the file that goes in the same step, as `removeNodes` would take it. */
+  removeNode(node: ts.Node): void {
+    this.#removed.add(node);
+  }
+
+  /** Writes the edits, once. `gainsExport` says that other edits leave the file a module. */
+  commit({ gainsExport = false } = {}): void {
+    const statements = this.sourceFile.statements.filter((each) => !isReparsed(each));
+    const fresh = this.#joinLists(statements.flatMap((statement) => nameListOf(statement) ?? []));
+    const written = new Map<ts.Statement | undefined, string[]>();
+    const write = (after: ts.Statement | undefined, texts: string[]): void => {
+      written.set(after, [...(written.get(after) ?? []), ...texts]);
+    };
+    const style = (): ImportStyle => importStyleOf(this.path, this.sourceFile, ...this.#models);
+    for (const statement of statements) {
+      const specifier = this.#trim(statement);
+      if (specifier === undefined || !this.#stillLoaded.has(statement)) continue;
+      const module = quoted(specifier, style().quote);
+      write(statement, [
+        (ts.isImportDeclaration(statement) ? `import ${module}` : `require(${module})`) + style().semicolon,
+      ]);
+    }
+    for (const group of groupByModule(fresh)) {
+      const [{ after, syntax }] = group;
+      write(after ?? lastLeadingImport(statements), statementsFor(group, syntax, style()));
+    }
+    const losesModule =
+      statements.some(isModuleSyntax) && statements.filter(isModuleSyntax).every((each) => this.#removed.has(each));
+    if (losesModule && written.size === 0 && !gainsExport && !isAlwaysModule(this.#layout, this.path))
+      write(statements.findLast(isModuleSyntax), [`export {}${style().semicolon}`]);
+    this.#place(written, statements);
+  }
+
+  /** Puts names into the lists that are there. Returns those that need a statement of their own. */
+  #joinLists(lists: readonly NameList[]): Addition[] {
+    const joining = new Map<NameList, Addition[]>();
+    const fresh = this.#additions.filter((addition) => {
+      const fitting = lists.filter(
+        ({ syntax, specifier, statement, items }) =>
+          syntax === addition.syntax &&
+          specifier === addition.specifier &&
+          items.length > 0 &&
+          !this.#removed.has(statement),
+      );
+      const mayMix = addition.isTypeOnly && !isJavaScript(this.path);
+      const list =
+        fitting.find(({ isTypeOnly }) => isTypeOnly === addition.isTypeOnly) ?? (mayMix ? fitting[0] : undefined);
+      if (!list || !(isNamed(addition) || (addition.imported === "default" && list.syntax === "export"))) return true;
+      joining.set(list, [...(joining.get(list) ?? []), addition]);
+      return false;
+    });
+    for (const [list, additions] of joining)
+      this.#extend(
+        list,
+        additions.map((each) => itemText(each, list.syntax, !list.isTypeOnly)),
+      );
+    return fresh;
+  }
+
+  /** A sorted list stays sorted. Otherwise new items come last. */
+  #extend({ items }: NameList, texts: readonly string[]): void {
+    const { text } = this.sourceFile;
+    const last = items.at(-1) as ts.Node;
+    const isTall = items.every((item) => startsLine(text, item.getStart()));
+    const gap = isTall ? `\n${indentAt(text, last.getStart())}` : " ";
+    const kept = items.filter((item) => !this.#removed.has(item));
+    const keys = kept.map((item) => sortKey(item.getText()));
+    const isSorted = keys.every((key, index) => index === 0 || (keys[index - 1] ?? "") <= key);
+    const trailing: string[] = [];
+    for (const item of isSorted ? texts.toSorted((a, b) => (sortKey(a) < sortKey(b) ? -1 : 1)) : texts) {
+      const next = isSorted ? kept[keys.findIndex((key) => key > sortKey(item))] : undefined;
+      if (next) this.#insert(commentedSpanOf(next).start, `${item},${gap}`);
+      else trailing.push(item);
+    }
+    if (trailing.length === 0) return;
+    const joined = trailing.join(`,${gap}`);
+    if (this.#removed.delete(last)) {
+      this.#replace(spanOf(last), joined);
+      return;
+    }
+    const comma = ts.skipTrivia(text, last.end);
+    const hasComma = text[comma] === ",";
+    if (!hasComma) this.#insert(last.end, ",");
+    const end = hasComma ? comma + 1 : last.end;
+    this.#insert(isTall ? endOfLineComments(text, end) : end, gap + joined + (hasComma ? "," : ""));
+  }
+
+  /** Settles what goes from one statement. Returns its specifier if that is all of it. */
+  #trim(statement: ts.Statement): string | undefined {
+    const removed = this.#removed;
+    const clause = ts.isImportDeclaration(statement) ? statement.importClause : undefined;
+    const items =
+      ts.isExportDeclaration(statement) && statement.exportClause && ts.isNamedExports(statement.exportClause)
+        ? [...statement.exportClause.elements]
+        : (nameListOf(statement)?.items ??
+          (clause?.namedBindings && ts.isNamespaceImport(clause.namedBindings) ? [clause.namedBindings] : []));
+    const parts = [...(clause?.name ? [clause.name] : []), ...items];
+    if (removed.has(statement) || (parts.length > 0 && parts.every((part) => removed.has(part)))) {
+      for (const part of parts) removed.delete(part);
+      removed.add(statement);
+      return bindingsOfStatement(statement)[0]?.specifier;
+    }
+    if (!clause?.name || !clause.namedBindings) return undefined;
+    if (removed.delete(clause.name)) {
+      this.#replace({ start: clause.name.getStart(), end: clause.namedBindings.getStart() }, "");
+    } else if (items.length > 0 && items.every((item) => removed.has(item))) {
+      for (const item of items) removed.delete(item);
+      this.#replace({ start: clause.name.end, end: clause.namedBindings.end }, "");
+    }
+    return undefined;
+  }
+
+  #place(written: ReadonlyMap<ts.Statement | undefined, string[]>, statements: readonly ts.Statement[]): void {
+    const { text } = this.sourceFile;
+    for (const [after, texts] of written) {
+      if (!after) continue;
+      const lineBreak = `\n${indentAt(text, after.getStart())}`;
+      const lines = texts.join(lineBreak);
+      if (this.#removed.delete(after)) this.#replace({ start: after.getStart(), end: writtenEndOf(after) }, lines);
+      else this.#insert(commentedSpanOf(after).end, lineBreak + lines);
+    }
+    const opening = written.get(undefined)?.join("\n");
+    if (opening !== undefined) {
+      const first = statements.find((each) => !isPrologue(each));
+      const wanted = first ? commentedSpanOf(first).start : text.length;
+      const offset =
+        removalSpans(this.#removed).find(({ start, end }) => start <= wanted && wanted < end)?.start ?? wanted;
+      const isFollowed = statements.some((each) => !isPrologue(each) && !this.#removed.has(each));
+      this.#insert(offset, `${startsLine(text, offset) ? "" : "\n"}${opening}\n${isFollowed ? "\n" : ""}`);
+    }
+    removeNodes(this.#changes, this.path, this.#removed);
+  }
+
+  #insert(offset: number, text: string): void {
+    this.#changes.insert({ path: this.path, offset }, text);
+  }
+
+  #replace(span: Span, text: string): void {
+    this.#changes.replace({ path: this.path, ...span }, text);
+  }
+}
+
+function nameListOf(statement: ts.Statement): NameList | undefined {
+  if (ts.isImportDeclaration(statement) || ts.isExportDeclaration(statement)) {
+    const isImport = ts.isImportDeclaration(statement);
+    const list = isImport ? statement.importClause?.namedBindings : statement.exportClause;
+    const { moduleSpecifier } = statement;
+    if (!list || !moduleSpecifier || !isQuoted(moduleSpecifier)) return undefined;
+    if (!ts.isNamedImports(list) && !ts.isNamedExports(list)) return undefined;
+    const isTypeOnly = isImport
+      ? statement.importClause?.phaseModifier === ts.SyntaxKind.TypeKeyword
+      : statement.isTypeOnly;
+    const syntax = isImport ? "import" : "export";
+    return { syntax, specifier: moduleSpecifier.text, isTypeOnly, statement, items: [...list.elements] };
+  }
+  const bindings = bindingsOfStatement(statement).filter(({ name }) => ts.isBindingElement(name.parent));
+  const items = bindings.map(({ name }) => name.parent);
+  return bindings[0] && { syntax: "require", specifier: bindings[0].specifier, isTypeOnly: false, statement, items };
+}
+
+function groupByModule(additions: readonly Addition[]): [Addition, ...Addition[]][] {
+  const groups = new Map<string, [Addition, ...Addition[]]>();
+  for (const addition of additions) {
+    const key = `${addition.syntax}\n${addition.specifier}`;
+    if (!groups.get(key)?.push(addition)) groups.set(key, [addition]);
+  }
+  return [...groups.values()];
+}
+
+/** The last of the imports that open a file. A later `require` would come after code that may need the new name. */
+function lastLeadingImport(statements: readonly ts.Statement[]): ts.Statement | undefined {
+  const isImport = (node: ts.Statement): boolean =>
+    ts.isImportDeclaration(node) ||
+    bindingsOfStatement(node).length > 0 ||
+    (ts.isExpressionStatement(node) && requiredBy(node.expression) !== undefined);
+  const end = statements.findIndex((each) => !isImport(each) && !isPrologue(each) && !ts.isExportDeclaration(each));
+  return statements.slice(0, end === -1 ? undefined : end).findLast(isImport);
+}
+
+/** Such as "use strict". */
+export function isPrologue(statement: ts.Statement): boolean {
+  return ts.isExpressionStatement(statement) && ts.isStringLiteral(statement.expression);
+}
+
+function sortKey(item: string): string {
+  return item
+    .replace(/^type\s+(?=\S)/, "")
+    .replace(/[\s:].*/s, "")
+    .toLowerCase();
+}

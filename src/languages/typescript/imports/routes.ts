@@ -1,0 +1,77 @@
+import { isRecord } from "../../../workspace/jsonc.js";
+import { joinPaths } from "../../../workspace/paths.js";
+import { declaredAliases } from "../projects/compiler-options.js";
+import type { ProjectLayout } from "../projects/layout.js";
+import { stringsIn } from "../projects/tsconfig.js";
+import type { WorkspacePackage } from "../projects/workspace-packages.js";
+
+/** A way to name files other than by a relative path. Both sides may hold one `*`. */
+export interface Route {
+  key: string;
+  /** From the root. */
+  target: string;
+  /** Set where the key is the name of a workspace package. */
+  package?: WorkspacePackage;
+}
+
+const known = new WeakMap<ProjectLayout, Map<string, Route[]>>();
+
+/** The tsconfig aliases, `#imports` and workspace packages that a file can use. It need not exist yet. */
+export function routesFrom(layout: ProjectLayout, file: string): Route[] {
+  const own = layout.packageOf(file);
+  const project = layout.ownerOf(file) ?? nearestProject(layout, file);
+  const cache = known.get(layout) ?? new Map<string, Route[]>();
+  known.set(layout, cache);
+  const key = `${project?.key}\n${own?.directory}`;
+  let routes = cache.get(key);
+  if (!routes) {
+    routes = [
+      ...Object.entries(project ? declaredAliases(project) : {}).flatMap(([key, targets]) =>
+        targets.map((target) => ({ key, target })),
+      ),
+      ...(own ? subpathImports(layout, own) : []),
+      ...layout.links
+        .visibleFrom(own?.directory ?? "", own)
+        .flatMap((each) =>
+          [...each.entries].flatMap(([key, targets]) => targets.map((target) => ({ key, target, package: each }))),
+        ),
+    ];
+    cache.set(key, routes);
+  }
+  return routes;
+}
+
+/** The project that a file would most likely join. */
+export function nearestProject(layout: ProjectLayout, file: string): ProjectLayout["projects"][number] | undefined {
+  return layout.projects
+    .filter(({ directory }) => directory === "" || file.startsWith(`${directory}/`))
+    .sort((a, b) => b.directory.length - a.directory.length)[0];
+}
+
+/** `text` carried from one pattern to another: `@/a`, from `@/*` to `src/*`, is `src/a`. */
+export function translate(text: string, from: string, to: string): string | undefined {
+  const [prefix = "", suffix] = from.split("*");
+  if (suffix === undefined) return text === from && !to.includes("*") ? to : undefined;
+  if (text.length <= prefix.length + suffix.length || !text.startsWith(prefix) || !text.endsWith(suffix))
+    return undefined;
+  return to.replace("*", () => text.slice(prefix.length, text.length - suffix.length));
+}
+
+/** The strings at the ends of an `exports` or `imports` value, under every condition. */
+function leavesOf(value: unknown): string[] {
+  return typeof value === "object" && value ? Object.values(value).flatMap(leavesOf) : stringsIn(value);
+}
+
+function subpathImports({ tracer }: ProjectLayout, { manifest, directory }: WorkspacePackage): Route[] {
+  return Object.entries(isRecord(manifest.imports) ? manifest.imports : {}).flatMap(([key, value]) =>
+    leavesOf(value)
+      .filter((written) => written.startsWith("./"))
+      .map((written) => joinPaths(directory, written))
+      .flatMap((target) => {
+        if (!target.includes("*")) return [target, ...stringsIn(tracer.traceFile(directory, target))];
+        const stem = tracer.tracePattern(directory, target);
+        return [target, ...(stem ? [stem.replace(/\*$/, () => target.slice(target.indexOf("*")))] : [])];
+      })
+      .map((target) => ({ key, target })),
+  );
+}

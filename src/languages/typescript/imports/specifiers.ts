@@ -1,0 +1,170 @@
+import path from "node:path";
+import { baseName, parentOf } from "../../../workspace/paths.js";
+import type { Context } from "../../language.js";
+import { roughSpecifiers } from "../compiler/module-graph.js";
+import { isJavaScript } from "../file-types.js";
+import type { ProjectLayout } from "../projects/layout.js";
+import { layoutOf } from "../projects/layouts.js";
+import { isPathKind, isRelative, resolveSpecifiers, type SpecifierUse, splitQuery } from "./resolution.js";
+import { nearestProject, type Route, routesFrom, translate } from "./routes.js";
+
+/** How a specifier is written, apart from the file that it names. */
+export interface SpecifierStyle {
+  /** The key of the alias or package that it goes through. Undefined for a relative path. */
+  route: string | undefined;
+  /** For a.ts: "a", "a.js" or "a.ts". */
+  ending: "none" | "output" | "source";
+  /** What follows a folder's name where its index is meant and there is no ending. */
+  index: "" | "/" | "/index";
+  /** It is relative and leaves its package, so it need not be turned into a package name. */
+  crossesPackages: boolean;
+}
+
+const MODULE_ENDING = /(\.d)?\.([cm]?[jt]s|[jt]sx)$/;
+const NEIGHBOURS_CONSULTED = 30;
+
+/** The style of a specifier that leads to `target`. */
+export function styleOfSpecifier(layout: ProjectLayout, use: SpecifierUse, target: string): SpecifierStyle {
+  const [written] = splitQuery(use.specifier);
+  const isPath = isRelative(written) || isPathKind(use.kind);
+  const spellings = new Set(allSpellings(target));
+  const route = isPath
+    ? undefined
+    : routesFrom(layout, use.path).find((each) =>
+        spellings.has(translate(written.replace(/\/$/, ""), each.key, each.target) ?? "/"),
+      );
+  const extension = MODULE_ENDING.exec(written)?.[0];
+  const isAsset = !MODULE_ENDING.test(target);
+  const isSpelledOut = isAsset ? written.endsWith(path.posix.extname(target)) : /tsx?$|jsx$/.test(extension ?? "");
+  const ending = isSpelledOut && target.endsWith(extension ?? "") ? "source" : extension ? "output" : "none";
+  return {
+    route: route?.key,
+    ending,
+    index: (/\/index$|\/$/.exec(written)?.[0] ?? "") as SpecifierStyle["index"],
+    crossesPackages: isPath && layout.packageOf(use.path) !== layout.packageOf(target),
+  };
+}
+
+/** The ways in which `from` might name `target`, the nearest to a style first. Neither file need exist. */
+export function specifierCandidates(
+  layout: ProjectLayout,
+  from: string,
+  target: string,
+  style: SpecifierStyle,
+): string[] {
+  const spellings = [...new Set([spell(target, style), ...allSpellings(target)])];
+  const relative = spellings.map((spelling) => relativeSpecifier(from, spelling));
+  const through = (routes: Route[]): string[] =>
+    routes
+      .flatMap((route) => {
+        // An `exports` pattern brings its own extension.
+        const isMapped = route.package?.manifest.exports !== undefined && route.key !== style.route;
+        const tried = isMapped ? [spell(target, { ending: "none", index: "" }), ...spellings] : spellings;
+        return tried.flatMap((spelling, rank) => {
+          const specifier = translate(spelling, route.target, route.key);
+          return specifier === undefined ? [] : [{ specifier, rank: route.key.includes("*") ? rank : -1 }];
+        });
+      })
+      .sort((a, b) => a.rank - b.rank || a.specifier.length - b.specifier.length)
+      .map(({ specifier }) => specifier);
+
+  const routes = routesFrom(layout, from);
+  const isForeign = layout.packageOf(from) !== layout.packageOf(target);
+  const usable = routes.filter((route) => isForeign || route.package === undefined);
+  const wasOwnName = routes.some((route) => route.key === style.route && route.package === layout.packageOf(from));
+  const same = through((wasOwnName ? routes : usable).filter(({ key }) => key === style.route));
+  const wantsRoute = style.route !== undefined || (isForeign && !style.crossesPackages);
+  const others = through(usable.filter(({ key }) => key !== "*"));
+  const slash = style.index === "/" && baseName(target).startsWith("index.") && style.ending === "none";
+  const ordered = [...same, ...(wantsRoute ? others : []), ...relative];
+  return [...new Set([...(slash ? [`${ordered[0]?.replace(/\/$/, "")}/`] : []), ...ordered])];
+}
+
+/**
+ * A new specifier by which `from` imports `target`, written as `models` write theirs. Neither file need exist.
+ * Without an example there, the nearest files decide, and then the project's settings.
+ */
+export function specifierFor(
+  context: Pick<Context, "workspace" | "snapshot">,
+  from: string,
+  target: string,
+  models: readonly string[] = [from],
+): string {
+  const layout = layoutOf(context);
+  const project = layout.ownerOf(from) ?? nearestProject(layout, from);
+  const isAlike = (file: string): boolean => isJavaScript(file) === isJavaScript(from);
+  const neighbours = (project?.roots ?? [])
+    .filter(isAlike)
+    .map((file) => ({ file, gap: sharedLength(file, from) }))
+    .sort((a, b) => b.gap - a.gap)
+    .slice(0, NEIGHBOURS_CONSULTED)
+    .map(({ file }) => file);
+
+  for (const files of [models, neighbours]) {
+    const examples = examplesIn(context, files);
+    const same = examples.find((example) => example.path === from && example.target === target);
+    if (same) return same.specifier;
+    const nearest = examples
+      .filter((example) => layout.packageOf(example.target) === layout.packageOf(example.path))
+      .sort((a, b) => sharedLength(b.target, target) - sharedLength(a.target, target))[0];
+    if (!nearest) continue;
+    const style = styleOfSpecifier(layout, nearest, nearest.target);
+    // An alias for one file says nothing of how others are named.
+    if (style.route?.includes("*") === false) continue;
+    return specifierCandidates(layout, from, target, { ...style, crossesPackages: false })[0] as string;
+  }
+  const { module, moduleResolution } = project?.config?.options ?? {};
+  const isBundled = /^(bundler|node|node10)$/i.test(String(moduleResolution)) || /^commonjs$/i.test(String(module));
+  const ending = isBundled && !isJavaScript(from) ? "none" : "output";
+  const style = { route: undefined, ending, index: "", crossesPackages: false } as const;
+  return specifierCandidates(layout, from, target, style)[0] as string;
+}
+
+/** The relative path from a file to a path, starting with "./" or "../". */
+export function relativeSpecifier(from: string, to: string): string {
+  // Enough made-up folders that a path which leaves the root stays relative.
+  const anchor = "/_".repeat(to.split("../").length);
+  const relative = path.posix.relative(`${anchor}/${parentOf(from)}`, `${anchor}/${to}`);
+  return relative === "" ? "." : isRelative(relative) ? relative : `./${relative}`;
+}
+
+function examplesIn(
+  context: Pick<Context, "workspace" | "snapshot">,
+  files: readonly string[],
+): (SpecifierUse & { target: string })[] {
+  const uses = files.flatMap((path) =>
+    roughSpecifiers(context.snapshot.tryDocument(path))
+      .filter((specifier) => !/\.d\.ts$|\?/.test(specifier))
+      .map((specifier) => ({ path, specifier, kind: "import" as const })),
+  );
+  const targets = resolveSpecifiers(context, uses);
+  return uses.flatMap((use, index) => {
+    const target = targets[index]?.[0];
+    return target !== undefined && MODULE_ENDING.test(target) ? [{ ...use, target }] : [];
+  });
+}
+
+function sharedLength(a: string, b: string): number {
+  const [left, right] = [parentOf(a).split("/"), parentOf(b).split("/")];
+  const differs = left.findIndex((part, index) => part !== right[index]);
+  return differs === -1 ? left.length + Number(left.length === right.length) : differs;
+}
+
+function spell(target: string, { ending, index }: Pick<SpecifierStyle, "ending" | "index">): string {
+  if (ending === "source") return target;
+  const extension = MODULE_ENDING.exec(target)?.[0];
+  if (extension === undefined) return ending === "none" ? target.replace(/\.(json|vue|node)$/, "") : target;
+  const stem = target.slice(0, -extension.length);
+  const format = /\.([cm])[jt]s$/.exec(extension)?.[1] ?? "";
+  if (ending === "output" || format !== "") return `${stem}.${format}js`;
+  return baseName(stem) === "index" && index !== "/index" ? parentOf(stem) : stem;
+}
+
+function allSpellings(target: string): string[] {
+  return [
+    spell(target, { ending: "none", index: "" }),
+    spell(target, { ending: "none", index: "/index" }),
+    spell(target, { ending: "output", index: "" }),
+    target,
+  ];
+}

@@ -47,6 +47,7 @@ export const CLIENT_CAPABILITIES: ClientCapabilities = {
 /** Where a server declares each standard request. */
 const DECLARED_AT: Record<string, string> = {
   "textDocument/definition": "definitionProvider",
+  "textDocument/declaration": "declarationProvider",
   "textDocument/typeDefinition": "typeDefinitionProvider",
   "textDocument/implementation": "implementationProvider",
   "textDocument/references": "referencesProvider",

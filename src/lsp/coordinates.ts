@@ -50,6 +50,12 @@ export class Coordinates {
     return relativeToRoot(this.directory, absolute) ?? relativeToRoot(this.snapshot.root, absolute);
   }
 
+  /** For a server's message that goes into a plan, which holds no absolute path. */
+  withRelativePaths(message: string): string {
+    const prefixes = [`${pathToFileURL(this.directory).href}/`, this.directory + path.sep];
+    return prefixes.reduce((text, prefix) => text.replaceAll(prefix, ""), message).replaceAll(this.directory, ".");
+  }
+
   position(document: TextFile, offset: number): Position {
     const { line, character } = document.lspPosition(offset);
     if (this.#encoding === "utf-16") return { line, character };

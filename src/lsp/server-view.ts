@@ -1,4 +1,5 @@
 import type { Diagnostic, RequestType, WorkspaceEdit } from "vscode-languageserver-protocol";
+import { MortiseError } from "../workspace/errors.js";
 import type { Snapshot } from "../workspace/snapshot.js";
 import type { Task } from "../workspace/task.js";
 import type { Workspace } from "../workspace/workspace.js";
@@ -64,6 +65,19 @@ export class ServerView extends Coordinates {
   request<Result>(type: string | { method: string }, params: unknown): Promise<Result> {
     const method = typeof type === "string" ? type : type.method;
     return this.#whenReady(this.#filesNamedBy(params), (session) => this.#send<Result>(session, method, params));
+  }
+
+  /** Null where the server refuses, as some do when asked about a word that is no name. */
+  tryRequest<Params, Result>(
+    type: RequestType<Params, Result, unknown>,
+    params: NoInfer<Params>,
+  ): Promise<Result | null>;
+  tryRequest<Result>(method: string, params: unknown): Promise<Result | null>;
+  tryRequest<Result>(type: string | { method: string }, params: unknown): Promise<Result | null> {
+    return this.request<Result>(typeof type === "string" ? type : type.method, params).catch((error: unknown) => {
+      if (error instanceof MortiseError && error.details.reason !== undefined) return null;
+      throw error;
+    });
   }
 
   /** Runs a command, or another request, and returns the edits that the server asks the client to apply meanwhile. */

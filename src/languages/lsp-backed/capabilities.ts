@@ -1,5 +1,6 @@
 import type { ServerSpec } from "../../lsp/server-spec.js";
 import type { CapabilityLoaders } from "../language.js";
+import type { ServerProfile } from "./profile.js";
 
 /** What a language gains from a server alone. */
 export function serverCapabilities(loadSpec: () => Promise<ServerSpec>): CapabilityLoaders {
@@ -7,5 +8,14 @@ export function serverCapabilities(loadSpec: () => Promise<ServerSpec>): Capabil
     languageServer: loadSpec,
     navigation: async () => new (await import("./navigator.js")).ServerNavigator(await loadSpec()),
     symbolAt: async () => (await import("./symbol-at.js")).serverSymbolAt(await loadSpec()),
+  };
+}
+
+/** Navigation, rename and verification. */
+export function profileCapabilities(loadProfile: () => Promise<ServerProfile>): CapabilityLoaders {
+  return {
+    ...serverCapabilities(async () => (await loadProfile()).spec),
+    rename: async () => (await import("./rename.js")).serverRename(await loadProfile()),
+    verifier: async () => (await import("./verifier.js")).serverVerifier(await loadProfile()),
   };
 }

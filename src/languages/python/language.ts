@@ -1,5 +1,5 @@
 import type { Language } from "../language.js";
-import { serverCapabilities } from "../lsp-backed/capabilities.js";
+import { profileCapabilities } from "../lsp-backed/capabilities.js";
 import { syntaxCapabilities } from "../tree-sitter/capabilities.js";
 
 export const python: Language = {
@@ -9,6 +9,6 @@ export const python: Language = {
   manifests: /^(pyproject\.toml|pyrightconfig\.json|setup\.cfg)$/,
   capabilities: {
     ...syntaxCapabilities(async () => (await import("./outline.js")).pythonSyntax),
-    ...serverCapabilities(async () => (await import("./server.js")).basedpyright),
+    ...profileCapabilities(async () => (await import("./profile.js")).pythonProfile),
   },
 };

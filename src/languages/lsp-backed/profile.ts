@@ -1,0 +1,30 @@
+import type { ServerSpec } from "../../lsp/server-spec.js";
+import type { DraftContext } from "../language.js";
+import type { RenameRequest } from "../refactorings.js";
+import type { Grammar } from "../tree-sitter/parse.js";
+import type { Verifier } from "../verifier.js";
+
+/** What the shared rename and verifier need to know about one language and its server. */
+export interface ServerProfile {
+  spec: ServerSpec;
+  /** Without one, comments and strings cannot be told from code, nor syntax errors from type errors. */
+  grammar?: Grammar;
+  /** The words that cannot be names, separated by spaces. */
+  reservedWords?: string;
+  /** All of a valid name. Default: letters, digits and `_`, with no digit first. */
+  identifier?: RegExp;
+  /** The names of methods that the language or its library calls where no source spells them, as `toString`. */
+  protocolNames?: RegExp;
+  /** Matches `code: message` of an error that says that a name is declared twice. */
+  nameClash?: RegExp;
+  /** Matches `code: message` of a diagnostic that says that the server did not check the file. */
+  notChecked?: RegExp;
+  /** Matches `code: message` of a warning that counts as an error. */
+  seriousWarning?: RegExp;
+  /** Replaces the server's diagnostics, where those miss too much. */
+  diagnose?: Verifier["diagnose"];
+  /** Replaces the search for dependents by the names that they mention. */
+  dependentsOf?: Verifier["dependentsOf"];
+  /** Runs once the server's edits are in the draft, to add what it leaves out, or to object. */
+  finishRename?(context: DraftContext, request: RenameRequest): Promise<void>;
+}

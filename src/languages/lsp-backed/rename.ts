@@ -1,0 +1,186 @@
+// Renames a symbol through a language server, whose edit is taken as a proposal: the name is checked first, uses
+// that it missed are added, and the verifier then compares where each mention of either name leads.
+
+import { DefinitionRequest, RenameRequest as RenameMethod, type WorkspaceEdit } from "vscode-languageserver-protocol";
+import { isSource } from "../../lsp/project-state.js";
+import { openServer, type ServerView } from "../../lsp/server-view.js";
+import { addProposedEdit, readWorkspaceEdit } from "../../lsp/workspace-edit.js";
+import type { Target } from "../../model/target.js";
+import type { ChangeSet, NewText, Place } from "../../plan/change-set.js";
+import type { Splice } from "../../plan/replay.js";
+import { MortiseError } from "../../workspace/errors.js";
+import { findMentions, findWord } from "../../workspace/mentions.js";
+import type { DraftContext } from "../language.js";
+import { searchableFiles, warnOfLeftovers } from "../leftovers.js";
+import type { Refactoring, RenameRequest } from "../refactorings.js";
+import { readLocations } from "./answers.js";
+import { assertValidName } from "./names.js";
+import { narrowSplices } from "./narrow-edits.js";
+import type { ServerProfile } from "./profile.js";
+import { guardMentions, sourcesOf } from "./sources.js";
+import { textKindAt } from "./text-kinds.js";
+
+const REASON_IS_CONFLICT = /conflict|shadow|already (exists|declared|defined)|would (be )?hid|duplicate/i;
+
+export function serverRename(profile: ServerProfile): Refactoring<RenameRequest> {
+  return async (context, request) => {
+    const { snapshot, draft, task } = context;
+    const { target, newName } = request;
+    checkRequest(profile, request);
+    const sources =
+      target.symbol?.isLocal && !isParameter(target) ? [target.site.path] : sourcesOf(snapshot, profile.spec);
+    const mentions = findMentions(snapshot, sources, target.name);
+
+    await task.checkpoint(`Finding the uses of ${target.name}`);
+    const server = await openServer(context, profile.spec);
+    const proposed = readWorkspaceEdit(server, await propose(server, request));
+    for (const [path, splices] of proposed.splices) {
+      for (const splice of narrowSplices(snapshot.document(path), splices))
+        respell(draft.changes, path, splice, request);
+    }
+    addProposedEdit(draft.changes, { ...proposed, splices: new Map() });
+    assertDeclarationIsRenamed(context, server, target);
+    const unresolved = await renameMissedUses(context, server, profile, request, mentions);
+    objectToProtocolNames(context, profile, request);
+    await profile.finishRename?.(context, request);
+
+    const searched = new Set([...mentions.keys(), ...findMentions(snapshot, sources, newName).keys()]);
+    draft.boundNames.add(target.name).add(newName);
+    draft.boundFiles = searched;
+    draft.affected = searched;
+    warnOfOldName(context, profile, target, unresolved);
+    if (sources.length > 1 || !target.symbol?.isLocal) guardMentions(context, profile.spec, [target.name, newName]);
+  };
+}
+
+/** Callers in other files may pass it by name. */
+function isParameter({ symbol }: Target): boolean {
+  return symbol?.noun === "parameter";
+}
+
+function checkRequest(profile: ServerProfile, { target, newName, keepExportedName }: RenameRequest): void {
+  assertValidName(profile, newName);
+  if (newName === target.name) {
+    throw new MortiseError("E_INVALID_NAME", `The symbol is already called ${newName}. Choose another name.`, {
+      name: newName,
+    });
+  }
+  if (keepExportedName) {
+    throw new MortiseError(
+      "E_NOT_SUPPORTED",
+      "keep_exported_name works only for TypeScript and JavaScript. Leave it out, and add an alias with text_edit_plan.",
+    );
+  }
+}
+
+async function propose(server: ServerView, { target, newName }: RenameRequest): Promise<WorkspaceEdit> {
+  const params = { ...server.at({ path: target.site.path, offset: target.site.start }), newName };
+  try {
+    return (await server.request(RenameMethod.type, params)) ?? {};
+  } catch (error) {
+    if (!(error instanceof MortiseError) || typeof error.details.reason !== "string") throw error;
+    const reason = server.withRelativePaths(error.details.reason).replace(/\s+/g, " ").replace(/\.$/, "");
+    const isConflict = REASON_IS_CONFLICT.test(reason);
+    throw new MortiseError(
+      isConflict ? "E_NAME_CONFLICT" : "E_RENAME_REJECTED",
+      `${server.spec.name} will not rename ${target.name} to ${newName}: ${reason}. ${isConflict ? "Choose another name, or first rename the other declaration." : "Mend that first, or choose another name."}`,
+      { server: server.spec.name, reason },
+    );
+  }
+}
+
+/** Each name in the new text is traced to the old name that it stands for, so that its meaning can be compared. */
+function respell(changes: ChangeSet, path: string, splice: Splice, { target, newName }: RenameRequest): void {
+  const source = changes.snapshot.text(path);
+  const isNameAt = (offset: number): boolean => offset >= 0 && source.startsWith(target.name, offset);
+  let { start, end, text } = splice;
+  // A shorthand is spelled out by an insertion beside it: `Point { x }` becomes `Point { y: x }`.
+  if (start === end && findWord(text, newName).length > 0) {
+    if (isNameAt(end)) [end, text] = [end + target.name.length, text + target.name];
+    else if (isNameAt(start - target.name.length)) [start, text] = [start - target.name.length, target.name + text];
+  }
+  const isOneName = source.slice(start, end) === target.name;
+  const pieces: NewText = text
+    .split(/([\p{ID_Continue}$]+)/u)
+    .map((piece) =>
+      isOneName && [target.name, newName].includes(piece) ? { text: piece, origin: { path, offset: start } } : piece,
+    );
+  changes.replace({ path, start, end }, pieces);
+}
+
+function isEdited(changes: ChangeSet, { path, offset }: Place): boolean {
+  return changes.editedSpans(path).some(({ start, end }) => start <= offset && offset < end);
+}
+
+/** A server that has not loaded the project answers with an empty edit. */
+function assertDeclarationIsRenamed({ draft }: DraftContext, server: ServerView, { name, site }: Target): void {
+  if (isEdited(draft.changes, { path: site.path, offset: site.start })) return;
+  throw new MortiseError(
+    "E_RENAME_REJECTED",
+    `${server.spec.name} found nothing to rename for ${name} in ${site.path}. It may be declared outside the workspace, or the file may be in no project that builds.`,
+    { server: server.spec.name, path: site.path },
+  );
+}
+
+/**
+ * Asks where each mention that the server left leads. One that leads to a renamed declaration is renamed too, as in
+ * a file that is built only for another platform. Returns those that lead nowhere.
+ */
+async function renameMissedUses(
+  { snapshot, draft }: DraftContext,
+  server: ServerView,
+  { grammar }: ServerProfile,
+  request: RenameRequest,
+  mentions: ReadonlyMap<string, number[]>,
+): Promise<Place[]> {
+  const { changes } = draft;
+  const { name } = request.target;
+  // After a shorthand is spelled out, the old name lives on there.
+  const isRenamed = (place: Place): boolean => isEdited(changes, place) && changes.placesAfter(place).length === 1;
+  const unresolved: Place[] = [];
+  for (const [path, offsets] of mentions) {
+    for (const offset of offsets) {
+      const place = { path, offset };
+      if (isEdited(changes, place) || textKindAt(grammar, snapshot.document(path), offset) !== "code") continue;
+      const { items, warnings } = readLocations(
+        server,
+        await server.tryRequest(DefinitionRequest.type, server.at(place)),
+      );
+      if (items.length + warnings.length === 0) unresolved.push(place);
+      else if (items.length > 0 && items.every((item) => isRenamed({ path: item.path, offset: item.start }))) {
+        respell(changes, path, { start: offset, end: offset + name.length, text: request.newName }, request);
+      }
+    }
+  }
+  return unresolved;
+}
+
+function objectToProtocolNames({ draft }: DraftContext, profile: ServerProfile, request: RenameRequest): void {
+  const { target, newName } = request;
+  const name = [target.name, newName].find((each) => profile.protocolNames?.test(each));
+  if (name === undefined || !["Method", "Function"].includes(target.symbol?.kind ?? "")) return;
+  draft.object({
+    name: name === newName ? "E_NAME_CONFLICT" : "E_UNSAFE_REFACTORING",
+    problem: `The language or its library calls ${name} by that name, so the rename may change what the program does.`,
+    remedy: name === newName ? "Choose another name." : "Keep the name, and have it call a new function.",
+    places: [{ path: target.site.path, offset: target.site.start, reason: `${target.name} is named here` }],
+  });
+}
+
+function warnOfOldName(context: DraftContext, profile: ServerProfile, target: Target, unresolved: Place[]): void {
+  const { snapshot } = context;
+  const { symbol } = target;
+  const scope = symbol?.isLocal ? symbol.parent?.span : undefined;
+  warnOfLeftovers(context, {
+    word: target.name,
+    files: symbol?.isLocal ? [symbol.path] : searchableFiles(snapshot, []),
+    classify({ path, offset }) {
+      if (!isSource(profile.spec, path)) return undefined;
+      if (scope && (offset < scope.start || offset >= scope.end)) return false;
+      const kind = textKindAt(profile.grammar, snapshot.document(path), offset);
+      if (kind !== "code") return `a ${kind}`;
+      const isUnresolved = unresolved.some((place) => place.path === path && place.offset === offset);
+      return isUnresolved && `code that ${profile.spec.name} could not resolve`;
+    },
+  });
+}

@@ -1,0 +1,11 @@
+import type { ServerProfile } from "../lsp-backed/profile.js";
+import { basedpyright } from "./server.js";
+
+export const pythonProfile: ServerProfile = {
+  spec: basedpyright,
+  grammar: "python",
+  reservedWords:
+    "False None True and as assert async await break class continue def del elif else except finally for from global if import in is lambda nonlocal not or pass raise return try while with yield",
+  protocolNames: /^__\w+__$/,
+  nameClash: /^reportRedeclaration|Duplicate parameter/,
+};

@@ -1,0 +1,284 @@
+import * as ts from "typescript/ast";
+import { type Checker, SymbolFlags, type Symbol as TsSymbol, type Type, TypeFlags } from "typescript/sync";
+import { isAlias } from "../bindings/declaration-refs.js";
+import { childrenOf, hasModifier, isAssignmentPattern, isQuoted, unwrap, walk } from "../syntax/nodes.js";
+import { accessOf, isCallee } from "./access.js";
+import { type BuiltIn, builtInNamed, isPlatformFile } from "./built-ins.js";
+import { isAwaiting } from "./context-uses.js";
+import type { Effects } from "./effects.js";
+import { isEvaluatedOutside, isInside, isTypeOnly } from "./scopes.js";
+import { isExported, isReassigned, useOf, type Variable, variableOf } from "./variables.js";
+
+export const ANY_PROPERTY = "*";
+
+/** How many function bodies one question may read, before the rest count as unknown code. */
+const MAX_BODIES = 24;
+const PLAIN_ITERABLES = new Set(["Array", "ReadonlyArray", "Map", "ReadonlyMap", "Set", "ReadonlySet"]);
+const NEVER_REPLACED = SymbolFlags.Method | SymbolFlags.Function | SymbolFlags.Class | SymbolFlags.EnumMember;
+
+/** Adds up the effects of the nodes that it is given, and of the functions that they call. */
+export class EffectCollector {
+  readonly effects: Effects;
+  readonly #checker: Checker;
+  readonly #entered = new Set<ts.Node>();
+  /** The called function that is being read. Its own variables are new on each call, and so concern nobody. */
+  #callee: ts.Node | undefined;
+
+  constructor(checker: Checker, effects: Effects) {
+    this.#checker = checker;
+    this.effects = effects;
+  }
+
+  add(code: ts.Node): void {
+    walk(code, (node) => this.#visit(node));
+  }
+
+  /** Gives whether the node's children run with it. */
+  #visit(node: ts.Node): boolean {
+    const { effects } = this;
+    if (isTypeOnly(node)) return false;
+    if (ts.isFunctionLikeDeclaration(node) || isInstanceField(node)) {
+      effects.allocates = true;
+      for (const part of childrenOf(node).filter(isEvaluatedOutside)) this.add(part);
+      return false;
+    }
+    if (ts.isIdentifier(node)) this.#addName(node);
+    else if (ts.isAccessExpression(node)) this.#addProperty(node);
+    else if (ts.isCallOrNewExpression(node)) this.#addCall(node);
+    else if (isAwaiting(node) || ts.isYieldExpression(node)) effects.suspends = true;
+    else if (ts.isThrowStatement(node)) effects.mayThrow = true;
+    else if (ts.isSpreadElement(node) || ts.isForOfStatement(node)) this.#addIteration(node.expression);
+    else if (ts.isArrayBindingPattern(node)) this.#addIteration(node);
+    else if (isPatternOrSpread(node)) this.#addUnpacking(node);
+    else if (runsHiddenCode(node)) effects.runsUnknownCode = true;
+    else if (readsShape(node)) effects.readsProperties.add(ANY_PROPERTY);
+    else if (ts.isTemplateSpan(node) && !this.#isPrimitive(node.expression)) effects.readsProperties.add(ANY_PROPERTY);
+    else if (isAllocation(node)) effects.allocates = true;
+    return true;
+  }
+
+  #addName(name: ts.Identifier): void {
+    const [use, variable] = [useOf(name), variableOf(name)];
+    if (variable && this.#isCalleesOwn(variable)) return;
+    if (!use) {
+      if (variable && isReassigned(variable)) this.effects.writes.add(variable);
+    } else if (variable && variable.kind !== "import") {
+      if (use.writes) this.effects.writes.add(variable);
+      if (use.reads && isReassigned(variable)) this.effects.reads.add(variable);
+      // Other modules read it as an import, or as a property of this module.
+      if (use.writes && isExported(variable)) this.effects.writesProperties.add(ANY_PROPERTY);
+    } else if (use.writes) {
+      this.effects.writesProperties.add(name.text);
+    } else if (name.text !== "undefined" && !this.#isFixed(this.#symbolOf(name))) {
+      this.effects.readsProperties.add(name.text);
+    }
+  }
+
+  #isCalleesOwn({ scope }: Variable): boolean {
+    return this.#callee !== undefined && isInside(scope, this.#callee);
+  }
+
+  #addProperty(node: ts.PropertyAccessExpression | ts.ElementAccessExpression): void {
+    const { reads, writes } = accessOf(node);
+    const key = ts.isPropertyAccessExpression(node) ? node.name : node.argumentExpression;
+    const isNamed = ts.isPropertyAccessExpression(node) || isQuoted(key);
+    const name = isNamed && "text" in key ? String(key.text) : ANY_PROPERTY;
+    const symbol = isNamed ? this.#symbolOf(key) : undefined;
+    if (symbol && symbol.flags & SymbolFlags.Accessor) this.#addAccessor(symbol);
+    // Setting `length` drops elements.
+    else if (writes) this.effects.writesProperties.add(name === "length" ? ANY_PROPERTY : name);
+    if (!reads || (symbol ? this.#isFixed(symbol) : isNamed && isCallee(node))) return;
+    if (!this.#isPrimitive(node.expression)) this.effects.readsProperties.add(name);
+  }
+
+  #addAccessor(symbol: TsSymbol): void {
+    for (const handle of symbol.declarations) {
+      if (!isPlatformFile(handle.path)) this.#enter(handle.resolve());
+    }
+  }
+
+  /** Whether a name or property has one value for good. */
+  #isFixed(symbol: TsSymbol | undefined): boolean {
+    if (!symbol) return false;
+    if (symbol.flags & (NEVER_REPLACED | SymbolFlags.Enum | SymbolFlags.ValueModule)) return true;
+    if (symbol.flags & SymbolFlags.Accessor) return false;
+    const declaration = symbol.valueDeclaration;
+    if (!declaration) return false;
+    // The platform's `readonly` says only who may write: a list's `length` and a map's `size` still change.
+    if (isPlatformFile(declaration.path)) return Boolean(symbol.flags & SymbolFlags.Variable) || isMathConstant(symbol);
+    return declaration.kind === ts.SyntaxKind.ExportAssignment || this.#isReadonly(symbol);
+  }
+
+  /** In an interface `readonly` promises nothing, since another view of the object may write. */
+  #isReadonly(symbol: TsSymbol): boolean {
+    return symbol.valueDeclaration?.kind !== ts.SyntaxKind.PropertySignature && this.#checker.isReadonlySymbol(symbol);
+  }
+
+  #addCall(call: ts.CallExpression | ts.NewExpression): void {
+    const callee = unwrap(call.expression);
+    const builtIn = this.#builtInAt(callee);
+    if (builtIn) this.#addBuiltIn(builtIn, call);
+    else if (ts.isNewExpression(call)) this.effects.runsUnknownCode = true;
+    else this.#enter(this.#functionAt(callee));
+  }
+
+  #builtInAt(callee: ts.Node): BuiltIn | undefined {
+    const isMember = ts.isPropertyAccessExpression(callee);
+    if (!isMember && (!ts.isIdentifier(callee) || variableOf(callee))) return undefined;
+    const symbol = this.#symbolOf(isMember ? callee.name : callee);
+    if (!symbol?.declarations.some(({ path }) => isPlatformFile(path))) return undefined;
+    return builtInNamed(isMember ? (symbol.getParent()?.name ?? "") : "global", symbol.name);
+  }
+
+  #addBuiltIn(builtIn: BuiltIn, call: ts.CallExpression | ts.NewExpression): void {
+    const { effects } = this;
+    const args: readonly ts.Node[] = call.arguments ?? [];
+    const receiver = ts.isPropertyAccessExpression(call.expression) ? [call.expression.expression] : [];
+    const seesObject = (node: ts.Node): boolean => !this.#isPrimitive(node) && !this.#isNamespaceObject(node);
+    if (builtIn.reads && [...receiver, ...args].some(seesObject)) effects.readsProperties.add(ANY_PROPERTY);
+    if (builtIn.writes) effects.writesProperties.add(ANY_PROPERTY);
+    effects.outputs ||= builtIn.outputs === true;
+    effects.mayThrow ||= builtIn.mayThrow === true;
+    effects.allocates ||= builtIn.allocates === true && !this.#isPrimitive(call);
+    for (const [index, argument] of args.entries()) {
+      const isCallback = builtIn.callsBack ? index === 0 : !builtIn.writes && this.#isFunction(argument);
+      if (isCallback) this.#enter(this.#functionAt(unwrap(argument)));
+      else if (ts.isNewExpression(call) && !this.#isPrimitive(argument)) this.#addIteration(argument);
+    }
+  }
+
+  /** `console`, `JSON` and the like, which hold no state that a call reads. */
+  #isNamespaceObject(node: ts.Node): boolean {
+    return ts.isIdentifier(node) && !variableOf(node) && /^(?:console|JSON|Object)$/.test(node.text);
+  }
+
+  /** The one function that a callee is sure to be. A method that could be overridden is not. */
+  #functionAt(callee: ts.Node): ts.Node | undefined {
+    if (ts.isArrowFunction(callee) || ts.isFunctionExpression(callee)) return callee;
+    const name = ts.isPropertyAccessExpression(callee) ? callee.name : callee;
+    if (!ts.isMemberName(name)) return undefined;
+    for (const handle of this.#symbolOf(name)?.declarations ?? []) {
+      const declaration = /\.d\.[cm]?ts$/.test(handle.path) ? undefined : (handle.resolve() as ts.Node | undefined);
+      const found = declaration && fixedFunctionOf(declaration);
+      if (found) return found;
+    }
+    return undefined;
+  }
+
+  /** Adds what a call of the function does. */
+  #enter(callee: ts.Node | undefined): void {
+    if (callee && this.#entered.has(callee)) return;
+    const isReadable = callee && ts.isFunctionLikeDeclaration(callee) && this.#entered.size < MAX_BODIES;
+    if (!isReadable || !callee.body || runsInSteps(callee) || this.effects.runsUnknownCode) {
+      this.effects.runsUnknownCode = true;
+      return;
+    }
+    const caller = this.#callee;
+    const { allocates } = this.effects;
+    this.#entered.add(callee);
+    this.#callee = callee;
+    for (const part of [...callee.parameters, callee.body]) this.add(part);
+    this.#callee = caller;
+    if (isPrimitive(this.#checker.getSignatureFromDeclaration(callee).getReturnType()))
+      this.effects.allocates = allocates;
+  }
+
+  /** Stepping through a generator or a custom iterable runs its code and uses it up. */
+  #addIteration(iterated: ts.Node): void {
+    const type = this.#checker.getTypeAtLocation(iterated);
+    if (isPrimitive(type)) return;
+    const isPlain = this.#checker.isArrayLikeType(type) || PLAIN_ITERABLES.has(type.getSymbol()?.name ?? "");
+    if (isPlain && !(type.flags & TypeFlags.Any)) this.effects.readsProperties.add(ANY_PROPERTY);
+    else this.effects.runsUnknownCode = true;
+  }
+
+  /** Destructuring and spreading read properties, which may be getters. */
+  #addUnpacking(node: ts.Node): void {
+    this.effects.readsProperties.add(ANY_PROPERTY);
+    const { parent } = node;
+    const source = ts.isSpreadAssignment(node) ? node.expression : ts.isBinaryExpression(parent) ? parent.right : node;
+    if (ts.isArrayLiteralExpression(node)) this.#addIteration(source);
+    else {
+      const properties = this.#checker.getTypeAtLocation(source).getProperties();
+      for (const property of properties) if (property.flags & SymbolFlags.Accessor) this.#addAccessor(property);
+    }
+  }
+
+  #symbolOf(name: ts.Node): TsSymbol | undefined {
+    const symbol = ts.isShorthandPropertyAssignment(name.parent)
+      ? this.#checker.getShorthandAssignmentValueSymbol(name.parent)
+      : this.#checker.getSymbolAtLocation(name);
+    return isAlias(symbol) ? this.#checker.getAliasedSymbol(symbol) : symbol;
+  }
+
+  #isPrimitive(node: ts.Node): boolean {
+    return ts.isNumericOrStringLikeLiteral(node) || isPrimitive(this.#checker.getTypeAtLocation(node));
+  }
+
+  #isFunction(node: ts.Node): boolean {
+    return !ts.isLiteralExpression(node) && this.#checker.getTypeAtLocation(node).getCallSignatures().length > 0;
+  }
+}
+
+const PRIMITIVES =
+  TypeFlags.StringLike |
+  TypeFlags.NumberLike |
+  TypeFlags.BigIntLike |
+  TypeFlags.BooleanLike |
+  TypeFlags.VoidLike |
+  TypeFlags.Null |
+  TypeFlags.Never;
+
+/** Whether every value of a type is compared by value and cannot change. */
+export function isPrimitive(type: Type): boolean {
+  return (type.flags & PRIMITIVES) !== 0 || (type.isUnionType() && type.getTypes().every(isPrimitive));
+}
+
+function isMathConstant(symbol: TsSymbol): boolean {
+  return /^(?:Math|NumberConstructor|SymbolConstructor)$/.test(symbol.getParent()?.name ?? "");
+}
+
+function fixedFunctionOf(declaration: ts.Node): ts.Node | undefined {
+  if (ts.isMethodDeclaration(declaration)) {
+    const isFinal = ts.isPrivateIdentifier(declaration.name) || hasModifier(declaration, ts.SyntaxKind.PrivateKeyword);
+    return isFinal && declaration.body && !childrenOf(declaration).some(ts.isDecorator) ? declaration : undefined;
+  }
+  if (!ts.isFunctionDeclaration(declaration) && !ts.isVariableDeclaration(declaration)) return undefined;
+  const variable = declaration.name && variableOf(declaration.name);
+  if (variable && isReassigned(variable)) return undefined;
+  if (ts.isFunctionDeclaration(declaration)) return declaration.body && declaration;
+  const value = declaration.initializer && unwrap(declaration.initializer);
+  return value && (ts.isArrowFunction(value) || ts.isFunctionExpression(value)) ? value : undefined;
+}
+
+function runsInSteps(callee: ts.FunctionLikeDeclaration): boolean {
+  return hasModifier(callee, ts.SyntaxKind.AsyncKeyword) || ("asteriskToken" in callee && !!callee.asteriskToken);
+}
+
+function isInstanceField(node: ts.Node): boolean {
+  return ts.isPropertyDeclaration(node) && !hasModifier(node, ts.SyntaxKind.StaticKeyword);
+}
+
+function isPatternOrSpread(node: ts.Node): boolean {
+  if (ts.isObjectBindingPattern(node) || ts.isSpreadAssignment(node)) return true;
+  return (ts.isObjectLiteralExpression(node) || ts.isArrayLiteralExpression(node)) && isAssignmentPattern(node);
+}
+
+function runsHiddenCode(node: ts.Node): boolean {
+  if (ts.isVariableDeclarationList(node)) return (node.flags & ts.NodeFlags.Using) !== 0;
+  return ts.isTaggedTemplateExpression(node) || ts.isDecorator(node) || ts.isWithStatement(node);
+}
+
+function readsShape(node: ts.Node): boolean {
+  return node.kind === ts.SyntaxKind.InKeyword || ts.isForInStatement(node) || ts.isJsxSpreadAttribute(node);
+}
+
+function isAllocation(node: ts.Node): boolean {
+  return (
+    ts.isObjectLiteralExpression(node) ||
+    ts.isArrayLiteralExpression(node) ||
+    ts.isRegularExpressionLiteral(node) ||
+    ts.isClassLikeDeclaration(node) ||
+    ts.isJsxCallLike(node)
+  );
+}

@@ -1,0 +1,104 @@
+import type { Checker } from "typescript/sync";
+import { ANY_PROPERTY, EffectCollector } from "./effect-collector.js";
+import { type Code, nodesOf } from "./scopes.js";
+import { isCaptured, type Use, type Variable } from "./variables.js";
+
+/**
+ * What running some code may do. Types are trusted: a property that is not declared as an accessor is plain data,
+ * reading it does not throw, and turning a value into a string or number runs no code of consequence.
+ */
+export interface Effects {
+  /** Only variables whose value can change. Whether a constant is declared yet is a matter of scope, not of effects. */
+  reads: Set<Variable>;
+  writes: Set<Variable>;
+  /** By name, on any object; `*` is any property. Globals and other modules' variables count as properties. */
+  readsProperties: Set<string>;
+  writesProperties: Set<string>;
+  /** It calls something that could do anything, except touch the variables that no other function sees. */
+  runsUnknownCode: boolean;
+  /** It awaits or yields, and any code can run meanwhile. */
+  suspends: boolean;
+  /** It prints, or asks for the time or a random number: the order matters, but the program's state stays. */
+  outputs: boolean;
+  mayThrow: boolean;
+  /** It makes an object or function, so two runs give values that are not `===`. */
+  allocates: boolean;
+}
+
+/** The body of a function counts only where the code calls it. */
+export function effectsOf(code: Code, checker: Checker): Effects {
+  const collector = new EffectCollector(checker, joinEffects());
+  for (const node of nodesOf(code)) collector.add(node);
+  return collector.effects;
+}
+
+export function joinEffects(...all: readonly Effects[]): Effects {
+  return {
+    reads: new Set(all.flatMap(({ reads }) => [...reads])),
+    writes: new Set(all.flatMap(({ writes }) => [...writes])),
+    readsProperties: new Set(all.flatMap(({ readsProperties }) => [...readsProperties])),
+    writesProperties: new Set(all.flatMap(({ writesProperties }) => [...writesProperties])),
+    runsUnknownCode: all.some(({ runsUnknownCode }) => runsUnknownCode),
+    suspends: all.some(({ suspends }) => suspends),
+    outputs: all.some(({ outputs }) => outputs),
+    mayThrow: all.some(({ mayThrow }) => mayThrow),
+    allocates: all.some(({ allocates }) => allocates),
+  };
+}
+
+/** Whether it matters that the code runs, even if its value is not used. */
+export function hasSideEffects(effects: Effects): boolean {
+  const { writes, writesProperties, outputs, mayThrow } = effects;
+  return isOpaque(effects) || outputs || mayThrow || writes.size + writesProperties.size > 0;
+}
+
+/** Whether running it twice in a row is the same as running it once and using the value twice. */
+export function canRepeat(effects: Effects): boolean {
+  return !hasSideEffects(effects) && !effects.allocates;
+}
+
+/** Whether it has the same value whenever and however often it runs. */
+export function isConstant(effects: Effects): boolean {
+  return canRepeat(effects) && effects.reads.size + effects.readsProperties.size === 0;
+}
+
+/** Whether the two can run in either order. */
+export function canSwap(a: Effects, b: Effects): boolean {
+  return !disturbs(a, b) && !disturbs(b, a);
+}
+
+/** Whether `value` reads the same state before and after `between` runs. */
+export function isUnchangedBy(value: Effects, between: Effects): boolean {
+  if (overlap(between.writes, value.reads) || shareProperty(between.writesProperties, value.readsProperties))
+    return false;
+  if (isOpaque(value) && (isOpaque(between) || writesSharedState(between))) return false;
+  if (!isOpaque(between)) return true;
+  // A call can assign only through a closure. During a pause, the function that owns a variable may go on too.
+  const isExposed = (use: Use): boolean => isCaptured(use) && (use.writes || between.suspends);
+  return value.readsProperties.size === 0 && ![...value.reads].some(({ uses }) => uses.some(isExposed));
+}
+
+function disturbs(a: Effects, b: Effects): boolean {
+  if (!isUnchangedBy(b, a)) return true;
+  if (overlap(a.writes, b.writes) || shareProperty(a.writesProperties, b.writesProperties)) return true;
+  if (a.outputs && b.outputs) return true;
+  // If one throws, the other has or has not happened.
+  return (a.mayThrow || isOpaque(a)) && hasSideEffects(b);
+}
+
+function isOpaque({ runsUnknownCode, suspends }: Effects): boolean {
+  return runsUnknownCode || suspends;
+}
+
+function writesSharedState({ writes, writesProperties }: Effects): boolean {
+  return writesProperties.size > 0 || [...writes].some(({ uses }) => uses.some(isCaptured));
+}
+
+function overlap<T>(a: ReadonlySet<T>, b: ReadonlySet<T>): boolean {
+  return [...a].some((item) => b.has(item));
+}
+
+function shareProperty(a: ReadonlySet<string>, b: ReadonlySet<string>): boolean {
+  if (a.size === 0 || b.size === 0) return false;
+  return a.has(ANY_PROPERTY) || b.has(ANY_PROPERTY) || overlap(a, b);
+}

@@ -2,7 +2,7 @@ import path from "node:path";
 import { stampOf } from "../workspace/disk.js";
 import { MortiseError } from "../workspace/errors.js";
 import { ensureStateDirectory } from "../workspace/state-directory.js";
-import { ensureFolder, entryAt, removeFolderIfEmpty, rename, writeFlushed } from "./durable.js";
+import { ensureFolder, entryAt, removeFolderIfEmpty, rename, replaceAll, writeFlushed } from "./durable.js";
 import { isStructural, temporaryFor, touchedFolders } from "./journal.js";
 import type { JournalFolder } from "./journal-folder.js";
 import type { Transaction } from "./transaction.js";
@@ -30,11 +30,11 @@ export class Commit {
     const staged = await this.#stage(journal.rewrites, 0);
     await task.checkpoint();
 
-    for (const [file, temporary] of staged) {
+    await replaceAll(workspace.fs, [...staged], ([file, temporary]) => {
       this.#assertUnchanged(file);
       this.untouched.delete(file);
-      rename(workspace.fs, temporary, this.#absolute(file));
-    }
+      return [temporary, this.#absolute(file)];
+    });
     if (isStructural(journal)) {
       await this.#takeOut();
       await this.#place();

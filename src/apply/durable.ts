@@ -1,10 +1,13 @@
 import type { Stats } from "node:fs";
 import path from "node:path";
+import { promisify } from "node:util";
 import { systemErrorCode } from "../workspace/errors.js";
 import { type FileSystem, unlessMissing } from "../workspace/file-system.js";
 
 /** Flushes in flight at once. The disk serves many with one barrier, and each holds a descriptor. */
-const POOL_SIZE = 64;
+const FLUSH_POOL_SIZE = 64;
+/** As many as Node has threads for, so that no rename waits in a queue after its target was checked. */
+const RENAME_POOL_SIZE = 4;
 const WINDOWS_RETRY_DELAYS_MS = [10, 30, 100, 300, 600];
 const IS_WINDOWS = process.platform === "win32";
 
@@ -48,8 +51,8 @@ export function isWritable(fs: FileSystem, absolute: string): boolean {
 
 /** Creates files and flushes their bytes. Their names last only once their folders are flushed too. */
 export async function writeFlushed(fs: FileSystem, files: readonly NewFile[]): Promise<void> {
-  await inPool(files, async ({ file, bytes, permissions }) => {
-    const descriptor = fs.openSync(file, "wx", permissions ? permissions.mode & 0o777 : 0o666);
+  await inPool(FLUSH_POOL_SIZE, files, async ({ file, bytes, permissions }) => {
+    const descriptor = await promisify(fs.open)(file, "wx", permissions ? permissions.mode & 0o777 : 0o666);
     try {
       for (let done = 0; done < bytes.length; ) done += fs.writeSync(descriptor, bytes, done, bytes.length - done);
       if (permissions) setPermissions(fs, descriptor, permissions);
@@ -63,7 +66,7 @@ export async function writeFlushed(fs: FileSystem, files: readonly NewFile[]): P
 /** Flushes each folder that exists, once. Windows has no such call, and some file systems refuse it. */
 export async function flushFolders(fs: FileSystem, folders: Iterable<string>): Promise<void> {
   if (IS_WINDOWS) return;
-  await inPool([...new Set(folders)], async (folder) => {
+  await inPool(FLUSH_POOL_SIZE, [...new Set(folders)], async (folder) => {
     const mayOpen = (): void => fs.accessSync(folder, fs.constants.R_OK);
     if (!entryAt(fs, folder)?.isDirectory() || !tolerating(["EACCES"], mayOpen)) return;
     const descriptor = fs.openSync(folder, "r");
@@ -72,6 +75,19 @@ export async function flushFolders(fs: FileSystem, folders: Iterable<string>): P
     } finally {
       fs.closeSync(descriptor);
     }
+  });
+}
+
+/** Renames files over their targets, several at a time, since freeing the old blocks can wait on the disk. */
+export async function replaceAll<T>(
+  fs: FileSystem,
+  items: readonly T[],
+  prepare: (item: T) => [from: string, to: string],
+): Promise<void> {
+  await inPool(RENAME_POOL_SIZE, items, async (item) => {
+    const [from, to] = prepare(item);
+    if (IS_WINDOWS) rename(fs, from, to);
+    else await promisify(fs.rename)(from, to);
   });
 }
 
@@ -125,17 +141,16 @@ function setPermissions(fs: FileSystem, descriptor: number, wanted: Permissions)
   if (mode !== now.mode) tolerating(refusals, () => fs.fchmodSync(descriptor, mode));
 }
 
-function flush(fs: FileSystem, descriptor: number): Promise<void> {
-  return new Promise((resolve, reject) => {
-    fs.fsync(descriptor, (error) => {
-      if (error && !["EINVAL", "ENOTSUP"].includes(error.code ?? "")) reject(error);
-      else resolve();
-    });
-  });
+async function flush(fs: FileSystem, descriptor: number): Promise<void> {
+  try {
+    await promisify(fs.fsync)(descriptor);
+  } catch (error) {
+    if (!["EINVAL", "ENOTSUP"].includes(systemErrorCode(error) ?? "")) throw error;
+  }
 }
 
 /** After a failure it starts no more work, and waits for the rest, so that nothing writes during a rollback. */
-async function inPool<T>(items: readonly T[], work: (item: T) => Promise<void>): Promise<void> {
+async function inPool<T>(size: number, items: readonly T[], work: (item: T) => Promise<void>): Promise<void> {
   const queue = items.values();
   const failures: unknown[] = [];
   const worker = async (): Promise<void> => {
@@ -144,6 +159,6 @@ async function inPool<T>(items: readonly T[], work: (item: T) => Promise<void>):
       await work(item).catch((error: unknown) => failures.push(error));
     }
   };
-  await Promise.all(Array.from({ length: Math.min(POOL_SIZE, items.length) }, worker));
+  await Promise.all(Array.from({ length: Math.min(size, items.length) }, worker));
   if (failures.length > 0) throw failures[0];
 }

@@ -12,6 +12,7 @@ import {
   removeFile,
   removeFolderIfEmpty,
   rename,
+  replaceAll,
   writeFlushed,
 } from "./durable.js";
 import { isStructural, type Journal, type Move, temporaryFor, touchedFolders } from "./journal.js";
@@ -86,10 +87,10 @@ export class Rollback {
 
   async finish(): Promise<RollbackReport> {
     const folders = touchedFolders(this.#journal);
-    for (const { target, file } of this.#staged) {
-      rename(this.#workspace.fs, file, this.#tree.absolute(target));
+    await replaceAll(this.#workspace.fs, this.#staged, ({ target, file }) => {
       this.#report.restored.push(target);
-    }
+      return [file, this.#tree.absolute(target)];
+    });
     if (isStructural(this.#journal)) {
       if (this.#live.isPlacing) {
         await this.#takeBackArrivals();

@@ -9,12 +9,14 @@ const [root, planId, json] = process.argv.slice(2);
 const { dieAtRename, trial, onlyRead, ...options } = JSON.parse(json);
 
 let renames = 0;
-function renameSync(from, to) {
-  if (renames++ === dieAtRename) process.kill(process.pid, "SIGKILL");
-  fs.renameSync(from, to);
-}
+const fatal =
+  (rename) =>
+  (...args) => {
+    if (renames++ === dieAtRename) process.kill(process.pid, "SIGKILL");
+    return rename(...args);
+  };
 
-const workspace = new Workspace(root, { fs: { ...fs, renameSync } });
+const workspace = new Workspace(root, { fs: { ...fs, rename: fatal(fs.rename), renameSync: fatal(fs.renameSync) } });
 const outcome = onlyRead
   ? recoverIfInterrupted(workspace)
   : (trial ? tryPlan : applyPlan)({ workspace, task: new Task() }, loadPlan(workspace, planId), options);

@@ -195,7 +195,7 @@ describe("somebody else's edit", () => {
   test("during a commit stops it, and stays", async () => {
     const fs = freshDisk();
     const racing = intercepted(fs, (name, args, proceed) => {
-      if (name === "renameSync" && args[1] === `${ROOT}/e1`) fs.writeFileSync(`${ROOT}/s/e2`, "saved by an editor");
+      if (name === "openSync" && args[0].endsWith(".tmp")) fs.writeFileSync(`${ROOT}/s/e2`, "saved by an editor");
       return proceed();
     });
     const error = await rejectionOf(applyPlan(on(racing), plan));

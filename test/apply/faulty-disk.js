@@ -1,10 +1,11 @@
 import path from "node:path";
+import { callbackify } from "node:util";
 import { createFsFromVolume, Volume } from "memfs";
 
 export const ROOT = "/work";
 
 const CHANGES_NAMES = new Set(["mkdirSync", "renameSync", "unlinkSync", "rmdirSync", "rmSync", "writeFileSync"]);
-const CHANGES_BYTES = new Set(["writeSync", "fchmodSync", "fchownSync", "fsync"]);
+const CHANGES_BYTES = new Set(["writeSync", "fchmodSync", "fchownSync", "fsyncSync"]);
 
 /** `populate` receives a memfs with an empty ROOT. */
 export function memoryDisk(populate) {
@@ -18,22 +19,14 @@ export function isWrite(name, args) {
   return CHANGES_NAMES.has(name) || CHANGES_BYTES.has(name) || (name === "openSync" && args[1] !== "r");
 }
 
-/** Passes each call to `around(name, args, proceed)`, which may throw. */
+/** Passes each call to `around(name, args, proceed)`, which may throw. One with a callback goes by its Sync name. */
 export function intercepted(fs, around) {
-  const call = (name, args) => around(name, args, () => fs[name === "fsync" ? "fsyncSync" : name](...args));
+  const call = (name, args) => around(name, args, () => fs[name](...args));
   return new Proxy(fs, {
     get(target, name) {
       if (typeof target[name] !== "function") return target[name];
-      if (name !== "fsync") return (...args) => call(name, args);
-      return (descriptor, done) =>
-        queueMicrotask(() => {
-          try {
-            call(name, [descriptor]);
-          } catch (error) {
-            return done(error);
-          }
-          done(null);
-        });
+      if (name.endsWith("Sync")) return (...args) => call(name, args);
+      return callbackify(async (...args) => call(`${name}Sync`, args));
     },
   });
 }
@@ -86,7 +79,7 @@ export class CrashRecorder {
     this.fs = intercepted(memory, (name, args, proceed) => {
       const result = proceed();
       if (!isWrite(name, args)) return result;
-      if (name === "fsync") this.#flush(this.#nodes.get(memory.fstatSync(args[0]).ino));
+      if (name === "fsyncSync") this.#flush(this.#nodes.get(memory.fstatSync(args[0]).ino));
       else this.#noteNames();
       this.moments.push({
         label: `${this.moments.length}: ${name} ${typeof args[0] === "string" ? args[0] : ""}`,

@@ -11,16 +11,19 @@ import type { TrialOptions } from "./types.js";
 /** Makes the checks that need no look at the tree. Returns what the caller should be warned of. */
 export function admit(plan: Plan, options: TrialOptions, limits: Limits): string[] {
   parsePlan(plan);
-  if (options.expectId !== undefined && options.expectId !== plan.plan_id) {
-    throw new MortiseError(
-      "E_INVALID_PLAN",
-      `This is plan ${plan.plan_id}, but ${options.expectId} was expected. Apply the plan that was approved, giving its whole id.`,
-      { plan_id: plan.plan_id, expected_id: options.expectId },
-    );
-  }
+  assertExpectedId(plan, options.expectId);
   checkPaths(plan, limits.max_plan_files);
   knownGuards(plan.guards);
   return checkVerification(plan, options);
+}
+
+export function assertExpectedId({ plan_id }: Plan, expectId: string | undefined): void {
+  if (expectId === undefined || expectId === plan_id) return;
+  throw new MortiseError(
+    "E_INVALID_PLAN",
+    `This is plan ${plan_id}, but ${expectId} was expected. Use the plan that was approved, giving its whole id.`,
+    { plan_id, expected_id: expectId },
+  );
 }
 
 export function inconsistentPlan(plan: Plan, reason: string): MortiseError {

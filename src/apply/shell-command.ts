@@ -30,6 +30,8 @@ export interface CommandOptions {
   env: Record<string, string>;
   timeoutSeconds: number;
   signal: AbortSignal | undefined;
+  /** Makes the command a filter: it reads `input`, and its stdout goes whole to `onOutput` and not into the result. */
+  filter?: { input: string; onOutput(chunk: Buffer): void };
 }
 
 export interface CommandResult {
@@ -41,7 +43,7 @@ export interface CommandResult {
 
 /** Runs a command in the system's shell. None of its processes outlives the call, however that ends. */
 export async function runShellCommand(command: string, options: CommandOptions): Promise<CommandResult> {
-  const { cwd, env, timeoutSeconds, signal } = options;
+  const { cwd, env, timeoutSeconds, signal, filter } = options;
   const output = new BoundedOutput();
   const watchdog = IS_WINDOWS ? undefined : await startWatchdog();
   let ending: Promise<void> | undefined;
@@ -64,11 +66,16 @@ export async function runShellCommand(command: string, options: CommandOptions):
       env: { ...process.env, ...env },
       shell: true,
       detached: !IS_WINDOWS,
-      stdio: ["ignore", "pipe", "pipe"],
+      stdio: [filter ? "pipe" : "ignore", "pipe", "pipe"],
       windowsHide: true,
     });
     if (child.pid !== undefined) watchdog?.stdin?.write(`${child.pid}\n`);
-    for (const stream of [child.stdout, child.stderr]) {
+    if (filter) {
+      // A command may exit without reading its input.
+      child.stdin?.on("error", () => undefined).end(filter.input);
+      child.stdout?.on("data", filter.onOutput);
+    }
+    for (const stream of filter ? [child.stderr] : [child.stdout, child.stderr]) {
       stream?.setEncoding("utf8").on("data", (text: string) => output.append(text));
     }
     const closed = once(child, "close").catch(() => undefined);

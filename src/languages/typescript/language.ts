@@ -13,6 +13,8 @@ export const typescript: Language = {
   capabilities: {
     outline: async () => (await import("./outline.js")).outline,
     symbolAt: async () => (await import("./symbol-at.js")).symbolAt,
+    navigation: async () => (await import("./navigation/navigator.js")).navigator,
+    importedModules: async () => (await import("./navigation/imported-modules.js")).importedModules,
     outputDirectories: async () => (await import("./projects/layouts.js")).outputDirectories,
     verifier: async () => (await import("./verifier.js")).verifier,
     rename: async () => (await import("./refactorings/rename/rename.js")).rename,

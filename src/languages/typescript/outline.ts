@@ -1,5 +1,6 @@
 import * as ts from "typescript/ast";
 import type { Declaration, SymbolKind } from "../../model/declaration.js";
+import type { Span } from "../../workspace/text-file.js";
 import type { Context } from "../language.js";
 import {
   hasModifier,
@@ -69,6 +70,7 @@ export function outlineOf(sourceFile: ts.SourceFile): Declaration[] {
 /** What a declaration node is, or undefined for any other node. */
 export function traitsOf(node: ts.Node): Traits | undefined {
   const traits = TRAITS[node.kind];
+  if (ts.isExportAssignment(node)) return isFunctionValue(unwrap(node.expression)) ? { kind: "Function" } : undefined;
   if (!traits) return ts.isBinaryExpression(node) ? assignedMemberTraits(node) : undefined;
   if (ts.isParameterDeclaration(node)) return isParameterProperty(node) ? { kind: "Property" } : traits;
   if (ts.isPropertyAssignment(node) && isAssignmentPattern(node.parent)) return undefined;
@@ -80,6 +82,15 @@ export function traitsOf(node: ts.Node): Traits | undefined {
   return isVariable && ts.getCombinedNodeFlags(node) & ts.NodeFlags.Const ? { kind: "Constant" } : traits;
 }
 
+/** Where a declaration is named. One without a name goes by its first word or bracket. */
+export function declaredNameSpan(node: ts.Node): Span {
+  const name = nameChildOf(ts.isBinaryExpression(node) ? node.left : node);
+  if (name) return nameSpanOf(name);
+  const start = node.getStart();
+  const word = /^\w*/.exec(node.getSourceFile().text.slice(start, start + 20))?.[0];
+  return unnamed(node)?.nameSpan ?? { start, end: start + (word?.length || 1) };
+}
+
 function visitChildren(node: ts.Node, scope: Scope): void {
   node.forEachChild((child) => {
     if (!isReparsed(child) || child.kind === SyntaxKind.JSTypeAliasDeclaration) visit(child, scope);
@@ -89,7 +100,7 @@ function visitChildren(node: ts.Node, scope: Scope): void {
 function visit(node: ts.Node, scope: Scope): void {
   const declaration = declare(node, scope);
   if (declaration) {
-    const inner = { into: declaration.children, block: node, isLocal: false };
+    const inner = { into: declaration.children, block: node, isLocal: declaration.isLocal || ts.isFunctionLike(node) };
     if (ts.isConstructorDeclaration(node)) visitConstructor(node, scope, inner);
     else visitChildren(node, inner);
   } else if (ts.isBinaryExpression(node)) {
@@ -110,7 +121,8 @@ function visitConstructor(node: ts.ConstructorDeclaration, members: Scope, inner
   // In JavaScript, assigning to `this` declares a member.
   for (const member of inner.into.filter(({ noun }) => noun === "field")) {
     inner.into.splice(inner.into.indexOf(member), 1);
-    if (!members.into.some(({ name }) => name === member.name)) members.into.push({ ...member, isLocal: undefined });
+    if (!members.into.some(({ name }) => name === member.name))
+      members.into.push({ ...member, isLocal: members.isLocal });
   }
 }
 
@@ -199,7 +211,8 @@ function nameOf(node: ts.Node): Named | undefined {
 /** A constructor, and a default export without a name, go by their keyword. */
 function unnamed(node: ts.Node): Named | undefined {
   const isDefault =
-    (ts.isFunctionDeclaration(node) || ts.isClassDeclaration(node)) && hasModifier(node, SyntaxKind.DefaultKeyword);
+    (ts.isExportAssignment(node) && !node.isExportEquals) ||
+    ((ts.isFunctionDeclaration(node) || ts.isClassDeclaration(node)) && hasModifier(node, SyntaxKind.DefaultKeyword));
   if (!isDefault && !ts.isConstructorDeclaration(node)) return undefined;
   const name = isDefault ? "default" : "constructor";
   const start = node.getSourceFile().text.indexOf(name, node.getStart());
@@ -238,6 +251,7 @@ function assignedMemberTraits({ left, operatorToken, right, parent }: ts.BinaryE
 }
 
 function assignedValueOf(node: ts.Node): ts.Node | undefined {
+  if (ts.isExportAssignment(node)) return unwrap(node.expression);
   const value = ts.isBinaryExpression(node) ? node.right : (node as { initializer?: ts.Node }).initializer;
   return value && unwrap(value);
 }

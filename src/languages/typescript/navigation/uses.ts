@@ -1,0 +1,144 @@
+import * as ts from "typescript/ast";
+import { findMentions } from "../../../workspace/mentions.js";
+import { listSome } from "../../../workspace/wording.js";
+import type { Location, Reference } from "../../navigation.js";
+import { findOccurrences, type Occurrence } from "../bindings/occurrences.js";
+import { findReferences, occurrenceAt, occurrencesOf } from "../bindings/references.js";
+import type { CompilerView } from "../compiler/view.js";
+import { hasModifier, isExportsObject, nameChildOf, spanOf, unwrap, walk } from "../syntax/nodes.js";
+import { locate, locateDeclaration, locateOccurrence, qualifiedBy, type Subject, subjectAt } from "./subject.js";
+
+const EMBEDS_CODE = /\.(vue|svelte|astro|mdx)$/;
+
+export function referencesTo(view: CompilerView, subject: Subject): Reference[] {
+  const declared = subject.declarations.map((node) => locateDeclaration(view, node));
+  const owner = classOfConstructor(view, subject);
+  const uses = owner ? constructionsOf(view, owner) : usesOf(view, subject).map((use) => locateOccurrence(view, use));
+  // Of two entries for one place the later stands.
+  return [
+    ...uses.map((use) => ({ ...use, isDeclaration: false })),
+    ...declared
+      .filter(({ path, start, end }) => start < end && view.layout.ownerOf(path))
+      .map((location) => ({ ...location, isDeclaration: true })),
+  ];
+}
+
+/** Each place that names the subject in any project, under its own name or one that an import or export gave it. */
+export function usesOf(view: CompilerView, subject: Subject): Occurrence[] {
+  const found = new Set<Occurrence>();
+  const searchedFiles = new Set<string>();
+  const origins = subject.occurrence ? [subject.occurrence] : [];
+  const followDefault = (path: string): void => {
+    if (!searchedFiles.has(path)) origins.push(...defaultImportsOf(view, path, subject));
+    searchedFiles.add(path);
+  };
+  for (const declaration of subject.declarations) {
+    const { path, start } = locateDeclaration(view, declaration);
+    if (!view.layout.ownerOf(path)) continue;
+    if (isDefaultExport(declaration)) followDefault(path);
+    // Asked at an alias, the search starts from the declaration too.
+    const original =
+      subject.occurrence?.node.text === subject.symbol.name ? undefined : occurrenceAt(view, { path, offset: start });
+    if (original) origins.push(original);
+  }
+
+  for (const origin of origins) {
+    if (found.has(origin)) continue;
+    for (const use of [origin, ...occurrencesOf(findReferences(view, origin))]) {
+      found.add(use);
+      const alias = aliasGivenAt(use);
+      const next = alias && occurrenceAt(view, { path: use.path, offset: alias.end - 1 });
+      if (next) origins.push(next);
+      if (exportsAsDefault(use.node)) followDefault(use.path);
+    }
+  }
+  return [...found];
+}
+
+/** What a search for a name could not look into, as sentences. */
+export function blindSpots({ snapshot, layout }: CompilerView, name: string): string[] {
+  const embedding = snapshot.files().filter((path) => EMBEDS_CODE.test(path));
+  const gaps: [string[], string][] = [
+    [layout.sources.filter((path) => !snapshot.tryDocument(path)), "Not searched, being too large or not text"],
+    [[...findMentions(snapshot, embedding, name).keys()], `Not analysed, though they mention ${name}`],
+    [[...snapshot.disk.listing.unreadable], "Not searched, being unreadable"],
+  ];
+  return gaps.flatMap(([paths, reason]) => (paths.length > 0 ? [`${reason}: ${listSome(paths)}.`] : []));
+}
+
+export function classOfConstructor(view: CompilerView, { node }: Subject): Subject | undefined {
+  if (!ts.isConstructorDeclaration(node)) return undefined;
+  const holder = node.parent.parent;
+  const { path, start } = locateDeclaration(view, ts.isVariableDeclaration(holder) ? holder : node.parent);
+  return subjectAt(view, { path, offset: start });
+}
+
+/** Each `new` of a class, and each `super(…)` that runs its constructor. */
+export function constructionsOf(view: CompilerView, owner: Subject): Location[] {
+  return usesOf(view, owner).flatMap((use) => {
+    const whole = qualifiedBy(use.node);
+    const { parent } = whole;
+    if (ts.isNewExpression(parent) && parent.expression === whole) return [locateOccurrence(view, use)];
+    const clause = parent.parent;
+    const isBase = clause && ts.isHeritageClause(clause) && clause.token === ts.SyntaxKind.ExtendsKeyword;
+    return isBase && ts.isClassLikeDeclaration(clause.parent) ? superCallsIn(view, clause.parent) : [];
+  });
+}
+
+function superCallsIn(view: CompilerView, heir: ts.ClassLikeDeclaration): Location[] {
+  const calls: Location[] = [];
+  for (const member of [...heir.members].filter(ts.isConstructorDeclaration)) {
+    walk(member, (node) => {
+      if (ts.isCallExpression(node) && node.expression.kind === ts.SyntaxKind.SuperKeyword) {
+        calls.push(locate(view, node.getSourceFile(), spanOf(node.expression)));
+      }
+      return !ts.isClassLikeDeclaration(node);
+    });
+  }
+  return calls;
+}
+
+/** The `b` of `import { a as b }`, `export { a as b }` or `const { a: b } = require(…)`, given the `a`. */
+function aliasGivenAt({ node, isMember }: Occurrence): ts.Node | undefined {
+  const { parent } = node;
+  if (ts.isImportOrExportSpecifier(parent)) return parent.propertyName === node ? parent.name : undefined;
+  if (!ts.isBindingElement(parent) || parent.propertyName !== node || !parent.name || !ts.isIdentifier(parent.name))
+    return undefined;
+  return !isMember || isRequireCall((parent.parent.parent as { initializer?: ts.Node }).initializer)
+    ? parent.name
+    : undefined;
+}
+
+function isRequireCall(node: ts.Node | undefined): boolean {
+  const call = node && unwrap(node);
+  return call !== undefined && ts.isCallExpression(call) && call.expression.getText() === "require";
+}
+
+function isDefaultExport(declaration: ts.Node): boolean {
+  const assignment = ts.isBinaryExpression(declaration) ? declaration : declaration.parent;
+  if (assignment && ts.isBinaryExpression(assignment) && isExportsObject(assignment.left)) return true;
+  return ts.isExportAssignment(declaration) || hasModifier(declaration, ts.SyntaxKind.DefaultKeyword);
+}
+
+function exportsAsDefault({ parent }: ts.Node): boolean {
+  if (ts.isExportSpecifier(parent)) return parent.name.text === "default";
+  return ts.isExportAssignment(parent) || (ts.isBinaryExpression(parent) && isExportsObject(parent.left));
+}
+
+/** A default export has whatever name each importer likes, so the importers are read for their choices. */
+function defaultImportsOf(view: CompilerView, path: string, { refs }: Subject): Occurrence[] {
+  const keys = new Set(refs.map(({ key }) => key));
+  return view.openAll([...new Set(view.graph.importersOf(path))]).flatMap(({ path: importer, sourceFile }) => {
+    const names = new Set(["default"]);
+    for (const specifier of sourceFile.imports) {
+      const statement = specifier.parent;
+      const name = nameChildOf(
+        ts.isImportDeclaration(statement) ? (statement.importClause ?? statement) : statement.parent,
+      );
+      if (name && ts.isIdentifier(name)) names.add(name.text);
+    }
+    return [...names]
+      .flatMap((name) => findOccurrences(view, name, [importer]))
+      .filter(({ meanings }) => meanings.flat().some(({ key }) => keys.has(key)));
+  });
+}

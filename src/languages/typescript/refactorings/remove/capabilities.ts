@@ -1,3 +1,5 @@
 import type { CapabilityLoaders } from "../../../language.js";
 
-export const removeCapabilities: CapabilityLoaders = {};
+export const removeCapabilities: CapabilityLoaders = {
+  replaceMethod: async () => (await import("../replace-method/replace-method.js")).replaceMethod,
+};

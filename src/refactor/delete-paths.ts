@@ -1,0 +1,81 @@
+import type { DraftContext } from "../languages/language.js";
+import { searchableFiles, warnOfLeftovers } from "../languages/leftovers.js";
+import { languageOf, languagesPresent, optionalCapability } from "../languages/lookup.js";
+import { MortiseError } from "../workspace/errors.js";
+import { baseName, isProtected, isWithin } from "../workspace/paths.js";
+import { count, listSome } from "../workspace/wording.js";
+
+/** Deletes a file or a folder, and has every language of the workspace object if it still uses any of it. */
+export async function draftPathDeletion(
+  context: DraftContext,
+  kind: "file" | "directory",
+  given: string | undefined,
+): Promise<void> {
+  const { snapshot, draft, workspace } = context;
+  const path = resolveDeleted(context, kind, given);
+  const files = kind === "file" ? [path] : snapshot.filesIn(path);
+  draft.action = `Deletes ${kind} ${path}`;
+  const language = files.map((file) => languageOf(workspace, file)?.id).find(Boolean);
+  Object.assign(draft.metadata, { kind, language });
+  draft.changes.delete(path);
+  if (kind === "directory") {
+    draft.guards.push({ kind: "listing", path });
+    objectToUnlisted(context, path);
+  }
+
+  const outputs: string[] = [];
+  for (const each of languagesPresent(context)) {
+    await (await optionalCapability(each, "deletePaths"))?.(context, { files });
+    outputs.push(...((await (await optionalCapability(each, "outputDirectories"))?.(context)) ?? []));
+  }
+  const remaining = searchableFiles(snapshot, outputs).filter((file) => !isWithin(file, path));
+  // A bare folder name, such as "util", is too common a word to report.
+  const word = kind === "file" && !/^(index|main|mod|__init__)\./.test(baseName(path)) ? baseName(path) : path;
+  warnOfLeftovers(context, { word: kind === "directory" && !word.includes("/") ? `${word}/` : word, files: remaining });
+}
+
+function resolveDeleted({ snapshot }: DraftContext, kind: "file" | "directory", given: string | undefined): string {
+  if (given === undefined) throw new MortiseError("E_INVALID_ARGUMENT", `Give the path of the ${kind} to delete.`);
+  const path = snapshot.resolveExisting(given);
+  if (path === "")
+    throw new MortiseError("E_INVALID_ARGUMENT", "The workspace root cannot be deleted. Name a folder in it.");
+  if (isProtected(path)) {
+    throw new MortiseError(
+      "E_PERMISSION_DENIED",
+      `${path} is in .git, node_modules or .mortise, which are never edited.`,
+      { path },
+    );
+  }
+  if (snapshot.resolve(given, { followLink: false }) !== path) {
+    throw new MortiseError(
+      "E_NOT_SUPPORTED",
+      `${given} is a symbolic link to ${path}. Remove the link yourself, or name ${path} to delete what it leads to.`,
+      { path: given },
+    );
+  }
+  const actual = snapshot.isFile(path) ? "file" : "directory";
+  if (actual !== kind)
+    throw new MortiseError("E_INVALID_ARGUMENT", `${given} is a ${actual}, not a ${kind}. Use kind ${actual}.`, {
+      path,
+    });
+  return path;
+}
+
+/** Nobody has reviewed what git ignores, and git cannot bring it back. */
+function objectToUnlisted({ snapshot, draft }: DraftContext, directory: string): void {
+  const { disk } = snapshot;
+  const isEmptyFolder = (entry: string): boolean => {
+    const origin = snapshot.originOf(entry) ?? entry;
+    return disk.stat(origin)?.isDirectory() === true && disk.fs.readdirSync(`${disk.root}/${origin}`).length === 0;
+  };
+  const unlisted = snapshot
+    .unlisted()
+    .filter((entry) => (isWithin(entry, directory) || isWithin(directory, entry)) && !isEmptyFolder(entry));
+  if (unlisted.length === 0) return;
+  draft.object({
+    name: "E_UNSAFE_REFACTORING",
+    problem: `${directory} holds ${count(unlisted.length, "ignored or linked entry", "ignored or linked entries")}, which no plan shows: ${listSome(unlisted)}.`,
+    remedy: "Move or remove them first, or pass force to delete them too.",
+    places: [],
+  });
+}

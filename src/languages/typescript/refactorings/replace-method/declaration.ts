@@ -24,7 +24,8 @@ interface Substitution {
 export function replaceDeclaration(context: DraftContext, site: FunctionSite, replacement: string): void {
   const { path, value, holder, outer } = site;
   const unit = styleOf(outer.getSourceFile()).indentUnit;
-  const parseAs = (setting: Setting): Snippet => new Snippet(context, path, replacement, setting).fitted(indentOf(outer), unit);
+  const parseAs = (setting: Setting): Snippet =>
+    new Snippet(context, path, replacement, setting).fitted(indentOf(outer), unit);
   const snippet = parseAs(settingOf(site));
   const isHeld = holder !== value || ts.isFunctionExpression(value);
   const part = (isHeld && asNewValue(site, parseAs("statements"))) || asDeclarator(site, snippet);
@@ -57,7 +58,8 @@ function asDeclarator(site: FunctionSite, snippet: Snippet): Substitution | unde
   const statement = holder.parent.parent;
   const namesOf = (list: readonly ts.Node[]): string => list.map(nameIn).join();
   if (only && declarators && others.length === 0 && ts.isVariableStatement(statement)) {
-    if (namesOf(declarators) === namesOf(statement.declarationList.declarations)) return { old: statement, snippet, main: only };
+    if (namesOf(declarators) === namesOf(statement.declarationList.declarations))
+      return { old: statement, snippet, main: only };
   }
   throw new MortiseError(
     "E_INVALID_ARGUMENT",

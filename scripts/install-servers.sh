@@ -63,7 +63,7 @@ install_rust() {
 install_java() {
   from_conda java jdtls=1.57 'openjdk>=21'
   local jdk=$home/java/lib/jvm
-  launcher jdtls "JAVA_HOME='$jdk' exec '$home/java/bin/python' '$(realpath "$home/java/bin/jdtls")'"
+  ln -sf "$home/java/bin/jdtls" "$bin/jdtls"
   command -v javac >/dev/null || ln -sf "$jdk/bin/java" "$jdk/bin/javac" "$bin/"
 }
 

@@ -99,7 +99,15 @@ export class Coordinates {
     const absolute = absolutePathOf(uri);
     if (absolute === undefined) return undefined;
     const document = this.#readExternal(absolute);
-    return document && { path: absolute, document, isExternal: true, ...this.span(document, range) };
+    // The server may have been given a library through a temporary link.
+    return (
+      document && {
+        path: this.snapshot.disk.fs.realpathSync(absolute),
+        document,
+        isExternal: true,
+        ...this.span(document, range),
+      }
+    );
   }
 
   #readExternal(absolute: string): TextFile | undefined {

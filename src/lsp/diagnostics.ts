@@ -47,6 +47,18 @@ export class DiagnosticsReader {
     return found;
   }
 
+  async command(paths: readonly string[], task: Task, commandFor: (uri: string) => object): Promise<Diagnostic[][]> {
+    this.#sync.open(paths);
+    const found: Diagnostic[][] = [];
+    for (const path of paths) {
+      this.#published.delete(path);
+      await this.#connection.request("workspace/executeCommand", commandFor(uriIn(this.#directory, path)), task);
+      await this.#connection.until("publish diagnostics", task, () => this.#published.has(path));
+      found.push(this.#published.get(path)?.diagnostics ?? []);
+    }
+    return found;
+  }
+
   /** Silence is never taken for a clean file: it ends in a time-out. */
   async awaitPushed(paths: readonly string[], task: Task): Promise<Diagnostic[][]> {
     const sync = this.#sync;

@@ -3,6 +3,7 @@ import type { Snapshot } from "../workspace/snapshot.js";
 import type { TextFile } from "../workspace/text-file.js";
 import type { Connection } from "./connection.js";
 import { uriIn } from "./coordinates.js";
+import { updateMirror } from "./mirror.js";
 import { changesBetween, isManifest, isSource, type ProjectState, projectStateOf } from "./project-state.js";
 import type { ServerSpec } from "./server-spec.js";
 
@@ -13,7 +14,7 @@ const MOST_SPARE_DOCUMENTS = 50;
 
 export interface SyncSite {
   directory: string;
-  /** A mirror holds the snapshot that the server started on, and never changes. */
+  /** A mirror holds the snapshot that the server started on, and changes only if the spec calls it live. */
   isMirror: boolean;
   languageId(path: string): string;
 }
@@ -55,16 +56,24 @@ export class DocumentSync {
     const wanted = projectStateOf(this.#spec, snapshot);
     const isPlainDisk = snapshot === snapshot.base;
     const { isMirror } = this.#site;
-    const onDisk = isMirror ? this.#onDisk : isPlainDisk ? wanted : projectStateOf(this.#spec, snapshot.base);
+    const isLive = isMirror && this.#spec.mirror?.isLive;
+    const isOnDisk = isMirror ? isLive : isPlainDisk;
+    const onDisk = isOnDisk ? wanted : isMirror ? this.#onDisk : projectStateOf(this.#spec, snapshot.base);
     const diskEvents = changesBetween(this.#onDisk, onDisk);
     const layerEvents = changesBetween(onDisk, wanted);
-    const needsRestart = (isMirror ? layerEvents : diskEvents).some(
+    const needsRestart = (isMirror && !isLive ? layerEvents : diskEvents).some(
       ({ path, type }) =>
         isManifest(this.#spec, path) ||
-        (type !== FileChangeType.Changed && (isMirror || this.#spec.restartsOnNewFiles)),
+        (type !== FileChangeType.Changed && ((isMirror && !isLive) || this.#spec.restartsOnNewFiles)),
     );
     if (needsRestart || diskEvents.length > MOST_CHANGES) return false;
 
+    if (isLive)
+      updateMirror(
+        snapshot,
+        this.#site.directory,
+        diskEvents.map(({ path }) => path),
+      );
     this.#snapshot = snapshot;
     this.#onDisk = onDisk;
     // Servers take in watcher events in their own time, so a file that changed on disk is sent as text too.

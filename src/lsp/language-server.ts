@@ -8,7 +8,7 @@ import type { Task } from "../workspace/task.js";
 import { Connection } from "./connection.js";
 import { DiagnosticsReader } from "./diagnostics.js";
 import { DocumentSync } from "./document-sync.js";
-import { writeMirror } from "./mirror.js";
+import { mirrorPathIn, writeMirror } from "./mirror.js";
 import { projectStateOf } from "./project-state.js";
 import { ServerProcess } from "./server-process.js";
 import { type Launch, mergeSettings, type ServerSpec } from "./server-spec.js";
@@ -40,6 +40,7 @@ export class LanguageServer {
   readonly #isMirror: boolean;
   #session: Session | undefined;
   #scratch: string | undefined;
+  #layout: string | undefined;
   #queue: Promise<unknown> = Promise.resolve();
   #idleTimer: NodeJS.Timeout | undefined;
   #starts = 0;
@@ -99,8 +100,12 @@ export class LanguageServer {
   }
 
   async #sessionFor(snapshot: Snapshot, task: Task): Promise<Session> {
-    if (this.#session?.connection.isAlive && this.#session.sync.moveTo(snapshot)) return this.#session;
+    const session = this.#session?.connection.isAlive ? this.#session : undefined;
+    if (session && session.sync.snapshot === snapshot) return session;
+    const layout = this.spec.layoutOf?.(snapshot);
+    if (session && layout === this.#layout && session.sync.moveTo(snapshot)) return session;
     await this.#stop();
+    this.#layout = layout;
     this.#assertOpen();
     task.report(`Starting ${this.spec.name}`);
     return this.#start(snapshot, task);
@@ -110,11 +115,12 @@ export class LanguageServer {
     const { spec } = this;
     this.#scratch ??= fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "mortise-lsp-")));
     const scratch = path.join(this.#scratch, "cache");
+    // What an earlier process noted there is about another state of the project.
+    fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
     fs.mkdirSync(scratch, { recursive: true });
-    // Some build tools name a project after its folder.
-    const mirror = path.join(this.#scratch, "mirror", path.basename(snapshot.root));
+    const mirror = mirrorPathIn(this.#scratch, snapshot.root);
     const directory = this.#isMirror ? mirror : snapshot.root;
-    if (this.#isMirror) writeMirror(snapshot, mirror);
+    if (this.#isMirror) writeMirror(snapshot, mirror, spec);
     const onDisk = projectStateOf(spec, this.#isMirror ? snapshot : snapshot.base);
     const launch = this.#configured(await spec.launch({ snapshot, directory, scratch }));
 

@@ -1,7 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
-import { baseName, STATE_DIRECTORY } from "../workspace/paths.js";
+import { baseName, joinPaths, parentOf, STATE_DIRECTORY } from "../workspace/paths.js";
 import type { Snapshot } from "../workspace/snapshot.js";
+import { isManifest } from "./project-state.js";
+import type { ServerSpec } from "./server-spec.js";
 
 const LARGEST_COPY_BYTES = 1024 * 1024;
 
@@ -9,7 +11,7 @@ const LARGEST_COPY_BYTES = 1024 * 1024;
  * Writes a snapshot out as a folder, for a server that resolves modules and reads manifests on disk only.
  * Ignored entries, such as a virtual environment, and large files are linked instead of copied.
  */
-export function writeMirror(snapshot: Snapshot, directory: string): void {
+export function writeMirror(snapshot: Snapshot, directory: string, spec: ServerSpec): void {
   fs.rmSync(directory, { recursive: true, force: true });
   fs.mkdirSync(directory, { recursive: true });
   const prepare = (file: string): string => {
@@ -17,6 +19,8 @@ export function writeMirror(snapshot: Snapshot, directory: string): void {
     fs.mkdirSync(path.dirname(destination), { recursive: true });
     return destination;
   };
+  const isWritten = (file: string): boolean =>
+    file.split("/").some((part) => spec.mirror?.outputs?.test(part) ?? false);
   const originOf = (file: string): string => path.join(snapshot.root, snapshot.originOf(file) ?? file);
 
   for (const file of snapshot.files()) {
@@ -24,12 +28,45 @@ export function writeMirror(snapshot: Snapshot, directory: string): void {
     const size = snapshot.sizeOf(file);
     if (edited) fs.writeFileSync(prepare(file), edited.bytes);
     else if (size === undefined) continue;
-    else if (size > LARGEST_COPY_BYTES) fs.symlinkSync(originOf(file), prepare(file));
+    else if (size > LARGEST_COPY_BYTES && !isManifest(spec, file) && !isWritten(file))
+      fs.symlinkSync(originOf(file), prepare(file));
     else fs.copyFileSync(originOf(file), prepare(file), fs.constants.COPYFILE_FICLONE);
   }
   for (const entry of snapshot.unlisted()) {
     if ([".git", STATE_DIRECTORY].includes(baseName(entry)) || fs.existsSync(path.join(directory, entry))) continue;
+    if (isWritten(entry)) continue;
     const inside = snapshot.disk.listing.links.get(entry);
     fs.symlinkSync(inside === undefined ? originOf(entry) : path.join(directory, inside), prepare(entry), "junction");
+  }
+  linkNeighbours(snapshot, directory, spec);
+}
+
+/** Where the mirror of a root goes: at the same depth, so that a manifest's `../library` stays inside `scratch`. */
+export function mirrorPathIn(scratch: string, root: string): string {
+  return path.join(scratch, "mirror", root.replace(":", ""));
+}
+
+/** Brings these files of a mirror to their state in the snapshot. */
+export function updateMirror(snapshot: Snapshot, directory: string, files: readonly string[]): void {
+  for (const file of files) {
+    const destination = path.join(directory, file);
+    const content = snapshot.read(file);
+    // It may be a link to the user's file.
+    fs.rmSync(destination, { force: true });
+    if (!content) continue;
+    fs.mkdirSync(path.dirname(destination), { recursive: true });
+    fs.writeFileSync(destination, content.bytes);
+  }
+}
+
+/** Links the folders outside the root that a manifest names by a relative path. */
+function linkNeighbours(snapshot: Snapshot, directory: string, spec: ServerSpec): void {
+  for (const manifest of snapshot.files().filter((file) => isManifest(spec, file))) {
+    for (const [relative] of snapshot.tryDocument(manifest)?.text.matchAll(/\.\.[/\\][\w./\\-]+/g) ?? []) {
+      const neighbour = /^(\.\.\/)+[^/.][^/]*/.exec(joinPaths(parentOf(manifest), relative.replaceAll("\\", "/")))?.[0];
+      if (!neighbour || neighbour.split("/").length > snapshot.root.split(path.sep).length) continue;
+      const [real, link] = [path.join(snapshot.root, neighbour), path.join(directory, neighbour)];
+      if (fs.existsSync(real) && !fs.existsSync(link)) fs.symlinkSync(real, link, "junction");
+    }
   }
 }

@@ -22,6 +22,16 @@ export interface Launch {
   settings?: Settings | undefined;
 }
 
+/** How a server is run on a temporary copy of the project. */
+export interface MirrorRules {
+  /** It cannot be kept from writing into the project, so it never sees the real one. */
+  always?: boolean;
+  /** It has taken in a change on disk by its next answer, so one process can follow the copy from state to state. */
+  isLive?: boolean;
+  /** The base names of what it writes. An ignored entry of such a name is not linked into the copy. */
+  outputs?: RegExp;
+}
+
 /** All that the client needs to know about one language server. */
 export interface ServerSpec {
   /** Its key in the config's `servers`. */
@@ -40,6 +50,11 @@ export interface ServerSpec {
   readiness?: (() => ReadinessRule) | undefined;
   /** Default: pull where the server offers it. */
   diagnostics?: "pull" | "push" | undefined;
+  /** For a server that pushes without versions: a command that makes it publish for one file before it answers. */
+  publishCommand?: ((uri: string) => { command: string; arguments: unknown[] }) | undefined;
+  mirror?: MirrorRules | undefined;
+  /** Sums up what `launch` derives from the sources. The server is restarted when that changes. */
+  layoutOf?: ((snapshot: Snapshot) => string) | undefined;
   /** Whether it leaves a UTF-8 BOM out of positions. Otherwise files with one are sent to it as text. */
   skipsBom?: boolean | undefined;
   /** For a server that takes in new and deleted files late, or never. */

@@ -29,7 +29,8 @@ export interface ViewOptions {
 /** A server as it sees the call's snapshot. It is started if it is not running. */
 export async function openServer(call: Call, spec: ServerSpec, { mirror }: ViewOptions = {}): Promise<ServerView> {
   const { workspace, snapshot, task } = call;
-  const server = workspace.resource(ServerPool).serverFor(spec, mirror || needsMirror(spec, snapshot));
+  const isMirror = mirror || spec.mirror?.always || needsMirror(spec, snapshot);
+  const server = workspace.resource(ServerPool).serverFor(spec, isMirror);
   return server.use(snapshot, task, async (session) => new ServerView(server, session, call));
 }
 
@@ -101,6 +102,7 @@ export class ServerView extends Coordinates {
       if (done > 0) this.#task.report(`${this.spec.name} has checked ${done} of ${paths.length} files`);
       const batch = paths.slice(done, done + FILES_DIAGNOSED_TOGETHER);
       const lists = await this.#whenReady(batch.slice(0, 1), ({ connection, diagnostics }) => {
+        if (this.spec.publishCommand) return diagnostics.command(batch, this.#task, this.spec.publishCommand);
         const mode = this.spec.diagnostics ?? (connection.supports("textDocument/diagnostic") ? "pull" : "push");
         return mode === "pull" ? diagnostics.pull(batch, this.#task) : diagnostics.awaitPushed(batch, this.#task);
       });

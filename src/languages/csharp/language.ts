@@ -1,4 +1,5 @@
 import type { Language } from "../language.js";
+import { profileCapabilities } from "../lsp-backed/capabilities.js";
 import { syntaxCapabilities } from "../tree-sitter/capabilities.js";
 
 export const csharp: Language = {
@@ -8,5 +9,6 @@ export const csharp: Language = {
   manifests: /\.(csproj|slnx?)$/,
   capabilities: {
     ...syntaxCapabilities(async () => (await import("./outline.js")).csharpSyntax),
+    ...profileCapabilities(async () => (await import("./profile.js")).csharpProfile),
   },
 };

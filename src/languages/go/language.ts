@@ -1,4 +1,5 @@
 import type { Language } from "../language.js";
+import { profileCapabilities } from "../lsp-backed/capabilities.js";
 import { syntaxCapabilities } from "../tree-sitter/capabilities.js";
 
 export const go: Language = {
@@ -8,5 +9,6 @@ export const go: Language = {
   manifests: /^go\.(mod|work)$/,
   capabilities: {
     ...syntaxCapabilities(async () => (await import("./outline.js")).goSyntax),
+    ...profileCapabilities(async () => (await import("./profile.js")).goProfile),
   },
 };

@@ -1,4 +1,5 @@
 import type { Language } from "../language.js";
+import { profileCapabilities } from "../lsp-backed/capabilities.js";
 import { syntaxCapabilities } from "../tree-sitter/capabilities.js";
 
 export const java: Language = {
@@ -8,5 +9,6 @@ export const java: Language = {
   manifests: /^(pom\.xml|(build|settings)\.gradle(\.kts)?)$/,
   capabilities: {
     ...syntaxCapabilities(async () => (await import("./outline.js")).javaSyntax),
+    ...profileCapabilities(async () => (await import("./profile.js")).javaProfile),
   },
 };

@@ -19,3 +19,11 @@ export function profileCapabilities(loadProfile: () => Promise<ServerProfile>): 
     verifier: async () => (await import("./verifier.js")).serverVerifier(await loadProfile()),
   };
 }
+
+/** For a language without a grammar, whose outline comes from the server too. */
+export function serverOnlyCapabilities(loadProfile: () => Promise<ServerProfile>): CapabilityLoaders {
+  return {
+    ...profileCapabilities(loadProfile),
+    outline: async () => (await import("./outline.js")).serverOutline((await loadProfile()).spec),
+  };
+}

@@ -1,4 +1,5 @@
 import type { ServerSpec } from "../../lsp/server-spec.js";
+import type { TextFile } from "../../workspace/text-file.js";
 import type { DraftContext } from "../language.js";
 import type { RenameRequest } from "../refactorings.js";
 import type { Grammar } from "../tree-sitter/parse.js";
@@ -27,4 +28,6 @@ export interface ServerProfile {
   dependentsOf?: Verifier["dependentsOf"];
   /** Runs once the server's edits are in the draft, to add what it leaves out, or to object. */
   finishRename?(context: DraftContext, request: RenameRequest): Promise<void>;
+  /** Whether a mention that the server cannot resolve is renamed, if no other declaration has the name. */
+  isBlindSpot?(document: TextFile, offset: number): boolean;
 }

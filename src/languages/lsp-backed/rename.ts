@@ -13,6 +13,7 @@ import { findMentions, findWord } from "../../workspace/mentions.js";
 import type { DraftContext } from "../language.js";
 import { searchableFiles, warnOfLeftovers } from "../leftovers.js";
 import type { Refactoring, RenameRequest } from "../refactorings.js";
+import { symbolsOf } from "../symbols.js";
 import { readLocations } from "./answers.js";
 import { assertValidName } from "./names.js";
 import { narrowSplices } from "./narrow-edits.js";
@@ -41,6 +42,7 @@ export function serverRename(profile: ServerProfile): Refactoring<RenameRequest>
     addProposedEdit(draft.changes, { ...proposed, splices: new Map() });
     assertDeclarationIsRenamed(context, server, target);
     const unresolved = await renameMissedUses(context, server, profile, request, mentions);
+    await renameInBlindSpots(context, profile, request, unresolved, mentions.keys());
     objectToProtocolNames(context, profile, request);
     await profile.finishRename?.(context, request);
 
@@ -153,6 +155,32 @@ async function renameMissedUses(
     }
   }
   return unresolved;
+}
+
+async function renameInBlindSpots(
+  context: DraftContext,
+  profile: ServerProfile,
+  request: RenameRequest,
+  unresolved: readonly Place[],
+  files: Iterable<string>,
+): Promise<void> {
+  const { snapshot, draft } = context;
+  const { name, symbol } = request.target;
+  const hidden = unresolved.filter(({ path, offset }) => profile.isBlindSpot?.(snapshot.document(path), offset));
+  if (hidden.length === 0 || symbol?.isLocal) return;
+  for (const path of files) {
+    const namesakes = (await symbolsOf(context, path)).matching(name).filter((each) => !each.isLocal && !each.isImport);
+    if (namesakes.some(({ nameSpan }) => !isEdited(draft.changes, { path, offset: nameSpan.start }))) return;
+  }
+  for (const place of hidden) {
+    const splice = { start: place.offset, end: place.offset + name.length, text: request.newName };
+    respell(draft.changes, place.path, splice, request);
+    draft.warn(
+      "renamed_by_name",
+      `${profile.spec.name} cannot resolve ${name} here. It is renamed by its spelling.`,
+      place,
+    );
+  }
 }
 
 function objectToProtocolNames({ draft }: DraftContext, profile: ServerProfile, request: RenameRequest): void {

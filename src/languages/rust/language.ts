@@ -1,4 +1,5 @@
 import type { Language } from "../language.js";
+import { profileCapabilities } from "../lsp-backed/capabilities.js";
 import { syntaxCapabilities } from "../tree-sitter/capabilities.js";
 
 export const rust: Language = {
@@ -8,5 +9,6 @@ export const rust: Language = {
   manifests: /^Cargo\.toml$/,
   capabilities: {
     ...syntaxCapabilities(async () => (await import("./outline.js")).rustSyntax),
+    ...profileCapabilities(async () => (await import("./profile.js")).rustProfile),
   },
 };

@@ -1,4 +1,5 @@
 import type { Language } from "../language.js";
+import { profileCapabilities } from "../lsp-backed/capabilities.js";
 import { syntaxCapabilities } from "../tree-sitter/capabilities.js";
 
 export const swift: Language = {
@@ -8,5 +9,6 @@ export const swift: Language = {
   manifests: /^Package\.swift$/,
   capabilities: {
     ...syntaxCapabilities(async () => (await import("./outline.js")).swiftSyntax),
+    ...profileCapabilities(async () => (await import("./profile.js")).swiftProfile),
   },
 };

@@ -1,0 +1,9 @@
+import type { ServerProfile } from "../lsp-backed/profile.js";
+import { clangd } from "./server.js";
+
+export const cppProfile: ServerProfile = {
+  spec: clangd,
+  // clangd refuses the keywords of the file's own language.
+  protocolNames: /^main$/,
+  nameClash: /redefinition|redeclared|duplicate_member/,
+};

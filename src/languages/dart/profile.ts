@@ -1,0 +1,26 @@
+import type { ServerSpec } from "../../lsp/server-spec.js";
+import type { ServerProfile } from "../lsp-backed/profile.js";
+import { dart } from "./language.js";
+
+/** It holds requests until it has analysed the project. */
+const analysisServer: ServerSpec = {
+  id: dart.id,
+  name: "dart language-server",
+  install: "brew install dart-sdk, or install Flutter",
+  extensions: dart.extensions,
+  manifests: dart.manifests,
+  restartsOnNewFiles: true,
+  launch: ({ scratch }) => ({
+    command: ["dart", "--suppress-analytics", "language-server", "--protocol=lsp", `--cache=${scratch}`],
+    env: { DASH__SUPPRESS_ANALYTICS: "true" },
+  }),
+};
+
+export const dartProfile: ServerProfile = {
+  spec: analysisServer,
+  identifier: /^[A-Za-z_$][\w$]*$/,
+  reservedWords:
+    "assert break case catch class const continue default do else enum extends false final finally for if in is new null rethrow return super switch this throw true try var void while with",
+  protocolNames: /^(main|toString|toJson|call|noSuchMethod)$/,
+  nameClash: /^duplicate_definition/,
+};

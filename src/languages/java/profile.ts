@@ -1,0 +1,13 @@
+import type { ServerProfile } from "../lsp-backed/profile.js";
+import { jdtls } from "./server.js";
+
+export const javaProfile: ServerProfile = {
+  spec: jdtls,
+  grammar: "java",
+  identifier: /^[\p{ID_Start}_$][\p{ID_Continue}$]*$/u,
+  reservedWords:
+    "_ abstract assert boolean break byte case catch char class const continue default do double else enum extends false final finally float for goto if implements import instanceof int interface long native new null package private protected public return short static strictfp super switch synchronized this throw throws transient true try void volatile while",
+  protocolNames: /^(main|toString|hashCode|equals|finalize|readObject|writeObject|readResolve|writeReplace)$/,
+  nameClash: /Duplicate |is already defined|cannot redeclare/,
+  notChecked: /is a non-project file|is not on the classpath/,
+};

@@ -1,0 +1,25 @@
+import { readyWhenProgressEnds } from "../../lsp/readiness.js";
+import type { ServerSpec } from "../../lsp/server-spec.js";
+import { swift } from "./language.js";
+
+export const sourcekitLsp: ServerSpec = {
+  id: swift.id,
+  name: "sourcekit-lsp",
+  install: "apt install swiftlang, or xcode-select --install (it is part of Swift 6)",
+  extensions: swift.extensions,
+  manifests: swift.manifests,
+  readiness: () => ({ ...readyWhenProgressEnds(/Indexing/), quietMs: 500 }),
+  mirror: { always: true, outputs: /^(\.build|\.index-build|\.swiftpm|Package\.resolved)$/ },
+  // Its index, and each module as others see it, come from building the files on disk.
+  layoutOf: (snapshot) =>
+    snapshot
+      .files()
+      .flatMap((path) => (path.endsWith(".swift") ? (snapshot.tryDocument(path)?.text ?? []) : []))
+      .join("\0"),
+  diagnostics: "pull",
+  timeoutSeconds: 600,
+  launch: () => ({
+    command: ["sourcekit-lsp", "--experimental-feature", "background-indexing"],
+    initializationOptions: { backgroundIndexing: true },
+  }),
+};

@@ -1,6 +1,6 @@
 import type { Location } from "../lsp/coordinates.js";
 import type { ServerSpec } from "../lsp/server-spec.js";
-import type { SymbolKind } from "../model/declaration.js";
+import type { Declaration, SymbolKind } from "../model/declaration.js";
 import type { Place } from "../plan/change-set.js";
 import type { FileSpan, Span } from "../workspace/text-file.js";
 import { compareText } from "../workspace/wording.js";
@@ -93,6 +93,8 @@ export interface Navigator {
 /** The read-only questions that a language can answer. */
 export interface NavigationCapabilities {
   navigation: Navigator;
+  /** Like `outline`, but free to leave locals out. Only a language for which that is much quicker needs it. */
+  outlineWithoutLocals: (context: Context, path: string) => Promise<Declaration[]>;
   /** The modules that a file imports, as it spells them, from its syntax alone. */
   importedModules: (context: Context, path: string) => Promise<string[]>;
   /** The server behind a language that has one. */

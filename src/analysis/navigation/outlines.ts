@@ -1,8 +1,9 @@
 import type { Context, Language } from "../../languages/language.js";
-import { languageOf } from "../../languages/lookup.js";
+import { languageOf, optionalCapability } from "../../languages/lookup.js";
 import { symbolsOf } from "../../languages/symbols.js";
-import type { FileSymbol, FileSymbols } from "../../model/file-symbols.js";
+import { type FileSymbol, FileSymbols } from "../../model/file-symbols.js";
 import { MortiseError, toMortiseError } from "../../workspace/errors.js";
+import type { TextFile } from "../../workspace/text-file.js";
 import { count, listSome } from "../../workspace/wording.js";
 
 const FILES_PER_CHECKPOINT = 100;
@@ -47,8 +48,28 @@ export async function scanSources<Result>(
   return { results, warnings };
 }
 
-export function scanSymbols(context: Context, files: readonly string[]): Promise<Scan<FileSymbols>> {
-  return scanSources(context, files, "outline", (path) => symbolsOf(context, path));
+export function scanSymbols(
+  context: Context,
+  files: readonly string[],
+  needsLocals: boolean,
+): Promise<Scan<FileSymbols>> {
+  return scanSources(context, files, "outline", (path, language) =>
+    needsLocals ? symbolsOf(context, path) : symbolsWithoutLocals(context, path, language),
+  );
+}
+
+const withoutLocals = new WeakMap<TextFile, { path: string; symbols: FileSymbols }>();
+
+/** The node IDs are those of the full outline, since a local never changes the ID of a symbol that is not one. */
+async function symbolsWithoutLocals(context: Context, path: string, language: Language): Promise<FileSymbols> {
+  const document = context.snapshot.document(path);
+  const cached = withoutLocals.get(document);
+  if (cached?.path === path) return cached.symbols;
+  const outline = await optionalCapability(language, "outlineWithoutLocals");
+  if (!outline) return symbolsOf(context, path);
+  const symbols = new FileSymbols(path, await outline(context, path));
+  withoutLocals.set(document, { path, symbols });
+  return symbols;
 }
 
 /** The symbols of a file that an answer only points into, so a failure costs no more than a missing name. */

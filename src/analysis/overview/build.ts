@@ -30,7 +30,7 @@ export async function buildOverview(context: Context, request: OverviewRequest):
   const { snapshot } = context;
   const { depth, includeImports, includeStats } = request;
   const files = selectFiles(snapshot, request);
-  const outlines = await scanSymbols(context, depth > 0 ? files : []);
+  const outlines = await scanSymbols(context, depth > 0 ? files : [], depth >= FIRST_LOCAL_DEPTH);
   const imports = await scanSources(context, includeImports ? files : [], "importedModules", async (path, language) =>
     (await optionalCapability(language, "importedModules"))?.(context, path),
   );

@@ -59,7 +59,7 @@ export async function searchSymbols(
     return document === undefined || (document !== null && mayMatch(document.text));
   };
   const sources = await Promise.all(languagesPresent(context).map((language) => sourceFilesOf(context, language)));
-  const { results, warnings } = await scanSymbols(context, sources.flat().filter(isWorthReading));
+  const { results, warnings } = await scanSymbols(context, sources.flat().filter(isWorthReading), false);
 
   const matches = new Map<string, { symbol: FileSymbol; rank: number }>();
   for (const symbol of [...results.values()].flatMap(({ all }) => all)) {

@@ -12,6 +12,7 @@ export const typescript: Language = {
   manifests: /^(package|[tj]sconfig(\..+)?)\.json$/,
   capabilities: {
     outline: async () => (await import("./outline.js")).outline,
+    outlineWithoutLocals: async () => (await import("./outline.js")).outlineWithoutLocals,
     symbolAt: async () => (await import("./symbol-at.js")).symbolAt,
     navigation: async () => (await import("./navigation/navigator.js")).navigator,
     importedModules: async () => (await import("./navigation/imported-modules.js")).importedModules,

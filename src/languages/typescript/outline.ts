@@ -1,28 +1,28 @@
 import * as ts from "typescript/ast";
 import type { Declaration, SymbolKind } from "../../model/declaration.js";
-import type { Span } from "../../workspace/text-file.js";
 import type { Context } from "../language.js";
+import { isJavaScript } from "./file-types.js";
+import { type Named, nameOf } from "./navigation/declared-name.js";
+import { detailOf } from "./navigation/detail.js";
 import {
   hasModifier,
   isAssignmentPattern,
   isExportsObject,
   isParameterProperty,
   isReparsed,
-  nameChildOf,
-  nameSpanOf,
   spanOf,
   unwrap,
 } from "./syntax/nodes.js";
-import { parseFile } from "./syntax/parse.js";
+import { parseFile, parseText } from "./syntax/parse.js";
 
 const { SyntaxKind } = ts;
-const MAX_DETAIL = 120;
 
 interface Scope {
   into: Declaration[];
   /** The node whose declarations may merge with one another. */
   block: ts.Node;
   isLocal: boolean;
+  skipsLocals: boolean;
 }
 
 type Traits = Pick<Declaration, "kind" | "noun" | "isImport">;
@@ -57,13 +57,42 @@ const TRAITS: Partial<Record<ts.SyntaxKind, Traits>> = {
   [SyntaxKind.NamespaceExport]: { kind: "Module", noun: "export", isImport: true },
 };
 
+/** What is declared inside one of these is local. */
+const LOCAL_SCOPES: ReadonlySet<ts.SyntaxKind> = new Set([
+  SyntaxKind.Block,
+  SyntaxKind.CaseBlock,
+  SyntaxKind.CatchClause,
+  SyntaxKind.ForStatement,
+  SyntaxKind.ForInStatement,
+  SyntaxKind.ForOfStatement,
+  SyntaxKind.ArrowFunction,
+  SyntaxKind.FunctionExpression,
+  SyntaxKind.CallExpression,
+  SyntaxKind.NewExpression,
+  SyntaxKind.ArrayLiteralExpression,
+  SyntaxKind.Decorator,
+  SyntaxKind.FunctionType,
+  SyntaxKind.ConstructorType,
+  SyntaxKind.CallSignature,
+  SyntaxKind.ConstructSignature,
+  SyntaxKind.IndexSignature,
+  SyntaxKind.ConditionalType,
+]);
+
 export async function outline(context: Context, path: string): Promise<Declaration[]> {
   return outlineOf(parseFile(context, path));
 }
 
-export function outlineOf(sourceFile: ts.SourceFile): Declaration[] {
+export async function outlineWithoutLocals(context: Context, path: string): Promise<Declaration[]> {
+  const text = context.snapshot.text(path);
+  // Doc comments declare nothing in TypeScript and cost a quarter of a parse, so they become plain ones.
+  const plain = isJavaScript(path) ? text : text.replace(/^([ \t]*)\/\*\*(?!\/)/gm, "$1/* ");
+  return outlineOf(parseText(context, path, plain), true);
+}
+
+export function outlineOf(sourceFile: ts.SourceFile, skipsLocals = false): Declaration[] {
   const roots: Declaration[] = [];
-  visitChildren(sourceFile, { into: roots, block: sourceFile, isLocal: false });
+  visitChildren(sourceFile, { into: roots, block: sourceFile, isLocal: false, skipsLocals });
   return roots;
 }
 
@@ -82,25 +111,19 @@ export function traitsOf(node: ts.Node): Traits | undefined {
   return isVariable && ts.getCombinedNodeFlags(node) & ts.NodeFlags.Const ? { kind: "Constant" } : traits;
 }
 
-/** Where a declaration is named. One without a name goes by its first word or bracket. */
-export function declaredNameSpan(node: ts.Node): Span {
-  const name = nameChildOf(ts.isBinaryExpression(node) ? node.left : node);
-  if (name) return nameSpanOf(name);
-  const start = node.getStart();
-  const word = /^\w*/.exec(node.getSourceFile().text.slice(start, start + 20))?.[0];
-  return unnamed(node)?.nameSpan ?? { start, end: start + (word?.length || 1) };
-}
-
 function visitChildren(node: ts.Node, scope: Scope): void {
+  if (scope.isLocal && scope.skipsLocals) return;
   node.forEachChild((child) => {
     if (!isReparsed(child) || child.kind === SyntaxKind.JSTypeAliasDeclaration) visit(child, scope);
   });
 }
 
 function visit(node: ts.Node, scope: Scope): void {
+  if (scope.skipsLocals && (scope.isLocal || node.kind === SyntaxKind.TypeParameter)) return;
   const declaration = declare(node, scope);
   if (declaration) {
-    const inner = { into: declaration.children, block: node, isLocal: declaration.isLocal || ts.isFunctionLike(node) };
+    const isLocal = declaration.isLocal || ts.isFunctionLike(node);
+    const inner = { into: declaration.children, block: node, isLocal, skipsLocals: scope.skipsLocals };
     if (ts.isConstructorDeclaration(node)) visitConstructor(node, scope, inner);
     else visitChildren(node, inner);
   } else if (ts.isBinaryExpression(node)) {
@@ -110,39 +133,20 @@ function visit(node: ts.Node, scope: Scope): void {
     for (; ts.isBinaryExpression(left); left = left.left) rights.push(left.right);
     for (const operand of [left, ...rights.reverse()]) visit(operand, scope);
   } else {
-    visitChildren(node, opensLocalScope(node) ? { into: scope.into, block: node, isLocal: true } : scope);
+    visitChildren(node, LOCAL_SCOPES.has(node.kind) ? { ...scope, block: node, isLocal: true } : scope);
   }
 }
 
 /** A parameter property is a member of the class. */
 function visitConstructor(node: ts.ConstructorDeclaration, members: Scope, inner: Scope): void {
   for (const parameter of node.parameters) visit(parameter, isParameterProperty(parameter) ? members : inner);
-  if (node.body) visit(node.body, inner);
   // In JavaScript, assigning to `this` declares a member.
+  const mayDeclare = (node.flags & ts.NodeFlags.JavaScriptFile) !== 0;
+  if (node.body) visit(node.body, mayDeclare ? { ...inner, skipsLocals: false } : inner);
   for (const member of inner.into.filter(({ noun }) => noun === "field")) {
     inner.into.splice(inner.into.indexOf(member), 1);
     if (!members.into.some(({ name }) => name === member.name))
       members.into.push({ ...member, isLocal: members.isLocal });
-  }
-}
-
-function opensLocalScope(node: ts.Node): boolean {
-  switch (node.kind) {
-    case SyntaxKind.Block:
-    case SyntaxKind.CaseBlock:
-    case SyntaxKind.CatchClause:
-    case SyntaxKind.ForStatement:
-    case SyntaxKind.ForInStatement:
-    case SyntaxKind.ForOfStatement:
-    case SyntaxKind.ArrowFunction:
-    case SyntaxKind.FunctionExpression:
-    case SyntaxKind.CallExpression:
-    case SyntaxKind.NewExpression:
-    case SyntaxKind.ArrayLiteralExpression:
-    case SyntaxKind.Decorator:
-      return true;
-    default:
-      return false;
   }
 }
 
@@ -159,14 +163,19 @@ function declare(node: ts.Node, scope: Scope): Declaration | undefined {
   }
   const isLocal =
     scope.isLocal || traits.noun === "parameter" || traits.kind === "TypeParameter" || isParameterPart(node);
+  // Spelled out, since spreads here take several times as long as the rest of the walk.
   const declaration: Declaration = {
-    ...traits,
-    ...named,
+    name: named.name,
+    nameSpan: named.nameSpan,
+    owner: named.owner,
+    kind: traits.kind,
+    noun: traits.noun,
+    isImport: traits.isImport,
+    isLocal: isLocal || undefined,
     span,
-    detail: detailOf(node),
+    detail: detailOf(signatureHolderOf(node)),
     children: [],
     mergeKey,
-    ...(isLocal && { isLocal }),
   };
   if (isBodilessSignature(node)) overloadsAwaiting.add(declaration);
   scope.into.push(declaration);
@@ -187,42 +196,7 @@ function extendOverloads(declaration: Declaration, node: ts.Node, { nameSpan }: 
   declaration.span.end = end;
   if (isBodilessSignature(node)) return { ...declaration, children: [] };
   overloadsAwaiting.delete(declaration);
-  return Object.assign(declaration, { nameSpan, detail: detailOf(node), children: [] });
-}
-
-type Named = Pick<Declaration, "name" | "nameSpan" | "owner">;
-
-function nameOf(node: ts.Node): Named | undefined {
-  if (ts.isBinaryExpression(node) && ts.isPropertyAccessExpression(node.left)) {
-    const { expression, name } = node.left;
-    const owner = /^([\w$]+)\.prototype$/.exec(expression.getText())?.[1];
-    return { name: name.text, nameSpan: spanOf(name), ...(owner && { owner }) };
-  }
-  const name = nameChildOf(node);
-  if (!name) return unnamed(node);
-  if (ts.isBindingPattern(name) || name.pos === name.end || repeatsVariableName(node, name)) return undefined;
-  if (ts.isExportSpecifier(node) && !node.propertyName && !(node.parent.parent as ts.ExportDeclaration).moduleSpecifier)
-    return undefined;
-  const nameSpan = nameSpanOf(name);
-  const text = node.getSourceFile().text.slice(nameSpan.start, nameSpan.end);
-  return text === "this" ? undefined : { name: text, nameSpan };
-}
-
-/** A constructor, and a default export without a name, go by their keyword. */
-function unnamed(node: ts.Node): Named | undefined {
-  const isDefault =
-    (ts.isExportAssignment(node) && !node.isExportEquals) ||
-    ((ts.isFunctionDeclaration(node) || ts.isClassDeclaration(node)) && hasModifier(node, SyntaxKind.DefaultKeyword));
-  if (!isDefault && !ts.isConstructorDeclaration(node)) return undefined;
-  const name = isDefault ? "default" : "constructor";
-  const start = node.getSourceFile().text.indexOf(name, node.getStart());
-  return { name, nameSpan: { start, end: start + name.length } };
-}
-
-/** In `const run = function run() {}` the inner name adds nothing. */
-function repeatsVariableName(node: ts.Node, name: ts.Node): boolean {
-  const outer = ts.isBinaryExpression(node.parent) ? nameChildOf(node.parent.left) : nameChildOf(node.parent);
-  return (ts.isFunctionExpression(node) || ts.isClassExpression(node)) && outer?.getText() === name.getText();
+  return Object.assign(declaration, { nameSpan, detail: detailOf(signatureHolderOf(node)), children: [] });
 }
 
 /** `exports.a = …`, `A.prototype.b = …`, and `this.c = …` in a JavaScript constructor. */
@@ -286,18 +260,7 @@ function statementFor(node: ts.Node): ts.Node {
     : node;
 }
 
-/** The parameters and result of a function, or the declared type of anything else, as written. */
-function detailOf(node: ts.Node): string | undefined {
+function signatureHolderOf(node: ts.Node): ts.Node {
   const value = assignedValueOf(node);
-  const subject = value && isFunctionValue(value) ? value : node;
-  const { parameters, type } = subject as { parameters?: ts.NodeArray<ts.Node>; type?: ts.Node };
-  const { text } = node.getSourceFile();
-  const excerpt = ({ pos, end }: ts.ReadonlyTextRange): string =>
-    text
-      .slice(pos, Math.min(end, pos + 3 * MAX_DETAIL))
-      .replace(/\s+/g, " ")
-      .trim();
-  const result = type && !isReparsed(type) ? excerpt(type) : undefined;
-  const detail = parameters ? `(${excerpt(parameters).replace(/,$/, "")})${result ? `: ${result}` : ""}` : result;
-  return detail && detail.length > MAX_DETAIL ? `${detail.slice(0, MAX_DETAIL - 1)}…` : detail;
+  return value && isFunctionValue(value) ? value : node;
 }

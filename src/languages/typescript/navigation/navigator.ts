@@ -69,7 +69,11 @@ function search<Item>(
 }
 
 function completionsAt(view: CompilerView, { path, offset }: Place, triggerCharacter: string | undefined): Completions {
-  const { languageService } = view.open(path).project.project;
+  const { project } = view.open(path).project;
+  // Offering what is not imported yet would need an index of every package.
+  const userPreferences = { includeCompletionsForModuleExports: false };
+  const { languageService } =
+    view.compiler.retain(view.head.update({ userPreferences })).getProject(project.id) ?? project;
   const info = languageService.getCompletionsAtPosition(view.compiler.names.absolute(path), offset, {
     triggerCharacter,
   });

@@ -9,8 +9,8 @@ import type { Occurrence } from "../bindings/occurrences.js";
 import { occurrenceAt } from "../bindings/references.js";
 import type { LoadedProject } from "../compiler/loaded-project.js";
 import type { CompilerView } from "../compiler/view.js";
-import { declaredNameSpan } from "../outline.js";
 import { nodeAt } from "../syntax/nodes.js";
+import { declaredNameSpan } from "./declared-name.js";
 
 /** What a question is about. */
 export interface Subject {

@@ -2,6 +2,7 @@ import * as ts from "typescript/ast";
 import { findMentions } from "../../../workspace/mentions.js";
 import { listSome } from "../../../workspace/wording.js";
 import type { Location, Reference } from "../../navigation.js";
+import type { DeclarationRef } from "../bindings/declaration-refs.js";
 import { findOccurrences, type Occurrence } from "../bindings/occurrences.js";
 import { findReferences, occurrenceAt, occurrencesOf } from "../bindings/references.js";
 import type { CompilerView } from "../compiler/view.js";
@@ -126,8 +127,12 @@ function exportsAsDefault({ parent }: ts.Node): boolean {
 }
 
 /** A default export has whatever name each importer likes, so the importers are read for their choices. */
-function defaultImportsOf(view: CompilerView, path: string, { refs }: Subject): Occurrence[] {
+function defaultImportsOf(view: CompilerView, path: string, { refs, declarations }: Subject): Occurrence[] {
   const keys = new Set(refs.map(({ key }) => key));
+  // To the checker, `module.exports = function a() {}` declares one symbol for the function and one for the export.
+  const isSubject = ({ key, handle }: DeclarationRef): boolean =>
+    keys.has(key) ||
+    (handle.kind === ts.SyntaxKind.BinaryExpression && declarations.some(({ parent }) => parent === handle.resolve()));
   return view.openAll([...new Set(view.graph.importersOf(path))]).flatMap(({ path: importer, sourceFile }) => {
     const names = new Set(["default"]);
     for (const specifier of sourceFile.imports) {
@@ -139,6 +144,6 @@ function defaultImportsOf(view: CompilerView, path: string, { refs }: Subject): 
     }
     return [...names]
       .flatMap((name) => findOccurrences(view, name, [importer]))
-      .filter(({ meanings }) => meanings.flat().some(({ key }) => keys.has(key)));
+      .filter(({ meanings }) => meanings.flat().some(isSubject));
   });
 }

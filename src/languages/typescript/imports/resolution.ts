@@ -1,6 +1,7 @@
 import { joinPaths, parentOf } from "../../../workspace/paths.js";
 import type { Snapshot } from "../../../workspace/snapshot.js";
 import type { Context } from "../../language.js";
+import { decodeUrlPath, isRelative } from "../../relative-paths.js";
 import { viewOf } from "../compiler/compiler.js";
 import { SOURCE_EXTENSIONS } from "../file-types.js";
 import { layoutOf } from "../projects/layouts.js";
@@ -57,10 +58,6 @@ export function isPathKind(kind: ReferenceKind): boolean {
   return kind === "url" || kind === "directive";
 }
 
-export function isRelative(specifier: string): boolean {
-  return /^\.\.?(\/|$)/.test(specifier);
-}
-
 /** Separates a bundler's `?raw` or `#hash` from the path. */
 export function splitQuery(specifier: string): [path: string, query: string] {
   const at = specifier.slice(1).search(/\?|(?<!\/)#/) + 1;
@@ -72,15 +69,7 @@ export function spelledPath({ path, specifier, kind }: SpecifierUse): string | u
   const [written] = splitQuery(specifier);
   const isPath = isRelative(written) || (isPathKind(kind) && !/^([a-z][\w+.-]*:|[/#?]|$)/i.test(written));
   if (!isPath) return undefined;
-  return joinPaths(parentOf(path), kind === "url" ? decodePath(written) : written.replaceAll("\\", "/"));
-}
-
-function decodePath(written: string): string {
-  try {
-    return decodeURIComponent(written);
-  } catch {
-    return written;
-  }
+  return joinPaths(parentOf(path), kind === "url" ? decodeUrlPath(written) : written.replaceAll("\\", "/"));
 }
 
 function probe(context: ResolveContext, use: SpecifierUse): string[] {

@@ -1,11 +1,12 @@
 import path from "node:path";
 import { baseName, parentOf } from "../../../workspace/paths.js";
 import type { Context } from "../../language.js";
+import { isRelative, relativePath } from "../../relative-paths.js";
 import { roughSpecifiers } from "../compiler/module-graph.js";
 import { isJavaScript } from "../file-types.js";
 import type { ProjectLayout } from "../projects/layout.js";
 import { layoutOf } from "../projects/layouts.js";
-import { isPathKind, isRelative, resolveSpecifiers, type SpecifierUse, splitQuery } from "./resolution.js";
+import { isPathKind, resolveSpecifiers, type SpecifierUse, splitQuery } from "./resolution.js";
 import { nearestProject, type Route, routesFrom, translate } from "./routes.js";
 
 /** How a specifier is written, apart from the file that it names. */
@@ -20,7 +21,7 @@ export interface SpecifierStyle {
   crossesPackages: boolean;
 }
 
-const MODULE_ENDING = /(\.d)?\.([cm]?[jt]s|[jt]sx)$/;
+export const MODULE_ENDING = /(\.d)?\.([cm]?[jt]s|[jt]sx)$/;
 const NEIGHBOURS_CONSULTED = 30;
 
 /** The style of a specifier that leads to `target`. */
@@ -53,7 +54,7 @@ export function specifierCandidates(
   style: SpecifierStyle,
 ): string[] {
   const spellings = [...new Set([spell(target, style), ...allSpellings(target)])];
-  const relative = spellings.map((spelling) => relativeSpecifier(from, spelling));
+  const relative = spellings.map((spelling) => relativePath(parentOf(from), spelling));
   const through = (routes: Route[]): string[] =>
     routes
       .flatMap((route) => {
@@ -120,14 +121,6 @@ export function specifierFor(
   return specifierCandidates(layout, from, target, style)[0] as string;
 }
 
-/** The relative path from a file to a path, starting with "./" or "../". */
-export function relativeSpecifier(from: string, to: string): string {
-  // Enough made-up folders that a path which leaves the root stays relative.
-  const anchor = "/_".repeat(to.split("../").length);
-  const relative = path.posix.relative(`${anchor}/${parentOf(from)}`, `${anchor}/${to}`);
-  return relative === "" ? "." : isRelative(relative) ? relative : `./${relative}`;
-}
-
 function examplesIn(
   context: Pick<Context, "workspace" | "snapshot">,
   files: readonly string[],
@@ -150,7 +143,8 @@ function sharedLength(a: string, b: string): number {
   return differs === -1 ? left.length + Number(left.length === right.length) : differs;
 }
 
-function spell(target: string, { ending, index }: Pick<SpecifierStyle, "ending" | "index">): string {
+/** The path of a file as a specifier of that style has it. */
+export function spell(target: string, { ending, index }: Pick<SpecifierStyle, "ending" | "index">): string {
   if (ending === "source") return target;
   const extension = MODULE_ENDING.exec(target)?.[0];
   if (extension === undefined) return ending === "none" ? target.replace(/\.(json|vue|node)$/, "") : target;

@@ -1,3 +1,5 @@
 import type { CapabilityLoaders } from "../../../language.js";
 
-export const moveCapabilities: CapabilityLoaders = {};
+export const moveCapabilities: CapabilityLoaders = {
+  movePaths: async () => (await import("./paths/move-paths.js")).movePaths,
+};

@@ -1,0 +1,59 @@
+import type { Place } from "../../../../plan/change-set.js";
+import type { Draft } from "../../../../plan/draft.js";
+import { isWithin, joinPaths } from "../../../../workspace/paths.js";
+import { isRelative } from "../../../relative-paths.js";
+import { isDeclarationFile, isSourceFile } from "../../file-types.js";
+import type { ProjectLayout, ProjectSpec } from "../../projects/layout.js";
+
+/** An import, in the state that a layout describes. */
+export interface Crossing {
+  from: string;
+  specifier: string;
+  target: string;
+}
+
+/** The folder that must hold all the sources of a project, if it has one. */
+export function rootDirOf(project: ProjectSpec | undefined): string | undefined {
+  const { rootDir, composite } = (!project?.isInferred && project?.config?.options) || {};
+  return typeof rootDir === "string" ? rootDir : composite === true ? project?.directory : undefined;
+}
+
+/** Why the project's own build would reject an import. The checker here loads whatever is imported, so it cannot tell. */
+export function whyUnbuildable(layout: ProjectLayout, { from, specifier, target }: Crossing): string | undefined {
+  const [project, other] = [layout.ownerOf(from), layout.ownerOf(target)];
+  if (!project?.config || project.isInferred || !other || !isSourceFile(target) || isDeclarationFile(target))
+    return undefined;
+  const name = layout.packageOf(target)?.name;
+  const isByName = name !== undefined && `${specifier}/`.startsWith(`${name}/`);
+  if (isByName || project.config.references.includes(other.key)) return undefined;
+  const rootDir = rootDirOf(project);
+  if (rootDir !== undefined && !isWithin(target, rootDir))
+    return `${target} would be outside the rootDir of ${project.key}`;
+  const isLeftOut = project.config.options.composite === true && !project.roots.includes(target);
+  return isLeftOut ? `${target} would not be included by ${project.key}, which is composite` : undefined;
+}
+
+/** Warns where a file comes to import a package that its own does not depend on, or to reach into one by path. */
+export function warnOfDependency(
+  draft: Draft,
+  layout: ProjectLayout,
+  { from, specifier, target }: Omit<Crossing, "target"> & { target: string | undefined },
+  place: Place,
+): void {
+  const own = layout.packageOf(from);
+  const other = target === undefined ? undefined : layout.packageOf(target);
+  if (!own || own === other) return;
+  const manifest = joinPaths(own.directory, "package.json");
+  if (other && isRelative(specifier)) {
+    const message = `${from} reaches ${target} by a relative path, since no entry of ${other.name ?? "its package"} leads there. Add one to its exports.`;
+    draft.warn("crosses_packages", message, place);
+    return;
+  }
+  const name = /^(@[^/]+\/)?[^/]+/.exec(specifier)?.[0] ?? "";
+  const isKnown = other ? other.name === name : layout.packages.some(({ dependencies }) => dependencies.has(name));
+  const isDeclared = layout.packages.some(
+    ({ directory, dependencies }) => isWithin(from, directory) && dependencies.has(name),
+  );
+  if (isKnown && !isDeclared)
+    draft.warn("missing_dependency", `${from} imports ${name}. Add it to the dependencies in ${manifest}.`, place);
+}

@@ -1,0 +1,72 @@
+import * as ts from "typescript/ast";
+import { isWithin, joinPaths, parentOf } from "../../../../../workspace/paths.js";
+import type { DraftContext } from "../../../../language.js";
+import { isRelative, movedPath, relativePath } from "../../../../relative-paths.js";
+import { dottedName } from "../../../imports/module-references.js";
+import { isQuoted, walk } from "../../../syntax/nodes.js";
+
+const MAY_COMPUTE = /\b(import|require|URL)\s*\([^)]*[`+]|\.(glob|context)\b|__dirname|import\.meta\.(dirname|url)/;
+const OWN_FOLDER = /^(__dirname|import\.meta\.dirname)$/;
+
+/**
+ * A path that is put together at run time, such as import(`./locales/${name}.js`), follows as far as its folder is
+ * written out. What cannot be known gets a warning.
+ */
+export function mendComputedPaths(context: DraftContext, path: string, sourceFile: ts.SourceFile): void {
+  if (!MAY_COMPUTE.test(sourceFile.text)) return;
+  const { draft } = context;
+  const isRelocated = parentOf(movedPath(draft.changes, path)) !== parentOf(path);
+  walk(sourceFile, (node) => {
+    if (!ts.isCallExpression(node) && !ts.isNewExpression(node)) return;
+    const [first, second] = node.arguments ?? [];
+    if (!first) return;
+    const callee = node.expression.kind === ts.SyntaxKind.ImportKeyword ? "import" : dottedName(node.expression);
+    const isUrl = callee === "URL" && second !== undefined && dottedName(second) === "import.meta.url";
+    if (callee === "import.meta.glob" || callee === "require.context") {
+      for (const pattern of ts.isArrayLiteralExpression(first) ? first.elements : [first])
+        mendFolder(context, path, pattern, callee === "require.context");
+    } else if ((callee === "import" || callee === "require" || isUrl) && !isQuoted(first)) {
+      if (!mendFolder(context, path, first, false) && isRelocated)
+        warn(context, path, first, "starts from this file's folder if it is relative");
+    } else if (
+      isRelocated &&
+      (OWN_FOLDER.test(dottedName(first) ?? "") ||
+        (callee?.endsWith("fileURLToPath") && dottedName(first) === "import.meta.url"))
+    ) {
+      warn(context, path, node, "starts from this file's folder, which changes");
+    }
+  });
+}
+
+/** Returns false where the expression does not open with a relative path. */
+function mendFolder(context: DraftContext, path: string, expression: ts.Node, isFolder: boolean): boolean {
+  const { changes } = context.draft;
+  let first = expression;
+  while (ts.isBinaryExpression(first) && first.operatorToken.kind === ts.SyntaxKind.PlusToken) first = first.left;
+  const head = ts.isTemplateExpression(first) ? first.head : isQuoted(first) ? first : undefined;
+  if (!head) return false;
+  const negation = head.text.startsWith("!") ? 1 : 0;
+  const fixed = head.text.slice(negation).replace(/[*{].*/s, "");
+  const written = isFolder ? fixed.replace(/\/$/, "") : fixed.slice(0, Math.max(0, fixed.lastIndexOf("/")));
+  if (!isRelative(written)) return written !== "";
+
+  const folder = joinPaths(parentOf(path), written);
+  const [origin, target] = [parentOf(movedPath(changes, path)), movedPath(changes, folder)];
+  const start = head.getStart() + 1 + negation;
+  if (joinPaths(origin, written) !== target)
+    changes.replace({ path, start, end: start + written.length }, relativePath(origin, target));
+  const prefix = joinPaths(parentOf(path), `${fixed}_`).slice(0, -1);
+  const stray = changes.moves.find(
+    ({ from }) => from !== path && from !== folder && isWithin(from, folder) && from.startsWith(prefix),
+  );
+  if (stray) warn(context, path, expression, `may mean ${stray.from}, which moves`);
+  return true;
+}
+
+function warn({ draft }: DraftContext, path: string, node: ts.Node, what: string): void {
+  const text = node.getText().replace(/\s+/g, " ").slice(0, 100);
+  draft.warn("computed_path", `The path ${text} is computed, and ${what}. Check it.`, {
+    path,
+    offset: node.getStart(),
+  });
+}

@@ -1,0 +1,119 @@
+import type { Citation } from "../../../../../plan/draft.js";
+import { extensionOf, joinPaths, parentOf } from "../../../../../workspace/paths.js";
+import type { Context, DraftContext } from "../../../../language.js";
+import { encodeUrlPath, isRelative, movedPath, relativePath } from "../../../../relative-paths.js";
+import { isDeclarationFile } from "../../../file-types.js";
+import { escapeSpecifier } from "../../../imports/import-text.js";
+import { isPathKind, resolveSpecifiers, spelledPath, splitQuery } from "../../../imports/resolution.js";
+import { specifierCandidates, styleOfSpecifier } from "../../../imports/specifiers.js";
+import { layoutOf } from "../../../projects/layouts.js";
+import type { Reference } from "./referrers.js";
+
+/** A reference, and how it stands after the move. */
+export interface Link {
+  reference: Reference;
+  from: string;
+  specifier: string;
+  /** Undefined where it leads to no file of the workspace. */
+  target: string | undefined;
+}
+
+interface Trial extends Link {
+  /** The specifiers still to try, best first. */
+  candidates: string[];
+}
+
+/**
+ * Gives each reference the first specifier, in its own style, that is shown to resolve in `after` to the moved
+ * counterpart of what it resolved to before. That includes references which the compiler does not check.
+ */
+export function mendSpecifiers(context: DraftContext, after: Context, references: readonly Reference[]): Link[] {
+  const { snapshot, draft } = context;
+  const trials = references.map((reference) => trialFor(context, after, reference));
+  const lost: Citation[] = [];
+  for (let open = trials.filter(({ candidates }) => candidates.length > 0); open.length > 0; ) {
+    for (const trial of open) trial.specifier = trial.candidates.shift() ?? "";
+    const found = resolveSpecifiers(
+      after,
+      open.map(({ from, specifier, reference }) => ({ path: from, specifier, kind: reference.kind })),
+    );
+    const failed = open.filter(({ target }, index) => mainTarget(found[index] ?? []) !== target);
+    for (const trial of failed.filter(({ candidates }) => candidates.length === 0)) {
+      const { path, start, specifier } = trial.reference;
+      const reason =
+        trial.target === undefined ? "would now load a moved file" : `could no longer reach ${trial.target}`;
+      lost.push({ path, offset: start, reason: `"${specifier}" ${reason}` });
+      trial.specifier = specifier;
+    }
+    open = failed.filter(({ candidates }) => candidates.length > 0);
+  }
+  if (lost.length > 0) {
+    draft.object({
+      name: "E_UNSAFE_REFACTORING",
+      problem: "An import would not lead to the same file after the move.",
+      remedy: "Choose another destination.",
+      places: lost,
+    });
+  }
+  for (const { reference, specifier } of trials) {
+    if (specifier === reference.specifier) continue;
+    draft.changes.replace(reference, escapeSpecifier(specifier, snapshot.text(reference.path).charAt(reference.end)));
+  }
+  return trials;
+}
+
+/** What runs, where typings stand beside it. */
+export function mainTarget(targets: readonly string[]): string | undefined {
+  return targets.find((target) => !isDeclarationFile(target)) ?? targets[0];
+}
+
+function trialFor(context: DraftContext, after: Context, reference: Reference): Trial {
+  const { changes } = context.draft;
+  const from = movedPath(changes, reference.path);
+  const [written, query] = splitQuery(reference.specifier);
+  const dress = (path: string): string => {
+    const bare = isPathKind(reference.kind) && !isRelative(written) ? path.replace(/^\.\//, "") : path;
+    return (reference.kind === "url" && !written.includes(" ") ? encodeUrlPath(bare) : bare) + query;
+  };
+  const spelled = spelledPath(reference);
+  const isStillSpelled =
+    spelled === undefined || spelledPath({ ...reference, path: from }) === movedPath(changes, spelled);
+  const carried = isStillSpelled
+    ? reference.specifier
+    : dress(relativePath(parentOf(from), movedPath(changes, spelled)) + (written.endsWith("/") ? "/" : ""));
+
+  const old = mainTarget(reference.targets);
+  if (old === undefined) {
+    // A file that is not there yet keeps its place. A dependency must not be shadowed by a moved file.
+    return {
+      reference,
+      from,
+      target: undefined,
+      specifier: carried,
+      candidates: spelled === undefined ? [carried] : [],
+    };
+  }
+  const target = movedPath(changes, old);
+  const layout = layoutOf(context);
+  const style = styleOfSpecifier(layout, reference, old);
+  const home = layout.packageOf(old);
+  const link = { reference, from, target, specifier: reference.specifier };
+  // A package that moves whole keeps its name. Only the next install can show that it resolves.
+  const isByName = home?.name !== undefined && `${written}/`.startsWith(`${home.name}/`);
+  if (
+    isByName &&
+    changes.pathAfter(joinPaths(home.directory, "package.json")) !== joinPaths(home.directory, "package.json")
+  )
+    return { ...link, candidates: [] };
+
+  const later = layoutOf(after);
+  const fresh = specifierCandidates(
+    later,
+    from,
+    target,
+    isPathKind(reference.kind) ? { ...style, crossesPackages: true } : style,
+  );
+  const isParted = !style.crossesPackages && spelled !== undefined && later.packageOf(from) !== later.packageOf(target);
+  const kept = extensionOf(old) === extensionOf(target) && !isParted ? [reference.specifier, carried] : [];
+  return { ...link, candidates: [...new Set([...kept, ...fresh.map(dress)])] };
+}

@@ -1,0 +1,76 @@
+import type { DraftContext } from "../languages/language.js";
+import { searchableFiles, warnOfLeftovers } from "../languages/leftovers.js";
+import { languagesPresent, optionalCapability } from "../languages/lookup.js";
+import { isRelative, movedPath } from "../languages/relative-paths.js";
+import type { Move, Place } from "../plan/change-set.js";
+import { baseName, extensionOf, joinPaths, parentOf } from "../workspace/paths.js";
+
+const PATH_CHARACTERS = /[\p{ID_Continue}$@~./\\-]*/uy;
+const LONGEST_PATH = 300;
+
+/** Warns of the mentions of a moved path that no language mended. A word that is merely its name does not count. */
+export async function warnOfOldPaths(context: DraftContext): Promise<void> {
+  const outputs: string[] = [];
+  for (const language of languagesPresent(context))
+    outputs.push(...((await (await optionalCapability(language, "outputDirectories"))?.(context)) ?? []));
+  const files = searchableFiles(context.snapshot, outputs);
+  for (const move of context.draft.changes.moves) {
+    const isFile = context.snapshot.isFile(move.from);
+    const stems = isFile ? { from: withoutExtension(move.from), to: withoutExtension(move.to) } : move;
+    const word = baseName(stems.from);
+    warnOfLeftovers(context, {
+      word,
+      files,
+      classify: (place) => isOldPath(context, place, stems, isFile) && "a path",
+    });
+  }
+}
+
+function isOldPath(
+  { snapshot, draft }: DraftContext,
+  { path, offset }: Place,
+  { from, to }: Move,
+  isFile: boolean,
+): boolean {
+  const text = snapshot.text(path);
+  const end = offset + baseName(from).length;
+  const lead =
+    text
+      .slice(Math.max(0, offset - LONGEST_PATH), offset)
+      .split(/[^\p{ID_Continue}$@~./\\-]/u)
+      .at(-1) ?? "";
+  PATH_CHARACTERS.lastIndex = end;
+  const rest = (PATH_CHARACTERS.exec(text)?.[0] ?? "").replace(/\.$/, "");
+  if (!(isFile ? /^(\.d)?(\.\w+)?$/ : /^($|[/\\])/).test(rest)) return false;
+
+  const written = (lead + baseName(from)).replaceAll("\\", "/");
+  if (isRelative(written)) {
+    const folder = parentOf(path);
+    if (joinPaths(folder, written) === from) return joinPaths(parentOf(movedPath(draft.changes, path)), written) !== to;
+    // A script's paths start from the root, unless they name something beside it.
+    return joinPaths(written) === from && !snapshot.files().some((file) => file.startsWith(joinPaths(folder, written)));
+  }
+  const shared = sharedTail(written, from);
+  if (shared <= sharedTail(written, to)) return false;
+  if (shared > 1 || (lead !== "" && parentOf(from) === "" && rest !== "")) return true;
+  if (lead !== "") return false;
+  // On its own, `cart.total` is code and `cart.ts` is a file.
+  if (isFile) return rest !== "" && draft.changes.moves.some((move) => isSameKind(extensionOf(move.from), rest));
+  return rest !== "" || (parentOf(from) === "" && /^(["'`])\1$/.test(text.charAt(offset - 1) + text.charAt(end)));
+}
+
+/** A source may be mentioned by the name of its output, which differs in a letter: a.js for a.ts. */
+function isSameKind(extension: string, written: string): boolean {
+  return extension === written || extension.replace(/tsx?$/, "js") === written;
+}
+
+/** How many parts two paths have in common at their ends. */
+function sharedTail(a: string, b: string): number {
+  const [left, right] = [a.split("/").reverse(), b.split("/").reverse()];
+  const differs = left.findIndex((part, index) => part !== right[index]);
+  return differs === -1 ? left.length : differs;
+}
+
+function withoutExtension(file: string): string {
+  return file.slice(0, file.length - extensionOf(file).length);
+}

@@ -16,7 +16,7 @@ export function applyText(result: ApplyResult, action: "apply" | "undo", colors:
   const { dry_run, already_applied, applied_files, validation, warnings } = result;
   const hasWritten = !dry_run && !already_applied && applied_files.length > 0;
   return [
-    `${colors.bold(colors.green(headline(result, action)))} ${printable(result.description)}`,
+    `${colors.bold(colors.green(headline(result, action)))} ${printable(result.description.replace(/^Undoes: /, ""))}`,
     ...fileLines(result),
     ...(validation ? [validationText(validation, colors)] : []),
     ...warnings.map((warning) => `${colors.yellow("warning")} ${printable(warning)}`),

@@ -25,19 +25,25 @@ export interface PlanOptions {
   verify: boolean;
   /** A plan whose result the steps start from. */
   base?: Plan | undefined;
+  /** False keeps the config's formatter off, for a caller who gave the exact text. */
+  format?: boolean;
 }
 
 /** Draft, verify, seal, store: the path of every mutating tool. `context.snapshot` is the disk. */
 export async function makePlan(
   context: Context,
   requests: readonly StepRequest[],
-  { verify, base }: PlanOptions,
+  { verify, base, format = true }: PlanOptions,
 ): Promise<Plan> {
   const chain = base ? chainFrom(context.snapshot, base) : emptyChain(context.snapshot);
   let last: Draft | undefined;
   for (const [index, request] of requests.entries()) {
     if (requests.length > 1) await context.task.checkpoint(`Planning step ${index + 1} of ${requests.length}`);
+    const before = chain.snapshot;
     last = await explained(request, () => addStep(context, chain, request, verify));
+    // After each step, so that a step sees the same text whether it came with the others or by base_plan_id.
+    if (format && context.workspace.config.formatter)
+      await (await import("./format.js")).formatStep(context, chain, before);
   }
 
   let report: ErrorReport | undefined;

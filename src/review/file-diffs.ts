@@ -1,5 +1,5 @@
 import { type FileChange, fileChangesOf } from "../plan/file-changes.js";
-import { findMismatches } from "../plan/freshness.js";
+import { findMismatches, stalePlanError } from "../plan/freshness.js";
 import { replay } from "../plan/replay.js";
 import type { DocumentChange, Plan, TextEdit } from "../plan/schema.js";
 import { fromWorkspaceUri } from "../plan/uri.js";
@@ -77,11 +77,13 @@ export function diffsOf(disk: Snapshot, plan: Plan): FileDiff[] {
   const isUsable = (change: DocumentChange): boolean =>
     isApplied ? !("kind" in change && change.kind === "delete") : !pathsOf(change).some((path) => stale.has(path));
   try {
-    const usable = (isApplied ? backwards : forwards)(disk, changes.filter(isUsable));
+    const usable = isApplied
+      ? backwards(disk, plan, changes.filter(isUsable))
+      : forwards(disk, changes.filter(isUsable));
     const rest = detached(changes.filter((change) => !isUsable(change)));
     return [...usable, ...rest].sort((a, b) => compareText(a.path, b.path));
   } catch (error) {
-    // A later step built on a change that was left out.
+    // A later step built on a change that was left out, or the edits cannot be run backwards.
     if (error instanceof MortiseError) return detached(changes);
     throw error;
   }
@@ -92,8 +94,10 @@ function forwards(disk: Snapshot, documentChanges: DocumentChange[]): FileDiff[]
   return fileChangesOf(after).map((change) => compared(change, disk, after));
 }
 
-function backwards(disk: Snapshot, changes: DocumentChange[]): FileDiff[] {
+function backwards(disk: Snapshot, plan: Plan, changes: DocumentChange[]): FileDiff[] {
   const before = unplay(disk, changes);
+  const wrong = findMismatches(before, plan.file_checksums).filter(({ path }) => before.isFile(path));
+  if (wrong.length > 0) throw stalePlanError(plan, wrong);
   const opposites = { edited: "edited", created: "deleted", deleted: "created" } as const;
   return fileChangesOf(before).map((undo) => {
     const change: FileChange =

@@ -60,6 +60,7 @@ function compareWords(before: string, after: string): { left: Segment[]; right: 
   return kept >= shorter * MIN_KEPT_SHARE ? { left, right: side("removed") } : undefined;
 }
 
-function wordsOf(line: string): string[] {
-  return line.match(/[\p{ID_Continue}$]+|\s+|./gsu) ?? [];
+/** Names, runs of blanks, line ends and single marks. Joined, they are the text again. */
+export function wordsOf(text: string): string[] {
+  return text.match(/[\p{ID_Continue}$]+|[ \t]+|\r\n|./gsu) ?? [];
 }

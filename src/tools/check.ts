@@ -1,3 +1,4 @@
+import { assertExpectedId } from "../apply/admission.js";
 import { tryPlan, type ValidationRequest, type ValidationResult } from "../apply/index.js";
 import { findMismatches, findStaleness, stalePlanError } from "../plan/freshness.js";
 import type { Plan } from "../plan/schema.js";
@@ -27,18 +28,12 @@ export interface CheckReport {
 /** Believes nothing that a plan says of itself: its steps must give its edits here, and pass the checks here. */
 export async function checkPlan(context: ToolContext, plan: Plan, options: CheckOptions = {}): Promise<CheckReport> {
   const { applied, validation, expectId, requireVerified } = options;
-  assertExpected(plan, expectId);
+  assertExpectedId(plan, expectId);
   if (applied) assertApplied(context, plan);
   const replanned = applied ? undefined : await reproduce(context, plan);
   if (replanned) assertVerified(replanned, requireVerified);
   const trial = validation && (await tryPlan(context, replanned ?? plan, { validation, force: applied }));
   return { replanned, validation: trial?.validation };
-}
-
-function assertExpected({ plan_id }: Plan, expected: string | undefined): void {
-  if (expected === undefined || expected === plan_id) return;
-  const message = `This is plan ${plan_id}, but ${expected} was expected. Review this plan, or fetch the approved one.`;
-  throw new MortiseError("E_INVALID_PLAN", message, { plan_id, expected });
 }
 
 function assertApplied({ snapshot }: ToolContext, { plan_id, result_checksums }: Plan): void {

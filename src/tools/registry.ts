@@ -8,6 +8,7 @@ import type { Tool, ToolContext } from "./define.js";
 /** Tools with a module of their own, by name. */
 const TOOLS = {
   rename_plan: async () => (await import("./rename-plan.js")).renamePlan,
+  extract_plan: async () => (await import("./extract-plan.js")).extractPlan,
   inline_plan: async () => (await import("./inline-plan.js")).inlinePlan,
   reorder_plan: async () => (await import("./reorder-plan.js")).reorderPlan,
   transform_plan: async () => (await import("./transform-plan.js")).transformPlan,

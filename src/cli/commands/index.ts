@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { queryCommands } from "./queries.js";
 
 export interface CommandEntry {
   name: string;
@@ -15,6 +16,7 @@ function refactoring(name: string, summary: string): CommandEntry {
 export const COMMANDS: Record<string, CommandEntry[]> = {
   "Make a plan:": [
     refactoring("rename", "rename a symbol, a file or a folder"),
+    refactoring("extract", "turn code into a function, variable or constant"),
     refactoring("inline", "replace a variable's or function's uses with its code"),
     refactoring("reorder", "reorder parameters or imports"),
     refactoring("transform", "make a function async, or a loop an iterator"),
@@ -54,7 +56,7 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
       load: async () => (await import("./history.js")).defineRecover,
     },
   ],
-  "Explore the code:": [],
+  "Explore the code:": queryCommands,
   "For agents and scripts:": [
     {
       name: "mcp",

@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import picocolors from "picocolors";
 import type { Plan } from "../../plan/schema.js";
+import { htmlOf } from "../../review/html/page.js";
 import { markdownOf } from "../../review/markdown.js";
 import { patchOf } from "../../review/patch.js";
 import { reviewOf } from "../../review/review.js";
@@ -15,6 +16,7 @@ const FORMATS = {
   diff: (disk, plan, colors) => `${reviewText(reviewOf(disk, plan), colors)}\n`,
   patch: patchOf,
   markdown: (disk, plan) => markdownOf(reviewOf(disk, plan)),
+  html: (disk, plan) => htmlOf(reviewOf(disk, plan)),
   json: (_disk, plan) => planJson(plan),
 } satisfies Record<string, (disk: Snapshot, plan: Plan, colors: Colors) => string | Buffer>;
 

@@ -1,0 +1,102 @@
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
+import { describe, expect, test } from "vitest";
+import { parse } from "yaml";
+import { loadConfig } from "../../src/workspace/config.js";
+import { cleanEnv, mortise } from "../support/cli.js";
+import { fixture, makeShop } from "../support/shop.js";
+import { makeTree, readTree } from "../support/workspace.js";
+
+const PROJECT = fileURLToPath(new URL("../..", import.meta.url));
+const read = (file) => fs.readFileSync(path.resolve(PROJECT, file), "utf8");
+const script = (...args) => spawnSync(process.execPath, args, { cwd: PROJECT, env: cleanEnv(), encoding: "utf8" });
+
+test("the tool reference and the schemas are up to date", () => {
+  expect(script("scripts/generate.mjs", "--check")).toMatchObject({ stderr: "", status: 0 });
+});
+
+test("the demo runs to its end", () => {
+  expect(script("scripts/demo.mjs")).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/Validation passed[^]*E_NAME_CONFLICT[^]*rolled back[^]*as it was at the start/),
+  });
+});
+
+describe("the frozen samples", () => {
+  test.each([
+    ["plan", "plan-1.json"],
+    ["recipe", "recipe-1.yaml"],
+    ["config", "config-1.json"],
+  ])("the %s fits its published schema, and a stray field does not", (format, name) => {
+    const validate = new AjvJsonSchemaValidator().getValidator(JSON.parse(read(`schemas/${format}.schema.json`)));
+    const sample = parse(read(fixture(`formats/${name}`)));
+    expect(validate(sample)).toMatchObject({ valid: true });
+    expect(validate({ ...sample, stray: 1 }).valid).toBe(false);
+  });
+
+  test("the plan still checks and applies", () => {
+    const root = makeShop();
+    for (const command of ["check", "apply"])
+      expect(mortise(root, [command, fixture("formats/plan-1.json")]).status).toBe(0);
+    expect(readTree(root)["src/cart.ts"]).toContain("function amountDue(");
+  });
+
+  test("the config still opens, also with a BOM, CRLF, a comment and a trailing comma", () => {
+    const text = read(fixture("formats/config-1.json"));
+    const saved = `\ufeff// Ours\n${text.replace(/\n\}\n$/, ",\n}")}`.replaceAll("\n", "\r\n");
+    for (const content of [text, saved]) {
+      expect(loadConfig(makeTree({ "mortise.config.json": content }))).toMatchObject(JSON.parse(text));
+    }
+  });
+});
+
+describe("layers", () => {
+  /** Top first. A layer may import those on later lines, and itself. */
+  const LAYERS = [
+    ["cli"],
+    ["http", "index.ts"],
+    ["mcp"],
+    ["tools"],
+    ["analysis", "debug", "packages"],
+    ["refactor"],
+    ["apply", "review", "languages"],
+    ["model"],
+    ["lsp"],
+    ["plan"],
+    ["workspace"],
+  ];
+  const rankOf = (layer) => LAYERS.findIndex((names) => names.includes(layer));
+  const layerOf = (file) => file.split(path.sep)[0];
+  const files = fs.readdirSync(path.join(PROJECT, "src"), { recursive: true }).filter((file) => file.endsWith(".ts"));
+  const imports = files.flatMap((file) =>
+    [
+      ...read(path.join("src", file)).matchAll(
+        /(?:^(?:import|export|\}).*\bfrom |\bawait import\(|=> import\()"([^"]+)"/gm,
+      ),
+    ].map(([, specifier]) => ({ file, specifier, from: layerOf(file) })),
+  );
+  const crossings = imports
+    .filter(({ specifier }) => specifier.startsWith("."))
+    .map(({ file, specifier, from }) => ({ file, from, to: layerOf(path.join(path.dirname(file), specifier)) }))
+    .filter(({ from, to }) => from !== to);
+
+  test("every folder of src/ has a layer, and imports run downwards only", () => {
+    expect(files.map(layerOf).filter((layer) => rankOf(layer) < 0)).toEqual([]);
+    expect(crossings.length).toBeGreaterThan(100);
+    expect(crossings.filter(({ from, to }) => rankOf(to) <= rankOf(from))).toEqual([]);
+  });
+
+  test("apply/ knows no language", () => {
+    expect(new Set(crossings.filter(({ from }) => from === "apply").map(({ to }) => to))).toEqual(
+      new Set(["plan", "workspace"]),
+    );
+  });
+
+  test("only mcp/ imports the MCP SDK", () => {
+    const users = imports.filter(({ specifier }) => specifier.startsWith("@modelcontextprotocol/"));
+    expect(new Set(users.map(({ from }) => from))).toEqual(new Set(["mcp"]));
+  });
+});

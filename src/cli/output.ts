@@ -9,6 +9,8 @@ export const EXIT = { done: 0, failed: 1, usage: 2, gate: 3 } as const;
 
 /** Short work prints no progress at all. */
 const PROGRESS_AFTER_MS = 1000;
+/** A log keeps every line, so it gets few. */
+const PROGRESS_LOG_MS = 3000;
 
 export function colorsFor(stream: NodeJS.WriteStream): Colors {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
@@ -21,6 +23,7 @@ export class Output {
   readonly json: boolean;
   readonly colors = colorsFor(process.stdout);
   #showsProgress = false;
+  #loggedAt = 0;
 
   constructor(json: boolean) {
     this.json = json;
@@ -52,7 +55,8 @@ export class Output {
     if (isTTY && process.env.TERM !== "dumb") {
       process.stderr.write(`\r\x1b[K${printable(message).slice(0, (columns || 80) - 1)}`);
       this.#showsProgress = true;
-    } else if (!this.json) {
+    } else if (!this.json && performance.now() - this.#loggedAt > PROGRESS_LOG_MS) {
+      this.#loggedAt = performance.now();
       this.note(printable(message));
     }
   }

@@ -17,6 +17,8 @@ export function inputSchemaOf(schema: z.ZodType, { edit, target }: SchemaOptions
     override({ jsonSchema }) {
       if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
       if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
+      // Zod names formats of its own, which strict validators refuse. The pattern says the same.
+      if (jsonSchema.pattern) delete jsonSchema.format;
       edit?.(jsonSchema);
     },
   });

@@ -90,7 +90,7 @@ test("--format github gives annotations from the checkout's top, and a job summa
   expect(check().stdout).toContain(`::warning ${file},line=4,title=leftover_mention::`);
   fs.appendFileSync(path.join(root, "src/receipt.ts"), "\n");
   expect(check()).toMatchObject({ status: 1, stdout: expect.stringContaining(`::error ${file},title=E_STALE_PLAN::`) });
-  expect(fs.readFileSync(summary, "utf8")).toMatch(/check passed[^]*```diff[^]*check failed: `E_STALE_PLAN`/);
+  expect(fs.readFileSync(summary, "utf8")).toMatch(/check passed[\s\S]*```diff[\s\S]*check failed: `E_STALE_PLAN`/);
 });
 
 test.each([

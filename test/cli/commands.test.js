@@ -17,7 +17,7 @@ test("plan, list, apply, history and undo", () => {
   const before = readTree(root);
   const planned = mortise(root, RENAME);
   expect(planned.stdout).toMatch(
-    /^Renames function total to sum across 2 files\n[^]*Verification passed[^]*\+export function sum/,
+    /^Renames function total to sum across 2 files\n[\s\S]*Verification passed[\s\S]*\+export function sum/,
   );
   expect(planned.stdout).not.toContain("\x1b");
   const [, id] = /mortise apply (\w+)/.exec(planned.stdout);
@@ -25,11 +25,11 @@ test("plan, list, apply, history and undo", () => {
   expect(mortise(root, ["show", id], { env: { FORCE_COLOR: "1" } }).stdout).toContain("\x1b[7msum");
   expect(mortise(root, ["apply", id, "--dry-run"]).stdout).toContain("Nothing was written.");
   const failed = mortise(root, ["apply", id, "--validate", "echo broken; exit 1"]);
-  expect(failed).toMatchObject({ status: 1, stderr: expect.stringMatching(/E_VALIDATION_FAILED[^]*\nbroken\n$/) });
+  expect(failed).toMatchObject({ status: 1, stderr: expect.stringMatching(/E_VALIDATION_FAILED[\s\S]*\nbroken\n$/) });
   expect(readTree(root)).toEqual(before);
 
   const applied = mortise(root, ["apply", id, "--validate", "exit 0"]);
-  expect(applied.stdout).toMatch(new RegExp(`edited +src/cart.ts[^]*Validation passed[^]*mortise undo ${id}`));
+  expect(applied.stdout).toMatch(new RegExp(`edited +src/cart.ts[sS]*Validation passed[sS]*mortise undo ${id}`));
   expect(mortise(root, ["history", "--json"]).json.total).toBe(1);
   expect(mortise(root, ["undo", id]).status).toBe(0);
   expect(readTree(root)).toEqual(before);
@@ -53,7 +53,7 @@ test("exit statuses", () => {
   const capture = ["rename", "checkout.discount", "shipping"];
   const cases = [
     [[...RENAME, "--fail-on-changes"], 3],
-    [["reorder", "imports", "src/cart.ts", "--fail-on-changes"], 0],
+    [["delete", "unused-imports", "src/receipt.ts", "--fail-on-changes"], 0],
     [capture, 1],
     [[...capture, "--force"], 1],
     [["apply", "0123"], 1],
@@ -102,7 +102,10 @@ describe.skipIf(process.platform !== "linux")("on a terminal (needs script from 
     const before = readTree(root);
     const id = mortise(root, [...RENAME, "--json"]).json.plan_id;
     const declined = onTerminal(root, `apply ${id}`, "n\n");
-    expect(declined).toMatchObject({ status: 1, stdout: expect.stringMatching(/Verification[^]*Apply this plan\?/) });
+    expect(declined).toMatchObject({
+      status: 1,
+      stdout: expect.stringMatching(/Verification[\s\S]*Apply this plan\?/),
+    });
     expect(readTree(root)).toEqual(before);
     expect(onTerminal(root, `apply ${id}`, "y\n").stdout).toContain("Applied:");
     mortise(root, ["undo"]);

@@ -21,7 +21,9 @@ test("the tool reference and the schemas are up to date", () => {
 test("the demo runs to its end", () => {
   expect(script("scripts/demo.mjs")).toMatchObject({
     status: 0,
-    stdout: expect.stringMatching(/Validation passed[^]*E_NAME_CONFLICT[^]*rolled back[^]*as it was at the start/),
+    stdout: expect.stringMatching(
+      /Validation passed[\s\S]*E_NAME_CONFLICT[\s\S]*rolled back[\s\S]*as it was at the start/,
+    ),
   });
 });
 

@@ -16,6 +16,9 @@ function refactoring(name: string, summary: string): CommandEntry {
 export const COMMANDS: Record<string, CommandEntry[]> = {
   "Make a plan:": [
     refactoring("rename", "rename a symbol, a file or a folder"),
+    refactoring("replace-method", "replace a function or method, or its body"),
+    refactoring("move", "move a symbol, a file or a folder"),
+    refactoring("delete", "delete a symbol, a file, unused imports or dead code"),
     refactoring("extract", "turn code into a function, variable or constant"),
     refactoring("inline", "replace a variable's or function's uses with its code"),
     refactoring("reorder", "reorder parameters or imports"),

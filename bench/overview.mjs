@@ -10,7 +10,10 @@ export default function benchOverview() {
     () => timeNode([CLI, "tool", "codebase_overview", JSON.stringify(ARGUMENTS), "--root", root]),
     () => runWorker("parse-only", { root }),
   ]);
-  const { warmMs, files } = runWorker("query", { root, requests: Array(ROUNDS + 1).fill(["codebase_overview", ARGUMENTS]) });
+  const { warmMs, files } = runWorker("query", {
+    root,
+    requests: Array(ROUNDS + 1).fill(["codebase_overview", ARGUMENTS]),
+  });
   const note = `${files} files`;
   row({ measure: "overview of effect, cold", ours, theirs, peer: "TypeScript 6, parsing only", goal: COLD_GOAL, note });
   row({ measure: "overview of effect, repeated", ours: warmMs, theirs: ours, peer: "the cold overview", goal: 0.1 });

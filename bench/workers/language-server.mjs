@@ -30,7 +30,9 @@ await rpc.sendRequest("initialize", {
   },
 });
 await rpc.sendNotification("initialized", {});
-await rpc.sendNotification("textDocument/didOpen", { textDocument: { uri, languageId: "typescript", version: 1, text } });
+await rpc.sendNotification("textDocument/didOpen", {
+  textDocument: { uri, languageId: "typescript", version: 1, text },
+});
 await measure(requests, async () => {
   const params = { textDocument: { uri }, position, context: { includeDeclaration: true } };
   return new Set((await rpc.sendRequest("textDocument/references", params)).map((location) => location.uri)).size;

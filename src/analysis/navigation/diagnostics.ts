@@ -1,5 +1,5 @@
 import type { Context } from "../../languages/language.js";
-import { belongsTo, languagesPresent, optionalCapability, sourceFilesOf } from "../../languages/lookup.js";
+import { languagesPresent, optionalCapability, sourceFilesOf } from "../../languages/lookup.js";
 import { type Answer, type Diagnostic, SEVERITIES, type Severity } from "../../languages/navigation.js";
 import { MortiseError } from "../../workspace/errors.js";
 import type { Range } from "../../workspace/text-file.js";
@@ -18,7 +18,7 @@ export async function diagnoseFile(context: Context, path: string): Promise<Answ
   return (await navigatorFor(context, path)).diagnostics(context, [path]);
 }
 
-/** Of the sources and manifests that pass the test. A language that fails is a warning while another can answer. */
+/** Of the sources that pass the test. A language that fails is a warning while another can answer. */
 export async function diagnoseFiles(
   context: Context,
   isWanted: (path: string) => boolean,
@@ -35,14 +35,8 @@ export async function diagnoseFiles(
     if (unreadable.size > 0) warnings.push(`Not checked, being too large or not text: ${listSome([...unreadable])}.`);
     await task.checkpoint(`Checking ${count(sources.length, `${language.name} file`)}`);
     try {
-      const answer = await navigator.diagnostics(
-        context,
-        sources.filter((path) => !unreadable.has(path)),
-      );
-      answers.push({
-        ...answer,
-        items: answer.items.filter(({ path }) => isWanted(path) && belongsTo(language, path)),
-      });
+      const readable = sources.filter((path) => !unreadable.has(path));
+      answers.push(await navigator.diagnostics(context, readable));
     } catch (error) {
       if (!(error instanceof MortiseError) || error.name === "E_CANCELLED") throw error;
       failures.push(error);

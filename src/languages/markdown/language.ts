@@ -6,6 +6,7 @@ export const markdown: Language = {
   extensions: [".md", ".markdown"],
   manifests: undefined,
   capabilities: {
+    movePaths: async () => (await import("./move-links.js")).moveLinks,
     async outline() {
       const { markdownOutline } = await import("./outline.js");
       return async ({ snapshot }, path) => markdownOutline(snapshot.document(path));

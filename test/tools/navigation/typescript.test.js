@@ -181,6 +181,31 @@ test("calls, each previewed from the file that holds it", async () => {
   expect((await rejectionOf(of("square", "up"))).name).toBe("E_INVALID_DIRECTION");
 });
 
+test("a constructor is also run by heirs that have none", async () => {
+  const { call } = openSession({
+    "a.ts":
+      "class A { constructor() {} }\nclass B extends A {}\nclass C extends B { constructor() { super(); } }\nnew B();\nnew C();\n",
+  });
+  expect(callers(await call("symbol_calls", { symbol: "A.constructor" }))).toEqual([
+    "constructor a.ts:3",
+    "a.ts a.ts:4",
+  ]);
+});
+
+test("a broken config is a warning, and a missing server fails only its own language", async () => {
+  const { call } = openSession({
+    "mortise.config.json": '{ "servers": { "python": { "command": ["no-such-language-server"] } } }',
+    "tsconfig.json": '{ "compilerOptions": ',
+    "a.ts": "export const a: string = 1;",
+    "a.py": "a = 1",
+  });
+  expect(await call("get_diagnostics")).toMatchObject({
+    total: 1,
+    warnings: [expect.stringContaining("Python was not checked"), expect.stringContaining("tsconfig.json:1")],
+  });
+  expect((await rejectionOf(call("get_diagnostics", { path: "a.py" }))).name).toBe("E_NO_LANGUAGE_SERVER");
+});
+
 test("diagnostics are those of each file's own project", async () => {
   const { call } = openSession({
     ...TS_PROJECT,

@@ -1,11 +1,13 @@
 import { type Diagnostic as CompilerDiagnostic, DiagnosticCategory } from "typescript/sync";
+import { parseJsonc } from "../../../workspace/jsonc.js";
+import { baseName } from "../../../workspace/paths.js";
 import { listSome } from "../../../workspace/wording.js";
 import type { Context } from "../../language.js";
 import type { Answer, Diagnostic, Severity } from "../../navigation.js";
 import { viewOf } from "../compiler/compiler.js";
 import type { LoadedProject } from "../compiler/loaded-project.js";
 import type { CompilerView } from "../compiler/view.js";
-import { isDeclarationFile, isJavaScript } from "../file-types.js";
+import { isDeclarationFile, isJavaScript, PROJECT_CONFIG } from "../file-types.js";
 import { messageOf } from "../verifier.js";
 
 const SEVERITY: Record<DiagnosticCategory, Severity> = {
@@ -35,7 +37,21 @@ export async function diagnosticsOf(context: Context, files: readonly string[]):
   }
   const others = files.filter((path) => !view.layout.ownerOf(path));
   const warnings = others.length > 0 ? [`Not checked, being build output or ignored: ${listSome(others)}.`] : [];
-  return { items: lists.flat(), warnings };
+  return { items: lists.flat(), warnings: [...warnings, ...brokenConfigs(context)] };
+}
+
+/** The files of such a project are checked under other options than its own, or the wrong ones. */
+function brokenConfigs({ snapshot }: Context): string[] {
+  return snapshot
+    .files()
+    .filter((path) => PROJECT_CONFIG.test(baseName(path)))
+    .flatMap((path) => {
+      const document = snapshot.tryDocument(path);
+      const error = document && parseJsonc(document).error;
+      return error
+        ? [`${path}:${error.line} is not valid JSON (${error.message}), so its options may not all apply.`]
+        : [];
+    });
 }
 
 function diagnoseProject(view: CompilerView, { program, spec }: LoadedProject, files: readonly string[]): Diagnostic[] {

@@ -15,7 +15,7 @@ function declarationsBehind(view: CompilerView, checker: Checker, type: Type, de
   const behind = (types: readonly Type[]): ts.Node[] =>
     depth < MAX_DEPTH ? types.flatMap((each) => declarationsBehind(view, checker, each, depth + 1)) : [];
   const alias = type.getAliasSymbol();
-  const own = declarationsOf(alias ?? type.getSymbol());
+  const own = declarationsOf(alias ?? type.getSymbol()).filter((node) => !ts.isVariableDeclaration(node));
   const isOurs = own.some((node) => view.sourcePathOf(node.getSourceFile().fileName) !== undefined);
   if (own.length === 0 && (type.isUnionType() || type.isIntersectionType())) return behind(type.getTypes());
   if (!alias && own.some(ts.isFunctionLike)) {

@@ -68,21 +68,31 @@ export function blindSpots({ snapshot, layout }: CompilerView, name: string): st
 }
 
 export function classOfConstructor(view: CompilerView, { node }: Subject): Subject | undefined {
-  if (!ts.isConstructorDeclaration(node)) return undefined;
-  const holder = node.parent.parent;
-  const { path, start } = locateDeclaration(view, ts.isVariableDeclaration(holder) ? holder : node.parent);
+  return ts.isConstructorDeclaration(node) ? subjectOfClass(view, node.parent) : undefined;
+}
+
+/** A class expression goes by the variable that holds it. */
+function subjectOfClass(view: CompilerView, node: ts.Node): Subject | undefined {
+  const { path, start } = locateDeclaration(view, ts.isVariableDeclaration(node.parent) ? node.parent : node);
   return subjectAt(view, { path, offset: start });
 }
 
-/** Each `new` of a class, and each `super(…)` that runs its constructor. */
-export function constructionsOf(view: CompilerView, owner: Subject): Location[] {
+/** Each `new` and `super(…)` that runs a class's constructor, also through an heir that has none of its own. */
+export function constructionsOf(view: CompilerView, owner: Subject, seen = new Set<ts.Node>()): Location[] {
   return usesOf(view, owner).flatMap((use) => {
     const whole = qualifiedBy(use.node);
     const { parent } = whole;
     if (ts.isNewExpression(parent) && parent.expression === whole) return [locateOccurrence(view, use)];
     const clause = parent.parent;
     const isBase = clause && ts.isHeritageClause(clause) && clause.token === ts.SyntaxKind.ExtendsKeyword;
-    return isBase && ts.isClassLikeDeclaration(clause.parent) ? superCallsIn(view, clause.parent) : [];
+    const heir = clause?.parent;
+    if (!isBase || !heir || !ts.isClassLikeDeclaration(heir) || seen.has(heir)) return [];
+    seen.add(heir);
+    if ([...heir.members].some(ts.isConstructorDeclaration)) return superCallsIn(view, heir);
+    const inheriting = subjectOfClass(view, heir);
+    return inheriting?.declarations.some((node) => node === heir || node === heir.parent)
+      ? constructionsOf(view, inheriting, seen)
+      : [];
   });
 }
 

@@ -3,6 +3,7 @@ import fs from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
+import { bundleCli } from "./bundle-cli.mjs";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const tsc = path.join(path.dirname(createRequire(import.meta.url).resolve("typescript/package.json")), "bin/tsc");
@@ -11,5 +12,6 @@ const entry = path.join(root, "dist/cli/main.js");
 // The output of a deleted source file must not be packed.
 fs.rmSync(path.join(root, "dist"), { recursive: true, force: true });
 const { status } = spawnSync(process.execPath, [tsc, "-p", root], { stdio: "inherit" });
-if (fs.existsSync(entry)) fs.chmodSync(entry, 0o755);
-process.exitCode = status ?? 1;
+if (status !== 0) process.exit(status ?? 1);
+await bundleCli(root);
+fs.chmodSync(entry, 0o755);

@@ -1,6 +1,6 @@
 import { checksumOf } from "../plan/checksums.js";
 import { findMismatches, stalePlanError } from "../plan/freshness.js";
-import { type Breach, findBreaches, knownGuards } from "../plan/guards.js";
+import { findBreaches, knownGuards } from "../plan/guards.js";
 import { replay } from "../plan/replay.js";
 import type { Plan } from "../plan/schema.js";
 import { fromWorkspaceUri } from "../plan/uri.js";
@@ -8,7 +8,6 @@ import { MortiseError } from "../workspace/errors.js";
 import { isWithin, rebase } from "../workspace/paths.js";
 import type { Snapshot } from "../workspace/snapshot.js";
 import { inconsistentPlan, pathsNamedBy } from "./admission.js";
-import { Vacancies } from "./vacancies.js";
 
 /** What a plan makes of today's tree. */
 export interface Outcome {
@@ -19,7 +18,7 @@ export interface Outcome {
 
 /** Undefined where the tree is the plan's result already. Throws where the plan is stale, or lies about its result. */
 export function outcomeOf(before: Snapshot, plan: Plan, validateChecksums: boolean): Outcome | undefined {
-  const mismatches = withoutRespellings(before, plan, findMismatches(before, plan.file_checksums));
+  const mismatches = findMismatches(before, plan.file_checksums);
   if (mismatches.length > 0 && findMismatches(before, plan.result_checksums).length === 0) return undefined;
 
   const mismatched = new Set(mismatches.map(({ path }) => path));
@@ -38,14 +37,6 @@ export function outcomeOf(before: Snapshot, plan: Plan, validateChecksums: boole
   const after = replayOrStale(before, plan);
   checkResult(after, plan, mismatched);
   return { after, drifted: [...mismatched] };
-}
-
-/** On a disk that ignores case, the new name of a case-only rename seems to exist already. */
-function withoutRespellings(before: Snapshot, plan: Plan, mismatches: Breach[]): Breach[] {
-  if (mismatches.length === 0) return mismatches;
-  const leaving = Object.keys(plan.file_checksums).filter((path) => plan.result_checksums[path] === null);
-  const vacancies = new Vacancies({ root: before.root, fs: before.disk.fs }, leaving);
-  return mismatches.filter(({ path }) => plan.file_checksums[path] !== null || !vacancies.isRespelling(path));
 }
 
 /** Only an edit that replaces text can tell whether it is still in the right place. Replaying checks that text. */

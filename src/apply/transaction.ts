@@ -78,7 +78,7 @@ class TransactionBuilder {
     const leaving = new Vacancies(this.#site, [...origins, ...this.#after.layer.carried.keys()]);
     for (const origin of origins) this.#leave(origin);
     for (const { path: file } of structural) {
-      if (!base.isFile(file) || leaving.isRespelling(file)) continue;
+      if (!base.isFile(file)) continue;
       this.#leave(file);
       leaving.add(file);
     }

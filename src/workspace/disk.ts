@@ -4,6 +4,7 @@ import { MortiseError } from "./errors.js";
 import { FileContent } from "./file-content.js";
 import { type FileSystem, unlessMissing } from "./file-system.js";
 import type { Listing, TreeLister } from "./listing.js";
+import { baseName, parentOf } from "./paths.js";
 
 /** A write within this long of a read may leave the same time stamp, so such a read is not trusted later. */
 const STAMP_RESOLUTION_MS = 2000;
@@ -32,7 +33,9 @@ export class Disk {
   readonly #source: DiskSource;
   readonly #stats = new Map<string, Stats | undefined>();
   readonly #contents = new Map<string, FileContent>();
+  readonly #names = new Map<string, Set<string>>();
   #listing: Listing | undefined;
+  #ignoresCase: boolean | undefined;
 
   constructor(source: DiskSource) {
     this.#source = source;
@@ -59,11 +62,11 @@ export class Disk {
     return this.#listing;
   }
 
-  /** Follows symlinks. */
+  /** Follows symlinks. Names match exactly on every disk, so that a plan means the same on all of them. */
   stat(file: string): Stats | undefined {
     if (!this.#stats.has(file)) {
       const stats = unlessMissing(() => this.fs.statSync(path.join(this.root, file), { throwIfNoEntry: false }));
-      this.#stats.set(file, stats);
+      this.#stats.set(file, stats && this.#isSpelledAsOnDisk(file) ? stats : undefined);
     }
     return this.#stats.get(file);
   }
@@ -84,6 +87,23 @@ export class Disk {
     const content = this.#readThroughCache(file, stats);
     if (content) this.#contents.set(file, content);
     return content;
+  }
+
+  #isSpelledAsOnDisk(file: string): boolean {
+    if (file === "" || file.startsWith("..")) return true;
+    const parent = parentOf(file);
+    const name = baseName(file);
+    if (this.#ignoresCase === undefined && name.toLowerCase() !== name.toUpperCase()) {
+      const respelled = name === name.toLowerCase() ? name.toUpperCase() : name.toLowerCase();
+      this.#ignoresCase = this.fs.existsSync(path.join(this.root, parent, respelled));
+    }
+    if (!this.#ignoresCase) return true;
+    let names = this.#names.get(parent);
+    if (!names) {
+      names = new Set(this.fs.readdirSync(path.join(this.root, parent)).map((each) => each.normalize()));
+      this.#names.set(parent, names);
+    }
+    return names.has(name.normalize()) && this.stat(parent) !== undefined;
   }
 
   #readThroughCache(file: string, stats: Stats): FileContent | undefined {

@@ -37,7 +37,7 @@ export class SnapshotEditor {
         `${from || "The root"} cannot move into itself. Choose another destination.`,
       );
     }
-    this.#assertVacant(to, from);
+    this.#assertVacant(to);
     this.#relocate(from, to);
   }
 
@@ -54,6 +54,7 @@ export class SnapshotEditor {
         path: from,
       });
     }
+    this.#assertSeparable(from, isFile);
     const files = isFile ? [from] : current.filesIn(from);
     const entries = files.map((file): [string, LayerFile] => [
       file,
@@ -65,6 +66,19 @@ export class SnapshotEditor {
       else this.#layer.files.delete(file);
       if (to !== null) this.#place(rebase(file, from, to), entry);
     }
+  }
+
+  /** An unlisted folder travels whole, so a part of it cannot go its own way. */
+  #assertSeparable(target: string, isFile: boolean): void {
+    const { current } = this;
+    if (isFile && (this.#layer.files.has(target) || current.originOf(target) === target)) return;
+    const holder = current.unlisted().find((entry) => isWithin(target, entry) && (isFile || entry !== target));
+    if (holder === undefined) return;
+    throw new MortiseError(
+      "E_NOT_SUPPORTED",
+      `${target} is part of ${holder}, which is ignored and only moves or goes as a whole. Name ${holder}, or stop ignoring it.`,
+      { path: target },
+    );
   }
 
   #place(file: string, entry: LayerFile): void {
@@ -83,13 +97,11 @@ export class SnapshotEditor {
     }
   }
 
-  /** `source` is let through as the occupant, which it is in a case-only rename on a case-insensitive disk. */
-  #assertVacant(file: string, source?: string): void {
+  #assertVacant(file: string): void {
     const { current } = this;
     const { disk } = current;
-    const isSource = source?.toLowerCase() === file.toLowerCase() && disk.stat(source)?.ino === disk.stat(file)?.ino;
     const mayBeDirectory = disk.stat(file)?.isDirectory() || this.#holdsFilesUnder(file);
-    const taken = !isSource && (current.isFile(file) || (mayBeDirectory && current.isDirectory(file)));
+    const taken = current.isFile(file) || (mayBeDirectory && current.isDirectory(file));
     const blocker = taken ? file : [...ancestorsOf(file)].find((ancestor) => current.isFile(ancestor));
     if (blocker !== undefined) {
       throw new MortiseError(

@@ -26,12 +26,14 @@ export class SourceTracer {
   readonly #observed: ObservedFiles;
   readonly #configs: readonly TsConfig[];
   readonly #sources: readonly string[];
+  readonly #sourceSet: ReadonlySet<string>;
 
   /** `sources` is sorted, and holds no known build output. */
   constructor(observed: ObservedFiles, configs: readonly TsConfig[], sources: readonly string[]) {
     this.#observed = observed;
     this.#configs = configs;
     this.#sources = sources;
+    this.#sourceSet = new Set(sources);
   }
 
   /** The source for an entry of the package in `directory`: the entry itself, where it is not built. */
@@ -40,7 +42,8 @@ export class SourceTracer {
       SOURCE_ENDINGS.map((ending) => stem + ending).find((file) => this.#isSource(file));
     if (this.#isSource(entry) && !BUILT_EXTENSION.test(entry)) return entry;
     const stem = entry.replace(BUILT_EXTENSION, "");
-    const traced = this.#stemsFor(directory, stem).map(sourceAt).find(Boolean) ?? this.#fromSourceMap(entry);
+    const origin = this.#stemsFor(directory, stem).find(sourceAt);
+    const traced = origin === undefined ? this.#fromSourceMap(entry) : sourceAt(origin);
     if (!this.#isSource(entry)) return traced ?? sourceAt(stem);
     // The entry exists and is not known to be built, so only TypeScript of the same name can stand behind it.
     return traced && /\.[cm]?tsx?$/.test(traced) ? traced : entry;
@@ -73,7 +76,7 @@ export class SourceTracer {
         stems.push(...SOURCE_FOLDERS.map((folder) => joinPaths(directory, folder, ...parts.slice(dropped))));
       }
     }
-    return stems.filter((candidate) => candidate !== stem);
+    return [...new Set(stems)].filter((candidate) => candidate !== stem);
   }
 
   #fromSourceMap(entry: string): string | undefined {
@@ -84,6 +87,6 @@ export class SourceTracer {
   }
 
   #isSource(file: string): boolean {
-    return withPrefix(this.#sources, file)[0] === file;
+    return this.#sourceSet.has(file);
   }
 }

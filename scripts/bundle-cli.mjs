@@ -1,0 +1,55 @@
+// Node takes about a millisecond to load each module, and a plan needs some four hundred. So the CLI, which starts
+// anew for every command, is bundled together with the packages that every plan loads. The library stays as it is.
+import fs from "node:fs";
+import path from "node:path";
+import { rolldown } from "rolldown";
+
+const INLINED = [
+  "zod",
+  "typescript",
+  "commander",
+  "ignore",
+  "jsonc-parser",
+  "fastest-levenshtein",
+  "vscode-languageserver-textdocument",
+];
+
+/** The compiler's client finds the native program from the place of this one module, so it is loaded from there. */
+const installedCompiler = {
+  name: "installed-compiler",
+  load(id) {
+    if (path.basename(id) !== "getExePath.js") return null;
+    return 'export default (await import(new URL("getExePath.js", import.meta.resolve("typescript")).href)).default;';
+  },
+};
+
+export async function bundleCli(root) {
+  const folder = path.join(root, "dist/cli");
+  const isPackage = (id) => !id.startsWith(".") && !id.startsWith("#") && !path.isAbsolute(id);
+  const bundle = await rolldown({
+    input: path.join(folder, "main.js"),
+    platform: "node",
+    external: (id) => isPackage(id) && !INLINED.includes(id.split("/")[0]),
+    resolve: { mainFields: ["module", "main"] },
+    plugins: [installedCompiler],
+    checks: { ineffectiveDynamicImport: false },
+  });
+  // Chunks lie two folders deep, as do the modules that find package.json from their own place.
+  await bundle.write({
+    dir: folder,
+    entryFileNames: "main.js",
+    chunkFileNames: "bundle-[name]-[hash].js",
+    comments: false,
+  });
+  await bundle.close();
+  fs.writeFileSync(
+    path.join(folder, "BUNDLED-LICENSES.txt"),
+    INLINED.map((name) => licenseOf(root, name)).join("\n\n"),
+  );
+}
+
+function licenseOf(root, name) {
+  const folder = path.join(root, "node_modules", name);
+  const file = fs.readdirSync(folder).find((each) => /^licen[cs]e/i.test(each));
+  return `${name}\n\n${fs.readFileSync(path.join(folder, file), "utf8")}`;
+}

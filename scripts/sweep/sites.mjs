@@ -1,0 +1,196 @@
+import path from "node:path";
+import * as ts from "typescript/ast";
+import { languageOf, languagesPresent, sourceFilesOf } from "../../dist/languages/lookup.js";
+import { symbolsOf } from "../../dist/languages/symbols.js";
+import * as trees from "../../dist/languages/tree-sitter/parse.js";
+import { walk } from "../../dist/languages/typescript/syntax/nodes.js";
+import { parseFile } from "../../dist/languages/typescript/syntax/parse.js";
+import { Task } from "../../dist/workspace/task.js";
+
+const FILES_TRIED = 40;
+const CALLABLE = ["Function", "Method"];
+
+const isTopLevel = ({ parent, isLocal }) => !parent && !isLocal;
+const isCallable = ({ kind }) => CALLABLE.includes(kind);
+const isVariable = ({ kind, noun }) => ["Variable", "Constant"].includes(kind) && noun !== "parameter";
+const parametersOf = ({ children }) => children.filter(({ noun }) => noun === "parameter").map(({ name }) => name);
+
+const atSymbol =
+  (tool, accepts, extra = () => ({})) =>
+  async (file) => {
+    const symbol = file.choose((await file.symbols()).filter(accepts));
+    return symbol && [tool, { nodeId: symbol.nodeId, ...extra(file, symbol) }];
+  };
+const atNode = (tool, role, extra) => (file) => {
+  const span = file.choose(file.spansOf(role));
+  return span && [tool, { path: file.path, range: file.document.range(span), ...extra(file) }];
+};
+const extract = (kind, role) => atNode("extract_plan", role, (file) => ({ kind, name: file.freshName("part") }));
+
+/** Each makes a tool call for a site in a file, or nothing where the file has no such site. */
+export const OPERATIONS = {
+  rename: atSymbol(
+    "rename_plan",
+    ({ kind, name }) =>
+      kind !== "Constructor" && /^#?[\p{L}_$][\w$]*$/u.test(name) && !/^(default|_|self|cls|__\w+__)$/.test(name),
+    (file, { name }) => ({ new_name: file.freshName(name) }),
+  ),
+  move_file(file) {
+    const { dir, name, ext } = path.posix.parse(file.path);
+    const [stem, ...suffixes] = name.split(/(?=\.|_test$)/);
+    // Outside TS, JS and Python a folder is a package, so a file alone stays in its own.
+    const folder = ["typescript", "python"].includes(file.language)
+      ? file.choose([dir, path.posix.join(dir, "moved")])
+      : dir;
+    if (/^(__init__|__main__|mod|lib|main)$/.test(stem) && file.language !== "typescript") return undefined;
+    return [
+      "move_plan",
+      {
+        kind: "file",
+        path: file.path,
+        destination: path.posix.join(folder, file.freshName(stem) + suffixes.join("") + ext),
+      },
+    ];
+  },
+  move_directory(file) {
+    const folder = path.posix.dirname(file.path);
+    return folder.includes("/")
+      ? ["move_plan", { kind: "directory", path: folder, destination: file.freshName(folder) }]
+      : undefined;
+  },
+  move_symbol: atSymbol("move_plan", isTopLevel, (file) => {
+    const { dir, ext } = path.posix.parse(file.path);
+    const sibling = file.choose([undefined, file.choose(file.siblings)]);
+    return sibling
+      ? { destination: sibling }
+      : { kind: "to_module", destination: path.posix.join(dir, file.freshName("part") + ext) };
+  }),
+  replace_method: atSymbol("replace_method_plan", isCallable, ({ document }, { span }) => {
+    const lead = document.text.slice(document.lineSpan(document.lineAt(span.start)).start, span.start);
+    const text = (/^\s*$/.test(lead) ? lead : "") + document.text.slice(span.start, span.end);
+    return { replacement: text.replace(/\((?=[^()]*\)\s*(\{|:|=>|->))/, "( ") };
+  }),
+  delete_symbol: atSymbol(
+    "delete_plan",
+    ({ isLocal }) => !isLocal,
+    () => ({ kind: "symbol" }),
+  ),
+  unused_imports: (file) => ["delete_plan", { kind: "unused_imports", path: file.path }],
+  dead_code: (file) => ["delete_plan", { kind: "dead_code", path: file.path }],
+  extract_function: extract("function", "statement"),
+  extract_variable: extract("variable", "expression"),
+  extract_constant: extract("constant", "literal"),
+  inline_variable: atSymbol("inline_plan", isVariable, () => ({ kind: "variable" })),
+  inline_function: atSymbol(
+    "inline_plan",
+    ({ kind }) => kind === "Function",
+    () => ({ kind: "function" }),
+  ),
+  reorder_parameters: atSymbol(
+    "reorder_plan",
+    (symbol) => isCallable(symbol) && parametersOf(symbol).length > 1,
+    (_, symbol) => {
+      const [first, second, ...rest] = parametersOf(symbol);
+      return { kind: "parameters", order: [second, first, ...rest] };
+    },
+  ),
+  sort_imports: (file) => ["reorder_plan", { kind: "imports", path: file.path }],
+  to_async: atSymbol("transform_plan", isCallable, () => ({ kind: "to_async" })),
+  loop_to_iterator: atNode("transform_plan", "loop", () => ({ kind: "loop_to_iterator" })),
+};
+
+const TYPESCRIPT_ROLES = {
+  statement: (node) => ts.isBlock(node.parent) && ts.isStatement(node),
+  expression: (node) =>
+    (ts.isCallExpression(node) ||
+      ts.isConditionalExpression(node) ||
+      ts.isBinaryExpression(node) ||
+      ts.isNewExpression(node)) &&
+    !ts.isExpressionStatement(node.parent),
+  literal: (node) =>
+    (ts.isNumericLiteral(node) || ts.isStringLiteral(node)) &&
+    (ts.isExpression(node.parent) || ts.isReturnStatement(node.parent)),
+  loop: (node) => ts.isForOfStatement(node) || ts.isForStatement(node),
+};
+
+/** For the other languages, by the names that their grammars share. */
+const GRAMMAR_ROLES = {
+  statement: /^(expression|if|for)_statement$|^(let|short_var)_declaration$/,
+  expression: /^(call|call_expression|method_invocation|binary_(operator|expression))$/,
+};
+
+export class SitePicker {
+  #workspace;
+  #within;
+  #state;
+  #names = 0;
+
+  constructor(workspace, { seed, within }) {
+    this.#workspace = workspace;
+    this.#within = within;
+    this.#state = seed >>> 0;
+  }
+
+  /** A tool call for the operation, on the tree as it is now. */
+  async pick(operation) {
+    const context = { workspace: this.#workspace, snapshot: this.#workspace.snapshot(), task: new Task() };
+    try {
+      const code = languagesPresent(context).filter(({ capabilities }) => capabilities.rename);
+      const byLanguage = await Promise.all(code.map((language) => sourceFilesOf(context, language)));
+      const [files = []] = byLanguage
+        .map((all) => all.filter((file) => file.startsWith(this.#within)))
+        .sort((a, b) => b.length - a.length);
+      for (let tries = 0; tries < FILES_TRIED && files.length > 0; tries++) {
+        const file = this.#choose(files);
+        const request =
+          context.snapshot.tryDocument(file) && (await OPERATIONS[operation](this.#describe(context, file, files)));
+        if (request) return request;
+      }
+      return undefined;
+    } finally {
+      this.#workspace.endCall();
+    }
+  }
+
+  #describe(context, file, files) {
+    const language = languageOf(this.#workspace, file).id;
+    const document = context.snapshot.document(file);
+    const isSibling = (other) =>
+      other !== file && path.dirname(other) === path.dirname(file) && path.extname(other) === path.extname(file);
+    return {
+      path: file,
+      language,
+      document,
+      siblings: files.filter(isSibling),
+      choose: (items) => this.#choose(items),
+      freshName: (stem) => `${stem}${/^[A-Z_\d]{2,}$/.test(stem) ? "ZZ" : "zz"}${++this.#names}`,
+      symbols: async () => (await symbolsOf(context, file)).all.filter(({ isImport }) => !isImport),
+      spansOf: (role) =>
+        language === "typescript" ? typescriptSpans(context, file, role) : grammarSpans(language, document, role),
+    };
+  }
+
+  /** A linear congruential generator, of whose output only the high bits are used. */
+  #choose(items) {
+    this.#state = (Math.imul(this.#state, 1664525) + 1013904223) >>> 0;
+    return items[Math.floor((this.#state / 2 ** 32) * items.length)];
+  }
+}
+
+function typescriptSpans(context, file, role) {
+  const spans = [];
+  walk(parseFile(context, file), (node) => {
+    if (node.parent && TYPESCRIPT_ROLES[role](node)) spans.push({ start: node.getStart(), end: node.end });
+  });
+  return spans;
+}
+
+function grammarSpans(language, document, role) {
+  const below = (node) => node.children().flatMap((child) => [child, ...below(child)]);
+  const kinds = GRAMMAR_ROLES[role];
+  return kinds
+    ? below(trees.parseDocument(language, document))
+        .filter((node) => kinds.test(trees.kindOf(node)))
+        .map(trees.spanOf)
+    : [];
+}

@@ -16,7 +16,9 @@ Plans: the reply is a digest. plan_show pages the whole diff, and detail "full" 
 Booleans default to false unless the schema says otherwise. Lists take limit and offset. A long reply is cut, and says how to get the rest; giving limit allows a longer one.`;
 
 export function toListedTool(tool: Tool, extra: Record<string, z.ZodType>): ListedTool {
-  const { properties, required } = inputSchemaOf(z.object({ ...tool.input.shape, ...extra }), { edit: compact });
+  // The instructions mention this hint, which is seldom needed.
+  const { symbol_kind: _, ...shape } = tool.input.shape;
+  const { properties, required } = inputSchemaOf(z.object({ ...shape, ...extra }), { edit: compact });
   for (const [name, value] of Object.entries(tool.mcp?.defaults ?? {})) {
     Object.assign(properties?.[name] ?? {}, { default: value });
   }

@@ -48,16 +48,30 @@ test.each([
   expect(json.description).toBe("Renames function total to sum across 2 files");
 });
 
+test.each([
+  [["rename", "cart.ts", "basket.ts"], { kind: "file", path: "src/cart.ts", new_name: "basket.ts" }],
+  [["rename", "../src", "../lib"], { kind: "directory", path: "src" }],
+  [["move", "cart.ts", "shop/"], { kind: "file", destination: "src/shop/" }],
+  [["delete", "test.ts"], { kind: "file", path: "src/test.ts" }],
+  [["delete", "unused-imports"], { kind: "unused_imports", scope: "workspace" }],
+  [["replace-method", "total", "-", "--mode", "replace-body"], { symbol: "total", replacement: "return 0;" }],
+])("%j becomes its tool's arguments", (words, args) => {
+  const root = makeShop({ "mortise.config.json": "{}" });
+  const { json } = mortise(path.join(root, "src"), [...words, "--json", "--no-verify"], { input: "return 0;" });
+  expect(json).toMatchObject({ steps: [{ args }] });
+});
+
 test("exit statuses", () => {
   const root = makeShop();
   const capture = ["rename", "checkout.discount", "shipping"];
   const cases = [
     [[...RENAME, "--fail-on-changes"], 3],
-    [["delete", "unused-imports", "src/receipt.ts", "--fail-on-changes"], 0],
+    [["delete", "unused-imports", "--fail-on-changes"], 0],
     [capture, 1],
     [[...capture, "--force"], 1],
     [["apply", "0123"], 1],
     [["rename", "total"], 2],
+    [["rename", "src/cart.ts", "total", "--apply"], 2],
     [[...RENAME, "--line", "x"], 2],
     [[...RENAME, "--validate", "exit 0"], 2],
     [["apply", "0123", "--validate", ""], 2],

@@ -4,6 +4,7 @@ import type { Tool } from "../../tools/define.js";
 import { inputSchemaOf, type JsonSchema } from "../../tools/json-schema.js";
 import { parseArguments } from "../../tools/normalize.js";
 import { findTool } from "../../tools/registry.js";
+import { extensionOf } from "../../workspace/paths.js";
 import { asUsage, perform, UsageError } from "../action.js";
 import { readStdinText } from "../input.js";
 import type { Invocation } from "../invocation.js";
@@ -48,13 +49,13 @@ const SYNTAX: Record<string, Syntax> = {
   },
   extract: {
     tool: "extract_plan",
-    usage: "<kind> <subject> <name>",
+    usage: "[kind] <subject> <name>",
     last: "name",
     examples: ["function src/cart.ts:12:2-15:3 applyDiscount", 'variable src/cart.ts net --text "price * amount"'],
   },
   inline: {
     tool: "inline_plan",
-    usage: "<kind> <subject>",
+    usage: "[kind] <subject>",
     examples: ["variable src/cart.ts total.rate", "function src/cart.ts:20:9"],
   },
   reorder: {
@@ -118,14 +119,18 @@ async function argumentsOf(
   const kind = "kind" in flags ? undefined : kinds.find((each) => each === words[0]?.replaceAll("-", "_"));
   if (kind && (words.length > 1 || hasSubject || SWEEPS.includes(kind))) args.kind = words.shift() && kind;
   if (words.length > 2) throw new UsageError(`There are too many arguments. ${usage}`);
-  if (words.length === 0 && !hasSubject && !SWEEPS.includes(String(args.kind))) {
-    throw new UsageError(`An argument is missing. ${usage}`);
+  if (words.length === 0 && !hasSubject) {
+    if (!SWEEPS.includes(String(args.kind))) throw new UsageError(`An argument is missing. ${usage}`);
+    args.scope ??= "workspace";
   }
 
   const subject = "path" in flags && words.length === 1 ? { symbol: words[0] } : subjectArguments(invocation, words);
   for (const [name, value] of Object.entries(subject)) {
     if (value !== undefined && name in args) throw new UsageError(`The ${name} is given twice. ${usage}`);
     args[name] ??= value;
+  }
+  if (last && looksUnfinished(invocation, args, args[last])) {
+    throw new UsageError(`${args[last]} could be a symbol or the file's new path. ${usage}, or add --kind file.`);
   }
   if (typeof args.destination === "string") args.destination = invocation.path(args.destination);
   if (args.replacement === "-") args.replacement = await readStdinText(invocation);
@@ -134,6 +139,13 @@ async function argumentsOf(
     args.new_name = invocation.path(args.new_name);
   }
   return args;
+}
+
+/** `rename cart.ts total` more likely lacks its new name than renames the file to "total". */
+function looksUnfinished(invocation: Invocation, args: Arguments, last: unknown): boolean {
+  if (args.kind !== undefined || impliedKind(invocation, args, ["file"]) === undefined) return false;
+  if (!("new_name" in args || "destination" in args) || typeof last !== "string") return false;
+  return extensionOf(String(args.path)) !== "" && !/[./\\]/.test(last) && !entryAt(invocation, invocation.path(last));
 }
 
 /** A path alone means that file or folder, and a symbol that moves to a file which is not there means a new module. */

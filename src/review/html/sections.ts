@@ -1,4 +1,5 @@
 import type { PlanWarning } from "../../plan/schema.js";
+import { parentOf } from "../../workspace/paths.js";
 import { compareText } from "../../workspace/wording.js";
 import type { Content, FileDiff } from "../file-diffs.js";
 import { type DiffLine, hunksOf } from "../hunks.js";
@@ -54,5 +55,7 @@ export function sectionsOf({ files, disk }: Review, notes: readonly Note[]): Sec
     const text = (disk.isListed(path) && disk.tryDocument(path)?.text) || "";
     return { path, title: path, diff: undefined, content: { hunks: hunksOf(text, text, noted(own)) }, notes: own };
   });
-  return [...changed, ...untouched.sort((a, b) => compareText(a.path, b.path))];
+  const byFolder = (a: Section, b: Section): number =>
+    compareText(parentOf(a.path), parentOf(b.path)) || compareText(a.path, b.path);
+  return [...changed.sort(byFolder), ...untouched.sort(byFolder)];
 }

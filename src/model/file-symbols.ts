@@ -23,7 +23,7 @@ export class FileSymbols {
   constructor(path: string, outline: readonly Declaration[]) {
     this.roots = outline.map((declaration) => this.#add(path, declaration, undefined));
     for (const equals of this.#byQualifiedName.values()) {
-      if (equals.length > 1) for (const [index, symbol] of equals.entries()) symbol.nodeId += `#${index + 1}`;
+      if (equals.length > 1) number(equals);
     }
   }
 
@@ -58,7 +58,26 @@ export class FileSymbols {
         : (declaration.owner ?? parent?.qualifiedName);
     const qualifiedName = container === undefined ? declaration.name : `${container}.${declaration.name}`;
     const nodeId = `${kebabKind(declaration.kind)}:${path}:${qualifiedName}`;
-    const symbol: FileSymbol = { ...declaration, path, qualifiedName, container, nodeId, parent, children: [] };
+    const { name, kind, span, nameSpan, detail, noun, isLocal, isImport, owner, mergeKey } = declaration;
+    // Spelled out, since a spread takes ten times as long.
+    const symbol: FileSymbol = {
+      name,
+      kind,
+      span,
+      nameSpan,
+      detail,
+      noun,
+      isLocal,
+      isImport,
+      owner,
+      mergeKey,
+      path,
+      qualifiedName,
+      container,
+      nodeId,
+      parent,
+      children: [],
+    } satisfies Record<keyof FileSymbol, unknown>;
     this.all.push(symbol);
     const equals = this.#byQualifiedName.get(qualifiedName);
     if (equals) equals.push(symbol);
@@ -66,6 +85,13 @@ export class FileSymbols {
     symbol.children = declaration.children.map((child) => this.#add(path, child, symbol));
     return symbol;
   }
+}
+
+/** Locals come last and leave the others' IDs alone, so an outline without them gives the same IDs. */
+function number(equals: FileSymbol[]): void {
+  equals.sort((a, b) => Number(a.isLocal === true) - Number(b.isLocal === true));
+  const isAlone = equals.filter(({ isLocal }) => !isLocal).length === 1;
+  for (const [index, symbol] of equals.entries()) if (symbol.isLocal || !isAlone) symbol.nodeId += `#${index + 1}`;
 }
 
 /** Of the symbols that match `name`, those that a user means most plainly. */

@@ -1,7 +1,7 @@
 import type { Context } from "../languages/language.js";
 import { capabilityFor, languageOf, languagesPresent, sourceFilesOf } from "../languages/lookup.js";
 import { symbolsOf } from "../languages/symbols.js";
-import { bestMatches, type FileSymbol } from "../model/file-symbols.js";
+import { bestMatches, type FileSymbol, type FileSymbols } from "../model/file-symbols.js";
 import type { Target } from "../model/target.js";
 import type { Place } from "../plan/change-set.js";
 import { MortiseError } from "../workspace/errors.js";
@@ -109,6 +109,8 @@ async function byNodeId(context: Context, nodeId: string, options: TargetOptions
     return exact.length > 0 ? exact : symbols.named(wanted);
   };
   const candidates = equalsOf(name);
+  const named = candidates.find((symbol) => symbol.nodeId === `${kind}:${path}:${name}`);
+  if (named) return named;
   if (candidates.length > 0) return chooseSymbol(context.snapshot, candidates, { ...options, kind, label: nodeId });
   const [, bare = "", ordinal] = /^(.+)#(\d+)$/s.exec(name) ?? [];
   const picked = equalsOf(bare)[Number(ordinal) - 1];
@@ -160,12 +162,29 @@ async function byNameInFolder(context: Context, folder: string, name: string, ch
     files.push(...(await sourceFilesOf(context, language)).filter((file) => isWithin(file, folder)));
   }
   const bare = name.slice(name.lastIndexOf(".") + 1);
-  const matches: FileSymbol[] = [];
-  for (const file of findMentions(context.snapshot, files, bare).keys()) {
-    matches.push(...(await symbolsOf(context, file)).matching(name).filter(({ isImport }) => !isImport));
-  }
+  const { symbols, failure } = await symbolsIn(context, findMentions(context.snapshot, files, bare).keys());
+  const matches = symbols.flatMap((each) => each.matching(name)).filter(({ isImport }) => !isImport);
   if (matches.length > 0) return chooseSymbol(context.snapshot, bestMatches(matches, name), choice);
-  throw symbolNotFound(name, folder || "the workspace", await symbolsResembling(context, files, bare));
+  throw failure ?? symbolNotFound(name, folder || "the workspace", await symbolsResembling(context, files, bare));
+}
+
+/** A stray file whose language has no server or grammar here must not hide a match in another. */
+async function symbolsIn(
+  context: Context,
+  files: Iterable<string>,
+): Promise<{ symbols: FileSymbols[]; failure: MortiseError | undefined }> {
+  const symbols: FileSymbols[] = [];
+  let failure: MortiseError | undefined;
+  for (const file of files) {
+    try {
+      symbols.push(await symbolsOf(context, file));
+    } catch (error) {
+      if (!(error instanceof MortiseError) || !["E_NO_LANGUAGE_SERVER", "E_NOT_SUPPORTED"].includes(error.name))
+        throw error;
+      failure ??= error;
+    }
+  }
+  return { symbols, failure };
 }
 
 /** A misspelt name usually keeps one of its halves, which finds the files worth parsing. */
@@ -173,9 +192,9 @@ async function symbolsResembling(context: Context, files: readonly string[], nam
   const halves = [name.slice(0, Math.ceil(name.length / 2)), name.slice(Math.floor(name.length / 2))];
   const readable = files.filter((file) => context.snapshot.tryDocument(file));
   const likely = readable.filter((file) => halves.some((half) => context.snapshot.text(file).includes(half)));
-  const symbols: FileSymbol[] = [];
-  for (const file of (likely.length > 0 ? likely : readable).slice(0, FILES_READ_FOR_SUGGESTIONS)) {
-    symbols.push(...(await symbolsOf(context, file)).all.filter(({ isLocal }) => !isLocal));
-  }
-  return symbols;
+  const { symbols } = await symbolsIn(
+    context,
+    (likely.length > 0 ? likely : readable).slice(0, FILES_READ_FOR_SUGGESTIONS),
+  );
+  return symbols.flatMap(({ all }) => all).filter(({ isLocal }) => !isLocal);
 }

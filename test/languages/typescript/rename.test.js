@@ -113,6 +113,7 @@ describe("renames", () => {
     ["a promise", "const later = Promise.resolve({ «n»: 3 });\nconst p: Promise<O> = later;"],
     ["a class that never says so", "class K { «n» = 3 }\nrun(new K());"],
     ["a record's values", "const table = { a: { «n»: 3 } };\nconst r: Record<string, O> = table;"],
+    ["a fallback", "const spare = { «n»: 3 };\nconst pick = (o?: O) => (o ?? spare).«n»;"],
     ["a cast", "const raw = { «n»: 3 };\nrun(raw as O);"],
   ])("an optional field fed by %s", (_, source) => {
     const header = "interface O { «n»?: number }\nfunction run(o: O) { return o.«n»; }\nconst unrelated = { n: 1 };\n";

@@ -61,8 +61,18 @@ function sitesIn(node: ts.Node): ts.Node[] {
   }
   if (ts.isClassLikeDeclaration(node)) return node.heritageClauses ? [...node.heritageClauses] : [];
   if (ts.isArrayLiteralExpression(node)) return [...node.elements].filter(mayCarryMembers);
+  if (isChoice(node))
+    return (ts.isConditionalExpression(node) ? [node.whenTrue, node.whenFalse] : [node.left, node.right]).filter(
+      mayCarryMembers,
+    );
   const value = handedValue(node);
   return value && mayCarryMembers(value) ? [value] : [];
+}
+
+/** The type of `a || b` is that of `a` alone where `b` fits it, so `b` is received as that. */
+function isChoice(node: ts.Node): node is ts.ConditionalExpression | ts.BinaryExpression {
+  if (!ts.isBinaryExpression(node)) return ts.isConditionalExpression(node);
+  return [ts.SyntaxKind.BarBarToken, ts.SyntaxKind.QuestionQuestionToken].includes(node.operatorToken.kind);
 }
 
 function handedValue(node: ts.Node): ts.Node | undefined {
@@ -131,7 +141,10 @@ class FlowSearch {
     }
     if ((ts.isCallExpression(parent) || ts.isNewExpression(parent)) && parent.expression === site)
       return yield* this.#constraintFlows(parent);
-    const target = yield* checker.getContextualType.gen(site as ts.Expression);
+    const contextual = isChoice(parent) ? undefined : yield* checker.getContextualType.gen(site as ts.Expression);
+    const isMerged = isChoice(parent) || (!contextual && ts.isArrayLiteralExpression(parent));
+    const merged = isMerged ? yield* checker.getTypeAtLocation.gen(parent) : undefined;
+    const target = contextual ?? (isChoice(parent) ? merged : merged && (yield* merged.getNumberIndexType.gen()));
     if (!target || !(target.flags & STRUCTURED)) return [];
     return [{ source: yield* checker.getTypeAtLocation.gen(site), target, site }];
   }

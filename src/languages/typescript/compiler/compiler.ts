@@ -15,7 +15,7 @@ import { layoutOf } from "../projects/layouts.js";
 import { DiskWatch } from "./disk-watch.js";
 import { FileNames } from "./file-names.js";
 import { overlayOf } from "./overlay.js";
-import { askEach, type Query } from "./requests.js";
+import { askEach } from "./requests.js";
 import { type CompilerState, CompilerView } from "./view.js";
 
 /** The compiler's view of the context's snapshot. */
@@ -67,9 +67,10 @@ export class Compiler implements Resource {
   /** Syntax trees that belong to no program, which is far cheaper where no types are needed. */
   parse(files: readonly { path: string; text: string }[]): SourceFile[] {
     const { api, names } = this;
-    return askEach(api, files, function* ({ path, text }): Query<SourceFile> {
-      const lease = yield* api.createSourceFile.gen(names.absolute(path), text);
-      yield* lease.dispose.gen();
+    // A batch would carry each tree as base64 in JSON, which costs far more than the round trips.
+    return files.map(({ path, text }) => {
+      const lease = api.createSourceFile(names.absolute(path), text);
+      lease.dispose();
       return lease.sourceFile;
     });
   }

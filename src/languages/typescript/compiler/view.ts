@@ -14,7 +14,6 @@ import type { Compiler } from "./compiler.js";
 import { LoadedProject } from "./loaded-project.js";
 import { ModuleGraph } from "./module-graph.js";
 import { PackageAliases } from "./package-aliases.js";
-import { askEach } from "./requests.js";
 
 /** A compiler snapshot, and the program that it holds for each project. */
 export interface CompilerState {
@@ -55,11 +54,9 @@ export class CompilerView {
     return { path, sourceFile: project.sourceFile(path), project };
   }
 
-  /** Like `open` for each, in a few round trips. */
+  /** Like `open` for each, with their projects loaded together. */
   openAll(paths: readonly string[]): OpenFile[] {
     this.load(paths.map((path) => this.#ownerOf(path)));
-    const { api, names } = this.compiler;
-    askEach(api, paths, (path) => this.projectOf(path).program.getSourceFile.gen(names.absolute(path)));
     return paths.map((path) => this.open(path));
   }
 

@@ -10,7 +10,7 @@ interface View {
   symbolLevels: number;
   showsImports: boolean;
   treeLevels: number;
-  /** The most entries of one folder. */
+  /** The most entries of one folder, on the last level. */
   width: number;
 }
 
@@ -36,9 +36,10 @@ function* narrowingViews(tree: readonly OverviewNode[]): Generator<View> {
   for (let symbolLevels = symbolDepthOf(tree) - 1; symbolLevels >= 0; symbolLevels--) yield { ...open, symbolLevels };
   const bare = { ...open, showsImports: false };
   yield bare;
-  for (let treeLevels = treeDepthOf(tree) - 1; treeLevels > 1; treeLevels--) yield { ...bare, treeLevels };
-  // One crowded folder should not hide what is in its neighbours.
-  for (const width of [100, 50, 25]) yield { ...bare, treeLevels: 2, width };
+  for (let treeLevels = treeDepthOf(tree); treeLevels > 1; treeLevels--) {
+    // One crowded folder should not hide what is in its neighbours.
+    for (const width of [Infinity, 50, 20]) yield { ...bare, treeLevels, width };
+  }
   yield { ...bare, treeLevels: 1 };
   for (let width = Math.min(tree.length, 4096) >> 1; width > 0; width >>= 1) yield { ...bare, treeLevels: 1, width };
   yield { ...bare, treeLevels: 1, width: 0 };
@@ -48,9 +49,8 @@ function describe({ symbolLevels, treeLevels, width, showsImports }: View): stri
   if (symbolLevels > 0) return `symbols below level ${symbolLevels} are shown as counts`;
   if (showsImports) return "symbols are shown as counts";
   if (treeLevels === Infinity) return "what is in each file is shown as counts";
-  const crowded =
-    width === Infinity ? "" : `, and so is all but the first ${count(width, "entry", "entries")} of a folder`;
-  return `what lies below level ${treeLevels} of the tree is shown as counts${crowded}`;
+  const crowded = width === Infinity ? "" : ` or past a folder's first ${count(width, "entry", "entries")} there`;
+  return `symbols, and what lies below level ${treeLevels} of the tree${crowded}, are shown as counts`;
 }
 
 class Folder {
@@ -62,7 +62,8 @@ class Folder {
   }
 
   entries(nodes: readonly OverviewNode[], level: number): { children: OverviewNode[]; folded: Folded | undefined } {
-    const kept = level > this.#view.treeLevels ? 0 : this.#view.width;
+    const { treeLevels, width } = this.#view;
+    const kept = level < treeLevels ? Infinity : level === treeLevels ? width : 0;
     const children = nodes.slice(0, kept).map((node) => this.#node(node, level));
     return { children, folded: nonEmpty(totalOf(nodes.slice(kept))) };
   }

@@ -14,8 +14,11 @@ export function markdownOutline({ text }: TextFile): Declaration[] {
     }
   };
 
-  // The grammar misses a heading on a last line that has no line end.
-  for (const heading of descendantsOfKind(parseText("markdown", `${text}\n`), "atx_heading", "setext_heading")) {
+  for (const heading of descendantsOfKind(
+    parseText("markdown", withinGrammar(text)),
+    "atx_heading",
+    "setext_heading",
+  )) {
     const content = heading.field("heading_content");
     const written = content?.text().replace(/(^|\s)#+\s*$/, "") ?? "";
     if (!content || written.trim() === "") continue;
@@ -36,6 +39,11 @@ export function markdownOutline({ text }: TextFile): Declaration[] {
   }
   closeSections(0, text.length);
   return roots;
+}
+
+/** The grammar misses a closing fence with blanks after it, and a heading without a line end. Offsets are kept. */
+function withinGrammar(text: string): string {
+  return `${text.replace(/(?<=```|~~~)[ \t]+$/gm, (blanks) => "\n".repeat(blanks.length))}\n`;
 }
 
 function levelOf(heading: SyntaxNode): number {

@@ -116,6 +116,18 @@ describe("codebase_overview", () => {
     }
   });
 
+  test("a symbol has one nodeId at every depth, whatever locals share its name", async () => {
+    const source =
+      "{ const a = 1; }\nexport const a = 2;\nexport function f(b) {}\nexport namespace f { export let b; }\n";
+    const { call } = openSession({ "a.ts": source });
+    const at = async (depth) => symbolsIn((await call("codebase_overview", { depth })).tree);
+    const deep = await at(3);
+    for (const { nodeId, range } of await at(2))
+      expect(deep.find((each) => each.nodeId === nodeId)?.range).toEqual(range);
+    for (const { nodeId, range } of deep)
+      expect((await call("get_hover", { nodeId })).range.start.line).toBe(range.start);
+  });
+
   test("each nodeId in the overview of rxjs resolves back to its declaration", async () => {
     const root = fs.realpathSync(path.dirname(createRequire(import.meta.url).resolve("rxjs/package.json")));
     const workspace = new Workspace(root);
@@ -146,6 +158,14 @@ describe("search_symbol_search", () => {
     expect([...(await search("found")), ...(await search("hidden")), ...(await search("(.*"))]).toEqual([]);
     expect((await rejectionOf(search("a", { kinds: ["Metod"] }))).message).toContain("Method");
     expect((await rejectionOf(call("search_symbol_search"))).name).toBe("E_INVALID_ARGUMENT");
+  });
+
+  test("a fence with blanks after it still closes", async () => {
+    const { call } = openSession({ "a.md": "# One \n```  \n# code\n```  \n# Two" });
+    expect((await call("get_document_symbols", { path: "a.md" })).symbols.map(({ name }) => name)).toEqual([
+      "One",
+      "Two",
+    ]);
   });
 
   test("outlines a document with its headings nested", async () => {

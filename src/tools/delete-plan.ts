@@ -30,7 +30,10 @@ export const deletePlan = definePlanTool({
   async draft(args, context) {
     const { kind, path } = args;
     if (kind === "symbol") {
-      const target = await resolveTarget(context, args, { distinct: true });
+      // A name alone means all the declarations that share it. A line, a kind or a node ID picks one of them.
+      const distinct = (args.line ?? args.symbol_kind ?? args.nodeId) !== undefined;
+      const found = await resolveTarget(context, args, { distinct });
+      const target = distinct ? { ...found, resolvedVia: "position" as const } : found;
       const action = `Deletes ${nounFor(target.symbol ?? target)} ${target.symbol?.qualifiedName ?? target.name}`;
       return draftFor(context, "deleteSymbol", { path: target.site.path, kind, action }, { target });
     }

@@ -1,0 +1,85 @@
+// Objects to deleting files that code or a manifest still leads to.
+
+import type { Citation } from "../../../../plan/draft.js";
+import { baseName, joinPaths, parentOf } from "../../../../workspace/paths.js";
+import { count } from "../../../../workspace/wording.js";
+import type { DraftContext } from "../../../language.js";
+import type { DeletePathsRequest } from "../../../refactorings.js";
+import { viewOf } from "../../compiler/compiler.js";
+import { guardMentions, guardProjectsOf } from "../../guards.js";
+import { declaredEntriesOf } from "../../usage/entry-points.js";
+import { computedLoadsIn, linkFiles } from "../../usage/module-links.js";
+import { embeddedImports } from "../../usage/path-mentions.js";
+
+export async function deletePaths(context: DraftContext, { files }: DeletePathsRequest): Promise<void> {
+  const { draft } = context;
+  const deleted = new Set(files);
+  await context.task.checkpoint("Finding what uses the files");
+  const places = [...usesInCode(context, deleted), ...usesInManifests(context, deleted)].filter(
+    ({ path }) => !deleted.has(path),
+  );
+  if (places.length > 0) {
+    draft.object({
+      name: "E_STILL_REFERENCED",
+      problem: `${files.length === 1 ? files[0] : "The directory"} is still used in ${count(places.length, "place")}.`,
+      remedy: "Remove those uses first: text_edit_plan and base_plan_id can do it in the same plan.",
+      places,
+    });
+  }
+  guardProjectsOf(context, files);
+  guardMentions(context, namesOf(files));
+}
+
+/** The words that a specifier must hold to lead to one of the files. Any path into a folder has the folder's name. */
+function namesOf(files: readonly string[]): Set<string> {
+  const names = files.flatMap((file) => {
+    const stem = baseName(file).replace(/(?<=.)\..*/, "");
+    return stem === "index" || files.length > 1 ? [baseName(parentOf(file)) || stem] : [stem];
+  });
+  return new Set(names);
+}
+
+function usesInCode(context: DraftContext, deleted: ReadonlySet<string>): Citation[] {
+  const { layout, graph, snapshot } = viewOf(context);
+  const stems = [...new Set([...deleted].map((file) => baseName(file).replace(/(?<=.)\..*/, "")))];
+  const mayUse = (text: string): boolean =>
+    /\b(import|require)\s*[(.]|\bURL\b|\.mock\b/.test(text) || stems.some((stem) => text.includes(stem));
+  const candidates = new Set([
+    ...[...deleted].flatMap((file) => graph.importersOf(file)),
+    ...layout.sources.filter((file) => !deleted.has(file) && mayUse(snapshot.tryDocument(file)?.text ?? "")),
+  ]);
+  const places: Citation[] = [];
+  for (const file of linkFiles(context, candidates)) {
+    const { path } = file;
+    for (const { start, targets } of file.references) {
+      const target = targets.find((each) => deleted.has(each));
+      if (target !== undefined) places.push({ path, offset: start, reason: `refers to ${target}` });
+    }
+    for (const { node, prefix } of deleted.has(path) ? [] : computedLoadsIn(file)) {
+      const target = prefix === undefined ? undefined : [...deleted].find((each) => each.startsWith(prefix));
+      if (target !== undefined)
+        places.push({ path, offset: node.getStart(), reason: `may load ${target}, by a computed path` });
+    }
+  }
+  for (const { target, ...place } of embeddedImports(context))
+    if (deleted.has(target)) places.push({ ...place, reason: `refers to ${target}` });
+  return places;
+}
+
+function usesInManifests(context: DraftContext, deleted: ReadonlySet<string>): Citation[] {
+  const { layout, snapshot } = viewOf(context);
+  const cite = (path: string, written: string, reason: string): Citation => {
+    return { path, offset: Math.max(0, snapshot.tryDocument(path)?.text.indexOf(written) ?? 0), reason };
+  };
+  const entries = layout.packages.flatMap((each) =>
+    declaredEntriesOf(layout, each)
+      .filter(({ written, sources }) => !written.includes("*") && sources.some((source) => deleted.has(source)))
+      .map(({ written }) => cite(joinPaths(each.directory, "package.json"), written, `has the entry point ${written}`)),
+  );
+  const configs = layout.configs.flatMap(({ path, files = [], sources, references }) =>
+    [...files, ...sources, ...references]
+      .filter((file) => deleted.has(file))
+      .map((file) => cite(path, baseName(file), `names ${file}`)),
+  );
+  return [...entries, ...configs];
+}

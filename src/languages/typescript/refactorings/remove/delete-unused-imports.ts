@@ -1,0 +1,28 @@
+// Removes the imported names that a file does not use.
+//
+//   import "./boot.js";                         import "./boot.js";
+//   import { saw, awl } from "./tools.js";      import { awl } from "./tools.js";
+//   import type { Kit } from "./kit.js";        use(awl);
+//   use(awl);
+
+import type { DraftContext } from "../../../language.js";
+import type { CleanUpRequest } from "../../../refactorings.js";
+import { guardProjectsOf } from "../../guards.js";
+import { layoutOf } from "../../projects/layouts.js";
+import { LoadEffects } from "../../usage/load-effects.js";
+import { linkFiles } from "../../usage/module-links.js";
+import { unusedImportsOf } from "../../usage/unused-imports.js";
+import { removeCode } from "./remove-code.js";
+
+export async function deleteUnusedImports(context: DraftContext, request: CleanUpRequest): Promise<void> {
+  await context.task.checkpoint("Looking for unused imports");
+  const files = linkFiles(context, request.files);
+  const effects = new LoadEffects(context, files);
+  for (const file of files) {
+    const imports = unusedImportsOf(layoutOf(context), file);
+    if (imports.length === 0) continue;
+    await context.task.checkpoint();
+    removeCode(context, effects, file, { nodes: [], imports });
+    guardProjectsOf(context, [file.path]);
+  }
+}

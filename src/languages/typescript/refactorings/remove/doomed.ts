@@ -1,0 +1,77 @@
+import * as ts from "typescript/ast";
+import { nounFor } from "../../../../model/declaration.js";
+import type { FileSymbol } from "../../../../model/file-symbols.js";
+import { declarationOf, type Target } from "../../../../model/target.js";
+import { refusal } from "../../../../plan/refusal.js";
+import type { Context } from "../../../language.js";
+import { symbolsOf } from "../../../symbols.js";
+import { isStatementList } from "../../behaviour/scopes.js";
+import { variableOf } from "../../behaviour/variables.js";
+import { declaringNodeOf, overloadsBefore } from "../../syntax/declarations.js";
+import { nameChildOf } from "../../syntax/nodes.js";
+import type { LinkedFile } from "../../usage/module-links.js";
+import { commonJsExportsOf, FileUnits } from "../../usage/units.js";
+
+/** What goes when a symbol is deleted. */
+export interface Doomed {
+  file: LinkedFile;
+  symbol: FileSymbol;
+  /** Its declarations, the symbol's own first. */
+  declarations: ts.Node[];
+  /** Those, their overloads, and what does nothing but export it. */
+  nodes: ts.Node[];
+  /** What other files know it as. */
+  exportedNames: string[];
+}
+
+/** A name means every declaration that shares it, such as a getter and its setter. A position means only one. */
+export async function doomedBy(context: Context, file: LinkedFile, target: Target): Promise<Doomed> {
+  const symbol = declarationOf(target);
+  const namesakes = (await symbolsOf(context, symbol.path))
+    .withQualifiedName(symbol.qualifiedName)
+    .filter((other) => other.nodeId !== symbol.nodeId && other.mergeKey === symbol.mergeKey);
+  const symbols = [symbol, ...(target.resolvedVia === "symbolName" ? namesakes : [])];
+  const declarations = symbols.map((each) => declaringNodeOf(file.sourceFile, each));
+  const own = declarations.flatMap((node) => [...overloadsBefore(node), removableNodeOf(context, symbol, node)]);
+
+  const name = nameChildOf(declarations[0] as ts.Node);
+  const isLastOfName = symbols.length > namesakes.length;
+  const uses = isLastOfName && name ? (variableOf(name)?.uses ?? []) : [];
+  const exporters = uses.flatMap(({ node }) => exporterOf(node) ?? []);
+  const nodes = [...own, ...exporters];
+  const isDoomed = (node: ts.Node): boolean => nodes.includes(node) || declarations.includes(node);
+  const exportedNames = [...new FileUnits(file.path, file.sourceFile).exports]
+    .filter(([, units]) => isLastOfName && units.some(({ node }) => isDoomed(node)))
+    .map(([exported]) => exported);
+  return { file, symbol, declarations, nodes, exportedNames };
+}
+
+function removableNodeOf(context: Context, symbol: FileSymbol, node: ts.Node): ts.Node {
+  const { parent } = node;
+  if (ts.isBinaryExpression(node)) return parent;
+  if (ts.isBindingElement(node) && ts.isObjectBindingPattern(parent) && ts.isVariableDeclaration(parent.parent)) {
+    if (parent.elements.length > 1) return node;
+    return removableNodeOf(context, symbol, parent.parent);
+  }
+  if (ts.isVariableDeclaration(node) && ts.isVariableStatement(parent.parent)) return node;
+  const isMember = ts.isClassOrTypeElement(node) || ts.isObjectLiteralElement(node) || ts.isEnumMember(node);
+  const isWritten = !(node.flags & (ts.NodeFlags.JSDoc | ts.NodeFlags.Reparsed));
+  if (isWritten && (isMember || ts.isExportSpecifier(node) || (ts.isStatement(node) && isStatementList(parent))))
+    return node;
+  throw refusal(context.snapshot, {
+    name: "E_UNSAFE_REFACTORING",
+    problem: `The ${nounFor(symbol)} ${symbol.name} is part of a signature, a pattern, a loop or a comment, so it cannot go on its own.`,
+    remedy: "Change the code around it with replace_method_plan or text_edit_plan.",
+    places: [{ path: symbol.path, offset: symbol.nameSpan.start, reason: "it is declared here" }],
+  });
+}
+
+/** The `a` of `export { a }` or `module.exports = { a }`, or all of `export default a` or `exports.a = a`. */
+function exporterOf(use: ts.Node): ts.Node | undefined {
+  const { parent } = use;
+  if (ts.isExportSpecifier(parent) || (ts.isExportAssignment(parent) && !parent.isExportEquals)) return parent;
+  const statement = ts.findAncestor(use, (node) => node.parent && ts.isSourceFile(node.parent));
+  const exporters = statement ? commonJsExportsOf(statement).map(([, node]) => node) : [];
+  const holder = ts.isBinaryExpression(parent) ? parent.parent : parent;
+  return exporters.includes(holder) ? holder : undefined;
+}

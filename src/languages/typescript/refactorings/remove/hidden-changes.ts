@@ -1,0 +1,101 @@
+import * as ts from "typescript/ast";
+import type { Citation } from "../../../../plan/draft.js";
+import type { DraftContext } from "../../../language.js";
+import { withWrappers } from "../../behaviour/access.js";
+import { isInType } from "../../behaviour/scopes.js";
+import { findReferences, occurrenceAt, occurrencesOf } from "../../bindings/references.js";
+import { viewOf } from "../../compiler/compiler.js";
+import { nameChildOf, nodeAt } from "../../syntax/nodes.js";
+import { evaluatedPartOf } from "../../usage/dead-code.js";
+import { isDecorated, mattersWhenRun } from "../../usage/declaration-effects.js";
+import { takenFrom, WHOLE_MODULE } from "../../usage/module-links.js";
+import type { Doomed } from "./doomed.js";
+
+const CALLED_BY_LANGUAGE = /^(toString|valueOf|toJSON|then|\[Symbol\.\w+\])$/;
+
+/** Objects where a declaration matters though nothing names it. */
+export function objectToHiddenChanges(context: DraftContext, doomed: Doomed): void {
+  const { symbol, nodes, declarations } = doomed;
+  const { path, name } = symbol;
+  const object = (problem: string, places: Citation[]): void => {
+    const remedy = "Remove it with text_edit_plan if that is what you want.";
+    context.draft.object({ name: "E_UNSAFE_REFACTORING", problem, remedy, places });
+  };
+  const declared = [{ path, offset: symbol.nameSpan.start, reason: "it is declared here" }];
+  const [node] = declarations as [ts.Node];
+
+  const runs = (each: ts.Node): boolean => {
+    const isAssignment = ts.isExpressionStatement(each) && ts.isBinaryExpression(each.expression);
+    const code = isAssignment ? (each.expression as ts.BinaryExpression).right : evaluatedPartOf(each);
+    return !ts.isExportSpecifier(each) && mattersWhenRun(context, path, code);
+  };
+  if (nodes.some(isDecorated))
+    object(`${name} is decorated, and a decorator may register it for others to find.`, declared);
+  else if (nodes.some(runs)) object(`Evaluating ${name} may have side effects, which would go with it.`, declared);
+  if (
+    ts.isObjectBindingPattern(node.parent) &&
+    node.parent.elements.some((each) => each !== node && each.dotDotDotToken)
+  )
+    object(`${name} keeps its key out of a rest element, which would gain it.`, declared);
+  if ((ts.isClassElement(node) || ts.isObjectLiteralElement(node)) && CALLED_BY_LANGUAGE.test(name))
+    object(`JavaScript calls a member named ${name} by itself.`, declared);
+
+  const places = wholeUsesOfOwner(context, path, node);
+  if (places.length > 0) {
+    context.draft.object({
+      name: "E_STILL_REFERENCED",
+      problem: `What holds ${name} is enumerated, indexed or passed on as a whole, so ${name} may be in use.`,
+      remedy: "Remove it with text_edit_plan if you know that it is not.",
+      places,
+    });
+  }
+}
+
+/** Writes out the value of the member after a deleted one, which would otherwise count one lower. */
+export function keepEnumValues(context: DraftContext, { symbol: { path }, declarations: [node] }: Doomed): void {
+  if (!node || !ts.isEnumMember(node) || !ts.isEnumDeclaration(node.parent)) return;
+  const { members } = node.parent;
+  const next = members[members.indexOf(node) + 1];
+  if (!next || next.initializer) return;
+  const { sourceFile, project } = viewOf(context).open(path);
+  const value = project.checker.getConstantValue(nodeAt(sourceFile, next.getStart()).parent as ts.EnumMember);
+  if (value !== undefined) context.draft.changes.insert({ path, offset: next.end }, ` = ${value}`);
+}
+
+/** For a member of an enum or of a named object, the places that use all of that. */
+function wholeUsesOfOwner(context: DraftContext, path: string, member: ts.Node): Citation[] {
+  const keys: string[] = [];
+  let owner = member.parent;
+  while (ts.isObjectLiteralExpression(owner)) {
+    owner = withWrappers(owner).parent;
+    if (!ts.isPropertyAssignment(owner)) break;
+    keys.unshift(owner.name.getText());
+    owner = owner.parent;
+  }
+  if (owner === member.parent && !ts.isEnumDeclaration(owner)) return [];
+  const name = ts.isVariableDeclaration(owner) || ts.isEnumDeclaration(owner) ? nameChildOf(owner) : undefined;
+  const view = viewOf(context);
+  const origin = name && occurrenceAt(view, { path, offset: name.getStart() });
+  if (!origin) {
+    const isExported = ts.isBinaryExpression(owner) && /exports$/.test(owner.left.getText());
+    return isExported ? [] : [{ path, offset: owner.getStart(), reason: "hands the object on" }];
+  }
+  const reachesMember = (node: ts.Node, depth: number): boolean =>
+    takenFrom(node).some(
+      ({ name: key, node: read }) =>
+        key === WHOLE_MODULE || (key === keys[depth] && reachesMember(read.parent, depth + 1)),
+    );
+  return occurrencesOf(findReferences(view, origin))
+    .filter(
+      ({ node, start }) =>
+        (start !== origin.start || node !== origin.node) && !isInType(node) && !(node.flags & ts.NodeFlags.JSDoc),
+    )
+    .filter(({ node }) => !ts.isImportOrExportSpecifier(node.parent) && !ts.isEnumDeclaration(node.parent))
+    .filter(({ node }) =>
+      reachesMember(
+        nameChildOf(node.parent) === node && ts.isPropertyAccessExpression(node.parent) ? node.parent : node,
+        0,
+      ),
+    )
+    .map((use) => ({ path: use.path, offset: use.start, reason: `uses all of ${origin.node.text}` }));
+}

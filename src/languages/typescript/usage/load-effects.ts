@@ -1,0 +1,111 @@
+import { isBuiltin } from "node:module";
+import * as ts from "typescript/ast";
+import type { Context } from "../../language.js";
+import { variableOf } from "../behaviour/variables.js";
+import { isDeclarationFile, isJavaScript, isSourceFile } from "../file-types.js";
+import { bindingsOfStatement, type ImportBinding } from "../imports/import-bindings.js";
+import { requiredBy } from "../imports/module-references.js";
+import type { ResolvedReference } from "../imports/resolution.js";
+import type { ProjectLayout } from "../projects/layout.js";
+import { layoutOf } from "../projects/layouts.js";
+import { packageLocations } from "../projects/observed-files.js";
+import { isExportsObject, isReparsed } from "../syntax/nodes.js";
+import { mattersWhenRun } from "./declaration-effects.js";
+import { type LinkedFile, linkFiles } from "./module-links.js";
+
+/** Tells whether loading a module does anything besides offering its exports. */
+export class LoadEffects {
+  readonly #context: Context;
+  readonly #layout: ProjectLayout;
+  readonly #files: Map<string, LinkedFile | undefined>;
+  readonly #ownEffects = new Map<string, ts.Node | undefined>();
+
+  /** `files` are those that the caller has parsed already. */
+  constructor(context: Context, files: readonly LinkedFile[]) {
+    this.#context = context;
+    this.#layout = layoutOf(context);
+    this.#files = new Map(files.map((file) => [file.path, file]));
+  }
+
+  /** The first statement at a file's top level that does more than declare, import names or export. */
+  firstEffectIn({ path, sourceFile }: LinkedFile): ts.Node | undefined {
+    if (!this.#ownEffects.has(path)) {
+      const matters = (statement: ts.Statement): boolean => {
+        if (isReparsed(statement) || ts.isExportDeclaration(statement) || ts.isImportEqualsDeclaration(statement))
+          return false;
+        if (ts.isImportDeclaration(statement)) return !statement.importClause;
+        const code = exportedValueOf(statement) ?? statement;
+        const onlyLoads = bindingsOfStatement(statement).length > 0 || requiredBy(code) !== undefined;
+        return !onlyLoads && mattersWhenRun(this.#context, path, code);
+      };
+      this.#ownEffects.set(path, sourceFile.statements.find(matters));
+    }
+    return this.#ownEffects.get(path);
+  }
+
+  /** Whether the module that a reference names, or one that it loads in turn, may have an effect. */
+  follow(reference: ResolvedReference): boolean {
+    const pending = [reference];
+    const seen = new Set([reference.path]);
+    for (const { path, specifier, targets } of pending) {
+      if (targets.length === 0 && this.#mayDependencyHaveEffects(path, specifier)) return true;
+      for (const target of targets.filter((each) => !seen.has(each) && !isDeclarationFile(each))) {
+        seen.add(target);
+        if (target.endsWith(".json")) continue;
+        if (!this.#files.has(target) && this.#layout.ownerOf(target))
+          this.#files.set(target, linkFiles(this.#context, [target])[0]);
+        const file = this.#files.get(target);
+        if (isSourceFile(target) && this.#layout.packageOf(target)?.manifest.sideEffects === false) continue;
+        if (!file || this.firstEffectIn(file)) return true;
+        pending.push(...file.references.filter((each) => this.loads(each)));
+      }
+    }
+    return false;
+  }
+
+  /**
+   * Whether a reference loads its module. TypeScript drops an import whose names are not used as values. `remains`
+   * says which bindings and uses to count, to ask the same of the file as it will be.
+   */
+  loads(
+    { path, kind, node, isTypeOnly }: ResolvedReference,
+    remains: (node: ts.Node) => boolean = () => true,
+  ): boolean {
+    if (isTypeOnly || !remains(node) || !["import", "export", "require"].includes(kind)) return false;
+    const statement = ts.findAncestor(node, ({ parent }) => parent && ts.isSourceFile(parent));
+    const bindings = statement ? bindingsOfStatement(statement as ts.Statement) : [];
+    const left = bindings.filter(({ name }) => remains(name));
+    if (bindings.length === 0) return true;
+    if (ts.isCallExpression(node) || this.#keepsEveryImport(path)) return left.length > 0;
+    const isUsedAsValue = ({ name, isTypeOnly: isType }: ImportBinding): boolean =>
+      !isType && (variableOf(name)?.uses ?? []).some((use) => !use.inType && remains(use.node));
+    return left.some(isUsedAsValue);
+  }
+
+  #keepsEveryImport(path: string): boolean {
+    const options = this.#layout.ownerOf(path)?.config?.options;
+    if (isJavaScript(path) || options?.verbatimModuleSyntax === true || options?.preserveValueImports === true)
+      return true;
+    return /^(preserve|error)$/i.test(String(options?.importsNotUsedAsValues));
+  }
+
+  #mayDependencyHaveEffects(from: string, specifier: string): boolean {
+    if (isBuiltin(specifier)) return false;
+    const { observed } = this.#layout;
+    const name = /^(@[^/]+\/)?[^./][^/]*/.exec(specifier)?.[0];
+    if (name === undefined || /\.(css|s[ac]ss|less)$/.test(specifier)) return true;
+    const directory = this.#layout.packageOf(from)?.directory ?? "";
+    const manifest = packageLocations(observed.snapshot.root, directory, `${name}/package.json`).find((file) =>
+      observed.isFile(file),
+    );
+    return manifest === undefined || observed.json(manifest)?.sideEffects !== false;
+  }
+}
+
+/** The value in `module.exports = …` or `exports.a = …`. */
+export function exportedValueOf(statement: ts.Node): ts.Node | undefined {
+  if (!ts.isExpressionStatement(statement) || !ts.isBinaryExpression(statement.expression)) return undefined;
+  const { left, operatorToken, right } = statement.expression;
+  const isExport = isExportsObject(left) || (ts.isPropertyAccessExpression(left) && isExportsObject(left.expression));
+  return isExport && operatorToken.kind === ts.SyntaxKind.EqualsToken ? right : undefined;
+}

@@ -1,0 +1,146 @@
+import * as ts from "typescript/ast";
+import type { Place } from "../../../plan/change-set.js";
+import { findWord } from "../../../workspace/mentions.js";
+import type { Context } from "../../language.js";
+import { searchableFiles } from "../../leftovers.js";
+import { isJavaScript } from "../file-types.js";
+import { isAlwaysModule, isCommonJs, isModuleSyntax } from "../imports/module-format.js";
+import { layoutOf } from "../projects/layouts.js";
+import { isQuoted, unwrap, walk } from "../syntax/nodes.js";
+import { type EntryPoints, findEntryPoints } from "./entry-points.js";
+import type { LoadEffects } from "./load-effects.js";
+import { computedLoadsIn, WHOLE_MODULE } from "./module-links.js";
+import { embeddedImports, pathMentions } from "./path-mentions.js";
+import { isAugmentation, type Unit } from "./units.js";
+import { directEvalIn } from "./unused-imports.js";
+import type { UsageFile, UsageGraph } from "./usage-graph.js";
+
+/** Tells a graph where the program starts, and every way in which code may be used without a visible use. */
+export class RootFinder {
+  readonly #context: Context;
+  readonly #graph: UsageGraph;
+  readonly #imported: Set<string>;
+  /** The units that any file may reach by name, each with the unit that must be in use for that. */
+  readonly #reachableByName = new Map<Unit, Unit | undefined>();
+
+  constructor(context: Context, graph: UsageGraph) {
+    this.#context = context;
+    this.#graph = graph;
+    this.#imported = new Set(
+      [...graph.files.values()].flatMap(({ references }) => references.flatMap(({ targets }) => targets)),
+    );
+  }
+
+  addRoots(given: readonly string[], effects: LoadEffects): EntryPoints {
+    const graph = this.#graph;
+    const entries = findEntryPoints(this.#context, given);
+    for (const path of entries.files) for (const unit of graph.exportedAs(path, WHOLE_MODULE)) graph.addRoot(unit);
+    for (const mention of [
+      ...embeddedImports(this.#context),
+      ...pathMentions(this.#context, [...graph.files.values()]),
+    ])
+      this.#doubtExports(mention.target, `${this.#where(mention)} names its file`);
+    for (const file of graph.files.values()) {
+      this.#doubtComputedLoads(file);
+      this.#doubtNames(file);
+      if (file.sourceFile.statements.some(isAugmentation)) graph.addRoot(file.units.file);
+      for (const unit of file.units.all)
+        if (file.sourceFile.isDeclarationFile || isMarkedPublic(unit)) graph.addRoot(unit);
+    }
+    if (given.length === 0) this.#doubtWithoutEntry(entries, effects);
+    return entries;
+  }
+
+  /** Where nothing says how a package is entered, any of its exports may be the way in. */
+  #doubtWithoutEntry({ files, mains, untraced }: EntryPoints, effects: LoadEffects): void {
+    const layout = layoutOf(this.#context);
+    const entered = new Set([...mains].map((file) => layout.packageOf(file)));
+    for (const file of this.#graph.files.values()) {
+      const home = layout.packageOf(file.path);
+      if (entered.has(home) || files.has(file.path) || this.#imported.has(file.path)) continue;
+      if (file.units.exports.size === 0 && effects.firstEffectIn(file)) entered.add(home);
+    }
+    for (const path of this.#graph.files.keys()) {
+      const home = layout.packageOf(path);
+      const entry = home && untraced.get(home);
+      if (entry !== undefined)
+        this.#doubtExports(path, `the source of its package's entry ${entry} was not found (give entry_points)`);
+      else if (!entered.has(home))
+        this.#doubtExports(path, "no entry point was found for its package (give entry_points)");
+    }
+  }
+
+  #doubtComputedLoads(file: UsageFile): void {
+    const layout = layoutOf(this.#context);
+    for (const { node, prefix } of computedLoadsIn(file)) {
+      const mayLoad = (path: string): boolean =>
+        prefix === undefined
+          ? !this.#imported.has(path) && layout.packageOf(path) === layout.packageOf(file.path)
+          : path.startsWith(prefix);
+      const reason = `${this.#where({ path: file.path, offset: node.getStart() })} loads modules by a computed path`;
+      for (const path of this.#graph.files.keys())
+        if (path !== file.path && mayLoad(path)) this.#doubtExports(path, reason, file.units.around(node));
+    }
+  }
+
+  /** `eval`, the globals of a script, and private members that are reached around the type checker. */
+  #doubtNames(file: UsageFile): void {
+    const { path, sourceFile, units } = file;
+    const evaluation = directEvalIn(sourceFile);
+    const isScript = this.#isScript(file);
+    for (const unit of units.all) {
+      const isPrivate = unit.kind === "member" && !unit.name.startsWith("#");
+      if (evaluation)
+        this.#graph.addDoubt(unit, `${this.#where({ path, offset: evaluation.getStart() })} calls eval`, unit.parent);
+      if (isPrivate && indexesThis(unit.node.parent))
+        this.#graph.addDoubt(unit, "its class looks up members by computed names", unit.parent);
+      const isGlobal = isScript && unit.parent === units.file;
+      if (!isGlobal && !isPrivate) continue;
+      this.#reachableByName.set(unit, isGlobal ? undefined : unit.parent);
+    }
+  }
+
+  /** Searching every file for a name is slow, so it is done only for a unit that would otherwise go. */
+  doubtIfMentioned(unit: Unit): boolean {
+    if (!this.#reachableByName.has(unit)) return false;
+    const user = this.#reachableByName.get(unit);
+    this.#reachableByName.delete(unit);
+    const { snapshot } = this.#context;
+    for (const path of searchableFiles(snapshot, layoutOf(this.#context).outputDirectories)) {
+      const [offset] =
+        path === unit.path || path.endsWith(".md") ? [] : findWord(snapshot.tryDocument(path)?.text ?? "", unit.name);
+      if (offset === undefined) continue;
+      this.#graph.addDoubt(unit, `${this.#where({ path, offset })} mentions it`, user);
+      return true;
+    }
+    return false;
+  }
+
+  #isScript({ path, sourceFile }: UsageFile): boolean {
+    const layout = layoutOf(this.#context);
+    if (sourceFile.statements.some(isModuleSyntax)) return false;
+    return isJavaScript(path) ? isCommonJs(layout, path, sourceFile) === undefined : !isAlwaysModule(layout, path);
+  }
+
+  #doubtExports(path: string, reason: string, user?: Unit): void {
+    for (const unit of this.#graph.exportedAs(path, WHOLE_MODULE)) this.#graph.addDoubt(unit, reason, user);
+  }
+
+  #where({ path, offset }: Place): string {
+    return `${path}:${this.#context.snapshot.document(path).lineAt(offset)}`;
+  }
+}
+
+function isMarkedPublic({ kind, node }: Unit): boolean {
+  const commented = ts.isVariableDeclaration(node) ? node.parent.parent : node;
+  return kind !== "import" && /@public\b/.test(node.getSourceFile().text.slice(commented.pos, commented.getStart()));
+}
+
+function indexesThis(owner: ts.Node): boolean {
+  let found = false;
+  walk(owner, (node) => {
+    if (ts.isElementAccessExpression(node) && !isQuoted(node.argumentExpression))
+      found ||= unwrap(node.expression).kind === ts.SyntaxKind.ThisKeyword;
+  });
+  return found;
+}

@@ -1,0 +1,32 @@
+import * as ts from "typescript/ast";
+import { usesIn, variableOf } from "../behaviour/variables.js";
+import { type ImportBinding, importBindingsOf } from "../imports/import-bindings.js";
+import type { ProjectLayout } from "../projects/layout.js";
+import { hasModifier } from "../syntax/nodes.js";
+import { implicitUsesIn } from "./implicit-uses.js";
+import type { LinkedFile } from "./module-links.js";
+
+/** The imported names that a file does not use, not counting the uses for which `remains` is false. */
+export function unusedImportsOf(
+  layout: ProjectLayout,
+  { path, sourceFile }: LinkedFile,
+  remains: (node: ts.Node) => boolean = () => true,
+): ImportBinding[] {
+  const unused = importBindingsOf(sourceFile).filter(
+    ({ name, statement }) =>
+      !hasModifier(statement, ts.SyntaxKind.ExportKeyword) && !variableOf(name)?.uses.some(({ node }) => remains(node)),
+  );
+  if (unused.length === 0 || directEvalIn(sourceFile)) return [];
+  // A typedef may outlive the declaration that it stands above.
+  const implicit = implicitUsesIn(layout, path, sourceFile).filter(
+    ({ node }) => remains(node) || /@(typedef|callback)\b/.test(sourceFile.text.slice(node.pos, node.getStart())),
+  );
+  const names = new Set(implicit.map(({ name }) => name));
+  return unused.filter(({ local }) => !names.has(local));
+}
+
+/** A call of `eval`, whose string can use any name in scope. */
+export function directEvalIn(sourceFile: ts.SourceFile): ts.Node | undefined {
+  if (!/(?<![.\w])eval\s*\(/.test(sourceFile.text)) return undefined;
+  return usesIn(sourceFile).find(({ node, variable }) => node.text === "eval" && !variable)?.node;
+}

@@ -7,6 +7,8 @@ import { MortiseError } from "../workspace/errors.js";
 import type { Access } from "./access.js";
 import { createServer } from "./server.js";
 
+/** A request may hold a whole plan, which by default can be 64 MiB before it is escaped. */
+const MAX_MESSAGE_BYTES = 128 * 1024 * 1024;
 const ROOTS_TIMEOUT_MS = 5000;
 const PARENT_POLL_MS = 500;
 /** A script may close stdin right after its last request, and still read the answer. */
@@ -36,7 +38,7 @@ export async function serveStdio({ root, commands, signal, ...access }: StdioOpt
   server.onerror = (error) => process.stderr.write(`mortise: ${error.message.slice(0, 500)}\n`);
 
   const gone = clientGone(server, signal);
-  await server.connect(new StdioServerTransport());
+  await server.connect(new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: MAX_MESSAGE_BYTES }));
   if ((await gone) === "stdin") await Promise.race([idle(), delay(LAST_ANSWERS_MS, 0, { ref: false })]);
   await session.close();
   await server.close();

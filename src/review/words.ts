@@ -1,9 +1,9 @@
 import { diffArrays } from "diff";
 import { type DiffLine, type Hunk, withoutLineEnd } from "./hunks.js";
 
-/** Past these, the lines have too little in common for highlights to help. */
-const MAX_CHANGED_WORDS = 60;
-const MAX_LINE_LENGTH = 5000;
+/** Past these, the two sides have too little in common for highlights to help. */
+const MAX_CHANGED_WORDS = 100;
+const MAX_TEXT_LENGTH = 5000;
 const MIN_KEPT_SHARE = 0.2;
 
 export interface Segment {
@@ -11,56 +11,56 @@ export interface Segment {
   changed: boolean;
 }
 
-/** A line before and after, side by side. An unchanged line is on both sides. */
-export interface Row {
-  left?: DiffLine;
-  right?: DiffLine;
-}
-
-/** Pairs each run of removed lines with the added lines that follow it, in order. */
-export function rowsOf(hunk: Hunk): Row[] {
-  const rows: Row[] = [];
-  let unpaired = 0;
-  for (const line of hunk) {
-    const waiting = rows[unpaired];
-    if (line.sign === "-") {
-      rows.push({ left: line });
-    } else if (line.sign === "+" && waiting) {
-      waiting.right = line;
-      unpaired += 1;
-    } else {
-      unpaired = rows.push(line.sign === "+" ? { right: line } : { left: line, right: line });
-    }
-  }
-  return rows;
+/** Removed lines, and the added lines that stand for them. */
+interface Replacement {
+  removed: DiffLine[];
+  added: DiffLine[];
 }
 
 /** Each line of a hunk without its line end, split into the words that changed and those that stayed. */
 export function segmentsOf(hunk: Hunk): Segment[][] {
-  const paired = new Map<DiffLine, Segment[]>();
-  for (const { left, right } of rowsOf(hunk)) {
-    if (!left || !right || left === right) continue;
-    const sides = compareWords(withoutLineEnd(left.text), withoutLineEnd(right.text));
-    if (sides) paired.set(left, sides.left).set(right, sides.right);
-  }
-  return hunk.map((line) => paired.get(line) ?? [{ text: withoutLineEnd(line.text), changed: false }]);
-}
-
-function compareWords(before: string, after: string): { left: Segment[]; right: Segment[] } | undefined {
-  if (Math.max(before.length, after.length) > MAX_LINE_LENGTH) return undefined;
-  const changes = diffArrays(wordsOf(before), wordsOf(after), { maxEditLength: MAX_CHANGED_WORDS });
-  if (!changes) return undefined;
-  const side = (skipped: "added" | "removed"): Segment[] =>
-    changes
-      .filter((change) => !change[skipped])
-      .map(({ value, added, removed }) => ({ text: value.join(""), changed: added || removed }));
-  const left = side("added");
-  const kept = left.reduce((sum, { text, changed }) => sum + (changed ? 0 : text.trim().length), 0);
-  const shorter = Math.min(before.trim().length, after.trim().length);
-  return kept >= shorter * MIN_KEPT_SHARE ? { left, right: side("removed") } : undefined;
+  const compared = new Map(replacementsOf(hunk).flatMap(compareWords));
+  return hunk.map((line) => compared.get(line) ?? [{ text: withoutLineEnd(line.text), changed: false }]);
 }
 
 /** Names, runs of blanks, line ends and single marks. Joined, they are the text again. */
 export function wordsOf(text: string): string[] {
   return text.match(/[\p{ID_Continue}$]+|[ \t]+|\r\n|./gsu) ?? [];
+}
+
+/** As many lines out as in are compared one by one. Otherwise lines were split or joined, so the block is one. */
+function replacementsOf(hunk: Hunk): Replacement[] {
+  const blocks: Replacement[] = [];
+  for (const [index, line] of hunk.entries()) {
+    if (line.sign === " ") continue;
+    if ((hunk[index - 1]?.sign ?? " ") === " ") blocks.push({ removed: [], added: [] });
+    blocks.at(-1)?.[line.sign === "-" ? "removed" : "added"].push(line);
+  }
+  return blocks.flatMap(({ removed, added }) => {
+    if (removed.length === added.length) {
+      return removed.map((line, index) => ({ removed: [line], added: added.slice(index, index + 1) }));
+    }
+    return removed.length > 0 && added.length > 0 ? [{ removed, added }] : [];
+  });
+}
+
+function compareWords(replacement: Replacement): [DiffLine, Segment[]][] {
+  const textOf = (lines: DiffLine[]): string => lines.map(({ text }) => withoutLineEnd(text)).join("\n");
+  const [before, after] = [textOf(replacement.removed), textOf(replacement.added)];
+  if (Math.max(before.length, after.length) > MAX_TEXT_LENGTH) return [];
+  const changes = diffArrays(wordsOf(before), wordsOf(after), { maxEditLength: MAX_CHANGED_WORDS }) ?? [];
+  const kept = changes.flatMap(({ value, added, removed }) => (added || removed ? [] : value));
+  const inkOf = (text: string): number => text.replace(/\s/g, "").length;
+  if (kept.length === 0 || inkOf(kept.join("")) < Math.min(inkOf(before), inkOf(after)) * MIN_KEPT_SHARE) return [];
+
+  return (["removed", "added"] as const).flatMap((side) => {
+    const rows: Segment[][] = [[]];
+    for (const change of changes.filter((each) => each[side] || !(each.added || each.removed))) {
+      for (const [index, text] of change.value.join("").split("\n").entries()) {
+        if (index > 0) rows.push([]);
+        if (text !== "") rows.at(-1)?.push({ text, changed: change[side] });
+      }
+    }
+    return replacement[side].map((line, index): [DiffLine, Segment[]] => [line, rows[index] ?? []]);
+  });
 }

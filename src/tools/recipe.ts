@@ -15,8 +15,8 @@ const MAX_STEPS = 1000;
 export const recipeSchema = z.strictObject({
   $schema: z.string().optional(),
   format: z.literal(RECIPE_FORMAT, `this version reads only format ${RECIPE_FORMAT}`).default(RECIPE_FORMAT),
-  name: z.string().optional().describe("For the reader."),
-  description: z.string().optional().describe("For the reader."),
+  name: z.string().nullish().describe("For the reader."),
+  description: z.string().nullish().describe("For the reader."),
   steps: z
     .array(
       z.strictObject({
@@ -62,7 +62,8 @@ export function parseRecipe(bytes: Buffer, source: string): ForeignStep[] {
   }
   const { value, offsetOf } = Array.isArray(located.value) ? asSteps(located) : located;
 
-  const parsed = recipeSchema.safeParse(value ?? {});
+  if (value === undefined || value === null) throw invalid("it is empty");
+  const parsed = recipeSchema.safeParse(value);
   if (!parsed.success) {
     const issue = parsed.error.issues[0];
     const path = (issue?.path ?? []).filter((part) => typeof part !== "symbol");

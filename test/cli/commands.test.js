@@ -61,6 +61,17 @@ test.each([
   expect(json).toMatchObject({ steps: [{ args }] });
 });
 
+test("show gives every format, on stdout or in a file", () => {
+  const root = makeShop();
+  const { json: plan } = mortise(root, [...RENAME, "--json"]);
+  const show = (...flags) => mortise(root, ["show", plan.plan_id, "--format", ...flags]).stdout;
+  expect(JSON.parse(show("json"))).toEqual(plan);
+  expect(show("patch")).toMatch(/^diff --git a\/src\/cart.ts/);
+  expect(show("markdown")).toMatch(/^### Renames function total/);
+  expect(show("html", "--out", "review/plan.html")).toBe("");
+  expect(readTree(root)["review/plan.html"]).toMatch(/^<!doctype html>.*<mark>sum<\/mark>/s);
+});
+
 test("exit statuses", () => {
   const root = makeShop();
   const capture = ["rename", "checkout.discount", "shipping"];
@@ -144,7 +155,13 @@ test("help names every command, and neither it nor apply loads the compiler or t
   expect(mortise(root, ["rename", "--help"], { env }).stdout).toContain("--keep-exported-name");
   expect(mortise(root, ["apply", id], { env }).status).toBe(0);
 
-  const loaded = fs.readFileSync(path.join(spy, "loaded"), "utf8");
-  expect(loaded).toContain("/apply/index.js");
-  expect(loaded).not.toMatch(/node_modules\/(typescript|@modelcontextprotocol|@ast-grep)/);
+  // The CLI is bundled, so the compiler's client is known by its code and not by its path.
+  const loaded = (pattern) =>
+    fs
+      .readFileSync(path.join(spy, "loaded"), "utf8")
+      .match(/^file:.*/gm)
+      .filter((url) => pattern.test(url + fs.readFileSync(new URL(url), "utf8")));
+  expect(loaded(/getExePath|node_modules\/(@modelcontextprotocol|@ast-grep)/)).toEqual([]);
+  mortise(root, ["rename", "sum", "total"], { env });
+  expect(loaded(/getExePath/)).not.toEqual([]);
 });

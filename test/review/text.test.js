@@ -24,6 +24,15 @@ test("the terminal shows moves as moves, and highlights only the changed words",
   expect(reviewText(shown, colors)).toContain(colors.green(`+keep ${colors.inverse("new")} keep`));
 });
 
+test("a line that is wrapped is compared with all of its parts", async () => {
+  const shown = await review({ "a.txt": "call(first, old);\n" }, (changes) => {
+    replaceAll(changes, "a.txt", "first, old", "\nfirst,\nnew");
+  });
+  const colors = picocolors.createColors(true);
+  const added = ["+call(", "+first,", `+${colors.inverse("new")});`].map((line) => colors.green(line));
+  expect(reviewText(shown, colors)).toContain(added.join("\n"));
+});
+
 test("no control character reaches the terminal", async () => {
   const name = "a\x1b[2J.txt";
   const shown = await review({ [name]: "old \x1b]0;title\x07 \r \u202e \x9b\n" }, (changes, draft) => {

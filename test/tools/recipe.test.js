@@ -28,7 +28,7 @@ test("a bare list, and YAML in flow style", () => {
 const bomb = `a0: &a0 [x]\n${Array.from({ length: 12 }, (_, n) => `a${n + 1}: &a${n + 1} [${`*a${n},`.repeat(9)}]`).join("\n")}`;
 
 test.each([
-  ["r.yaml", "", /line 1: steps/],
+  ["r.yaml", "", /line 1: it is empty/],
   ["r.yaml", "steps: []", /steps/],
   ["r.yaml", "steps:\n  - tool: a\n  - tool: b\n    arg: {}\n", /line 4 \(step 2\).*"arg"/],
   ["r.yaml", "steps:\n  - tool: a\n  - args: {}\n", /line 3 \(step 2\)/],

@@ -23,7 +23,7 @@ export function htmlOf(review: Review): string {
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${scriptHash}'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${review.plan.description}</title>
-<style>${new Markup(STYLE)}</style>
+${new Markup(`<style>${STYLE}</style>`)}
 </head>
 <body>
 <nav aria-label="Files">
@@ -39,7 +39,7 @@ export function htmlOf(review: Review): string {
 ${header(review, notes, noteIds)}
 ${sections.map((section, index) => fileMarkup(section, fileId(index), noteIds))}
 </main>
-<script>${new Markup(SCRIPT)}</script>
+${new Markup(`<script>${SCRIPT}</script>`)}
 </body>
 </html>
 `.source;

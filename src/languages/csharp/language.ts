@@ -1,5 +1,6 @@
 import type { Language } from "../language.js";
 import { profileCapabilities } from "../lsp-backed/capabilities.js";
+import { describedCapabilities } from "../syntactic/capabilities.js";
 import { syntaxCapabilities } from "../tree-sitter/capabilities.js";
 
 export const csharp: Language = {
@@ -9,6 +10,7 @@ export const csharp: Language = {
   manifests: /\.(csproj|slnx?)$/,
   capabilities: {
     ...syntaxCapabilities(async () => (await import("./outline.js")).csharpSyntax),
+    ...describedCapabilities(async () => (await import("./description.js")).csharpDescription),
     ...profileCapabilities(async () => (await import("./profile.js")).csharpProfile),
   },
 };

@@ -1,5 +1,6 @@
 import type { Language } from "../language.js";
 import { profileCapabilities } from "../lsp-backed/capabilities.js";
+import { describedCapabilities } from "../syntactic/capabilities.js";
 import { syntaxCapabilities } from "../tree-sitter/capabilities.js";
 
 export const python: Language = {
@@ -9,6 +10,7 @@ export const python: Language = {
   manifests: /^(pyproject\.toml|pyrightconfig\.json|setup\.cfg)$/,
   capabilities: {
     ...syntaxCapabilities(async () => (await import("./outline.js")).pythonSyntax),
+    ...describedCapabilities(async () => (await import("./description.js")).pythonDescription),
     ...profileCapabilities(async () => (await import("./profile.js")).pythonProfile),
   },
 };

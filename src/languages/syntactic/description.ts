@@ -1,0 +1,25 @@
+import type { Grammar } from "../tree-sitter/parse.js";
+import type { TreeNode } from "../tree-sitter/tree.js";
+
+/** What the refactorings in this folder need to know about one language. */
+export interface Description {
+  grammar: Grammar;
+  /** The kinds of nodes that are functions, methods and the like. */
+  functions: readonly string[];
+  /** The kinds of decorators, annotations and attributes. */
+  attributes: readonly string[];
+  /** The kinds of strings that may span lines. */
+  strings: readonly string[];
+  /** Blocks are told by their indentation, and not by braces. */
+  isIndented?: boolean;
+  /** For a file that shows none. Default: four spaces. */
+  indentUnit?: string;
+  /** Matches the start of a comment that documents what follows it. */
+  docComment?: RegExp;
+  /** The documentation that a function holds as its first statement. */
+  docstringOf?(body: TreeNode): TreeNode | undefined;
+  /** Whether other files can tell one body of this function from another. */
+  infersTypesFrom?(declaration: TreeNode): boolean;
+  /** Where it is not the field `body`. */
+  bodyOf?(declaration: TreeNode): TreeNode | undefined;
+}

@@ -53,14 +53,19 @@ export function fitted(
 }
 
 function withNote(tool: Tool, args: Fields, cut: Fields, cuts: Cut[]): Fields {
-  const pages = cuts.filter(({ field, shown, total }) => field.length === 1 && shown < total);
-  const what = describeCuts(cuts);
-  if (typeof args.offset === "number" && pages.length > 0) {
-    const next_offset = args.offset + Math.min(...pages.map(({ shown }) => shown));
-    const truncated = `${what} For the rest, repeat the call with offset ${next_offset}.`;
-    return { ...cut, ...pagedSummary(cut), has_more: true, next_offset, truncated };
+  const isPaged = (name: string): boolean => tool.mcp?.paged?.includes(name) ?? name !== "warnings";
+  const pages = cuts.filter(({ field, shown, total }) => field.length === 1 && isPaged(field.join()) && shown < total);
+  if (typeof args.offset !== "number" || pages.length === 0) {
+    return { ...cut, ...pagedSummary(cut), truncated: `${describeCuts(cuts)} ${adviceFor(tool)}` };
   }
-  return { ...cut, ...pagedSummary(cut), truncated: `${what} ${adviceFor(tool)}` };
+  // Lists that are paged side by side must end together, or the next page would repeat the end of the longer ones.
+  const shown = Math.min(...pages.map((page) => page.shown));
+  const page = { ...cut };
+  for (const name of tool.mcp?.paged ?? []) if (Array.isArray(page[name])) page[name] = page[name].slice(0, shown);
+  const what = describeCuts(cuts.map((each) => (pages.includes(each) ? { ...each, shown } : each)));
+  const next_offset = args.offset + shown;
+  const truncated = `${what} For the rest, repeat the call with offset ${next_offset}.`;
+  return { ...page, ...pagedSummary(page), has_more: true, next_offset, truncated };
 }
 
 function adviceFor(tool: Tool): string {

@@ -17,9 +17,10 @@ import { segmentsOf } from "./words.js";
 export type Colors = ReturnType<typeof picocolors.createColors>;
 
 const MAX_NAME_COLUMN = 70;
+const FIRST_WARNINGS = 20;
 
 /** The description, a line for each file, the verification and the warnings. */
-export function summaryText(review: Review, colors: Colors): string {
+export function summaryText(review: Review, colors: Colors, maxWarnings = FIRST_WARNINGS): string {
   const { plan, files } = review;
   const standing = describeStanding(review);
   const sections = [
@@ -27,18 +28,18 @@ export function summaryText(review: Review, colors: Colors): string {
     standing ? [colors.yellow(printable(standing))] : [],
     statLines(files, colors),
     verificationLines(plan, colors),
-    warningLines(plan, colors),
+    warningLines(plan, colors, maxWarnings),
   ];
   return sections.flatMap((lines) => (lines.length > 0 ? [lines.join("\n")] : [])).join("\n\n");
 }
 
 /** The summary, then the diff. */
-export function reviewText(review: Review, colors: Colors): string {
+export function reviewText(review: Review, colors: Colors, maxWarnings = FIRST_WARNINGS): string {
   const style = colors.isColorSupported ? coloredStyle(colors) : PLAIN;
   const diffs = review.files.map((file) =>
     [...[...headerLines(file)].map((line) => colors.bold(line)), ...bodyLines(file, style)].join("\n"),
   );
-  return [summaryText(review, colors), ...diffs].join("\n\n");
+  return [summaryText(review, colors, maxWarnings), ...diffs].join("\n\n");
 }
 
 export function statusText(status: CheckStatus, colors: Colors): string {
@@ -57,10 +58,11 @@ export function verificationLines(plan: Plan, colors: Colors): string[] {
   ];
 }
 
-export function warningLines({ warnings }: Plan, colors: Colors): string[] {
+export function warningLines({ warnings }: Plan, colors: Colors, limit = FIRST_WARNINGS): string[] {
   if (warnings.length === 0) return [];
-  const each = warnings.map((warning) => noteLine(colors.yellow("warning"), warning, colors));
-  return [count(warnings.length, "warning"), ...each];
+  const each = warnings.slice(0, limit).map((warning) => noteLine(colors.yellow("warning"), warning, colors));
+  const rest = warnings.length > limit ? [`  and ${warnings.length - limit} more, which "mortise show" lists`] : [];
+  return [count(warnings.length, "warning"), ...each, ...rest];
 }
 
 function noteLine(label: string, note: Plan["warnings"][number], colors: Colors): string {

@@ -6,7 +6,22 @@ import type { Position, TextFile } from "../workspace/text-file.js";
 
 /** The state before some changes, from a tree that holds their result. Deleted files stay missing. */
 export function unplay(snapshot: Snapshot, changes: readonly DocumentChange[]): Snapshot {
-  return changes.reduceRight((state, change) => replay(state, [{ documentChanges: inverse(state, change) }]), snapshot);
+  let state = snapshot;
+  let pending: DocumentChange[] = [];
+  const edited = new Set<string>();
+  // Each replay copies the layer, so one is made only when a text edit must see the changes that wait.
+  for (const change of changes.toReversed()) {
+    if ("textDocument" in change) {
+      if (edited.has(change.textDocument.uri) || edited.size < pending.length) {
+        state = replay(state, [{ documentChanges: pending }]);
+        pending = [];
+        edited.clear();
+      }
+      edited.add(change.textDocument.uri);
+    }
+    pending.push(...inverse(state, change));
+  }
+  return replay(state, [{ documentChanges: pending }]);
 }
 
 function inverse(state: Snapshot, change: DocumentChange): DocumentChange[] {

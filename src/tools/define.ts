@@ -22,6 +22,8 @@ export interface McpHints<Input extends z.ZodObject, Result> {
   defaults?: Partial<z.input<Input>>;
   /** The reply's text in place of JSON; it must be complete alone. The result may already be cut to fit. */
   text?(result: Result, args: z.output<Input>): string | undefined;
+  /** The fields that `offset` pages. Default: any list but `warnings`. */
+  paged?: readonly string[];
   /** True for a tool that reaches beyond the workspace, such as to the network. */
   openWorld?: boolean;
 }

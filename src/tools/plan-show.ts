@@ -68,6 +68,7 @@ export const planShow = defineTool({
   toolset: "core",
   effect: "plan",
   input,
+  mcp: { paged: ["plans", "diff", "files", "warnings", "new_errors", "document_changes"] },
   async run(args, context): Promise<PlanView | PlanListing> {
     const paging = { limit: args.limit ?? Number.POSITIVE_INFINITY, offset: args.offset };
     if (args.plan_id === undefined) {

@@ -21,6 +21,13 @@ test("following next_offset gives every record once, whole", () => {
   expect(seen).toEqual(records);
 });
 
+test("lists that are paged side by side end together", () => {
+  const paged = { ...tool, mcp: { paged: ["short", "long"] } };
+  const result = { short: records.map(({ id }) => id), long: records };
+  const { short, long, next_offset } = resultReply(paged, { offset: 0 }, result, false).structuredContent;
+  expect([short.length, long.length]).toEqual([next_offset, next_offset]);
+});
+
 test("a caller who sets a limit gets a longer page", () => {
   const { length } = resultReply(tool, {}, { records }, true).content[0].text;
   expect(length).toBeGreaterThan(20_000);

@@ -13,7 +13,7 @@ import { PLAN_ARGUMENT, planJson, readPlan, writeOutput } from "../plan-files.js
 import { nonEmpty } from "../validation-flags.js";
 
 const FORMATS = {
-  diff: (disk, plan, colors) => `${reviewText(reviewOf(disk, plan), colors)}\n`,
+  diff: (disk, plan, colors) => `${reviewText(reviewOf(disk, plan), colors, plan.warnings.length)}\n`,
   patch: patchOf,
   markdown: (disk, plan) => markdownOf(reviewOf(disk, plan)),
   html: (disk, plan) => htmlOf(reviewOf(disk, plan)),

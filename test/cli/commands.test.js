@@ -29,7 +29,7 @@ test("plan, list, apply, history and undo", () => {
   expect(readTree(root)).toEqual(before);
 
   const applied = mortise(root, ["apply", id, "--validate", "exit 0"]);
-  expect(applied.stdout).toMatch(new RegExp(`edited +src/cart.ts[sS]*Validation passed[sS]*mortise undo ${id}`));
+  expect(applied.stdout).toMatch(new RegExp(`edited +src/cart.ts.*Validation passed.*mortise undo ${id}`, "s"));
   expect(mortise(root, ["history", "--json"]).json.total).toBe(1);
   expect(mortise(root, ["undo", id]).status).toBe(0);
   expect(readTree(root)).toEqual(before);

@@ -21,6 +21,7 @@ export function htmlOf(review: Review): string {
 <head>
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${scriptHash}'">
+<meta name="generator" content="Mortise">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${review.plan.description}</title>
 ${new Markup(`<style>${STYLE}</style>`)}

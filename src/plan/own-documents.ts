@@ -1,4 +1,5 @@
 import { extensionOf } from "../workspace/paths.js";
+import type { Snapshot } from "../workspace/snapshot.js";
 
 const HEAD_LENGTH = 2000;
 
@@ -7,6 +8,7 @@ const RECIPE = /(^|[\s{,])"?tool"?:\s*["']?[a-z_.-]+[_.-]plan\b/;
 
 const SIGNS = new Map([
   [".json", [SAVED_PLAN, RECIPE]],
+  [".plan", [SAVED_PLAN]],
   [".jsonc", [RECIPE]],
   [".yaml", [RECIPE]],
   [".yml", [RECIPE]],
@@ -16,9 +18,9 @@ const SIGNS = new Map([
 
 /**
  * Whether a file is a saved plan, a recipe or a review of a plan. Those quote the old name by their nature, and a
- * plan that warned of them would change each time that it was saved.
+ * plan that took them into account would change each time that it was saved.
  */
-export function isOwnDocument(path: string, text: string): boolean {
-  const signs = SIGNS.get(extensionOf(path)) ?? [SAVED_PLAN];
-  return signs.some((sign) => sign.test(text.slice(0, HEAD_LENGTH)));
+export function isOwnDocument(snapshot: Snapshot, path: string): boolean {
+  const signs = SIGNS.get(extensionOf(path)) ?? [];
+  return signs.some((sign) => sign.test(snapshot.tryDocument(path)?.text.slice(0, HEAD_LENGTH) ?? ""));
 }

@@ -1,17 +1,18 @@
 import * as ts from "typescript/ast";
-import type { ChangeSet } from "../../../plan/change-set.js";
+import type { ChangeSet, NewText } from "../../../plan/change-set.js";
 import type { Span } from "../../../workspace/text-file.js";
 import { indentAt, startsLine } from "../../indentation.js";
 import type { DraftContext } from "../../language.js";
 import { isJavaScript } from "../file-types.js";
 import type { ProjectLayout } from "../projects/layout.js";
 import { layoutOf } from "../projects/layouts.js";
-import { commentedSpanOf, endOfLineComments, writtenEndOf } from "../syntax/comments.js";
-import { isQuoted, isReparsed, spanOf } from "../syntax/nodes.js";
+import { commentedSpanOf, writtenEndOf } from "../syntax/comments.js";
+import { isQuoted, isReparsed } from "../syntax/nodes.js";
 import { removalSpans, removeNodes } from "../syntax/removal.js";
 import { styleOf } from "../syntax/style.js";
 import { bindingsOfStatement, type ImportBinding, importBindingsOf } from "./import-bindings.js";
 import {
+  groupByModule,
   type ImportStyle,
   type ImportSyntax,
   isNamed,
@@ -22,15 +23,7 @@ import {
 } from "./import-text.js";
 import { isAlwaysModule, isCommonJs, isModuleSyntax } from "./module-format.js";
 import { requiredBy } from "./module-references.js";
-
-/** A statement with braces that names can join. */
-interface NameList {
-  syntax: ImportSyntax;
-  specifier: string;
-  isTypeOnly: boolean;
-  statement: ts.Statement;
-  items: readonly ts.Node[];
-}
+import { extensionOfList, type NameList, nameListOf } from "./name-lists.js";
 
 type Addition = NewImport & { syntax: ImportSyntax; after: ts.Statement | undefined };
 
@@ -54,6 +47,9 @@ export class ImportEditor {
   readonly #layout: ProjectLayout;
   readonly #models: readonly ts.SourceFile[];
   readonly #additions: Addition[] = [];
+  readonly #loaded: string[] = [];
+  readonly #inserted: { offset: number; code: NewText }[] = [];
+  readonly #appended: NewText[] = [];
   readonly #removed = new Set<ts.Node>();
   readonly #stillLoaded = new Set<ts.Statement>();
 
@@ -89,8 +85,29 @@ export class ImportEditor {
   }
 
   /** An export specifier, or any other node of the file that goes in the same step, as `removeNodes` would take it. */
-  removeNode(node: ts.Node): void {
+  removeNode(node: ts.Node, { keepLoading = false } = {}): void {
     this.#removed.add(node);
+    if (keepLoading) this.#stillLoaded.add(ts.findAncestor(node, ts.isStatement) as ts.Statement);
+  }
+
+  /** Adds an import that binds no name. */
+  load(specifier: string): void {
+    this.#loaded.push(specifier);
+  }
+
+  /** Adds items to any list of the file that has one. Call it after the removals from that list. */
+  extendList(items: readonly ts.Node[], texts: readonly string[]): void {
+    for (const { text, ...span } of extensionOfList(items, texts, this.#removed)) this.#replace(span, text);
+  }
+
+  /** Inserts code so that it comes after any new imports at the same offset. */
+  insertAt(offset: number, code: NewText): void {
+    this.#inserted.push({ offset, code });
+  }
+
+  /** Puts code at the end of the file, after a blank line. */
+  append(code: NewText): void {
+    this.#appended.push(code);
   }
 
   /** Writes the edits, once. `gainsExport` says that other edits leave the file a module. */
@@ -102,14 +119,18 @@ export class ImportEditor {
       written.set(after, [...(written.get(after) ?? []), ...texts]);
     };
     const style = (): ImportStyle => importStyleOf(this.path, this.sourceFile, ...this.#models);
+    const bareImport = (specifier: string): string => {
+      const module = quoted(specifier, style().quote);
+      return (
+        (isCommonJs(this.#layout, this.path, this.sourceFile) ? `require(${module})` : `import ${module}`) +
+        style().semicolon
+      );
+    };
     for (const statement of statements) {
       const specifier = this.#trim(statement);
-      if (specifier === undefined || !this.#stillLoaded.has(statement)) continue;
-      const module = quoted(specifier, style().quote);
-      write(statement, [
-        (ts.isImportDeclaration(statement) ? `import ${module}` : `require(${module})`) + style().semicolon,
-      ]);
+      if (specifier !== undefined && this.#stillLoaded.has(statement)) write(statement, [bareImport(specifier)]);
     }
+    if (this.#loaded.length > 0) write(lastLeadingImport(statements), this.#loaded.map(bareImport));
     for (const group of groupByModule(fresh)) {
       const [{ after, syntax }] = group;
       write(after ?? lastLeadingImport(statements), statementsFor(group, syntax, style()));
@@ -140,39 +161,11 @@ export class ImportEditor {
       return false;
     });
     for (const [list, additions] of joining)
-      this.#extend(
-        list,
+      this.extendList(
+        list.items,
         additions.map((each) => itemText(each, list.syntax, !list.isTypeOnly)),
       );
     return fresh;
-  }
-
-  /** A sorted list stays sorted. Otherwise new items come last. */
-  #extend({ items }: NameList, texts: readonly string[]): void {
-    const { text } = this.sourceFile;
-    const last = items.at(-1) as ts.Node;
-    const isTall = items.every((item) => startsLine(text, item.getStart()));
-    const gap = isTall ? `\n${indentAt(text, last.getStart())}` : " ";
-    const kept = items.filter((item) => !this.#removed.has(item));
-    const keys = kept.map((item) => sortKey(item.getText()));
-    const isSorted = keys.every((key, index) => index === 0 || (keys[index - 1] ?? "") <= key);
-    const trailing: string[] = [];
-    for (const item of isSorted ? texts.toSorted((a, b) => (sortKey(a) < sortKey(b) ? -1 : 1)) : texts) {
-      const next = isSorted ? kept[keys.findIndex((key) => key > sortKey(item))] : undefined;
-      if (next) this.#insert(commentedSpanOf(next).start, `${item},${gap}`);
-      else trailing.push(item);
-    }
-    if (trailing.length === 0) return;
-    const joined = trailing.join(`,${gap}`);
-    if (this.#removed.delete(last)) {
-      this.#replace(spanOf(last), joined);
-      return;
-    }
-    const comma = ts.skipTrivia(text, last.end);
-    const hasComma = text[comma] === ",";
-    if (!hasComma) this.#insert(last.end, ",");
-    const end = hasComma ? comma + 1 : last.end;
-    this.#insert(isTall ? endOfLineComments(text, end) : end, gap + joined + (hasComma ? "," : ""));
   }
 
   /** Settles what goes from one statement. Returns its specifier if that is all of it. */
@@ -188,7 +181,8 @@ export class ImportEditor {
     if (removed.has(statement) || (parts.length > 0 && parts.every((part) => removed.has(part)))) {
       for (const part of parts) removed.delete(part);
       removed.add(statement);
-      return bindingsOfStatement(statement)[0]?.specifier;
+      const from = ts.isExportDeclaration(statement) ? statement.moduleSpecifier : undefined;
+      return from && isQuoted(from) ? from.text : bindingsOfStatement(statement)[0]?.specifier;
     }
     if (!clause?.name || !clause.namedBindings) return undefined;
     if (removed.delete(clause.name)) {
@@ -218,43 +212,31 @@ export class ImportEditor {
       const isFollowed = statements.some((each) => !isPrologue(each) && !this.#removed.has(each));
       this.#insert(offset, `${startsLine(text, offset) ? "" : "\n"}${opening}\n${isFollowed ? "\n" : ""}`);
     }
+    for (const { offset, code } of this.#inserted) this.#insert(offset, code);
+    this.#writeEnd(opening !== undefined);
     removeNodes(this.#changes, this.path, this.#removed);
   }
 
-  #insert(offset: number, text: string): void {
+  #writeEnd(hasOpening: boolean): void {
+    if (this.#appended.length === 0) return;
+    const { text } = this.sourceFile;
+    const spans = removalSpans(this.#removed);
+    const left = spans.reduceRight((rest, { start, end }) => rest.slice(0, start) + rest.slice(end), text);
+    const lineEnds = /\s*$/.exec(left.slice(-100))?.[0].match(/\r\n|\n|\r/g)?.length ?? 0;
+    const gap = left.trim() === "" ? (hasOpening ? "\n" : "") : "\n".repeat(Math.max(0, 2 - lineEnds));
+    this.#insert(text.length, [
+      ...this.#appended.flatMap((code, index) => [index === 0 ? gap : "\n\n", code].flat()),
+      "\n",
+    ]);
+  }
+
+  #insert(offset: number, text: NewText): void {
     this.#changes.insert({ path: this.path, offset }, text);
   }
 
   #replace(span: Span, text: string): void {
     this.#changes.replace({ path: this.path, ...span }, text);
   }
-}
-
-function nameListOf(statement: ts.Statement): NameList | undefined {
-  if (ts.isImportDeclaration(statement) || ts.isExportDeclaration(statement)) {
-    const isImport = ts.isImportDeclaration(statement);
-    const list = isImport ? statement.importClause?.namedBindings : statement.exportClause;
-    const { moduleSpecifier } = statement;
-    if (!list || !moduleSpecifier || !isQuoted(moduleSpecifier)) return undefined;
-    if (!ts.isNamedImports(list) && !ts.isNamedExports(list)) return undefined;
-    const isTypeOnly = isImport
-      ? statement.importClause?.phaseModifier === ts.SyntaxKind.TypeKeyword
-      : statement.isTypeOnly;
-    const syntax = isImport ? "import" : "export";
-    return { syntax, specifier: moduleSpecifier.text, isTypeOnly, statement, items: [...list.elements] };
-  }
-  const bindings = bindingsOfStatement(statement).filter(({ name }) => ts.isBindingElement(name.parent));
-  const items = bindings.map(({ name }) => name.parent);
-  return bindings[0] && { syntax: "require", specifier: bindings[0].specifier, isTypeOnly: false, statement, items };
-}
-
-function groupByModule(additions: readonly Addition[]): [Addition, ...Addition[]][] {
-  const groups = new Map<string, [Addition, ...Addition[]]>();
-  for (const addition of additions) {
-    const key = `${addition.syntax}\n${addition.specifier}`;
-    if (!groups.get(key)?.push(addition)) groups.set(key, [addition]);
-  }
-  return [...groups.values()];
 }
 
 /** The last of the imports that open a file. A later `require` would come after code that may need the new name. */
@@ -270,11 +252,4 @@ function lastLeadingImport(statements: readonly ts.Statement[]): ts.Statement | 
 /** Such as "use strict". */
 export function isPrologue(statement: ts.Statement): boolean {
   return ts.isExpressionStatement(statement) && ts.isStringLiteral(statement.expression);
-}
-
-function sortKey(item: string): string {
-  return item
-    .replace(/^type\s+(?=\S)/, "")
-    .replace(/[\s:].*/s, "")
-    .toLowerCase();
 }

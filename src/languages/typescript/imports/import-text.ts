@@ -44,6 +44,20 @@ export function statementsFor(names: readonly NewImport[], syntax: ImportSyntax,
   });
 }
 
+/** The statements that open a new file. */
+export function statementsForAll(names: readonly NewImport[], syntax: ImportSyntax, style: ImportStyle): string[] {
+  return groupByModule(names).flatMap((group) => statementsFor(group, group[0].syntax ?? syntax, style));
+}
+
+export function groupByModule<Name extends NewImport>(names: readonly Name[]): [Name, ...Name[]][] {
+  const groups = new Map<string, [Name, ...Name[]]>();
+  for (const name of names) {
+    const key = `${name.syntax === "export"}\n${name.specifier}`;
+    if (!groups.get(key)?.push(name)) groups.set(key, [name]);
+  }
+  return [...groups.values()];
+}
+
 export function quoted(specifier: string, quote: string): string {
   return quote + escapeSpecifier(specifier, quote) + quote;
 }

@@ -3,7 +3,7 @@ import type { Snapshot } from "../../../workspace/snapshot.js";
 import type { Context } from "../../language.js";
 import { decodeUrlPath, isRelative } from "../../relative-paths.js";
 import { viewOf } from "../compiler/compiler.js";
-import { SOURCE_EXTENSIONS } from "../file-types.js";
+import { isDeclarationFile, SOURCE_EXTENSIONS } from "../file-types.js";
 import { layoutOf } from "../projects/layouts.js";
 import { parseFiles } from "../syntax/parse.js";
 import { type ModuleReference, moduleReferencesIn, type ReferenceKind } from "./module-references.js";
@@ -51,6 +51,11 @@ export function resolveSpecifiers(context: ResolveContext, uses: readonly Specif
       .filter((asset) => !targets.includes(asset) && context.snapshot.isFile(asset));
     return [...assets, ...targets];
   });
+}
+
+/** What runs, where typings stand beside it. */
+export function mainTarget(targets: readonly string[]): string | undefined {
+  return targets.find((target) => !isDeclarationFile(target)) ?? targets[0];
 }
 
 /** These name a path from the file's folder, with or without "./", and know no aliases. */

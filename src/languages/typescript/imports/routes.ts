@@ -57,6 +57,22 @@ export function translate(text: string, from: string, to: string): string | unde
   return to.replace("*", () => text.slice(prefix.length, text.length - suffix.length));
 }
 
+/** Whether package.json offers a source to other packages: by a name of its own, or through a `*` in `exports`. */
+export function entryKindOf(layout: ProjectLayout, file: string): "named" | "pattern" | undefined {
+  const own = layout.packageOf(file);
+  if (!own) return undefined;
+  const { exports, main = "index.js", module, types, typings, source } = own.manifest;
+  const entries = leavesOf(exports ?? [main, module, types, typings, source]).map((each) =>
+    joinPaths(own.directory, each),
+  );
+  if (entries.some((entry) => !entry.includes("*") && layout.tracer.traceFile(own.directory, entry) === file))
+    return "named";
+  const stems = entries
+    .filter((entry) => entry.includes("*"))
+    .flatMap((entry) => layout.tracer.tracePattern(own.directory, entry) ?? []);
+  return stems.some((stem) => translate(file, stem, "*") !== undefined) ? "pattern" : undefined;
+}
+
 /** The strings at the ends of an `exports` or `imports` value, under every condition. */
 function leavesOf(value: unknown): string[] {
   return typeof value === "object" && value ? Object.values(value).flatMap(leavesOf) : stringsIn(value);

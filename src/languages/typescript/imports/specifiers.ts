@@ -103,9 +103,11 @@ export function specifierFor(
 
   for (const files of [models, neighbours]) {
     const examples = examplesIn(context, files);
-    const same = examples.find((example) => example.path === from && example.target === target);
+    const ownName = `${layout.packageOf(from)?.name}/`;
+    const inward = examples.filter(({ specifier }) => !`${specifier}/`.startsWith(ownName));
+    const same = inward.find((example) => example.path === from && example.target === target);
     if (same) return same.specifier;
-    const nearest = examples
+    const nearest = inward
       .filter((example) => layout.packageOf(example.target) === layout.packageOf(example.path))
       .sort((a, b) => sharedLength(b.target, target) - sharedLength(a.target, target))[0];
     if (!nearest) continue;
@@ -143,8 +145,7 @@ function sharedLength(a: string, b: string): number {
   return differs === -1 ? left.length + Number(left.length === right.length) : differs;
 }
 
-/** The path of a file as a specifier of that style has it. */
-export function spell(target: string, { ending, index }: Pick<SpecifierStyle, "ending" | "index">): string {
+function spell(target: string, { ending, index }: Pick<SpecifierStyle, "ending" | "index">): string {
   if (ending === "source") return target;
   const extension = MODULE_ENDING.exec(target)?.[0];
   if (extension === undefined) return ending === "none" ? target.replace(/\.(json|vue|node)$/, "") : target;

@@ -6,10 +6,11 @@ import type { Context, DraftContext } from "../../../../language.js";
 import { movedPath } from "../../../../relative-paths.js";
 import { isJavaScript, isSourceFile, PROJECT_CONFIG } from "../../../file-types.js";
 import { isCommonJs, isModuleSyntax } from "../../../imports/module-format.js";
+import { mainTarget } from "../../../imports/resolution.js";
 import type { ProjectLayout } from "../../../projects/layout.js";
 import { layoutOf } from "../../../projects/layouts.js";
 import { rootDirOf, warnOfDependency, whyUnbuildable } from "../boundaries.js";
-import { type Link, mainTarget } from "./respell.js";
+import type { Link } from "./respell.js";
 
 /**
  * What a move does to projects and packages, which no check of single files shows. Returns whether it may change how

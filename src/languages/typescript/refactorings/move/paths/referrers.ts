@@ -80,7 +80,7 @@ export function referencesIn(
   return { references: found.map((each, index) => ({ ...each, targets: targets[index] ?? [] })), trees };
 }
 
-function isComponent(file: string): boolean {
+export function isComponent(file: string): boolean {
   return COMPONENTS.has(extensionOf(file));
 }
 

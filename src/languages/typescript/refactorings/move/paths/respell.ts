@@ -2,10 +2,9 @@ import type { Citation } from "../../../../../plan/draft.js";
 import { extensionOf, joinPaths, parentOf } from "../../../../../workspace/paths.js";
 import type { Context, DraftContext } from "../../../../language.js";
 import { encodeUrlPath, isRelative, movedPath, relativePath } from "../../../../relative-paths.js";
-import { isDeclarationFile } from "../../../file-types.js";
 import { escapeSpecifier } from "../../../imports/import-text.js";
-import { isPathKind, resolveSpecifiers, spelledPath, splitQuery } from "../../../imports/resolution.js";
-import { specifierCandidates, styleOfSpecifier } from "../../../imports/specifiers.js";
+import { isPathKind, mainTarget, resolveSpecifiers, spelledPath, splitQuery } from "../../../imports/resolution.js";
+import { specifierCandidates, specifierFor, styleOfSpecifier } from "../../../imports/specifiers.js";
 import { layoutOf } from "../../../projects/layouts.js";
 import type { Reference } from "./referrers.js";
 
@@ -62,11 +61,6 @@ export function mendSpecifiers(context: DraftContext, after: Context, references
   return trials;
 }
 
-/** What runs, where typings stand beside it. */
-export function mainTarget(targets: readonly string[]): string | undefined {
-  return targets.find((target) => !isDeclarationFile(target)) ?? targets[0];
-}
-
 function trialFor(context: DraftContext, after: Context, reference: Reference): Trial {
   const { changes } = context.draft;
   const from = movedPath(changes, reference.path);
@@ -107,13 +101,15 @@ function trialFor(context: DraftContext, after: Context, reference: Reference): 
     return { ...link, candidates: [] };
 
   const later = layoutOf(after);
-  const fresh = specifierCandidates(
-    later,
-    from,
-    target,
-    isPathKind(reference.kind) ? { ...style, crossesPackages: true } : style,
-  );
-  const isParted = !style.crossesPackages && spelled !== undefined && later.packageOf(from) !== later.packageOf(target);
-  const kept = extensionOf(old) === extensionOf(target) && !isParted ? [reference.specifier, carried] : [];
-  return { ...link, candidates: [...new Set([...kept, ...fresh.map(dress)])] };
+  const isForeign = later.packageOf(from) !== later.packageOf(target);
+  const fresh = specifierCandidates(later, from, target, {
+    ...style,
+    crossesPackages: style.crossesPackages || isPathKind(reference.kind),
+  });
+  const isParted = spelled !== undefined && !style.crossesPackages && isForeign;
+  const isJoined = isByName && layout.packageOf(reference.path) !== home && !isForeign;
+  const kept = extensionOf(old) === extensionOf(target) && !isParted && !isJoined ? [reference.specifier, carried] : [];
+  // A package name or an alias for one file shows nothing of how the importer writes paths.
+  const imitated = isJoined || style.route?.includes("*") === false ? [specifierFor(after, from, target)] : [];
+  return { ...link, candidates: [...new Set([...kept, ...[...imitated, ...fresh].map(dress)])] };
 }

@@ -1,0 +1,83 @@
+import * as ts from "typescript/ast";
+import { hasModifier, isExportsObject, isQuoted, isReparsed, nameChildOf } from "../syntax/nodes.js";
+
+/** One name that a module offers, in ES or CommonJS syntax. */
+export interface ExportEntry {
+  /** "*" for `export * from`, and "=" for the module's whole value. */
+  exported: string;
+  /** The top-level name behind it, if it is one. */
+  local?: string | undefined;
+  /** For a re-export: where from, and the name there, or "*". */
+  specifier?: string;
+  imported?: string;
+  isTypeOnly: boolean;
+  /** The specifier or property that spells it, or else the statement. */
+  node: ts.Node;
+  statement: ts.Statement;
+}
+
+export function exportEntriesOf(sourceFile: ts.SourceFile): ExportEntry[] {
+  return sourceFile.statements
+    .filter((statement) => !isReparsed(statement))
+    .flatMap((statement) =>
+      entriesOf(statement).map((entry) => ({ isTypeOnly: false, node: statement, statement, ...entry })),
+    );
+}
+
+/** The names that a statement, or one declarator, declares in the scope around it. */
+export function namesDeclaredBy(node: ts.Node): ts.Identifier[] {
+  if (ts.isIdentifier(node)) return [node];
+  if (ts.isVariableStatement(node)) return node.declarationList.declarations.flatMap(namesDeclaredBy);
+  if (ts.isObjectBindingPattern(node) || ts.isArrayBindingPattern(node))
+    return [...node.elements].flatMap(namesDeclaredBy);
+  const name = nameChildOf(node);
+  return name && !(ts.isModuleDeclaration(node) && name.getText() === "global") ? namesDeclaredBy(name) : [];
+}
+
+/** The two sides of a statement of the form `a = b`. */
+export function assignmentIn(statement: ts.Node): ts.BinaryExpression | undefined {
+  const expression = ts.isExpressionStatement(statement) ? statement.expression : undefined;
+  const isAssignment =
+    expression && ts.isBinaryExpression(expression) && expression.operatorToken.kind === ts.SyntaxKind.EqualsToken;
+  return isAssignment ? expression : undefined;
+}
+
+function entriesOf(statement: ts.Statement): (Partial<ExportEntry> & Pick<ExportEntry, "exported">)[] {
+  if (ts.isExportDeclaration(statement)) {
+    const { exportClause, moduleSpecifier, isTypeOnly } = statement;
+    const from = moduleSpecifier && isQuoted(moduleSpecifier) ? { specifier: moduleSpecifier.text } : undefined;
+    if (!exportClause || ts.isNamespaceExport(exportClause))
+      return [{ exported: exportClause?.name.text ?? "*", imported: "*", isTypeOnly, ...from }];
+    return exportClause.elements.map((node) => {
+      const inner = (node.propertyName ?? node.name).text;
+      const origin = from ? { ...from, imported: inner } : { local: inner };
+      return { exported: node.name.text, isTypeOnly: isTypeOnly || node.isTypeOnly, node, ...origin };
+    });
+  }
+  if (ts.isExportAssignment(statement))
+    return [{ exported: statement.isExportEquals ? "=" : "default", local: nameIn(statement.expression) }];
+  if (hasModifier(statement, ts.SyntaxKind.ExportKeyword)) {
+    const names = namesDeclaredBy(statement).map(({ text }) => text);
+    if (hasModifier(statement, ts.SyntaxKind.DefaultKeyword)) return [{ exported: "default", local: names[0] }];
+    return names.map((local) => ({ exported: local, local }));
+  }
+  const { left, right } = assignmentIn(statement) ?? {};
+  if (!left || !right) return [];
+  if (ts.isPropertyAccessExpression(left) && isExportsObject(left.expression))
+    return [{ exported: left.name.text, local: nameIn(right) }];
+  if (!isExportsObject(left)) return [];
+  if (!ts.isObjectLiteralExpression(right)) return [{ exported: "=", local: nameIn(right) }];
+  return right.properties.flatMap((node) => {
+    const exported = nameIn(nameChildOf(node));
+    const value = ts.isPropertyAssignment(node)
+      ? node.initializer
+      : ts.isShorthandPropertyAssignment(node)
+        ? node.name
+        : undefined;
+    return exported === undefined ? [] : [{ exported, local: nameIn(value), node }];
+  });
+}
+
+function nameIn(node: ts.Node | undefined): string | undefined {
+  return node && ts.isIdentifier(node) ? node.text : undefined;
+}

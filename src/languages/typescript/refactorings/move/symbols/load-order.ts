@@ -1,0 +1,175 @@
+import * as ts from "typescript/ast";
+import type { Citation } from "../../../../../plan/draft.js";
+import { listSome } from "../../../../../workspace/wording.js";
+import type { Context } from "../../../../language.js";
+import { viewOf } from "../../../compiler/compiler.js";
+import { namesDeclaredBy } from "../../../imports/export-entries.js";
+import { type Module, Modules } from "../../../imports/modules.js";
+import { entryKindOf } from "../../../imports/routes.js";
+import { eagerUsesOf } from "./eager-uses.js";
+import { type Job, placeOf } from "./job.js";
+import { effectsOnLoad } from "./module-effects.js";
+
+/** A value that a module needs while it loads. */
+interface Need {
+  module: Module;
+  statement: ts.Node;
+  name: string;
+  /** The module that declares it, and where. */
+  home: string;
+  offset: number;
+}
+
+interface State {
+  context: Context;
+  modules: Modules;
+}
+
+/** Loads the modules on paper, before and after the move, and objects to what would now come too early or not at all. */
+export function checkLoadOrder(job: Job, context: Context): void {
+  const before = { context: job.context, modules: job.modules };
+  const after = { context, modules: new Modules(context) };
+  const { graph } = viewOf(job.context);
+  const isStart = (path: string): boolean =>
+    job.context.snapshot.isFile(path) &&
+    (graph.importersOf(path).length === 0 || entryKindOf(job.modules.layout, path) === "named");
+  const ends = [job.source.path, job.path];
+
+  const early = ends.flatMap((path) => earlyNeeds(after, path, isStart));
+  const keyOf = ({ name, statement }: Need): string => `${name} ${namesDeclaredBy(statement)[0]?.text}`;
+  const known = new Set(early.length > 0 ? ends.flatMap((path) => earlyNeeds(before, path, isStart)).map(keyOf) : []);
+  const fresh = early.filter((need) => !known.has(keyOf(need)));
+  if (fresh.length > 0) {
+    job.context.draft.object({
+      name: "E_UNSAFE_REFACTORING",
+      problem: "The move would make a cycle of imports in which a value is read before its module has run.",
+      remedy: `Move ${listSome([...new Set(fresh.map(({ name }) => name))])} together with the code that uses it, or to a third file first.`,
+      places: fresh.map((need) => cite(job, need)),
+    });
+    return;
+  }
+  const cycle = cycleThrough(after.modules, job.path);
+  if (cycle.length > 1 && cycleThrough(before.modules, job.path).length < 2)
+    job.context.draft.warn("import_cycle", `${listSome(cycle)} now import each other. No value is read too early.`);
+  checkEffects(job, after, [...graph.dependentsOf(ends)].filter(isStart));
+}
+
+function checkEffects(job: Job, after: State, starts: readonly string[]): void {
+  const { modules, cargo } = job;
+  // What the moved code does itself is judged with its initializers.
+  const statementsOf = (path: string): ts.Node[] =>
+    effectsOnLoad(modules, path).filter(
+      (each) => !ts.isImportDeclaration(each) && !cargo.moved.some(({ statement }) => statement === each),
+    );
+  const concerned = new Set(
+    [...modules.closureOf([job.source.path, job.path])].filter((path) => statementsOf(path).length > 0),
+  );
+  if (concerned.size === 0) return;
+  for (const start of starts) {
+    const [was, is] = [modules, after.modules].map((each) =>
+      loadOrder(each, start).filter((path) => statementsOf(path).length > 0),
+    );
+    const at = is?.findIndex((path, index) => path !== was?.[index]) ?? -1;
+    const [now, then] = at === -1 ? [undefined, was?.[is?.length ?? 0]] : [is?.[at], was?.[at]];
+    const isLost = then !== undefined && !is?.includes(then);
+    const path = isLost ? then : now;
+    const [module, statement] = [modules.find(path), path === undefined ? undefined : statementsOf(path)[0]];
+    if (!module || !statement) continue;
+    const change = isLost ? "no longer run" : was?.includes(module.path) ? `run before ${then}` : "now run";
+    job.context.draft.object({
+      name: "E_UNSAFE_REFACTORING",
+      problem: "The move would change which modules run, or in what order.",
+      remedy: "Choose a destination that does nothing when it loads, such as a new file.",
+      places: [{ ...placeOf(module, statement), reason: `would ${change} when ${start} loads` }],
+    });
+    return;
+  }
+}
+
+/** The order in which modules finish loading. */
+function loadOrder(modules: Modules, start: string): string[] {
+  const order: string[] = [];
+  const begun = new Set([start]);
+  const stack = [{ path: start, rest: modules.dependenciesOf(start).values() }];
+  for (let top = stack.at(-1); top; top = stack.at(-1)) {
+    const path = top.rest.next().value;
+    if (path === undefined) order.push(stack.pop()?.path ?? "");
+    else if (!begun.has(path)) stack.push({ path, rest: modules.dependenciesOf(path).values() });
+    if (path !== undefined) begun.add(path);
+  }
+  return order;
+}
+
+/** A file, and those that it loads which also load it. */
+function cycleThrough(modules: Modules, path: string): string[] {
+  const reached = [...modules.closureOf([path])];
+  const cycle = new Set([path]);
+  for (const member of cycle)
+    for (const other of reached) if (modules.dependenciesOf(other).includes(member)) cycle.add(other);
+  return [...cycle];
+}
+
+/** What is needed too early in the cycle through a file, for any module at which a program can enter it. */
+function earlyNeeds({ context, modules }: State, path: string, isStart: (path: string) => boolean): Need[] {
+  const cycle = cycleThrough(modules, path);
+  const needs = modules
+    .findAll(cycle)
+    .flatMap((module) => needsOf(modules, module))
+    .filter(({ home }) => cycle.includes(home));
+  const isEntered = (member: string): boolean =>
+    isStart(member) ||
+    modules
+      .findAll(
+        viewOf(context)
+          .graph.importersOf(member)
+          .filter((importer) => !cycle.includes(importer)),
+      )
+      .some((importer) =>
+        importer.references.some(
+          (each) =>
+            each.targets.includes(member) &&
+            (each.kind === "dynamic-import" || each.kind === "require" || modules.loads(importer, each)),
+        ),
+      );
+  const entries = needs.length > 0 && cycle.length > 1 ? cycle.filter(isEntered) : [];
+  const early = (entries.length > 0 ? entries : [path]).flatMap((entry) => {
+    const order = loadOrder(modules, entry);
+    return needs.filter(({ module, statement, home, offset }) =>
+      home === module.path ? offset >= statement.end : order.indexOf(home) > order.indexOf(module.path),
+    );
+  });
+  return [...new Set(early)];
+}
+
+function needsOf(modules: Modules, module: Module): Need[] {
+  // `require` copies what has been exported so far, so even a name that is used later is needed now.
+  const required = module.bindings
+    .filter(({ statement }) => ts.isVariableStatement(statement))
+    .map(({ statement, local, specifier }) => ({
+      module,
+      statement,
+      name: local,
+      home: module.targetOf(specifier) ?? "",
+      offset: 0,
+    }));
+  const read = module.sourceFile.statements.flatMap((statement) =>
+    eagerUsesOf(modules, module, statement).flatMap(({ declared }) => {
+      if (!declared || declared.variable.kind === "function" || declared.variable.kind === "import") return [];
+      const { name, declarations } = declared.variable;
+      const offset = declarations.find(({ parent }) => !ts.isInterfaceDeclaration(parent))?.pos ?? 0;
+      return [{ module, statement, name, home: declared.module.path, offset }];
+    }),
+  );
+  return [...required, ...read];
+}
+
+/** The statement is one of the result, and a refusal points into the files as they are. */
+function cite({ modules, source, cargo }: Job, { module, statement, name, home }: Need): Citation {
+  const reason = `would need ${name} before it is set in ${home}`;
+  const text = statement.getText().replace(/^export /, "");
+  for (const old of [modules.find(module.path), source]) {
+    const offset = old?.sourceFile.text.indexOf(text) ?? -1;
+    if (old && offset !== -1) return { path: old.path, offset, reason };
+  }
+  return { ...placeOf(source, cargo.moved[0]?.node ?? source.sourceFile), reason: `${module.path} ${reason}` };
+}

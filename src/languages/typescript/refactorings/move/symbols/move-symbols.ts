@@ -1,0 +1,216 @@
+// Moving price from cart.ts to price.ts:
+//
+//   cart.ts    import { round } from "./math.js";       price.ts   import { round } from "./math.js";
+//              const RATE = 3;                      →              const RATE = 3;
+//              export function price(n) { … }                      export function price(n) { … }
+//              export const two = () => price(2);       cart.ts    import { price } from "./price.js";
+//                                                                  export const two = () => price(2);
+//   index.ts   export * from "./cart.js";           →   index.ts   export * from "./cart.js";
+//                                                                  export { price } from "./price.js";
+
+import { declarationOf, type Target } from "../../../../../model/target.js";
+import { refusal } from "../../../../../plan/refusal.js";
+import { replay } from "../../../../../plan/replay.js";
+import { findMentions } from "../../../../../workspace/mentions.js";
+import { baseName } from "../../../../../workspace/paths.js";
+import { listSome } from "../../../../../workspace/wording.js";
+import type { Context, DraftContext } from "../../../../language.js";
+import { searchableFiles, warnOfLeftovers } from "../../../../leftovers.js";
+import type { MoveSymbolsRequest } from "../../../../refactorings.js";
+import { viewOf } from "../../../compiler/compiler.js";
+import { guardMentions, guardProjectsOf } from "../../../guards.js";
+import { isAlwaysModule, isModuleSyntax } from "../../../imports/module-format.js";
+import { type Module, Modules } from "../../../imports/modules.js";
+import { mainTarget, resolvedReferencesOf } from "../../../imports/resolution.js";
+import { entryKindOf } from "../../../imports/routes.js";
+import { MODULE_ENDING } from "../../../imports/specifiers.js";
+import { layoutOf } from "../../../projects/layouts.js";
+import { warnOfDependency, whyUnbuildable } from "../boundaries.js";
+import { isComponent } from "../paths/referrers.js";
+import { mendBarrel } from "./barrels.js";
+import { Cargo } from "./cargo.js";
+import { createDestination, fillDestination } from "./destination.js";
+import { Job, placeOf } from "./job.js";
+import { checkLoadOrder } from "./load-order.js";
+import { Needs } from "./needs.js";
+import { assertCanHold, checkAssignments, checkInitializers, checkSelfReferences } from "./preconditions.js";
+import { emptySource, passesOn, usesLeftBehind } from "./source.js";
+import { needsOldExports, redirect, type Usage, usagesOf } from "./users.js";
+
+export async function moveSymbols(
+  context: DraftContext,
+  { targets, destination: path }: MoveSymbolsRequest,
+): Promise<void> {
+  const { draft, snapshot } = context;
+  const view = viewOf(context);
+  const open = view.open(declarationOf(targets[0] as Target).path);
+  const modules = new Modules(context);
+  const [source] = modules.adopt(new Map([[open.path, open.sourceFile]])) as [Module];
+  const job = new Job(context, modules, new Cargo(source, targets), path);
+  const { cargo, destination } = job;
+
+  const stem = baseName(source.path).replace(MODULE_ENDING, "");
+  const mockers = [...findMentions(snapshot, modules.layout.sources, "mock").keys()].filter((file) =>
+    snapshot.text(file).includes(stem),
+  );
+  const importers = modules.findAll([
+    ...new Set([...view.graph.importersOf(source.path), ...view.graph.importersOf(path), ...mockers]),
+  ]);
+  const usages = usagesOf(
+    source,
+    importers.filter((each) => each !== source),
+  );
+  cargo.takeHelpers(mustNotExpose(job, usages));
+  assertCanHold(job);
+  checkAssignments(job);
+  checkSelfReferences(job);
+
+  job.keepsExports = mustKeepExports(job, usages);
+  const leftBehind = usesLeftBehind(job);
+  const exported = new Set(
+    [...cargo.names].filter(
+      (name) => cargo.asked.has(name) || leftBehind.has(name) || cargo.exports.some(({ local }) => local === name),
+    ),
+  );
+  for (const name of exported) job.offered.add(job.exportNameOf(name));
+  const needs = new Needs(job);
+  if (destination) fillDestination(job, destination, needs, exported);
+  else createDestination(job, needs, exported);
+  if (needs.conflicts.length > 0) {
+    const remedy = "Rename one of the two first, or choose another destination.";
+    throw refusal(snapshot, {
+      name: "E_NAME_CONFLICT",
+      problem: `A name would clash in ${path}.`,
+      remedy,
+      places: needs.conflicts,
+    });
+  }
+
+  draft.boundFiles = new Set([source.path, ...(destination ? [path] : [])]);
+  for (const usage of usages) if (usage.user !== destination) redirect(job, usage);
+  for (const barrel of importers) mendBarrel(job, barrel);
+  emptySource(job, checkInitializers(job, open.project.checker, leftBehind.size > 0 || job.keepsExports));
+  job.commit();
+
+  const after = { ...context, snapshot: replay(snapshot, [draft.changes.toWorkspaceEdit()]) };
+  if (draft.objections.length === 0) checkLoadOrder(job, after);
+  checkBoundaries(job, after);
+  tellVerifier(job);
+}
+
+/** Whether the helpers that both sides use should go along, since the source cannot offer them. */
+function mustNotExpose(job: Job, usages: readonly Usage[]): boolean {
+  const { source, modules, path } = job;
+  if (entryKindOf(modules.layout, path) === "named") return false;
+  const isSeenWhole =
+    entryKindOf(modules.layout, source.path) === "named" || usages.some(({ together }) => together === "all");
+  // Two CommonJS modules cannot take names from each other.
+  return isSeenWhole || (source.isCommonJs === true && usesLeftBehind(job).size > 0);
+}
+
+function mustKeepExports(job: Job, usages: readonly Usage[]): boolean {
+  const { source, cargo, modules, context } = job;
+  if (cargo.exports.length === 0) return false;
+  const names = cargo.exports.map(({ exported }) => exported);
+  const components = context.snapshot.files().filter(isComponent);
+  return (
+    entryKindOf(modules.layout, source.path) !== undefined ||
+    usages.some((usage) => needsOldExports(job, usage)) ||
+    cargo.exports.every(({ exported, local = exported }) => passesOn(job, exported, local)) ||
+    names.some((name) => findMentions(context.snapshot, components, name).size > 0) ||
+    (source.isCommonJs === true &&
+      names.some((name) => cargo.staying.some(({ node }) => readsOwnExport(node.getText(), name))))
+  );
+}
+
+function readsOwnExport(text: string, name: string): boolean {
+  return new RegExp(`\\b(exports|this)\\.${name.replaceAll("$", "\\$")}\\b(?!\\s*=[^=])`).test(text);
+}
+
+/** What the new imports mean for projects and packages. */
+function checkBoundaries(job: Job, after: Context): void {
+  const {
+    source,
+    path,
+    cargo,
+    modules,
+    context: { draft, snapshot },
+  } = job;
+  const layout = layoutOf(after);
+  const place = placeOf(source, cargo.moved[0]?.node ?? source.sourceFile);
+  for (const [file, names] of [
+    [source.path, job.exposed],
+    [path, job.offered],
+  ] as const) {
+    const gained = [...names].filter((name) => !modules.originOf(modules.find(file), name));
+    if (gained.length > 0 && entryKindOf(layout, file) === "named")
+      draft.warn(
+        "entry_point_changed",
+        `${file} is an entry point of its package, and now also exports ${listSome(gained)}.`,
+      );
+  }
+  const [from, to] = [layout.ownerOf(source.path), layout.ownerOf(path)];
+  if (
+    from === to &&
+    layout.packageOf(source.path) === layout.packageOf(path) &&
+    !whyUnbuildable(layout, { from: source.path, specifier: ".", target: path })
+  )
+    return;
+  if (!snapshot.isFile(path) && !from?.isInferred && to?.isInferred !== false)
+    draft.unchecked.push(`No tsconfig includes ${path}, so default settings were used.`);
+
+  const touched = layout.sources.filter((file) => draft.changes.produces(file));
+  for (const { path: file, specifier, targets } of resolvedReferencesOf(after, touched)) {
+    const target = mainTarget(targets);
+    if (target === undefined || modules.find(file)?.references.some((each) => each.specifier === specifier)) continue;
+    const reason = whyUnbuildable(layout, { from: file, specifier, target });
+    warnOfDependency(draft, layout, { from: file, specifier, target }, place);
+    if (reason)
+      draft.object({
+        name: "E_UNSAFE_REFACTORING",
+        problem: "The project would no longer build.",
+        remedy: "Choose another destination, or first change the config in a step of the same chain.",
+        places: [{ ...place, reason }],
+      });
+  }
+}
+
+function tellVerifier(job: Job): void {
+  const { context, cargo, source, destination, path } = job;
+  const { draft, snapshot } = context;
+  const { layout } = job.modules;
+  // The checker follows a required name only as far as `module.exports`, so it cannot see that one stays the same.
+  const crossesRequire = (name: string): boolean => {
+    const binding = source.bindingOf(source.variable(name));
+    if (binding) return source.targetOf(binding.specifier) === path;
+    return job.offered.has(name) || !cargo.names.has(name);
+  };
+  const used = cargo.moved.flatMap(({ uses }) => uses.flatMap(({ variable }) => variable?.name ?? []));
+  for (const name of new Set([...cargo.names, ...used]))
+    if (name !== "default" && !(source.isCommonJs && crossesRequire(name))) draft.boundNames.add(name);
+  const names = [...new Set([...cargo.asked, ...cargo.exports.map(({ exported }) => exported)])];
+  const isScript = (module: Module | undefined): boolean =>
+    module !== undefined &&
+    !module.sourceFile.statements.some(isModuleSyntax) &&
+    !(module.isCommonJs ?? true) &&
+    !isAlwaysModule(layout, module.path);
+  const words = names.map((name) => (name === "default" ? baseName(source.path).replace(MODULE_ENDING, "") : name));
+  // The globals of a script are seen by files that import nothing.
+  if (!isScript(source) && !isScript(destination))
+    draft.affected = new Set(words.flatMap((word) => [...findMentions(snapshot, layout.sources, word).keys()]));
+  guardMentions(
+    context,
+    new Set([...words, ...[source.path, path].map((file) => baseName(file).replace(MODULE_ENDING, ""))]),
+  );
+  guardProjectsOf(context, [source.path, path]);
+  const stem = baseName(source.path).replace(MODULE_ENDING, "");
+  const files = searchableFiles(snapshot, layout.outputDirectories).filter((file) => !layout.ownerOf(file));
+  for (const word of words) {
+    warnOfLeftovers(context, {
+      word,
+      files,
+      classify: ({ path: file, offset }) =>
+        snapshot.document(file).preview(offset).includes(`/${stem}`) && "a line that names its old file",
+    });
+  }
+}

@@ -1,0 +1,235 @@
+import * as ts from "typescript/ast";
+import type { Citation } from "../../../../../plan/draft.js";
+import type { Splice } from "../../../../../plan/replay.js";
+import { parentOf } from "../../../../../workspace/paths.js";
+import { isRelative, relativePath } from "../../../../relative-paths.js";
+import { isInside } from "../../../behaviour/scopes.js";
+import { declaredIn, freshName, lookUp, type Use, usesIn, type Variable } from "../../../behaviour/variables.js";
+import { isJavaScript } from "../../../file-types.js";
+import type { ImportBinding } from "../../../imports/import-bindings.js";
+import { escapeSpecifier, type NewImport } from "../../../imports/import-text.js";
+import { isPureType, type Module, type Origin } from "../../../imports/modules.js";
+import {
+  isPathKind,
+  mainTarget,
+  type ResolvedReference,
+  spelledPath,
+  splitQuery,
+} from "../../../imports/resolution.js";
+import { specifierCandidates, specifierFor, styleOfSpecifier } from "../../../imports/specifiers.js";
+import { spanOf } from "../../../syntax/nodes.js";
+import { warnOfDependency } from "../boundaries.js";
+import { type Job, placeOf } from "./job.js";
+import { isNamespace, memberReadFrom } from "./usages.js";
+
+/** What the moved code needs in order to mean the same in the destination. */
+export class Needs {
+  readonly imports: NewImport[] = [];
+  /** Changes to the moved text, by offsets in the source. */
+  readonly splices: Splice[] = [];
+  /** The destination's own declarations that the moved code uses. */
+  readonly neighbours = new Set<string>();
+  readonly conflicts: Citation[] = [];
+  readonly #job: Job;
+
+  constructor(job: Job) {
+    this.#job = job;
+    const { source, cargo } = job;
+    const byName = new Map<string, Use[]>();
+    for (const use of cargo.moved.flatMap(({ uses }) => uses))
+      if (!byName.get(use.node.text)?.push(use)) byName.set(use.node.text, [use]);
+    // Imports keep their order, which is the order in which their modules run.
+    const position = (name: string): number => source.variable(name)?.declarations[0]?.pos ?? 0;
+    for (const [name, uses] of [...byName].sort(([a], [b]) => position(a) - position(b))) {
+      const variable = uses.find((use) => use.variable)?.variable;
+      const binding = source.bindingOf(variable);
+      if (!variable) this.#keepGlobal(name, uses);
+      else if (binding) this.#carryImport(binding, uses);
+      else if (!cargo.names.has(name)) this.#importFromSource(variable, uses);
+    }
+    for (const reference of source.references) {
+      const isMoved = cargo.moved.some(({ node }) => node.pos <= reference.start && reference.end <= node.end);
+      if (!isMoved || reference.kind === "directive") continue;
+      const text = escapeSpecifier(this.#carried(reference), source.sourceFile.text.charAt(reference.end));
+      this.splices.push({ start: reference.start, end: reference.end, text });
+    }
+  }
+
+  #keepGlobal(name: string, uses: readonly Use[]): void {
+    const { source, destination, path } = this.#job;
+    const [{ node, inType }] = uses as [Use];
+    if (isJavaScript(source.path) && inType) this.#carryDocType(name);
+    else if (
+      destination &&
+      lookUp(name, destination.sourceFile, inType && ts.isTypeReferenceNode(node.parent) ? "type" : "value")
+    )
+      this.conflicts.push({ ...placeOf(source, node), reason: `the global ${name} would mean the ${name} of ${path}` });
+  }
+
+  /** A type that a doc comment of the source defines or imports. */
+  #carryDocType(name: string): void {
+    const { source, destination } = this.#job;
+    const namedIn = (module: Module | undefined): ts.Node | undefined =>
+      module?.references.flatMap(({ node }) => {
+        const list = ts.isJSDocImportTag(node) ? node.importClause?.namedBindings : undefined;
+        return list && ts.isNamedImports(list) ? list.elements.filter((each) => each.name.text === name) : [];
+      })[0];
+    const item = namedIn(source);
+    const reference = item && source.references.find(({ node }) => isInside(item, node));
+    const isDefined = new RegExp(`@(typedef|callback)\\s+(\\{[^@]*\\}\\s*)?${name.replaceAll("$", "\\$")}\\b`).test(
+      source.sourceFile.text,
+    );
+    if (
+      namedIn(destination) ||
+      (!reference && !isDefined) ||
+      (reference && mainTarget(reference.targets) === this.#job.path)
+    )
+      return;
+    const imported = item && ts.isImportSpecifier(item) ? (item.propertyName ?? item.name).text : name;
+    this.imports.push({
+      specifier: reference ? this.#carried(reference) : this.#toSource(),
+      imported,
+      local: name,
+      isTypeOnly: true,
+    });
+  }
+
+  #importFromSource(variable: Variable, uses: readonly Use[]): void {
+    const job = this.#job;
+    const entries = job.source.exports.filter(({ local, exported }) => local === variable.name && exported !== "=");
+    const entry = entries.find(({ exported }) => exported === variable.name) ?? entries[0];
+    if (!entry) job.exposed.add(variable.name);
+    const isTypeOnly = isPureType(job.source.variable(variable.name)) || servesOnlyTypes(job, uses);
+    const name = {
+      specifier: this.#toSource(),
+      imported: entry?.exported ?? variable.name,
+      local: variable.name,
+      isTypeOnly,
+    };
+    this.#bring(name, uses, { module: job.source, local: variable.name, isTypeOnly }, job.source.path);
+  }
+
+  #carryImport(binding: ImportBinding, uses: readonly Use[]): void {
+    const { source, destination, modules, context, path } = this.#job;
+    const target = source.targetOf(binding.specifier);
+    const origin = modules.originOf(modules.find(target), binding.imported);
+    if (destination && origin?.module === destination) {
+      const local = (use: Use): [ts.Node, string | undefined] => {
+        const member = isNamespace(binding) || origin.local === "*" ? memberReadFrom(use.node) : undefined;
+        return member ? [member.node, modules.originOf(destination, member.name)?.local] : [use.node, origin.local];
+      };
+      const renames = uses.map(local);
+      if (renames.every(([, name]) => name !== undefined && name !== "*")) {
+        for (const [node, name = ""] of renames) {
+          this.neighbours.add(name);
+          this.#rename(node, name);
+        }
+        return;
+      }
+    }
+    const reference = source.references.find(({ node }) => isInside(node, binding.statement)) as ResolvedReference;
+    const specifier = this.#carried(reference);
+    const attributes = ts.isImportDeclaration(binding.statement) ? binding.statement.attributes?.getText() : undefined;
+    const syntax = ts.isVariableStatement(binding.statement) ? "require" : "import";
+    const { imported, local, isTypeOnly } = binding;
+    const loads = modules.keepsEveryImport(path) || uses.some(({ inType }) => !inType);
+    this.#bring(
+      { specifier, imported, local, isTypeOnly, attributes, syntax },
+      uses,
+      origin,
+      loads ? target : undefined,
+    );
+    if (modules.layout.packageOf(path) !== modules.layout.packageOf(source.path))
+      warnOfDependency(context.draft, modules.layout, { from: path, specifier, target }, placeOf(source, binding.name));
+  }
+
+  /** Imports a name, unless the destination already has it. Where the name is taken there, it gets another. */
+  #bring(name: NewImport, uses: readonly Use[], origin: Origin | undefined, loaded: string | undefined): void {
+    const job = this.#job;
+    const { destination, modules, cargo } = job;
+    if (loaded !== undefined && !name.isTypeOnly) job.needed.add(loaded);
+    if (!destination) return void this.imports.push(name);
+    const existing = destination.bindings.find(({ local, specifier, imported }) => {
+      if (local !== name.local) return false;
+      const other = modules.originOf(modules.find(destination.targetOf(specifier)), imported);
+      const isSameOrigin =
+        origin?.local !== undefined && other?.module === origin.module && other.local === origin.local;
+      return isSameOrigin || (specifier === name.specifier && imported === name.imported);
+    });
+    if (existing) {
+      if (!existing.isTypeOnly || name.isTypeOnly || uses.every(({ inType }) => inType)) return;
+      job.editorOf(destination).remove(existing);
+      return void this.imports.push(name);
+    }
+    if (!destination.variable(name.local) && !usesGlobal(destination, name.local)) return void this.imports.push(name);
+    const taken = new Set([
+      ...cargo.moved.flatMap(({ node }) => declaredIn(node).map((each) => each.name)),
+      ...job.source.bindings.map(({ local }) => local),
+    ]);
+    const local = freshName(name.local, destination.sourceFile, taken);
+    this.imports.push({ ...name, local });
+    for (const { node } of uses) this.#rename(node, local);
+  }
+
+  #rename(node: ts.Node, name: string): void {
+    if (node.getText() === name) return;
+    const { source } = this.#job;
+    const rival = lookUp(name, node);
+    if (rival && rival.scope !== source.sourceFile)
+      this.conflicts.push({ ...placeOf(source, node), reason: `${name} is declared nearer here` });
+    this.splices.push({ ...spanOf(node), text: respelled(node, name) });
+  }
+
+  #toSource(): string {
+    const { context, path, source } = this.#job;
+    return specifierFor(context, path, source.path, [path, source.path]);
+  }
+
+  /** A specifier of the source, as the destination must write it. */
+  #carried(reference: ResolvedReference): string {
+    const {
+      destination,
+      path,
+      source,
+      context,
+      modules: { layout },
+    } = this.#job;
+    const [written, query] = splitQuery(reference.specifier);
+    const target = mainTarget(reference.targets);
+    const isPath = isPathKind(reference.kind);
+    const existing = destination?.references.find(
+      (each) => target !== undefined && each.kind === reference.kind && mainTarget(each.targets) === target,
+    );
+    if (existing && query === "" && !isPath) return existing.specifier;
+    const spelled = spelledPath(reference);
+    const staysHome = layout.packageOf(path) === layout.packageOf(source.path);
+    if (spelled !== undefined && (staysHome || isPath || target === undefined))
+      return parentOf(path) === parentOf(source.path)
+        ? reference.specifier
+        : relativePath(parentOf(path), spelled) + (written.endsWith("/") ? "/" : "") + query;
+    if (target === undefined || staysHome) return reference.specifier;
+    if (!isRelative(written) && layout.packageOf(target) === layout.packageOf(path))
+      return specifierFor(context, path, target) + query;
+    return specifierCandidates(layout, path, target, styleOfSpecifier(layout, reference, target))[0] + query;
+  }
+}
+
+/** Whether `import type` will do. Decorator metadata turns the types of members into values. */
+export function servesOnlyTypes({ modules, source }: Job, uses: readonly Use[]): boolean {
+  return (
+    uses.every(({ inType }) => inType) && !modules.layout.ownerOf(source.path)?.config?.options.emitDecoratorMetadata
+  );
+}
+
+export function usesGlobal({ sourceFile }: Module, name: string): Use | undefined {
+  return sourceFile.text.includes(name)
+    ? usesIn(sourceFile).find(({ node, variable }) => !variable && node.text === name)
+    : undefined;
+}
+
+/** The text that makes a use say `name`, where a shorthand must keep its key. */
+export function respelled(node: ts.Node, name: string): string {
+  const { parent } = node;
+  if (ts.isShorthandPropertyAssignment(parent)) return `${node.getText()}: ${name}`;
+  return ts.isExportSpecifier(parent) && !parent.propertyName ? `${name} as ${node.getText()}` : name;
+}

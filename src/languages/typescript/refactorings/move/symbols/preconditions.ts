@@ -1,0 +1,194 @@
+import * as ts from "typescript/ast";
+import type { Checker } from "typescript/sync";
+import type { Citation } from "../../../../../plan/draft.js";
+import { MortiseError } from "../../../../../workspace/errors.js";
+import { parentOf } from "../../../../../workspace/paths.js";
+import { listSome } from "../../../../../workspace/wording.js";
+import { canSwap, type Effects, effectsOf, hasSideEffects, isConstant } from "../../../behaviour/effects.js";
+import { isReassigned, type Use } from "../../../behaviour/variables.js";
+import { isDeclarationFile, isJavaScript } from "../../../file-types.js";
+import { isCommonJs } from "../../../imports/module-format.js";
+import { dottedName } from "../../../imports/module-references.js";
+import { walk } from "../../../syntax/nodes.js";
+import { assignedExportIn, type Unit } from "./cargo.js";
+import { type EagerUse, eagerUsesOf } from "./eager-uses.js";
+import { type Job, placeOf } from "./job.js";
+import { prints } from "./module-effects.js";
+
+/** Refuses a destination in which the code cannot be written at all. */
+export function assertCanHold({ source, destination, path, cargo, modules, context }: Job): void {
+  const refuse = (problem: string): never => {
+    throw new MortiseError("E_UNSAFE_REFACTORING", `${problem} Choose another destination.`, { path });
+  };
+  if (context.snapshot.isFile(path) && !destination) refuse(`${path} is build output, ignored or unreadable.`);
+  if (
+    isDeclarationFile(path) !== isDeclarationFile(source.path) &&
+    cargo.moved.some(({ node }) => !ts.isInterfaceDeclaration(node) && !ts.isTypeAliasDeclaration(node))
+  )
+    refuse("Only interfaces and type aliases can move into or out of a declaration file.");
+  const format = isCommonJs(modules.layout, path, destination?.sourceFile);
+  if (format !== undefined && source.isCommonJs !== undefined && format !== source.isCommonJs)
+    refuse(`Of ${source.path} and ${path}, one is CommonJS and the other an ES module.`);
+  if (isJavaScript(path) || path.endsWith(".tsx")) return;
+  for (const { node } of cargo.moved)
+    walk(
+      node,
+      (each) =>
+        ((ts.isJsxOpeningLikeElement(each) || ts.isJsxFragment(each)) &&
+          refuse(`The code holds JSX, and ${path} is no .tsx file.`)) ||
+        undefined,
+    );
+}
+
+/** An imported name cannot be assigned, and one that `require` copied does not see later assignments. */
+export function checkAssignments({ source, cargo, context }: Job): void {
+  const crosses = ({ variable }: Use, isMoved: boolean): boolean =>
+    variable !== undefined && !source.bindingOf(variable) && cargo.names.has(variable.name) !== isMoved;
+  const crossing = [
+    ...cargo.moved.flatMap(({ uses }) => uses).filter((use) => crosses(use, true)),
+    ...cargo.stayingUses.filter((use) => crosses(use, false)),
+  ];
+  const broken = crossing.filter(
+    ({ writes, variable }) => writes || (source.isCommonJs && variable && isReassigned(variable)),
+  );
+  if (broken.length === 0) return;
+  context.draft.object({
+    name: "E_UNSAFE_REFACTORING",
+    problem: `${listSome([...new Set(broken.map(({ node }) => node.text))])} would become an import, and is assigned.`,
+    remedy: "Move the variable together with all the code that assigns it, using symbols.",
+    places: broken.map(({ node, writes }) => ({
+      ...placeOf(source, node),
+      reason: writes ? "assigns it" : "would read a stale copy",
+    })),
+  });
+}
+
+/** Code that asks which file it is in would get another answer. */
+export function checkSelfReferences({ source, cargo, path, context }: Job): void {
+  const staysInFolder = parentOf(path) === parentOf(source.path);
+  const places: Citation[] = [];
+  for (const { node: root, uses } of cargo.moved) {
+    const own = assignedExportIn(source, root) === undefined ? undefined : root.getStart();
+    const globals = new Set<ts.Node>(
+      uses.filter(({ variable, node }) => !variable && node.getStart() !== own).map(({ node }) => node),
+    );
+    walk(root, (node) => {
+      const name = globals.has(node) || ts.isPropertyAccessExpression(node) ? (dottedName(node) ?? "") : "";
+      const isBase = source.references.some((each) => each.kind === "url" && each.node === node.parent);
+      const isFolder =
+        /^(__dirname|import\.meta\.dirname)$/.test(name) ||
+        (name === "import.meta.url" && /^(new URL|createRequire|(\w+\.)?dirname)\(/.test(outerCallOf(node)));
+      const isFile =
+        /^(__filename|import\.meta\.(url|filename|main))$/.test(name) ||
+        (source.isCommonJs && /^(module|exports)$/.test(name));
+      if (!isBase && (isFolder ? !staysInFolder : isFile))
+        places.push({ ...placeOf(source, node), reason: `${name} would mean ${path}` });
+    });
+  }
+  if (places.length === 0) return;
+  const remedy = "Put that value in an exported constant first, so that it stays behind.";
+  context.draft.object({
+    name: "E_UNSAFE_REFACTORING",
+    problem: "The code depends on the file that it is in.",
+    remedy,
+    places,
+  });
+}
+
+function outerCallOf({ parent }: ts.Node): string {
+  return (/^(\w+\.)?fileURLToPath\(/.test(parent.getText()) ? parent.parent : parent).getText();
+}
+
+/**
+ * Initializers run with their module, so the moved ones will run before or after all that stays. Objects where that is
+ * known to matter, and warns where it cannot be known. Returns whether they do something that must still happen.
+ */
+export function checkInitializers(job: Job, checker: Checker, isLoadedBySource: boolean): boolean {
+  const { source, cargo, context } = job;
+  const runs = ({ node }: Unit): boolean =>
+    !ts.isFunctionDeclaration(node) &&
+    !ts.isImportDeclaration(node) &&
+    !source.bindings.some(({ statement }) => statement === node) &&
+    !source.exports.some((each) => each.statement === node && each.node !== node);
+  const moved = cargo.moved
+    .filter(runs)
+    .map((unit) => behaviourOf(job, unit, checker))
+    .filter(({ all }) => !isConstant({ ...all, allocates: false }));
+  if (moved.length === 0) return false;
+  const acts = moved.some(({ certain, unit }) => !ts.isExpressionStatement(unit.node) && hasSideEffects(certain));
+  const [runsFirst, runsLast] = [isLoadedBySource || acts, job.needed.has(source.path)];
+  const staying = cargo.staying.filter(runs).map((unit) => behaviourOf(job, unit, checker));
+
+  const places: Citation[] = [];
+  for (const one of moved) {
+    const passed = staying.filter(
+      ({ unit }) => runsFirst === runsLast || unit.node.pos < one.unit.node.pos === runsFirst,
+    );
+    const name = one.unit.names[0];
+    const clashing = passed.filter((other) => !canSwap(one.certain, other.certain) || actsOnShared(other, one));
+    for (const { unit } of clashing)
+      places.push({ ...placeOf(source, unit.node), reason: `would change places with the initializer of ${name}` });
+    if (clashing.length === 0 && passed.some(({ all, unit }) => unit.names.length === 0 && !canSwap(one.all, all)))
+      context.draft.warn(
+        "initializer_order",
+        `The initializer of ${name} now runs with ${job.path}. Check that the order does not matter.`,
+        placeOf(source, one.unit.node),
+      );
+  }
+  if (places.length > 0) {
+    const remedy = "Move those statements' declarations along, or turn the value into a function.";
+    context.draft.object({
+      name: "E_UNSAFE_REFACTORING",
+      problem: "Top-level code would run in another order.",
+      remedy,
+      places,
+    });
+  }
+  return acts;
+}
+
+interface Behaviour {
+  unit: Unit;
+  uses: EagerUse[];
+  all: Effects;
+  /** Without what unknown code might do. */
+  certain: Effects;
+}
+
+function behaviourOf({ modules, source, cargo }: Job, unit: Unit, checker: Checker): Behaviour {
+  const all = effectsOf(unit.node, checker);
+  const uses = eagerUsesOf(modules, source, unit.node);
+  const variables = (test: (each: EagerUse) => boolean): Effects["reads"] =>
+    new Set(
+      uses
+        .filter(test)
+        .flatMap(({ declared }) => (declared && isReassigned(declared.variable) ? [declared.variable] : [])),
+    );
+  // Properties are known only by name, so they count where the code touches an object that others can see.
+  const isShared = uses.some(
+    ({ declared }) =>
+      declared &&
+      !["function", "class", "enum"].includes(declared.variable.kind) &&
+      !(unit.names.includes(declared.variable.name) && cargo.names.has(declared.variable.name)),
+  );
+  const certain: Effects = {
+    ...all,
+    reads: variables(({ use }) => use.reads),
+    writes: variables(({ use }) => use.writes),
+    ...(!isShared && { readsProperties: new Set(), writesProperties: new Set() }),
+    outputs: prints(uses),
+    runsUnknownCode: false,
+    suspends: false,
+    mayThrow: false,
+  };
+  return { unit, uses, all, certain };
+}
+
+/** A statement that is there only for its effect, and hands an object that the initializer reads to unknown code. */
+function actsOnShared(statement: Behaviour, initializer: Behaviour): boolean {
+  if (statement.unit.names.length > 0 || !statement.all.runsUnknownCode || statement.certain.outputs) return false;
+  const objects = initializer.uses.flatMap(({ declared }) =>
+    declared && /^(const|let|var)$/.test(declared.variable.kind) ? [declared.variable] : [],
+  );
+  return statement.uses.some(({ declared }) => declared && objects.includes(declared.variable));
+}

@@ -1,0 +1,106 @@
+import * as ts from "typescript/ast";
+import { isInside } from "../../../behaviour/scopes.js";
+import type { Use } from "../../../behaviour/variables.js";
+import { assignmentIn, namesDeclaredBy } from "../../../imports/export-entries.js";
+import { isPureType } from "../../../imports/modules.js";
+import { spanOf } from "../../../syntax/nodes.js";
+import { styleOf } from "../../../syntax/style.js";
+import { assignedExportIn } from "./cargo.js";
+import { exportFromCommonJs } from "./commonjs-exports.js";
+import type { Job } from "./job.js";
+import { wouldLoseEffects } from "./module-effects.js";
+import { exportOffsetOf } from "./moved-text.js";
+import { servesOnlyTypes } from "./needs.js";
+
+/** The uses of moved names that stay behind, by name. */
+export function usesLeftBehind({ cargo }: Job): Map<string, Use[]> {
+  const byName = new Map<string, Use[]>();
+  for (const use of cargo.stayingUses) {
+    const name = use.variable?.name;
+    if (name !== undefined && cargo.names.has(name) && !byName.get(name)?.push(use)) byName.set(name, [use]);
+  }
+  return byName;
+}
+
+/** Takes the moved code out of the source, and gives it the imports and exports that it now needs. */
+export function emptySource(job: Job, mustLoadDestination: boolean): void {
+  const { source, cargo, keepsExports, context } = job;
+  const editor = job.editorOf(source);
+  const specifier = job.specifierFrom(source);
+  const importBack = (local: string, isTypeOnly: boolean): void =>
+    editor.add({ specifier, imported: job.exportNameOf(local), local, isTypeOnly });
+
+  for (const { node, names } of cargo.moved) {
+    const value = keepsExports && assignedExportIn(source, node) !== undefined ? assignmentIn(node)?.right : undefined;
+    if (value) context.draft.changes.replace({ path: source.path, ...spanOf(value) }, names[0] ?? "");
+    else editor.removeNode(node);
+  }
+  let isLoaded = false;
+  for (const [name, uses] of usesLeftBehind(job)) {
+    const isTypeOnly = isPureType(source.variable(name)) || servesOnlyTypes(job, uses);
+    importBack(name, isTypeOnly);
+    isLoaded ||= !isTypeOnly;
+  }
+  const reexported = new Set<string>();
+  for (const { node, statement, exported, local = exported, isTypeOnly } of cargo.exports) {
+    if (source.isCommonJs && keepsExports) importBack(local, false);
+    else if (!cargo.moved.some((unit) => unit.statement === statement)) editor.removeNode(node);
+    if (source.isCommonJs || !keepsExports || reexported.has(exported) || passesOn(job, exported, local)) continue;
+    reexported.add(exported);
+    editor.add({
+      syntax: "export",
+      specifier,
+      imported: job.exportNameOf(local),
+      local: exported,
+      isTypeOnly: isTypeOnly || isPureType(source.variable(local)),
+    });
+  }
+  if (mustLoadDestination && !isLoaded && !keepsExports) editor.load(specifier);
+  dropOrphanedImports(job);
+  expose(job);
+}
+
+/** Whether an `export *` of the source will carry a moved name. */
+export function passesOn(job: Job, exported: string, local: string): boolean {
+  const { source, path } = job;
+  return (
+    exported !== "default" &&
+    job.exportNameOf(local) === exported &&
+    source.exports.some((each) => each.exported === "*" && !each.isTypeOnly && source.targetOf(each.specifier) === path)
+  );
+}
+
+function dropOrphanedImports(job: Job): void {
+  const { source, cargo } = job;
+  const namesIn = (uses: readonly Use[]): Set<string | undefined> =>
+    new Set(uses.map(({ variable }) => variable?.name));
+  const [moved, staying] = [namesIn(cargo.moved.flatMap(({ uses }) => uses)), namesIn(cargo.stayingUses)];
+  for (const binding of source.bindings.filter(({ local }) => moved.has(local) && !staying.has(local))) {
+    const reference = source.references.find(({ node }) => isInside(node, binding.statement));
+    job
+      .editorOf(source)
+      .remove(binding, { keepLoading: reference !== undefined && wouldLoseEffects(job, source, reference) });
+  }
+}
+
+function expose(job: Job): void {
+  const { source, cargo, exposed } = job;
+  const editor = job.editorOf(source);
+  if (source.isCommonJs) {
+    const lines = exportFromCommonJs(job, source, [...exposed]);
+    if (lines.length > 0) editor.append(lines.join("\n"));
+    return;
+  }
+  const units = cargo.staying.filter(({ node }) => namesDeclaredBy(node).some(({ text }) => exposed.has(text)));
+  // A keyword on a statement would export its other names too.
+  const listed = new Set(
+    units
+      .filter(({ statement }) => ts.isVariableStatement(statement) && namesDeclaredBy(statement).length > 1)
+      .flatMap(({ names }) => names),
+  );
+  for (const { statement, names } of units) {
+    if (!names.some((name) => listed.has(name))) editor.insertAt(exportOffsetOf(statement), "export ");
+  }
+  const names = [...exposed].filter((name) => listed.has(name) || !units.some((unit) => unit.names.includes(name)));
+  if (names.length > 0) editor.append(`export { ${names.join(", ")} }${styleOf(source.sourceFile).semicolon}`);
+}

@@ -70,7 +70,7 @@ export class Oracle {
     const output = stdout + stderr;
     return {
       passed: status === 0,
-      output: output.slice(-3000),
+      output: output.trim().slice(-800),
       errors: output.split("\n").filter((line) => /\berror( TS\d+|\[\w+\])?:/.test(line)),
     };
   }

@@ -46,10 +46,11 @@ export async function capabilityFor<Name extends keyof Capabilities>(
   const capability = await optionalCapability(language, name);
   if (capability) return capability;
   const supported = languagesOf(workspace).filter(({ capabilities }) => capabilities[name]);
+  const elsewhere = supported.length > 0 ? ` It works for ${supported.map((each) => each.name).join(", ")}.` : "";
   const operation = name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
   throw new MortiseError(
     "E_NOT_SUPPORTED",
-    `"${operation}" is not available for ${language?.name ?? `files like ${path}`}. It works for ${supported.map((each) => each.name).join(", ")}.`,
+    `"${operation}" is not available for ${language?.name ?? `files like ${path}`}.${elsewhere}`,
     { path, language: language?.id, operation },
   );
 }

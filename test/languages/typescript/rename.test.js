@@ -339,3 +339,13 @@ test("warns of what it leaves, and not of other symbols", async () => {
   ]);
   expect(verification.status).toBe("passed");
 });
+
+test.each([
+  ["a property of any", "export const read = (a: any) => a.n;"],
+  ["a literal that is compared with it", "declare function same(a: unknown, b: unknown): void;\nsame(o, [{ n: 1 }]);"],
+])("a member's rename is partial beside %s", async (_, source) => {
+  const { call } = openSession({ ...TS_PROJECT, "a.ts": `export const o = { n: 1 };\n${source}` });
+  const { verification, warnings } = await call("rename_plan", { symbol: "o.n", new_name: "m" });
+  expect(verification).toMatchObject({ status: "partial", checks: { types: "passed", bindings: "partial" } });
+  expect(warnings).toMatchObject([{ message: expect.stringContaining("untyped code") }]);
+});

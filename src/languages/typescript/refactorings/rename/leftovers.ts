@@ -1,42 +1,72 @@
 import * as ts from "typescript/ast";
 import type { Place } from "../../../../plan/change-set.js";
+import { listSome } from "../../../../workspace/wording.js";
 import type { DraftContext } from "../../../language.js";
 import { searchableFiles, warnOfLeftovers } from "../../../leftovers.js";
+import type { Occurrence } from "../../bindings/occurrences.js";
 import type { References } from "../../bindings/references.js";
 import { viewOf } from "../../compiler/compiler.js";
-import { isQuoted, nodeAt } from "../../syntax/nodes.js";
+import { isQuoted, nameChildOf, nodeAt } from "../../syntax/nodes.js";
 
 /** Warns of the mentions that stay and may mean the symbol. One that is known to mean another is no leftover. */
-export function warnOfOldName(context: DraftContext, { name, origin, candidates, isFileLocal }: References): void {
+export function warnOfOldName(context: DraftContext, references: References): void {
+  const { name, origin, candidates, isFileLocal } = references;
+  const { snapshot, draft } = context;
   const view = viewOf(context);
   const byPlace = new Map(candidates.map((occurrence) => [`${occurrence.path}@${occurrence.start}`, occurrence]));
   const searched = new Set(candidates.map(({ path }) => path));
+  const untyped = new Set(isFileLocal ? [] : candidates.filter((occurrence) => isUntyped(occurrence, references)));
 
   const classify = ({ path, offset }: Place): string | false | undefined => {
     if (!view.layout.ownerOf(path)) return undefined;
     const occurrence = byPlace.get(`${path}@${offset}`);
-    if (occurrence && !isQuoted(occurrence.node)) {
-      if (occurrence.node.flags & ts.NodeFlags.JSDoc) return occurrence.local.length === 0 && "a comment";
-      return !isFileLocal && occurrence.meanings.some((meaning) => meaning.length === 0) && "untyped code";
-    }
-    if (occurrence) return occurrence.local.length === 0 && "a string";
-    if (!searched.has(path)) return "a file that does not use it";
-    const node = nodeAt(view.open(path).sourceFile, offset);
-    if (
-      node.flags & ts.NodeFlags.JSDoc ||
-      ts.isJSDoc(node) ||
-      offset < node.getStart() ||
-      !ts.isStringTextContainingNode(node)
-    ) {
-      return ts.isPrivateIdentifier(node) && offset >= node.getStart()
-        ? false
-        : ts.isJsxText(node)
-          ? "a string"
-          : "a comment";
-    }
-    // A file named after the symbol is not the symbol.
-    return !node.getSourceFile().imports.includes(node) && "a string";
+    if (!occurrence) return searched.has(path) ? kindOfText(view.open(path).sourceFile, offset) : "a comment or string";
+    if (untyped.has(occurrence)) return "untyped code";
+    if (occurrence.local.length > 0) return false;
+    return isQuoted(occurrence.node) ? "a string" : isInDocComment(occurrence.node) && "a comment";
   };
-  const files = isFileLocal ? [origin.path] : searchableFiles(context.snapshot, view.layout.outputDirectories);
+  const files = isFileLocal ? [origin.path] : searchableFiles(snapshot, view.layout.outputDirectories);
   warnOfLeftovers(context, { word: name, files, classify });
+
+  // Any object may reach untyped code, so whether those places mean this member is beyond the checker.
+  if (origin.isMember && untyped.size > 0) {
+    const places = [...untyped].map(({ path, start }) => `${path}:${snapshot.document(path).lineAt(start)}`);
+    draft.unchecked.push(`Untyped code may use ${name}, and was left as it is: ${listSome([...new Set(places)])}.`);
+  }
+}
+
+function isUntyped({ node, meanings, local, outer }: Occurrence, { family, origin }: References): boolean {
+  if (isInDocComment(node) || family.includes(outer) || (family.includes(local) && meanings.length === 1)) return false;
+  const { parent } = node;
+  if (isQuoted(node) && !ts.isElementAccessExpression(parent) && nameChildOf(parent) !== node) return false;
+  const asKey = meanings.at(-1) ?? [];
+  if (asKey.length === 0) return !origin.isMember || isKeyPosition(node);
+  // As in `expect(order).toEqual({ total: 3 })`: a key that fills no declared member, handed to a call.
+  return origin.isMember && asKey.length === 1 && nameChildOf(parent) === node && isInArgument(parent.parent);
+}
+
+function isKeyPosition(node: ts.Node): boolean {
+  const { parent } = node;
+  if (ts.isElementAccessExpression(parent)) return isQuoted(node);
+  return ts.isBindingElement(parent) || (nameChildOf(parent) === node && !ts.isImportOrExportSpecifier(parent));
+}
+
+function isInArgument(literal: ts.Node): boolean {
+  if (!ts.isObjectLiteralExpression(literal) && !ts.isArrayLiteralExpression(literal)) return false;
+  const { parent } = literal;
+  if (ts.isCallExpression(parent) || ts.isNewExpression(parent)) return true;
+  return isInArgument(ts.isPropertyAssignment(parent) ? parent.parent : parent);
+}
+
+function isInDocComment(node: ts.Node): boolean {
+  return (node.flags & ts.NodeFlags.JSDoc) !== 0 || ts.isJSDoc(node);
+}
+
+/** For a mention that is no name by itself. */
+function kindOfText(sourceFile: ts.SourceFile, offset: number): string | false {
+  const node = nodeAt(sourceFile, offset);
+  if (isInDocComment(node) || offset < node.getStart()) return "a comment";
+  // A file or a private member of the same name is something else.
+  if (ts.isPrivateIdentifier(node) || sourceFile.imports.includes(node)) return false;
+  return ts.isStringTextContainingNode(node) || ts.isJsxText(node) ? "a string" : "a comment or string";
 }

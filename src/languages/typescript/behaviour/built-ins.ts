@@ -1,3 +1,8 @@
+import * as ts from "typescript/ast";
+import type { Checker } from "typescript/sync";
+import { unwrap } from "../syntax/nodes.js";
+import { variableOf } from "./variables.js";
+
 /** What a function of the standard library does, besides calling the functions that it is given. */
 export interface BuiltIn {
   /** The contents of its receiver or arguments. */
@@ -55,8 +60,15 @@ const BUILT_INS = new Map(
   ),
 );
 
-export function builtInNamed(owner: string, name: string): BuiltIn | undefined {
-  return BUILT_INS.get(`${owner}.${name}`) ?? BUILT_INS.get(`${owner}.*`);
+/** Undefined where the call is not sure to be one of a function in the table. */
+export function builtInCalledBy(call: ts.CallExpression | ts.NewExpression, checker: Checker): BuiltIn | undefined {
+  const callee = unwrap(call.expression);
+  const isMember = ts.isPropertyAccessExpression(callee);
+  if (!isMember && (!ts.isIdentifier(callee) || variableOf(callee))) return undefined;
+  const symbol = checker.getSymbolAtLocation(isMember ? callee.name : callee);
+  if (!symbol?.declarations.some(({ path }) => isPlatformFile(path))) return undefined;
+  const owner = isMember ? symbol.getParent()?.name : "global";
+  return BUILT_INS.get(`${owner}.${symbol.name}`) ?? BUILT_INS.get(`${owner}.*`);
 }
 
 /** Whether a compiler file name is that of a file of the standard library, or of Node's own types. */

@@ -10,6 +10,14 @@ export function isLoop(node: ts.Node): node is Loop {
   return ts.isIterationStatement(node, false);
 }
 
+/** The loops of its own function that a node is part of, innermost first. */
+export function loopsAround(node: ts.Node): Loop[] {
+  const loops: Loop[] = [];
+  for (let outer = node.parent; outer && !isFunctionBoundary(outer); outer = outer.parent)
+    if (isLoop(outer)) loops.push(outer);
+  return loops;
+}
+
 /** The `return`, `break` and `continue` statements that leave the code. */
 export function exitsOf(code: Code): Exit[] {
   const exits: Exit[] = [];

@@ -3,7 +3,7 @@ import { type Checker, SymbolFlags, type Symbol as TsSymbol, type Type, TypeFlag
 import { isAlias } from "../bindings/declaration-refs.js";
 import { childrenOf, hasModifier, isAssignmentPattern, isQuoted, unwrap, walk } from "../syntax/nodes.js";
 import { accessOf, isCallee } from "./access.js";
-import { type BuiltIn, builtInNamed, isPlatformFile } from "./built-ins.js";
+import { type BuiltIn, builtInCalledBy, isPlatformFile } from "./built-ins.js";
 import { isAwaiting } from "./context-uses.js";
 import type { Effects } from "./effects.js";
 import { isEvaluatedOutside, isInside, isTypeOnly } from "./scopes.js";
@@ -19,8 +19,9 @@ const NEVER_REPLACED = SymbolFlags.Method | SymbolFlags.Function | SymbolFlags.C
 /** Adds up the effects of the nodes that it is given, and of the functions that they call. */
 export class EffectCollector {
   readonly effects: Effects;
+  /** The functions whose bodies were counted. */
+  readonly entered = new Set<ts.Node>();
   readonly #checker: Checker;
-  readonly #entered = new Set<ts.Node>();
   /** The called function that is being read. Its own variables are new on each call, and so concern nobody. */
   #callee: ts.Node | undefined;
 
@@ -116,18 +117,10 @@ export class EffectCollector {
 
   #addCall(call: ts.CallExpression | ts.NewExpression): void {
     const callee = unwrap(call.expression);
-    const builtIn = this.#builtInAt(callee);
+    const builtIn = builtInCalledBy(call, this.#checker);
     if (builtIn) this.#addBuiltIn(builtIn, call);
     else if (ts.isNewExpression(call)) this.effects.runsUnknownCode = true;
     else this.#enter(this.#functionAt(callee));
-  }
-
-  #builtInAt(callee: ts.Node): BuiltIn | undefined {
-    const isMember = ts.isPropertyAccessExpression(callee);
-    if (!isMember && (!ts.isIdentifier(callee) || variableOf(callee))) return undefined;
-    const symbol = this.#symbolOf(isMember ? callee.name : callee);
-    if (!symbol?.declarations.some(({ path }) => isPlatformFile(path))) return undefined;
-    return builtInNamed(isMember ? (symbol.getParent()?.name ?? "") : "global", symbol.name);
   }
 
   #addBuiltIn(builtIn: BuiltIn, call: ts.CallExpression | ts.NewExpression): void {
@@ -167,15 +160,15 @@ export class EffectCollector {
 
   /** Adds what a call of the function does. */
   #enter(callee: ts.Node | undefined): void {
-    if (callee && this.#entered.has(callee)) return;
-    const isReadable = callee && ts.isFunctionLikeDeclaration(callee) && this.#entered.size < MAX_BODIES;
+    if (callee && this.entered.has(callee)) return;
+    const isReadable = callee && ts.isFunctionLikeDeclaration(callee) && this.entered.size < MAX_BODIES;
     if (!isReadable || !callee.body || runsInSteps(callee) || this.effects.runsUnknownCode) {
       this.effects.runsUnknownCode = true;
       return;
     }
     const caller = this.#callee;
     const { allocates } = this.effects;
-    this.#entered.add(callee);
+    this.entered.add(callee);
     this.#callee = callee;
     for (const part of [...callee.parameters, callee.body]) this.add(part);
     this.#callee = caller;

@@ -1,3 +1,4 @@
+import type { Node } from "typescript/ast";
 import type { Checker } from "typescript/sync";
 import { ANY_PROPERTY, EffectCollector } from "./effect-collector.js";
 import { type Code, nodesOf } from "./scopes.js";
@@ -27,9 +28,19 @@ export interface Effects {
 
 /** The body of a function counts only where the code calls it. */
 export function effectsOf(code: Code, checker: Checker): Effects {
+  return collect(code, checker).effects;
+}
+
+/** The functions that the code is known to call, however indirectly. Undefined if it may call others too. */
+export function functionsCalledBy(code: Code, checker: Checker): Node[] | undefined {
+  const { effects, entered } = collect(code, checker);
+  return isOpaque(effects) ? undefined : [...entered];
+}
+
+function collect(code: Code, checker: Checker): EffectCollector {
   const collector = new EffectCollector(checker, joinEffects());
   for (const node of nodesOf(code)) collector.add(node);
-  return collector.effects;
+  return collector;
 }
 
 export function joinEffects(...all: readonly Effects[]): Effects {

@@ -1,6 +1,7 @@
 import * as ts from "typescript/ast";
 import { nameChildOf, walk } from "../syntax/nodes.js";
 import { type Access, accessOf } from "./access.js";
+import { loopsAround } from "./control-flow.js";
 import { type Code, functionOf, isEvaluatedOutside, isInside, isInType, walkCode } from "./scopes.js";
 
 // Names are resolved by the scope rules alone. That needs no checker, so it costs no round trip and also works on
@@ -91,7 +92,9 @@ export function lookUp(name: string, at: ts.Node, meaning: Meaning = "value"): V
 
 /** Whether it can hold different values in one lifetime. */
 export function isReassigned({ kind, declarations, uses }: Variable): boolean {
-  return uses.some(({ writes }) => writes) || (declarations.length > 1 && (kind === "var" || kind === "parameter"));
+  if (uses.some(({ writes }) => writes)) return true;
+  if (kind !== "var" && kind !== "parameter") return false;
+  return declarations.length > 1 || declarations.some((name) => loopsAround(name).length > 0);
 }
 
 /** Whether other files can see it. */

@@ -1,0 +1,93 @@
+//   function late(since: number) {               const MAX_AGE = 60 * 1000;
+//     return since > 60 * 1000;           →
+//   }                                            function late(since: number) {
+//                                                  return since > MAX_AGE;
+//                                                }
+
+import * as ts from "typescript/ast";
+import { startsLine } from "../../../indentation.js";
+import type { DraftContext } from "../../../language.js";
+import { functionOf } from "../../behaviour/scopes.js";
+import { freeUsesIn } from "../../behaviour/variables.js";
+import { viewOf } from "../../compiler/compiler.js";
+import type { OpenFile } from "../../compiler/view.js";
+import { importBindingsOf } from "../../imports/import-bindings.js";
+import { commentedSpanOf } from "../../syntax/comments.js";
+import { indentOf } from "../../syntax/indentation.js";
+import { childrenOf } from "../../syntax/nodes.js";
+import { declarationOf, type Typing, typingsFor } from "./annotations.js";
+import { analyzeConstant } from "./constant-analysis.js";
+import { nameConflicts, type Obstacle, obstacle } from "./obstacles.js";
+import { type Rewrite, withBrackets } from "./rewrite.js";
+import { draftSpellings } from "./trial.js";
+
+export async function extractConstant(
+  context: DraftContext,
+  file: OpenFile,
+  expression: ts.Node,
+  name: string,
+): Promise<void> {
+  const { sourceFile } = file;
+  const place = withBrackets(expression);
+  const { before, obstacles } = analyzeConstant(place, file.project.checker);
+  for (const word of [name, ...freeUsesIn(place).map(({ node }) => node.text)]) context.draft.boundNames.add(word);
+
+  const write = (rewrite: Rewrite, typing: Typing): void => {
+    const indent = indentOf(before);
+    const declaration = declarationOf(context, rewrite, { name, expression: place, typing, indent });
+    rewrite.replaceExpression(place, name);
+    const statements = childrenOf(sourceFile);
+    const previous = statements[statements.indexOf(before) - 1];
+    const { start } = commentedSpanOf(before);
+    const isOwnLine = startsLine(sourceFile.text, start);
+    const end = rewrite.style.semicolon || (isOwnLine && !/[([`<+\-/]/.test(before.getText()[0] ?? "") ? "" : ";");
+    if (previous && isOwnLine && (ts.isVariableStatement(previous) || ts.isEndOfFile(before))) {
+      const after = commentedSpanOf(previous);
+      const isPlain =
+        ts.isVariableStatement(previous) && !/[\r\n]|require\(/.test(sourceFile.text.slice(after.start, after.end));
+      rewrite.surround(after, "", [`${isPlain ? "" : "\n"}\n${indent}`, ...declaration, end]);
+      return;
+    }
+    const isClose = previous && !/\n\s*\n/.test(sourceFile.text.slice(previous.end, start));
+    const gap = !isOwnLine ? " " : isClose ? `\n${indent}` : `\n\n${indent}`;
+    rewrite.surround({ start, end: before.end }, [...declaration, end, gap], "");
+  };
+  const typings = typingsFor(context, file, place, sourceFile);
+  const spellings = typings.map((typing) => (rewrite: Rewrite) => write(rewrite, typing));
+  const all = [...nameConflicts(file, name, sourceFile, place), ...obstacles, ...checkLoadOrder(context, file, place)];
+  await draftSpellings(context, file, place, [spellings], all);
+}
+
+/** In an import cycle, a module's functions can run before its constants exist, and its imports may still be empty. */
+function checkLoadOrder(context: DraftContext, { path, sourceFile }: OpenFile, expression: ts.Node): Obstacle[] {
+  if (functionOf(expression) === sourceFile) return [];
+  const { graph } = viewOf(context);
+  const bindings = importBindingsOf(sourceFile).filter(({ isTypeOnly }) => !isTypeOnly);
+  const targets = graph.resolveAll(bindings.map(({ specifier }) => ({ file: path, specifier })));
+  const dependents = targets.flat().length > 0 ? graph.dependentsOf([path]) : new Set();
+  const cyclic = bindings.filter((_, index) => targets[index]?.some((target) => dependents.has(target)));
+  if (cyclic.length === 0) return [];
+
+  const early = freeUsesIn(expression).filter(
+    ({ node, variable, inType }) =>
+      !inType &&
+      functionOf(node) === functionOf(expression) &&
+      cyclic.some(({ name }) => variable?.declarations.includes(name)),
+  );
+  if (early.length > 0) {
+    const problem = "The constant would read an import from a module that imports this one, and may not have run yet.";
+    return [
+      obstacle(
+        problem,
+        "Extract a variable or a function instead.",
+        early.map(({ node }) => node),
+        "is in the cycle",
+      ),
+    ];
+  }
+  if (ts.isFunctionDeclaration(ts.findAncestor(expression, ({ parent }) => parent === sourceFile) ?? expression)) {
+    const message = `${path} is in an import cycle. If another module calls this function while it loads, the constant may not exist yet.`;
+    context.draft.warn("IMPORT_CYCLE", message, { path, offset: expression.getStart() });
+  }
+  return [];
+}

@@ -1,0 +1,46 @@
+// Gives selected code a name.
+//
+//   const net = prices.reduce(add, 0);             const gross = grossOf(prices, tip);
+//   const gross = net + tip;                 →     …
+//                                                  function grossOf(prices: number[], tip: number): number {
+//                                                    const net = prices.reduce(add, 0);
+//                                                    const gross = net + tip;
+//                                                    return gross;
+//                                                  }
+//
+// Each kind has an analysis, which says whether behaviour would stay and touches nothing, and a writer.
+
+import * as ts from "typescript/ast";
+import type { DraftContext } from "../../../language.js";
+import type { ExtractRequest } from "../../../refactorings.js";
+import { viewOf } from "../../compiler/compiler.js";
+import { guardProjectsOf } from "../../guards.js";
+import { assertValidName } from "../../syntax/names.js";
+import { extractConstant } from "./constant.js";
+import { extractFunction } from "./function/extract-function.js";
+import { selectCode, selectExpression } from "./selection.js";
+import { extractVariable } from "./variable.js";
+
+export async function extract(context: DraftContext, { kind, selection, name }: ExtractRequest): Promise<void> {
+  assertValidName(name, kind === "function" && name.startsWith("#") ? "member" : "variable");
+  const file = viewOf(context).open(selection.path);
+  const { draft, snapshot } = context;
+  const selected = kind === "function" ? selectCode(snapshot, file, selection) : undefined;
+  const expression = selected ? undefined : selectExpression(snapshot, file, selection);
+  const node = expression ?? selected?.nodes[0];
+  if (node && isBehindSignature(node)) draft.affected = new Set();
+  guardProjectsOf(context, [file.path]);
+
+  if (selected) await extractFunction(context, file, selected, name);
+  if (expression) await (kind === "variable" ? extractVariable : extractConstant)(context, file, expression, name);
+}
+
+/** In a module, other files see nothing of the body of a function that declares its return type. */
+function isBehindSignature(node: ts.Node): boolean {
+  const isSealedBody = (each: ts.Node): boolean =>
+    each.parent !== undefined &&
+    ts.isFunctionLikeDeclaration(each.parent) &&
+    each.parent.body === each &&
+    each.parent.type !== undefined;
+  return ts.isExternalModule(node.getSourceFile()) && ts.findAncestor(node, isSealedBody) !== undefined;
+}

@@ -1,0 +1,48 @@
+import * as ts from "typescript/ast";
+import type { Type } from "typescript/sync";
+import type { Citation } from "../../../../../plan/draft.js";
+import { accessOf } from "../../../behaviour/access.js";
+import { findOccurrences } from "../../../bindings/occurrences.js";
+import type { CompilerView, OpenFile } from "../../../compiler/view.js";
+import { nameChildOf } from "../../../syntax/nodes.js";
+import { isStatic } from "./placement.js";
+
+/** The language calls these by name, on any object that has them. */
+const CALLED_IMPLICITLY = new Set(["then", "toJSON", "constructor", "prototype"]);
+
+/** The members that a new method beside `sibling` would clash with, override, or be overridden by. */
+export function memberConflicts(view: CompilerView, file: OpenFile, sibling: ts.Node, name: string): Citation[] {
+  const owner = sibling.parent as ts.ClassLikeDeclaration;
+  const { checker } = file.project;
+  const here = { path: file.path, offset: (owner.name ?? owner).getStart() };
+  const symbol = checker.getSymbolOfDeclaration(owner);
+  const type = isStatic(sibling) ? checker.getTypeOfSymbol(symbol) : checker.getDeclaredTypeOfSymbol(symbol);
+  const isOwn = owner.members.some((member) => nameChildOf(member)?.getText() === name);
+  if (isOwn || CALLED_IMPLICITLY.has(name) || checker.getPropertyOfType(type, name))
+    return [{ ...here, reason: `${name} already means something on this class` }];
+  if (name.startsWith("#")) return [];
+
+  return findOccurrences(view, name, view.layout.sources).flatMap(({ path, node, start }) => {
+    const { parent } = node;
+    const isAssigned =
+      ts.isPropertyAccessExpression(parent) && ts.isThisExpression(parent.expression) && accessOf(parent).writes;
+    const isMember = nameChildOf(parent) === node && (ts.isClassElement(parent) || ts.isParameterDeclaration(parent));
+    const isMethodParameter =
+      ts.isParameterDeclaration(parent) && !ts.isParameterPropertyDeclaration(parent, parent.parent);
+    const heir = (isAssigned || isMember) && !isMethodParameter && ts.findAncestor(node, ts.isClassLikeDeclaration);
+    if (!heir) return [];
+    const theirs = view.projectOf(path).checker;
+    const derives = derivesFrom(theirs.getDeclaredTypeOfSymbol(theirs.getSymbolOfDeclaration(heir)), owner);
+    return derives ? [{ path, offset: start, reason: `a subclass has its own ${name}` }] : [];
+  });
+}
+
+function derivesFrom(type: Type, base: ts.Node): boolean {
+  if (type.isIntersectionType()) return type.getTypes().some((part) => derivesFrom(part, base));
+  const isBase = (type.getSymbol()?.declarations ?? []).some((handle) => {
+    const node = handle.resolve();
+    return node?.pos === base.pos && node.getSourceFile().fileName === base.getSourceFile().fileName;
+  });
+  const generic = type.isTypeReference() ? type.getTarget() : type;
+  return isBase || (generic.getBaseTypes() ?? []).some((each) => derivesFrom(each, base));
+}

@@ -1,0 +1,79 @@
+import * as ts from "typescript/ast";
+import { SymbolFlags } from "typescript/sync";
+import type { Objection } from "../../../../plan/draft.js";
+import { isCallee } from "../../behaviour/access.js";
+import { isPlatformFile } from "../../behaviour/built-ins.js";
+import { isInside } from "../../behaviour/scopes.js";
+import { lookUp, usesIn, variableOf } from "../../behaviour/variables.js";
+import type { OpenFile } from "../../compiler/view.js";
+import { unwrap } from "../../syntax/nodes.js";
+
+/** Why the code cannot be extracted as it is. */
+export interface Obstacle {
+  problem: string;
+  remedy: string;
+  places: readonly (readonly [node: ts.Node, reason: string])[];
+  isAboutName?: boolean;
+}
+
+export function obstacle(problem: string, remedy: string, nodes: readonly ts.Node[], reason: string): Obstacle {
+  return { problem, remedy, places: nodes.map((node) => [node, reason]) };
+}
+
+export function toObjection(path: string, { problem, remedy, places, isAboutName }: Obstacle): Objection {
+  return {
+    name: isAboutName ? "E_NAME_CONFLICT" : "E_UNSAFE_REFACTORING",
+    problem,
+    remedy,
+    places: places.map(([node, reason]) => ({ path, offset: node.getStart(), reason })),
+  };
+}
+
+/** What an expression owes to its place besides its value, and so loses under any name. */
+export function obstaclesOfPlace(expression: ts.Node): Obstacle[] {
+  const { parent } = expression;
+  const remedy = "Select the whole expression around it.";
+  if (isCallee(expression) && ts.isAccessExpression(unwrap(expression)))
+    return [obstacle("The method would be called without its object as this.", remedy, [expression], "is called here")];
+  const continuesChain = ts.isOptionalChain(parent) && parent.expression === expression && !hasQuestionDot(parent);
+  if (continuesChain && ts.isOptionalChain(expression))
+    return [obstacle("The rest of the optional chain would no longer be skipped.", remedy, [parent], "the chain")];
+  const isProbed = ts.isTypeOfExpression(parent) && ts.isIdentifier(expression) && !variableOf(expression);
+  if (isProbed) return [obstacle("Without typeof, a missing global throws.", remedy, [expression], "may not exist")];
+  if (ts.isEnumMember(ts.findAncestor(expression, (node) => !ts.isExpression(node)) ?? expression))
+    return [
+      obstacle("The enum member would no longer be constant.", "Refer to the member.", [expression], "its value"),
+    ];
+  return [];
+}
+
+function hasQuestionDot(node: ts.Node): boolean {
+  return (ts.isAccessExpression(node) || ts.isCallExpression(node)) && node.questionDotToken !== undefined;
+}
+
+/** What goes wrong if `name` is declared for the whole of `scope`, and used at `site`. */
+export function nameConflicts({ project }: OpenFile, name: string, scope: ts.Node, site: ts.Node): Obstacle[] {
+  const isOuter = (inner: ts.Node): boolean => inner !== scope && isInside(scope, inner) && !isOwnerOf(inner, scope);
+  const existing = lookUp(name, site);
+  const taken = existing && !isOuter(existing.scope) ? existing.declarations : [];
+  const hidden = usesIn(scope).filter(
+    ({ node, variable }) =>
+      node.text === name && (!variable || isOuter(variable.scope)) && !ts.isTypeReferenceNode(node.parent),
+  );
+  const places: (readonly [ts.Node, string])[] = [
+    ...taken.map((node) => [node, `${name} is declared here`] as const),
+    ...hidden.map(({ node }) => [node, `this ${name} would mean the new one`] as const),
+  ];
+  if (places.length === 0 && ts.isSourceFile(scope) && !ts.isExternalModule(scope)) {
+    const global = project.checker.resolveName(name, SymbolFlags.Value, scope);
+    if (global?.declarations.some(({ path }) => !isPlatformFile(path)))
+      places.push([site, `${name} is a global of another script`]);
+  }
+  const conflict = { problem: `The name ${name} is taken.`, remedy: "Choose another name.", places, isAboutName: true };
+  return places.length > 0 ? [conflict] : [];
+}
+
+/** A body shares its scope with the parameters of its function, and a `catch` block with its variable. */
+function isOwnerOf(owner: ts.Node, block: ts.Node): boolean {
+  return block.parent === owner && (ts.isFunctionLikeDeclaration(owner) || ts.isCatchClause(owner));
+}

@@ -1,0 +1,128 @@
+import * as ts from "typescript/ast";
+import type { Checker } from "typescript/sync";
+import { contextUsesOf, thisOwnerOf } from "../../behaviour/context-uses.js";
+import { canSwap, effectsOf, hasSideEffects, isUnchangedBy } from "../../behaviour/effects.js";
+import { type Barrier, evaluationOf } from "../../behaviour/order.js";
+import { functionOf, isInside, isStatementList } from "../../behaviour/scopes.js";
+import { freeUsesIn, usesIn } from "../../behaviour/variables.js";
+import { hasModifier, walk } from "../../syntax/nodes.js";
+import { type Obstacle, obstacle, obstaclesOfPlace } from "./obstacles.js";
+
+export interface VariableAnalysis {
+  /** The declaration goes right ahead of this: a statement, an arrow's expression body, or a declarator in a list. */
+  anchor: ts.Node;
+  /** Where the new name is visible. */
+  scope: ts.Node;
+  obstacles: Obstacle[];
+}
+
+const AS_FUNCTION = "Extract a function instead, or select the whole of what it is part of.";
+const BARRIERS: Record<Barrier["kind"], [problem: string, reason: string]> = {
+  conditional: ["The expression runs only under a condition, and the variable would run it always.", "may skip it"],
+  repeated: ["The expression runs on each round of a loop, and the variable would run it once.", "repeats it"],
+  later: ["The expression runs for each call or instance, and the variable would run it once.", "runs it later"],
+};
+
+/** Whether an expression can be evaluated ahead of its statement. */
+export function analyzeVariable(expression: ts.Node, checker: Checker): VariableAnalysis {
+  const anchor = anchorOf(expression, checker);
+  const obstacles = [...obstaclesOfPlace(expression), ...obstaclesToLifting(expression, anchor, checker)];
+  return { anchor, scope: scopeAt(anchor), obstacles };
+}
+
+/** The statement, or arrow body, ahead of which a declaration runs closest to a node. */
+export function statementAnchorOf(node: ts.Node): ts.Node {
+  let anchor = ts.findAncestor(node, (each) => ts.isStatement(each) || isExpressionBody(each)) ?? node;
+  while (ts.isLabeledStatement(anchor.parent)) anchor = anchor.parent;
+  return anchor;
+}
+
+/** What a declaration ahead of the anchor is visible in. */
+export function scopeAt(anchor: ts.Node): ts.Node {
+  const { parent } = anchor;
+  if (ts.isVariableDeclarationList(parent)) {
+    if (!(parent.flags & ts.NodeFlags.BlockScoped)) return functionOf(anchor);
+    return ts.isVariableStatement(parent.parent) ? scopeAt(parent.parent) : parent.parent;
+  }
+  if (ts.isCaseOrDefaultClause(parent)) return parent.parent;
+  return isStatementList(parent) ? parent : anchor;
+}
+
+function isExpressionBody(node: ts.Node): boolean {
+  return node.parent !== undefined && ts.isArrowFunction(node.parent) && node.parent.body === node;
+}
+
+/** In `const a = f(), b = a + 1` the new variable joins the list, if it cannot go ahead of it. */
+function anchorOf(expression: ts.Node, checker: Checker): ts.Node {
+  const statement = statementAnchorOf(expression);
+  const declarator = ts.findAncestor(expression, (node) =>
+    node === statement ? "quit" : ts.isVariableDeclaration(node),
+  );
+  if (!declarator || hasModifier(statement, ts.SyntaxKind.ExportKeyword)) return statement;
+  const list = declarator.parent;
+  const canJoin =
+    ts.isVariableDeclarationList(list) && list.declarations[0] !== declarator && !(list.flags & ts.NodeFlags.Using);
+  return canJoin && obstaclesToLifting(expression, statement, checker).length > 0 ? declarator : statement;
+}
+
+function obstaclesToLifting(expression: ts.Node, anchor: ts.Node, checker: Checker): Obstacle[] {
+  const { before, barriers } = evaluationOf(expression, anchor);
+  const barrier = barriers.find((each) => !isHarmless(expression, each, before, checker));
+  if (barrier) {
+    const [problem, reason] = BARRIERS[barrier.kind];
+    return [obstacle(problem, AS_FUNCTION, [barrier.node], reason)];
+  }
+
+  const unborn = freeUsesIn(expression).filter(({ node, variable }) => {
+    if (!variable?.declarations.some((name) => isInside(name, anchor))) return false;
+    const isVisible = variable.scope !== anchor && isInside(anchor, variable.scope);
+    return !isVisible || (functionOf(node) === functionOf(expression) && variable.kind !== "var");
+  });
+  if (unborn.length > 0) {
+    const problem = "The expression uses a name that its own statement declares.";
+    return [
+      obstacle(
+        problem,
+        AS_FUNCTION,
+        unborn.map(({ node }) => node),
+        "does not exist ahead of the statement",
+      ),
+    ];
+  }
+
+  const own = effectsOf(expression, checker);
+  const overtaken = before.filter((node) => !canSwap(effectsOf(node, checker), own));
+  if (overtaken.length === 0) return [];
+  const problem = "The expression would run ahead of code that it may affect or depend on.";
+  return [
+    obstacle(problem, "Extract that code into a variable first, or extract a function.", overtaken, "runs first"),
+  ];
+}
+
+/** Arithmetic on variables cannot fail or be noticed, so it may run early if nothing on the way concerns them. */
+function isHarmless(expression: ts.Node, barrier: Barrier, before: readonly ts.Node[], checker: Checker): boolean {
+  const effects = effectsOf(expression, checker);
+  if (hasSideEffects(effects) || effects.readsProperties.size > 0 || !cannotFail(expression)) return false;
+  const variables = freeUsesIn(expression).flatMap(({ variable, inType }) => (inType ? [] : (variable ?? [])));
+  if (variables.some(({ declarations }) => declarations.some(({ pos }) => pos > barrier.node.pos))) return false;
+  if (barrier.kind === "conditional")
+    return !usesIn(before).some(({ variable }) => variable && variables.includes(variable));
+  if (effects.allocates) return false;
+  if (barrier.kind === "repeated") return isUnchangedBy(effects, effectsOf(barrier.node, checker));
+  const { this: self, arguments: list, newTarget } = contextUsesOf(expression);
+  const keepsContext = self.length + list.length + newTarget.length === 0 || thisOwnerOf(expression) !== barrier.node;
+  return effects.reads.size === 0 && keepsContext;
+}
+
+function cannotFail(expression: ts.Node): boolean {
+  let isSafe = freeUsesIn(expression).every(
+    ({ node, variable, inType }) => variable || inType || /^(?:Math|Number|NaN|Infinity|undefined)$/.test(node.text),
+  );
+  walk(expression, (node) => {
+    const head = ts.isAccessExpression(node) ? node.expression : ts.isCallOrNewExpression(node) ? node : undefined;
+    const isMath = head && /^(?:Math|Number)(?:\.|$)/.test(head.getText());
+    if ((head && !isMath) || node.kind === ts.SyntaxKind.InstanceOfKeyword || ts.isBigIntLiteral(node)) isSafe = false;
+    return !ts.isFunctionLikeDeclaration(node);
+  });
+  return isSafe;
+}

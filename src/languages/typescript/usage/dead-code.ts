@@ -4,6 +4,7 @@ import { MortiseError } from "../../../workspace/errors.js";
 import type { Context } from "../../language.js";
 import { layoutOf } from "../projects/layouts.js";
 import { isDecorated, mattersWhenRun } from "./declaration-effects.js";
+import { whyUnusedOnPurpose } from "./intent.js";
 import { exportedValueOf, LoadEffects } from "./load-effects.js";
 import { linkFiles } from "./module-links.js";
 import { RootFinder } from "./roots.js";
@@ -73,7 +74,7 @@ export async function findDeadCode(context: Context, request: DeadCodeRequest): 
     for (const unit of fresh) {
       examined.add(unit);
       const file = graph.files.get(unit.path) as UsageFile;
-      if (!roots.doubtIfMentioned(unit)) keepForEffects({ context, graph, effects, file }, unit);
+      if (!roots.doubtIfMentioned(unit)) keepIfItMatters({ context, graph, effects, file }, unit);
       if (unit.kind === "file" && request.keepFiles) graph.addRoot(unit);
     }
     if (fresh.length > 0) continue;
@@ -89,9 +90,14 @@ interface Examination {
 }
 
 /** Asking the checker about effects is slow, so it is done only for a unit that would otherwise go. */
-function keepForEffects({ context, graph, effects, file }: Examination, unit: Unit): void {
+function keepIfItMatters({ context, graph, effects, file }: Examination, unit: Unit): void {
   const { kind, node, parent } = unit;
-  if (kind === "file") {
+  const intent = kind === "file" ? undefined : whyUnusedOnPurpose(node);
+  if (intent) {
+    graph.addDoubt(unit, intent, parent);
+  } else if (kind === "file") {
+    if (file.units.all.length === 0 && file.references.length === 0)
+      graph.addDoubt(unit, "it declares nothing, so it may be there for its comments");
     if (effects.firstEffectIn(file))
       graph.addDoubt(unit, "no entry point reaches it, but it has side effects and may be run as a script");
   } else if (kind === "import" || ts.isExportSpecifier(node) || ts.isExportDeclaration(node)) {
@@ -123,8 +129,12 @@ export function evaluatedPartOf(node: ts.Node): ts.Node {
 
 /** The units that a doubt is about, and those that only code out of scope uses. What they use in turn is not listed. */
 function keptOf(graph: UsageGraph, { uncertain }: Reach<Unit>, scope: ReadonlySet<string>): KeptUnit[] {
+  const isExported = (unit: Unit): boolean =>
+    graph.files.get(unit.path)?.units.exports.get(unit.name)?.includes(unit) === true;
   const kept = [...uncertain]
-    .filter(([unit, { about }]) => scope.has(unit.path) && (about === unit || !scope.has(about.path)))
+    .filter(
+      ([unit, { about }]) => scope.has(unit.path) && (about === unit || (!scope.has(about.path) && isExported(unit))),
+    )
     .map(([unit, { reason }]) => ({ unit, reason }));
   const reasons = new Map(kept.map(({ unit, reason }) => [unit, reason]));
   return kept.filter(({ unit, reason }) => {

@@ -3,13 +3,15 @@ import type { Place } from "../../../plan/change-set.js";
 import { findWord } from "../../../workspace/mentions.js";
 import type { Context } from "../../language.js";
 import { searchableFiles } from "../../leftovers.js";
+import { variableOf } from "../behaviour/variables.js";
 import { isJavaScript } from "../file-types.js";
 import { isAlwaysModule, isCommonJs, isModuleSyntax } from "../imports/module-format.js";
 import { layoutOf } from "../projects/layouts.js";
 import { isQuoted, unwrap, walk } from "../syntax/nodes.js";
 import { type EntryPoints, findEntryPoints } from "./entry-points.js";
+import { isMarkedPublic } from "./intent.js";
 import type { LoadEffects } from "./load-effects.js";
-import { computedLoadsIn, WHOLE_MODULE } from "./module-links.js";
+import { computedLoadsIn, isStarExport, WHOLE_MODULE } from "./module-links.js";
 import { embeddedImports, pathMentions } from "./path-mentions.js";
 import { isAugmentation, type Unit } from "./units.js";
 import { directEvalIn } from "./unused-imports.js";
@@ -44,8 +46,15 @@ export class RootFinder {
       this.#doubtComputedLoads(file);
       this.#doubtNames(file);
       if (file.sourceFile.statements.some(isAugmentation)) graph.addRoot(file.units.file);
+      const { isDeclarationFile, text } = file.sourceFile;
+      const mayBePublic = text.includes("@public");
       for (const unit of file.units.all)
-        if (file.sourceFile.isDeclarationFile || isMarkedPublic(unit)) graph.addRoot(unit);
+        if (isDeclarationFile || (mayBePublic && isMarkedPublic(unit.node))) graph.addRoot(unit);
+      const widensMain = file.references.some(
+        (each) => isStarExport(each) && each.targets.some((target) => entries.mains.has(target)),
+      );
+      if (widensMain && !this.#imported.has(file.path))
+        this.#doubtExports(file.path, "it re-exports an entry point, and may be one too");
     }
     if (given.length === 0) this.#doubtWithoutEntry(entries, effects);
     return entries;
@@ -94,6 +103,8 @@ export class RootFinder {
         this.#graph.addDoubt(unit, `${this.#where({ path, offset: evaluation.getStart() })} calls eval`, unit.parent);
       if (isPrivate && indexesThis(unit.node.parent))
         this.#graph.addDoubt(unit, "its class looks up members by computed names", unit.parent);
+      if (isPrivate && extendsUnseenClass(unit.node.parent))
+        this.#graph.addDoubt(unit, "its base class may call it", unit.parent);
       const isGlobal = isScript && unit.parent === units.file;
       if (!isGlobal && !isPrivate) continue;
       this.#reachableByName.set(unit, isGlobal ? undefined : unit.parent);
@@ -131,9 +142,12 @@ export class RootFinder {
   }
 }
 
-function isMarkedPublic({ kind, node }: Unit): boolean {
-  const commented = ts.isVariableDeclaration(node) ? node.parent.parent : node;
-  return kind !== "import" && /@public\b/.test(node.getSourceFile().text.slice(commented.pos, commented.getStart()));
+function extendsUnseenClass(owner: ts.Node): boolean {
+  const clause =
+    ts.isClassLikeDeclaration(owner) &&
+    owner.heritageClauses?.find(({ token }) => token === ts.SyntaxKind.ExtendsKeyword);
+  const base = clause ? clause.types[0] : undefined;
+  return base !== undefined && ts.isExpressionWithTypeArguments(base) && variableOf(base.expression)?.kind !== "class";
 }
 
 function indexesThis(owner: ts.Node): boolean {

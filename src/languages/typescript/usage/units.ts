@@ -55,6 +55,8 @@ export class FileUnits {
 
   /** The innermost unit that holds a node. */
   around(node: ts.Node): Unit {
+    // A typedef or an @import outlives the declaration that it stands above.
+    if (node.flags & ts.NodeFlags.JSDoc) return this.file;
     for (let at: ts.Node | undefined = node; at; at = at.parent) {
       const unit = this.#byNode.get(at);
       if (unit) return unit;
@@ -148,7 +150,7 @@ export function commonJsExportsOf(statement: ts.Node): [name: string, node: ts.N
 /** Whether nothing reads a CommonJS file's exports from within, as `exports.a()` or a function's `this` may. */
 function hasOnlyPlainExports(sourceFile: ts.SourceFile): boolean {
   const assignments = sourceFile.statements.filter((statement) => exportedValueOf(statement)).length;
-  if (assignments === 0) return false;
+  if (assignments === 0 || sourceFile.text.includes("__esModule")) return false;
   let mentions = 0;
   walk(sourceFile, (node) => {
     if (ts.isIdentifier(node) && node.text === "exports") mentions++;

@@ -1,9 +1,11 @@
 import * as ts from "typescript/ast";
 import { usesIn, variableOf } from "../behaviour/variables.js";
 import { type ImportBinding, importBindingsOf } from "../imports/import-bindings.js";
+import { isModuleSyntax } from "../imports/module-format.js";
 import type { ProjectLayout } from "../projects/layout.js";
 import { hasModifier } from "../syntax/nodes.js";
 import { implicitUsesIn } from "./implicit-uses.js";
+import { whyUnusedOnPurpose } from "./intent.js";
 import type { LinkedFile } from "./module-links.js";
 
 /** The imported names that a file does not use, not counting the uses for which `remains` is false. */
@@ -16,13 +18,16 @@ export function unusedImportsOf(
     ({ name, statement }) =>
       !hasModifier(statement, ts.SyntaxKind.ExportKeyword) && !variableOf(name)?.uses.some(({ node }) => remains(node)),
   );
-  if (unused.length === 0 || directEvalIn(sourceFile)) return [];
+  // Its imports may be all that makes a declaration file a module, and its declarations local.
+  const isModuleByImports =
+    sourceFile.isDeclarationFile && sourceFile.statements.filter(isModuleSyntax).every(ts.isImportDeclaration);
+  if (unused.length === 0 || isModuleByImports || directEvalIn(sourceFile)) return [];
   // A typedef may outlive the declaration that it stands above.
   const implicit = implicitUsesIn(layout, path, sourceFile).filter(
     ({ node }) => remains(node) || /@(typedef|callback)\b/.test(sourceFile.text.slice(node.pos, node.getStart())),
   );
   const names = new Set(implicit.map(({ name }) => name));
-  return unused.filter(({ local }) => !names.has(local));
+  return unused.filter(({ local, name }) => !names.has(local) && !whyUnusedOnPurpose(name));
 }
 
 /** A call of `eval`, whose string can use any name in scope. */

@@ -40,6 +40,11 @@ export function objectToHiddenChanges(context: DraftContext, doomed: Doomed): vo
   if ((ts.isClassElement(node) || ts.isObjectLiteralElement(node)) && CALLED_BY_LANGUAGE.test(name))
     object(`JavaScript calls a member named ${name} by itself.`, declared);
 
+  if (ts.isPropertyDeclaration(node) && node.initializer && !ts.isPrivateIdentifier(node.name)) {
+    const message = `Code that serializes, spreads or enumerates these objects will no longer see ${name}.`;
+    context.draft.warn("shape_changed", message, declared[0]);
+  }
+
   const places = wholeUsesOfOwner(context, path, node);
   if (places.length > 0) {
     context.draft.object({

@@ -14,29 +14,32 @@ import { removalSpans } from "../../syntax/removal.js";
 import { declaredEntriesOf } from "../../usage/entry-points.js";
 import { isStarExport, linkFiles, takingsOf, WHOLE_MODULE } from "../../usage/module-links.js";
 import { embeddedImports } from "../../usage/path-mentions.js";
+import { followShapes } from "../rename/members.js";
 import type { Doomed } from "./doomed.js";
 
 /** The uses that would outlive a symbol, each once. What only may be one becomes a warning. */
-export function findRemainingUses(context: DraftContext, doomed: Doomed): Citation[] {
+export async function findRemainingUses(context: DraftContext, doomed: Doomed): Promise<Citation[]> {
   const { symbol, nodes } = doomed;
   const spans = removalSpans(nodes);
   const remains = ({ path, offset }: Place): boolean =>
     path !== symbol.path || !spans.some(({ start, end }) => start <= offset && offset < end);
-  const places = [...usesOfExports(context, doomed), ...usesByName(context, doomed, remains)].filter(remains);
+  const places = [...usesOfExports(context, doomed), ...(await usesByName(context, doomed, remains))].filter(remains);
   return [...new Map(places.map((place) => [`${place.path}@${place.offset}`, place])).values()];
 }
 
-function usesByName(
+async function usesByName(
   context: DraftContext,
   { symbol, declarations: [declaration] }: Doomed,
   remains: (place: Place) => boolean,
-): Citation[] {
+): Promise<Citation[]> {
   const view = viewOf(context);
   const isConstructor = declaration !== undefined && ts.isConstructorDeclaration(declaration);
   const named = isConstructor ? symbol.parent : symbol;
   const origin = named && occurrenceAt(view, { path: named.path, offset: named.nameSpan.start });
   if (!origin) return [];
   const references = findReferences(view, origin);
+  // A method may fill an optional member of a type that its class never names. There is no new name to clash.
+  if (origin.isMember) await followShapes(context, references, "");
   const cite = ({ path, start }: Occurrence, reason: string): Citation => ({ path, offset: start, reason });
   if (!references.isFileLocal) guardMentions(context, [references.name]);
   const occurrences = occurrencesOf(references).filter(({ node, path }) => !isDocLink(node, path));

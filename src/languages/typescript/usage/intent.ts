@@ -1,0 +1,34 @@
+import * as ts from "typescript/ast";
+import { commentedSpanOf } from "../syntax/comments.js";
+import { nameChildOf } from "../syntax/nodes.js";
+
+const SILENCED = /(eslint-disable-(next-)?line|(biome|deno-lint|oxlint)-(ignore|disable))\b.*unused/i;
+
+/** Why its author seems to want a declaration or an import though nothing uses it. */
+export function whyUnusedOnPurpose(declaration: ts.Node): string | undefined {
+  const comments = commentsOn(declaration);
+  if (SILENCED.test(comments)) return "a comment tells the linter that it is unused on purpose";
+  const isVariable = ts.isVariableDeclaration(declaration);
+  const checksTypes =
+    ts.isTypeAliasDeclaration(declaration) ||
+    (isVariable && declaration.initializer && (declaration.type || ts.isSatisfiesExpression(declaration.initializer)));
+  const isMarked = nameChildOf(declaration)?.getText().startsWith("_") || comments.includes("@ts-expect-error");
+  return checksTypes && isMarked ? "it looks like a check for the compiler" : undefined;
+}
+
+export function isMarkedPublic(declaration: ts.Node): boolean {
+  return /@public\b/.test(commentsOn(declaration));
+}
+
+/** Those of the node, and of the statement that it is a part of. */
+function commentsOn(node: ts.Node): string {
+  const { text } = node.getSourceFile();
+  const statement = ts.findAncestor(node, (each) => ts.isStatement(each) || ts.isClassElement(each)) ?? node;
+  const item = ts.isIdentifier(node) ? node.parent : node;
+  return [...new Set([item, statement])]
+    .map((each) => {
+      const { start, end } = commentedSpanOf(each);
+      return `${text.slice(start, each.getStart())}\n${text.slice(each.end, end)}`;
+    })
+    .join("\n");
+}

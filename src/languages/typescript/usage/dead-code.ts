@@ -16,8 +16,6 @@ export interface DeadCodeRequest {
   files: readonly string[];
   /** Paths or globs. Empty: found from manifests, tests, tool configs and usual names. */
   entryPoints: readonly string[];
-  /** Report what is in a dead file one by one, and never the file. */
-  keepFiles?: boolean;
 }
 
 /** A unit that nothing is known to use, and why it stays all the same. */
@@ -75,7 +73,6 @@ export async function findDeadCode(context: Context, request: DeadCodeRequest): 
       examined.add(unit);
       const file = graph.files.get(unit.path) as UsageFile;
       if (!roots.doubtIfMentioned(unit)) keepIfItMatters({ context, graph, effects, file }, unit);
-      if (unit.kind === "file" && request.keepFiles) graph.addRoot(unit);
     }
     if (fresh.length > 0) continue;
     return { dead: unused.filter(isOutermost), kept: keptOf(graph, reach, scope), entryPoints, graph, effects };
@@ -96,7 +93,7 @@ function keepIfItMatters({ context, graph, effects, file }: Examination, unit: U
   if (intent) {
     graph.addDoubt(unit, intent, parent);
   } else if (kind === "file") {
-    if (file.units.all.length === 0 && file.references.length === 0)
+    if (file.units.all.length + file.references.length === 0 && !effects.firstEffectIn(file))
       graph.addDoubt(unit, "it declares nothing, so it may be there for its comments");
     if (effects.firstEffectIn(file))
       graph.addDoubt(unit, "no entry point reaches it, but it has side effects and may be run as a script");

@@ -16,6 +16,11 @@ export function whyUnusedOnPurpose(declaration: ts.Node): string | undefined {
   return checksTypes && isMarked ? "it looks like a check for the compiler" : undefined;
 }
 
+/** Whether JavaScript calls a member of that name by itself. */
+export function isCalledByLanguage(name: string): boolean {
+  return /^(toString|valueOf|toJSON|then|\[Symbol\.\w+\])$/.test(name);
+}
+
 export function isMarkedPublic(declaration: ts.Node): boolean {
   return /@public\b/.test(commentsOn(declaration));
 }

@@ -4,16 +4,15 @@ import { findWord } from "../../../workspace/mentions.js";
 import type { Context } from "../../language.js";
 import { searchableFiles } from "../../leftovers.js";
 import { variableOf } from "../behaviour/variables.js";
-import { isJavaScript } from "../file-types.js";
-import { isAlwaysModule, isCommonJs, isModuleSyntax } from "../imports/module-format.js";
 import { layoutOf } from "../projects/layouts.js";
 import { isQuoted, unwrap, walk } from "../syntax/nodes.js";
 import { type EntryPoints, findEntryPoints } from "./entry-points.js";
+import { isAugmentation, isScript } from "./globals.js";
 import { isMarkedPublic } from "./intent.js";
 import type { LoadEffects } from "./load-effects.js";
 import { computedLoadsIn, isStarExport, WHOLE_MODULE } from "./module-links.js";
 import { embeddedImports, pathMentions } from "./path-mentions.js";
-import { isAugmentation, type Unit } from "./units.js";
+import type { Unit } from "./units.js";
 import { directEvalIn } from "./unused-imports.js";
 import type { UsageFile, UsageGraph } from "./usage-graph.js";
 
@@ -96,7 +95,7 @@ export class RootFinder {
   #doubtNames(file: UsageFile): void {
     const { path, sourceFile, units } = file;
     const evaluation = directEvalIn(sourceFile);
-    const isScript = this.#isScript(file);
+    const declaresGlobals = isScript(layoutOf(this.#context), path, sourceFile);
     for (const unit of units.all) {
       const isPrivate = unit.kind === "member" && !unit.name.startsWith("#");
       if (evaluation)
@@ -105,7 +104,7 @@ export class RootFinder {
         this.#graph.addDoubt(unit, "its class looks up members by computed names", unit.parent);
       if (isPrivate && extendsUnseenClass(unit.node.parent))
         this.#graph.addDoubt(unit, "its base class may call it", unit.parent);
-      const isGlobal = isScript && unit.parent === units.file;
+      const isGlobal = declaresGlobals && unit.parent === units.file;
       if (!isGlobal && !isPrivate) continue;
       this.#reachableByName.set(unit, isGlobal ? undefined : unit.parent);
     }
@@ -125,12 +124,6 @@ export class RootFinder {
       return true;
     }
     return false;
-  }
-
-  #isScript({ path, sourceFile }: UsageFile): boolean {
-    const layout = layoutOf(this.#context);
-    if (sourceFile.statements.some(isModuleSyntax)) return false;
-    return isJavaScript(path) ? isCommonJs(layout, path, sourceFile) === undefined : !isAlwaysModule(layout, path);
   }
 
   #doubtExports(path: string, reason: string, user?: Unit): void {

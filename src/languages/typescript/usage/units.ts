@@ -4,6 +4,8 @@ import { declaredIn } from "../behaviour/variables.js";
 import { bindingsOfStatement } from "../imports/import-bindings.js";
 import { childrenOf, hasModifier, isExportsObject, isQuoted, nameChildOf, unwrap, walk } from "../syntax/nodes.js";
 import { isDecorated } from "./declaration-effects.js";
+import { isAugmentation } from "./globals.js";
+import { isCalledByLanguage } from "./intent.js";
 import { exportedValueOf } from "./load-effects.js";
 
 const { SyntaxKind } = ts;
@@ -78,14 +80,17 @@ export class FileUnits {
   #addModuleSyntax(statement: ts.Node, exportsPlainly: boolean): void {
     if (ts.isStatement(statement) && !hasModifier(statement, SyntaxKind.ExportKeyword))
       for (const { name } of bindingsOfStatement(statement)) this.#add("import", name, name.text);
-    if (ts.isExportDeclaration(statement) && statement.exportClause) {
+    if (ts.isExportDeclaration(statement)) {
       const clause = statement.exportClause;
-      if (!ts.isNamedExports(clause)) this.#export(clause.name.text, this.#add("export", statement, clause.name.text));
+      if (!clause) this.#add("export", statement, `export * from ${statement.moduleSpecifier?.getText()}`);
+      else if (!ts.isNamedExports(clause))
+        this.#export(clause.name.text, this.#add("export", statement, clause.name.text));
       else for (const each of clause.elements) this.#export(each.name.text, this.#add("export", each));
     }
     if (ts.isExportAssignment(statement) && !statement.isExportEquals)
       this.#export("default", this.#add("export", statement));
-    this.isCommonJs ||= exportedValueOf(statement) !== undefined;
+    this.isCommonJs ||=
+      exportedValueOf(statement) !== undefined || (ts.isExportAssignment(statement) && statement.isExportEquals);
     for (const [name, node] of exportsPlainly ? commonJsExportsOf(statement) : [])
       this.#export(name, this.#add("export", node, name));
   }
@@ -129,11 +134,6 @@ export class FileUnits {
   }
 }
 
-/** `declare global` and `declare module "x"`, which act without being named. */
-export function isAugmentation(node: ts.Node): boolean {
-  return ts.isModuleDeclaration(node) && (isQuoted(node.name) || node.name.text === "global");
-}
-
 /** The names in `exports.a = …` and `module.exports = { a, b }`, each with the node that exports it. */
 export function commonJsExportsOf(statement: ts.Node): [name: string, node: ts.Node][] {
   const value = exportedValueOf(statement);
@@ -164,6 +164,6 @@ function isHiddenMember(member: ts.Node): boolean {
   const name = nameChildOf(member);
   if (!name || ts.isPrivateIdentifier(name)) return name !== undefined;
   const isCode = ts.isMethodDeclaration(member) || ts.isAccessorDeclaration(member);
-  const isCalledByName = !ts.isIdentifier(name) || /^(toString|valueOf|toJSON|then)$/.test(name.text);
+  const isCalledByName = !ts.isIdentifier(name) || isCalledByLanguage(name.text);
   return isCode && hasModifier(member, SyntaxKind.PrivateKeyword) && !isCalledByName;
 }

@@ -2,6 +2,7 @@ import * as ts from "typescript/ast";
 import { UseGraph } from "../../../model/reachability.js";
 import type { Context } from "../../language.js";
 import { lookUp, useOf, type Variable } from "../behaviour/variables.js";
+import { isModuleSyntax } from "../imports/module-format.js";
 import { layoutOf } from "../projects/layouts.js";
 import { isNameNode, nameChildOf, walk } from "../syntax/nodes.js";
 import { implicitUsesIn } from "./implicit-uses.js";
@@ -10,6 +11,14 @@ import { FileUnits, type Unit } from "./units.js";
 
 export interface UsageFile extends LinkedFile {
   units: FileUnits;
+}
+
+/** CommonJS and declaration files can export a name without a unit for it. */
+function listsAllExports({ sourceFile, units }: UsageFile): boolean {
+  const marksAnAlias = (node: ts.Node): boolean =>
+    ts.isImportEqualsDeclaration(node) && node.getModifiers() !== undefined;
+  const { isDeclarationFile, statements } = sourceFile;
+  return !units.isCommonJs && !isDeclarationFile && statements.some(isModuleSyntax) && !statements.some(marksAnAlias);
 }
 
 /** The units of all sources, and what each uses. It has no roots yet. */
@@ -33,17 +42,23 @@ export class UsageGraph extends UseGraph<Unit> {
     const key = `${path}\n${name}`;
     const known = this.#exported.get(key);
     if (known) return known;
-    const units: Unit[] = [];
-    const paths = new Set([path]);
-    for (const each of paths) {
-      const file = this.files.get(each);
-      if (!file) continue;
+    const start = this.files.get(path);
+    const units = start ? [start.units.file] : [];
+    // Each file that is reached, with the `export *` statements that lead to it.
+    const routes = new Map<UsageFile, Unit[]>(start && [[start, []]]);
+    for (const [file, route] of routes) {
       const { exports, isCommonJs } = file.units;
       const isWhole = name === WHOLE_MODULE || (name === "default" && isCommonJs);
       const own = isWhole ? [...exports.values()].flat() : exports.get(name);
-      units.push(...(each === path ? [file.units.file] : []), ...(own ?? []));
+      if (own || !listsAllExports(file)) units.push(...route, ...(own ?? []));
       if (own && !isWhole) continue;
-      for (const { targets } of file.references.filter(isStarExport)) for (const target of targets) paths.add(target);
+      for (const { node, targets } of file.references.filter(isStarExport)) {
+        const longer = [...route, file.units.around(node)];
+        const reached = targets.flatMap((target) => this.files.get(target) ?? []);
+        // What a dependency exports is not known.
+        if (isWhole || reached.length === 0) units.push(...longer);
+        for (const next of reached) if (!routes.has(next)) routes.set(next, longer);
+      }
     }
     this.#exported.set(key, units);
     return units;

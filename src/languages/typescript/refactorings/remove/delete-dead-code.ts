@@ -19,11 +19,7 @@ const MAX_GUARDED_NAMES = 500;
 
 export async function deleteDeadCode(context: DraftContext, request: CleanUpRequest): Promise<void> {
   const { draft } = context;
-  // Whoever names one file asks to have it cleaned, not deleted.
-  const { dead, kept, graph, effects } = await findDeadCode(context, {
-    ...request,
-    keepFiles: request.files.length === 1,
-  });
+  const { dead, kept, graph, effects } = await findDeadCode(context, request);
   const visibleNames = new Set<string>();
   for (const file of graph.files.values()) {
     const { path, sourceFile, units } = file;

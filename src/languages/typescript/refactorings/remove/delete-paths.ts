@@ -1,13 +1,18 @@
 // Objects to deleting files that code or a manifest still leads to.
 
+import * as ts from "typescript/ast";
 import type { Citation } from "../../../../plan/draft.js";
 import { baseName, joinPaths, parentOf } from "../../../../workspace/paths.js";
 import { count } from "../../../../workspace/wording.js";
 import type { DraftContext } from "../../../language.js";
 import type { DeletePathsRequest } from "../../../refactorings.js";
+import { declaredIn } from "../../behaviour/variables.js";
+import { findOccurrences } from "../../bindings/occurrences.js";
 import { viewOf } from "../../compiler/compiler.js";
 import { guardMentions, guardProjectsOf } from "../../guards.js";
+import { childrenOf } from "../../syntax/nodes.js";
 import { declaredEntriesOf } from "../../usage/entry-points.js";
+import { isAugmentation, isScript } from "../../usage/globals.js";
 import { computedLoadsIn, linkFiles } from "../../usage/module-links.js";
 import { embeddedImports } from "../../usage/path-mentions.js";
 
@@ -15,9 +20,11 @@ export async function deletePaths(context: DraftContext, { files }: DeletePathsR
   const { draft } = context;
   const deleted = new Set(files);
   await context.task.checkpoint("Finding what uses the files");
-  const places = [...usesInCode(context, deleted), ...usesInManifests(context, deleted)].filter(
-    ({ path }) => !deleted.has(path),
-  );
+  const places = [
+    ...usesInCode(context, deleted),
+    ...usesOfGlobals(context, deleted),
+    ...usesInManifests(context, deleted),
+  ].filter(({ path }) => !deleted.has(path));
   if (places.length > 0) {
     draft.object({
       name: "E_STILL_REFERENCED",
@@ -64,6 +71,27 @@ function usesInCode(context: DraftContext, deleted: ReadonlySet<string>): Citati
   for (const { target, ...place } of embeddedImports(context))
     if (deleted.has(target)) places.push({ ...place, reason: `refers to ${target}` });
   return places;
+}
+
+/** A script, or a `declare global`, is used without being imported. */
+function usesOfGlobals(context: DraftContext, deleted: ReadonlySet<string>): Citation[] {
+  const view = viewOf(context);
+  const { layout } = view;
+  const sources = [...deleted].filter((file) => layout.ownerOf(file));
+  const names = linkFiles(context, sources).flatMap(({ path, sourceFile }) => {
+    const blocks = sourceFile.statements
+      .filter(isAugmentation)
+      .flatMap((each) => childrenOf(each).filter(ts.isModuleBlock));
+    const scopes = isScript(layout, path, sourceFile) ? [sourceFile] : blocks;
+    return scopes
+      .flatMap((scope) => declaredIn(scope).filter((variable) => variable.scope === scope))
+      .map(({ name }) => name);
+  });
+  const remaining = layout.sources.filter((file) => !deleted.has(file));
+  return [...new Set(names)]
+    .flatMap((name) => findOccurrences(view, name, remaining))
+    .filter(({ local }) => local.length > 0 && local.every(({ path }) => path !== undefined && deleted.has(path)))
+    .map(({ path, start, node }) => ({ path, offset: start, reason: `uses the global ${node.text}` }));
 }
 
 function usesInManifests(context: DraftContext, deleted: ReadonlySet<string>): Citation[] {

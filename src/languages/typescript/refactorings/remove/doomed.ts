@@ -27,11 +27,13 @@ export interface Doomed {
 /** A name means every declaration that shares it, such as a getter and its setter. A position means only one. */
 export async function doomedBy(context: Context, file: LinkedFile, target: Target): Promise<Doomed> {
   const symbol = declarationOf(target);
+  const declaringNode = (each: FileSymbol): ts.Node => declaringNodeOf(file.sourceFile, each);
   const namesakes = (await symbolsOf(context, symbol.path))
     .withQualifiedName(symbol.qualifiedName)
-    .filter((other) => other.nodeId !== symbol.nodeId && other.mergeKey === symbol.mergeKey);
+    .filter((other) => other.nodeId !== symbol.nodeId && other.mergeKey === symbol.mergeKey)
+    .filter((other) => containerOf(declaringNode(other)) === containerOf(declaringNode(symbol)));
   const symbols = [symbol, ...(target.resolvedVia === "symbolName" ? namesakes : [])];
-  const declarations = symbols.map((each) => declaringNodeOf(file.sourceFile, each));
+  const declarations = symbols.map(declaringNode);
   const own = declarations.flatMap((node) => [...overloadsBefore(node), removableNodeOf(context, symbol, node)]);
 
   const name = nameChildOf(declarations[0] as ts.Node);
@@ -44,6 +46,10 @@ export async function doomedBy(context: Context, file: LinkedFile, target: Targe
     .filter(([, units]) => isLastOfName && units.some(({ node }) => isDoomed(node)))
     .map(([exported]) => exported);
   return { file, symbol, declarations, nodes, exportedNames };
+}
+
+function containerOf(declaration: ts.Node): ts.Node {
+  return ts.isVariableDeclaration(declaration) ? declaration.parent.parent.parent : declaration.parent;
 }
 
 function removableNodeOf(context: Context, symbol: FileSymbol, node: ts.Node): ts.Node {

@@ -2,16 +2,13 @@ import * as ts from "typescript/ast";
 import type { Citation } from "../../../../plan/draft.js";
 import type { DraftContext } from "../../../language.js";
 import { withWrappers } from "../../behaviour/access.js";
-import { isInType } from "../../behaviour/scopes.js";
-import { findReferences, occurrenceAt, occurrencesOf } from "../../bindings/references.js";
 import { viewOf } from "../../compiler/compiler.js";
-import { nameChildOf, nodeAt } from "../../syntax/nodes.js";
+import { isExportsObject, nameChildOf, nodeAt } from "../../syntax/nodes.js";
 import { evaluatedPartOf } from "../../usage/dead-code.js";
 import { isDecorated, mattersWhenRun } from "../../usage/declaration-effects.js";
-import { takenFrom, WHOLE_MODULE } from "../../usage/module-links.js";
+import { isCalledByLanguage } from "../../usage/intent.js";
 import type { Doomed } from "./doomed.js";
-
-const CALLED_BY_LANGUAGE = /^(toString|valueOf|toJSON|then|\[Symbol\.\w+\])$/;
+import { wholeUsesOf } from "./whole-uses.js";
 
 /** Objects where a declaration matters though nothing names it. */
 export function objectToHiddenChanges(context: DraftContext, doomed: Doomed): void {
@@ -37,7 +34,7 @@ export function objectToHiddenChanges(context: DraftContext, doomed: Doomed): vo
     node.parent.elements.some((each) => each !== node && each.dotDotDotToken)
   )
     object(`${name} keeps its key out of a rest element, which would gain it.`, declared);
-  if ((ts.isClassElement(node) || ts.isObjectLiteralElement(node)) && CALLED_BY_LANGUAGE.test(name))
+  if ((ts.isClassElement(node) || ts.isObjectLiteralElement(node)) && isCalledByLanguage(name))
     object(`JavaScript calls a member named ${name} by itself.`, declared);
 
   if (ts.isPropertyDeclaration(node) && node.initializer && !ts.isPrivateIdentifier(node.name)) {
@@ -79,28 +76,8 @@ function wholeUsesOfOwner(context: DraftContext, path: string, member: ts.Node):
   }
   if (owner === member.parent && !ts.isEnumDeclaration(owner)) return [];
   const name = ts.isVariableDeclaration(owner) || ts.isEnumDeclaration(owner) ? nameChildOf(owner) : undefined;
-  const view = viewOf(context);
-  const origin = name && occurrenceAt(view, { path, offset: name.getStart() });
-  if (!origin) {
-    const isExported = ts.isBinaryExpression(owner) && /exports$/.test(owner.left.getText());
-    return isExported ? [] : [{ path, offset: owner.getStart(), reason: "hands the object on" }];
-  }
-  const reachesMember = (node: ts.Node, depth: number): boolean =>
-    takenFrom(node).some(
-      ({ name: key, node: read }) =>
-        key === WHOLE_MODULE || (key === keys[depth] && reachesMember(read.parent, depth + 1)),
-    );
-  return occurrencesOf(findReferences(view, origin))
-    .filter(
-      ({ node, start }) =>
-        (start !== origin.start || node !== origin.node) && !isInType(node) && !(node.flags & ts.NodeFlags.JSDoc),
-    )
-    .filter(({ node }) => !ts.isImportOrExportSpecifier(node.parent) && !ts.isEnumDeclaration(node.parent))
-    .filter(({ node }) =>
-      reachesMember(
-        nameChildOf(node.parent) === node && ts.isPropertyAccessExpression(node.parent) ? node.parent : node,
-        0,
-      ),
-    )
-    .map((use) => ({ path: use.path, offset: use.start, reason: `uses all of ${origin.node.text}` }));
+  if (name) return wholeUsesOf(context, { path, offset: name.getStart() }, keys);
+  // Who takes a module as a whole is known from its importers.
+  const isExported = ts.isBinaryExpression(owner) && isExportsObject(owner.left);
+  return isExported ? [] : [{ path, offset: owner.getStart(), reason: "hands the object on" }];
 }

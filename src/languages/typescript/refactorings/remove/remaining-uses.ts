@@ -16,6 +16,7 @@ import { isStarExport, linkFiles, takingsOf, WHOLE_MODULE } from "../../usage/mo
 import { embeddedImports } from "../../usage/path-mentions.js";
 import { followShapes } from "../rename/members.js";
 import type { Doomed } from "./doomed.js";
+import { wholeUsesOf } from "./whole-uses.js";
 
 /** The uses that would outlive a symbol, each once. What only may be one becomes a warning. */
 export async function findRemainingUses(context: DraftContext, doomed: Doomed): Promise<Citation[]> {
@@ -84,8 +85,8 @@ function usesOfExports(context: DraftContext, { symbol, exportedNames }: Doomed)
         for (const { name, node } of takingsOf(reference)) {
           const offset = node.getStart();
           if (exportedNames.includes(name)) places.push({ path, offset, reason: reasonFor(node) });
-          else if (name === WHOLE_MODULE && !ts.isExportDeclaration(node) && reference.kind !== "url")
-            places.push({ path, offset, reason: "takes the whole module, and may use any export" });
+          else if (name === WHOLE_MODULE && reference.kind !== "url")
+            places.push(...usesOfWholeModule(context, path, node));
         }
       }
     }
@@ -106,6 +107,12 @@ function usesOfExports(context: DraftContext, { symbol, exportedNames }: Doomed)
     exportedNames.filter((name) => name !== "default"),
   );
   return places;
+}
+
+function usesOfWholeModule(context: DraftContext, path: string, node: ts.Node): Citation[] {
+  const namespace = ts.isExportDeclaration(node) && node.exportClause && nameChildOf(node.exportClause);
+  if (namespace) return wholeUsesOf(context, { path, offset: namespace.getStart() });
+  return [{ path, offset: node.getStart(), reason: "takes the whole module, and may use any export" }];
 }
 
 function warnOfMentions(

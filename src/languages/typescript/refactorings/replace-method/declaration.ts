@@ -40,7 +40,8 @@ function asNewValue({ name, value, holder, outer }: FunctionSite, snippet: Snipp
   const [only, ...others] = snippet.nodes;
   if (!only || others.length > 0) return undefined;
   const main = ts.isExpressionStatement(only) ? only.expression : only;
-  const canBeDeclared = ts.isVariableStatement(outer) && ts.isFunctionDeclaration(main) && nameIn(main);
+  const canBeDeclared =
+    (ts.isVariableStatement(outer) || ts.isExportAssignment(outer)) && ts.isFunctionDeclaration(main) && nameIn(main);
   if (isFunctionValue(main) && !canBeDeclared) return { old: value, snippet, main };
   const isDeclarator = ts.isVariableDeclaration(holder) && ts.isBinaryExpression(main) && main.left.getText() === name;
   return isDeclarator ? { old: holder, snippet, main } : undefined;
@@ -101,7 +102,7 @@ function writeWhole({ draft }: DraftContext, site: FunctionSite, { old, snippet,
     code += snippet.slice(copied, node.getStart());
     if (node === main && !childrenOf(main).some(ts.isDecorator))
       code += text.slice(old.getStart(), decoratorsEndOf(old));
-    if (!hasModifier(node, ExportKeyword)) code += exportKeywordsOf(old);
+    if (exportKeywordsOf(node) === "") code += exportKeywordsOf(old);
     copied = node.getStart();
   }
   const last = snippet.nodes.at(-1) ?? main;
@@ -139,6 +140,7 @@ function mergeComments(old: ts.Node, added: string): string {
 }
 
 function exportKeywordsOf(node: ts.Node): string {
+  if (ts.isExportAssignment(node)) return "export default ";
   if (!hasModifier(node, ExportKeyword)) return "";
   return hasModifier(node, DefaultKeyword) ? "export default " : "export ";
 }

@@ -44,9 +44,10 @@ export function functionSiteOf(sourceFile: ts.SourceFile, symbol: FileSymbol): F
   };
 }
 
-/** The value of a variable, a property or an assignment. */
+/** The value of a variable, a property, an assignment or a default export. */
 export function heldValueOf(node: ts.Node): ts.Node | undefined {
   if (ts.isBinaryExpression(node)) return unwrap(node.right);
+  if (ts.isExportAssignment(node)) return unwrap(node.expression);
   const isHolder = ts.isVariableDeclaration(node) || ts.isPropertyDeclaration(node) || ts.isPropertyAssignment(node);
   return isHolder && node.initializer ? unwrap(node.initializer) : undefined;
 }

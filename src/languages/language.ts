@@ -5,6 +5,7 @@ import type { Snapshot } from "../workspace/snapshot.js";
 import type { Task } from "../workspace/task.js";
 import type { FileSpan, Span } from "../workspace/text-file.js";
 import type { Workspace } from "../workspace/workspace.js";
+import type { AnalysisCapabilities } from "./analysis.js";
 import type { NavigationCapabilities } from "./navigation.js";
 import type { RefactoringCapabilities } from "./refactorings.js";
 import type { Verifier } from "./verifier.js";
@@ -29,7 +30,7 @@ export interface SymbolSite {
   definition: FileSpan | undefined;
 }
 
-export interface Capabilities extends RefactoringCapabilities, NavigationCapabilities {
+export interface Capabilities extends RefactoringCapabilities, NavigationCapabilities, AnalysisCapabilities {
   /** The declarations of a file, from its syntax alone. */
   outline: (context: Context, path: string) => Promise<Declaration[]>;
   symbolAt: (context: Context, place: Place) => Promise<SymbolSite | undefined>;

@@ -19,6 +19,8 @@ export const typescript: Language = {
     outputDirectories: async () => (await import("./projects/layouts.js")).outputDirectories,
     verifier: async () => (await import("./verifier.js")).verifier,
     rename: async () => (await import("./refactorings/rename/rename.js")).rename,
+    facts: async () => (await import("./facts/reader.js")).factReader,
+    unusedCode: async () => (await import("./facts/unused.js")).unusedCodeFinder,
     ...moveCapabilities,
     ...removeCapabilities,
     ...extractCapabilities,

@@ -84,10 +84,15 @@ export async function outline(context: Context, path: string): Promise<Declarati
 }
 
 export async function outlineWithoutLocals(context: Context, path: string): Promise<Declaration[]> {
+  return outlineOf(parseWithoutDocs(context, path), true);
+}
+
+/** Every offset is that of the file. */
+export function parseWithoutDocs(context: Context, path: string): ts.SourceFile {
   const text = context.snapshot.text(path);
   // Doc comments declare nothing in TypeScript and cost a quarter of a parse, so they become plain ones.
   const plain = isJavaScript(path) ? text : text.replace(/^([ \t]*)\/\*\*(?!\/)/gm, "$1/* ");
-  return outlineOf(parseText(context, path, plain), true);
+  return parseText(context, path, plain);
 }
 
 export function outlineOf(sourceFile: ts.SourceFile, skipsLocals = false): Declaration[] {

@@ -1,0 +1,156 @@
+import * as ts from "typescript/ast";
+import type { UnusedCode, UnusedKind } from "../../../model/code-facts.js";
+import type { UnusedCodeFinder } from "../../analysis.js";
+import type { Context } from "../../language.js";
+import type { CleanUpRequest } from "../../refactorings.js";
+import { declaredIn, usesIn } from "../behaviour/variables.js";
+import { layoutOf } from "../projects/layouts.js";
+import { hasModifier, isParameterProperty, nameChildOf, spanOf, walk } from "../syntax/nodes.js";
+import { findDeadCode } from "../usage/dead-code.js";
+import { type LinkedFile, linkFiles } from "../usage/module-links.js";
+import type { Unit } from "../usage/units.js";
+import { unusedImportsOf } from "../usage/unused-imports.js";
+import type { UsageGraph } from "../usage/usage-graph.js";
+
+const BY_REACH: Partial<Record<Unit["kind"], UnusedKind>> = {
+  file: "symbols",
+  export: "symbols",
+  symbol: "symbols",
+  member: "symbols",
+  type: "types",
+  variable: "variables",
+  unreachable: "unreachable",
+};
+
+export const unusedCodeFinder: UnusedCodeFinder = {
+  kinds: ["imports", "symbols", "parameters", "variables", "types", "unreachable"],
+  async find(context, request, kinds) {
+    const files = kinds.includes("imports") || kinds.includes("parameters") ? linkFiles(context, request.files) : [];
+    const needsReach = Object.values(BY_REACH).some((kind) => kinds.includes(kind));
+    const found = [
+      ...(kinds.includes("imports") ? files.flatMap((file) => unusedImports(context, file)) : []),
+      ...(kinds.includes("parameters") ? files.flatMap(unusedParameters) : []),
+      ...(needsReach ? await unreached(context, request) : []),
+    ];
+    return found.filter(({ kind }) => kinds.includes(kind));
+  },
+};
+
+function unusedImports(context: Context, file: LinkedFile): UnusedCode[] {
+  return unusedImportsOf(layoutOf(context), file).map(({ name, local }) => ({
+    kind: "imports",
+    path: file.path,
+    ...spanOf(name),
+    name: local,
+    goesWith: "imports",
+  }));
+}
+
+function unusedParameters({ path, sourceFile }: LinkedFile): UnusedCode[] {
+  const found: UnusedCode[] = [];
+  walk(sourceFile, (node) => {
+    if (!ts.isFunctionLikeDeclaration(node) || !node.body || isPrescribed(node)) return;
+    const isCallback =
+      !nameChildOf(node) && !ts.isConstructorDeclaration(node) && !ts.isVariableDeclaration(node.parent);
+    const parameters = [...node.parameters].map((parameter) =>
+      isParameterProperty(parameter) ? [] : declaredIn(parameter.name),
+    );
+    // A callback needs the parameters ahead of one that it uses.
+    const lastUsed = isCallback ? parameters.findLastIndex((each) => each.some(({ uses }) => uses.length > 0)) : -1;
+    const unused = parameters
+      .slice(lastUsed + 1)
+      .flat()
+      .filter(
+        ({ name, uses, kind }) => kind === "parameter" && uses.length === 0 && name !== "this" && !name.startsWith("_"),
+      );
+    if (unused.length === 0 || usesIn(node.body).some((use) => use.node.text === "arguments")) return;
+    for (const {
+      name,
+      declarations: [declared],
+    } of unused)
+      if (declared && !keepsKeyFromRest(declared))
+        found.push({ kind: "parameters", path, ...spanOf(declared), name, goesWith: undefined });
+  });
+  return found;
+}
+
+/** Its signature is not its own choice, or its body only stands in for those of subclasses. */
+function isPrescribed(node: ts.FunctionLikeDeclaration): boolean {
+  if (ts.isSetAccessorDeclaration(node) || hasModifier(node, ts.SyntaxKind.OverrideKeyword)) return true;
+  if (!ts.isMethodDeclaration(node) || !ts.isClassLikeDeclaration(node.parent)) return false;
+  const mayOverride = node.parent.heritageClauses !== undefined && !hasModifier(node, ts.SyntaxKind.PrivateKeyword);
+  return (
+    mayOverride || (node.body !== undefined && ts.isBlock(node.body) && node.body.statements.every(ts.isThrowStatement))
+  );
+}
+
+function keepsKeyFromRest({ parent }: ts.Node): boolean {
+  return (
+    ts.isBindingElement(parent) &&
+    !parent.dotDotDotToken &&
+    ts.isObjectBindingPattern(parent.parent) &&
+    parent.parent.elements.some(({ dotDotDotToken }) => dotDotDotToken)
+  );
+}
+
+async function unreached(context: Context, { files, entryPoints }: CleanUpRequest): Promise<UnusedCode[]> {
+  // All of the workspace, since what only dead code elsewhere uses is dead too.
+  const { dead, kept, graph } = await findDeadCode(context, { files: layoutOf(context).sources, entryPoints });
+  const wanted = new Set(files);
+  const users = usersIn(graph);
+  const describe = (unit: Unit, doubt?: string): UnusedCode[] => {
+    const { kind: unitKind, path, node, name } = unit;
+    const kind = BY_REACH[unitKind];
+    const units = graph.files.get(path)?.units;
+    if (!kind || !units || !wanted.has(path)) return [];
+    const isFile = unitKind === "file";
+    const isExported = isFile || [...units.exports.values()].some((givers) => givers.includes(unit));
+    const goesWith = doubt === undefined ? reachOfUsers(unit, users) : undefined;
+    const span = isFile ? { start: 0, end: 0 } : spanOf(node);
+    const own: UnusedCode = { kind, path, ...span, name, isFile, isExported, goesWith, doubt };
+    if (!isFile || doubt !== undefined) return [own];
+    // What a dead file declares is dead, and whoever asks about symbols wants its names.
+    const inside = units.all
+      .filter((each) => each.parent === unit && each.kind !== "export")
+      .flatMap((each) => describe(each));
+    return [
+      own,
+      ...inside.map((each) => ({
+        ...each,
+        goesWith: each.goesWith === "itself" ? each.goesWith : ("workspace" as const),
+      })),
+    ];
+  };
+  const keptLocals = kept.filter(({ unit }) => unit.kind !== "file");
+  return [
+    ...dead.flatMap((unit) => describe(unit)),
+    ...keptLocals.flatMap(({ unit, reason }) => describe(unit, reason)),
+  ];
+}
+
+function usersIn(graph: UsageGraph): Map<Unit, Unit[]> {
+  const users = new Map<Unit, Unit[]>();
+  for (const { units } of graph.files.values()) {
+    for (const user of [units.file, ...units.all]) {
+      for (const used of graph.usesOf(user))
+        if (!isInUnit(user, used) && !users.get(used)?.push(user)) users.set(used, [user]);
+    }
+  }
+  return users;
+}
+
+function isInUnit(inner: Unit | undefined, outer: Unit): boolean {
+  return inner !== undefined && (inner === outer || isInUnit(inner.parent, outer));
+}
+
+function reachOfUsers(unit: Unit, users: ReadonlyMap<Unit, readonly Unit[]>): UnusedCode["goesWith"] {
+  const all = new Set([unit]);
+  for (const each of all) {
+    for (const user of users.get(each) ?? []) all.add(user);
+    if (each !== unit && each.parent && each.parent.kind !== "file") all.add(each.parent);
+  }
+  const isDeclaration = !["export", "unreachable"].includes(unit.kind) && !ts.isBindingElement(unit.node);
+  const hasPlainName = unit.kind === "file" || ts.isIdentifier(nameChildOf(unit.node) ?? unit.node);
+  if (all.size === 1 && isDeclaration && hasPlainName) return "itself";
+  return unit.kind !== "file" && [...all].every(({ path }) => path === unit.path) ? "file" : "workspace";
+}

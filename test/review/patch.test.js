@@ -93,7 +93,7 @@ test("git apply gives the same bytes as applying the plan", async () => {
     const isReversible = plan.summary.deleted_files === 0 && !/\\r(?!\\n)/.test(JSON.stringify(chosen));
     if (isReversible) expect(diffOnceApplied).toEqual(diff);
   });
-  await fc.assert(property, { seed: 4, numRuns: Number(process.env.RUNS ?? 40) });
+  await fc.assert(property, { seed: 4, numRuns: 40 });
 });
 
 test("paths that change hands, a binary file and a link", async () => {

@@ -1,0 +1,17 @@
+import { expect, test } from "vitest";
+import { assertCallable, isListed } from "../../src/mcp/access.js";
+import { parseToolsets } from "../../src/tools/toolsets.js";
+
+const toolIn = (toolset) => ({ name: "sample", effect: "read", toolset });
+const access = (list) => ({ toolsets: parseToolsets(list), readOnly: false });
+
+test("an unlisted toolset is either callable, or off with an error that gives the flag", () => {
+  expect(["core", "editor", "web"].map((name) => isListed(toolIn(name), access("")))).toEqual([true, false, false]);
+  expect(() => assertCallable(toolIn("editor"), access(""))).not.toThrow();
+  expect(() => assertCallable(toolIn("web"), access("files"))).toThrow("--toolsets web");
+});
+
+test.each(["files, web", "all"])("--toolsets %j adds to the core", (list) => {
+  expect(["core", "files", "web"].every((name) => isListed(toolIn(name), access(list)))).toBe(true);
+  expect(() => assertCallable(toolIn("tenants"), access(list))).toThrow("is off");
+});

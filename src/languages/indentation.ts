@@ -50,9 +50,7 @@ export function startsLine(text: string, offset: number): boolean {
 export function indentUnitOf(text: string, verbatim: readonly Span[] = []): string | undefined {
   const votes = new Map<string, number>();
   let previous: string | undefined;
-  for (const { start, indent, isBlank } of linesOf(text, verbatim)) {
-    // The stars of a block comment are aligned, not indented.
-    if (isBlank || text[start + indent.length] === "*") continue;
+  for (const { indent } of linesOf(text, verbatim).filter((line) => isCode(text, line))) {
     if (previous !== undefined && indent.length > previous.length && indent.startsWith(previous)) {
       const step = indent[previous.length] === "\t" ? "\t" : indent.slice(previous.length);
       votes.set(step, (votes.get(step) ?? 0) + 1);
@@ -81,11 +79,13 @@ export function reindent(newText: NewText, { from, to, verbatim = [], units }: R
 
 /** A snippet that a user wrote, trimmed and indented for a place. Its first line gets no indentation. */
 export function fitSnippet(snippet: string, { indent, unit, verbatim = [], from }: Fitting): string {
-  const indents = linesOf(snippet, verbatim).flatMap((line) => (line.isBlank ? [] : [line.indent]));
+  const indents = linesOf(snippet, verbatim).flatMap((line) => (isCode(snippet, line) ? [line.indent] : []));
   const least = indents.reduce((a, b) => (b.length < a.length ? b : a), indents[0] ?? "");
-  const own = indentUnitOf(snippet.slice(from ? snippet.indexOf("\n") + 1 : 0), from ? [] : verbatim);
-  const step = own ?? indents.find((each) => each.length > (from ?? least).length)?.slice((from ?? least).length);
-  const units = step !== undefined && /^(\t| {2}| {3}| {4})$/.test(step) ? { from: step, to: unit } : undefined;
+  const depths = indents.map((each) => each.slice((from ?? least).length)).filter(Boolean);
+  const step = depths.reduce((a, b) => (b.length < a.length ? b : a), depths[0] ?? "");
+  // Text that is aligned with spaces has no unit to convert.
+  const isRegular = /^(\t| {2,4})$/.test(step) && depths.every((each) => each.replaceAll(step, "") === "");
+  const units = isRegular ? { from: step, to: unit } : undefined;
   return plainText(reindent(snippet, { from: from ?? least, to: indent, verbatim, units })).trim();
 }
 
@@ -103,6 +103,11 @@ export function sliceText(newText: NewText, start: number, end: number): Pieces 
     else pieces.push({ text, origin: { path: piece.origin.path, offset: piece.origin.offset + skipped } });
   }
   return pieces;
+}
+
+/** The stars of a block comment are aligned, not indented. */
+function isCode(text: string, { start, indent, isBlank }: Line): boolean {
+  return !isBlank && !/^\*(\s|\/|$)/.test(text.slice(start + indent.length, start + indent.length + 2));
 }
 
 function convert(indent: string, units: { from: string; to: string }): string {

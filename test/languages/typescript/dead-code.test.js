@@ -26,7 +26,11 @@ test("cycles, files, locals, private members and unreachable statements go", asy
       "function deadUser() { deadA(); }",
       "used();",
     ),
-    "src/barrel.ts": lines('export * from "./lib.js";', 'export { deadB } from "./dead-b.js";'),
+    "src/barrel.ts": lines(
+      'export * from "./lib.js";',
+      'export * from "./dead-a.js";',
+      'export { deadB } from "./dead-b.js";',
+    ),
     "src/dead-a.ts": 'import { deadB } from "./dead-b.js";\nexport function deadA() { deadB(); }\n',
     "src/dead-b.ts": 'import { deadA } from "./dead-a.js";\nexport function deadB() { deadA(); }\n',
     "src/lib.ts": lines(
@@ -114,6 +118,20 @@ test("what unreachable code out of scope uses has to stay", async () => {
     "src/b.ts": lines('import { a } from "./a.js";', "export const b = a;"),
   };
   expect((await clean(files, { path: "src/a.ts" })).join()).toContain("src/b.ts, which is out of scope");
+});
+
+test("what is unused on purpose stays", async () => {
+  const warnings = await clean({
+    "src/main.ts": lines(
+      "type _Check = 1;",
+      "const _fits: number = 1;",
+      "// eslint-disable-next-line no-unused-vars",
+      "function spare() {}",
+      "const _dead = 1;",
+      "1;",
+    ),
+  });
+  expect(warnings).toHaveLength(3);
 });
 
 test("CommonJS", async () => {

@@ -47,6 +47,13 @@ describe("a symbol", () => {
       "enum E { A, B, C, D }\nE.C;\n",
       "enum E { A, C = 2, D }\nE.C;\n",
     ],
+    [
+      "a name of a pattern, with the key of the literal that it reads",
+      "b",
+      "const { a, b } = { a: 1, b: 2 };\na;\n",
+      "const { a } = { a: 1 };\na;\n",
+    ],
+    ["every signature", "I.m", "interface I {\n  m(): 1;\n  m(a: 1): 2;\n  n: 1;\n}\n", "interface I {\n  n: 1;\n}\n"],
     ["a key of an object", "o.b", "const o = { a: 1, b: 2 };\no.a;\n", "const o = { a: 1 };\no.a;\n"],
     ["a local", "f.x", "function f() {\n  const x = [1];\n  return 2;\n}\n", "function f() {\n  return 2;\n}\n"],
     [
@@ -75,6 +82,12 @@ describe("a symbol", () => {
     ["f", "export default function f() {}", 'import g from "./a.js";\ng();'],
     ["f", "function f() {}\nexport { f as g };", 'import("./a.js").then((m) => m.g());'],
     ["f", "export function f() {}", 'import * as a from "./a.js";\nObject.values(a);'],
+    ["f", "export function f() {}\nexport * as all from './a.js';", 'import { all } from "./a.js";\nObject.keys(all);'],
+    [
+      "A.m",
+      "export class A { x = 1; m() {} }",
+      'import { A } from "./a.js";\nconst h: { x: number; m?(): void } = new A();\nh.m?.();',
+    ],
     ["A.m", "export class A { m() {} }", "declare const a: any;\na.m();"],
     [
       "B.m",
@@ -119,10 +132,16 @@ describe("a file or directory", () => {
     ["b.ts", 'declare const vi: any;\nvi.mock("./lib/a.js");'],
     ["b.ts", 'new URL("./lib/logo.svg", import.meta.url);'],
     ["b.ts", "export const load = (name: string) => import(`./lib/${name}.js`);"],
+    ["b.ts", "console.log(BUILD);"],
     ["b.vue", '<script>import "./lib/a.js";</script>'],
     ["package.json", '{ "type": "module", "bin": { "a": "./lib/a.js" } }'],
   ])("stays while %s has %j", async (path, text) => {
-    const { call } = open({ "lib/a.ts": "export {};", "lib/logo.svg": "<svg/>", [path]: text });
+    const { call } = open({
+      "lib/a.ts": "export {};",
+      "lib/env.d.ts": "declare const BUILD: 1;",
+      "lib/logo.svg": "<svg/>",
+      [path]: text,
+    });
     const error = await rejectionOf(call("delete_plan", { kind: "directory", path: "lib" }));
     expect(error).toMatchObject({ name: "E_STILL_REFERENCED", details: { places: [{ path }] } });
   });

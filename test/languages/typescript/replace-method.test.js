@@ -108,6 +108,14 @@ describe("replace-node", () =>
       "function f(b: 2): 2;\nfunction f(b: any) {return b}",
       "/** F. */\nexport function f(b: 2): 2;\nexport function f(b: any) {return b}\n",
     ],
+    ["a default export's value", "export default () => 1;\n", "default", "() => 2", "export default () => 2;\n"],
+    [
+      "a default export",
+      "export default () => 1;\n",
+      "default",
+      "export default () => 2;",
+      "export default () => 2;\n",
+    ],
     [
       "an arrow with a statement",
       "export const f = () => 1;\n",

@@ -2,12 +2,19 @@ import * as ts from "typescript/ast";
 import type { Declaration } from "../../../model/declaration.js";
 import { childrenOf, hasModifier, nameChildOf, nodeAt } from "./nodes.js";
 
-/** The node that an outline's declaration stands for. For `exports.a = …` that is the assignment. */
-export function declaringNodeOf(sourceFile: ts.SourceFile, { nameSpan }: Pick<Declaration, "nameSpan">): ts.Node {
+/**
+ * The node that an outline's declaration stands for. For `exports.a = …` that is the assignment, and for overloads the
+ * last of them, which is the implementation where there is one.
+ */
+export function declaringNodeOf(
+  sourceFile: ts.SourceFile,
+  { nameSpan, span }: Pick<Declaration, "nameSpan" | "span">,
+): ts.Node {
   const node = nodeAt(sourceFile, nameSpan.start);
   const isName = nameChildOf(node.parent) === node || ts.isModifier(node);
   const named = isName ? node.parent : node;
-  return ts.isPropertyAccessExpression(named) && ts.isBinaryExpression(named.parent) ? named.parent : named;
+  if (ts.isPropertyAccessExpression(named) && ts.isBinaryExpression(named.parent)) return named.parent;
+  return childrenOf(named.parent).find(({ kind, end }) => kind === named.kind && end === span.end) ?? named;
 }
 
 /** The signatures without a body that lead up to a function, method or constructor. */

@@ -123,8 +123,14 @@ export class FileUnits {
     const kind = isTopLevel ? "symbol" : "variable";
     const { name } = declaration;
     this.#add(kind, declaration);
-    // With a rest element, an unused name still keeps its key out of the rest.
-    if (ts.isObjectBindingPattern(name) && !name.elements.some(({ dotDotDotToken }) => dotDotDotToken)) {
+    // With a rest element, an unused name still keeps its key out of the rest. A literal may have no key that
+    // the pattern lacks.
+    const readsLiteral = declaration.initializer && ts.isObjectLiteralExpression(declaration.initializer);
+    if (
+      ts.isObjectBindingPattern(name) &&
+      !readsLiteral &&
+      !name.elements.some(({ dotDotDotToken }) => dotDotDotToken)
+    ) {
       for (const element of name.elements) if (element.name && ts.isIdentifier(element.name)) this.#add(kind, element);
     }
     if (isExported) {

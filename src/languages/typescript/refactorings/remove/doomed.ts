@@ -34,7 +34,11 @@ export async function doomedBy(context: Context, file: LinkedFile, target: Targe
     .filter((other) => containerOf(declaringNode(other)) === containerOf(declaringNode(symbol)));
   const symbols = [symbol, ...(target.resolvedVia === "symbolName" ? namesakes : [])];
   const declarations = symbols.map(declaringNode);
-  const own = declarations.flatMap((node) => [...overloadsBefore(node), removableNodeOf(context, symbol, node)]);
+  const own = declarations.flatMap((node) => [
+    ...overloadsBefore(node),
+    removableNodeOf(context, symbol, node),
+    ...keysReadBy(node),
+  ]);
 
   const name = nameChildOf(declarations[0] as ts.Node);
   const isLastOfName = symbols.length > namesakes.length;
@@ -46,6 +50,16 @@ export async function doomedBy(context: Context, file: LinkedFile, target: Targe
     .filter(([, units]) => isLastOfName && units.some(({ node }) => isDoomed(node)))
     .map(([exported]) => exported);
   return { file, symbol, declarations, nodes, exportedNames };
+}
+
+/** In `const { a, b } = { a: 1, b: 2 }` the compiler allows no key that the pattern lacks. */
+function keysReadBy(element: ts.Node): ts.Node[] {
+  const holder = element.parent.parent;
+  if (!ts.isBindingElement(element) || !ts.isVariableDeclaration(holder) || holder.type) return [];
+  const key = (element.propertyName ?? element.name)?.getText();
+  const { initializer } = holder;
+  const properties = initializer && ts.isObjectLiteralExpression(initializer) ? initializer.properties : [];
+  return properties.filter((property) => nameChildOf(property)?.getText() === key);
 }
 
 function containerOf(declaration: ts.Node): ts.Node {

@@ -36,6 +36,7 @@ export function objectToHiddenChanges(context: DraftContext, doomed: Doomed): vo
     object(`${name} keeps its key out of a rest element, which would gain it.`, declared);
   if ((ts.isClassElement(node) || ts.isObjectLiteralElement(node)) && isCalledByLanguage(name))
     object(`JavaScript calls a member named ${name} by itself.`, declared);
+  else if (name.startsWith("[")) object(`${name} is a computed name, so its uses cannot be found.`, declared);
 
   if (ts.isPropertyDeclaration(node) && node.initializer && !ts.isPrivateIdentifier(node.name)) {
     const message = `Code that serializes, spreads or enumerates these objects will no longer see ${name}.`;

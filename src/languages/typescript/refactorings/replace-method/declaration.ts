@@ -91,6 +91,13 @@ function writeWhole({ draft }: DraftContext, site: FunctionSite, { old, snippet,
   const { text } = old.getSourceFile();
   // Signatures that the replacement brings take the place of the old ones.
   const signatures = overloadsBefore(main);
+  if (site.overloads.length > 0 && signatures.length === 0 && !(site.value as { body?: ts.Node }).body) {
+    throw new MortiseError(
+      "E_AMBIGUOUS_SYMBOL",
+      `${site.name} has ${site.overloads.length + 1} signatures and no implementation. Give all of them, or change one with text_edit_plan.`,
+      { path: site.path },
+    );
+  }
   const oldFirst = (signatures.length > 0 && site.overloads[0]) || old;
   const newFirst = signatures[0] ?? main;
   const commentsStart = leadingCommentsOf(newFirst)[0]?.start ?? newFirst.getStart();

@@ -1,6 +1,7 @@
 // Node takes about a millisecond to load each module, and a plan needs some four hundred. So the CLI, which starts
 // anew for every command, is bundled together with the packages that every plan loads. The library stays as it is.
 import fs from "node:fs";
+import { isBuiltin } from "node:module";
 import path from "node:path";
 import { rolldown } from "rolldown";
 
@@ -25,11 +26,12 @@ const installedCompiler = {
 
 export async function bundleCli(root) {
   const folder = path.join(root, "dist/cli");
-  const isPackage = (id) => !id.startsWith(".") && !id.startsWith("#") && !path.isAbsolute(id);
+  const { dependencies, peerDependencies } = JSON.parse(fs.readFileSync(path.join(root, "package.json"), "utf8"));
+  const installed = Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => !INLINED.includes(name));
   const bundle = await rolldown({
     input: path.join(folder, "main.js"),
     platform: "node",
-    external: (id) => isPackage(id) && !INLINED.includes(id.split("/")[0]),
+    external: (id) => isBuiltin(id) || installed.some((name) => `${id}/`.startsWith(`${name}/`)),
     resolve: { mainFields: ["module", "main"] },
     plugins: [installedCompiler],
     checks: { ineffectiveDynamicImport: false },

@@ -1,6 +1,7 @@
 import type { Place } from "../plan/change-set.js";
+import { isOwnDocument } from "../plan/own-documents.js";
 import { findWord, withinAny } from "../workspace/mentions.js";
-import { extensionOf } from "../workspace/paths.js";
+import { baseName, extensionOf } from "../workspace/paths.js";
 import type { Snapshot } from "../workspace/snapshot.js";
 import type { DraftContext } from "./language.js";
 
@@ -8,7 +9,7 @@ const MAX_SEARCHED_BYTES = 1024 * 1024;
 
 /** History, lock files and generated data: nobody mends a name in those. */
 const NOT_WORTH_A_WARNING =
-  /(^|\/)(changelog|changes|history)(\.\w+)?$|[.-]lock(\.\w+)?$|\.(map|min\.js|tsbuildinfo|svg|png|jpe?g|gif|webp|ico|woff2?|ttf|pdf|zip|gz|wasm|mp[34])$/i;
+  /^(changelog|changes|history)(\.\w+)?$|[.-](lock(\.\w+)?|map|min\.js|tsbuildinfo|svg|png|jpe?g|gif|webp|ico|woff2?|ttf|pdf|zip|gz|wasm|mp[34])$/i;
 
 const UNANALYSED_CODE = new Set([".vue", ".svelte", ".astro", ".mdx", ".html", ".ejs", ".hbs", ".marko"]);
 
@@ -19,8 +20,11 @@ export function searchableFiles(snapshot: Snapshot, outputDirectories: readonly 
     .files()
     .filter(
       (file) =>
-        !isOutput(file) && !NOT_WORTH_A_WARNING.test(file) && (snapshot.sizeOf(file) ?? 0) <= MAX_SEARCHED_BYTES,
-    );
+        !isOutput(file) &&
+        !NOT_WORTH_A_WARNING.test(baseName(file)) &&
+        (snapshot.sizeOf(file) ?? 0) <= MAX_SEARCHED_BYTES,
+    )
+    .filter((file) => !isOwnDocument(snapshot, file));
 }
 
 export interface LeftoverSearch {

@@ -90,12 +90,15 @@ function declaredEntries(manifest: Record<string, unknown>): [string, string[]][
   const { exports } = manifest;
   if (exports === undefined)
     return [[".", stringsIn([manifest.source, manifest.types, manifest.typings, manifest.module, manifest.main])]];
-  const leaves = (value: unknown): string[] =>
-    typeof value === "object" && value ? Object.values(value).flatMap(leaves) : stringsIn(value);
   const hasSubpaths = isRecord(exports) && Object.keys(exports).some((key) => key.startsWith("."));
   return hasSubpaths
-    ? Object.entries(exports).map(([subpath, value]) => [subpath, leaves(value)])
-    : [[".", leaves(exports)]];
+    ? Object.entries(exports).map(([subpath, value]) => [subpath, leavesOf(value)])
+    : [[".", leavesOf(exports)]];
+}
+
+/** Every string in a manifest's field, under any conditions. */
+export function leavesOf(value: unknown): string[] {
+  return typeof value === "object" && value ? Object.values(value).flatMap(leavesOf) : stringsIn(value);
 }
 
 /** Decides which workspace packages a folder reaches by name. */

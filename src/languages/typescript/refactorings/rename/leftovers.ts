@@ -36,7 +36,7 @@ export function warnOfOldName(context: DraftContext, references: References): vo
 }
 
 function isUntyped({ node, meanings, local, outer }: Occurrence, { family, origin }: References): boolean {
-  if (isInDocComment(node) || family.includes(outer) || (family.includes(local) && meanings.length === 1)) return false;
+  if (isInDocComment(node) || family.includes(outer) || family.includes(local)) return false;
   const { parent } = node;
   if (isQuoted(node) && !ts.isElementAccessExpression(parent) && nameChildOf(parent) !== node) return false;
   const asKey = meanings.at(-1) ?? [];

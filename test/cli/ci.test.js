@@ -107,3 +107,13 @@ test.each([
   expect(json.error.message).toMatch(/^Step 2 \(\w+, line 4\): /);
   expect(readTree(root)).toEqual(before);
 });
+
+test("a recipe, its saved plan and its reviews in the workspace do not change the plan", () => {
+  const root = makeShop({ "migration.yaml": fs.readFileSync(fixture("formats/recipe-1.yaml")) });
+  const plan = () => mortise(root, ["run", "migration.yaml", "--out", "plan.json", "--json"]).json;
+  const first = plan();
+  expect(first.warnings.map((warning) => warning.path)).toEqual(["src/receipt.ts"]);
+  mortise(root, ["show", "plan.json", "--format", "html", "--out", "plan.html"]);
+  mortise(root, ["show", "plan.json", "--format", "markdown", "--out", "plan.md"]);
+  expect(plan()).toEqual(first);
+});

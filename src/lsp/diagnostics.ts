@@ -1,9 +1,11 @@
 import type { Diagnostic, DocumentDiagnosticReport } from "vscode-languageserver-protocol";
+import { MortiseError } from "../workspace/errors.js";
 import { relativeToRoot } from "../workspace/paths.js";
 import type { Task } from "../workspace/task.js";
 import type { Connection } from "./connection.js";
 import { absolutePathOf, uriIn } from "./coordinates.js";
 import type { DocumentSync } from "./document-sync.js";
+import type { DiagnosticsBarrier } from "./server-spec.js";
 
 /** Servers publish in rounds, such as syntax and then types, and do not say which is the last. */
 const SETTLE_MS = 300;
@@ -20,8 +22,6 @@ export class DiagnosticsReader {
   readonly #sync: DocumentSync;
   readonly #directory: string;
   readonly #published = new Map<string, Publication>();
-  /** The revision of the project that each file was last checked against. */
-  readonly #checkedAt = new Map<string, number>();
   #lastPublished = 0;
 
   constructor(connection: Connection, sync: DocumentSync, directory: string) {
@@ -42,18 +42,26 @@ export class DiagnosticsReader {
     for (const path of paths) {
       const params = { textDocument: { uri: uriIn(this.#directory, path) } };
       const report = await this.#connection.request<DocumentDiagnosticReport>("textDocument/diagnostic", params, task);
-      found.push(report?.kind === "full" ? report.items : []);
+      // gopls leaves out the report's kind. No earlier result was named, so "unchanged" would be no answer.
+      if (!report || !("items" in report)) {
+        throw new MortiseError("E_LANGUAGE_SERVER", `The language server gave no diagnostics for ${path}.`, { path });
+      }
+      found.push(report.items ?? []);
     }
     return found;
   }
 
-  async command(paths: readonly string[], task: Task, commandFor: (uri: string) => object): Promise<Diagnostic[][]> {
+  async awaitBarrier(paths: readonly string[], task: Task, barrier: DiagnosticsBarrier): Promise<Diagnostic[][]> {
     this.#sync.open(paths);
     const found: Diagnostic[][] = [];
     for (const path of paths) {
-      this.#published.delete(path);
-      await this.#connection.request("workspace/executeCommand", commandFor(uriIn(this.#directory, path)), task);
-      await this.#connection.until("publish diagnostics", task, () => this.#published.has(path));
+      if (barrier.republishes) this.#published.delete(path);
+      await this.#connection.request(barrier.method, barrier.params(uriIn(this.#directory, path)), task);
+      await this.#connection.until(
+        "publish diagnostics",
+        task,
+        () => !barrier.republishes || this.#published.has(path),
+      );
       found.push(this.#published.get(path)?.diagnostics ?? []);
     }
     return found;
@@ -63,13 +71,12 @@ export class DiagnosticsReader {
   async awaitPushed(paths: readonly string[], task: Task): Promise<Diagnostic[][]> {
     const sync = this.#sync;
     // What a file imports may have changed, and a server need not publish again unless the file itself does.
-    for (const path of paths) if (this.#checkedAt.get(path) !== sync.revision) sync.touch(path);
+    for (const path of paths) sync.touch(path);
     sync.open(paths);
     const isCurrent = (path: string): boolean => this.#published.get(path)?.version === sync.versionOf(path);
     const isSettled = (): boolean =>
       !this.#connection.readiness.isWorking && Date.now() - this.#lastPublished >= SETTLE_MS;
     await this.#connection.until("publish diagnostics", task, () => paths.every(isCurrent) && isSettled());
-    for (const path of paths) this.#checkedAt.set(path, sync.revision);
     return paths.map((path) => this.#published.get(path)?.diagnostics ?? []);
   }
 }

@@ -22,12 +22,14 @@ export interface SyncSite {
 interface OpenDocument {
   document: TextFile;
   version: number;
+  /** Of the project, when this version was sent. */
+  revision: number;
 }
 
 /** Keeps what one server process believes equal to a snapshot. */
 export class DocumentSync {
   /** Rises whenever the project's text changes for the server. */
-  revision = 0;
+  #revision = 0;
   readonly #connection: Connection;
   readonly #spec: ServerSpec;
   readonly #site: SyncSite;
@@ -63,6 +65,7 @@ export class DocumentSync {
     const layerEvents = changesBetween(onDisk, wanted);
     const needsRestart = (isMirror && !isLive ? layerEvents : diskEvents).some(
       ({ path, type }) =>
+        this.#spec.restartsOnEdits ||
         isManifest(this.#spec, path) ||
         (type !== FileChangeType.Changed && ((isMirror && !isLive) || this.#spec.restartsOnNewFiles)),
     );
@@ -111,10 +114,10 @@ export class DocumentSync {
     return this.#open.get(path)?.version;
   }
 
-  /** Sends an open file again under a new version, which makes a server check it again. */
+  /** Sends an open file again if the project has changed since, which makes a server check it again. */
   touch(path: string): void {
     const known = this.#open.get(path);
-    if (known) this.#sendChange(path, known.document);
+    if (known && known.revision !== this.#revision) this.#sendChange(path, known.document);
   }
 
   #isMisread({ encoding }: TextFile): boolean {
@@ -132,13 +135,13 @@ export class DocumentSync {
   }
 
   #noteChange(): void {
-    this.revision++;
+    this.#revision++;
     this.#connection.readiness.expectWork();
   }
 
   #sendOpen(path: string, document: TextFile): void {
     const version = ++this.#lastVersion;
-    this.#open.set(path, { document, version });
+    this.#open.set(path, { document, version, revision: this.#revision });
     this.#connection.notify("textDocument/didOpen", {
       textDocument: { uri: this.#uriOf(path), languageId: this.#site.languageId(path), version, text: document.text },
     });
@@ -146,7 +149,7 @@ export class DocumentSync {
 
   #sendChange(path: string, document: TextFile): void {
     const version = ++this.#lastVersion;
-    this.#open.set(path, { document, version });
+    this.#open.set(path, { document, version, revision: this.#revision });
     this.#connection.notify("textDocument/didChange", {
       textDocument: { uri: this.#uriOf(path), version },
       contentChanges: [{ text: document.text }],

@@ -22,6 +22,14 @@ export interface Launch {
   settings?: Settings | undefined;
 }
 
+/** A request by whose answer the server has published what it knows of a file. */
+export interface DiagnosticsBarrier {
+  method: string;
+  params(uri: string): object;
+  /** Otherwise it publishes only what has changed, and nothing for a file that was always clean. */
+  republishes: boolean;
+}
+
 /** How a server is run on a temporary copy of the project. */
 export interface MirrorRules {
   /** It cannot be kept from writing into the project, so it never sees the real one. */
@@ -50,8 +58,8 @@ export interface ServerSpec {
   readiness?: (() => ReadinessRule) | undefined;
   /** Default: pull where the server offers it. */
   diagnostics?: "pull" | "push" | undefined;
-  /** For a server that pushes without versions: a command that makes it publish for one file before it answers. */
-  publishCommand?: ((uri: string) => { command: string; arguments: unknown[] }) | undefined;
+  /** For a server whose pushes do not tell when it is done with a file. */
+  diagnosticsBarrier?: DiagnosticsBarrier | undefined;
   mirror?: MirrorRules | undefined;
   /** Sums up what `launch` derives from the sources. The server is restarted when that changes. */
   layoutOf?: ((snapshot: Snapshot) => string) | undefined;
@@ -59,6 +67,8 @@ export interface ServerSpec {
   skipsBom?: boolean | undefined;
   /** For a server that takes in new and deleted files late, or never. */
   restartsOnNewFiles?: boolean | undefined;
+  /** For a server that indexes only what is on disk. It needs a mirror, which is then written afresh. */
+  restartsOnEdits?: boolean | undefined;
   /** Laid over the standard client capabilities. */
   clientCapabilities?: Settings | undefined;
   /** The wait for start-up or for one answer. Default: 120. */

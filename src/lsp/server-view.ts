@@ -102,7 +102,8 @@ export class ServerView extends Coordinates {
       if (done > 0) this.#task.report(`${this.spec.name} has checked ${done} of ${paths.length} files`);
       const batch = paths.slice(done, done + FILES_DIAGNOSED_TOGETHER);
       const lists = await this.#whenReady(batch.slice(0, 1), ({ connection, diagnostics }) => {
-        if (this.spec.publishCommand) return diagnostics.command(batch, this.#task, this.spec.publishCommand);
+        const { diagnosticsBarrier } = this.spec;
+        if (diagnosticsBarrier) return diagnostics.awaitBarrier(batch, this.#task, diagnosticsBarrier);
         const mode = this.spec.diagnostics ?? (connection.supports("textDocument/diagnostic") ? "pull" : "push");
         return mode === "pull" ? diagnostics.pull(batch, this.#task) : diagnostics.awaitPushed(batch, this.#task);
       });

@@ -1,10 +1,13 @@
 import type { Language } from "../language.js";
-import { serverOnlyCapabilities } from "../lsp-backed/capabilities.js";
+import { actionCapabilities, serverOnlyCapabilities } from "../lsp-backed/capabilities.js";
+import type { ServerProfile } from "../lsp-backed/profile.js";
+
+const loadProfile = async (): Promise<ServerProfile> => (await import("./profile.js")).cppProfile;
 
 export const cpp: Language = {
   id: "cpp",
   name: "C and C++",
   extensions: [".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx"],
   manifests: /^(compile_commands\.json|compile_flags\.txt|\.clangd)$/,
-  capabilities: serverOnlyCapabilities(async () => (await import("./profile.js")).cppProfile),
+  capabilities: { ...serverOnlyCapabilities(loadProfile), ...actionCapabilities(loadProfile, "extract") },
 };

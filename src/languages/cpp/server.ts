@@ -18,11 +18,7 @@ export const clangd: ServerSpec = {
   readiness: () => readyWhenProgressEnds(/indexing/),
   // It reads an included file from disk, whatever is open.
   mirror: { always: true, outputs: /^\.cache$/ },
-  layoutOf: (snapshot) =>
-    snapshot
-      .files()
-      .flatMap((file) => (cpp.extensions.includes(path.extname(file)) ? (snapshot.tryDocument(file)?.text ?? []) : []))
-      .join("\0"),
+  restartsOnEdits: true,
   diagnostics: "push",
   launch(site) {
     fs.writeFileSync(path.join(site.scratch, DATABASE), compileCommands(site));

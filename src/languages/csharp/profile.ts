@@ -4,6 +4,12 @@ import { csharpLs } from "./server.js";
 export const csharpProfile: ServerProfile = {
   spec: csharpLs,
   grammar: "csharp",
+  extractActions: {
+    function: /^Extract (method|local function)$/,
+    variable: /Introduce local (constant )?for '/,
+    constant: /Introduce constant for '/,
+  },
+  inlineActions: { variable: { all: /^Inline temporary variable$/ } },
   reservedWords:
     "abstract as base bool break byte case catch char checked class const continue decimal default delegate do double else enum event explicit extern false finally fixed float for foreach goto if implicit in int interface internal is lock long namespace new null object operator out override params private protected public readonly ref return sbyte sealed short sizeof stackalloc static string struct switch this throw true try typeof uint ulong unchecked unsafe ushort using virtual void volatile while",
   protocolNames: /^(Main|ToString|GetHashCode|Equals)$/,

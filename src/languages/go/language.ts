@@ -1,7 +1,10 @@
 import type { Language } from "../language.js";
-import { profileCapabilities } from "../lsp-backed/capabilities.js";
+import { actionCapabilities, profileCapabilities } from "../lsp-backed/capabilities.js";
+import type { ServerProfile } from "../lsp-backed/profile.js";
 import { describedCapabilities } from "../syntactic/capabilities.js";
 import { syntaxCapabilities } from "../tree-sitter/capabilities.js";
+
+const loadProfile = async (): Promise<ServerProfile> => (await import("./profile.js")).goProfile;
 
 export const go: Language = {
   id: "go",
@@ -11,6 +14,10 @@ export const go: Language = {
   capabilities: {
     ...syntaxCapabilities(async () => (await import("./outline.js")).goSyntax),
     ...describedCapabilities(async () => (await import("./description.js")).goDescription),
-    ...profileCapabilities(async () => (await import("./profile.js")).goProfile),
+    ...profileCapabilities(loadProfile),
+    ...actionCapabilities(loadProfile, "extract", "reorderParameters"),
+    movePaths: async () => (await import("./move-paths.js")).movePaths,
+    moveSymbols: async () => (await import("./move-symbols.js")).moveSymbols,
+    inline: async () => (await import("./inline.js")).inline,
   },
 };

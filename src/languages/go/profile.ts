@@ -1,9 +1,17 @@
 import type { ServerProfile } from "../lsp-backed/profile.js";
+import { goDescription } from "./description.js";
 import { gopls } from "./server.js";
 
 export const goProfile: ServerProfile = {
   spec: gopls,
   grammar: "go",
+  description: goDescription,
+  extractActions: {
+    function: /^Extract function$/,
+    variable: /^Extract (variable|constant)$/,
+    constant: /^Extract constant$/,
+  },
+  inlineActions: { function: { one: /^Inline call to/ } },
   reservedWords:
     "_ break case chan const continue default defer else fallthrough for func go goto if import interface map package range return select struct switch type var",
   protocolNames: /^(String|GoString|Error|Unwrap|(Marshal|Unmarshal)(JSON|Text|Binary|XML|YAML))$/,

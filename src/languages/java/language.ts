@@ -1,7 +1,10 @@
 import type { Language } from "../language.js";
-import { profileCapabilities } from "../lsp-backed/capabilities.js";
+import { actionCapabilities, profileCapabilities } from "../lsp-backed/capabilities.js";
+import type { ServerProfile } from "../lsp-backed/profile.js";
 import { describedCapabilities } from "../syntactic/capabilities.js";
 import { syntaxCapabilities } from "../tree-sitter/capabilities.js";
+
+const loadProfile = async (): Promise<ServerProfile> => (await import("./profile.js")).javaProfile;
 
 export const java: Language = {
   id: "java",
@@ -11,6 +14,9 @@ export const java: Language = {
   capabilities: {
     ...syntaxCapabilities(async () => (await import("./outline.js")).javaSyntax),
     ...describedCapabilities(async () => (await import("./description.js")).javaDescription),
-    ...profileCapabilities(async () => (await import("./profile.js")).javaProfile),
+    ...profileCapabilities(loadProfile),
+    ...actionCapabilities(loadProfile, "extract", "inline", "reorderParameters"),
+    movePaths: async () => (await import("./move-paths.js")).movePaths,
+    moveSymbols: async () => (await import("./move-symbols.js")).moveSymbols,
   },
 };

@@ -26,7 +26,11 @@ export const jdtls: ServerSpec = {
     outputs: /^(\.(project|classpath|factorypath|settings|gradle)|target|build|bin)$/,
   },
   layoutOf: (snapshot) => (needsBuildTool(snapshot) ? "" : sourceRootsOf(snapshot).join("\n")),
-  publishCommand: (uri) => ({ command: "java.project.refreshDiagnostics", arguments: [uri, "thisFile", false, true] }),
+  diagnosticsBarrier: {
+    method: "workspace/executeCommand",
+    params: (uri) => ({ command: "java.project.refreshDiagnostics", arguments: [uri, "thisFile", false, true] }),
+    republishes: true,
+  },
   timeoutSeconds: 300,
   launch,
 };

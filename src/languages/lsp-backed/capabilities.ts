@@ -27,3 +27,16 @@ export function serverOnlyCapabilities(loadProfile: () => Promise<ServerProfile>
     outline: async () => (await import("./outline.js")).serverOutline((await loadProfile()).spec),
   };
 }
+
+/** The refactorings that only some servers can back. */
+export function actionCapabilities(
+  loadProfile: () => Promise<ServerProfile>,
+  ...names: ("extract" | "inline" | "reorderParameters")[]
+): CapabilityLoaders {
+  const all: CapabilityLoaders = {
+    extract: async () => (await import("./actions/extract.js")).serverExtract(await loadProfile()),
+    inline: async () => (await import("./actions/inline.js")).serverInline(await loadProfile()),
+    reorderParameters: async () => (await import("./actions/reorder.js")).serverReorder(await loadProfile()),
+  };
+  return Object.fromEntries(names.map((name) => [name, all[name]]));
+}

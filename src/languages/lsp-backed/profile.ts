@@ -1,15 +1,24 @@
 import type { ServerSpec } from "../../lsp/server-spec.js";
 import type { TextFile } from "../../workspace/text-file.js";
 import type { DraftContext } from "../language.js";
-import type { RenameRequest } from "../refactorings.js";
+import type { ExtractRequest, InlineRequest, RenameRequest } from "../refactorings.js";
+import type { Description } from "../syntactic/description.js";
 import type { Grammar } from "../tree-sitter/parse.js";
 import type { Verifier } from "../verifier.js";
 
-/** What the shared rename and verifier need to know about one language and its server. */
+/** The titles of a server's code actions that inline one use, or all of them with the declaration. */
+export interface InlineActions {
+  one?: RegExp;
+  all?: RegExp;
+}
+
+/** What the shared refactorings and verifier need to know about one language and its server. */
 export interface ServerProfile {
   spec: ServerSpec;
   /** Without one, comments and strings cannot be told from code, nor syntax errors from type errors. */
   grammar?: Grammar;
+  /** For removing a declaration that was inlined use by use. */
+  description?: Description;
   /** The words that cannot be names, separated by spaces. */
   reservedWords?: string;
   /** All of a valid name. Default: letters, digits and `_`, with no digit first. */
@@ -22,6 +31,9 @@ export interface ServerProfile {
   notChecked?: RegExp;
   /** Matches `code: message` of a warning that counts as an error. */
   seriousWarning?: RegExp;
+  /** The titles of the server's code actions. */
+  extractActions?: Partial<Record<ExtractRequest["kind"], RegExp>>;
+  inlineActions?: Partial<Record<InlineRequest["kind"], InlineActions>>;
   /** Replaces the server's diagnostics, where those miss too much. */
   diagnose?: Verifier["diagnose"];
   /** Replaces the search for dependents by the names that they mention. */

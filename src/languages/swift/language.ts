@@ -1,7 +1,10 @@
 import type { Language } from "../language.js";
-import { profileCapabilities } from "../lsp-backed/capabilities.js";
+import { actionCapabilities, profileCapabilities } from "../lsp-backed/capabilities.js";
+import type { ServerProfile } from "../lsp-backed/profile.js";
 import { describedCapabilities } from "../syntactic/capabilities.js";
 import { syntaxCapabilities } from "../tree-sitter/capabilities.js";
+
+const loadProfile = async (): Promise<ServerProfile> => (await import("./profile.js")).swiftProfile;
 
 export const swift: Language = {
   id: "swift",
@@ -11,6 +14,8 @@ export const swift: Language = {
   capabilities: {
     ...syntaxCapabilities(async () => (await import("./outline.js")).swiftSyntax),
     ...describedCapabilities(async () => (await import("./description.js")).swiftDescription),
-    ...profileCapabilities(async () => (await import("./profile.js")).swiftProfile),
+    ...profileCapabilities(loadProfile),
+    ...actionCapabilities(loadProfile, "extract"),
+    movePaths: async () => (await import("./move-paths.js")).movePaths,
   },
 };

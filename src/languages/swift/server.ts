@@ -11,11 +11,7 @@ export const sourcekitLsp: ServerSpec = {
   readiness: () => ({ ...readyWhenProgressEnds(/Indexing/), quietMs: 500 }),
   mirror: { always: true, outputs: /^(\.build|\.index-build|\.swiftpm|Package\.resolved)$/ },
   // Its index, and each module as others see it, come from building the files on disk.
-  layoutOf: (snapshot) =>
-    snapshot
-      .files()
-      .flatMap((path) => (path.endsWith(".swift") ? (snapshot.tryDocument(path)?.text ?? []) : []))
-      .join("\0"),
+  restartsOnEdits: true,
   diagnostics: "pull",
   timeoutSeconds: 600,
   launch: () => ({

@@ -1,0 +1,121 @@
+import type { ChangeSet } from "../../plan/change-set.js";
+import type { Snapshot } from "../../workspace/snapshot.js";
+import type { Span } from "../../workspace/text-file.js";
+import { lineStartAt } from "../indentation.js";
+import { tidyRemovals } from "../removal.js";
+import { commentedSpanOf } from "../syntactic/trivia.js";
+import type { TreeNode } from "../tree-sitter/tree.js";
+import { goDescription } from "./description.js";
+import { folderOf, goTreeOf, type Modules, packageNameOf, usualNameFor } from "./packages.js";
+
+export interface Import {
+  importPath: string;
+  /** What the file calls the package. */
+  name: string;
+  isAliased: boolean;
+}
+
+export interface WrittenImport extends Import {
+  node: TreeNode;
+}
+
+export function importsOf(snapshot: Snapshot, modules: Modules, path: string): WrittenImport[] {
+  return goTreeOf(snapshot, path)
+    .descendants("import_spec")
+    .map((node) => {
+      const importPath = node.field("path")?.text.slice(1, -1) ?? "";
+      const alias = node.field("name")?.text;
+      const folder = folderOf(modules, importPath);
+      const name = alias ?? (folder === undefined ? undefined : packageNameOf(snapshot, folder));
+      return { node, importPath, name: name ?? usualNameFor(importPath), isAliased: alias !== undefined };
+    });
+}
+
+/** The names before a dot that may stand for a package: `pond` in `pond.New()` and in `pond.Pond`. */
+export function qualifiersIn(root: TreeNode): TreeNode[] {
+  return root.descendants("selector_expression", "qualified_type").flatMap((node) => {
+    const [first] = node.parts;
+    return first?.is("identifier", "package_identifier") ? [first] : [];
+  });
+}
+
+export function importBlock(imports: readonly Import[]): string {
+  if (imports.length <= 1) return imports.map((each) => `import ${spell(each)}`).join("");
+  const groups = [true, false].map((wanted) =>
+    imports
+      .filter(({ importPath }) => isStandard(importPath) === wanted)
+      .sort((a, b) => (a.importPath < b.importPath ? -1 : 1))
+      .map((each) => `\t${spell(each)}\n`)
+      .join(""),
+  );
+  return `import (\n${groups.filter(Boolean).join("\n")})`;
+}
+
+/** Adds imports where gofmt would sort them, and removes others with their comments. */
+export function editImports(
+  changes: ChangeSet,
+  path: string,
+  added: readonly Import[],
+  removed: readonly WrittenImport[],
+): void {
+  const root = goTreeOf(changes.snapshot, path);
+  const gone = new Set(removed.map(({ node }) => node.start));
+  const isKept = (spec: TreeNode): boolean => !gone.has(spec.start);
+  const declarations = root.parts.filter((part) => part.is("import_declaration"));
+  const [waiting, cut]: [Import[], Span[]] = [[...added], []];
+  for (const declaration of declarations) {
+    const specs = declaration.descendants("import_spec");
+    const kept = specs.filter(isKept);
+    const isList = declaration.child("import_spec_list") && /\n/.test(declaration.text);
+    if (kept.length === 0 && specs.length > 0 && waiting.length > 0) {
+      changes.replace({ path, start: declaration.start, end: declaration.end }, importBlock(waiting.splice(0)));
+    } else if (kept.length === 0 && specs.length > 0) cut.push(declaration);
+    else {
+      const dropped = specs.filter((spec) => !isKept(spec));
+      if (isList) {
+        for (const each of waiting.splice(0)) {
+          const stale = dropped.shift();
+          if (stale) changes.replace({ path, start: stale.start, end: stale.end }, spell(each));
+          else insertInList(changes, path, declaration, kept, each);
+        }
+      }
+      cut.push(...dropped.map((spec) => commentedSpanOf(goDescription, spec)));
+    }
+  }
+  for (const span of tidyRemovals(root.source, cut)) changes.remove({ path, ...span });
+  const last = declarations.findLast((each) => !cut.includes(each));
+  const anchor = last ?? root.child("package_clause");
+  if (waiting.length === 0 || !anchor) return;
+  const offset = commentedSpanOf(goDescription, anchor).end;
+  changes.insert({ path, offset }, `${last ? "\n" : "\n\n"}${importBlock(waiting)}`);
+}
+
+function insertInList(
+  changes: ChangeSet,
+  path: string,
+  declaration: TreeNode,
+  specs: readonly TreeNode[],
+  added: Import,
+): void {
+  const pathOf = (spec: TreeNode): string => spec.field("path")?.text.slice(1, -1) ?? "";
+  const group = specs.filter((spec) => isStandard(pathOf(spec)) === isStandard(added.importPath));
+  const next =
+    group.find((spec) => pathOf(spec) > added.importPath) ??
+    (group.length === 0 && isStandard(added.importPath) ? specs[0] : undefined);
+  const previous = group.at(-1) ?? specs.at(-1);
+  const gap = group.length === 0 && specs.length > 0 ? "\n" : "";
+  if (next) {
+    const offset = lineStartAt(next.source, commentedSpanOf(goDescription, next).start);
+    changes.insert({ path, offset }, `\t${spell(added)}\n${gap}`);
+  } else if (previous)
+    changes.insert({ path, offset: commentedSpanOf(goDescription, previous).end }, `\n${gap}\t${spell(added)}`);
+  else changes.insert({ path, offset: declaration.end - 1 }, `\t${spell(added)}\n`);
+}
+
+function spell({ importPath, name, isAliased }: Import): string {
+  return `${isAliased ? `${name} ` : ""}"${importPath}"`;
+}
+
+function isStandard(importPath: string): boolean {
+  return !/^[^/]*\./.test(importPath);
+}

@@ -1,0 +1,131 @@
+// Extracts through a server's code action. The server makes up a name, so a checked rename follows it.
+//
+//   return price * 12 / 100        tax := price * 12
+//                                  return tax / 100
+
+import type { FileSymbol } from "../../../model/file-symbols.js";
+import type { Target } from "../../../model/target.js";
+import { Draft } from "../../../plan/draft.js";
+import { MortiseError } from "../../../workspace/errors.js";
+import { findWord } from "../../../workspace/mentions.js";
+import type { Context, DraftContext } from "../../language.js";
+import type { ExtractRequest, Refactoring } from "../../refactorings.js";
+import { symbolsOf } from "../../symbols.js";
+import { treeOf } from "../../tree-sitter/tree.js";
+import { assertValidName } from "../names.js";
+import type { ServerProfile } from "../profile.js";
+import { findRebindings } from "../rebindings.js";
+import { serverRename } from "../rename.js";
+import { runCodeAction, warnOfBehaviour } from "./code-action.js";
+import { hasEffect, isEffect, nodesIn, readsState, runsWithin, statementOf } from "./evaluation.js";
+import { changedLines, Rehearsal } from "./rehearsal.js";
+
+export function serverExtract(profile: ServerProfile): Refactoring<ExtractRequest> {
+  return async (context, request) => {
+    const { kind, selection, name } = request;
+    const { spec } = profile;
+    const title = profile.extractActions?.[kind];
+    if (!title) {
+      throw new MortiseError("E_NOT_SUPPORTED", `${spec.name} cannot extract a ${kind}. Choose another kind.`);
+    }
+    assertValidName(profile, name);
+    if (kind !== "function") objectToHoisting(context, profile, request);
+
+    const rehearsal = new Rehearsal(context);
+    const remedy = kind === "function" ? "Select whole statements of one block." : "Select one whole expression.";
+    await runCodeAction(rehearsal, spec, { span: selection, title, goal: `extract this as a ${kind}`, remedy });
+    const placeholder = await findPlaceholder(context, rehearsal.context, profile, request);
+    if (placeholder.name !== name) await renamePlaceholder(context, rehearsal, profile, request, placeholder);
+    rehearsal.finish();
+
+    const { draft } = context;
+    // The rename has compared the bindings. This makes a duplicate declaration a conflict too.
+    draft.boundNames.add(name);
+    draft.boundFiles = new Set();
+    draft.affected = new Set();
+    warnOfBehaviour(draft, spec);
+  };
+}
+
+/** Servers put the variable before its statement, whatever guards the expression or runs before it. */
+function objectToHoisting(
+  { snapshot, draft }: DraftContext,
+  { grammar }: ServerProfile,
+  { selection }: ExtractRequest,
+): void {
+  if (!grammar) return;
+  const expression = treeOf(grammar, snapshot.document(selection.path)).covering(selection);
+  const statement = statementOf(expression);
+  const runs = runsWithin(expression, statement);
+  const isSensitive = hasEffect(expression) || readsState(expression);
+  const readsNames = nodesIn(expression).some((node) => node.kind.endsWith("identifier"));
+  const earlier = nodesIn(statement).find((node) => isEffect(node) && node.end <= selection.start);
+  const reason =
+    (runs === "repeatedly" && readsNames && "it is evaluated again and again here, and would be only once") ||
+    (runs === "maybe" && isSensitive && "it is evaluated only under a condition here, and would always be") ||
+    (earlier && hasEffect(expression) && `it would run before ${earlier.text.slice(0, 60)}, and now runs after it`);
+  if (!reason) return;
+  draft.object({
+    name: "E_UNSAFE_REFACTORING",
+    problem: "A variable would change when the expression is evaluated.",
+    remedy: "Extract a function instead.",
+    places: [{ path: selection.path, offset: selection.start, reason }],
+  });
+}
+
+async function findPlaceholder(
+  before: Context,
+  after: Context,
+  { spec, grammar }: ServerProfile,
+  { kind, selection: { path } }: ExtractRequest,
+): Promise<Target> {
+  const [old, text] = [before.snapshot.text(path), after.snapshot.text(path)];
+  const target = (name: string, start: number, symbol: FileSymbol | undefined): Target => {
+    const site = { path, start, end: start + name.length };
+    return { name, kind: symbol?.kind ?? "Variable", site, symbol, atDeclaration: true, resolvedVia: "position" };
+  };
+  if (grammar) {
+    const [known, symbols] = [await symbolsOf(before, path), await symbolsOf(after, path)];
+    const added = changedLines(text, old);
+    const symbol = symbols.all.find(
+      ({ qualifiedName, nameSpan, isImport, kind: symbolKind }) =>
+        !isImport &&
+        ["Function", "Method"].includes(symbolKind) === (kind === "function") &&
+        symbols.withQualifiedName(qualifiedName).length > known.withQualifiedName(qualifiedName).length &&
+        added.some(({ start, end }) => start <= nameSpan.start && nameSpan.start < end),
+    );
+    if (symbol) return target(symbol.name, symbol.nameSpan.start, symbol);
+  } else {
+    // Such an outline has no locals. The new name is the one that is declared and used, and stands before = or (.
+    for (const { 0: word, index } of text.matchAll(/[\p{ID_Continue}$]+(?=\s*[=(])/gu)) {
+      if (findWord(text, word).length >= findWord(old, word).length + 2) return target(word, index, undefined);
+    }
+  }
+  throw new MortiseError(
+    "E_UNSAFE_REFACTORING",
+    `${spec.name} declared no new ${kind} for this selection. Select other code.`,
+  );
+}
+
+async function renamePlaceholder(
+  { draft }: DraftContext,
+  rehearsal: Rehearsal,
+  profile: ServerProfile,
+  { name, selection }: ExtractRequest,
+  target: Target,
+): Promise<void> {
+  const before = rehearsal.context;
+  const renaming = new Draft(before.snapshot);
+  await serverRename(profile)({ ...before, draft: renaming }, { target, newName: name, keepExportedName: false });
+  rehearsal.apply(renaming.changes);
+  const files = [...(renaming.boundFiles ?? [])];
+  const rebound = await findRebindings(profile, { before, after: rehearsal.context }, renaming, files);
+  const reasons = [...rebound.map(({ reason }) => reason), ...renaming.objections.map(({ problem }) => problem)];
+  if (reasons.length === 0) return;
+  draft.object({
+    name: "E_NAME_CONFLICT",
+    problem: `The name ${name} would clash with another, or hide it.`,
+    remedy: "Choose another name.",
+    places: reasons.map((reason) => ({ path: selection.path, offset: selection.start, reason })),
+  });
+}

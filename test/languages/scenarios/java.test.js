@@ -1,0 +1,3 @@
+import { runScenarios } from "./suite.js";
+
+runScenarios("Java");

@@ -1,0 +1,98 @@
+// One small program in each language, in fixtures/languages/. Each prints PRINTS.
+
+export const PRINTS = "12 124 19 8";
+
+/**
+ * `probe` succeeds where the toolchain is installed. `pond`, `fence` and `main` are files; `names` spells the
+ * members where the language capitalises them; `file`, `folder` and `symbol` are moves.
+ */
+export const SAMPLES = {
+  Python: {
+    id: "python",
+    probe: "python3 --version",
+    run: "python3 -B main.py",
+    pond: "ponds/pond.py",
+    fence: "ponds/fence.py",
+    main: "main.py",
+    file: ["ponds/fence.py", "garden/fence.py"],
+    folder: ["ponds", "water/lakes"],
+    symbol: ["twice", "ponds/sums.py"],
+  },
+  Go: {
+    id: "go",
+    probe: "gopls version && go version",
+    run: "go vet ./... && go run .",
+    pond: "pond/pond.go",
+    fence: "pond/fence.go",
+    main: "main.go",
+    names: { area: "Area", volume: "Volume", size: "Size", fence: "Fence", twice: "Twice", DEPTH: "Depth" },
+    statement: "litres := surface * Depth",
+    file: ["pond/fence.go", "garden/fence.go"],
+    folder: ["pond", "water/lake"],
+    symbol: ["Twice", "sums/sums.go"],
+  },
+  Rust: {
+    id: "rust",
+    probe: "cargo --version && (rust-analyzer --version || /usr/bin/rust-analyzer --version)",
+    run: "cargo run -q --offline",
+    pond: "src/pond/mod.rs",
+    fence: "src/pond/fence.rs",
+    main: "src/main.rs",
+    file: ["src/pond/fence.rs", "src/garden/rails.rs"],
+    folder: ["src/pond", "src/water/lake"],
+    symbol: ["twice", "src/sums.rs"],
+  },
+  Java: {
+    id: "java",
+    probe: "command -v jdtls && javac -version",
+    run: "javac -d out $(find src -name '*.java') && java -cp out Main",
+    pond: "src/pond/Pond.java",
+    fence: "src/pond/Fence.java",
+    main: "src/Main.java",
+    file: ["src/pond/Fence.java", "src/garden/Rails.java"],
+    folder: ["src/pond", "src/water/lake"],
+    symbol: ["twice", "src/sums/Sums.java"],
+  },
+  "C#": {
+    id: "csharp",
+    probe: "csharp-ls --version",
+    run: "DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1 dotnet run --disable-build-servers",
+    pond: "Ponds/Pond.cs",
+    fence: "Ponds/Fences.cs",
+    main: "Program.cs",
+    names: { area: "Area", volume: "Volume", size: "Size", fence: "Fence", twice: "Twice", DEPTH: "Depth" },
+    file: ["Ponds/Fences.cs", "Garden/Fences.cs"],
+    folder: ["Ponds", "Water/Lakes"],
+    symbol: ["Sums", "Ponds/Pond.cs"],
+  },
+  Swift: {
+    id: "swift",
+    isOptIn: true,
+    probe: "command -v sourcekit-lsp",
+    run: "swift run -q",
+    pond: "Code/Pond.swift",
+    fence: "Code/Fence.swift",
+    main: "Code/main.swift",
+    names: { DEPTH: "depth" },
+    file: ["Code/Fence.swift", "Code/Garden/Rails.swift"],
+    folder: ["Code", "Sources/Water"],
+  },
+  "C, C++": {
+    id: "cpp",
+    probe: "clangd --version && g++ --version",
+    run: "g++ *.cpp -o yard && ./yard",
+    pond: "pond.cpp",
+    main: "main.cpp",
+    names: { DEPTH: "depth" },
+    statement: "return litres + 100;",
+  },
+  Dart: {
+    id: "dart",
+    isOptIn: true,
+    probe: "dart --version",
+    run: "dart --suppress-analytics bin/main.dart",
+    pond: "bin/pond.dart",
+    main: "bin/main.dart",
+    names: { DEPTH: "depth" },
+  },
+};

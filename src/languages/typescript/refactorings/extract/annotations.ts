@@ -114,8 +114,7 @@ function annotateParameters(context: Context, rewrite: Rewrite, value: ts.Node):
   const writer = new TypeWriter(context, file, value);
   for (const parameter of untypedParametersOf(value)) {
     const written = writer.write(file.project.checker.getTypeAtLocation(parameter));
-    const isBare =
-      ts.isArrowFunction(parameter.parent) && file.sourceFile.text[parameter.parent.parameters.pos - 1] !== "(";
+    const isBare = file.sourceFile.text.startsWith("=>", ts.skipTrivia(file.sourceFile.text, parameter.end));
     if (written)
       rewrite.surround(spanOf(parameter), isBare ? "(" : "", `: ${rewrite.use(written)}${isBare ? ")" : ""}`);
   }

@@ -1,16 +1,16 @@
 import * as ts from "typescript/ast";
 import type { Checker } from "typescript/sync";
-import { accessOf, isCallee, withWrappers } from "../../behaviour/access.js";
-import { builtInCalledBy } from "../../behaviour/built-ins.js";
+import { withWrappers } from "../../behaviour/access.js";
 import { contextUsesOf } from "../../behaviour/context-uses.js";
 import { ANY_PROPERTY, isPrimitive } from "../../behaviour/effect-collector.js";
 import { type Effects, effectsOf, functionsCalledBy, hasSideEffects, isConstant } from "../../behaviour/effects.js";
 import { evaluationOf } from "../../behaviour/order.js";
 import { isInside } from "../../behaviour/scopes.js";
-import { freeUsesIn, isExported, isReassigned, type Use, variableOf } from "../../behaviour/variables.js";
+import { freeUsesIn, type Use } from "../../behaviour/variables.js";
 import { bindingsOfStatement } from "../../imports/import-bindings.js";
 import { isPrologue } from "../../imports/import-editor.js";
 import { childrenOf, unwrap } from "../../syntax/nodes.js";
+import { escapesOf } from "./escapes.js";
 import { type Obstacle, obstacle, obstaclesOfPlace } from "./obstacles.js";
 import { analyzeVariable } from "./variable-analysis.js";
 
@@ -118,59 +118,4 @@ function isImmutable(expression: ts.Node, checker: Checker): boolean {
   const outer = withWrappers(expression);
   if (ts.isAsExpression(outer) && ts.isConstTypeReference(outer.type)) return true;
   return isPrimitive(checker.getTypeAtLocation(expression));
-}
-
-/** The places where an object, or an object inside it, may be changed, kept or compared. */
-function escapesOf(reference: ts.Node, checker: Checker): ts.Node[] {
-  const node = withWrappers(reference);
-  const { parent } = node;
-  const follow = (next: ts.Node): ts.Node[] =>
-    isPrimitive(checker.getTypeAtLocation(next)) ? [] : escapesOf(next, checker);
-  const followName = (name: ts.Node | undefined): ts.Node[] => {
-    if (!name) return [];
-    if (ts.isBindingPattern(name)) return [...name.elements].flatMap((element) => followName(element.name));
-    const variable = variableOf(name);
-    if (!variable || isReassigned(variable) || isExported(variable)) return [name];
-    return variable.uses.flatMap((use) => (use.inType ? [] : follow(use.node)));
-  };
-
-  if (ts.isAccessExpression(parent) && parent.expression === node) {
-    if (accessOf(parent).writes) return [parent];
-    if (!isCallee(parent)) return follow(parent);
-    const call = withWrappers(parent).parent;
-    const builtIn = ts.isCallExpression(call) ? builtInCalledBy(call, checker) : undefined;
-    if (!builtIn || builtIn.writes) return [call];
-    if (holdsOnlyPrimitives(node, checker)) return [];
-    return builtIn.callsBack ? [call] : follow(call);
-  }
-  if (ts.isVariableDeclaration(parent)) return followName(parent.name);
-  if (ts.isForOfStatement(parent) && ts.isVariableDeclarationList(parent.initializer))
-    return followName(parent.initializer.declarations[0]?.name);
-  if (ts.isSpreadElement(parent) || ts.isSpreadAssignment(parent))
-    return holdsOnlyPrimitives(node, checker) ? [] : [parent];
-  if (ts.isCallOrNewExpression(parent)) return isOnlyRead(node, parent, checker) ? [] : [parent];
-  if (ts.isConditionalExpression(parent)) return follow(parent);
-  if (ts.isBinaryExpression(parent) && parent.operatorToken.kind === ts.SyntaxKind.InKeyword) return [];
-  return ts.isTemplateSpan(parent) || ts.isForInStatement(parent) ? [] : [node];
-}
-
-function isOnlyRead(argument: ts.Node, call: ts.CallExpression | ts.NewExpression, checker: Checker): boolean {
-  const builtIn = builtInCalledBy(call, checker);
-  if (builtIn) {
-    const keepsNothing = isPrimitive(checker.getTypeAtLocation(call)) || holdsOnlyPrimitives(argument, checker);
-    const isPattern = checker.getTypeAtLocation(argument).getSymbol()?.name === "RegExp";
-    const isSticky = ts.isRegularExpressionLiteral(argument) && /y[a-z]*$/.test(argument.text.split("/").at(-1) ?? "");
-    return !builtIn.writes && !builtIn.callsBack && (isPattern ? !isSticky : keepsNothing);
-  }
-  const wanted = checker.getContextualType(argument as ts.Expression);
-  const isReadonly = wanted !== undefined && /^(?:readonly |Readonly)/.test(checker.typeToString(wanted));
-  return isReadonly && holdsOnlyPrimitives(argument, checker);
-}
-
-function holdsOnlyPrimitives(node: ts.Node, checker: Checker): boolean {
-  const type = checker.getTypeAtLocation(node);
-  const contents = type.isTypeReference()
-    ? checker.getTypeArguments(type)
-    : [...checker.getTypeOfSymbol(type.getProperties()), ...type.getIndexInfos().map(({ valueType }) => valueType)];
-  return contents.every(isPrimitive);
 }

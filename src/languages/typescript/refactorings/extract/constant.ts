@@ -55,7 +55,7 @@ export async function extractConstant(
   const typings = typingsFor(context, file, place, sourceFile);
   const spellings = typings.map((typing) => (rewrite: Rewrite) => write(rewrite, typing));
   const all = [...nameConflicts(file, name, sourceFile, place), ...obstacles, ...checkLoadOrder(context, file, place)];
-  await draftSpellings(context, file, place, [spellings], all);
+  await draftSpellings(context, file, place, [{ spellings }], all);
 }
 
 /** In an import cycle, a module's functions can run before its constants exist, and its imports may still be empty. */

@@ -12,7 +12,8 @@ import { unwrap } from "../../syntax/nodes.js";
 export interface Obstacle {
   problem: string;
   remedy: string;
-  places: readonly (readonly [node: ts.Node, reason: string])[];
+  /** With a path where the node is in another file. */
+  places: readonly (readonly [node: ts.Node, reason: string, path?: string])[];
   isAboutName?: boolean;
 }
 
@@ -25,7 +26,7 @@ export function toObjection(path: string, { problem, remedy, places, isAboutName
     name: isAboutName ? "E_NAME_CONFLICT" : "E_UNSAFE_REFACTORING",
     problem,
     remedy,
-    places: places.map(([node, reason]) => ({ path, offset: node.getStart(), reason })),
+    places: places.map(([node, reason, other]) => ({ path: other ?? path, offset: node.getStart(), reason })),
   };
 }
 
@@ -69,6 +70,10 @@ export function nameConflicts({ project }: OpenFile, name: string, scope: ts.Nod
     if (global?.declarations.some(({ path }) => !isPlatformFile(path)))
       places.push([site, `${name} is a global of another script`]);
   }
+  return nameTaken(name, places);
+}
+
+export function nameTaken(name: string, places: Obstacle["places"]): Obstacle[] {
   const conflict = { problem: `The name ${name} is taken.`, remedy: "Choose another name.", places, isAboutName: true };
   return places.length > 0 ? [conflict] : [];
 }

@@ -72,7 +72,11 @@ export class Rewrite {
     const { parent } = place;
     let written = shape && needsBrackets(shape, place) ? `(${text})` : text;
     if (needsLeadingSemicolon(written, place)) written = `;${written}`;
-    if (ts.isShorthandPropertyAssignment(parent) && parent.name === place) written = `${place.getText()}: ${written}`;
+    if (ts.isShorthandPropertyAssignment(parent) && parent.name === place) {
+      const key = this.context.draft.changes.copyOf({ path: this.file.path, ...spanOf(place) });
+      this.replace(spanOf(place), [key, `: ${written}`]);
+      return;
+    }
     if (ts.isJsxElement(parent) || ts.isJsxFragment(parent) || ts.isJsxAttribute(parent)) written = `{${written}}`;
     // `return(a)` and `typeof"a"` need no space, but a name does.
     const { text: source } = this.file.sourceFile;

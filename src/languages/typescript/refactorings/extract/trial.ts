@@ -23,6 +23,12 @@ import { TypeWriter } from "./type-writer.js";
 
 export type Spelling = (rewrite: Rewrite) => void;
 
+export interface SpellingGroup {
+  spellings: readonly Spelling[];
+  /** Other files that these spellings could break, where another group would not. */
+  alsoCheck?: readonly string[];
+}
+
 /** Says at one use what the compiler knew there before. */
 interface Assertion {
   node: ts.Node;
@@ -37,57 +43,51 @@ interface Result {
 }
 
 const USED_BEFORE_ASSIGNED = "TS2454";
+const UNUSED = "TS6133";
 const MAX_REPAIRS = 4;
 
 /**
- * Drafts the first spelling that brings no new error. The groups are tried in order: each spelling as it is, and then
- * the group's first with assertions for the narrowing that was lost. With obstacles, it objects and drafts
- * the best spelling untried, for a caller who forces the plan. `site` is the extracted code's first node.
+ * Drafts the first spelling that brings no new error. Within a group each is tried as it is, and then the nearest miss
+ * with assertions for the narrowing that it lost. With obstacles it objects, and drafts the best spelling untried for
+ * a caller who forces the plan. `site` is the extracted code's first node.
  */
 export async function draftSpellings(
   context: DraftContext,
   file: OpenFile,
   site: ts.Node,
-  groups: readonly (readonly Spelling[])[],
+  groups: Iterable<SpellingGroup>,
   obstacles: readonly Obstacle[],
 ): Promise<void> {
+  const { draft, task } = context;
   const trial = new Trial(context, file, site);
-  const [best] = groups.flat();
-  if (obstacles.length > 0) {
-    for (const each of obstacles) context.draft.object(toObjection(file.path, each));
-    if (best) trial.write(context, best, []);
-    return;
-  }
-  let firstErrors: Problem[] | undefined;
-  for (const group of groups) {
-    const results: [Spelling, Result][] = [];
-    for (const spelling of group) {
-      await context.task.checkpoint();
-      const result = await trial.run(spelling, []);
-      if (result.errors.length === 0) return trial.write(context, spelling, []);
-      results.push([spelling, result]);
-      firstErrors ??= result.errors;
+  let first: [Spelling, Problem[]] | undefined;
+  for (const { spellings, alsoCheck = [] } of groups) {
+    const misses: [Spelling, Result][] = [];
+    for (const spelling of spellings) {
+      for (const each of obstacles) draft.object(toObjection(file.path, each));
+      await task.checkpoint();
+      const result = obstacles.length > 0 ? undefined : await trial.run(spelling, [], alsoCheck);
+      if (!result?.errors.length) return trial.write(context, spelling, []);
+      misses.push([spelling, result]);
+      first ??= [spelling, result.errors];
     }
-    const [spelling, result] = results.sort(([, a], [, b]) => a.errors.length - b.errors.length)[0] ?? [];
-    const assertions = spelling && result && (await trial.repair(spelling, result));
+    const [spelling, result] = misses.sort(([, a], [, b]) => a.errors.length - b.errors.length)[0] ?? [];
+    const assertions = spelling && result && (await trial.repair(spelling, result, alsoCheck));
     if (!spelling || !assertions) continue;
     for (const { node } of assertions) {
       const message = `The compiler no longer sees what ${node.getText()} is here, so its type is asserted.`;
-      context.draft.warn("TYPE_ASSERTED", message, { path: file.path, offset: node.getStart() });
+      draft.warn("TYPE_ASSERTED", message, { path: file.path, offset: node.getStart() });
     }
     return trial.write(context, spelling, assertions);
   }
-  if (best) trial.write(context, best, []);
-  context.draft.object({
-    name: "E_UNSAFE_REFACTORING",
-    problem: "The code relies on types that the compiler infers only where it stands.",
-    remedy: "Select more of the code around it, or annotate the types first.",
-    places: (firstErrors ?? []).map(({ code, message }) => ({
-      path: file.path,
-      offset: site.getStart(),
-      reason: `${code}: ${message}`,
-    })),
-  });
+  const [spelling, errors = []] = first ?? [];
+  if (spelling) trial.write(context, spelling, []);
+  const isUnused = errors.every(({ code }) => code === UNUSED);
+  const places = errors.map(({ code, message }) => [site, `${code}: ${message}`] as const);
+  const [problem, remedy] = isUnused
+    ? ["A name would be left unused, which this project does not allow.", "Select code whose value is used."]
+    : ["The code compiles only where it stands.", "Select more of the code around it, or annotate its types first."];
+  draft.object(toObjection(file.path, { problem, remedy, places }));
 }
 
 class Trial {
@@ -96,7 +96,7 @@ class Trial {
   readonly #site: ts.Node;
   /** By edit, since different choices often spell the same text. */
   readonly #results = new Map<string, Result>();
-  #oldErrors: readonly Problem[] | undefined;
+  readonly #oldErrors = new Map<string, Problem[]>();
 
   constructor(context: Context, file: OpenFile, site: ts.Node) {
     this.#context = context;
@@ -112,7 +112,7 @@ class Trial {
     rewrite.commit();
   }
 
-  async run(spelling: Spelling, assertions: readonly Assertion[]): Promise<Result> {
+  async run(spelling: Spelling, assertions: readonly Assertion[], alsoCheck: readonly string[]): Promise<Result> {
     const { snapshot } = this.#context;
     const { path } = this.#file;
     const draft = new Draft(snapshot);
@@ -123,22 +123,27 @@ class Trial {
     const known = this.#results.get(key);
     if (known) return known;
     const after = { ...this.#context, snapshot: replay(snapshot, [edit]) };
-    const { problems } = await verifier.diagnose(after, [path]);
-    if (problems.length > 0) this.#oldErrors ??= (await verifier.diagnose(this.#context, [path])).problems;
-    const result = { changes, after, errors: withoutOld(problems, this.#oldErrors ?? [], changes) };
+    const { problems } = await verifier.diagnose(after, [path, ...alsoCheck]);
+    const old: Problem[] = [];
+    for (const each of new Set(problems.map((problem) => problem.path))) {
+      const known = this.#oldErrors.get(each) ?? (await verifier.diagnose(this.#context, [each])).problems;
+      this.#oldErrors.set(each, known);
+      old.push(...known);
+    }
+    const result = { changes, after, errors: withoutOld(problems, old, changes) };
     this.#results.set(key, result);
     return result;
   }
 
   /** The assertions with which a spelling compiles, if there are such. */
-  async repair(spelling: Spelling, failed: Result): Promise<Assertion[] | undefined> {
+  async repair(spelling: Spelling, failed: Result, alsoCheck: readonly string[]): Promise<Assertion[] | undefined> {
     const assertions: Assertion[] = [];
     let result = failed;
     for (let round = 0; round < MAX_REPAIRS; round++) {
       const more = this.#lostNarrowings(result).filter(({ node }) => !assertions.some((each) => each.node === node));
       if (more.length === 0) return undefined;
       assertions.push(...more);
-      result = await this.run(spelling, assertions);
+      result = await this.run(spelling, assertions, alsoCheck);
       if (result.errors.length === 0) return assertions;
     }
     return undefined;
@@ -157,7 +162,7 @@ class Trial {
     const spell = ({ checker }: OpenFile["project"], node: ts.Node): string =>
       checker.typeToString(checker.getTypeAtLocation(node), undefined, TypeFormatFlags.NoTruncation);
     const found = new Map<ts.Node, Assertion>();
-    for (const error of errors) {
+    for (const error of errors.filter((each) => each.path === path)) {
       const isAtError = ({ twin }: { twin: ts.Node }): boolean => twin.getStart() < error.end && error.start < twin.end;
       if (error.code === USED_BEFORE_ASSIGNED) {
         for (const { node } of pairs.filter(isAtError))

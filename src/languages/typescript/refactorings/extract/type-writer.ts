@@ -1,5 +1,6 @@
 import * as ts from "typescript/ast";
 import { SymbolFlags, type Type, TypeFlags, TypeFormatFlags } from "typescript/sync";
+import type { Span } from "../../../../workspace/text-file.js";
 import type { Context } from "../../../language.js";
 import { freeUsesIn, lookUp, type Use, type Variable } from "../../behaviour/variables.js";
 import type { OpenFile } from "../../compiler/view.js";
@@ -8,6 +9,7 @@ import type { NewImport } from "../../imports/import-text.js";
 import { isQuoted, walk } from "../../syntax/nodes.js";
 import { parseText } from "../../syntax/parse.js";
 import { styleOf } from "../../syntax/style.js";
+import { defaultArgumentSpans } from "./default-arguments.js";
 
 /** A type as source text, and what must be in scope where it is written. */
 export interface WrittenType {
@@ -17,6 +19,8 @@ export interface WrittenType {
   imports: NewImport[];
   mentionsThis: boolean;
 }
+
+type Splice = Span & { text: string };
 
 const PREFIX = "type Written$ = ";
 
@@ -56,7 +60,18 @@ export class TypeWriter {
     const quotes =
       styleOf(this.#file.sourceFile).quote === "'" ? TypeFormatFlags.UseSingleQuotesForStringLiteralType : 0;
     const text = this.#file.project.checker.typeToString(type, this.#at, TypeFormatFlags.NoTruncation | quotes);
-    return /\.\.\. \d+ more|\.\.\.[;>,\]]|\(Anonymous /.test(text) ? undefined : this.#adopt(text);
+    const isElided = /\.\.\. \d+ more|\.\.\.[;>,\]]|\(Anonymous /.test(text);
+    return isElided ? undefined : this.#adopt(this.#withoutDefaults(text, type));
+  }
+
+  #withoutDefaults(text: string, type: Type): string {
+    if (!text.includes("<")) return text;
+    const tree = parseText(this.#context, "type.ts", PREFIX + text);
+    const spans = defaultArgumentSpans(tree, type, this.#file.project.checker);
+    return edited(
+      tree,
+      spans.map((span) => ({ ...span, text: "" })),
+    );
   }
 
   #adopt(text: string): WrittenType | undefined {
@@ -70,7 +85,7 @@ export class TypeWriter {
       if (variable) written.names.push(variable);
       else if (!this.#isGlobal(node.text)) return undefined;
     }
-    const edits: { start: number; end: number; text: string }[] = [];
+    const edits: Splice[] = [];
     walk(tree, (node) => {
       written.mentionsThis ||=
         ts.isThisTypeNode(node) ||
@@ -82,10 +97,7 @@ export class TypeWriter {
       const last = ts.isTypeLiteralNode(node) && node.members.at(-1);
       if (last && tree.text[last.end - 1] === ";") edits.push({ start: last.end - 1, end: last.end, text: "" });
     });
-    written.text = edits
-      .sort((a, b) => b.start - a.start)
-      .reduce((all, edit) => all.slice(0, edit.start) + edit.text + all.slice(edit.end), tree.text)
-      .slice(PREFIX.length);
+    written.text = edited(tree, edits);
     return written;
   }
 
@@ -108,6 +120,13 @@ export class TypeWriter {
     const meaning = SymbolFlags.Type | SymbolFlags.Value | SymbolFlags.Namespace;
     return name === "this" || this.#file.project.checker.resolveName(name, meaning, this.#at) !== undefined;
   }
+}
+
+function edited(tree: ts.SourceFile, splices: readonly Splice[]): string {
+  return splices
+    .toSorted((a, b) => b.start - a.start)
+    .reduce((all, { start, end, text }) => all.slice(0, start) + text + all.slice(end), tree.text)
+    .slice(PREFIX.length);
 }
 
 export function plainType(text: string): WrittenType {

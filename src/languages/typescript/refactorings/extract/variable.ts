@@ -41,5 +41,11 @@ export async function extractVariable(
   const spellings = typingsFor(context, file, place, scope).map(
     (typing) => (rewrite: Rewrite) => write(rewrite, typing),
   );
-  await draftSpellings(context, file, place, [spellings], [...nameConflicts(file, name, scope, place), ...obstacles]);
+  await draftSpellings(
+    context,
+    file,
+    place,
+    [{ spellings }],
+    [...nameConflicts(file, name, scope, place), ...obstacles],
+  );
 }

@@ -43,12 +43,25 @@ export function callStatements(design: Design, protocol: Protocol, name: string,
       return [when(call, act(protocol.other, ""))];
     case "value-or-next":
       return [keep, when(`${result} !== undefined`, act(protocol.other, result))];
+    case "box-or-next":
+      return [keep, when(result, receive(protocol.other))];
     case "outputs-or-exit":
       return [keep, when(`!${result}`, act(protocol.other, "")), ...receive(protocol.next)];
     case "tagged": {
-      const [last, ...others] = protocol.outcomes.toReversed();
       const test = ({ action }: Outcome): string => `${result}.${keys.exit} === ${quote}${action}${quote}`;
-      return [keep, ...others.reverse().map((each) => when(test(each), receive(each))), ...(last ? receive(last) : [])];
+      const returns = protocol.outcomes.filter(({ action }) => action === "return");
+      const stays = protocol.outcomes.filter((outcome) => !returns.includes(outcome));
+      const common = stays[0]?.outputs.filter((each) => stays.every(({ outputs }) => outputs.includes(each))) ?? [];
+      const rest = stays.map((each) => ({
+        ...each,
+        outputs: each.outputs.filter((output) => !common.includes(output)),
+      }));
+      return [
+        keep,
+        ...returns.map((each) => when(test(each), receive(each))),
+        ...unpack(design, common, result, rewrite),
+        ...rest.flatMap((each) => (each === rest.at(-1) ? receive(each) : when(test(each), receive(each)))),
+      ];
     }
     case "single": {
       const { outcome, isBoxed } = protocol;

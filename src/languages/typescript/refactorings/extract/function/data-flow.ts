@@ -1,10 +1,8 @@
 import * as ts from "typescript/ast";
 import type { Checker } from "typescript/sync";
-import { withWrappers } from "../../../behaviour/access.js";
-import { builtInCalledBy } from "../../../behaviour/built-ins.js";
 import { type Exit, loopsAround } from "../../../behaviour/control-flow.js";
-import { effectsOf, functionsCalledBy, isUnchangedBy, joinEffects } from "../../../behaviour/effects.js";
-import { givesValue, Liveness } from "../../../behaviour/liveness.js";
+import { type Effects, effectsOf, functionsCalledBy, isUnchangedBy, joinEffects } from "../../../behaviour/effects.js";
+import { Liveness } from "../../../behaviour/liveness.js";
 import { functionOf, isInside, isStatementList } from "../../../behaviour/scopes.js";
 import {
   declaredIn,
@@ -14,11 +12,10 @@ import {
   type Use,
   usesIn,
   type Variable,
-  variableOf,
 } from "../../../behaviour/variables.js";
-import { hasModifier } from "../../../syntax/nodes.js";
 import { type Obstacle, obstacle } from "../obstacles.js";
 import type { SelectedCode } from "../selection.js";
+import { isGlobalVariable, isInKeptClosure, mayNotExistAt, writesOf } from "./lifetimes.js";
 
 /** A variable that is used on both sides of the selection's edge. */
 export interface Crossing {
@@ -53,6 +50,7 @@ class FlowAnalysis {
   readonly #last: ts.Node;
   readonly #function: ts.Node;
   readonly #obstacles: Obstacle[] = [];
+  #effects: Effects | undefined;
 
   constructor(code: SelectedCode, exits: readonly Exit[], checker: Checker) {
     this.#code = code;
@@ -97,31 +95,18 @@ class FlowAnalysis {
   }
 
   #whyShared(variable: Variable, uses: readonly Use[], isWritten: boolean): string | undefined {
-    if (this.#mayNotExistYet(variable)) return "may not exist yet when the selection starts";
+    if (mayNotExistAt(variable, this.#first)) return "may not exist yet when the selection starts";
     if (!isReassigned(variable)) return undefined;
-    const isKept = uses.some((use) => this.#isInKeptClosure(use, this.#function));
+    const isKept = uses.some((use) => this.#isKept(use));
     if (isKept && (isWritten || this.#mayBeWrittenLater(variable))) return "is kept by a closure, and changes";
     if (!isWritten) {
       const value = { ...joinEffects(), reads: new Set([variable]) };
-      const effects = effectsOf(this.#code.nodes, this.#checker);
-      return isUnchangedBy(value, effects) ? undefined : "can be assigned by other code while the selection runs";
+      this.#effects ??= effectsOf(this.#code.nodes, this.#checker);
+      return isUnchangedBy(value, this.#effects) ? undefined : "can be assigned by other code while the selection runs";
     }
     if (this.#code.isExpression) return "is assigned in the middle of an expression";
     if (homeOf(variable) !== this.#function || this.#isSeenByOthers(variable)) return "is shared with another function";
     return this.#isSeenHalfway(variable, uses) ? "may be read by a catch or finally" : undefined;
-  }
-
-  /** An argument is read at the call, whereas the code may have read it later or not at all. */
-  #mayNotExistYet({ kind, declarations, scope }: Variable): boolean {
-    if (kind !== "let" && kind !== "const" && kind !== "class" && kind !== "var" && kind !== "parameter") return false;
-    const declaration = ts.findAncestor(declarations[0], (node) => !ts.isIdentifier(node) && !isPatternPart(node));
-    if (!declaration) return false;
-    if (declaration.end > this.#first.getStart()) return kind !== "var" || functionOf(declaration) !== this.#function;
-    const isCalledEarly = (node: ts.Node): boolean =>
-      ts.isFunctionDeclaration(node) &&
-      node.name !== undefined &&
-      (variableOf(node.name)?.uses ?? []).some((use) => !use.inType && use.node.end < declaration.end);
-    return ts.findAncestor(this.#first, (node) => (node === scope ? "quit" : isCalledEarly(node))) !== undefined;
   }
 
   #mayBeWrittenLater(variable: Variable): boolean {
@@ -140,23 +125,13 @@ class FlowAnalysis {
     );
   }
 
-  /** Whether a use is in a function, below `top`, that may run after the statement that makes it. */
-  #isInKeptClosure({ node, inType }: Use, top: ts.Node): boolean {
-    if (inType) return false;
-    for (let closure = functionOf(node); closure !== top && closure.parent; closure = functionOf(closure)) {
-      const call = withWrappers(closure).parent;
-      const isStepped = hasModifier(closure, ts.SyntaxKind.AsyncKeyword) || isGenerator(closure);
-      if (isStepped || !ts.isCallExpression(call)) return true;
-      const isImmediate = call.expression === withWrappers(closure);
-      const isCallback = call.arguments[0] === withWrappers(closure) && builtInCalledBy(call, this.#checker)?.callsBack;
-      if (!isImmediate && !isCallback) return true;
-    }
-    return false;
+  #isKept(use: Use): boolean {
+    return isInKeptClosure(use, this.#function, this.#checker);
   }
 
   #isSeenByOthers(variable: Variable): boolean {
-    const isGlobal = ts.isSourceFile(variable.scope) && isScript(variable.scope);
-    const isElsewhere = (use: Use): boolean => !this.#holds(use.node) && this.#isInKeptClosure(use, this.#function);
+    const isGlobal = isGlobalVariable(variable);
+    const isElsewhere = (use: Use): boolean => !this.#holds(use.node) && this.#isKept(use);
     return isGlobal || isExported(variable) || variable.uses.some(isElsewhere);
   }
 
@@ -211,7 +186,7 @@ class FlowAnalysis {
     if (this.#holds(scope)) return undefined;
     const uses = variable.uses.filter(({ node }) => this.#holds(node));
     const outside = variable.uses.filter(({ node }) => !this.#holds(node));
-    const isGlobal = ts.isSourceFile(scope) && isScript(scope);
+    const isGlobal = isGlobalVariable(variable);
     const isNeeded = outside.length > 0 || isGlobal;
     const liveAt = kind === "var" ? this.#liveWaysOut(variable) : new Set<Exit | "next">();
     if (kind === "var" && this.#outlivesOneRun(variable, uses, liveAt))
@@ -223,17 +198,15 @@ class FlowAnalysis {
     if (!isNeeded) return undefined;
 
     const asType = outside.filter(({ inType, node }) => inType && !ts.isTypeQueryNode(node.parent));
-    const unreachable =
-      kind === "const" || kind === "let" || kind === "var" || kind === "function" || kind === "class"
-        ? asType
-        : outside;
-    this.#refuse("The selection declares a type that is used outside it.", nodesOfUses(unreachable), "needs it");
+    const isValue = kind === "const" || kind === "let" || kind === "var" || kind === "function" || kind === "class";
+    const users = isValue ? nodesOfUses(asType) : [...nodesOfUses(outside), ...(isGlobal ? declarations : [])];
+    this.#refuse("The selection declares a type that is used outside it.", users, "needs it");
     this.#refuse(
       "The selection declares a name that is needed before it ends.",
       this.#earlyUses(variable, outside),
       "needs it",
     );
-    const keptInside = uses.filter((use) => this.#isInKeptClosure(use, this.#function));
+    const keptInside = uses.filter((use) => this.#isKept(use));
     const isWrittenOutside = outside.some(({ writes }) => writes);
     if (keptInside.some(({ writes }) => writes || isWrittenOutside))
       this.#refuse(
@@ -254,7 +227,7 @@ class FlowAnalysis {
 
   #outlivesOneRun(variable: Variable, uses: readonly Use[], liveAt: ReadonlySet<Exit | "next">): boolean {
     const isRepeated = loopsAround(this.#first).length > 0;
-    const isKept = uses.some((use) => this.#isInKeptClosure(use, this.#function));
+    const isKept = uses.some((use) => this.#isKept(use));
     const isSetEarlier = writesOf(variable).some((node) => node.end <= this.#first.pos);
     if ((isRepeated && isKept) || ((isRepeated || isSetEarlier) && this.#readsOldValue(variable, liveAt))) return true;
     return [...liveAt].some((way) => way !== "next") || this.#livenessOf(variable).isLiveOnThrow(this.#first);
@@ -295,29 +268,6 @@ export function hasValue(exit: Exit): exit is ts.ReturnStatement & { expression:
   return ts.isReturnStatement(exit) && exit.expression !== undefined;
 }
 
-export function isGenerator(node: ts.Node): boolean {
-  return "asteriskToken" in node && node.asteriskToken !== undefined;
-}
-
-/** Its top-level names are globals. */
-function isScript(sourceFile: ts.SourceFile): boolean {
-  return (
-    !ts.isExternalModule(sourceFile) &&
-    !/\.cjs$/.test(sourceFile.fileName) &&
-    !/\brequire\(|\bexports\b/.test(sourceFile.text)
-  );
-}
-
-function writesOf(variable: Variable): ts.Node[] {
-  const declarations =
-    variable.kind === "var" ? variable.declarations.filter((name) => givesValue(name, variable)) : [];
-  return [...declarations, ...nodesOfUses(variable.uses.filter(({ writes }) => writes))];
-}
-
 function nodesOfUses(uses: readonly Use[]): ts.Node[] {
   return uses.map(({ node }) => node);
-}
-
-function isPatternPart(node: ts.Node): boolean {
-  return ts.isBindingElement(node) || ts.isBindingPattern(node);
 }

@@ -18,10 +18,11 @@ export function declarationText(design: Design, name: string, span: Span, indent
   const { protocol, placement } = design;
   const { indentUnit, semicolon } = rewrite.style;
   const inner = indent + indentUnit;
+  const locals = localDeclarations(design, rewrite);
   const body = protocol
     ? statementBody(design, protocol, span, inner, rewrite)
     : [expressionBody(design, inner, rewrite)];
-  const lines = [...localDeclarations(design, rewrite), ...body].flatMap((line) => [`\n${inner}`, ...line]);
+  const lines = [...locals, ...body].flatMap((line) => [`\n${inner}`, ...line]);
   const closing = placement.form === "arrow" ? `}${semicolon}` : "}";
   return [
     docComment(design, indent, rewrite),
@@ -91,16 +92,46 @@ function docComment({ parameters, receiver, result }: Design, indent: string, re
   return tags.length > 0 ? ["/**", ...tags.map((each) => ` * ${each}`), " */", ""].join(`\n${indent}`) : "";
 }
 
-function localDeclarations({ locals }: Design, rewrite: Rewrite): Pieces[] {
-  return locals.map(({ name, type, initial }) => {
+/** Those that the code does not start by assigning. The others are declared by that assignment. */
+function localDeclarations(design: Design, rewrite: Rewrite): Pieces[] {
+  const { code, exits } = design.facts;
+  return design.locals.flatMap(({ name, type, initial, uses }) => {
+    const [first, second] = uses;
+    const found = initial ? undefined : code.nodes.map(assignmentIn).find((each) => each && each.left === first?.node);
+    const isAheadOfAll = found && [second?.node, exits[0]].every((node) => !node || node.pos >= found.end);
+    const assignment = isAheadOfAll ? found : undefined;
+    if (assignment && assignment === finalAssignmentOf(design)) return [];
+    const isConstant = assignment && uses.filter(({ writes }) => writes).length === 1;
+    const start = `${isConstant ? "const" : "let"} ${name}`;
     const text = type && rewrite.use(type);
-    const declaration = !text
-      ? `let ${name}`
-      : isJavaScript(rewrite.file.path)
-        ? `/** @type {${text}} */ let ${name}`
-        : `let ${name}: ${text}`;
-    return [`${declaration}${initial ? ` = ${initial}` : ""}${rewrite.style.semicolon}`];
+    const typed = isJavaScript(rewrite.file.path) ? `/** @type {${text}} */ ${start}` : `${start}: ${text}`;
+    const declaration = text ? typed : start;
+    if (!assignment) return [[`${declaration}${initial ? ` = ${initial}` : ""}${rewrite.style.semicolon}`]];
+    rewrite.replace(spanOf(assignment.left), declaration);
+    return [];
   });
+}
+
+function assignmentIn(statement: ts.Node | undefined): ts.BinaryExpression | undefined {
+  const expression = statement && ts.isExpressionStatement(statement) ? statement.expression : undefined;
+  const isAssignment = expression && ts.isBinaryExpression(expression) && ts.isEqualsToken(expression.operatorToken);
+  return isAssignment ? expression : undefined;
+}
+
+/** A last statement `a = value` that can be `return value`, since `a` is all that the function hands back. */
+function finalAssignmentOf({ facts, protocol }: Design): ts.BinaryExpression | undefined {
+  if (protocol?.form !== "single" || protocol.isBoxed) return undefined;
+  const [output] = protocol.outcome.outputs;
+  const assignment = assignmentIn(facts.code.nodes.at(-1));
+  if (
+    !assignment ||
+    !output ||
+    output.isDeclared ||
+    output.uses.findLast(({ writes }) => writes)?.node !== assignment.left
+  )
+    return undefined;
+  const gap = assignment.getSourceFile().text.slice(assignment.left.end, assignment.right.getStart());
+  return gap.trim() === "=" ? assignment : undefined;
 }
 
 function expressionBody({ facts, isBoxed }: Design, indent: string, rewrite: Rewrite): Pieces {
@@ -127,7 +158,9 @@ function statementBody(design: Design, protocol: Protocol, span: Span, indent: s
         );
       }
     }
-    if (outcome.isAtEnd && whole) ending.push([`return ${whole}${semicolon}`]);
+    const final = finalAssignmentOf(design);
+    if (final) rewrite.replace({ start: final.getStart(), end: final.right.getStart() }, "return ");
+    else if (outcome.isAtEnd && whole) ending.push([`return ${whole}${semicolon}`]);
   }
   const [first] = design.facts.code.nodes;
   return [rewrite.take(span, indent, indentAt(text, first.getStart())), ...ending];
@@ -150,6 +183,8 @@ function answerFor(design: Design, protocol: Protocol, outcome: Outcome, rewrite
       return [String(outcome === protocol.other), ""];
     case "value-or-next":
       return [outcome === protocol.other ? "" : "undefined", ""];
+    case "box-or-next":
+      return outcome === protocol.other ? boxed() : ["undefined", ""];
     case "outputs-or-exit":
       return outcome === protocol.other ? ["undefined", ""] : boxed();
     case "tagged": {

@@ -2,7 +2,7 @@ import * as ts from "typescript/ast";
 import type { Checker } from "typescript/sync";
 import { isGuardedByTry } from "../../../behaviour/control-flow.js";
 import { functionOf, isInside } from "../../../behaviour/scopes.js";
-import { freshName, lookUp } from "../../../behaviour/variables.js";
+import { freshName, lookUp, type Use } from "../../../behaviour/variables.js";
 import { composeType, type TypeWriter, type WrittenType } from "../type-writer.js";
 import type { CodeFacts } from "./analysis.js";
 import type { Crossing } from "./data-flow.js";
@@ -29,6 +29,7 @@ export interface Parameter {
 export interface Local {
   name: string;
   type: WrittenType | undefined;
+  uses: readonly Use[];
   /** The parameter that it starts from, whose type is narrower. */
   initial?: string;
 }
@@ -94,7 +95,7 @@ export function designFunction(
   const parameters: Parameter[] = [];
   const locals: Local[] = [];
   for (const crossing of passed) {
-    const { variable, needsValue, isWritten } = crossing;
+    const { variable, needsValue, isWritten, uses } = crossing;
     const { name } = variable;
     const typeOf = (): WrittenType | undefined => (isTyped ? signature.declaredType(variable) : undefined);
     if (!needsValue) {
@@ -102,13 +103,13 @@ export function designFunction(
       const isEvolving = variable.declarations.some(
         (each) => ts.isVariableDeclaration(each.parent) && !each.parent.initializer && !annotationOf(each),
       );
-      if (!isRedeclared) locals.push({ name, type: isEvolving ? undefined : typeOf() });
+      if (!isRedeclared) locals.push({ name, uses, type: isEvolving ? undefined : typeOf() });
       continue;
     }
     const isSplit = choices.types === "exact" && isWritten && signature.isNarrowedAtStart(crossing);
     const own = isSplit ? freshName(`initial${name[0]?.toUpperCase()}${name.slice(1)}`, code.nodes[0]) : name;
     parameters.push({ name: own, argument: name, type: isTyped ? signature.parameterType(crossing) : undefined });
-    if (isSplit) locals.push({ name, type: typeOf(), initial: own });
+    if (isSplit) locals.push({ name, uses, type: typeOf(), initial: own });
   }
   if (isTyped && parameters.some(({ type }) => !type)) return undefined;
 

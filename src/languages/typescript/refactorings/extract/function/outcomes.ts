@@ -31,6 +31,8 @@ export type Protocol =
   | { form: "flag"; next: Outcome; other: Outcome }
   /** `const result = f(); if (result !== undefined) return result;` */
   | { form: "value-or-next"; next: Outcome; other: Outcome }
+  /** `const result = f(); if (result) return result.value;` */
+  | { form: "box-or-next"; next: Outcome; other: Outcome }
   /** `const result = f(); if (!result) return; const { a } = result;` */
   | { form: "outputs-or-exit"; next: Outcome; other: Outcome }
   /** `{ exit: "return", value }`, `{ exit: "break", a }`, `{ exit: "next", a, b }`. */
@@ -58,7 +60,8 @@ export function protocolOf(facts: CodeFacts, handedBack: readonly Crossing[], ch
     if (!first.hasValue) return { form: second.outputs.length === 0 ? "flag" : "outputs-or-exit", ...pair };
     const isAdopted = facts.isAsync && values.some((value) => mayBePromise(value, checker));
     const isAlwaysDefined = first.exits.every(hasValue) && values.every((value) => isDefined(value, checker));
-    if (second.outputs.length === 0 && isAlwaysDefined && !isAdopted) return { form: "value-or-next", ...pair };
+    if (second.outputs.length === 0)
+      return { form: isAlwaysDefined && !isAdopted ? "value-or-next" : "box-or-next", ...pair };
   }
   return { form: "tagged", outcomes };
 }
@@ -129,6 +132,7 @@ function isMadeOnTheSpot(value: ts.Node): boolean {
     ts.isTypeOfExpression(value) ||
     ts.isArrayLiteralExpression(value) ||
     (ts.isObjectLiteralExpression(value) && !/\bthen\b/.test(value.getText())) ||
+    ts.isFunctionLikeDeclaration(value) ||
     ts.isJsxElement(value) ||
     ts.isJsxSelfClosingElement(value)
   );

@@ -1,6 +1,6 @@
 import * as ts from "typescript/ast";
 import { contextUsesOf, thisOwnerOf } from "../../../behaviour/context-uses.js";
-import { isInside } from "../../../behaviour/scopes.js";
+import { isInside, isStatementList } from "../../../behaviour/scopes.js";
 import type { Variable } from "../../../behaviour/variables.js";
 import { childrenOf, hasModifier } from "../../../syntax/nodes.js";
 import type { Obstacle } from "../obstacles.js";
@@ -52,13 +52,17 @@ export function placementsFor(facts: CodeFacts): { placements: Placement[]; obst
   const arrow: Placement = { ...nested, form: "arrow" };
   const canDetach = !usesFrame && context.super.length === 0;
   const isPossible = new Map([
-    [outer, canDetach],
+    [outer, canDetach && !isStrictOnlyHere(first)],
     [method, !usesFrame && isMemberWithThis(owner)],
     [nested, canDetach && near !== top],
     [arrow, !isGenerator && ((!usesThis && !usesFrame) || thisOwnerOf(near) === owner)],
   ]);
   const shared = crossings.filter(({ sharing }) => sharing !== undefined);
-  const preferred = usesThis ? [method, arrow, outer, nested] : [outer, method, nested, arrow];
+  // A function declaration inside a block is frowned on, and an error in ES5.
+  const isInBody = ts.isFunctionLikeDeclaration(nested.scope.parent ?? near);
+  const preferred = usesThis
+    ? [method, arrow, outer, nested]
+    : [outer, method, ...(isInBody ? [nested, arrow] : [arrow, nested])];
   const possible = preferred.filter((placement) => isPossible.get(placement));
   const placements = possible.filter((placement) => shared.every(({ variable }) => isVisibleFrom(placement, variable)));
   if (placements.length > 0) return { placements, obstacles: [] };
@@ -76,6 +80,14 @@ export function placementsFor(facts: CodeFacts): { placements: Placement[]; obst
     placements: [outer],
     obstacles: [{ problem, remedy: "Select the whole statement, or less of it.", places }],
   };
+}
+
+/** Whether a function around the node says "use strict" in a file that is not strict as a whole. */
+function isStrictOnlyHere(node: ts.Node): boolean {
+  const sourceFile = node.getSourceFile();
+  const saysStrict = (each: ts.Node): boolean =>
+    isStatementList(each) && /^["']use strict["']/.test(each.statements[0]?.getText() ?? "");
+  return !ts.isExternalModule(sourceFile) && !saysStrict(sourceFile) && ts.findAncestor(node, saysStrict) !== undefined;
 }
 
 /** A member that never uses `this` may be called without one. */

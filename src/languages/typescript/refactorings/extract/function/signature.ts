@@ -89,6 +89,8 @@ export class Signature {
         return this.#wrap(plainType("boolean"));
       case "value-or-next":
         return this.#wrap(unionOf([this.#returned(protocol.other), undefinedType]));
+      case "box-or-next":
+        return this.#wrap(unionOf([objectType(fieldsOf(protocol.other)), undefinedType]));
       case "outputs-or-exit":
         return this.#wrap(unionOf([objectType(fieldsOf(protocol.next)), undefinedType]));
       case "single": {

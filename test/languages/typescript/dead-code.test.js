@@ -134,6 +134,11 @@ test("what is unused on purpose stays", async () => {
   expect(warnings).toHaveLength(3);
 });
 
+test("a file that does not parse is left alone", async () => {
+  const warnings = await clean({ "src/main.ts": lines("function a() {}", "const = ;") });
+  expect(warnings).toEqual([expect.stringContaining("has a syntax error")]);
+});
+
 test("CommonJS", async () => {
   await clean({
     "package.json": '{ "main": "start.js" }',

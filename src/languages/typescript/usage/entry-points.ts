@@ -6,7 +6,7 @@ import { translate } from "../imports/routes.js";
 import type { ProjectLayout } from "../projects/layout.js";
 import { layoutOf } from "../projects/layouts.js";
 import { stringsIn } from "../projects/tsconfig.js";
-import type { WorkspacePackage } from "../projects/workspace-packages.js";
+import { leavesOf, type WorkspacePackage } from "../projects/workspace-packages.js";
 import { sourcesNamedIn } from "./path-mentions.js";
 
 const ENTRY_FIELDS = ["main", "module", "types", "typings", "source", "browser", "react-native", "bin", "exports"];
@@ -79,8 +79,4 @@ export function declaredEntriesOf(
         [file, file.replace(/\.\w+$/, "")].some((spelling) => translate(spelling, stem, "*") !== undefined);
       return { written, sources: layout.sources.filter(fits) };
     });
-}
-
-function leavesOf(value: unknown): string[] {
-  return typeof value === "object" && value ? Object.values(value).flatMap(leavesOf) : stringsIn(value);
 }

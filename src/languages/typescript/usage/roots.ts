@@ -5,6 +5,7 @@ import type { Context } from "../../language.js";
 import { searchableFiles } from "../../leftovers.js";
 import { variableOf } from "../behaviour/variables.js";
 import { layoutOf } from "../projects/layouts.js";
+import { hasSyntaxError } from "../syntax/errors.js";
 import { isQuoted, unwrap, walk } from "../syntax/nodes.js";
 import { type EntryPoints, findEntryPoints } from "./entry-points.js";
 import { isAugmentation, isScript } from "./globals.js";
@@ -44,6 +45,7 @@ export class RootFinder {
     for (const file of graph.files.values()) {
       this.#doubtComputedLoads(file);
       this.#doubtNames(file);
+      if (hasSyntaxError(file.sourceFile)) this.#doubtUnparsed(file);
       if (file.sourceFile.statements.some(isAugmentation)) graph.addRoot(file.units.file);
       const { isDeclarationFile, text } = file.sourceFile;
       const mayBePublic = text.includes("@public");
@@ -76,6 +78,12 @@ export class RootFinder {
       else if (!entered.has(home))
         this.#doubtExports(path, "no entry point was found for its package (give entry_points)");
     }
+  }
+
+  #doubtUnparsed({ path, units, references }: UsageFile): void {
+    const reason = `${path} has a syntax error, so what it uses is not known`;
+    for (const unit of [units.file, ...units.all]) this.#graph.addDoubt(unit, reason);
+    for (const target of references.flatMap(({ targets }) => targets)) this.#doubtExports(target, reason);
   }
 
   #doubtComputedLoads(file: UsageFile): void {

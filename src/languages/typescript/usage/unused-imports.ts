@@ -3,6 +3,7 @@ import { usesIn, variableOf } from "../behaviour/variables.js";
 import { type ImportBinding, importBindingsOf } from "../imports/import-bindings.js";
 import { isModuleSyntax } from "../imports/module-format.js";
 import type { ProjectLayout } from "../projects/layout.js";
+import { hasSyntaxError } from "../syntax/errors.js";
 import { hasModifier } from "../syntax/nodes.js";
 import { implicitUsesIn } from "./implicit-uses.js";
 import { whyUnusedOnPurpose } from "./intent.js";
@@ -21,7 +22,7 @@ export function unusedImportsOf(
   // Its imports may be all that makes a declaration file a module, and its declarations local.
   const isModuleByImports =
     sourceFile.isDeclarationFile && sourceFile.statements.filter(isModuleSyntax).every(ts.isImportDeclaration);
-  if (unused.length === 0 || isModuleByImports || directEvalIn(sourceFile)) return [];
+  if (unused.length === 0 || isModuleByImports || directEvalIn(sourceFile) || hasSyntaxError(sourceFile)) return [];
   // A typedef may outlive the declaration that it stands above.
   const implicit = implicitUsesIn(layout, path, sourceFile).filter(
     ({ node }) => remains(node) || /@(typedef|callback)\b/.test(sourceFile.text.slice(node.pos, node.getStart())),

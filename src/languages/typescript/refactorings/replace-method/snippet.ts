@@ -2,8 +2,9 @@ import * as ts from "typescript/ast";
 import type { Span } from "../../../../workspace/text-file.js";
 import { fitSnippet } from "../../../indentation.js";
 import type { Context } from "../../../language.js";
+import { hasSyntaxError } from "../../syntax/errors.js";
 import { verbatimSpans } from "../../syntax/indentation.js";
-import { childrenOf, isReparsed, walk } from "../../syntax/nodes.js";
+import { childrenOf, isReparsed } from "../../syntax/nodes.js";
 import { parseText } from "../../syntax/parse.js";
 
 /** The code that is put around a snippet so that it parses as what it is meant to be. */
@@ -79,12 +80,4 @@ function contentsOf(wrapper: ts.Node | undefined, base: number): ts.Node[] {
   if (wrapper && ts.isFunctionDeclaration(wrapper)) container = wrapper.body;
   if (wrapper && ts.isExpressionStatement(wrapper)) container = childrenOf(wrapper.expression).at(-1);
   return container ? childrenOf(container).filter((node) => node.getStart() >= base) : [];
-}
-
-function hasSyntaxError(sourceFile: ts.SourceFile): boolean {
-  let found = false;
-  walk(sourceFile, ({ flags }) => {
-    found ||= (flags & ts.NodeFlags.ThisNodeHasError) !== 0;
-  });
-  return found;
 }

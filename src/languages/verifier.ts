@@ -10,6 +10,8 @@ export interface Problem extends FileSpan {
   message: string;
   /** It says that a name is declared twice, which is a broken binding where a refactoring chose that name. */
   isNameClash?: boolean | undefined;
+  /** It says that a package is not installed, which one more import of that package makes no worse. */
+  isMissingPackage?: boolean | undefined;
 }
 
 export interface Diagnosis {

@@ -69,7 +69,10 @@ export async function findNewErrors(search: ErrorSearch): Promise<{ problems: Pr
     };
   };
   let old = known.map((problem) => fingerprint(before.snapshot, problem));
-  let fresh = problems.map((problem) => fingerprint(after.snapshot, problem));
+  const missing = new Set(known.filter(({ isMissingPackage }) => isMissingPackage).map(({ message }) => message));
+  let fresh = problems
+    .filter(({ message }) => !missing.has(message))
+    .map((problem) => fingerprint(after.snapshot, problem));
   for (const likeness of LIKENESSES) [old, fresh] = cancelOut(old, fresh, likeness);
   return { problems: fresh.map(({ problem }) => problem), unchecked };
 }

@@ -16,6 +16,9 @@ const NAME_CLASHES = new Set([
   1117, 1118, 1119, 2300, 2308, 2323, 2393, 2395, 2440, 2451, 2481, 2484, 2492, 2567, 2717, 2804, 17001,
 ]);
 
+/** A module, its typings, Node's typings or the JSX runtime cannot be found. */
+const MISSING_MODULE = new Set([2307, 2580, 2591, 2792, 2875, 7016]);
+
 /** Complaints about missing annotations, which a project that does not check its JavaScript never sees. */
 const IMPLICIT_ANY = new Set([
   2683, 7005, 7006, 7008, 7010, 7011, 7016, 7018, 7019, 7022, 7023, 7024, 7031, 7034, 7053,
@@ -100,6 +103,7 @@ function problemsIn(view: CompilerView, { program, spec }: LoadedProject, files:
           code: `TS${code}`,
           message: names.portable(messageOf(diagnostic)),
           isNameClash: NAME_CLASHES.has(code),
+          isMissingPackage: MISSING_MODULE.has(code) && !/['"]\.\.?[/'"]/.test(diagnostic.text),
         },
       ];
     });

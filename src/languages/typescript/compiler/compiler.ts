@@ -18,6 +18,8 @@ import { overlayOf } from "./overlay.js";
 import { askEach } from "./requests.js";
 import { type CompilerState, CompilerView } from "./view.js";
 
+const RESOLVERS_PER_PROJECT = 20;
+
 /** The compiler's view of the context's snapshot. */
 export function viewOf({ workspace, snapshot }: Pick<Context, "workspace" | "snapshot">): CompilerView {
   return workspace.resource(Compiler).viewOf(snapshot);
@@ -36,6 +38,7 @@ export class Compiler implements Resource {
   readonly #options = new WeakMap<ProjectSpec, CompilerOptions>();
   #api: API | undefined;
   #isKnownAlive = false;
+  #lastLayer: CompilerSnapshot | undefined;
   #disk: { state: CompilerState; watch: DiskWatch; layout: ProjectLayout } | undefined;
 
   constructor(workspace: Workspace) {
@@ -114,9 +117,10 @@ export class Compiler implements Resource {
   }
 
   endCall(): void {
+    const kept = [this.#disk?.state.head, this.#layerToKeep()];
     this.#views.clear();
     this.#isKnownAlive = false;
-    const spent = [...this.#retained].filter((snapshot) => snapshot !== this.#disk?.state.head);
+    const spent = [...this.#retained].filter((snapshot) => !kept.includes(snapshot));
     try {
       if (this.#api) askEach(this.#api, spent, (snapshot) => snapshot.dispose.gen());
       for (const snapshot of spent) this.#retained.delete(snapshot);
@@ -135,8 +139,17 @@ export class Compiler implements Resource {
     }
     this.#api = undefined;
     this.#disk = undefined;
+    this.#lastLayer = undefined;
     this.#retained.clear();
     this.#resolvers.clear();
+  }
+
+  /** A move loads only the programs of its result. Keeping those spares the next call parsing every file again. */
+  #layerToKeep(): CompilerSnapshot | undefined {
+    const onDisk = this.#disk?.state.programs.size ?? 0;
+    const layered = [...this.#views.values()].filter(({ snapshot }) => snapshot !== snapshot.base);
+    if (layered.length > 0) this.#lastLayer = layered.findLast(({ head }) => head.getProjects().length > onDisk)?.head;
+    return this.#lastLayer;
   }
 
   #diskState(api: API, disk: Snapshot, layout: ProjectLayout): CompilerState {
@@ -169,8 +182,6 @@ export class Compiler implements Resource {
     return { head: this.retain(head.update({ fileSystem })), programs: new Map(this.#disk?.state.programs) };
   }
 }
-
-const RESOLVERS_PER_PROJECT = 20;
 
 function responds(api: API): boolean {
   try {

@@ -6,13 +6,16 @@ import { ProjectLayout } from "./layout.js";
 class Layouts {
   readonly #bySnapshot = new WeakMap<Snapshot, ProjectLayout>();
   #ofDisk: ProjectLayout | undefined;
+  #ofLayer: ProjectLayout | undefined;
 
   of(snapshot: Snapshot): ProjectLayout {
     let layout = this.#bySnapshot.get(snapshot);
     if (!layout) {
-      const candidate = snapshot === snapshot.base ? this.#ofDisk : this.of(snapshot.base);
-      layout = candidate?.holdsFor(snapshot) ? candidate : new ProjectLayout(snapshot);
-      if (snapshot === snapshot.base) this.#ofDisk = layout;
+      const isDisk = snapshot === snapshot.base;
+      const candidates = isDisk ? [this.#ofDisk] : [this.of(snapshot.base), this.#ofLayer];
+      layout = candidates.find((candidate) => candidate?.holdsFor(snapshot)) ?? new ProjectLayout(snapshot);
+      if (isDisk) this.#ofDisk = layout;
+      else this.#ofLayer = layout;
       this.#bySnapshot.set(snapshot, layout);
     }
     return layout;

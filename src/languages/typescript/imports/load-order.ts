@@ -1,0 +1,160 @@
+import * as ts from "typescript/ast";
+import type { Context } from "../../language.js";
+import { type Effects, effectsOf } from "../behaviour/effects.js";
+import { functionOf } from "../behaviour/scopes.js";
+import { isCaptured, useOf, variableOf } from "../behaviour/variables.js";
+import { viewOf } from "../compiler/compiler.js";
+import type { CompilerView } from "../compiler/view.js";
+import { isDeclarationFile, isJavaScript } from "../file-types.js";
+import { walk } from "../syntax/nodes.js";
+import { bindingsOfStatement } from "./import-bindings.js";
+import { resolvedReferencesOf } from "./resolution.js";
+
+const HARMLESS_GLOBALS =
+  /^(?:undefined|module|exports|Object|Symbol|Error|Map|Set|WeakMap|WeakSet|RegExp|Math|Number)$/;
+
+/** An import, re-export or top-level `require` that is still there at run time. */
+export interface Load {
+  /** Where its specifier starts. */
+  offset: number;
+  /** A source of the workspace, or an asset. */
+  target: string;
+  /** The module reads one of the imported names while it loads itself. */
+  isNeededAtOnce: boolean;
+}
+
+/** What a module's top level does that others can see, and what it sees of others. */
+interface Conduct {
+  acts: boolean;
+  observes: boolean;
+}
+
+/**
+ * When the modules of a workspace run, and whether that matters. Packages are taken to do nothing on load, and a
+ * declaration such as `const a = build()` to do nothing but make its value, unless its code shows otherwise.
+ */
+export class LoadOrder {
+  readonly #context: Context;
+  readonly #view: CompilerView;
+  readonly #loads = new Map<string, Load[]>();
+  readonly #conduct = new Map<string, Conduct>();
+
+  constructor(context: Context) {
+    this.#context = context;
+    this.#view = viewOf(context);
+  }
+
+  loadsOf(path: string): Load[] {
+    const loads = this.#loads.get(path) ?? (this.#isCode(path) ? this.#findLoads(path) : []);
+    this.#loads.set(path, loads);
+    return loads;
+  }
+
+  /** The modules that loading these runs, in that order. Those in `started` are loaded or loading already. */
+  runOrder(paths: readonly string[], started: Iterable<string> = []): string[] {
+    const seen = new Set(started);
+    const order: string[] = [];
+    const visit = (path: string): void => {
+      if (seen.has(path)) return;
+      seen.add(path);
+      for (const { target } of this.loadsOf(path)) visit(target);
+      order.push(path);
+    };
+    for (const path of paths) visit(path);
+    return order;
+  }
+
+  actsOnLoad(path: string): boolean {
+    return this.#conductOf(path).acts;
+  }
+
+  /** Whether it matters that `earlier` runs before `later`. */
+  dependsOnOrder(earlier: string, later: string): boolean {
+    if (this.loadsOf(later).some(({ target, isNeededAtOnce }) => isNeededAtOnce && target === earlier)) return true;
+    const [a, b] = [this.#conductOf(earlier), this.#conductOf(later)];
+    return (a.acts && (b.acts || b.observes)) || (b.acts && a.observes);
+  }
+
+  #isCode(path: string): boolean {
+    return this.#view.layout.ownerOf(path) !== undefined && !isDeclarationFile(path);
+  }
+
+  #findLoads(path: string): Load[] {
+    const { sourceFile, project } = this.#view.open(path);
+    const keepsAll = isJavaScript(path) || project.spec.config?.options.verbatimModuleSyntax === true;
+    return resolvedReferencesOf(this.#context, [path]).flatMap(({ kind, start, isTypeOnly, targets }) => {
+      const statement = sourceFile.statements.find(({ pos, end }) => pos <= start && start < end);
+      if (!statement || isTypeOnly || (kind !== "import" && kind !== "export" && kind !== "require")) return [];
+      const bindings = bindingsOfStatement(statement);
+      const uses = bindings.flatMap(({ name }) => variableOf(name)?.uses ?? []).filter(({ inType }) => !inType);
+      // TypeScript drops an import whose names are only used as types.
+      if (bindings.length > 0 && uses.length === 0 && kind === "import" && !keepsAll) return [];
+      const isNeededAtOnce = uses.some((use) => !isCaptured(use) && !ts.isExportSpecifier(use.node.parent));
+      return targets.map((target) => ({ offset: start, target, isNeededAtOnce }));
+    });
+  }
+
+  #conductOf(path: string): Conduct {
+    const conduct = this.#conduct.get(path) ?? this.#findConduct(path);
+    this.#conduct.set(path, conduct);
+    return conduct;
+  }
+
+  #findConduct(path: string): Conduct {
+    // The order of style sheets decides which rule wins.
+    if (!this.#isCode(path)) return { acts: /\.(?:css|scss|sass|less|styl)$/.test(path), observes: false };
+    const { sourceFile, project } = this.#view.open(path);
+    const conduct = { acts: false, observes: false };
+    for (const statement of sourceFile.statements) {
+      if (isLinkage(statement)) continue;
+      const effects = effectsOf(statement, project.checker);
+      const isOutward = reachesOut(statement);
+      const isDeclaration =
+        ts.isVariableStatement(statement) || ts.isDeclarationStatement(statement) || isExporting(statement);
+      conduct.acts ||= effects.outputs || writesForeignVariable(effects, sourceFile);
+      conduct.acts ||= isOutward && (effects.writesProperties.size > 0 || (effects.runsUnknownCode && !isDeclaration));
+      conduct.observes ||=
+        isOutward && (effects.runsUnknownCode || effects.readsProperties.size + effects.reads.size > 0);
+    }
+    return conduct;
+  }
+}
+
+function isLinkage(statement: ts.Statement): boolean {
+  return (
+    ts.isImportDeclaration(statement) || ts.isExportDeclaration(statement) || bindingsOfStatement(statement).length > 0
+  );
+}
+
+/** `exports.a = …`, which is how CommonJS declares. */
+function isExporting(statement: ts.Statement): boolean {
+  return /^(?:module\.)?exports\b[\w.]*\s*=/.test(statement.getText());
+}
+
+function writesForeignVariable({ writes }: Effects, sourceFile: ts.SourceFile): boolean {
+  return [...writes].some(({ scope }) => scope.getSourceFile() !== sourceFile);
+}
+
+/** Whether running a statement may touch anything but the module's own objects: it names an import or a global. */
+function reachesOut(statement: ts.Statement): boolean {
+  const pending = new Set<ts.Node>([statement]);
+  let found = false;
+  for (const code of pending) {
+    walk(code, (node) => {
+      if (ts.isTypeNode(node) && !ts.isExpressionWithTypeArguments(node)) return false;
+      if (code === statement && node !== statement && functionOf(node) !== functionOf(statement)) return false;
+      const use = ts.isIdentifier(node) ? useOf(node) : undefined;
+      const [declared] = use?.variable?.declarations ?? [];
+      if (use && !declared) found ||= !HARMLESS_GLOBALS.test(use.node.text);
+      else if (declared && isImported(declared)) found = true;
+      else if (declared) pending.add(declared.parent);
+      return !found;
+    });
+  }
+  return found;
+}
+
+function isImported(name: ts.Identifier): boolean {
+  const statement = ts.findAncestor(name, ts.isStatement);
+  return statement !== undefined && bindingsOfStatement(statement).length > 0;
+}

@@ -1,0 +1,106 @@
+import * as ts from "typescript/ast";
+import { MortiseError } from "../../../../workspace/errors.js";
+import type { FileSpan } from "../../../../workspace/text-file.js";
+import type { DraftContext } from "../../../language.js";
+import { contextUsesOf } from "../../behaviour/context-uses.js";
+import { isInside } from "../../behaviour/scopes.js";
+import { viewOf } from "../../compiler/compiler.js";
+import { hasModifier, nodeAt } from "../../syntax/nodes.js";
+import { cannot, objectTo } from "../rewrite/objections.js";
+import { signaturesOf, usesOfOwnName } from "../rewrite/signatures.js";
+import { findUses } from "../rewrite/symbol-uses.js";
+
+/** A function, method or constructor: all that has to agree on the order of its parameters. */
+export interface Callable {
+  /** The one that the caller pointed at comes first. */
+  signatures: ts.SignatureDeclaration[];
+  uses: ts.Node[];
+  untyped: ts.Node[];
+  /** It needs a receiver, or `new`. */
+  isMember: boolean;
+}
+
+export async function callableAt(context: DraftContext, site: FileSpan, name: string): Promise<Callable> {
+  const node = nodeAt(viewOf(context).open(site.path).sourceFile, site.start);
+  const owner = ts.isVariableDeclaration(node.parent) ? node.parent.initializer : node.parent;
+  const isClass = owner && ts.isClassLikeDeclaration(owner);
+  const callable = isClass ? await constructorOf(context, owner) : await functionAt(context, site, name);
+  if (callable.signatures.length === 0) {
+    const remedy = "Name a function, a method, or a class with a constructor of its own.";
+    throw new MortiseError("E_NOT_CALLABLE", `${name} declares no parameters to reorder. ${remedy}`, { symbol: name });
+  }
+  const rank = (signature: ts.Node): number =>
+    Number(isInside(node, signature)) + Number(isInside(signature, node.parent));
+  callable.signatures.sort((a, b) => rank(b) - rank(a));
+  return callable;
+}
+
+async function functionAt(context: DraftContext, site: FileSpan, name: string): Promise<Callable> {
+  const { declarations, uses, untyped, isTiedToForeign } = await findUses(context, site);
+  const signatures = declarations.flatMap((declaration) => signaturesOf(declaration) ?? []);
+  const opaque = declarations.filter((declaration) => !signaturesOf(declaration));
+  if (opaque.length > 0 && (signatures.length > 0 || opaque.some(holdsFunction))) {
+    const concern = {
+      problem: `${name} takes its parameters from a type or value that is declared elsewhere.`,
+      remedy: "Write the signature out in place first.",
+    };
+    throw cannot(context, concern, ...opaque.map((node) => [node, "does not list the parameters itself"] as const));
+  }
+  if (signatures[0] && isTiedToForeign) {
+    const concern = {
+      problem: `${name} has to match a declaration in a dependency or the standard library.`,
+      remedy: "Keep its parameters in the order that they have there.",
+    };
+    throw cannot(context, concern, [signatures[0], "overrides or implements it"]);
+  }
+  const isMember = declarations.some((each) => ts.isClassOrTypeElement(each) || ts.isObjectLiteralElement(each));
+  return { signatures, uses: [...uses, ...signatures.flatMap(usesOfOwnName)], untyped, isMember };
+}
+
+/** A class without a constructor of its own is constructed with that of its base. */
+async function constructorOf(context: DraftContext, owner: ts.ClassLikeDeclaration): Promise<Callable> {
+  const uses: ts.Node[] = [];
+  const sharers = [owner];
+  for (const sharer of sharers) {
+    const name = ts.isVariableDeclaration(sharer.parent) ? sharer.parent.name : sharer.name;
+    const site = name && viewOf(context).spanOf(name);
+    if (!site) {
+      const concern = {
+        problem: "The uses of a class without a name cannot be found.",
+        remedy: "Name the class first.",
+      };
+      objectTo(context, concern, [sharer, "has no name"]);
+      continue;
+    }
+    const statics = sharer.members.filter((member) => hasModifier(member, ts.SyntaxKind.StaticKeyword));
+    const selves = statics.flatMap((member) => contextUsesOf(partsOf(member)).this);
+    uses.push(...selves.filter(({ parent }) => ts.isNewExpression(parent)), ...usesOfOwnName(sharer));
+    for (const use of (await findUses(context, site)).uses) {
+      const heir = heirAt(use);
+      const body = heir && constructorsOf(heir).find((each) => each.body)?.body;
+      if (!heir) uses.push(use);
+      else if (body) uses.push(...contextUsesOf(body).super.filter(({ parent }) => ts.isCallExpression(parent)));
+      else sharers.push(heir);
+    }
+  }
+  return { signatures: constructorsOf(owner), uses, untyped: [], isMember: true };
+}
+
+function holdsFunction(declaration: ts.Node): boolean {
+  return partsOf(declaration).some(ts.isFunctionLikeDeclaration);
+}
+
+function constructorsOf({ members }: ts.ClassLikeDeclaration): ts.ConstructorDeclaration[] {
+  return members.filter(ts.isConstructorDeclaration);
+}
+
+function partsOf(member: ts.Node): ts.Node[] {
+  const { body, initializer } = member as { body?: ts.Node; initializer?: ts.Node };
+  return [body, initializer].filter((part) => part !== undefined);
+}
+
+function heirAt({ parent }: ts.Node): ts.ClassLikeDeclaration | undefined {
+  const clause = parent.parent;
+  const isBase = ts.isHeritageClause(clause) && clause.token === ts.SyntaxKind.ExtendsKeyword;
+  return isBase && ts.isClassLikeDeclaration(clause.parent) ? clause.parent : undefined;
+}

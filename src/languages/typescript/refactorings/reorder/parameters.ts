@@ -1,0 +1,81 @@
+// Reorders a function's parameters, in every signature that has to agree with it and at every call.
+//
+//   function leg(from, to) {}          function leg(to, from) {}
+//   leg("a", "b");                     leg("b", "a");
+//   leg(next(), next());               const from = next();
+//                                      leg(next(), from);
+
+import type * as ts from "typescript/ast";
+import { declarationOf } from "../../../../model/target.js";
+import type { DraftContext } from "../../../language.js";
+import type { ReorderParametersRequest } from "../../../refactorings.js";
+import { isInType } from "../../behaviour/scopes.js";
+import { valueParametersOf } from "../rewrite/callbacks.js";
+import { objectTo, warnAt } from "../rewrite/objections.js";
+import { Rewriter } from "../rewrite/rewriter.js";
+import { inEvaluationOrder, invocationOf, isOnlyTested } from "../rewrite/symbol-uses.js";
+import { isInJavaScript } from "../rewrite/typing.js";
+import { type Callable, callableAt } from "./callable.js";
+import { CallReorderer } from "./calls.js";
+import { permutationOf } from "./permutation.js";
+import { isRequired, reorderSignature } from "./signatures.js";
+
+export async function reorderParameters(
+  context: DraftContext,
+  { target, order: names }: ReorderParametersRequest,
+): Promise<void> {
+  const { path, nameSpan } = declarationOf(target);
+  const callable = await callableAt(context, { path, ...nameSpan }, target.name);
+  const order = permutationOf(callable.signatures, names);
+  if (order.reach === 0) {
+    context.draft.action = `Leaves the parameters of ${target.name} in the order that they have`;
+    return;
+  }
+
+  const rewriter = new Rewriter(context);
+  const calls = new CallReorderer(rewriter, order);
+  const count = Math.max(...callable.signatures.map((signature) => valueParametersOf(signature).length));
+  const hasRest = callable.signatures.some(({ parameters }) => parameters.at(-1)?.dotDotDotToken);
+  const work = new Map<ts.Node, () => void>();
+  for (const use of callable.uses.filter((each) => !isInType(each))) {
+    const { call, args } = invocationOf(use) ?? {};
+    if (call && args) work.set(call, () => calls.reorder(args));
+    else if (!isOnlyTested(use)) {
+      work.set(use, () => {
+        if (callable.isMember || hasRest || !calls.adapt(use, count)) objectToValue(context, use, target.name);
+      });
+    }
+  }
+  for (const signature of callable.signatures) {
+    work.set(signature.parameters.at(-1) ?? signature, () => reorderSignature(rewriter, signature, order));
+  }
+  for (const node of inEvaluationOrder([...work.keys()])) work.get(node)?.();
+  reportUntypedCalls(context, callable, count);
+  rewriter.commit();
+}
+
+function objectToValue(context: DraftContext, use: ts.Node, name: string): void {
+  const concern = {
+    problem: `${name} is used as a value, so not all of its calls can be found.`,
+    remedy: "Wrap each such use in an arrow function that calls it, then reorder.",
+  };
+  objectTo(context, concern, [use, "is handed on or assigned here"]);
+}
+
+/** In JavaScript a receiver of unknown type is the rule, and may well be ours. In TypeScript it is opted into. */
+function reportUntypedCalls(context: DraftContext, { untyped, signatures }: Callable, count: number): void {
+  const least = Math.min(...signatures.map((each) => valueParametersOf(each).filter(isRequired).length));
+  for (const use of untyped) {
+    const given = invocationOf(use)?.args.length ?? 0;
+    if (given === 0) continue;
+    const reason = "calls a method of that name on a value of unknown type";
+    const isNear = isInJavaScript(use) || signatures.some((each) => each.getSourceFile() === use.getSourceFile());
+    if (isNear && least <= given && given <= count) {
+      const concern = {
+        problem: "A call may or may not reach this method, and would keep the old order.",
+        remedy: "Give that value a type, so that the compiler can tell.",
+      };
+      objectTo(context, concern, [use, reason]);
+    } else warnAt(context, "untyped_call", [use, `This ${reason}, and was left as it is.`]);
+  }
+}

@@ -1,0 +1,165 @@
+import * as ts from "typescript/ast";
+import { type NewText, plainText } from "../../../../plan/change-set.js";
+import { type Pieces, startsLine } from "../../../indentation.js";
+import { isCallee } from "../../behaviour/access.js";
+import { canSwap, type Effects, joinEffects } from "../../behaviour/effects.js";
+import { evaluationOf } from "../../behaviour/order.js";
+import { needsLeadingSemicolon } from "../../behaviour/precedence.js";
+import { isFunctionBoundary, isInside, isStatementList } from "../../behaviour/scopes.js";
+import { declaredIn, usesIn } from "../../behaviour/variables.js";
+import { leadingCommentsOf } from "../../syntax/comments.js";
+import { unwrap } from "../../syntax/nodes.js";
+import { styleOf } from "../../syntax/style.js";
+import { type NewNames, nameFor } from "./new-names.js";
+import { joinText, type Rewriter } from "./rewriter.js";
+import { effectsIn } from "./typing.js";
+import { asOperand, code, named } from "./values.js";
+
+/** Comments that are about the very next line, and so must stay with it. */
+const TIED_COMMENT = /^\/\*\*|@ts-|eslint-disable-next|-ignore\b/;
+
+/** Where statements can go so that they run just as a part of an expression would have. */
+export interface Opening {
+  /** The statement, or the body of a concise arrow function, that they go ahead of. */
+  anchor: ts.Node;
+  /** The operands that run earlier, and must be saved in variables to stay earlier. */
+  saved: ts.Node[];
+}
+
+/** Moves work out of expressions, into statements ahead of them. Use it in the order in which the code runs. */
+export class Hoister {
+  readonly #rewriter: Rewriter;
+  readonly #names: NewNames;
+  readonly #ahead = new Map<ts.Node, NewText[]>();
+  readonly #dropped = new Set<ts.Node>();
+  readonly #remaining = new Map<ts.Node, Effects>();
+
+  constructor(rewriter: Rewriter, names: NewNames) {
+    this.#rewriter = rewriter;
+    this.#names = names;
+  }
+
+  /**
+   * For code with these effects that would have run at `site`. Undefined where the site runs conditionally, repeatedly
+   * or outside any statement, or where the order cannot be kept.
+   */
+  openingFor(site: ts.Node, effects: Effects, moving: readonly ts.Node[] = [site]): Opening | undefined {
+    const anchor = anchorOf(site);
+    if (!anchor) return undefined;
+    const { before, barriers } = evaluationOf(site, anchor);
+    // In `const a = 1, b = f(a)`, nothing ahead of the statement can see `a`.
+    const unborn = new Set(declaredIn(anchor).filter(({ scope }) => isInside(site, scope)));
+    const seesUnborn = (node: ts.Node): boolean =>
+      usesIn(node).some(({ variable }) => variable && unborn.has(variable));
+    if (barriers.length > 0 || moving.some(seesUnborn)) return undefined;
+
+    const saved: ts.Node[] = [];
+    let moved = effects;
+    for (const operand of before.flatMap(operandsOf).reverse()) {
+      const own = this.#effectsOf(operand);
+      if (canSwap(own, moved)) continue;
+      if (!canBeSaved(operand) || seesUnborn(operand)) return undefined;
+      saved.unshift(operand);
+      moved = joinEffects(moved, own);
+    }
+    return { anchor, saved };
+  }
+
+  /** `remaining` is what the site still does in its place, once the statements have gone ahead. */
+  hoist({ anchor, saved }: Opening, statements: readonly NewText[], site?: ts.Node, remaining?: Effects): void {
+    const lines = this.#linesAhead(anchor);
+    for (const operand of saved) lines.push(this.save(operand, this.#names.claim(nameFor(operand), anchor)));
+    lines.push(...statements);
+    if (site && remaining) this.#remaining.set(site, remaining);
+  }
+
+  /** The statements ahead of the anchor are all that is left of it. */
+  drop(anchor: ts.Node): void {
+    this.#linesAhead(anchor);
+    this.#dropped.add(anchor);
+  }
+
+  /** Puts a name in the place of an operand, and gives the declaration that has to go ahead. */
+  save(operand: ts.Node, name: string): Pieces {
+    const value = asOperand(this.#rewriter.valueAt(operand), "argument");
+    this.#rewriter.put(operand, named(name));
+    this.#remaining.set(operand, joinEffects());
+    return statement(code`const ${name} = ${value}`, operand);
+  }
+
+  #effectsOf(operand: ts.Node): Effects {
+    return this.#remaining.get(operand) ?? effectsIn(this.#rewriter.context, operand);
+  }
+
+  #linesAhead(anchor: ts.Node): NewText[] {
+    const known = this.#ahead.get(anchor);
+    if (known) return known;
+    const lines: NewText[] = [];
+    this.#ahead.set(anchor, lines);
+    const { text } = anchor.getSourceFile();
+    const comments =
+      isStatementList(anchor.parent) && !ts.isExpressionStatement(anchor) ? leadingCommentsOf(anchor) : [];
+    const tied = comments.find(({ start, end }) => TIED_COMMENT.test(text.slice(start, end)));
+    this.#rewriter.wrap(anchor, (own) => this.#write(anchor, lines, own), tied?.start);
+    return lines;
+  }
+
+  #write(anchor: ts.Node, lines: readonly NewText[], own: Pieces): Pieces {
+    const isDropped = this.#dropped.has(anchor);
+    if (!ts.isStatement(anchor)) {
+      const value = this.#rewriter.valueAt(anchor).text;
+      return this.#rewriter.block([...lines, isDropped ? "" : statement(code`return ${value}`, anchor)], anchor);
+    }
+    const all = guardedStatements([...lines, isDropped ? "" : own], anchor);
+    if (!isStatementList(anchor.parent)) {
+      const isSimple = all.length === 1 && !/^(?:const|let|if|class|function)\b|\n/.test(plainText(all[0] ?? ""));
+      return isSimple ? joinText(all, "") : this.#rewriter.block(all, anchor);
+    }
+    const { text } = anchor.getSourceFile();
+    const staysOnLine = !startsLine(text, anchor.getStart()) && all.every((each) => /^[^\n]*;$/.test(plainText(each)));
+    const joined = joinText(all, staysOnLine ? " " : "\n");
+    return needsLeadingSemicolon(plainText(joined), anchor) ? [";", ...joined] : joined;
+  }
+}
+
+/** Ends a statement as the file of `at` does. */
+export function statement(text: NewText, at: ts.Node): Pieces {
+  return code`${text}${styleOf(at.getSourceFile()).semicolon}`;
+}
+
+/** Without semicolons, a statement that starts with a bracket would continue the one before. */
+export function guardedStatements(statements: readonly NewText[], at: ts.Node): NewText[] {
+  const present = statements.filter((each) => plainText(each) !== "");
+  return present.map((each, index) => {
+    const isOpen = index > 0 && !plainText(present[index - 1] ?? "").endsWith(";");
+    const mayJoin = isOpen && !styleOf(at.getSourceFile()).semicolon && /^[([`]/.test(plainText(each));
+    return mayJoin ? code`;${each}` : each;
+  });
+}
+
+/** The statement, or body of a concise arrow function, of which an expression is a part. */
+export function anchorOf(site: ts.Node): ts.Node | undefined {
+  let anchor = ts.findAncestor(site, (node) => {
+    if (ts.isStatement(node) || (ts.isArrowFunction(node.parent) && node.parent.body === node)) return true;
+    return isFunctionBoundary(node.parent) || ts.isClassLikeDeclaration(node.parent) || ts.isEnumMember(node)
+      ? "quit"
+      : false;
+  });
+  while (anchor && ts.isLabeledStatement(anchor.parent)) anchor = anchor.parent;
+  return anchor;
+}
+
+/** Looking up a method is not counted, since the receiver is all that could be saved. */
+function operandsOf(node: ts.Node): ts.Node[] {
+  if (ts.isPropertyAccessExpression(node) && isCallee(node)) return [node.expression];
+  if (ts.isTemplateSpan(node)) return [node.expression];
+  if (ts.isPropertyAssignment(node) && !ts.isComputedPropertyName(node.name)) return [node.initializer];
+  return ts.isShorthandPropertyAssignment(node) ? [node.name] : [node];
+}
+
+function canBeSaved(node: ts.Node): boolean {
+  if (!ts.isExpression(node) || ts.isSpreadElement(node) || ts.isOptionalChain(node.parent)) return false;
+  const { parent } = node;
+  const isAssigned = ts.isBinaryExpression(parent) && ts.isAssignmentOperator(parent.operatorToken.kind);
+  return !isAssigned && !(isCallee(node) && ts.isAccessExpression(unwrap(node)));
+}

@@ -1,0 +1,204 @@
+import * as ts from "typescript/ast";
+import { type NewText, plainText } from "../../../../plan/change-set.js";
+import type { Span } from "../../../../workspace/text-file.js";
+import { indentAt, type Pieces } from "../../../indentation.js";
+import type { DraftContext } from "../../../language.js";
+import { needsLeadingSemicolon } from "../../behaviour/precedence.js";
+import { viewOf } from "../../compiler/compiler.js";
+import { reindentCode } from "../../syntax/indentation.js";
+import { spanOf } from "../../syntax/nodes.js";
+import { styleOf } from "../../syntax/style.js";
+import { mergedIntoTemplate, textAt, type Value } from "./values.js";
+
+/** A part of a file that is not exactly one node. */
+export interface Stretch extends Span {
+  file: ts.SourceFile;
+}
+
+interface Edit extends Stretch {
+  /** Makes the new text. A wrapper is handed the old, with the edits inside it made. */
+  write(inner: () => Pieces): NewText;
+  wraps?: ts.Node;
+  value?: Value;
+}
+
+export function stretchOf(first: ts.Node, last = first): Stretch {
+  return { file: first.getSourceFile(), start: first.getStart(), end: last.end };
+}
+
+/**
+ * Edits that may nest, as those of `f(f(1))` do. Work from the inside out: reading a part of the source gives it with
+ * the edits made so far, and replacing it supersedes them. All text that goes in or out starts at indentation zero.
+ */
+export class Rewriter {
+  readonly context: DraftContext;
+  readonly #parent: Rewriter | undefined;
+  readonly #edits = new Map<ts.SourceFile, Edit[]>();
+
+  constructor(context: DraftContext, parent?: Rewriter) {
+    this.context = context;
+    this.#parent = parent;
+  }
+
+  /** A scratch copy, for making a variant of code that itself stays as it is. */
+  fork(): Rewriter {
+    return new Rewriter(this.context, this);
+  }
+
+  textOf(target: ts.Node | Stretch): Pieces {
+    const stretch = "file" in target ? target : stretchOf(target);
+    const isOutside = ({ wraps }: Edit): boolean =>
+      !("file" in target) && wraps !== undefined && isAbove(wraps, target);
+    return this.#read(
+      stretch,
+      this.#within(stretch).filter((edit) => !isOutside(edit)),
+    );
+  }
+
+  /** An expression without the brackets that its old place needed. */
+  valueAt(expression: ts.Node): Value {
+    const stretch = stretchOf(expression);
+    const { value } = this.#within(stretch).find((edit) => !edit.wraps && isSame(edit, stretch)) ?? {};
+    if (value) return value;
+    // In JavaScript, brackets after a comment may be a type cast.
+    const isBare = ts.isParenthesizedExpression(expression) && !/\/[/*]/.test(triviaIn(expression));
+    return isBare ? this.valueAt(expression.expression) : { text: this.textOf(expression), shape: expression };
+  }
+
+  replace(target: ts.Node | Stretch, text: NewText): void {
+    this.#add({ ...("file" in target ? target : stretchOf(target)), write: () => text });
+  }
+
+  /** Puts an expression in the place of another, with whatever it needs there to mean the same. */
+  put(place: ts.Node, value: Value): void {
+    const merged = mergedIntoTemplate(place, value);
+    if (merged) {
+      this.replace({ file: place.getSourceFile(), start: place.pos - 2, end: place.end + 1 }, merged);
+      return;
+    }
+    let text = textAt(place, value);
+    if (ts.isShorthandPropertyAssignment(place.parent) && plainText(text) !== place.getText()) {
+      text = [`${place.getText()}: `, ...text];
+    }
+    if (needsLeadingSemicolon(plainText(text), place)) text = [";", ...text];
+    this.#add({ ...stretchOf(place), write: () => text, value });
+  }
+
+  /** Like `replace`, but it sees the edits inside the node that are made later too. */
+  wrap(node: ts.Node, write: (inner: Pieces) => NewText, start = node.getStart()): void {
+    this.#add({ ...stretchOf(node), start, wraps: node, write: (inner) => write(inner()) });
+  }
+
+  /** Statements in braces, in the style of the file of `at`. */
+  block(statements: readonly NewText[], at: ts.Node): Pieces {
+    const code = joinText(statements, "\n");
+    if (code.length === 0) return ["{}"];
+    const unit = styleOf(at.getSourceFile()).indentUnit;
+    return ["{\n", unit, ...this.#shift(at.getSourceFile(), code, "", unit), "\n}"];
+  }
+
+  /** Lines after the first go one level deeper. */
+  indented(text: NewText, at: ts.Node): Pieces {
+    return this.#shift(at.getSourceFile(), text, "", styleOf(at.getSourceFile()).indentUnit);
+  }
+
+  /** Writes the edits into the draft, leaving out the text that stays where it is. */
+  commit(): void {
+    const { changes } = this.context.draft;
+    for (const file of this.#edits.keys()) {
+      const path = this.pathOf(file);
+      const edits = this.#within({ file, start: 0, end: file.end });
+      for (const edit of outermost(edits)) {
+        let start = edit.start;
+        let pending: Pieces = [];
+        for (const piece of this.#write(edit, edits)) {
+          const offset = typeof piece === "string" || piece.origin.path !== path ? -1 : piece.origin.offset;
+          if (typeof piece === "string" || offset < start || offset + piece.text.length > edit.end) {
+            pending.push(piece);
+            continue;
+          }
+          changes.replace({ path, start, end: offset }, pending);
+          start = offset + piece.text.length;
+          pending = [];
+        }
+        changes.replace({ path, start, end: edit.end }, pending);
+      }
+    }
+  }
+
+  pathOf(node: ts.Node): string {
+    return viewOf(this.context).sourcePathOf(node.getSourceFile().fileName) ?? "";
+  }
+
+  #add(edit: Edit): void {
+    if (!this.#edits.get(edit.file)?.push(edit)) this.#edits.set(edit.file, [edit]);
+  }
+
+  /** Each before those that it holds. Of two with one span, a wrapper or else the later one holds the other. */
+  #within(stretch: Stretch): Edit[] {
+    const own = (this.#edits.get(stretch.file) ?? []).filter(
+      ({ start, end }) => stretch.start <= start && end <= stretch.end,
+    );
+    return [...own.reverse(), ...(this.#parent ? this.#parent.#within(stretch) : [])].sort(
+      (a, b) => a.start - b.start || b.end - a.end || Number(!a.wraps) - Number(!b.wraps),
+    );
+  }
+
+  #read({ file, start, end }: Stretch, edits: readonly Edit[]): Pieces {
+    const path = this.pathOf(file);
+    const pieces: Pieces = [];
+    let copied = start;
+    const copyTo = (offset: number): void => {
+      if (copied < offset) pieces.push({ text: file.text.slice(copied, offset), origin: { path, offset: copied } });
+    };
+    for (const edit of outermost(edits)) {
+      copyTo(edit.start);
+      pieces.push(...this.#write(edit, edits));
+      copied = edit.end;
+    }
+    copyTo(end);
+    return this.#shift(file, pieces, indentAt(file.text, start), "");
+  }
+
+  #write(edit: Edit, edits: readonly Edit[]): Pieces {
+    const inside = (): Edit[] => edits.slice(edits.indexOf(edit) + 1).filter(({ end }) => end <= edit.end);
+    const text = edit.write(() => this.#read(edit, inside()));
+    return this.#shift(edit.file, text, "", indentAt(edit.file.text, edit.start));
+  }
+
+  #shift(file: ts.SourceFile, text: NewText, from: string, to: string): Pieces {
+    return reindentCode(this.context, this.pathOf(file), text, { from, to });
+  }
+}
+
+/** Joins the parts that are not empty. */
+export function joinText(parts: readonly NewText[], separator: string): Pieces {
+  return parts
+    .filter((part) => plainText(part) !== "")
+    .flatMap((part, index) => (index === 0 ? [part].flat() : [separator, ...[part].flat()]));
+}
+
+function outermost(edits: readonly Edit[]): Edit[] {
+  let reached = -1;
+  return edits.filter(({ start, end }) => {
+    if (start < reached) return false;
+    reached = end;
+    return true;
+  });
+}
+
+function isSame(a: Span, b: Span): boolean {
+  return a.start === b.start && a.end === b.end;
+}
+
+/** A concise arrow body is wrapped as the statement that it stands for. */
+function isAbove(wrapped: ts.Node, node: ts.Node): boolean {
+  if (wrapped === node) return ts.isArrowFunction(node.parent) && node.parent.body === node;
+  return ts.findAncestor(node.parent, (above) => above === wrapped) !== undefined;
+}
+
+function triviaIn(brackets: ts.ParenthesizedExpression): string {
+  const { text } = brackets.getSourceFile();
+  const inner = spanOf(brackets.expression);
+  return text.slice(brackets.pos, inner.start) + text.slice(inner.end, brackets.end);
+}

@@ -1,0 +1,115 @@
+import * as ts from "typescript/ast";
+import { type NewText, plainText } from "../../../../plan/change-set.js";
+import { type Pieces, sliceText } from "../../../indentation.js";
+import {
+  isCallee,
+  needsBrackets,
+  needsBracketsAsOperand,
+  type Operand,
+  type Shape,
+} from "../../behaviour/precedence.js";
+import { isQuoted, unwrap } from "../../syntax/nodes.js";
+
+/** An expression as text, and its outermost operation, which decides where it needs brackets. */
+export interface Value {
+  text: Pieces;
+  shape: ts.Node | Shape | "name";
+}
+
+const OPENS_STATEMENT = /^(?:\{|(?:async\s+)?function\b|class\b)/;
+const BARE_SHAPES: Record<Operand, readonly (Shape | "name")[]> = {
+  member: ["name", "call"],
+  unary: ["name", "call", "await"],
+  argument: ["name", "call", "await", "assertion", "conditional", "assignment"],
+  "arrow-body": ["name", "call", "await", "assertion", "conditional", "assignment"],
+  statement: ["name", "call", "await", "assertion", "conditional", "assignment", "sequence"],
+};
+
+/** Puts code together from text, pieces and values, as in code`${a} = ${b}`. It adds no brackets. */
+export function code(strings: TemplateStringsArray, ...parts: readonly NewText[]): Pieces {
+  return strings.flatMap((text, index) => [text, ...[parts[index] ?? []].flat()]).filter((piece) => piece !== "");
+}
+
+export function named(name: string): Value {
+  return { text: [name], shape: "name" };
+}
+
+export function called(text: Pieces): Value {
+  return { text, shape: "call" };
+}
+
+export function awaited(value: Value): Value {
+  return { text: code`await ${asOperand(value, "unary")}`, shape: "await" };
+}
+
+/** The opposite of a condition. Only equality is turned round, since `a >= b` is not `!(a < b)` for NaN. */
+export function negated(condition: ts.Node, valueAt: (node: ts.Node) => Value): Value {
+  const value = valueAt(condition);
+  const { shape } = value;
+  if (typeof shape !== "string" && ts.isPrefixUnaryExpression(shape) && shape === bare(condition)) {
+    if (shape.operator === ts.SyntaxKind.ExclamationToken) return valueAt(shape.operand);
+  }
+  if (shape === bare(condition) && ts.isBinaryExpression(shape) && ts.isEqualityOperator(shape.operatorToken.kind)) {
+    const operator = shape.operatorToken.getText().replace(/^./, (first) => (first === "!" ? "=" : "!"));
+    const [left, right] = [shape.left, shape.right].map((side) => {
+      const place = ts.isParenthesizedExpression(side) ? side : undefined;
+      return textAt(place ?? side, valueAt(side));
+    });
+    return { text: code`${left ?? ""} ${operator} ${right ?? ""}`, shape };
+  }
+  return { text: code`!${asOperand(value, "unary")}`, shape: "await" };
+}
+
+/** The text of a value that is to stand in the place of a node. */
+export function textAt(place: ts.Node, { text, shape }: Value): Pieces {
+  if (shape === "name") return text;
+  if (typeof shape !== "string" && isCallee(place) && !ts.isAccessExpression(place) && wouldGainThis(shape))
+    return code`(0, ${text})`;
+  const needs = needsBrackets(shape, place) || isMisreadAt(place, plainText(text));
+  return needs ? code`(${text})` : text;
+}
+
+/** The text of a value that is to stand in a place that exists only as text. */
+export function asOperand({ text, shape }: Value, operand: Operand): Pieces {
+  const start = OPENS_STATEMENT.exec(plainText(text))?.[0];
+  const isMisread = operand === "statement" ? start !== undefined : operand === "arrow-body" && start === "{";
+  const isLoose =
+    typeof shape === "string" ? !BARE_SHAPES[operand].includes(shape) : needsBracketsAsOperand(shape, operand);
+  return isMisread || isLoose ? code`(${text})` : text;
+}
+
+/** What replaces `${place}` where the value is a string, which reads better as part of the template's own text. */
+export function mergedIntoTemplate(place: ts.Node, { text, shape }: Value): Pieces | undefined {
+  const { parent } = place;
+  if (!ts.isTemplateSpan(parent) || ts.isTaggedTemplateExpression(parent.parent.parent)) return undefined;
+  if (typeof shape === "string" || !(isQuoted(shape) || ts.isTemplateExpression(shape))) return undefined;
+  const source = place.getSourceFile().text;
+  const written = plainText(text);
+  const isTight = place.pos === place.getStart() && source[place.end] === "}" && source[place.pos - 3] !== "$";
+  const hazard = ts.isStringLiteral(shape) ? /[`$\\]/ : /[\r\n]|\$.$/;
+  return isTight && !hazard.test(written) ? sliceText(text, 1, written.length - 1) : undefined;
+}
+
+/** Without brackets, but with any type assertions. */
+export function bare(expression: ts.Node): ts.Node {
+  return ts.isParenthesizedExpression(expression) ? bare(expression.expression) : expression;
+}
+
+function wouldGainThis(expression: ts.Node): boolean {
+  const node = unwrap(expression);
+  return ts.isAccessExpression(node) && !/^(?:console|Math|JSON|Object|Number)$/.test(node.expression.getText());
+}
+
+/** The text may start with something other than its shape does, where its first name was replaced. */
+function isMisreadAt(place: ts.Node, text: string): boolean {
+  const before = place.getSourceFile().text[place.getStart() - 1];
+  if (/^[+-]/.test(text) && before === text[0]) return true;
+  if (!OPENS_STATEMENT.test(text)) return false;
+  const start = place.getStart();
+  const opensBody = ({ parent }: ts.Node): boolean =>
+    ts.isExpressionStatement(parent) || (ts.isArrowFunction(parent) && text.startsWith("{"));
+  return (
+    ts.findAncestor(place, (node) => (node.parent && node.getStart() === start ? opensBody(node) : "quit")) !==
+    undefined
+  );
+}

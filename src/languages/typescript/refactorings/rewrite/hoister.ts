@@ -1,6 +1,6 @@
 import * as ts from "typescript/ast";
 import { type NewText, plainText } from "../../../../plan/change-set.js";
-import { type Pieces, startsLine } from "../../../indentation.js";
+import { type Pieces, sliceText, startsLine } from "../../../indentation.js";
 import { isCallee } from "../../behaviour/access.js";
 import { canSwap, type Effects, joinEffects } from "../../behaviour/effects.js";
 import { evaluationOf } from "../../behaviour/order.js";
@@ -13,7 +13,7 @@ import { styleOf } from "../../syntax/style.js";
 import { type NewNames, nameFor } from "./new-names.js";
 import { joinText, type Rewriter } from "./rewriter.js";
 import { effectsIn } from "./typing.js";
-import { asOperand, code, named } from "./values.js";
+import { asOperand, code, named, trimmed } from "./values.js";
 
 /** Comments that are about the very next line, and so must stay with it. */
 const TIED_COMMENT = /^\/\*\*|@ts-|eslint-disable-next|-ignore\b/;
@@ -32,6 +32,7 @@ export class Hoister {
   readonly #names: NewNames;
   readonly #ahead = new Map<ts.Node, NewText[]>();
   readonly #dropped = new Set<ts.Node>();
+  readonly #growing = new Set<ts.Node>();
   readonly #remaining = new Map<ts.Node, Effects>();
 
   constructor(rewriter: Rewriter, names: NewNames) {
@@ -69,8 +70,13 @@ export class Hoister {
   hoist({ anchor, saved }: Opening, statements: readonly NewText[], site?: ts.Node, remaining?: Effects): void {
     const lines = this.#linesAhead(anchor);
     for (const operand of saved) lines.push(this.save(operand, this.#names.claim(nameFor(operand), anchor)));
-    lines.push(...statements);
+    lines.push(...statements.map(trimmed));
     if (site && remaining) this.#remaining.set(site, remaining);
+  }
+
+  /** Whether statements have gone ahead of an anchor. */
+  holds(anchor: ts.Node): boolean {
+    return this.#ahead.has(anchor);
   }
 
   /** The statements ahead of the anchor are all that is left of it. */
@@ -101,7 +107,18 @@ export class Hoister {
       isStatementList(anchor.parent) && !ts.isExpressionStatement(anchor) ? leadingCommentsOf(anchor) : [];
     const tied = comments.find(({ start, end }) => TIED_COMMENT.test(text.slice(start, end)));
     this.#rewriter.wrap(anchor, (own) => this.#write(anchor, lines, own), tied?.start);
+    if (ts.isBlock(anchor.parent)) this.#letGrow(anchor.parent);
     return lines;
+  }
+
+  /** A block on one line is opened up if it comes to hold several. */
+  #letGrow(block: ts.Block): void {
+    if (block.getText().includes("\n") || this.#growing.has(block)) return;
+    this.#growing.add(block);
+    this.#rewriter.wrap(block, (own) => {
+      const text = plainText(own);
+      return text.includes("\n") ? this.#rewriter.block([trimmed(sliceText(own, 1, text.length - 1))], block) : own;
+    });
   }
 
   #write(anchor: ts.Node, lines: readonly NewText[], own: Pieces): Pieces {

@@ -1,6 +1,7 @@
 import * as ts from "typescript/ast";
-import { isInside, isStatementList } from "../../behaviour/scopes.js";
-import { declaredIn, freeUsesIn, lookUp, type Variable } from "../../behaviour/variables.js";
+import { type Code, isInside, isStatementList } from "../../behaviour/scopes.js";
+import { declaredIn, freeUsesIn, lookUp, usesIn, type Variable } from "../../behaviour/variables.js";
+import { unwrap } from "../../syntax/nodes.js";
 import type { Rewriter } from "./rewriter.js";
 import { named } from "./values.js";
 
@@ -45,13 +46,14 @@ export function renameVariable(rewriter: Rewriter, variable: Variable, name: str
 
 /** A name for the value of an expression, taken from its last word: `readConfig()` gives `config`. */
 export function nameFor(expression: ts.Node, fallback = "value"): string {
-  let node = expression;
-  while (!ts.isAccessExpression(node) && "expression" in node) node = node.expression as ts.Node;
+  let node = unwrap(expression);
+  while (ts.isCallOrNewExpression(node) || ts.isAwaitExpression(node)) node = unwrap(node.expression);
   const word = ts.isPropertyAccessExpression(node) ? node.name.text : ts.isIdentifier(node) ? node.text : "";
   const isCalled = node !== expression && ts.isCallOrNewExpression(node.parent);
-  const noun = isCalled
-    ? /^(?:get|read|load|fetch|find|make|create|build|parse|compute)([A-Z]\w*)$/.exec(word)?.[1]
-    : word;
+  const noun =
+    isCalled && !ts.isNewExpression(node.parent)
+      ? /^(?:get|read|load|fetch|find|make|create|build|parse|compute)([A-Z]\w*)$/.exec(word)?.[1]
+      : word;
   const name = noun?.replace(/^[#_]+/, "").replace(/^./, (first) => first.toLowerCase()) ?? "";
   return /^[a-z]\w*$/.test(name) && ts.stringToToken(name) === undefined ? name : fallback;
 }
@@ -65,4 +67,14 @@ function isScope(node: ts.Node): boolean {
 
 function overlaps(a: ts.Node, b: ts.Node): boolean {
   return isInside(a, b) || isInside(b, a);
+}
+
+/** For code that is only text, the words that could be names: all but those after a dot. */
+export function wordsIn(text: string): Set<string> {
+  return new Set(text.match(/(?<![\p{ID_Continue}$]|[^.]\.)[\p{ID_Start}$_][\p{ID_Continue}$]*/gu));
+}
+
+/** The names that some code declares or uses. */
+export function namesIn(code: Code): Set<string> {
+  return new Set([...usesIn(code).map(({ node }) => node.text), ...declaredIn(code).map(({ name }) => name)]);
 }

@@ -55,6 +55,11 @@ export class Rewriter {
     );
   }
 
+  /** Whether anything in a node has been changed. */
+  edits(node: ts.Node): boolean {
+    return this.#within(stretchOf(node)).length > 0;
+  }
+
   /** An expression without the brackets that its old place needed. */
   valueAt(expression: ts.Node): Value {
     const stretch = stretchOf(expression);

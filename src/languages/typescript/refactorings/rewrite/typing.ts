@@ -1,9 +1,13 @@
 import * as ts from "typescript/ast";
-import type { Checker } from "typescript/sync";
+import { type Checker, type Type, TypeFlags, TypeFormatFlags } from "typescript/sync";
+import { type NewText, plainText } from "../../../../plan/change-set.js";
 import type { DraftContext } from "../../../language.js";
 import { type Effects, effectsOf, joinEffects } from "../../behaviour/effects.js";
 import { type Code, nodesOf } from "../../behaviour/scopes.js";
 import { viewOf } from "../../compiler/compiler.js";
+import { fileAt } from "../../imports/resolution.js";
+import { specifierFor } from "../../imports/specifiers.js";
+import { asOperand, called, code, type Value } from "./values.js";
 
 export function checkerAt(context: DraftContext, node: ts.Node): Checker {
   const view = viewOf(context);
@@ -18,4 +22,43 @@ export function effectsIn(context: DraftContext, code: Code): Effects {
 
 export function isInJavaScript(node: ts.Node): boolean {
   return (node.getSourceFile().flags & ts.NodeFlags.JavaScriptFile) !== 0;
+}
+
+/** A type as it can be written at a node. */
+export function typeTextAt(context: DraftContext, type: Type, at: ts.Node): string {
+  const text = checkerAt(context, at).typeToString(type, at, TypeFormatFlags.NoTruncation);
+  const view = viewOf(context);
+  const from = view.sourcePathOf(at.getSourceFile().fileName) ?? "";
+  // The compiler names a type that is not imported by the absolute path of its module.
+  return text.replace(/import\("([^"]+)"[^)]*\)/g, (whole, module: string) => {
+    const stem = view.compiler.names.relative(module);
+    const target = stem === undefined ? undefined : fileAt(context.snapshot, stem);
+    return target === undefined ? whole : `import("${specifierFor(context, from, target)}")`;
+  });
+}
+
+/** `value as type`, or the comment that says so in JavaScript. */
+export function asserted(value: Value, type: NewText, at: ts.Node): Value {
+  if (isInJavaScript(at)) return called(code`/** @type {${plainText(type)}} */ (${value.text})`);
+  const isAsserted = value.shape === "assertion";
+  return { text: code`${isAsserted ? value.text : asOperand(value, "unary")} as ${type}`, shape: "assertion" };
+}
+
+/** Whether awaiting an expression may give something other than its value. */
+export function mayBeThenable(context: DraftContext, expression: ts.Node): boolean {
+  const checker = checkerAt(context, expression);
+  return isThenableType(checker, checker.getTypeAtLocation(expression));
+}
+
+export function isThenableType(checker: Checker, type: Type): boolean {
+  const isOpen = (each: Type): boolean =>
+    (each.flags & (TypeFlags.Any | TypeFlags.Unknown | TypeFlags.TypeParameter)) !== 0 ||
+    checker.getPropertyOfType(each, "then") !== undefined;
+  return type.isUnionType() ? type.getTypes().some(isOpen) : isOpen(type);
+}
+
+/** The annotation that is really written on a declaration, and not taken from a doc comment. */
+export function annotationOf(declaration: ts.Node): ts.Node | undefined {
+  const { type } = declaration as { type?: ts.Node };
+  return type && !isInJavaScript(declaration) ? type : undefined;
 }

@@ -13,16 +13,16 @@ import { isQuoted, unwrap } from "../../syntax/nodes.js";
 /** An expression as text, and its outermost operation, which decides where it needs brackets. */
 export interface Value {
   text: Pieces;
-  shape: ts.Node | Shape | "name";
+  shape: ts.Node | Shape | "name" | "member" | "binary";
 }
 
 const OPENS_STATEMENT = /^(?:\{|(?:async\s+)?function\b|class\b)/;
-const BARE_SHAPES: Record<Operand, readonly (Shape | "name")[]> = {
-  member: ["name", "call"],
-  unary: ["name", "call", "await"],
-  argument: ["name", "call", "await", "assertion", "conditional", "assignment"],
-  "arrow-body": ["name", "call", "await", "assertion", "conditional", "assignment"],
-  statement: ["name", "call", "await", "assertion", "conditional", "assignment", "sequence"],
+const BARE_SHAPES: Record<Operand, readonly string[]> = {
+  member: ["name", "member", "call"],
+  unary: ["name", "member", "call", "await"],
+  argument: ["name", "member", "call", "await", "assertion", "binary", "conditional", "assignment"],
+  "arrow-body": ["name", "member", "call", "await", "assertion", "binary", "conditional", "assignment"],
+  statement: ["name", "member", "call", "await", "assertion", "binary", "conditional", "assignment", "sequence"],
 };
 
 /** Puts code together from text, pieces and values, as in code`${a} = ${b}`. It adds no brackets. */
@@ -63,14 +63,29 @@ export function negated(condition: ts.Node, valueAt: (node: ts.Node) => Value): 
 /** The text of a value that is to stand in the place of a node. */
 export function textAt(place: ts.Node, { text, shape }: Value): Pieces {
   if (shape === "name") return text;
+  if (shape === "member") return isCallee(place) && !ts.isAccessExpression(place) ? code`(0, ${text})` : text;
   if (typeof shape !== "string" && isCallee(place) && !ts.isAccessExpression(place) && wouldGainThis(shape))
     return code`(0, ${text})`;
-  const needs = needsBrackets(shape, place) || isMisreadAt(place, plainText(text));
+  const { parent } = place;
+  // `a as T === b` would parse, but few readers know how.
+  const isOperand = ts.isBinaryExpression(parent)
+    ? !ts.isAssignmentOperator(parent.operatorToken.kind)
+    : ts.isConditionalExpression(parent) && parent.condition === place;
+  const needs =
+    needsBrackets(shape === "binary" ? "conditional" : shape, place) ||
+    (shape === "assertion" && isOperand) ||
+    isMisreadAt(place, plainText(text));
   return needs ? code`(${text})` : text;
 }
 
 /** The text of a value that is to stand in a place that exists only as text. */
-export function asOperand({ text, shape }: Value, operand: Operand): Pieces {
+export function asOperand({ text, shape }: Value, operand: Operand | "condition"): Pieces {
+  if (operand === "condition") {
+    const isTight =
+      shape === "binary" ||
+      (typeof shape !== "string" && ts.isBinaryExpression(shape) && isTighterThanConditional(shape));
+    return isTight ? text : asOperand({ text, shape }, "unary");
+  }
   const start = OPENS_STATEMENT.exec(plainText(text))?.[0];
   const isMisread = operand === "statement" ? start !== undefined : operand === "arrow-body" && start === "{";
   const isLoose =
@@ -95,6 +110,10 @@ export function bare(expression: ts.Node): ts.Node {
   return ts.isParenthesizedExpression(expression) ? bare(expression.expression) : expression;
 }
 
+function isTighterThanConditional({ operatorToken: { kind } }: ts.BinaryExpression): boolean {
+  return kind !== ts.SyntaxKind.CommaToken && !ts.isAssignmentOperator(kind);
+}
+
 function wouldGainThis(expression: ts.Node): boolean {
   const node = unwrap(expression);
   return ts.isAccessExpression(node) && !/^(?:console|Math|JSON|Object|Number)$/.test(node.expression.getText());
@@ -112,4 +131,25 @@ function isMisreadAt(place: ts.Node, text: string): boolean {
     ts.findAncestor(place, (node) => (node.parent && node.getStart() === start ? opensBody(node) : "quit")) !==
     undefined
   );
+}
+
+export function trimmed(text: NewText): Pieces {
+  const written = plainText(text);
+  return sliceText(text, written.length - written.trimStart().length, written.trimEnd().length);
+}
+
+/** An expression with the brackets around it, apart from those of a type cast in JavaScript. */
+export function withBrackets(node: ts.Node): ts.Node {
+  const { parent } = node;
+  const isPlain =
+    ts.isParenthesizedExpression(parent) &&
+    !parent.getSourceFile().text.slice(parent.pos, parent.getStart()).includes("@type");
+  return isPlain ? withBrackets(parent) : node;
+}
+
+export function choose(condition: Value, whenTrue: Value, whenFalse: Value): Value {
+  const test = plainText(condition.text);
+  if (test === "true" || test === "false") return test === "true" ? whenTrue : whenFalse;
+  const [yes, no] = [asOperand(whenTrue, "argument"), asOperand(whenFalse, "argument")];
+  return { text: code`${asOperand(condition, "condition")} ? ${yes} : ${no}`, shape: "conditional" };
 }

@@ -1,0 +1,92 @@
+import * as ts from "typescript/ast";
+import { declarationOf } from "../../../../model/target.js";
+import { MortiseError } from "../../../../workspace/errors.js";
+import type { DraftContext } from "../../../language.js";
+import type { InlineRequest } from "../../../refactorings.js";
+import { isInside, isInType } from "../../behaviour/scopes.js";
+import { viewOf } from "../../compiler/compiler.js";
+import { hasModifier, nodeAt } from "../../syntax/nodes.js";
+import { isOnlyCalled } from "../rewrite/callbacks.js";
+import { warnAt } from "../rewrite/objections.js";
+import { assignedValueOf } from "../rewrite/signatures.js";
+import { callOf, findUses, inEvaluationOrder } from "../rewrite/symbol-uses.js";
+import { bare } from "../rewrite/values.js";
+import { inlineFunction } from "./function.js";
+import type { Inlining } from "./inlining.js";
+import { inlineVariable } from "./variable.js";
+
+export async function inline(context: DraftContext, { kind, target, inlineAll }: InlineRequest): Promise<void> {
+  const { path, nameSpan } = declarationOf(target);
+  await context.task.checkpoint("Loading the project");
+  const view = viewOf(context);
+  const declaration = nodeAt(view.open(path).sourceFile, nameSpan.start);
+  const found = await findUses(context, { path, ...nameSpan });
+  const values = inEvaluationOrder(found.uses.filter((use) => !isInType(use)));
+  const pointed = nodeAt(view.open(target.site.path).sourceFile, target.site.start);
+  const atUse = target.atDeclaration ? undefined : values.find((use) => isInside(pointed, use));
+  // At an import, "that use" can only mean those of the file.
+  const chosen = atUse ? [atUse] : values.filter((use) => use.getSourceFile() === pointed.getSourceFile());
+  const isAtDeclaration = target.atDeclaration || found.declarations.includes(pointed.parent);
+  const sites = isAtDeclaration || inlineAll ? values : chosen;
+
+  const typeUse = found.uses.find(isInType);
+  // A project that forbids unused variables would not compile with one left behind.
+  const mustNotLinger =
+    sites.length === values.length && view.projectOf(path).spec.config?.options.noUnusedLocals === true;
+  const isToGo = isAtDeclaration
+    ? inlineAll !== false
+    : inlineAll === true || (mustNotLinger && !isExposed(declaration.parent, found.links));
+  if (isToGo && typeUse)
+    warnAt(context, "declaration_kept", [typeUse, `${target.name} stays, since a type refers to it.`]);
+  const inlining: Inlining = {
+    ...found,
+    name: target.name,
+    declaration: ts.isIdentifier(declaration) || ts.isPrivateIdentifier(declaration) ? declaration.parent : declaration,
+    uses: values,
+    sites,
+    removes: isToGo && !typeUse,
+    keeps: (isAtDeclaration && inlineAll === false) || typeUse !== undefined,
+  };
+  if (inlining.removes && isExposed(inlining.declaration, found.links)) {
+    const message = `${target.name} was exported. Code outside this workspace that imports it will break.`;
+    warnAt(context, "export_removed", [declaration, message]);
+  }
+
+  const callee = calleeOf(inlining);
+  const isDeclaredAsFunction = callee !== undefined && !isExpression(callee);
+  if (kind === "function" && !callee) {
+    const message = `${target.name} is not a function with a body. To inline its value, use the kind "variable".`;
+    throw new MortiseError("E_NOT_CALLABLE", message, { symbol: target.name });
+  }
+  if (kind !== "function" && isDeclaredAsFunction) {
+    throw new MortiseError("E_INVALID_ARGUMENT", `${target.name} is a function. Use the kind "function".`);
+  }
+  const isOnlyRun = sites.every((use) => callOf(use) || isOnlyCalled(context, use));
+  if (callee && (isDeclaredAsFunction || isOnlyRun || (kind === "function" && sites.length > 1)))
+    await inlineFunction(context, inlining, callee);
+  else await inlineVariable(context, inlining);
+}
+
+/** The declaration's own function, or the implementation of its overloads. */
+function calleeOf({ declaration, declarations }: Inlining): ts.FunctionLikeDeclaration | undefined {
+  if (
+    ts.isFunctionDeclaration(declaration) ||
+    ts.isMethodDeclaration(declaration) ||
+    ts.isMethodSignatureDeclaration(declaration)
+  ) {
+    const bodies = [declaration, ...declarations].filter(ts.isFunctionLikeDeclaration).filter(({ body }) => body);
+    return bodies.find(({ parent }) => parent === declaration.parent) ?? bodies[0];
+  }
+  const assigned = ts.isParameterDeclaration(declaration) ? undefined : assignedValueOf(declaration);
+  const value = assigned && bare(assigned);
+  return value && isExpression(value) ? value : undefined;
+}
+
+function isExpression(node: ts.Node): node is ts.ArrowFunction | ts.FunctionExpression {
+  return ts.isArrowFunction(node) || ts.isFunctionExpression(node);
+}
+
+function isExposed(declaration: ts.Node, links: readonly ts.Node[]): boolean {
+  const holder = ts.isVariableDeclaration(declaration) ? declaration.parent.parent : declaration;
+  return links.length > 0 || hasModifier(holder, ts.SyntaxKind.ExportKeyword);
+}

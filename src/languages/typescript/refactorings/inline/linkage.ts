@@ -1,0 +1,182 @@
+import * as ts from "typescript/ast";
+import type { DraftContext } from "../../../language.js";
+import { isInside } from "../../behaviour/scopes.js";
+import { type Variable, variableOf } from "../../behaviour/variables.js";
+import { viewOf } from "../../compiler/compiler.js";
+import { type ImportBinding, type ImportedName, importBindingsOf } from "../../imports/import-bindings.js";
+import { ImportEditor } from "../../imports/import-editor.js";
+import { LoadOrder } from "../../imports/load-order.js";
+import { isModuleSyntax } from "../../imports/module-format.js";
+import { resolveSpecifiers } from "../../imports/resolution.js";
+import { specifierFor } from "../../imports/specifiers.js";
+import { childrenOf, hasModifier, isExportsObject, isQuoted } from "../../syntax/nodes.js";
+import { styleOf } from "../../syntax/style.js";
+
+/** How a file can import a top-level name of another. */
+export interface Source extends Omit<ImportedName, "local"> {
+  /** The workspace file, or else the specifier. */
+  module: string;
+  /** The statement that has to gain `export` first. */
+  unexported?: ts.Statement;
+}
+
+/** The imports and exports that change when code moves out of the file `home`, and the declarations that go. */
+export class Linkage {
+  readonly #context: DraftContext;
+  readonly #home: ts.SourceFile;
+  readonly #loads: LoadOrder;
+  readonly #editors = new Map<ts.SourceFile, ImportEditor>();
+  readonly #needed = new Map<ts.SourceFile, Set<string>>();
+  readonly #added = new Map<ts.SourceFile, Set<string>>();
+  readonly #exported = new Set<ts.Statement>();
+  readonly #removed: ts.Node[] = [];
+  readonly #unlinked = new Set<ts.Node>();
+
+  constructor(context: DraftContext, home: ts.SourceFile) {
+    this.#context = context;
+    this.#home = home;
+    this.#loads = new LoadOrder(context);
+  }
+
+  /** Undefined where there is no way, as for a private name of a CommonJS module. */
+  sourceOf(variable: Variable, file: ts.SourceFile): Source | undefined {
+    const [from, home] = [this.#pathOf(file), this.#pathOf(this.#home)];
+    const binding = importBindingsOf(this.#home).find(({ name }) => variable.declarations.includes(name));
+    const module = binding ? this.#moduleOf(binding) : home;
+    const isOurs = viewOf(this.#context).layout.ownerOf(module) !== undefined;
+    const written = importBindingsOf(file).find((each) => this.#moduleOf(each) === module)?.specifier;
+    const specifier =
+      written ?? (isOurs || binding?.specifier.startsWith(".") ? specifierFor(this.#context, from, module) : module);
+    if (binding) return { module, specifier, imported: binding.imported, isTypeOnly: binding.isTypeOnly };
+
+    const source = { module, specifier, isTypeOnly: variable.kind === "type" };
+    const imported = exportedNameOf(variable);
+    if (imported !== undefined) return { ...source, imported };
+    const unexported = ts.findAncestor(variable.declarations[0] as ts.Node, ts.isStatement);
+    const canExport =
+      unexported?.parent === this.#home &&
+      variable.declarations.length === 1 &&
+      this.#home.statements.some(isModuleSyntax);
+    return canExport ? { ...source, imported: variable.name, unexported } : undefined;
+  }
+
+  /** The imports of a file that give the same thing already. */
+  bindingsFor({ module, imported }: Source, file: ts.SourceFile): ImportBinding[] {
+    return importBindingsOf(file).filter((each) => each.imported === imported && this.#moduleOf(each) === module);
+  }
+
+  /** Says that new code in a file uses a name, so that its import stays. */
+  need(name: string, file: ts.SourceFile): void {
+    this.#needed.set(file, (this.#needed.get(file) ?? new Set()).add(name));
+  }
+
+  addImport(source: Source, local: string, file: ts.SourceFile): void {
+    if (source.unexported) this.#exported.add(source.unexported);
+    // Right after the import of `home`, whose own imports these are, each module loads when it did.
+    const after = importBindingsOf(file).find((each) => this.#moduleOf(each) === this.#pathOf(this.#home))?.statement;
+    const { specifier, imported, isTypeOnly } = source;
+    this.#editorOf(file).add({ specifier, imported, isTypeOnly, local }, after);
+    if (!isTypeOnly) this.#added.set(file, (this.#added.get(file) ?? new Set()).add(source.module));
+  }
+
+  remove(node: ts.Node): void {
+    this.#removed.push(node);
+    this.#editorOf(node.getSourceFile()).removeNode(node);
+  }
+
+  /** Removes the import or export in which a name stands. */
+  unlink(name: ts.Node): void {
+    const { parent } = name;
+    const file = name.getSourceFile();
+    const binding = importBindingsOf(file).find((each) => each.name.parent === parent);
+    if (this.#unlinked.has(parent)) return;
+    this.#unlinked.add(parent);
+    if (binding) this.#removeImport(binding);
+    else if (ts.isExportSpecifier(parent)) this.#removeExport(parent);
+    else if (ts.isObjectLiteralElement(parent) || ts.isBindingElement(parent)) this.remove(parent);
+    else this.remove(ts.findAncestor(name, ts.isStatement) ?? parent);
+  }
+
+  /** Writes the edits, after all others. The imports of `files` that have lost their last use go. */
+  commit(files: Iterable<ts.SourceFile>): void {
+    const { changes } = this.#context.draft;
+    for (const file of new Set([this.#home, ...files])) {
+      const path = this.#pathOf(file);
+      const isGone = (node: ts.Node): boolean =>
+        isInside(node, this.#removed) ||
+        !changes.placesAfter({ path, offset: node.getStart() }).some((place) => place.path === path);
+      for (const binding of importBindingsOf(file)) {
+        const uses = variableOf(binding.name)?.uses ?? [];
+        const isSpare =
+          uses.length > 0 && !this.#needed.get(file)?.has(binding.local) && uses.every(({ node }) => isGone(node));
+        if (isSpare && !this.#unlinked.has(binding.name.parent)) this.#removeImport(binding);
+      }
+    }
+    for (const [file, editor] of this.#editors)
+      editor.commit({ gainsExport: file === this.#home && this.#exported.size > 0 });
+    const path = this.#pathOf(this.#home);
+    for (const statement of this.#exported) changes.insert({ path, offset: statement.getStart() }, "export ");
+  }
+
+  #removeImport(binding: ImportBinding): void {
+    const file = binding.statement.getSourceFile();
+    const module = this.#moduleOf(binding);
+    const isLoaded = this.#loads.loadsOf(this.#pathOf(file)).some(({ target }) => target === module);
+    const keepLoading = isLoaded && !this.#added.get(file)?.has(module) && this.#actsOnLoad(module, file);
+    this.#editorOf(file).remove(binding, { keepLoading });
+  }
+
+  #removeExport(specifier: ts.ExportSpecifier): void {
+    const declaration = specifier.parent.parent as ts.ExportDeclaration;
+    const { moduleSpecifier } = declaration;
+    const file = specifier.getSourceFile();
+    const isLast = childrenOf(specifier.parent).length === 1 && moduleSpecifier && isQuoted(moduleSpecifier);
+    if (!isLast || !this.#actsOnLoad(this.#resolve(file, moduleSpecifier.text), file)) {
+      this.remove(specifier);
+      return;
+    }
+    const span = { path: this.#pathOf(file), start: declaration.getStart(), end: declaration.end };
+    this.#context.draft.changes.replace(span, `import ${moduleSpecifier.getText()}${styleOf(file).semicolon}`);
+  }
+
+  #actsOnLoad(module: string, importer: ts.SourceFile): boolean {
+    return this.#loads.runOrder([module], [this.#pathOf(importer)]).some((path) => this.#loads.actsOnLoad(path));
+  }
+
+  #moduleOf({ statement, specifier }: ImportBinding): string {
+    return this.#resolve(statement.getSourceFile(), specifier);
+  }
+
+  #resolve(file: ts.SourceFile, specifier: string): string {
+    return (
+      resolveSpecifiers(this.#context, [{ path: this.#pathOf(file), specifier, kind: "import" }])[0]?.[0] ?? specifier
+    );
+  }
+
+  #editorOf(file: ts.SourceFile): ImportEditor {
+    const editor = this.#editors.get(file) ?? new ImportEditor(this.#context, this.#pathOf(file), file, this.#home);
+    this.#editors.set(file, editor);
+    return editor;
+  }
+
+  #pathOf(file: ts.SourceFile): string {
+    return viewOf(this.#context).sourcePathOf(file.fileName) ?? "";
+  }
+}
+
+function exportedNameOf({ name, declarations, uses }: Variable): string | undefined {
+  const statement = ts.findAncestor(declarations[0] as ts.Node, ts.isStatement);
+  if (statement && hasModifier(statement, ts.SyntaxKind.ExportKeyword))
+    return hasModifier(statement, ts.SyntaxKind.DefaultKeyword) ? "default" : name;
+  for (const { parent } of uses.map(({ node }) => node)) {
+    if (ts.isExportSpecifier(parent)) return parent.name.text;
+    if (ts.isExportAssignment(parent) && !parent.isExportEquals) return "default";
+    const assignment = ts.isShorthandPropertyAssignment(parent) ? parent.parent.parent : parent;
+    if (!ts.isBinaryExpression(assignment)) continue;
+    const { left } = assignment;
+    if (assignment !== parent && isExportsObject(left)) return name;
+    if (assignment === parent && ts.isPropertyAccessExpression(left) && isExportsObject(left.expression))
+      return left.name.text;
+  }
+  return undefined;
+}

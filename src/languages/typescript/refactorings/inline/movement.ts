@@ -1,0 +1,139 @@
+import * as ts from "typescript/ast";
+import type { DraftContext } from "../../../language.js";
+import { accessOf, isCallee, withWrappers } from "../../behaviour/access.js";
+import { contextUsesOf, thisOwnerOf } from "../../behaviour/context-uses.js";
+import { exitsOf, isGuardedByTry } from "../../behaviour/control-flow.js";
+import { isPrimitive } from "../../behaviour/effect-collector.js";
+import { canSwap, type Effects, hasSideEffects, joinEffects } from "../../behaviour/effects.js";
+import { evaluationOf } from "../../behaviour/order.js";
+import { isInside } from "../../behaviour/scopes.js";
+import { childrenOf, unwrap } from "../../syntax/nodes.js";
+import { isCalledAtOnce, isOnlyCalled } from "../rewrite/callbacks.js";
+import type { Evidence } from "../rewrite/objections.js";
+import { checkerAt, effectsIn } from "../rewrite/typing.js";
+
+const ONLY_READS =
+  /^(?:at|concat|every|filter|find|findIndex|findLast|flatMap|get|has|includes|indexOf|join|lastIndexOf|map|slice|some|test|exec)$/;
+
+/** An expression that runs once at some point, and is to run at the uses of its value instead. */
+export interface Move {
+  value: ts.Node;
+  effects: Effects;
+  /** The block in which the move happens, and the offset in it at which the value runs now. */
+  root: ts.Node;
+  from: number;
+  /** The uses that it goes to. */
+  targets: readonly ts.Node[];
+  /** All who see the value. With more than `targets`, or with `stays`, it also goes on running where it is. */
+  uses: readonly ts.Node[];
+  stays: boolean;
+  /** What else runs between the value and the start of the block. */
+  passes?: Effects;
+}
+
+/** A kind of harm, and where it would be done. */
+export interface Hindrance {
+  kind: "count" | "identity" | "order";
+  evidence: Evidence;
+}
+
+/** The effects of an expression whose value is wanted. A primitive has no identity, whatever was made on the way. */
+export function effectsOfValue(context: DraftContext, value: ts.Node): Effects {
+  const effects = effectsIn(context, value);
+  effects.allocates &&= !isPrimitive(checkerAt(context, value).getTypeAtLocation(value));
+  return effects;
+}
+
+/** Why the program would do something else after a move. Undefined if it would not. */
+export function hindranceTo(context: DraftContext, move: Move): Hindrance | undefined {
+  const { value, effects, targets, uses, stays } = move;
+  const runs = targets.length + Number(stays);
+  const acts = hasSideEffects(effects);
+  if (acts && runs !== 1) {
+    const evidence: Evidence = runs === 0 ? [value, "would not run"] : [targets.at(-1) ?? value, "would run it again"];
+    return { kind: "count", evidence };
+  }
+  const telling = effects.allocates ? uses.find((use) => !onlyLooksAt(context, use, unwrap(value))) : undefined;
+  if (telling && runs > 1) return { kind: "identity", evidence: [telling, "would get an object of its own"] };
+
+  const isInert = !acts && !telling && effects.reads.size + effects.readsProperties.size === 0;
+  for (const target of targets) {
+    const hindrance = isInert ? undefined : hindranceOnWayTo(context, move, target, telling !== undefined);
+    if (hindrance) return hindrance;
+  }
+  return undefined;
+}
+
+/** The first of the targets at which `this`, `arguments` and the like would mean something else than at `origin`. */
+export function targetInOtherContext(
+  value: ts.Node,
+  origin: ts.Node,
+  targets: readonly ts.Node[],
+): ts.Node | undefined {
+  const uses = contextUsesOf(value);
+  const isTied = uses.this.length + uses.super.length + uses.arguments.length + uses.newTarget.length > 0;
+  return isTied ? targets.find((target) => thisOwnerOf(target) !== thisOwnerOf(origin)) : undefined;
+}
+
+function hindranceOnWayTo(
+  context: DraftContext,
+  move: Move,
+  target: ts.Node,
+  hasIdentity: boolean,
+): Hindrance | undefined {
+  const { effects, root, from } = move;
+  const acts = hasSideEffects(effects);
+  const isAfter = isInside(target, root) && target.pos >= from;
+  const { before, barriers } = isAfter ? evaluationOf(target, root) : { before: [], barriers: [] };
+  const passed = before.filter(({ pos }) => pos >= from);
+  const once = acts ? "count" : hasIdentity ? "identity" : undefined;
+  if (!isAfter) return { kind: once ?? "order", evidence: [target, "may run at any time"] };
+
+  for (const { kind, node } of barriers) {
+    if (kind === "conditional") {
+      if (acts && isInside(target, node)) return { kind: "count", evidence: [target, "may not run"] };
+      continue;
+    }
+    const isDeferred = kind === "later" && !isCalledAtOnce(context, node);
+    if (isDeferred) return { kind: once ?? "order", evidence: [target, "may run at any time"] };
+    if (once) return { kind: once, evidence: [target, "may run many times"] };
+    passed.push(kind === "later" ? node.parent : node);
+  }
+  if (acts && exitsOf(passed).length > 0) return { kind: "count", evidence: [target, "may not be reached"] };
+  const guard = ts.findAncestor(target, ts.isTryStatement);
+  if (acts && isGuardedByTry(target) && guard && isInside(guard, root) && guard.pos >= from) {
+    return { kind: "order", evidence: [target, "is in a try, which would catch what the value throws"] };
+  }
+  if (!canSwap(effects, move.passes ?? joinEffects())) return { kind: "order", evidence: [target, "runs too late"] };
+  const blocker = passed.find((node) => !canSwap(effects, effectsIn(context, node)));
+  return blocker && { kind: "order", evidence: [blocker, "runs in between"] };
+}
+
+/** Whether a use could not tell the value from a fresh copy of it. */
+function onlyLooksAt(context: DraftContext, use: ts.Node, value: ts.Node): boolean {
+  if (ts.isArrowFunction(value) || ts.isFunctionExpression(value)) return isCallee(use) || isOnlyCalled(context, use);
+  if (!isFlat(context, value)) return false;
+  const node = withWrappers(use);
+  const { parent } = node;
+  if (ts.isRegularExpressionLiteral(value) && ts.isCallExpression(parent)) {
+    const method = ts.isPropertyAccessExpression(parent.expression) ? parent.expression.name.text : "";
+    // These start from the beginning whatever the expression did before.
+    return /^(?:replace|replaceAll|match|split|search)$/.test(method) && !/\/\w*y\w*$/.test(value.text);
+  }
+  if (ts.isRegularExpressionLiteral(value) && /\/\w*[gy]\w*$/.test(value.text)) return false;
+  if (ts.isAccessExpression(parent) && parent.expression === node) {
+    const isReadingMethod = ts.isPropertyAccessExpression(parent) && ONLY_READS.test(parent.name.text);
+    return isCallee(parent) ? isReadingMethod : !accessOf(parent).writes;
+  }
+  return ts.isForOfStatement(parent) || ts.isSpreadElement(parent) || ts.isSpreadAssignment(parent);
+}
+
+/** A pattern, list, record, set or map that holds no new objects itself. */
+function isFlat(context: DraftContext, value: ts.Node): boolean {
+  if (ts.isRegularExpressionLiteral(value)) return true;
+  if (ts.isNewExpression(value)) {
+    return value.expression.getText() === "Set" && (value.arguments ?? []).every((each) => isFlat(context, each));
+  }
+  const isLiteral = ts.isArrayLiteralExpression(value) || ts.isObjectLiteralExpression(value);
+  return isLiteral && !effectsIn(context, childrenOf(value)).allocates;
+}

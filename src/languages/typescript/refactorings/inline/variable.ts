@@ -1,0 +1,198 @@
+// Replaces the uses of a variable or constant with its value.
+//
+//   const cells = rows * cols;
+//   return buns / cells;              return buns / (rows * cols);
+
+import * as ts from "typescript/ast";
+import type { DraftContext } from "../../../language.js";
+import { type Effects, hasSideEffects, isConstant } from "../../behaviour/effects.js";
+import { isInside, isStatementList } from "../../behaviour/scopes.js";
+import { isCaptured, useOf } from "../../behaviour/variables.js";
+import { commentedSpanOf, isDocComment } from "../../syntax/comments.js";
+import { childrenOf, hasModifier } from "../../syntax/nodes.js";
+import { type Concern, cannot, objectTo } from "../rewrite/objections.js";
+import { Rewriter } from "../rewrite/rewriter.js";
+import { draftPlainest } from "../rewrite/trial.js";
+import { annotationOf, asserted, checkerAt, effectsIn, isInJavaScript, typeTextAt } from "../rewrite/typing.js";
+import { asOperand, called, code, type Value } from "../rewrite/values.js";
+import { foldAround } from "./folding.js";
+import { assertOneMeaning, type Inlining } from "./inlining.js";
+import { Linkage } from "./linkage.js";
+import { effectsOfValue, type Hindrance, hindranceTo, targetInOtherContext } from "./movement.js";
+import { Transplant } from "./transplant.js";
+
+/** Where a declaration gets its value: an expression, and for `const { a } = b`, the key to read from it. */
+interface Origin {
+  value: ts.Node;
+  key?: string;
+  /** The variable declaration or field. */
+  holder: ts.Node;
+}
+
+export async function inlineVariable(context: DraftContext, inlining: Inlining): Promise<void> {
+  const origin = originOf(context, inlining);
+  assertOneMeaning(context, inlining, inlining.declaration);
+  const removes = checkMove(context, inlining, origin);
+  await draftPlainest(context, inlining.sites, 2, (trial, care) => {
+    const rewriter = new Rewriter(trial);
+    const linkage = new Linkage(trial, origin.value.getSourceFile());
+    const transplant = new Transplant(
+      rewriter,
+      linkage,
+      [origin.value, annotationOf(origin.holder) ?? []].flat(),
+      inlining.sites,
+    );
+    for (const site of inlining.sites) {
+      const fork = rewriter.fork();
+      const settle = transplant.prepare(fork, site);
+      const whole = fork.valueAt(origin.value);
+      const plain = origin.key === undefined ? whole : propertyOf(whole, origin.key);
+      const value = care(site) > 0 ? withOldType(fork, plain, origin, site, care(site) > 1) : plain;
+      rewriter.put(site, value);
+      settle(value.text);
+    }
+    // A constant in a test is left to be read, unless the compiler will not have it.
+    foldAround(
+      rewriter,
+      inlining.sites.filter((site) => care(site) > 0),
+    );
+    rewriter.commit();
+    if (removes) removeVariable(rewriter, linkage, inlining);
+    linkage.commit(inlining.sites.map((site) => site.getSourceFile()));
+  });
+}
+
+function originOf(context: DraftContext, { name, declaration }: Inlining): Origin {
+  const refuse = (reason: string): Error => {
+    const concern = {
+      problem: `${name} has no one value to put in its place.`,
+      remedy: "Inline a variable or a readonly field that is declared with a value.",
+    };
+    return cannot(context, concern, [declaration, `${name} ${reason}`]);
+  };
+  if (ts.isPropertyDeclaration(declaration)) {
+    if (!declaration.initializer) throw refuse("is declared without a value");
+    const isFixed =
+      hasModifier(declaration, ts.SyntaxKind.ReadonlyKeyword) &&
+      isConstant(effectsOfValue(context, declaration.initializer));
+    if (!isFixed) throw refuse("is not a readonly field with a constant value");
+    return { value: declaration.initializer, holder: declaration };
+  }
+  const isElement = ts.isBindingElement(declaration);
+  const holder = isElement ? declaration.parent.parent : declaration;
+  if (!ts.isVariableDeclaration(holder))
+    throw refuse(isElement ? "comes from a parameter or a nested pattern" : "is not a variable");
+  if (!ts.isVariableStatement(holder.parent.parent)) throw refuse("is set by a loop or a catch");
+  if (!holder.initializer) throw refuse("is declared without a value");
+  if (holder.parent.flags & ts.NodeFlags.Using) throw refuse("is disposed of at the end of its block");
+  if (!isElement) return { value: holder.initializer, holder };
+
+  const key = declaration.propertyName ?? declaration.name;
+  const isPlain = ts.isObjectBindingPattern(declaration.parent) && !declaration.initializer;
+  const hasRest = childrenOf(declaration.parent).some((each) => ts.isBindingElement(each) && each.dotDotDotToken);
+  if (!isPlain || hasRest || !key || !ts.isIdentifier(key))
+    throw refuse("comes from a pattern with a default, a rest or positions");
+  return { value: holder.initializer, key: key.text, holder };
+}
+
+/** Objects where the value would differ at a site. Gives whether the declaration goes. */
+function checkMove(context: DraftContext, inlining: Inlining, { value, key, holder }: Origin): boolean {
+  const { name, sites, uses, declaration, links } = inlining;
+  const effects: Effects = key === undefined ? effectsOfValue(context, value) : effectsIn(context, holder);
+  // A value that can run only once goes to its only use, or nowhere.
+  const isSole = sites.length === 1 && uses.length === 1 && links.length === 0 && !isConstant(effects);
+  const removes = inlining.removes || (isSole && !inlining.keeps && (hasSideEffects(effects) || effects.allocates));
+  const hasSiblings = ts.isBindingElement(declaration) && childrenOf(declaration.parent).length > 1;
+  const block = ts.isVariableDeclaration(holder) ? holder.parent.parent.parent : holder.parent;
+  const move = { value, effects, root: block, from: holder.end, targets: sites, uses, stays: !removes || hasSiblings };
+  const hindrance = hindranceTo(context, move);
+  if (hindrance) objectTo(context, concernFor(hindrance, name), hindrance.evidence);
+
+  const stranger = targetInOtherContext(value, value, sites);
+  if (stranger) {
+    const problem = `The value of ${name} uses this or arguments, which mean something else at a use.`;
+    objectTo(context, { problem, remedy: "Keep the variable." }, [stranger, "is in another function"]);
+  }
+  for (const site of sites) {
+    const use = useOf(site);
+    const isEarly =
+      use?.variable?.declarations.some((each) => each.parent === declaration) &&
+      site.pos < holder.end &&
+      !isCaptured(use);
+    const isOutside = use?.variable?.kind === "var" && !isInside(site, block);
+    const isImpure =
+      ts.isAccessExpression(site) && (hasSideEffects(effectsIn(context, site.expression)) || ts.isOptionalChain(site));
+    const isTag = ts.isJsxOpeningLikeElement(site.parent) || ts.isJsxClosingElement(site.parent);
+    const reason =
+      ((isEarly || isOutside || isInside(site, value)) && `may run before ${name} has its value`) ||
+      (isImpure && "does more than read it") ||
+      (ts.isBindingElement(site.parent) && site.parent.initializer !== site && "takes it out of an object") ||
+      (isTag && !/^[A-Z][\w$]*$|^[\w$]+(\.[\w$]+)+$/.test(value.getText()) && "is a tag, which has to be a name");
+    if (reason)
+      objectTo(
+        context,
+        { problem: `The value cannot stand in for each use of ${name}.`, remedy: "Keep the variable." },
+        [site, reason],
+      );
+  }
+  return removes;
+}
+
+function concernFor({ kind }: Hindrance, name: string): Concern {
+  const problems = {
+    count: `The value of ${name} may have side effects, and would not run exactly once.`,
+    identity: `The value of ${name} is an object, which would be made more than once.`,
+    order: `The value of ${name} would be worked out later, after code that may change it or depend on it.`,
+  };
+  return { problem: problems[kind], remedy: "Keep the variable, or pass force if you know that this is harmless." };
+}
+
+function propertyOf(object: Value, key: string): Value {
+  return { text: code`${asOperand(object, "member")}.${key}`, shape: "member" };
+}
+
+/** Gives the value the type that the variable had at a site, through its annotation or a test before. */
+function withOldType(
+  fork: Rewriter,
+  value: Value,
+  { holder, key, value: node }: Origin,
+  site: ts.Node,
+  insists: boolean,
+): Value {
+  const { context } = fork;
+  const checker = checkerAt(context, site);
+  const here = checker.getTypeAtLocation(site);
+  const annotation = key === undefined ? annotationOf(holder) : undefined;
+  const isSameProject = checker === checkerAt(context, node);
+  const own = isSameProject ? checker.getTypeAtLocation(annotation ?? node) : undefined;
+  if (annotation && (!own || own === here)) return asserted(value, fork.textOf(annotation), site);
+  if (own === here && !insists) return value;
+  if (!annotation && own !== here && own?.getNonNullableType() === here && !isInJavaScript(site))
+    return called(code`${asOperand(value, "member")}!`);
+  return asserted(value, typeTextAt(context, here, site), site);
+}
+
+function removeVariable(rewriter: Rewriter, linkage: Linkage, { declaration, links, sites }: Inlining): void {
+  for (const link of links) linkage.unlink(link);
+  const isOnlyElement = ts.isBindingElement(declaration) && childrenOf(declaration.parent).length === 1;
+  const node = isOnlyElement ? declaration.parent.parent : declaration;
+  const statement = node.parent.parent;
+  const isAlone = ts.isVariableDeclarationList(node.parent) && node.parent.declarations.length === 1;
+  if (!isAlone || !keepsComments(statement, sites)) {
+    linkage.remove(node);
+    return;
+  }
+  const { text } = statement.getSourceFile();
+  const end = text.length - text.slice(statement.end).trimStart().length;
+  rewriter.context.draft.changes.remove({ path: rewriter.pathOf(node), start: statement.getStart(), end });
+}
+
+/** A comment on a variable that the next statement uses explains that statement now. */
+function keepsComments(statement: ts.Node, sites: readonly ts.Node[]): boolean {
+  const { parent } = statement;
+  const span = commentedSpanOf(statement);
+  const hasComment = span.start < statement.getStart() || span.end > statement.end;
+  if (!hasComment || !isStatementList(parent) || isDocComment(statement.getSourceFile().text, span)) return false;
+  const next = parent.statements[parent.statements.indexOf(statement as ts.Statement) + 1];
+  return next !== undefined && ts.isBlock(parent) && sites.some((site) => isInside(site, next));
+}

@@ -1,0 +1,199 @@
+import * as ts from "typescript/ast";
+import type { DraftContext } from "../../../language.js";
+import { functionOf, isInside, isInType } from "../../behaviour/scopes.js";
+import { viewOf } from "../../compiler/compiler.js";
+import { isJavaScript } from "../../file-types.js";
+import { isAlwaysModule, isCommonJs } from "../../imports/module-format.js";
+import { hasModifier } from "../../syntax/nodes.js";
+import { builtInGiven } from "../rewrite/callbacks.js";
+import { type Concern, type Evidence, objectTo, warnAt } from "../rewrite/objections.js";
+import { signaturesOf, usesOfOwnName } from "../rewrite/signatures.js";
+import { callOf, findUses, invocationOf, isOnlyTested, type SymbolUses } from "../rewrite/symbol-uses.js";
+import { checkerAt } from "../rewrite/typing.js";
+import { withBrackets } from "../rewrite/values.js";
+import { callingNameOf, givesPromise, isAsync, isPromiseType, nameOf, resultTypesOf } from "./async-signatures.js";
+import { isHandler, throwIn } from "./chains.js";
+
+const CALLED_BY_THE_LANGUAGE = /^(?:toString|valueOf|toJSON|then|\[.*)$/s;
+const TIMERS = /^(?:setTimeout|setImmediate|queueMicrotask)$/;
+
+const CANNOT_AWAIT: Concern = {
+  problem: "A function or caller that would have to be async cannot be.",
+  remedy: "Move that call to code that can wait for it.",
+};
+
+/** Finds all that has to change when a function becomes async: its relatives, its calls, and their functions. */
+export class AsyncSpread {
+  /** The functions that gain `async`. */
+  readonly marked = new Set<ts.Node>();
+  /** The signatures whose result becomes a promise. */
+  readonly retyped = new Set<ts.SignatureDeclaration>();
+  /** The calls that gain `await`. */
+  readonly calls = new Set<ts.Node>();
+  readonly #context: DraftContext;
+
+  constructor(context: DraftContext) {
+    this.#context = context;
+  }
+
+  /** For a function whose callers expect a promise already, or with `isUnwatched`, expect nothing. */
+  async addPromising(signature: ts.SignatureDeclaration, isUnwatched = false): Promise<void> {
+    if (isAsync(signature) || this.retyped.has(signature)) return;
+    const body = ts.isFunctionLikeDeclaration(signature) ? signature.body : undefined;
+    if (!body) {
+      const implementations = (await this.#usesOf(signature)).declarations.filter(ts.isFunctionLikeDeclaration);
+      for (const each of implementations) if (each.body) await this.addPromising(each);
+      return;
+    }
+    this.#mark(signature);
+    const context = this.#context;
+    const thrower = throwIn(context, body);
+    const isMixed =
+      !isUnwatched && givesPromise(context, signature) && !resultTypesOf(context, signature).every(isPromiseType);
+    if (!thrower && !isMixed && !isUnwatched) return;
+
+    // Only a caller that awaits at once cannot tell a throw from a rejection, or a value from a promise of it.
+    const uses = (await this.#usesOf(signature)).uses.filter((use) => !isInType(use));
+    const name = nameOf(signature);
+    const telling = uses.filter((use) => (isUnwatched ? isAwaited(callOf(use)) || thrower : !isAwaited(callOf(use))));
+    const change = thrower
+      ? "throws at once, and as an async function would reject"
+      : isMixed
+        ? "does not always return a promise"
+        : "does not wait for its chain";
+    const evidence = telling.map((use): Evidence => [use, "would see the difference"]);
+    const concern = {
+      problem: `${name} ${change}.`,
+      remedy: "Make each of these callers await it first, or stop relying on that.",
+    };
+    if (evidence.length > 0)
+      objectTo(context, concern, ...(thrower ? [[thrower, "may throw"] as const] : []), ...evidence);
+  }
+
+  /** For a function whose callers expect its value. */
+  async addPlain(signature: ts.SignatureDeclaration): Promise<void> {
+    if (this.retyped.has(signature)) return;
+    const context = this.#context;
+    const name = nameOf(signature);
+    const { declarations, uses, untyped, isTiedToForeign } = await this.#usesOf(signature);
+    const relatives = new Set([signature, ...declarations.flatMap((each) => signaturesOf(each) ?? [])]);
+    for (const each of relatives) this.#mark(each);
+    const opaque = declarations.find((each) => !signaturesOf(each));
+    if (isTiedToForeign || opaque)
+      objectTo(context, CANNOT_AWAIT, [opaque ?? signature, `${name} has to match a type that is declared elsewhere`]);
+    for (const use of untyped) {
+      if (callOf(use)) objectTo(context, CANNOT_AWAIT, [use, `may call ${name} on a value of unknown type`]);
+    }
+    if (!callingNameOf(signature)) await this.#addUnnamed(signature);
+
+    for (const use of [...uses, ...[...relatives].flatMap(usesOfOwnName)]) {
+      if (isInType(use) || isOnlyTested(use)) continue;
+      const call = invocationOf(use)?.call;
+      if (call && !ts.isNewExpression(call)) await this.#addCall(call);
+      else if (!acceptsPromise(context, use)) {
+        objectTo(context, CANNOT_AWAIT, [use, `hands ${name} to code that would not await it`]);
+      }
+    }
+  }
+
+  async #addCall(call: ts.Node): Promise<void> {
+    const context = this.#context;
+    if (this.calls.has(call) || isAwaited(call)) return;
+    this.calls.add(call);
+    const caller = functionOf(call);
+    if (ts.isOptionalChain(call) && ts.isOptionalChain(call.parent) && call.parent.expression === call)
+      objectTo(context, CANNOT_AWAIT, [call, "is in the middle of an optional chain"]);
+    if (ts.isSourceFile(caller)) {
+      if (!hasTopLevelAwait(context, caller))
+        objectTo(context, CANNOT_AWAIT, [call, "is at the top of a file that is not an ES module"]);
+    } else if (!ts.isFunctionLikeDeclaration(caller) || !caller.body || !isInside(call, caller.body)) {
+      objectTo(context, CANNOT_AWAIT, [call, "is in a field, a default value, a static block or a namespace"]);
+    } else if (isAsync(caller)) {
+      warnAt(context, "new_pause", [call, `${nameOf(caller)} now pauses here too, and other tasks may run meanwhile.`]);
+    } else if (givesPromise(context, caller)) await this.addPromising(caller);
+    else await this.addPlain(caller);
+  }
+
+  /** A function without a name is called at once, or is a callback. */
+  async #addUnnamed(signature: ts.Node): Promise<void> {
+    const context = this.#context;
+    const call = callOf(signature);
+    if (!ts.isArrowFunction(signature) && !ts.isFunctionExpression(signature)) {
+      if (hasModifier(signature, ts.SyntaxKind.DefaultKeyword))
+        objectTo(context, CANNOT_AWAIT, [signature, "has no name to find its calls by"]);
+    } else if (call) await this.#addCall(call);
+    else if (!acceptsPromise(context, signature))
+      objectTo(context, CANNOT_AWAIT, [signature, "is a callback that nothing would await"]);
+  }
+
+  #mark(signature: ts.SignatureDeclaration): void {
+    const reason = whyNeverAsync(signature);
+    if (reason) objectTo(this.#context, CANNOT_AWAIT, [signature, reason]);
+    this.retyped.add(signature);
+    if (ts.isFunctionLikeDeclaration(signature) && signature.body && !isAsync(signature)) this.marked.add(signature);
+  }
+
+  async #usesOf(signature: ts.Node): Promise<SymbolUses> {
+    const name = whyNeverAsync(signature) ? undefined : callingNameOf(signature);
+    const site = name && viewOf(this.#context).spanOf(name);
+    return site
+      ? findUses(this.#context, site)
+      : { declarations: [], uses: [], links: [], untyped: [], isTiedToForeign: false };
+  }
+}
+
+function whyNeverAsync(signature: ts.Node): string | undefined {
+  if (ts.isConstructorDeclaration(signature)) return "is a constructor";
+  if (ts.isAccessorDeclaration(signature)) return "is a getter or setter";
+  const { asteriskToken, type } = signature as { asteriskToken?: ts.Node; type?: ts.Node };
+  if (asteriskToken) return "is a generator";
+  if (type && ts.isTypePredicateNode(type)) return "narrows a type, which a promise cannot";
+  const isMember = !ts.isFunctionDeclaration(signature) && !ts.isVariableDeclaration(signature.parent);
+  return isMember && CALLED_BY_THE_LANGUAGE.test(nameOf(signature)) ? "is called by the language itself" : undefined;
+}
+
+function isAwaited(call: ts.Node | undefined): boolean {
+  return call !== undefined && ts.isAwaitExpression(withBrackets(call).parent);
+}
+
+/** Whether a function is handed to code that waits for a promise from it, or that has nothing left to do after it. */
+function acceptsPromise(context: DraftContext, callback: ts.Node): boolean {
+  if (isHandler(callback) || TIMERS.test(builtInGiven(context, callback) ?? "")) return true;
+  const expected = checkerAt(context, callback)
+    .getContextualType(callback as ts.Expression)
+    ?.getNonNullableType();
+  const signatures = (expected?.isUnionType() ? expected.getTypes() : [expected]).flatMap(
+    (type) => type?.getCallSignatures() ?? [],
+  );
+  return (
+    signatures.some((signature) => {
+      const result = signature.getReturnType();
+      return (result.isUnionType() ? result.getTypes() : [result]).some(isPromiseType);
+    }) || isTestBody(callback)
+  );
+}
+
+/** Test runners await a test or a hook, unless it takes a `done` callback, whatever their types say. */
+function isTestBody(callback: ts.Node): boolean {
+  const { parent } = callback;
+  const isRunner =
+    ts.isCallExpression(parent) &&
+    /^(?:it|test|(?:before|after)(?:Each|All)?)(?:\.(?:only|skip))?$/.test(parent.expression.getText());
+  return isRunner && ts.isFunctionLikeDeclaration(callback) && callback.parameters.length === 0;
+}
+
+function hasTopLevelAwait(context: DraftContext, file: ts.SourceFile): boolean {
+  const view = viewOf(context);
+  const { layout } = view;
+  const path = view.sourcePathOf(file.fileName) ?? "";
+  if (/\.m[jt]s$/.test(path)) return true;
+  if (/\.c[jt]s$/.test(path) || isCommonJs(layout, path, file)) return false;
+  const isModulePackage = layout.packageOf(path)?.manifest.type === "module";
+  if (isJavaScript(path)) return isModulePackage || file.externalModuleIndicator !== undefined;
+  const module = String(layout.ownerOf(path)?.config?.options.module ?? "esnext").toLowerCase();
+  if (module.startsWith("node")) return isModulePackage;
+  return (
+    /^(?:es2022|esnext|preserve|system)$/.test(module) &&
+    (file.externalModuleIndicator !== undefined || isAlwaysModule(layout, path))
+  );
+}

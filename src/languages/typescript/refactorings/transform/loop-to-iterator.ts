@@ -1,0 +1,63 @@
+// Turns a loop over a list into the array methods that do the same.
+//
+//   const out = [];
+//   for (const n of all) {                  const out = all.filter((n) => n > 0).map((n) => n * 10);
+//     if (n > 0) out.push(n * 10);
+//   }
+
+import * as ts from "typescript/ast";
+import { plainText } from "../../../../plan/change-set.js";
+import type { DraftContext } from "../../../language.js";
+import type { Loop } from "../../behaviour/control-flow.js";
+import { needsLeadingSemicolon } from "../../behaviour/precedence.js";
+import { isStatementList } from "../../behaviour/scopes.js";
+import { commentedSpanOf, commentsBetween } from "../../syntax/comments.js";
+import { childrenOf, walk } from "../../syntax/nodes.js";
+import { removeNodes } from "../../syntax/removal.js";
+import { joinText, Rewriter } from "../rewrite/rewriter.js";
+import { draftPlainest } from "../rewrite/trial.js";
+import { convertGathering } from "./gathering.js";
+import { shapeOf } from "./loop-shape.js";
+import { convertSearch, isSearch } from "./searching.js";
+
+export async function loopToIterator(context: DraftContext, loop: Loop): Promise<void> {
+  const shape = shapeOf(context, loop);
+  await draftPlainest(context, [loop], 2, (trial, care) => {
+    const rewriter = new Rewriter(trial);
+    const convert = isSearch(trial, shape) ? convertSearch : convertGathering;
+    const { statements, declaration, through = loop } = convert(rewriter, shape, care(loop));
+    const file = loop.getSourceFile();
+    const written = plainText(statements.flat());
+    const comments = [declaration, loop, through === loop ? undefined : through]
+      .flatMap((node) => (node ? commentsOf(node, node !== loop) : []))
+      .filter((comment) => !written.includes(comment));
+    const lines = [...comments, ...statements];
+    const text =
+      isStatementList(loop.parent) || lines.length === 1 ? joinText(lines, "\n") : rewriter.block(lines, loop);
+    const guard = needsLeadingSemicolon(plainText(text), loop) ? ";" : "";
+    rewriter.replace({ file, start: loop.getStart(), end: through.end }, [guard, ...text]);
+    rewriter.commit();
+    if (declaration) removeNodes(trial.draft.changes, rewriter.pathOf(loop), [declaration]);
+    trial.draft.action = `Converts a loop to ${[...new Set(written.match(METHODS))].join(" and ") || "a copy"}`;
+  });
+}
+
+const METHODS = /(?<=\.)(?:map|flatMap|filter|reduce|some|every|find|findIndex)(?=[(<])/g;
+
+/** The comments between the statements of a node, and with `withOwn`, those that go with it. */
+function commentsOf(root: ts.Node, withOwn: boolean): string[] {
+  const { text } = root.getSourceFile();
+  const own = commentedSpanOf(root);
+  const spans = withOwn
+    ? [...commentsBetween(text, own.start, root.getStart()), ...commentsBetween(text, root.end, own.end)]
+    : [];
+  walk(root, (node) => {
+    if (node !== root && ts.isStatement(node)) spans.push(...commentsBetween(text, node.pos, node.getStart()));
+    if (ts.isBlock(node))
+      spans.push(...commentsBetween(text, childrenOf(node).at(-1)?.end ?? node.getStart(), node.end));
+    return !ts.isExpression(node);
+  });
+  return spans
+    .sort((a, b) => a.start - b.start)
+    .map(({ start, end }) => text.slice(start, end).replace(/\n[ \t]+\*/g, "\n *"));
+}

@@ -6,7 +6,7 @@ import { baseName, extensionOf, isProtected, joinPaths } from "../workspace/path
 import type { Snapshot } from "../workspace/snapshot.js";
 import { SnapshotEditor } from "../workspace/snapshot-editor.js";
 import { listSome } from "../workspace/wording.js";
-import { warnOfOldPaths } from "./old-paths.js";
+import { warnOfBrokenLinks, warnOfOldPaths } from "./old-paths.js";
 
 export interface PathMove {
   kind: "file" | "directory";
@@ -69,6 +69,7 @@ export async function draftMoves(context: DraftContext, moves: readonly Move[]):
     else for (const file of narrowed) affected.add(file);
   }
   draft.affected = checksDependents ? "dependents" : affected;
+  warnOfBrokenLinks(context);
   await warnOfOldPaths(context);
 
   const edited = draft.changes

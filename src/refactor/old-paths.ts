@@ -1,9 +1,9 @@
 import type { DraftContext } from "../languages/language.js";
 import { searchableFiles, warnOfLeftovers } from "../languages/leftovers.js";
 import { languagesPresent, optionalCapability } from "../languages/lookup.js";
-import { isRelative, movedPath } from "../languages/relative-paths.js";
+import { isRelative, movedPath, relativePath } from "../languages/relative-paths.js";
 import type { Move, Place } from "../plan/change-set.js";
-import { baseName, extensionOf, joinPaths, parentOf } from "../workspace/paths.js";
+import { ancestorsOf, baseName, extensionOf, joinPaths, parentOf } from "../workspace/paths.js";
 
 const PATH_CHARACTERS = /[\p{ID_Continue}$@~./\\-]*/uy;
 const LONGEST_PATH = 300;
@@ -23,6 +23,17 @@ export async function warnOfOldPaths(context: DraftContext): Promise<void> {
       files,
       classify: (place) => isOldPath(context, place, stems, isFile) && "a path",
     });
+  }
+}
+
+/** A link's text is not changed, so it breaks when either end moves without the other. */
+export function warnOfBrokenLinks({ snapshot, draft }: DraftContext): void {
+  const moved = (path: string): string => movedPath(draft.changes, path);
+  for (const [link, target] of snapshot.disk.listing.links) {
+    if (relativePath(parentOf(link), target) === relativePath(parentOf(moved(link)), moved(target))) continue;
+    const message = `The symbolic link ${moved(link)} will no longer lead to ${moved(target)}. Make it again.`;
+    draft.warn("broken_link", message);
+    draft.unchecked.push(`What is reached through the symbolic link ${moved(link)} was not checked.`);
   }
 }
 
@@ -52,6 +63,11 @@ function isOldPath(
   }
   const shared = sharedTail(written, from);
   if (shared <= sharedTail(written, to)) return false;
+  const tail = `/${from.split("/").slice(-shared).join("/")}`;
+  // In a monorepo, src/index.ts means the nearest one.
+  const isNearest = [...ancestorsOf(path)].some((folder) => folder + tail === from || `/${from}` === tail);
+  const isRival = (file: string): boolean => !file.startsWith(from) && `/${file}`.includes(tail + (isFile ? "." : "/"));
+  if (!isNearest && snapshot.files().some(isRival)) return false;
   if (shared > 1 || (lead !== "" && parentOf(from) === "" && rest !== "")) return true;
   if (lead !== "") return false;
   // On its own, `cart.total` is code and `cart.ts` is a file.

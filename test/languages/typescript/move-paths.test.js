@@ -68,8 +68,7 @@ import(\`${to.replace(/a$/, "")}\${a}.js\`);
   });
 
   test("a moved file keeps reaching data, folders and files that are not there yet", async () => {
-    const code = (up) =>
-      `require("${up}data");\nrequire("${up}generated/x.js");\nmodule.exports = require("${up}");\n`;
+    const code = (up) => `require("${up}data");\nrequire("${up}generated/x.js");\nmodule.exports = require("${up}");\n`;
     const { refactor } = openSession({ "data.json": "{}", "index.js": "module.exports = 1;", "a.js": code("./") });
     expect((await refactor("move_plan", file("a.js", "lib/")))["lib/a.js"]).toBe(code("../"));
   });
@@ -117,7 +116,9 @@ describe("configs and documents", () => {
       [`${name}/index.ts`]: A,
     });
     const { refactor } = openSession(tree("src"));
-    expect(await refactor("rename_plan", { kind: "directory", path: "src", new_name: "source" })).toEqual(tree("source"));
+    expect(await refactor("rename_plan", { kind: "directory", path: "src", new_name: "source" })).toEqual(
+      tree("source"),
+    );
   });
 
   test("Markdown links follow in both directions, but not examples", async () => {
@@ -149,12 +150,47 @@ describe("configs and documents", () => {
   });
 });
 
+test("a path that names a nearer file of the same name is no leftover", async () => {
+  const config = "entry: src/index.js\n";
+  const { call } = openSession({
+    "a/src/index.js": A,
+    "a/build.yml": config,
+    "b/src/index.js": A,
+    "b/build.yml": config,
+  });
+  const plan = await call("move_plan", file("a/src/index.js", "a/src/main.js"));
+  expect(plan.warnings.map(({ path }) => path)).toEqual(["a/build.yml"]);
+});
+
+test("a symbolic link that the move breaks is named", async () => {
+  const { call } = openSession({ LICENSE: "", "lib/a.js": A, "lib/LICENSE": { link: "../LICENSE" } });
+  expect((await call("move_plan", directory("lib", "core"))).warnings).toEqual([]);
+  expect((await call("move_plan", directory("lib", "x/core"))).warnings).toMatchObject([{ code: "broken_link" }]);
+});
+
+test.each([
+  [{ imports: { "#lib/*": "./src/*.js" } }, {}, "#lib/a", "#lib/n/a"],
+  [{ imports: { "#lib/*": "./dist/*" } }, { outDir: "dist", rootDir: "src" }, "#lib/a.js", "#lib/n/a.js"],
+  [{}, { baseUrl: "src" }, "a", "n/a"],
+])("with %j and %j, %s becomes %s", async (manifest, options, before, after) => {
+  const { refactor } = openSession({
+    "package.json": json(manifest),
+    "tsconfig.json": bundled(options),
+    "src/a.ts": A,
+    "src/main.ts": `export * from "${before}";\n`,
+  });
+  expect((await refactor("move_plan", file("src/a.ts", "src/n/")))["src/main.ts"]).toContain(`"${after}"`);
+});
+
 describe("projects and packages", () => {
   const monorepo = {
     "package.json": json({ private: true, workspaces: ["packages/*"] }),
     "base.json": bundled(),
     "packages/core/package.json": json({ name: "@x/core", exports: { ".": "./dist/index.js", "./*": "./dist/*.js" } }),
-    "packages/core/tsconfig.json": json({ extends: "../../base.json", compilerOptions: { rootDir: "src", outDir: "dist" } }),
+    "packages/core/tsconfig.json": json({
+      extends: "../../base.json",
+      compilerOptions: { rootDir: "src", outDir: "dist" },
+    }),
     "packages/core/src/index.ts": 'export * from "./a.js";\n',
     "packages/core/src/a.ts": A,
     "packages/app/package.json": json({ name: "@x/app", dependencies: { "@x/core": "*" } }),
@@ -165,12 +201,18 @@ describe("projects and packages", () => {
   };
 
   test("a subpath of a workspace package follows", async () => {
-    const after = await openSession(monorepo).refactor("move_plan", file("packages/core/src/a.ts", "packages/core/src/n/"));
+    const after = await openSession(monorepo).refactor(
+      "move_plan",
+      file("packages/core/src/a.ts", "packages/core/src/n/"),
+    );
     expect(after["packages/app/src/b.ts"]).toContain('"@x/core/n/a"');
   });
 
   test("a file that changes package is imported by name, and imports its new neighbours by path", async () => {
-    const after = await openSession(monorepo).refactor("move_plan", file("packages/app/src/b.ts", "packages/core/src/"));
+    const after = await openSession(monorepo).refactor(
+      "move_plan",
+      file("packages/app/src/b.ts", "packages/core/src/"),
+    );
     expect(after["packages/app/src/main.ts"]).toContain('"@x/core/b"');
     expect(after["packages/core/src/b.ts"]).toContain('"./a.js"');
   });
@@ -207,7 +249,11 @@ test("binary and ignored files go along unread, the folder goes, and undo brings
     "src/old/run.log": "private words",
   });
   const before = readTree(root, "latin1");
-  const plan = await call("rename_plan", { kind: "directory", path: path.join(root, "src/old"), new_name: path.join(root, "new") });
+  const plan = await call("rename_plan", {
+    kind: "directory",
+    path: path.join(root, "src/old"),
+    new_name: path.join(root, "new"),
+  });
   expect(JSON.stringify(plan)).not.toMatch(/private words|mortise-test/);
   expect(plan.steps[0].args.new_name).toBe("./new");
   await call("workspace_apply_edit", { plan_id: plan.plan_id });

@@ -3,7 +3,7 @@ import { joinPaths } from "../../../workspace/paths.js";
 import { declaredAliases } from "../projects/compiler-options.js";
 import type { ProjectLayout } from "../projects/layout.js";
 import { stringsIn } from "../projects/tsconfig.js";
-import type { WorkspacePackage } from "../projects/workspace-packages.js";
+import { leavesOf, type WorkspacePackage } from "../projects/workspace-packages.js";
 
 /** A way to name files other than by a relative path. Both sides may hold one `*`. */
 export interface Route {
@@ -71,11 +71,6 @@ export function entryKindOf(layout: ProjectLayout, file: string): "named" | "pat
     .filter((entry) => entry.includes("*"))
     .flatMap((entry) => layout.tracer.tracePattern(own.directory, entry) ?? []);
   return stems.some((stem) => translate(file, stem, "*") !== undefined) ? "pattern" : undefined;
-}
-
-/** The strings at the ends of an `exports` or `imports` value, under every condition. */
-function leavesOf(value: unknown): string[] {
-  return typeof value === "object" && value ? Object.values(value).flatMap(leavesOf) : stringsIn(value);
 }
 
 function subpathImports({ tracer }: ProjectLayout, { manifest, directory }: WorkspacePackage): Route[] {

@@ -75,9 +75,8 @@ export function specifierCandidates(
   const wasOwnName = routes.some((route) => route.key === style.route && route.package === layout.packageOf(from));
   const same = through((wasOwnName ? routes : usable).filter(({ key }) => key === style.route));
   const wantsRoute = style.route !== undefined || (isForeign && !style.crossesPackages);
-  const others = through(usable.filter(({ key }) => key !== "*"));
   const slash = style.index === "/" && baseName(target).startsWith("index.") && style.ending === "none";
-  const ordered = [...same, ...(wantsRoute ? others : []), ...relative];
+  const ordered = [...same, ...(wantsRoute ? through(usable.filter(({ key }) => key !== "*")) : []), ...relative];
   return [...new Set([...(slash ? [`${ordered[0]?.replace(/\/$/, "")}/`] : []), ...ordered])];
 }
 

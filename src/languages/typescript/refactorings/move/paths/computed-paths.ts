@@ -5,7 +5,7 @@ import { isRelative, movedPath, relativePath } from "../../../../relative-paths.
 import { dottedName } from "../../../imports/module-references.js";
 import { isQuoted, walk } from "../../../syntax/nodes.js";
 
-const MAY_COMPUTE = /\b(import|require|URL)\s*\([^)]*[`+]|\.(glob|context)\b|__dirname|import\.meta\.(dirname|url)/;
+const MAY_COMPUTE = /\b(import|require|URL)\s*\(|\.(glob|context)\b|__dirname|import\.meta\.(dirname|url)/;
 const OWN_FOLDER = /^(__dirname|import\.meta\.dirname)$/;
 
 /**

@@ -14,7 +14,7 @@ import { MODULE_ENDING } from "../../../imports/specifiers.js";
 import { mendComputedPaths } from "./computed-paths.js";
 import { mendConfigs } from "./config-paths.js";
 import { checkProjects } from "./project-checks.js";
-import { findReferrers, referencesIn } from "./referrers.js";
+import { findReferrers } from "./referrers.js";
 import { mendSpecifiers } from "./respell.js";
 
 export async function movePaths(context: DraftContext, { moves }: MovePathsRequest): Promise<void> {
@@ -24,15 +24,14 @@ export async function movePaths(context: DraftContext, { moves }: MovePathsReque
   // Specifiers play no part in resolution, so this state resolves them as the final one will.
   const after = { ...context, snapshot: replay(snapshot, [draft.changes.toWorkspaceEdit()]) };
 
-  const referrers = findReferrers(context);
-  const { references, trees } = referencesIn(context, referrers);
+  const { references, trees } = findReferrers(context);
   const links = mendSpecifiers(context, after, references);
   for (const [path, sourceFile] of trees) mendComputedPaths(context, path, sourceFile);
   const reconsidered = checkProjects(context, after, links, trees);
 
   draft.affected = reconsidered ? "dependents" : new Set();
   guardMentions(context, new Set(draft.changes.moves.flatMap(({ from, to }) => [from, to].map(moduleNameOf))));
-  guardProjectsOf(context, referrers);
+  guardProjectsOf(context, trees.keys());
 }
 
 /** Typings and the JavaScript beside them are one module, and no specifier could follow both apart. */

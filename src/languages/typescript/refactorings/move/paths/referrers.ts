@@ -1,14 +1,16 @@
 import type { SourceFile } from "typescript/ast";
+import { findWord } from "../../../../../workspace/mentions.js";
 import { baseName, extensionOf, isWithin, joinPaths, parentOf } from "../../../../../workspace/paths.js";
 import type { TextFile } from "../../../../../workspace/text-file.js";
+import { lineStartAt } from "../../../../indentation.js";
 import type { DraftContext } from "../../../../language.js";
 import { decodeUrlPath, isRelative, movedPath } from "../../../../relative-paths.js";
+import { Compiler } from "../../../compiler/compiler.js";
 import { roughSpecifiers } from "../../../compiler/module-graph.js";
 import { moduleReferencesIn } from "../../../imports/module-references.js";
 import { type ResolvedReference, resolveSpecifiers, splitQuery } from "../../../imports/resolution.js";
-import { routesFrom, translate } from "../../../imports/routes.js";
+import { type Route, routesFrom, translate } from "../../../imports/routes.js";
 import { layoutOf } from "../../../projects/layouts.js";
-import { parseFiles } from "../../../syntax/parse.js";
 
 export type Reference = Omit<ResolvedReference, "node">;
 
@@ -21,63 +23,92 @@ const FENCED_CODE = /^```[\s\S]*?^```/gm;
 const LOADED_PATH =
   /(?:(?:[mM]ock|Actual|[mM]odule|resolve|URL|import|require|glob|context)\s*(?:<[^\n]*?>)?\(|types\s*=)(?:\s|\[|\/\*.*?\*\/|\/\/.*)*["'`]([^"'`\r\n]+)/g;
 
+const PLAIN_IMPORT = /^((import|export)\s[^"'`(]*|\}\s*from\s*)["']$/;
+
 const scanned = new WeakMap<TextFile, string[]>();
 
-/** The files that move, and those that may name a path which the move empties or fills. None is parsed. */
-export function findReferrers(context: DraftContext): string[] {
-  const { snapshot, draft } = context;
-  const { changes } = draft;
+/** The references that a move may disturb, and the syntax trees of the files that hold them. */
+export interface Referrers {
+  references: Reference[];
+  trees: Map<string, SourceFile>;
+}
+
+/** All references in the files that move, and those elsewhere that may name a path which the move empties or fills. */
+export function findReferrers(context: DraftContext): Referrers {
+  const { workspace, snapshot, draft } = context;
+  const layout = layoutOf(context);
+  const mayBeDisturbed = disturbanceTest(context);
+  const files = [...layout.sources, ...snapshot.files().filter(isComponent)].flatMap((path) => {
+    const document = snapshot.tryDocument(path);
+    if (!document) return [];
+    // With these settings a relative specifier may lead to a path other than the one it spells.
+    const { rootDirs, moduleSuffixes } = layout.ownerOf(path)?.config?.options ?? {};
+    const suspects =
+      draft.changes.touches(path) || rootDirs || moduleSuffixes
+        ? undefined
+        : pathsIn(document).filter((written) => mayBeDisturbed(path, written));
+    return suspects?.length === 0
+      ? []
+      : [{ path, suspects, text: suspects ? partHolding(document.text, suspects) : document.text }];
+  });
+  const sources = files.filter(({ path }) => !isComponent(path));
+  const trees = new Map(
+    workspace
+      .resource(Compiler)
+      .parse(sources)
+      .map((tree, index) => [sources[index]?.path ?? "", tree]),
+  );
+  const found = files.flatMap(({ path, text, suspects }) => {
+    const tree = trees.get(path);
+    return (tree ? moduleReferencesIn(tree) : componentImports(text))
+      .filter(({ specifier }) => !suspects || mayBeDisturbed(path, specifier))
+      .map((reference) => ({ ...reference, path }));
+  });
+  const targets = resolveSpecifiers(context, found);
+  return { references: found.map((each, index) => ({ ...each, targets: targets[index] ?? [] })), trees };
+}
+
+/** Parsing costs most, and imports are at the top: the text up to the last of these, if all are in plain imports. */
+function partHolding(text: string, specifiers: readonly string[]): string {
+  let end = 0;
+  for (const specifier of specifiers) {
+    for (const offset of findWord(text, specifier)) {
+      if (!PLAIN_IMPORT.test(text.slice(lineStartAt(text, offset), offset))) return text;
+      end = Math.max(end, offset + specifier.length + 1);
+    }
+  }
+  return end === 0 ? text : text.slice(0, end);
+}
+
+/** Errs towards yes, and asks nothing of the compiler. */
+function disturbanceTest(context: DraftContext): (file: string, written: string) => boolean {
+  const {
+    snapshot,
+    draft: { changes },
+  } = context;
   const layout = layoutOf(context);
   const moved = changes.moves.flatMap(({ from }) => (snapshot.isFile(from) ? [from] : snapshot.filesIn(from)));
   const places = new Set(moved.flatMap((file) => [file, movedPath(changes, file)]).flatMap(namesOf));
   const folders = new Set(moved.map(parentOf));
   const isConcerned = (place: string | undefined): boolean =>
     place !== undefined && (places.has(stemOf(place)) || changes.moves.some(({ from }) => isWithin(place, from)));
-
-  const answers = new Map<unknown, Map<string, boolean>>();
-  const mayLeadThere = (file: string, written: string): boolean => {
+  const leadsThere = (folder: string, routes: readonly Route[], written: string): boolean => {
     const [specifier] = splitQuery(written);
-    const place = joinPaths(parentOf(file), decodeUrlPath(specifier));
-    if (isConcerned(place)) return true;
-    if (
-      /\$\{|\*|\/$/.test(specifier) &&
-      folders.has(parentOf(joinPaths(parentOf(file), `${specifier.replace(/(\$\{|\*).*/, "")}_`)))
-    )
-      return true;
-    if (isRelative(specifier)) return false;
-    const routes = routesFrom(layout, file);
-    const known = answers.get(routes) ?? new Map<string, boolean>();
-    answers.set(routes, known);
-    if (!known.has(specifier))
-      known.set(
-        specifier,
-        routes.some(({ key, target }) => isConcerned(translate(specifier.replace(/\/$/, ""), key, target))),
-      );
-    return known.get(specifier) ?? false;
+    const isOpenEnded = /\$\{|\*|\/$/.test(specifier);
+    return (
+      isConcerned(joinPaths(folder, decodeUrlPath(specifier))) ||
+      (isOpenEnded && folders.has(parentOf(joinPaths(folder, `${specifier.replace(/(\$\{|\*).*/, "")}_`)))) ||
+      routes.some(({ key, target }) => isConcerned(translate(specifier.replace(/\/$/, ""), key, target)))
+    );
   };
-  return [...layout.sources, ...snapshot.files().filter(isComponent)].filter((file) => {
-    const document = snapshot.tryDocument(file);
-    if (!document) return false;
-    // With these settings a relative specifier may lead to a path other than the one it spells.
-    const { rootDirs, moduleSuffixes } = layout.ownerOf(file)?.config?.options ?? {};
-    if (changes.touches(file) || rootDirs || moduleSuffixes) return true;
-    return pathsIn(document).some((written) => mayLeadThere(file, written));
-  });
-}
-
-export function referencesIn(
-  context: DraftContext,
-  files: readonly string[],
-): { references: Reference[]; trees: Map<string, SourceFile> } {
-  const sources = files.filter((file) => !isComponent(file));
-  const trees = new Map(parseFiles(context, sources).map((tree, index) => [sources[index] ?? "", tree]));
-  const found = files.flatMap((path) => {
-    const tree = trees.get(path);
-    const own = tree ? moduleReferencesIn(tree) : componentImports(context.snapshot.text(path));
-    return own.map((reference) => ({ ...reference, path }));
-  });
-  const targets = resolveSpecifiers(context, found);
-  return { references: found.map((each, index) => ({ ...each, targets: targets[index] ?? [] })), trees };
+  const answers = new Map<string, boolean>();
+  return (file, written) => {
+    const folder = parentOf(file);
+    const key = `${layout.ownerOf(file)?.key}\n${folder}\n${written}`;
+    const answer = answers.get(key) ?? leadsThere(folder, isRelative(written) ? [] : routesFrom(layout, file), written);
+    answers.set(key, answer);
+    return answer;
+  };
 }
 
 export function isComponent(file: string): boolean {

@@ -58,6 +58,7 @@ export function fillDestination(job: Job, destination: Module, needs: Needs, exp
   const fresh = [...exported].filter((name) => !destination.exports.some((each) => each.exported === name));
   const tail = [...aliases, ...(job.source.isCommonJs ? exportFromCommonJs(job, destination, fresh) : [])];
   const next = firstToNeed(job, destination);
+  job.offset = next?.pos ?? job.offset;
   if (next) editor.insertAt(commentedSpanOf(next).start, [...body, "\n\n"]);
   const appended = next ? paragraph(tail).slice(1) : [...body, ...paragraph(tail)];
   if (appended.length > 0) editor.append(appended);

@@ -1,5 +1,5 @@
 import * as ts from "typescript/ast";
-import { isCallee, withWrappers } from "../../../behaviour/access.js";
+import { accessOf, isCallee, withWrappers } from "../../../behaviour/access.js";
 import { isEvaluatedOutside, isTypeOnly } from "../../../behaviour/scopes.js";
 import { isCaptured, type Use, useOf, type Variable, variableOf } from "../../../behaviour/variables.js";
 import type { Module, Modules } from "../../../imports/modules.js";
@@ -16,10 +16,14 @@ export interface EagerUse {
   use: Use;
   /** Undefined for a global, and for what comes from outside the workspace. */
   declared: Declared | undefined;
+  /** It assigns the variable, or changes the object in it. */
+  changes: boolean;
 }
 
 const CALLS_BACK =
   /^(Promise|map|flatMap|forEach|filter|find\w*|some|every|reduce\w*|sort|toSorted|from|groupBy|replace\w*)$/;
+
+const MUTATES = /^(push|pop|shift|unshift|splice|sort|reverse|fill|add|set|delete|clear)$/;
 
 /** The names that are read or written while a top-level statement runs, in the functions that it calls too. */
 export function eagerUsesOf(modules: Modules, module: Module, code: ts.Node): EagerUse[] {
@@ -29,13 +33,22 @@ export function eagerUsesOf(modules: Modules, module: Module, code: ts.Node): Ea
   return run.uses;
 }
 
+/** A constant that holds a literal or a function has nothing that could change. */
+export function holdsState({ kind, declarations: [name] }: Variable): boolean {
+  const value = name && ts.isVariableDeclaration(name.parent) ? name.parent.initializer : undefined;
+  const isFixed =
+    value !== undefined && (ts.isNumericOrStringLikeLiteral(value) || ts.isFunctionLikeDeclaration(value));
+  return kind === "let" || kind === "var" || (kind === "const" && !isFixed);
+}
+
 class Run {
   readonly uses: EagerUse[] = [];
   readonly #modules: Modules;
   readonly #entered = new Set<ts.Node>();
-  /** The objects and classes that were touched. A member of one runs if its name is read anywhere. */
+  /** The objects and classes that were touched. Their members run when one of that name is called or accessed. */
   readonly #holders = new Map<ts.Node, Module>();
-  readonly #members = new Set<string>();
+  readonly #called = new Set<string>();
+  readonly #accessed = new Set<string>();
 
   constructor(modules: Modules) {
     this.#modules = modules;
@@ -49,11 +62,7 @@ class Run {
         return false;
       }
       if (ts.isIdentifier(node)) this.#read(module, node);
-      else if (
-        ts.isPropertyAccessExpression(node) &&
-        (isCallee(node) || !ts.isBinaryExpression(node.parent) || node.parent.left !== node)
-      )
-        this.#members.add(node.name.text);
+      else if (ts.isPropertyAccessExpression(node)) this.#accessed.add(node.name.text);
       else if (ts.isCallOrNewExpression(node)) this.#call(module, node);
       else if (ts.isTaggedTemplateExpression(node)) this.#invoke(module, node.tag);
       else if (ts.isDecorator(node)) this.#invoke(module, node.expression);
@@ -70,8 +79,9 @@ class Run {
             this.#hold(this.#declaredAt(module, node.expression));
           if (!ts.isFunctionLikeDeclaration(node)) return true;
           const name = nameChildOf(ts.isExpression(node) ? withWrappers(node).parent : node);
-          const isRun = ts.isGetAccessorDeclaration(node) || !ts.isVariableDeclaration(node.parent);
-          if (name && isRun && node !== holder && this.#members.has(name.getText())) this.#enter(module, node);
+          const isMember = node !== holder && !ts.isVariableDeclaration(node.parent);
+          const run = ts.isAccessorDeclaration(node) ? this.#accessed : this.#called;
+          if (name && isMember && run.has(name.getText())) this.#enter(module, node);
           return false;
         });
       }
@@ -85,7 +95,7 @@ class Run {
     const declared = this.#declaredAt(module, name);
     const member = declared ? undefined : memberReadFrom(name)?.node;
     const final = declared ?? (member && this.#declaredAt(module, member));
-    this.uses.push({ use, declared: final });
+    this.uses.push({ use, declared: final, changes: use.writes || isMutated(name) });
     this.#hold(final);
   }
 
@@ -128,6 +138,8 @@ class Run {
       }
       const base = callee.heritageClauses?.find(({ token }) => token === ts.SyntaxKind.ExtendsKeyword)?.types[0];
       if (base && ts.isExpressionWithTypeArguments(base)) this.#invoke(module, base.expression);
+    } else if (ts.isPropertyAccessExpression(callee)) {
+      this.#called.add(callee.name.text);
     } else if (ts.isIdentifier(callee)) {
       this.#invoke(module, callee);
     } else if (ts.isCallExpression(callee)) {
@@ -152,6 +164,20 @@ class Run {
 
 function isInstanceField(node: ts.Node): node is ts.PropertyDeclaration {
   return ts.isPropertyDeclaration(node) && !hasModifier(node, ts.SyntaxKind.StaticKeyword);
+}
+
+function isMutated(name: ts.Node): boolean {
+  let node = withWrappers(name);
+  while (ts.isAccessExpression(node.parent) && node.parent.expression === node) {
+    node = withWrappers(node.parent);
+    if (accessOf(node).writes || (isCallee(node) && MUTATES.test(nameChildOf(node)?.getText() ?? ""))) return true;
+  }
+  const { parent } = node;
+  return (
+    ts.isCallExpression(parent) &&
+    parent.arguments[0] === node &&
+    /^Object\.(assign|define\w+|freeze)$/.test(parent.expression.getText())
+  );
 }
 
 function callsParameter(callee: ts.Node, index: number): boolean {

@@ -6,9 +6,9 @@ import { viewOf } from "../../../compiler/compiler.js";
 import { namesDeclaredBy } from "../../../imports/export-entries.js";
 import { type Module, Modules } from "../../../imports/modules.js";
 import { entryKindOf } from "../../../imports/routes.js";
-import { eagerUsesOf } from "./eager-uses.js";
+import { type EagerUse, eagerUsesOf, holdsState } from "./eager-uses.js";
 import { type Job, placeOf } from "./job.js";
-import { effectsOnLoad } from "./module-effects.js";
+import { effectsOnLoad, prints } from "./module-effects.js";
 
 /** A value that a module needs while it loads. */
 interface Need {
@@ -51,7 +51,55 @@ export function checkLoadOrder(job: Job, context: Context): void {
   const cycle = cycleThrough(after.modules, job.path);
   if (cycle.length > 1 && cycleThrough(before.modules, job.path).length < 2)
     job.context.draft.warn("import_cycle", `${listSome(cycle)} now import each other. No value is read too early.`);
-  checkEffects(job, after, [...graph.dependentsOf(ends)].filter(isStart));
+  const starts = [...graph.dependentsOf(ends)].filter(isStart);
+  checkEffects(job, after, starts);
+  checkCargoOrder(job, after, starts);
+}
+
+/** The moved initializers now run with the destination, and so may pass the code of other modules. */
+function checkCargoOrder(job: Job, after: State, starts: readonly string[]): void {
+  const { modules, source, cargo } = job;
+  const own = cargo.moved
+    .flatMap(({ node }) => eagerUsesOf(modules, source, node))
+    .filter(({ declared }) => declared?.module !== source || !cargo.names.has(declared.variable.name));
+  if (!prints(own) && !own.some(({ declared }) => declared && holdsState(declared.variable))) return;
+  const passed = new Map<ts.Node, Module>();
+  for (const start of starts) {
+    const [was, is] = [loadOrder(modules, start), loadOrder(after.modules, start)];
+    if (!is.includes(job.path)) continue;
+    // Where the code did not run at all, it now passes everything.
+    const ranAt = was.includes(source.path) ? was.indexOf(source.path) : was.length;
+    for (const module of modules.findAll(is.filter((path) => path !== source.path && was.includes(path)))) {
+      for (const statement of module.sourceFile.statements) {
+        const isEarlier =
+          module.path === job.path ? statement.pos < job.offset : is.indexOf(module.path) < is.indexOf(job.path);
+        if (isEarlier !== was.indexOf(module.path) < ranAt) passed.set(statement, module);
+      }
+    }
+  }
+  const places = [...passed]
+    .filter(([statement, module]) => interfere(own, eagerUsesOf(modules, module, statement)))
+    .map(([statement, module]) => ({
+      ...placeOf(module, statement),
+      reason: "would change places with the moved initializer",
+    }));
+  if (places.length === 0) return;
+  const remedy = "Choose another destination, or turn the value into a function.";
+  job.context.draft.object({
+    name: "E_UNSAFE_REFACTORING",
+    problem: "Top-level code would run in another order.",
+    remedy,
+    places,
+  });
+}
+
+function interfere(a: readonly EagerUse[], b: readonly EagerUse[]): boolean {
+  const changesWhatIsUsed = (writer: readonly EagerUse[], other: readonly EagerUse[]): boolean =>
+    writer.some(
+      ({ changes, declared }) =>
+        changes && declared && other.some((each) => each.declared?.variable === declared.variable),
+    );
+  return (prints(a) && prints(b)) || changesWhatIsUsed(a, b) || changesWhatIsUsed(b, a);
 }
 
 function checkEffects(job: Job, after: State, starts: readonly string[]): void {

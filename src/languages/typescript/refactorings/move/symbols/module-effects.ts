@@ -55,7 +55,7 @@ export function wouldLoseEffects(job: Job, user: Module, dropped: ResolvedRefere
   if (viaDestination.includes(target)) return false;
   const hasEffects = (path: string): boolean =>
     effectsOnLoad(modules, path).some((statement) => !cargo.moved.some((unit) => unit.statement === statement));
-  if (hasEffects(target)) return true;
+  if (hasEffects(target) || (target === source.path && preparesCargo(job))) return true;
   const others = user.references.filter(
     (each) => each !== dropped && mainTarget(each.targets) !== target && modules.loads(user, each),
   );
@@ -66,6 +66,17 @@ export function wouldLoseEffects(job: Job, user: Module, dropped: ResolvedRefere
     ...others.flatMap(({ targets }) => mainTarget(targets) ?? []),
   ]);
   return atStake.some((path) => !stillLoaded.has(path));
+}
+
+/** Whether code that stays fills in what moves, as `list.push(1)` does, and so must run for its users. */
+function preparesCargo({ modules, source, cargo }: Job): boolean {
+  return cargo.staying.some(({ node, names, statement }) => {
+    const isAction = names.length === 0 && !source.exports.some((each) => each.statement === statement);
+    return eagerUsesOf(modules, source, node).some(
+      ({ declared, changes }) =>
+        declared?.module === source && cargo.names.has(declared.variable.name) && (isAction || changes),
+    );
+  });
 }
 
 function hasEffect(modules: Modules, module: Module, statement: ts.Statement): boolean {
@@ -81,5 +92,5 @@ function hasEffect(modules: Modules, module: Module, statement: ts.Statement): b
     isModuleSyntax(statement) ||
     completedBy(statement) ||
     module.exports.some((each) => each.statement === statement);
-  return prints(uses) || uses.some((each) => isForeign(each) && (!isDeclaration || each.use.writes));
+  return prints(uses) || uses.some((each) => isForeign(each) && (!isDeclaration || each.changes));
 }

@@ -11,7 +11,7 @@ import { isCommonJs } from "../../../imports/module-format.js";
 import { dottedName } from "../../../imports/module-references.js";
 import { walk } from "../../../syntax/nodes.js";
 import { assignedExportIn, type Unit } from "./cargo.js";
-import { type EagerUse, eagerUsesOf } from "./eager-uses.js";
+import { type EagerUse, eagerUsesOf, holdsState } from "./eager-uses.js";
 import { type Job, placeOf } from "./job.js";
 import { prints } from "./module-effects.js";
 
@@ -81,6 +81,14 @@ export function checkSelfReferences({ source, cargo, path, context }: Job): void
       const isFile =
         /^(__filename|import\.meta\.(url|filename|main))$/.test(name) ||
         (source.isCommonJs && /^(module|exports)$/.test(name));
+      // A function that is called as `module.a()` reaches its neighbours through `this`.
+      const isNeighbour =
+        source.isCommonJs &&
+        ts.isPropertyAccessExpression(node) &&
+        node.expression.kind === ts.SyntaxKind.ThisKeyword &&
+        !ts.findAncestor(node, ts.isClassLikeDeclaration) &&
+        source.exports.some(({ exported }) => exported === node.name.text);
+      if (isNeighbour) places.push({ ...placeOf(source, node), reason: "this would no longer be the module" });
       if (!isBase && (isFolder ? !staysInFolder : isFile))
         places.push({ ...placeOf(source, node), reason: `${name} would mean ${path}` });
     });
@@ -155,26 +163,19 @@ interface Behaviour {
   certain: Effects;
 }
 
-function behaviourOf({ modules, source, cargo }: Job, unit: Unit, checker: Checker): Behaviour {
+function behaviourOf({ modules, source }: Job, unit: Unit, checker: Checker): Behaviour {
   const all = effectsOf(unit.node, checker);
   const uses = eagerUsesOf(modules, source, unit.node);
   const variables = (test: (each: EagerUse) => boolean): Effects["reads"] =>
-    new Set(
-      uses
-        .filter(test)
-        .flatMap(({ declared }) => (declared && isReassigned(declared.variable) ? [declared.variable] : [])),
-    );
+    new Set(uses.filter(test).flatMap(({ declared }) => declared?.variable ?? []));
   // Properties are known only by name, so they count where the code touches an object that others can see.
   const isShared = uses.some(
-    ({ declared }) =>
-      declared &&
-      !["function", "class", "enum"].includes(declared.variable.kind) &&
-      !(unit.names.includes(declared.variable.name) && cargo.names.has(declared.variable.name)),
+    ({ declared }) => declared && holdsState(declared.variable) && !unit.names.includes(declared.variable.name),
   );
   const certain: Effects = {
     ...all,
     reads: variables(({ use }) => use.reads),
-    writes: variables(({ use }) => use.writes),
+    writes: variables(({ changes, declared }) => changes && !unit.names.includes(declared?.variable.name ?? "")),
     ...(!isShared && { readsProperties: new Set(), writesProperties: new Set() }),
     outputs: prints(uses),
     runsUnknownCode: false,
@@ -188,7 +189,7 @@ function behaviourOf({ modules, source, cargo }: Job, unit: Unit, checker: Check
 function actsOnShared(statement: Behaviour, initializer: Behaviour): boolean {
   if (statement.unit.names.length > 0 || !statement.all.runsUnknownCode || statement.certain.outputs) return false;
   const objects = initializer.uses.flatMap(({ declared }) =>
-    declared && /^(const|let|var)$/.test(declared.variable.kind) ? [declared.variable] : [],
+    declared && holdsState(declared.variable) ? [declared.variable] : [],
   );
   return statement.uses.some(({ declared }) => declared && objects.includes(declared.variable));
 }

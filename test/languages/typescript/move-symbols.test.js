@@ -1,0 +1,138 @@
+import { expect, test } from "vitest";
+import { openSession } from "../../support/cases.js";
+import { rejectionOf, TS_PROJECT } from "../../support/workspace.js";
+
+const move = (symbol, destination = "b.ts", path = "a.ts") => ({ path, symbol, destination });
+const json = (value) => JSON.stringify(value);
+
+test.each([
+  [
+    "a header stays, and a comment goes",
+    { "a.ts": "// Copyright X\n\n// About f.\nexport function f() {} // end\n\nexport const g = () => f();\n" },
+    {
+      "a.ts": '// Copyright X\n\nimport { f } from "./b.js";\n\nexport const g = () => f();\n',
+      "b.ts": "// About f.\nexport function f() {} // end\n",
+    },
+  ],
+  [
+    "each file keeps its line ends and BOM, and a missing last one is no obstacle",
+    { "a.ts": "\uFEFFexport const g = 1;\r\nexport function f() {\r\n  return g;\r\n}", "b.ts": "export const h = 2;" },
+    {
+      "a.ts": "\uFEFFexport const g = 1;",
+      "b.ts": 'import { g } from "./a.js";\n\nexport const h = 2;\n\nexport function f() {\n  return g;\n}\n',
+    },
+  ],
+  [
+    "an empty destination",
+    { "a.ts": "export const g = 1;\nexport const f = () => g;\n", "b.ts": "" },
+    { "b.ts": 'import { g } from "./a.js";\n\nexport const f = () => g;\n' },
+  ],
+  [
+    "a destination that held only a re-export",
+    { "a.ts": "export const g = 1;\nexport const f = 2;\n", "b.ts": 'export { f } from "./a.js";\n' },
+    { "a.ts": "export const g = 1;\n", "b.ts": "export const f = 2;\n" },
+  ],
+  [
+    "a destination that is the barrel",
+    { "a.ts": "export const g = 1;\nexport const f = 2;\n", "b.ts": 'export * from "./a.js";\n' },
+    { "b.ts": 'export * from "./a.js";\n\nexport const f = 2;\n' },
+  ],
+  [
+    "a user's import joins the one that it has",
+    {
+      "a.ts": "export const f = 1;\n",
+      "b.ts": "export const h = 2;\n",
+      "c.ts": 'import { f } from "./a.js";\nimport { h } from "./b.js";\nexport default f + h;\n',
+    },
+    { "a.ts": "", "c.ts": 'import { f, h } from "./b.js";\nexport default f + h;\n' },
+  ],
+  [
+    "helpers that use each other go together, and an unused one stays",
+    {
+      "a.ts":
+        "const idle = 0;\nconst odd = (): 1 => even();\nconst even = (): 1 => odd();\nexport const f = () => odd;\n",
+    },
+    {
+      "a.ts": "const idle = 0;\n",
+      "b.ts": "const odd = (): 1 => even();\nconst even = (): 1 => odd();\nexport const f = () => odd;\n",
+    },
+  ],
+  [
+    "a type and a value of one name",
+    { "a.ts": "export const f = 1;\nexport const g = 2;\nexport type f = 1;\n", "i.ts": 'export * from "./a.js";\n' },
+    { "a.ts": "export const g = 2;\n", "i.ts": 'export * from "./a.js";\nexport { f } from "./b.js";\n' },
+  ],
+  [
+    "a named default",
+    { "a.ts": "export default class f {}\nexport const g = new f();\n", "c.ts": 'export { default } from "./a.js";\n' },
+    { "a.ts": 'import f from "./b.js";\n\nexport const g = new f();\n', "c.ts": 'export { default } from "./b.js";\n' },
+  ],
+  [
+    "a namespace of the destination is used",
+    {
+      "a.ts": "export const f = 1, g = 2;\n",
+      "b.ts": "export const h = 2;\n",
+      "c.ts": 'import * as a from "./a.js";\nimport * as b from "./b.js";\nexport default a.f + b.h;\n',
+    },
+    { "c.ts": 'import * as b from "./b.js";\nexport default b.f + b.h;\n' },
+  ],
+])("%s", async (_title, files, expected) => {
+  expect(await openSession({ ...TS_PROJECT, ...files }).refactor("move_plan", move("f"))).toMatchObject(expected);
+});
+
+test("an anonymous default export", async () => {
+  const { refactor } = openSession({ ...TS_PROJECT, "a.ts": "export const g = 1;\nexport default function () {}\n" });
+  expect((await refactor("move_plan", move("default")))["b.ts"]).toBe("export default function () {}\n");
+});
+
+test("a component takes its directive and the JSX factory along", async () => {
+  const { refactor } = openSession({
+    "tsconfig.json": json({ compilerOptions: { module: "preserve", jsx: "react", types: [] } }),
+    "react.ts": "export default { createElement: (..._: unknown[]) => 1 };\n",
+    "a.tsx": "'use client';\nimport React from './react';\nexport const g = 1;\nexport const F = () => <p />;\n",
+  });
+  const after = await refactor("move_plan", move("F", "b.tsx", "a.tsx"));
+  expect(after["b.tsx"]).toBe("'use client';\n\nimport React from './react';\n\nexport const F = () => <p />;\n");
+  expect(after["a.tsx"]).toBe("'use client';\nexport const g = 1;\n");
+});
+
+test("between workspace packages, names are used where there are any", async () => {
+  const config = json({ compilerOptions: { module: "preserve", types: [] } });
+  const { refactor } = openSession({
+    "package.json": json({ workspaces: ["*"] }),
+    "core/package.json": json({ name: "core", exports: { ".": "./index.ts", "./*": "./*.ts" } }),
+    "core/tsconfig.json": config,
+    "core/index.ts": 'export { one } from "./one";\n',
+    "core/one.ts": "export const one = 1;\n",
+    "app/package.json": json({ name: "app", dependencies: { core: "*" } }),
+    "app/tsconfig.json": config,
+    "app/a.ts": 'import { one } from "core";\nexport const f = () => one;\nexport const g = () => f();\n',
+  });
+  expect(await refactor("move_plan", move("f", "core/f.ts", "app/a.ts"))).toMatchObject({
+    "app/a.ts": 'import { f } from "core/f";\nexport const g = () => f();\n',
+    "core/f.ts": 'import { one } from ".";\n\nexport const f = () => one;\n',
+  });
+});
+
+test("a mock of the source gets a warning", async () => {
+  const { call } = openSession({ "a.mjs": "export const f = 1;\n", "a.test.mjs": 'vi.mock("./a.mjs");\n' });
+  const plan = await call("move_plan", move("f", "b.mjs", "a.mjs"));
+  expect(plan.warnings).toMatchObject([{ code: "mock_not_moved", path: "a.test.mjs", line: 1 }]);
+});
+
+test.each([
+  [move("C.m"), "E_UNSAFE_REFACTORING", "not a top-level declaration"],
+  [move("here"), "E_UNSAFE_REFACTORING", "import.meta.url would mean b.ts"],
+  [move("taken"), "E_NAME_CONFLICT", "b.ts:1:14 taken is already declared here"],
+  [move("C", "b.cjs"), "E_UNSAFE_REFACTORING", "CommonJS"],
+  [move("C", "b.py"), "E_INVALID_ARGUMENT", "not a TypeScript file"],
+  [move("C", "a.ts"), "E_INVALID_ARGUMENT", "where it is declared"],
+  [{ ...move("C"), kind: "to_module" }, "E_ALREADY_EXISTS", "b.ts already exists"],
+])("%j is refused", async (args, name, text) => {
+  const { call } = openSession({
+    ...TS_PROJECT,
+    "a.ts": "export class C { m() {} }\nexport const here = () => import.meta.url;\nexport const taken = 1;\n",
+    "b.ts": "export const taken = 2;\n",
+  });
+  expect(await rejectionOf(call("move_plan", args))).toMatchObject({ name, message: expect.stringContaining(text) });
+});

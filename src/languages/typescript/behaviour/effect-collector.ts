@@ -39,7 +39,8 @@ export class EffectCollector {
     const { effects } = this;
     if (isTypeOnly(node)) return false;
     if (ts.isFunctionLikeDeclaration(node) || isInstanceField(node)) {
-      effects.allocates = true;
+      // Nobody keeps a function that is only called on the spot.
+      effects.allocates ||= !this.entered.has(node);
       for (const part of childrenOf(node).filter(isEvaluatedOutside)) this.add(part);
       return false;
     }

@@ -89,6 +89,8 @@ export interface DeclarationFacts {
   isPublic: boolean;
   /** It takes its documentation from what it overrides. */
   inheritsDoc: boolean;
+  /** It has several signatures, and `doc` may be about any of them. */
+  isOverloaded?: boolean;
   doc: Span | undefined;
 }
 
@@ -132,6 +134,8 @@ export interface UnusedCode extends FileSpan {
   isFile?: boolean;
   /** Code outside the workspace could name it. */
   isExported?: boolean;
+  /** Whether cleaning its file would remove something that is exported. */
+  hasDeadExportsBeside?: boolean;
   /** The least that has to be cleaned for it to go, since other dead code may use it. Undefined where no plan removes it. */
   goesWith: "itself" | "imports" | "file" | "workspace" | undefined;
   /** Why it may be in use all the same. */

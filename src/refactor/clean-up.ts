@@ -1,5 +1,5 @@
 import picomatch from "picomatch";
-import type { DraftContext } from "../languages/language.js";
+import type { Context, DraftContext } from "../languages/language.js";
 import { capabilityFor, languagesPresent, optionalCapability, sourceFilesOf } from "../languages/lookup.js";
 import { matchEntryPoints } from "../model/entry-points.js";
 import { MortiseError } from "../workspace/errors.js";
@@ -63,7 +63,7 @@ export function portableEntryPoint(snapshot: Snapshot, given: string): string {
 }
 
 /** A misspelt entry point would make live code look dead, so each must match a file. */
-function entryPointsOf({ snapshot, workspace }: DraftContext, given: readonly string[] = []): string[] {
+export function entryPointsOf({ snapshot, workspace }: Context, given: readonly string[] = []): string[] {
   const patterns = (given.length > 0 ? given : workspace.config.entry_points).map((each) =>
     portableEntryPoint(snapshot, each),
   );

@@ -19,7 +19,7 @@ export interface Scan<Result> {
 export async function scanSources<Result>(
   context: Context,
   files: readonly string[],
-  capability: "outline" | "importedModules",
+  capability: "outline" | "importedModules" | "facts",
   read: (path: string, language: Language) => Promise<Result>,
 ): Promise<Scan<Result>> {
   const results = new Map<string, Result>();

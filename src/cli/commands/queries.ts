@@ -10,4 +10,9 @@ export const queryCommands: CommandEntry[] = [
   query("refs", "list a symbol's references or definitions"),
   query("calls", "list a function's callers or callees"),
   query("diagnostics", "list errors and warnings"),
+  {
+    name: "analyze",
+    summary: "find complex, dead, tangled or untested code",
+    load: async () => (await import("./analyze.js")).defineAnalyze,
+  },
 ];

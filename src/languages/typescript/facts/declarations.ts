@@ -18,6 +18,7 @@ export function declarationFactsOf(sourceFile: ts.SourceFile, symbols: FileSymbo
       symbol,
       isPublic: isInPublic && isPublic(symbol, node, name),
       inheritsDoc: hasModifier(node, SyntaxKind.OverrideKeyword),
+      isOverloaded: ts.isFunctionLike(node) && symbol.span.start < node.getStart(),
       doc: docOf(node, symbol.span),
     });
   }

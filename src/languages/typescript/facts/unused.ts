@@ -98,16 +98,29 @@ async function unreached(context: Context, { files, entryPoints }: CleanUpReques
   const { dead, kept, graph } = await findDeadCode(context, { files: layoutOf(context).sources, entryPoints });
   const wanted = new Set(files);
   const users = usersIn(graph);
+  const isVisible = (unit: Unit): boolean =>
+    unit.kind === "file" || [...(graph.files.get(unit.path)?.units.exports.values() ?? [])].flat().includes(unit);
+  const withDeadExports = new Set(dead.filter(isVisible).map(({ path }) => path));
   const describe = (unit: Unit, doubt?: string): UnusedCode[] => {
     const { kind: unitKind, path, node, name } = unit;
     const kind = BY_REACH[unitKind];
     const units = graph.files.get(path)?.units;
     if (!kind || !units || !wanted.has(path)) return [];
     const isFile = unitKind === "file";
-    const isExported = isFile || [...units.exports.values()].some((givers) => givers.includes(unit));
+    const isExported = isVisible(unit);
     const goesWith = doubt === undefined ? reachOfUsers(unit, users) : undefined;
     const span = isFile ? { start: 0, end: 0 } : spanOf(node);
-    const own: UnusedCode = { kind, path, ...span, name, isFile, isExported, goesWith, doubt };
+    const own: UnusedCode = {
+      kind,
+      path,
+      ...span,
+      name,
+      isFile,
+      isExported,
+      hasDeadExportsBeside: withDeadExports.has(path),
+      goesWith,
+      doubt,
+    };
     if (!isFile || doubt !== undefined) return [own];
     // What a dead file declares is dead, and whoever asks about symbols wants its names.
     const inside = units.all

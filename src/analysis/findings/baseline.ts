@@ -1,0 +1,59 @@
+import { spawnSync } from "node:child_process";
+import type { Context } from "../../languages/language.js";
+import { MortiseError } from "../../workspace/errors.js";
+import { FileContent } from "../../workspace/file-content.js";
+import { isProtected } from "../../workspace/paths.js";
+import { SnapshotEditor } from "../../workspace/snapshot-editor.js";
+import type { Baseline } from "./analyze.js";
+
+const REGULAR_FILE = /^100/;
+
+/** The workspace as it was where HEAD left `ref`. It is held in memory: nothing is checked out. */
+export function baselineAt(context: Context, ref: string): Baseline {
+  const { snapshot, workspace } = context;
+  const git = (args: readonly string[], input = ""): Buffer => runGit(snapshot.root, ref, args, input);
+  const commit = git(["rev-parse", "--verify", "--end-of-options", `${ref}^{commit}`])
+    .toString()
+    .trim();
+  const base = git(["merge-base", commit, "HEAD"]).toString().trim();
+  const fields = git(["diff", "--raw", "-z", "--no-abbrev", "--relative", "--find-renames", base, "--"])
+    .toString()
+    .split("\0");
+
+  const added = git(["ls-files", "-z", "--others", "--exclude-standard"]).toString().split("\0");
+  const earlier: { path: string; blob: string }[] = [];
+  const moves = new Map<string, string>();
+  for (let index = 0; index < fields.length - 1; ) {
+    const [mode = "", , blob = "", , status = ""] = (fields[index++] ?? "").slice(1).split(" ");
+    const path = fields[index++] ?? "";
+    const now = status.startsWith("R") ? (fields[index++] ?? "") : path;
+    if (now !== path) moves.set(path, now);
+    if (now !== path || status === "A") added.push(now);
+    const isIgnored = status !== "D" && !snapshot.isListed(now);
+    if (REGULAR_FILE.test(mode) && !isIgnored && !isProtected(path)) earlier.push({ path, blob });
+  }
+
+  const editor = new SnapshotEditor(snapshot);
+  for (const path of new Set(added)) if (snapshot.isListed(path)) editor.remove(path);
+  const blobs = git(["cat-file", "--batch"], earlier.map(({ blob }) => `${blob}\n`).join(""));
+  let at = 0;
+  for (const { path } of earlier) {
+    const start = blobs.indexOf("\n", at) + 1;
+    const size = Number(blobs.toString("latin1", at, start).split(" ")[2]);
+    at = start + size + 1;
+    if (size <= workspace.config.limits.max_file_bytes)
+      editor.write(path, new FileContent(blobs.subarray(start, start + size)));
+  }
+  return { context: { ...context, snapshot: editor.current }, moves };
+}
+
+function runGit(cwd: string, ref: string, args: readonly string[], input: string): Buffer {
+  const { status, stdout, stderr, error } = spawnSync("git", args, { cwd, input, maxBuffer: Number.POSITIVE_INFINITY });
+  if (status === 0) return stdout;
+  const reason = error?.message ?? (stderr.toString().trim().split("\n")[0] || "it shares no history with HEAD");
+  throw new MortiseError(
+    "E_NOT_FOUND",
+    `git could not compare the tree with ${ref} (${reason}). Name a commit of this repository; a shallow clone must fetch its history first.`,
+    { ref },
+  );
+}

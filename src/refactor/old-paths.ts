@@ -1,11 +1,12 @@
 import type { DraftContext } from "../languages/language.js";
 import { searchableFiles, warnOfLeftovers } from "../languages/leftovers.js";
-import { languagesPresent, optionalCapability } from "../languages/lookup.js";
+import { languageOf, languagesPresent, optionalCapability } from "../languages/lookup.js";
 import { isRelative, movedPath, relativePath } from "../languages/relative-paths.js";
 import type { Move, Place } from "../plan/change-set.js";
 import { ancestorsOf, baseName, extensionOf, joinPaths, parentOf } from "../workspace/paths.js";
 
 const PATH_CHARACTERS = /[\p{ID_Continue}$@~./\\-]*/uy;
+const QUOTED_PATH = /(?<=["'(])[\w@./-]{1,200}\.\w+(?=["')?#])/g;
 const LONGEST_PATH = 300;
 
 /** Warns of the mentions of a moved path that no language mended. A word that is merely its name does not count. */
@@ -14,6 +15,7 @@ export async function warnOfOldPaths(context: DraftContext): Promise<void> {
   for (const language of languagesPresent(context))
     outputs.push(...((await (await optionalCapability(language, "outputDirectories"))?.(context)) ?? []));
   const files = searchableFiles(context.snapshot, outputs);
+  warnOfOwnPaths(context, files);
   for (const move of context.draft.changes.moves) {
     const isFile = context.snapshot.isFile(move.from);
     const stems = isFile ? { from: withoutExtension(move.from), to: withoutExtension(move.to) } : move;
@@ -23,6 +25,26 @@ export async function warnOfOldPaths(context: DraftContext): Promise<void> {
       files,
       classify: (place) => isOldPath(context, place, stems, isFile) && "a path",
     });
+  }
+}
+
+/** Style sheets, pages and configs are not mended, so the relative paths in one that moves need a look. */
+function warnOfOwnPaths({ workspace, snapshot, draft }: DraftContext, files: readonly string[]): void {
+  for (const path of files.filter((file) => draft.changes.pathAfter(file) !== file && !languageOf(workspace, file))) {
+    const folder = parentOf(movedPath(draft.changes, path));
+    const edited = draft.changes.editedSpans(path);
+    for (const { 0: written, index } of snapshot.tryDocument(path)?.text.matchAll(QUOTED_PATH) ?? []) {
+      const place = joinPaths(parentOf(path), written);
+      const target = movedPath(draft.changes, place);
+      const isSound =
+        joinPaths(folder, written) === target || edited.some(({ start, end }) => start <= index && index < end);
+      if (isSound || place.startsWith("..") || !snapshot.isFile(place)) continue;
+      draft.warn(
+        "leftover_mention",
+        `${written} would no longer lead to ${target}. Write ${relativePath(folder, target)}.`,
+        { path, offset: index },
+      );
+    }
   }
 }
 

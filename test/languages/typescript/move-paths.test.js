@@ -162,6 +162,12 @@ test("a path that names a nearer file of the same name is no leftover", async ()
   expect(plan.warnings.map(({ path }) => path)).toEqual(["a/build.yml"]);
 });
 
+test("the paths in a moved style sheet are warnings", async () => {
+  const { call } = openSession({ "a.css": '.a { background: url("i.png"); }\n', "i.png": "" });
+  const { warnings } = await call("move_plan", file("a.css", "styles/"));
+  expect(warnings).toMatchObject([{ path: "a.css", message: expect.stringContaining("../i.png") }]);
+});
+
 test("a symbolic link that the move breaks is named", async () => {
   const { call } = openSession({ LICENSE: "", "lib/a.js": A, "lib/LICENSE": { link: "../LICENSE" } });
   expect((await call("move_plan", directory("lib", "core"))).warnings).toEqual([]);

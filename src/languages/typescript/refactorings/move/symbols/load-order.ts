@@ -30,9 +30,10 @@ export function checkLoadOrder(job: Job, context: Context): void {
   const before = { context: job.context, modules: job.modules };
   const after = { context, modules: new Modules(context) };
   const { graph } = viewOf(job.context);
+  // A destination that nothing imports and that does nothing is a spare file, and no program.
+  const isSpare = (path: string): boolean => path === job.path && effectsOnLoad(job.modules, path).length === 0;
   const isStart = (path: string): boolean =>
-    job.context.snapshot.isFile(path) &&
-    (graph.importersOf(path).length === 0 || entryKindOf(job.modules.layout, path) === "named");
+    entryKindOf(job.modules.layout, path) === "named" || (graph.importersOf(path).length === 0 && !isSpare(path));
   const ends = [job.source.path, job.path];
 
   const early = ends.flatMap((path) => earlyNeeds(after, path, isStart));
@@ -50,7 +51,10 @@ export function checkLoadOrder(job: Job, context: Context): void {
   }
   const cycle = cycleThrough(after.modules, job.path);
   if (cycle.length > 1 && cycleThrough(before.modules, job.path).length < 2)
-    job.context.draft.warn("import_cycle", `${listSome(cycle)} now import each other. No value is read too early.`);
+    job.context.draft.warn(
+      "import_cycle",
+      `${listSome(cycle)} now import each other. In the order in which they are loaded today, no value is read too early.`,
+    );
   const starts = [...graph.dependentsOf(ends)].filter(isStart);
   checkEffects(job, after, starts);
   checkCargoOrder(job, after, starts);
@@ -164,22 +168,7 @@ function earlyNeeds({ context, modules }: State, path: string, isStart: (path: s
     .findAll(cycle)
     .flatMap((module) => needsOf(modules, module))
     .filter(({ home }) => cycle.includes(home));
-  const isEntered = (member: string): boolean =>
-    isStart(member) ||
-    modules
-      .findAll(
-        viewOf(context)
-          .graph.importersOf(member)
-          .filter((importer) => !cycle.includes(importer)),
-      )
-      .some((importer) =>
-        importer.references.some(
-          (each) =>
-            each.targets.includes(member) &&
-            (each.kind === "dynamic-import" || each.kind === "require" || modules.loads(importer, each)),
-        ),
-      );
-  const entries = needs.length > 0 && cycle.length > 1 ? cycle.filter(isEntered) : [];
+  const entries = needs.length > 0 && cycle.length > 1 ? entriesOf({ context, modules }, cycle, isStart) : [];
   const early = (entries.length > 0 ? entries : [path]).flatMap((entry) => {
     const order = loadOrder(modules, entry);
     return needs.filter(({ module, statement, home, offset }) =>
@@ -187,6 +176,33 @@ function earlyNeeds({ context, modules }: State, path: string, isStart: (path: s
     );
   });
   return [...new Set(early)];
+}
+
+/** The members of a cycle that are loaded first, by some program, package entry or lazy import. */
+function entriesOf(
+  { context, modules }: State,
+  cycle: readonly string[],
+  isStart: (path: string) => boolean,
+): string[] {
+  const { graph } = viewOf(context);
+  const above = new Set(cycle);
+  const entries = new Set<string>();
+  for (const path of above) {
+    const uses = modules
+      .findAll(graph.importersOf(path))
+      .flatMap((importer) =>
+        importer.references
+          .filter(({ targets }) => targets.includes(path))
+          .map((reference) => ({ importer, reference })),
+      );
+    const loading = uses.filter(({ importer, reference }) => modules.loads(importer, reference));
+    for (const { importer } of loading) above.add(importer.path);
+    const isLazy = uses.some((use) => ts.isCallOrNewExpression(use.reference.node) && !loading.includes(use));
+    if (!isLazy && loading.length > 0 && !isStart(path) && entryKindOf(modules.layout, path) === undefined) continue;
+    // The member that begins first ends last.
+    entries.add(loadOrder(modules, path).findLast((each) => cycle.includes(each)) ?? path);
+  }
+  return [...entries];
 }
 
 function needsOf(modules: Modules, module: Module): Need[] {

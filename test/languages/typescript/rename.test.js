@@ -80,6 +80,11 @@ describe("renames", () => {
       "I.x",
       'interface I { «x»: 1 }\nconst get = <T, K extends keyof T>(t: T, k: K) => t[k];\nconst k: keyof I = "«x»";\nget({} as I, "«x»");\nconsole.log("x");',
     ],
+    [
+      "a key in a union that must be keys",
+      "I.x",
+      'interface I { «x»: 1; y: 2 }\ntype Only<K extends keyof I> = K;\ntype A = Only<"y" | "«x»">;\nconst is = (k: keyof I) => k === "«x»";',
+    ],
     ["an in test", "A.x", 'interface A { «x»: 1 }\nconst f = (v: A | { y: 2 }) => ("«x»" in v ? v.«x» : v.y);'],
     [
       "one member of a union",

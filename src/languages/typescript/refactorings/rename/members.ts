@@ -3,6 +3,7 @@ import type { Citation } from "../../../../plan/draft.js";
 import { replay } from "../../../../plan/replay.js";
 import { findMentions } from "../../../../workspace/mentions.js";
 import type { DraftContext } from "../../../language.js";
+import type { Problem } from "../../../verifier.js";
 import { findMeetings } from "../../bindings/flows.js";
 import type { Occurrence } from "../../bindings/occurrences.js";
 import { occurrencesOf, type References } from "../../bindings/references.js";
@@ -117,27 +118,21 @@ export async function followKeyStrings(
     (await verifier.diagnose(trial, files)).problems,
   ];
 
-  const refused = strings.filter(({ path, start, node }) => {
-    const offset = changes.placesAfter({ path, offset: start })[0]?.offset ?? -1;
-    // An error about a declaration or a property is reported at its name, ahead of the string.
-    const lead =
-      start - (nameChildOf(node.parent) ?? (ts.isJsxExpression(node.parent) ? node.parent.parent : node)).getStart();
-    const holds = (problems: typeof before, at: number): boolean =>
-      problems.some(
-        (problem) =>
-          problem.path === path &&
-          (problem.start === at - 1 || problem.start === at - lead || comparesAt(problem, at, node)),
-      );
-    return holds(after, offset) && !holds(before, start);
+  const refused = strings.filter(({ path, node }) => {
+    const starts = blamedStarts(node);
+    const shifted = starts.flatMap((offset) => changes.placesAfter({ path, offset }).map((place) => place.offset));
+    const isBlamed = (problems: readonly Problem[], offsets: readonly number[]): boolean =>
+      problems.some((problem) => problem.path === path && offsets.includes(problem.start));
+    return isBlamed(after, shifted) && !isBlamed(before, starts);
   });
   for (const occurrence of refused) changes.replace(occurrence, newName);
 }
 
-/** "This comparison appears to be unintentional" spans both operands. */
-function comparesAt(
-  { code, start, end }: { code: string; start: number; end: number },
-  offset: number,
-  node: ts.Node,
-): boolean {
-  return code === "TS2367" && ts.isBinaryExpression(node.parent) && start <= offset && offset < end;
+/** Where the compiler may report a string that does not fit: at the string, or at what it is a part of. */
+function blamedStarts(literal: ts.Node): number[] {
+  const { parent } = literal;
+  let whole: ts.Node | undefined = nameChildOf(ts.isJsxExpression(parent) ? parent.parent : parent);
+  if (ts.isBinaryExpression(parent)) whole = parent;
+  if (ts.isLiteralTypeNode(parent)) whole = ts.findAncestor(parent, (node) => !ts.isUnionTypeNode(node.parent));
+  return [literal.getStart(), ...(whole ? [whole.getStart()] : [])];
 }

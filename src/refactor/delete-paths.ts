@@ -62,7 +62,7 @@ function resolveDeleted({ snapshot }: DraftContext, kind: "file" | "directory", 
 }
 
 /** Nobody has reviewed what git ignores, and git cannot bring it back. */
-function objectToUnlisted({ snapshot, draft }: DraftContext, directory: string): void {
+export function objectToUnlisted({ snapshot, draft }: DraftContext, directory: string): void {
   const { disk } = snapshot;
   const isEmptyFolder = (entry: string): boolean => {
     const origin = snapshot.originOf(entry) ?? entry;

@@ -1,10 +1,9 @@
 import os from "node:os";
-import { diffArrays } from "diff";
 import { runShellCommand } from "../apply/shell-command.js";
 import type { Context } from "../languages/language.js";
 import { ChangeSet } from "../plan/change-set.js";
-import { replay, type Splice } from "../plan/replay.js";
-import { wordsOf } from "../review/words.js";
+import { replay } from "../plan/replay.js";
+import { rewriteFile } from "../plan/rewrite.js";
 import { extensionOf } from "../workspace/paths.js";
 import type { Snapshot } from "../workspace/snapshot.js";
 import { count } from "../workspace/wording.js";
@@ -12,7 +11,6 @@ import type { Chain } from "./chain.js";
 
 const DEFAULT_TIMEOUT_SECONDS = 30;
 const MAX_PARALLEL_RUNS = 8;
-const MAX_CHANGED_WORDS = 4000;
 
 /** The path reaches the command through the environment, so that no file name is ever read as shell syntax. */
 const PATH_VARIABLE = "MORTISE_FORMAT_PATH";
@@ -50,8 +48,7 @@ export async function formatStep(context: Context, chain: Chain, before: Snapsho
       const message = `This file is not formatted: the formatter ${outcome.failure}. Check "formatter" in the config.`;
       chain.warnings.push({ code: "formatter_failed", message, path });
     } else if (outcome) {
-      for (const { text, ...span } of splicesOf(after.text(path), outcome.text))
-        changes.replaceVerbatim({ path, ...span }, text);
+      rewriteFile(changes, path, outcome.text);
     }
   }
   const edit = changes.toWorkspaceEdit();
@@ -119,22 +116,4 @@ class Formatter {
     const text = Buffer.concat(chunks).toString();
     return text.trim() === "" && input.trim() !== "" ? { failure: "printed nothing" } : { text };
   }
-}
-
-/** Word by word, so that an error which was already there keeps its place and is not taken for a new one. */
-function splicesOf(before: string, after: string): Splice[] {
-  const changes = diffArrays(wordsOf(before), wordsOf(after), { maxEditLength: MAX_CHANGED_WORDS });
-  if (!changes) return [{ start: 0, end: before.length, text: after }];
-  const splices: Splice[] = [];
-  let offset = 0;
-  for (const { added, removed, value } of changes) {
-    const text = value.join("");
-    const end = added ? offset : offset + text.length;
-    if (added || removed) {
-      const earlier = splices.at(-1)?.end === offset ? splices.pop() : undefined;
-      splices.push({ start: earlier?.start ?? offset, end, text: (earlier?.text ?? "") + (added ? text : "") });
-    }
-    offset = end;
-  }
-  return splices;
 }

@@ -1,4 +1,5 @@
 import type { Context, DraftContext } from "../languages/language.js";
+import type { Stage } from "../languages/package-system.js";
 import type { Problem } from "../languages/verifier.js";
 import { type Citation, Draft, type Objection } from "../plan/draft.js";
 import { citePlaces, refusal } from "../plan/refusal.js";
@@ -15,8 +16,10 @@ import { checkBindings, checkErrors, type ErrorReport } from "./verify.js";
 /** One step to plan. */
 export interface StepRequest {
   force: boolean;
+  /** Keeps the config's formatter off, for a caller who gave the exact text. */
+  isVerbatim?: boolean;
   /** Fills in the draft, on the state that the earlier steps left. Returns the step as the plan records it. */
-  draft(context: DraftContext): Promise<{ type: PlanType; step: PlanStep }>;
+  draft(context: DraftContext): Promise<{ type: PlanType; step: PlanStep; stages?: readonly Stage[] }>;
   /** Says in an error which of several steps it came from. */
   explain?(error: MortiseError): MortiseError;
 }
@@ -25,15 +28,13 @@ export interface PlanOptions {
   verify: boolean;
   /** A plan whose result the steps start from. */
   base?: Plan | undefined;
-  /** False keeps the config's formatter off, for a caller who gave the exact text. */
-  format?: boolean;
 }
 
 /** Draft, verify, seal, store: the path of every mutating tool. `context.snapshot` is the disk. */
 export async function makePlan(
   context: Context,
   requests: readonly StepRequest[],
-  { verify, base, format = true }: PlanOptions,
+  { verify, base }: PlanOptions,
 ): Promise<Plan> {
   const chain = base ? chainFrom(context.snapshot, base) : emptyChain(context.snapshot);
   let last: Draft | undefined;
@@ -42,7 +43,7 @@ export async function makePlan(
     const before = chain.snapshot;
     last = await explained(request, () => addStep(context, chain, request, verify));
     // After each step, so that a step sees the same text whether it came with the others or by base_plan_id.
-    if (format && context.workspace.config.formatter)
+    if (!request.isVerbatim && context.workspace.config.formatter)
       await (await import("./format.js")).formatStep(context, chain, before);
   }
 
@@ -67,31 +68,47 @@ async function explained<T>(request: StepRequest, work: () => Promise<T>): Promi
   }
 }
 
-async function addStep(context: Context, chain: Chain, request: StepRequest, verify: boolean): Promise<Draft> {
-  const before = { ...context, snapshot: chain.snapshot };
-  const draft = new Draft(before.snapshot);
-  const { type, step } = await request.draft({ ...before, draft });
-  for (const objection of draft.objections) overrule(chain, objection, "preconditions", request.force);
-
-  const edit = draft.changes.toWorkspaceEdit();
-  const after = { ...context, snapshot: replay(before.snapshot, [edit]) };
-  checkTouchedPaths(after.snapshot, context.workspace.config.limits.max_plan_files);
-  if (verify) {
-    const { places, unchecked } = await checkBindings({ before, after }, draft);
-    if (places.length > 0) overrule(chain, nameConflict(places), "bindings", request.force);
-    chain.unchecked.push(...unchecked);
+/** Returns the step's draft, unless it has several. */
+async function addStep(
+  context: Context,
+  chain: Chain,
+  request: StepRequest,
+  verify: boolean,
+): Promise<Draft | undefined> {
+  const draft = new Draft(chain.snapshot);
+  const { type, step, stages = [] } = await request.draft({ ...context, snapshot: chain.snapshot, draft });
+  await addDraft(context, chain, draft, request.force, verify);
+  for (const stage of stages) {
+    await context.task.checkpoint();
+    const next = new Draft(chain.snapshot);
+    await stage({ ...context, snapshot: chain.snapshot, draft: next });
+    await addDraft(context, chain, next, request.force, verify);
   }
-
-  chain.snapshot = after.snapshot;
   chain.type = type;
   chain.metadata = draft.metadata;
   chain.actions.push(draft.action);
   chain.steps.push(step);
+  return stages.length === 0 ? draft : undefined;
+}
+
+async function addDraft(context: Context, chain: Chain, draft: Draft, force: boolean, verify: boolean): Promise<void> {
+  for (const objection of draft.objections) overrule(chain, objection, "preconditions", force);
+
+  const edit = draft.changes.toWorkspaceEdit();
+  const before = { ...context, snapshot: chain.snapshot };
+  const after = { ...context, snapshot: replay(before.snapshot, [edit]) };
+  checkTouchedPaths(after.snapshot, context.workspace.config.limits.max_plan_files);
+  if (verify) {
+    const { places, unchecked } = await checkBindings({ before, after }, draft);
+    if (places.length > 0) overrule(chain, nameConflict(places), "bindings", force);
+    chain.unchecked.push(...unchecked);
+  }
+
+  chain.snapshot = after.snapshot;
   if (edit.documentChanges.length > 0) chain.edits.push(edit);
   chain.guards.push(...draft.guards);
   chain.warnings = chain.warnings.concat(draft.warnings);
   chain.unchecked.push(...draft.unchecked);
-  return draft;
 }
 
 /** One step knows what it can affect. What several do together is not known, so all dependents are checked. */

@@ -1,4 +1,5 @@
 import { diffArrays } from "diff";
+import { wordsOf } from "../plan/rewrite.js";
 import { type DiffLine, type Hunk, withoutLineEnd } from "./hunks.js";
 
 /** Past these, the two sides have too little in common for highlights to help. */
@@ -21,11 +22,6 @@ interface Replacement {
 export function segmentsOf(hunk: Hunk): Segment[][] {
   const compared = new Map(replacementsOf(hunk).flatMap(compareWords));
   return hunk.map((line) => compared.get(line) ?? [{ text: withoutLineEnd(line.text), changed: false }]);
-}
-
-/** Names, runs of blanks, line ends and single marks. Joined, they are the text again. */
-export function wordsOf(text: string): string[] {
-  return text.match(/[\p{ID_Continue}$]+|[ \t]+|\r\n|./gsu) ?? [];
 }
 
 /** As many lines out as in are compared one by one. Otherwise lines were split or joined, so the block is one. */

@@ -42,7 +42,7 @@ export interface Tool<
   /** Flat arguments, without `root`, which the front ends take. */
   input: Input;
   run(args: z.output<Input>, context: ToolContext): Promise<Result>;
-  /** Present on tools that only plan, which is what lets a recipe or a stored plan name them as a step. */
+  /** Lets a recipe or a stored plan name the tool as a step. A step is only planned, even where the tool writes. */
   toStep?(args: z.output<Input>): StepRequest;
   mcp?: McpHints<Input, Result>;
 }

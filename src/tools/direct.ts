@@ -16,7 +16,7 @@ export const writeArguments = { dry_run: z.boolean().default(false), ...safetyAr
 export interface WriteOptions extends z.output<z.ZodObject<typeof writeArguments>> {
   /** False only plans. */
   apply?: boolean;
-  /** For raw writes: the text is not formatted, and new errors become warnings that do not stop the write. */
+  /** For raw writes: new errors become warnings that do not stop the write. */
   despiteErrors?: boolean;
 }
 
@@ -36,7 +36,7 @@ export async function planAndApply(
   steps: readonly StepRequest[],
   { dry_run, verify, force, apply = true, despiteErrors = false }: WriteOptions,
 ): Promise<{ plan: Plan; result: WriteResult }> {
-  const plan = await makePlan(context, steps, { verify, format: !despiteErrors });
+  const plan = await makePlan(context, steps, { verify });
   const options = { dryRun: dry_run, force: force || despiteErrors, allowCommands: context.policy.allowCommands };
   const outcome = apply ? await applyPlan(context, plan, options) : undefined;
   const tolerated = despiteErrors ? plan.verification.new_errors : [];

@@ -24,9 +24,10 @@ const TOOLS = {
 } satisfies Record<string, () => Promise<Tool>>;
 
 /** Areas that export several tools. A name that is not above is looked for in each of these in turn. */
-const AREAS = [async () => (await import("./navigation/index.js")).navigationTools] satisfies (() => Promise<
-  readonly Tool[]
->)[];
+const AREAS = [
+  async () => (await import("./navigation/index.js")).navigationTools,
+  async () => (await import("./files/index.js")).fileTools,
+] satisfies (() => Promise<readonly Tool[]>)[];
 
 export type RegisteredTool =
   Awaited<ReturnType<(typeof TOOLS)[keyof typeof TOOLS]>> | Awaited<ReturnType<(typeof AREAS)[number]>>[number];

@@ -13,7 +13,7 @@ export interface ForeignStep {
   line?: number;
 }
 
-/** Plans steps as one plan. Only tools that do nothing but plan are accepted, and an error names its step. */
+/** Plans steps as one plan. Only tools that can plan without acting are accepted, and an error names its step. */
 export async function planSteps(
   context: Context,
   steps: readonly ForeignStep[],
@@ -48,9 +48,9 @@ async function toRequest(step: ForeignStep, refusal: ErrorName): Promise<StepReq
     throw new MortiseError(refusal, `${tool.name} cannot be a step: steps are only ever planned. Use a *_plan tool.`);
   }
   const { args } = parseArguments(callable, step.args);
-  if (args.base_plan_id !== undefined || args.verify === false) {
+  if (args.base_plan_id !== undefined || args.verify === false || args.dry_run === true) {
     const reason = "each step builds on the one before, and they are verified together";
-    throw new MortiseError(refusal, `A step takes neither base_plan_id nor verify: ${reason}. Leave it out.`);
+    throw new MortiseError(refusal, `A step takes none of base_plan_id, verify and dry_run: ${reason}. Leave it out.`);
   }
   return tool.toStep(args);
 }

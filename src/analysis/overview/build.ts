@@ -1,10 +1,10 @@
-import picomatch from "picomatch";
 import type { Context } from "../../languages/language.js";
 import { optionalCapability } from "../../languages/lookup.js";
 import { kebabKind, SYMBOL_KINDS } from "../../model/declaration.js";
 import type { FileSymbol } from "../../model/file-symbols.js";
-import { MortiseError, messageOf } from "../../workspace/errors.js";
-import { baseName, isWithin, parentOf, relativeToRoot } from "../../workspace/paths.js";
+import { MortiseError } from "../../workspace/errors.js";
+import { matcherFor } from "../../workspace/globs.js";
+import { baseName, isWithin, parentOf } from "../../workspace/paths.js";
 import type { Snapshot } from "../../workspace/snapshot.js";
 import type { TextFile } from "../../workspace/text-file.js";
 import { compareText } from "../../workspace/wording.js";
@@ -64,33 +64,6 @@ function selectFiles(snapshot: Snapshot, { within, filter }: OverviewRequest): s
   return snapshot
     .files()
     .filter((path) => isWithin(path, within) && !BUILD_OUTPUT.test(path.slice(within.length)) && matches(path));
-}
-
-/** As in .gitignore, a pattern without a slash matches at any depth, and a folder stands for all that is in it. */
-function matcherFor(root: string, filter: string): (path: string) => boolean {
-  const given = filter.replaceAll("\\", "/");
-  const pattern = (given.startsWith(`${root}/`) ? (relativeToRoot(root, given) ?? given) : given).replace(
-    /^\.\/|\/$/g,
-    "",
-  );
-  if (pattern === "" || pattern === ".") return () => true;
-  if (/^![^(]/.test(pattern)) {
-    const isExcluded = matcherFor(root, pattern.slice(1));
-    return (path) => !isExcluded(path);
-  }
-  const anchored = pattern.includes("/") ? pattern : `**/${pattern}`;
-  try {
-    const matches = picomatch(
-      anchored.includes("*", anchored.lastIndexOf("/")) ? anchored : [anchored, `${anchored}/**`],
-      { dot: true },
-    );
-    return (path) => matches(path) || isWithin(path, pattern);
-  } catch (error) {
-    throw new MortiseError(
-      "E_INVALID_ARGUMENT",
-      `filter is not a glob: ${messageOf(error)}. Write one like src/**/*.ts.`,
-    );
-  }
 }
 
 function symbolsToDepth(tree: SymbolTree, document: TextFile, depth: number): OverviewSymbol[] {

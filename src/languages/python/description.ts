@@ -1,4 +1,5 @@
 import type { Description } from "../syntactic/description.js";
+import { docstringOf } from "./syntax/nodes.js";
 
 export const pythonDescription: Description = {
   grammar: "python",
@@ -6,10 +7,7 @@ export const pythonDescription: Description = {
   attributes: ["decorator"],
   strings: ["string"],
   isIndented: true,
-  docstringOf: ({ parts: [first] }) =>
-    first?.is("expression_statement") && first.parts.length === 1 && first.child("string", "concatenated_string")
-      ? first
-      : undefined,
+  docstringOf,
   // An assignment to `self.x` gives the field its type.
   infersTypesFrom: (node) => !node.field("return_type") || node.closest("class_definition") !== undefined,
 };

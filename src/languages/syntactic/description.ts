@@ -23,3 +23,14 @@ export interface Description {
   /** Where it is not the field `body`. */
   bodyOf?(declaration: TreeNode): TreeNode | undefined;
 }
+
+/** One thing that a file imports. */
+export interface ImportEntry {
+  statement: TreeNode;
+  /** Its part of the statement, which may be all of it. */
+  node: TreeNode;
+  /** As the file spells it. */
+  module: string;
+  /** The name that it brings into the file. Undefined for a wildcard, and where the syntax does not tell. */
+  name: string | undefined;
+}

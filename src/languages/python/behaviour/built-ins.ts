@@ -1,0 +1,33 @@
+// What is known about Python's own functions and methods. Anything that is not listed may do anything.
+
+const words = (text: string): ReadonlySet<string> => new Set(text.split(" "));
+
+/** They change nothing, and give a value that cannot be changed. */
+export const VALUE_FUNCTIONS = words(
+  "abs ascii bin bool bytes callable chr complex divmod float format hasattr hash hex id int isinstance issubclass len oct ord pow range repr round slice str type getattr",
+);
+
+/** They change nothing, but run through their argument, which uses up an iterator. */
+export const CONSUMERS = words("all any dict frozenset list max min set sorted sum tuple join extend update");
+
+/** They give a new object on each call. */
+export const FACTORIES = words(
+  "bytearray dict enumerate filter iter list map object reversed set sorted super zip property staticmethod classmethod",
+);
+
+export const VALUE_METHODS = words(
+  "bit_length capitalize casefold center count decode encode endswith find format get index isalnum isalpha isdigit islower isnumeric isspace isupper items join keys ljust lower lstrip partition removeprefix removesuffix replace rfind rjust rpartition rstrip startswith strip swapcase title upper values zfill",
+);
+
+export const FACTORY_METHODS = words("copy rsplit split splitlines");
+
+export const CONTAINER_MUTATORS = words(
+  "add append appendleft clear discard extend insert pop popitem popleft remove reverse setdefault sort update",
+);
+
+/** Qualified names from the library that only compute, or only mark a definition. */
+export const QUIET_LIBRARY =
+  /^(math\.\w+|operator\.\w+|os\.path\.(join|basename|dirname|split\w*)|re\.(compile|escape|match|search|fullmatch)|textwrap\.\w+|typing(_extensions)?\.\w+|dataclasses\.\w+|functools\.(?!reduce)\w+|abc\.\w+|enum\.\w+|collections\.\w+|contextlib\.\w*contextmanager|decimal\.Decimal|fractions\.Fraction|pathlib\.\w*Path|datetime\.(date|time|timedelta|datetime)|logging\.getLogger|threading\.R?Lock|types\.\w+)$/;
+
+/** The ones among those whose results are values. */
+export const VALUE_LIBRARY = /^(math|os|re|textwrap|decimal|fractions|pathlib|datetime|logging)\./;

@@ -1,0 +1,115 @@
+import type { TreeNode } from "../../tree-sitter/tree.js";
+import type { Names, Occurrence, Variable } from "../syntax/names.js";
+import { assignedValueOf, calledNameOf, withoutBrackets } from "../syntax/nodes.js";
+import { CONSUMERS, CONTAINER_MUTATORS, VALUE_FUNCTIONS, VALUE_METHODS } from "./built-ins.js";
+
+// What the code around a variable shows about its value, since types are seldom written.
+
+export const CONTAINER_DISPLAYS = [
+  "list",
+  "set",
+  "dictionary",
+  "list_comprehension",
+  "set_comprehension",
+  "dictionary_comprehension",
+];
+const LITERALS = ["integer", "float", "string", "concatenated_string", "true", "false", "none"];
+const SCALAR_TYPE = /^(int|float|complex|str|bytes|bool)( \| None)?$/;
+const COLLECTION_TYPE = /^(\w+\.)?(list|tuple|dict|set|frozenset|str|bytes|range|Sequence|Mapping|Collection)\b/i;
+
+/** The type that is written for a variable, where it is declared. */
+export function annotationOf({ occurrences }: Variable): TreeNode | undefined {
+  const holders = occurrences.flatMap(({ node, access }) => (access !== "read" && node.parent ? node.parent : []));
+  return holders
+    .find((each) => each.is("typed_parameter", "typed_default_parameter", "assignment") && each.field("type"))
+    ?.field("type");
+}
+
+/** Whether an expression may be an object that changes while the names in it stay bound as they are. */
+export function mayBeMutable(names: Names, expression: TreeNode, seen = new Set<Variable>()): boolean {
+  const node = withoutBrackets(expression);
+  if (node.is(...LITERALS, "comparison_operator", "not_operator", "unary_operator")) return false;
+  if (node.is("binary_operator") && !/^[+*|&^-]$/.test(node.field("operator")?.text ?? "")) return false;
+  if (node.is("binary_operator", "boolean_operator", "conditional_expression", "tuple", "expression_list"))
+    return node.parts.some((part) => mayBeMutable(names, part, seen));
+  if (node.is("call"))
+    return !(
+      VALUE_FUNCTIONS.has(calledNameOf(node)) ||
+      /^(sum|min|max|any|all|join|upper|lower|strip|format)$/.test(calledNameOf(node))
+    );
+  const variable = names.at(node)?.variable;
+  if (!variable) return true;
+  if (seen.has(variable) || SCALAR_TYPE.test(annotationOf(variable)?.text ?? "")) return false;
+  seen.add(variable);
+  const values = variable.writes.map((write) => assignedValueOf(write.node));
+  if (values.length > 0 && values.every((value) => value && !mayBeMutable(names, value, seen))) return false;
+  return (
+    annotationOf(variable) !== undefined ||
+    values.some((value) => value?.is(...CONTAINER_DISPLAYS)) ||
+    variable.occurrences.some(isHandledAsObject)
+  );
+}
+
+/** Whether running through an expression leaves it as it was, which is not so for an iterator. */
+export function isCollection(names: Names, expression: TreeNode, seen = new Set<Variable>()): boolean {
+  const node = withoutBrackets(expression);
+  if (
+    node.is(...CONTAINER_DISPLAYS, ...LITERALS, "tuple", "expression_list", "binary_operator", "generator_expression")
+  )
+    return seen.size === 0 || !node.is("generator_expression");
+  if (node.is("call")) {
+    const name = calledNameOf(node);
+    if (/^(enumerate|zip|reversed)$/.test(name))
+      return seen.size === 0 && !!node.parts[1]?.parts.every((each) => isCollection(names, each));
+    return /^(range|list|tuple|dict|set|sorted|items|keys|values|split|splitlines|copy)$/.test(name);
+  }
+  const variable = names.at(node)?.variable;
+  if (!variable) return node.is("attribute", "subscript");
+  if (seen.has(variable) || COLLECTION_TYPE.test(annotationOf(variable)?.text ?? "")) return true;
+  seen.add(variable);
+  const isIndexed = ({ node: use }: Occurrence): boolean =>
+    use.fills("subscript", "value") || calledNameOf(use.parent?.parent) === "len";
+  const holdsCollection = (write: Occurrence): boolean => {
+    const value = assignedValueOf(write.node);
+    return value !== undefined && isCollection(names, value, seen);
+  };
+  return variable.occurrences.some(isIndexed) || (variable.writes.length > 0 && variable.writes.every(holdsCollection));
+}
+
+/** A list, set or dict that one function makes, and that no other name or function can reach. */
+export function isPrivateContainer(variable: Variable): boolean {
+  const staysPrivate = ({ node, access, scope }: Occurrence): boolean => {
+    if (scope !== variable.scope) return false;
+    if (access === "write")
+      return (
+        assignedValueOf(node)?.is(...CONTAINER_DISPLAYS) === true &&
+        node.parent?.parent?.is("expression_statement") === true
+      );
+    if (node.parent?.is("argument_list")) return isInspector(node.parent.parent);
+    if (node.fills("attribute", "object")) return CONTAINER_MUTATORS.has(calledNameOf(node.parent));
+    return (
+      node.fills("subscript", "value") || node.parent?.is("return_statement", "for_statement", "interpolation") === true
+    );
+  };
+  return variable.writes.length > 0 && variable.scope.kind === "function" && variable.occurrences.every(staysPrivate);
+}
+
+function isHandledAsObject({ node }: Occurrence): boolean {
+  const holder = node.parent?.is("keyword_argument") ? node.parent.parent : node.parent;
+  if (holder?.is("argument_list"))
+    return !isInspector(holder.parent) && !CONTAINER_MUTATORS.has(calledNameOf(holder.parent));
+  if (node.fills("attribute", "object"))
+    return !VALUE_METHODS.has(calledNameOf(holder)) || /^(get|items|keys|values)$/.test(calledNameOf(holder));
+  const isSearched = holder?.is("comparison_operator") && node.previous?.is("in", "not in");
+  return (
+    isSearched ||
+    node.fills("subscript", "value") ||
+    node.fills("for_statement", "right") ||
+    node.fills("for_in_clause", "right")
+  );
+}
+
+function isInspector(call: TreeNode | undefined): boolean {
+  const name = calledNameOf(call);
+  return name === "print" || VALUE_FUNCTIONS.has(name) || CONSUMERS.has(name);
+}

@@ -1,0 +1,96 @@
+import { ancestorsOf, baseName, isWithin, joinPaths, parentOf } from "../../../workspace/paths.js";
+import { isStandardModule } from "./standard-library.js";
+
+export interface Module {
+  /** Its path without extension or `__init__`, such as `src/shop/till`. */
+  stem: string;
+  /** A namespace package has none. */
+  file: string | undefined;
+  /** The folder from which an absolute import found it. */
+  root?: string | undefined;
+}
+
+export function stemOf(file: string): string {
+  return file.replace(/(^|\/)__init__\.pyi?$|\.pyi?$/, "");
+}
+
+export function isPackageFile(file: string): boolean {
+  return baseName(file).startsWith("__init__.");
+}
+
+/** How imports and files correspond, in one state of the workspace. */
+export class Modules {
+  readonly roots: readonly string[];
+  readonly #files: ReadonlySet<string>;
+  readonly #folders: ReadonlySet<string>;
+
+  constructor(sources: readonly string[], roots: readonly string[]) {
+    this.roots = roots.toSorted((a, b) => b.length - a.length);
+    this.#files = new Set(sources);
+    this.#folders = new Set(sources.flatMap((file) => [...ancestorsOf(file)]));
+  }
+
+  /** The module that `spelled`, such as `shop.till` or `..till`, means in a file. Undefined outside the workspace. */
+  resolve(importer: string, spelled: string): Module | undefined {
+    const dots = /^\.*/.exec(spelled)?.[0].length ?? 0;
+    const parts = spelled.slice(dots).split(".").filter(Boolean);
+    if (dots > 0) return this.at(joinPaths(parentOf(importer), ...Array<string>(dots - 1).fill(".."), ...parts));
+    const isStandard = isStandardModule(spelled);
+    const found = this.#searchPathOf(importer, isStandard).flatMap((root) => {
+      const module = this.at(joinPaths(root, ...parts));
+      const isHidden = isStandard && !this.at(joinPaths(root, parts[0] ?? ""))?.file;
+      return module && !isHidden ? { ...module, root } : [];
+    });
+    return found.find(({ file }) => file) ?? found[0];
+  }
+
+  at(stem: string): Module | undefined {
+    const candidates = [joinPaths(stem, "__init__.py"), `${stem}.py`, joinPaths(stem, "__init__.pyi"), `${stem}.pyi`];
+    const file = candidates.find((each) => this.#files.has(each));
+    return file || stem === "" || this.#folders.has(stem) ? { stem, file } : undefined;
+  }
+
+  submodule({ stem, root }: Module, name: string): Module | undefined {
+    const module = this.at(joinPaths(stem, name));
+    return module && { ...module, root };
+  }
+
+  /** The absolute name of a module. `root` is where other imports are known to start, if it lies below that. */
+  nameOf(stem: string, root?: string): string {
+    const holds = (folder: string): boolean => isWithin(stem, folder) && folder !== stem;
+    const declared = this.roots.find(holds) ?? "";
+    const base = root !== undefined && holds(root) && root.length > declared.length ? root : declared;
+    return stem.slice(base === "" ? 0 : base.length + 1).replaceAll("/", ".");
+  }
+
+  /** Such as `..till`. Undefined where the two are not in one package. */
+  relativeNameOf(stem: string, importer: string): string | undefined {
+    let dots = ".";
+    let folder = parentOf(importer);
+    for (; !isWithin(stem, folder); folder = parentOf(folder)) dots += ".";
+    if (!this.#isInPackage(folder)) return undefined;
+    return dots + stem.slice(folder === "" ? 0 : folder.length + 1).replaceAll("/", ".");
+  }
+
+  /** The folder around the outermost regular package that holds a file, or else the file's own folder. */
+  #baseOf(file: string): string {
+    let folder = parentOf(file);
+    while (folder !== "" && this.#hasInit(folder)) folder = parentOf(folder);
+    return folder;
+  }
+
+  #hasInit(folder: string): boolean {
+    return this.#files.has(joinPaths(folder, "__init__.py"));
+  }
+
+  #isInPackage(folder: string): boolean {
+    return this.#hasInit(folder) || !this.roots.some((root) => isWithin(root, folder));
+  }
+
+  #searchPathOf(importer: string, isStandard: boolean): string[] {
+    const around = this.roots.filter((root) => isWithin(importer, root));
+    return [
+      ...new Set([this.#baseOf(importer), ...around, ...this.roots, ...(isStandard ? [] : [parentOf(importer)])]),
+    ];
+  }
+}

@@ -1,0 +1,50 @@
+import type { ImportEntry } from "../../syntactic/description.js";
+import type { TreeNode } from "../../tree-sitter/tree.js";
+import { IMPORTS } from "../syntax/nodes.js";
+
+/** What one item of an import says: `from <from> import <imported> as <alias>`. */
+export interface ImportSpec {
+  from: string | undefined;
+  imported: string;
+  alias: string | undefined;
+}
+
+export interface PythonImport extends ImportEntry, ImportSpec {
+  /** The identifier that it binds. */
+  binding: TreeNode | undefined;
+}
+
+/** Every import of a file, those in functions too, in source order. */
+export function readImports(root: TreeNode): PythonImport[] {
+  return root.descendants(...IMPORTS).flatMap((statement) => {
+    const from = statement.is("future_import_statement") ? "__future__" : spellingOf(statement.field("module_name"));
+    const star = statement.child("wildcard_import");
+    return (star ? [star] : statement.fields("name")).map((node) => {
+      const alias = node.field("alias");
+      const imported = spellingOf(node.field("name") ?? node) ?? "";
+      const binding = alias ?? node.parts[0];
+      return {
+        statement,
+        node,
+        module: from ?? imported,
+        name: binding?.text,
+        from,
+        imported,
+        alias: alias?.text,
+        binding,
+      };
+    });
+  });
+}
+
+export function itemText({ imported, alias }: ImportSpec): string {
+  return alias === undefined ? imported : `${imported} as ${alias}`;
+}
+
+export function boundNameOf({ imported, alias }: ImportSpec): string {
+  return alias ?? imported.replace(/\..*/, "");
+}
+
+function spellingOf(node: TreeNode | undefined): string | undefined {
+  return node?.text.replace(/[\s\\]/g, "");
+}

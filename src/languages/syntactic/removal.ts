@@ -1,0 +1,64 @@
+import type { ChangeSet } from "../../plan/change-set.js";
+import type { Span } from "../../workspace/text-file.js";
+import { startsLine } from "../indentation.js";
+import { tidyRemovals } from "../removal.js";
+import type { TreeNode } from "../tree-sitter/tree.js";
+import type { Description } from "./description.js";
+import { commentedSpanOf } from "./trivia.js";
+
+export interface RemovalOptions {
+  /** The comments above a statement are about what takes its place, or about its neighbours too. */
+  keepsComments?: boolean;
+}
+
+/**
+ * Removes statements, members and list items, with their own comments, separators and blank lines. Neighbours share
+ * those, so give all of a file's nodes in one call. Returns what was removed.
+ */
+export function removeNodes(
+  description: Description,
+  changes: ChangeSet,
+  path: string,
+  given: readonly TreeNode[],
+  { keepsComments }: RemovalOptions = {},
+): Span[] {
+  const nodes = [...new Set(given)];
+  const outermost = nodes.filter((node) => !node.parent?.lineage().some((each) => nodes.includes(each)));
+  const spans: Span[] = [];
+  for (const node of outermost) {
+    const siblings = node.parent?.parts ?? [];
+    const staying = siblings.filter((each) => !outermost.includes(each));
+    const comma = node.next?.is(",", ";") ? node.next : undefined;
+    const span = commentedSpanOf(description, node, comma?.end);
+    if (keepsComments) span.start = node.start;
+    if (description.isIndented && node.parent?.is("block") && staying.length === 0 && node === siblings[0]) {
+      changes.replace({ path, ...span }, "pass");
+      continue;
+    }
+    spans.push(span);
+    // A list that had no comma at its end gains none, except that `("a",)` needs its own.
+    const lastStaying = staying.at(-1);
+    const isTuple = node.parent?.is("tuple", "expression_list") && staying.length === 1;
+    if (
+      !comma &&
+      node === siblings.at(-1) &&
+      lastStaying?.next?.is(",", ";") &&
+      !isTuple &&
+      !startsLine(node.source, node.start)
+    )
+      spans.push(lastStaying.next);
+  }
+  const source = given[0]?.source ?? "";
+  for (const span of tidyRemovals(source, spans))
+    changes.remove({ path, ...(description.isIndented ? keepingWiderGap(source, span) : span) });
+  return spans;
+}
+
+/** Definitions at the top stand two blank lines apart, so of the gaps on both sides the wider one must stay. */
+function keepingWiderGap(text: string, { start, end }: Span): Span {
+  const blanksAfter = /(?<=\n)([ \t]*\r?\n)*$/.exec(text.slice(start, end))?.[0].match(/.*\r?\n/g) ?? [];
+  const before = /\S?\s*$/.exec(text.slice(Math.max(0, start - 200), start))?.[0] ?? "";
+  if (before.trim() === "" || before.startsWith(":")) return { start, end };
+  const surplus = blanksAfter.slice(Math.max(0, before.split("\n").length - 2));
+  return { start, end: end - surplus.join("").length };
+}

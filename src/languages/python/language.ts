@@ -12,5 +12,9 @@ export const python: Language = {
     ...syntaxCapabilities(async () => (await import("./outline.js")).pythonSyntax),
     ...describedCapabilities(async () => (await import("./description.js")).pythonDescription),
     ...profileCapabilities(async () => (await import("./profile.js")).pythonProfile),
+    movePaths: async () => (await import("./refactorings/move/move-paths.js")).movePaths,
+    moveSymbols: async () => (await import("./refactorings/move/move-symbols.js")).moveSymbols,
+    extract: async () => (await import("./refactorings/extract/extract.js")).extract,
+    inline: async () => (await import("./refactorings/inline/inline.js")).inline,
   },
 };

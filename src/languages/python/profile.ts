@@ -8,4 +8,13 @@ export const pythonProfile: ServerProfile = {
     "False None True and as assert async await break class continue def del elif else except finally for from global if import in is lambda nonlocal not or pass raise return try while with yield",
   protocolNames: /^__\w+__$/,
   nameClash: /^reportRedeclaration|Duplicate parameter/,
+  finishRename: async (context, request) =>
+    (await import("./refactorings/rename/finish.js")).finishRename(context, request),
 };
+
+/** Whether an import statement can spell this dotted name. */
+export function isImportable(dotted: string): boolean {
+  const reserved = pythonProfile.reservedWords?.split(" ") ?? [];
+  const parts = dotted.split(".").filter(Boolean);
+  return parts.every((part) => /^[\p{ID_Start}_]\p{ID_Continue}*$/u.test(part) && !reserved.includes(part));
+}

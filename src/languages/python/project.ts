@@ -6,7 +6,7 @@ import { python } from "./language.js";
 import { type Module, Modules } from "./modules/modules.js";
 import { type PythonImport, readImports } from "./modules/read-imports.js";
 import { importRootsOf } from "./modules/roots.js";
-import { Names, type Variable } from "./syntax/names.js";
+import { Names, type Occurrence, type Variable } from "./syntax/names.js";
 
 const projects = new WeakMap<Snapshot, Project>();
 
@@ -113,6 +113,21 @@ export class SourceFile {
   /** The imports that bind a variable. */
   importsOf({ writes }: Variable): PythonImport[] {
     return writes.flatMap(({ node }) => this.importBinding(node) ?? []);
+  }
+
+  /** The dotted name that starts at a use of a module, as far as it leads through submodules. */
+  modulePathAt({ start, end }: Span, head: Module): Span & { module: Module } {
+    const next = /\s*\.\s*([\p{ID_Continue}]+)/uy;
+    next.lastIndex = end;
+    const name = next.exec(this.root.source)?.[1];
+    const module = name === undefined ? undefined : this.memberModule(head, name);
+    return module ? this.modulePathAt({ start, end: next.lastIndex }, module) : { start, end, module: head };
+  }
+
+  /** Whether a name could be brought into the module and still mean that at each of these uses. */
+  isFree(name: string, uses: readonly Occurrence[] = []): boolean {
+    const scopes = [this.names.module, ...uses.map(({ scope }) => scope)];
+    return scopes.every((scope) => this.names.resolve(scope, name).occurrences.length === 0);
   }
 
   /** The workspace files that an import names. */

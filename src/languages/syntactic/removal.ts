@@ -2,8 +2,8 @@ import type { ChangeSet } from "../../plan/change-set.js";
 import type { Span } from "../../workspace/text-file.js";
 import { startsLine } from "../indentation.js";
 import { tidyRemovals } from "../removal.js";
-import type { TreeNode } from "../tree-sitter/tree.js";
-import type { Description } from "./description.js";
+import { contains, type TreeNode } from "../tree-sitter/tree.js";
+import type { Description, ImportEntry } from "./description.js";
 import { commentedSpanOf } from "./trivia.js";
 
 export interface RemovalOptions {
@@ -61,4 +61,14 @@ function keepingWiderGap(text: string, { start, end }: Span): Span {
   if (before.trim() === "" || before.startsWith(":")) return { start, end };
   const surplus = blanksAfter.slice(Math.max(0, before.split("\n").length - 2));
   return { start, end: end - surplus.join("").length };
+}
+
+/** What to remove for these imports to go: a whole statement or group where none of its entries stays. */
+export function nodesOfImports(all: readonly ImportEntry[], going: readonly ImportEntry[]): TreeNode[] {
+  const staying = all.filter((entry) => !going.some(({ node }) => node === entry.node));
+  return going.map(({ node, statement }) => {
+    const lineage = node.lineage();
+    const around = lineage.slice(0, lineage.indexOf(statement) + 1);
+    return around.findLast((each) => !staying.some((entry) => contains(each, entry.node))) ?? node;
+  });
 }

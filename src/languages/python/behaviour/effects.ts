@@ -13,7 +13,7 @@ import {
   VALUE_METHODS,
 } from "./built-ins.js";
 import { isTarget, membersNamed } from "./members.js";
-import { CONTAINER_DISPLAYS, isCollection, isPrivateContainer, mayBeMutable } from "./values.js";
+import { CONTAINER_DISPLAYS, isArithmetic, isCollection, isPrivateContainer, mayBeMutable } from "./values.js";
 
 /**
  * A part of the program's state: a variable; `.name`, that attribute of any object; `items`, what any container
@@ -87,7 +87,9 @@ export function ownEffectsOf(file: SourceFile, node: TreeNode, depth = 0): Effec
       return effect(ANYTHING, true);
     default: {
       const isIdentityTest = node.is("comparison_operator") && node.parts.length === 2 && node.child("is", "is not");
-      const operands = node.is(...OPERATORS) && !isIdentityTest ? node.parts : [];
+      const operands = (node.is(...OPERATORS) && !isIdentityTest ? node.parts : []).filter(
+        (part) => !(isArithmetic(node) && part.is("attribute", "subscript", "call")),
+      );
       return operands
         .filter(
           (part) => !part.is("format_specifier", "type_conversion", ...CONTAINER_DISPLAYS) && mayBeMutable(names, part),

@@ -30,6 +30,8 @@ export function mayBeMutable(names: Names, expression: TreeNode, seen = new Set<
   const node = withoutBrackets(expression);
   if (node.is(...LITERALS, "comparison_operator", "not_operator", "unary_operator")) return false;
   if (node.is("binary_operator") && !/^[+*|&^-]$/.test(node.field("operator")?.text ?? "")) return false;
+  if (isArithmetic(node))
+    return node.parts.some((part) => !part.is("attribute", "subscript", "call") && mayBeMutable(names, part, seen));
   if (node.is("binary_operator", "boolean_operator", "conditional_expression", "tuple", "expression_list"))
     return node.parts.some((part) => mayBeMutable(names, part, seen));
   if (node.is("call"))
@@ -48,6 +50,13 @@ export function mayBeMutable(names: Names, expression: TreeNode, seen = new Set<
     values.some((value) => value?.is(...CONTAINER_DISPLAYS)) ||
     variable.occurrences.some(isHandledAsObject)
   );
+}
+
+/** An operation whose operands are numbers, unless something shows that they are not. */
+export function isArithmetic(node: TreeNode): boolean {
+  if (!node.is("binary_operator", "comparison_operator")) return false;
+  const isSum = node.child("+") && node.child("integer", "float", "string");
+  return (isSum ?? node.child("*", "-", "/", "//", "**", "<", ">", "<=", ">=")) !== undefined;
 }
 
 /** Whether running through an expression leaves it as it was, which is not so for an iterator. */

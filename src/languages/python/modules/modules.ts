@@ -4,7 +4,7 @@ import { isStandardModule } from "./standard-library.js";
 export interface Module {
   /** Its path without extension or `__init__`, such as `src/shop/till`. */
   stem: string;
-  /** A namespace package has none. */
+  /** A namespace package has none, nor has a module that is generated or compiled. */
   file: string | undefined;
   /** The folder from which an absolute import found it. */
   root?: string | undefined;
@@ -34,12 +34,17 @@ export class Modules {
   resolve(importer: string, spelled: string): Module | undefined {
     const dots = /^\.*/.exec(spelled)?.[0].length ?? 0;
     const parts = spelled.slice(dots).split(".").filter(Boolean);
-    if (dots > 0) return this.at(joinPaths(parentOf(importer), ...Array<string>(dots - 1).fill(".."), ...parts));
+    if (dots > 0) {
+      const stem = joinPaths(parentOf(importer), ...Array<string>(dots - 1).fill(".."), ...parts);
+      return this.at(stem) ?? { stem, file: undefined };
+    }
     const isStandard = isStandardModule(spelled);
     const found = this.#searchPathOf(importer, isStandard).flatMap((root) => {
-      const module = this.at(joinPaths(root, ...parts));
-      const isHidden = isStandard && !this.at(joinPaths(root, parts[0] ?? ""))?.file;
-      return module && !isHidden ? { ...module, root } : [];
+      const stem = joinPaths(root, ...parts);
+      const top = this.at(joinPaths(root, parts[0] ?? ""))?.file;
+      // A regular package may hold generated or compiled modules. A mere folder does not hide the library.
+      const module = this.at(stem) ?? (top && isPackageFile(top) ? { stem, file: undefined } : undefined);
+      return module && (top || !isStandard) ? { ...module, root } : [];
     });
     return found.find(({ file }) => file) ?? found[0];
   }
@@ -57,10 +62,13 @@ export class Modules {
 
   /** The absolute name of a module. `root` is where other imports are known to start, if it lies below that. */
   nameOf(stem: string, root?: string): string {
-    const holds = (folder: string): boolean => isWithin(stem, folder) && folder !== stem;
-    const declared = this.roots.find(holds) ?? "";
-    const base = root !== undefined && holds(root) && root.length > declared.length ? root : declared;
+    const base = root !== undefined && isWithin(stem, root) && root !== stem ? root : this.rootOf(stem);
     return stem.slice(base === "" ? 0 : base.length + 1).replaceAll("/", ".");
+  }
+
+  /** The deepest of the roots that holds a module. */
+  rootOf(stem: string): string {
+    return this.roots.find((root) => isWithin(stem, root) && root !== stem) ?? "";
   }
 
   /** Such as `..till`. Undefined where the two are not in one package. */

@@ -1,0 +1,61 @@
+import { parentOf } from "../../../workspace/paths.js";
+import type { TreeNode } from "../../tree-sitter/tree.js";
+import type { PythonImport } from "../modules/read-imports.js";
+import type { Project, SourceFile } from "../project.js";
+import { isMainGuard, isTypeCheckingGuard, topLevelOf } from "../syntax/nodes.js";
+import { effectsOf } from "./effects.js";
+
+// What importing a module does, besides binding names.
+
+/** The first thing in a statement that other code could notice, apart from the names that it binds. */
+export function sideEffectOf(file: SourceFile, statement: TreeNode): TreeNode | undefined {
+  const own = new Set(file.names.within(statement).map(({ variable }) => variable));
+  return effectsOf(file, statement).find(
+    ({ state, changes, node }) =>
+      changes &&
+      (typeof state === "string"
+        ? !node.closest("augmented_assignment")?.text.startsWith("__all__")
+        : !(own.has(state) && node.is("identifier"))),
+  )?.node;
+}
+
+/** The first statement that has an effect when the module is imported. */
+export function loadEffectOf(file: SourceFile): TreeNode | undefined {
+  return file.root.parts.find(
+    (statement) => !isMainGuard(statement) && !/^__all__\b/.test(statement.text) && sideEffectOf(file, statement),
+  );
+}
+
+export function runsOnImport({ statement }: PythonImport): boolean {
+  const top = topLevelOf(statement);
+  return !statement.closest("function_definition") && !isTypeCheckingGuard(top) && !isMainGuard(top);
+}
+
+/** The files that an import loads at once: the module, and those packages around it that the importer is not in. */
+export function filesLoadedBy(file: SourceFile, entry: PythonImport): string[] {
+  return file.filesOf(entry).flatMap((path) => withPackages(file.project, path, file.path));
+}
+
+export function withPackages({ modules }: Project, path: string, importer: string): string[] {
+  const files = [path];
+  for (let folder = parentOf(path); folder !== "" && !importer.startsWith(`${folder}/`); folder = parentOf(folder)) {
+    const init = modules.at(folder)?.file;
+    if (init?.startsWith(`${folder}/`) && init !== path) files.push(init);
+  }
+  return files;
+}
+
+/** These files and all that importing them imports. `skips` leaves out imports that are about to go. */
+export function loadedWith(
+  project: Project,
+  paths: readonly string[],
+  skips?: (entry: PythonImport) => boolean,
+): Set<string> {
+  const loaded = new Set(paths);
+  for (const path of loaded) {
+    const file = project.snapshot.tryDocument(path) && project.file(path);
+    for (const entry of file?.imports.filter((each) => runsOnImport(each) && !skips?.(each)) ?? [])
+      for (const next of file ? filesLoadedBy(file, entry) : []) loaded.add(next);
+  }
+  return loaded;
+}

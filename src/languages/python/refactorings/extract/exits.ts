@@ -1,0 +1,74 @@
+import type { TreeNode } from "../../../tree-sitter/tree.js";
+import { CONTAINER_DISPLAYS } from "../../behaviour/values.js";
+import type { Replacement } from "../../syntax/layout.js";
+import { loopOf, type Region } from "./data-flow.js";
+
+const NEVER_NONE = [
+  ...CONTAINER_DISPLAYS,
+  ..."integer float string concatenated_string true false tuple expression_list binary_operator unary_operator not_operator comparison_operator".split(
+    " ",
+  ),
+];
+
+/** How the new function ends, and how its caller goes on from there. */
+export interface Exits {
+  /** For the jumps in the copied code. */
+  replacements: Replacement[];
+  /** The last statement of the function. */
+  closing: string | undefined;
+  /** The lines that take the place of the selection. A tab stands for one level of indentation. */
+  callSite(call: string): string[];
+  /** `same` is what the function around it returns. */
+  returns: "nothing" | "same" | "bool" | "other";
+}
+
+/** Undefined where the code leaves in ways that one call cannot pass on. `spare` is a name that is not in use. */
+export function planExits(region: Region, outputs: readonly string[], spare: string): Exits | undefined {
+  const { jumps, exits, selection, frame } = region;
+  const names = outputs.join(", ");
+  const closing = names ? `return ${names}` : undefined;
+  const assign = (call: string): string => (names ? `${names} = ${call}` : call);
+  const replacing = (text: string): Replacement[] => jumps.map(({ start, end }) => ({ start, end, text }));
+  const [kind, ...otherKinds] = new Set(jumps.map((jump) => jump.kind.replace("_statement", "")));
+  const isLastOf = (owner: TreeNode | undefined): boolean => owner?.field("body")?.parts.at(-1) === selection.last;
+
+  if (kind === undefined) {
+    // Code that always raises ends its caller too, which a type checker cannot see in the call.
+    const endsCaller = exits.length === 0 && frame.kind === "function" && frame.node.field("return_type");
+    if (endsCaller)
+      return { replacements: [], closing: undefined, callSite: (call) => [`return ${call}`], returns: "same" };
+    return { replacements: [], closing, callSite: (call) => [assign(call)], returns: names ? "other" : "nothing" };
+  }
+  if (otherKinds.length > 0) return undefined;
+  if (kind === "return" && (exits.length === 0 || isLastOf(frame.node)))
+    return { replacements: [], closing: undefined, callSite: (call) => [`return ${call}`], returns: "same" };
+
+  const isBare = jumps.every((jump) => /^(None)?$/.test(jump.parts[0]?.text ?? ""));
+  const jump = jumps[0]?.text ?? kind;
+  const endsPass = kind === "continue" && jumps[0] && isLastOf(loopOf(jumps[0]));
+  if (endsPass || exits.length === 0) {
+    const callSite = (call: string): string[] => [assign(call), ...(endsPass ? [] : [jump])];
+    return {
+      replacements: replacing(closing ?? "return"),
+      closing: exits.length > 0 ? closing : undefined,
+      callSite,
+      returns: names ? "other" : "nothing",
+    };
+  }
+  if (isBare && !names)
+    return {
+      replacements: replacing("return True"),
+      closing: "return False",
+      callSite: (call) => [`if ${call}:`, `\t${jump}`],
+      returns: "bool",
+    };
+  if (!names && jumps.every((each) => each.parts[0]?.is(...NEVER_NONE))) {
+    const callSite = (call: string): string[] => [
+      `${spare} = ${call}`,
+      `if ${spare} is not None:`,
+      `\treturn ${spare}`,
+    ];
+    return { replacements: [], closing: "return None", callSite, returns: "other" };
+  }
+  return undefined;
+}

@@ -1,0 +1,17 @@
+import type { DraftContext } from "../../../language.js";
+import { assertValidName } from "../../../lsp-backed/names.js";
+import type { ExtractRequest } from "../../../refactorings.js";
+import { pythonProfile } from "../../profile.js";
+import { projectOf } from "../../project.js";
+import { extractFunction } from "./function.js";
+import { selectCode, selectExpression } from "./selection.js";
+import { extractConstant, extractVariable } from "./variable.js";
+
+export async function extract(context: DraftContext, { kind, selection, name }: ExtractRequest): Promise<void> {
+  assertValidName(pythonProfile, name);
+  const file = projectOf(context.snapshot).file(selection.path);
+  if (kind === "function") await extractFunction(context, file, selectCode(file, selection), name);
+  else
+    (kind === "variable" ? extractVariable : extractConstant)(context, file, selectExpression(file, selection), name);
+  context.draft.affected = new Set();
+}

@@ -1,0 +1,114 @@
+// Mends what refers to Python files that move. The server gives an empty edit for a move to another folder.
+//
+//   shop/till.py → bank/till.py
+//   from shop import cart, till        from shop import cart
+//   import shop.till                   from bank import till
+//   shop.till.change(9)                import bank.till
+//                                      bank.till.change(9)
+
+import { ancestorsOf, baseName, extensionOf, joinPaths, parentOf } from "../../../../workspace/paths.js";
+import type { DraftContext } from "../../../language.js";
+import { searchableFiles, warnOfLeftovers } from "../../../leftovers.js";
+import { guardMentions } from "../../../lsp-backed/sources.js";
+import { python } from "../../language.js";
+import { isPackageFile, stemOf } from "../../modules/modules.js";
+import { type Project, projectOf, type SourceFile } from "../../project.js";
+import { ImportMender } from "./mend-imports.js";
+import { CONFIG_FILES, mendConfig, mendStrings } from "./mend-names-in-text.js";
+import { Relocation } from "./relocation.js";
+
+export async function movePaths(context: DraftContext): Promise<void> {
+  const { snapshot, draft } = context;
+  const { changes } = draft;
+  const project = projectOf(snapshot);
+  moveStubsAlong(context);
+  const moved = project.sources.filter((path) => changes.pathAfter(path) !== path);
+  if (moved.length === 0) {
+    draft.affected = new Set();
+    return;
+  }
+
+  const created = newPackageFiles(context, project, moved);
+  for (const path of created) changes.createFile(path, "");
+  const relocation = new Relocation(project, changes, created);
+  const stems = changes.moves.flatMap(({ from, to }) => [stemOf(from), stemOf(to)]);
+  const words = [...new Set([...stems, ...moved.filter(isPackageFile).map(stemOf)].map(baseName))];
+  // `from . import x` names a package without mentioning it.
+  const inMovedPackages = project.sources.filter((path) => stems.some((stem) => path.startsWith(`${stem}/`)));
+  const files = new Set([
+    ...[...moved, ...inMovedPackages].filter((path) => snapshot.tryDocument(path)).map((path) => project.file(path)),
+    ...project.mentioning(...words),
+  ]);
+  for (const file of files) {
+    objectToChangedMeaning(context, file, relocation);
+    new ImportMender(context, file, relocation).mend();
+    if (!CONFIG_FILES.test(baseName(file.path))) mendStrings(context, file, relocation);
+    warnOfOwnPath(context, file, relocation);
+  }
+  for (const path of snapshot.files().filter((each) => CONFIG_FILES.test(baseName(each))))
+    mendConfig(context, path, relocation);
+
+  for (const { from } of changes.moves) {
+    const word = project.modules.nameOf(stemOf(from));
+    if (word.includes(".")) warnOfLeftovers(context, { word, files: searchableFiles(snapshot, []) });
+  }
+  guardMentions(context, python, words);
+  draft.affected = new Set([...files].map(({ path }) => path));
+}
+
+/** A stub that stayed behind would describe a module that is gone. */
+function moveStubsAlong({ snapshot, draft: { changes } }: DraftContext): void {
+  for (const { from, to } of [...changes.moves]) {
+    const stub = `${from}i`;
+    const isLeftBehind = extensionOf(from) === ".py" && snapshot.isFile(stub) && changes.pathAfter(stub) === stub;
+    if (isLeftBehind && extensionOf(to) === ".py" && !snapshot.isFile(`${to}i`)) changes.move(stub, `${to}i`);
+  }
+}
+
+/** A new folder becomes a regular package where the file comes from one, since build tools find only those. */
+function newPackageFiles({ snapshot, draft: { changes } }: DraftContext, project: Project, moved: string[]): string[] {
+  const arriving = new Set(moved.map((path) => changes.pathAfter(path)));
+  const isInPackage = (path: string): boolean =>
+    snapshot.isFile(joinPaths(path, "__init__.py")) || snapshot.isFile(joinPaths(parentOf(path), "__init__.py"));
+  const folders = changes.moves
+    .filter(({ from }) => isInPackage(from) && moved.some((path) => path.startsWith(from)))
+    .flatMap(({ to }) => newFoldersAbove(project, to));
+  return [...new Set(folders)].map((folder) => joinPaths(folder, "__init__.py")).filter((path) => !arriving.has(path));
+}
+
+export function newFoldersAbove({ snapshot, modules }: Project, path: string): string[] {
+  return [...ancestorsOf(path)].filter(
+    (folder) => folder !== "" && !snapshot.isDirectory(folder) && !modules.roots.includes(folder),
+  );
+}
+
+function objectToChangedMeaning({ draft }: DraftContext, file: SourceFile, relocation: Relocation): void {
+  for (const entry of file.imports) {
+    const module = file.submoduleOf(entry) ?? file.moduleOf(entry);
+    const target = module?.file && relocation.pathAfter(module.file);
+    const found = module
+      ? target && relocation.after.at(stemOf(target))?.file
+      : relocation.after.resolve(relocation.pathAfter(file.path), entry.module)?.file;
+    if (found === target || (!found && !target)) continue;
+    draft.object({
+      name: found ? "E_NAME_CONFLICT" : "E_STILL_REFERENCED",
+      problem: found
+        ? `${found} would hide the module that is imported as ${entry.module}.`
+        : `${target} would not be a Python module.`,
+      remedy: "Choose another name.",
+      places: [file.cite(entry.node, "it is imported here")],
+    });
+  }
+}
+
+function warnOfOwnPath({ draft }: DraftContext, file: SourceFile, relocation: Relocation): void {
+  const offset = file.root.source.search(/\b__file__\b/);
+  const folder = parentOf(file.path);
+  const newFolder = parentOf(relocation.pathAfter(file.path));
+  const keepsSurroundings = newFolder === relocation.pathAfter(folder) && parentOf(newFolder) === parentOf(folder);
+  if (offset >= 0 && !keepsSurroundings)
+    draft.warn("path_from_file", "This file finds other files from its own __file__, which will change.", {
+      path: file.path,
+      offset,
+    });
+}

@@ -1,0 +1,149 @@
+import { declarationOf, type Target } from "../../../../model/target.js";
+import { refusal } from "../../../../plan/refusal.js";
+import { MortiseError } from "../../../../workspace/errors.js";
+import type { Span } from "../../../../workspace/text-file.js";
+import type { DraftContext } from "../../../language.js";
+import { contains, type TreeNode } from "../../../tree-sitter/tree.js";
+import { effectsOf, firstClash } from "../../behaviour/effects.js";
+import { sideEffectOf } from "../../behaviour/loading.js";
+import { outsideUsesOf } from "../../modules/users.js";
+import type { SourceFile } from "../../project.js";
+import type { Occurrence, Variable } from "../../syntax/names.js";
+import { DEFINITIONS, IMPORTS, isMainGuard, topLevelOf } from "../../syntax/nodes.js";
+import { objectAsUnsafe } from "../objections.js";
+
+/** The statements that leave a module, and how they are tied to it. */
+export class MovedCode {
+  readonly source: SourceFile;
+  /** In source order. */
+  readonly statements: TreeNode[];
+  /** All that they bind. */
+  readonly variables: Variable[];
+  /** The other variables of the module, and the built-ins, that they use. */
+  readonly needs: Variable[];
+
+  constructor(source: SourceFile, statements: readonly TreeNode[]) {
+    const { module } = source.names;
+    this.source = source;
+    this.statements = [...new Set(statements)].sort((a, b) => a.start - b.start);
+    const used = this.statements
+      .flatMap((each) => source.names.within(each))
+      .filter(({ variable }) => variable.scope === module);
+    this.variables = [
+      ...new Set(
+        used.filter(({ access, scope }) => access !== "read" && scope === module).map(({ variable }) => variable),
+      ),
+    ];
+    this.needs = [...new Set(used.map(({ variable }) => variable))].filter(
+      (variable) => !this.variables.includes(variable),
+    );
+  }
+
+  holds(span: Span): boolean {
+    return this.statements.some((statement) => contains(statement, span));
+  }
+
+  usesInside({ occurrences }: Variable): Occurrence[] {
+    return occurrences.filter((each) => this.holds(each));
+  }
+
+  usesOutside({ occurrences }: Variable): Occurrence[] {
+    return occurrences.filter((each) => !this.holds(each));
+  }
+}
+
+export function readMovedCode({ snapshot }: DraftContext, source: SourceFile, targets: readonly Target[]): MovedCode {
+  const statements = targets.map(declarationOf).flatMap(({ nameSpan, qualifiedName, parent }) => {
+    const variable = source.names.at(nameSpan)?.variable;
+    if (!variable || parent || variable.scope !== source.names.module) {
+      const remedy = parent
+        ? `Move ${parent.qualifiedName}, or extract a function first.`
+        : "Extract a function first.";
+      throw new MortiseError("E_INVALID_ARGUMENT", `${qualifiedName} is not at the top level of its module. ${remedy}`);
+    }
+    const bindings = variable.occurrences.filter(
+      ({ access, scope }) => access !== "read" && scope === source.names.module,
+    );
+    const isPlain = ({ node, access }: Occurrence): boolean =>
+      access !== "update" && topLevelOf(node).is("expression_statement", "type_alias_statement", ...DEFINITIONS);
+    const areOverloads = bindings.every(({ node }) => topLevelOf(node).is(...DEFINITIONS));
+    if (bindings.every(isPlain) && (areOverloads || bindings.filter(({ access }) => access === "write").length === 1))
+      return bindings.map(({ node }) => topLevelOf(node));
+    throw refusal(snapshot, {
+      name: "E_UNSAFE_REFACTORING",
+      problem: `${qualifiedName} is bound under a condition, or more than once.`,
+      remedy: "Give it one plain definition first.",
+      places: bindings.map((each) => source.cite(each, "it is bound here")),
+    });
+  });
+  return new MovedCode(source, statements);
+}
+
+/** An import copies a binding, so a variable that is rebound must stay in one module with all that use it. */
+export function objectToSplitState(context: DraftContext, code: MovedCode): void {
+  const { source } = code;
+  const rebindings = ({ writes }: Variable): Occurrence[] =>
+    writes.filter(
+      ({ scope, node }) =>
+        scope !== source.names.module ||
+        (writes.length > 1 && !topLevelOf(node).is(...DEFINITIONS, ...IMPORTS, "if_statement", "try_statement")),
+    );
+  for (const variable of [...code.variables, ...code.needs]) {
+    const isSplit = code.needs.includes(variable) || code.usesOutside(variable).length > 0;
+    const outside = isSplit && variable.writes.length > 0 ? outsideUsesOf(source, variable.name) : [];
+    const places = [
+      ...(isSplit ? rebindings(variable) : []).map((each) => source.cite(each, `${variable.name} is assigned here`)),
+      ...outside.flatMap((use) =>
+        use.by === "attribute" && use.file.root.covering(use.span).fills("assignment", "left")
+          ? use.file.cite(use.span, `${variable.name} is assigned here`)
+          : [],
+      ),
+    ];
+    if (places.length > 0)
+      objectAsUnsafe(
+        context,
+        `${variable.name} is reassigned, and the other module would keep its old value.`,
+        "Move it together with all the code that uses it.",
+        ...places,
+      );
+  }
+}
+
+/** The moved statements will run at another time: when their new module is first imported. */
+export function objectToLoadEffects(context: DraftContext, code: MovedCode): void {
+  const { source } = code;
+  for (const statement of code.statements) {
+    const effect = sideEffectOf(source, statement);
+    const earlier = source.root.parts.filter(
+      (each) => each.start < statement.start && !code.holds(each) && !isMainGuard(each),
+    );
+    const isUsedAtHome = code.variables.some((variable) => code.usesOutside(variable).length > 0);
+    const own = effectsOf(source, statement).filter(({ state }) => typeof state === "string");
+    const clash =
+      own.length > 0
+        ? firstClash(
+            own,
+            earlier.flatMap((each) => effectsOf(source, each)),
+          )
+        : undefined;
+    // While the old module imports the new one, an effect still happens once, and only its order matters.
+    if (!clash && (!effect || isUsedAtHome)) continue;
+    const places = [
+      source.cite(effect ?? statement, "this runs when the module loads"),
+      ...(clash ? [source.cite(clash.node, "this runs before it")] : []),
+    ];
+    objectAsUnsafe(
+      context,
+      "The definition would run at another time, or not at all, and that may be noticed.",
+      "Move what it does into a function first.",
+      ...places,
+    );
+  }
+  const self = code.needs.find(({ name }) => /^(__file__|globals)$/.test(name));
+  const use = self && code.usesInside(self)[0];
+  if (use)
+    context.draft.warn("module_identity", `${use.name} will be that of the new module.`, {
+      path: source.path,
+      offset: use.start,
+    });
+}

@@ -1,0 +1,63 @@
+import type { Citation } from "../../../plan/draft.js";
+import type { Span } from "../../../workspace/text-file.js";
+import type { DraftContext } from "../../language.js";
+import { contains } from "../../tree-sitter/tree.js";
+import { stemOf } from "../modules/modules.js";
+import type { SourceFile } from "../project.js";
+import type { Scope } from "../syntax/names.js";
+import { listedExports } from "../syntax/nodes.js";
+
+export function objectAsUnsafe({ draft }: DraftContext, problem: string, remedy: string, ...places: Citation[]): void {
+  draft.object({ name: "E_UNSAFE_REFACTORING", problem, remedy, places });
+}
+
+/** Objects unless `name` can be bound in `scope` and then be read in `user`, without changing what any name means. */
+export function objectIfTaken(
+  { draft }: DraftContext,
+  file: SourceFile,
+  name: string,
+  scope: Scope,
+  user: Scope,
+): void {
+  const { names } = file;
+  const outer = names.resolve(scope, name);
+  const hiding = names.resolve(user, name);
+  const clashes = [
+    ...outer.occurrences.filter(
+      (each) => outer.scope === scope || (contains(scope.node, each) && each.scope !== scope.parent),
+    ),
+    ...(hiding === outer ? [] : hiding.writes),
+  ];
+  const places = clashes
+    .slice(0, 3)
+    .map((each) => file.cite(each, `${name} is ${each.access === "read" ? "used" : "bound"} here`));
+  if (scope === names.module && !name.startsWith("_") && !listedExports(file.root)) {
+    for (const other of file.project.mentioning(name)) {
+      const star = other.imports.find(
+        (entry) => entry.imported === "*" && other.moduleOf(entry)?.stem === stemOf(file.path),
+      );
+      const variable = star && other.names.resolve(other.names.module, name);
+      if (variable?.occurrences[0] && variable.writes.every(({ start }) => star && start < star.node.start))
+        places.push(other.cite(variable.occurrences[0], `import * would replace this ${name}`));
+    }
+  }
+  if (places.length > 0)
+    draft.object({
+      name: "E_NAME_CONFLICT",
+      problem: `The name ${name} is taken.`,
+      remedy: "Choose another name.",
+      places,
+    });
+}
+
+/** The calls in a span that look at the variables of the function they are in. */
+export function reflectionIn(file: SourceFile, span: Span): Citation[] {
+  return file.names
+    .within(span)
+    .filter(
+      ({ name, node, variable }) =>
+        /^(locals|vars|dir|eval|exec)$/.test(name) && variable.writes.length === 0 && node.fills("call", "function"),
+    )
+    .filter(({ name, node }) => (node.parent?.parts[1]?.parts.length ?? 0) <= (name.startsWith("e") ? 1 : 0))
+    .map((each) => file.cite(each, `${each.name}() sees the local variables`));
+}

@@ -1,0 +1,121 @@
+import type { TreeNode } from "../../../tree-sitter/tree.js";
+import { ancestryOf, classesNamedBy } from "../../behaviour/classes.js";
+import { identifiersIn } from "../../behaviour/members.js";
+import type { SourceFile } from "../../project.js";
+import { parameterNameOf } from "../../syntax/names.js";
+import { calledNameOf, classOf, contentOf } from "../../syntax/nodes.js";
+import { objectAsUnsafe } from "../objections.js";
+import { Family } from "./family.js";
+import type { Renaming } from "./renaming.js";
+
+/** They call their first argument with the keywords that follow. */
+const FORWARDERS = /^(partial|partialmethod|submit|to_thread|callback)$/;
+
+interface Definition {
+  file: SourceFile;
+  node: TreeNode;
+}
+
+/** Renames a parameter in its function's overloads and overrides, and where a caller passes it by name. */
+export async function renameParameter(renaming: Renaming, file: SourceFile, definition: TreeNode): Promise<void> {
+  const { project } = file;
+  const declaration = definition.field("name");
+  if (!declaration) return;
+  const isMethod = classOf(definition) !== undefined && !/^__(init|new)__$/.test(declaration.text);
+  const family = isMethod ? await Family.of(renaming, project, declaration) : undefined;
+  const names = family
+    ? [...family.members]
+    : (file.names.at(declaration)?.variable.writes ?? []).map(({ node }) => ({ file, name: node }));
+  const definitions = names.flatMap((each) =>
+    each.name.parent?.is("function_definition") ? { file: each.file, node: each.name.parent } : [],
+  );
+  for (const { file: home, node } of definitions) {
+    const parameter = node
+      .field("parameters")
+      ?.parts.map(parameterNameOf)
+      .find((each) => each?.text === renaming.name);
+    const variable = home.names.at(parameter)?.variable;
+    if (variable) renaming.renameVariable(home, variable);
+  }
+
+  const callsIt = async (caller: SourceFile, callee: TreeNode | undefined): Promise<boolean> => {
+    const last = callee?.field("attribute") ?? callee;
+    const access = family?.accesses.find(({ name }) => name === last);
+    if (family && access) return !["other", "unknown"].includes(family.judge(access));
+    return last !== undefined && (await leadsTo(renaming, caller, last, definitions));
+  };
+  for (const caller of project.mentioning(renaming.name)) {
+    for (const keyword of identifiersIn(caller, renaming.name).filter((each) =>
+      each.fills("keyword_argument", "name"),
+    )) {
+      const [callee, list] = keyword.parent?.parent?.parent?.parts ?? [];
+      const called = FORWARDERS.test(calledNameOf(callee)) ? list?.parts[0] : callee;
+      if (!renaming.isRenamed(caller, keyword) && (await callsIt(caller, called))) renaming.rename(caller, keyword);
+    }
+  }
+  await objectToSpreadKeywords(
+    renaming,
+    file,
+    (!isMethod && classOf(definition)?.field("name")?.text) || declaration.text,
+    callsIt,
+  );
+}
+
+async function leadsTo(
+  renaming: Renaming,
+  caller: SourceFile,
+  name: TreeNode,
+  definitions: readonly Definition[],
+): Promise<boolean> {
+  const owners = definitions.flatMap(({ node }) => classOf(node) ?? []);
+  const constructs = classesNamedBy(caller, name.fills("attribute", "attribute") ? name.parent : name).some((site) => {
+    const nearest = ancestryOf(site).find(({ node }) =>
+      node
+        .field("body")
+        ?.descendants("function_definition")
+        .some((each) => each.field("name")?.text === "__init__" && (owners.includes(node) || !passesKeywordsOn(each))),
+    );
+    return nearest !== undefined && owners.includes(nearest.node);
+  });
+  if (constructs) return true;
+  const found = await renaming.definitionsAt(caller, name);
+  return definitions.some(({ file, node }) =>
+    found.some(({ path, start }) => path === file.path && start === node.field("name")?.start),
+  );
+}
+
+/** A constructor that takes `**kwargs` hands them on to its base. */
+function passesKeywordsOn(definition: TreeNode): boolean {
+  return definition.field("parameters")?.text.includes("**") === true;
+}
+
+/** `f(**options)` passes keys that are data. It is a danger only where something spells the old name as a key. */
+async function objectToSpreadKeywords(
+  renaming: Renaming,
+  { project }: SourceFile,
+  called: string,
+  callsIt: (caller: SourceFile, callee: TreeNode | undefined) => Promise<boolean>,
+): Promise<void> {
+  for (const caller of project.mentioning(called)) {
+    const spreads = caller.root
+      .descendants("dictionary_splat")
+      .filter((each) => calledNameOf(each.parent?.parent) === called);
+    if (spreads.length === 0) continue;
+    const keys = [
+      ...caller.root
+        .descendants("string")
+        .filter((each) => contentOf(each)?.text === renaming.name && each.parent?.is("pair", "subscript")),
+      ...identifiersIn(caller, renaming.name).filter((each) => each.fills("keyword_argument", "name")),
+    ].filter((key) => !renaming.isRenamed(caller, contentOf(key) ?? key));
+    for (const spread of spreads) {
+      if (keys.length === 0 || !(await callsIt(caller, spread.parent?.previous))) continue;
+      objectAsUnsafe(
+        renaming.context,
+        `${renaming.name} may be passed as a key of a dictionary, which would keep the old name.`,
+        "Pass it as a plain keyword first.",
+        caller.cite(spread, "the dictionary is passed here"),
+        ...keys.map((key) => caller.cite(key, "the key")),
+      );
+    }
+  }
+}

@@ -1,0 +1,103 @@
+import { DefinitionRequest } from "vscode-languageserver-protocol";
+import { openServer } from "../../../../lsp/server-view.js";
+import type { Span } from "../../../../workspace/text-file.js";
+import type { DraftContext } from "../../../language.js";
+import { readLocations } from "../../../lsp-backed/answers.js";
+import type { Location } from "../../../navigation.js";
+import { outsideUsesOf } from "../../modules/users.js";
+import type { SourceFile } from "../../project.js";
+import { basedpyright } from "../../server.js";
+import type { Scope, Variable } from "../../syntax/names.js";
+import { contentOf, exportEntriesOf } from "../../syntax/nodes.js";
+
+/** One rename in progress, on top of the server's edits. */
+export class Renaming {
+  readonly context: DraftContext;
+  readonly name: string;
+  readonly newName: string;
+  readonly #done = new Set<Variable>();
+
+  constructor(context: DraftContext, name: string, newName: string) {
+    this.context = context;
+    this.name = name;
+    this.newName = newName;
+  }
+
+  isRenamed({ path }: SourceFile, { start }: Pick<Span, "start">): boolean {
+    return this.context.draft.changes.editedSpans(path).some((span) => span.start <= start && start < span.end);
+  }
+
+  hasRenamed(variable: Variable): boolean {
+    return this.#done.has(variable);
+  }
+
+  rename(file: SourceFile, { start }: Pick<Span, "start">): void {
+    if (this.isRenamed(file, { start })) return;
+    const { path } = file;
+    this.context.draft.changes.replace(
+      { path, start, end: start + this.name.length },
+      { text: this.newName, origin: { path, offset: start } },
+    );
+  }
+
+  /** Every occurrence, here and in the files that import it. The server skips code that it takes to be unreachable. */
+  renameVariable(file: SourceFile, variable: Variable): void {
+    if (this.#done.has(variable)) return;
+    this.#done.add(variable);
+    this.#objectToCapture(file, variable);
+    for (const occurrence of variable.occurrences) {
+      const entry = file.importBinding(occurrence.node);
+      // `except ImportError: json = None` must go on binding the same variable, whatever the library calls it.
+      const keepsItsName = entry && !entry.alias && this.#done.size === 1 && !this.isRenamed(file, occurrence);
+      if (keepsItsName)
+        this.context.draft.changes.insert({ path: file.path, offset: occurrence.end }, ` as ${this.newName}`);
+      else this.rename(file, occurrence);
+    }
+    if (variable.scope !== file.names.module) return;
+    for (const content of exportEntriesOf(file.root, this.name).flatMap((entry) => contentOf(entry) ?? []))
+      this.rename(file, content);
+    for (const use of outsideUsesOf(file, this.name)) {
+      const { names } = use.file;
+      if (use.by === "attribute") this.rename(use.file, { start: use.span.end - this.name.length });
+      else if (use.by === "star") this.renameVariable(use.file, names.resolve(names.module, this.name));
+      else {
+        this.rename(use.file, use.entry.node);
+        const imported = use.entry.name === this.name ? names.at(use.entry.binding)?.variable : undefined;
+        if (imported) this.renameVariable(use.file, imported);
+      }
+    }
+  }
+
+  async definitionsAt({ path }: SourceFile, { start }: Pick<Span, "start">): Promise<Location[]> {
+    const server = await openServer(this.context, basedpyright);
+    return readLocations(server, await server.tryRequest(DefinitionRequest.type, server.at({ path, offset: start })))
+      .items;
+  }
+
+  #objectToCapture(file: SourceFile, variable: Variable): void {
+    const { names } = file;
+    const { scope } = variable;
+    const outer = names.resolve(scope, this.newName);
+    const hidden = outer.occurrences.filter(
+      (each) => outer.scope === scope || (scope.kind === "class" ? each.scope === scope : encloses(scope, each.scope)),
+    );
+    const hiding = variable.occurrences.flatMap((each) => {
+      const other = names.resolve(each.scope, this.newName);
+      return other !== outer && encloses(scope, other.scope) ? other.writes : [];
+    });
+    const places = [...hidden, ...hiding].map((each) =>
+      file.cite(each, `${this.newName} is ${each.access === "read" ? "used" : "bound"} here`),
+    );
+    if (places.length === 0) return;
+    this.context.draft.object({
+      name: "E_NAME_CONFLICT",
+      problem: `${this.newName} already means something else where ${this.name} is in scope.`,
+      remedy: "Choose another name, or first rename the other one.",
+      places,
+    });
+  }
+}
+
+function encloses(outer: Scope, inner: Scope | undefined): boolean {
+  return inner !== undefined && (inner === outer || encloses(outer, inner.parent));
+}

@@ -1,0 +1,106 @@
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { afterAll, expect, test } from "vitest";
+import { Session } from "../../../src/tools/session.js";
+import { outputOf } from "../../support/cases.js";
+import { readTree, rejectionOf, writeTree } from "../../support/workspace.js";
+
+// One folder serves all the tests, since starting the server takes longer than they do.
+const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "mortise-test-")));
+const session = new Session({ root });
+afterAll(async () => {
+  await session.close();
+  fs.rmSync(root, { recursive: true, force: true });
+});
+
+async function renamed(given, symbol, new_name = "fresh") {
+  const files = typeof given === "string" ? { "main.py": given } : given;
+  for (const entry of fs.readdirSync(root)) fs.rmSync(path.join(root, entry), { recursive: true });
+  writeTree(root, files);
+  const plan = await session.call("rename_plan", { path: Object.keys(files)[0], symbol, new_name });
+  await session.call("workspace_apply_edit", { plan_id: plan.plan_id });
+  const after = readTree(root);
+  expect(outputOf(after, "python3 main.py")).toBe(outputOf(files, "python3 main.py"));
+  return { after, plan };
+}
+
+const SHAPES =
+  "class Base:\n    def old(self, k=1): return k\nclass Sub(Base):\n    def old(self, k=1): return super().old(k=k) + 1\ndef use(s): return s.old(k=2)\nprint(use(Base()), use(Sub()), getattr(Sub(), 'old')())\n";
+
+// In each, every `old` must go.
+test.each([
+  ["overrides and untyped calls", SHAPES, "Sub.old"],
+  ["a parameter through overrides", SHAPES.replaceAll("old", "m").replace(/\bk\b/g, "old"), "Base.m.old"],
+  [
+    "classes that are used alike",
+    "class A:\n    def old(self): return 1\nclass B:\n    def old(self): return 2\ndef f(xs): return [x.old() for x in xs]\nprint(f([A(), B()]))\n",
+    "A.old",
+  ],
+  [
+    "a protocol",
+    "from typing import Protocol\nclass P(Protocol):\n    def old(self) -> int: ...\nclass A:\n    def old(self) -> int: return 1\ndef f(p: P): return p.old()\nprint(f(A()))\n",
+    "P.old",
+  ],
+  [
+    "a dataclass field",
+    "from dataclasses import dataclass, replace\n@dataclass\nclass A:\n    old: int\nprint(replace(A(old=1), old=2).old)\n",
+    "A.old",
+  ],
+  [
+    "slots and a property",
+    "class A:\n    __slots__ = ('old',)\n    def __init__(self): self.old = 1\nclass B(A):\n    @property\n    def old(self): return 2\n    @old.setter\n    def old(self, v): pass\nprint(A().old, B().old)\n",
+    "A.old",
+  ],
+  [
+    "partial and constructors",
+    "from functools import partial\nclass A:\n    def __init__(self, old): self.v = old\nclass B(A): pass\nprint(partial(A, old=1)().v, B(old=2).v)\n",
+    "A.__init__.old",
+  ],
+  [
+    "exports, patches and other platforms",
+    {
+      "p/m.py": "import sys\n__all__ = ['old']\ndef old(): return 1\nif sys.platform == 'win32':\n    old()\n",
+      "p/__init__.py": "from .m import *\n__all__ = ['old']\n",
+      "pyproject.toml": "[project.scripts]\nrun = 'p.m:old'\n",
+      "main.py":
+        "import p\nfrom p import old as o\nfrom unittest.mock import patch\nwith patch('p.old', lambda: 2):\n    print(p.old(), o())\n",
+    },
+    "old",
+  ],
+])("renames %s", async (_, files, symbol) => {
+  const { after, plan } = await renamed(files, symbol);
+  expect(Object.values(after).join("")).not.toMatch(/\bold\b/);
+  expect(plan.verification.status).toBe("passed");
+});
+
+test("leaves the same name on other objects alone", async () => {
+  const text =
+    "class A:\n    def count(self): return 1\ndef f(xs): return xs.count(1)\ndef g(a): return a.count()\nprint(f([1]), g(A()))\n";
+  expect((await renamed(text, "A.count")).after["main.py"]).toContain("xs.count(1)\ndef g(a): return a.fresh()");
+});
+
+test("is partial where a use could belong to either of two classes", async () => {
+  const text = "class A:\n    def old(self): pass\nclass B:\n    def old(self): pass\ndef f(x): x.old()\n";
+  expect((await renamed(text, "A.old")).plan.verification.status).toBe("partial");
+});
+
+test.each([
+  ["E_NAME_CONFLICT", "def f(old):\n    return len(old)\n", "f.old", "len"],
+  [
+    "E_NAME_CONFLICT",
+    "class A:\n    def old(self): pass\nclass B(A):\n    def __init__(self): self.x = 1\n",
+    "A.old",
+    "x",
+  ],
+  ["E_UNSAFE_REFACTORING", "def f(old): pass\noptions = {'old': 1}\nf(**options)\n", "f.old", "x"],
+  ["E_UNSAFE_REFACTORING", "class A:\n    def old(self): pass\nA().old()\n", "A.old", "__x"],
+  [
+    /E_UNSAFE_REFACTORING|E_RENAME_REJECTED/,
+    "import threading\nclass A(threading.Thread):\n    def run(self): pass\n",
+    "A.run",
+    "x",
+  ],
+])("refuses with %s, case %#", async (name, ...request) => {
+  expect((await rejectionOf(renamed(...request))).name).toMatch(name);
+});

@@ -17,6 +17,8 @@ export interface SessionOptions {
   /** `--root`. It also confines the `root` argument of each call. */
   root?: string | undefined;
   commands?: CommandRule;
+  /** Serves a tenant: the workspace is confined to `root`, has this config, and runs only the commands named there. */
+  confinedWith?: Config;
 }
 
 export interface RunOptions extends TaskOptions {
@@ -34,14 +36,16 @@ export const rootArgument = { root: z.string().optional() };
 export class Session {
   readonly #root: string | undefined;
   readonly #commands: CommandRule;
+  readonly #confinedWith: Config | undefined;
   readonly #pool = new WorkspacePool();
   /** Read once, and kept when a workspace closes: a caller who can edit the config must not gain commands by it. */
   readonly #configs = new Map<string, Config>();
   readonly #closing = new AbortController();
 
-  constructor({ root, commands = "any" }: SessionOptions = {}) {
+  constructor({ root, commands = "any", confinedWith }: SessionOptions = {}) {
     this.#root = root;
     this.#commands = commands;
+    this.#confinedWith = confinedWith;
   }
 
   /** Calls a tool by its name or an alias, with arguments in any accepted spelling. */
@@ -59,7 +63,7 @@ export class Session {
     try {
       await task.checkpoint();
       const { root, config, allowCommands } = this.locate(options);
-      return await this.#pool.use(root, config, async (workspace) => {
+      return await this.#pool.use(root, { config, confined: this.#confinedWith !== undefined }, async (workspace) => {
         try {
           await task.checkpoint();
           if (options.recover !== false) await recoverIfInterrupted(workspace, task);
@@ -75,6 +79,7 @@ export class Session {
 
   /** The root that a call would use, and the rules there. The first look at a root fixes its config. */
   locate({ root: asked, clientRoot }: RunOptions = {}): { root: string; config: Config; allowCommands: boolean } {
+    if (this.#root && this.#confinedWith) return { root: this.#root, config: this.#confinedWith, allowCommands: false };
     const home = this.#home(clientRoot, Boolean(asked));
     const root = asked ? findRoot({ explicit: asked, ...(home && { cwd: home }) }) : (home ?? findRoot());
     if (this.#root && home && !isInsideOrWorktreeOf(home, root)) {

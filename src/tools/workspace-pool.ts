@@ -1,5 +1,4 @@
-import type { Config } from "../workspace/config.js";
-import { Workspace } from "../workspace/workspace.js";
+import { Workspace, type WorkspaceOptions } from "../workspace/workspace.js";
 
 /** Each open workspace may hold a compiler and language servers. */
 const MAX_IDLE_WORKSPACES = 4;
@@ -16,9 +15,9 @@ export class WorkspacePool {
   /** Least recently used first. */
   readonly #entries = new Map<string, Entry>();
 
-  async use<T>(root: string, config: Config, work: (workspace: Workspace) => Promise<T>): Promise<T> {
+  async use<T>(root: string, options: WorkspaceOptions, work: (workspace: Workspace) => Promise<T>): Promise<T> {
     const entry = this.#entries.get(root) ?? {
-      workspace: new Workspace(root, { config }),
+      workspace: new Workspace(root, options),
       queue: Promise.resolve(),
       calls: 0,
     };

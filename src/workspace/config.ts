@@ -60,7 +60,14 @@ export type Limits = Config["limits"];
 export type ServerConfig = z.output<typeof serverSchema>;
 
 export function loadConfig(root: string, fs: FileSystem = nodeFs): Config {
-  const file = path.join(root, CONFIG_FILE);
+  return readConfigFile(path.join(root, CONFIG_FILE), fs);
+}
+
+/** The defaults where there is no such file. */
+export function readConfigFile(file: string, fs: FileSystem = nodeFs): Config {
+  const name = path.basename(file);
+  const invalidConfig = (reason: string): MortiseError =>
+    new MortiseError("E_INVALID_CONFIG", `${name} is invalid: ${reason}. Mend it, or remove it.`, { path: name });
   const stats = unlessMissing(() => fs.statSync(file));
   if (!stats) return configSchema.parse({});
   const document =
@@ -80,10 +87,4 @@ export function describeIssues(error: z.ZodError): string {
     .slice(0, 5)
     .map(({ path: field, message }) => (field.length > 0 ? `${field.join(".")}: ${message}` : message))
     .join("; ");
-}
-
-function invalidConfig(reason: string): MortiseError {
-  return new MortiseError("E_INVALID_CONFIG", `${CONFIG_FILE} is invalid: ${reason}. Mend it, or remove it.`, {
-    path: CONFIG_FILE,
-  });
 }

@@ -104,7 +104,7 @@ export function toNativePath(given: string): string {
   }
 }
 
-const MAX_LINK_HOPS = 40;
+export const MAX_LINK_HOPS = 40;
 
 /** Like `realpath`, but the path may end in parts that do not exist yet, or in a dangling link. */
 export function realPath(fs: FileSystem, absolute: string, hops = 0): string {

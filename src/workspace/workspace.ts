@@ -1,6 +1,8 @@
 import nodeFs from "node:fs";
 import { type Config, loadConfig } from "./config.js";
+import { confinedFileSystem } from "./confinement.js";
 import { Disk, type DiskSource } from "./disk.js";
+import { MortiseError } from "./errors.js";
 import type { FileSystem } from "./file-system.js";
 import { TreeLister } from "./listing.js";
 import { Snapshot } from "./snapshot.js";
@@ -16,6 +18,8 @@ export interface WorkspaceOptions {
   fs?: FileSystem;
   /** Replaces the workspace's own config file. */
   config?: Config;
+  /** For a tenant: nothing outside the root exists, and only the language servers that `config` names may run. */
+  confined?: boolean;
 }
 
 /** A root, its config as read at start-up, and the caches and processes that serve it. */
@@ -23,11 +27,18 @@ export class Workspace {
   readonly root: string;
   readonly fs: FileSystem;
   readonly config: Config;
+  readonly isConfined: boolean;
   readonly #source: DiskSource;
   readonly #resources = new Map<unknown, Resource>();
 
   /** `root` must be a real, absolute path, as `findRoot` gives. */
-  constructor(root: string, { fs = nodeFs, config = loadConfig(root, fs) }: WorkspaceOptions = {}) {
+  constructor(root: string, options: WorkspaceOptions = {}) {
+    const {
+      confined = false,
+      fs = confined ? confinedFileSystem(root) : nodeFs,
+      config = loadConfig(root, fs),
+    } = options;
+    this.isConfined = confined;
     this.root = root;
     this.fs = fs;
     this.config = config;
@@ -44,6 +55,16 @@ export class Workspace {
   resource<T extends object>(type: new (workspace: Workspace) => T): T {
     if (!this.#resources.has(type)) this.#resources.set(type, new type(this) as Resource);
     return this.#resources.get(type) as T;
+  }
+
+  /** Call before starting a language's server or build tool, which can read anywhere and may run the project's code. */
+  assertMayRunToolsOf(language: string): void {
+    if (!this.isConfined || Object.hasOwn(this.config.servers, language)) return;
+    throw new MortiseError(
+      "E_NO_LANGUAGE_SERVER",
+      `The language server for ${language} is off on this shared server, since it cannot be confined to one workspace. The operator can turn it on with servers.${language} in the server's config.`,
+      { language },
+    );
   }
 
   endCall(): void {

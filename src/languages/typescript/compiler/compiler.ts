@@ -12,6 +12,7 @@ import type { Context } from "../../language.js";
 import { compilerOptionsOf } from "../projects/compiler-options.js";
 import type { ProjectLayout, ProjectSpec } from "../projects/layout.js";
 import { layoutOf } from "../projects/layouts.js";
+import { confinedFiles } from "./confined-files.js";
 import { DiskWatch } from "./disk-watch.js";
 import { FileNames } from "./file-names.js";
 import { overlayOf } from "./overlay.js";
@@ -51,7 +52,11 @@ export class Compiler implements Resource {
     if (this.#api && !this.#isKnownAlive && !responds(this.#api)) this.close();
     this.#isKnownAlive = true;
     // Case-sensitive names keep the compiler's path keys equal to file names on every platform.
-    this.#api ??= new API({ cwd: this.#workspace.root, useCaseSensitiveFileNames: true });
+    this.#api ??= new API({
+      cwd: this.#workspace.root,
+      useCaseSensitiveFileNames: true,
+      fs: this.#workspace.isConfined ? confinedFiles(this.#workspace) : undefined,
+    });
     return this.#api;
   }
 

@@ -1,12 +1,15 @@
 import * as ts from "typescript/ast";
+import type { Checker } from "typescript/sync";
 import type { Context } from "../../language.js";
+import { withWrappers } from "../behaviour/access.js";
 import { type Effects, effectsOf } from "../behaviour/effects.js";
+import { changesObject, walkReached } from "../behaviour/reach.js";
 import { functionOf } from "../behaviour/scopes.js";
-import { isCaptured, useOf, variableOf } from "../behaviour/variables.js";
+import { isCaptured, useOf, usesIn, variableOf } from "../behaviour/variables.js";
 import { viewOf } from "../compiler/compiler.js";
 import type { CompilerView } from "../compiler/view.js";
 import { isDeclarationFile, isJavaScript } from "../file-types.js";
-import { walk } from "../syntax/nodes.js";
+import { unwrap, walk } from "../syntax/nodes.js";
 import { bindingsOfStatement } from "./import-bindings.js";
 import { resolvedReferencesOf } from "./resolution.js";
 
@@ -112,7 +115,9 @@ export class LoadOrder {
       const isDeclaration =
         ts.isVariableStatement(statement) || ts.isDeclarationStatement(statement) || isExporting(statement);
       conduct.acts ||= effects.outputs || writesForeignVariable(effects, sourceFile);
-      conduct.acts ||= isOutward && (effects.writesProperties.size > 0 || (effects.runsUnknownCode && !isDeclaration));
+      conduct.acts ||= isOutward && effects.runsUnknownCode && !isDeclaration;
+      const mayWrite = effects.writesProperties.size > 0 || effects.runsUnknownCode;
+      conduct.acts ||= isOutward && mayWrite && changesSharedObject(statement, project.checker);
       conduct.observes ||=
         isOutward && (effects.runsUnknownCode || effects.readsProperties.size + effects.reads.size > 0);
     }
@@ -133,6 +138,35 @@ function isExporting(statement: ts.Statement): boolean {
 
 function writesForeignVariable({ writes }: Effects, sourceFile: ts.SourceFile): boolean {
   return [...writes].some(({ scope }) => scope.getSourceFile() !== sourceFile);
+}
+
+/** Whether a statement, or what it calls, changes an object that another module can see. */
+function changesSharedObject(statement: ts.Statement, checker: Checker): boolean {
+  const home = statement.getSourceFile();
+  const handsOverImport = usesIn(statement).some(({ node, variable }) => {
+    const isArgument = ts.isCallOrNewExpression(node.parent) && node.parent.expression !== node;
+    return isArgument && !ts.isNewExpression(node.parent) && variable?.declarations.some(isImported);
+  });
+  const isShared = (root: ts.Node, body: ts.Node): boolean => {
+    // A method changes its receiver, where a constructor only fills a new object.
+    if (root.kind === ts.SyntaxKind.ThisKeyword)
+      return ts.isMethodDeclaration(body.parent) && body.getSourceFile() !== home;
+    const variable = variableOf(root);
+    if (!variable) return ts.isIdentifier(root) && !/^(?:module|exports)$/.test(root.text);
+    if (variable.kind === "parameter") return handsOverImport;
+    return variable.declarations.some(isImported) || (ts.isSourceFile(variable.scope) && variable.scope !== home);
+  };
+  let found = false;
+  walkReached(statement, checker, (node, body) => {
+    const isIdle =
+      node !== body && ts.isFunctionLikeDeclaration(node) && !ts.isCallOrNewExpression(withWrappers(node).parent);
+    if (found || isIdle) return false;
+    let root = changesObject(node) || useOf(node)?.writes ? node : undefined;
+    while (root && ts.isAccessExpression(root)) root = unwrap(root.expression);
+    found = root !== undefined && isShared(root, body) && (root !== node || variableOf(root)?.kind !== "parameter");
+    return true;
+  });
+  return found;
 }
 
 /** Whether running a statement may touch anything but the module's own objects: it names an import or a global. */

@@ -106,7 +106,7 @@ export function looseCommentsOf({ body, result }: Callee): string[] {
 function recursionIn({ uses }: Inlining, node: ts.FunctionLikeDeclaration): ts.Node | undefined {
   const reached = new Set<ts.Node>([node]);
   for (const code of reached) {
-    const use = uses.find((each) => isInside(each, code));
+    const use = uses.find((each) => isInside(each, code) && (code === node || callOf(each)));
     if (use) return use;
     for (const { node: name, variable } of freeUsesIn(code)) {
       const declarations = callOf(name) ? (variable?.declarations.map(({ parent }) => parent) ?? []) : [];

@@ -5,10 +5,11 @@ import { hasSideEffects, joinEffects } from "../../behaviour/effects.js";
 import { functionOf, isInside, isStatementList } from "../../behaviour/scopes.js";
 import { isReassigned, type Variable, variableOf } from "../../behaviour/variables.js";
 import { hasModifier } from "../../syntax/nodes.js";
-import { Hoister, type Opening, statement } from "../rewrite/hoister.js";
+import { Hoister, type Opening } from "../rewrite/hoister.js";
 import { warnAt } from "../rewrite/objections.js";
 import { insideOf, isLastInFunction, leadOf, ReturnRemover, replaceStatement, returnsOf } from "../rewrite/returns.js";
 import { joinText, type Rewriter } from "../rewrite/rewriter.js";
+import { choiceAround, statement } from "../rewrite/statements.js";
 import { asserted, effectsIn, isInJavaScript, mayBeThenable } from "../rewrite/typing.js";
 import { asOperand, awaited, bare, choose, code, named, type Value, withBrackets } from "../rewrite/values.js";
 import { type Binding, bindArguments } from "./arguments.js";
@@ -89,7 +90,7 @@ export class CallExpander {
       (callee.locals.some(({ kind }) => kind === "var") && isRepeated(call))
     )
       return undefined;
-    const role = roleOf(place);
+    const role = !callee.choice && choiceAround(place) ? "discarded" : roleOf(place);
     const isPlain = callee.choice !== undefined && "kind" in callee.choice;
     const choice = role === "used" || isPlain || ts.isArrowFunction(place.parent) ? callee.choice : undefined;
     for (const mayName of [true, false]) {
@@ -147,11 +148,15 @@ export class CallExpander {
 
     if (value && keepsTypes && (choice || !returnsEarly)) value = asserted(value, instance.resultType(place), call);
     if (value) this.#rewriter.put(place, value);
-    const remaining = joinEffects(effectsIn(fork.context, choice ? body : (result ?? [])), ...inPlace(bindings));
+    const staying = choice ? this.#callee.node : returnsEarly ? [] : (result ?? []);
+    const remaining = joinEffects(
+      effectsIn(fork.context, choice ? body : staying),
+      ...inPlace(bindings.filter(({ uses }) => uses.some((use) => isInside(use, staying)))),
+    );
     const hasLines = lines.some((line) => plainText(line).trim() !== "");
     if (opening && hasLines) this.#hoister.hoist(opening, lines, place, remaining);
     if (opening && !value) {
-      if (hasLines || !ts.isStatement(opening.anchor) || this.#hoister.holds(opening.anchor))
+      if (hasLines || !ts.isStatement(opening.anchor) || this.#rewriter.edits(opening.anchor))
         this.#hoister.drop(opening.anchor);
       else this.#linkage.remove(opening.anchor);
     }

@@ -5,9 +5,10 @@ import type { Pieces } from "../../../indentation.js";
 import { hasSideEffects } from "../../behaviour/effects.js";
 import { functionOf, isInside } from "../../behaviour/scopes.js";
 import { declaredIn, isReassigned, type Variable, variableOf } from "../../behaviour/variables.js";
-import { statement } from "../rewrite/hoister.js";
+import { removalSpans } from "../../syntax/removal.js";
 import { type NewNames, nameFor, namesIn, renameVariable, wordsIn } from "../rewrite/new-names.js";
 import { joinText, type Rewriter } from "../rewrite/rewriter.js";
+import { statement } from "../rewrite/statements.js";
 import { annotationOf, asserted, checkerAt, isInJavaScript, typeTextAt } from "../rewrite/typing.js";
 import { asOperand, called, code, named, type Value } from "../rewrite/values.js";
 import { type Binding, hasTypeOfParameter, isSpreadInList, mayBe } from "./arguments.js";
@@ -125,9 +126,10 @@ export class Instance {
     const type = needsType && this.#typeOf(parameter);
     const value = type ? asserted(plain, type, this.#call) : plain;
     for (const use of uses) {
-      const spreads = parameter?.dotDotDotToken && isSpreadInList(use) && args.length > 0;
-      if (spreads) this.#fork.replace(use.parent, this.#listOf(args));
-      else this.#fork.put(use, value);
+      if (!parameter?.dotDotDotToken || !isSpreadInList(use)) this.#fork.put(use, value);
+      else if (args.length > 0) this.#fork.replace(use.parent, this.#listOf(args));
+      else
+        for (const span of removalSpans([use.parent])) this.#fork.replace({ file: use.getSourceFile(), ...span }, "");
     }
     return [];
   }

@@ -122,7 +122,7 @@ export class Linkage {
     const file = binding.statement.getSourceFile();
     const module = this.#moduleOf(binding);
     const isLoaded = this.#loads.loadsOf(this.#pathOf(file)).some(({ target }) => target === module);
-    const keepLoading = isLoaded && !this.#added.get(file)?.has(module) && this.#actsOnLoad(module, file);
+    const keepLoading = isLoaded && !this.#added.get(file)?.has(module) && this.#actsOnLoad(module, binding.statement);
     this.#editorOf(file).remove(binding, { keepLoading });
   }
 
@@ -131,7 +131,7 @@ export class Linkage {
     const { moduleSpecifier } = declaration;
     const file = specifier.getSourceFile();
     const isLast = childrenOf(specifier.parent).length === 1 && moduleSpecifier && isQuoted(moduleSpecifier);
-    if (!isLast || !this.#actsOnLoad(this.#resolve(file, moduleSpecifier.text), file)) {
+    if (!isLast || !this.#actsOnLoad(this.#resolve(file, moduleSpecifier.text), declaration)) {
       this.remove(specifier);
       return;
     }
@@ -139,8 +139,12 @@ export class Linkage {
     this.#context.draft.changes.replace(span, `import ${moduleSpecifier.getText()}${styleOf(file).semicolon}`);
   }
 
-  #actsOnLoad(module: string, importer: ts.SourceFile): boolean {
-    return this.#loads.runOrder([module], [this.#pathOf(importer)]).some((path) => this.#loads.actsOnLoad(path));
+  /** What an earlier import has loaded does not depend on this one. */
+  #actsOnLoad(module: string, statement: ts.Node): boolean {
+    const path = this.#pathOf(statement.getSourceFile());
+    const earlier = this.#loads.loadsOf(path).flatMap(({ offset, target }) => (offset < statement.pos ? [target] : []));
+    const started = [path, ...this.#loads.runOrder(earlier, [path])];
+    return this.#loads.runOrder([module], started).some((each) => this.#loads.actsOnLoad(each));
   }
 
   #moduleOf({ statement, specifier }: ImportBinding): string {

@@ -6,11 +6,12 @@
 import * as ts from "typescript/ast";
 import type { DraftContext } from "../../../language.js";
 import { type Effects, hasSideEffects, isConstant } from "../../behaviour/effects.js";
+import { evaluationOf } from "../../behaviour/order.js";
 import { isInside, isStatementList } from "../../behaviour/scopes.js";
 import { isCaptured, useOf } from "../../behaviour/variables.js";
 import { commentedSpanOf, isDocComment } from "../../syntax/comments.js";
 import { childrenOf, hasModifier } from "../../syntax/nodes.js";
-import { type Concern, cannot, objectTo } from "../rewrite/objections.js";
+import { type Concern, cannot, objectTo, warnAt } from "../rewrite/objections.js";
 import { Rewriter } from "../rewrite/rewriter.js";
 import { draftPlainest } from "../rewrite/trial.js";
 import { annotationOf, asserted, checkerAt, effectsIn, isInJavaScript, typeTextAt } from "../rewrite/typing.js";
@@ -32,6 +33,11 @@ interface Origin {
 export async function inlineVariable(context: DraftContext, inlining: Inlining): Promise<void> {
   const origin = originOf(context, inlining);
   assertOneMeaning(context, inlining, inlining.declaration);
+  const selfUse = inlining.uses.find((use) => isInside(use, origin.value));
+  if (selfUse) {
+    const concern = { problem: `The value of ${inlining.name} refers to itself.`, remedy: "Keep the variable." };
+    throw cannot(context, concern, [selfUse, "needs the name"]);
+  }
   const removes = checkMove(context, inlining, origin);
   await draftPlainest(context, inlining.sites, 2, (trial, care) => {
     const rewriter = new Rewriter(trial);
@@ -108,6 +114,13 @@ function checkMove(context: DraftContext, inlining: Inlining, { value, key, hold
   const hindrance = hindranceTo(context, move);
   if (hindrance) objectTo(context, concernFor(hindrance, name), hindrance.evidence);
 
+  const isCostly = /[\w$]\(/.test(value.getText());
+  const repeater = sites.find(
+    (site) => isInside(site, block) && evaluationOf(site, block).barriers.some(({ kind }) => kind !== "conditional"),
+  );
+  if (isCostly && repeater)
+    warnAt(context, "repeated_work", [repeater, `The value of ${name} is now worked out each time that this runs.`]);
+
   const stranger = targetInOtherContext(value, value, sites);
   if (stranger) {
     const problem = `The value of ${name} uses this or arguments, which mean something else at a use.`;
@@ -124,7 +137,7 @@ function checkMove(context: DraftContext, inlining: Inlining, { value, key, hold
       ts.isAccessExpression(site) && (hasSideEffects(effectsIn(context, site.expression)) || ts.isOptionalChain(site));
     const isTag = ts.isJsxOpeningLikeElement(site.parent) || ts.isJsxClosingElement(site.parent);
     const reason =
-      ((isEarly || isOutside || isInside(site, value)) && `may run before ${name} has its value`) ||
+      ((isEarly || isOutside) && `may run before ${name} has its value`) ||
       (isImpure && "does more than read it") ||
       (ts.isBindingElement(site.parent) && site.parent.initializer !== site && "takes it out of an object") ||
       (isTag && !/^[A-Z][\w$]*$|^[\w$]+(\.[\w$]+)+$/.test(value.getText()) && "is a tag, which has to be a name");

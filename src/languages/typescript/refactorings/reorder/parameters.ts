@@ -13,8 +13,9 @@ import { isInType } from "../../behaviour/scopes.js";
 import { valueParametersOf } from "../rewrite/callbacks.js";
 import { objectTo, warnAt } from "../rewrite/objections.js";
 import { Rewriter } from "../rewrite/rewriter.js";
-import { inEvaluationOrder, invocationOf, isOnlyTested } from "../rewrite/symbol-uses.js";
-import { isInJavaScript } from "../rewrite/typing.js";
+import { callOf, inEvaluationOrder, invocationOf, isOnlyTested } from "../rewrite/symbol-uses.js";
+import { draftPlainest } from "../rewrite/trial.js";
+import { checkerAt, isInJavaScript, typeTextAt } from "../rewrite/typing.js";
 import { type Callable, callableAt } from "./callable.js";
 import { CallReorderer } from "./calls.js";
 import { permutationOf } from "./permutation.js";
@@ -32,26 +33,44 @@ export async function reorderParameters(
     return;
   }
 
-  const rewriter = new Rewriter(context);
-  const calls = new CallReorderer(rewriter, order);
   const count = Math.max(...callable.signatures.map((signature) => valueParametersOf(signature).length));
   const hasRest = callable.signatures.some(({ parameters }) => parameters.at(-1)?.dotDotDotToken);
-  const work = new Map<ts.Node, () => void>();
-  for (const use of callable.uses.filter((each) => !isInType(each))) {
-    const { call, args } = invocationOf(use) ?? {};
-    if (call && args) work.set(call, () => calls.reorder(args));
-    else if (!isOnlyTested(use)) {
-      work.set(use, () => {
-        if (callable.isMember || hasRest || !calls.adapt(use, count)) objectToValue(context, use, target.name);
-      });
-    }
-  }
-  for (const signature of callable.signatures) {
-    work.set(signature.parameters.at(-1) ?? signature, () => reorderSignature(rewriter, signature, order));
-  }
-  for (const node of inEvaluationOrder([...work.keys()])) work.get(node)?.();
+  const isGeneric = callable.signatures.some(({ typeParameters }) => typeParameters);
+  const uses = callable.uses.filter((each) => !isInType(each));
   reportUntypedCalls(context, callable, count);
-  rewriter.commit();
+  await draftPlainest(context, uses, isGeneric ? 1 : 0, (trial, care) => {
+    const rewriter = new Rewriter(trial);
+    const calls = new CallReorderer(rewriter, order);
+    const work = new Map<ts.Node, () => void>();
+    for (const use of uses) {
+      const { call, args } = invocationOf(use) ?? {};
+      if (call && args) {
+        if (care(use) > 0) pinTypeArguments(rewriter, use);
+        work.set(call, () => calls.reorder(args));
+      } else if (!isOnlyTested(use)) {
+        work.set(use, () => {
+          if (callable.isMember || hasRest || !calls.adapt(use, count)) objectToValue(trial, use, target.name);
+        });
+      }
+    }
+    for (const signature of callable.signatures) {
+      work.set(signature.parameters.at(-1) ?? signature, () => reorderSignature(rewriter, signature, order));
+    }
+    for (const node of inEvaluationOrder([...work.keys()])) work.get(node)?.();
+    rewriter.commit();
+  });
+}
+
+/** Type arguments are inferred from left to right, so another order can give others. */
+function pinTypeArguments(rewriter: Rewriter, use: ts.Node): void {
+  const { context } = rewriter;
+  const call = callOf(use);
+  if (!call || call.typeArguments || isInJavaScript(call)) return;
+  const checker = checkerAt(context, call);
+  const types = checker.getTypeArgumentsForResolvedSignature(checker.getResolvedSignature(call));
+  if (types.length === 0) return;
+  const bracket = { file: call.getSourceFile(), start: call.arguments.pos - 1, end: call.arguments.pos };
+  rewriter.replace(bracket, `<${types.map((type) => typeTextAt(context, type, call)).join(", ")}>(`);
 }
 
 function objectToValue(context: DraftContext, use: ts.Node, name: string): void {

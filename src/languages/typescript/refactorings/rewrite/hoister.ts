@@ -1,19 +1,20 @@
 import * as ts from "typescript/ast";
 import { type NewText, plainText } from "../../../../plan/change-set.js";
-import { type Pieces, sliceText, startsLine } from "../../../indentation.js";
+import { type Pieces, sliceText } from "../../../indentation.js";
 import { isCallee } from "../../behaviour/access.js";
 import { canSwap, type Effects, joinEffects } from "../../behaviour/effects.js";
 import { evaluationOf } from "../../behaviour/order.js";
-import { needsLeadingSemicolon } from "../../behaviour/precedence.js";
+
 import { isFunctionBoundary, isInside, isStatementList } from "../../behaviour/scopes.js";
 import { declaredIn, usesIn } from "../../behaviour/variables.js";
 import { leadingCommentsOf } from "../../syntax/comments.js";
 import { unwrap } from "../../syntax/nodes.js";
-import { styleOf } from "../../syntax/style.js";
+
 import { type NewNames, nameFor } from "./new-names.js";
-import { joinText, type Rewriter } from "./rewriter.js";
+import type { Rewriter } from "./rewriter.js";
+import { choiceAround, guardedStatements, inPlaceOf, statement } from "./statements.js";
 import { effectsIn } from "./typing.js";
-import { asOperand, code, named, trimmed } from "./values.js";
+import { asOperand, code, named, negated, trimmed } from "./values.js";
 
 /** Comments that are about the very next line, and so must stay with it. */
 const TIED_COMMENT = /^\/\*\*|@ts-|eslint-disable-next|-ignore\b/;
@@ -33,6 +34,7 @@ export class Hoister {
   readonly #ahead = new Map<ts.Node, NewText[]>();
   readonly #dropped = new Set<ts.Node>();
   readonly #growing = new Set<ts.Node>();
+  readonly #choices = new Map<ts.Node, ts.BinaryExpression | ts.ConditionalExpression>();
   readonly #remaining = new Map<ts.Node, Effects>();
 
   constructor(rewriter: Rewriter, names: NewNames) {
@@ -74,11 +76,6 @@ export class Hoister {
     if (site && remaining) this.#remaining.set(site, remaining);
   }
 
-  /** Whether statements have gone ahead of an anchor. */
-  holds(anchor: ts.Node): boolean {
-    return this.#ahead.has(anchor);
-  }
-
   /** The statements ahead of the anchor are all that is left of it. */
   drop(anchor: ts.Node): void {
     this.#linesAhead(anchor);
@@ -102,6 +99,12 @@ export class Hoister {
     if (known) return known;
     const lines: NewText[] = [];
     this.#ahead.set(anchor, lines);
+    const choice = choiceAround(anchor);
+    if (choice) {
+      this.#linesAhead(choice.parent);
+      this.#choices.set(choice.parent, choice);
+      return lines;
+    }
     const { text } = anchor.getSourceFile();
     const comments =
       isStatementList(anchor.parent) && !ts.isExpressionStatement(anchor) ? leadingCommentsOf(anchor) : [];
@@ -127,37 +130,30 @@ export class Hoister {
       const value = this.#rewriter.valueAt(anchor).text;
       return this.#rewriter.block([...lines, isDropped ? "" : statement(code`return ${value}`, anchor)], anchor);
     }
-    const all = guardedStatements([...lines, isDropped ? "" : own], anchor);
-    if (!isStatementList(anchor.parent)) {
-      const isSimple = all.length === 1 && !/^(?:const|let|if|class|function)\b|\n/.test(plainText(all[0] ?? ""));
-      return isSimple ? joinText(all, "") : this.#rewriter.block(all, anchor);
-    }
-    const { text } = anchor.getSourceFile();
-    const staysOnLine = !startsLine(text, anchor.getStart()) && all.every((each) => /^[^\n]*;$/.test(plainText(each)));
-    const joined = joinText(all, staysOnLine ? " " : "\n");
-    return needsLeadingSemicolon(plainText(joined), anchor) ? [";", ...joined] : joined;
+    const choice = this.#choices.get(anchor);
+    return inPlaceOf(this.#rewriter, anchor, [...lines, isDropped ? "" : choice ? this.#writeAsIf(choice) : own]);
+  }
+
+  /** `a && b();` becomes an `if`, so that statements can go ahead of `b`. */
+  #writeAsIf(choice: ts.BinaryExpression | ts.ConditionalExpression): Pieces {
+    const rewriter = this.#rewriter;
+    const blockOf = (branch: ts.Node): Pieces => {
+      const own = this.#dropped.has(branch) ? "" : statement(asOperand(rewriter.valueAt(branch), "statement"), branch);
+      return rewriter.block(guardedStatements([...(this.#ahead.get(branch) ?? []), own]), branch);
+    };
+    if (ts.isConditionalExpression(choice))
+      return code`if (${rewriter.valueAt(choice.condition).text}) ${blockOf(choice.whenTrue)} else ${blockOf(choice.whenFalse)}`;
+    const isAnd = choice.operatorToken.kind === ts.SyntaxKind.AmpersandAmpersandToken;
+    const test = isAnd ? rewriter.valueAt(choice.left) : negated(choice.left, (node) => rewriter.valueAt(node));
+    return code`if (${test.text}) ${blockOf(choice.right)}`;
   }
 }
 
-/** Ends a statement as the file of `at` does. */
-export function statement(text: NewText, at: ts.Node): Pieces {
-  return code`${text}${styleOf(at.getSourceFile()).semicolon}`;
-}
-
-/** Without semicolons, a statement that starts with a bracket would continue the one before. */
-export function guardedStatements(statements: readonly NewText[], at: ts.Node): NewText[] {
-  const present = statements.filter((each) => plainText(each) !== "");
-  return present.map((each, index) => {
-    const isOpen = index > 0 && !plainText(present[index - 1] ?? "").endsWith(";");
-    const mayJoin = isOpen && !styleOf(at.getSourceFile()).semicolon && /^[([`]/.test(plainText(each));
-    return mayJoin ? code`;${each}` : each;
-  });
-}
-
-/** The statement, or body of a concise arrow function, of which an expression is a part. */
-export function anchorOf(site: ts.Node): ts.Node | undefined {
+/** The statement of which an expression is a part, or what stands for one: a concise body, or the `b` of `a && b;`. */
+function anchorOf(site: ts.Node): ts.Node | undefined {
   let anchor = ts.findAncestor(site, (node) => {
-    if (ts.isStatement(node) || (ts.isArrowFunction(node.parent) && node.parent.body === node)) return true;
+    if (ts.isStatement(node) || choiceAround(node) || (ts.isArrowFunction(node.parent) && node.parent.body === node))
+      return true;
     return isFunctionBoundary(node.parent) || ts.isClassLikeDeclaration(node.parent) || ts.isEnumMember(node)
       ? "quit"
       : false;

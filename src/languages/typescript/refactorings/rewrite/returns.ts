@@ -5,8 +5,8 @@ import { canCompleteNormally, exitsOf, isLoop } from "../../behaviour/control-fl
 import { isInside, isStatementList } from "../../behaviour/scopes.js";
 import { declaredIn } from "../../behaviour/variables.js";
 import { commentedSpanOf, commentsBetween } from "../../syntax/comments.js";
-import { statement } from "./hoister.js";
-import { joinText, type Rewriter, type Stretch } from "./rewriter.js";
+import type { Rewriter, Stretch } from "./rewriter.js";
+import { inPlaceOf, statement } from "./statements.js";
 import { code, negated, trimmed } from "./values.js";
 
 /** The statements that stand for `return value`, apart from the jump. */
@@ -27,8 +27,7 @@ export function insideOf(block: ts.Block): Stretch {
 
 /** Replaces one statement with any number, in braces where only one may stand. */
 export function replaceStatement(rewriter: Rewriter, old: ts.Statement, statements: readonly NewText[]): void {
-  const fits = isStatementList(old.parent) || statements.length === 1;
-  rewriter.replace(old, fits ? joinText(statements, "\n") : rewriter.block(statements, old));
+  rewriter.replace(old, inPlaceOf(rewriter, old, statements));
 }
 
 /** Removes a statement with its line. The line end after the first of a block stays, to be trimmed by the reader. */

@@ -23,7 +23,7 @@ export async function draftPlainest(
 ): Promise<void> {
   const levels = new Map<ts.Node, number>();
   const care: Care = (site) => levels.get(site) ?? 0;
-  for (let round = 0; round < most; round++) {
+  for (let round = 0; round < most && context.draft.objections.length === 0; round++) {
     await context.task.checkpoint("Trying the edits");
     const draft = new Draft(context.snapshot);
     build({ ...context, draft }, care);

@@ -93,14 +93,16 @@ export function asOperand({ text, shape }: Value, operand: Operand | "condition"
   return isMisread || isLoose ? code`(${text})` : text;
 }
 
-/** What replaces `${place}` where the value is a string, which reads better as part of the template's own text. */
+/** What replaces `${place}` where the value is a string or a whole number, which reads better as part of the template's own text. */
 export function mergedIntoTemplate(place: ts.Node, { text, shape }: Value): Pieces | undefined {
   const { parent } = place;
   if (!ts.isTemplateSpan(parent) || ts.isTaggedTemplateExpression(parent.parent.parent)) return undefined;
-  if (typeof shape === "string" || !(isQuoted(shape) || ts.isTemplateExpression(shape))) return undefined;
+  if (typeof shape === "string") return undefined;
   const source = place.getSourceFile().text;
   const written = plainText(text);
   const isTight = place.pos === place.getStart() && source[place.end] === "}" && source[place.pos - 3] !== "$";
+  if (isTight && /^(?:0|[1-9]\d{0,14})$/.test(written) && source[place.pos - 4] !== "\\") return text;
+  if (!isQuoted(shape) && !ts.isTemplateExpression(shape)) return undefined;
   const hazard = ts.isStringLiteral(shape) ? /[`$\\]/ : /[\r\n]|\$.$/;
   return isTight && !hazard.test(written) ? sliceText(text, 1, written.length - 1) : undefined;
 }

@@ -2,13 +2,13 @@ import * as ts from "typescript/ast";
 import type { NewText } from "../../../../plan/change-set.js";
 import type { DraftContext } from "../../../language.js";
 import { canSwap, hasSideEffects } from "../../behaviour/effects.js";
+import { walkReached } from "../../behaviour/reach.js";
 import { isInside, isStatementList } from "../../behaviour/scopes.js";
 import { isCaptured, type Variable } from "../../behaviour/variables.js";
 import { hasModifier, unwrap } from "../../syntax/nodes.js";
 import type { Rewriter } from "../rewrite/rewriter.js";
-import { annotationOf, effectsIn } from "../rewrite/typing.js";
+import { annotationOf, checkerAt, effectsIn } from "../rewrite/typing.js";
 import { code } from "../rewrite/values.js";
-import { codeRunBy } from "./loop-safety.js";
 import { cannotConvert, type LoopShape } from "./loop-shape.js";
 
 /** What takes the place of a loop. */
@@ -34,7 +34,9 @@ export function assertUnwatched(
   variable: Variable,
   allowed: readonly ts.Node[],
 ): void {
-  const reached = variable.uses.some(isCaptured) ? codeRunBy(context, loop.statement) : [loop.statement];
+  const reached = variable.uses.some(isCaptured)
+    ? walkReached(loop.statement, checkerAt(context, loop), () => true)
+    : [loop.statement];
   const isOpaque = variable.uses.some(isCaptured) && effectsIn(context, loop.statement).runsUnknownCode;
   const watcher = variable.uses.find((use) => {
     const mayBeCalled = isOpaque && isCaptured(use) && use.node.pos < loop.pos;

@@ -111,7 +111,8 @@ export class AsyncSpread {
     } else if (isAsync(caller)) {
       warnAt(context, "new_pause", [call, `${nameOf(caller)} now pauses here too, and other tasks may run meanwhile.`]);
     } else if (givesPromise(context, caller)) await this.addPromising(caller);
-    else await this.addPlain(caller);
+    // Once the plan is refused, following every other caller through the workspace would only delay saying so.
+    else if (context.draft.objections.length === 0) await this.addPlain(caller);
   }
 
   /** A function without a name is called at once, or is a callback. */

@@ -5,13 +5,12 @@ import type { Pieces } from "../../../indentation.js";
 import type { DraftContext } from "../../../language.js";
 import { canCompleteNormally } from "../../behaviour/control-flow.js";
 import { hasSideEffects } from "../../behaviour/effects.js";
-import { functionOf } from "../../behaviour/scopes.js";
-import { declaredIn, isReassigned, lookUp, type Variable } from "../../behaviour/variables.js";
+import { declaredIn, isReassigned } from "../../behaviour/variables.js";
 import { commentsBetween } from "../../syntax/comments.js";
-import { guardedStatements, statement } from "../rewrite/hoister.js";
-import { type NewNames, nameFor, namesIn, renameVariable } from "../rewrite/new-names.js";
+import { type NewNames, nameFor } from "../rewrite/new-names.js";
 import { insideOf, leadOf, ReturnRemover, replaceStatement, returnsOf } from "../rewrite/returns.js";
 import type { Rewriter } from "../rewrite/rewriter.js";
+import { guardedStatements, statement } from "../rewrite/statements.js";
 import {
   annotationOf,
   checkerAt,
@@ -22,7 +21,8 @@ import {
   typeTextAt,
 } from "../rewrite/typing.js";
 import { asOperand, awaited, called, code, named, type Value } from "../rewrite/values.js";
-import { type Handler, isWrittenInPlace, type Link, linkOf, throwIn } from "./chains.js";
+import { ChainNames } from "./chain-names.js";
+import { isWrittenInPlace, type Link, linkOf, throwIn } from "./chains.js";
 
 /** Where the outcome of a chain goes. */
 export type Sink =
@@ -36,47 +36,33 @@ export type Sink =
 /** Writes one promise chain as statements that await. */
 export class ChainWriter {
   readonly #rewriter: Rewriter;
-  readonly #names: NewNames;
+  readonly #names: ChainNames;
   readonly #chain: ts.Node;
   readonly #keepsTypes: boolean;
-  readonly #words: Set<string>;
-  /** The variables that now share the block of the chain. */
-  readonly #placed = new Set<string>();
-  readonly #lifted = new Set<Variable>();
   readonly #started = new Map<ts.Node, string>();
 
   constructor(rewriter: Rewriter, names: NewNames, chain: ts.Node, keepsTypes: boolean) {
     this.#rewriter = rewriter;
-    this.#names = names;
+    this.#names = new ChainNames(rewriter, names, chain);
     this.#chain = chain;
     this.#keepsTypes = keepsTypes;
-    this.#words = namesIn(functionOf(chain));
   }
 
   statementsFor(expression: ts.Node, sink: Sink): NewText[] {
     const { context } = this.#rewriter;
     const links: Link[] = [];
     for (let link = linkOf(context, expression); link; link = linkOf(context, link.source)) links.unshift(link);
-    if (sink.kind !== "discard" && sink.kind !== "return" && sink.name) this.#placed.add(sink.name);
-    const handlers = links
-      .flatMap(({ onValue, onError, always }) => [onValue, onError, always])
-      .filter((each) => each !== undefined);
-    for (const handler of handlers.filter(isWrittenInPlace))
-      this.#liftNames(
-        handler,
-        links.some(({ onError }) => onError === handler),
-      );
-    for (const handler of handlers.filter(isWrittenInPlace)) this.#renameHiders(handler);
+    this.#names.separate(links, "name" in sink ? sink.name : undefined);
 
     const head = links[0]?.source;
     const lines: NewText[] = [];
     // What throws before there is a promise never reached the handlers.
     if (head && links.some(({ onError, always }) => onError ?? always) && throwIn(context, head)) {
-      const name = this.#claim("pending");
+      const name = this.#names.claim("pending");
       lines.push(this.#statement(code`const ${name} = ${this.#rewriter.valueAt(head).text}`));
       this.#started.set(head, name);
     }
-    return guardedStatements([...lines, ...this.#lower(expression, sink)], expression);
+    return guardedStatements([...lines, ...this.#lower(expression, sink)]);
   }
 
   #lower(expression: ts.Node, sink: Sink): NewText[] {
@@ -110,7 +96,7 @@ export class ChainWriter {
       ];
 
     // The second handler of `then` does not see what the first throws.
-    const label = sink.kind === "return" ? undefined : this.#claim("handled");
+    const label = sink.kind === "return" ? undefined : this.#names.claim("handled");
     const leave = label ? [this.#statement(`break ${label}`)] : [];
     const failure = this.#catchOf(
       onError,
@@ -133,7 +119,7 @@ export class ChainWriter {
   #throughVariable(sink: Sink & { kind: "declare" }, promise: ts.Node, write: (sink: Sink) => NewText[]): NewText[] {
     const { context } = this.#rewriter;
     const checker = checkerAt(context, promise);
-    const name = sink.name ?? this.#claim("result");
+    const name = sink.name ?? this.#names.claim("result");
     const settled = checker.getAwaitedType(checker.getTypeAtLocation(promise));
     const type = isInJavaScript(promise)
       ? undefined
@@ -151,7 +137,7 @@ export class ChainWriter {
       const signatures = checkerAt(this.#rewriter.context, handler).getTypeAtLocation(handler).getCallSignatures();
       if (signatures.length > 0 && signatures.every(({ parameters }) => parameters.length === 0))
         return { kind: "discard" };
-      const name = this.#claim(nameFor(source));
+      const name = this.#names.claim(nameFor(source));
       return { kind: "declare", head: `const ${name}`, name };
     }
     const [parameter] = handler.parameters;
@@ -172,7 +158,8 @@ export class ChainWriter {
     const annotation = parameter && annotationOf(parameter);
     const bound = input.kind !== "declare" ? undefined : parameter ? this.#rewriter.textOf(parameter.name) : input.name;
     const isLoose = this.#keepsTypes && !isInJavaScript(handler);
-    const caught = bound && isLoose && annotation && annotation.getText() !== "any" ? this.#claim("caught") : undefined;
+    const caught =
+      bound && isLoose && annotation && annotation.getText() !== "any" ? this.#names.claim("caught") : undefined;
     const cast =
       caught && annotation && input.kind === "declare"
         ? [this.#statement(code`const ${bound ?? ""} = ${caught} as ${this.#rewriter.textOf(annotation)}`)]
@@ -199,7 +186,7 @@ export class ChainWriter {
     const signatures = checkerAt(this.#rewriter.context, source).getTypeAtLocation(handler).getCallSignatures();
     if (signatures.length > 0 && signatures.every(({ parameters }) => parameters.length === 0))
       return { kind: "discard" };
-    return { kind: "declare", head: "", name: this.#claim("error") };
+    return { kind: "declare", head: "", name: this.#names.claim("error") };
   }
 
   /** The body of a handler, whose outcome goes to a sink. */
@@ -243,7 +230,7 @@ export class ChainWriter {
       new ReturnRemover(
         rewriter,
         (value) => valueOfReturn(value, into),
-        () => this.#claim("done"),
+        () => this.#names.claim("done"),
       ).statementsOf(body),
     ];
     return sink.kind === "declare" ? this.#throughVariable(sink, handler.parent, write) : write(sink);
@@ -266,30 +253,6 @@ export class ChainWriter {
       : [];
   }
 
-  /** The parameters and top variables of a handler move into the block of the chain. */
-  #liftNames(handler: Handler, staysInCatch: boolean): void {
-    const lifted = declaredIn(handler).filter(({ scope }) => scope === handler.body || scope === handler);
-    for (const variable of lifted) {
-      const { name, uses, kind } = variable;
-      if ((staysInCatch && kind !== "var") || (kind === "parameter" && uses.length === 0)) continue;
-      const isHidden = lookUp(name, handler.parent) !== undefined;
-      const avoid = new Set([...this.#words].filter((word) => word !== name || isHidden));
-      const given = this.#names.claim(name, this.#chain, avoid);
-      renameVariable(this.#rewriter, variable, given);
-      this.#placed.add(given);
-      this.#lifted.add(variable);
-    }
-  }
-
-  /** The other variables of a handler must not hide one that its outcome is assigned to. */
-  #renameHiders(handler: Handler): void {
-    for (const variable of declaredIn(handler)) {
-      const isOwn = variable.declarations.some((name) => functionOf(name) === handler);
-      if (isOwn && !this.#lifted.has(variable) && this.#placed.has(variable.name))
-        renameVariable(this.#rewriter, variable, this.#claim(variable.name));
-    }
-  }
-
   #commentsOf({ call, source }: Link): string[] {
     const { text } = call.getSourceFile();
     const [first, last] = [call.arguments[0], call.arguments.at(-1)] as [ts.Node, ts.Node];
@@ -300,12 +263,8 @@ export class ChainWriter {
     return spans.map(({ start, end }) => text.slice(start, end));
   }
 
-  #claim(base: string): string {
-    return this.#names.claim(base, this.#chain, this.#words);
-  }
-
   #block(lines: readonly NewText[]): Pieces {
-    return this.#rewriter.block(guardedStatements(lines, this.#chain), this.#chain);
+    return this.#rewriter.block(guardedStatements(lines), this.#chain);
   }
 
   #statement(text: NewText): Pieces {

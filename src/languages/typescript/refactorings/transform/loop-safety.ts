@@ -1,12 +1,12 @@
 import * as ts from "typescript/ast";
 import { TypeFlags } from "typescript/sync";
 import type { DraftContext } from "../../../language.js";
-import { accessOf, isCallee } from "../../behaviour/access.js";
+import { accessOf } from "../../behaviour/access.js";
 import { canSwap, type Effects, joinEffects } from "../../behaviour/effects.js";
+import { changesObject, walkReached } from "../../behaviour/reach.js";
 import { type Code, isInside, nodesOf } from "../../behaviour/scopes.js";
 import { variableOf } from "../../behaviour/variables.js";
-import { isDeclarationFile } from "../../file-types.js";
-import { unwrap, walk } from "../../syntax/nodes.js";
+import { unwrap } from "../../syntax/nodes.js";
 import { styleOf } from "../../syntax/style.js";
 import { objectTo } from "../rewrite/objections.js";
 import type { Rewriter } from "../rewrite/rewriter.js";
@@ -14,8 +14,6 @@ import { checkerAt, effectsIn } from "../rewrite/typing.js";
 import { asOperand, called, code, type Value } from "../rewrite/values.js";
 import type { LoopShape } from "./loop-shape.js";
 
-const MAX_FUNCTIONS_READ = 30;
-const CHANGES_LIST = /^(?:push|pop|shift|unshift|splice|sort|reverse|fill|copyWithin|add|set|delete|clear)$/;
 const FINITE = /^(?:(?:Readonly)?(?:Set|Map)|(?:Array|Set|Map|String)Iterator|\w+Array|NodeList(?:Of)?|RegExp\w+)$/;
 
 /** The list as an array without holes, which the array methods would skip. */
@@ -57,21 +55,6 @@ export function checkOrder(context: DraftContext, shape: LoopShape, stages: read
   }
 }
 
-/** The body, and the functions of the workspace that it calls, however indirectly. */
-export function codeRunBy(context: DraftContext, body: ts.Node): ts.Node[] {
-  const reached = new Set([body]);
-  const checker = checkerAt(context, body);
-  for (const code of reached) {
-    walk(code, (node) => {
-      if (!ts.isCallOrNewExpression(node) || reached.size > MAX_FUNCTIONS_READ) return;
-      const handle = checker.getResolvedSignature(node).declaration;
-      const callee = handle && !isDeclarationFile(handle.path) ? (handle.resolve() as ts.Node | undefined) : undefined;
-      if (callee && ts.isFunctionLikeDeclaration(callee) && callee.body) reached.add(callee.body);
-    });
-  }
-  return [...reached];
-}
-
 /** Any list of the same type counts, since it may be the same list under another name. */
 function changeToList(
   context: DraftContext,
@@ -90,22 +73,16 @@ function changeToList(
       ? action[0].expression.expression
       : undefined;
   let found: ts.Node | undefined;
-  for (const code of codeRunBy(context, loop.statement)) {
-    walk(code, (node) => {
-      if (found || !ts.isAccessExpression(node) || node === collector) return;
-      const changes = isCallee(node)
-        ? ts.isPropertyAccessExpression(node) && CHANGES_LIST.test(node.name.text)
-        : accessOf(node).writes;
-      const [declared] = variableOf(node.expression)?.declarations ?? [];
-      const isFresh =
-        declared &&
-        ts.isVariableDeclaration(declared.parent) &&
-        isInside(declared, code) &&
-        /^\[|^new /.test(declared.parent.initializer?.getText() ?? "");
-      if (changes && !isFresh && (isOurs(node.expression) || (index && node.getText() === list.getText())))
-        found = node;
-    });
-  }
+  walkReached(loop.statement, checker, (node, body) => {
+    if (found || node === collector || !changesObject(node)) return;
+    const declaration = variableOf(node.expression)?.declarations[0]?.parent;
+    const isFresh =
+      declaration &&
+      ts.isVariableDeclaration(declaration) &&
+      isInside(declaration, body) &&
+      /^\[|^new /.test(declaration.initializer?.getText() ?? "");
+    if (!isFresh && (isOurs(node.expression) || (index && node.getText() === list.getText()))) found = node;
+  });
   return found;
 }
 

@@ -9,12 +9,11 @@ import * as ts from "typescript/ast";
 import { plainText } from "../../../../plan/change-set.js";
 import type { DraftContext } from "../../../language.js";
 import type { Loop } from "../../behaviour/control-flow.js";
-import { needsLeadingSemicolon } from "../../behaviour/precedence.js";
-import { isStatementList } from "../../behaviour/scopes.js";
 import { commentedSpanOf, commentsBetween } from "../../syntax/comments.js";
 import { childrenOf, walk } from "../../syntax/nodes.js";
 import { removeNodes } from "../../syntax/removal.js";
-import { joinText, Rewriter } from "../rewrite/rewriter.js";
+import { Rewriter } from "../rewrite/rewriter.js";
+import { inPlaceOf } from "../rewrite/statements.js";
 import { draftPlainest } from "../rewrite/trial.js";
 import { convertGathering } from "./gathering.js";
 import { shapeOf } from "./loop-shape.js";
@@ -31,11 +30,10 @@ export async function loopToIterator(context: DraftContext, loop: Loop): Promise
     const comments = [declaration, loop, through === loop ? undefined : through]
       .flatMap((node) => (node ? commentsOf(node, node !== loop) : []))
       .filter((comment) => !written.includes(comment));
-    const lines = [...comments, ...statements];
-    const text =
-      isStatementList(loop.parent) || lines.length === 1 ? joinText(lines, "\n") : rewriter.block(lines, loop);
-    const guard = needsLeadingSemicolon(plainText(text), loop) ? ";" : "";
-    rewriter.replace({ file, start: loop.getStart(), end: through.end }, [guard, ...text]);
+    rewriter.replace(
+      { file, start: loop.getStart(), end: through.end },
+      inPlaceOf(rewriter, loop, [...comments, ...statements]),
+    );
     rewriter.commit();
     if (declaration) removeNodes(trial.draft.changes, rewriter.pathOf(loop), [declaration]);
     trial.draft.action = `Converts a loop to ${[...new Set(written.match(METHODS))].join(" and ") || "a copy"}`;

@@ -6,7 +6,7 @@ import type { TransformRequest } from "../../../refactorings.js";
 import { isLoop, type Loop } from "../../behaviour/control-flow.js";
 import { functionOf } from "../../behaviour/scopes.js";
 import { viewOf } from "../../compiler/compiler.js";
-import { nodeAt, walk } from "../../syntax/nodes.js";
+import { nameChildOf, nodeAt, walk } from "../../syntax/nodes.js";
 import { signaturesOf } from "../rewrite/signatures.js";
 import { isHandler } from "./chains.js";
 import { loopToIterator } from "./loop-to-iterator.js";
@@ -29,8 +29,10 @@ export async function transform(context: DraftContext, { kind, span, target }: T
     if (loop) return loopToIterator(context, loop);
     throw new MortiseError("E_NOT_FOUND", `There is no loop at ${where}. Give the line on which it starts.`);
   }
-  const declared = ts.isConstructorDeclaration(node) ? node : node.parent;
-  const signature = target ? functionDeclaredBy(declared) : functionAt(sourceFile, place, node);
+  const declared = ts.isConstructorDeclaration(node) || ts.isSourceFile(node) ? node : node.parent;
+  const isAtName = target !== undefined || nameChildOf(declared) === node;
+  const signature =
+    (isAtName ? functionDeclaredBy(declared) : undefined) ?? (target ? undefined : functionAt(sourceFile, place, node));
   if (signature) return toAsync(context, signature);
   throw new MortiseError("E_NOT_CALLABLE", `There is no function at ${where}. Name a function or a method.`);
 }

@@ -145,15 +145,24 @@ export class Connection {
   }
 
   async untilReady(task: Task): Promise<void> {
-    const { name, id } = this.#spec;
+    const { name } = this.#spec;
     if (this.readiness.verdict === "busy") task.report(`Waiting for ${name} to load the project`);
     await this.until("finish loading the project", task, () => this.readiness.verdict !== "busy");
+    await this.assertLoaded();
+  }
+
+  async assertLoaded(): Promise<void> {
     const { verdict } = this.readiness;
-    if (typeof verdict === "string") return;
+    if (typeof verdict !== "string") await this.failLoading(verdict.failed);
+  }
+
+  /** Ends the process, so that the next call tries afresh. */
+  async failLoading(reason: string): Promise<never> {
+    const { name, id } = this.#spec;
     await this.kill();
     throw new MortiseError(
       "E_LANGUAGE_SERVER",
-      `${name} could not load the project: ${verdict.failed}. Check that the project builds, or adjust servers.${id} in the config.`,
+      `${name} could not load the project: ${reason}. Check that the project builds, or adjust servers.${id} in the config.`,
       { server: name },
     );
   }

@@ -39,6 +39,7 @@ export class DocumentSync {
   #onDisk: ProjectState;
   #snapshot: Snapshot | undefined;
   #lastVersion = 0;
+  #takenRevision = -1;
 
   /** `onDisk` is taken before the server starts, so that no change can fall between the two. */
   constructor(connection: Connection, spec: ServerSpec, site: SyncSite, onDisk: ProjectState) {
@@ -50,6 +51,13 @@ export class DocumentSync {
 
   get snapshot(): Snapshot | undefined {
     return this.#snapshot;
+  }
+
+  /** Some open file, the first time and after each change of the project. Otherwise undefined. */
+  takeChange(): string | undefined {
+    const path = this.#takenRevision === this.#revision ? undefined : [...this.#open.keys()].at(-1);
+    if (path !== undefined) this.#takenRevision = this.#revision;
+    return path;
   }
 
   /** False, with nothing sent, where only a fresh server can be brought to that state. */

@@ -22,6 +22,8 @@ export interface Session {
   sync: DocumentSync;
   diagnostics: DiagnosticsReader;
   directory: string;
+  /** Whether it has been asked for the signs of a failed load. */
+  isProbed?: boolean;
 }
 
 export interface ServerStatus {

@@ -101,12 +101,7 @@ export class ServerView extends Coordinates {
     for (let done = 0; done < paths.length; done += FILES_DIAGNOSED_TOGETHER) {
       if (done > 0) this.#task.report(`${this.spec.name} has checked ${done} of ${paths.length} files`);
       const batch = paths.slice(done, done + FILES_DIAGNOSED_TOGETHER);
-      const lists = await this.#whenReady(batch.slice(0, 1), ({ connection, diagnostics }) => {
-        const { diagnosticsBarrier } = this.spec;
-        if (diagnosticsBarrier) return diagnostics.awaitBarrier(batch, this.#task, diagnosticsBarrier);
-        const mode = this.spec.diagnostics ?? (connection.supports("textDocument/diagnostic") ? "pull" : "push");
-        return mode === "pull" ? diagnostics.pull(batch, this.#task) : diagnostics.awaitPushed(batch, this.#task);
-      });
+      const lists = await this.#whenReady(batch.slice(0, 1), (session) => this.#diagnose(session, batch));
       for (const [index, path] of batch.entries()) found.set(path, lists[index] ?? []);
     }
     return found;
@@ -126,8 +121,31 @@ export class ServerView extends Coordinates {
     return this.#server.use(this.snapshot, this.#task, async (session) => {
       session.sync.open([...this.#keptOpen, ...paths]);
       await session.connection.untilReady(this.#task);
-      return work(session);
+      await this.#catchUp(session);
+      // A server may find out only now that it cannot load the project, which explains any answer or refusal.
+      return work(session).finally(() => session.connection.assertLoaded());
     });
+  }
+
+  #diagnose({ connection, diagnostics }: Session, batch: readonly string[]): Promise<Diagnostic[][]> {
+    const { diagnosticsBarrier } = this.spec;
+    if (diagnosticsBarrier) return diagnostics.awaitBarrier(batch, this.#task, diagnosticsBarrier);
+    const mode = this.spec.diagnostics ?? (connection.supports("textDocument/diagnostic") ? "pull" : "push");
+    return mode === "pull" ? diagnostics.pull(batch, this.#task) : diagnostics.awaitPushed(batch, this.#task);
+  }
+
+  async #catchUp(session: Session): Promise<void> {
+    const { connection, sync } = session;
+    const { catchUp, loadFailure } = this.spec;
+    const path = sync.takeChange();
+    if (path === undefined) return;
+    const request = catchUp?.(this.uriOf(path));
+    if (request) await connection.request(request.method, request.params, this.#task);
+    if (!loadFailure || session.isProbed) return;
+    session.isProbed = true;
+    const [found = []] = await this.#diagnose(session, [path]);
+    const sign = found.find(({ message }) => typeof message === "string" && loadFailure.test(message));
+    if (sign) await connection.failLoading(`${path} has the diagnostic "${sign.message}"`);
   }
 
   async #send<Result>({ connection }: Session, method: string, params: unknown): Promise<Result> {

@@ -59,7 +59,14 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
       load: async () => (await import("./history.js")).defineRecover,
     },
   ],
-  "Explore the code:": queryCommands,
+  "Explore the code:": [
+    ...queryCommands,
+    {
+      name: "doctor",
+      summary: "say what works here, and what to install",
+      load: async () => (await import("./doctor.js")).defineDoctor,
+    },
+  ],
   "For agents and scripts:": [
     {
       name: "mcp",

@@ -17,6 +17,7 @@ export const csharpLs: ServerSpec = {
   readiness: () => ({ observe }),
   // MSBuild writes obj/ even when it only reads a project.
   mirror: { always: true, isLive: true, outputs: /^(obj|bin)$/ },
+  loadFailure: /Predefined type 'System\.Object'/,
   skipsBom: true,
   diagnostics: "pull",
   timeoutSeconds: 300,
@@ -35,7 +36,8 @@ export const csharpLs: ServerSpec = {
 
 function observe(notice: Notice): Verdict | undefined {
   const text = loggedText(notice) ?? "";
-  if (/no or multiple \.sln|no \.csproj/i.test(text) && /no \.csproj/i.test(text)) return { failed: text };
+  if (/no (or )?\.csproj|could not (load|open)|failed to load|loading has failed|Msbuild failed/i.test(text))
+    return { failed: text };
   return notice.progress?.kind === "end" ? "ready" : undefined;
 }
 

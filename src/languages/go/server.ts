@@ -31,7 +31,8 @@ export const gopls: ServerSpec = {
 function readiness(): ReadinessRule {
   return {
     observe(notice) {
-      const failure = /(?:initial workspace load failed|Error loading (?:packages|workspace)[^:]*): (.*)/s;
+      const failure =
+        /(?:initial workspace load failed:|Error loading workspace folders|go: (?=errors parsing))(.*?)(?:\n\n|$)/s;
       const reason = failure.exec(loggedText(notice) ?? "")?.[1];
       if (reason) return { failed: reason.replace(/\s+/g, " ").trim() };
       return notice.progress?.kind === "end" && notice.progress.title === "Setting up workspace" ? "ready" : undefined;

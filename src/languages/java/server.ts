@@ -3,7 +3,7 @@ import os from "node:os";
 import path from "node:path";
 import { findPrograms } from "../../lsp/programs.js";
 import { isManifest } from "../../lsp/project-state.js";
-import type { Notice, Verdict } from "../../lsp/readiness.js";
+import { loggedText, type ReadinessRule } from "../../lsp/readiness.js";
 import type { Launch, LaunchSite, ServerSpec } from "../../lsp/server-spec.js";
 import { isWithin } from "../../workspace/paths.js";
 import type { Snapshot } from "../../workspace/snapshot.js";
@@ -18,7 +18,7 @@ export const jdtls: ServerSpec = {
   install: "brew install jdtls, or conda install -c conda-forge jdtls",
   extensions: java.extensions,
   manifests: java.manifests,
-  readiness: () => ({ observe }),
+  readiness,
   // It writes Eclipse's project files and compiled classes beside the sources.
   mirror: {
     always: true,
@@ -31,16 +31,32 @@ export const jdtls: ServerSpec = {
     params: (uri) => ({ command: "java.project.refreshDiagnostics", arguments: [uri, "thisFile", false, true] }),
     republishes: true,
   },
+  catchUp(uri) {
+    const start = { line: 0, character: 0 };
+    const context = { diagnostics: [], only: ["none"] };
+    return {
+      method: "textDocument/codeAction",
+      params: { textDocument: { uri }, range: { start, end: start }, context },
+    };
+  },
+  // A build file that does not parse is passed over without a word.
+  loadFailure: /is a non-project file/,
   timeoutSeconds: 300,
   launch,
 };
 
 /** After a failed import it still says that it is ready, and then answers a rename with nothing. */
-function observe({ method, params }: Notice): Verdict | undefined {
-  if (method !== "language/status") return undefined;
-  const { type, message } = params as { type: string; message: string };
-  if (type === "Error") return { failed: message };
-  return type === "ServiceReady" ? "ready" : undefined;
+function readiness(): ReadinessRule {
+  let cause: string | undefined;
+  return {
+    observe(notice) {
+      cause ??= /Failed to import projects\s+\S+Exception: (.*)/.exec(loggedText(notice) ?? "")?.[1];
+      if (notice.method !== "language/status") return undefined;
+      const { type, message } = notice.params as { type: string; message: string };
+      if (type === "Error") return { failed: `${cause?.replace(/:$/, "") ?? message} (it is kept offline)` };
+      return type === "ServiceReady" ? "ready" : undefined;
+    },
+  };
 }
 
 function launch({ snapshot, directory, scratch }: LaunchSite): Launch {

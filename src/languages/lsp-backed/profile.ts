@@ -29,6 +29,8 @@ export interface ServerProfile {
   nameClash?: RegExp;
   /** Matches `code: message` of a diagnostic that says that the server did not check the file. */
   notChecked?: RegExp;
+  /** The server calls a file clean that has no manifest in its folder or above, without looking. */
+  needsManifest?: boolean;
   /** Matches `code: message` of a warning that counts as an error. */
   seriousWarning?: RegExp;
   /** The titles of the server's code actions. */

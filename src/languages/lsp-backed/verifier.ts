@@ -2,6 +2,8 @@ import type { Diagnostic } from "vscode-languageserver-protocol";
 import { isManifest, isSource } from "../../lsp/project-state.js";
 import { openServer, type ServerView } from "../../lsp/server-view.js";
 import { MortiseError } from "../../workspace/errors.js";
+import { withinAny } from "../../workspace/mentions.js";
+import { parentOf } from "../../workspace/paths.js";
 import type { Span, TextFile } from "../../workspace/text-file.js";
 import { listSome } from "../../workspace/wording.js";
 import type { Context } from "../language.js";
@@ -42,11 +44,13 @@ async function diagnoseOnServer(
   const { spec, grammar } = profile;
   const sources = files.filter((path) => isSource(spec, path) && context.snapshot.tryDocument(path));
   const skipped = files.filter((path) => !isManifest(spec, path) && !sources.includes(path));
+  const projects = context.snapshot.files().flatMap((path) => (isManifest(spec, path) ? parentOf(path) : []));
+  const hasManifest = profile.needsManifest ? withinAny(projects) : (): boolean => true;
   const problems: Problem[] = [];
   if (sources.length > 0) {
     const server = await openServer(context, spec);
     for (const [path, diagnostics] of await server.diagnostics(sources)) {
-      if (diagnostics.some((each) => profile.notChecked?.test(summaryOf(each)))) {
+      if (!hasManifest(path) || diagnostics.some((each) => profile.notChecked?.test(summaryOf(each)))) {
         skipped.push(path);
         problems.push(...syntaxProblems(grammar, context, path));
       } else problems.push(...problemsAmong(profile, server, path, diagnostics));

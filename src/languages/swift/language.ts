@@ -17,5 +17,6 @@ export const swift: Language = {
     ...profileCapabilities(loadProfile),
     ...actionCapabilities(loadProfile, "extract"),
     movePaths: async () => (await import("./move-paths.js")).movePaths,
+    moveSymbols: async () => (await import("./move-symbols.js")).moveSymbols,
   },
 };

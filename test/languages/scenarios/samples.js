@@ -76,6 +76,7 @@ export const SAMPLES = {
     names: { DEPTH: "depth" },
     file: ["Code/Fence.swift", "Code/Garden/Rails.swift"],
     folder: ["Code", "Sources/Water"],
+    symbol: ["twice", "Code/Sums.swift"],
   },
   "C, C++": {
     id: "cpp",
@@ -90,7 +91,7 @@ export const SAMPLES = {
     id: "dart",
     isOptIn: true,
     probe: "dart --version",
-    run: "dart --suppress-analytics bin/main.dart",
+    run: "DASH__SUPPRESS_ANALYTICS=true dart bin/main.dart",
     pond: "bin/pond.dart",
     main: "bin/main.dart",
     names: { DEPTH: "depth" },

@@ -1,0 +1,81 @@
+import type { Capabilities, Context, Language } from "../languages/language.js";
+import { languagesPresent, optionalCapability, sourceFilesOf } from "../languages/lookup.js";
+import { openServer } from "../lsp/server-view.js";
+import { toMortiseError } from "../workspace/errors.js";
+
+/** What users call each capability, and whether it can do without the language's server. */
+const OPERATIONS: readonly (readonly [keyof Capabilities, string, "server" | "syntax"])[] = [
+  ["navigation", "navigation", "server"],
+  ["verifier", "verification", "server"],
+  ["rename", "rename", "server"],
+  ["replaceMethod", "replace method", "syntax"],
+  ["movePaths", "move file", "syntax"],
+  ["moveSymbols", "move symbol", "server"],
+  ["deleteSymbol", "delete symbol", "server"],
+  ["deleteUnusedImports", "unused imports", "server"],
+  ["deleteDeadCode", "dead code", "server"],
+  ["sortImports", "sort imports", "syntax"],
+  ["extract", "extract", "server"],
+  ["inline", "inline", "server"],
+  ["reorderParameters", "reorder parameters", "server"],
+  ["transform", "transform", "server"],
+];
+
+export interface LanguageSupport {
+  language: string;
+  name: string;
+  files: number;
+  /** Null for a language that needs none. */
+  server: string | null;
+  /** `missing`: something must be installed. `failed`: it is there, but cannot serve this workspace. */
+  status: "ready" | "missing" | "failed";
+  /** What works here and now. */
+  operations: string[];
+  problem?: string;
+  install?: string;
+}
+
+/** Tries each language of the workspace: its grammar on one file, and its server on the project. */
+export async function checkLanguages(context: Context): Promise<LanguageSupport[]> {
+  const found: LanguageSupport[] = [];
+  for (const language of languagesPresent(context)) {
+    const files = (await sourceFilesOf(context, language)).filter((file) => context.snapshot.tryDocument(file));
+    if (files[0] !== undefined)
+      found.push({ ...(await checkLanguage(context, language, files[0])), files: files.length });
+  }
+  return found;
+}
+
+async function checkLanguage(
+  context: Context,
+  language: Language,
+  file: string,
+): Promise<Omit<LanguageSupport, "files">> {
+  const spec = await optionalCapability(language, "languageServer");
+  const offered = OPERATIONS.filter(([capability]) => language.capabilities[capability]);
+  const facts = { language: language.id, name: language.name, server: spec?.name ?? null };
+  let parses = false;
+  await context.task.checkpoint(`Checking ${language.name}`);
+  try {
+    await (await optionalCapability(language, "outline"))?.(context, file);
+    parses = true;
+    if (spec) {
+      const server = await openServer(context, spec);
+      server.keepOpen([file]);
+      await server.supports("textDocument/references");
+    }
+    return { ...facts, status: "ready", operations: offered.map(([, name]) => name) };
+  } catch (thrown) {
+    const { name, message, details } = toMortiseError(thrown);
+    if (name === "E_CANCELLED") throw thrown;
+    const install = typeof details.install === "string" ? details.install : undefined;
+    const operations = offered.flatMap(([, operation, needs]) => (parses && needs === "syntax" ? operation : []));
+    return {
+      ...facts,
+      status: install ? "missing" : "failed",
+      operations,
+      problem: message,
+      ...(install && { install }),
+    };
+  }
+}

@@ -654,6 +654,52 @@ test("code that always throws still ends the flow", async () => {
   `);
 });
 
+test("a list that took its type from later pushes is annotated", async () => {
+  const source = `
+    export function f(k: number) {
+      const out = [];
+      «out.push(k);»
+      return out;
+    }`;
+  expect(await extracted("function", source)).toMatchInlineSnapshot(`
+    "
+    export function f(k: number) {
+      const out: number[] = [];
+      named(k, out);
+      return out;
+    }
+
+    function named(k: number, out: number[]): void {
+      out.push(k);
+    }
+    "
+  `);
+});
+
+test("a field that the new method assigns is marked as assigned", async () => {
+  const source = `
+    export class A {
+      name: string;
+      constructor(text: string) {
+        «this.name = text.trim();»
+      }
+    }`;
+  expect(await extracted("function", source)).toMatchInlineSnapshot(`
+    "
+    export class A {
+      name!: string;
+      constructor(text: string) {
+        this.named(text);
+      }
+
+      private named(text: string): void {
+        this.name = text.trim();
+      }
+    }
+    "
+  `);
+});
+
 test.each([
   [
     "half a statement",

@@ -220,7 +220,58 @@ test("top-level code is named where it runs", async () => {
   `);
 });
 
+test("a field that only the constructor assigns may be overtaken", async () => {
+  const source = `
+    export class A {
+      items: number[] = [];
+      add(price: () => number) {
+        this.items.push(«price()»);
+      }
+    }`;
+  expect(await extracted("variable", source)).toMatchInlineSnapshot(`
+    "
+    export class A {
+      items: number[] = [];
+      add(price: () => number) {
+        const named = price();
+        this.items.push(named);
+      }
+    }
+    "
+  `);
+});
+
+test("a long condition closes up", async () => {
+  const source = `
+    export function f(a: number, b: number) {
+      if (
+        «a > 1 &&
+        b > 2»
+      ) {
+        console.log(a);
+      }
+    }`;
+  expect(await extracted("variable", source)).toMatchInlineSnapshot(`
+    "
+    export function f(a: number, b: number) {
+      const named = a > 1 &&
+        b > 2;
+      if (named) {
+        console.log(a);
+      }
+    }
+    "
+  `);
+});
+
 test.each([
+  [
+    "overtaking a field that is assigned",
+    "variable",
+    "export class A { a = [1]; reset() { this.a = []; return 1; } f() { this.a.push(«this.reset()»); } }",
+    /run ahead/,
+    {},
+  ],
   [
     "part of a chain of operators",
     "variable",

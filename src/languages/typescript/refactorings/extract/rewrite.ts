@@ -82,7 +82,11 @@ export class Rewrite {
     const { text: source } = this.file.sourceFile;
     if (/[\w$]/.test(source[place.getStart() - 1] ?? "")) written = ` ${written}`;
     if (/[\w$]/.test(source[place.end] ?? "")) written += " ";
-    this.replace(spanOf(place), written);
+    // A long condition had lines of its own between its brackets.
+    const before = /(?<=\()\s*$/.exec(source.slice(place.pos - 1, place.getStart()))?.[0] ?? "";
+    const after = /^\s*(?=\))/.exec(source.slice(place.end, parent.end))?.[0] ?? "";
+    const isSpread = ts.isStatement(parent) && before.includes("\n") && after.includes("\n");
+    this.replace(isSpread ? { start: place.pos, end: place.end + after.length } : spanOf(place), written);
   }
 
   /** The indentation of a statement that `insertBefore` will put ahead of the anchor. */

@@ -1,25 +1,17 @@
 // Whether moved code keeps its types cannot be foreseen: inference, contextual types and narrowing all depend on
 // where it stands. So a writer offers several spellings with the same behaviour, best first, and the compiler picks.
 
-import * as ts from "typescript/ast";
-import { type Type, TypeFormatFlags } from "typescript/sync";
+import type * as ts from "typescript/ast";
 import type { ChangeSet } from "../../../../plan/change-set.js";
 import { Draft } from "../../../../plan/draft.js";
 import { replay } from "../../../../plan/replay.js";
 import type { Context, DraftContext } from "../../../language.js";
 import type { Problem } from "../../../verifier.js";
-import { accessOf } from "../../behaviour/access.js";
-import { needsBrackets, needsLeadingSemicolon } from "../../behaviour/precedence.js";
-import { isInside, isInType } from "../../behaviour/scopes.js";
-import { useOf } from "../../behaviour/variables.js";
-import { viewOf } from "../../compiler/compiler.js";
 import type { OpenFile } from "../../compiler/view.js";
-import { isJavaScript } from "../../file-types.js";
-import { nodeAt, spanOf, walk } from "../../syntax/nodes.js";
 import { verifier } from "../../verifier.js";
+import { type Assertion, assertionsFor, type Result, writeAssertion } from "./assertions.js";
 import { type Obstacle, toObjection } from "./obstacles.js";
 import { Rewrite } from "./rewrite.js";
-import { TypeWriter } from "./type-writer.js";
 
 export type Spelling = (rewrite: Rewrite) => void;
 
@@ -29,20 +21,6 @@ export interface SpellingGroup {
   alsoCheck?: readonly string[];
 }
 
-/** Says at one use what the compiler knew there before. */
-interface Assertion {
-  node: ts.Node;
-  /** Undefined for `!`. */
-  type: Type | undefined;
-}
-
-interface Result {
-  changes: ChangeSet;
-  after: Context;
-  errors: Problem[];
-}
-
-const USED_BEFORE_ASSIGNED = "TS2454";
 const UNUSED = "TS6133";
 const MAX_REPAIRS = 4;
 
@@ -75,7 +53,7 @@ export async function draftSpellings(
     const assertions = spelling && result && (await trial.repair(spelling, result, alsoCheck));
     if (!spelling || !assertions) continue;
     for (const { node } of assertions) {
-      const message = `The compiler no longer sees what ${node.getText()} is here, so its type is asserted.`;
+      const message = `The compiler can no longer work out what ${node.getText()} is here, so the code now says it.`;
       draft.warn("TYPE_ASSERTED", message, { path: file.path, offset: node.getStart() });
     }
     return trial.write(context, spelling, assertions);
@@ -107,7 +85,7 @@ class Trial {
   write(context: DraftContext, spelling: Spelling, assertions: readonly Assertion[]): void {
     const rewrite = new Rewrite(context, this.#file);
     for (const assertion of assertions.toSorted((a, b) => a.node.getWidth() - b.node.getWidth()))
-      this.#assert(rewrite, assertion);
+      writeAssertion(rewrite, assertion);
     spelling(rewrite);
     rewrite.commit();
   }
@@ -140,71 +118,15 @@ class Trial {
     const assertions: Assertion[] = [];
     let result = failed;
     for (let round = 0; round < MAX_REPAIRS; round++) {
-      const more = this.#lostNarrowings(result).filter(({ node }) => !assertions.some((each) => each.node === node));
+      const more = assertionsFor(this.#file, this.#site, result).filter(
+        ({ node }) => !assertions.some((each) => each.node === node),
+      );
       if (more.length === 0) return undefined;
       assertions.push(...more);
       result = await this.run(spelling, assertions, alsoCheck);
       if (result.errors.length === 0) return assertions;
     }
     return undefined;
-  }
-
-  /** The references at an error, or failing that in its statement, whose type has changed. */
-  #lostNarrowings({ changes, after, errors }: Result): Assertion[] {
-    const { path, project } = this.#file;
-    const now = viewOf(after).open(path);
-    const pairs = referencesNear(this.#site).flatMap((node) => {
-      const [place] = changes.placesAfter({ path, offset: node.end - 1 });
-      const last = place && nodeAt(now.sourceFile, place.offset);
-      const twin = last && (last.kind === node.kind && !ts.isPropertyAccessExpression(node) ? last : last.parent);
-      return twin?.kind === node.kind ? [{ node, twin }] : [];
-    });
-    const spell = ({ checker }: OpenFile["project"], node: ts.Node): string =>
-      checker.typeToString(checker.getTypeAtLocation(node), undefined, TypeFormatFlags.NoTruncation);
-    const found = new Map<ts.Node, Assertion>();
-    for (const error of errors.filter((each) => each.path === path)) {
-      const isAtError = ({ twin }: { twin: ts.Node }): boolean => twin.getStart() < error.end && error.start < twin.end;
-      if (error.code === USED_BEFORE_ASSIGNED) {
-        for (const { node } of pairs.filter(isAtError))
-          if (ts.isIdentifier(node)) found.set(node, { node, type: undefined });
-        continue;
-      }
-      const statement = ts.findAncestor(nodeAt(now.sourceFile, error.start), ts.isStatement) ?? now.sourceFile;
-      const changed = pairs.filter(
-        ({ node, twin }) => isInside(twin, statement) && spell(project, node) !== spell(now.project, twin),
-      );
-      const roots = changed.filter(
-        ({ node }) => !changed.some((other) => other.node !== node && isInside(other.node, node)),
-      );
-      for (const { node, twin } of roots.some(isAtError) ? roots.filter(isAtError) : roots) {
-        const { checker } = now.project;
-        const present = checker.getTypeAtLocation(twin).getNonNullableType();
-        const isNullCheck =
-          checker.typeToString(present, undefined, TypeFormatFlags.NoTruncation) === spell(project, node);
-        found.set(node, { node, type: isNullCheck ? undefined : project.checker.getTypeAtLocation(node) });
-      }
-    }
-    return [...found.values()];
-  }
-
-  #assert(rewrite: Rewrite, { node, type }: Assertion): void {
-    const { path, project } = this.#file;
-    const key = ts.isShorthandPropertyAssignment(node.parent) ? `${node.getText()}: ` : "";
-    const isScript = isJavaScript(path);
-    if (!type && !isScript) {
-      rewrite.surround(spanOf(node), key, "!");
-      return;
-    }
-    const written = new TypeWriter(this.#context, this.#file, node).write(
-      type ?? project.checker.getTypeAtLocation(node),
-    );
-    if (!written) return;
-    const text = rewrite.use(written);
-    const guard = needsLeadingSemicolon("(", node) ? ";" : "";
-    if (isScript) rewrite.surround(spanOf(node), `${key}${guard}/** @type {${text}} */ (`, ")");
-    else if (needsBrackets("assertion", node) || ts.isBinaryExpression(node.parent))
-      rewrite.surround(spanOf(node), `${guard}(`, ` as ${text})`);
-    else rewrite.surround(spanOf(node), key, ` as ${text}`);
   }
 }
 
@@ -221,18 +143,4 @@ function withoutOld(problems: readonly Problem[], old: readonly Problem[], chang
   });
   for (const { code, message } of unmatched) excuse((each) => each.code === code && each.message === message);
   return left;
-}
-
-/** The variables and properties that are read in the top-level statement around a node, or after it. */
-function referencesNear(site: ts.Node): ts.Node[] {
-  const sourceFile = site.getSourceFile();
-  const outermost = ts.findAncestor(site, ({ parent }) => parent === sourceFile) ?? site;
-  const references: ts.Node[] = [];
-  walk(sourceFile, (node) => {
-    if (node.end <= outermost.pos || ts.isJsxClosingElement(node)) return false;
-    const isReference = ts.isIdentifier(node) ? useOf(node) : ts.isAccessExpression(node) || ts.isThisExpression(node);
-    if (isReference && accessOf(node).reads && !isInType(node)) references.push(node);
-    return true;
-  });
-  return references;
 }

@@ -1,5 +1,6 @@
 import * as ts from "typescript/ast";
 import type { Checker } from "typescript/sync";
+import { isCallee } from "../../behaviour/access.js";
 import { contextUsesOf, thisOwnerOf } from "../../behaviour/context-uses.js";
 import { canSwap, effectsOf, hasSideEffects, isUnchangedBy } from "../../behaviour/effects.js";
 import { type Barrier, evaluationOf } from "../../behaviour/order.js";
@@ -23,10 +24,13 @@ const BARRIERS: Record<Barrier["kind"], [problem: string, reason: string]> = {
   later: ["The expression runs for each call or instance, and the variable would run it once.", "runs it later"],
 };
 
+/** Tells the properties that no unknown code assigns. That takes the whole workspace to know. */
+type IsSettled = (access: ts.PropertyAccessExpression) => boolean;
+
 /** Whether an expression can be evaluated ahead of its statement. */
-export function analyzeVariable(expression: ts.Node, checker: Checker): VariableAnalysis {
+export function analyzeVariable(expression: ts.Node, checker: Checker, isSettled?: IsSettled): VariableAnalysis {
   const anchor = anchorOf(expression, checker);
-  const obstacles = [...obstaclesOfPlace(expression), ...obstaclesToLifting(expression, anchor, checker)];
+  const obstacles = [...obstaclesOfPlace(expression), ...obstaclesToLifting(expression, anchor, checker, isSettled)];
   return { anchor, scope: scopeAt(anchor), obstacles };
 }
 
@@ -65,7 +69,7 @@ function anchorOf(expression: ts.Node, checker: Checker): ts.Node {
   return canJoin && obstaclesToLifting(expression, statement, checker).length > 0 ? declarator : statement;
 }
 
-function obstaclesToLifting(expression: ts.Node, anchor: ts.Node, checker: Checker): Obstacle[] {
+function obstaclesToLifting(expression: ts.Node, anchor: ts.Node, checker: Checker, isSettled?: IsSettled): Obstacle[] {
   const { before, barriers } = evaluationOf(expression, anchor);
   const barrier = barriers.find((each) => !isHarmless(expression, each, before, checker));
   if (barrier) {
@@ -91,7 +95,15 @@ function obstaclesToLifting(expression: ts.Node, anchor: ts.Node, checker: Check
   }
 
   const own = effectsOf(expression, checker);
-  const overtaken = before.filter((node) => !canSwap(effectsOf(node, checker), own));
+  const overtaken = before.filter((node) => {
+    const effects = effectsOf(node, checker);
+    if (canSwap(effects, own)) return false;
+    // `this.items` in `this.items.push(…)`.
+    const value = isCallee(node) && ts.isPropertyAccessExpression(node) ? node.expression : node;
+    const isField = ts.isPropertyAccessExpression(value) && !ts.isConstructorDeclaration(functionOf(node));
+    if (isField && isSettled?.(value)) effects.readsProperties.delete(value.name.text);
+    return !canSwap(effects, own);
+  });
   if (overtaken.length === 0) return [];
   const problem = "The expression would run ahead of code that it may affect or depend on.";
   return [

@@ -12,6 +12,7 @@ import { spanOf } from "../../syntax/nodes.js";
 import { declarationOf, type Typing, typingsFor } from "./annotations.js";
 import { nameConflicts } from "./obstacles.js";
 import { type Rewrite, withBrackets } from "./rewrite.js";
+import { isSettledField } from "./settled-fields.js";
 import { draftSpellings } from "./trial.js";
 import { analyzeVariable } from "./variable-analysis.js";
 
@@ -22,7 +23,9 @@ export async function extractVariable(
   name: string,
 ): Promise<void> {
   const place = withBrackets(expression);
-  const { anchor, scope, obstacles } = analyzeVariable(place, file.project.checker);
+  const { anchor, scope, obstacles } = analyzeVariable(place, file.project.checker, (access) =>
+    isSettledField(context, file, access),
+  );
   for (const word of [name, ...freeUsesIn(place).map(({ node }) => node.text)]) context.draft.boundNames.add(word);
 
   const write = (rewrite: Rewrite, typing: Typing): void => {

@@ -1,0 +1,130 @@
+import * as ts from "typescript/ast";
+import { type Type, TypeFormatFlags } from "typescript/sync";
+import type { ChangeSet } from "../../../../plan/change-set.js";
+import type { Context } from "../../../language.js";
+import type { Problem } from "../../../verifier.js";
+import { accessOf } from "../../behaviour/access.js";
+import { needsBrackets, needsLeadingSemicolon } from "../../behaviour/precedence.js";
+import { isInside, isInType } from "../../behaviour/scopes.js";
+import { useOf, variableOf } from "../../behaviour/variables.js";
+import { viewOf } from "../../compiler/compiler.js";
+import type { OpenFile } from "../../compiler/view.js";
+import { isJavaScript } from "../../file-types.js";
+import { nameChildOf, nodeAt, spanOf, walk } from "../../syntax/nodes.js";
+import type { Rewrite } from "./rewrite.js";
+import { TypeWriter } from "./type-writer.js";
+
+/** Says, at a use or a declaration, what the compiler used to work out from the flow of the code. */
+export interface Assertion {
+  node: ts.Node;
+  /** Undefined for `!`. */
+  type: Type | undefined;
+}
+
+/** What came of trying some edits. */
+export interface Result {
+  changes: ChangeSet;
+  after: Context;
+  errors: Problem[];
+}
+
+/** A node, and the one that stands for it after the edits. */
+interface Pair {
+  node: ts.Node;
+  twin: ts.Node;
+}
+
+const USED_BEFORE_ASSIGNED = "TS2454";
+const FIELD_NOT_ASSIGNED = "TS2564";
+const NO_LONGER_EVOLVES = "TS7034";
+
+/** The assertions that may mend the errors of an extraction at `site`. */
+export function assertionsFor(file: OpenFile, site: ts.Node, { changes, after, errors }: Result): Assertion[] {
+  const { path, project } = file;
+  const now = viewOf(after).open(path);
+  const pairs = namesNear(site).flatMap((node) => {
+    const [place] = changes.placesAfter({ path, offset: node.end - 1 });
+    const last = place && nodeAt(now.sourceFile, place.offset);
+    const twin = last && (last.kind === node.kind && !ts.isPropertyAccessExpression(node) ? last : last.parent);
+    return twin?.kind === node.kind ? [{ node, twin }] : [];
+  });
+  const found = errors
+    .filter((error) => error.path === path)
+    .flatMap((error): Assertion[] => {
+      const isAtError = ({ twin }: Pair): boolean => twin.getStart() < error.end && error.start < twin.end;
+      const names = pairs.filter((pair) => isAtError(pair) && ts.isMemberName(pair.node)).map(({ node }) => node);
+      if (error.code === USED_BEFORE_ASSIGNED || error.code === FIELD_NOT_ASSIGNED)
+        return names.map((node) => ({ node, type: undefined }));
+      if (error.code === NO_LONGER_EVOLVES)
+        return names.flatMap((node) => {
+          const lastRead = variableOf(node)?.uses.findLast(({ reads }) => reads);
+          return lastRead ? { node, type: project.checker.getTypeAtLocation(lastRead.node) } : [];
+        });
+      const statement = ts.findAncestor(nodeAt(now.sourceFile, error.start), ts.isStatement) ?? now.sourceFile;
+      const lost = lostNarrowings(
+        file,
+        now,
+        pairs.filter(({ node, twin }) => !isDeclaring(node) && isInside(twin, statement)),
+      );
+      return lost.some(isAtError) ? lost.filter(isAtError) : lost;
+    });
+  // A type at the declaration usually mends the uses too.
+  const declared = found.filter(({ node }) => isDeclaring(node));
+  return [...new Map((declared.length > 0 ? declared : found).map((each) => [each.node, each])).values()];
+}
+
+/** The references whose type has changed. Where `a` has, `a.b` is left for the next round. */
+function lostNarrowings(before: OpenFile, now: OpenFile, pairs: readonly Pair[]): (Assertion & Pair)[] {
+  const typeAt = ({ project }: OpenFile, node: ts.Node): Type => project.checker.getTypeAtLocation(node);
+  const spell = ({ project }: OpenFile, type: Type): string =>
+    project.checker.typeToString(type, undefined, TypeFormatFlags.NoTruncation);
+  const changed = pairs.filter(
+    ({ node, twin }) => spell(before, typeAt(before, node)) !== spell(now, typeAt(now, twin)),
+  );
+  return changed
+    .filter(({ node }) => !changed.some((other) => other.node !== node && isInside(other.node, node)))
+    .map(({ node, twin }) => {
+      const type = typeAt(before, node);
+      const isNullCheck = spell(now, typeAt(now, twin).getNonNullableType()) === spell(before, type);
+      return { node, twin, type: isNullCheck ? undefined : type };
+    });
+}
+
+export function writeAssertion(rewrite: Rewrite, { node, type }: Assertion): void {
+  const { file, context } = rewrite;
+  const span = spanOf(node);
+  const key = ts.isShorthandPropertyAssignment(node.parent) ? `${node.getText()}: ` : "";
+  const isScript = isJavaScript(file.path);
+  if (!type && !isScript) {
+    rewrite.surround(span, key, "!");
+    return;
+  }
+  const written = new TypeWriter(context, file, node).write(type ?? file.project.checker.getTypeAtLocation(node));
+  if (!written) return;
+  const text = rewrite.use(written);
+  const guard = needsLeadingSemicolon("(", node) ? ";" : "";
+  if (isDeclaring(node)) rewrite.surround(span, isScript ? `/** @type {${text}} */ ` : "", isScript ? "" : `: ${text}`);
+  else if (isScript) rewrite.surround(span, `${key}${guard}/** @type {${text}} */ (`, ")");
+  else if (needsBrackets("assertion", node) || ts.isBinaryExpression(node.parent))
+    rewrite.surround(span, `${guard}(`, ` as ${text})`);
+  else rewrite.surround(span, key, ` as ${text}`);
+}
+
+function isDeclaring(node: ts.Node): boolean {
+  return ts.isVariableOrPropertyDeclaration(node.parent) && nameChildOf(node.parent) === node;
+}
+
+/** The variables and properties that a file declares, and those read from a node's top-level statement on. */
+function namesNear(site: ts.Node): ts.Node[] {
+  const sourceFile = site.getSourceFile();
+  const outermost = ts.findAncestor(site, ({ parent }) => parent === sourceFile) ?? site;
+  const names: ts.Node[] = [];
+  walk(sourceFile, (node) => {
+    if (ts.isJsxClosingElement(node)) return false;
+    if (ts.isMemberName(node) && isDeclaring(node)) names.push(node);
+    const isReference = ts.isIdentifier(node) ? useOf(node) : ts.isAccessExpression(node) || ts.isThisExpression(node);
+    if (isReference && node.end > outermost.pos && accessOf(node).reads && !isInType(node)) names.push(node);
+    return true;
+  });
+  return names;
+}

@@ -126,7 +126,7 @@ async function suggestRemoval(
       description,
       estimated_impact: goesWith === "itself" || goesWith === "imports" ? impact : `${impact} or more`,
       safety: isSafe ? "safe" : "requires_review",
-      confidence: isSafe ? CONFIDENCE.proven : CONFIDENCE.reachability,
+      confidence: isSafe ? CONFIDENCE.proven : CONFIDENCE.likely,
       reversible: true,
       refactor_call: { command: "delete_plan", arguments: args },
     },

@@ -1,14 +1,15 @@
 // Suggestions whose `refactor_call` is an extraction. Each is tried out before it is offered.
 
+import type { Context } from "../../languages/language.js";
 import { capabilityFor } from "../../languages/lookup.js";
 import type { ExtractRequest } from "../../languages/refactorings.js";
 import { holds } from "../../model/code-facts.js";
 import type { Span } from "../../workspace/text-file.js";
 import { count } from "../../workspace/wording.js";
-import { type MeasuredFunction, sum } from "../measures/functions.js";
+import { type MeasuredFile, type MeasuredFunction, sum } from "../measures/functions.js";
 import { advice, CONFIDENCE, type Suggestion } from "./finding.js";
 import { measureWith, type Study } from "./study.js";
-import { tryExtraction } from "./trial.js";
+import { type Trial, tryExtraction } from "./trial.js";
 
 const CANDIDATES_TRIED = 6;
 const LONGEST_RUN = 60;
@@ -22,47 +23,27 @@ export async function suggestSplit(study: Study, measured: MeasuredFunction, goa
   const { context } = study;
   const reader = await capabilityFor(context.workspace, path, "facts");
   const file = measureWith(reader, context, path);
-  const weigh = (span: Span): { removed: number; moved: number } => {
-    const inside = measured.branches.filter(({ offset }) => holds(span, offset));
-    const { sloc } = file.lines.count(span);
-    if (goal !== "cognitive")
-      return goal === "sloc"
-        ? { removed: sloc - 1, moved: sloc + 2 }
-        : { removed: inside.length, moved: inside.length + 1 };
-    const depth = inside[0]?.depth ?? 0;
-    return {
-      removed: sum(inside, ({ cognitive }) => cognitive),
-      moved: sum(inside, ({ cognitive }) => (cognitive > 1 ? cognitive - depth : cognitive)),
-    };
-  };
-  const total = goal === "cyclomatic" ? measured.branches.length + 1 : measured[goal];
-  const isOwn = ([first]: readonly Span[]): boolean =>
-    first !== undefined &&
-    holds(measured.body, first.start) &&
-    (goal === "sloc" || !file.functions.some((each) => each.start > measured.start && holds(each.body, first.start)));
-  const candidates = reader
-    .blocks(context, path)
-    .filter(isOwn)
-    .flatMap((statements) => runsOf(statements, (run) => file.lines.count(run).sloc > 0))
-    .filter((span) => file.lines.count(span).sloc >= FEWEST_LINES)
-    .map((span) => ({ span, ...weigh(span) }))
-    .map(({ span, removed, moved }) => ({ span, worst: Math.max(total - removed, moved) }))
-    .filter(({ worst }) => worst < total)
-    .sort((a, b) => a.worst - b.worst || a.span.end - a.span.start - (b.span.end - b.span.start));
-
+  const candidates = rankRuns(file, measured, reader.blocks(context, path), goal);
+  const namesakes = (all: readonly MeasuredFunction[]): MeasuredFunction[] =>
+    all.filter((each) => each.qualifiedName === qualifiedName);
+  const measureAfter = (after: Context): MeasuredFunction =>
+    namesakes(measureWith(reader, after, path).functions)[namesakes(file.functions).indexOf(measured)] ?? measured;
   const name = freshName(study, path, partNameOf(measured, study.document(path).text));
-  for (const span of mostDifferent(candidates.map((each) => each.span))) {
+  for (const span of mostDifferent(candidates)) {
     const request = { kind: "function", selection: { path, ...span }, name } as const;
-    const after = await tryExtraction(study, request);
-    if (!after) continue;
-    const namesakes = (all: readonly MeasuredFunction[]): MeasuredFunction[] =>
-      all.filter((each) => each.qualifiedName === qualifiedName);
-    const then = namesakes(measureWith(reader, after, path).functions)[namesakes(file.functions).indexOf(measured)];
-    if (!then || then[goal] >= measured[goal]) continue;
+    const trial = await tryExtraction(study, request, (after) => measureAfter(after)[goal] < measured[goal]);
+    if (!trial) continue;
+    const then = measureAfter(trial.after);
     const [first, last] = [span.start, span.end].map((offset) => study.document(path).lineAt(offset));
     const impact = `Cognitive complexity ${measured.cognitive} to ${then.cognitive}, cyclomatic ${measured.cyclomatic} to ${then.cyclomatic}, length ${measured.sloc} to ${then.sloc} lines`;
     return [
-      tried(study, request, `Extract lines ${first} to ${last} into a function. ${name} is a placeholder.`, impact),
+      tried(
+        study,
+        request,
+        trial,
+        `Extract lines ${first} to ${last} into a function. ${name} is a placeholder.`,
+        impact,
+      ),
     ];
   }
   const costly = measured.branches.reduce(
@@ -93,13 +74,15 @@ export async function suggestConstant(
   );
   const request = { kind: "constant", selection: { path, ...number }, name } as const;
   const impact = `Names 1 of ${count(repeats, "use")} of ${value} in this file`;
-  if (!(await tryExtraction(study, request))) return advice("extract_constant", `Give ${value} a name.`, impact)();
-  return [tried(study, request, `Give ${value} a name. ${name} is a placeholder.`, impact)];
+  const trial = await tryExtraction(study, request);
+  if (!trial) return advice("extract_constant", `Give ${value} a name.`, impact)();
+  return [tried(study, request, trial, `Give ${value} a name. ${name} is a placeholder.`, impact)];
 }
 
 function tried(
   study: Study,
   { kind, selection, name }: ExtractRequest,
+  { isVerified }: Trial,
   description: string,
   impact: string,
 ): Suggestion {
@@ -109,13 +92,44 @@ function tried(
     description,
     estimated_impact: impact,
     safety: "requires_review",
-    confidence: CONFIDENCE.proven,
+    confidence: isVerified ? CONFIDENCE.proven : CONFIDENCE.likely,
     reversible: true,
     refactor_call: {
       command: "extract_plan",
       arguments: { kind, path, range: study.document(path).range(selection), name },
     },
   };
+}
+
+/** The stretches of statements whose extraction would help, best first. */
+function rankRuns(file: MeasuredFile, measured: MeasuredFunction, blocks: readonly Span[][], goal: Goal): Span[] {
+  const weigh = (span: Span): { removed: number; moved: number } => {
+    const inside = measured.branches.filter(({ offset }) => holds(span, offset));
+    const { sloc } = file.lines.count(span);
+    if (goal !== "cognitive")
+      return goal === "sloc"
+        ? { removed: sloc - 1, moved: sloc + 2 }
+        : { removed: inside.length, moved: inside.length + 1 };
+    const depth = inside[0]?.depth ?? 0;
+    return {
+      removed: sum(inside, ({ cognitive }) => cognitive),
+      moved: sum(inside, ({ cognitive }) => (cognitive > 1 ? cognitive - depth : cognitive)),
+    };
+  };
+  const total = goal === "cyclomatic" ? measured.branches.length + 1 : measured[goal];
+  const isOwn = ([first]: readonly Span[]): boolean =>
+    first !== undefined &&
+    holds(measured.body, first.start) &&
+    !file.functions.some((each) => each.start > measured.start && holds(each.body, first.start));
+  return blocks
+    .filter(isOwn)
+    .flatMap((statements) => runsOf(statements, (run) => file.lines.count(run).sloc > 0))
+    .filter((span) => file.lines.count(span).sloc >= FEWEST_LINES)
+    .map((span) => ({ span, ...weigh(span) }))
+    .map(({ span, removed, moved }) => ({ span, worst: Math.max(total - removed, moved) }))
+    .filter(({ worst }) => worst < total)
+    .sort((a, b) => a.worst - b.worst || a.span.end - a.span.start - (b.span.end - b.span.start))
+    .map(({ span }) => span);
 }
 
 /** Each stretch of neighbouring statements. A docstring is none. */

@@ -60,8 +60,8 @@ export type Checks<Name extends Category> = Record<KindOf<Name>, Check>;
 export const CONFIDENCE = {
   /** It was planned and verified, or follows from the scope rules of one file. */
   proven: 1,
-  /** It holds if the entry points are complete. */
-  reachability: 0.9,
+  /** It holds if the entry points are complete, or its preconditions were checked and not its result. */
+  likely: 0.9,
   /** A rule of thumb. */
   heuristic: 0.5,
 } as const;

@@ -144,6 +144,7 @@ function functionFactsOf(node: ts.FunctionLikeDeclaration): FunctionFacts[] {
   const isAccessor = ts.isGetAccessorDeclaration(node) || ts.isSetAccessorDeclaration(node);
   const isMember = holder ? isMemberName(holder) : ts.isMethodDeclaration(node);
   const isDefault = ts.isFunctionDeclaration(node) || ts.isExportAssignment(node.parent);
+  const hasOtherThis = isMember && ts.isArrowFunction(node) && !ts.isPropertyDeclaration(node.parent);
   const { start, end } = spanOf(node);
   const parameters = [...node.parameters]
     .filter((each) => !isReparsed(each))
@@ -157,7 +158,7 @@ function functionFactsOf(node: ts.FunctionLikeDeclaration): FunctionFacts[] {
       kind: isConstructor ? "Constructor" : isAccessor ? "Property" : isMember ? "Method" : "Function",
       parameters: parameters.filter((name) => name !== "this"),
       body: spanOf(node.body),
-      selves: isMember ? ["this"] : isAccessor || isConstructor ? [] : [""],
+      selves: isAccessor || isConstructor || hasOtherThis ? [] : [isMember ? "this" : ""],
     },
   ];
 }

@@ -21,6 +21,7 @@ import {
 import { MortiseError, messageOf } from "../workspace/errors.js";
 import type { Task } from "../workspace/task.js";
 import { CLIENT_CAPABILITIES, offers } from "./client-capabilities.js";
+import { withoutDirectory } from "./coordinates.js";
 import { Readiness } from "./readiness.js";
 import type { ServerProcess } from "./server-process.js";
 import { type Launch, mergeSettings, type ServerSpec, settingsSection } from "./server-spec.js";
@@ -39,6 +40,7 @@ export class Connection {
   /** While set, the edits that the server asks for are collected here. They are never written. */
   capturedEdits: WorkspaceEdit[] | undefined;
   onDiagnostics: ((params: PublishDiagnosticsParams) => void) | undefined;
+  #directory: string | undefined;
   readonly #spec: ServerSpec;
   readonly #timeoutSeconds: number;
   readonly #rpc: MessageConnection;
@@ -68,6 +70,7 @@ export class Connection {
   }
 
   async initialize(launch: Launch, directory: string, task: Task): Promise<void> {
+    this.#directory = directory;
     const settings = launch.settings ?? {};
     const workspaceFolders = [{ uri: pathToFileURL(directory).href, name: path.basename(directory) }];
     this.#listen({
@@ -162,7 +165,7 @@ export class Connection {
     await this.kill();
     throw new MortiseError(
       "E_LANGUAGE_SERVER",
-      `${name} could not load the project: ${reason}. Check that the project builds, or adjust servers.${id} in the config.`,
+      `${name} could not load the project: ${this.#relative(reason).replace(/\.$/, "")}. Check that the project builds, or adjust servers.${id} in the config.`,
       { server: name },
     );
   }
@@ -220,6 +223,10 @@ export class Connection {
     }
   }
 
+  #relative(text: string): string {
+    return this.#directory ? withoutDirectory(text, this.#directory) : text;
+  }
+
   #timeout(goal: string): MortiseError {
     const { name, id } = this.#spec;
     return new MortiseError(
@@ -243,7 +250,7 @@ export class Connection {
   /** `details.reason` is the server's own text, for callers to whom an error is an answer, as for a rename. */
   #refusal(method: string, error: ResponseError<unknown>): MortiseError {
     const { name } = this.#spec;
-    const details = { server: name, method, reason: messageOf(error), lsp_code: error.code };
+    const details = { server: name, method, reason: this.#relative(messageOf(error)), lsp_code: error.code };
     return error.code === ErrorCodes.MethodNotFound
       ? unsupported(name, method)
       : new MortiseError("E_LANGUAGE_SERVER", `${name} refused ${method}: ${details.reason}`, details);

@@ -25,6 +25,12 @@ export function absolutePathOf(uri: string): string | undefined {
   }
 }
 
+/** A server's message with its paths made relative. */
+export function withoutDirectory(message: string, directory: string): string {
+  const prefixes = [`${pathToFileURL(directory).href}/`, directory + path.sep];
+  return prefixes.reduce((text, prefix) => text.replaceAll(prefix, ""), message).replaceAll(directory, ".");
+}
+
 /** Translates between a snapshot's paths and offsets and one server's URIs and positions. */
 export class Coordinates {
   readonly snapshot: Snapshot;
@@ -52,8 +58,7 @@ export class Coordinates {
 
   /** For a server's message that goes into a plan, which holds no absolute path. */
   withRelativePaths(message: string): string {
-    const prefixes = [`${pathToFileURL(this.directory).href}/`, this.directory + path.sep];
-    return prefixes.reduce((text, prefix) => text.replaceAll(prefix, ""), message).replaceAll(this.directory, ".");
+    return withoutDirectory(message, this.directory);
   }
 
   position(document: TextFile, offset: number): Position {

@@ -10,6 +10,9 @@ import type { DiagnosticsBarrier } from "./server-spec.js";
 /** Servers publish in rounds, such as syntax and then types, and do not say which is the last. */
 const SETTLE_MS = 300;
 
+/** The code of the warning that stands for a server's refusal to check one file. */
+export const NOT_CHECKED = "not-checked";
+
 interface Publication {
   diagnostics: Diagnostic[];
   /** Of the document. Where the server names none, the one that was open when it arrived. */
@@ -41,7 +44,9 @@ export class DiagnosticsReader {
     const found: Diagnostic[][] = [];
     for (const path of paths) {
       const params = { textDocument: { uri: uriIn(this.#directory, path) } };
-      const report = await this.#connection.request<DocumentDiagnosticReport>("textDocument/diagnostic", params, task);
+      const report = await this.#connection
+        .request<DocumentDiagnosticReport>("textDocument/diagnostic", params, task)
+        .catch(asNotChecked);
       // gopls leaves out the report's kind. No earlier result was named, so "unchanged" would be no answer.
       if (!report || !("items" in report)) {
         throw new MortiseError("E_LANGUAGE_SERVER", `The language server gave no diagnostics for ${path}.`, { path });
@@ -79,4 +84,12 @@ export class DiagnosticsReader {
     await this.#connection.until("publish diagnostics", task, () => paths.every(isCurrent) && isSettled());
     return paths.map((path) => this.#published.get(path)?.diagnostics ?? []);
   }
+}
+
+/** gopls refuses a file that build constraints exclude, which is no reason to leave the others unchecked. */
+function asNotChecked(error: unknown): DocumentDiagnosticReport {
+  if (!(error instanceof MortiseError) || typeof error.details.reason !== "string") throw error;
+  const start = { line: 0, character: 0 };
+  const message = `This file was not checked: ${error.details.reason}`;
+  return { kind: "full", items: [{ range: { start, end: start }, severity: 2, code: NOT_CHECKED, message }] };
 }

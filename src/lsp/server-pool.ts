@@ -12,6 +12,7 @@ export class ServerPool implements Resource {
   }
 
   serverFor(spec: ServerSpec, isMirror: boolean): LanguageServer {
+    this.#workspace.assertMayRunToolsOf(spec.id);
     const key = `${isMirror ? "mirror" : "root"}:${spec.id}`;
     const server =
       this.#servers.get(key) ?? new LanguageServer(spec, this.#workspace.config.servers[spec.id] ?? {}, isMirror);

@@ -1,3 +1,4 @@
+import { factCapabilities } from "../facts/capabilities.js";
 import type { Language } from "../language.js";
 import { actionCapabilities, profileCapabilities } from "../lsp-backed/capabilities.js";
 import type { ServerProfile } from "../lsp-backed/profile.js";
@@ -12,6 +13,7 @@ export const csharp: Language = {
   extensions: [".cs"],
   manifests: /\.(csproj|slnx?)$/,
   capabilities: {
+    ...factCapabilities(async () => (await import("./facts.js")).csharpFacts),
     ...syntaxCapabilities(async () => (await import("./outline.js")).csharpSyntax),
     ...describedCapabilities(async () => (await import("./description.js")).csharpDescription),
     ...profileCapabilities(loadProfile),

@@ -1,6 +1,7 @@
 import type { ChangeSet } from "../../plan/change-set.js";
 import type { Snapshot } from "../../workspace/snapshot.js";
 import type { Span } from "../../workspace/text-file.js";
+import { compareText } from "../../workspace/wording.js";
 import { lineStartAt } from "../indentation.js";
 import { tidyRemovals } from "../removal.js";
 import { commentedSpanOf } from "../syntactic/trivia.js";
@@ -88,6 +89,29 @@ export function editImports(
   if (waiting.length === 0 || !anchor) return;
   const offset = commentedSpanOf(goDescription, anchor).end;
   changes.insert({ path, offset }, `${last ? "\n" : "\n\n"}${importBlock(waiting)}`);
+}
+
+/** Gives imports new text. A run of lines without comments is sorted again, as gofmt would. */
+export function respellImports(changes: ChangeSet, path: string, texts: ReadonlyMap<TreeNode, string>): void {
+  const textOf = (spec: TreeNode): string => texts.get(spec) ?? spec.text;
+  const pathIn = (text: string): string => /"(.*)"/.exec(text)?.[1] ?? text;
+  const follows = (upper: TreeNode | undefined, lower: TreeNode | undefined): boolean =>
+    Boolean(
+      upper?.is("import_spec") &&
+        lower?.is("import_spec") &&
+        /^\r?\n[ \t]*$/.test(upper.source.slice(upper.end, lower.start)),
+    );
+  for (const spec of texts.keys()) {
+    const siblings = spec.parent?.parts ?? [spec];
+    let [first, last] = [siblings.indexOf(spec), siblings.indexOf(spec)];
+    const isBare = !spec.parent?.children.some((child) => child.isComment);
+    while (isBare && follows(siblings[first - 1], siblings[first])) first--;
+    while (isBare && follows(siblings[last], siblings[last + 1])) last++;
+    const run = siblings.slice(first, last + 1);
+    const sorted = run.map(textOf).sort((a, b) => compareText(pathIn(a), pathIn(b)));
+    for (const [index, { start, end, text }] of run.entries())
+      changes.replace({ path, start, end }, sorted[index] ?? text);
+  }
 }
 
 function insertInList(

@@ -1,3 +1,4 @@
+import { factCapabilities } from "../facts/capabilities.js";
 import type { Language } from "../language.js";
 import { actionCapabilities, profileCapabilities } from "../lsp-backed/capabilities.js";
 import type { ServerProfile } from "../lsp-backed/profile.js";
@@ -12,6 +13,7 @@ export const go: Language = {
   extensions: [".go"],
   manifests: /^go\.(mod|work)$/,
   capabilities: {
+    ...factCapabilities(async () => (await import("./facts.js")).goFacts),
     ...syntaxCapabilities(async () => (await import("./outline.js")).goSyntax),
     ...describedCapabilities(async () => (await import("./description.js")).goDescription),
     ...profileCapabilities(loadProfile),

@@ -9,7 +9,8 @@ import { guardMentions } from "../lsp-backed/sources.js";
 import { mendManifestPaths } from "../manifest-paths.js";
 import type { MovePathsRequest } from "../refactorings.js";
 import { symbolsOf } from "../symbols.js";
-import { importsOf, qualifiersIn } from "./imports.js";
+import type { TreeNode } from "../tree-sitter/tree.js";
+import { importsOf, qualifiersIn, respellImports } from "./imports.js";
 import {
   folderOf,
   goFilesOf,
@@ -88,18 +89,19 @@ async function movePackages(context: DraftContext, moves: MovePathsRequest["move
         changes.replace({ path, start, end: start + oldName.length }, ownName);
       }
     }
+    const respelled = new Map<TreeNode, string>();
     for (const { node, importPath, name, isAliased } of importsOf(snapshot, modules, path)) {
       const folder = folderOf(modules, importPath);
       const moved = folder === undefined ? undefined : importPathOf(modulesAfter, changes.pathAfter(folder) ?? folder);
-      const literal = node.field("path");
-      if (folder === undefined || moved === undefined || moved === importPath || !literal) continue;
+      if (folder === undefined || moved === undefined || moved === importPath) continue;
       const newName = isAliased ? undefined : newNames.get(folder);
       const keepsName = newName !== undefined && !(await canRespell(context, path, name, newName));
-      changes.replace({ path, start: literal.start, end: literal.end }, `${keepsName ? `${name} ` : ""}"${moved}"`);
+      respelled.set(node, `${keepsName || isAliased ? `${name} ` : ""}"${moved}"`);
       if (newName === undefined || keepsName) continue;
       for (const { text, start, end } of qualifiersIn(root))
         if (text === name) changes.replace({ path, start, end }, newName);
     }
+    respellImports(changes, path, respelled);
   }
 }
 

@@ -1,3 +1,4 @@
+import { factCapabilities } from "../facts/capabilities.js";
 import type { Language } from "../language.js";
 import { actionCapabilities, profileCapabilities } from "../lsp-backed/capabilities.js";
 import type { ServerProfile } from "../lsp-backed/profile.js";
@@ -12,6 +13,7 @@ export const java: Language = {
   extensions: [".java"],
   manifests: /^(pom\.xml|(build|settings)\.gradle(\.kts)?)$/,
   capabilities: {
+    ...factCapabilities(async () => (await import("./facts.js")).javaFacts),
     ...syntaxCapabilities(async () => (await import("./outline.js")).javaSyntax),
     ...describedCapabilities(async () => (await import("./description.js")).javaDescription),
     ...profileCapabilities(loadProfile),

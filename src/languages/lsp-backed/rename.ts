@@ -81,7 +81,7 @@ async function propose(server: ServerView, { target, newName }: RenameRequest): 
     return (await server.request(RenameMethod.type, params)) ?? {};
   } catch (error) {
     if (!(error instanceof MortiseError) || typeof error.details.reason !== "string") throw error;
-    const reason = server.withRelativePaths(error.details.reason).replace(/\s+/g, " ").replace(/\.$/, "");
+    const reason = error.details.reason.replace(/\s+/g, " ").replace(/\.$/, "");
     const isConflict = REASON_IS_CONFLICT.test(reason);
     throw new MortiseError(
       isConflict ? "E_NAME_CONFLICT" : "E_RENAME_REJECTED",

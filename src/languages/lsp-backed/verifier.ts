@@ -1,4 +1,5 @@
 import type { Diagnostic } from "vscode-languageserver-protocol";
+import { NOT_CHECKED } from "../../lsp/diagnostics.js";
 import { isManifest, isSource } from "../../lsp/project-state.js";
 import { openServer, type ServerView } from "../../lsp/server-view.js";
 import { MortiseError } from "../../workspace/errors.js";
@@ -29,7 +30,7 @@ export function serverVerifier(profile: ServerProfile): Verifier {
         const sources = files.filter((path) => isSource(profile.spec, path));
         return {
           problems: sources.flatMap((path) => syntaxProblems(profile.grammar, context, path)),
-          unchecked: [`Types were not checked. ${error.message.replaceAll(`${context.snapshot.root}/`, "")}`],
+          unchecked: [`Types were not checked. ${error.message}`],
         };
       }
     },
@@ -50,7 +51,10 @@ async function diagnoseOnServer(
   if (sources.length > 0) {
     const server = await openServer(context, spec);
     for (const [path, diagnostics] of await server.diagnostics(sources)) {
-      if (!hasManifest(path) || diagnostics.some((each) => profile.notChecked?.test(summaryOf(each)))) {
+      if (
+        !hasManifest(path) ||
+        diagnostics.some((each) => each.code === NOT_CHECKED || profile.notChecked?.test(summaryOf(each)))
+      ) {
         skipped.push(path);
         problems.push(...syntaxProblems(grammar, context, path));
       } else problems.push(...problemsAmong(profile, server, path, diagnostics));

@@ -42,6 +42,7 @@ class CargoScratch implements Resource {
 /** Runs `cargo check` on a copy of the snapshot. rust-analyzer misses duplicate items and all of the borrow check. */
 export async function cargoCheck(context: Context, files: readonly string[]): Promise<Diagnosis> {
   const { workspace, snapshot, task } = context;
+  workspace.assertMayRunToolsOf("rust");
   const { folder } = workspace.resource(CargoScratch);
   const directory = mirrorPathIn(folder, snapshot.root);
   writeMirror(snapshot, directory, rustAnalyzer);

@@ -1,3 +1,4 @@
+import { factCapabilities } from "../facts/capabilities.js";
 import type { Language } from "../language.js";
 import { actionCapabilities, profileCapabilities } from "../lsp-backed/capabilities.js";
 import type { ServerProfile } from "../lsp-backed/profile.js";
@@ -12,6 +13,7 @@ export const rust: Language = {
   extensions: [".rs"],
   manifests: /^Cargo\.toml$/,
   capabilities: {
+    ...factCapabilities(async () => (await import("./facts.js")).rustFacts),
     ...syntaxCapabilities(async () => (await import("./outline.js")).rustSyntax),
     ...describedCapabilities(async () => (await import("./description.js")).rustDescription),
     ...profileCapabilities(loadProfile),

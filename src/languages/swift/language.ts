@@ -1,3 +1,4 @@
+import { factCapabilities } from "../facts/capabilities.js";
 import type { Language } from "../language.js";
 import { actionCapabilities, profileCapabilities } from "../lsp-backed/capabilities.js";
 import type { ServerProfile } from "../lsp-backed/profile.js";
@@ -12,6 +13,7 @@ export const swift: Language = {
   extensions: [".swift"],
   manifests: /^Package\.swift$/,
   capabilities: {
+    ...factCapabilities(async () => (await import("./facts.js")).swiftFacts),
     ...syntaxCapabilities(async () => (await import("./outline.js")).swiftSyntax),
     ...describedCapabilities(async () => (await import("./description.js")).swiftDescription),
     ...profileCapabilities(loadProfile),

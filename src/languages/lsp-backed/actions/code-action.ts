@@ -25,7 +25,7 @@ export async function runCodeAction(rehearsal: Rehearsal, spec: ServerSpec, requ
       name: "E_UNSAFE_REFACTORING",
       problem: `${spec.name} cannot ${goal}.`,
       remedy,
-      places: [{ path: span.path, offset: span.start, reason: server.withRelativePaths(reason) }],
+      places: [{ path: span.path, offset: span.start, reason }],
     });
   try {
     const offers = await server.request(lsp.CodeActionRequest.type, codeActionParams(server, span));

@@ -26,6 +26,7 @@ const TOOLS = {
 /** Areas that export several tools. A name that is not above is looked for in each of these in turn. */
 const AREAS = [
   async () => (await import("./navigation/index.js")).navigationTools,
+  async () => (await import("./analysis/index.js")).analysisTools,
   async () => (await import("./files/index.js")).fileTools,
 ] satisfies (() => Promise<readonly Tool[]>)[];
 

@@ -702,6 +702,13 @@ test("a field that the new method assigns is marked as assigned", async () => {
 
 test.each([
   [
+    "a property of a function that another file uses",
+    "function",
+    "export function f() {}\n«f.size = 1;»",
+    /compiles only/,
+    { files: { "src/b.ts": 'import { f } from "./main.js";\nexport const size = f.size;\n' } },
+  ],
+  [
     "half a statement",
     "function",
     "export function f(a: number) {\n  «const b = a;\n  console.log(b», a);\n}",

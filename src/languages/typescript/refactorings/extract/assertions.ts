@@ -103,10 +103,10 @@ export function writeAssertion(rewrite: Rewrite, { node, type }: Assertion): voi
   if (!written) return;
   const text = rewrite.use(written);
   const guard = needsLeadingSemicolon("(", node) ? ";" : "";
+  const isOperand = ts.isBinaryExpression(node.parent) && !ts.isEqualsToken(node.parent.operatorToken);
   if (isDeclaring(node)) rewrite.surround(span, isScript ? `/** @type {${text}} */ ` : "", isScript ? "" : `: ${text}`);
   else if (isScript) rewrite.surround(span, `${key}${guard}/** @type {${text}} */ (`, ")");
-  else if (needsBrackets("assertion", node) || ts.isBinaryExpression(node.parent))
-    rewrite.surround(span, `${guard}(`, ` as ${text})`);
+  else if (needsBrackets("assertion", node) || isOperand) rewrite.surround(span, `${guard}(`, ` as ${text})`);
   else rewrite.surround(span, key, ` as ${text}`);
 }
 

@@ -101,7 +101,7 @@ class Trial {
     const known = this.#results.get(key);
     if (known) return known;
     const after = { ...this.#context, snapshot: replay(snapshot, [edit]) };
-    const { problems } = await verifier.diagnose(after, [path, ...alsoCheck]);
+    const { problems } = await verifier.diagnose(after, [...new Set([path, ...alsoCheck])]);
     const old: Problem[] = [];
     for (const each of new Set(problems.map((problem) => problem.path))) {
       const known = this.#oldErrors.get(each) ?? (await verifier.diagnose(this.#context, [each])).problems;

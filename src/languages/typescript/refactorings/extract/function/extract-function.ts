@@ -3,6 +3,7 @@ import { refusal } from "../../../../../plan/refusal.js";
 import { MortiseError } from "../../../../../workspace/errors.js";
 import type { DraftContext } from "../../../../language.js";
 import { functionOf } from "../../../behaviour/scopes.js";
+import { homeOf, type Variable, variableOf } from "../../../behaviour/variables.js";
 import { viewOf } from "../../../compiler/compiler.js";
 import type { OpenFile } from "../../../compiler/view.js";
 import { isJavaScript } from "../../../file-types.js";
@@ -59,11 +60,27 @@ export async function extractFunction(
       if (placement !== best && conflictsAt(placement).length > 0) continue;
       yield {
         spellings: designsAt(placement).map((design) => (rewrite) => write(design, name, rewrite)),
-        alsoCheck: placement.form === "method" ? filesThatMayImitate(view, file, placement.anchor.parent) : [],
+        alsoCheck: [
+          ...(placement.form === "method" ? filesThatMayImitate(view, file, placement.anchor.parent) : []),
+          ...(analysis.code.nodes.some(declaresProperty) ? view.graph.importersOf(file.path) : []),
+        ],
       };
     }
   }
   await draftSpellings(context, file, site, groups(), [...conflictsAt(best), ...analysis.obstacles]);
+}
+
+/** `f.size = 1` gives the function's type a property, but only where it stands beside the function. */
+function declaresProperty(node: ts.Node): boolean {
+  if (!ts.isExpressionStatement(node) || !ts.isBinaryExpression(node.expression)) return false;
+  const { left } = node.expression;
+  const owner = ts.isAccessExpression(left) ? variableOf(left.expression) : undefined;
+  return owner !== undefined && homeOf(owner) === functionOf(node) && isFunction(owner);
+}
+
+function isFunction({ kind, declarations: [name] }: Variable): boolean {
+  const value = name && ts.isVariableDeclaration(name.parent) ? name.parent.initializer : undefined;
+  return kind === "function" || kind === "class" || (value !== undefined && ts.isFunctionLikeDeclaration(value));
 }
 
 function write(design: Design, name: string, rewrite: Rewrite): void {

@@ -1,3 +1,4 @@
+import { factCapabilities } from "../facts/capabilities.js";
 import type { Language } from "../language.js";
 import { profileCapabilities } from "../lsp-backed/capabilities.js";
 import { describedCapabilities } from "../syntactic/capabilities.js";
@@ -9,6 +10,7 @@ export const python: Language = {
   extensions: [".py", ".pyi"],
   manifests: /^(pyproject\.toml|pyrightconfig\.json|setup\.cfg)$/,
   capabilities: {
+    ...factCapabilities(async () => (await import("./facts.js")).pythonFacts),
     ...syntaxCapabilities(async () => (await import("./outline.js")).pythonSyntax),
     ...describedCapabilities(async () => (await import("./description.js")).pythonDescription),
     ...profileCapabilities(async () => (await import("./profile.js")).pythonProfile),

@@ -2,7 +2,7 @@ import { factCapabilities } from "../facts/capabilities.js";
 import type { Language } from "../language.js";
 import { actionCapabilities, profileCapabilities } from "../lsp-backed/capabilities.js";
 import type { ServerProfile } from "../lsp-backed/profile.js";
-import { describedCapabilities } from "../syntactic/capabilities.js";
+import { describedCapabilities, usageCapabilities } from "../syntactic/capabilities.js";
 import { syntaxCapabilities } from "../tree-sitter/capabilities.js";
 
 const loadProfile = async (): Promise<ServerProfile> => (await import("./profile.js")).csharpProfile;
@@ -16,6 +16,7 @@ export const csharp: Language = {
     ...factCapabilities(async () => (await import("./facts.js")).csharpFacts),
     ...syntaxCapabilities(async () => (await import("./outline.js")).csharpSyntax),
     ...describedCapabilities(async () => (await import("./description.js")).csharpDescription),
+    ...usageCapabilities(async () => (await import("./usage-rules.js")).csharpUsage),
     ...profileCapabilities(loadProfile),
     ...actionCapabilities(loadProfile, "extract", "inline", "reorderParameters"),
     movePaths: async () => (await import("./move-paths.js")).movePaths,

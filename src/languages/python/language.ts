@@ -1,7 +1,7 @@
 import { factCapabilities } from "../facts/capabilities.js";
 import type { Language } from "../language.js";
 import { profileCapabilities } from "../lsp-backed/capabilities.js";
-import { describedCapabilities } from "../syntactic/capabilities.js";
+import { describedCapabilities, usageCapabilities } from "../syntactic/capabilities.js";
 import { syntaxCapabilities } from "../tree-sitter/capabilities.js";
 
 export const python: Language = {
@@ -13,6 +13,7 @@ export const python: Language = {
     ...factCapabilities(async () => (await import("./facts.js")).pythonFacts),
     ...syntaxCapabilities(async () => (await import("./outline.js")).pythonSyntax),
     ...describedCapabilities(async () => (await import("./description.js")).pythonDescription),
+    ...usageCapabilities(async () => (await import("./usage-rules.js")).pythonUsage),
     ...profileCapabilities(async () => (await import("./profile.js")).pythonProfile),
     movePaths: async () => (await import("./refactorings/move/move-paths.js")).movePaths,
     moveSymbols: async () => (await import("./refactorings/move/move-symbols.js")).moveSymbols,

@@ -2,10 +2,15 @@ import { factCapabilities } from "../facts/capabilities.js";
 import type { Language } from "../language.js";
 import { actionCapabilities, profileCapabilities } from "../lsp-backed/capabilities.js";
 import type { ServerProfile } from "../lsp-backed/profile.js";
-import { describedCapabilities } from "../syntactic/capabilities.js";
+import { describedCapabilities, usageCapabilities } from "../syntactic/capabilities.js";
 import { syntaxCapabilities } from "../tree-sitter/capabilities.js";
 
 const loadProfile = async (): Promise<ServerProfile> => (await import("./profile.js")).swiftProfile;
+
+// Nothing tells whether a module that a Swift file imports is used.
+const { deleteUnusedImports: _, ...usage } = usageCapabilities(
+  async () => (await import("./usage-rules.js")).swiftUsage,
+);
 
 export const swift: Language = {
   id: "swift",
@@ -16,6 +21,7 @@ export const swift: Language = {
     ...factCapabilities(async () => (await import("./facts.js")).swiftFacts),
     ...syntaxCapabilities(async () => (await import("./outline.js")).swiftSyntax),
     ...describedCapabilities(async () => (await import("./description.js")).swiftDescription),
+    ...usage,
     ...profileCapabilities(loadProfile),
     ...actionCapabilities(loadProfile, "extract"),
     movePaths: async () => (await import("./move-paths.js")).movePaths,

@@ -20,6 +20,8 @@ export interface Description {
   docstringOf?(body: TreeNode): TreeNode | undefined;
   /** Whether other files can tell one body of this function from another. */
   infersTypesFrom?(declaration: TreeNode): boolean;
+  /** The larger construct that has no purpose left once these nodes have gone. */
+  wholeOf?(node: TreeNode, going: readonly TreeNode[]): TreeNode | undefined;
   /** Where it is not the field `body`. */
   bodyOf?(declaration: TreeNode): TreeNode | undefined;
 }
@@ -33,4 +35,6 @@ export interface ImportEntry {
   module: string;
   /** The name that it brings into the file. Undefined for a wildcard, and where the syntax does not tell. */
   name: string | undefined;
+  /** The name is only what convention suggests. */
+  isNameGuessed?: boolean;
 }

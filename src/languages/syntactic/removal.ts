@@ -6,31 +6,26 @@ import { contains, type TreeNode } from "../tree-sitter/tree.js";
 import type { Description, ImportEntry } from "./description.js";
 import { commentedSpanOf } from "./trivia.js";
 
-export interface RemovalOptions {
-  /** The comments above a statement are about what takes its place, or about its neighbours too. */
-  keepsComments?: boolean;
-}
-
 /**
  * Removes statements, members and list items, with their own comments, separators and blank lines. Neighbours share
- * those, so give all of a file's nodes in one call. Returns what was removed.
+ * those, so give all of a file's nodes in one call.
  */
 export function removeNodes(
   description: Description,
   changes: ChangeSet,
   path: string,
   given: readonly TreeNode[],
-  { keepsComments }: RemovalOptions = {},
-): Span[] {
-  const nodes = [...new Set(given)];
+): void {
+  const nodes = [...new Set(given.map((node) => description.wholeOf?.(node, given) ?? node))];
   const outermost = nodes.filter((node) => !node.parent?.lineage().some((each) => nodes.includes(each)));
+  const separators = description.isIndented ? [",", ";"] : [","];
   const spans: Span[] = [];
   for (const node of outermost) {
     const siblings = node.parent?.parts ?? [];
     const staying = siblings.filter((each) => !outermost.includes(each));
-    const comma = node.next?.is(",", ";") ? node.next : undefined;
+    const comma = node.next?.is(...separators) ? node.next : undefined;
     const span = commentedSpanOf(description, node, comma?.end);
-    if (keepsComments) span.start = node.start;
+
     if (description.isIndented && node.parent?.is("block") && staying.length === 0 && node === siblings[0]) {
       changes.replace({ path, ...span }, "pass");
       continue;
@@ -42,7 +37,7 @@ export function removeNodes(
     if (
       !comma &&
       node === siblings.at(-1) &&
-      lastStaying?.next?.is(",", ";") &&
+      lastStaying?.next?.is(...separators) &&
       !isTuple &&
       !startsLine(node.source, node.start)
     )
@@ -51,7 +46,6 @@ export function removeNodes(
   const source = given[0]?.source ?? "";
   for (const span of tidyRemovals(source, spans))
     changes.remove({ path, ...(description.isIndented ? keepingWiderGap(source, span) : span) });
-  return spans;
 }
 
 /** Definitions at the top stand two blank lines apart, so of the gaps on both sides the wider one must stay. */

@@ -1,11 +1,14 @@
-import { parentOf } from "../../../workspace/paths.js";
+import { baseName, parentOf } from "../../../workspace/paths.js";
 import type { TreeNode } from "../../tree-sitter/tree.js";
+import { isPackageFile, stemOf } from "../modules/modules.js";
 import type { PythonImport } from "../modules/read-imports.js";
 import type { Project, SourceFile } from "../project.js";
 import { isMainGuard, isTypeCheckingGuard, topLevelOf } from "../syntax/nodes.js";
 import { effectsOf } from "./effects.js";
 
 // What importing a module does, besides binding names.
+
+const active = new WeakMap<SourceFile, boolean>();
 
 /** The first thing in a statement that other code could notice, apart from the names that it binds. */
 export function sideEffectOf(file: SourceFile, statement: TreeNode): TreeNode | undefined {
@@ -24,6 +27,21 @@ export function loadEffectOf(file: SourceFile): TreeNode | undefined {
   return file.root.parts.find(
     (statement) => !isMainGuard(statement) && !/^__all__\b/.test(statement.text) && sideEffectOf(file, statement),
   );
+}
+
+export function hasLoadEffect(project: Project, path: string): boolean {
+  const file = project.snapshot.tryDocument(path) && project.file(path);
+  if (file && !active.has(file)) active.set(file, loadEffectOf(file) !== undefined);
+  return file !== undefined && active.get(file) === true;
+}
+
+/** A file that is run, and not imported. Importing it would run it a second time. */
+export function isProgram(file: SourceFile): boolean {
+  const { project, path, root } = file;
+  if (isPackageFile(path) || !(root.parts.some(isMainGuard) || hasLoadEffect(project, path))) return false;
+  return !project
+    .mentioning(baseName(stemOf(path)))
+    .some((other) => other.imports.some((entry) => other.filesOf(entry).includes(path)));
 }
 
 export function runsOnImport({ statement }: PythonImport): boolean {

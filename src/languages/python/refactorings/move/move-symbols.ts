@@ -12,7 +12,7 @@ import type { DraftContext } from "../../../language.js";
 import { searchableFiles, warnOfLeftovers } from "../../../leftovers.js";
 import { guardMentions } from "../../../lsp-backed/sources.js";
 import type { MoveSymbolsRequest } from "../../../refactorings.js";
-import { loadEffectOf, loadedWith, withPackages } from "../../behaviour/loading.js";
+import { isProgram, loadEffectOf, loadedWith, withPackages } from "../../behaviour/loading.js";
 import { python } from "../../language.js";
 import { ImportEditors } from "../../modules/import-editor.js";
 import { stemOf } from "../../modules/modules.js";
@@ -23,7 +23,7 @@ import { outsideUsesOf } from "../../modules/users.js";
 import { isImportable } from "../../profile.js";
 import { projectOf, type SourceFile } from "../../project.js";
 import { frameOf, type Occurrence, type Variable } from "../../syntax/names.js";
-import { exportEntriesOf, isMainGuard, topLevelOf } from "../../syntax/nodes.js";
+import { exportEntriesOf, topLevelOf } from "../../syntax/nodes.js";
 import { objectAsUnsafe } from "../objections.js";
 import { Arrival, deferredImports } from "./arrival.js";
 import { newFoldersAbove } from "./move-paths.js";
@@ -120,19 +120,6 @@ function withCycleHelpers(context: DraftContext, code: MovedCode): MovedCode {
     { path: source.path, offset: write.start },
   );
   return withCycleHelpers(context, new MovedCode(source, [...code.statements, topLevelOf(write.node)]));
-}
-
-/** A file that is run, and not imported. Importing it would run it a second time. */
-function isProgram(file: SourceFile): boolean {
-  const stem = stemOf(file.path);
-  const isImported = file.project
-    .mentioning(stem.replace(/.*\//, ""))
-    .some((other) => other.imports.some((entry) => other.filesOf(entry).includes(file.path)));
-  return (
-    !isImported &&
-    !file.path.endsWith("__init__.py") &&
-    (file.root.parts.some(isMainGuard) || loadEffectOf(file) !== undefined)
-  );
 }
 
 function objectToRerun(context: DraftContext, code: MovedCode, needed: readonly Variable[]): void {

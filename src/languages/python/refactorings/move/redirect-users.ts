@@ -1,5 +1,5 @@
 import type { DraftContext } from "../../../language.js";
-import { loadEffectOf, loadedWith, runsOnImport, withPackages } from "../../behaviour/loading.js";
+import { hasLoadEffect, loadedWith, runsOnImport, withPackages } from "../../behaviour/loading.js";
 import type { ImportEditors } from "../../modules/import-editor.js";
 import { stemOf } from "../../modules/modules.js";
 import type { PythonImport } from "../../modules/read-imports.js";
@@ -68,7 +68,7 @@ function keepLoading(
   const mustLoad =
     !isStillLoaded &&
     [...loadedWith(file.project, withPackages(file.project, source.path, file.path))].some(
-      (path) => !loaded.has(path) && path !== file.path && hasLoadEffect(file, path),
+      (path) => !loaded.has(path) && path !== file.path && hasLoadEffect(file.project, path),
     );
   const ofModule = entries.filter((entry) => file.boundModuleOf(entry));
   if (!mustLoad) for (const entry of ofModule) editors.of(file).change(entry, undefined);
@@ -80,10 +80,6 @@ function keepLoading(
       alias: file.isFree(imported.replace(/\..*/, "")) ? undefined : `_${imported.replaceAll(".", "_")}`,
     });
   }
-}
-
-function hasLoadEffect({ project }: SourceFile, path: string): boolean {
-  return project.snapshot.tryDocument(path) !== undefined && loadEffectOf(project.file(path)) !== undefined;
 }
 
 /** `till.change(9)` becomes `coins.change(9)`, since a name that is taken from its module may clash or go stale. */

@@ -1,4 +1,5 @@
 import { findWord } from "../../../../workspace/mentions.js";
+import type { Context } from "../../../language.js";
 import type { TreeNode } from "../../../tree-sitter/tree.js";
 import { ancestryOf, areRelated, type ClassSite } from "../../behaviour/classes.js";
 import { classesReaching } from "../../behaviour/inference.js";
@@ -6,7 +7,7 @@ import { identifiersIn, type Member, membersNamed } from "../../behaviour/member
 import { hasStandardMember, isStandardModule } from "../../modules/standard-library.js";
 import type { Project, SourceFile } from "../../project.js";
 import { calledNameOf, contentOf } from "../../syntax/nodes.js";
-import type { Renaming } from "./renaming.js";
+import { definitionsAt } from "./definitions.js";
 
 const ALWAYS_AT_HAND = ["builtins", "typing", "_io"];
 
@@ -27,13 +28,13 @@ export class Family {
   readonly #all: readonly Member[];
   readonly #name: string;
 
-  static async of(renaming: Renaming, project: Project, declaration: TreeNode): Promise<Family> {
+  static async of(context: Context, project: Project, declaration: TreeNode): Promise<Family> {
     const name = declaration.text;
     const all = membersNamed(project, name);
     const accesses: Access[] = [];
     for (const file of project.mentioning(name)) {
       for (const [node, receiver] of accessesIn(file, name))
-        accesses.push({ file, name: node, meanings: await meaningsOf(renaming, all, file, node, receiver) });
+        accesses.push({ file, name: node, meanings: await meaningsOf(context, all, file, node, receiver) });
     }
     return new Family(
       name,
@@ -102,13 +103,13 @@ function accessesIn(file: SourceFile, name: string): [TreeNode, TreeNode | undef
 }
 
 async function meaningsOf(
-  renaming: Renaming,
+  context: Context,
   all: readonly Member[],
   file: SourceFile,
   name: TreeNode,
   receiver: TreeNode | undefined,
 ): Promise<Access["meanings"]> {
-  const definitions = name.is("identifier") ? await renaming.definitionsAt(file, name) : [];
+  const definitions = name.is("identifier") ? await definitionsAt(context, file, name) : [];
   // The server counts an entry of `__slots__` as a declaration.
   const found = definitions
     .filter(({ document, start }) => !/["']/.test(document.text.slice(start - 1, start + 1)))

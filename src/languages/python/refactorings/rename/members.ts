@@ -17,7 +17,7 @@ const FOUND_BY_NAME = /^(visit|do|help|complete)_/;
 /** Renames an attribute or method in every class that must agree on it, and at every access that may mean it. */
 export async function renameMember(renaming: Renaming, project: Project, declaration: TreeNode): Promise<void> {
   const { context, name, newName } = renaming;
-  const family = await Family.of(renaming, project, declaration);
+  const family = await Family.of(context, project, declaration);
   const classes = new Map(
     [...family.members].flatMap((member) => siteOf(member) ?? []).map((site) => [site.node, site]),
   );

@@ -5,6 +5,7 @@ import type { SourceFile } from "../../project.js";
 import { parameterNameOf } from "../../syntax/names.js";
 import { calledNameOf, classOf, contentOf } from "../../syntax/nodes.js";
 import { objectAsUnsafe } from "../objections.js";
+import { definitionsAt } from "./definitions.js";
 import { Family } from "./family.js";
 import type { Renaming } from "./renaming.js";
 
@@ -22,7 +23,7 @@ export async function renameParameter(renaming: Renaming, file: SourceFile, defi
   const declaration = definition.field("name");
   if (!declaration) return;
   const isMethod = classOf(definition) !== undefined && !/^__(init|new)__$/.test(declaration.text);
-  const family = isMethod ? await Family.of(renaming, project, declaration) : undefined;
+  const family = isMethod ? await Family.of(renaming.context, project, declaration) : undefined;
   const names = family
     ? [...family.members]
     : (file.names.at(declaration)?.variable.writes ?? []).map(({ node }) => ({ file, name: node }));
@@ -78,7 +79,7 @@ async function leadsTo(
     return nearest !== undefined && owners.includes(nearest.node);
   });
   if (constructs) return true;
-  const found = await renaming.definitionsAt(caller, name);
+  const found = await definitionsAt(renaming.context, caller, name);
   return definitions.some(({ file, node }) =>
     found.some(({ path, start }) => path === file.path && start === node.field("name")?.start),
   );

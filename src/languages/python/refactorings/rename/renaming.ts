@@ -1,12 +1,7 @@
-import { DefinitionRequest } from "vscode-languageserver-protocol";
-import { openServer } from "../../../../lsp/server-view.js";
 import type { Span } from "../../../../workspace/text-file.js";
 import type { DraftContext } from "../../../language.js";
-import { readLocations } from "../../../lsp-backed/answers.js";
-import type { Location } from "../../../navigation.js";
 import { outsideUsesOf } from "../../modules/users.js";
 import type { SourceFile } from "../../project.js";
-import { basedpyright } from "../../server.js";
 import type { Scope, Variable } from "../../syntax/names.js";
 import { contentOf, exportEntriesOf } from "../../syntax/nodes.js";
 
@@ -66,12 +61,6 @@ export class Renaming {
         if (imported) this.renameVariable(use.file, imported);
       }
     }
-  }
-
-  async definitionsAt({ path }: SourceFile, { start }: Pick<Span, "start">): Promise<Location[]> {
-    const server = await openServer(this.context, basedpyright);
-    return readLocations(server, await server.tryRequest(DefinitionRequest.type, server.at({ path, offset: start })))
-      .items;
   }
 
   #objectToCapture(file: SourceFile, variable: Variable): void {

@@ -1,0 +1,79 @@
+import { findMentions, findWord } from "../../workspace/mentions.js";
+import { baseName, parentOf } from "../../workspace/paths.js";
+import type { Context } from "../language.js";
+import { capabilityFor } from "../lookup.js";
+import type { ImportEntry } from "../syntactic/description.js";
+import { attributesOf } from "../syntactic/trivia.js";
+import type { ImportRules, ImportSite } from "../syntactic/usage/rules.js";
+import { type TreeNode, treeOf } from "../tree-sitter/tree.js";
+import { rustDescription } from "./description.js";
+import { folderFor } from "./modules.js";
+import { leavesOf, nameBoundBy } from "./paths.js";
+
+export const rustImports: ImportRules = {
+  read: (snapshot, path) =>
+    treeOf("rust", snapshot.document(path))
+      .descendants("use_declaration")
+      .flatMap((statement) =>
+        leavesOf(statement).map((leaf): ImportEntry => {
+          const name = nameBoundBy(leaf);
+          return {
+            statement,
+            node: leaf.node,
+            module: leaf.segments.map(({ text }) => text).join("::"),
+            name: name === "_" ? undefined : name,
+          };
+        }),
+      ),
+
+  /** A module's private imports are visible to the modules in it, through `super` or `crate`. */
+  isWanted({ snapshot, path, entry: { statement, name = "" } }) {
+    if (
+      statement.child("visibility_modifier") ||
+      attributesOf(rustDescription, statement).some(({ text }) => text.includes("unused"))
+    )
+      return true;
+    const folder = /^(main|lib)\.rs$/.test(baseName(path)) ? parentOf(path) : folderFor(path);
+    const below = snapshot.filesIn(folder).filter((file) => file !== path && file.endsWith(".rs"));
+    const inherits = new RegExp(
+      `\\b(super|crate)::(\\*|${name}\\b|\\{[^;]*(\\*|[{,]\\s*${name}\\b)|\\{\\s*${name}\\b)`,
+    );
+    return [path, ...findMentions(snapshot, below, name).keys()].some((file) =>
+      file === path
+        ? new RegExp(`\\b(super|self|crate)::${name}\\b`).test(statement.source.replace(statement.text, ""))
+        : inherits.test(snapshot.text(file)),
+    );
+  },
+
+  doubtAbout: traitDoubt,
+  sortKeyOf: ({ statement }) =>
+    (statement.field("argument")?.text ?? "")
+      .replace(/^(self|super|crate)\b/, (word) => `!${["self", "super", "crate"].indexOf(word)}`)
+      .replaceAll("::", " "),
+};
+
+/** A trait is used by calling its methods, without its name. */
+async function traitDoubt(
+  { path, entry: { node, name = "" } }: ImportSite,
+  context: Context,
+): Promise<string | undefined> {
+  if (!/^\p{Lu}/u.test(name)) return undefined;
+  const navigator = await capabilityFor(context.workspace, path, "navigation");
+  const { items } = await navigator.definitions(context, { path, offset: node.end - 1 });
+  if (items.length === 0) return "it may be a trait, whose methods are called without its name";
+  const traits = items.flatMap(({ document, start }) => {
+    const declaration = treeOf("rust", document).at(start).parent;
+    return declaration?.is("trait_item") ? declaration : [];
+  });
+  const isCalled = (member: TreeNode): boolean => {
+    const method = member.field("name")?.text ?? "";
+    return (
+      findWord(node.source, method).some((offset) => /[.:]/.test(node.source.charAt(offset - 1))) ||
+      (method === "write_fmt" && /\bwrite(ln)?!/.test(node.source))
+    );
+  };
+  const used = traits
+    .flatMap((each) => each.field("body")?.parts ?? [])
+    .find((member) => member.is("macro_invocation") || isCalled(member));
+  return used && `it is a trait, and the file may call its ${used.field("name")?.text ?? "methods"}`;
+}

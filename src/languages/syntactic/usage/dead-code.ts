@@ -1,0 +1,186 @@
+import { matchEntryPoints } from "../../../model/entry-points.js";
+import type { FileSymbol } from "../../../model/file-symbols.js";
+import { UseGraph } from "../../../model/reachability.js";
+import type { Place } from "../../../plan/change-set.js";
+import { extensionOf } from "../../../workspace/paths.js";
+import type { Context } from "../../language.js";
+import { searchableFiles } from "../../leftovers.js";
+import { languageOf } from "../../lookup.js";
+import type { CleanUpRequest } from "../../refactorings.js";
+import { symbolsOf } from "../../symbols.js";
+import { type TreeNode, treeOf } from "../../tree-sitter/tree.js";
+import { codeMentionsIn, effectOf, siteOf, standsAlone } from "./declarations.js";
+import { sourcesBeside } from "./references.js";
+import type { DeclarationSite, UsageRules } from "./rules.js";
+import { importSitesIn } from "./unused-imports.js";
+
+/** The files in which a tool may be told a name, as that of an entry point. */
+const CONFIGURATION = new Set([
+  ".toml",
+  ".cfg",
+  ".ini",
+  ".yaml",
+  ".yml",
+  ".json",
+  ".xml",
+  ".properties",
+  ".html",
+  ".xaml",
+  ".razor",
+  ".cshtml",
+  ".s",
+]);
+const WORDS = /[\p{ID_Continue}$]+/gu;
+
+export interface DeadDeclaration {
+  site: DeclarationSite;
+  /** Its syntax, and what cannot stay without it. */
+  nodes: TreeNode[];
+  /** Why it may be in use all the same. */
+  doubt: string | undefined;
+}
+
+/**
+ * The declarations in `files` that nothing live uses. Where the syntax cannot tell which of several declarations a
+ * name means, it keeps them all alive. What other files mention is live, since those files stay as they are.
+ */
+export async function findDeadCode(
+  context: Context,
+  rules: UsageRules,
+  request: CleanUpRequest,
+): Promise<DeadDeclaration[]> {
+  const { snapshot, task } = context;
+  const files = request.files.filter((path) => snapshot.tryDocument(path));
+  if (!files[0]) return [];
+  const graph = new UseGraph<DeadDeclaration>();
+  const candidates = new Map<string, DeadDeclaration[]>();
+  const entries = request.entryPoints.length > 0 ? new Set(matchEntryPoints(files, request.entryPoints)) : undefined;
+  for (const path of files) {
+    await task.checkpoint("Reading the declarations");
+    candidates.set(
+      path,
+      candidatesAmong(context, rules, (await symbolsOf(context, path)).roots, graph, entries?.has(path) === false),
+    );
+  }
+
+  const all = [...candidates.values()].flat();
+  const configs = searchableFiles(snapshot, []).filter((path) => CONFIGURATION.has(extensionOf(path)));
+  const mentioners = indexWords(
+    context,
+    [...(await sourcesBeside(context, files[0])), ...configs],
+    new Set(all.map(({ site }) => site.symbol.name)),
+  );
+  const userAt = ({ path, offset }: Place): DeadDeclaration | undefined =>
+    candidates.get(path)?.findLast(({ nodes }) => nodes.some(({ start, end }) => start <= offset && offset < end));
+  for (const candidate of all) {
+    const { name, path, isLocal } = candidate.site.symbol;
+    const mentioning = isLocal ? [path] : (mentioners.get(name) ?? []);
+    const sources = mentioning.filter(
+      (file) => languageOf(context.workspace, file) === languageOf(context.workspace, path),
+    );
+    for (const place of await usesOf(context, rules, candidate.site, sources)) {
+      const user = userAt(place);
+      if (user) graph.addUse(user, candidate);
+      else if (!candidates.has(place.path) || !(await isDispensableImport(context, rules, place, name)))
+        graph.addRoot(candidate);
+    }
+    const quoted = new RegExp(`["'\`:.]${name.replaceAll("$", "\\$")}["'\`]`);
+    const naming = isLocal
+      ? undefined
+      : mentioning.find((file) => !sources.includes(file) || quoted.test(snapshot.text(file)));
+    if (naming) graph.addDoubt(candidate, `${naming} has its name in text, by which it may be looked up`);
+  }
+
+  const { live, uncertain } = graph.walk();
+  const found = all.filter((each) => !live.has(each) && (uncertain.get(each)?.about ?? each) === each);
+  return found.map((each) => ({ ...each, doubt: uncertain.get(each)?.reason }));
+}
+
+/** Outer ones come before those in them. `isInternal` says that no outside code can use the file's public names. */
+function candidatesAmong(
+  context: Context,
+  rules: UsageRules,
+  symbols: readonly FileSymbol[],
+  graph: UseGraph<DeadDeclaration>,
+  isInternal: boolean,
+  holder?: DeadDeclaration,
+): DeadDeclaration[] {
+  return symbols.flatMap((symbol) => {
+    if (symbol.isImport || symbol.noun === "parameter") return [];
+    const site = siteOf(rules, context.snapshot, symbol);
+    const implicit = rules.implicitUseOf(site);
+    const isPublic = !symbol.isLocal && rules.isPublic(site) && !(isInternal && symbol.container === undefined);
+    const hasEffect = effectOf(rules, site) !== undefined;
+    if (holder && (implicit?.as === "entry" || (hasEffect && site.modifiers.includes("static")))) graph.addRoot(holder);
+    if (holder && implicit?.as === "doubt" && !symbol.isLocal)
+      graph.addDoubt(holder, `in ${symbol.name}, ${implicit.reason}`);
+
+    const isPart =
+      ["EnumMember", "Constructor", "Module", "Operator"].includes(symbol.kind) || symbol.parent?.kind === "Interface";
+    if (isPublic || isPart || hasEffect || (implicit && implicit.as !== "doubt") || !standsAlone(site, symbols))
+      return candidatesAmong(context, rules, symbol.children, graph, isInternal, holder);
+    const candidate = { site, nodes: [site.node, ...(rules.companionsOf?.(site) ?? [])], doubt: undefined };
+    if (implicit) graph.addDoubt(candidate, implicit.reason);
+    const inner = candidatesAmong(context, rules, symbol.children, graph, isInternal, candidate);
+    return [candidate, ...inner];
+  });
+}
+
+async function usesOf(
+  context: Context,
+  rules: UsageRules,
+  site: DeclarationSite,
+  files: readonly string[],
+): Promise<Place[]> {
+  const exact = rules.exactUsesOf?.(site);
+  if (exact) return exact;
+  const { name, isLocal, parent } = site.symbol;
+  const places: Place[] = [];
+  for (const path of files.filter((file) => rules.isVisibleIn?.(site, file) ?? true)) {
+    const symbols = await symbolsOf(context, path);
+    for (const offset of codeMentionsIn(
+      rules.description,
+      treeOf(rules.description.grammar, context.snapshot.document(path)),
+      name,
+    )) {
+      const isInScope = !isLocal || !parent || (parent.span.start <= offset && offset < parent.span.end);
+      const declared = symbols.withNameAt(offset);
+      // A method of that name in an interface may be what this one is there for.
+      const isOtherDeclaration =
+        declared && !declared.isImport && (declared === site.symbol || declared.parent?.kind !== "Interface");
+      if (isInScope && !isOtherDeclaration) places.push({ path, offset });
+    }
+  }
+  return places;
+}
+
+/** An import under the same name keeps nothing alive by itself: it goes with what it imports. */
+async function isDispensableImport(
+  context: Context,
+  rules: UsageRules,
+  { path, offset }: Place,
+  name: string,
+): Promise<boolean> {
+  const site = importSitesIn(context, rules, path).find(
+    ({ entry }) => entry.node.start <= offset && offset < entry.node.end,
+  );
+  return (
+    site?.entry.name === name &&
+    !rules.imports.isWanted?.(site) &&
+    (await rules.imports.doubtAbout?.(site, context)) === undefined
+  );
+}
+
+function indexWords(
+  { snapshot }: Context,
+  files: readonly string[],
+  wanted: ReadonlySet<string>,
+): Map<string, string[]> {
+  const index = new Map<string, string[]>();
+  for (const path of files) {
+    for (const word of new Set(snapshot.tryDocument(path)?.text.match(WORDS))) {
+      if (wanted.has(word) && !index.get(word)?.push(path)) index.set(word, [path]);
+    }
+  }
+  return index;
+}

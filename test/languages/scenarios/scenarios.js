@@ -1,6 +1,29 @@
 import { expect } from "vitest";
 import { rejectionOf } from "../../support/workspace.js";
 
+/** What the clean-ups get to remove: imports in the wrong order, which go after `header`, and an unused declaration. */
+const LITTER = {
+  python: { imports: ["import sys", "import os"], code: "def spare(): pass\n__all__ = ['Pond']" },
+  go: { header: /^package.*\n/, imports: ['import "sort"', 'import "os"'], code: "func spare() {}" },
+  rust: { imports: ["use std::io::Read;", "use std::collections::HashMap;"], code: "fn spare() {}" },
+  java: { header: /^package.*\n/, imports: ["import java.util.List;", "import java.io.*;"], code: "class spare {}" },
+  csharp: { imports: ["using System.Text;", "using System.IO;"], code: "class spare {}" },
+  swift: { imports: ["import Foundation", "import Dispatch"], code: "private func spare() {}" },
+};
+
+/** Plans adding litter, and a blank line so that something is left to apply. Gives the argument that chains on it. */
+async function litter(call, files, { id, pond }, kind) {
+  const { header = /^/, imports = [], code = "" } = LITTER[id] ?? {};
+  const text = files[pond];
+  const littered =
+    kind === "code" ? `\n${text}\n${code}\n` : `${text.replace(header, `$&${imports.join("\n")}\n\n`)}\n`;
+  const plan = await call("text_edit_plan", {
+    edits: [{ path: pond, old_text: text, new_text: littered }],
+    verify: false,
+  });
+  return { base_plan_id: plan.plan_id };
+}
+
 /**
  * By the rows of the table in docs/languages.md. `plans` plans a change, applies it, builds and runs the program,
  * undoes the change, and gives the changed tree with the plan. `name` spells a name as the sample does.
@@ -61,6 +84,38 @@ export const SCENARIOS = {
     const target = { path: sample.pond, symbol: `Pond.${name("area")}` };
     const { tree } = await plans("replace_method_plan", { ...target, replacement, mode: "replace-body" });
     expect(tree[sample.pond]).toContain("6 + 6");
+  },
+
+  async "Safe delete"({ call, plans, sample, name, files }) {
+    const used = call("delete_plan", { kind: "symbol", path: sample.pond, symbol: `Pond.${name("area")}` });
+    const error = await rejectionOf(used);
+    if (error.name !== "E_STILL_REFERENCED") throw error;
+    expect(error.details.places.map(({ path }) => path)).toContain(sample.main);
+    const base = await litter(call, files, sample, "code");
+    const { tree } = await plans("delete_plan", { kind: "symbol", path: sample.pond, symbol: "spare", ...base });
+    expect(tree[sample.pond]).not.toContain("spare");
+    expect((await rejectionOf(call("delete_plan", { kind: "file", path: sample.pond }))).name).toBe(
+      "E_STILL_REFERENCED",
+    );
+  },
+
+  async "Unused imports"({ call, plans, sample, files }) {
+    const base = await litter(call, files, sample, "imports");
+    const { tree } = await plans("delete_plan", { kind: "unused_imports", path: sample.pond, ...base });
+    for (const line of LITTER[sample.id].imports) expect(tree[sample.pond]).not.toContain(line);
+  },
+
+  async "Dead code"({ call, plans, sample, files }) {
+    const base = await litter(call, files, sample, "code");
+    const { tree } = await plans("delete_plan", { kind: "dead_code", path: sample.pond, ...base });
+    expect(tree[sample.pond]).not.toContain("spare");
+  },
+
+  async "Sort imports"({ call, sample, files }) {
+    const base = await litter(call, files, sample, "imports");
+    const { edits } = await call("reorder_plan", { kind: "imports", path: sample.pond, verify: false, ...base });
+    const written = edits.at(-1).documentChanges[0].edits.map(({ newText }) => newText);
+    expect(written).toEqual(LITTER[sample.id].imports.toReversed());
   },
 
   async "Move a file or folder"({ plans, sample }) {

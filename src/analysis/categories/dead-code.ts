@@ -5,7 +5,7 @@ import { holds } from "../../model/code-facts.js";
 import type { FileSymbol } from "../../model/file-symbols.js";
 import { entryPointsOf } from "../../refactor/clean-up.js";
 import { MortiseError } from "../../workspace/errors.js";
-import { count } from "../../workspace/wording.js";
+import { count, listSome } from "../../workspace/wording.js";
 import { KINDS } from "../findings/catalog.js";
 import {
   advice,
@@ -75,7 +75,17 @@ async function findUnused(study: Study): Promise<Map<string, UnusedCode[]>> {
   const reasons = [...gaps, ...outlines.warnings];
   if (!searched && reasons.length > 0) throw new MortiseError("E_NOT_SUPPORTED", reasons.join(" "));
   for (const gap of gaps) study.warnings.add(gap);
-  return groupBy(found, ({ path }) => path);
+  const kept = found.filter(({ doubt }) => doubt !== undefined);
+  if (kept.length > 0) {
+    const reasons = kept.map(({ path, name, isFile, doubt }) => `${isFile ? path : `${name} in ${path}`} (${doubt})`);
+    study.warnings.add(
+      `Not listed, since they may be in use though nothing is known to use them: ${listSome(reasons)}.`,
+    );
+  }
+  return groupBy(
+    found.filter(({ doubt }) => doubt === undefined),
+    ({ path }) => path,
+  );
 }
 
 function observe(
@@ -84,7 +94,7 @@ function observe(
   symbol: FileSymbol | undefined,
   inFile: readonly UnusedCode[],
 ): Observation {
-  const { path, name, doubt, isFile = false, isExported = false } = unused;
+  const { path, name, isFile = false, isExported = false } = unused;
   const { kind, severity, noun } = FINDINGS[unused.kind];
   const document = study.document(path);
   const span = isFile ? { start: 0, end: document.text.trimEnd().length } : unused;
@@ -95,11 +105,10 @@ function observe(
   let message = `The ${noun} ${shown} is never used.`;
   if (isFile) message = "No entry point reaches this file.";
   else if (unused.kind === "unreachable") message = "This code can never run.";
-  else if (doubt !== undefined) message = `The ${noun} ${shown} seems unused, but ${doubt}.`;
   else if (unused.goesWith === "workspace" || isExported) message = `No entry point reaches the ${noun} ${shown}.`;
   return {
     kind: isFile ? "unused_file" : kind,
-    severity: doubt === undefined ? severity : "info",
+    severity,
     path,
     span: isFile ? undefined : unused,
     symbol: isFile || name === "" ? undefined : shown,

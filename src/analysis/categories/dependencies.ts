@@ -150,10 +150,12 @@ function reversed(edges: Edges): Edges {
   return back;
 }
 
-/** The number of cycles can be vast, so it gives the shortest ones that together hold every import that closes one. */
+/** The number of cycles can be vast, so it gives the shortest ones that together hold every import that is on one. */
 function cyclesOf(study: Study, imports: Imports, { timings, severity, noun }: (typeof CYCLES)[number]): Observation[] {
   const edges = edgesOf(imports, timings);
   const worse = edgesOf(imports, timings.slice(0, -1));
+  // An import within a worse cycle has been reported with that one.
+  const tangles = new Map(componentsOf(worse).flatMap((files) => files.map((file) => [file, files])));
   const isTypeOnly = timings.at(-1) === "types";
   const inScope = new Set(study.files);
   const observed: Observation[] = [];
@@ -161,7 +163,7 @@ function cyclesOf(study: Study, imports: Imports, { timings, severity, noun }: (
     const members = new Set(component);
     const closing = component.flatMap((from) =>
       [...(edges.get(from) ?? [])]
-        .filter((to) => members.has(to) && !worse.get(from)?.has(to))
+        .filter((to) => members.has(to) && tangles.get(from) !== tangles.get(to))
         .map((to) => [from, to] as const),
     );
     const shown = new Set<string>();

@@ -1,5 +1,4 @@
 import { isTestPath } from "../../model/test-conventions.js";
-import { ancestorsOf, joinPaths } from "../../workspace/paths.js";
 import type { Snapshot } from "../../workspace/snapshot.js";
 import {
   bareName,
@@ -14,6 +13,7 @@ import {
 } from "../facts/rules.js";
 import { childrenOfKind, descendantsOfKind, kindOf, type SyntaxNode } from "../tree-sitter/parse.js";
 import { pythonSyntax } from "./outline.js";
+import { projectOf } from "./project.js";
 
 const JUMPS = ["return_statement", "raise_statement", "break_statement", "continue_statement"];
 
@@ -106,27 +106,10 @@ function readImport(node: SyntaxNode, path: string, snapshot: Snapshot): Written
   const timing = isForTypes ? "types" : isInFunction(node) ? "deferred" : "load";
   const names = node.fieldChildren("name").map((name) => (name.field("name") ?? name).text());
   const from = node.field("module_name")?.text();
-  const find = (module: string): string[] => moduleFile(snapshot, path, module);
+  const find = (module: string): string[] => [projectOf(snapshot).modules.resolve(path, module)?.file ?? []].flat();
   if (from === undefined) return names.map((specifier) => ({ node, specifier, targets: find(specifier), timing }));
   // Each name is a submodule, or else something that the module declares.
   const submodules = names.map((name) => find(from.endsWith(".") ? from + name : `${from}.${name}`));
   const takesFromModule = names.length === 0 || submodules.some((files) => files.length === 0);
   return [{ node, specifier: from, targets: [...submodules.flat(), ...(takesFromModule ? find(from) : [])], timing }];
-}
-
-/** An absolute name starts at a folder above the importer that is no package, or at its `src`. */
-function moduleFile(snapshot: Snapshot, importer: string, module: string): string[] {
-  const name = module.replace(/^\.+/, "");
-  const levels = module.length - name.length;
-  const above = [...ancestorsOf(importer)];
-  const roots =
-    levels > 0
-      ? above.slice(levels - 1, levels)
-      : above
-          .filter((folder) => !snapshot.isListed(joinPaths(folder, "__init__.py")))
-          .flatMap((folder) => [folder, joinPaths(folder, "src")]);
-  const candidates = roots
-    .map((root) => joinPaths(root, name.replaceAll(".", "/")))
-    .flatMap((base) => [joinPaths(base, "__init__.py"), ...(name ? [`${base}.py`, `${base}.pyi`] : [])]);
-  return candidates.filter((file) => snapshot.isListed(file)).slice(0, 1);
 }

@@ -134,11 +134,7 @@ async function unreached(context: Context, { files, entryPoints }: CleanUpReques
       })),
     ];
   };
-  const keptLocals = kept.filter(({ unit }) => unit.kind !== "file");
-  return [
-    ...dead.flatMap((unit) => describe(unit)),
-    ...keptLocals.flatMap(({ unit, reason }) => describe(unit, reason)),
-  ];
+  return [...dead.flatMap((unit) => describe(unit)), ...kept.flatMap(({ unit, reason }) => describe(unit, reason))];
 }
 
 function usersIn(graph: UsageGraph): Map<Unit, Unit[]> {

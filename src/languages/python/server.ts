@@ -35,7 +35,7 @@ export const basedpyright: ServerSpec = {
 };
 
 /** The project's virtual environment, else the active one. Without either the server takes the Python on PATH. */
-function interpreterOf({ root, disk }: Snapshot): string | undefined {
+export function interpreterOf({ root, disk }: Snapshot): string | undefined {
   return [".venv", "venv", "env", process.env.VIRTUAL_ENV]
     .flatMap((environment) => (environment ? [path.resolve(root, environment, INTERPRETER)] : []))
     .find((interpreter) => disk.fs.existsSync(interpreter));

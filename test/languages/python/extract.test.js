@@ -21,7 +21,7 @@ test.each([
   [
     "a method",
     "class A:\n    __n = 2\n    def f(self, k):\n        «print(self.__n * k)»\nA().f(3)\n",
-    "    def part(self, k):\n        print(self.__n * k)\n\n    def f(self, k):\n        self.part(k)\n",
+    "        self.part(k)\n\n    def part(self, k):\n        print(self.__n * k)\n",
   ],
   [
     "super",

@@ -16,7 +16,7 @@
 import { refusal } from "../../../../plan/refusal.js";
 import { type Pieces, startsLine } from "../../../indentation.js";
 import type { DraftContext } from "../../../language.js";
-import { commentedSpanOf, tokenBefore } from "../../../syntactic/trivia.js";
+import { commentedSpanOf, endOfLineComment, tokenBefore } from "../../../syntactic/trivia.js";
 import { contains, type TreeNode } from "../../../tree-sitter/tree.js";
 import { pythonDescription } from "../../description.js";
 import type { SourceFile } from "../../project.js";
@@ -179,10 +179,8 @@ function writeDefinition(context: DraftContext, extraction: Extraction): void {
   } else if (method) {
     const statement = method.node.lineage().find((each) => each.parent === method.owner.field("body")) ?? method.node;
     const indent = indentOf(file, statement);
-    changes.insert({ path, offset: commentedSpanOf(pythonDescription, statement).start }, [
-      ...definitionText(context, extraction, indent),
-      `\n\n${indent}`,
-    ]);
+    const offset = Math.max(selection.end, endOfLineComment(root, statement.end));
+    changes.insert({ path, offset }, [`\n\n${indent}`, ...definitionText(context, extraction, indent)]);
   } else {
     const top = topLevelOf(selection.first);
     const offset = Math.min(selection.start, commentedSpanOf(pythonDescription, top).start);

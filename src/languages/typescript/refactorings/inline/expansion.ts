@@ -146,7 +146,8 @@ export class CallExpander {
       value = handedOver ? undefined : result ? this.#valueOfChoice(result, site, fork) : named("undefined");
     }
 
-    if (value && keepsTypes && (choice || !returnsEarly)) value = asserted(value, instance.resultType(place), call);
+    if (value && (choice || !returnsEarly) && instance.needsResultType(choice ?? result, role === "used"))
+      value = asserted(value, instance.resultType(place), call);
     if (value) this.#rewriter.put(place, value);
     const staying = choice ? this.#callee.node : returnsEarly ? [] : (result ?? []);
     const remaining = joinEffects(

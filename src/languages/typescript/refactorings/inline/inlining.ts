@@ -2,7 +2,7 @@ import * as ts from "typescript/ast";
 import type { DraftContext } from "../../../language.js";
 import { accessOf } from "../../behaviour/access.js";
 import { cannot, objectTo } from "../rewrite/objections.js";
-import type { SymbolUses } from "../rewrite/symbol-uses.js";
+import { objectToEscapes, type SymbolUses } from "../rewrite/symbol-uses.js";
 
 /** What is to be inlined, and where. */
 export interface Inlining extends SymbolUses {
@@ -42,6 +42,7 @@ export function assertOneMeaning(context: DraftContext, inlining: Inlining, home
     };
     throw cannot(context, concern, ...writes.map((node) => [node, `${name} is assigned here`] as const));
   }
+  if (removes) objectToEscapes(context, name, inlining);
   if (removes && untyped.length > 0) {
     const concern = {
       problem: `${name} may be used through values of unknown type, which would lose it.`,

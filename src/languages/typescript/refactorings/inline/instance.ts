@@ -1,5 +1,5 @@
 import * as ts from "typescript/ast";
-import { TypeFlags } from "typescript/sync";
+import { type Type, TypeFlags } from "typescript/sync";
 import { type NewText, plainText } from "../../../../plan/change-set.js";
 import type { Pieces } from "../../../indentation.js";
 import { hasSideEffects } from "../../behaviour/effects.js";
@@ -12,7 +12,7 @@ import { statement } from "../rewrite/statements.js";
 import { annotationOf, asserted, checkerAt, isInJavaScript, typeTextAt } from "../rewrite/typing.js";
 import { asOperand, called, code, named, type Value } from "../rewrite/values.js";
 import { type Binding, hasTypeOfParameter, isSpreadInList, mayBe } from "./arguments.js";
-import type { Callee } from "./callee.js";
+import type { Callee, Choice } from "./callee.js";
 import { foldAround } from "./folding.js";
 
 /** The body of a function as it reads for one call: the edits that put in its arguments and keep names apart. */
@@ -68,6 +68,22 @@ export class Instance {
       bindings.flatMap(({ uses, goesAhead }) => (goesAhead ? [] : uses)),
     );
     return lines;
+  }
+
+  /** Whether a result is not of the declared type, where that matters. A result of `any` would switch checks off. */
+  needsResultType(result: Choice | undefined, isUsed: boolean): boolean {
+    const { node } = this.#callee;
+    if (!result || !node.type) return false;
+    if (!("kind" in result)) return this.#keepsTypes;
+    const checker = checkerAt(this.#fork.context, node);
+    const [actual, declared] = checker.getTypeAtLocation([result, node.type]) as [Type, Type];
+    const isUnchecked =
+      isUsed &&
+      !isInJavaScript(node) &&
+      actual.flags & TypeFlags.Any &&
+      !(declared.flags & (TypeFlags.Any | TypeFlags.Unknown));
+    const isInferredThere = ts.isCallOrNewExpression(result) && !result.typeArguments && node.typeParameters;
+    return Boolean(isUnchecked) || (this.#keepsTypes && (actual !== declared || Boolean(isInferredThere)));
   }
 
   /** The type that the function declares for its result, as it can be written at the call. */
@@ -147,7 +163,10 @@ export class Instance {
     if (self) for (const use of uses) fork.put(use, named(self));
     const name = parameter ? fork.textOf(parameter.name) : (self ?? "");
     const keyword = variables.some(isReassigned) ? "let" : "const";
-    const type = parameter && (this.#keepsTypes || this.#isContextual(args[0])) ? this.#typeOf(parameter) : undefined;
+    const type =
+      parameter && (this.#keepsTypes || this.#isContextual(args[0] ?? binding.fallback))
+        ? this.#typeOf(parameter)
+        : undefined;
     // A union that is only declared is narrowed to the value at once.
     const isAsserted =
       type &&
@@ -197,7 +216,11 @@ export class Instance {
   /** Such a value takes its type from the parameter that receives it. */
   #isContextual(argument: ts.Node | undefined): boolean {
     if (!argument || isInJavaScript(this.#call)) return false;
-    return argument.getText() === "[]" || checkerAt(this.#fork.context, argument).isContextSensitive(argument);
+    return (
+      argument.getText() === "[]" ||
+      ts.isObjectLiteralExpression(argument) ||
+      checkerAt(this.#fork.context, argument).isContextSensitive(argument)
+    );
   }
 
   #listOf(args: readonly ts.Node[]): Pieces {

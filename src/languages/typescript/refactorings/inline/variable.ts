@@ -7,12 +7,13 @@ import * as ts from "typescript/ast";
 import type { DraftContext } from "../../../language.js";
 import { type Effects, hasSideEffects, isConstant } from "../../behaviour/effects.js";
 import { evaluationOf } from "../../behaviour/order.js";
-import { isInside, isStatementList } from "../../behaviour/scopes.js";
+import { isInside } from "../../behaviour/scopes.js";
 import { isCaptured, useOf } from "../../behaviour/variables.js";
 import { commentedSpanOf, isDocComment } from "../../syntax/comments.js";
 import { childrenOf, hasModifier } from "../../syntax/nodes.js";
 import { type Concern, cannot, objectTo, warnAt } from "../rewrite/objections.js";
 import { Rewriter } from "../rewrite/rewriter.js";
+import { statementAfter } from "../rewrite/statements.js";
 import { draftPlainest } from "../rewrite/trial.js";
 import { annotationOf, asserted, checkerAt, effectsIn, isInJavaScript, typeTextAt } from "../rewrite/typing.js";
 import { asOperand, called, code, type Value } from "../rewrite/values.js";
@@ -135,10 +136,13 @@ function checkMove(context: DraftContext, inlining: Inlining, { value, key, hold
     const isOutside = use?.variable?.kind === "var" && !isInside(site, block);
     const isImpure =
       ts.isAccessExpression(site) && (hasSideEffects(effectsIn(context, site.expression)) || ts.isOptionalChain(site));
+    const isNamedHere = ts.isFunctionLikeDeclaration(value) || ts.isClassExpression(value);
+    const readsName = isNamedHere && ts.isPropertyAccessExpression(site.parent) && site.parent.name.text === "name";
     const isTag = ts.isJsxOpeningLikeElement(site.parent) || ts.isJsxClosingElement(site.parent);
     const reason =
       ((isEarly || isOutside) && `may run before ${name} has its value`) ||
       (isImpure && "does more than read it") ||
+      (readsName && "reads the name that the function gets from the variable") ||
       (ts.isBindingElement(site.parent) && site.parent.initializer !== site && "takes it out of an object") ||
       (isTag && !/^[A-Z][\w$]*$|^[\w$]+(\.[\w$]+)+$/.test(value.getText()) && "is a tag, which has to be a name");
     if (reason)
@@ -205,7 +209,7 @@ function keepsComments(statement: ts.Node, sites: readonly ts.Node[]): boolean {
   const { parent } = statement;
   const span = commentedSpanOf(statement);
   const hasComment = span.start < statement.getStart() || span.end > statement.end;
-  if (!hasComment || !isStatementList(parent) || isDocComment(statement.getSourceFile().text, span)) return false;
-  const next = parent.statements[parent.statements.indexOf(statement as ts.Statement) + 1];
+  if (!hasComment || isDocComment(statement.getSourceFile().text, span)) return false;
+  const next = statementAfter(statement);
   return next !== undefined && ts.isBlock(parent) && sites.some((site) => isInside(site, next));
 }

@@ -8,7 +8,7 @@ import { viewOf } from "../../compiler/compiler.js";
 import { hasModifier, nodeAt } from "../../syntax/nodes.js";
 import { cannot, objectTo } from "../rewrite/objections.js";
 import { signaturesOf, usesOfOwnName } from "../rewrite/signatures.js";
-import { findUses } from "../rewrite/symbol-uses.js";
+import { findUses, objectToEscapes } from "../rewrite/symbol-uses.js";
 
 /** A function, method or constructor: all that has to agree on the order of its parameters. */
 export interface Callable {
@@ -36,7 +36,9 @@ export async function callableAt(context: DraftContext, site: FileSpan, name: st
 }
 
 async function functionAt(context: DraftContext, site: FileSpan, name: string): Promise<Callable> {
-  const { declarations, uses, untyped, isTiedToForeign } = await findUses(context, site);
+  const found = await findUses(context, site);
+  const { declarations, uses, untyped, isTiedToForeign } = found;
+  objectToEscapes(context, name, found);
   const signatures = declarations.flatMap((declaration) => signaturesOf(declaration) ?? []);
   const opaque = declarations.filter((declaration) => !signaturesOf(declaration));
   if (opaque.length > 0 && (signatures.length > 0 || opaque.some(holdsFunction))) {

@@ -49,3 +49,9 @@ export function choiceAround(branch: ts.Node): ts.BinaryExpression | ts.Conditio
   const isTest = ts.isBinaryExpression(parent) && ts.isLogicalOperator(parent.operatorToken.kind);
   return isTest && parent.right === branch ? parent : undefined;
 }
+
+/** The next statement in the same block. */
+export function statementAfter(node: ts.Node): ts.Statement | undefined {
+  const { parent } = node;
+  return isStatementList(parent) ? parent.statements[parent.statements.indexOf(node as ts.Statement) + 1] : undefined;
+}

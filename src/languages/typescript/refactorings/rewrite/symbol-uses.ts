@@ -1,14 +1,18 @@
 import * as ts from "typescript/ast";
 import type { FileSpan } from "../../../../workspace/text-file.js";
 import type { DraftContext } from "../../../language.js";
+import { withWrappers } from "../../behaviour/access.js";
+import { variableOf } from "../../behaviour/variables.js";
 import type { Occurrence } from "../../bindings/occurrences.js";
 import { findReferences, occurrenceAt, occurrencesOf } from "../../bindings/references.js";
 import { viewOf } from "../../compiler/compiler.js";
 import type { CompilerView } from "../../compiler/view.js";
 import { guardMentions, guardProjectsOf } from "../../guards.js";
 import { importBindingsOf } from "../../imports/import-bindings.js";
-import { hasModifier, isExportsObject, nameChildOf, walk } from "../../syntax/nodes.js";
+import { hasModifier, isExportsObject, isQuoted, nameChildOf, walk } from "../../syntax/nodes.js";
 import { followShapes } from "../rename/members.js";
+import { objectTo } from "./objections.js";
+import { checkerAt } from "./typing.js";
 
 /** Everything that refers to a symbol, under any name, in any project. */
 export interface SymbolUses {
@@ -22,12 +26,14 @@ export interface SymbolUses {
   links: ts.Node[];
   /** Accesses by its name on values of no known type. */
   untyped: ts.Node[];
+  /** Where the object literal that holds it is read by computed keys, or given a type that does not name it. */
+  escapes: ts.Node[];
 }
 
 /** Finds the uses of the name at a span, and guards the plan against new ones. */
 export async function findUses(context: DraftContext, { path, start }: FileSpan): Promise<SymbolUses> {
   const view = viewOf(context);
-  const found: SymbolUses = { declarations: [], isTiedToForeign: false, uses: [], links: [], untyped: [] };
+  const found = noUses();
   const first = occurrenceAt(view, { path, offset: start });
   const seen = new Set<ts.Node>();
   const origins = first ? [first] : [];
@@ -58,7 +64,21 @@ export async function findUses(context: DraftContext, { path, start }: FileSpan)
     }
   }
   guardProjectsOf(context, new Set([...seen].flatMap((node) => view.spanOf(node)?.path ?? [])));
+  found.escapes = escapesOf(context, found.declarations);
   return found;
+}
+
+export function noUses(): SymbolUses {
+  return { declarations: [], isTiedToForeign: false, uses: [], links: [], untyped: [], escapes: [] };
+}
+
+/** Objects to calls that cannot be found because they do not go by the name. */
+export function objectToEscapes(context: DraftContext, name: string, { escapes }: SymbolUses): void {
+  const concern = {
+    problem: `${name} can be reached without its name, so not all of its uses can be found.`,
+    remedy: "Give its object a type that declares it, and read it by name.",
+  };
+  for (const node of escapes) objectTo(context, concern, [node, "does not go by the name"]);
 }
 
 /** The call of which an expression is the callee, looking through brackets and `!`. */
@@ -104,6 +124,25 @@ export function inEvaluationOrder<Node extends ts.Node>(nodes: readonly Node[]):
   return [...nodes].sort((a, b) => a.end - b.end || b.pos - a.pos);
 }
 
+function escapesOf(context: DraftContext, declarations: readonly ts.Node[]): ts.Node[] {
+  const literals = declarations.map(({ parent }) => parent).filter(ts.isObjectLiteralExpression);
+  const isDeclaredInType = literals.length < declarations.length;
+  return literals.flatMap((literal) => {
+    const { parent } = withWrappers(literal);
+    const isExports = ts.isBinaryExpression(parent) && isExportsObject(parent.left);
+    const expected = isDeclaredInType || isExports ? undefined : checkerAt(context, literal).getContextualType(literal);
+    if (expected && !ts.isConstTypeReference((literal.parent as { type?: ts.Node }).type ?? literal)) return [literal];
+    const holder = ts.isVariableDeclaration(parent) ? variableOf(parent.name) : undefined;
+    return (holder?.uses ?? [])
+      .map(({ node }) => node.parent)
+      .filter((use) =>
+        ts.isElementAccessExpression(use)
+          ? !isQuoted(use.argumentExpression)
+          : ts.isCallExpression(use) && /^Object\.(?:keys|values|entries)$/.test(use.expression.getText()),
+      );
+  });
+}
+
 function referenceAt(name: ts.Node): ts.Node {
   const { parent } = name;
   if (ts.isPropertyAccessExpression(parent) && parent.name === name) return parent;
@@ -131,8 +170,8 @@ function isLink({ node, tie }: Occurrence): boolean {
     const holder = ts.isPropertyAccessExpression(parent) ? parent.expression : parent.parent.parent;
     return isExportsObject(ts.isBinaryExpression(holder) ? holder.left : holder);
   }
-  if (!ts.isBindingElement(parent) || parent.propertyName !== node) return false;
-  return importBindingsOf(node.getSourceFile()).some(({ name }) => name === parent.name);
+  const isBound = ts.isBindingElement(parent) || nameChildOf(parent) === node;
+  return isBound && importBindingsOf(node.getSourceFile()).some(({ name }) => name.parent === parent);
 }
 
 /** The other names that an import or export gives the symbol. */

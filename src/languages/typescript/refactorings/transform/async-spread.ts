@@ -1,5 +1,7 @@
 import * as ts from "typescript/ast";
 import type { DraftContext } from "../../../language.js";
+import { hasSideEffects } from "../../behaviour/effects.js";
+import { evaluationOf, statementOf } from "../../behaviour/order.js";
 import { functionOf, isInside, isInType } from "../../behaviour/scopes.js";
 import { viewOf } from "../../compiler/compiler.js";
 import { isJavaScript } from "../../file-types.js";
@@ -8,8 +10,17 @@ import { hasModifier } from "../../syntax/nodes.js";
 import { builtInGiven } from "../rewrite/callbacks.js";
 import { type Concern, type Evidence, objectTo, warnAt } from "../rewrite/objections.js";
 import { signaturesOf, usesOfOwnName } from "../rewrite/signatures.js";
-import { callOf, findUses, invocationOf, isOnlyTested, type SymbolUses } from "../rewrite/symbol-uses.js";
-import { checkerAt } from "../rewrite/typing.js";
+import { statementAfter } from "../rewrite/statements.js";
+import {
+  callOf,
+  findUses,
+  invocationOf,
+  isOnlyTested,
+  noUses,
+  objectToEscapes,
+  type SymbolUses,
+} from "../rewrite/symbol-uses.js";
+import { checkerAt, effectsIn } from "../rewrite/typing.js";
 import { withBrackets } from "../rewrite/values.js";
 import { callingNameOf, givesPromise, isAsync, isPromiseType, nameOf, resultTypesOf } from "./async-signatures.js";
 import { isHandler, throwIn } from "./chains.js";
@@ -75,7 +86,9 @@ export class AsyncSpread {
     if (this.retyped.has(signature)) return;
     const context = this.#context;
     const name = nameOf(signature);
-    const { declarations, uses, untyped, isTiedToForeign } = await this.#usesOf(signature);
+    const found = await this.#usesOf(signature);
+    const { declarations, uses, untyped, isTiedToForeign } = found;
+    if (!acceptsPromise(context, signature)) objectToEscapes(context, name, found);
     const relatives = new Set([signature, ...declarations.flatMap((each) => signaturesOf(each) ?? [])]);
     for (const each of relatives) this.#mark(each);
     const opaque = declarations.find((each) => !signaturesOf(each));
@@ -108,11 +121,38 @@ export class AsyncSpread {
         objectTo(context, CANNOT_AWAIT, [call, "is at the top of a file that is not an ES module"]);
     } else if (!ts.isFunctionLikeDeclaration(caller) || !caller.body || !isInside(call, caller.body)) {
       objectTo(context, CANNOT_AWAIT, [call, "is in a field, a default value, a static block or a namespace"]);
-    } else if (isAsync(caller)) {
-      warnAt(context, "new_pause", [call, `${nameOf(caller)} now pauses here too, and other tasks may run meanwhile.`]);
-    } else if (givesPromise(context, caller)) await this.addPromising(caller);
+    } else if (isAsync(caller) || givesPromise(context, caller)) {
+      await this.#checkNewPause(call, caller, caller.body);
+      await this.addPromising(caller);
+    }
     // Once the plan is refused, following every other caller through the workspace would only delay saying so.
     else if (context.draft.objections.length === 0) await this.addPlain(caller);
+  }
+
+  /** Up to its first `await`, a function runs before the code that follows a call which does not wait for it. */
+  async #checkNewPause(call: ts.Node, caller: ts.Node, body: ts.Node): Promise<void> {
+    const context = this.#context;
+    const name = nameOf(caller);
+    warnAt(context, "new_pause", [call, `${name} now pauses here too, and other tasks may run meanwhile.`]);
+    if (
+      effectsIn(context, evaluationOf(call, body).before).suspends ||
+      !hasSideEffects({ ...effectsIn(context, body), suspends: false })
+    )
+      return;
+    const starts = callingNameOf(caller) ? (await this.#usesOf(caller)).uses : [caller];
+    for (const start of starts.flatMap((use) => callOf(use) ?? [])) {
+      const holder = statementOf(start);
+      const isWaitedFor = ts.findAncestor(start, (node) => (node === holder ? "quit" : ts.isAwaitExpression(node)));
+      const next =
+        holder && !isWaitedFor && functionOf(holder) === functionOf(start) ? statementAfter(holder) : undefined;
+      const effects = next && effectsIn(context, next);
+      if (!effects || effects.suspends || !hasSideEffects(effects)) continue;
+      const concern = {
+        problem: `${name} is started without await, and with a new pause the code after that would overtake it.`,
+        remedy: `Await that call of ${name} first.`,
+      };
+      objectTo(context, concern, [call, "would pause"], [start, "does not wait"]);
+    }
   }
 
   /** A function without a name is called at once, or is a callback. */
@@ -137,9 +177,7 @@ export class AsyncSpread {
   async #usesOf(signature: ts.Node): Promise<SymbolUses> {
     const name = whyNeverAsync(signature) ? undefined : callingNameOf(signature);
     const site = name && viewOf(this.#context).spanOf(name);
-    return site
-      ? findUses(this.#context, site)
-      : { declarations: [], uses: [], links: [], untyped: [], isTiedToForeign: false };
+    return site ? findUses(this.#context, site) : noUses();
   }
 }
 
@@ -159,10 +197,9 @@ function isAwaited(call: ts.Node | undefined): boolean {
 
 /** Whether a function is handed to code that waits for a promise from it, or that has nothing left to do after it. */
 function acceptsPromise(context: DraftContext, callback: ts.Node): boolean {
+  if (!ts.isExpression(callback)) return false;
   if (isHandler(callback) || TIMERS.test(builtInGiven(context, callback) ?? "")) return true;
-  const expected = checkerAt(context, callback)
-    .getContextualType(callback as ts.Expression)
-    ?.getNonNullableType();
+  const expected = checkerAt(context, callback).getContextualType(callback)?.getNonNullableType();
   const signatures = (expected?.isUnionType() ? expected.getTypes() : [expected]).flatMap(
     (type) => type?.getCallSignatures() ?? [],
   );

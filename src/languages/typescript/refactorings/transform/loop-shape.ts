@@ -4,7 +4,7 @@ import { accessOf, isCallee } from "../../behaviour/access.js";
 import { contextUsesOf } from "../../behaviour/context-uses.js";
 import { exitsOf, type Loop } from "../../behaviour/control-flow.js";
 import { canRepeat } from "../../behaviour/effects.js";
-import { functionOf, isInside, isStatementList } from "../../behaviour/scopes.js";
+import { functionOf, isInside } from "../../behaviour/scopes.js";
 import { declaredIn, type Variable, variableOf } from "../../behaviour/variables.js";
 import { unwrap } from "../../syntax/nodes.js";
 import { cannot, type Evidence } from "../rewrite/objections.js";
@@ -63,12 +63,6 @@ export function shapeOf(context: DraftContext, loop: Loop): LoopShape {
   if (takesElement) statements = statements.slice(1);
   const body = stepsOf(context, loop, statements);
   return { loop, ...header, ...(takesElement && { element: only.name }), ...body };
-}
-
-/** The statement after the loop, in the same block. */
-export function statementAfter(loop: ts.Node): ts.Statement | undefined {
-  const { parent } = loop;
-  return isStatementList(parent) ? parent.statements[parent.statements.indexOf(loop as ts.Statement) + 1] : undefined;
 }
 
 function headerOf(context: DraftContext, loop: Loop): Pick<LoopShape, "list" | "element" | "index" | "lookups"> {

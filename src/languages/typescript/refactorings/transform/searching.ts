@@ -7,11 +7,11 @@ import { isInside } from "../../behaviour/scopes.js";
 import { declaredIn, freeUsesIn, freshName, lookUp, variableOf } from "../../behaviour/variables.js";
 import { isLastInFunction } from "../rewrite/returns.js";
 import type { Rewriter } from "../rewrite/rewriter.js";
-import { statement } from "../rewrite/statements.js";
+import { statement, statementAfter } from "../rewrite/statements.js";
 import { checkerAt, effectsIn } from "../rewrite/typing.js";
 import { asOperand, bare, code, named } from "../rewrite/values.js";
 import { assertUnwatched, type Conversion, freshDeclarationOf, headOf, removableOf } from "./accumulator.js";
-import { cannotConvert, type LoopShape, statementAfter } from "./loop-shape.js";
+import { cannotConvert, type LoopShape } from "./loop-shape.js";
 import { isTest, nodeOf, Pipeline } from "./pipeline.js";
 
 /** A loop that stops at its first match, or could, since it only raises a flag and has no other effect. */

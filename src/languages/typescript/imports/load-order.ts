@@ -4,14 +4,14 @@ import type { Context } from "../../language.js";
 import { withWrappers } from "../behaviour/access.js";
 import { type Effects, effectsOf } from "../behaviour/effects.js";
 import { changesObject, walkReached } from "../behaviour/reach.js";
-import { functionOf } from "../behaviour/scopes.js";
+import { functionOf, isInside } from "../behaviour/scopes.js";
 import { isCaptured, useOf, usesIn, variableOf } from "../behaviour/variables.js";
 import { viewOf } from "../compiler/compiler.js";
 import type { CompilerView } from "../compiler/view.js";
-import { isDeclarationFile, isJavaScript } from "../file-types.js";
+import { isDeclarationFile } from "../file-types.js";
 import { unwrap, walk } from "../syntax/nodes.js";
 import { bindingsOfStatement } from "./import-bindings.js";
-import { resolvedReferencesOf } from "./resolution.js";
+import { Modules } from "./modules.js";
 
 const HARMLESS_GLOBALS =
   /^(?:undefined|module|exports|Object|Symbol|Error|Map|Set|WeakMap|WeakSet|RegExp|Math|Number)$/;
@@ -37,13 +37,13 @@ interface Conduct {
  * declaration such as `const a = build()` to do nothing but make its value, unless its code shows otherwise.
  */
 export class LoadOrder {
-  readonly #context: Context;
+  readonly #modules: Modules;
   readonly #view: CompilerView;
   readonly #loads = new Map<string, Load[]>();
   readonly #conduct = new Map<string, Conduct>();
 
   constructor(context: Context) {
-    this.#context = context;
+    this.#modules = new Modules(context);
     this.#view = viewOf(context);
   }
 
@@ -83,16 +83,13 @@ export class LoadOrder {
   }
 
   #findLoads(path: string): Load[] {
-    const { sourceFile, project } = this.#view.open(path);
-    const keepsAll = isJavaScript(path) || project.spec.config?.options.verbatimModuleSyntax === true;
-    return resolvedReferencesOf(this.#context, [path]).flatMap(({ kind, start, isTypeOnly, targets }) => {
-      const statement = sourceFile.statements.find(({ pos, end }) => pos <= start && start < end);
-      if (!statement || isTypeOnly || (kind !== "import" && kind !== "export" && kind !== "require")) return [];
-      const bindings = bindingsOfStatement(statement);
-      const uses = bindings.flatMap(({ name }) => variableOf(name)?.uses ?? []).filter(({ inType }) => !inType);
-      // TypeScript drops an import whose names are only used as types.
-      if (bindings.length > 0 && uses.length === 0 && kind === "import" && !keepsAll) return [];
-      const isNeededAtOnce = uses.some((use) => !isCaptured(use) && !ts.isExportSpecifier(use.node.parent));
+    const module = this.#modules.find(path);
+    const loading = module?.references.filter((reference) => this.#modules.loads(module, reference)) ?? [];
+    return loading.flatMap(({ start, node, targets }) => {
+      const bindings = module?.bindings.filter(({ statement }) => isInside(node, statement)) ?? [];
+      const isNeededAtOnce = bindings
+        .flatMap(({ name }) => variableOf(name)?.uses ?? [])
+        .some((use) => !use.inType && !isCaptured(use) && !ts.isExportSpecifier(use.node.parent));
       return targets.map((target) => ({ offset: start, target, isNeededAtOnce }));
     });
   }

@@ -3,13 +3,14 @@ import type { DraftContext } from "../../../language.js";
 import { isInside } from "../../behaviour/scopes.js";
 import { type Variable, variableOf } from "../../behaviour/variables.js";
 import { viewOf } from "../../compiler/compiler.js";
+import { exportEntriesOf } from "../../imports/export-entries.js";
 import { type ImportBinding, type ImportedName, importBindingsOf } from "../../imports/import-bindings.js";
 import { ImportEditor } from "../../imports/import-editor.js";
 import { LoadOrder } from "../../imports/load-order.js";
 import { isModuleSyntax } from "../../imports/module-format.js";
 import { resolveSpecifiers } from "../../imports/resolution.js";
 import { specifierFor } from "../../imports/specifiers.js";
-import { childrenOf, hasModifier, isExportsObject, isQuoted } from "../../syntax/nodes.js";
+import { childrenOf, isQuoted } from "../../syntax/nodes.js";
 import { styleOf } from "../../syntax/style.js";
 
 /** How a file can import a top-level name of another. */
@@ -50,7 +51,9 @@ export class Linkage {
     if (binding) return { module, specifier, imported: binding.imported, isTypeOnly: binding.isTypeOnly };
 
     const source = { module, specifier, isTypeOnly: variable.kind === "type" };
-    const imported = exportedNameOf(variable);
+    const imported = exportEntriesOf(this.#home).find(
+      ({ local, specifier }) => local === variable.name && !specifier,
+    )?.exported;
     if (imported !== undefined) return { ...source, imported };
     const unexported = ts.findAncestor(variable.declarations[0] as ts.Node, ts.isStatement);
     const canExport =
@@ -166,21 +169,4 @@ export class Linkage {
   #pathOf(file: ts.SourceFile): string {
     return viewOf(this.#context).sourcePathOf(file.fileName) ?? "";
   }
-}
-
-function exportedNameOf({ name, declarations, uses }: Variable): string | undefined {
-  const statement = ts.findAncestor(declarations[0] as ts.Node, ts.isStatement);
-  if (statement && hasModifier(statement, ts.SyntaxKind.ExportKeyword))
-    return hasModifier(statement, ts.SyntaxKind.DefaultKeyword) ? "default" : name;
-  for (const { parent } of uses.map(({ node }) => node)) {
-    if (ts.isExportSpecifier(parent)) return parent.name.text;
-    if (ts.isExportAssignment(parent) && !parent.isExportEquals) return "default";
-    const assignment = ts.isShorthandPropertyAssignment(parent) ? parent.parent.parent : parent;
-    if (!ts.isBinaryExpression(assignment)) continue;
-    const { left } = assignment;
-    if (assignment !== parent && isExportsObject(left)) return name;
-    if (assignment === parent && ts.isPropertyAccessExpression(left) && isExportsObject(left.expression))
-      return left.name.text;
-  }
-  return undefined;
 }

@@ -68,9 +68,19 @@ async function findUnused(study: Study): Promise<Map<string, UnusedCode[]>> {
       kinds.filter((kind) => (finder?.kinds.includes(kind) ?? false) === wanted),
     );
     if (unknown.length > 0) gaps.push(`Unused ${unknown.join(", ")} cannot be found in ${language?.name}.`);
-    if (!finder || known.length === 0) continue;
-    searched = true;
-    found = found.concat(await finder.find(context, { files, entryPoints: entryPointsOf(context) }, known));
+    // Imports go apart, since only they may need a language server.
+    for (const group of groupBy(known, (kind) => kind === "imports").values()) {
+      try {
+        found = found.concat(
+          (await finder?.find(context, { files, entryPoints: entryPointsOf(context) }, group)) ?? [],
+        );
+        searched = true;
+      } catch (error) {
+        if (!(error instanceof MortiseError && error.name.endsWith("LANGUAGE_SERVER")) || kinds.length === 1)
+          throw error;
+        gaps.push(`Unused ${group.join(", ")} were not looked for in ${language?.name}. ${error.message}`);
+      }
+    }
   }
   const reasons = [...gaps, ...outlines.warnings];
   if (!searched && reasons.length > 0) throw new MortiseError("E_NOT_SUPPORTED", reasons.join(" "));

@@ -20,6 +20,7 @@ const NAMESPACES = ["namespace_declaration", "file_scoped_namespace_declaration"
 
 export const csharpFacts: FactRules = {
   syntax: csharpSyntax,
+  loadUsage: async () => (await import("./usage-rules.js")).csharpUsage,
   functions: [
     "method_declaration",
     "constructor_declaration",
@@ -94,6 +95,9 @@ export const csharpFacts: FactRules = {
     modifiers.includes("public") || kind === "Namespace" || kind === "EnumMember" || parent?.kind === "Interface",
   isOverride: (node, modifiers) =>
     modifiers.includes("override") || childrenOfKind(node, "explicit_interface_specifier").length > 0,
+  mayOverride: (node, modifiers) =>
+    modifiers.includes("virtual") ||
+    (modifiers.includes("public") && childrenOfKind(node.parent()?.parent(), "base_list").length > 0),
   docMarks: ["///", "/**"],
   testOf(node) {
     const modifiers = modifiersOf(node);

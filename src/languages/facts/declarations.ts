@@ -20,7 +20,7 @@ export function declarationFactsOf(rules: FactRules, document: TextFile, symbols
         .map((span) => [document.lineAt(span.end - 1), span]),
     );
   const comments = linesOf(...rules.comments);
-  const attributes = rules.syntax.grammar === "rust" ? linesOf("attribute_item") : new Map<number, Span>();
+  const attributes = rules.looseAttributes ? linesOf(rules.looseAttributes) : new Map<number, Span>();
 
   const docAbove = ({ span }: FileSymbol): Span | undefined => {
     let doc: Span | undefined;

@@ -1,6 +1,7 @@
 import type { Branch, BranchKind, ImportFacts, Inheritance } from "../../model/code-facts.js";
 import type { FileSymbol } from "../../model/file-symbols.js";
 import type { Snapshot } from "../../workspace/snapshot.js";
+import type { UsageRules } from "../syntactic/usage/rules.js";
 import type { SyntaxRules } from "../tree-sitter/outline.js";
 import { kindOf, type SyntaxNode, spanOf } from "../tree-sitter/parse.js";
 
@@ -25,6 +26,9 @@ export interface WrittenImport {
 /** How to read the language-neutral model from one language's syntax tree. Lists hold node kinds, and tables are keyed by them. */
 export interface FactRules {
   syntax: SyntaxRules;
+  loadUsage(): Promise<UsageRules>;
+  /** An import brings in names that neither it nor a server tells, so none can be called unused. */
+  hasOpaqueImports?: boolean;
   /** Closures and accessors too. */
   functions: readonly string[];
   /** Where it is not the field `body`. */
@@ -55,11 +59,17 @@ export interface FactRules {
   isPublic(symbol: FileSymbol, modifiers: readonly string[], node: SyntaxNode): boolean;
   /** Whether something else, such as an interface, prescribes its signature. */
   isOverride(node: SyntaxNode, modifiers: readonly string[]): boolean;
+  /** The same, where the language needs no mark for it and the syntax can only guess. */
+  mayOverride?(node: SyntaxNode, modifiers: readonly string[]): boolean;
+  /** The annotations that are siblings of what they annotate, and so stand between it and its comment. */
+  looseAttributes?: string;
   /** How a comment starts that documents what follows it. */
   docMarks: readonly string[];
   docstringOf?(definition: SyntaxNode): MaybeNode;
   /** Undefined for a function that is no test. */
   testOf(node: SyntaxNode, name: string, path: string): { isSkipped: boolean } | undefined;
+  /** What a test hands to a helper so that the helper can fail it. */
+  testHandle?: string;
   /** The assertions that are no calls. */
   assertions: readonly string[];
   importsOf(root: SyntaxNode, path: string, snapshot: Snapshot): WrittenImport[];

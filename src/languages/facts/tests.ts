@@ -30,7 +30,9 @@ export function testFactsOf(rules: FactRules, root: SyntaxNode, path: string): T
   const assertions = nodes.flatMap((node): Assertion[] => {
     const callee = rules.calls[kindOf(node)]?.(node);
     const [receiver, name] = [callee?.receiver?.text() ?? "", callee?.name?.text() ?? ""];
-    if (callee && !isAssertionName(receiver, name) && !REPORTS_FAILURE.test(`${receiver}.${name}`)) return [];
+    const delegates = callee?.arguments.some((each) => each.text() === rules.testHandle);
+    if (callee && !delegates && !isAssertionName(receiver, name) && !REPORTS_FAILURE.test(`${receiver}.${name}`))
+      return [];
     const given = callee?.arguments ?? partsOf(node);
     // `assert False` marks a line that must not be reached.
     const isConstant = given.length > 0 && given.every(isLiteral) && !/^false$/i.test(given[0]?.text() ?? "");

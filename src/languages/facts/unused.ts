@@ -6,7 +6,10 @@ import { outlineOf } from "../tree-sitter/outline.js";
 import { descendantsOfKind, kindOf, parseDocument, type SyntaxNode, spanOf } from "../tree-sitter/parse.js";
 import { bodyOf } from "./code.js";
 import { namesIn } from "./reader.js";
+import { unreached, unusedImports } from "./removable.js";
 import { type FactRules, partsOf } from "./rules.js";
+
+const BY_REACH = ["symbols", "types", "variables"] as const;
 
 type FileFinder = (rules: FactRules, path: string, document: TextFile) => UnusedCode[];
 
@@ -18,12 +21,25 @@ const IN_ONE_FILE: Partial<Record<UnusedKind, FileFinder>> = {
 
 export function unusedCodeFinder(rules: FactRules): UnusedCodeFinder {
   return {
-    kinds: ["parameters", "variables", "unreachable"],
-    async find({ snapshot, task }, { files }, kinds) {
-      const found: UnusedCode[] = [];
+    kinds: [...(rules.hasOpaqueImports ? [] : ["imports" as const]), ...BY_REACH, "parameters", "unreachable"],
+    async find(context, request, kinds) {
+      const { snapshot, task } = context;
+      const { files } = request;
+      const found = [
+        ...(kinds.includes("imports") ? await unusedImports(context, await rules.loadUsage(), files) : []),
+        ...(BY_REACH.some((kind) => kinds.includes(kind))
+          ? await unreached(context, await rules.loadUsage(), request)
+          : []),
+      ].filter(({ kind }) => kinds.includes(kind));
+      const isKnown = (each: UnusedCode): boolean =>
+        each.kind === "variables" &&
+        found.some((other) => other.path === each.path && other.name === each.name && holds(other, each.start));
       for (const path of files) {
         await task.checkpoint();
-        for (const kind of kinds) found.push(...(IN_ONE_FILE[kind]?.(rules, path, snapshot.document(path)) ?? []));
+        for (const kind of kinds)
+          found.push(
+            ...(IN_ONE_FILE[kind]?.(rules, path, snapshot.document(path)) ?? []).filter((each) => !isKnown(each)),
+          );
       }
       return found;
     },
@@ -36,7 +52,9 @@ function unusedParameters(rules: FactRules, path: string, document: TextFile): U
     const name = node.field("name")?.text();
     // Whoever calls a closure, an override, an entry point or a test decides what it is given.
     if (!body || name === undefined || /^main$/i.test(name) || rules.testOf(node, name, path)) return [];
-    if (rules.isOverride(node, rules.modifiersOf(node)) || isStub(rules, node, body)) return [];
+    const modifiers = rules.modifiersOf(node);
+    if (rules.isOverride(node, modifiers) || rules.mayOverride?.(node, modifiers) || isStub(rules, node, body))
+      return [];
     const isUsed = usageIn(rules, node);
     return rules
       .parametersOf(node)
@@ -45,6 +63,7 @@ function unusedParameters(rules: FactRules, path: string, document: TextFile): U
   });
 }
 
+/** Also those that no plan removes, since their values may have effects. */
 function unusedVariables(rules: FactRules, path: string, document: TextFile): UnusedCode[] {
   const functions = descendantsOfKind(parseDocument(rules.syntax.grammar, document), ...rules.functions).map(
     (node) => ({ span: spanOf(node), isUsed: usageIn(rules, node) }),

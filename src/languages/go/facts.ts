@@ -5,10 +5,12 @@ import { childrenOfKind, descendantsOfKind, kindOf, type SyntaxNode } from "../t
 import { goSyntax } from "./outline.js";
 
 const JUMPS = ["return_statement", "break_statement", "continue_statement", "goto_statement"];
+const EXPORTED = /^\p{Lu}/u;
 const labelled = when("jump", (node) => partsOf(node).length > 0);
 
 export const goFacts: FactRules = {
   syntax: goSyntax,
+  loadUsage: async () => (await import("./usage-rules.js")).goUsage,
   functions: ["function_declaration", "method_declaration", "func_literal"],
   parametersOf: (node) => namesOf(node.field("parameters")),
   selvesOf: (node) => namesOf(node.field("receiver")).map((name) => name.text()),
@@ -51,8 +53,10 @@ export const goFacts: FactRules = {
   leavesBlock: (statement) => JUMPS.includes(kindOf(statement)) || statement.text().startsWith("panic("),
   hoisted: [],
   modifiersOf: () => [],
-  isPublic: ({ name }) => /^\p{Lu}/u.test(name),
+  isPublic: ({ name }) => EXPORTED.test(name),
   isOverride: () => false,
+  mayOverride: (node) => kindOf(node) === "method_declaration" && EXPORTED.test(node.field("name")?.text() ?? ""),
+  testHandle: "t",
   docMarks: ["//", "/*"],
   testOf(node, name, path) {
     if (!path.endsWith("_test.go") || !/^Test(?!Main$|\p{Ll})/u.test(name)) return undefined;

@@ -23,6 +23,7 @@ const labelled = when("jump", (node) => partsOf(node).length > 0);
 
 export const javaFacts: FactRules = {
   syntax: javaSyntax,
+  loadUsage: async () => (await import("./usage-rules.js")).javaUsage,
   functions: ["method_declaration", "constructor_declaration", "compact_constructor_declaration", "lambda_expression"],
   parametersOf(node) {
     const list = node.field("parameters");

@@ -19,12 +19,13 @@ const JUMPS = ["return_statement", "raise_statement", "break_statement", "contin
 
 export const pythonFacts: FactRules = {
   syntax: pythonSyntax,
+  loadUsage: async () => (await import("./usage-rules.js")).pythonUsage,
   functions: ["function_definition", "lambda"],
   parametersOf(node) {
     const names = partsOf(node.field("parameters"))
       .filter((each) => !kindOf(each).endsWith("_separator"))
       .map((each) => descendantsOfKind(each, "identifier")[0] ?? each);
-    return ["self", "cls"].includes(names[0]?.text() ?? "") ? names.slice(1) : names;
+    return classOf(node) && ["self", "cls"].includes(names[0]?.text() ?? "") ? names.slice(1) : names;
   },
   selvesOf: () => ["self", "cls"],
   branches: {
@@ -69,6 +70,9 @@ export const pythonFacts: FactRules = {
   isOverride: (node, decorators) =>
     decorators.some((each) => ["override", "overload", "setter", "deleter"].includes(each)) ||
     (node.field("name")?.text().endsWith("__") === true && node.field("name")?.text() !== "__init__"),
+  mayOverride: (node, decorators) =>
+    decorators.some((each) => !["staticmethod", "classmethod"].includes(each)) ||
+    (node.field("name")?.text() !== "__init__" && Boolean(classOf(node)?.field("superclasses"))),
   docMarks: ["#:"],
   docstringOf,
   testOf: (node, name, path) =>
@@ -90,6 +94,11 @@ function docstringOf(definition: SyntaxNode): MaybeNode {
   const [first] = partsOf(kindOf(definition) === "module" ? definition : definition.field("body"));
   const [only, ...more] = kindOf(first) === "expression_statement" ? partsOf(first) : [];
   return kindOf(only) === "string" && more.length === 0 ? only : undefined;
+}
+
+function classOf(method: SyntaxNode): MaybeNode {
+  const holder = method.ancestors().find((each) => ["class_definition", "function_definition"].includes(kindOf(each)));
+  return kindOf(holder) === "class_definition" ? holder : undefined;
 }
 
 function isInFunction(node: SyntaxNode): boolean {

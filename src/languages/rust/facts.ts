@@ -24,6 +24,7 @@ const labelled = when("jump", (node) => childrenOfKind(node, "label").length > 0
 
 export const rustFacts: FactRules = {
   syntax: rustSyntax,
+  loadUsage: async () => (await import("./usage-rules.js")).rustUsage,
   functions: ["function_item", "closure_expression"],
   parametersOf: (node) =>
     partsOf(node.field("parameters"))
@@ -100,6 +101,7 @@ export const rustFacts: FactRules = {
   isPublic: ({ parent }, modifiers) =>
     modifiers.includes("pub") || parent?.kind === "Interface" || parent?.kind === "Enum",
   isOverride: (node) => Boolean(node.parent()?.parent()?.field("trait")),
+  looseAttributes: "attribute_item",
   docMarks: ["///", "/**"],
   testOf(node) {
     const attributes = attributesOf(node);

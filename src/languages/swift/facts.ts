@@ -20,6 +20,8 @@ const ACCESSORS = ["computed_getter", "computed_setter", "willset_clause", "dids
 
 export const swiftFacts: FactRules = {
   syntax: swiftSyntax,
+  loadUsage: async () => (await import("./usage-rules.js")).swiftUsage,
+  hasOpaqueImports: true,
   functions: [
     "function_declaration",
     "init_declaration",
@@ -89,6 +91,8 @@ export const swiftFacts: FactRules = {
   // An application has no `public` at all: what is not private is its surface.
   isPublic: (_symbol, modifiers) => !modifiers.includes("private") && !modifiers.includes("fileprivate"),
   isOverride: (_node, modifiers) => modifiers.includes("override"),
+  mayOverride: (node, modifiers) =>
+    !modifiers.includes("private") && childrenOfKind(node.parent()?.parent(), "inheritance_specifier").length > 0,
   docMarks: ["///", "/**"],
   testOf(node, name, path) {
     const isTest = modifiersOf(node).includes("Test") || (name.startsWith("test") && isTestPath(path));

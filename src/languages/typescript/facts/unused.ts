@@ -134,7 +134,15 @@ async function unreached(context: Context, { files, entryPoints }: CleanUpReques
       })),
     ];
   };
-  return [...dead.flatMap((unit) => describe(unit)), ...kept.flatMap(({ unit, reason }) => describe(unit, reason))];
+  return [
+    ...dead.flatMap((unit) => describe(unit)),
+    ...kept.flatMap(({ unit, reason }) =>
+      // A local that is kept for the effects of its value is unused all the same.
+      describe(unit, reason).map((each) =>
+        unit.kind === "variable" && !users.has(unit) ? { ...each, doubt: undefined } : each,
+      ),
+    ),
+  ];
 }
 
 function usersIn(graph: UsageGraph): Map<Unit, Unit[]> {

@@ -48,6 +48,7 @@ export const pythonImports: ImportRules<PythonImport> = {
     const file = fileOf(site);
     if (entry.statement.parent?.fills("try_statement", "body"))
       return "the code may be testing whether it can be imported";
+    if (file.isBroken) return "the file does not parse";
     if (ACTIVE_MODULES.test(entry.module)) return "importing it has an effect";
     if (
       /(^|\/)(conftest|test_\w*|\w*_test)\.py$/.test(path) &&

@@ -15,6 +15,7 @@ export const python: Language = {
     ...describedCapabilities(async () => (await import("./description.js")).pythonDescription),
     ...usageCapabilities(async () => (await import("./usage-rules.js")).pythonUsage),
     ...profileCapabilities(async () => (await import("./profile.js")).pythonProfile),
+    symbolAt: async () => (await import("./symbol-at.js")).symbolAt,
     movePaths: async () => (await import("./refactorings/move/move-paths.js")).movePaths,
     moveSymbols: async () => (await import("./refactorings/move/move-symbols.js")).moveSymbols,
     extract: async () => (await import("./refactorings/extract/extract.js")).extract,

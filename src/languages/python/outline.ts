@@ -34,7 +34,7 @@ export const pythonSyntax: SyntaxRules = {
     lambda_parameters: readParameters,
     assignment: readAssignment,
     type_alias_statement: (node) => ({
-      name: descendantsOfKind(node, "identifier")[0],
+      name: /^type\s*[([]/.test(node.text()) ? undefined : descendantsOfKind(node, "identifier")[0],
       kind: "TypeParameter",
       noun: "type",
     }),

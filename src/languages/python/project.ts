@@ -47,6 +47,7 @@ export class SourceFile {
   readonly path: string;
   readonly root: TreeNode;
   #names: Names | undefined;
+  #isBroken: boolean | undefined;
   #imports: PythonImport[] | undefined;
 
   constructor(project: Project, path: string) {
@@ -63,6 +64,11 @@ export class SourceFile {
   get imports(): readonly PythonImport[] {
     this.#imports ??= readImports(this.root);
     return this.#imports;
+  }
+
+  get isBroken(): boolean {
+    this.#isBroken ??= this.root.isBroken;
+    return this.#isBroken;
   }
 
   span({ start, end }: Span): Span & { path: string } {

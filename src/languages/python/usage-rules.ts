@@ -97,6 +97,7 @@ function implicitUseOf(site: DeclarationSite): ImplicitUse | undefined {
   const file = fileOf(site);
   const { name, path, parent, isLocal, kind, nameSpan } = site.symbol;
   const definition = file.root.covering(nameSpan).parent;
+  if (file.isBroken) return { as: "doubt", reason: "its file does not parse" };
   if (isLocal) {
     const scope = file.names.at(nameSpan)?.variable.scope.node;
     const isSeen = (scope && reflectionIn(file, scope).length > 0) || name.startsWith("__");

@@ -59,6 +59,21 @@ test.each([
     "def f():\n    t = 0\n    for i in range(5):\n        «if i % 2:\n            continue\n        t += i»\n    return t\nprint(f())\n",
     "t = part(i, t)",
   ],
+  [
+    "break, with a result",
+    "def f():\n    t = 0\n    for i in range(5):\n        «t += i\n        if t > 2:\n            break»\n        print(t)\n    return t\nprint(f())\n",
+    "done, t = part(t, i)\n        if done:\n            break",
+  ],
+  [
+    "an early return of what may be None",
+    "def f(a):\n    «if not a:\n        return a»\n    return 1\nprint(f(None), f(2))\n",
+    "done, result = part(a)",
+  ],
+  [
+    "an assignment that starts with type",
+    "class A:\n    def f(self, n):\n        «type(self).n = n»\nA().f(1)\nprint(A.n)\n",
+    "self.part(n)",
+  ],
   ["a global", "n = 0\ndef f():\n    global n\n    «n += 1»\nf()\nprint(n)\n", "def part():\n    global n\n    n += 1"],
   [
     "top-level code",

@@ -101,6 +101,11 @@ test.each([
   expect((await rejectionOf(moved({ "main.py": "import json\n" }, "shop/till.py", destination))).name).toBe(name);
 });
 
+test("refuses to move a module out of a package when each imports the other", async () => {
+  const files = { "shop/__init__.py": "from .till import total\n", "main.py": "from shop.till import total\n" };
+  expect((await rejectionOf(moved(files, "shop/till.py", "bank/till.py"))).message).toContain("import each other");
+});
+
 async function movedSymbol(files, symbol, destination = "b.py") {
   const kind = destination in files ? "symbol" : "to_module";
   return (await refactored(files, "move_plan", { kind, path: "a.py", symbol, destination })).after;

@@ -19,7 +19,6 @@ async function litter(call, files, { id, pond }, kind) {
     kind === "code" ? `\n${text}\n${code}\n` : `${text.replace(header, `$&${imports.join("\n")}\n\n`)}\n`;
   const plan = await call("text_edit_plan", {
     edits: [{ path: pond, old_text: text, new_text: littered }],
-    verify: false,
   });
   return { base_plan_id: plan.plan_id };
 }

@@ -1,6 +1,6 @@
 import type { TreeNode } from "../../tree-sitter/tree.js";
 import type { SourceFile } from "../project.js";
-import { COMPREHENSIONS, frameOf, type Variable } from "../syntax/names.js";
+import { COMPREHENSIONS, frameOf, isMisreadAssignment, type Variable } from "../syntax/names.js";
 import { calledNameOf, decoratorsOf, withoutBrackets } from "../syntax/nodes.js";
 import {
   CONSUMERS,
@@ -44,7 +44,7 @@ export function effectsOf(file: SourceFile, node: TreeNode, depth = 0): Effect[]
     ? node.parts.filter((part) => part !== node.field("body"))
     : node.parts;
   return [
-    ...parts.flatMap((part) => (part.is("type") ? [] : effectsOf(file, part, depth))),
+    ...parts.flatMap((part) => (part.is("type") && !isMisreadAssignment(node) ? [] : effectsOf(file, part, depth))),
     ...ownEffectsOf(file, node, depth),
   ];
 }

@@ -1,7 +1,7 @@
 import { findWord } from "../../../workspace/mentions.js";
 import type { TreeNode } from "../../tree-sitter/tree.js";
 import type { Project, SourceFile } from "../project.js";
-import { UNPACKING } from "../syntax/names.js";
+import { isMisreadAssignment, UNPACKING } from "../syntax/names.js";
 import { calledNameOf, classOf, decoratorsOf } from "../syntax/nodes.js";
 
 /** A place that gives some object an attribute. */
@@ -37,6 +37,7 @@ export function isTarget(node: TreeNode): boolean {
   const { parent } = node;
   if (!parent) return false;
   if (parent.is("as_pattern_target", "delete_statement")) return true;
+  if (parent.is("type")) return isMisreadAssignment(parent.parent) && parent.parent?.parts[0] === parent;
   if (UNPACKING.test(parent.kind)) return isTarget(parent);
   return parent.is("assignment", "augmented_assignment", "for_statement", "for_in_clause") && parent.parts[0] === node;
 }

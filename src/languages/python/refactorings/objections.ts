@@ -1,14 +1,22 @@
 import type { Citation } from "../../../plan/draft.js";
 import type { Span } from "../../../workspace/text-file.js";
 import type { DraftContext } from "../../language.js";
-import { contains } from "../../tree-sitter/tree.js";
+import { contains, type TreeNode } from "../../tree-sitter/tree.js";
 import { stemOf } from "../modules/modules.js";
 import type { SourceFile } from "../project.js";
 import type { Scope } from "../syntax/names.js";
-import { listedExports } from "../syntax/nodes.js";
+import { listedExports, topLevelOf } from "../syntax/nodes.js";
 
 export function objectAsUnsafe({ draft }: DraftContext, problem: string, remedy: string, ...places: Citation[]): void {
   draft.object({ name: "E_UNSAFE_REFACTORING", problem, remedy, places });
+}
+
+/** What code that does not parse reads and writes cannot be told. */
+export function objectIfUnparsed(context: DraftContext, file: SourceFile, node: TreeNode): void {
+  const statement = topLevelOf(node);
+  if (!statement.isBroken) return;
+  const place = file.cite(statement.descendants("ERROR")[0] ?? statement, "this does not parse");
+  objectAsUnsafe(context, "The code has a syntax error, so it cannot be analysed.", "Mend that first.", place);
 }
 
 /** Objects unless `name` can be bound in `scope` and then be read in `user`, without changing what any name means. */

@@ -142,7 +142,7 @@ export class Names {
     } else if (node.is("named_expression")) {
       this.#note(node.parts[0], runningScopeOf(scope), "write");
       this.#visit(node.parts[1], scope);
-    } else if (node.is("type_alias_statement")) {
+    } else if (node.is("type_alias_statement") && !isMisreadAssignment(node)) {
       const [name, ...parameters] = node.parts[0]?.descendants("identifier") ?? [];
       const inner = this.#open("types", node, scope);
       this.#note(name, scope, "write");
@@ -211,6 +211,11 @@ export function frameOf(scope: Scope): Scope {
 
 export function parameterNameOf(parameter: TreeNode | undefined): TreeNode | undefined {
   return !parameter || parameter.is("identifier") ? parameter : parameterNameOf(parameter.parts[0]);
+}
+
+/** The grammar takes `type(a).b = c` for a type alias. */
+export function isMisreadAssignment(node: TreeNode | undefined): boolean {
+  return node?.is("type_alias_statement") === true && /^type\s*[([]/.test(node.text);
 }
 
 function variableIn(scope: Scope, name: string): Variable {

@@ -1,7 +1,7 @@
 import type { TreeNode } from "../../../tree-sitter/tree.js";
 import { CONTAINER_DISPLAYS } from "../../behaviour/values.js";
 import type { Replacement } from "../../syntax/layout.js";
-import { loopOf, type Region } from "./data-flow.js";
+import { type DataFlow, loopOf, type Region } from "./data-flow.js";
 
 const NEVER_NONE = [
   ...CONTAINER_DISPLAYS,
@@ -22,10 +22,11 @@ export interface Exits {
   returns: "nothing" | "same" | "bool" | "other";
 }
 
-/** Undefined where the code leaves in ways that one call cannot pass on. `spare` is a name that is not in use. */
-export function planExits(region: Region, outputs: readonly string[], spare: string): Exits | undefined {
+/** Undefined where the code leaves in ways that one call cannot pass on.  */
+export function planExits(region: Region, { inputs, outputs }: DataFlow): Exits | undefined {
   const { jumps, exits, selection, frame } = region;
-  const names = outputs.join(", ");
+  const names = outputs.map(({ name }) => name).join(", ");
+  const spare = unusedName(region, "result");
   const closing = names ? `return ${names}` : undefined;
   const assign = (call: string): string => (names ? `${names} = ${call}` : call);
   const replacing = (text: string): Replacement[] => jumps.map(({ start, end }) => ({ start, end, text }));
@@ -70,5 +71,29 @@ export function planExits(region: Region, outputs: readonly string[], spare: str
     ];
     return { replacements: [], closing: "return None", callSite, returns: "other" };
   }
-  return undefined;
+  // A flag comes first, then any value to return, then the variables, which must all have values at each jump.
+  const areBound = kind !== "return" || outputs.every((output) => inputs.includes(output));
+  if (!areBound || (!isBare && frame.node.field("return_type"))) return undefined;
+  const flag = unusedName(region, "done");
+  const listed = (first: string, value: string): string =>
+    [first, isBare ? "" : value, names].filter(Boolean).join(", ");
+  const valueIn = ({ parts: [value] }: TreeNode): string =>
+    value?.is("expression_list") ? `(${value.text})` : (value?.text ?? "None");
+  return {
+    replacements: jumps.map((each) => ({
+      start: each.start,
+      end: each.end,
+      text: `return ${listed("True", valueIn(each))}`,
+    })),
+    closing: `return ${listed("False", "None")}`,
+    callSite: (call) => [`${listed(flag, spare)} = ${call}`, `if ${flag}:`, `\t${isBare ? jump : `return ${spare}`}`],
+    returns: "other",
+  };
+}
+
+function unusedName({ file, frame }: Region, wanted: string): string {
+  const taken = new Set(file.names.within(frame.node).map(({ name }) => name));
+  let name = wanted;
+  while (taken.has(name)) name = `early_${name}`;
+  return name;
 }

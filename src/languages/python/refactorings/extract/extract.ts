@@ -3,6 +3,7 @@ import { assertValidName } from "../../../lsp-backed/names.js";
 import type { ExtractRequest } from "../../../refactorings.js";
 import { pythonProfile } from "../../profile.js";
 import { projectOf } from "../../project.js";
+import { objectIfUnparsed } from "../objections.js";
 import { extractFunction } from "./function.js";
 import { selectCode, selectExpression } from "./selection.js";
 import { extractConstant, extractVariable } from "./variable.js";
@@ -10,6 +11,7 @@ import { extractConstant, extractVariable } from "./variable.js";
 export async function extract(context: DraftContext, { kind, selection, name }: ExtractRequest): Promise<void> {
   assertValidName(pythonProfile, name);
   const file = projectOf(context.snapshot).file(selection.path);
+  objectIfUnparsed(context, file, file.root.covering(selection));
   if (kind === "function") await extractFunction(context, file, selectCode(file, selection), name);
   else
     (kind === "variable" ? extractVariable : extractConstant)(context, file, selectExpression(file, selection), name);

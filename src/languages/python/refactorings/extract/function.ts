@@ -77,15 +77,9 @@ export async function extractFunction(
   writeCall(context, extraction);
 }
 
-function requireExits({ snapshot }: DraftContext, region: Region, { outputs }: DataFlow): Exits {
-  const { file, frame, jumps } = region;
-  let spare = "result";
-  while (file.names.within(frame.node).some(({ name }) => name === spare)) spare = `early_${spare}`;
-  const exits = planExits(
-    region,
-    outputs.map(({ name }) => name),
-    spare,
-  );
+function requireExits({ snapshot }: DraftContext, region: Region, data: DataFlow): Exits {
+  const { file, jumps } = region;
+  const exits = planExits(region, data);
   if (exits) return exits;
   throw refusal(snapshot, {
     name: "E_UNSAFE_REFACTORING",

@@ -17,7 +17,7 @@ import { ImportEditors } from "../../modules/import-editor.js";
 import { projectOf, type SourceFile } from "../../project.js";
 import type { Variable } from "../../syntax/names.js";
 import { assignedValueOf, exportEntriesOf, statementOf } from "../../syntax/nodes.js";
-import { objectAsUnsafe, reflectionIn } from "../objections.js";
+import { objectAsUnsafe, objectIfUnparsed, reflectionIn } from "../objections.js";
 import { objectToChangedValue } from "./timing.js";
 import { allUsesOf, type Definition, type Use } from "./uses.js";
 import { writeValue } from "./write-value.js";
@@ -49,6 +49,7 @@ export async function inline(context: DraftContext, { kind, target, inlineAll }:
       offset: symbol.nameSpan.start,
     });
 
+  objectIfUnparsed(context, file, definition.statement);
   objectToOtherUses(context, definition, all);
   objectToChangedValue(context, definition, uses, removes);
   const editors = new ImportEditors(draft.changes);

@@ -6,12 +6,14 @@
 //   shop.till.change(9)                import bank.till
 //                                      bank.till.change(9)
 
-import { ancestorsOf, baseName, extensionOf, joinPaths, parentOf } from "../../../../workspace/paths.js";
+import { ancestorsOf, baseName, extensionOf, isWithin, joinPaths, parentOf } from "../../../../workspace/paths.js";
 import type { DraftContext } from "../../../language.js";
 import { searchableFiles, warnOfLeftovers } from "../../../leftovers.js";
 import { guardMentions } from "../../../lsp-backed/sources.js";
+import { loadedWith, runsOnImport } from "../../behaviour/loading.js";
 import { python } from "../../language.js";
 import { isPackageFile, stemOf } from "../../modules/modules.js";
+import type { PythonImport } from "../../modules/read-imports.js";
 import { type Project, projectOf, type SourceFile } from "../../project.js";
 import { ImportMender } from "./mend-imports.js";
 import { CONFIG_FILES, mendConfig, mendStrings } from "./mend-names-in-text.js";
@@ -44,6 +46,7 @@ export async function movePaths(context: DraftContext): Promise<void> {
     new ImportMender(context, file, relocation).mend();
     if (!CONFIG_FILES.test(baseName(file.path))) mendStrings(context, file, relocation);
     warnOfOwnPath(context, file, relocation);
+    objectToNewCycle(context, file, relocation);
   }
   for (const path of snapshot.files().filter((each) => CONFIG_FILES.test(baseName(each))))
     mendConfig(context, path, relocation);
@@ -99,6 +102,43 @@ function objectToChangedMeaning({ draft }: DraftContext, file: SourceFile, reloc
       places: [file.cite(entry.node, "it is imported here")],
     });
   }
+}
+
+/**
+ * A package is always loaded before its modules. Once a module has left, it can be loaded first, and then fails if it
+ * imports the package, and the package takes a name from it.
+ */
+function objectToNewCycle({ draft }: DraftContext, file: SourceFile, relocation: Relocation): void {
+  const { project, path } = file;
+  const isLeft = (folder: string): boolean => !isWithin(relocation.pathAfter(path), relocation.pathAfter(folder));
+  const folder = [...ancestorsOf(path)].find((each) => each !== "" && isLeft(each) && project.modules.at(each)?.file);
+  const init = folder && project.modules.at(folder)?.file;
+  if (!init || init === path) return;
+  const staysInPackage = (each: string): boolean => isWithin(relocation.pathAfter(each), folder);
+  const back = file.imports.find(
+    (entry) => runsOnImport(entry) && file.filesOf(entry).some((each) => each !== path && staysInPackage(each)),
+  );
+  const takesName = (user: SourceFile): PythonImport | undefined =>
+    user.imports.find(
+      (entry) => runsOnImport(entry) && entry.from !== undefined && user.moduleOf(entry)?.file === path,
+    );
+  const taker = back && [...loadedWith(project, [init])].map((each) => project.file(each)).find(takesName);
+  if (!back || !taker) return;
+  const problem = `${relocation.pathAfter(path)} and the package ${folder} would import each other, which fails if the module is imported first.`;
+  const places = project.mentioning(baseName(stemOf(path))).flatMap((user) => {
+    const first = isWithin(user.path, folder)
+      ? undefined
+      : user.imports.find((entry) => user.filesOf(entry).some((each) => isWithin(each, folder)));
+    return first && user.filesOf(first).includes(path) ? user.cite(first.node, "this would import it first") : [];
+  });
+  if (places.length === 0) draft.warn("import_cycle", problem, { path, offset: back.node.start });
+  else
+    draft.object({
+      name: "E_UNSAFE_REFACTORING",
+      problem,
+      remedy: `Move what it imports from ${folder} first, or stop ${taker.path} from importing it.`,
+      places: [...places, file.cite(back.node, "it imports the package")],
+    });
 }
 
 function warnOfOwnPath({ draft }: DraftContext, file: SourceFile, relocation: Relocation): void {

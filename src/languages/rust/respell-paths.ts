@@ -227,11 +227,15 @@ function respellUse(
   else reshaping.cut(module.file, declaration);
 }
 
-/** The spans of the entries that hold no kept leaf, each with one comma. */
+/** The spans of the entries that hold no kept leaf, each with one comma, and braces around a last one. */
 function listRemovals(node: TreeNode, kept: ReadonlySet<TreeNode>): Span[] {
   const isKept = (entry: TreeNode): boolean => kept.has(entry) || entry.parts.some(isKept);
   if (!node.is("use_list")) return node.parts.flatMap((part) => listRemovals(part, kept));
   const last = node.parts.findLastIndex(isKept);
+  const [only, second] = node.parts.filter(isKept);
+  if (only && !second && node.parts.length > 1 && !/^self\b/.test(only.text)) {
+    return [{ start: node.start, end: only.start }, ...listRemovals(only, kept), { start: only.end, end: node.end }];
+  }
   return node.parts.flatMap((entry, index, entries) => {
     if (isKept(entry)) return listRemovals(entry, kept);
     return index < last

@@ -21,7 +21,7 @@ import type { ServerProfile } from "./profile.js";
 import { guardMentions, sourcesOf } from "./sources.js";
 import { textKindAt } from "./text-kinds.js";
 
-const REASON_IS_CONFLICT = /conflict|shadow|already (exists|declared|defined)|would (be )?hid|duplicate/i;
+const REASON_IS_CONFLICT = /conflict|shadow|already (exists|declare|define|use)|would (be )?hid|duplicate/i;
 
 export function serverRename(profile: ServerProfile): Refactoring<RenameRequest> {
   return async (context, request) => {

@@ -152,8 +152,15 @@ function revealMembers(
     (part) => part.is("struct_item", "union_item") || (part.is("impl_item") && !part.field("trait")),
   )) {
     const leaves = isMoved(item.start);
+    const mentionsOf = (name: string | undefined): TreeNode[] =>
+      findWord(body.source, name ?? "")
+        .filter((offset) => isMoved(offset) !== leaves)
+        .map((offset) => body.at(offset))
+        .filter(({ kind }) => kind.endsWith("identifier"));
+    const isTypeNamed =
+      mentionsOf((item.field("name") ?? item.field("type")?.descendants("type_identifier")[0])?.text).length > 0;
     const isMentioned = (name: string): boolean =>
-      findWord(body.source, name).some((offset) => isMoved(offset) !== leaves);
+      mentionsOf(name).some(({ previous }) => isTypeNamed || previous?.text === ".");
     const list = item.field("body");
     const isTuple = list?.is("ordered_field_declaration_list");
     const members = isTuple

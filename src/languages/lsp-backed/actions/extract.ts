@@ -20,6 +20,9 @@ import { runCodeAction, warnOfBehaviour } from "./code-action.js";
 import { hasEffect, isEffect, nodesIn, readsState, runsWithin, statementOf } from "./evaluation.js";
 import { changedLines, Rehearsal } from "./rehearsal.js";
 
+const BEFORE_PARAMETERS = /[\p{ID_Continue}$]+(?=\()/gu;
+const BEFORE_VALUE = /[\p{ID_Continue}$]+(?=\s*=[^=])/gu;
+
 export function serverExtract(profile: ServerProfile): Refactoring<ExtractRequest> {
   return async (context, request) => {
     const { kind, selection, name } = request;
@@ -96,9 +99,10 @@ async function findPlaceholder(
     );
     if (symbol) return target(symbol.name, symbol.nameSpan.start, symbol);
   } else {
-    // Such an outline has no locals. The new name is the one that is declared and used, and stands before = or (.
-    for (const { 0: word, index } of text.matchAll(/[\p{ID_Continue}$]+(?=\s*[=(])/gu)) {
-      if (findWord(text, word).length >= findWord(old, word).length + 2) return target(word, index, undefined);
+    // Such an outline has no locals. The new name is the one that the file lacked, and now declares and uses.
+    for (const { 0: word, index } of text.matchAll(kind === "function" ? BEFORE_PARAMETERS : BEFORE_VALUE)) {
+      const isNew = findWord(old, word).length === 0 && findWord(text, word).length >= 2;
+      if (isNew) return target(word, index, undefined);
     }
   }
   throw new MortiseError(

@@ -70,7 +70,7 @@ export class Oracle {
     const output = stdout + stderr;
     return {
       passed: status === 0,
-      output: output.trim().slice(-800),
+      output: output.trim().slice(-800) || `Exit status ${status}`,
       errors: output.split("\n").filter((line) => /\berror( TS\d+|\[\w+\])?:/.test(line)),
     };
   }

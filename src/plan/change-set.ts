@@ -189,7 +189,14 @@ export class ChangeSet {
       for (const edit of inTextOrder(edits)) {
         for (const trace of edit.traces) {
           const copies = this.#copies.get(trace.origin.path) ?? [];
-          copies.push({ ...trace, to: { path, offset: edit.start + growth + trace.at } });
+          const written = edit.text.slice(trace.at, trace.at + trace.length);
+          const isCopy = this.snapshot.tryDocument(trace.origin.path)?.text.startsWith(written, trace.origin.offset);
+          // A new spelling stands only for the start of the old one, whose length it need not have.
+          copies.push({
+            ...trace,
+            length: isCopy ? trace.length : 1,
+            to: { path, offset: edit.start + growth + trace.at },
+          });
           this.#copies.set(trace.origin.path, copies);
         }
         growth += growthOf(edit);

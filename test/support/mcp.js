@@ -5,14 +5,14 @@ import { onTestFinished } from "vitest";
 import { CLI, cleanEnv } from "./cli.js";
 
 /** The official client, connected to `mortise mcp` in `cwd`. `call` gives a tool's structured result. */
-export async function connect(cwd, flags = [], { roots } = {}) {
+export async function connect(cwd, flags = [], { roots, env } = {}) {
   const client = new Client({ name: "test", version: "1" }, { capabilities: roots ? { roots: {} } : {} });
   if (roots) client.setRequestHandler(ListRootsRequestSchema, () => ({ roots: roots.map((uri) => ({ uri })) }));
   const transport = new StdioClientTransport({
     command: process.execPath,
     args: [CLI, "mcp", ...flags],
     cwd,
-    env: cleanEnv(),
+    env: cleanEnv(env),
   });
   await client.connect(transport);
   onTestFinished(() => client.close());

@@ -41,8 +41,14 @@ export interface CommandResult {
   output: string;
 }
 
-/** Runs a command in the system's shell. None of its processes outlives the call, however that ends. */
-export async function runShellCommand(command: string, options: CommandOptions): Promise<CommandResult> {
+/**
+ * Runs a command in the system's shell, or a program with its arguments and no shell. None of its processes outlives
+ * the call, however that ends.
+ */
+export async function runShellCommand(
+  command: string | readonly string[],
+  options: CommandOptions,
+): Promise<CommandResult> {
   const { cwd, env, timeoutSeconds, signal, filter } = options;
   const output = new BoundedOutput();
   const watchdog = IS_WINDOWS ? undefined : await startWatchdog();
@@ -61,10 +67,11 @@ export async function runShellCommand(command: string, options: CommandOptions):
 
   try {
     if (signal?.aborted || timedOut) return { exitCode: null, timedOut, output: "" };
-    child = spawn(command, {
+    const [program = "", ...args] = typeof command === "string" ? [command] : command;
+    child = spawn(program, args, {
       cwd,
       env: { ...process.env, ...env },
-      shell: true,
+      shell: typeof command === "string",
       detached: !IS_WINDOWS,
       stdio: [filter ? "pipe" : "ignore", "pipe", "pipe"],
       windowsHide: true,

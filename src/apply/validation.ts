@@ -7,7 +7,7 @@ import { runShellCommand } from "./shell-command.js";
 import type { ApplyContext, TrialOptions, ValidationResult } from "./types.js";
 
 const DEFAULT_NAME = "default";
-const DEFAULT_TIMEOUT_SECONDS = 60;
+export const DEFAULT_TIMEOUT_SECONDS = 60;
 const MAX_TIMEOUT_SECONDS = 86_400;
 
 export interface Validation {

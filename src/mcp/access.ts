@@ -1,5 +1,5 @@
 import type { Tool } from "../tools/define.js";
-import { TOOLSETS, type Toolset } from "../tools/toolsets.js";
+import { NEVER_SHARED, TOOLSETS, type Toolset } from "../tools/toolsets.js";
 import { MortiseError } from "../workspace/errors.js";
 
 /** Which tools a server offers. */
@@ -20,7 +20,9 @@ export function assertCallable({ name, effect, toolset }: Tool, { toolsets, read
     throw new MortiseError("E_PERMISSION_DENIED", message, { tool: name });
   }
   if (TOOLSETS[toolset] === "off" && !toolsets.includes(toolset)) {
-    const remedy = toolset === "tenants" ? 'Use "mortise serve".' : `Start the server with --toolsets ${toolset}.`;
+    const isShared = toolsets.includes("tenants");
+    let remedy = toolset === "tenants" ? 'Use "mortise serve".' : `Start the server with --toolsets ${toolset}.`;
+    if (isShared && NEVER_SHARED.includes(toolset)) remedy = "A shared server never offers it: run Mortise locally.";
     const message = `${name} is in the toolset ${toolset}, which is off. ${remedy}`;
     throw new MortiseError("E_PERMISSION_DENIED", message, { tool: name, toolset });
   }

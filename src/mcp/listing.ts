@@ -4,16 +4,18 @@ import type { Tool } from "../tools/define.js";
 import { inputSchemaOf, type JsonSchema } from "../tools/json-schema.js";
 
 /** Said once here, and not in each tool, since clients limit the size of the listing. */
-export const INSTRUCTIONS = `Mortise refactors in two steps. A *_plan tool verifies a change in memory and writes none of your files; workspace_apply_edit(plan_id) then writes all of it or none, and workspace_undo reverses that. Read a plan's verification and warnings before you apply it.
+export function instructionsWith(choosingWorkspace: string): string {
+  return `Mortise refactors in two steps. A *_plan tool verifies a change in memory and writes none of your files; workspace_apply_edit(plan_id) then writes all of it or none, and workspace_undo reverses that. Read a plan's verification and warnings before you apply it.
 
 Target: give nodeId ("kind:path:name", as in every result); or symbol ("Class.method", "function.local") with path unless the name is unique; or path + line + character. symbol_kind breaks ties.
 Selection: path + text (an exact snippet; line picks among repeats), or path + range (end exclusive).
 Positions: line counts from 1, character from 0 in UTF-16 units.
-Paths are relative to the workspace root. root moves one call to another folder or worktree.
+Paths are relative to the workspace root. ${choosingWorkspace}
 
 Plans: the reply is a digest. plan_show pages the whole diff, and detail "full" returns the plan itself. base_plan_id plans a step on the result of an earlier plan, giving one plan for both; use it to mend a plan that failed on type errors. force turns a refusal into a plan marked failed, and lets apply write such a plan. verify (default true) false skips the checks, and apply then needs force. A stale plan can be made again with plan_show(replan).
 
 Booleans default to false unless the schema says otherwise. Lists take limit and offset. A long reply is cut, and says how to get the rest; giving limit allows a longer one.`;
+}
 
 export function toListedTool(tool: Tool, extra: Record<string, z.ZodType>): ListedTool {
   // The instructions mention this hint, which is seldom needed.
@@ -30,7 +32,7 @@ export function toListedTool(tool: Tool, extra: Record<string, z.ZodType>): List
     inputSchema: { type: "object", properties: properties as Record<string, object>, ...(required && { required }) },
     // A stored plan is a cache in .mortise/, so planning counts as reading.
     annotations: {
-      readOnlyHint: !writes,
+      readOnlyHint: !writes && !tool.mcp?.openWorld,
       ...(writes && { destructiveHint: true }),
       openWorldHint: tool.mcp?.openWorld ?? false,
     },

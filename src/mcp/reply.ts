@@ -69,8 +69,9 @@ function withNote(tool: Tool, args: Fields, cut: Fields, cuts: Cut[]): Fields {
 }
 
 function adviceFor(tool: Tool): string {
-  if (tool.effect === "write") return "The call itself is complete; plan_show pages all that its plan changes.";
-  const narrowing = ["path", "filter", "depth", "limit"].filter((name) => name in tool.input.shape);
+  const writesPlan = tool.effect === "write" && !["debug", "tenants"].includes(tool.toolset);
+  if (writesPlan) return "The call itself is complete; plan_show pages all that its plan changes.";
+  const narrowing = ["path", "filter", "depth", "limit", "max_hits"].filter((name) => name in tool.input.shape);
   const whole = `"mortise tool ${tool.name}" prints all of it.`;
   return narrowing.length > 0 ? `Ask for a part with ${narrowing.join(", ")}; ${whole}` : whole;
 }

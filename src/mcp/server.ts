@@ -7,25 +7,28 @@ import {
   type ListToolsResult,
 } from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";
-import type { Plan } from "../plan/schema.js";
-import type { Tool, ToolContext } from "../tools/define.js";
+import type { Tool } from "../tools/define.js";
 import { parseArguments } from "../tools/normalize.js";
-import { allTools, findTool, runTool } from "../tools/registry.js";
+import { allTools, findTool } from "../tools/registry.js";
 import { VERSION } from "../tools/version.js";
 import type { TaskOptions } from "../workspace/task.js";
 import { type Access, assertCallable, isListed } from "./access.js";
-import { planReply } from "./digest.js";
-import { INSTRUCTIONS, toListedTool } from "./listing.js";
+import { returnsPlan, type ToolCall } from "./answer.js";
+import { instructionsWith, toListedTool } from "./listing.js";
 import { type RequestExtra, withProgress } from "./progress.js";
-import { errorReply, resultReply } from "./reply.js";
+import { errorReply } from "./reply.js";
+
+export type Reply = CallToolResult;
 
 /** What a transport decides: who may call what, and on which workspace. */
 export interface Host {
   access: Access;
+  /** A sentence for the server's instructions. */
+  choosingWorkspace: string;
   /** The arguments with which a caller chooses a workspace, such as `root`. */
-  arguments: Record<string, z.ZodType>;
-  /** Runs `work` on the workspace that the values of those arguments choose. */
-  run<T>(chosen: Record<string, unknown>, task: TaskOptions, work: (context: ToolContext) => Promise<T>): Promise<T>;
+  argumentsOf(tool: Tool): Record<string, z.ZodType>;
+  /** Answers on the workspace that the values of those arguments, in `call.extra`, choose. */
+  answer(tool: Tool, call: ToolCall, task: TaskOptions): Promise<Reply>;
 }
 
 const detailArgument = { detail: z.enum(["digest", "full"]).optional() };
@@ -40,7 +43,7 @@ export interface ToolServer {
 export function createServer(host: Host): ToolServer {
   const server = new Server(
     { name: "mortise", title: "Mortise", version: VERSION },
-    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+    { capabilities: { tools: {} }, instructions: instructionsWith(host.choosingWorkspace) },
   );
   const pending = new Set<Promise<unknown>>();
   const tracked = <T>(answer: Promise<T>): Promise<T> => {
@@ -70,20 +73,12 @@ async function call(host: Host, name: string, given: unknown, request: RequestEx
   const { tool } = callable;
   assertCallable(tool, host.access);
   const options = { extra: ownArguments(host, tool), defaults: tool.mcp?.defaults };
-  const { args, extra, named } = parseArguments(callable, given, options);
+  const parsed = parseArguments(callable, given, options);
   return withProgress(request, (onProgress) =>
-    host.run(extra, { signal: request.signal, onProgress }, async (context) => {
-      const result = await runTool(callable, args, context);
-      if (returnsPlan(tool)) return planReply(context.snapshot, result as Plan, extra.detail === "full");
-      return resultReply(tool, args, result, named.includes("limit") || named.includes("max_chars"));
-    }),
+    host.answer(tool, { name, ...parsed }, { signal: request.signal, onProgress }),
   );
 }
 
 function ownArguments(host: Host, tool: Tool): Record<string, z.ZodType> {
-  return { ...(returnsPlan(tool) && detailArgument), ...host.arguments };
-}
-
-function returnsPlan(tool: Tool): boolean {
-  return tool.effect === "plan" && tool.toStep !== undefined;
+  return { ...(returnsPlan(tool) && detailArgument), ...host.argumentsOf(tool) };
 }

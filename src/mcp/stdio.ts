@@ -5,6 +5,7 @@ import { RootsListChangedNotificationSchema } from "@modelcontextprotocol/sdk/ty
 import { rootArgument, Session } from "../tools/session.js";
 import { MortiseError } from "../workspace/errors.js";
 import type { Access } from "./access.js";
+import { answerCall } from "./answer.js";
 import { createServer } from "./server.js";
 
 /** A request may hold a whole plan, which by default can be 64 MiB before it is escaped. */
@@ -28,10 +29,13 @@ export async function serveStdio({ root, commands, signal, ...access }: StdioOpt
   fixConfig(session);
   const { server, idle } = createServer({
     access,
-    arguments: rootArgument,
-    async run(chosen, task, work) {
-      const asked = rootArgument.root.parse(chosen.root);
-      return session.run({ ...task, root: asked, clientRoot: await clientRoot() }, work);
+    choosingWorkspace: "root moves one call to another folder or worktree.",
+    argumentsOf: () => rootArgument,
+    async answer(_, call, task) {
+      const asked = rootArgument.root.parse(call.extra.root);
+      return session.run({ ...task, root: asked, clientRoot: await clientRoot() }, (context) =>
+        answerCall(call, context),
+      );
     },
   });
   const clientRoot = root || process.env.MORTISE_ROOT ? async () => undefined : watchClientRoot(server);

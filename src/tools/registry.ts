@@ -28,6 +28,9 @@ const AREAS = [
   async () => (await import("./navigation/index.js")).navigationTools,
   async () => (await import("./analysis/index.js")).analysisTools,
   async () => (await import("./files/index.js")).fileTools,
+  async () => (await import("./debug/index.js")).debugTools,
+  async () => (await import("./web/index.js")).webTools,
+  async () => (await import("./tenants/index.js")).tenantTools,
 ] satisfies (() => Promise<readonly Tool[]>)[];
 
 export type RegisteredTool =

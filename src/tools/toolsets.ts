@@ -20,6 +20,9 @@ export type Toolset = keyof typeof TOOLSETS;
 /** `tenants` belongs to the HTTP server, which turns it on by itself. */
 export const OPTIONAL_TOOLSETS = (Object.keys(TOOLSETS) as Toolset[]).filter((name) => name !== "tenants");
 
+/** These run programs that the caller chooses, so the HTTP server never offers them. */
+export const NEVER_SHARED: readonly Toolset[] = ["packages", "debug"];
+
 /** Reads the value of `--toolsets`: names with commas between them, or `all`. */
 export function parseToolsets(list: string): Toolset[] {
   const names = list.split(/[\s,]+/).filter((name) => name !== "");

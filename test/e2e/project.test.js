@@ -59,10 +59,10 @@ describe("layers", () => {
   /** Top first. A layer may import those on later lines, and itself. */
   const LAYERS = [
     ["cli"],
-    ["http", "index.ts"],
+    ["server", "index.ts"],
     ["mcp"],
     ["tools"],
-    ["analysis", "debug", "packages"],
+    ["analysis", "debug", "packages", "web"],
     ["refactor"],
     ["apply", "review", "languages"],
     ["model"],

@@ -74,6 +74,16 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
       load: async () => (await import("./mcp.js")).defineMcp,
     },
     {
+      name: "serve",
+      summary: "serve the tools to a team over HTTP",
+      load: async () => (await import("./serve.js")).defineServe,
+    },
+    {
+      name: "token",
+      summary: "issue a token for that server",
+      load: async () => (await import("./token.js")).defineToken,
+    },
+    {
       name: "tool",
       summary: "call any tool with JSON, and print JSON",
       load: async () => (await import("./tool.js")).defineToolCommand,

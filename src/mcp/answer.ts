@@ -1,0 +1,28 @@
+import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import type { Plan } from "../plan/schema.js";
+import type { Tool, ToolContext } from "../tools/define.js";
+import type { ParsedArguments } from "../tools/normalize.js";
+import { findTool, runTool } from "../tools/registry.js";
+import { planReply } from "./digest.js";
+import { resultReply } from "./reply.js";
+
+/** A call that is allowed and valid. It is plain data, so that another process can answer it. */
+export interface ToolCall extends ParsedArguments {
+  /** The tool's name or alias. */
+  name: string;
+}
+
+/** Runs a call on a workspace, and cuts its result down to a reply. */
+export async function answerCall(
+  { name, args, extra, named }: ToolCall,
+  context: ToolContext,
+): Promise<CallToolResult> {
+  const callable = await findTool(name);
+  const result = await runTool(callable, args, context);
+  if (returnsPlan(callable.tool)) return planReply(context.snapshot, result as Plan, extra.detail === "full");
+  return resultReply(callable.tool, args, result, named.includes("limit") || named.includes("max_chars"));
+}
+
+export function returnsPlan(tool: Tool): boolean {
+  return tool.effect === "plan" && tool.toStep !== undefined;
+}

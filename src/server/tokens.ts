@@ -1,0 +1,105 @@
+import { createPublicKey } from "node:crypto";
+import fs from "node:fs";
+import { createLocalJWKSet, createRemoteJWKSet, errors, type JWTVerifyGetKey, jwtVerify, SignJWT } from "jose";
+import { MortiseError, messageOf } from "../workspace/errors.js";
+import { FileContent } from "../workspace/file-content.js";
+
+export const SECRET_VARIABLE = "MORTISE_JWT_SECRET";
+/** HS256 is only as strong as its key, and a captured token lets anyone guess at the key offline. */
+export const MIN_SECRET_BYTES = 32;
+
+/** A user id names a folder, so it can be neither a path nor hidden. */
+const USER_ID = /^\w(?:[\w.@+|-]{0,126}[\w@+|-])?$/;
+const USER_ID_RULE = "up to 128 letters, digits and _ . @ + | -, starting with a letter, digit or _";
+
+export interface Claims {
+  issuer: string;
+  audience: string;
+}
+
+export interface KeySources {
+  secret: string | undefined;
+  /** A PEM file. */
+  publicKey?: string | undefined;
+  /** A JSON file, or an HTTPS URL. */
+  jwks?: string | undefined;
+}
+
+/** Gives the user id of an Authorization header, or throws why there is none. */
+export type Authenticator = (authorization: string | undefined) => Promise<string>;
+
+export function createAuthenticator(sources: KeySources, { issuer, audience }: Claims): Authenticator {
+  const keyFor = keysFrom(sources);
+  return async (authorization) => {
+    const token = /^Bearer +(\S+)$/i.exec(authorization ?? "")?.[1];
+    if (!token) throw refused('Send one in the header "Authorization: Bearer TOKEN"');
+    const rules = { issuer, audience, requiredClaims: ["exp", "user_id"] };
+    const { payload } = await jwtVerify(token, keyFor, rules).catch((error: unknown) => {
+      const isAboutClaims = error instanceof errors.JWTClaimValidationFailed || error instanceof errors.JWTExpired;
+      throw refused(isAboutClaims ? `This one was refused: ${error.message}` : "This one could not be verified");
+    });
+    const user = Number.isSafeInteger(payload.user_id) ? String(payload.user_id) : payload.user_id;
+    if (typeof user !== "string" || !USER_ID.test(user)) throw refused(`Its user_id must be ${USER_ID_RULE}`);
+    return user;
+  };
+}
+
+export async function issueToken(
+  user: string,
+  secret: string | undefined,
+  { issuer, audience }: Claims,
+  seconds: number,
+): Promise<{ token: string; user_id: string; expires_at: string }> {
+  if (!USER_ID.test(user)) throw new MortiseError("E_INVALID_ARGUMENT", `A user id must be ${USER_ID_RULE}.`);
+  if (!secret) throw new MortiseError("E_INVALID_CONFIG", `Set ${SECRET_VARIABLE} to the server's secret.`);
+  const expiry = Math.floor(Date.now() / 1000) + seconds;
+  const token = await new SignJWT({ user_id: user })
+    .setProtectedHeader({ alg: "HS256", typ: "JWT" })
+    .setIssuer(issuer)
+    .setAudience(audience)
+    .setIssuedAt()
+    .setExpirationTime(expiry)
+    .sign(Buffer.from(secret));
+  return { token, user_id: user, expires_at: new Date(expiry * 1000).toISOString() };
+}
+
+/** The algorithm picks the kind of key, so a public key can never be taken for a shared secret. */
+function keysFrom({ secret, publicKey, jwks }: KeySources): JWTVerifyGetKey {
+  if (!secret && !publicKey && !jwks) {
+    throw new MortiseError(
+      "E_INVALID_CONFIG",
+      `There is no key to verify tokens with. Set ${SECRET_VARIABLE} (for example to the output of "openssl rand -hex 32"), or give --public-key or --jwks.`,
+    );
+  }
+  const pem = publicKey ? loadKey(publicKey, "a PEM public key", () => createPublicKey(textOf(publicKey))) : undefined;
+  const set = jwks ? loadKey(jwks, "a JWKS", () => keySetAt(jwks)) : undefined;
+  return (header, token) => {
+    const key = header.alg.startsWith("HS") ? secret && Buffer.from(secret) : (pem ?? set?.(header, token));
+    if (!key) throw new errors.JOSEAlgNotAllowed();
+    return key;
+  };
+}
+
+function keySetAt(source: string): JWTVerifyGetKey {
+  if (/^https:\/\//i.test(source)) return createRemoteJWKSet(new URL(source));
+  if (/^\w+:\/\//.test(source)) throw new Error("a URL must be HTTPS");
+  return createLocalJWKSet(JSON.parse(textOf(source)));
+}
+
+function textOf(file: string): string {
+  return new FileContent(fs.readFileSync(file)).document?.text ?? "";
+}
+
+function loadKey<Key>(source: string, kind: string, load: () => Key): Key {
+  try {
+    return load();
+  } catch (error) {
+    // A parser's message can quote the file, which may be a private key given by mistake.
+    const reason = error instanceof SyntaxError ? "it is not JSON" : messageOf(error);
+    throw new MortiseError("E_INVALID_CONFIG", `${source} could not be read as ${kind}: ${reason}.`);
+  }
+}
+
+function refused(reason: string): MortiseError {
+  return new MortiseError("E_PERMISSION_DENIED", `A valid token is needed. ${reason}.`);
+}

@@ -1,0 +1,78 @@
+// The entry of a workspace's process. It ends when the server lets go of it, or dies.
+import fs from "node:fs";
+import { isDeepStrictEqual } from "node:util";
+import { runShellCommand } from "../apply/shell-command.js";
+import { DEFAULT_TIMEOUT_SECONDS } from "../apply/validation.js";
+import { answerCall } from "../mcp/answer.js";
+import type { ToolContext } from "../tools/define.js";
+import { Session } from "../tools/session.js";
+import type { Execution } from "../tools/tenants/index.js";
+import { type Config, loadConfig } from "../workspace/config.js";
+import { confinedFileSystem } from "../workspace/confinement.js";
+import { MortiseError, toMortiseError } from "../workspace/errors.js";
+import { unlessMissing } from "../workspace/file-system.js";
+import { listSome } from "../workspace/wording.js";
+import type { FromWorker, Job, ToWorker } from "./messages.js";
+
+let open: { config: Config; session: Session } | undefined;
+let cancel = new AbortController();
+
+process.on("message", (message: ToWorker) => {
+  if (message.type === "cancel") return cancel.abort();
+  cancel = new AbortController();
+  perform(message.root, message.operator, message.job).then(
+    (result) => send({ type: "done", result }),
+    (error: unknown) => send({ type: "failed", error: toMortiseError(error).toJSON() }),
+  );
+});
+process.once("disconnect", () => {
+  cancel.abort();
+  void open?.session.close();
+});
+// A service manager signals every process at once, and a commit under way must still finish.
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => undefined);
+
+function send(message: FromWorker): void {
+  if (process.connected) process.send?.(message, undefined, undefined, () => undefined);
+}
+
+async function perform(root: string, operator: Config, job: Job): Promise<object> {
+  if (unlessMissing(() => fs.realpathSync(root)) !== root) {
+    throw new MortiseError("E_NO_WORKSPACE", "The workspace's folder was moved while the call waited. Try again.");
+  }
+  // The rest of a workspace's own config would name programs to run, or raise limits.
+  const { ignore, entry_points } = loadConfig(root, confinedFileSystem(root));
+  const config = {
+    ...operator,
+    ignore: [...operator.ignore, ...ignore],
+    entry_points: [...operator.entry_points, ...entry_points],
+  };
+  if (!open || !isDeepStrictEqual(open.config, config)) {
+    await open?.session.close();
+    open = { config, session: new Session({ root, confinedWith: config }) };
+  }
+  const task = { signal: cancel.signal, onProgress: (message: string) => send({ type: "progress", message }) };
+  return open.session.run<object>(task, (context) =>
+    job.kind === "tool" ? answerCall(job.call, context) : execute(job.name, context),
+  );
+}
+
+async function execute(name: string, { workspace, task }: ToolContext): Promise<Execution> {
+  const commands = new Map(Object.entries(workspace.config.validations));
+  const named = commands.get(name);
+  if (!named) {
+    const names = [...commands.keys()];
+    const choices = names.length > 0 ? `Give one of: ${listSome(names, 20)}.` : "There are none.";
+    const message = `Only commands that the operator has named can run here. ${choices}`;
+    throw new MortiseError("E_PERMISSION_DENIED", message, { commands: names });
+  }
+  await task.checkpoint(`Running ${name}`);
+  const { exitCode, timedOut, output } = await runShellCommand(named.command, {
+    cwd: workspace.root,
+    env: {},
+    timeoutSeconds: named.timeout_seconds ?? DEFAULT_TIMEOUT_SECONDS,
+    signal: task.signal,
+  });
+  if (task.signal?.aborted) throw new MortiseError("E_CANCELLED", `The call was cancelled, and ${name} was stopped.`);
+  return { exit_code: exitCode, timed_out: timedOut, output };
+}

@@ -1,0 +1,59 @@
+import { generateKeyPairSync } from "node:crypto";
+import path from "node:path";
+import { SignJWT, UnsecuredJWT } from "jose";
+import { expect, test } from "vitest";
+import { createAuthenticator } from "../../src/server/tokens.js";
+import { mortise } from "../support/cli.js";
+import { CLAIMS, SECRET } from "../support/server.js";
+import { makeTree, rejectionOf } from "../support/workspace.js";
+
+const VALID = { user_id: "ann", iss: "mortise", aud: "mortise", exp: Math.floor(Date.now() / 1000) + 600 };
+const bearer = async (claims, key = Buffer.from(SECRET), alg = "HS256") =>
+  `Bearer ${await new SignJWT({ ...VALID, ...claims }).setProtectedHeader({ alg }).sign(key)}`;
+const authenticate = createAuthenticator({ secret: SECRET }, CLAIMS);
+
+test("a valid token gives its user, also a numbered one", async () => {
+  expect(await authenticate(await bearer({}))).toBe("ann");
+  expect(await authenticate(await bearer({ user_id: 42 }))).toBe("42");
+});
+
+test.each([
+  ["no header", () => undefined],
+  ["no JWT", () => "Bearer words"],
+  ["no signature", () => `Bearer ${new UnsecuredJWT(VALID).encode()}`],
+  ["another key", () => bearer({}, Buffer.from(`${SECRET}x`))],
+  ["no exp", () => bearer({ exp: undefined })],
+  ["a past exp", () => bearer({ exp: 1 })],
+  ["another iss", () => bearer({ iss: "other" })],
+  ["no aud", () => bearer({ aud: undefined })],
+  ...[undefined, "", "..", ".mortise", "ann/../bob", "ann\n", ["ann"]].map((user_id) => [
+    `the user_id ${JSON.stringify(user_id)}`,
+    () => bearer({ user_id }),
+  ]),
+])("%s is refused", async (_, header) => {
+  expect((await rejectionOf(authenticate(await header()))).name).toBe("E_PERMISSION_DENIED");
+});
+
+test("a public key or a key set verifies, and is never taken for a secret", async () => {
+  const { publicKey, privateKey } = generateKeyPairSync("ec", { namedCurve: "P-256" });
+  const pem = publicKey.export({ type: "spki", format: "pem" });
+  const keys = JSON.stringify({ keys: [publicKey.export({ format: "jwk" })] });
+  const root = makeTree({ "key.pem": `\ufeff${pem.replaceAll("\n", "\r\n")}`, "keys.json": `\ufeff${keys}` });
+  for (const source of [{ publicKey: path.join(root, "key.pem") }, { jwks: path.join(root, "keys.json") }]) {
+    const check = createAuthenticator(source, CLAIMS);
+    expect(await check(await bearer({}, privateKey, "ES256"))).toBe("ann");
+    expect((await rejectionOf(check(await bearer({}, Buffer.from(pem))))).name).toBe("E_PERMISSION_DENIED");
+  }
+  expect(() => createAuthenticator({ jwks: path.join(root, "key.pem") }, CLAIMS)).toThrow(/not JSON/);
+});
+
+test("mortise token issues a token for the issuer and audience given", async () => {
+  const root = makeTree();
+  const env = { MORTISE_JWT_SECRET: SECRET, MORTISE_JWT_ISSUER: "us" };
+  const header = `Bearer ${mortise(root, ["token", "ann", "--audience", "ci"], { env }).stdout.trim()}`;
+  expect(await createAuthenticator({ secret: SECRET }, { issuer: "us", audience: "ci" })(header)).toBe("ann");
+  expect(mortise(root, ["token", "ann"])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("MORTISE_JWT_SECRET"),
+  });
+});

@@ -74,6 +74,11 @@ test.each([
     "class A:\n    def f(self, n):\n        «type(self).n = n»\nA().f(1)\nprint(A.n)\n",
     "self.part(n)",
   ],
+  [
+    "a closure that reads before a write",
+    "def f(n):\n    «g = lambda: n\n    print(g())\n    n = 5\n    print(g())»\nf(1)\n",
+    "part(n)",
+  ],
   ["a global", "n = 0\ndef f():\n    global n\n    «n += 1»\nf()\nprint(n)\n", "def part():\n    global n\n    n += 1"],
   [
     "top-level code",

@@ -30,6 +30,11 @@ test.each([
     "def f(xs):\n    out = []\n    v = len(xs)\n    out.append(1)\n    return out, v\nprint(f([1]))\n",
     "return out, len(xs)",
   ],
+  [
+    "a sum of what callers show to be a list",
+    "def f(xs):\n    v = sum(xs)\n    return v * v\nprint(f([1, 2]))\n",
+    "return sum(xs) * sum(xs)",
+  ],
   ["the only statement of a block", "if 1:\n    v = 2\nprint(v)\n", "if 1:\n    pass\nprint(2)"],
 ])("inlines %s", async (_, text, expected) => {
   expect((await inlined(text))["main.py"]).toContain(expected);
@@ -52,6 +57,7 @@ test("inlines a constant in other files, with the imports that it needs", async 
 test.each([
   ["exactly once", `${COUNTER}v = bump()\nprint(v, v)\n`],
   ["exactly once", "v = []\nv.append(1)\nprint(v)\n"],
+  ["exactly once", "def f(xs):\n    v = sum(xs)\n    return v * v\nprint(f(iter([1, 2])))\n"],
   ["many times", `${COUNTER}v = bump()\nfor i in range(2):\n    print(v)\n`],
   ["may not run", `${COUNTER}v = bump()\nif n > 5:\n    print(v)\n`],
   ["in between", `${COUNTER}v = n\nbump()\nprint(v)\n`],

@@ -147,6 +147,20 @@ test("avoids a cycle by taking a helper along, or importing it on a call", async
   );
 });
 
+test("takes along what code needs from a script, which cannot be imported", async () => {
+  const files = { "main.py": "RATE = 3\n\n\ndef g(n):\n    return n * RATE\n\n\nprint(g(1), RATE)\n" };
+  const { after } = await refactored(files, "move_plan", {
+    kind: "to_module",
+    path: "main.py",
+    symbol: "g",
+    destination: "b.py",
+  });
+  expect(after).toEqual({
+    "main.py": "from b import RATE, g\n\nprint(g(1), RATE)\n",
+    "b.py": "RATE = 3\n\n\ndef g(n):\n    return n * RATE\n",
+  });
+});
+
 test("keeps importing a module that does something when it loads", async () => {
   const files = { "a.py": "print('loaded')\ndef g():\n    return 1\n", "main.py": "from a import g\nprint(g())\n" };
   expect((await movedSymbol(files, "g"))["main.py"]).toContain("import a\n");

@@ -1,7 +1,8 @@
 import type { TreeNode } from "../../tree-sitter/tree.js";
+import { libraryNameOf } from "../modules/library-name.js";
 import type { SourceFile } from "../project.js";
-import { COMPREHENSIONS, frameOf, isMisreadAssignment, type Variable } from "../syntax/names.js";
-import { calledNameOf, decoratorsOf, withoutBrackets } from "../syntax/nodes.js";
+import { frameOf, isMisreadAssignment, type Variable } from "../syntax/names.js";
+import { calledNameOf, decoratorsOf } from "../syntax/nodes.js";
 import {
   CONSUMERS,
   CONTAINER_MUTATORS,
@@ -9,7 +10,6 @@ import {
   FACTORY_METHODS,
   QUIET_LIBRARY,
   VALUE_FUNCTIONS,
-  VALUE_LIBRARY,
   VALUE_METHODS,
 } from "./built-ins.js";
 import { isTarget, membersNamed } from "./members.js";
@@ -105,47 +105,6 @@ export function firstClash(effects: readonly Effect[], others: readonly Effect[]
     a === b || (a === ANYTHING && isShared(b)) || (b === ANYTHING && isShared(a));
   return others.find((other) =>
     effects.some((each) => (each.changes || other.changes) && overlap(each.state, other.state)),
-  );
-}
-
-/** Whether evaluating an expression twice gives two objects that can be told apart. */
-export function isFresh(file: SourceFile, expression: TreeNode): boolean {
-  const node = withoutBrackets(expression);
-  if (node.is(...CONTAINER_DISPLAYS, ...COMPREHENSIONS, "lambda")) return true;
-  if (node.is("call")) {
-    const name = calledNameOf(node);
-    const isValue = node.parts[0]?.is("attribute")
-      ? VALUE_METHODS.has(name)
-      : VALUE_FUNCTIONS.has(name) || (CONSUMERS.has(name) && !FACTORIES.has(name));
-    return (
-      !(isValue || VALUE_LIBRARY.test(libraryNameOf(file, node.parts[0]) ?? "")) ||
-      (name === "get" && !!node.parts[1]?.parts.some((each) => isFresh(file, each)))
-    );
-  }
-  if (node.is("subscript")) return node.child("slice") !== undefined && mayBeMutable(file.names, node.parts[0] ?? node);
-  if (
-    node.is("binary_operator") &&
-    node.parts.some((part) => part.is("identifier") && isCollection(file.names, part) && mayBeMutable(file.names, part))
-  )
-    return true;
-  return (
-    node.is("tuple", "expression_list", "binary_operator", "boolean_operator", "conditional_expression") &&
-    node.parts.some((part) => isFresh(file, part))
-  );
-}
-
-/** Whether an expression is known to raise no exception. */
-export function cannotFail(node: TreeNode): boolean {
-  if (
-    node.is("binary_operator") &&
-    /^(\/\/?|%|\*\*|<<|>>)$/.test(node.field("operator")?.text ?? "") &&
-    !/^[1-9][\d._]*$/.test(node.parts[1]?.text ?? "")
-  )
-    return false;
-  return (
-    node.is("lambda") ||
-    (!node.is("call", "subscript", "attribute", "await", "yield", "for_in_clause", "list_splat") &&
-      node.parts.every(cannotFail))
   );
 }
 
@@ -290,16 +249,4 @@ function bodyEffects(file: SourceFile, definition: TreeNode | undefined, depth: 
         !(isConstructor && node.is("attribute") && node.parts[0]?.text === "self" && state !== ANYTHING)
       : !state.scope.node.lineage().includes(definition),
   );
-}
-
-/** Such as `os.path.join`, for a name that leads to an import from outside the workspace. */
-export function libraryNameOf(file: SourceFile, node: TreeNode | undefined): string | undefined {
-  if (node?.is("attribute")) {
-    const head = libraryNameOf(file, node.parts[0]);
-    return head && `${head}.${calledNameOf(node)}`;
-  }
-  const variable = file.names.at(node)?.variable;
-  const [entry] = variable ? file.importsOf(variable) : [];
-  if (!entry || file.moduleOf(entry)) return undefined;
-  return entry.from === undefined ? (entry.alias ? entry.imported : entry.name) : `${entry.from}.${entry.imported}`;
 }

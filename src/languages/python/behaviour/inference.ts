@@ -1,4 +1,5 @@
 import type { TreeNode } from "../../tree-sitter/tree.js";
+import { libraryNameOf } from "../modules/library-name.js";
 import type { SourceFile } from "../project.js";
 import { type Occurrence, parameterNameOf } from "../syntax/names.js";
 import {
@@ -10,7 +11,6 @@ import {
   withoutBrackets,
 } from "../syntax/nodes.js";
 import { type ClassSite, classesNamedBy } from "./classes.js";
-import { libraryNameOf } from "./effects.js";
 import { identifiersIn, membersNamed } from "./members.js";
 
 /** An instance of a workspace class, or else of a library's, inside `depth` containers. */

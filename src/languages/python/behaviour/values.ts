@@ -1,7 +1,17 @@
 import type { TreeNode } from "../../tree-sitter/tree.js";
+import { libraryNameOf } from "../modules/library-name.js";
+import type { SourceFile } from "../project.js";
 import type { Names, Occurrence, Variable } from "../syntax/names.js";
+import { COMPREHENSIONS } from "../syntax/names.js";
 import { assignedValueOf, calledNameOf, withoutBrackets } from "../syntax/nodes.js";
-import { CONSUMERS, CONTAINER_MUTATORS, VALUE_FUNCTIONS, VALUE_METHODS } from "./built-ins.js";
+import {
+  CONSUMERS,
+  CONTAINER_MUTATORS,
+  FACTORIES,
+  VALUE_FUNCTIONS,
+  VALUE_LIBRARY,
+  VALUE_METHODS,
+} from "./built-ins.js";
 
 // What the code around a variable shows about its value, since types are seldom written.
 
@@ -79,8 +89,8 @@ export function isCollection(names: Names, expression: TreeNode, seen = new Set<
   const isIndexed = ({ node: use }: Occurrence): boolean =>
     use.fills("subscript", "value") || calledNameOf(use.parent?.parent) === "len";
   const holdsCollection = (write: Occurrence): boolean => {
-    const value = assignedValueOf(write.node);
-    return value !== undefined && isCollection(names, value, seen);
+    const values = valuesBoundBy(names, write.node);
+    return values.length > 0 && values.every((value) => value !== undefined && isCollection(names, value, seen));
   };
   return variable.occurrences.some(isIndexed) || (variable.writes.length > 0 && variable.writes.every(holdsCollection));
 }
@@ -103,6 +113,19 @@ export function isPrivateContainer(variable: Variable): boolean {
   return variable.writes.length > 0 && variable.scope.kind === "function" && variable.occurrences.every(staysPrivate);
 }
 
+/** The value of an assignment; for a parameter of a plain function, what each use of it in the file passes. */
+function valuesBoundBy(names: Names, target: TreeNode): (TreeNode | undefined)[] {
+  const list = target.parent;
+  if (!list?.is("parameters")) return [assignedValueOf(target)];
+  const uses =
+    names.at(list.parent?.field("name"))?.variable.occurrences.filter(({ access }) => access === "read") ?? [];
+  return uses.map(({ node }) =>
+    node.fills("call", "function") && node.next?.is("argument_list")
+      ? node.next.parts[list.parts.indexOf(target)]
+      : undefined,
+  );
+}
+
 function isHandledAsObject({ node }: Occurrence): boolean {
   const holder = node.parent?.is("keyword_argument") ? node.parent.parent : node.parent;
   if (holder?.is("argument_list"))
@@ -121,4 +144,45 @@ function isHandledAsObject({ node }: Occurrence): boolean {
 function isInspector(call: TreeNode | undefined): boolean {
   const name = calledNameOf(call);
   return name === "print" || VALUE_FUNCTIONS.has(name) || CONSUMERS.has(name);
+}
+
+/** Whether evaluating an expression twice gives two objects that can be told apart. */
+export function isFresh(file: SourceFile, expression: TreeNode): boolean {
+  const node = withoutBrackets(expression);
+  if (node.is(...CONTAINER_DISPLAYS, ...COMPREHENSIONS, "lambda")) return true;
+  if (node.is("call")) {
+    const name = calledNameOf(node);
+    const isValue = node.parts[0]?.is("attribute")
+      ? VALUE_METHODS.has(name)
+      : VALUE_FUNCTIONS.has(name) || (CONSUMERS.has(name) && !FACTORIES.has(name));
+    return (
+      !(isValue || VALUE_LIBRARY.test(libraryNameOf(file, node.parts[0]) ?? "")) ||
+      (name === "get" && !!node.parts[1]?.parts.some((each) => isFresh(file, each)))
+    );
+  }
+  if (node.is("subscript")) return node.child("slice") !== undefined && mayBeMutable(file.names, node.parts[0] ?? node);
+  if (
+    node.is("binary_operator") &&
+    node.parts.some((part) => part.is("identifier") && isCollection(file.names, part) && mayBeMutable(file.names, part))
+  )
+    return true;
+  return (
+    node.is("tuple", "expression_list", "binary_operator", "boolean_operator", "conditional_expression") &&
+    node.parts.some((part) => isFresh(file, part))
+  );
+}
+
+/** Whether an expression is known to raise no exception. */
+export function cannotFail(node: TreeNode): boolean {
+  if (
+    node.is("binary_operator") &&
+    /^(\/\/?|%|\*\*|<<|>>)$/.test(node.field("operator")?.text ?? "") &&
+    !/^[1-9][\d._]*$/.test(node.parts[1]?.text ?? "")
+  )
+    return false;
+  return (
+    node.is("lambda") ||
+    (!node.is("call", "subscript", "attribute", "await", "yield", "for_in_clause", "list_splat") &&
+      node.parts.every(cannotFail))
+  );
 }

@@ -107,7 +107,7 @@ export class Region {
     );
     const isRead = [...untouched].some((point) => point.reads === variable && !isOutside(point));
     const boundness = variable.scope.kind === "comprehension" ? "always" : boundnessAt(flow, this.entries, variable);
-    const isInput = (isRead || mayPassThrough || (isCapturedInside && !isWritten)) && boundness !== "never";
+    const isInput = (isRead || mayPassThrough || isCapturedInside) && boundness !== "never";
 
     const at = variable.occurrences.find((each) => contains(selection, each)) ?? selection;
     if (isInput && boundness === "maybe" && !this.#isSurelyRead(this.entries, variable, isOutside))

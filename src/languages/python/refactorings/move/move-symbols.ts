@@ -23,7 +23,7 @@ import { outsideUsesOf } from "../../modules/users.js";
 import { isImportable } from "../../profile.js";
 import { projectOf, type SourceFile } from "../../project.js";
 import { frameOf, type Occurrence, type Variable } from "../../syntax/names.js";
-import { exportEntriesOf, topLevelOf } from "../../syntax/nodes.js";
+import { DEFINITIONS, exportEntriesOf, topLevelOf } from "../../syntax/nodes.js";
 import { objectAsUnsafe } from "../objections.js";
 import { Arrival, deferredImports } from "./arrival.js";
 import { newFoldersAbove } from "./move-paths.js";
@@ -96,30 +96,33 @@ function isUsedAtHome(code: MovedCode, variable: Variable): boolean {
   return code.usesOutside(variable).length + exportEntriesOf(code.source.root, variable.name).length > 0;
 }
 
-/** Where the two modules would import each other, what only the moved code uses goes along. */
+/**
+ * Where the two modules would import each other, what only the moved code uses goes along. A program cannot be
+ * imported at all, so from there all that the code needs goes along, and is imported back.
+ */
 function withCycleHelpers(context: DraftContext, code: MovedCode): MovedCode {
   const { source } = code;
-  if (!code.variables.some((variable) => isUsedAtHome(code, variable)) && !isProgram(source)) return code;
-  const helper = code.needs.find(
-    (variable) =>
-      variable.writes.length === 1 &&
-      source.importsOf(variable).length === 0 &&
-      variable.writes.every(({ node }) =>
-        topLevelOf(node).is("function_definition", "class_definition", "decorated_definition", "expression_statement"),
-      ) &&
-      code
-        .usesOutside(variable)
-        .every(({ node }) => topLevelOf(node) === topLevelOf(variable.writes[0]?.node ?? node)) &&
-      outsideUsesOf(source, variable.name).length + exportEntriesOf(source.root, variable.name).length === 0,
-  );
-  const write = helper?.writes[0];
-  if (!write) return code;
-  context.draft.warn(
-    "moved_along",
-    `${write.name} moves too: only the moved code uses it, and importing it would make a cycle.`,
-    { path: source.path, offset: write.start },
-  );
-  return withCycleHelpers(context, new MovedCode(source, [...code.statements, topLevelOf(write.node)]));
+  const takesAll = isProgram(source);
+  if (!takesAll && !code.variables.some((variable) => isUsedAtHome(code, variable))) return code;
+  for (const variable of code.needs) {
+    const [write, ...others] = variable.writes;
+    const statement = write && topLevelOf(write.node);
+    if (
+      !write ||
+      write.scope !== source.names.module ||
+      others.length > 0 ||
+      !statement?.is("expression_statement", ...DEFINITIONS)
+    )
+      continue;
+    const isShared =
+      code.usesOutside(variable).some(({ node }) => topLevelOf(node) !== statement) ||
+      outsideUsesOf(source, variable.name).length + exportEntriesOf(source.root, variable.name).length > 0;
+    if (isShared && !takesAll) continue;
+    const message = `${variable.name} moves too: the moved code needs it, and importing it would make a cycle.`;
+    context.draft.warn("moved_along", message, { path: source.path, offset: write.start });
+    return withCycleHelpers(context, new MovedCode(source, [...code.statements, statement]));
+  }
+  return code;
 }
 
 function objectToRerun(context: DraftContext, code: MovedCode, needed: readonly Variable[]): void {

@@ -1,9 +1,9 @@
 import { count } from "../../../../workspace/wording.js";
 import type { TreeNode } from "../../../tree-sitter/tree.js";
 import { ancestryOf, areRelated, type ClassSite, classesNamedBy } from "../../behaviour/classes.js";
-import { libraryNameOf } from "../../behaviour/effects.js";
 import { classesReaching } from "../../behaviour/inference.js";
 import { identifiersIn, membersNamed } from "../../behaviour/members.js";
+import { libraryNameOf } from "../../modules/library-name.js";
 import { hasStandardClassMember } from "../../modules/standard-library.js";
 import type { Project } from "../../project.js";
 import { assignedValueOf, calledNameOf, contentOf } from "../../syntax/nodes.js";

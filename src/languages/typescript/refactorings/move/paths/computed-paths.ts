@@ -1,12 +1,12 @@
 import * as ts from "typescript/ast";
-import { isWithin, joinPaths, parentOf } from "../../../../../workspace/paths.js";
+import { extensionOf, isWithin, joinPaths, parentOf } from "../../../../../workspace/paths.js";
 import type { DraftContext } from "../../../../language.js";
-import { isRelative, movedPath, relativePath } from "../../../../relative-paths.js";
+import { isRelative, movedPath, relativePath, respellPath } from "../../../../relative-paths.js";
 import { dottedName } from "../../../imports/module-references.js";
+import { type OwnFolderPath, ownFolderPathsIn } from "../../../imports/own-folder-paths.js";
 import { isQuoted, walk } from "../../../syntax/nodes.js";
 
 const MAY_COMPUTE = /\b(import|require|URL)\s*\(|\.(glob|context)\b|__dirname|import\.meta\.(dirname|url)/;
-const OWN_FOLDER = /^(__dirname|import\.meta\.dirname)$/;
 
 /**
  * A path that is put together at run time, such as import(`./locales/${name}.js`), follows as far as its folder is
@@ -16,10 +16,15 @@ export function mendComputedPaths(context: DraftContext, path: string, sourceFil
   if (!MAY_COMPUTE.test(sourceFile.text)) return;
   const { draft } = context;
   const isRelocated = parentOf(movedPath(draft.changes, path)) !== parentOf(path);
+  const ownPaths = ownFolderPathsIn(context.snapshot, path, sourceFile);
+  for (const each of ownPaths) {
+    if (!mendOwnFolderPath(context, path, each) && isRelocated)
+      warn(context, path, each.node, "starts from this file's folder, which changes");
+  }
   walk(sourceFile, (node) => {
     if (!ts.isCallExpression(node) && !ts.isNewExpression(node)) return;
     const [first, second] = node.arguments ?? [];
-    if (!first) return;
+    if (!first || ownPaths.some((each) => each.node === first)) return;
     const callee = node.expression.kind === ts.SyntaxKind.ImportKeyword ? "import" : dottedName(node.expression);
     const isUrl = callee === "URL" && second !== undefined && dottedName(second) === "import.meta.url";
     if (callee === "import.meta.glob" || callee === "require.context") {
@@ -28,14 +33,29 @@ export function mendComputedPaths(context: DraftContext, path: string, sourceFil
     } else if ((callee === "import" || callee === "require" || isUrl) && !isQuoted(first)) {
       if (!mendFolder(context, path, first, false) && isRelocated)
         warn(context, path, first, "starts from this file's folder if it is relative");
-    } else if (
-      isRelocated &&
-      (OWN_FOLDER.test(dottedName(first) ?? "") ||
-        (callee?.endsWith("fileURLToPath") && dottedName(first) === "import.meta.url"))
-    ) {
+    } else if (isRelocated && callee?.endsWith("fileURLToPath") && dottedName(first) === "import.meta.url") {
       warn(context, path, node, "starts from this file's folder, which changes");
     }
   });
+}
+
+/** Returns false where the path leads to nothing in the workspace. */
+function mendOwnFolderPath(context: DraftContext, path: string, own: OwnFolderPath): boolean {
+  const { changes } = context.draft;
+  const { spelled, target, start, end, separator } = own;
+  if (spelled === undefined || target === undefined) return false;
+  const [origin, moved] = [parentOf(movedPath(changes, path)), movedPath(changes, target)];
+  if (origin === parentOf(path) && moved === target) return true;
+  const written = context.snapshot
+    .text(path)
+    .slice(start, end)
+    .replace(/(["'`])\s*,\s*\1/g, "/");
+  // An extension that the path leaves out, or writes as ".js" for ".ts", stays so.
+  const stemOf = (file: string): string => file.slice(0, file.length - extensionOf(file).length);
+  const wanted = spelled === target ? moved : stemOf(moved) + spelled.slice(stemOf(target).length);
+  const respelled = respellPath(written, origin, wanted);
+  if (respelled !== written) changes.replace({ path, start, end }, respelled.replaceAll("/", separator));
+  return true;
 }
 
 /** Returns false where the expression does not open with a relative path. */

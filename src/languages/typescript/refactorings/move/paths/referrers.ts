@@ -8,6 +8,7 @@ import { decodeUrlPath, isRelative, movedPath } from "../../../../relative-paths
 import { Compiler } from "../../../compiler/compiler.js";
 import { roughSpecifiers } from "../../../compiler/module-graph.js";
 import { moduleReferencesIn } from "../../../imports/module-references.js";
+import { MENTIONS_OWN_FOLDER } from "../../../imports/own-folder-paths.js";
 import { type ResolvedReference, resolveSpecifiers, splitQuery } from "../../../imports/resolution.js";
 import { type Route, routesFrom, translate } from "../../../imports/routes.js";
 import { layoutOf } from "../../../projects/layouts.js";
@@ -38,13 +39,16 @@ export function findReferrers(context: DraftContext): Referrers {
   const { workspace, snapshot, draft } = context;
   const layout = layoutOf(context);
   const mayBeDisturbed = disturbanceTest(context);
+  const words = draft.changes.moves.flatMap(({ from }) => namesOf(from).map(baseName));
+  const mayBuildPath = (text: string): boolean =>
+    MENTIONS_OWN_FOLDER.test(text) && words.some((word) => text.includes(word));
   const files = [...layout.sources, ...snapshot.files().filter(isComponent)].flatMap((path) => {
     const document = snapshot.tryDocument(path);
     if (!document) return [];
     // With these settings a relative specifier may lead to a path other than the one it spells.
     const { rootDirs, moduleSuffixes } = layout.ownerOf(path)?.config?.options ?? {};
     const suspects =
-      draft.changes.touches(path) || rootDirs || moduleSuffixes
+      draft.changes.touches(path) || rootDirs || moduleSuffixes || mayBuildPath(document.text)
         ? undefined
         : pathsIn(document).filter((written) => mayBeDisturbed(path, written));
     return suspects?.length === 0

@@ -51,7 +51,7 @@ export function createDestination(job: Job, needs: Needs, exported: ReadonlySet<
 export function fillDestination(job: Job, destination: Module, needs: Needs, exported: ReadonlySet<string>): void {
   const editor = job.editorOf(destination);
   const aliases = takeOverImports(job, destination, needs.conflicts);
-  findConflicts(job, destination, needs.conflicts);
+  findConflicts(job, destination, needs);
   for (const name of needs.imports) editor.add(name);
 
   const body = movedText(job, needs.splices, exported);
@@ -139,9 +139,10 @@ function takeOverImports(job: Job, destination: Module, conflicts: Citation[]): 
   });
 }
 
-function findConflicts(job: Job, destination: Module, conflicts: Citation[]): void {
+function findConflicts(job: Job, destination: Module, { conflicts, renamed }: Needs): void {
   const { cargo, source, modules } = job;
   for (const name of cargo.names) {
+    if (renamed.has(name)) continue;
     const rival = destination.variable(name);
     const binding = destination.bindingOf(rival);
     const global = usesGlobal(destination, name);

@@ -35,6 +35,7 @@ import { checkLoadOrder } from "./load-order.js";
 import { Needs } from "./needs.js";
 import { assertCanHold, checkAssignments, checkInitializers, checkSelfReferences } from "./preconditions.js";
 import { emptySource, passesOn, usesLeftBehind } from "./source.js";
+import { checkEnumerations, checkStrictness } from "./surroundings.js";
 import { needsOldExports, redirect, type Usage, usagesOf } from "./users.js";
 
 export async function moveSymbols(
@@ -64,6 +65,7 @@ export async function moveSymbols(
   assertCanHold(job);
   checkAssignments(job);
   checkSelfReferences(job);
+  checkStrictness(job);
 
   job.keepsExports = mustKeepExports(job, usages);
   const leftBehind = usesLeftBehind(job);
@@ -73,7 +75,8 @@ export async function moveSymbols(
     ),
   );
   for (const name of exported) job.offered.add(job.exportNameOf(name));
-  const needs = new Needs(job);
+  if (destination) checkEnumerations(job, usagesOf(destination, importers));
+  const needs = new Needs(job, exported);
   if (destination) fillDestination(job, destination, needs, exported);
   else createDestination(job, needs, exported);
   if (needs.conflicts.length > 0) {

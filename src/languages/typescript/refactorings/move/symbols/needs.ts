@@ -6,6 +6,7 @@ import { isRelative, relativePath } from "../../../../relative-paths.js";
 import { isInside } from "../../../behaviour/scopes.js";
 import { declaredIn, freshName, lookUp, type Use, usesIn, type Variable } from "../../../behaviour/variables.js";
 import { isJavaScript } from "../../../file-types.js";
+import { namesDeclaredBy } from "../../../imports/export-entries.js";
 import type { ImportBinding } from "../../../imports/import-bindings.js";
 import { escapeSpecifier, type NewImport } from "../../../imports/import-text.js";
 import { isPureType, type Module, type Origin } from "../../../imports/modules.js";
@@ -29,10 +30,14 @@ export class Needs {
   readonly splices: Splice[] = [];
   /** The destination's own declarations that the moved code uses. */
   readonly neighbours = new Set<string>();
+  /** The private helpers that get another name, since theirs is taken in the destination. */
+  readonly renamed = new Set<string>();
   readonly conflicts: Citation[] = [];
   readonly #job: Job;
+  readonly #freshNames = new Set<string>();
 
-  constructor(job: Job) {
+  /** `exported` are the moved names that other files will use. */
+  constructor(job: Job, exported: ReadonlySet<string>) {
     this.#job = job;
     const { source, cargo } = job;
     const byName = new Map<string, Use[]>();
@@ -46,6 +51,7 @@ export class Needs {
       if (!variable) this.#keepGlobal(name, uses);
       else if (binding) this.#carryImport(binding, uses);
       else if (!cargo.names.has(name)) this.#importFromSource(variable, uses);
+      else if (!exported.has(name)) this.#makeRoomFor(name, uses);
     }
     for (const reference of source.references) {
       const isMoved = cargo.moved.some(({ node }) => node.pos <= reference.start && reference.end <= node.end);
@@ -53,6 +59,32 @@ export class Needs {
       const text = escapeSpecifier(this.#carried(reference), source.sourceFile.text.charAt(reference.end));
       this.splices.push({ start: reference.start, end: reference.end, text });
     }
+  }
+
+  /** A class shows its name in its instances, so it keeps it. */
+  #makeRoomFor(helper: string, uses: readonly Use[]): void {
+    const { destination, cargo } = this.#job;
+    if (!destination || !isTakenIn(destination, helper)) return;
+    const declared = cargo.moved.flatMap(({ node }) => namesDeclaredBy(node)).filter(({ text }) => text === helper);
+    const showsName = uses.some(({ node }) => memberReadFrom(node)?.name === "name");
+    if (showsName || declared.some(({ parent }) => ts.isClassDeclaration(parent))) return;
+    const name = this.#freshName(helper, destination);
+    this.renamed.add(helper);
+    for (const node of new Set([...declared, ...uses.map((use) => use.node)])) this.#rename(node, name);
+  }
+
+  #freshName(base: string, destination: Module): string {
+    const { cargo, source } = this.#job;
+    const taken = new Set([
+      ...this.#freshNames,
+      ...cargo.names,
+      ...cargo.moved.flatMap(({ node }) => declaredIn(node).map((each) => each.name)),
+      ...cargo.moved.flatMap(({ uses }) => uses.map(({ node }) => node.text)),
+      ...source.bindings.map(({ local }) => local),
+    ]);
+    const name = freshName(base, destination.sourceFile, taken);
+    this.#freshNames.add(name);
+    return name;
   }
 
   #keepGlobal(name: string, uses: readonly Use[]): void {
@@ -146,7 +178,7 @@ export class Needs {
   /** Imports a name, unless the destination already has it. Where the name is taken there, it gets another. */
   #bring(name: NewImport, uses: readonly Use[], origin: Origin | undefined, loaded: string | undefined): void {
     const job = this.#job;
-    const { destination, modules, cargo } = job;
+    const { destination, modules } = job;
     if (loaded !== undefined && !name.isTypeOnly) job.needed.add(loaded);
     if (!destination) return void this.imports.push(name);
     const existing = destination.bindings.find(({ local, specifier, imported }) => {
@@ -161,12 +193,8 @@ export class Needs {
       job.editorOf(destination).remove(existing);
       return void this.imports.push(name);
     }
-    if (!destination.variable(name.local) && !usesGlobal(destination, name.local)) return void this.imports.push(name);
-    const taken = new Set([
-      ...cargo.moved.flatMap(({ node }) => declaredIn(node).map((each) => each.name)),
-      ...job.source.bindings.map(({ local }) => local),
-    ]);
-    const local = freshName(name.local, destination.sourceFile, taken);
+    if (!isTakenIn(destination, name.local)) return void this.imports.push(name);
+    const local = this.#freshName(name.local, destination);
     this.imports.push({ ...name, local });
     for (const { node } of uses) this.#rename(node, local);
   }
@@ -221,6 +249,10 @@ export function servesOnlyTypes({ modules, source }: Job, uses: readonly Use[]):
   );
 }
 
+function isTakenIn(module: Module, name: string): boolean {
+  return module.variable(name) !== undefined || usesGlobal(module, name) !== undefined;
+}
+
 export function usesGlobal({ sourceFile }: Module, name: string): Use | undefined {
   return sourceFile.text.includes(name)
     ? usesIn(sourceFile).find(({ node, variable }) => !variable && node.text === name)
@@ -230,6 +262,12 @@ export function usesGlobal({ sourceFile }: Module, name: string): Use | undefine
 /** The text that makes a use say `name`, where a shorthand must keep its key. */
 export function respelled(node: ts.Node, name: string): string {
   const { parent } = node;
-  if (ts.isShorthandPropertyAssignment(parent)) return `${node.getText()}: ${name}`;
+  const isKeyToo =
+    ts.isBindingElement(parent) &&
+    parent.name === node &&
+    !parent.propertyName &&
+    !parent.dotDotDotToken &&
+    ts.isObjectBindingPattern(parent.parent);
+  if (isKeyToo || ts.isShorthandPropertyAssignment(parent)) return `${node.getText()}: ${name}`;
   return ts.isExportSpecifier(parent) && !parent.propertyName ? `${name} as ${node.getText()}` : name;
 }

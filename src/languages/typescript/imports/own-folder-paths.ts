@@ -1,0 +1,75 @@
+import * as ts from "typescript/ast";
+import { joinPaths, parentOf } from "../../../workspace/paths.js";
+import type { Snapshot } from "../../../workspace/snapshot.js";
+import type { Span } from "../../../workspace/text-file.js";
+import { variableOf } from "../behaviour/variables.js";
+import { isQuoted, nameSpanOf, walk } from "../syntax/nodes.js";
+import { dottedName } from "./module-references.js";
+import { fileAt } from "./resolution.js";
+
+export const MENTIONS_OWN_FOLDER = /__dirname|import\.meta\.dirname/;
+
+/** `join(__dirname, "a", "b")`, `__dirname + "/a/b"` or `${__dirname}/a/b`. The span is the text from `a` to `b`. */
+export interface OwnFolderPath extends Span {
+  /** The whole call, sum or template. */
+  node: ts.Node;
+  /** What stands between two segments: a slash, or the quotes and comma between two arguments. */
+  separator: string;
+  /** What it spells, from the root. Undefined where no part of it is written out. */
+  spelled: string | undefined;
+  /** The file or folder that is there. An extension or an index may be left out. */
+  target: string | undefined;
+}
+
+/** The paths that a file builds on its own folder, as far as their segments are written out. */
+export function ownFolderPathsIn(snapshot: Snapshot, path: string, sourceFile: ts.SourceFile): OwnFolderPath[] {
+  const found: OwnFolderPath[] = [];
+  if (!MENTIONS_OWN_FOLDER.test(sourceFile.text)) return found;
+  walk(sourceFile, (folder) => {
+    if (!isOwnFolder(folder)) return;
+    const { node, parts, separator = "/" } = continuationOf(folder);
+    const segments = parts.map(({ start, end }) => sourceFile.text.slice(start, end));
+    const isPlain = segments.length > 0 && segments.every((each) => each !== "" && !/\\|^\//.test(each));
+    const spelled = isPlain ? joinPaths(parentOf(path), segments.join("/")) : undefined;
+    const isInside = spelled !== undefined && !/^\.\.(\/|$)/.test(spelled);
+    const target = isInside ? (snapshot.isDirectory(spelled) ? spelled : fileAt(snapshot, spelled)) : undefined;
+    found.push({ node, separator, spelled, target, start: parts[0]?.start ?? 0, end: parts.at(-1)?.end ?? 0 });
+  });
+  return found;
+}
+
+function isOwnFolder(node: ts.Node): boolean {
+  if (ts.isPropertyAccessExpression(node)) return dottedName(node) === "import.meta.dirname";
+  if (!ts.isIdentifier(node) || node.text !== "__dirname") return false;
+  const [declared] = variableOf(node)?.declarations ?? [];
+  // An ES module has to define it for itself.
+  return !declared || (declared !== node && /import\.meta|__filename/.test(declared.parent.getText()));
+}
+
+function continuationOf(folder: ts.Node): { node: ts.Node; parts: Span[]; separator?: string | undefined } {
+  const { parent } = folder;
+  if (ts.isCallExpression(parent) && parent.arguments[0] === folder) {
+    const rest = /\b(join|resolve)$/.test(parent.expression.getText()) ? parent.arguments.slice(1) : [];
+    const computed = rest.findIndex((each) => !isQuoted(each));
+    const parts = rest.slice(0, computed === -1 ? undefined : computed).map(nameSpanOf);
+    const quote = parts.length > 1 ? rest[0]?.getText().charAt(0) : undefined;
+    const isUniform = rest.slice(0, parts.length).every((each) => each.getText().startsWith(quote ?? ""));
+    return { node: parent, parts: isUniform ? parts : [], separator: quote && `${quote}, ${quote}` };
+  }
+  if (ts.isTemplateSpan(parent)) {
+    const { literal } = parent;
+    return { node: parent.parent, parts: afterSlash(literal, ts.isTemplateTail(literal)) };
+  }
+  const isSum = (node: ts.Node): node is ts.BinaryExpression =>
+    ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.PlusToken;
+  if (isSum(parent) && parent.left === folder && isQuoted(parent.right))
+    return { node: parent, parts: afterSlash(parent.right, !isSum(parent.parent)) };
+  return { node: folder, parts: [] };
+}
+
+/** The segments of "/a/b". Where more text follows, the last one is not whole. */
+function afterSlash(literal: ts.Node, isWhole: boolean): Span[] {
+  const [, segments] = (isWhole ? /^.\/(.+).$/ : /^.\/(.+)\//).exec(literal.getText()) ?? [];
+  const start = literal.getStart() + 2;
+  return segments === undefined ? [] : [{ start, end: start + segments.length }];
+}

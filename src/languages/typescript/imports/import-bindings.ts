@@ -50,20 +50,27 @@ export function bindingsOfStatement(statement: ts.Statement): ImportBinding[] {
     return isQuoted(expression) ? [bind(statement.name, "=", expression.text, statement.isTypeOnly)] : [];
   }
   const [declaration, ...others] = ts.isVariableStatement(statement) ? statement.declarationList.declarations : [];
-  if (!declaration?.initializer || others.length > 0 || statement.getModifiers()?.length) return [];
-  const { name, initializer } = declaration;
-  if (ts.isPropertyAccessExpression(initializer) && ts.isIdentifier(name)) {
+  if (!declaration || others.length > 0 || statement.getModifiers()?.length) return [];
+  return namesRequiredBy(declaration).map(({ name, imported, specifier }) => bind(name, imported, specifier));
+}
+
+/** The names in `a = require("x")`, `a = require("x").b` and `{ a, b: c } = require("x")`. */
+export function namesRequiredBy({
+  name,
+  initializer,
+}: ts.VariableDeclaration): Pick<ImportBinding, "name" | "imported" | "specifier">[] {
+  if (initializer && ts.isPropertyAccessExpression(initializer) && ts.isIdentifier(name)) {
     const specifier = requiredBy(initializer.expression);
-    return specifier === undefined ? [] : [bind(name, initializer.name.text, specifier)];
+    return specifier === undefined ? [] : [{ name, imported: initializer.name.text, specifier }];
   }
   const specifier = requiredBy(initializer);
   if (specifier === undefined) return [];
-  if (ts.isIdentifier(name)) return [bind(name, "=", specifier)];
+  if (ts.isIdentifier(name)) return [{ name, imported: "=", specifier }];
   if (!ts.isObjectBindingPattern(name)) return [];
   const elements = name.elements.map(({ name: local, propertyName, initializer: fallback, dotDotDotToken }) => {
     const key = propertyName ?? local;
     const isPlain = local && key && ts.isIdentifier(local) && ts.isIdentifier(key) && !fallback && !dotDotDotToken;
-    return isPlain ? bind(local, key.text, specifier) : undefined;
+    return isPlain ? { name: local, imported: key.text, specifier } : undefined;
   });
   return elements.every((each) => each !== undefined) ? elements : [];
 }

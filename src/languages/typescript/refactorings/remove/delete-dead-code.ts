@@ -40,6 +40,10 @@ export async function deleteDeadCode(context: DraftContext, request: CleanUpRequ
     if (home) draft.guards.push({ kind: "checksum", path: joinPaths(home.directory, "package.json") });
   }
   guardMentions(context, [...visibleNames].slice(0, MAX_GUARDED_NAMES));
+  if (visibleNames.size > MAX_GUARDED_NAMES) {
+    const message = `Of the ${visibleNames.size} exports and files that go, a new use makes this plan stale only for ${MAX_GUARDED_NAMES}. Apply it at once, or with a validation.`;
+    draft.warn("partly_guarded", message);
+  }
   for (const { unit, reason } of kept) {
     const offset = unit.kind === "file" ? 0 : unit.node.getStart();
     draft.warn("kept_uncertain", `${unit.name.replace(/\s+/g, " ")} is kept: ${reason}.`, { path: unit.path, offset });

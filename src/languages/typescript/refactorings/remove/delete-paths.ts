@@ -10,6 +10,7 @@ import { declaredIn } from "../../behaviour/variables.js";
 import { findOccurrences } from "../../bindings/occurrences.js";
 import { viewOf } from "../../compiler/compiler.js";
 import { guardMentions, guardProjectsOf } from "../../guards.js";
+import { ownFolderPathsIn } from "../../imports/own-folder-paths.js";
 import { childrenOf } from "../../syntax/nodes.js";
 import { declaredEntriesOf } from "../../usage/entry-points.js";
 import { isAugmentation, isScript } from "../../usage/globals.js";
@@ -61,6 +62,10 @@ function usesInCode(context: DraftContext, deleted: ReadonlySet<string>): Citati
     for (const { start, targets } of file.references) {
       const target = targets.find((each) => deleted.has(each));
       if (target !== undefined) places.push({ path, offset: start, reason: `refers to ${target}` });
+    }
+    for (const { start, target } of ownFolderPathsIn(snapshot, path, file.sourceFile)) {
+      if (target !== undefined && deleted.has(target))
+        places.push({ path, offset: start, reason: `refers to ${target}` });
     }
     for (const { node, prefix } of deleted.has(path) ? [] : computedLoadsIn(file)) {
       const target = prefix === undefined ? undefined : [...deleted].find((each) => each.startsWith(prefix));

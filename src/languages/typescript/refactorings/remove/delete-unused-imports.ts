@@ -13,6 +13,7 @@ import { LoadEffects } from "../../usage/load-effects.js";
 import { linkFiles } from "../../usage/module-links.js";
 import { unusedImportsOf } from "../../usage/unused-imports.js";
 import { removeCode } from "./remove-code.js";
+import { unusedSharedRequires } from "./shared-requires.js";
 
 export async function deleteUnusedImports(context: DraftContext, request: CleanUpRequest): Promise<void> {
   await context.task.checkpoint("Looking for unused imports");
@@ -20,9 +21,10 @@ export async function deleteUnusedImports(context: DraftContext, request: CleanU
   const effects = new LoadEffects(context, files);
   for (const file of files) {
     const imports = unusedImportsOf(layoutOf(context), file);
-    if (imports.length === 0) continue;
+    const nodes = unusedSharedRequires(layoutOf(context), effects, file);
+    if (imports.length + nodes.length === 0) continue;
     await context.task.checkpoint();
-    removeCode(context, effects, file, { nodes: [], imports });
+    removeCode(context, effects, file, { nodes, imports });
     guardProjectsOf(context, [file.path]);
   }
 }

@@ -8,6 +8,7 @@ import { evaluatedPartOf } from "../../usage/dead-code.js";
 import { isDecorated, mattersWhenRun } from "../../usage/declaration-effects.js";
 import { isCalledByLanguage } from "../../usage/intent.js";
 import type { Doomed } from "./doomed.js";
+import { instanceUsesOf } from "./instance-uses.js";
 import { wholeUsesOf } from "./whole-uses.js";
 
 /** Objects where a declaration matters though nothing names it. */
@@ -43,7 +44,7 @@ export function objectToHiddenChanges(context: DraftContext, doomed: Doomed): vo
     context.draft.warn("shape_changed", message, declared[0]);
   }
 
-  const places = wholeUsesOfOwner(context, path, node);
+  const places = [...wholeUsesOfOwner(context, path, node), ...instanceUsesOf(context, doomed)];
   if (places.length > 0) {
     context.draft.object({
       name: "E_STILL_REFERENCED",

@@ -1,0 +1,34 @@
+import * as ts from "typescript/ast";
+import { variableOf } from "../../behaviour/variables.js";
+import { namesRequiredBy } from "../../imports/import-bindings.js";
+import type { ProjectLayout } from "../../projects/layout.js";
+import { hasSyntaxError } from "../../syntax/errors.js";
+import { implicitUsesIn } from "../../usage/implicit-uses.js";
+import { whyUnusedOnPurpose } from "../../usage/intent.js";
+import type { LoadEffects } from "../../usage/load-effects.js";
+import type { LinkedFile } from "../../usage/module-links.js";
+import { directEvalIn } from "../../usage/unused-imports.js";
+
+/**
+ * What is unused in `var a = require("a"), { b, c } = require("b")`. Such a list has no place for a bare `require`,
+ * so the last name of a module that may have effects stays.
+ */
+export function unusedSharedRequires(layout: ProjectLayout, effects: LoadEffects, file: LinkedFile): ts.Node[] {
+  const { path, sourceFile, references } = file;
+  const declarators = sourceFile.statements
+    .filter((statement) => !statement.getModifiers()?.length)
+    .map((statement) => (ts.isVariableStatement(statement) ? [...statement.declarationList.declarations] : []))
+    .flatMap((list) => (list.length > 1 ? list : []))
+    .filter((declarator) => namesRequiredBy(declarator).length > 0);
+  if (declarators.length === 0 || directEvalIn(sourceFile) || hasSyntaxError(sourceFile)) return [];
+  const implicit = new Set(implicitUsesIn(layout, path, sourceFile).map(({ name }) => name));
+  return declarators.flatMap((declarator) => {
+    const names = namesRequiredBy(declarator).map(({ name }) => name);
+    const unused = names.filter(
+      (name) => variableOf(name)?.uses.length === 0 && !implicit.has(name.text) && !whyUnusedOnPurpose(name),
+    );
+    if (unused.length < names.length) return unused.map(({ parent }) => parent);
+    const reference = references.find(({ start }) => declarator.pos <= start && start < declarator.end);
+    return reference && !effects.follow(reference) ? [declarator] : [];
+  });
+}

@@ -8,7 +8,7 @@ import { overloadsBefore } from "../../syntax/declarations.js";
 import { indentOf } from "../../syntax/indentation.js";
 import { childrenOf, hasModifier, nameChildOf, spanOf, unwrap } from "../../syntax/nodes.js";
 import { styleOf } from "../../syntax/style.js";
-import { type FunctionSite, heldValueOf } from "./function-site.js";
+import { type FunctionSite, heldValueOf, wrappedBy } from "./function-site.js";
 import { decoratorsEndOf, type Setting, Snippet } from "./snippet.js";
 
 const { ExportKeyword, DefaultKeyword, StaticKeyword, PrivateKeyword, ProtectedKeyword } = ts.SyntaxKind;
@@ -27,7 +27,8 @@ export function replaceDeclaration(context: DraftContext, site: FunctionSite, re
   const parseAs = (setting: Setting): Snippet =>
     new Snippet(context, path, replacement, setting).fitted(indentOf(outer), unit);
   const snippet = parseAs(settingOf(site));
-  const isHeld = holder !== value || ts.isFunctionExpression(value);
+  // `export default function () {}` has no name either, and its replacement may leave out the keywords.
+  const isHeld = holder !== value || ts.isFunctionExpression(value) || (ts.isFunctionDeclaration(value) && !value.name);
   const part = (isHeld && asNewValue(site, parseAs("statements"))) || asDeclarator(site, snippet);
   if (part) (ts.isVariableStatement(part.old) ? writeWhole : writePart)(context, site, part);
   else if (snippet.parses) writeWhole(context, site, { old: outer, snippet, main: requireMainNode(site, snippet) });
@@ -40,8 +41,18 @@ function asNewValue({ name, value, holder, outer }: FunctionSite, snippet: Snipp
   const [only, ...others] = snippet.nodes;
   if (!only || others.length > 0) return undefined;
   const main = ts.isExpressionStatement(only) ? only.expression : only;
+  if (holder === value && ts.isFunctionDeclaration(value))
+    return ts.isFunctionDeclaration(main) && !nameIn(main) && !snippet.parses
+      ? { old: value, snippet, main }
+      : undefined;
+  const held = heldValueOf(holder) ?? value;
+  if (wrappedBy(main)) return { old: held, snippet, main };
+  // A declaration in place of `const f = memo(…)` would drop the wrapper.
   const canBeDeclared =
-    (ts.isVariableStatement(outer) || ts.isExportAssignment(outer)) && ts.isFunctionDeclaration(main) && nameIn(main);
+    held === value &&
+    (ts.isVariableStatement(outer) || ts.isExportAssignment(outer)) &&
+    ts.isFunctionDeclaration(main) &&
+    nameIn(main);
   if (isFunctionValue(main) && !canBeDeclared) return { old: value, snippet, main };
   const isDeclarator = ts.isVariableDeclaration(holder) && ts.isBinaryExpression(main) && main.left.getText() === name;
   return isDeclarator ? { old: holder, snippet, main } : undefined;
@@ -81,10 +92,8 @@ function writePart({ draft }: DraftContext, { path, outer }: FunctionSite, { old
   };
   if (comments !== "") draft.changes.replace(above, mergeComments(commented, comments));
   const exported = childrenOf(main).findLast(({ kind }) => kind === ExportKeyword || kind === DefaultKeyword);
-  draft.changes.replace(
-    { path, ...spanOf(old) },
-    snippet.slice(exported?.end ?? main.getStart(), main.end).trimStart(),
-  );
+  const code = snippet.slice(exported?.end ?? main.getStart(), main.end).trimStart();
+  draft.changes.replace({ path, ...spanOf(old) }, exportKeywordsOf(old) + code);
 }
 
 function writeWhole({ draft }: DraftContext, site: FunctionSite, { old, snippet, main }: Substitution): void {

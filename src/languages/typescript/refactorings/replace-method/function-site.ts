@@ -3,7 +3,10 @@ import { nounFor } from "../../../../model/declaration.js";
 import type { FileSymbol } from "../../../../model/file-symbols.js";
 import { MortiseError } from "../../../../workspace/errors.js";
 import { declaringNodeOf, overloadsBefore } from "../../syntax/declarations.js";
-import { unwrap } from "../../syntax/nodes.js";
+import { nameChildOf, unwrap } from "../../syntax/nodes.js";
+
+const GIVES_DATA =
+  /^(map|flatMap|filter|find\w*|some|every|reduce\w*|sort|toSorted|from|groupBy|replace\w*|then|catch|finally)$/;
 
 /** A function, and the syntax around it that names it. */
 export interface FunctionSite {
@@ -22,7 +25,8 @@ export interface FunctionSite {
 export function functionSiteOf(sourceFile: ts.SourceFile, symbol: FileSymbol): FunctionSite {
   const named = declaringNodeOf(sourceFile, symbol);
   const holder = ts.isFunctionExpression(named) && heldValueOf(named.parent) === named ? named.parent : named;
-  const value = heldValueOf(holder) ?? holder;
+  const held = heldValueOf(holder);
+  const value = held ? (wrappedBy(held) ?? held) : holder;
   if (!ts.isFunctionLikeDeclaration(value) && !ts.isMethodSignatureDeclaration(value)) {
     const members = symbol.children.filter(({ kind }) => ["Method", "Constructor"].includes(kind));
     const remedy = members[0]
@@ -42,6 +46,15 @@ export function functionSiteOf(sourceFile: ts.SourceFile, symbol: FileSymbol): F
     outer: outerOf(holder),
     overloads: overloadsBefore(holder),
   };
+}
+
+/** The one function in `memo(() => …)` or `memo(forwardRef(function …))`. `items.map(…)` wraps nothing. */
+export function wrappedBy(call: ts.Node): ts.Node | undefined {
+  if (!ts.isCallExpression(call) || GIVES_DATA.test(nameChildOf(call.expression)?.getText() ?? "")) return undefined;
+  const [only, ...others] = call.arguments
+    .map(unwrap)
+    .flatMap((each) => (ts.isArrowFunction(each) || ts.isFunctionExpression(each) ? each : (wrappedBy(each) ?? [])));
+  return others.length === 0 ? only : undefined;
 }
 
 /** The value of a variable, a property, an assignment or a default export. */

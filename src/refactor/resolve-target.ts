@@ -67,6 +67,8 @@ async function targetAt(context: Context, place: Place): Promise<Target> {
 
   const site = await (await capabilityFor(context.workspace, path, "symbolAt"))(context, place);
   if (!site) {
+    const introduced = await symbolIntroducedAt(context, place);
+    if (introduced) return toTarget(context, introduced, "position");
     const { line, character } = context.snapshot.document(path).position(offset);
     throw new MortiseError(
       "E_SYMBOL_NOT_FOUND",
@@ -79,6 +81,15 @@ async function targetAt(context: Context, place: Place): Promise<Target> {
     definition && (await symbolDeclaredAt(context, { path: definition.path, offset: definition.start }, name));
   const atDeclaration = definition?.path === path && definition.start === span.start;
   return { name, kind: symbol?.kind ?? kind, site: { path, ...span }, symbol, atDeclaration, resolvedVia: "position" };
+}
+
+/** The keywords before a name, as in `export async function load`, stand for it. */
+async function symbolIntroducedAt(context: Context, { path, offset }: Place): Promise<FileSymbol | undefined> {
+  const symbol = (await symbolsOf(context, path)).enclosing(offset);
+  if (!symbol || symbol.isImport || offset >= symbol.nameSpan.start) return undefined;
+  return /^([a-z]+[ \t*]+)+$/.test(context.snapshot.text(path).slice(offset, symbol.nameSpan.start))
+    ? symbol
+    : undefined;
 }
 
 /** An overload's name lies inside the declaration that stands for all of them. */

@@ -88,7 +88,7 @@ class FlatArguments {
   }
 
   set(name: string, given: unknown, spelling: string): void {
-    const value = decodeIfWanted(this.#fields[name], given);
+    const value = conform(this.#fields[name], given, spelling);
     const earlier = this.#found.get(name);
     if (earlier && !isDeepStrictEqual(earlier.value, value)) {
       throw invalid(`${earlier.spelling} and ${spelling} both give ${name}, and they disagree. Give only one.`, {
@@ -154,6 +154,27 @@ function asRecord(value: unknown): Record<string, unknown> | undefined {
   return isRecord(decoded) ? decoded : undefined;
 }
 
+/** The names inside an argument, such as `validation.timeoutSeconds`, are read as those at the top are. */
+function conform(schema: z.ZodType | undefined, given: unknown, spelling: string): unknown {
+  const value = decodeIfWanted(schema, given);
+  const inner = unwrapped(schema);
+  if (inner instanceof z.ZodArray && Array.isArray(value))
+    return value.map((item, index) => conform(inner.element as z.ZodType, item, `${spelling}.${index}`));
+  // Only a closed object has nothing but names in it. The keys of any other are data.
+  if (!(inner instanceof z.ZodObject && inner.def.catchall instanceof z.ZodNever && isRecord(value))) return value;
+  const fields: Fields = inner.shape;
+  const names = new Map(Object.keys(fields).map((name) => [fold(name), name]));
+  const found = new Map<string, unknown>();
+  for (const [key, item] of Object.entries(value).filter(([, each]) => each !== null)) {
+    const name = names.get(fold(key)) ?? names.get(SYNONYMS.get(fold(key)) ?? "");
+    const conformed = name === undefined ? item : conform(fields[name], item, `${spelling}.${key}`);
+    if (name !== undefined && found.has(name) && !isDeepStrictEqual(found.get(name), conformed))
+      throw invalid(`${spelling} gives ${name} twice, and the two disagree. Give only one.`, { argument: name });
+    found.set(name ?? key, conformed);
+  }
+  return Object.fromEntries(found);
+}
+
 /**
  * Some clients send every value as a string, and a fixed choice may come in another case. A string that the schema
  * takes as it is stays as it is.
@@ -167,8 +188,12 @@ function decodeIfWanted(schema: z.ZodType | undefined, value: unknown): unknown 
 }
 
 function choicesOf(schema: unknown): string[] {
-  if (schema instanceof z.ZodOptional || schema instanceof z.ZodDefault) return choicesOf(schema.unwrap());
-  return schema instanceof z.ZodEnum ? schema.options.map(String) : [];
+  const inner = unwrapped(schema);
+  return inner instanceof z.ZodEnum ? inner.options.map(String) : [];
+}
+
+function unwrapped(schema: unknown): unknown {
+  return schema instanceof z.ZodOptional || schema instanceof z.ZodDefault ? unwrapped(schema.unwrap()) : schema;
 }
 
 function decodeJson(text: string): unknown {

@@ -32,6 +32,8 @@ test.each([
   [{ path: user, symbol: "Users.find", line: 3 }, "method:src/user.ts:Users.find#2"],
   [{ symbol: "total" }, "function:src/user.ts:total"],
   [{ symbol: "Users.save" }, "method:src/user.ts:Users.save"],
+  [{ path: user, line: 7, character: 0 }, "function:src/user.ts:total"],
+  [{ path: user, line: 3, character: 2 }, "method:src/user.ts:Users.find#2"],
   [{ path: user, line: 7 }, "function:src/user.ts:total"],
 ])("%j names %s", async (args, nodeId) => {
   expect((await resolve(args)).symbol.nodeId).toBe(nodeId);
@@ -48,6 +50,8 @@ test.each([
   [{ path: user, symbol: "totl" }, "E_SYMBOL_NOT_FOUND", "nearest names are total"],
   [{ symbol: "Total" }, "E_SYMBOL_NOT_FOUND", "nearest names are total"],
   [{ path: user, line: 6 }, "E_SYMBOL_NOT_FOUND", "No declaration starts at"],
+  [{ path: user, line: 3, character: 0 }, "E_SYMBOL_NOT_FOUND", "no symbol"],
+  [{ path: user, line: 7, character: 38 }, "E_SYMBOL_NOT_FOUND", "no symbol"],
   [{ path: user, line: 6, character: 0 }, "E_SYMBOL_NOT_FOUND", "no symbol"],
   [{ path: user, line: 7, character: 17, symbol: "save" }, "E_SYMBOL_NOT_FOUND", "is total, not save"],
   [{ path: user, line: 70, character: 0 }, "E_INVALID_ARGUMENT", "has 7 lines"],

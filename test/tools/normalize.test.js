@@ -23,6 +23,7 @@ const tool = {
     dry_run: z.boolean().optional(),
     order: z.array(z.string()).optional(),
     plan: z.record(z.string(), z.unknown()).optional(),
+    edits: z.array(z.strictObject({ path: text, old_text: text, line: number })).optional(),
     direction: z.enum(["incoming"]).optional(),
   }),
 };
@@ -39,6 +40,10 @@ describe("accepted spellings", () => {
     [
       { source: { file_path: "a" }, options: { dryRun: true } },
       { path: "a", dry_run: true },
+    ],
+    [
+      { edits: [{ filePath: "a", oldText: "1", line: "2" }, { line: null }] },
+      { edits: [{ path: "a", old_text: "1", line: 2 }, {}] },
     ],
     [{ target: '{"uri":"a"}' }, { path: "a" }],
     [{ item: { nodeId: "f:a:b", uri: "a", name: "b", data: 1 } }, { nodeId: "f:a:b" }],

@@ -199,6 +199,11 @@ describe("the reports toolset", () => {
     });
   });
 
+  it("pages the functions, with totals over all of them", async () => {
+    const report = await openAnalysis(files).call("analyze_complexity", { limit: 1, offset: 1 });
+    expect(report).toMatchObject({ functions: [{ name: "long" }], total_functions: 4, total: 4, has_more: true });
+  });
+
   it("ranks functions and classes", async () => {
     const report = await openAnalysis(files).call("find_complexity_hotspots", { limit: 2, metric: "cyclomatic" });
     expect(report.top_functions).toMatchObject([

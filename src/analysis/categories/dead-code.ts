@@ -2,6 +2,7 @@ import { optionalCapability } from "../../languages/lookup.js";
 import { symbolsOf } from "../../languages/symbols.js";
 import type { UnusedCode, UnusedKind } from "../../model/code-facts.js";
 import { holds } from "../../model/code-facts.js";
+import { nounFor } from "../../model/declaration.js";
 import type { FileSymbol } from "../../model/file-symbols.js";
 import { entryPointsOf } from "../../refactor/clean-up.js";
 import { MortiseError } from "../../workspace/errors.js";
@@ -105,7 +106,8 @@ function observe(
   inFile: readonly UnusedCode[],
 ): Observation {
   const { path, name, isFile = false, isExported = false } = unused;
-  const { kind, severity, noun } = FINDINGS[unused.kind];
+  const { kind, severity } = FINDINGS[unused.kind];
+  const noun = symbol && !symbol.isImport ? nounFor(symbol) : FINDINGS[unused.kind].noun;
   const document = study.document(path);
   const span = isFile ? { start: 0, end: document.text.trimEnd().length } : unused;
   const lines = document.lineAt(span.end) - document.lineAt(span.start) + 1;

@@ -43,11 +43,18 @@ export async function unreached(
       ({ site, doubt }) => doubt === undefined && !site.symbol.isLocal && rules.isPublic(site),
     );
     let inFile: DeadDeclaration[] | undefined;
-    const reachOf = async ({ name, nodeId, isLocal }: FileSymbol): Promise<UnusedCode["goesWith"]> => {
-      const mentions = [...findMentions(context.snapshot, isLocal ? [path] : sources, name).values()].flat();
-      if (mentions.length === 1) return "itself";
+    const mentions = new Map(
+      own.map(({ site: { symbol } }) => [
+        symbol,
+        findMentions(context.snapshot, symbol.isLocal ? [path] : sources, symbol.name),
+      ]),
+    );
+    const isSelfContained = [...mentions.values()].every(({ size }) => size === 1);
+    const reachOf = async (symbol: FileSymbol): Promise<UnusedCode["goesWith"]> => {
+      if ([...(mentions.get(symbol)?.values() ?? [])].flat().length === 1) return "itself";
+      if (isSelfContained) return "file";
       inFile ??= await findDeadCode(context, rules, { files: [path], entryPoints });
-      return inFile.some(({ site, doubt }) => site.symbol.nodeId === nodeId && doubt === undefined)
+      return inFile.some(({ site, doubt }) => site.symbol.nodeId === symbol.nodeId && doubt === undefined)
         ? "file"
         : "workspace";
     };

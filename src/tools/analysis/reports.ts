@@ -4,14 +4,14 @@ import type { ComplexityReport } from "../../analysis/reports/complexity.js";
 import type { HotspotReport } from "../../analysis/reports/hotspots.js";
 import type { RefactoringSuggestion } from "../../analysis/reports/suggestions.js";
 import type { Context } from "../../languages/language.js";
+import { pageOf, pagingArguments } from "../arguments.js";
 import { defineTool } from "../define.js";
-import { type QueryFooter, startQuery } from "../navigation/query-result.js";
+import { type Paged, type QueryFooter, startQuery } from "../navigation/query-result.js";
 
 const path = z.string().optional();
 
-export interface SuggestionReport {
+export interface SuggestionReport extends Paged {
   suggestions: RefactoringSuggestion[];
-  total: number;
   complexity_report: ComplexityReport;
 }
 
@@ -21,11 +21,13 @@ export const analyzeComplexity = defineTool({
   description: "Gives the complexity, nesting, length and rating of each function in a file or folder.",
   toolset: "reports",
   effect: "read",
-  input: z.strictObject({ path }),
-  run: (args, context): Promise<ComplexityReport & QueryFooter> =>
-    report(context, args.path, async (study) =>
-      (await import("../../analysis/reports/complexity.js")).complexityReport(study),
-    ),
+  input: z.strictObject({ path, ...pagingArguments(10_000, 100_000) }),
+  run: (args, context): Promise<ComplexityReport & Paged & QueryFooter> =>
+    report(context, args.path, async (study) => {
+      const whole = await (await import("../../analysis/reports/complexity.js")).complexityReport(study);
+      const { items, ...page } = pageOf(whole.functions, args);
+      return { ...whole, functions: items, ...page };
+    }),
 });
 
 export const suggestRefactoring = defineTool({
@@ -35,12 +37,13 @@ export const suggestRefactoring = defineTool({
     "Lists what to simplify in a file or folder, most urgent first. For calls that plan the change, use analyze.",
   toolset: "reports",
   effect: "read",
-  input: z.strictObject({ path }),
+  input: z.strictObject({ path, ...pagingArguments(10_000, 100_000) }),
   run: (args, context): Promise<SuggestionReport & QueryFooter> =>
     report(context, args.path, async (study) => {
       const suggestions = await (await import("../../analysis/reports/suggestions.js")).suggestionsFor(study);
       const { complexityReport } = await import("../../analysis/reports/complexity.js");
-      return { suggestions, total: suggestions.length, complexity_report: await complexityReport(study) };
+      const { items, ...page } = pageOf(suggestions, args);
+      return { suggestions: items, ...page, complexity_report: await complexityReport(study) };
     }),
 });
 

@@ -24,6 +24,9 @@ const IMPLICIT_ANY = new Set([
   2683, 7005, 7006, 7008, 7010, 7011, 7016, 7018, 7019, 7022, 7023, 7024, 7031, 7034, 7053,
 ]);
 
+/** Only the checker here sees the sources behind a workspace package. A real build does not, wherever they lie. */
+const OUTSIDE_ROOT_DIR = 6059;
+
 const NO_CHECK = /^(?:#!.*\n)?(?:\s|\/\*[\s\S]*?\*\/|\/\/.*\n)*?\/\/+\s*@ts-nocheck\b/;
 const PRAGMA_WINDOW = 4000;
 
@@ -93,6 +96,7 @@ function problemsIn(view: CompilerView, { program, spec }: LoadedProject, files:
       const { category, code, fileName, pos, end } = diagnostic;
       const path = fileName && names.relative(fileName);
       if (!path || category !== DiagnosticCategory.Error) return [];
+      if (code === OUTSIDE_ROOT_DIR && namesPackage(view, view.snapshot.text(path).slice(pos + 1, end - 1))) return [];
       if (isJavaScript(path) && !checksJavaScript && IMPLICIT_ANY.has(code)) return [];
       return [
         {
@@ -114,6 +118,10 @@ function problemsIn(view: CompilerView, { program, spec }: LoadedProject, files:
     ...convert("types", silenced.length > 0 ? program.getBindDiagnostics(silenced) : []),
     ...convert("types", program.getCompilerOptions().declaration ? program.getDeclarationDiagnostics(fileNames) : []),
   ];
+}
+
+function namesPackage({ layout }: CompilerView, specifier: string): boolean {
+  return layout.packages.some(({ name }) => name !== undefined && `${specifier}/`.startsWith(`${name}/`));
 }
 
 /** A diagnostic's text with its first reason, which is usually the telling part. */

@@ -22,6 +22,7 @@ export class Project {
   readonly sources: readonly string[];
   readonly modules: Modules;
   readonly #files = new Map<string, SourceFile>();
+  readonly #mentioners = new Map<string, string[]>();
 
   constructor(snapshot: Snapshot) {
     this.snapshot = snapshot;
@@ -37,8 +38,14 @@ export class Project {
 
   /** The files that hold one of the words. */
   mentioning(...words: string[]): SourceFile[] {
-    const paths = new Set(words.flatMap((word) => [...findMentions(this.snapshot, this.sources, word).keys()]));
+    const paths = new Set(words.flatMap((word) => this.#mentionersOf(word)));
     return [...paths].sort().map((path) => this.file(path));
+  }
+
+  #mentionersOf(word: string): string[] {
+    const paths = this.#mentioners.get(word) ?? [...findMentions(this.snapshot, this.sources, word).keys()];
+    this.#mentioners.set(word, paths);
+    return paths;
   }
 }
 

@@ -1,6 +1,7 @@
 import type { Place } from "../../plan/change-set.js";
 import type { Citation } from "../../plan/draft.js";
 import type { Context } from "../language.js";
+import { isConfined } from "../syntactic/usage/declarations.js";
 import { attributeDoubt, type DeclarationSite, type ImplicitUse, type UsageRules } from "../syntactic/usage/rules.js";
 import { ancestryOf } from "./behaviour/classes.js";
 import { isProgram, sideEffectOf } from "./behaviour/loading.js";
@@ -95,10 +96,10 @@ function exactUsesOf(site: DeclarationSite): Place[] | undefined {
 
 function implicitUseOf(site: DeclarationSite): ImplicitUse | undefined {
   const file = fileOf(site);
-  const { name, path, parent, isLocal, kind, nameSpan } = site.symbol;
+  const { name, path, parent, kind, nameSpan } = site.symbol;
   const definition = file.root.covering(nameSpan).parent;
   if (file.isBroken) return { as: "doubt", reason: "its file does not parse" };
-  if (isLocal) {
+  if (isConfined(site.symbol)) {
     const scope = file.names.at(nameSpan)?.variable.scope.node;
     const isSeen = (scope && reflectionIn(file, scope).length > 0) || name.startsWith("__");
     return isSeen

@@ -96,6 +96,14 @@ test.each([
     },
   ],
   [
+    "members of a local class",
+    {
+      "a.py":
+        "def api(base):\n    class Local(base):\n        mode = 1\n        def _hook(self): pass\n    return Local\n",
+      "A.java": "public class A {\n  public Runnable f() { return new Runnable() { public void run() {} }; }\n}\n",
+    },
+  ],
+  [
     "c#",
     {
       "A.cs":

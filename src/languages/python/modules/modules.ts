@@ -23,6 +23,7 @@ export class Modules {
   readonly roots: readonly string[];
   readonly #files: ReadonlySet<string>;
   readonly #folders: ReadonlySet<string>;
+  readonly #resolved = new Map<string, Module | undefined>();
 
   constructor(sources: readonly string[], roots: readonly string[]) {
     this.roots = roots.toSorted((a, b) => b.length - a.length);
@@ -32,6 +33,12 @@ export class Modules {
 
   /** The module that `spelled`, such as `shop.till` or `..till`, means in a file. Undefined outside the workspace. */
   resolve(importer: string, spelled: string): Module | undefined {
+    const key = `${parentOf(importer)}\n${spelled}`;
+    if (!this.#resolved.has(key)) this.#resolved.set(key, this.#search(importer, spelled));
+    return this.#resolved.get(key);
+  }
+
+  #search(importer: string, spelled: string): Module | undefined {
     const dots = /^\.*/.exec(spelled)?.[0].length ?? 0;
     const parts = spelled.slice(dots).split(".").filter(Boolean);
     if (dots > 0) {

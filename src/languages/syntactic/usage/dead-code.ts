@@ -9,7 +9,7 @@ import { languageOf } from "../../lookup.js";
 import type { CleanUpRequest } from "../../refactorings.js";
 import { symbolsOf } from "../../symbols.js";
 import { type TreeNode, treeOf } from "../../tree-sitter/tree.js";
-import { codeMentionsIn, effectOf, siteOf, standsAlone } from "./declarations.js";
+import { codeMentionsIn, effectOf, isConfined, siteOf, standsAlone } from "./declarations.js";
 import { sourcesBeside } from "./references.js";
 import type { DeclarationSite, UsageRules } from "./rules.js";
 import { importSitesIn } from "./unused-imports.js";
@@ -112,11 +112,13 @@ function candidatesAmong(
     const isPublic = !symbol.isLocal && rules.isPublic(site) && !(isInternal && symbol.container === undefined);
     const hasEffect = effectOf(rules, site) !== undefined;
     if (holder && (implicit?.as === "entry" || (hasEffect && site.modifiers.includes("static")))) graph.addRoot(holder);
-    if (holder && implicit?.as === "doubt" && !symbol.isLocal)
+    if (holder && implicit?.as === "doubt" && !isConfined(symbol))
       graph.addDoubt(holder, `in ${symbol.name}, ${implicit.reason}`);
 
     const isPart =
-      ["EnumMember", "Constructor", "Module", "Operator"].includes(symbol.kind) || symbol.parent?.kind === "Interface";
+      (symbol.isLocal === true && !isConfined(symbol)) ||
+      ["EnumMember", "Constructor", "Module", "Operator"].includes(symbol.kind) ||
+      symbol.parent?.kind === "Interface";
     if (isPublic || isPart || hasEffect || (implicit && implicit.as !== "doubt") || !standsAlone(site, symbols))
       return candidatesAmong(context, rules, symbol.children, graph, isInternal, holder);
     const candidate = { site, nodes: [site.node, ...(rules.companionsOf?.(site) ?? [])], doubt: undefined };

@@ -6,6 +6,7 @@ import type { Description } from "../description.js";
 import { attributesOf, modifiersOf } from "../trivia.js";
 import type { DeclarationSite, UsageRules } from "./rules.js";
 
+const TYPES = ["Class", "Struct", "Interface", "Enum"];
 const VALUES = ["Variable", "Constant", "Field", "Property"];
 
 export function siteOf({ description }: UsageRules, snapshot: Snapshot, symbol: FileSymbol): DeclarationSite {
@@ -24,12 +25,18 @@ export function siteOf({ description }: UsageRules, snapshot: Snapshot, symbol: 
   };
 }
 
+/** Whether only the code around it can name it. A member of a local or anonymous type travels with its objects. */
+export function isConfined({ isLocal, kind, parent }: FileSymbol): boolean {
+  const isMember = ["Method", "Field", "Property"].includes(kind) || TYPES.includes(parent?.kind ?? "");
+  return isLocal === true && !isMember;
+}
+
 /** Whether its syntax can be removed and leave every other name declared as it was. */
 export function standsAlone({ symbol, node }: DeclarationSite, siblings: readonly FileSymbol[]): boolean {
   const isBareName =
     node.start === symbol.nameSpan.start && node.end === symbol.nameSpan.end && symbol.kind !== "EnumMember";
   const isShared = siblings.some((other) => other !== symbol && other.span.start === symbol.span.start);
-  const isInHeader = symbol.isLocal === true && !/block|statements|statement_list|body/.test(node.parent?.kind ?? "");
+  const isInHeader = isConfined(symbol) && !/block|statements|statement_list|body/.test(node.parent?.kind ?? "");
   return !isBareName && !isShared && !isInHeader && symbol.noun !== "parameter";
 }
 

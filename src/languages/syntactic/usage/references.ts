@@ -4,7 +4,7 @@ import type { Context } from "../../language.js";
 import { capabilityFor, languageOf, sourceFilesOf } from "../../lookup.js";
 import { symbolsOf } from "../../symbols.js";
 import { treeOf } from "../../tree-sitter/tree.js";
-import { codeMentionsIn } from "./declarations.js";
+import { codeMentionsIn, isConfined } from "./declarations.js";
 import type { DeclarationSite, UsageRules } from "./rules.js";
 
 /** The sources in the language of a file. */
@@ -24,7 +24,8 @@ export async function findReferences(
   ignores: (path: string, offset: number) => boolean,
 ): Promise<Citation[]> {
   const { snapshot, workspace } = context;
-  const { path, name, nameSpan, isLocal, parent } = site.symbol;
+  const { path, name, nameSpan, parent } = site.symbol;
+  const isLocal = isConfined(site.symbol);
   const own =
     rules.exactUsesOf?.(site)?.map((place) => ({ ...place, reason: `${name} is used here` })) ??
     (await rules.referencesOf?.(context, site));

@@ -16,6 +16,7 @@ export const python: Language = {
     ...usageCapabilities(async () => (await import("./usage-rules.js")).pythonUsage),
     ...profileCapabilities(async () => (await import("./profile.js")).pythonProfile),
     symbolAt: async () => (await import("./symbol-at.js")).symbolAt,
+    rename: async () => (await import("./refactorings/rename/rename.js")).rename,
     movePaths: async () => (await import("./refactorings/move/move-paths.js")).movePaths,
     moveSymbols: async () => (await import("./refactorings/move/move-symbols.js")).moveSymbols,
     extract: async () => (await import("./refactorings/extract/extract.js")).extract,

@@ -52,7 +52,7 @@ function stubOf(module: string): string {
     stubs.get(module) ??
     [`${stem}.pyi`, path.join(stem, "__init__.pyi")]
       .filter((file) => fs.existsSync(file))
-      .map((file) => fs.readFileSync(file, "utf8"))
+      .map((file) => fs.readFileSync(file, "utf8").replaceAll("\r", ""))
       .join("");
   stubs.set(module, text);
   return text;

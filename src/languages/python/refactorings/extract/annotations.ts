@@ -29,7 +29,10 @@ export function returnTypeText(region: Region, exits: Exits): string {
   const isGenerator = ownDescendants(region.frame.node.field("body") ?? region.selection.first, "yield").length > 0;
   if (!type || isGenerator || region.selection.isExpression || exits.returns === "other") return "";
   if (exits.returns !== "same") return exits.returns === "bool" ? " -> bool" : " -> None";
-  return isPortable(region, type) && !/TypeGuard|TypeIs/.test(type.text) ? ` -> ${type.text}` : "";
+  // Code that seems to run off its end may rest on a call that never returns, which needs types that are not copied.
+  return region.exits.length === 0 && isPortable(region, type) && !/TypeGuard|TypeIs/.test(type.text)
+    ? ` -> ${type.text}`
+    : "";
 }
 
 /** Whether a type can be evaluated where the new function is defined, and means the same there. */

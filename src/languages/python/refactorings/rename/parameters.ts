@@ -3,7 +3,7 @@ import { ancestryOf, classesNamedBy } from "../../behaviour/classes.js";
 import { identifiersIn } from "../../behaviour/members.js";
 import type { SourceFile } from "../../project.js";
 import { parameterNameOf } from "../../syntax/names.js";
-import { calledNameOf, classOf, contentOf } from "../../syntax/nodes.js";
+import { assignedValueOf, calledNameOf, classOf, contentOf } from "../../syntax/nodes.js";
 import { objectAsUnsafe } from "../objections.js";
 import { definitionsAt } from "./definitions.js";
 import { Family } from "./family.js";
@@ -42,6 +42,10 @@ export async function renameParameter(renaming: Renaming, file: SourceFile, defi
   const callsIt = async (caller: SourceFile, callee: TreeNode | undefined): Promise<boolean> => {
     const last = callee?.field("attribute") ?? callee;
     const access = family?.accesses.find(({ name }) => name === last);
+    // `handler = change`, then `handler(due=2)`
+    const held = caller.names.at(callee)?.variable.writes.flatMap(({ node }) => assignedValueOf(node) ?? []) ?? [];
+    if (held.length === 1 && held[0]?.is("identifier", "attribute") && held[0].end < (callee?.start ?? 0))
+      return callsIt(caller, held[0]);
     if (family && access) return !["other", "unknown"].includes(family.judge(access));
     return last !== undefined && (await leadsTo(renaming, caller, last, definitions));
   };
@@ -69,16 +73,31 @@ async function leadsTo(
   definitions: readonly Definition[],
 ): Promise<boolean> {
   const owners = definitions.flatMap(({ node }) => classOf(node) ?? []);
-  const constructs = classesNamedBy(caller, name.fills("attribute", "attribute") ? name.parent : name).some((site) => {
-    const nearest = ancestryOf(site).find(({ node }) =>
-      node
-        .field("body")
-        ?.descendants("function_definition")
-        .some((each) => each.field("name")?.text === "__init__" && (owners.includes(node) || !passesKeywordsOn(each))),
-    );
-    return nearest !== undefined && owners.includes(nearest.node);
-  });
+  const named =
+    name.text === "cls"
+      ? name.closest("class_definition")?.field("name")
+      : name.fills("attribute", "attribute")
+        ? name.parent
+        : name;
+  const isConstructor = definitions.some(({ node }) => /^__(init|new)__$/.test(node.field("name")?.text ?? ""));
+  const constructs =
+    isConstructor &&
+    classesNamedBy(caller, named).some((site) => {
+      const nearest = ancestryOf(site).find(({ node }) =>
+        node
+          .field("body")
+          ?.descendants("function_definition")
+          .some(
+            (each) =>
+              /^__(init|new)__$/.test(each.field("name")?.text ?? "") &&
+              (owners.includes(node) || !passesKeywordsOn(each)),
+          ),
+      );
+      return nearest !== undefined && owners.includes(nearest.node);
+    });
   if (constructs) return true;
+  const isAlias = caller.names.at(name)?.variable.writes.some(({ node }) => node.parent?.is("aliased_import"));
+  if (!isAlias && !definitions.some(({ node }) => node.field("name")?.text === name.text)) return false;
   const found = await definitionsAt(renaming.context, caller, name);
   return definitions.some(({ file, node }) =>
     found.some(({ path, start }) => path === file.path && start === node.field("name")?.start),
@@ -102,13 +121,14 @@ async function objectToSpreadKeywords(
       .descendants("dictionary_splat")
       .filter((each) => calledNameOf(each.parent?.parent) === called);
     if (spreads.length === 0) continue;
-    const keys = [
+    const spelled = [
       ...caller.root
         .descendants("string")
         .filter((each) => contentOf(each)?.text === renaming.name && each.parent?.is("pair", "subscript")),
       ...identifiersIn(caller, renaming.name).filter((each) => each.fills("keyword_argument", "name")),
     ].filter((key) => !renaming.isRenamed(caller, contentOf(key) ?? key));
     for (const spread of spreads) {
+      const keys = spelled.filter((key) => mayFeed(key, spread));
       if (keys.length === 0 || !(await callsIt(caller, spread.parent?.previous))) continue;
       objectAsUnsafe(
         renaming.context,
@@ -119,4 +139,13 @@ async function objectToSpreadKeywords(
       );
     }
   }
+}
+
+/** A keyword gets into a dictionary only through `dict`, `update`, or the `**kwargs` of the function around the spread. */
+function mayFeed(key: TreeNode, spread: TreeNode): boolean {
+  const around = spread.closest("function_definition");
+  if (key.is("identifier"))
+    return ["dict", "update", around?.field("name")?.text].includes(calledNameOf(key.closest("call")));
+  const home = key.closest("function_definition");
+  return key.parent?.is("pair") === true || home === undefined || home === around;
 }

@@ -6,6 +6,7 @@ import { type DebugLaunch, type DebugOutcome, localsOf, MAX_FRAMES, type Pause }
 
 /** How long an adapter may take to say how the program is started. The program's own time begins after that. */
 const START_MS = 60_000;
+const MAX_WARNINGS = 5;
 
 interface TerminalRequest {
   args: string[];
@@ -25,6 +26,7 @@ export class DapSession {
   readonly #client: DapClient;
   readonly #launch: DebugLaunch;
   readonly #pauses: Pause[] = [];
+  readonly #warnings = new Set<string>();
   readonly #boundLines: (number | undefined)[] = [];
 
   constructor(adapter: ServerProcess, launch: DebugLaunch) {
@@ -34,11 +36,7 @@ export class DapSession {
   }
 
   /** `configuration` is the adapter's own form of a launch request. */
-  async run(
-    adapterID: string,
-    configuration: object,
-    env: Record<string, string>,
-  ): Promise<Omit<DebugOutcome, "warnings">> {
+  async run(adapterID: string, configuration: object, env: Record<string, string>): Promise<DebugOutcome> {
     const { snapshot, timeoutSeconds, signal } = this.#launch;
     const client = this.#client;
     const stop = (): void => this.#adapter.kill();
@@ -53,6 +51,7 @@ export class DapSession {
         // A request fails here when the program has ended or been killed meanwhile.
         stops = stops.then(() => this.#onStop(threadId)).catch(() => undefined);
       });
+      client.on<{ output: string }>("output", ({ output }) => this.#onOutput(output));
       const abilities = { pathFormat: "path", linesStartAt1: true, supportsRunInTerminalRequest: true };
       await client.request("initialize", { adapterID, clientID: "mortise", ...abilities });
       const launched = Promise.all([
@@ -79,7 +78,7 @@ export class DapSession {
       stop();
       await this.#adapter.ended;
     }
-    return { ...result, pauses: this.#pauses, boundLines: this.#boundLines };
+    return { ...result, pauses: this.#pauses, boundLines: this.#boundLines, warnings: [...this.#warnings] };
   }
 
   async #configure(): Promise<void> {
@@ -116,6 +115,15 @@ export class DapSession {
     } finally {
       await client.request("continue", { threadId });
     }
+  }
+
+  /** The program's own output goes to the terminal, so this is the adapter's. */
+  #onOutput(text: string): void {
+    if (!/conditional breakpoint/.test(text) || this.#warnings.size >= MAX_WARNINGS) return;
+    const lines = text.trim().split(/\r?\n/);
+    this.#warnings.add(
+      `A condition failed, and counted as false. ${[...new Set([lines[0], lines.at(-1)])].join(": ")}`,
+    );
   }
 
   #isBoundAt({ source, line }: StackFrame): boolean {

@@ -38,7 +38,7 @@ export async function debugPython(launch: DebugLaunch): Promise<DebugOutcome> {
   const outcome = await new DapSession(adapter, launch).run("debugpy", configuration, ENV);
   const isForeign = own !== undefined && own !== python;
   const warning = `${own} has no debugpy, so the program ran under ${python}, without that environment's packages. Install debugpy there.`;
-  return { ...outcome, warnings: isForeign ? [warning] : [] };
+  return { ...outcome, warnings: [...(isForeign ? [warning] : []), ...outcome.warnings] };
 }
 
 async function firstWithDebugpy(interpreters: readonly string[]): Promise<string> {

@@ -39,9 +39,15 @@ export function toListedTool(tool: Tool, extra: Record<string, z.ZodType>): List
   };
 }
 
+/** Keeps the one hint that clients act on. Without hints a tool counts as destructive. */
+export function withoutLabels({ title: _, annotations, ...tool }: ListedTool): ListedTool {
+  return { ...tool, ...(annotations?.readOnlyHint && { annotations: { readOnlyHint: true } }) };
+}
+
 /** Drops what costs characters and tells a model nothing. The server still checks all of it. */
 function compact(node: JsonSchema): void {
-  for (const keyword of ["minimum", "exclusiveMinimum", "minLength", "minItems", "propertyNames"]) delete node[keyword];
+  for (const keyword of ["minimum", "exclusiveMinimum", "minLength", "maxLength", "minItems", "propertyNames"])
+    delete node[keyword];
   if (node.default === false || node.default === 0) delete node.default;
   const { additionalProperties } = node;
   if (Object.keys(additionalProperties ?? {}).length === 0) delete node.additionalProperties;

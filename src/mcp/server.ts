@@ -14,7 +14,7 @@ import { VERSION } from "../tools/version.js";
 import type { TaskOptions } from "../workspace/task.js";
 import { type Access, assertCallable, isListed } from "./access.js";
 import { returnsPlan, type ToolCall } from "./answer.js";
-import { instructionsWith, toListedTool } from "./listing.js";
+import { instructionsWith, toListedTool, withoutLabels } from "./listing.js";
 import { type RequestExtra, withProgress } from "./progress.js";
 import { errorReply } from "./reply.js";
 
@@ -65,7 +65,9 @@ export function createServer(host: Host): ToolServer {
 
 async function list(host: Host): Promise<ListToolsResult> {
   const listed = (await allTools()).filter((tool) => isListed(tool, host.access));
-  return { tools: listed.map((tool) => toListedTool(tool, ownArguments(host, tool))) };
+  const tools = listed.map((tool) => toListedTool(tool, ownArguments(host, tool)));
+  // A shared server's own tools and workspace_id would take the listing over the size that clients accept.
+  return { tools: host.access.toolsets.includes("tenants") ? tools.map(withoutLabels) : tools };
 }
 
 async function call(host: Host, name: string, given: unknown, request: RequestExtra): Promise<CallToolResult> {

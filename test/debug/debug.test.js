@@ -10,6 +10,7 @@ import { makeTree } from "../support/workspace.js";
 const hasDebugpy = ["python3", "/usr/bin/python3"].some(
   (python) => spawnSync(python, ["-c", "import debugpy"]).status === 0,
 );
+const lacksDebugpy = !hasDebugpy && process.env.CI !== "true";
 
 // In each, line 4 is blank and line 5 adds a price.
 const JS_TOTAL = `function total(prices, label) {
@@ -71,7 +72,7 @@ async function open(files) {
 }
 
 for (const { type, cart, main, blankBindsTo, prices, endless } of PROGRAMS) {
-  describe.skipIf(type === "py" && !hasDebugpy && process.env.CI !== "true")(`.${type} (Python needs debugpy)`, () => {
+  describe.skipIf(type === "py" && lacksDebugpy)(`.${type} (Python needs debugpy)`, () => {
     const [CART, MAIN] = ["cart", "main"].map((name) => `my [café] ~1/${name}.${type}`);
     const files = { [CART]: `\ufeff${cart.replaceAll("\n", "\r\n")}`, [MAIN]: main };
 
@@ -153,4 +154,11 @@ test("the frozen breakpoints open; a crash, an unloaded file and a bad condition
   });
   await call("breakpoint_set", { path: "cart.js", line: 5, condition: "price >" });
   expect((await call("debug_run", { path: "cart.js" })).error.message).toMatch(/not JavaScript/);
+});
+
+test.skipIf(lacksDebugpy)("a Python condition that fails is reported (needs debugpy)", async () => {
+  const { call } = await open({ "cart.py": `${PY_TOTAL}total([1, 2], "")\n` });
+  await call("breakpoint_set", { path: "cart.py", line: 5, condition: "price >" });
+  const result = await call("debug_run", { path: "cart.py" });
+  expect(result).toMatchObject({ hits: [], warnings: [expect.stringContaining("SyntaxError")] });
 });

@@ -43,14 +43,13 @@ function defineTenantTool<const Name extends string, Input extends z.ZodObject>(
 export const registerWorkspace = defineTenantTool({
   name: "register_workspace",
   title: "Register a workspace",
-  description: "Names one of your folders on the server, so that other tools can take the name as workspace_id.",
+  description: "Gives a folder of yours on the server an id, for use as workspace_id.",
   effect: "plan",
   input: z.strictObject({
     id: z
       .string()
-      .regex(/^\w[\w.-]{0,127}$/, "must be up to 128 letters, digits, _, . or -, and not start with . or -")
-      .describe("The name to give it."),
-    path: z.string().min(1).max(4096).describe("A folder inside your own, and relative to it."),
+      .regex(/^\w[\w.-]{0,127}$/, "must be up to 128 letters, digits, _, . or -, and not start with . or -"),
+    path: z.string().min(1).max(4096).describe("Relative to your own folder."),
   }),
   serve: async (registration, tenant) => tenant.register(registration),
 });
@@ -58,7 +57,7 @@ export const registerWorkspace = defineTenantTool({
 export const listWorkspaces = defineTenantTool({
   name: "list_workspaces",
   title: "List workspaces",
-  description: "Lists the workspaces that you have registered.",
+  description: "Lists your registered workspaces.",
   effect: "read",
   input: z.strictObject({}),
   async serve(_, tenant) {
@@ -70,9 +69,9 @@ export const listWorkspaces = defineTenantTool({
 export const executeCommand = defineTenantTool({
   name: "execute_command",
   title: "Run a named command",
-  description: "Runs one of the commands that the server's operator has named, at a workspace's root.",
+  description: "Runs a command that the operator has named.",
   effect: "write",
-  input: z.strictObject({ ...workspaceArgument, name: z.string().min(1).describe("The command's name.") }),
+  input: z.strictObject({ ...workspaceArgument, name: z.string().min(1) }),
   serve: ({ workspace_id, name }, tenant, task) => tenant.execute(workspace_id, name, task),
 });
 

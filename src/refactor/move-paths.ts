@@ -1,5 +1,6 @@
 import type { DraftContext, Language } from "../languages/language.js";
 import { belongsTo, languageOf, languagesPresent, optionalCapability } from "../languages/lookup.js";
+import { mendWorkspaces } from "../languages/package-systems.js";
 import type { Move } from "../plan/change-set.js";
 import { MortiseError } from "../workspace/errors.js";
 import { baseName, extensionOf, isProtected, joinPaths } from "../workspace/paths.js";
@@ -70,6 +71,7 @@ export async function draftMoves(context: DraftContext, moves: readonly Move[]):
   }
   draft.affected = checksDependents ? "dependents" : affected;
   warnOfBrokenLinks(context);
+  await mendWorkspaces(context);
   await warnOfOldPaths(context);
 
   const edited = draft.changes

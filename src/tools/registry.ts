@@ -31,6 +31,7 @@ const AREAS = [
   async () => (await import("./debug/index.js")).debugTools,
   async () => (await import("./web/index.js")).webTools,
   async () => (await import("./tenants/index.js")).tenantTools,
+  async () => (await import("./packages/index.js")).packageTools,
 ] satisfies (() => Promise<readonly Tool[]>)[];
 
 export type RegisteredTool =

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { DraftContext } from "../../languages/language.js";
+import { draftConsolidation } from "../../packages/consolidate.js";
 import type { Plan } from "../../plan/schema.js";
 import { draftPathMove } from "../../refactor/move-paths.js";
 import { MortiseError } from "../../workspace/errors.js";
@@ -38,9 +39,16 @@ export const renameDirectory = defineWriteTool({
   description: "Renames or moves a directory, and mends imports, config paths and the manifests of its workspace.",
   toolset: "files",
   planType: "RenamePlan",
-  arguments: pathArguments,
+  arguments: {
+    ...pathArguments,
+    consolidate: z
+      .boolean()
+      .default(false)
+      .describe("Merge the Rust crate at old_path into the one that holds new_path, as a module."),
+  },
   portable: withPortablePaths,
   async draft(args, context) {
+    if (args.consolidate) return draftConsolidation(context, args.old_path, args.new_path);
     await draftRename(context, "directory", args);
     return [];
   },

@@ -83,7 +83,7 @@ export function checkProjects(
     if (name === undefined || moved(directory) === directory) continue;
     draft.warn(
       "package_moved",
-      `The package ${name} moves. See that the workspace's globs cover ${moved(directory)}, then install again to renew its links.`,
+      `The package ${name} moves to ${moved(directory)}. Install again to renew its links and the lock file.`,
     );
   }
   return reconsidered;

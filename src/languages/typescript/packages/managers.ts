@@ -1,0 +1,160 @@
+import { parse } from "yaml";
+import { isRecord } from "../../../workspace/jsonc.js";
+import { joinPaths } from "../../../workspace/paths.js";
+import type { Snapshot } from "../../../workspace/snapshot.js";
+import { JsonFile } from "../../manifests/json.js";
+import { foldersWith, isMember, pathFrom } from "../../manifests/members.js";
+import type { Dependency, PackageManager, Scratch } from "../../package-manager.js";
+import { installRootOf, memberListsFor } from "./workspaces.js";
+
+const FIELDS = ["dependencies", "devDependencies", "optionalDependencies", "peerDependencies"];
+const ENV = { npm_config_ignore_scripts: "true", npm_config_update_notifier: "false", YARN_ENABLE_TELEMETRY: "0" };
+
+const shared = {
+  inputs:
+    /(^|\/)(package(-lock)?\.json|npm-shrinkwrap\.json|yarn\.lock|pnpm-(lock|workspace)\.yaml|\.yarn\/(releases|plugins|patches)\/.*|patches\/.*\.patch|[^/]*\.tgz)$/,
+  settings: [".npmrc", ".yarnrc", ".yarnrc.yml"],
+  dependencies,
+  published: async (scratch: Scratch, { name }: Dependency): Promise<string[]> =>
+    [JSON.parse(await scratch.run(["npm", "view", "--json", name, "versions"], { env: ENV }))].flat(2).map(String),
+  pin: (version: string): string => version,
+};
+
+const npm: PackageManager = {
+  ...shared,
+  id: "npm",
+  installCommand: "npm install",
+  claims: (snapshot, folder) => nodeManagerFor(snapshot, folder) === npm,
+  locked(scratch, { name }) {
+    const root = rootOf(scratch);
+    const document =
+      scratch.read(joinPaths(root, "npm-shrinkwrap.json")) ?? scratch.read(joinPaths(root, "package-lock.json"));
+    const lock = document && new JsonFile("", document);
+    const places = [joinPaths(pathFrom(root, scratch.folder), "node_modules", name), `node_modules/${name}`];
+    return places
+      .flatMap((place) => lock?.get("packages", place, "version") ?? [])
+      .slice(0, 1)
+      .map(String);
+  },
+  async resolve(scratch) {
+    const command = ["npm", "install", "--package-lock-only", "--ignore-scripts", "--no-audit", "--no-fund"];
+    await scratch.run(command, { cwd: rootOf(scratch), env: ENV });
+  },
+};
+
+const pnpm: PackageManager = {
+  ...shared,
+  id: "pnpm",
+  installCommand: "pnpm install",
+  claims: (snapshot, folder) => nodeManagerFor(snapshot, folder) === pnpm,
+  locked(scratch, { name }) {
+    const lock: unknown = parse(scratch.read(joinPaths(rootOf(scratch), "pnpm-lock.yaml"))?.text ?? "");
+    const at = (value: unknown, key: string): unknown => (isRecord(value) ? value[key] : undefined);
+    const importer = at(at(lock, "importers"), pathFrom(rootOf(scratch), scratch.folder)) ?? lock;
+    return FIELDS.flatMap((field) => /^\d[^(]*/.exec(String(at(at(at(importer, field), name), "version")))?.[0] ?? []);
+  },
+  async resolve(scratch) {
+    const command = [
+      "pnpm",
+      "install",
+      "--lockfile-only",
+      "--no-frozen-lockfile",
+      "--ignore-scripts",
+      "--ignore-pnpmfile",
+    ];
+    await scratch.run(command, { cwd: rootOf(scratch), env: ENV });
+  },
+};
+
+const yarn: PackageManager = {
+  ...shared,
+  id: "yarn",
+  installCommand: "yarn install",
+  claims: (snapshot, folder) => nodeManagerFor(snapshot, folder) === yarn,
+  locked(scratch, { name, requirement }) {
+    const lock = scratch.read(joinPaths(rootOf(scratch), "yarn.lock"))?.text ?? "";
+    const keys = [`${name}@${requirement}`, `${name}@npm:${requirement}`];
+    return [...lock.matchAll(/^(\S.*):\r?\n\s+version:? "?([^"\s]+)/gm)].flatMap(([, head = "", version = ""]) =>
+      head
+        .replaceAll('"', "")
+        .split(", ")
+        .some((key) => keys.includes(key))
+        ? [version]
+        : [],
+    );
+  },
+  async published(scratch, dependency) {
+    if (await isClassicYarn(scratch)) return shared.published(scratch, dependency);
+    const answer = await scratch.run(["yarn", "npm", "info", dependency.name, "--fields", "versions", "--json"], {
+      env: ENV,
+    });
+    return (JSON.parse(answer) as { versions: string[] }).versions;
+  },
+  async resolve(scratch) {
+    const flags = (await isClassicYarn(scratch))
+      ? ["--ignore-scripts", "--non-interactive"]
+      : ["--mode=update-lockfile"];
+    const env = { ...ENV, YARN_ENABLE_SCRIPTS: "0", YARN_ENABLE_IMMUTABLE_INSTALLS: "0" };
+    await scratch.run(["yarn", "install", ...flags], { cwd: rootOf(scratch), env });
+  },
+};
+
+export const nodeManagers = [npm, yarn, pnpm];
+
+/** By `packageManager`, else by the lock file. */
+export function nodeManagerFor(snapshot: Snapshot, folder: string): PackageManager {
+  const inRoot = (name: string): string => joinPaths(installRootOf(snapshot, folder), name);
+  const document = snapshot.tryDocument(inRoot("package.json"));
+  const named = String(document && new JsonFile("", document).get("packageManager"));
+  const has = (...names: string[]): boolean => names.some((name) => snapshot.isFile(inRoot(name)));
+  const byFiles = has("pnpm-lock.yaml", "pnpm-workspace.yaml") ? pnpm : has("yarn.lock") ? yarn : npm;
+  return nodeManagers.find(({ id }) => named.startsWith(`${id}@`)) ?? byFiles;
+}
+
+function dependencies(scratch: Scratch): Dependency[] {
+  const path = joinPaths(scratch.folder, "package.json");
+  const document = scratch.read(path);
+  const manifest = document && new JsonFile(path, document);
+  const local = memberNamesOf(scratch);
+  const all = FIELDS.flatMap((field) =>
+    Object.entries(manifest?.table(field) ?? {}).flatMap(([name, written]) => {
+      const node = manifest?.node(field, name);
+      if (!node || typeof written !== "string") return [];
+      const obstacle = /[:/]/.test(written)
+        ? `it is given as ${written}`
+        : local.includes(name)
+          ? "it is a package of this workspace"
+          : undefined;
+      const heldBack = field === "peerDependencies" ? "it is a peer dependency" : undefined;
+      return [
+        {
+          name,
+          path,
+          requirement: written,
+          start: node.offset + 1,
+          end: node.offset + node.length - 1,
+          obstacle,
+          heldBack,
+        },
+      ];
+    }),
+  );
+  // A peer's range says what users may bring, so it does not follow the version that is used here.
+  return all.filter(({ name, heldBack }) => !heldBack || !all.some((other) => other.name === name && !other.heldBack));
+}
+
+function memberNamesOf({ snapshot, folder }: Scratch): unknown[] {
+  const patterns = memberListsFor(snapshot, folder)[0]?.patterns.map(({ value }) => value) ?? [];
+  const root = installRootOf(snapshot, folder);
+  return foldersWith(snapshot, "package.json")
+    .filter((each) => isMember(patterns, root, each))
+    .map((each) => new JsonFile("", snapshot.document(joinPaths(each, "package.json"))).get("name"));
+}
+
+function rootOf({ snapshot, folder }: Scratch): string {
+  return installRootOf(snapshot, folder);
+}
+
+async function isClassicYarn(scratch: Scratch): Promise<boolean> {
+  return (await scratch.run(["yarn", "--version"], { env: ENV })).startsWith("1.");
+}

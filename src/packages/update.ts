@@ -162,7 +162,13 @@ async function settle(
   const pin = version === undefined ? undefined : manager.pin?.(version);
   for (const each of new Set([pin ?? requirement, requirement]))
     await manager.resolve(scratch, write(project, name, each));
-  return { name, old_version: shown(old.requirement), new_version: shown(findDeclared(project, name).requirement) };
+  const settled = findDeclared(project, name);
+  const locked = manager.locked?.(scratch, settled) ?? [];
+  if (version !== undefined && locked.length > 0 && !locked.some((each) => compareVersions(each, version) === 0)) {
+    const message = `${manager.id} locked ${name} at ${listSome(locked)} and not ${version}. See what else asks for it.`;
+    throw new MortiseError("E_VALIDATION_FAILED", message, { name, locked });
+  }
+  return { name, old_version: shown(old.requirement), new_version: shown(settled.requirement) };
 }
 
 /** Gives every declaration of a dependency one requirement. */

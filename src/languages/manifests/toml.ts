@@ -68,7 +68,9 @@ export class TomlFile extends ManifestText {
     const parent = keys.slice(0, -1);
     const line = (depth: number): string => `${spellKeys(keys.slice(depth))} = ${spelled}`;
     const inline = this.entries.find((entry) => startsWith(parent, entry.keys));
-    const table = this.tables.find((each) => isSame(each.keys, parent));
+    const [table] = [parent, parent.slice(0, -1)].flatMap((keys) =>
+      keys.length > 0 ? (this.tables.find((each) => isSame(each.keys, keys)) ?? []) : [],
+    );
     const sibling = this.entries.findLast(
       (entry) => startsWith(entry.keys, parent) && entry.table && entry.table.keys.length <= parent.length,
     );
@@ -79,7 +81,7 @@ export class TomlFile extends ManifestText {
     if (inline) this.splice(...appendItem(this.text, inline.value, line(inline.keys.length)));
     else if (sibling?.table)
       insertAfter(sibling.end, `\n${indentAt(this.text, sibling.start)}${line(sibling.table.keys.length)}`);
-    else if (table) insertAfter(table.end, `\n${line(parent.length)}`);
+    else if (table) insertAfter(table.end, `\n${line(table.keys.length)}`);
     else this.addSection(`[${spellKeys(parent)}]\n${line(parent.length)}`);
   }
 

@@ -42,6 +42,8 @@ export function consolidate(context: DraftContext, request: ConsolidateRequest):
   if (source.field("edition") !== target.field("edition")) {
     draft.warn("edition_changes", `The code of ${source.name} is now compiled in the edition of ${target.name}.`);
   }
+  const stranded = snapshot.unlisted().filter((entry) => isWithin(entry, source.folder));
+  if (stranded.length > 0) draft.warn("left_behind", `Ignored files stay where they are: ${listSome(stranded)}.`);
   warnOfPackageVariables(context, snapshot.filesIn(source.folder));
   guardMentions(context, rust, [source.crateName]);
   draft.guards.push({ kind: "listing", path: source.folder });

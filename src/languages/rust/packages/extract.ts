@@ -103,6 +103,7 @@ function detach(context: DraftContext, request: ExtractPackageRequest): Move[] {
     },
   });
   replaceDeclaration(reshaping, module, crateName);
+  inheritRoot(reshaping, module, inside);
   reshaping.finish(module.file);
 
   const users = all
@@ -191,11 +192,23 @@ function replaceDeclaration(
   if (!parent || !declaration) return;
   const name = lastName(address);
   const isPublic = declaration.child("visibility_modifier")?.text === "pub" && parent.crate.name !== undefined;
-  const attributes = attributesOf(rustDescription, declaration);
-  reshaping.cut(parent.file, declaration);
-  if (!isPublic || name.startsWith(GATHERED)) return;
-  const conditions = attributes.filter(({ text }) => /^#\[cfg\(/.test(text)).map(({ text }) => `${text}\n`);
-  reshaping.add(parent.address, "uses", conditions.join("") + aliasOf("pub", crateName, name));
+  const isKept = isPublic && !name.startsWith(GATHERED);
+  if (!isKept) reshaping.cut(parent.file, declaration);
+  else {
+    for (const attribute of attributesOf(rustDescription, declaration))
+      if (/^#\[\s*(path|macro_use)\b/.test(attribute.text)) reshaping.cut(parent.file, attribute);
+    reshaping.splice(parent.file, declaration, aliasOf("pub", crateName, name));
+  }
+}
+
+/** What the old crate's root put in scope everywhere, or took out of it. */
+function inheritRoot(reshaping: Reshaping, { crate, file, address }: RustModule, inside: RustModule[]): void {
+  for (const part of reshaping.tree.modules.get(crate.path)?.body.parts ?? []) {
+    if (part.text === "#![no_std]") reshaping.splice(file, { start: 0, end: 0 }, `${part.text}\n`);
+    const name = part.is("extern_crate_declaration") && (part.field("alias") ?? part.field("name"))?.text;
+    if (name && inside.some(({ body }) => body.text.includes(`${name}::`)))
+      reshaping.add(reshaping.after(address), "mods", part.text.replace(/^pub\S*\s+/, ""));
+  }
 }
 
 function aliasOf(visibility: string | undefined, crateName: string, name: string | undefined): string {

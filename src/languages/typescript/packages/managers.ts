@@ -4,6 +4,7 @@ import { joinPaths } from "../../../workspace/paths.js";
 import type { Snapshot } from "../../../workspace/snapshot.js";
 import { JsonFile } from "../../manifests/json.js";
 import { foldersWith, isMember, pathFrom } from "../../manifests/members.js";
+import { versionIn } from "../../manifests/versions.js";
 import type { Dependency, PackageManager, Scratch } from "../../package-manager.js";
 import { installRootOf, memberListsFor } from "./workspaces.js";
 
@@ -90,7 +91,8 @@ const yarn: PackageManager = {
     });
     return (JSON.parse(answer) as { versions: string[] }).versions;
   },
-  async resolve(scratch) {
+  async resolve(scratch, dependency) {
+    keepPinnedVersion(scratch, dependency);
     const flags = (await isClassicYarn(scratch))
       ? ["--ignore-scripts", "--non-interactive"]
       : ["--mode=update-lockfile"];
@@ -153,6 +155,22 @@ function memberNamesOf({ snapshot, folder }: Scratch): unknown[] {
 
 function rootOf({ snapshot, folder }: Scratch): string {
   return installRootOf(snapshot, folder);
+}
+
+/** Yarn locks by requirement, and would take a range that it has not seen to its newest version. */
+function keepPinnedVersion(scratch: Scratch, dependency: Dependency): void {
+  const { name, requirement } = dependency;
+  const path = joinPaths(rootOf(scratch), "yarn.lock");
+  const lock = scratch.read(path)?.text;
+  if (lock === undefined || yarn.locked?.(scratch, dependency).length) return;
+  const rekey = (key: string): string => {
+    const prefix = [`${name}@`, `${name}@npm:`].find((each) => key === each + versionIn(requirement));
+    return prefix && /^[\^~]\S+$/.test(requirement) ? prefix + requirement : key;
+  };
+  scratch.write(
+    path,
+    lock.replace(/^[^\s#].*(?=:\r?$)/gm, (head) => head.replace(/[^",\s]+/g, rekey)),
+  );
 }
 
 async function isClassicYarn(scratch: Scratch): Promise<boolean> {

@@ -67,6 +67,7 @@ export async function draftPackageExtraction(context: DraftContext, request: Pac
 async function namesIn(context: DraftContext, files: readonly string[]): Promise<string[]> {
   const names = new Set<string>();
   for (const file of files)
-    for (const { name, isImport } of (await symbolsOf(context, file)).roots) if (!isImport) names.add(name);
+    for (const { name, isImport, owner } of (await symbolsOf(context, file)).roots)
+      if (!isImport && owner === undefined) names.add(name);
   return [...names];
 }

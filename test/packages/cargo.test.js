@@ -50,6 +50,7 @@ pub fn run() -> String { ::unit_kit::show(Metre(gears::ratio() + crate::gears::t
 `,
   "crates/engine/src/gears.rs": `pub mod teeth;
 pub(crate) fn ratio() -> u32 { unit_kit::Metre(crate::gears::teeth::COUNT).0 }
+/// See engine::gears::Gear.
 pub struct Gear { pub(crate) size: u32 }
 impl Gear { pub(crate) fn new() -> Self { Gear { size: 1 } } }
 #[cfg(test)]
@@ -181,6 +182,8 @@ describeWithProgram("cargo", "Cargo workspaces", () => {
       expect(after["crates/gear-box/Cargo.toml"]).toBe(
         manifest("gear-box", "\n[dependencies]\nunit-kit = { workspace = true }\n"),
       );
+      expect(result.symbols_moved).not.toContain("new");
+      expect(after["crates/gear-box/src/lib.rs"]).toContain("/// See gear_box::Gear.");
       expect(after["crates/engine/src/report.rs"]).toContain("use gear_box as gears;");
       await expectSound(after);
     });

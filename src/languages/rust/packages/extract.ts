@@ -8,6 +8,7 @@ import type { Move } from "../../../plan/change-set.js";
 import type { Citation } from "../../../plan/draft.js";
 import { refusal } from "../../../plan/refusal.js";
 import { MortiseError } from "../../../workspace/errors.js";
+import { findWord } from "../../../workspace/mentions.js";
 import { isWithin, joinPaths, parentOf, rebase } from "../../../workspace/paths.js";
 import type { DraftContext } from "../../language.js";
 import { assertValidName } from "../../lsp-backed/names.js";
@@ -104,6 +105,7 @@ function detach(context: DraftContext, request: ExtractPackageRequest): Move[] {
   });
   replaceDeclaration(reshaping, module, crateName);
   inheritRoot(reshaping, module, inside);
+  respellExamples(reshaping, module, inside, crateName);
   reshaping.finish(module.file);
 
   const users = all
@@ -208,6 +210,22 @@ function inheritRoot(reshaping: Reshaping, { crate, file, address }: RustModule,
     const name = part.is("extern_crate_declaration") && (part.field("alias") ?? part.field("name"))?.text;
     if (name && inside.some(({ body }) => body.text.includes(`${name}::`)))
       reshaping.add(reshaping.after(address), "mods", part.text.replace(/^pub\S*\s+/, ""));
+  }
+}
+
+/** Examples in documentation are compiled as tests of the new crate, which cannot see the old one. */
+function respellExamples(reshaping: Reshaping, top: RustModule, inside: RustModule[], crateName: string): void {
+  const path = top.address.split("::").slice(1).join("::");
+  for (const { file, body } of inside.filter((module) => !module.body.parent)) {
+    for (const { text, start } of body.descendants("line_comment", "block_comment")) {
+      for (const [old, now] of [
+        [`${top.crate.name}::${path}`, crateName],
+        [`crate::${path}`, "crate"],
+      ] as const) {
+        for (const at of findWord(text, old))
+          reshaping.splice(file, { start: start + at, end: start + at + old.length }, now);
+      }
+    }
   }
 }
 

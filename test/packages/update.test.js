@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
+import { describeWith } from "../languages/scenarios/suite.js";
 import { openSession } from "../support/cases.js";
 import { makeTree, readTree } from "../support/workspace.js";
 import {
@@ -229,21 +230,16 @@ describeWithProgram("mvn", "Maven", () => {
   });
 });
 
-describeWithProgram(
-  "swift",
-  "SwiftPM",
-  () => {
-    test("updates Package.swift and Package.resolved", async () => {
-      const manifest = `// swift-tools-version:5.9\nimport PackageDescription\nlet package = Package(name: "app", dependencies: [\n  .package(url: "${useSwiftRepository()}", exact: "1.0.0"),\n])\n`;
-      const files = {
-        ...(await lockedBy({ "Package.swift": manifest }, "swift", "package", "resolve")),
-        "Package.swift": manifest.replace("exact", "from"),
-      };
-      const { result, after } = await applyAndUndo(files, "update_dependencies", { update_type: "patch" });
-      expect(result.updates.updated).toEqual([{ name: "left", old_version: "1.0.0", new_version: "1.0.1" }]);
-      expect(after["Package.swift"]).toContain('from: "1.0.1"');
-      expect(after["Package.resolved"]).toContain('"version" : "1.0.1"');
-    });
-  },
-  { isOptional: true },
-);
+describeWith("Swift", "SwiftPM", () => {
+  test("updates Package.swift and Package.resolved", { timeout: 300_000 }, async () => {
+    const manifest = `// swift-tools-version:5.9\nimport PackageDescription\nlet package = Package(name: "app", dependencies: [\n  .package(url: "${useSwiftRepository()}", exact: "1.0.0"),\n])\n`;
+    const files = {
+      ...(await lockedBy({ "Package.swift": manifest }, "swift", "package", "resolve")),
+      "Package.swift": manifest.replace("exact", "from"),
+    };
+    const { result, after } = await applyAndUndo(files, "update_dependencies", { update_type: "patch" });
+    expect(result.updates.updated).toEqual([{ name: "left", old_version: "1.0.0", new_version: "1.0.1" }]);
+    expect(after["Package.swift"]).toContain('from: "1.0.1"');
+    expect(after["Package.resolved"]).toContain('"version" : "1.0.1"');
+  });
+});

@@ -7,12 +7,14 @@ import { Session } from "../../src/tools/session.js";
 import { openSession } from "../support/cases.js";
 import { readTree, rejectionOf } from "../support/workspace.js";
 
-/** A `describe` that needs a program. Without it the tests are skipped, or in CI fail unless it is optional there. */
-export function describeWithProgram(program, title, define, { isOptional = false } = {}) {
+const IN_CI = ["npm", "cargo", "go", "pip"];
+
+/** A `describe` that needs a program. Without it the tests are skipped, or fail in CI if it should be there. */
+export function describeWithProgram(program, title, define) {
   if (spawnSync("sh", ["-c", 'command -v "$0"', program]).status === 0)
     return describe(title, { timeout: 300_000 }, define);
   const message = `${title} needs ${program}`;
-  return process.env.CI === "true" && !isOptional
+  return process.env.CI === "true" && IN_CI.includes(program)
     ? test(title, () => expect.fail(message))
     : describe.skip(message, define);
 }

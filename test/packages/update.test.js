@@ -113,24 +113,19 @@ for (const [manager, lock, locked] of [
   ["pnpm", "pnpm-lock.yaml", /specifier: \^1\.0\.1\s+version: 1\.0\.1/],
   ["yarn", "yarn.lock", /left@\^1\.0\.1:\s+version "1\.0\.1"/],
 ]) {
-  describeWithProgram(
-    manager,
-    manager,
-    () => {
-      test("is found by its lock file, which it updates without scripts", async () => {
-        const { marker, scripts } = await useNpmRegistry();
-        const { result, after } = await applyAndUndo(
-          await nodeProject(scripts, manager, "install"),
-          "update_dependencies",
-          { update_type: "patch" },
-        );
-        expect(result).toMatchObject({ package_manager: manager, files_modified: ["package.json", lock] });
-        expect(after[lock]).toMatch(locked);
-        expect(fs.existsSync(marker)).toBe(false);
-      });
-    },
-    { isOptional: true },
-  );
+  describeWithProgram(manager, manager, () => {
+    test("is found by its lock file, which it updates without scripts", async () => {
+      const { marker, scripts } = await useNpmRegistry();
+      const { result, after } = await applyAndUndo(
+        await nodeProject(scripts, manager, "install"),
+        "update_dependencies",
+        { update_type: "patch" },
+      );
+      expect(result).toMatchObject({ package_manager: manager, files_modified: ["package.json", lock] });
+      expect(after[lock]).toMatch(locked);
+      expect(fs.existsSync(marker)).toBe(false);
+    });
+  });
 }
 
 describeWithProgram("cargo", "cargo", () => {
@@ -194,30 +189,25 @@ describeWithProgram("pip", "pip", () => {
   });
 });
 
-describeWithProgram(
-  "dotnet",
-  "NuGet",
-  () => {
-    test("updates a central version, and the lock file", async () => {
-      const config = useNugetFeed();
-      const framework = `net${(await run(makeTree(), "dotnet", "--version")).split(".")[0]}.0`;
-      const project = {
-        "nuget.config": config,
-        "Directory.Packages.props":
-          '<Project><PropertyGroup><ManagePackageVersionsCentrally>true</ManagePackageVersionsCentrally></PropertyGroup>\n<ItemGroup><PackageVersion Include="left" Version="1.0.0" /></ItemGroup></Project>',
-        "app.csproj": `<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup><TargetFramework>${framework}</TargetFramework></PropertyGroup><ItemGroup><PackageReference Include="left" /></ItemGroup></Project>`,
-      };
-      const files = await lockedBy(project, "dotnet", "restore", "--use-lock-file", "--disable-build-servers");
-      const { result, after } = await applyAndUndo(files, "update_dependency", { dependency_name: "left" });
-      expect(result).toMatchObject({
-        new_version: "2.0.0",
-        files_modified: ["Directory.Packages.props", "packages.lock.json"],
-      });
-      expect(after["packages.lock.json"]).toContain('"resolved": "2.0.0"');
+describeWithProgram("dotnet", "NuGet", () => {
+  test("updates a central version, and the lock file", async () => {
+    const config = useNugetFeed();
+    const framework = `net${(await run(makeTree(), "dotnet", "--version")).split(".")[0]}.0`;
+    const project = {
+      "nuget.config": config,
+      "Directory.Packages.props":
+        '<Project><PropertyGroup><ManagePackageVersionsCentrally>true</ManagePackageVersionsCentrally></PropertyGroup>\n<ItemGroup><PackageVersion Include="left" Version="1.0.0" /></ItemGroup></Project>',
+      "app.csproj": `<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup><TargetFramework>${framework}</TargetFramework></PropertyGroup><ItemGroup><PackageReference Include="left" /></ItemGroup></Project>`,
+    };
+    const files = await lockedBy(project, "dotnet", "restore", "--use-lock-file", "--disable-build-servers");
+    const { result, after } = await applyAndUndo(files, "update_dependency", { dependency_name: "left" });
+    expect(result).toMatchObject({
+      new_version: "2.0.0",
+      files_modified: ["Directory.Packages.props", "packages.lock.json"],
     });
-  },
-  { isOptional: true },
-);
+    expect(after["packages.lock.json"]).toContain('"resolved": "2.0.0"');
+  });
+});
 
 describeWithProgram("mvn", "Maven", () => {
   test("updates a version, and one that a property holds", async () => {

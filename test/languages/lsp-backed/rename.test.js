@@ -52,10 +52,16 @@ describe("a rename through a language server", () => {
   });
 
   test("reports the mentions that it leaves", async () => {
-    const plan = await openSession(FILES).call("rename_plan", renameArguments("Till.total", "price"));
-    expect(plan.verification.status).toBe("passed");
+    // With a second method of that name, a call on an object from nowhere may mean either.
+    const files = {
+      ...FILES,
+      "bag.py": "class Bag:\n    def total(self, count):\n        return count\n",
+      "stray.py": "def stray(thing):\n    return thing.total(1)\n",
+    };
+    const plan = await openSession(files).call("rename_plan", renameArguments("Till.total", "price"));
+    expect(plan.verification.status).toBe("partial");
     expect(plan.warnings.map(({ path, line, message }) => `${path}:${line} ${message.split(":")[0]}`)).toEqual([
-      "till.py:20 total is still mentioned in code that basedpyright could not resolve",
+      "stray.py:2 total is still mentioned in code that basedpyright could not resolve",
       "README.md:1 total is still mentioned in text",
       "till.py:11 total is still mentioned in a comment",
     ]);

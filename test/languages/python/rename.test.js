@@ -38,6 +38,11 @@ test.each([
     "A.old",
   ],
   [
+    "an untyped call among arguments",
+    "class A:\n    def old(self): return 1\ndef f(a): print(a.old())\nf(A())\n",
+    "A.old",
+  ],
+  [
     "a protocol",
     "from typing import Protocol\nclass P(Protocol):\n    def old(self) -> int: ...\nclass A:\n    def old(self) -> int: return 1\ndef f(p: P): return p.old()\nprint(f(A()))\n",
     "P.old",
@@ -78,6 +83,11 @@ test("leaves the same name on other objects alone", async () => {
   const text =
     "class A:\n    def count(self): return 1\ndef f(xs): return xs.count(1)\ndef g(a): return a.count()\nprint(f([1]), g(A()))\n";
   expect((await renamed(text, "A.count")).after["main.py"]).toContain("xs.count(1)\ndef g(a): return a.fresh()");
+});
+
+test("leaves a member alone that is passed to a function of its name", async () => {
+  const text = "def real(n): return n\ndef f(x): return real(x.real)\nprint(f(2))\n";
+  expect((await renamed(text, "real")).after["main.py"]).toContain("fresh(x.real)");
 });
 
 test("is partial where a use could belong to either of two classes", async () => {

@@ -1,5 +1,6 @@
 import { findWord } from "../../../../workspace/mentions.js";
 import type { Context } from "../../../language.js";
+import type { Location } from "../../../navigation.js";
 import type { TreeNode } from "../../../tree-sitter/tree.js";
 import { ancestryOf, areRelated, type ClassSite } from "../../behaviour/classes.js";
 import { classesReaching } from "../../behaviour/inference.js";
@@ -110,13 +111,18 @@ async function meaningsOf(
   receiver: TreeNode | undefined,
 ): Promise<Access["meanings"]> {
   const definitions = name.is("identifier") ? await definitionsAt(context, file, name) : [];
-  // The server counts an entry of `__slots__` as a declaration.
+  // For a member that it does not know, the server answers with the call around it. It also counts `__slots__`.
+  const isOfThisName = ({ document: { text }, start, end }: Location): boolean =>
+    start === 0 || (text.slice(start, end) === name.text && !/["']/.test(text.charAt(start - 1)));
   const found = definitions
-    .filter(({ document, start }) => !/["']/.test(document.text.slice(start - 1, start + 1)))
+    .filter(isOfThisName)
     .map(
       ({ path, start }) =>
         all.find((member) => member.file.path === path && member.name.start === start) ?? ("other" as const),
     );
+  const imported = file.names.at(receiver)?.variable;
+  if (found.length === 0 && imported && file.importsOf(imported).some((entry) => file.boundModuleOf(entry)))
+    return ["other"];
   if (found.length > 0 || !receiver) return found;
   const classes = classesReaching(file, receiver);
   const declared = classes.flatMap((site) =>

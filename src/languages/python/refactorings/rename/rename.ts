@@ -4,9 +4,11 @@ import { assertValidName } from "../../../lsp-backed/names.js";
 import { serverRename } from "../../../lsp-backed/rename.js";
 import { guardMentions } from "../../../lsp-backed/sources.js";
 import type { RenameRequest } from "../../../refactorings.js";
+import { identifiersIn } from "../../behaviour/members.js";
 import { python } from "../../language.js";
 import { pythonProfile } from "../../profile.js";
-import { projectOf } from "../../project.js";
+import { type Project, projectOf } from "../../project.js";
+import { calledNameOf } from "../../syntax/nodes.js";
 import { objectAsUnsafe, objectIfUnparsed, reflectionIn } from "../objections.js";
 import { finishRename } from "./finish.js";
 
@@ -19,6 +21,7 @@ export async function rename(context: DraftContext, request: RenameRequest): Pro
   const { symbol, name } = target;
   const file = projectOf(context.snapshot).file(symbol?.path ?? target.site.path);
   const scope = symbol?.isImport ? undefined : file.names.at(symbol?.nameSpan)?.variable.scope;
+  if (scope?.kind === "module") shieldArguments(context, file.project, name);
   if (!scope || ["module", "class"].includes(scope.kind) || keepExportedName || newName === name)
     return serverRename(pythonProfile)(context, request);
 
@@ -44,4 +47,22 @@ export async function rename(context: DraftContext, request: RenameRequest): Pro
       return isInScope && !node.is("identifier") && (node.isComment ? "a comment" : "a string");
     },
   });
+}
+
+/**
+ * In `total(order.total)` the server takes a member that it does not know for the function that is called. An edit
+ * that changes nothing marks such a place as settled.
+ */
+function shieldArguments({ draft: { changes } }: DraftContext, project: Project, name: string): void {
+  for (const file of project.mentioning(name)) {
+    for (const node of identifiersIn(file, name)) {
+      if (!node.fills("attribute", "attribute") && !node.fills("keyword_argument", "name")) continue;
+      const head = node.parent?.is("attribute") ? file.names.at(file.root.at(node.parent.start))?.variable : undefined;
+      const mayBeModule = head !== undefined && file.importsOf(head).length > 0;
+      const isArgument = node
+        .lineage()
+        .some((each) => each.fills("call", "arguments") && calledNameOf(each.parent) === name);
+      if (isArgument && !mayBeModule) changes.replace(file.span(node), changes.copyOf(file.span(node)));
+    }
+  }
 }

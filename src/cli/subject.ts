@@ -2,14 +2,16 @@ import fs from "node:fs";
 import path from "node:path";
 import { unlessMissing } from "../workspace/file-system.js";
 import { toNativePath } from "../workspace/paths.js";
+import { UsageError } from "./action.js";
 import type { Invocation } from "./invocation.js";
 
-const PLACE = /^(.+?):(\d+)(?::(\d+)(?:-(\d+):(\d+))?)?$/;
+const PLACE = /^(.+?):(\d+)(?::(\d+)(?:-(\d+):(\d+))?)?:?$/;
 const NODE_ID = /^[a-z][a-z-]+:(?!\/\/).+:.+$/;
 
 /**
  * The arguments that one or two words on a command line stand for: `PATH SYMBOL`, `SYMBOL`, `PATH`, a node ID,
- * `PATH:LINE`, `PATH:LINE:CHARACTER` or `PATH:LINE:CHARACTER-LINE:CHARACTER`.
+ * `PATH:LINE`, `PATH:LINE:COLUMN` or `PATH:LINE:COLUMN-LINE:COLUMN`. Columns count from 1, as in every place that
+ * a command prints, so that one can be pasted.
  */
 export function subjectArguments(invocation: Invocation, [first, symbol]: readonly string[]): Record<string, unknown> {
   if (first === undefined) return {};
@@ -22,7 +24,9 @@ export function subjectArguments(invocation: Invocation, [first, symbol]: readon
     const isPath = symbol !== undefined || /[\\/]/.test(first);
     return isPath ? { path: invocation.path(first), ...named } : { symbol: first };
   }
-  const [line, character, endLine, endCharacter] = numbers.map((digits) => digits && Number(digits));
+  const [line, column, endLine, endColumn] = numbers.map((digits) => (digits ? Number(digits) : undefined));
+  if (column === 0 || endColumn === 0) throw new UsageError(`${first} has a column 0. Columns count from 1.`);
+  const [character, endCharacter] = [column, endColumn].map((each) => each && each - 1);
   const range = { start: { line, character }, end: { line: endLine, character: endCharacter } };
   return { path: invocation.path(file), ...(endLine === undefined ? { line, character } : { range }), ...named };
 }

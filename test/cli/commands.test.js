@@ -39,7 +39,7 @@ test("plan, list, apply, history and undo", () => {
 test.each([
   ["a path from the working directory", ["cart.ts", "total", "sum"]],
   ["a unique symbol", ["total", "sum"]],
-  ["a position", ["cart.ts:9:16", "sum"]],
+  ["a position", ["cart.ts:9:17", "sum"]],
   ["a node ID", ["function:src/cart.ts:total", "sum"]],
   ["flags", ["--path", "cart.ts", "--line", "9", "--new-name", "sum"]],
 ])("the subject can be %s", (_name, words) => {
@@ -82,6 +82,7 @@ test("exit statuses", () => {
     [[...capture, "--force"], 1],
     [["apply", "0123"], 1],
     [["rename", "total"], 2],
+    [["rename", "src/cart.ts:9:0", "sum"], 2],
     [["rename", "src/cart.ts", "total", "--apply"], 2],
     [[...RENAME, "--line", "x"], 2],
     [[...RENAME, "--validate", "exit 0"], 2],

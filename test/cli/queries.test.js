@@ -28,6 +28,7 @@ test.each([
   [["symbols", "tot"], "src/cart.ts:1:17: total [function]"],
   [["symbols", "app/main.ts"], "app/main.ts:2:14: sum [constant]: string"],
   [["refs", "app/main.ts:2:28", "--action", "definition"], "src/cart.ts:1:17: export function"],
+  [["calls", "src/cart.ts:1:22:"], "app/main.ts:2:28: from sum: "],
   [["calls", "total"], "app/main.ts:2:28: from sum: "],
   [["diagnostics"], "app/main.ts:2:14: error: Type 'number' is not assignable to type 'string'. [ts 2322]"],
 ])("%j", (args, expected) => {

@@ -28,7 +28,7 @@ const SYNTAX: Record<string, Syntax> = {
     tool: "rename_plan",
     usage: "<subject> <new-name>",
     last: "new_name",
-    examples: ["src/cart.ts total sum", "Cart.add insert --apply", "src/cart.ts:12:16 sum", "src/cart.ts basket.ts"],
+    examples: ["src/cart.ts total sum", "Cart.add insert --apply", "src/cart.ts:12:17 sum", "src/cart.ts basket.ts"],
   },
   "replace-method": {
     tool: "replace_method_plan",
@@ -51,12 +51,12 @@ const SYNTAX: Record<string, Syntax> = {
     tool: "extract_plan",
     usage: "[kind] <subject> <name>",
     last: "name",
-    examples: ["function src/cart.ts:12:2-15:3 applyDiscount", 'variable src/cart.ts net --text "price * amount"'],
+    examples: ["function src/cart.ts:12:3-15:4 applyDiscount", 'variable src/cart.ts net --text "price * amount"'],
   },
   inline: {
     tool: "inline_plan",
     usage: "[kind] <subject>",
-    examples: ["variable src/cart.ts total.rate", "function src/cart.ts:20:9"],
+    examples: ["variable src/cart.ts total.net", "function src/cart.ts:20:9"],
   },
   reorder: {
     tool: "reorder_plan",
@@ -74,8 +74,8 @@ const SYNTAX: Record<string, Syntax> = {
 const SWEEPS = ["unused_imports", "dead_code"];
 
 const SUBJECT_HELP = `A subject is PATH SYMBOL, a SYMBOL that is unique, a PATH, a node ID, PATH:LINE,
-PATH:LINE:CHARACTER, or a range PATH:LINE:CHARACTER-LINE:CHARACTER. Lines count
-from 1 and characters from 0.`;
+PATH:LINE:COLUMN, or a range PATH:LINE:COLUMN-LINE:COLUMN. Lines and columns
+count from 1, as they are printed; the flag --character counts from 0.`;
 
 export async function defineRefactoring(command: Command): Promise<void> {
   const syntax = SYNTAX[command.name()];

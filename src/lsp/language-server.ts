@@ -5,6 +5,7 @@ import type { ServerConfig } from "../workspace/config.js";
 import { MortiseError, messageOf } from "../workspace/errors.js";
 import type { Snapshot } from "../workspace/snapshot.js";
 import type { Task } from "../workspace/task.js";
+import type { ServerStatus } from "../workspace/workspace.js";
 import { Connection } from "./connection.js";
 import { DiagnosticsReader } from "./diagnostics.js";
 import { DocumentSync } from "./document-sync.js";
@@ -24,15 +25,6 @@ export interface Session {
   directory: string;
   /** Whether it has been asked for the signs of a failed load. */
   isProbed?: boolean;
-}
-
-export interface ServerStatus {
-  language: string;
-  name: string;
-  status: "running" | "stopped";
-  pid: number | undefined;
-  /** How many processes it has taken, through crashes, idle shutdowns and changed manifests. */
-  starts: number;
 }
 
 /** A server over its whole life: started when first needed, again after a crash, and stopped when idle. */

@@ -1,5 +1,5 @@
-import type { Resource, Workspace } from "../workspace/workspace.js";
-import { LanguageServer, type ServerStatus } from "./language-server.js";
+import type { Resource, ServerStatus, Workspace } from "../workspace/workspace.js";
+import { LanguageServer } from "./language-server.js";
 import type { ServerSpec } from "./server-spec.js";
 
 /** The language servers of one workspace: for each language one on the root, and one on a mirror if needed. */

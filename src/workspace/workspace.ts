@@ -7,10 +7,20 @@ import type { FileSystem } from "./file-system.js";
 import { TreeLister } from "./listing.js";
 import { Snapshot } from "./snapshot.js";
 
+export interface ServerStatus {
+  language: string;
+  name: string;
+  status: "running" | "stopped";
+  pid: number | undefined;
+  /** How many processes it has taken, through crashes, idle shutdowns and changed manifests. */
+  starts: number;
+}
+
 /** Something that a workspace keeps between calls, such as a compiler or a language server. */
 export interface Resource {
   /** Drops what belonged to the call that just ended. */
   endCall?(): void;
+  statuses?(): ServerStatus[];
   close?(): void | Promise<void>;
 }
 
@@ -65,6 +75,11 @@ export class Workspace {
       `The language server for ${language} is off on this shared server, since it cannot be confined to one workspace. The operator can turn it on with servers.${language} in the server's config.`,
       { language },
     );
+  }
+
+  /** Of the compilers and language servers that have been asked for. */
+  statuses(): ServerStatus[] {
+    return [...this.#resources.values()].flatMap((resource) => resource.statuses?.() ?? []);
   }
 
   endCall(): void {

@@ -1,7 +1,5 @@
 import { z } from "zod";
-import type { Context } from "../../languages/language.js";
 import { languagesOf } from "../../languages/registry.js";
-import type { ServerStatus } from "../../lsp/language-server.js";
 import { count } from "../../workspace/wording.js";
 import { defineTool } from "../define.js";
 import { VERSION } from "../version.js";
@@ -22,7 +20,7 @@ export const healthCheck = defineTool({
       uptime_seconds: uptime(),
       version: VERSION,
       timestamp: new Date().toISOString(),
-      lsp_servers: await serversOf(context),
+      lsp_servers: context.workspace.statuses(),
       plugins: languagesOf(context.workspace).map(({ id, name, extensions, capabilities }) => ({
         id,
         name,
@@ -41,7 +39,7 @@ export const systemStatus = defineTool({
   effect: "read",
   input: z.strictObject({}),
   async run(_, context) {
-    const running = (await serversOf(context)).filter(({ status }) => status === "running").length;
+    const running = context.workspace.statuses().filter(({ status }) => status === "running").length;
     const message = `Mortise ${VERSION} is serving ${context.workspace.root}, with ${count(running, "language server")} running.`;
     return { status: "ok", uptime_seconds: uptime(), message };
   },
@@ -49,9 +47,4 @@ export const systemStatus = defineTool({
 
 function uptime(): number {
   return Math.floor(process.uptime());
-}
-
-async function serversOf({ workspace }: Context): Promise<ServerStatus[]> {
-  const { ServerPool } = await import("../../lsp/server-pool.js");
-  return workspace.resource(ServerPool).statuses();
 }

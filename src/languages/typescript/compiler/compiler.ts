@@ -7,7 +7,7 @@ import {
   type ModuleResolver,
 } from "typescript/sync";
 import type { Snapshot } from "../../../workspace/snapshot.js";
-import type { Resource, Workspace } from "../../../workspace/workspace.js";
+import type { Resource, ServerStatus, Workspace } from "../../../workspace/workspace.js";
 import type { Context } from "../../language.js";
 import { compilerOptionsOf } from "../projects/compiler-options.js";
 import type { ProjectLayout, ProjectSpec } from "../projects/layout.js";
@@ -39,6 +39,7 @@ export class Compiler implements Resource {
   readonly #options = new WeakMap<ProjectSpec, CompilerOptions>();
   #api: API | undefined;
   #isKnownAlive = false;
+  #starts = 0;
   #lastLayer: CompilerSnapshot | undefined;
   #disk: { state: CompilerState; watch: DiskWatch; layout: ProjectLayout } | undefined;
 
@@ -51,6 +52,7 @@ export class Compiler implements Resource {
   get api(): API {
     if (this.#api && !this.#isKnownAlive && !responds(this.#api)) this.close();
     this.#isKnownAlive = true;
+    if (!this.#api) this.#starts++;
     // Case-sensitive names keep the compiler's path keys equal to file names on every platform.
     this.#api ??= new API({
       cwd: this.#workspace.root,
@@ -119,6 +121,13 @@ export class Compiler implements Resource {
 
   watch(fileNames: readonly string[]): void {
     this.#disk?.watch.watch(fileNames);
+  }
+
+  /** It counts as a server once it holds the workspace. Parsing a file for its outline does not need that. */
+  statuses(): ServerStatus[] {
+    if (!this.#api || !this.#disk) return [];
+    const status = responds(this.#api) ? "running" : "stopped";
+    return [{ language: "typescript", name: "TypeScript", status, pid: undefined, starts: this.#starts }];
   }
 
   endCall(): void {

@@ -157,7 +157,8 @@ class Application {
 
   /** `kept` is given where the change was rolled back. */
   #validationError({ result, failure, timedOut }: ValidationRun, consequence: string, kept?: KeptFile[]): MortiseError {
-    const remedy = timedOut ? "Raise its timeout_seconds if it needs longer." : "Its output says why.";
+    const evidence = result.output.trim() === "" ? "It printed nothing." : "Its output says why.";
+    const remedy = timedOut ? "Raise its timeout_seconds if it needs longer." : evidence;
     return new MortiseError("E_VALIDATION_FAILED", `${failure}. ${remedy} ${consequence}`, {
       plan_id: this.#plan.plan_id,
       rolled_back: kept !== undefined,

@@ -35,7 +35,7 @@ export function entryAt(fs: FileSystem, absolute: string): Stats | undefined {
 }
 
 /** Runs a system call, and answers whether it worked where it fails in one of the expected ways. */
-export function tolerating(codes: readonly string[], call: () => void): boolean {
+function tolerating(codes: readonly string[], call: () => void): boolean {
   try {
     call();
     return true;

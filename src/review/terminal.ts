@@ -42,7 +42,7 @@ export function reviewText(review: Review, colors: Colors, maxWarnings = FIRST_W
   return [summaryText(review, colors, maxWarnings), ...diffs].join("\n\n");
 }
 
-export function statusText(status: CheckStatus, colors: Colors): string {
+function statusText(status: CheckStatus, colors: Colors): string {
   const paint = { passed: colors.green, failed: colors.red, partial: colors.yellow, skipped: colors.yellow }[status];
   return paint(colors.bold(status));
 }

@@ -3,7 +3,7 @@ import { tryPlan, type ValidationRequest, type ValidationResult } from "../apply
 import { findMismatches, findStaleness, stalePlanError } from "../plan/freshness.js";
 import type { Plan } from "../plan/schema.js";
 import { differenceOf } from "../review/difference.js";
-import { describePlace } from "../review/review.js";
+import { describePlace, standingOf } from "../review/review.js";
 import { MortiseError } from "../workspace/errors.js";
 import { listSome } from "../workspace/wording.js";
 import type { ToolContext } from "./define.js";
@@ -45,6 +45,13 @@ function assertApplied({ snapshot }: ToolContext, { plan_id, result_checksums }:
 
 async function reproduce(context: ToolContext, plan: Plan): Promise<Plan> {
   const breaches = findStaleness(context.snapshot, plan);
+  if (breaches.length > 0 && standingOf(context.snapshot, plan).state === "applied") {
+    const message = `Plan ${plan.plan_id} is already applied here. Check it with --applied, or on the tree from before.`;
+    throw new MortiseError("E_STALE_PLAN", message, {
+      ...stalePlanError(plan, breaches).details,
+      already_applied: true,
+    });
+  }
   if (breaches.length > 0) throw stalePlanError(plan, breaches);
   const replanned = await replan(context, plan);
   const difference = differenceOf(plan, replanned);

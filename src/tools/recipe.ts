@@ -8,7 +8,7 @@ import { parseJsonc } from "../workspace/jsonc.js";
 import type { TextFile } from "../workspace/text-file.js";
 import type { ForeignStep } from "./steps.js";
 
-export const RECIPE_FORMAT = 1;
+const RECIPE_FORMAT = 1;
 export const MAX_RECIPE_BYTES = 8 * 1024 * 1024;
 const MAX_STEPS = 1000;
 

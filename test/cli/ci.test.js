@@ -36,6 +36,7 @@ test("a plan made in one clone is checked and applied in a second, and is stale 
   expect(mortise(second, ["apply", file, "--expect-id", "0".repeat(32)]).status).toBe(1);
   expect(git(second, "status", "--porcelain")).toBe("");
   expect(mortise(second, ["apply", file, "--expect-id", plan_id, "--require-verified"]).status).toBe(0);
+  expect(mortise(second, ["check", file])).toMatchObject({ status: 1, stderr: expect.stringContaining("--applied") });
   expect(mortise(second, ["check", file, "--applied", "--validate", "git grep -q amountDue"]).status).toBe(0);
   expect(readTree(second)["src/receipt.ts"]).toContain("goods ${sum(items)}, to pay ${amountDue(items)}");
 

@@ -12,7 +12,7 @@ import { pageOf, pagingArguments, targetArguments } from "../arguments.js";
 import { defineTool } from "../define.js";
 import { type Paged, type QueryFooter, startQuery } from "./query-result.js";
 
-export const NAVIGATE_ACTIONS = ["references", "implementations", "definition", "type_definition", "hover"] as const;
+const NAVIGATE_ACTIONS = ["references", "implementations", "definition", "type_definition", "hover"] as const;
 
 export interface NavigateResult extends Partial<Paged>, QueryFooter {
   symbol: SymbolResult;

@@ -49,7 +49,7 @@ function earlierParts(parent: ts.Node, child: ts.Node): ts.Node[] {
 }
 
 /** The children of a node in the order in which they run, which is the source order but for these. */
-export function partsInOrder(node: ts.Node): ts.Node[] {
+function partsInOrder(node: ts.Node): ts.Node[] {
   const present = (...parts: (ts.Node | undefined)[]): ts.Node[] => parts.filter((part) => part !== undefined);
   if (ts.isVariableDeclaration(node) || ts.isParameterDeclaration(node)) return present(node.initializer, node.name);
   if (ts.isBindingElement(node)) return present(node.propertyName, node.initializer, node.name);
@@ -87,7 +87,7 @@ export function isShortCircuit({ operatorToken: { kind } }: ts.BinaryExpression)
 }
 
 /** Why a child may not run exactly once each time that its parent does. */
-export function barrierBetween(parent: ts.Node, child: ts.Node): Barrier["kind"] | undefined {
+function barrierBetween(parent: ts.Node, child: ts.Node): Barrier["kind"] | undefined {
   if (ts.isFunctionLikeDeclaration(parent) || ts.isPropertyDeclaration(parent))
     return isEvaluatedOutside(child) ? undefined : "later";
   if (isLoop(parent)) return runsOnceAhead(parent) === child ? undefined : "repeated";

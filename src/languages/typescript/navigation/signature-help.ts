@@ -8,7 +8,7 @@ import { documentationOf } from "./hover.js";
 
 type CallNode = ts.CallExpression | ts.NewExpression;
 
-export const NO_SIGNATURES: SignatureHelp = { signatures: [], activeSignature: 0, activeParameter: 0 };
+const NO_SIGNATURES: SignatureHelp = { signatures: [], activeSignature: 0, activeParameter: 0 };
 
 export function signatureHelpAt({ sourceFile, project: { checker } }: OpenFile, offset: number): SignatureHelp {
   const call = callAround(sourceFile, offset);

@@ -77,7 +77,7 @@ function settle(code: SelectedCode): SelectedCode {
 }
 
 /** `let a;` where only the code after the selection uses `a`. */
-export function isDeclarationForOthers(node: ts.Node, selected: readonly ts.Node[]): boolean {
+function isDeclarationForOthers(node: ts.Node, selected: readonly ts.Node[]): boolean {
   if (!ts.isVariableStatement(node) || node.declarationList.declarations.some(({ initializer }) => initializer))
     return false;
   return declaredIn(node).every(({ uses }) => !uses.some((use) => isInside(use.node, selected)));

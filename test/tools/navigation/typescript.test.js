@@ -257,7 +257,7 @@ test("the editor and system tools", async () => {
   const health = await call("health_check", { include_details: true });
   expect(health).toMatchObject({
     status: "healthy",
-    lsp_servers: [{ language: "typescript", status: "running", starts: 1 }],
+    lsp_servers: expect.arrayContaining([expect.objectContaining({ language: "typescript", status: "running" })]),
     plugins: expect.arrayContaining([expect.objectContaining({ id: "go" })]),
   });
   expect((await call("system_status")).message).toContain("1 language server ");

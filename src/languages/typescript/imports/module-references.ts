@@ -1,5 +1,6 @@
 import * as ts from "typescript/ast";
 import type { Span } from "../../../workspace/text-file.js";
+import { variableOf } from "../behaviour/variables.js";
 import { isQuoted, nameSpanOf, walk } from "../syntax/nodes.js";
 
 export type ReferenceKind =
@@ -34,13 +35,15 @@ const MOCK_METHODS =
   /^(mock|doMock|unmock|doUnmock|dontMock|deepUnmock|setMock|module|(import|require)(Actual|Mock)|(create|gen)MockFromModule|unstable_(un)?mockModule)$/;
 
 /** Text that only a reference below the top level has. Most files have none, and need no walk. */
-const NESTED_REFERENCE = /\b(import|require)\s*[(./]|\bURL\b|\b(vi|vitest|jest|mock)\s*\.|@import\b|\bmodule\s+["']/;
+const NESTED_REFERENCE =
+  /\b(import|require)\s*[(./]|\b(URL|createRequire)\b|\b(vi|vitest|jest|mock)\s*\.|@import\b|\bmodule\s+["']/;
 
 /** Every reference with a literal specifier, in source order. */
 export function moduleReferencesIn(sourceFile: ts.SourceFile): ModuleReference[] {
   const found = new Map<number, ModuleReference>();
+  const makesRequire = sourceFile.text.includes("createRequire");
   const visit = (node: ts.Node): void => {
-    const [kind, literal, isTypeOnly = false] = describe(node) ?? [];
+    const [kind, literal, isTypeOnly = false] = describe(node, makesRequire) ?? [];
     if (!kind || !literal || !isQuoted(literal)) return;
     const span = nameSpanOf(literal);
     found.set(span.start, { ...span, kind, specifier: literal.text, node, isTypeOnly });
@@ -68,8 +71,12 @@ export function requiredBy(node: ts.Node | undefined): string | undefined {
 
 type Description = [kind: ReferenceKind, literal: ts.Node | undefined, isTypeOnly?: boolean];
 
-function describe(node: ts.Node): Description | undefined {
-  if (ts.isCallExpression(node)) return describeCall(node);
+function describe(node: ts.Node, makesRequire: boolean): Description | undefined {
+  if (ts.isCallExpression(node))
+    return (
+      describeCall(node) ??
+      (makesRequire && isMadeRequire(node.expression) ? ["require", node.arguments[0]] : undefined)
+    );
   if (ts.isImportDeclaration(node))
     return ["import", node.moduleSpecifier, node.importClause?.phaseModifier === ts.SyntaxKind.TypeKeyword];
   if (ts.isExportDeclaration(node)) return ["export", node.moduleSpecifier, node.isTypeOnly];
@@ -93,6 +100,17 @@ function describeCall({ expression, arguments: [literal] }: ts.CallExpression): 
   if (name === "require" || name === "module.require") return ["require", literal];
   if (name === "require.resolve" || name === "import.meta.resolve") return ["resolve", literal];
   return isMocker(expression) ? ["mock", literal] : undefined;
+}
+
+/** `createRequire(import.meta.url)`, or a constant that holds it under any name. */
+function isMadeRequire(callee: ts.Node): boolean {
+  const declaration = variableOf(callee)?.declarations[0]?.parent;
+  const value = declaration && ts.isVariableDeclaration(declaration) ? declaration.initializer : callee;
+  if (!value || !ts.isCallExpression(value) || !value.arguments[0]) return false;
+  return (
+    /(^|\.)createRequire$/.test(dottedName(value.expression) ?? "") &&
+    /^(import\.meta\.(url|filename)|__filename)$/.test(dottedName(value.arguments[0]) ?? "")
+  );
 }
 
 /** Also `t.mock.module(…)`, and the later calls of a chain such as `jest.mock(…).mock(…)`. */

@@ -2,14 +2,18 @@ import * as ts from "typescript/ast";
 import { joinPaths, parentOf } from "../../../workspace/paths.js";
 import type { Snapshot } from "../../../workspace/snapshot.js";
 import type { Span } from "../../../workspace/text-file.js";
+import { isRelative } from "../../relative-paths.js";
 import { variableOf } from "../behaviour/variables.js";
 import { isQuoted, nameSpanOf, walk } from "../syntax/nodes.js";
 import { dottedName } from "./module-references.js";
 import { fileAt } from "./resolution.js";
 
-export const MENTIONS_OWN_FOLDER = /__dirname|import\.meta\.dirname/;
+export const MAY_BUILD_PATHS = /__dirname|import\.meta\.dirname|\b(import|require)\s*\(\s*[\w$]/;
 
-/** `join(__dirname, "a", "b")`, `__dirname + "/a/b"` or `${__dirname}/a/b`. The span is the text from `a` to `b`. */
+/**
+ * `join(__dirname, "a", "b")`, `__dirname + "/a/b"`, `${__dirname}/a/b`, or the "./a/b" that reaches `import()` or
+ * `require` through a constant or a condition. The span is the text of the segments.
+ */
 export interface OwnFolderPath extends Span {
   /** The whole call, sum or template. */
   node: ts.Node;
@@ -21,21 +25,39 @@ export interface OwnFolderPath extends Span {
   target: string | undefined;
 }
 
+interface Written {
+  node: ts.Node;
+  parts: Span[];
+  separator?: string | undefined;
+}
+
 /** The paths that a file builds on its own folder, as far as their segments are written out. */
 export function ownFolderPathsIn(snapshot: Snapshot, path: string, sourceFile: ts.SourceFile): OwnFolderPath[] {
-  const found: OwnFolderPath[] = [];
-  if (!MENTIONS_OWN_FOLDER.test(sourceFile.text)) return found;
-  walk(sourceFile, (folder) => {
-    if (!isOwnFolder(folder)) return;
-    const { node, parts, separator = "/" } = continuationOf(folder);
+  if (!MAY_BUILD_PATHS.test(sourceFile.text)) return [];
+  const found: Written[] = [];
+  walk(sourceFile, (node) => {
+    if (isOwnFolder(node)) found.push(continuationOf(node));
+    else if (isQuoted(node) && isRelative(node.text) && !ts.isCallExpression(node.parent) && isOnlyLoaded(node))
+      found.push({ node, parts: [nameSpanOf(node)] });
+  });
+  return found.map(({ node, parts, separator = "/" }) => {
     const segments = parts.map(({ start, end }) => sourceFile.text.slice(start, end));
     const isPlain = segments.length > 0 && segments.every((each) => each !== "" && !/\\|^\//.test(each));
     const spelled = isPlain ? joinPaths(parentOf(path), segments.join("/")) : undefined;
     const isInside = spelled !== undefined && !/^\.\.(\/|$)/.test(spelled);
     const target = isInside ? (snapshot.isDirectory(spelled) ? spelled : fileAt(snapshot, spelled)) : undefined;
-    found.push({ node, separator, spelled, target, start: parts[0]?.start ?? 0, end: parts.at(-1)?.end ?? 0 });
+    return { node, separator, spelled, target, start: parts[0]?.start ?? 0, end: parts.at(-1)?.end ?? 0 };
   });
-  return found;
+}
+
+function isOnlyLoaded(value: ts.Node): boolean {
+  const { parent } = value;
+  if (ts.isCallExpression(parent))
+    return parent.arguments[0] === value && /^(import|require)$/.test(parent.expression.getText());
+  if (ts.isParenthesizedExpression(parent) || ts.isConditionalExpression(parent)) return isOnlyLoaded(parent);
+  const variable = ts.isVariableDeclaration(parent) ? variableOf(parent.name) : undefined;
+  if (variable?.kind !== "const" || variable.uses.length === 0) return false;
+  return variable.uses.every(({ node }) => ts.isCallExpression(node.parent) && isOnlyLoaded(node));
 }
 
 function isOwnFolder(node: ts.Node): boolean {
@@ -46,7 +68,7 @@ function isOwnFolder(node: ts.Node): boolean {
   return !declared || (declared !== node && /import\.meta|__filename/.test(declared.parent.getText()));
 }
 
-function continuationOf(folder: ts.Node): { node: ts.Node; parts: Span[]; separator?: string | undefined } {
+function continuationOf(folder: ts.Node): Written {
   const { parent } = folder;
   if (ts.isCallExpression(parent) && parent.arguments[0] === folder) {
     const rest = /\b(join|resolve)$/.test(parent.expression.getText()) ? parent.arguments.slice(1) : [];

@@ -53,7 +53,8 @@ function mendOwnFolderPath(context: DraftContext, path: string, own: OwnFolderPa
   // An extension that the path leaves out, or writes as ".js" for ".ts", stays so.
   const stemOf = (file: string): string => file.slice(0, file.length - extensionOf(file).length);
   const wanted = spelled === target ? moved : stemOf(moved) + spelled.slice(stemOf(target).length);
-  const respelled = respellPath(written, origin, wanted);
+  const plain = respellPath(written, origin, wanted);
+  const respelled = isRelative(written) && !isRelative(plain) ? `./${plain}` : plain;
   if (respelled !== written) changes.replace({ path, start, end }, respelled.replaceAll("/", separator));
   return true;
 }

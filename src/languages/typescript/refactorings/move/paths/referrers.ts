@@ -8,7 +8,7 @@ import { decodeUrlPath, isRelative, movedPath } from "../../../../relative-paths
 import { Compiler } from "../../../compiler/compiler.js";
 import { roughSpecifiers } from "../../../compiler/module-graph.js";
 import { moduleReferencesIn } from "../../../imports/module-references.js";
-import { MENTIONS_OWN_FOLDER } from "../../../imports/own-folder-paths.js";
+import { MAY_BUILD_PATHS } from "../../../imports/own-folder-paths.js";
 import { type ResolvedReference, resolveSpecifiers, splitQuery } from "../../../imports/resolution.js";
 import { type Route, routesFrom, translate } from "../../../imports/routes.js";
 import { layoutOf } from "../../../projects/layouts.js";
@@ -41,7 +41,7 @@ export function findReferrers(context: DraftContext): Referrers {
   const mayBeDisturbed = disturbanceTest(context);
   const words = draft.changes.moves.flatMap(({ from }) => namesOf(from).map(baseName));
   const mayBuildPath = (text: string): boolean =>
-    MENTIONS_OWN_FOLDER.test(text) && words.some((word) => text.includes(word));
+    (MAY_BUILD_PATHS.test(text) || text.includes("createRequire")) && words.some((word) => text.includes(word));
   const files = [...layout.sources, ...snapshot.files().filter(isComponent)].flatMap((path) => {
     const document = snapshot.tryDocument(path);
     if (!document) return [];

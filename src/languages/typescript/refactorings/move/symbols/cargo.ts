@@ -1,10 +1,12 @@
 import * as ts from "typescript/ast";
 import { declarationOf, type Target } from "../../../../../model/target.js";
 import { MortiseError } from "../../../../../workspace/errors.js";
+import { parentOf } from "../../../../../workspace/paths.js";
 import { isInside } from "../../../behaviour/scopes.js";
 import { isReassigned, lookUp, type Use, usesIn, type Variable, variableOf } from "../../../behaviour/variables.js";
-import { isJavaScript } from "../../../file-types.js";
+import { isDeclarationFile, isJavaScript } from "../../../file-types.js";
 import { assignmentIn, type ExportEntry, namesDeclaredBy } from "../../../imports/export-entries.js";
+import { namesRequiredBy } from "../../../imports/import-bindings.js";
 import type { Module } from "../../../imports/modules.js";
 import { hasModifier, isReparsed, nameChildOf, unwrap, walk } from "../../../syntax/nodes.js";
 
@@ -24,6 +26,10 @@ export class Cargo {
   /** The names that the caller asked for. */
   readonly asked: ReadonlySet<string>;
   readonly names = new Set<string>();
+  /** The names that stay, and that the destination declares for itself as well. */
+  readonly copied = new Set<string>();
+  /** Of those, and of the helpers, the ones that it declares in the same words already. */
+  readonly present = new Set<string>();
   readonly #units: Unit[];
 
   constructor(source: Module, targets: readonly Target[]) {
@@ -37,6 +43,15 @@ export class Cargo {
 
   get moved(): Unit[] {
     return this.#units.filter((unit) => this.#moves(unit));
+  }
+
+  /** What the destination gains. */
+  get written(): Unit[] {
+    return this.#units.filter(
+      (unit) =>
+        (this.#moves(unit) || unit.names.some((name) => this.copied.has(name))) &&
+        !unit.names.some((name) => this.present.has(name)),
+    );
   }
 
   get staying(): Unit[] {
@@ -67,8 +82,6 @@ export class Cargo {
       !this.source.bindingOf(this.source.variable(name)) &&
       this.#declaring(name).length > 0 &&
       this.#declaring(name).every(({ names }) => !names.some((each) => exported.has(each)));
-    const namesUsedBy = (units: readonly Unit[]): string[] =>
-      units.flatMap(({ uses }) => uses.flatMap(({ variable }) => variable?.name ?? []));
 
     const helpers = new Set(namesUsedBy(this.moved).filter(isPrivate));
     for (const name of helpers)
@@ -81,12 +94,38 @@ export class Cargo {
       const needed = new Set(namesUsedBy(this.#units.filter((unit) => !goes(unit))));
       for (const name of needed) {
         const variable = this.source.variable(name);
-        if (!evenShared || (variable && isReassigned(variable))) helpers.delete(name);
+        if (!evenShared || this.#canRepeat(name) || (variable && isReassigned(variable))) helpers.delete(name);
       }
       const reached = new Set(namesUsedBy(this.#units.filter(goes)));
       for (const name of helpers) if (!reached.has(name) || !this.#declaring(name).every(goes)) helpers.delete(name);
     }
     for (const name of helpers) this.#take(name);
+  }
+
+  /** Call it after `takeHelpers`. */
+  repeatDeclarations(destination: Module | undefined): void {
+    for (const name of new Set(namesUsedBy(this.moved))) {
+      if (this.asked.has(name) || !this.#canRepeat(name)) continue;
+      if (!this.names.has(name)) this.copied.add(name);
+      const textIn = (module: Module | undefined): string | undefined =>
+        module?.variable(name)?.declarations[0]?.parent.getText();
+      const text = textIn(this.source) ?? "";
+      const isRelative = /["'`]\./.test(text) && parentOf(destination?.path ?? "") !== parentOf(this.source.path);
+      if (text === textIn(destination) && !isRelative) this.present.add(name);
+    }
+  }
+
+  /** `declare const DEBUG` has no value that an import could give, and a `require` gives the same one in any file. */
+  #canRepeat(name: string): boolean {
+    const variable = this.source.variable(name);
+    if (!variable || this.source.bindingOf(variable) || isDeclarationFile(this.source.path)) return false;
+    if (this.source.exports.some(({ local }) => local === name)) return false;
+    const requires = (node: ts.Node): boolean =>
+      ts.isVariableDeclaration(node) && namesRequiredBy(node).length === 1 && !isReassigned(variable);
+    const units = this.#declaring(name);
+    return (
+      units.length > 0 && units.every((unit) => unit.names.length === 1 && (isAmbient(unit) || requires(unit.node)))
+    );
   }
 
   #moves({ names }: Unit): boolean {
@@ -115,6 +154,14 @@ export class Cargo {
       { path },
     );
   }
+}
+
+export function isAmbient({ statement }: Unit): boolean {
+  return hasModifier(statement, ts.SyntaxKind.DeclareKeyword);
+}
+
+function namesUsedBy(units: readonly Unit[]): string[] {
+  return units.flatMap(({ uses }) => uses.flatMap(({ variable }) => variable?.name ?? []));
 }
 
 /** For `exports.a = value`, where the value is not just a name. */

@@ -141,8 +141,8 @@ function takeOverImports(job: Job, destination: Module, conflicts: Citation[]): 
 
 function findConflicts(job: Job, destination: Module, { conflicts, renamed }: Needs): void {
   const { cargo, source, modules } = job;
-  for (const name of cargo.names) {
-    if (renamed.has(name)) continue;
+  for (const name of [...cargo.names, ...cargo.copied]) {
+    if (renamed.has(name) || cargo.present.has(name)) continue;
     const rival = destination.variable(name);
     const binding = destination.bindingOf(rival);
     const global = usesGlobal(destination, name);

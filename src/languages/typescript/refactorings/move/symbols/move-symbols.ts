@@ -62,6 +62,7 @@ export async function moveSymbols(
     importers.filter((each) => each !== source),
   );
   cargo.takeHelpers(mustNotExpose(job, usages));
+  cargo.repeatDeclarations(destination);
   assertCanHold(job);
   checkAssignments(job);
   checkSelfReferences(job);
@@ -190,7 +191,8 @@ function tellVerifier(job: Job): void {
   };
   const used = cargo.moved.flatMap(({ uses }) => uses.flatMap(({ variable }) => variable?.name ?? []));
   for (const name of new Set([...cargo.names, ...used]))
-    if (name !== "default" && !(source.isCommonJs && crossesRequire(name))) draft.boundNames.add(name);
+    if (name !== "default" && !cargo.present.has(name) && !(source.isCommonJs && crossesRequire(name)))
+      draft.boundNames.add(name);
   const names = [...new Set([...cargo.asked, ...cargo.exports.map(({ exported }) => exported)])];
   const isScript = (module: Module | undefined): boolean =>
     module !== undefined &&

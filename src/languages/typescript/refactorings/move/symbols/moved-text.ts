@@ -14,7 +14,7 @@ export function movedText(job: Job, splices: readonly Splice[], exported: Readon
   const { text } = job.source.sourceFile;
   const pieces: Pieces = [];
   let end: number | undefined;
-  for (const unit of job.cargo.moved) {
+  for (const unit of job.cargo.written) {
     const span = commentedSpanOf(unit.node);
     const isTight = end !== undefined && /^[ \t,]*\r?\n?[ \t]*$/.test(text.slice(end, span.start));
     if (end !== undefined) pieces.push(isTight ? "\n" : "\n\n");

@@ -20,6 +20,7 @@ import {
 import { specifierCandidates, specifierFor, styleOfSpecifier } from "../../../imports/specifiers.js";
 import { spanOf } from "../../../syntax/nodes.js";
 import { warnOfDependency } from "../boundaries.js";
+import { isAmbient } from "./cargo.js";
 import { type Job, placeOf } from "./job.js";
 import { isNamespace, memberReadFrom } from "./usages.js";
 
@@ -41,7 +42,7 @@ export class Needs {
     this.#job = job;
     const { source, cargo } = job;
     const byName = new Map<string, Use[]>();
-    for (const use of cargo.moved.flatMap(({ uses }) => uses))
+    for (const use of cargo.written.flatMap(({ uses }) => uses))
       if (!byName.get(use.node.text)?.push(use)) byName.set(use.node.text, [use]);
     // Imports keep their order, which is the order in which their modules run.
     const position = (name: string): number => source.variable(name)?.declarations[0]?.pos ?? 0;
@@ -50,24 +51,26 @@ export class Needs {
       const binding = source.bindingOf(variable);
       if (!variable) this.#keepGlobal(name, uses);
       else if (binding) this.#carryImport(binding, uses);
-      else if (!cargo.names.has(name)) this.#importFromSource(variable, uses);
+      else if (cargo.present.has(name)) continue;
+      else if (!cargo.names.has(name) && !cargo.copied.has(name)) this.#importFromSource(variable, uses);
       else if (!exported.has(name)) this.#makeRoomFor(name, uses);
     }
     for (const reference of source.references) {
-      const isMoved = cargo.moved.some(({ node }) => node.pos <= reference.start && reference.end <= node.end);
+      const isMoved = cargo.written.some(({ node }) => node.pos <= reference.start && reference.end <= node.end);
       if (!isMoved || reference.kind === "directive") continue;
       const text = escapeSpecifier(this.#carried(reference), source.sourceFile.text.charAt(reference.end));
       this.splices.push({ start: reference.start, end: reference.end, text });
     }
   }
 
-  /** A class shows its name in its instances, so it keeps it. */
+  /** A class shows its name in its instances, and `declare` speaks of a global, so those keep their names. */
   #makeRoomFor(helper: string, uses: readonly Use[]): void {
     const { destination, cargo } = this.#job;
     if (!destination || !isTakenIn(destination, helper)) return;
-    const declared = cargo.moved.flatMap(({ node }) => namesDeclaredBy(node)).filter(({ text }) => text === helper);
+    const units = cargo.written.filter(({ names }) => names.includes(helper));
+    const declared = units.flatMap(({ node }) => namesDeclaredBy(node)).filter(({ text }) => text === helper);
     const showsName = uses.some(({ node }) => memberReadFrom(node)?.name === "name");
-    if (showsName || declared.some(({ parent }) => ts.isClassDeclaration(parent))) return;
+    if (showsName || units.some(isAmbient) || declared.some(({ parent }) => ts.isClassDeclaration(parent))) return;
     const name = this.#freshName(helper, destination);
     this.renamed.add(helper);
     for (const node of new Set([...declared, ...uses.map((use) => use.node)])) this.#rename(node, name);

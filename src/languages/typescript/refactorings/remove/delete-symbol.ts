@@ -24,6 +24,7 @@ import { doomedBy } from "./doomed.js";
 import { keepEnumValues, objectToHiddenChanges } from "./hidden-changes.js";
 import { findRemainingUses } from "./remaining-uses.js";
 import { outsideOf, removeCode } from "./remove-code.js";
+import { unusedSharedRequires } from "./shared-requires.js";
 
 export async function deleteSymbol(context: DraftContext, { target }: DeleteSymbolRequest): Promise<void> {
   await context.task.checkpoint(`Finding the uses of ${target.name}`);
@@ -44,7 +45,12 @@ async function deleteDeclaration(context: DraftContext, target: Target): Promise
   const layout = layoutOf(context);
   const unusedBefore = new Set(unusedImportsOf(layout, file).map(({ name }) => name));
   const imports = unusedImportsOf(layout, file, outsideOf(doomed.nodes)).filter(({ name }) => !unusedBefore.has(name));
-  removeCode(context, new LoadEffects(context, [file]), file, { nodes: doomed.nodes, imports });
+  const effects = new LoadEffects(context, [file]);
+  const spareBefore = unusedSharedRequires(layout, effects, file);
+  const requires = unusedSharedRequires(layout, effects, file, outsideOf(doomed.nodes)).filter(
+    (node) => !spareBefore.includes(node),
+  );
+  removeCode(context, effects, file, { nodes: [...doomed.nodes, ...requires], imports });
   guardProjectsOf(context, [file.path]);
 }
 

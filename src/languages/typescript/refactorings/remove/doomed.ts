@@ -46,9 +46,13 @@ export async function doomedBy(context: Context, file: LinkedFile, target: Targe
   const exporters = uses.flatMap(({ node }) => exporterOf(node) ?? []);
   const nodes = [...own, ...exporters];
   const isDoomed = (node: ts.Node): boolean => nodes.includes(node) || declarations.includes(node);
-  const exportedNames = [...new FileUnits(file.path, file.sourceFile).exports]
-    .filter(([, units]) => isLastOfName && units.some(({ node }) => isDoomed(node)))
-    .map(([exported]) => exported);
+  // A CommonJS file that reads its own exports has no units for them.
+  const exports = [...new FileUnits(file.path, file.sourceFile).exports]
+    .flatMap(([exported, units]) => units.map(({ node }): [string, ts.Node] => [exported, node]))
+    .concat(file.sourceFile.statements.flatMap(commonJsExportsOf));
+  const exportedNames = [
+    ...new Set(exports.filter(([, node]) => isLastOfName && isDoomed(node)).map(([exported]) => exported)),
+  ];
   return { file, symbol, declarations, nodes, exportedNames };
 }
 

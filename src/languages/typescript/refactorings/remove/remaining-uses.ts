@@ -4,12 +4,14 @@ import type { Citation } from "../../../../plan/draft.js";
 import { findWord } from "../../../../workspace/mentions.js";
 import type { DraftContext } from "../../../language.js";
 import { searchableFiles, warnOfLeftovers } from "../../../leftovers.js";
+import { accessOf } from "../../behaviour/access.js";
 import type { Occurrence } from "../../bindings/occurrences.js";
 import { findReferences, occurrenceAt, occurrencesOf, type References } from "../../bindings/references.js";
 import { viewOf } from "../../compiler/compiler.js";
 import { isJavaScript } from "../../file-types.js";
 import { guardMentions } from "../../guards.js";
-import { isQuoted, nameChildOf } from "../../syntax/nodes.js";
+import { isCommonJs } from "../../imports/module-format.js";
+import { isQuoted, nameChildOf, walk } from "../../syntax/nodes.js";
 import { removalSpans } from "../../syntax/removal.js";
 import { declaredEntriesOf } from "../../usage/entry-points.js";
 import { isStarExport, linkFiles, takingsOf, WHOLE_MODULE } from "../../usage/module-links.js";
@@ -73,10 +75,11 @@ async function usesByName(
 }
 
 /** By another name than its own, or as part of the whole module: what a search for its name cannot find. */
-function usesOfExports(context: DraftContext, { symbol, exportedNames }: Doomed): Citation[] {
+function usesOfExports(context: DraftContext, doomed: Doomed): Citation[] {
+  const { symbol, exportedNames } = doomed;
   if (exportedNames.length === 0) return [];
   const { graph, layout, snapshot } = viewOf(context);
-  const places: Citation[] = [];
+  const places = usesThroughThis(context, doomed);
   const offering = new Set([symbol.path]);
   for (const module of offering) {
     for (const { path, references } of linkFiles(context, graph.importersOf(module))) {
@@ -106,6 +109,19 @@ function usesOfExports(context: DraftContext, { symbol, exportedNames }: Doomed)
     context,
     exportedNames.filter((name) => name !== "default"),
   );
+  return places;
+}
+
+/** A function that is called as `module.a()` reaches its neighbours through `this`. */
+function usesThroughThis(context: DraftContext, { file: { path, sourceFile }, exportedNames }: Doomed): Citation[] {
+  const places: Citation[] = [];
+  if (!isCommonJs(viewOf(context).layout, path, sourceFile)) return places;
+  walk(sourceFile, (node) => {
+    const isOwn = ts.isPropertyAccessExpression(node) && node.expression.kind === ts.SyntaxKind.ThisKeyword;
+    if (isOwn && exportedNames.includes(node.name.text) && accessOf(node).reads)
+      places.push({ path, offset: node.name.getStart(), reason: "uses it, where this is the module" });
+    return !ts.isClassLikeDeclaration(node);
+  });
   return places;
 }
 
@@ -152,6 +168,7 @@ function isDocLink(node: ts.Node, path: string): boolean {
 
 function isMemberAccess(name: ts.Node): boolean {
   const { parent } = name;
+  if (ts.isBinaryExpression(parent)) return isQuoted(name) && parent.operatorToken.kind === ts.SyntaxKind.InKeyword;
   return (
     ts.isAccessExpression(parent) && parent.expression !== name && (isQuoted(name) || nameChildOf(parent) === name)
   );

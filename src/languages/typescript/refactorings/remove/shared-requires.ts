@@ -13,7 +13,12 @@ import { directEvalIn } from "../../usage/unused-imports.js";
  * What is unused in `var a = require("a"), { b, c } = require("b")`. Such a list has no place for a bare `require`,
  * so the last name of a module that may have effects stays.
  */
-export function unusedSharedRequires(layout: ProjectLayout, effects: LoadEffects, file: LinkedFile): ts.Node[] {
+export function unusedSharedRequires(
+  layout: ProjectLayout,
+  effects: LoadEffects,
+  file: LinkedFile,
+  remains: (use: ts.Node) => boolean = () => true,
+): ts.Node[] {
   const { path, sourceFile, references } = file;
   const declarators = sourceFile.statements
     .filter((statement) => !statement.getModifiers()?.length)
@@ -25,7 +30,10 @@ export function unusedSharedRequires(layout: ProjectLayout, effects: LoadEffects
   return declarators.flatMap((declarator) => {
     const names = namesRequiredBy(declarator).map(({ name }) => name);
     const unused = names.filter(
-      (name) => variableOf(name)?.uses.length === 0 && !implicit.has(name.text) && !whyUnusedOnPurpose(name),
+      (name) =>
+        !variableOf(name)?.uses.some(({ node }) => remains(node)) &&
+        !implicit.has(name.text) &&
+        !whyUnusedOnPurpose(name),
     );
     if (unused.length < names.length) return unused.map(({ parent }) => parent);
     const reference = references.find(({ start }) => declarator.pos <= start && start < declarator.end);

@@ -4,6 +4,7 @@ import type { Module } from "../../../imports/modules.js";
 import { isExportsObject } from "../../../syntax/nodes.js";
 import { styleOf } from "../../../syntax/style.js";
 import type { Job } from "./job.js";
+import { memberReadFrom } from "./usages.js";
 
 /** The statement `module.exports = …`. */
 export function wholeExportOf(module: Module | undefined): ts.Statement | undefined {
@@ -11,6 +12,19 @@ export function wholeExportOf(module: Module | undefined): ts.Statement | undefi
     const left = assignmentIn(statement)?.left;
     return left !== undefined && isExportsObject(left);
   });
+}
+
+/** The `exports.b` or `module.exports.b` that starts at a use of a global, where it reads one of the source's exports. */
+export function ownExportReadAt(
+  { source }: Job,
+  global: ts.Node,
+): { object: ts.Node; node: ts.Node; name: string } | undefined {
+  const object = isExportsObject(global.parent) ? global.parent : global;
+  // Once `module.exports` is replaced, `exports` is another object.
+  if (!source.isCommonJs || !isExportsObject(object) || (object === global && wholeExportOf(source))) return undefined;
+  const member = memberReadFrom(object);
+  const isAssignedOnce = source.exports.filter(({ exported }) => exported === member?.name).length === 1;
+  return member && isAssignedOnce ? { object, ...member } : undefined;
 }
 
 /** Adds names to a module's `module.exports = {…}`. Where it has none, returns the statements to append instead. */

@@ -1,7 +1,7 @@
 import * as ts from "typescript/ast";
 import type { Citation } from "../../../../../plan/draft.js";
 import type { Splice } from "../../../../../plan/replay.js";
-import { parentOf } from "../../../../../workspace/paths.js";
+import { baseName, parentOf } from "../../../../../workspace/paths.js";
 import { isRelative, relativePath } from "../../../../relative-paths.js";
 import { isInside } from "../../../behaviour/scopes.js";
 import { declaredIn, freshName, lookUp, type Use, usesIn, type Variable } from "../../../behaviour/variables.js";
@@ -21,6 +21,7 @@ import { specifierCandidates, specifierFor, styleOfSpecifier } from "../../../im
 import { spanOf } from "../../../syntax/nodes.js";
 import { warnOfDependency } from "../boundaries.js";
 import { isAmbient } from "./cargo.js";
+import { ownExportReadAt } from "./commonjs-exports.js";
 import { type Job, placeOf } from "./job.js";
 import { isNamespace, memberReadFrom } from "./usages.js";
 
@@ -55,6 +56,7 @@ export class Needs {
       else if (!cargo.names.has(name) && !cargo.copied.has(name)) this.#importFromSource(variable, uses);
       else if (!exported.has(name)) this.#makeRoomFor(name, uses);
     }
+    this.#redirectOwnExports(["exports", "module"].flatMap((name) => byName.get(name) ?? []));
     for (const reference of source.references) {
       const isMoved = cargo.written.some(({ node }) => node.pos <= reference.start && reference.end <= node.end);
       if (!isMoved || reference.kind === "directive") continue;
@@ -74,6 +76,28 @@ export class Needs {
     const name = this.#freshName(helper, destination);
     this.renamed.add(helper);
     for (const node of new Set([...declared, ...uses.map((use) => use.node)])) this.#rename(node, name);
+  }
+
+  /** `exports.b()` becomes `source.b()`, which still looks `b` up at each call, or `b()` where that moves too. */
+  #redirectOwnExports(uses: readonly Use[]): void {
+    const job = this.#job;
+    let local: string | undefined;
+    for (const use of uses) {
+      const read = use.variable ? undefined : ownExportReadAt(job, use.node);
+      const moved = read && job.localBehind(read.name);
+      if (!read) continue;
+      if (moved !== undefined) {
+        this.#rename(read.node, moved);
+        continue;
+      }
+      if (local === undefined) {
+        const stem = baseName(job.source.path).replace(/\..*/, "");
+        local = this.#freshName(/^[A-Za-z]\w*$/.test(stem) ? `${stem}Module` : "source", job.destination ?? job.source);
+        this.imports.push({ specifier: this.#toSource(), imported: "=", local, isTypeOnly: false, syntax: "require" });
+        job.needed.add(job.source.path);
+      }
+      this.#rename(read.object, local);
+    }
   }
 
   #freshName(base: string, destination: Module): string {

@@ -11,6 +11,7 @@ import { isCommonJs } from "../../../imports/module-format.js";
 import { dottedName } from "../../../imports/module-references.js";
 import { walk } from "../../../syntax/nodes.js";
 import { assignedExportIn, type Unit } from "./cargo.js";
+import { ownExportReadAt } from "./commonjs-exports.js";
 import { type EagerUse, eagerUsesOf, holdsState } from "./eager-uses.js";
 import { type Job, placeOf } from "./job.js";
 import { prints } from "./module-effects.js";
@@ -64,13 +65,16 @@ export function checkAssignments({ source, cargo, context }: Job): void {
 }
 
 /** Code that asks which file it is in would get another answer. */
-export function checkSelfReferences({ source, cargo, path, context }: Job): void {
+export function checkSelfReferences(job: Job): void {
+  const { source, cargo, path, context } = job;
   const staysInFolder = parentOf(path) === parentOf(source.path);
   const places: Citation[] = [];
   for (const { node: root, uses } of cargo.moved) {
     const own = assignedExportIn(source, root) === undefined ? undefined : root.getStart();
     const globals = new Set<ts.Node>(
-      uses.filter(({ variable, node }) => !variable && node.getStart() !== own).map(({ node }) => node),
+      uses
+        .filter(({ variable, node }) => !variable && node.getStart() !== own && !ownExportReadAt(job, node))
+        .map(({ node }) => node),
     );
     walk(root, (node) => {
       const name = globals.has(node) || ts.isPropertyAccessExpression(node) ? (dottedName(node) ?? "") : "";

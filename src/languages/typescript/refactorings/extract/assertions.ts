@@ -1,8 +1,5 @@
 import * as ts from "typescript/ast";
 import { type Type, TypeFormatFlags } from "typescript/sync";
-import type { ChangeSet } from "../../../../plan/change-set.js";
-import type { Context } from "../../../language.js";
-import type { Problem } from "../../../verifier.js";
 import { accessOf } from "../../behaviour/access.js";
 import { needsBrackets, needsLeadingSemicolon } from "../../behaviour/precedence.js";
 import { isInside, isInType } from "../../behaviour/scopes.js";
@@ -11,6 +8,7 @@ import { viewOf } from "../../compiler/compiler.js";
 import type { OpenFile } from "../../compiler/view.js";
 import { isJavaScript } from "../../file-types.js";
 import { nameChildOf, nodeAt, spanOf, walk } from "../../syntax/nodes.js";
+import type { TrialResult } from "../../trials.js";
 import type { Rewrite } from "./rewrite.js";
 import { TypeWriter } from "./type-writer.js";
 
@@ -19,13 +17,6 @@ export interface Assertion {
   node: ts.Node;
   /** Undefined for `!`. */
   type: Type | undefined;
-}
-
-/** What came of trying some edits. */
-export interface Result {
-  changes: ChangeSet;
-  after: Context;
-  errors: Problem[];
 }
 
 /** A node, and the one that stands for it after the edits. */
@@ -39,7 +30,7 @@ const FIELD_NOT_ASSIGNED = "TS2564";
 const NO_LONGER_EVOLVES = "TS7034";
 
 /** The assertions that may mend the errors of an extraction at `site`. */
-export function assertionsFor(file: OpenFile, site: ts.Node, { changes, after, errors }: Result): Assertion[] {
+export function assertionsFor(file: OpenFile, site: ts.Node, { changes, after, errors }: TrialResult): Assertion[] {
   const { path, project } = file;
   const now = viewOf(after).open(path);
   const pairs = namesNear(site).flatMap((node) => {

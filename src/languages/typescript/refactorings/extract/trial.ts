@@ -2,14 +2,12 @@
 // where it stands. So a writer offers several spellings with the same behaviour, best first, and the compiler picks.
 
 import type * as ts from "typescript/ast";
-import type { ChangeSet } from "../../../../plan/change-set.js";
 import { Draft } from "../../../../plan/draft.js";
-import { replay } from "../../../../plan/replay.js";
 import type { Context, DraftContext } from "../../../language.js";
 import type { Problem } from "../../../verifier.js";
 import type { OpenFile } from "../../compiler/view.js";
-import { verifier } from "../../verifier.js";
-import { type Assertion, assertionsFor, type Result, writeAssertion } from "./assertions.js";
+import { type TrialResult, Trials } from "../../trials.js";
+import { type Assertion, assertionsFor, writeAssertion } from "./assertions.js";
 import { type Obstacle, toObjection } from "./obstacles.js";
 import { Rewrite } from "./rewrite.js";
 
@@ -40,7 +38,7 @@ export async function draftSpellings(
   const trial = new Trial(context, file, site);
   let first: [Spelling, Problem[]] | undefined;
   for (const { spellings, alsoCheck = [] } of groups) {
-    const misses: [Spelling, Result][] = [];
+    const misses: [Spelling, TrialResult][] = [];
     for (const spelling of spellings) {
       for (const each of obstacles) draft.object(toObjection(file.path, each));
       await task.checkpoint();
@@ -73,13 +71,14 @@ class Trial {
   readonly #file: OpenFile;
   readonly #site: ts.Node;
   /** By edit, since different choices often spell the same text. */
-  readonly #results = new Map<string, Result>();
-  readonly #oldErrors = new Map<string, Problem[]>();
+  readonly #results = new Map<string, TrialResult>();
+  readonly #trials: Trials;
 
   constructor(context: Context, file: OpenFile, site: ts.Node) {
     this.#context = context;
     this.#file = file;
     this.#site = site;
+    this.#trials = new Trials(context);
   }
 
   write(context: DraftContext, spelling: Spelling, assertions: readonly Assertion[]): void {
@@ -90,31 +89,26 @@ class Trial {
     rewrite.commit();
   }
 
-  async run(spelling: Spelling, assertions: readonly Assertion[], alsoCheck: readonly string[]): Promise<Result> {
+  async run(spelling: Spelling, assertions: readonly Assertion[], alsoCheck: readonly string[]): Promise<TrialResult> {
     const { snapshot } = this.#context;
     const { path } = this.#file;
     const draft = new Draft(snapshot);
     this.write({ ...this.#context, draft }, spelling, assertions);
     const { changes } = draft;
-    const edit = changes.toWorkspaceEdit();
-    const key = JSON.stringify(edit);
+    const key = JSON.stringify(changes.toWorkspaceEdit());
     const known = this.#results.get(key);
     if (known) return known;
-    const after = { ...this.#context, snapshot: replay(snapshot, [edit]) };
-    const { problems } = await verifier.diagnose(after, [...new Set([path, ...alsoCheck])]);
-    const old: Problem[] = [];
-    for (const each of new Set(problems.map((problem) => problem.path))) {
-      const known = this.#oldErrors.get(each) ?? (await verifier.diagnose(this.#context, [each])).problems;
-      this.#oldErrors.set(each, known);
-      old.push(...known);
-    }
-    const result = { changes, after, errors: withoutOld(problems, old, changes) };
+    const result = await this.#trials.run(changes, [path, ...alsoCheck]);
     this.#results.set(key, result);
     return result;
   }
 
   /** The assertions with which a spelling compiles, if there are such. */
-  async repair(spelling: Spelling, failed: Result, alsoCheck: readonly string[]): Promise<Assertion[] | undefined> {
+  async repair(
+    spelling: Spelling,
+    failed: TrialResult,
+    alsoCheck: readonly string[],
+  ): Promise<Assertion[] | undefined> {
     const assertions: Assertion[] = [];
     let result = failed;
     for (let round = 0; round < MAX_REPAIRS; round++) {
@@ -128,19 +122,4 @@ class Trial {
     }
     return undefined;
   }
-}
-
-/** Each old error excuses one with its code: the one at its new place if there is one, else any. */
-function withoutOld(problems: readonly Problem[], old: readonly Problem[], changes: ChangeSet): Problem[] {
-  const left = [...problems];
-  const excuse = (isSame: (problem: Problem) => boolean): boolean => {
-    const index = left.findIndex(isSame);
-    return index !== -1 && left.splice(index, 1).length > 0;
-  };
-  const unmatched = old.filter(({ path, start, code }) => {
-    const places = changes.placesAfter({ path, offset: start });
-    return !excuse((each) => each.code === code && places.some(({ offset }) => offset === each.start));
-  });
-  for (const { code, message } of unmatched) excuse((each) => each.code === code && each.message === message);
-  return left;
 }

@@ -1,16 +1,14 @@
 import * as ts from "typescript/ast";
 import type { Citation } from "../../../../plan/draft.js";
-import { replay } from "../../../../plan/replay.js";
 import { findMentions } from "../../../../workspace/mentions.js";
 import type { DraftContext } from "../../../language.js";
-import type { Problem } from "../../../verifier.js";
 import { findMeetings } from "../../bindings/flows.js";
 import type { Occurrence } from "../../bindings/occurrences.js";
 import { occurrencesOf, type References } from "../../bindings/references.js";
 import { viewOf } from "../../compiler/compiler.js";
 import type { CompilerView } from "../../compiler/view.js";
 import { isQuoted, nameChildOf } from "../../syntax/nodes.js";
-import { verifier } from "../../verifier.js";
+import { Trials } from "../../trials.js";
 
 /** Above this much dependent source, only the files that name the member or something that holds it are searched. */
 const FULL_SEARCH_BYTES = 1_500_000;
@@ -111,20 +109,15 @@ export async function followKeyStrings(
   const { changes } = context.draft;
   const strings = candidates.filter(({ node, local }) => isQuoted(node) && local.length === 0);
   if (strings.length === 0) return;
-  const files = [...new Set(strings.map(({ path }) => path))];
-  const trial = { ...context, snapshot: replay(context.snapshot, [changes.toWorkspaceEdit()]) };
-  const [before, after] = [
-    (await verifier.diagnose(context, files)).problems,
-    (await verifier.diagnose(trial, files)).problems,
-  ];
-
-  const refused = strings.filter(({ path, node }) => {
-    const starts = blamedStarts(node);
-    const shifted = starts.flatMap((offset) => changes.placesAfter({ path, offset }).map((place) => place.offset));
-    const isBlamed = (problems: readonly Problem[], offsets: readonly number[]): boolean =>
-      problems.some((problem) => problem.path === path && offsets.includes(problem.start));
-    return isBlamed(after, shifted) && !isBlamed(before, starts);
-  });
+  const { errors } = await new Trials(context).run(
+    changes,
+    strings.map(({ path }) => path),
+  );
+  const refused = strings.filter(({ path, node }) =>
+    blamedStarts(node)
+      .flatMap((offset) => changes.placesAfter({ path, offset }))
+      .some(({ offset }) => errors.some((error) => error.path === path && error.start === offset)),
+  );
   for (const occurrence of refused) changes.replace(occurrence, newName);
 }
 

@@ -1,11 +1,9 @@
 import type * as ts from "typescript/ast";
 import { Draft } from "../../../../plan/draft.js";
-import { replay } from "../../../../plan/replay.js";
 import type { DraftContext } from "../../../language.js";
-import type { Problem } from "../../../verifier.js";
 import { statementOf } from "../../behaviour/order.js";
 import { viewOf } from "../../compiler/compiler.js";
-import { verifier } from "../../verifier.js";
+import { Trials } from "../../trials.js";
 
 /** How many times the plainer way of writing a site was found not to compile. */
 export type Care = (site: ts.Node) => number;
@@ -22,31 +20,34 @@ export async function draftPlainest(
   build: (context: DraftContext, care: Care) => void,
 ): Promise<void> {
   const levels = new Map<ts.Node, number>();
+  const trials = new Trials(context);
   const care: Care = (site) => levels.get(site) ?? 0;
   for (let round = 0; round < most && context.draft.objections.length === 0; round++) {
     await context.task.checkpoint("Trying the edits");
     const draft = new Draft(context.snapshot);
     build({ ...context, draft }, care);
-    const failing = draft.objections.length > 0 ? [] : await failingSites(context, draft, sites);
+    const failing = draft.objections.length > 0 ? [] : await failingSites(context, trials, draft, sites);
     if (failing.length === 0) break;
     for (const site of failing) levels.set(site, care(site) + 1);
   }
   build(context, care);
 }
 
-async function failingSites(context: DraftContext, { changes }: Draft, sites: readonly ts.Node[]): Promise<ts.Node[]> {
+async function failingSites(
+  context: DraftContext,
+  trials: Trials,
+  { changes }: Draft,
+  sites: readonly ts.Node[],
+): Promise<ts.Node[]> {
   const view = viewOf(context);
   const located = sites.flatMap((site) => {
     const span = view.spanOf(statementOf(site) ?? site);
     return span ? [{ site, ...span }] : [];
   });
-  const files = [...new Set(located.map(({ path }) => path))];
-  const trial = { ...context, snapshot: replay(context.snapshot, [changes.toWorkspaceEdit()]) };
-  const { problems } = await verifier.diagnose(trial, files);
-  if (problems.length === 0) return [];
-
-  const keyOf = ({ path, code, message }: Problem): string => `${path}\n${code}\n${message}`;
-  const old = new Set((await verifier.diagnose(context, files)).problems.map(keyOf));
+  const { errors } = await trials.run(
+    changes,
+    located.map(({ path }) => path),
+  );
   const offsetAfter = (path: string, from: number, step: number): number => {
     const spans = changes.editedSpans(path);
     let offset = from;
@@ -58,13 +59,11 @@ async function failingSites(context: DraftContext, { changes }: Draft, sites: re
   const ranges = located.map(({ site, path, start, end }) => {
     return { site, path, start: offsetAfter(path, start - 1, -1), end: offsetAfter(path, end, 1) };
   });
-  const failing = problems
-    .filter((problem) => !old.has(keyOf(problem)))
-    .flatMap(({ path, start }) => {
-      const inFile = ranges.filter((range) => range.path === path);
-      const around = inFile.filter((range) => range.start <= start && start < range.end);
-      // An error further on comes from a type that changed at the site before it.
-      return around.length > 0 ? around : [inFile.findLast((range) => range.start <= start) ?? inFile].flat();
-    });
+  const failing = errors.flatMap(({ path, start }) => {
+    const inFile = ranges.filter((range) => range.path === path);
+    const around = inFile.filter((range) => range.start <= start && start < range.end);
+    // An error further on comes from a type that changed at the site before it.
+    return around.length > 0 ? around : [inFile.findLast((range) => range.start <= start) ?? inFile].flat();
+  });
   return [...new Set(failing.map(({ site }) => site))];
 }

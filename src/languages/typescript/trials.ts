@@ -1,0 +1,54 @@
+import type { ChangeSet } from "../../plan/change-set.js";
+import { replay } from "../../plan/replay.js";
+import type { Context } from "../language.js";
+import type { Problem } from "../verifier.js";
+import { verifier } from "./verifier.js";
+
+export interface TrialResult {
+  changes: ChangeSet;
+  after: Context;
+  /** The new ones, at their places in `after`. */
+  errors: Problem[];
+}
+
+/** Lets a refactoring ask the compiler about edits that it might make. The plan is still verified as a whole. */
+export class Trials {
+  readonly #context: Context;
+  readonly #oldErrors = new Map<string, Problem[]>();
+
+  constructor(context: Context) {
+    this.#context = context;
+  }
+
+  /** `changes` must move no file. */
+  async run(changes: ChangeSet, files: Iterable<string>): Promise<TrialResult> {
+    const context = this.#context;
+    const after = { ...context, snapshot: replay(context.snapshot, [changes.toWorkspaceEdit()]) };
+    const { problems } = await verifier.diagnose(after, [...new Set(files)]);
+    const old: Problem[] = [];
+    for (const path of new Set(problems.map((problem) => problem.path))) {
+      const known = this.#oldErrors.get(path) ?? (await verifier.diagnose(context, [path])).problems;
+      this.#oldErrors.set(path, known);
+      old.push(...known);
+    }
+    return { changes, after, errors: withoutOld(problems, old, changes) };
+  }
+}
+
+/** Each old error excuses one with its code: the one at its new place if there is one, else any. */
+function withoutOld(problems: readonly Problem[], old: readonly Problem[], changes: ChangeSet): Problem[] {
+  const left = [...problems];
+  const excuse = (isSame: (problem: Problem) => boolean): boolean => {
+    const index = left.findIndex(isSame);
+    return index !== -1 && left.splice(index, 1).length > 0;
+  };
+  const unmatched = old.filter(({ path, start, code }) => {
+    const places = changes.placesAfter({ path, offset: start });
+    return !excuse(
+      (each) => each.code === code && each.path === path && places.some(({ offset }) => offset === each.start),
+    );
+  });
+  for (const { path, code, message } of unmatched)
+    excuse((each) => each.path === path && each.code === code && each.message === message);
+  return left;
+}

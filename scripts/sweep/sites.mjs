@@ -13,7 +13,11 @@ const CALLABLE = ["Function", "Method"];
 const isTopLevel = ({ parent, isLocal }) => !parent && !isLocal;
 const isCallable = ({ kind }) => CALLABLE.includes(kind);
 const isVariable = ({ kind, noun }) => ["Variable", "Constant"].includes(kind) && noun !== "parameter";
-const parametersOf = ({ children }) => children.filter(({ noun }) => noun === "parameter").map(({ name }) => name);
+/** The parameters of anonymous callbacks are among a function's children too, but not in its signature. */
+const parametersOf = ({ children, detail = "" }) => {
+  const names = new Set(children.filter(({ noun }) => noun === "parameter").map(({ name }) => name));
+  return [...names].filter((name) => detail.split(/[^\w$]+/).includes(name));
+};
 
 const atSymbol =
   (tool, accepts, extra = () => ({})) =>

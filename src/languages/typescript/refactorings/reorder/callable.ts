@@ -56,6 +56,8 @@ async function functionAt(context: DraftContext, site: FileSpan, name: string): 
     throw cannot(context, concern, [signatures[0], "overrides or implements it"]);
   }
   const isMember = declarations.some((each) => ts.isClassOrTypeElement(each) || ts.isObjectLiteralElement(each));
+  // A function expression's own name is seen only inside it. Everyone else is handed the expression.
+  uses.push(...declarations.filter(ts.isFunctionExpression));
   return { signatures, uses: [...uses, ...signatures.flatMap(usesOfOwnName)], untyped, isMember };
 }
 

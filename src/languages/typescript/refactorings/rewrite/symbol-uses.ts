@@ -11,7 +11,7 @@ import { guardMentions, guardProjectsOf } from "../../guards.js";
 import { importBindingsOf } from "../../imports/import-bindings.js";
 import { hasModifier, isExportsObject, isQuoted, nameChildOf, walk } from "../../syntax/nodes.js";
 import { followShapes } from "../rename/members.js";
-import { objectTo } from "./objections.js";
+import { cannot, objectTo } from "./objections.js";
 import { checkerAt } from "./typing.js";
 
 /** Everything that refers to a symbol, under any name, in any project. */
@@ -35,6 +35,13 @@ export async function findUses(context: DraftContext, { path, start }: FileSpan)
   const view = viewOf(context);
   const found = noUses();
   const first = occurrenceAt(view, { path, offset: start });
+  if (first?.local.length === 0) {
+    const concern = {
+      problem: `The compiler does not know ${first.node.text} as a member of anything, so its uses cannot be found.`,
+      remedy: "Write it as a method of a class or of an object literal first.",
+    };
+    throw cannot(context, concern, [first.node, "is only assigned here"]);
+  }
   const seen = new Set<ts.Node>();
   const origins = first ? [first] : [];
   for (const origin of origins) {

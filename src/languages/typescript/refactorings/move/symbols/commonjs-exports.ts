@@ -37,6 +37,14 @@ export function exportFromCommonJs(job: Job, module: Module | undefined, names: 
     else job.context.draft.changes.insert({ path: module.path, offset: object.end - 1 }, ` ${names.join(", ")} `);
     return [];
   }
+  if (module && statement && module !== job.source) {
+    job.context.draft.object({
+      name: "E_UNSAFE_REFACTORING",
+      problem: `${module.path} exports one value, so ${names.join(", ")} would become a property of that value.`,
+      remedy: "Choose a new file, or one that exports an object literal.",
+      places: [{ path: module.path, offset: statement.getStart(), reason: "sets module.exports" }],
+    });
+  }
   const { semicolon } = styleOf(...(module ? [module.sourceFile] : []), job.source.sourceFile);
   if (!module?.exports.length && wholeExportOf(job.source))
     return [`module.exports = { ${names.join(", ")} }${semicolon}`];

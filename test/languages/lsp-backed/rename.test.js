@@ -91,7 +91,9 @@ describe("verification through a language server", () => {
     expect((await call("text_edit_plan", edit("total(self, count)", "total(self, count"))).verification.status).toBe(
       "failed",
     );
-    expect((await rejectionOf(call("rename_plan", renameArguments("fee", "tip")))).name).toBe("E_NO_LANGUAGE_SERVER");
+    // A local's uses are found by syntax alone, and a method's are not.
+    expect((await call("rename_plan", renameArguments("fee", "tip"))).verification.status).toBe("partial");
+    expect((await rejectionOf(call("rename_plan", renameArguments("total", "tip")))).name).toBe("E_NO_LANGUAGE_SERVER");
   });
 });
 

@@ -15,6 +15,8 @@ export interface ReadinessRule {
   observe?: (notice: Notice) => Verdict | undefined;
   /** Also wait until no progress has been running for this long. */
   quietMs?: number;
+  /** For a server that may say "ready" just ahead of saying that it failed: how long to listen for that. */
+  graceMs?: number;
 }
 
 /** Ready once the server logs a matching line. */
@@ -54,6 +56,7 @@ export class Readiness {
   readonly #running = new Map<unknown, string>();
   #verdict: Verdict;
   #lastActivity = Date.now();
+  #firstReady: number | undefined;
 
   constructor(rule: ReadinessRule = {}) {
     this.#rule = rule;
@@ -61,7 +64,8 @@ export class Readiness {
   }
 
   get verdict(): Verdict {
-    const { quietMs } = this.#rule;
+    const { quietMs, graceMs = 0 } = this.#rule;
+    if (this.#verdict === "ready" && Date.now() - (this.#firstReady ?? 0) < graceMs) return "busy";
     if (this.#verdict !== "ready" || quietMs === undefined) return this.#verdict;
     return this.isWorking || Date.now() - this.#lastActivity < quietMs ? "busy" : "ready";
   }
@@ -79,6 +83,7 @@ export class Readiness {
     const progress = method === "$/progress" ? this.#track(params as ProgressParams) : undefined;
     if (typeof this.#verdict === "object") return;
     this.#verdict = this.#rule.observe?.({ method, params, progress }) ?? this.#verdict;
+    if (this.#verdict === "ready") this.#firstReady ??= Date.now();
   }
 
   #track({ token, value }: ProgressParams): Notice["progress"] {

@@ -30,6 +30,8 @@ export const gopls: ServerSpec = {
 /** It holds requests until it has loaded, but after a failed load it answers them with nothing. */
 function readiness(): ReadinessRule {
   return {
+    // Its log lines are sent by another goroutine than its progress.
+    graceMs: 300,
     observe(notice) {
       const failure =
         /(?:initial workspace load failed:|Error loading workspace folders|go: (?=errors parsing))(.*?)(?:\n\n|$)/s;

@@ -43,3 +43,11 @@ test.each([
 ])("%s", async (_, edits, expected) => {
   expect(await newErrorsOf(edits)).toEqual(expected);
 });
+
+test("a second use of a global without typings is a new error", async () => {
+  const { call } = openSession({ ...TS_PROJECT, "a.ts": "process.exit();\n" });
+  const { verification } = await call("text_edit_plan", {
+    edits: [{ path: "a.ts", old_text: ";", new_text: "; process.cwd();" }],
+  });
+  expect(verification).toMatchObject({ status: "failed", new_errors: [{ code: "TS2591" }] });
+});

@@ -16,8 +16,9 @@ const NAME_CLASHES = new Set([
   1117, 1118, 1119, 2300, 2308, 2323, 2393, 2395, 2440, 2451, 2481, 2484, 2492, 2567, 2717, 2804, 17001,
 ]);
 
-/** A module, its typings, Node's typings or the JSX runtime cannot be found. */
-const MISSING_MODULE = new Set([2307, 2580, 2591, 2792, 2875, 7016]);
+/** At a specifier: a module, its typings or Node's typings cannot be found. */
+const MISSING_MODULE = new Set([2307, 2580, 2591, 2792, 7016]);
+const MISSING_JSX_RUNTIME = 2875;
 
 /** Complaints about missing annotations, which a project that does not check its JavaScript never sees. */
 const IMPLICIT_ANY = new Set([
@@ -96,7 +97,8 @@ function problemsIn(view: CompilerView, { program, spec }: LoadedProject, files:
       const { category, code, fileName, pos, end } = diagnostic;
       const path = fileName && names.relative(fileName);
       if (!path || category !== DiagnosticCategory.Error) return [];
-      if (code === OUTSIDE_ROOT_DIR && namesPackage(view, view.snapshot.text(path).slice(pos + 1, end - 1))) return [];
+      const subject = view.snapshot.text(path).slice(pos, end);
+      if (code === OUTSIDE_ROOT_DIR && namesPackage(view, subject.slice(1, -1))) return [];
       if (isJavaScript(path) && !checksJavaScript && IMPLICIT_ANY.has(code)) return [];
       return [
         {
@@ -107,7 +109,7 @@ function problemsIn(view: CompilerView, { program, spec }: LoadedProject, files:
           code: `TS${code}`,
           message: names.portable(messageOf(diagnostic)),
           isNameClash: NAME_CLASHES.has(code),
-          isMissingPackage: MISSING_MODULE.has(code) && !/['"]\.\.?[/'"]/.test(diagnostic.text),
+          isMissingPackage: code === MISSING_JSX_RUNTIME || (MISSING_MODULE.has(code) && /^['"][^.]/.test(subject)),
         },
       ];
     });

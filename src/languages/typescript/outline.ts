@@ -204,7 +204,7 @@ function extendOverloads(declaration: Declaration, node: ts.Node, { nameSpan }: 
   return Object.assign(declaration, { nameSpan, detail: detailOf(signatureHolderOf(node)), children: [] });
 }
 
-/** `exports.a = …`, `A.prototype.b = …`, and `this.c = …` in a JavaScript constructor. */
+/** `exports.a = …`, `A.prototype.b = …`, and in JavaScript `a.c = function …` and a constructor's `this.d = …`. */
 function assignedMemberTraits({ left, operatorToken, right, parent }: ts.BinaryExpression): Traits | undefined {
   if (
     operatorToken.kind !== SyntaxKind.EqualsToken ||
@@ -224,6 +224,9 @@ function assignedMemberTraits({ left, operatorToken, right, parent }: ts.BinaryE
     return ts.isIdentifier(right) && right.text === left.name.text
       ? undefined
       : { kind: kindFor("Function", "Variable") };
+  const isTopLevelJavaScript = ts.isSourceFile(parent.parent) && left.flags & ts.NodeFlags.JavaScriptFile;
+  if (ts.isIdentifier(holder) && holder.text !== "module")
+    return isTopLevelJavaScript && isFunctionValue(unwrap(right)) ? { kind: "Method" } : undefined;
   return ts.isPropertyAccessExpression(holder) && holder.name.text === "prototype"
     ? { kind: kindFor("Method", "Property") }
     : undefined;

@@ -18,7 +18,7 @@ export class NameFamily {
       if (isTied) this.link([...local, ...outer]);
       else for (const side of [local, outer]) this.link(side);
     }
-    this.#grow(seeds);
+    this.adopt(seeds);
   }
 
   get members(): DeclarationRef[] {
@@ -33,10 +33,11 @@ export class NameFamily {
   link(group: readonly DeclarationRef[]): void {
     if (group.length < 2) return;
     for (const { key } of group) if (!this.#groups.get(key)?.push(group)) this.#groups.set(key, [group]);
-    if (this.includes(group)) this.#grow(group);
+    if (this.includes(group)) this.adopt(group);
   }
 
-  #grow(seeds: readonly DeclarationRef[]): void {
+  /** Adds these declarations, and all that go with them. */
+  adopt(seeds: readonly DeclarationRef[]): void {
     const pending = [...seeds];
     for (let ref = pending.pop(); ref; ref = pending.pop()) {
       if (this.#members.has(ref.key)) continue;

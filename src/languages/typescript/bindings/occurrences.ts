@@ -113,9 +113,13 @@ function bindAll(view: CompilerView, project: LoadedProject, sites: { path: stri
       shorthand,
       tie,
       meanings: sides.map((side) => refsOf(view, finals(side))),
-      isMember: local.some((symbol) => symbol && symbol.flags & MEMBER),
+      isMember: local.some((symbol) => (symbol ? symbol.flags & MEMBER : isPropertyName(node))),
     };
   });
+}
+
+function isPropertyName(node: NameNode): boolean {
+  return ts.isPropertyAccessExpression(node.parent) && node.parent.name === node;
 }
 
 function* read(checker: Checker, node: NameNode, symbol: TsSymbol | undefined): Query<Reading> {

@@ -35,6 +35,7 @@ export function findReferences(view: CompilerView, origin: Occurrence, stopAtExp
   const mayBeNamesake = nearby.some(({ tie, local }) => tie === "namesake" && family.includes(local));
   if (
     !mayBeNamesake &&
+    !(origin.isMember && seeds.length === 0) &&
     family.members.every((ref) => ref.path === origin.path && isConfined(ref)) &&
     !isDefaultExported(nearby, family)
   ) {

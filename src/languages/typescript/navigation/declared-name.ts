@@ -9,7 +9,7 @@ export type Named = Pick<Declaration, "name" | "nameSpan" | "owner">;
 export function nameOf(node: ts.Node): Named | undefined {
   if (ts.isBinaryExpression(node) && ts.isPropertyAccessExpression(node.left)) {
     const { expression, name } = node.left;
-    const owner = /^([\w$]+)\.prototype$/.exec(expression.getText())?.[1];
+    const owner = /^(?!(?:this|exports)$)([\w$]+)(?:\.prototype)?$/.exec(expression.getText())?.[1];
     return { name: name.text, nameSpan: spanOf(name), ...(owner && { owner }) };
   }
   const name = nameChildOf(node);

@@ -5,6 +5,7 @@ import type { Context } from "../../language.js";
 import { type Answer, type Completions, inPlaceOrder, type Navigator } from "../../navigation.js";
 import { viewOf } from "../compiler/compiler.js";
 import type { CompilerView } from "../compiler/view.js";
+import { assignedMemberReferences } from "./assigned-members.js";
 import { incomingCalls, isCallable, outgoingCalls } from "./calls.js";
 import { diagnosticsOf } from "./diagnostics.js";
 import { hoverText } from "./hover.js";
@@ -17,6 +18,7 @@ import { blindSpots, referencesTo } from "./uses.js";
 /** Navigation on the compiler process and projects that refactorings use, so the two cannot disagree. */
 export const navigator: Navigator = {
   references: async (context, place) =>
+    assignedMemberReferences(viewOf(context), place) ??
     search(context, place, (view, subject) => inPlaceOrder(referencesTo(view, subject))),
   implementations: async (context, place) => search(context, place, implementationsOf),
 

@@ -9,13 +9,15 @@ import { viewOf } from "../../compiler/compiler.js";
 import { isQuoted, nameChildOf, nodeAt } from "../../syntax/nodes.js";
 
 /** Warns of the mentions that stay and may mean the symbol. One that is known to mean another is no leftover. */
-export function warnOfOldName(context: DraftContext, references: References): void {
+export function warnOfOldName(context: DraftContext, references: References, isTraced: boolean): void {
   const { name, origin, candidates, isFileLocal } = references;
   const { snapshot, draft } = context;
   const view = viewOf(context);
   const byPlace = new Map(candidates.map((occurrence) => [`${occurrence.path}@${occurrence.start}`, occurrence]));
   const searched = new Set(candidates.map(({ path }) => path));
-  const untyped = new Set(isFileLocal ? [] : candidates.filter((occurrence) => isUntyped(occurrence, references)));
+  const untyped = new Set(
+    isFileLocal || isTraced ? [] : candidates.filter((occurrence) => isUntyped(occurrence, references)),
+  );
 
   const classify = ({ path, offset }: Place): string | false | undefined => {
     if (!view.layout.ownerOf(path)) return undefined;

@@ -1,4 +1,5 @@
 import * as ts from "typescript/ast";
+import { TypeFlags } from "typescript/sync";
 import type { Citation } from "../../../../plan/draft.js";
 import { findMentions } from "../../../../workspace/mentions.js";
 import type { DraftContext } from "../../../language.js";
@@ -83,12 +84,9 @@ function holderNamesOf({ node }: Occurrence): string[] {
 
 export function objectToProtocolNames({ draft }: DraftContext, { name, origin }: References, newName: string): void {
   const method = PROTOCOL_METHODS.find((each) => each === name || each === newName);
-  const { checker } = origin.project;
-  if (
-    method === undefined ||
-    checker.getTypeAtLocation(origin.node).getNonNullableType().getCallSignatures().length === 0
-  )
-    return;
+  if (method === undefined) return;
+  const type = origin.project.checker.getTypeAtLocation(origin.node);
+  if (!(type.flags & TypeFlags.Any) && type.getNonNullableType().getCallSignatures().length === 0) return;
   draft.object({
     name: method === name ? "E_UNSAFE_REFACTORING" : "E_NAME_CONFLICT",
     problem: `JavaScript calls a method named ${method} by itself, so ${method === name ? "losing" : "gaining"} that name changes what the program does.`,

@@ -10,6 +10,7 @@ import { MortiseError } from "../../../../workspace/errors.js";
 import { findMentions } from "../../../../workspace/mentions.js";
 import type { DraftContext } from "../../../language.js";
 import type { RenameRequest } from "../../../refactorings.js";
+import { traceAssignedMember } from "../../bindings/assigned-members.js";
 import type { Occurrence } from "../../bindings/occurrences.js";
 import { findReferences, occurrenceAt, occurrencesOf, type References } from "../../bindings/references.js";
 import { viewOf } from "../../compiler/compiler.js";
@@ -17,6 +18,7 @@ import type { CompilerView } from "../../compiler/view.js";
 import { guardMentions, guardProjectsOf } from "../../guards.js";
 import type { ProjectSpec } from "../../projects/layout.js";
 import { assertValidName, type NameRole } from "../../syntax/names.js";
+import { renameAssignedMember } from "./assigned-members.js";
 import { keepExportedName } from "./exported-name.js";
 import { warnOfOldName } from "./leftovers.js";
 import { followKeyStrings, followShapes, objectToProtocolNames } from "./members.js";
@@ -38,14 +40,16 @@ export async function rename(
 
   await task.checkpoint(`Finding the uses of ${target.name}`);
   const references = findReferences(view, origin, keeps);
-  assertOwnDeclarations(context, view, references);
+  const assigned = traceAssignedMember(view, references);
+  if (!assigned) assertOwnDeclarations(context, view, references);
   const reached = origin.isMember ? await followShapes(context, references, newName) : [];
-  assertOwnDeclarations(context, view, references);
+  if (references.family.members.length > 0) assertOwnDeclarations(context, view, references);
   if (origin.isMember) objectToProtocolNames(context, references, newName);
 
   const occurrences = keeps ? keepExportedName(context, references, newName) : occurrencesOf(references);
   for (const occurrence of occurrences) respell(draft.changes, occurrence, references.family, newName);
-  if (origin.isMember) await followKeyStrings(context, references, newName);
+  if (assigned) renameAssignedMember(context, assigned, references.name, newName);
+  else if (origin.isMember) await followKeyStrings(context, references, newName);
 
   const searched = new Set([
     ...references.candidates.map(({ path }) => path),
@@ -55,7 +59,7 @@ export async function rename(
   draft.boundNames.add(references.name).add(newName);
   draft.boundFiles = searched;
   draft.affected = new Set([...searched, ...reached]);
-  warnOfOldName(context, references);
+  warnOfOldName(context, references, assigned !== undefined);
   guardProjectsOf(
     context,
     occurrences.map(({ path }) => path),

@@ -39,22 +39,35 @@ test("a huge generated file and a symlink loop do not stop a rename that has not
   expect(Object.keys(plan.file_checksums)).toEqual(["a.ts", "b.ts"]);
 });
 
-test("a rename inside one package does not load those that cannot see it", async () => {
-  const packageOf = (name, source) => ({
-    [`${name}/package.json`]: JSON.stringify({ name, main: "index.ts", dependencies: { core: "*" } }),
-    [`${name}/tsconfig.json`]: "{}",
-    [`${name}/index.ts`]: source,
-  });
-  const { workspace, context } = openWorkspace({
-    ...packageOf("core", "export const tide = 1;\n"),
-    ...packageOf("user", 'export { tide } from "core";\n'),
-    ...packageOf("stranger", "export const tide = 2, level = 3;\n"),
-  });
+const packageOf = (name, source) => ({
+  [`${name}/package.json`]: JSON.stringify({ name, main: "index.ts", dependencies: { core: "*", sink: "*" } }),
+  [`${name}/tsconfig.json`]: "{}",
+  [`${name}/index.ts`]: source,
+});
+
+test.each([
+  ["a constant", { core: "export const tide = 1;\n", user: 'export { tide } from "core";\n' }],
+  [
+    "a member, followed by shape into a package that does not import it,",
+    {
+      core: "export const sea = { tide: 1 };\n",
+      user: 'import { sea } from "core";\nimport { chart } from "sink";\nchart(sea);\nsea.tide++;\n',
+      sink: "export const chart = (water: { tide?: number }) => water.tide;\n",
+      visitor: 'import { chart } from "sink";\nchart({ tide: 2 });\n',
+    },
+  ],
+])("renaming %s does not load the packages that cannot see it", async (_, sources) => {
+  const packages = { ...sources, stranger: "export const tide = (level: any) => level.tide;\n" };
+  const { workspace, context } = openWorkspace(
+    Object.assign({}, ...Object.entries(packages).map((entry) => packageOf(...entry))),
+  );
   const call = context();
   const plan = await renamePlan.run(renamePlan.input.parse({ ...RENAME, path: "core/index.ts" }), call);
   const loaded = workspace.resource(Compiler).viewOf(call.snapshot).head.getProjects();
-  expect(Object.keys(plan.file_checksums)).toEqual(["core/index.ts", "user/index.ts"]);
-  expect(loaded).toHaveLength(2);
+  const names = Object.keys(sources).sort();
+  expect(Object.keys(plan.file_checksums)).toEqual(names.map((name) => `${name}/index.ts`));
+  expect(plan).toMatchObject({ verification: { status: "passed" }, warnings: [] });
+  expect(loaded).toHaveLength(names.length);
 });
 
 test("twenty calls at once each get their own answer", async () => {

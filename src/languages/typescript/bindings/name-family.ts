@@ -6,19 +6,26 @@ export class NameFamily {
   readonly #members = new Map<string, DeclarationRef>();
   /** Each group stands or falls together, and is listed under each of its keys. */
   readonly #groups = new Map<string, (readonly DeclarationRef[])[]>();
+  readonly #stopAtExports: boolean;
 
   /** With `stopAtExports`, a module's exported name is not of the family of what it exports. */
   constructor(occurrences: readonly Occurrence[], seeds: readonly DeclarationRef[], stopAtExports = false) {
+    this.#stopAtExports = stopAtExports;
+    this.learnFrom(occurrences);
+    this.adopt(seeds);
+  }
+
+  /** Takes note of the declarations that each occurrence ties together. */
+  learnFrom(occurrences: readonly Occurrence[]): void {
     const declaredHere = new Set(
       occurrences.flatMap(({ local }) => local.filter(({ path }) => path !== undefined).map(({ key }) => key)),
     );
     for (const { local, outer, tie } of occurrences) {
       const isNamesake = tie === "namesake" && outer.some(({ key }) => declaredHere.has(key));
-      const isTied = tie === "import" || (!stopAtExports && (tie === "export" || isNamesake));
+      const isTied = tie === "import" || (!this.#stopAtExports && (tie === "export" || isNamesake));
       if (isTied) this.link([...local, ...outer]);
       else for (const side of [local, outer]) this.link(side);
     }
-    this.adopt(seeds);
   }
 
   get members(): DeclarationRef[] {

@@ -42,7 +42,27 @@ export function findReferences(view: CompilerView, origin: Occurrence, stopAtExp
     return { name, origin, family, candidates: nearby, isFileLocal: true };
   }
   const candidates = findOccurrences(view, name, filesThatCanSee(view, origin, family));
-  return { name, origin, family: new NameFamily(candidates, seeds, stopAtExports), candidates, isFileLocal: false };
+  const references = {
+    name,
+    origin,
+    family: new NameFamily(candidates, seeds, stopAtExports),
+    candidates,
+    isFileLocal: false,
+  };
+  if (origin.isMember) widenSearch(view, references);
+  return references;
+}
+
+/** A member that has joined the family may have users in projects that were not searched yet. */
+export function widenSearch(view: CompilerView, references: References): void {
+  const { name, origin, family } = references;
+  for (;;) {
+    const known = new Set(references.candidates);
+    references.candidates = findOccurrences(view, name, filesThatCanSee(view, origin, family));
+    const fresh = references.candidates.filter((occurrence) => !known.has(occurrence));
+    if (fresh.length === 0) return;
+    family.learnFrom(fresh);
+  }
 }
 
 /** The occurrences that name the symbol, its declarations included. */
@@ -50,15 +70,17 @@ export function occurrencesOf({ candidates, family }: References): Occurrence[] 
   return candidates.filter(({ local, outer }) => family.includes(local) || family.includes(outer));
 }
 
-/** Leaving out the projects that cannot import a symbol spares loading them. Members are related by shape, anywhere. */
+/** Leaving out the projects that a symbol cannot reach spares loading them. */
 function filesThatCanSee(view: CompilerView, origin: Occurrence, family: NameFamily): Iterable<string> {
   const { layout, graph } = view;
   const declarations = [...origin.meanings.flat(), ...family.members];
   const paths = declarations.flatMap(({ path }) => path ?? []);
   const hasOneProject = layout.projects.filter(({ isInferred }) => !isInferred).length <= 1;
-  if (hasOneProject || origin.isMember || paths.length < declarations.length) return layout.sources;
+  if (hasOneProject || paths.length === 0 || paths.length < declarations.length) return layout.sources;
   const dependents = graph.dependentsOf([origin.path, ...paths]);
-  const projects = new Set([...dependents].map((file) => layout.ownerOf(file)));
+  // A user can hand an object on to anything that it imports.
+  const reached = origin.isMember ? graph.dependenciesOf(dependents) : dependents;
+  const projects = new Set([...reached].map((file) => layout.ownerOf(file)));
   return layout.sources.filter((file) => projects.has(layout.ownerOf(file)));
 }
 

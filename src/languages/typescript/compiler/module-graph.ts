@@ -31,6 +31,8 @@ export interface ImportRequest {
   specifier: string;
 }
 
+type Edges = Record<"importers" | "imports", Map<string, string[]>>;
+
 /**
  * Which sources may depend on which, found without loading a program. It errs towards too many edges, so it decides
  * what has to be looked at. For the imports that a file really has, read its syntax tree.
@@ -38,7 +40,7 @@ export interface ImportRequest {
 export class ModuleGraph {
   readonly #view: CompilerView;
   readonly #resolved = new Map<string, string[]>();
-  #importers: Map<string, string[]> | undefined;
+  #edges: Edges | undefined;
 
   constructor(view: CompilerView) {
     this.#view = view;
@@ -71,8 +73,16 @@ export class ModuleGraph {
 
   /** The sources that import a file directly. */
   importersOf(file: string): readonly string[] {
-    this.#importers ??= this.#findImporters();
-    return this.#importers.get(file) ?? [];
+    this.#edges ??= this.#findEdges();
+    return this.#edges.importers.get(file) ?? [];
+  }
+
+  /** `files`, and every file that one of them imports, however indirectly. */
+  dependenciesOf(files: Iterable<string>): Set<string> {
+    this.#edges ??= this.#findEdges();
+    const found = new Set(files);
+    for (const file of found) for (const target of this.#edges.imports.get(file) ?? []) found.add(target);
+    return found;
   }
 
   /** `files`, and every source that can see one of them: through imports, or because it declares globals. */
@@ -92,17 +102,20 @@ export class ModuleGraph {
     return found;
   }
 
-  #findImporters(): Map<string, string[]> {
+  #findEdges(): Edges {
     const { layout, snapshot } = this.#view;
     const requests = layout.sources.flatMap((file) =>
       roughSpecifiers(snapshot.tryDocument(file)).map((specifier) => ({ file, specifier })),
     );
     const resolved = this.resolveAll(requests);
-    const importers = new Map<string, string[]>();
+    const { importers, imports }: Edges = { importers: new Map(), imports: new Map() };
     for (const [index, { file }] of requests.entries()) {
-      for (const target of resolved[index] ?? []) if (!importers.get(target)?.push(file)) importers.set(target, [file]);
+      for (const target of resolved[index] ?? []) {
+        if (!importers.get(target)?.push(file)) importers.set(target, [file]);
+        if (!imports.get(file)?.push(target)) imports.set(file, [target]);
+      }
     }
-    return importers;
+    return { importers, imports };
   }
 
   /** Most imports are relative and name a .ts file, which needs no question to the compiler. */

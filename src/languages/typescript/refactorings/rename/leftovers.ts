@@ -7,6 +7,7 @@ import type { Occurrence } from "../../bindings/occurrences.js";
 import type { References } from "../../bindings/references.js";
 import { viewOf } from "../../compiler/compiler.js";
 import { isQuoted, nameChildOf, nodeAt } from "../../syntax/nodes.js";
+import { parseFile } from "../../syntax/parse.js";
 
 /** Warns of the mentions that stay and may mean the symbol. One that is known to mean another is no leftover. */
 export function warnOfOldName(context: DraftContext, references: References, isTraced: boolean): void {
@@ -18,11 +19,17 @@ export function warnOfOldName(context: DraftContext, references: References, isT
   const untyped = new Set(
     isFileLocal || isTraced ? [] : candidates.filter((occurrence) => isUntyped(occurrence, references)),
   );
+  let parsed: { path: string; tree: ts.SourceFile } | undefined;
+  const treeOf = (path: string): ts.SourceFile => {
+    if (searched.has(path)) return view.open(path).sourceFile;
+    if (parsed?.path !== path) parsed = { path, tree: parseFile(context, path) };
+    return parsed.tree;
+  };
 
   const classify = ({ path, offset }: Place): string | false | undefined => {
     if (!view.layout.ownerOf(path)) return undefined;
     const occurrence = byPlace.get(`${path}@${offset}`);
-    if (!occurrence) return searched.has(path) ? kindOfText(view.open(path).sourceFile, offset) : "a comment or string";
+    if (!occurrence) return kindOfText(treeOf(path), offset);
     if (untyped.has(occurrence)) return "untyped code";
     if (occurrence.local.length > 0) return false;
     return isQuoted(occurrence.node) ? "a string" : isInDocComment(occurrence.node) && "a comment";
@@ -64,11 +71,11 @@ function isInDocComment(node: ts.Node): boolean {
   return (node.flags & ts.NodeFlags.JSDoc) !== 0 || ts.isJSDoc(node);
 }
 
-/** For a mention that is no name by itself. */
+/** For a mention that is not among the candidates. */
 function kindOfText(sourceFile: ts.SourceFile, offset: number): string | false {
   const node = nodeAt(sourceFile, offset);
   if (isInDocComment(node) || offset < node.getStart()) return "a comment";
-  // A file or a private member of the same name is something else.
-  if (ts.isPrivateIdentifier(node) || sourceFile.imports.includes(node)) return false;
+  // A file of the same name is something else, and so is a name in code that cannot see the symbol.
+  if (ts.isMemberName(node) || sourceFile.imports.includes(node)) return false;
   return ts.isStringTextContainingNode(node) || ts.isJsxText(node) ? "a string" : "a comment or string";
 }

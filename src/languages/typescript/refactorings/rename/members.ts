@@ -5,7 +5,7 @@ import { findMentions } from "../../../../workspace/mentions.js";
 import type { DraftContext } from "../../../language.js";
 import { findMeetings } from "../../bindings/flows.js";
 import type { Occurrence } from "../../bindings/occurrences.js";
-import { occurrencesOf, type References } from "../../bindings/references.js";
+import { occurrencesOf, type References, widenSearch } from "../../bindings/references.js";
 import { viewOf } from "../../compiler/compiler.js";
 import type { CompilerView } from "../../compiler/view.js";
 import { isQuoted, nameChildOf } from "../../syntax/nodes.js";
@@ -40,6 +40,7 @@ export async function followShapes(context: DraftContext, references: References
       const [given, wanted] = [meeting.source.get(name), meeting.target.get(name)];
       if (given && wanted) family.link([...given, ...wanted]);
     }
+    widenSearch(view, references);
   }
 
   const places: Citation[] = meetings

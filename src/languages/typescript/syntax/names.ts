@@ -19,6 +19,10 @@ export function assertValidName(name: string, role: NameRole): void {
     throw new MortiseError("E_INVALID_NAME", `${JSON.stringify(name)} ${reason}. Choose another name.`, { name });
 }
 
+export function isValidName(name: string, role: NameRole): boolean {
+  return whyInvalid(name, role) === undefined;
+}
+
 function whyInvalid(name: string, role: NameRole): string | undefined {
   const bare = role === "member" ? name.replace(/^#/, "") : name;
   if (!/^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u.test(bare) || !ts.isIdentifierText(bare)) {

@@ -1,8 +1,11 @@
+import os from "node:os";
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
     include: ["test/**/*.test.js"],
+    // Much of a test's time is spent waiting for a child process, so no core is left spare.
+    maxWorkers: os.availableParallelism(),
     // Tests start real compilers and servers; the limit only catches a hang.
     testTimeout: 180_000,
     hookTimeout: 180_000,

@@ -1,6 +1,15 @@
 import { createPublicKey } from "node:crypto";
 import fs from "node:fs";
-import { createLocalJWKSet, createRemoteJWKSet, errors, type JWTVerifyGetKey, jwtVerify, SignJWT } from "jose";
+import {
+  createLocalJWKSet,
+  createRemoteJWKSet,
+  errors,
+  type JWTVerifyGetKey,
+  type JWTVerifyOptions,
+  type JWTVerifyResult,
+  jwtVerify,
+  SignJWT,
+} from "jose";
 import { MortiseError, messageOf } from "../workspace/errors.js";
 import { FileContent } from "../workspace/file-content.js";
 
@@ -34,7 +43,8 @@ export function createAuthenticator(sources: KeySources, { issuer, audience }: C
     const token = /^Bearer +(\S+)$/i.exec(authorization ?? "")?.[1];
     if (!token) throw refused('Send one in the header "Authorization: Bearer TOKEN"');
     const rules = { issuer, audience, requiredClaims: ["exp", "user_id"] };
-    const { payload } = await jwtVerify(token, keyFor, rules).catch((error: unknown) => {
+    const { payload } = await verifyWithAnyKey(token, keyFor, rules).catch((error: unknown) => {
+      if (error instanceof MortiseError) throw error;
       const isAboutClaims = error instanceof errors.JWTClaimValidationFailed || error instanceof errors.JWTExpired;
       throw refused(isAboutClaims ? `This one was refused: ${error.message}` : "This one could not be verified");
     });
@@ -63,6 +73,26 @@ export async function issueToken(
   return { token, user_id: user, expires_at: new Date(expiry * 1000).toISOString() };
 }
 
+/** A token need not name its key, and while keys are rotated a set holds several that could be it. */
+async function verifyWithAnyKey(
+  token: string,
+  keyFor: JWTVerifyGetKey,
+  rules: JWTVerifyOptions,
+): Promise<JWTVerifyResult> {
+  try {
+    return await jwtVerify(token, keyFor, rules);
+  } catch (error) {
+    if (!(error instanceof errors.JWKSMultipleMatchingKeys)) throw error;
+    for await (const key of error) {
+      const result = await jwtVerify(token, key, rules).catch((failure: unknown) => {
+        if (!(failure instanceof errors.JWSSignatureVerificationFailed)) throw failure;
+      });
+      if (result) return result;
+    }
+    throw error;
+  }
+}
+
 /** The algorithm picks the kind of key, so a public key can never be taken for a shared secret. */
 function keysFrom({ secret, publicKey, jwks }: KeySources): JWTVerifyGetKey {
   if (!secret && !publicKey && !jwks) {
@@ -81,9 +111,18 @@ function keysFrom({ secret, publicKey, jwks }: KeySources): JWTVerifyGetKey {
 }
 
 function keySetAt(source: string): JWTVerifyGetKey {
-  if (/^https:\/\//i.test(source)) return createRemoteJWKSet(new URL(source));
+  if (/^https:\/\//i.test(source)) return remoteKeySet(new URL(source));
   if (/^\w+:\/\//.test(source)) throw new Error("a URL must be HTTPS");
   return createLocalJWKSet(JSON.parse(textOf(source)));
+}
+
+/** An outage of the provider must not read as a bad token. */
+function remoteKeySet(url: URL): JWTVerifyGetKey {
+  const set = createRemoteJWKSet(url);
+  return (header, token) =>
+    set(header, token).catch((error: unknown) => {
+      throw set.fresh ? error : refused("The server's key set could not be fetched. Try again, or tell the operator");
+    });
 }
 
 function textOf(file: string): string {

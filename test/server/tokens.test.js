@@ -4,7 +4,8 @@ import { SignJWT, UnsecuredJWT } from "jose";
 import { expect, test } from "vitest";
 import { createAuthenticator } from "../../src/server/tokens.js";
 import { mortise } from "../support/cli.js";
-import { CLAIMS, SECRET } from "../support/server.js";
+import { CLAIMS, SECRET, startServer } from "../support/server.js";
+import { lacksOpenssl, makeCertificate, serveTls } from "../support/tls.js";
 import { makeTree, rejectionOf } from "../support/workspace.js";
 
 const VALID = { user_id: "ann", iss: "mortise", aud: "mortise", exp: Math.floor(Date.now() / 1000) + 600 };
@@ -46,6 +47,41 @@ test("a public key or a key set verifies, and is never taken for a secret", asyn
   }
   expect(() => createAuthenticator({ jwks: path.join(root, "key.pem") }, CLAIMS)).toThrow(/not JSON/);
 });
+
+test("a token without a key id is tried against each key of a set, as during a rotation", async () => {
+  const [old, current, stranger] = [0, 1, 2].map(() => generateKeyPairSync("ec", { namedCurve: "P-256" }));
+  const keys = [old, current].map(({ publicKey }) => publicKey.export({ format: "jwk" }));
+  const jwks = path.join(makeTree({ "keys.json": JSON.stringify({ keys }) }), "keys.json");
+  const check = createAuthenticator({ jwks }, CLAIMS);
+  for (const { privateKey } of [old, current]) expect(await check(await bearer({}, privateKey, "ES256"))).toBe("ann");
+  expect((await rejectionOf(check(await bearer({}, stranger.privateKey, "ES256")))).message).toMatch("not be verified");
+  expect((await rejectionOf(check(await bearer({ exp: 1 }, current.privateKey, "ES256")))).message).toMatch('"exp"');
+});
+
+test.skipIf(lacksOpenssl)(
+  "a key set is fetched from its URL once, and a failed fetch is told (needs openssl)",
+  async () => {
+    const [own, stranger] = [0, 1].map(() => generateKeyPairSync("ec", { namedCurve: "P-256" }));
+    const certificate = makeCertificate();
+    const provider = { isUp: false, answers: 0 };
+    const { url } = await serveTls(certificate, (_, response) => {
+      if (!provider.isUp) return response.writeHead(503).end();
+      provider.answers += 1;
+      return response.end(JSON.stringify({ keys: [own.publicKey.export({ format: "jwk" })] }));
+    });
+    const env = { MORTISE_JWT_SECRET: "", NODE_EXTRA_CA_CERTS: certificate.certFile };
+    const { send } = await startServer(makeTree(), ["--jwks", `${url}/keys`], env);
+    const ask = async ({ privateKey }) =>
+      send("GET", "/workspaces", { headers: { authorization: await bearer({}, privateKey, "ES256") } });
+
+    const message = expect.stringContaining("key set could not be fetched");
+    expect(await ask(own)).toMatchObject({ status: 401, body: { error: { message } } });
+    provider.isUp = true;
+    expect([await ask(own), await ask(stranger), await ask(own)].map(({ status }) => status)).toEqual([200, 401, 200]);
+    expect(provider.answers).toBe(1);
+    expect(() => createAuthenticator({ jwks: url.replace("https", "http") }, CLAIMS)).toThrow("must be HTTPS");
+  },
+);
 
 test("mortise token issues a token for the issuer and audience given", async () => {
   const root = makeTree();

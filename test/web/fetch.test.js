@@ -1,15 +1,10 @@
-import { spawnSync } from "node:child_process";
-import { once } from "node:events";
-import fs from "node:fs";
-import https from "node:https";
-import path from "node:path";
 import { text } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { connect } from "../support/mcp.js";
+import { lacksOpenssl, makeCertificate, serveTls } from "../support/tls.js";
 import { makeTree } from "../support/workspace.js";
 
-const hasOpenssl = spawnSync("openssl", ["version"]).status === 0;
 const OVER_LIMIT = Buffer.alloc(5 * 1024 * 1024 + 1, "a");
 
 const PAGES = {
@@ -29,32 +24,21 @@ const PAGES = {
 /** Three TLS servers on loopback, of which the operator has allowed the first two. */
 async function setUp({ trusts = true, flags = ["--toolsets", "web"] } = {}) {
   const root = makeTree();
-  const request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem -out cert.pem -days 1";
-  spawnSync("openssl", `${request} -subj /CN=test -addext subjectAltName=IP:127.0.0.1`.split(" "), { cwd: root });
-  const [key, cert] = ["key.pem", "cert.pem"].map((name) => fs.readFileSync(path.join(root, name)));
-  const servers = await Promise.all(
-    [0, 1, 2].map(async () => {
-      const server = https.createServer({ key, cert }, (incoming, response) => {
-        const [page, query] = incoming.url.split("?");
-        PAGES[page](incoming, response, query);
-      });
-      onTestFinished(() => server.close().closeAllConnections());
-      await once(server.listen(0, "127.0.0.1"), "listening");
-      const host = `127.0.0.1:${server.address().port}`;
-      const site = { host, url: `https://${host}`, connections: 0 };
-      server.on("connection", () => site.connections++);
-      return site;
-    }),
-  );
+  const certificate = makeCertificate();
+  const answer = (incoming, response) => {
+    const [page, query] = incoming.url.split("?");
+    PAGES[page](incoming, response, query);
+  };
+  const servers = await Promise.all([0, 1, 2].map(() => serveTls(certificate, answer)));
   const env = {
     MORTISE_WEB_ALLOW: `${servers[0].host},${servers[1].host}`,
-    ...(trusts && { NODE_EXTRA_CA_CERTS: path.join(root, "cert.pem") }),
+    ...(trusts && { NODE_EXTRA_CA_CERTS: certificate.certFile }),
   };
   const { call } = await connect(root, flags, { env });
   return { servers, get: (url, more) => call("web_fetch", { url, ...more }) };
 }
 
-describe.skipIf(!hasOpenssl && process.env.CI !== "true")("web_fetch (needs openssl)", () => {
+describe.skipIf(lacksOpenssl)("web_fetch (needs openssl)", () => {
   test("it fetches text and bytes, and keeps headers from other origins", async () => {
     const { servers, get } = await setUp();
     const [{ url }, other] = servers;

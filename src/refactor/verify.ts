@@ -1,3 +1,4 @@
+import { checkDataFiles } from "../languages/data-syntax.js";
 import type { Context, Language } from "../languages/language.js";
 import { belongsTo, languageOf, optionalCapability } from "../languages/lookup.js";
 import { languagesOf } from "../languages/registry.js";
@@ -35,6 +36,7 @@ export async function checkErrors(
   const touched = after.snapshot.changes().map(({ path }) => path);
   const report: ErrorReport = { problems: [], filesChecked: 0, unchecked: [], unparsed: [] };
   const claimed = new Set<string>();
+  const checked = new Set<string>();
 
   for (const language of languagesOf(after.workspace)) {
     const own = touched.filter((path) => belongsTo(language, path));
@@ -48,9 +50,14 @@ export async function checkErrors(
     const { problems, unchecked } = await findNewErrors({ verifier, before, after, files, removed, edits });
     report.problems = report.problems.concat(problems);
     report.unchecked.push(...unchecked);
-    report.filesChecked += files.length;
+    for (const path of files) checked.add(path);
     for (const path of own) claimed.add(path);
   }
+
+  const data = await checkDataFiles(after.snapshot);
+  const faulty = new Set(report.problems.filter(({ check }) => check === "syntax").map(({ path }) => path));
+  report.problems = [...data.problems.filter(({ path }) => !faulty.has(path)), ...report.problems];
+  report.filesChecked = new Set([...checked, ...data.files]).size;
 
   report.unparsed = touched.filter((path) => !claimed.has(path) && OTHER_CODE.has(extensionOf(path)));
   if (report.unparsed.length > 0) report.unchecked.push(`No checker is available for ${listSome(report.unparsed)}.`);

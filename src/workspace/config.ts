@@ -6,11 +6,13 @@ import { FileContent } from "./file-content.js";
 import { type FileSystem, unlessMissing } from "./file-system.js";
 import { parseJsonc } from "./jsonc.js";
 import { CONFIG_FILE } from "./paths.js";
+import type { TextFile } from "./text-file.js";
 
 const MEBIBYTE = 1024 * 1024;
-const DAY_SECONDS = 86_400;
+/** The longest that any command or wait may take: a day. */
+export const MAX_TIMEOUT_SECONDS = 86_400;
 
-const seconds = z.number().positive().max(DAY_SECONDS);
+const seconds = z.number().positive().max(MAX_TIMEOUT_SECONDS);
 const amount = z.number().int().positive();
 
 const limitsSchema = z.strictObject({
@@ -65,20 +67,23 @@ export function loadConfig(root: string, fs: FileSystem = nodeFs): Config {
 
 /** The defaults where there is no such file. */
 export function readConfigFile(file: string, fs: FileSystem = nodeFs): Config {
-  const name = path.basename(file);
-  const invalidConfig = (reason: string): MortiseError =>
-    new MortiseError("E_INVALID_CONFIG", `${name} is invalid: ${reason}. Mend it, or remove it.`, { path: name });
   const stats = unlessMissing(() => fs.statSync(file));
   if (!stats) return configSchema.parse({});
   const document =
     stats.isFile() && stats.size <= MEBIBYTE ? new FileContent(fs.readFileSync(file)).document : undefined;
-  if (!document) throw invalidConfig("it is not a text file of at most 1 MiB");
+  const outcome = document ? parseConfig(document) : { fault: "it is not a text file of at most 1 MiB" };
+  if ("config" in outcome) return outcome.config;
+  const name = path.basename(file);
+  throw new MortiseError("E_INVALID_CONFIG", `${name} is invalid: ${outcome.fault}. Mend it, or remove it.`, {
+    path: name,
+  });
+}
 
+export function parseConfig(document: TextFile): { config: Config } | { fault: string } {
   const { value = {}, error } = parseJsonc(document);
-  if (error) throw invalidConfig(`line ${error.line}: ${error.message}`);
+  if (error) return { fault: `line ${error.line}: ${error.message}` };
   const parsed = configSchema.safeParse(value);
-  if (!parsed.success) throw invalidConfig(describeIssues(parsed.error));
-  return parsed.data;
+  return parsed.success ? { config: parsed.data } : { fault: describeIssues(parsed.error) };
 }
 
 /** One line for what a schema refused, naming each field. */

@@ -7,10 +7,11 @@ export interface ParsedJson {
   error?: { offset: number; line: number; message: string };
 }
 
-/** Reads JSON as people save it: with comments and trailing commas. */
-export function parseJsonc(file: TextFile): ParsedJson {
+/** Reads JSON as people save it: with comments and trailing commas, unless `isStrict`. */
+export function parseJsonc(file: TextFile, { isStrict = false } = {}): ParsedJson {
   const errors: ParseError[] = [];
-  const value: unknown = parse(file.text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const options = { allowTrailingComma: !isStrict, allowEmptyContent: !isStrict, disallowComments: isStrict };
+  const value: unknown = parse(file.text, errors, options);
   const [first] = errors;
   if (!first) return { value };
   const message = printParseErrorCode(first.error)

@@ -1,7 +1,8 @@
+import { documentChangesOf, pathsOf } from "../plan/document-changes.js";
 import { knownGuards } from "../plan/guards.js";
 import { parsePlan } from "../plan/identity.js";
+import { checkFileCount } from "../plan/limits.js";
 import type { Plan } from "../plan/schema.js";
-import { fromWorkspaceUri } from "../plan/uri.js";
 import type { Limits } from "../workspace/config.js";
 import { MortiseError } from "../workspace/errors.js";
 import { listSome } from "../workspace/wording.js";
@@ -34,29 +35,17 @@ export function inconsistentPlan(plan: Plan, reason: string): MortiseError {
 
 function checkPaths(plan: Plan, limit: number): void {
   const files = Object.keys(plan.file_checksums);
-  if (files.length > limit) {
-    throw new MortiseError(
-      "E_LIMIT_EXCEEDED",
-      `The plan touches ${files.length} files, over the limit of ${limit}. Split it, or raise limits.max_plan_files.`,
-      { files: files.length, limit },
-    );
-  }
-  for (const file of new Set([...files, ...Object.keys(plan.result_checksums), ...pathsNamedBy(plan)])) {
+  checkFileCount(files.length, limit);
+  for (const file of new Set([
+    ...files,
+    ...Object.keys(plan.result_checksums),
+    ...documentChangesOf(plan.edits).flatMap(pathsOf),
+  ])) {
     checkEditable(file);
     if (Object.hasOwn(plan.file_checksums, file) !== Object.hasOwn(plan.result_checksums, file)) {
       throw inconsistentPlan(plan, `${file} is in only one of file_checksums and result_checksums`);
     }
   }
-}
-
-export function pathsNamedBy(plan: Plan): string[] {
-  return plan.edits
-    .flatMap(({ documentChanges }) => documentChanges)
-    .flatMap((change) => {
-      if ("textDocument" in change) return [change.textDocument.uri];
-      return change.kind === "rename" ? [change.oldUri, change.newUri] : [change.uri];
-    })
-    .map(fromWorkspaceUri);
 }
 
 function checkVerification({ plan_id, verification }: Plan, { force, requireVerified }: TrialOptions): string[] {

@@ -2,9 +2,8 @@ import { randomBytes } from "node:crypto";
 import path from "node:path";
 import { z } from "zod";
 import { checkPlanPath } from "../plan/uri.js";
-import { MortiseError } from "../workspace/errors.js";
 import { sha256 } from "../workspace/file-content.js";
-import { isProtected, parentOf } from "../workspace/paths.js";
+import { assertUnprotected, parentOf } from "../workspace/paths.js";
 
 const FORMAT = 1;
 const FIRST_LINE = /^mortise-journal (\d+) ([0-9a-f]{64})$/;
@@ -111,12 +110,5 @@ export function checkJournalPaths(journal: Journal): void {
 }
 
 export function checkEditable(file: string): void {
-  if (!isProtected(checkPlanPath(file).replaceAll("\\", "/"))) return;
-  throw new MortiseError(
-    "E_PERMISSION_DENIED",
-    `${file} is in .git, node_modules or .mortise, which are never edited.`,
-    {
-      path: file,
-    },
-  );
+  assertUnprotected(checkPlanPath(file).replaceAll("\\", "/"));
 }

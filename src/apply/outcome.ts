@@ -1,13 +1,14 @@
 import { checksumOf } from "../plan/checksums.js";
+import { documentChangesOf, pathAfter, pathsOf } from "../plan/document-changes.js";
 import { findMismatches, stalePlanError } from "../plan/freshness.js";
-import { findBreaches, knownGuards } from "../plan/guards.js";
+import { findBreaches, knownGuards, onePerPath } from "../plan/guards.js";
 import { replay } from "../plan/replay.js";
 import type { Plan } from "../plan/schema.js";
 import { fromWorkspaceUri } from "../plan/uri.js";
 import { MortiseError } from "../workspace/errors.js";
-import { isWithin, rebase } from "../workspace/paths.js";
+import { isWithin } from "../workspace/paths.js";
 import type { Snapshot } from "../workspace/snapshot.js";
-import { inconsistentPlan, pathsNamedBy } from "./admission.js";
+import { inconsistentPlan } from "./admission.js";
 
 /** What a plan makes of today's tree. */
 export interface Outcome {
@@ -28,12 +29,11 @@ export function outcomeOf(before: Snapshot, plan: Plan, validateChecksums: boole
       .flatMap((guard) => findBreaches(before, guard))
       .filter(({ path }) => !mismatched.has(path)),
   ];
-  if (breaches.length > 0) {
-    throw stalePlanError(plan, [...new Map(breaches.map((breach) => [breach.path, breach])).values()]);
-  }
+  if (breaches.length > 0) throw stalePlanError(plan, onePerPath(breaches));
 
   // Replaying reads what the edits name, so a link out of the root is refused first.
-  for (const path of pathsNamedBy(plan)) if (!Object.hasOwn(plan.file_checksums, path)) before.resolve(path);
+  for (const path of documentChangesOf(plan.edits).flatMap(pathsOf))
+    if (!Object.hasOwn(plan.file_checksums, path)) before.resolve(path);
   const after = replayOrStale(before, plan);
   checkResult(after, plan, mismatched);
   return { after, drifted: [...mismatched] };
@@ -44,16 +44,14 @@ function canEditDrifted(before: Snapshot, plan: Plan, file: string): boolean {
   const now = checksumOf(before, file);
   if (plan.file_checksums[file] === null || now === null || now === plan.result_checksums[file]) return false;
   let current = file;
-  for (const change of plan.edits.flatMap(({ documentChanges }) => documentChanges)) {
+  for (const change of documentChangesOf(plan.edits)) {
     if ("textDocument" in change) {
       const inserts = change.edits.some(({ oldText }) => oldText === "");
       if (inserts && fromWorkspaceUri(change.textDocument.uri) === current) return false;
-    } else if (change.kind === "rename") {
-      const from = fromWorkspaceUri(change.oldUri);
-      if (isWithin(current, from)) current = rebase(current, from, fromWorkspaceUri(change.newUri));
     } else if (change.kind === "delete" && isWithin(current, fromWorkspaceUri(change.uri))) {
       return false;
     }
+    current = pathAfter(current, change);
   }
   return true;
 }

@@ -39,6 +39,8 @@ export interface UndoOptions {
   /** An id or its prefix. Default: the latest apply. */
   planId?: string | undefined;
   dryRun?: boolean | undefined;
+  /** Goes ahead although other files have come to rely on the change. A changed file is still never overwritten. */
+  force?: boolean | undefined;
 }
 
 export interface ValidationResult {

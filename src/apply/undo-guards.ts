@@ -1,7 +1,6 @@
+import { documentChangesOf, pathAfter } from "../plan/document-changes.js";
 import { knownGuards, takeGuard } from "../plan/guards.js";
 import type { Guard, Plan } from "../plan/schema.js";
-import { fromWorkspaceUri } from "../plan/uri.js";
-import { isWithin, rebase } from "../workspace/paths.js";
 import type { Snapshot } from "../workspace/snapshot.js";
 
 /**
@@ -11,16 +10,7 @@ import type { Snapshot } from "../workspace/snapshot.js";
 export function undoGuardsOf(plan: Plan, after: Snapshot): Guard[] {
   return knownGuards(plan.guards).flatMap((guard) => {
     if (guard.kind === "checksum") return [];
-    return [takeGuard(after, guard.kind === "listing" ? { ...guard, path: pathAfter(plan, guard.path) } : guard)];
+    if (guard.kind === "mentions") return [takeGuard(after, guard)];
+    return [takeGuard(after, { ...guard, path: documentChangesOf(plan.edits).reduce(pathAfter, guard.path) })];
   });
-}
-
-function pathAfter(plan: Plan, folder: string): string {
-  let current = folder;
-  for (const change of plan.edits.flatMap(({ documentChanges }) => documentChanges)) {
-    if (!("oldUri" in change)) continue;
-    const from = fromWorkspaceUri(change.oldUri);
-    if (isWithin(current, from)) current = rebase(current, from, fromWorkspaceUri(change.newUri));
-  }
-  return current;
 }

@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { type Breach, findBreaches, knownGuards } from "../plan/guards.js";
+import { type Breach, describeBreaches, findBreaches, knownGuards, onePerPath } from "../plan/guards.js";
 import { MortiseError } from "../workspace/errors.js";
 import { joinPaths } from "../workspace/paths.js";
 import { listSome } from "../workspace/wording.js";
@@ -19,13 +19,14 @@ const DAMAGE_REMEDY = "That apply cannot be undone by this version. Restore its 
 /** Takes an apply back. Its journal becomes live again and is rolled back, so a crash completes the undo. */
 export async function undoPlan(
   context: ApplyContext,
-  { planId, dryRun = false }: UndoOptions = {},
+  { planId, dryRun = false, force = false }: UndoOptions = {},
 ): Promise<ApplyResult> {
   const { workspace, task } = context;
   const undo = async (): Promise<ApplyResult> => {
     const { folder, record } = findApply(workspace, planId);
     const journal = folder.read(DAMAGE_REMEDY);
-    assertUndoable(workspace, folder, journal, record);
+    assertIntact(workspace, folder, journal);
+    const warnings = checkLaterChanges(workspace, journal, record, force);
     assertWritable(workspace, journal);
     await task.checkpoint();
     if (!dryRun) await revert(workspace, folder, journal);
@@ -37,7 +38,7 @@ export async function undoPlan(
       dry_run: dryRun,
       already_applied: false,
       ...inverted(record.files),
-      warnings: [],
+      warnings,
     };
   };
   if (!dryRun) return exclusively(context, undo);
@@ -72,25 +73,27 @@ function findApply(workspace: Workspace, planId: string | undefined): { folder: 
   );
 }
 
-function assertUndoable(workspace: Workspace, folder: JournalFolder, journal: Journal, record: ApplyRecord): void {
+function assertIntact(workspace: Workspace, folder: JournalFolder, journal: Journal): void {
   const lost = journal.moves.find(
     ({ to, checksum }, index) =>
       to === null && !journal.originals.has(checksum ?? "") && !entryAt(workspace.fs, folder.slot(index)),
   );
   if (lost) throw new MortiseError("E_INVALID_PLAN", `${folder.path} has lost ${lost.from}. ${DAMAGE_REMEDY}`);
+}
 
+/** `force` may leave later work stranded, and is then warned of it. It never overwrites any. */
+function checkLaterChanges(workspace: Workspace, journal: Journal, record: ApplyRecord, force: boolean): string[] {
   const snapshot = workspace.snapshot();
-  const found = [
-    ...knownGuards(record.guards).flatMap((guard) => findBreaches(snapshot, guard)),
-    ...findOccupants(workspace, journal),
-    ...findChangedResults(workspace, journal),
-  ];
-  const breaches = [...new Map(found.map((breach) => [breach.path, breach])).values()];
-  if (breaches.length === 0) return;
-  const reasons = listSome(breaches.map(({ path, reason }) => `${path} ${reason}`));
+  const overwritten = [...findChangedResults(workspace, journal), ...findOccupants(workspace, journal)];
+  const stranded = knownGuards(record.guards).flatMap((guard) => findBreaches(snapshot, guard));
+  const breaches = onePerPath([...overwritten, ...stranded]);
+  if (breaches.length === 0) return [];
+  const reasons = describeBreaches(breaches);
+  if (force && overwritten.length === 0) return [`These may rely on what was undone: ${reasons}.`];
+  const otherwise = overwritten.length === 0 ? "undo with force to leave them as they are" : "plan the reverse change";
   throw new MortiseError(
     "E_STALE_PLAN",
-    `Plan ${record.plan_id} cannot be undone: ${reasons}. Take those later changes back first, or plan the reverse change.`,
+    `Plan ${record.plan_id} cannot be undone: ${reasons}. Take those later changes back first, or ${otherwise}.`,
     { plan_id: record.plan_id, changed_files: breaches.map(({ path }) => path) },
   );
 }

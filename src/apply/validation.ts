@@ -1,4 +1,5 @@
 import type { Config } from "../workspace/config.js";
+import { MAX_TIMEOUT_SECONDS } from "../workspace/config.js";
 import { MortiseError } from "../workspace/errors.js";
 import { CONFIG_FILE } from "../workspace/paths.js";
 import { listSome } from "../workspace/wording.js";
@@ -8,7 +9,6 @@ import type { ApplyContext, TrialOptions, ValidationResult } from "./types.js";
 
 const DEFAULT_NAME = "default";
 export const DEFAULT_TIMEOUT_SECONDS = 60;
-const MAX_TIMEOUT_SECONDS = 86_400;
 
 export interface Validation {
   command: string;

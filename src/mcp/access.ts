@@ -7,23 +7,32 @@ export interface Access {
   /** Listed besides `core`. */
   toolsets: readonly Toolset[];
   readOnly: boolean;
+  /** False lets only the commands that the config names run. Default: true. */
+  commands?: boolean;
 }
 
-export function isListed(tool: Tool, { toolsets, readOnly }: Access): boolean {
-  if (readOnly && tool.effect === "write") return false;
-  return TOOLSETS[tool.toolset] === "listed" || toolsets.includes(tool.toolset);
+export function isListed(tool: Tool, access: Access): boolean {
+  const isOffered = TOOLSETS[tool.toolset] === "listed" || access.toolsets.includes(tool.toolset);
+  return isOffered && whyWithheld(tool, access) === undefined;
 }
 
-export function assertCallable({ name, effect, toolset }: Tool, { toolsets, readOnly }: Access): void {
+export function assertCallable(tool: Tool, access: Access): void {
+  const reason = whyWithheld(tool, access);
+  if (reason === undefined) return;
+  throw new MortiseError("E_PERMISSION_DENIED", `${tool.name} ${reason}`, { tool: tool.name, toolset: tool.toolset });
+}
+
+/** The rest of a sentence that starts with the tool's name. */
+function whyWithheld({ effect, toolset, mcp }: Tool, { toolsets, readOnly, commands }: Access): string | undefined {
   if (readOnly && effect === "write") {
-    const message = `${name} writes, and this server was started with --read-only. Plans can be made here, and applied with "mortise apply".`;
-    throw new MortiseError("E_PERMISSION_DENIED", message, { tool: name });
+    return 'writes, and this server was started with --read-only. Plans can be made here, and applied with "mortise apply".';
   }
-  if (TOOLSETS[toolset] === "off" && !toolsets.includes(toolset)) {
-    const isShared = toolsets.includes("tenants");
-    let remedy = toolset === "tenants" ? 'Use "mortise serve".' : `Start the server with --toolsets ${toolset}.`;
-    if (isShared && NEVER_SHARED.includes(toolset)) remedy = "A shared server never offers it: run Mortise locally.";
-    const message = `${name} is in the toolset ${toolset}, which is off. ${remedy}`;
-    throw new MortiseError("E_PERMISSION_DENIED", message, { tool: name, toolset });
+  if (commands === false && mcp?.runsPrograms) {
+    return 'runs programs that the project chooses, and this server was started with --no-commands. Call it with "mortise tool".';
   }
+  if (TOOLSETS[toolset] !== "off" || toolsets.includes(toolset)) return undefined;
+  let remedy = toolset === "tenants" ? 'Use "mortise serve".' : `Start the server with --toolsets ${toolset}.`;
+  if (toolsets.includes("tenants") && NEVER_SHARED.includes(toolset))
+    remedy = "A shared server never offers it: run Mortise locally.";
+  return `is in the toolset ${toolset}, which is off. ${remedy}`;
 }

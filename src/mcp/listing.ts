@@ -3,6 +3,10 @@ import { z } from "zod";
 import type { Tool } from "../tools/define.js";
 import { inputSchemaOf, type JsonSchema } from "../tools/json-schema.js";
 
+const UNLISTED_KEYWORDS = ["minimum", "exclusiveMinimum", "minLength", "maxLength", "minItems", "propertyNames"];
+/** A bound this high is a safety net that no caller aims at. */
+const MAX_LISTED_BOUND = 1000;
+
 /** Said once here, and not in each tool, since clients limit the size of the listing. */
 export function instructionsWith(choosingWorkspace: string): string {
   return `Mortise refactors in two steps. A *_plan tool verifies a change in memory and writes none of your files; workspace_apply_edit(plan_id) then writes all of it or none, and workspace_undo reverses that. Read a plan's verification and warnings before you apply it.
@@ -18,7 +22,7 @@ Booleans default to false unless the schema says otherwise. Lists take limit and
 }
 
 export function toListedTool(tool: Tool, extra: Record<string, z.ZodType>): ListedTool {
-  // The instructions mention this hint, which is seldom needed.
+  // The instructions mention symbol_kind, which is seldom needed.
   const { symbol_kind: _, ...shape } = tool.input.shape;
   const { properties, required } = inputSchemaOf(z.object({ ...shape, ...extra }), { edit: compact });
   for (const [name, value] of Object.entries(tool.mcp?.defaults ?? {})) {
@@ -46,9 +50,9 @@ export function withoutLabels({ title: _, annotations, ...tool }: ListedTool): L
 
 /** Drops what costs characters and tells a model nothing. The server still checks all of it. */
 function compact(node: JsonSchema): void {
-  for (const keyword of ["minimum", "exclusiveMinimum", "minLength", "maxLength", "minItems", "propertyNames"])
-    delete node[keyword];
-  if (node.default === false || node.default === 0) delete node.default;
+  for (const keyword of UNLISTED_KEYWORDS) delete node[keyword];
+  if ((node.maximum ?? 0) > MAX_LISTED_BOUND) delete node.maximum;
+  if (["false", "0", "[]"].includes(JSON.stringify(node.default))) delete node.default;
   const { additionalProperties } = node;
   if (Object.keys(additionalProperties ?? {}).length === 0) delete node.additionalProperties;
   if (node.type === "array") node.items ??= {};

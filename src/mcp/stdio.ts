@@ -17,15 +17,14 @@ const LAST_ANSWERS_MS = 2000;
 
 export interface StdioOptions extends Access {
   root: string | undefined;
-  /** False refuses validation commands that the config does not name. */
-  commands: boolean;
+
   /** Stops the server. */
   signal: AbortSignal | undefined;
 }
 
 /** Serves MCP until the client has gone, then ends every child process. */
-export async function serveStdio({ root, commands, signal, ...access }: StdioOptions): Promise<void> {
-  const session = new Session({ root, commands: commands ? "until-configured" : "named" });
+export async function serveStdio({ root, signal, ...access }: StdioOptions): Promise<void> {
+  const session = new Session({ root, commands: access.commands === false ? "named" : "until-configured" });
   fixConfig(session);
   const { server, idle } = createServer({
     access,

@@ -1,6 +1,7 @@
 import type { Snapshot } from "../workspace/snapshot.js";
 import { count } from "../workspace/wording.js";
 import { checksumOf } from "./checksums.js";
+import { documentChangesOf } from "./document-changes.js";
 import type { PlanSummary, WorkspaceEdit } from "./schema.js";
 
 /** What happens to one file, as a reviewer thinks of it. */
@@ -35,9 +36,10 @@ export function summarize(changes: readonly FileChange[], edits: readonly Worksp
     created_files: amount("created"),
     deleted_files: amount("deleted"),
     moved_files: amount("moved"),
-    total_edits: edits
-      .flatMap(({ documentChanges }) => documentChanges)
-      .reduce((sum, change) => sum + ("edits" in change ? change.edits.length : 0), 0),
+    total_edits: documentChangesOf(edits).reduce(
+      (sum, change) => sum + ("edits" in change ? change.edits.length : 0),
+      0,
+    ),
   };
 }
 

@@ -1,8 +1,7 @@
 import { MortiseError } from "../workspace/errors.js";
 import type { Snapshot } from "../workspace/snapshot.js";
-import { listSome } from "../workspace/wording.js";
 import { type Checksums, checksumOf } from "./checksums.js";
-import { type Breach, findBreaches, knownGuards } from "./guards.js";
+import { type Breach, describeBreaches, findBreaches, knownGuards, onePerPath } from "./guards.js";
 import type { Plan } from "./schema.js";
 import { checkPlanPath } from "./uri.js";
 
@@ -19,22 +18,13 @@ export function findMismatches(snapshot: Snapshot, checksums: Checksums): Breach
 
 /** Why a plan no longer fits the tree; empty while it is fresh. */
 export function findStaleness(snapshot: Snapshot, plan: Plan): Breach[] {
-  const breaches = [
+  return onePerPath([
     ...findMismatches(snapshot, plan.file_checksums),
     ...knownGuards(plan.guards).flatMap((guard) => findBreaches(snapshot, guard)),
-  ];
-  const firstPerPath = new Map(breaches.toReversed().map((breach) => [breach.path, breach]));
-  return breaches.filter((breach) => firstPerPath.get(breach.path) === breach);
+  ]);
 }
 
-export function stalePlanError(plan: Plan, breaches: readonly Breach[]): MortiseError {
-  const reasons = listSome(breaches.map(({ path, reason }) => `${path} ${reason}`));
-  return new MortiseError(
-    "E_STALE_PLAN",
-    `Plan ${plan.plan_id} is stale: ${reasons}. Plan it again on the tree as it is now.`,
-    {
-      plan_id: plan.plan_id,
-      changed_files: breaches.map(({ path }) => path),
-    },
-  );
+export function stalePlanError({ plan_id }: Plan, breaches: readonly Breach[]): MortiseError {
+  const message = `Plan ${plan_id} is stale: ${describeBreaches(breaches)}. Plan it again on the tree as it is now.`;
+  return new MortiseError("E_STALE_PLAN", message, { plan_id, changed_files: breaches.map(({ path }) => path) });
 }

@@ -1,6 +1,7 @@
 import { MortiseError } from "../workspace/errors.js";
 import { filterFiles, findMentions } from "../workspace/mentions.js";
 import type { Snapshot } from "../workspace/snapshot.js";
+import { listSome } from "../workspace/wording.js";
 import { checksumOf } from "./checksums.js";
 import { type Guard, guardSchema, type Plan } from "./schema.js";
 import { checkPlanPath } from "./uri.js";
@@ -15,6 +16,18 @@ export type GuardRequest =
 export interface Breach {
   path: string;
   reason: string;
+}
+
+/** The first breach of each path. */
+export function onePerPath(breaches: readonly Breach[]): Breach[] {
+  const first = new Map<string, Breach>();
+  for (const breach of breaches) if (!first.has(breach.path)) first.set(breach.path, breach);
+  return [...first.values()];
+}
+
+/** Such as "src/a.ts has changed, src/b.ts is gone". */
+export function describeBreaches(breaches: readonly Breach[]): string {
+  return listSome(breaches.map(({ path, reason }) => `${path} ${reason}`));
 }
 
 /** Records how things stand in a snapshot. Passing a Guard takes it again. */

@@ -3,6 +3,7 @@ import { FileContent } from "../workspace/file-content.js";
 import type { Snapshot } from "../workspace/snapshot.js";
 import { SnapshotEditor } from "../workspace/snapshot-editor.js";
 import type { Span, TextFile } from "../workspace/text-file.js";
+import { documentChangesOf } from "./document-changes.js";
 import type { DocumentChange, TextEdit, WorkspaceEdit } from "./schema.js";
 import { fromWorkspaceUri } from "./uri.js";
 
@@ -16,7 +17,7 @@ export interface Splice extends Span {
  */
 export function replay(snapshot: Snapshot, edits: readonly WorkspaceEdit[]): Snapshot {
   const editor = new SnapshotEditor(snapshot);
-  for (const change of edits.flatMap(({ documentChanges }) => documentChanges)) replayChange(editor, change);
+  for (const change of documentChangesOf(edits)) replayChange(editor, change);
   return editor.current;
 }
 

@@ -7,6 +7,7 @@ import { ensureStateDirectory, statePath } from "../workspace/state-directory.js
 import { listSome } from "../workspace/wording.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { parsePlan } from "./identity.js";
+import { checkPlanSize } from "./limits.js";
 import type { Plan } from "./schema.js";
 
 const DIRECTORY = "plans";
@@ -19,15 +20,6 @@ export interface StoredPlan {
   /** When it was last planned. The Plan itself holds no time. */
   saved_at: Date;
   bytes: number;
-}
-
-export function checkPlanSize(bytes: number, limit: number): void {
-  if (bytes <= limit) return;
-  throw new MortiseError(
-    "E_LIMIT_EXCEEDED",
-    `The plan has ${bytes} bytes, over the limit of ${limit}. Split the change, or raise limits.max_plan_bytes.`,
-    { size: bytes, limit },
-  );
 }
 
 /** Reads a plan file in any encoding that a shell may have saved it in. */

@@ -1,9 +1,10 @@
 import type { DraftContext } from "../languages/language.js";
-import { searchableFiles, warnOfLeftovers } from "../languages/leftovers.js";
+import { warnOfLeftovers } from "../languages/leftovers.js";
 import { languageOf, languagesPresent, optionalCapability } from "../languages/lookup.js";
 import { MortiseError } from "../workspace/errors.js";
-import { baseName, isProtected, isWithin } from "../workspace/paths.js";
+import { assertUnprotected, baseName, isWithin } from "../workspace/paths.js";
 import { count, listSome } from "../workspace/wording.js";
+import { filesToSearch } from "./old-paths.js";
 
 /** Deletes a file or a folder, and has every language of the workspace object if it still uses any of it. */
 export async function draftPathDeletion(
@@ -23,12 +24,10 @@ export async function draftPathDeletion(
     objectToUnlisted(context, path);
   }
 
-  const outputs: string[] = [];
   for (const each of languagesPresent(context)) {
     await (await optionalCapability(each, "deletePaths"))?.(context, { files });
-    outputs.push(...((await (await optionalCapability(each, "outputDirectories"))?.(context)) ?? []));
   }
-  const remaining = searchableFiles(snapshot, outputs).filter((file) => !isWithin(file, path));
+  const remaining = (await filesToSearch(context)).filter((file) => !isWithin(file, path));
   // A bare folder name, such as "util", is too common a word to report.
   const word = kind === "file" && !/^(index|main|mod|__init__)\./.test(baseName(path)) ? baseName(path) : path;
   warnOfLeftovers(context, { word: kind === "directory" && !word.includes("/") ? `${word}/` : word, files: remaining });
@@ -39,13 +38,7 @@ function resolveDeleted({ snapshot }: DraftContext, kind: "file" | "directory", 
   const path = snapshot.resolveExisting(given);
   if (path === "")
     throw new MortiseError("E_INVALID_ARGUMENT", "The workspace root cannot be deleted. Name a folder in it.");
-  if (isProtected(path)) {
-    throw new MortiseError(
-      "E_PERMISSION_DENIED",
-      `${path} is in .git, node_modules or .mortise, which are never edited.`,
-      { path },
-    );
-  }
+  assertUnprotected(path);
   if (snapshot.resolve(given, { followLink: false }) !== path) {
     throw new MortiseError(
       "E_NOT_SUPPORTED",

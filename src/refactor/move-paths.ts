@@ -3,7 +3,7 @@ import { belongsTo, languageOf, languagesPresent, optionalCapability } from "../
 import { mendWorkspaces } from "../languages/package-systems.js";
 import type { Move } from "../plan/change-set.js";
 import { MortiseError } from "../workspace/errors.js";
-import { baseName, extensionOf, isProtected, joinPaths } from "../workspace/paths.js";
+import { assertUnprotected, baseName, extensionOf, joinPaths } from "../workspace/paths.js";
 import type { Snapshot } from "../workspace/snapshot.js";
 import { SnapshotEditor } from "../workspace/snapshot-editor.js";
 import { listSome } from "../workspace/wording.js";
@@ -48,7 +48,7 @@ export async function draftMoves(context: DraftContext, moves: readonly Move[]):
   const { snapshot, draft, task } = context;
   const trial = new SnapshotEditor(snapshot);
   for (const { from, to } of moves) {
-    assertUnprotected(from, to);
+    for (const end of [from, to]) assertUnprotected(end);
     trial.move(from, to);
     draft.changes.move(from, to);
     if (!snapshot.isFile(from)) draft.guards.push({ kind: "listing", path: from });
@@ -112,14 +112,4 @@ function resolveSource(snapshot: Snapshot, { kind, path }: PathMove): string {
   if (actual !== kind)
     throw new MortiseError("E_INVALID_ARGUMENT", `${path} is a ${actual}. Use the kind "${actual}".`, { path });
   return from;
-}
-
-function assertUnprotected(...paths: string[]): void {
-  const path = paths.find(isProtected);
-  if (path === undefined) return;
-  throw new MortiseError(
-    "E_PERMISSION_DENIED",
-    `${path} is in .git, node_modules or .mortise, which are never edited. Choose another path.`,
-    { path },
-  );
 }

@@ -1,4 +1,5 @@
 import type { Comparison, Problem, Verifier } from "../languages/verifier.js";
+import { documentChangesOf } from "../plan/document-changes.js";
 import type { WorkspaceEdit } from "../plan/schema.js";
 import type { Snapshot } from "../workspace/snapshot.js";
 
@@ -102,7 +103,7 @@ function cancelOut(
 /** Hides what the edits respelled, so that an old error is recognised under a new name or path. */
 function blurring(edits: readonly WorkspaceEdit[]): (text: string) => string {
   const respelled = new Set<string>();
-  for (const change of edits.flatMap(({ documentChanges }) => documentChanges)) {
+  for (const change of documentChangesOf(edits)) {
     for (const { oldText, newText } of "edits" in change ? change.edits : []) {
       const oldWords = oldText.match(WORDS) ?? [];
       const newWords = newText.match(WORDS) ?? [];

@@ -1,4 +1,4 @@
-import type { DraftContext } from "../languages/language.js";
+import type { Context, DraftContext } from "../languages/language.js";
 import { searchableFiles, warnOfLeftovers } from "../languages/leftovers.js";
 import { languageOf, languagesPresent, optionalCapability } from "../languages/lookup.js";
 import { isRelative, movedPath, relativePath } from "../languages/relative-paths.js";
@@ -9,12 +9,19 @@ const PATH_CHARACTERS = /[\p{ID_Continue}$@~./\\-]*/uy;
 const QUOTED_PATH = /(?<=["'(])[\w@./-]{1,200}\.\w+(?=["')?#])/g;
 const LONGEST_PATH = 300;
 
+/** The files in which an old path may linger, without any language's build output. */
+export async function filesToSearch(context: Context): Promise<string[]> {
+  const outputs: string[] = [];
+  for (const language of languagesPresent(context)) {
+    const outputDirectories = await optionalCapability(language, "outputDirectories");
+    outputs.push(...((await outputDirectories?.(context)) ?? []));
+  }
+  return searchableFiles(context.snapshot, outputs);
+}
+
 /** Warns of the mentions of a moved path that no language mended. A word that is merely its name does not count. */
 export async function warnOfOldPaths(context: DraftContext): Promise<void> {
-  const outputs: string[] = [];
-  for (const language of languagesPresent(context))
-    outputs.push(...((await (await optionalCapability(language, "outputDirectories"))?.(context)) ?? []));
-  const files = searchableFiles(context.snapshot, outputs);
+  const files = await filesToSearch(context);
   warnOfOwnPaths(context, files);
   for (const move of context.draft.changes.moves) {
     const isFile = context.snapshot.isFile(move.from);

@@ -2,13 +2,13 @@ import type { Context, DraftContext } from "../languages/language.js";
 import type { Stage } from "../languages/package-system.js";
 import type { Problem } from "../languages/verifier.js";
 import { type Citation, Draft, type Objection } from "../plan/draft.js";
+import { checkFileCount } from "../plan/limits.js";
 import { citePlaces, refusal } from "../plan/refusal.js";
 import { replay } from "../plan/replay.js";
 import type { NewError, Plan, PlanStep, PlanType } from "../plan/schema.js";
 import { savePlan } from "../plan/store.js";
 import { MortiseError } from "../workspace/errors.js";
-import { isProtected } from "../workspace/paths.js";
-import type { Snapshot } from "../workspace/snapshot.js";
+import { assertUnprotected } from "../workspace/paths.js";
 import { type Chain, chainFrom, emptyChain } from "./chain.js";
 import { seal } from "./seal.js";
 import { checkBindings, checkErrors, type ErrorReport } from "./verify.js";
@@ -97,7 +97,9 @@ async function addDraft(context: Context, chain: Chain, draft: Draft, force: boo
   const edit = draft.changes.toWorkspaceEdit();
   const before = { ...context, snapshot: chain.snapshot };
   const after = { ...context, snapshot: replay(before.snapshot, [edit]) };
-  checkTouchedPaths(after.snapshot, context.workspace.config.limits.max_plan_files);
+  const touched = after.snapshot.changes();
+  checkFileCount(touched.length, context.workspace.config.limits.max_plan_files);
+  for (const { path } of touched) assertUnprotected(path);
   if (verify) {
     const { places, unchecked } = await checkBindings({ before, after }, draft);
     if (places.length > 0) overrule(chain, nameConflict(places), "bindings", force);
@@ -143,23 +145,4 @@ function nameConflict(places: readonly Citation[]): Objection {
     remedy: "Choose another name, or first rename the other declaration.",
     places,
   };
-}
-
-function checkTouchedPaths(after: Snapshot, limit: number): void {
-  const touched = after.changes();
-  if (touched.length > limit) {
-    throw new MortiseError(
-      "E_LIMIT_EXCEEDED",
-      `The change touches ${touched.length} files, over the limit of ${limit}. Split it, or raise limits.max_plan_files.`,
-      { files: touched.length, limit },
-    );
-  }
-  const path = touched.find((change) => isProtected(change.path))?.path;
-  if (path !== undefined) {
-    throw new MortiseError(
-      "E_PERMISSION_DENIED",
-      `${path} is in .git, node_modules or .mortise, which are never edited.`,
-      { path },
-    );
-  }
 }

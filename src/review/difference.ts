@@ -1,3 +1,4 @@
+import { documentChangesOf } from "../plan/document-changes.js";
 import { canonicalJson } from "../plan/identity.js";
 import type { CheckStatus, Plan } from "../plan/schema.js";
 import { fromWorkspaceUri } from "../plan/uri.js";
@@ -35,7 +36,7 @@ export function differenceOf(old: Plan, fresh: Plan): PlanDifference {
 /** For each touched path, the texts that are replaced there, without their positions. */
 function replacementsOf(plan: Plan): Map<string, string> {
   const texts = new Map(Object.keys(plan.file_checksums).map((path) => [path, ""]));
-  for (const change of plan.edits.flatMap(({ documentChanges }) => documentChanges)) {
+  for (const change of documentChangesOf(plan.edits)) {
     if (!("textDocument" in change)) continue;
     const path = fromWorkspaceUri(change.textDocument.uri);
     const replaced = JSON.stringify(change.edits.map(({ oldText, newText }) => [oldText, newText]));

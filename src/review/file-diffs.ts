@@ -1,8 +1,8 @@
+import { documentChangesOf, pathsOf } from "../plan/document-changes.js";
 import { type FileChange, fileChangesOf } from "../plan/file-changes.js";
 import { findMismatches, stalePlanError } from "../plan/freshness.js";
 import { replay } from "../plan/replay.js";
 import type { DocumentChange, Plan, TextEdit } from "../plan/schema.js";
-import { fromWorkspaceUri } from "../plan/uri.js";
 import { MortiseError } from "../workspace/errors.js";
 import { ancestorsOf } from "../workspace/paths.js";
 import type { Snapshot } from "../workspace/snapshot.js";
@@ -68,7 +68,7 @@ export class FileDiff {
  * edits are run backwards, and for a file that has moved on they are shown without context.
  */
 export function diffsOf(disk: Snapshot, plan: Plan): FileDiff[] {
-  const changes = plan.edits.flatMap(({ documentChanges }) => documentChanges);
+  const changes = documentChangesOf(plan.edits);
   const mismatches = findMismatches(disk, plan.file_checksums);
   if (mismatches.length === 0) return forwards(disk, changes);
 
@@ -144,9 +144,4 @@ function fragmentOf({ range, oldText, newText }: TextEdit): Hunk {
     ...splitLines(oldText).map((text, index): DiffLine => ({ sign: "-", text, before: first + index, after: first })),
     ...splitLines(newText).map((text, index): DiffLine => ({ sign: "+", text, before: first, after: first + index })),
   ];
-}
-
-export function pathsOf(change: DocumentChange): string[] {
-  if ("textDocument" in change) return [fromWorkspaceUri(change.textDocument.uri)];
-  return (change.kind === "rename" ? [change.oldUri, change.newUri] : [change.uri]).map(fromWorkspaceUri);
 }

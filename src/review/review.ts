@@ -1,9 +1,10 @@
 import { findMismatches, findStaleness } from "../plan/freshness.js";
 import type { Breach } from "../plan/guards.js";
+import { describeBreaches } from "../plan/guards.js";
 import type { Plan } from "../plan/schema.js";
 import { MortiseError } from "../workspace/errors.js";
 import type { Snapshot } from "../workspace/snapshot.js";
-import { count, listSome } from "../workspace/wording.js";
+import { count } from "../workspace/wording.js";
 import { diffsOf, type FileDiff } from "./file-diffs.js";
 
 /** How a plan stands to the tree that it is read on. */
@@ -36,7 +37,7 @@ export function reviewOf(disk: Snapshot, plan: Plan, standing = standingOf(disk,
 export function describeStanding({ state, breaches }: Standing): string | undefined {
   if (state === "fresh") return undefined;
   if (state === "applied") return "This plan is already applied.";
-  return `This plan is stale: ${listSome(breaches.map(({ path, reason }) => `${path} ${reason}`))}.`;
+  return `This plan is stale: ${describeBreaches(breaches)}.`;
 }
 
 /** Such as "syntax passed, types passed, bindings passed; 3 files checked". */

@@ -26,6 +26,9 @@ export const safetyArguments = {
   force: z.boolean().default(false),
 };
 
+/** For a tool that writes what was planned before, so that a caller can give the same options to every tool. */
+export const idleVerify = z.boolean().optional().describe("No effect here.");
+
 export function pagingArguments(
   defaultLimit: number,
   maxLimit = 10_000,
@@ -36,12 +39,16 @@ export function pagingArguments(
   };
 }
 
-export interface Page<T> {
-  items: T[];
+export interface Paging {
+  limit: number;
+  offset: number;
+}
+
+export interface Paged {
   total: number;
   has_more: boolean;
 }
 
-export function pageOf<T>(all: readonly T[], { limit, offset }: { limit: number; offset: number }): Page<T> {
+export function pageOf<T>(all: readonly T[], { limit, offset }: Paging): Paged & { items: T[] } {
   return { items: all.slice(offset, offset + limit), total: all.length, has_more: offset + limit < all.length };
 }

@@ -26,6 +26,8 @@ export interface McpHints<Input extends z.ZodObject, Result> {
   paged?: readonly string[];
   /** True for a tool that reaches beyond the workspace, such as to the network. */
   openWorld?: boolean;
+  /** True for a tool that runs programs which the workspace's files choose. `--no-commands` drops it. */
+  runsPrograms?: boolean;
 }
 
 /** A tool, defined once. The MCP listing, the CLI, the library's types and the reference all come from this. */

@@ -1,29 +1,20 @@
 import { z } from "zod";
 import type { Context } from "../languages/language.js";
+import { documentChangesOf, pathsOf } from "../plan/document-changes.js";
 import type { FileChange } from "../plan/file-changes.js";
 import type { DocumentChange, NewError, Plan, PlanWarning } from "../plan/schema.js";
 import { listPlans, loadPlan } from "../plan/store.js";
 import { differenceOf, type PlanDifference } from "../review/difference.js";
-import { diffsOf, type FileDiff, pathsOf } from "../review/file-diffs.js";
+import { diffsOf, type FileDiff } from "../review/file-diffs.js";
 import { standingOf } from "../review/review.js";
 import { unifiedLines } from "../review/unified.js";
 import { MortiseError } from "../workspace/errors.js";
 import { isWithin } from "../workspace/paths.js";
-import { pageOf } from "./arguments.js";
+import { type Paged, type Paging, pageOf } from "./arguments.js";
 import { defineTool } from "./define.js";
 import { replan } from "./steps.js";
 
 const CHANGED_FILES_SHOWN = 50;
-
-interface Paging {
-  limit: number;
-  offset: number;
-}
-
-interface Paged {
-  total: number;
-  has_more: boolean;
-}
 
 export interface PlanListing extends Paged {
   plans: { plan_id: string; saved_at: string; description: string; status: string; affected_files: number }[];
@@ -99,7 +90,7 @@ function viewOf({ snapshot }: Context, plan: Plan, args: z.output<typeof input>,
   const inScope = (path: string | undefined): boolean => isWithin(path ?? "", scope);
   if (args.format === "json") {
     if (scope === "" && args.limit === undefined && args.offset === 0) return { plan };
-    const changes = plan.edits.flatMap(({ documentChanges }) => documentChanges);
+    const changes = documentChangesOf(plan.edits);
     const { items, ...paged } = pageOf(
       changes.filter((change) => pathsOf(change).some(inScope)),
       paging,

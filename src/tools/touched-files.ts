@@ -1,3 +1,4 @@
+import { documentChangesOf } from "../plan/document-changes.js";
 import type { Plan } from "../plan/schema.js";
 import { fromWorkspaceUri } from "../plan/uri.js";
 import { isWithin, rebase } from "../workspace/paths.js";
@@ -5,7 +6,7 @@ import { isWithin, rebase } from "../workspace/paths.js";
 /** The files whose text a plan edits, by the paths that they end at, with the number of edits. New ones are left out. */
 export function editedFilesOf({ edits }: Pick<Plan, "edits">): Map<string, number> {
   const files = new Map<string, { edits: number; isNew: boolean }>();
-  for (const change of edits.flatMap(({ documentChanges }) => documentChanges)) {
+  for (const change of documentChangesOf(edits)) {
     if ("textDocument" in change) {
       const path = fromWorkspaceUri(change.textDocument.uri);
       const { edits = 0, isNew = false } = files.get(path) ?? {};

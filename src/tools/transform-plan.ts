@@ -13,7 +13,7 @@ export const transformPlan = definePlanTool({
   name: "transform_plan",
   title: "Plan a transformation",
   description:
-    "to_async turns a function's promise chains into await, or makes a plain function and its callers async. loop_to_iterator turns a loop into map, filter, reduce, some, every or find. Takes a target, path and line, or a selection.",
+    "to_async turns a function's promise chains into await, or makes a plain function and its callers async. loop_to_iterator turns a loop into map, filter, reduce, some, every or find. ",
   planType: "TransformPlan",
   arguments: { kind: z.enum(["to_async", "loop_to_iterator"]), ...targetArguments, ...selectionArguments },
   async draft(args, context) {

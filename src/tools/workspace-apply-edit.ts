@@ -1,13 +1,14 @@
 import { z } from "zod";
 import { applyPlan } from "../apply/index.js";
 import { parsePlan } from "../plan/identity.js";
+import { checkPlanSize } from "../plan/limits.js";
 import type { Plan } from "../plan/schema.js";
-import { checkPlanSize, loadPlan } from "../plan/store.js";
+import { loadPlan } from "../plan/store.js";
+import { MAX_TIMEOUT_SECONDS } from "../workspace/config.js";
 import { MortiseError } from "../workspace/errors.js";
 import type { Workspace } from "../workspace/workspace.js";
+import { idleVerify, safetyArguments } from "./arguments.js";
 import { defineTool } from "./define.js";
-
-const DAY_SECONDS = 86_400;
 
 export const workspaceApplyEdit = defineTool({
   name: "workspace_apply_edit",
@@ -26,11 +27,12 @@ export const workspaceApplyEdit = defineTool({
       .strictObject({
         command: z.string().min(1).optional(),
         name: z.string().min(1).optional(),
-        timeout_seconds: z.number().positive().max(DAY_SECONDS).optional(),
+        timeout_seconds: z.number().positive().max(MAX_TIMEOUT_SECONDS).optional(),
       })
       .optional()
       .describe("A shell command, or the name of one in the config, to run on the result. Time-out: 60 s."),
-    force: z.boolean().default(false),
+    verify: idleVerify,
+    force: safetyArguments.force,
   }),
   async run(args, context) {
     return applyPlan(context, choosePlan(context.workspace, args.plan_id, args.plan), {

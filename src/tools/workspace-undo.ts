@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { undoPlan } from "../apply/index.js";
+import { idleVerify, safetyArguments } from "./arguments.js";
 import { defineTool } from "./define.js";
 
 export const workspaceUndo = defineTool({
@@ -11,8 +12,10 @@ export const workspaceUndo = defineTool({
   input: z.strictObject({
     plan_id: z.string().min(1).optional().describe("Default: the latest apply."),
     dry_run: z.boolean().default(false),
+    verify: idleVerify,
+    force: safetyArguments.force.describe("Even if other files now use the new name."),
   }),
   async run(args, context) {
-    return undoPlan(context, { planId: args.plan_id, dryRun: args.dry_run });
+    return undoPlan(context, { planId: args.plan_id, dryRun: args.dry_run, force: args.force });
   },
 });

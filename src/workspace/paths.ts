@@ -57,6 +57,12 @@ export function isProtected(file: string): boolean {
   return file.split("/").some((part) => PROTECTED_DIRECTORIES.has(part.toLowerCase()));
 }
 
+export function assertUnprotected(file: string): void {
+  if (!isProtected(file)) return;
+  const message = `${file} is in .git, node_modules or .mortise, which are never edited. Choose another path.`;
+  throw new MortiseError("E_PERMISSION_DENIED", message, { path: file });
+}
+
 /** Undefined for a path outside the root. */
 export function relativeToRoot(root: string, absolute: string): string | undefined {
   const relative = toPosix(path.relative(root, absolute));

@@ -74,6 +74,18 @@ test.each([
   expect(listHistory(workspace)).toHaveLength(1);
 });
 
+test("force undoes past a new user of the name, with a warning, but never over a changed file", async () => {
+  const { apply, undo, write, read } = site({ "a.txt": "total" });
+  await apply(rename("total", "sum"));
+  write("a.txt", "sum, edited");
+  expect((await rejectionOf(undo({ force: true, verify: false }))).name).toBe("E_STALE_PLAN");
+  write("a.txt", "sum");
+  write("user.txt", "sum");
+  expect((await rejectionOf(undo({ verify: false }))).message).toContain("undo with force");
+  expect((await undo({ force: true })).warnings).toEqual([expect.stringContaining("user.txt has a new mention")]);
+  expect([read("a.txt"), read("user.txt")]).toEqual(["total", "sum"]);
+});
+
 test("what a validation built does not block undo, and a file added to a new folder stays", async () => {
   const { context, plan, undo, read } = site({ "a.txt": "total" });
   const made = await plan(rename("total", "sum"), create("new/b", "B"));

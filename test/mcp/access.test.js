@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { assertCallable, isListed } from "../../src/mcp/access.js";
+import { allTools } from "../../src/tools/registry.js";
 import { parseToolsets } from "../../src/tools/toolsets.js";
 
 const toolIn = (toolset) => ({ name: "sample", effect: "read", toolset });
@@ -14,4 +15,11 @@ test("an unlisted toolset is either callable, or off with an error that gives th
 test.each(["files, web", "all"])("--toolsets %j adds to the core", (list) => {
   expect(["core", "files", "web"].every((name) => isListed(toolIn(name), access(list)))).toBe(true);
   expect(() => assertCallable(toolIn("tenants"), access(list))).toThrow("is off");
+});
+
+test("--no-commands drops exactly the tools that run a project's programs", async () => {
+  const strict = { ...access("all"), commands: false };
+  const dropped = (await allTools()).filter((tool) => isListed(tool, access("all")) && !isListed(tool, strict));
+  expect(dropped.map(({ name }) => name).sort()).toEqual(["debug_run", "update_dependencies", "update_dependency"]);
+  for (const tool of dropped) expect(() => assertCallable(tool, strict)).toThrow("--no-commands");
 });

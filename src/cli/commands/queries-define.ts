@@ -1,8 +1,9 @@
 import { type Command, Option } from "commander";
 import { SEVERITIES } from "../../languages/navigation.js";
 import { printable } from "../../review/printable.js";
+import type { Paged } from "../../tools/arguments.js";
 import type { DiagnosticsResult } from "../../tools/navigation/get-diagnostics.js";
-import type { Paged, QueryFooter } from "../../tools/navigation/query-result.js";
+import type { QueryFooter } from "../../tools/navigation/query-result.js";
 import { parseArguments } from "../../tools/normalize.js";
 import { findTool } from "../../tools/registry.js";
 import { asUsage, perform, UsageError } from "../action.js";

@@ -4,9 +4,9 @@ import type { ComplexityReport } from "../../analysis/reports/complexity.js";
 import type { HotspotReport } from "../../analysis/reports/hotspots.js";
 import type { RefactoringSuggestion } from "../../analysis/reports/suggestions.js";
 import type { Context } from "../../languages/language.js";
-import { pageOf, pagingArguments } from "../arguments.js";
+import { type Paged, pageOf, pagingArguments } from "../arguments.js";
 import { defineTool } from "../define.js";
-import { type Paged, type QueryFooter, startQuery } from "../navigation/query-result.js";
+import { type QueryFooter, startQuery } from "../navigation/query-result.js";
 
 const path = z.string().optional();
 

@@ -60,6 +60,7 @@ const debugRun = defineTool({
     "Runs a Python or JavaScript program to its end, at the workspace root. Returns the stack and locals at each breakpoint that it passes, its output and its exit code.",
   toolset: "debug",
   effect: "write",
+  mcp: { openWorld: true, runsPrograms: true },
   input: z.strictObject({
     path: z.string().min(1).describe("The program."),
     args: z.array(z.string()).default([]).describe("Its arguments."),

@@ -8,9 +8,9 @@ import {
 } from "../../analysis/navigation/diagnostics.js";
 import { SEVERITIES } from "../../languages/navigation.js";
 import { isWithin } from "../../workspace/paths.js";
-import { pageOf, pagingArguments } from "../arguments.js";
+import { type Paged, pageOf, pagingArguments } from "../arguments.js";
 import { defineTool } from "../define.js";
-import { type Paged, type QueryFooter, startQuery } from "./query-result.js";
+import { type QueryFooter, startQuery } from "./query-result.js";
 
 export type DiagnosticsResult = { diagnostics: DiagnosticResult[] } & Paged & QueryFooter;
 

@@ -7,11 +7,6 @@ export interface QueryFooter {
   meta: { durationMs: number; resolvedVia?: Target["resolvedVia"] };
 }
 
-export interface Paged {
-  total: number;
-  has_more: boolean;
-}
-
 /** Starts the clock of a query. The function that it returns makes the footer. */
 export function startQuery(): (warnings?: readonly string[], resolvedVia?: Target["resolvedVia"]) => QueryFooter {
   const started = performance.now();

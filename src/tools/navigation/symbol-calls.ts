@@ -3,9 +3,9 @@ import { type CallResult, describeCall, findCalls } from "../../analysis/navigat
 import { describeTarget, type SymbolResult } from "../../analysis/navigation/places.js";
 import type { CallDirection } from "../../languages/navigation.js";
 import { resolveTarget } from "../../refactor/resolve-target.js";
-import { pageOf, pagingArguments, targetArguments } from "../arguments.js";
+import { type Paged, pageOf, pagingArguments, targetArguments } from "../arguments.js";
 import { defineTool } from "../define.js";
-import { type Paged, type QueryFooter, startQuery } from "./query-result.js";
+import { type QueryFooter, startQuery } from "./query-result.js";
 
 export type CallsResult = { symbol: SymbolResult; direction: CallDirection; calls: CallResult[] } & Paged & QueryFooter;
 

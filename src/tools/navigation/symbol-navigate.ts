@@ -8,9 +8,9 @@ import {
 } from "../../analysis/navigation/places.js";
 import { resolveTarget } from "../../refactor/resolve-target.js";
 import type { Range } from "../../workspace/text-file.js";
-import { pageOf, pagingArguments, targetArguments } from "../arguments.js";
+import { type Paged, pageOf, pagingArguments, targetArguments } from "../arguments.js";
 import { defineTool } from "../define.js";
-import { type Paged, type QueryFooter, startQuery } from "./query-result.js";
+import { type QueryFooter, startQuery } from "./query-result.js";
 
 const NAVIGATE_ACTIONS = ["references", "implementations", "definition", "type_definition", "hover"] as const;
 
@@ -28,7 +28,7 @@ export const symbolNavigate = defineTool({
   name: "symbol_navigate",
   title: "Navigate from a symbol",
   description:
-    "Lists a symbol's references, implementations, definition or type definition across all projects, or shows its type and docs (hover). Each place names the symbol that holds it.",
+    "Lists a symbol's references, implementations, definition or type definition across all projects, or shows its type and docs (hover). ",
   toolset: "core",
   effect: "read",
   input: z.strictObject({

@@ -10,9 +10,9 @@ import {
 } from "../../analysis/search/symbol-search.js";
 import { symbolsOf } from "../../languages/symbols.js";
 import { MortiseError } from "../../workspace/errors.js";
-import { pageOf, pagingArguments } from "../arguments.js";
+import { type Paged, pageOf, pagingArguments } from "../arguments.js";
 import { defineTool } from "../define.js";
-import { type Paged, type QueryFooter, startQuery } from "./query-result.js";
+import { type QueryFooter, startQuery } from "./query-result.js";
 
 export type SymbolSearchResult = { mode: "workspace" | "document"; symbols: SymbolEntry[] } & Paged & QueryFooter;
 

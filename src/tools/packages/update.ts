@@ -29,7 +29,7 @@ export const updateDependency = defineTool({
     "Gives a declared dependency another version. The project's package manager resolves it on a copy of the manifests and lock files, without install scripts. Nothing is installed: run the install_command next.",
   toolset: "packages",
   effect: "write",
-  mcp: { openWorld: true },
+  mcp: { openWorld: true, runsPrograms: true },
   input: z.strictObject({
     dependency_name: z.string().min(1).describe("As the manifest names it."),
     version: z.string().trim().min(1).optional().describe("A version or a range. Default: the newest release."),
@@ -50,7 +50,7 @@ export const updateDependencies = defineTool({
     "Raises each dependency of a project to its newest release within update_type, and says which it skipped and why. The project's package manager resolves them on a copy of the manifests and lock files, without install scripts. Nothing is installed: run the install_command next.",
   toolset: "packages",
   effect: "write",
-  mcp: { openWorld: true },
+  mcp: { openWorld: true, runsPrograms: true },
   input: z.strictObject({
     update_type: z
       .enum(["major", "minor", "patch"])

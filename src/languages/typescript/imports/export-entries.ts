@@ -1,5 +1,6 @@
 import * as ts from "typescript/ast";
-import { hasModifier, isExportsObject, isQuoted, isReparsed, nameChildOf } from "../syntax/nodes.js";
+import { type Variable, variableOf } from "../behaviour/variables.js";
+import { hasModifier, isExportsObject, isQuoted, isReparsed, nameChildOf, unwrap } from "../syntax/nodes.js";
 
 /** One name that a module offers, in ES or CommonJS syntax. */
 export interface ExportEntry {
@@ -80,4 +81,39 @@ function entriesOf(statement: ts.Statement): (Partial<ExportEntry> & Pick<Export
 
 function nameIn(node: ts.Node | undefined): string | undefined {
   return node && ts.isIdentifier(node) ? node.text : undefined;
+}
+
+/** The function or class that a statement such as `f.cache = {}` or `C.prototype.m = …` completes. */
+export function completedBy(statement: ts.Node): Variable | undefined {
+  let owner: ts.Node | undefined = assignmentIn(statement)?.left;
+  if (!owner || ts.isIdentifier(owner)) return undefined;
+  const path: ts.Node[] = [];
+  for (; ts.isAccessExpression(owner); owner = unwrap(owner.expression)) path.unshift(owner);
+  const variable = variableOf(owner);
+  const declaration = variable?.declarations[0]?.parent;
+  const value = declaration && ts.isVariableDeclaration(declaration) ? declaration.initializer : declaration;
+  const key = path[0] && nameChildOf(path[0])?.getText();
+  if (!value) return undefined;
+  if (key === "prototype" || key === "displayName") return variable?.kind === "import" ? undefined : variable;
+  return path.length === 1 && ts.isFunctionLikeDeclaration(value) ? variable : undefined;
+}
+
+/** The value in `module.exports = …` or `exports.a = …`. */
+export function exportedValueOf(statement: ts.Node): ts.Node | undefined {
+  const { left, right } = assignmentIn(statement) ?? {};
+  const object = left && !isExportsObject(left) && ts.isPropertyAccessExpression(left) ? left.expression : left;
+  return object && isExportsObject(object) ? right : undefined;
+}
+
+/** The names in `exports.a = …` and `module.exports = { a, b }`, each with the node that exports it. */
+export function commonJsExportsOf(statement: ts.Node): [name: string, node: ts.Node][] {
+  const value = exportedValueOf(statement);
+  if (!value || !ts.isBinaryExpression(value.parent)) return [];
+  const { left } = value.parent;
+  if (!isExportsObject(left)) return [[nameChildOf(left)?.getText() ?? "", statement]];
+  const literal = unwrap(value);
+  return (ts.isObjectLiteralExpression(literal) ? literal.properties : []).flatMap((property): [string, ts.Node][] => {
+    const key = nameChildOf(property);
+    return key && (ts.isIdentifier(key) || isQuoted(key)) ? [[key.text, property]] : [];
+  });
 }

@@ -74,3 +74,7 @@ export function namesRequiredBy({
   });
   return elements.every((each) => each !== undefined) ? elements : [];
 }
+
+export function topLevelStatementOf(node: ts.Node): ts.Statement {
+  return (ts.findAncestor(node, ({ parent }) => parent && ts.isSourceFile(parent)) ?? node) as ts.Statement;
+}

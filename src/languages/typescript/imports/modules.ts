@@ -1,19 +1,18 @@
 import * as ts from "typescript/ast";
 import type { Context } from "../../language.js";
-import { functionOf } from "../behaviour/scopes.js";
-import { lookUp, type Variable, variableOf } from "../behaviour/variables.js";
-import { isDeclarationFile, isJavaScript } from "../file-types.js";
+import { lookUp, type Variable } from "../behaviour/variables.js";
+import { isDeclarationFile } from "../file-types.js";
 import type { ProjectLayout } from "../projects/layout.js";
 import { layoutOf } from "../projects/layouts.js";
 import { parseFiles } from "../syntax/parse.js";
 import { type ExportEntry, exportEntriesOf } from "./export-entries.js";
 import { type ImportBinding, importBindingsOf } from "./import-bindings.js";
+import { loadsAtOnce } from "./loads.js";
 import { isCommonJs } from "./module-format.js";
-import { moduleReferencesIn } from "./module-references.js";
-import { mainTarget, type ResolvedReference, resolveSpecifiers } from "./resolution.js";
+import { type LinkedFile, linkTrees, mainTarget, type ResolvedReference } from "./resolution.js";
 
 /** What a source takes and offers, read from its syntax. */
-export class Module {
+export class Module implements LinkedFile {
   readonly path: string;
   readonly sourceFile: ts.SourceFile;
   readonly references: readonly ResolvedReference[];
@@ -21,7 +20,12 @@ export class Module {
   readonly exports: readonly ExportEntry[];
   readonly isCommonJs: boolean | undefined;
 
-  constructor(layout: ProjectLayout, path: string, sourceFile: ts.SourceFile, references: ResolvedReference[]) {
+  constructor(
+    layout: ProjectLayout,
+    path: string,
+    sourceFile: ts.SourceFile,
+    references: readonly ResolvedReference[],
+  ) {
     this.path = path;
     this.sourceFile = sourceFile;
     this.references = references;
@@ -79,11 +83,8 @@ export class Modules {
 
   /** Takes trees that the caller has, such as those of a program, so that their nodes can be put to its checker. */
   adopt(trees: ReadonlyMap<string, ts.SourceFile>): Module[] {
-    const found = [...trees].map(([path, tree]) => moduleReferencesIn(tree).map((each) => ({ ...each, path })));
-    const targets = resolveSpecifiers(this.#context, found.flat()).values();
-    return [...trees].map(([path, tree], index) => {
-      const references = (found[index] ?? []).map((each) => ({ ...each, targets: targets.next().value ?? [] }));
-      const module = new Module(this.layout, path, tree, references);
+    return linkTrees(this.#context, trees).map(({ path, sourceFile, references }) => {
+      const module = new Module(this.layout, path, sourceFile, references);
       this.#modules.set(path, module);
       return module;
     });
@@ -123,16 +124,32 @@ export class Modules {
       : undefined;
   }
 
+  loadingReferencesOf(path: string): ResolvedReference[] {
+    const references = isDeclarationFile(path) ? [] : (this.find(path)?.references ?? []);
+    return references.filter((reference) => loadsAtOnce(this.layout, reference));
+  }
+
   /** The files that run before a module does, in order. */
   dependenciesOf(path: string): string[] {
-    let paths = this.#dependencies.get(path);
-    if (!paths) {
-      const module = isDeclarationFile(path) ? undefined : this.find(path);
-      const loading = module?.references.filter((reference) => this.loads(module, reference)) ?? [];
-      paths = [...new Set(loading.flatMap(({ targets }) => mainTarget(targets) ?? []))];
-      this.#dependencies.set(path, paths);
-    }
+    const paths = this.#dependencies.get(path) ?? [
+      ...new Set(this.loadingReferencesOf(path).flatMap(({ targets }) => mainTarget(targets) ?? [])),
+    ];
+    this.#dependencies.set(path, paths);
     return paths;
+  }
+
+  /** The modules that loading these runs, in the order in which they finish. Those in `started` have begun already. */
+  runOrder(paths: readonly string[], started: Iterable<string> = []): string[] {
+    const order: string[] = [];
+    const begun = new Set(started);
+    const stack = [{ path: "", rest: paths.values() }];
+    for (let top = stack.at(-1); top; top = stack.at(-1)) {
+      const path = top.rest.next().value;
+      if (path === undefined) order.push(stack.pop()?.path ?? "");
+      else if (!begun.has(path)) stack.push({ path, rest: this.dependenciesOf(path).values() });
+      if (path !== undefined) begun.add(path);
+    }
+    return order.slice(0, -1);
   }
 
   /** These files and all that they load. */
@@ -144,23 +161,6 @@ export class Modules {
       for (const path of level) found.add(path);
     }
     return found;
-  }
-
-  /** Whether a reference runs its module when this one loads. TypeScript drops an import whose names are all types. */
-  loads(module: Module, { kind, node, isTypeOnly }: ResolvedReference): boolean {
-    if (isTypeOnly || !["import", "export", "require"].includes(kind)) return false;
-    if (ts.isCallExpression(node)) return ts.isSourceFile(functionOf(node));
-    if (this.keepsEveryImport(module.path)) return true;
-    if (ts.isExportDeclaration(node)) return module.exports.some((each) => each.statement === node && !each.isTypeOnly);
-    const bindings = module.bindings.filter(({ statement }) => statement === node);
-    return (
-      bindings.length === 0 ||
-      bindings.some(({ name, isTypeOnly }) => !isTypeOnly && variableOf(name)?.uses.some(({ inType }) => !inType))
-    );
-  }
-
-  keepsEveryImport(path: string): boolean {
-    return isJavaScript(path) || this.layout.ownerOf(path)?.config?.options.verbatimModuleSyntax === true;
   }
 }
 

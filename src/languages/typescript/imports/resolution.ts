@@ -1,3 +1,4 @@
+import type { SourceFile } from "typescript/ast";
 import { joinPaths, parentOf } from "../../../workspace/paths.js";
 import type { Snapshot } from "../../../workspace/snapshot.js";
 import type { Context } from "../../language.js";
@@ -26,13 +27,29 @@ export interface ResolvedReference extends ModuleReference, SpecifierUse {
   targets: string[];
 }
 
-/** The references of these files, from their syntax trees. No program is loaded. */
+export interface LinkedFile {
+  path: string;
+  sourceFile: SourceFile;
+  references: readonly ResolvedReference[];
+}
+
+/** The syntax trees of files with their references. No program is loaded. Files that cannot be read are left out. */
+export function linkFiles(context: ResolveContext, files: Iterable<string>): LinkedFile[] {
+  const paths = [...files].filter((path) => context.snapshot.tryDocument(path));
+  return linkTrees(context, new Map(parseFiles(context, paths).map((tree, index) => [paths[index] ?? "", tree])));
+}
+
+export function linkTrees(context: ResolveContext, trees: ReadonlyMap<string, SourceFile>): LinkedFile[] {
+  const found = [...trees].map(([path, tree]) => moduleReferencesIn(tree).map((each) => ({ ...each, path })));
+  const targets = resolveSpecifiers(context, found.flat()).values();
+  return [...trees].map(([path, sourceFile], index) => {
+    const references = (found[index] ?? []).map((each) => ({ ...each, targets: targets.next().value ?? [] }));
+    return { path, sourceFile, references };
+  });
+}
+
 export function resolvedReferencesOf(context: ResolveContext, paths: readonly string[]): ResolvedReference[] {
-  const references = parseFiles(context, paths).flatMap((sourceFile, index) =>
-    moduleReferencesIn(sourceFile).map((reference) => ({ ...reference, path: paths[index] ?? "" })),
-  );
-  const targets = resolveSpecifiers(context, references);
-  return references.map((reference, index) => ({ ...reference, targets: targets[index] ?? [] }));
+  return linkFiles(context, paths).flatMap(({ references }) => references);
 }
 
 /** What each specifier leads to: by the compiler's rules where they find something, else by a bundler's. */

@@ -2,11 +2,12 @@ import * as ts from "typescript/ast";
 import type { Reach } from "../../../model/reachability.js";
 import { MortiseError } from "../../../workspace/errors.js";
 import type { Context } from "../../language.js";
+import { topLevelStatementOf } from "../imports/import-bindings.js";
+import { linkFiles } from "../imports/resolution.js";
 import { layoutOf } from "../projects/layouts.js";
-import { isDecorated, mattersWhenRun } from "./declaration-effects.js";
+import { evaluatedPartOf, isDecorated, mattersWhenRun } from "./declaration-effects.js";
 import { whyUnusedOnPurpose } from "./intent.js";
-import { exportedValueOf, LoadEffects } from "./load-effects.js";
-import { linkFiles } from "./module-links.js";
+import { LoadEffects } from "./load-effects.js";
 import { RootFinder } from "./roots.js";
 import type { Unit } from "./units.js";
 import { type UsageFile, UsageGraph } from "./usage-graph.js";
@@ -98,7 +99,7 @@ function keepIfItMatters({ context, graph, effects, file }: Examination, unit: U
     if (effects.firstEffectIn(file))
       graph.addDoubt(unit, "no entry point reaches it, but it has side effects and may be run as a script");
   } else if (kind === "import" || ts.isExportSpecifier(node) || ts.isExportDeclaration(node)) {
-    const statement = ts.findAncestor(node, (each) => each.parent === file.sourceFile) ?? node;
+    const statement = topLevelStatementOf(node);
     const reference = file.references.find(({ start }) => statement.pos <= start && start < statement.end);
     if (!reference || !effects.loads(reference) || !effects.follow(reference)) return;
     if (kind === "export") graph.addDoubt(unit, `loading ${reference.specifier} may have side effects`, parent);
@@ -113,15 +114,6 @@ function keepIfItMatters({ context, graph, effects, file }: Examination, unit: U
     if (ts.isVariableDeclaration(node) && ts.isObjectBindingPattern(node.name))
       for (const element of node.name.elements) graph.addUse(unit, file.units.around(element));
   }
-}
-
-/** What runs for a declaration, apart from the declaring itself. */
-export function evaluatedPartOf(node: ts.Node): ts.Node {
-  if (ts.isBindingElement(node)) return node.parent;
-  return (
-    exportedValueOf(node) ??
-    (ts.isPropertyDeclaration(node) && !isDecorated(node) ? (node.initializer ?? node.name) : node)
-  );
 }
 
 /** The units that a doubt is about, and those that only code out of scope uses. What they use in turn is not listed. */

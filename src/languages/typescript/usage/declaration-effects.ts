@@ -1,11 +1,16 @@
 import * as ts from "typescript/ast";
+import type { Checker } from "typescript/sync";
 import type { Context } from "../../language.js";
-import { effectsOf, hasSideEffects } from "../behaviour/effects.js";
-import { isTypeOnly } from "../behaviour/scopes.js";
+import { effectsOf, functionsCalledBy, hasSideEffects } from "../behaviour/effects.js";
+import { functionOf, isTypeOnly } from "../behaviour/scopes.js";
 import { variableOf } from "../behaviour/variables.js";
 import { viewOf } from "../compiler/compiler.js";
+import { isDeclarationFile } from "../file-types.js";
+import { assignmentIn, exportedValueOf } from "../imports/export-entries.js";
 import { dottedName } from "../imports/module-references.js";
 import { childrenOf, hasModifier, nodeAt, unwrap, walk } from "../syntax/nodes.js";
+import { isCompletion } from "./completions.js";
+import { hiddenCalleesOf } from "./hidden-calls.js";
 
 const PURE_MARK = /[#@]__PURE__\s*\*\/[\s(]*$/;
 const MAKES_A_VALUE =
@@ -35,7 +40,50 @@ export function mattersWhenRun(context: Context, path: string, code: ts.Node): b
   const { sourceFile, project } = viewOf(context).open(path);
   const isSame = ({ kind, pos, end }: ts.Node): boolean => kind === node.kind && pos === node.pos && end === node.end;
   const checked = ts.findAncestor(nodeAt(sourceFile, node.getStart()), isSame);
-  return !checked || hasSideEffects(effectsOf(checked, project.checker));
+  return !checked || hasEffects(checked, project.checker, new Set());
+}
+
+function hasEffects(code: ts.Node, checker: Checker, seen: Set<ts.Node>): boolean {
+  if (seen.has(code)) return false;
+  seen.add(code);
+  const parts = ts.isNewExpression(code) ? constructionOf(code, checker) : undefined;
+  if (parts) return parts.some((part) => hasEffects(part, checker, seen));
+  if (hasSideEffects(effectsOf(code, checker))) return true;
+  return [code, ...(functionsCalledBy(code, checker) ?? []).map(bodyOf)]
+    .flatMap((each) => (each ? hiddenCalleesOf(each, checker) : []))
+    .map(bodyOf)
+    .some((body) => !body || hasEffects(body, checker, seen));
+}
+
+function bodyOf(declaration: ts.Node): ts.Node | undefined {
+  const value = ts.isPropertyAssignment(declaration) ? declaration.initializer : declaration;
+  return ts.isFunctionLikeDeclaration(value) ? value.body : undefined;
+}
+
+/**
+ * All that `new` evaluates, for a class of the workspace whose constructor only fills fields. Undefined for any other,
+ * and for one with a base class or a setter, which an assignment might reach.
+ */
+function constructionOf(call: ts.NewExpression, checker: Checker): ts.Node[] | undefined {
+  const handle = checker.getTypeAtLocation(call.expression).getSymbol()?.valueDeclaration;
+  const owner = handle && !isDeclarationFile(handle.path) ? (handle.resolve() as ts.Node | undefined) : undefined;
+  const kind = variableOf(call.expression)?.kind;
+  if (!owner || !ts.isClassDeclaration(owner) || (kind !== "class" && kind !== "import")) return undefined;
+  const hasBase = owner.heritageClauses?.some(({ token }) => token === ts.SyntaxKind.ExtendsKeyword);
+  if (hasBase || isInert(owner) || isDecorated(owner) || owner.members.some(ts.isSetAccessorDeclaration))
+    return undefined;
+  const filling = (statement: ts.Statement): ts.Node => {
+    const { left, right } = assignmentIn(statement) ?? {};
+    const isField = left && ts.isPropertyAccessExpression(left) && left.expression.kind === ts.SyntaxKind.ThisKeyword;
+    return isField && right ? right : statement;
+  };
+  const parts = owner.members.flatMap((member): ts.Node[] => {
+    if (ts.isConstructorDeclaration(member))
+      return [...member.parameters, ...(member.body?.statements.map(filling) ?? [])];
+    const isField = ts.isPropertyDeclaration(member) && !hasModifier(member, ts.SyntaxKind.StaticKeyword);
+    return isField && member.initializer ? [member.initializer] : [];
+  });
+  return [...(call.arguments ?? []), ...parts];
 }
 
 function isInert(node: ts.Node): boolean {
@@ -65,8 +113,19 @@ function onlyMakesAValue(call: ts.CallExpression | ts.NewExpression): boolean {
   if (PURE_MARK.test(call.getSourceFile().text.slice(Math.max(0, start - 40), start))) return true;
   const name = dottedName(call.expression) ?? "";
   if (variableOf(call.expression)) return false;
+  // In a function, building one from an argument may be how that argument is checked.
+  const isCheck = !ts.isSourceFile(functionOf(call)) && !call.arguments?.every(ts.isLiteralExpression);
+  if (isCheck && /^(RegExp|BigInt)$/.test(name)) return false;
   // Freezing an object that others hold changes it.
   const first = call.arguments?.[0] && unwrap(call.arguments[0]);
   const isFresh = first !== undefined && (ts.isObjectLiteralExpression(first) || ts.isArrayLiteralExpression(first));
   return MAKES_A_VALUE.test(name) || (isFresh && /^Object\.(freeze|seal)$/.test(name));
+}
+
+/** What runs for a declaration, apart from the declaring itself. */
+export function evaluatedPartOf(node: ts.Node): ts.Node {
+  if (ts.isBindingElement(node)) return node.parent;
+  if (ts.isPropertyDeclaration(node) && !isDecorated(node)) return node.initializer ?? node.name;
+  const isCompleting = ts.isExpressionStatement(node) && isCompletion(node);
+  return (isCompleting ? assignmentIn(node)?.right : exportedValueOf(node)) ?? node;
 }

@@ -1,17 +1,17 @@
 import { isBuiltin } from "node:module";
 import * as ts from "typescript/ast";
 import type { Context } from "../../language.js";
-import { variableOf } from "../behaviour/variables.js";
-import { isDeclarationFile, isJavaScript, isSourceFile } from "../file-types.js";
-import { bindingsOfStatement, type ImportBinding } from "../imports/import-bindings.js";
+import { isDeclarationFile, isSourceFile } from "../file-types.js";
+import { bindingsOfStatement } from "../imports/import-bindings.js";
+import { loadsAtOnce } from "../imports/loads.js";
 import { requiredBy } from "../imports/module-references.js";
 import type { ResolvedReference } from "../imports/resolution.js";
+import { type LinkedFile, linkFiles } from "../imports/resolution.js";
 import type { ProjectLayout } from "../projects/layout.js";
 import { layoutOf } from "../projects/layouts.js";
 import { packageLocations } from "../projects/observed-files.js";
-import { isExportsObject, isReparsed } from "../syntax/nodes.js";
-import { mattersWhenRun } from "./declaration-effects.js";
-import { type LinkedFile, linkFiles } from "./module-links.js";
+import { isReparsed } from "../syntax/nodes.js";
+import { evaluatedPartOf, mattersWhenRun } from "./declaration-effects.js";
 
 /** Tells whether loading a module does anything besides offering its exports. */
 export class LoadEffects {
@@ -34,7 +34,7 @@ export class LoadEffects {
         if (isReparsed(statement) || ts.isExportDeclaration(statement) || ts.isImportEqualsDeclaration(statement))
           return false;
         if (ts.isImportDeclaration(statement)) return !statement.importClause;
-        const code = exportedValueOf(statement) ?? statement;
+        const code = evaluatedPartOf(statement);
         const onlyLoads = bindingsOfStatement(statement).length > 0 || requiredBy(code) !== undefined;
         return !onlyLoads && mattersWhenRun(this.#context, path, code);
       };
@@ -63,30 +63,8 @@ export class LoadEffects {
     return false;
   }
 
-  /**
-   * Whether a reference loads its module. TypeScript drops an import whose names are not used as values. `remains`
-   * says which bindings and uses to count, to ask the same of the file as it will be.
-   */
-  loads(
-    { path, kind, node, isTypeOnly }: ResolvedReference,
-    remains: (node: ts.Node) => boolean = () => true,
-  ): boolean {
-    if (isTypeOnly || !remains(node) || !["import", "export", "require"].includes(kind)) return false;
-    const statement = ts.findAncestor(node, ({ parent }) => parent && ts.isSourceFile(parent));
-    const bindings = statement ? bindingsOfStatement(statement as ts.Statement) : [];
-    const left = bindings.filter(({ name }) => remains(name));
-    if (bindings.length === 0) return true;
-    if (ts.isCallExpression(node) || this.#keepsEveryImport(path)) return left.length > 0;
-    const isUsedAsValue = ({ name, isTypeOnly: isType }: ImportBinding): boolean =>
-      !isType && (variableOf(name)?.uses ?? []).some((use) => !use.inType && remains(use.node));
-    return left.some(isUsedAsValue);
-  }
-
-  #keepsEveryImport(path: string): boolean {
-    const options = this.#layout.ownerOf(path)?.config?.options;
-    if (isJavaScript(path) || options?.verbatimModuleSyntax === true || options?.preserveValueImports === true)
-      return true;
-    return /^(preserve|error)$/i.test(String(options?.importsNotUsedAsValues));
+  loads(reference: ResolvedReference, remains?: (node: ts.Node) => boolean): boolean {
+    return loadsAtOnce(this.#layout, reference, remains);
   }
 
   #mayDependencyHaveEffects(from: string, specifier: string): boolean {
@@ -100,12 +78,4 @@ export class LoadEffects {
     );
     return manifest === undefined || observed.json(manifest)?.sideEffects !== false;
   }
-}
-
-/** The value in `module.exports = …` or `exports.a = …`. */
-export function exportedValueOf(statement: ts.Node): ts.Node | undefined {
-  if (!ts.isExpressionStatement(statement) || !ts.isBinaryExpression(statement.expression)) return undefined;
-  const { left, operatorToken, right } = statement.expression;
-  const isExport = isExportsObject(left) || (ts.isPropertyAccessExpression(left) && isExportsObject(left.expression));
-  return isExport && operatorToken.kind === ts.SyntaxKind.EqualsToken ? right : undefined;
 }

@@ -1,14 +1,12 @@
 import * as ts from "typescript/ast";
 import { joinPaths, parentOf } from "../../../workspace/paths.js";
-import type { Context } from "../../language.js";
 import { isRelative } from "../../relative-paths.js";
 import { isCallee, withWrappers } from "../behaviour/access.js";
 import { variableOf } from "../behaviour/variables.js";
 import { bindingsOfStatement } from "../imports/import-bindings.js";
-import { dottedName, moduleReferencesIn } from "../imports/module-references.js";
-import { type ResolvedReference, resolveSpecifiers } from "../imports/resolution.js";
+import { dottedName } from "../imports/module-references.js";
+import type { LinkedFile, ResolvedReference } from "../imports/resolution.js";
 import { isQuoted, unwrap, walk } from "../syntax/nodes.js";
-import { parseFiles } from "../syntax/parse.js";
 
 /** Stands for every export, where a module is handed on or indexed as a whole. */
 export const WHOLE_MODULE = "*";
@@ -17,26 +15,6 @@ export const WHOLE_MODULE = "*";
 export interface Taking {
   name: string;
   node: ts.Node;
-}
-
-export interface LinkedFile {
-  path: string;
-  sourceFile: ts.SourceFile;
-  references: ResolvedReference[];
-}
-
-/** The syntax trees of files with their module references. Files that cannot be read are left out. */
-export function linkFiles(context: Context, files: Iterable<string>): LinkedFile[] {
-  const paths = [...files].filter((path) => context.snapshot.tryDocument(path));
-  const linked = parseFiles(context, paths).map((sourceFile, index): LinkedFile => {
-    const path = paths[index] as string;
-    const references = moduleReferencesIn(sourceFile).map((reference) => ({ ...reference, path, targets: [] }));
-    return { path, sourceFile, references };
-  });
-  const references = linked.flatMap((file) => file.references);
-  for (const [index, targets] of resolveSpecifiers(context, references).entries())
-    references[index]?.targets.push(...targets);
-  return linked;
 }
 
 /** `export * from "x"`, which takes nothing itself and passes on whatever is asked of it. */

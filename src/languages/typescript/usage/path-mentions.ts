@@ -4,10 +4,9 @@ import type { Context } from "../../language.js";
 import { searchableFiles } from "../../leftovers.js";
 import { roughSpecifiers } from "../compiler/module-graph.js";
 import { isSourceFile, PROJECT_CONFIG } from "../file-types.js";
-import { fileAt, resolveSpecifiers } from "../imports/resolution.js";
+import { fileAt, type LinkedFile, resolveSpecifiers } from "../imports/resolution.js";
 import { layoutOf } from "../projects/layouts.js";
 import { isQuoted, walk } from "../syntax/nodes.js";
-import type { LinkedFile } from "./module-links.js";
 
 /** A place that names a file in a way that no compiler follows. */
 export interface PathMention extends Place {

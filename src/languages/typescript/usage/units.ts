@@ -1,16 +1,18 @@
 import * as ts from "typescript/ast";
 import { isStatementList } from "../behaviour/scopes.js";
 import { declaredIn } from "../behaviour/variables.js";
+import { assignmentIn, commonJsExportsOf, exportedValueOf } from "../imports/export-entries.js";
 import { bindingsOfStatement } from "../imports/import-bindings.js";
-import { childrenOf, hasModifier, isExportsObject, isQuoted, nameChildOf, unwrap, walk } from "../syntax/nodes.js";
+import { childrenOf, hasModifier, nameChildOf, walk } from "../syntax/nodes.js";
+import { isCompletion } from "./completions.js";
 import { isDecorated } from "./declaration-effects.js";
 import { isAugmentation } from "./globals.js";
 import { isCalledByLanguage } from "./intent.js";
-import { exportedValueOf } from "./load-effects.js";
 
 const { SyntaxKind } = ts;
 
-export type UnitKind = "file" | "import" | "export" | "symbol" | "type" | "variable" | "member" | "unreachable";
+export type UnitKind =
+  "file" | "import" | "export" | "symbol" | "type" | "variable" | "member" | "completion" | "unreachable";
 
 /** A piece of code that can go on its own. A file's unit is all of its code that is in no other. */
 export interface Unit {
@@ -110,6 +112,8 @@ export class FileUnits {
         if (!isTopLevel || bindingsOfStatement(statement).length === 0)
           for (const declaration of statement.declarationList.declarations)
             this.#addVariable(declaration, isTopLevel, isExported);
+      } else if (isTopLevel && isCompletion(statement)) {
+        this.#add("completion", statement, assignmentIn(statement)?.left.getText());
       } else if (hasJumped && !ts.isBreakStatement(statement) && !ts.isEmptyStatement(statement)) {
         if (!declaredIn(statement).some(({ kind: declared }) => declared === "var"))
           this.#add("unreachable", statement, "");
@@ -138,19 +142,6 @@ export class FileUnits {
         for (const each of variable.declarations) this.#export(variable.name, this.around(each));
     }
   }
-}
-
-/** The names in `exports.a = …` and `module.exports = { a, b }`, each with the node that exports it. */
-export function commonJsExportsOf(statement: ts.Node): [name: string, node: ts.Node][] {
-  const value = exportedValueOf(statement);
-  if (!value || !ts.isBinaryExpression(value.parent)) return [];
-  const { left } = value.parent;
-  if (!isExportsObject(left)) return [[nameChildOf(left)?.getText() ?? "", statement]];
-  const literal = unwrap(value);
-  return (ts.isObjectLiteralExpression(literal) ? literal.properties : []).flatMap((property): [string, ts.Node][] => {
-    const key = nameChildOf(property);
-    return key && (ts.isIdentifier(key) || isQuoted(key)) ? [[key.text, property]] : [];
-  });
 }
 
 /** Whether nothing reads a CommonJS file's exports from within, as `exports.a()` or a function's `this` may. */

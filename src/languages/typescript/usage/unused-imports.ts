@@ -2,12 +2,12 @@ import * as ts from "typescript/ast";
 import { usesIn, variableOf } from "../behaviour/variables.js";
 import { type ImportBinding, importBindingsOf } from "../imports/import-bindings.js";
 import { isModuleSyntax } from "../imports/module-format.js";
+import type { LinkedFile } from "../imports/resolution.js";
 import type { ProjectLayout } from "../projects/layout.js";
 import { hasSyntaxError } from "../syntax/errors.js";
 import { hasModifier } from "../syntax/nodes.js";
 import { implicitUsesIn } from "./implicit-uses.js";
 import { whyUnusedOnPurpose } from "./intent.js";
-import type { LinkedFile } from "./module-links.js";
 
 /** The imported names that a file does not use, not counting the uses for which `remains` is false. */
 export function unusedImportsOf(

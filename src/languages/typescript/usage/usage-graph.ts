@@ -2,11 +2,14 @@ import * as ts from "typescript/ast";
 import { UseGraph } from "../../../model/reachability.js";
 import type { Context } from "../../language.js";
 import { lookUp, useOf, type Variable } from "../behaviour/variables.js";
+import { completedBy } from "../imports/export-entries.js";
+import { topLevelStatementOf } from "../imports/import-bindings.js";
 import { isModuleSyntax } from "../imports/module-format.js";
+import type { LinkedFile } from "../imports/resolution.js";
 import { layoutOf } from "../projects/layouts.js";
 import { isNameNode, nameChildOf, walk } from "../syntax/nodes.js";
 import { implicitUsesIn } from "./implicit-uses.js";
-import { isStarExport, type LinkedFile, takingsOf, WHOLE_MODULE } from "./module-links.js";
+import { isStarExport, takingsOf, WHOLE_MODULE } from "./module-links.js";
 import { FileUnits, type Unit } from "./units.js";
 
 export interface UsageFile extends LinkedFile {
@@ -74,6 +77,8 @@ export class UsageGraph extends UseGraph<Unit> {
       }
       byName.set(unit.name, [...namesakes, unit]);
       if (unit.parent) this.addUse(unit, unit.parent);
+      const owner = unit.kind === "completion" ? completedBy(unit.node) : undefined;
+      for (const name of owner?.declarations ?? []) this.addUse(units.around(name), unit);
     }
     const use = (user: Unit, variable: Variable | undefined): void => {
       for (const name of variable?.declarations ?? []) this.addUse(user, units.around(name));
@@ -104,7 +109,7 @@ export class UsageGraph extends UseGraph<Unit> {
 
   #linkModules({ references, units }: UsageFile): void {
     for (const reference of references) {
-      const statement = ts.findAncestor(reference.node, ({ parent }) => parent && ts.isSourceFile(parent));
+      const statement = ts.isSourceFile(reference.node) ? undefined : topLevelStatementOf(reference.node);
       const parts = units.all.filter(
         ({ kind, node }) =>
           statement &&

@@ -6,10 +6,10 @@ import { viewOf } from "../../compiler/compiler.js";
 import { exportEntriesOf } from "../../imports/export-entries.js";
 import { type ImportBinding, type ImportedName, importBindingsOf } from "../../imports/import-bindings.js";
 import { ImportEditor } from "../../imports/import-editor.js";
-import { LoadOrder } from "../../imports/load-order.js";
 import { isModuleSyntax } from "../../imports/module-format.js";
 import { resolveSpecifiers } from "../../imports/resolution.js";
 import { specifierFor } from "../../imports/specifiers.js";
+import { LoadOrder } from "../../loading/load-order.js";
 import { childrenOf, isQuoted } from "../../syntax/nodes.js";
 import { styleOf } from "../../syntax/style.js";
 

@@ -11,10 +11,11 @@ import { findOccurrences } from "../../bindings/occurrences.js";
 import { viewOf } from "../../compiler/compiler.js";
 import { guardMentions, guardProjectsOf } from "../../guards.js";
 import { ownFolderPathsIn } from "../../imports/own-folder-paths.js";
+import { linkFiles } from "../../imports/resolution.js";
 import { childrenOf } from "../../syntax/nodes.js";
 import { declaredEntriesOf } from "../../usage/entry-points.js";
 import { isAugmentation, isScript } from "../../usage/globals.js";
-import { computedLoadsIn, linkFiles } from "../../usage/module-links.js";
+import { computedLoadsIn } from "../../usage/module-links.js";
 import { embeddedImports } from "../../usage/path-mentions.js";
 
 export async function deletePaths(context: DraftContext, { files }: DeletePathsRequest): Promise<void> {

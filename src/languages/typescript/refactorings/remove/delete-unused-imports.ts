@@ -8,9 +8,9 @@
 import type { DraftContext } from "../../../language.js";
 import type { CleanUpRequest } from "../../../refactorings.js";
 import { guardProjectsOf } from "../../guards.js";
+import { linkFiles } from "../../imports/resolution.js";
 import { layoutOf } from "../../projects/layouts.js";
 import { LoadEffects } from "../../usage/load-effects.js";
-import { linkFiles } from "../../usage/module-links.js";
 import { unusedImportsOf } from "../../usage/unused-imports.js";
 import { removeCode } from "./remove-code.js";
 import { unusedSharedRequires } from "./shared-requires.js";

@@ -7,10 +7,13 @@ import type { Context } from "../../../language.js";
 import { symbolsOf } from "../../../symbols.js";
 import { isStatementList } from "../../behaviour/scopes.js";
 import { variableOf } from "../../behaviour/variables.js";
+import { commonJsExportsOf } from "../../imports/export-entries.js";
+import { topLevelStatementOf } from "../../imports/import-bindings.js";
+import type { LinkedFile } from "../../imports/resolution.js";
 import { declaringNodeOf, overloadsBefore } from "../../syntax/declarations.js";
 import { nameChildOf } from "../../syntax/nodes.js";
-import type { LinkedFile } from "../../usage/module-links.js";
-import { commonJsExportsOf, FileUnits } from "../../usage/units.js";
+import { completionsOf } from "../../usage/completions.js";
+import { FileUnits } from "../../usage/units.js";
 
 /** What goes when a symbol is deleted. */
 export interface Doomed {
@@ -18,7 +21,7 @@ export interface Doomed {
   symbol: FileSymbol;
   /** Its declarations, the symbol's own first. */
   declarations: ts.Node[];
-  /** Those, their overloads, and what does nothing but export it. */
+  /** Those, their overloads, and what does nothing but add to it or export it. */
   nodes: ts.Node[];
   /** What other files know it as. */
   exportedNames: string[];
@@ -42,9 +45,9 @@ export async function doomedBy(context: Context, file: LinkedFile, target: Targe
 
   const name = nameChildOf(declarations[0] as ts.Node);
   const isLastOfName = symbols.length > namesakes.length;
-  const uses = isLastOfName && name ? (variableOf(name)?.uses ?? []) : [];
-  const exporters = uses.flatMap(({ node }) => exporterOf(node) ?? []);
-  const nodes = [...own, ...exporters];
+  const variable = isLastOfName && name ? variableOf(name) : undefined;
+  const exporters = (variable?.uses ?? []).flatMap(({ node }) => exporterOf(node) ?? []);
+  const nodes = [...own, ...completionsOf(variable), ...exporters];
   const isDoomed = (node: ts.Node): boolean => nodes.includes(node) || declarations.includes(node);
   // A CommonJS file that reads its own exports has no units for them.
   const exports = [...new FileUnits(file.path, file.sourceFile).exports]
@@ -94,8 +97,7 @@ function removableNodeOf(context: Context, symbol: FileSymbol, node: ts.Node): t
 function exporterOf(use: ts.Node): ts.Node | undefined {
   const { parent } = use;
   if (ts.isExportSpecifier(parent) || (ts.isExportAssignment(parent) && !parent.isExportEquals)) return parent;
-  const statement = ts.findAncestor(use, (node) => node.parent && ts.isSourceFile(node.parent));
-  const exporters = statement ? commonJsExportsOf(statement).map(([, node]) => node) : [];
+  const exporters = commonJsExportsOf(topLevelStatementOf(use)).map(([, node]) => node);
   const holder = ts.isBinaryExpression(parent) ? parent.parent : parent;
   return exporters.includes(holder) ? holder : undefined;
 }

@@ -3,9 +3,9 @@ import type { Citation } from "../../../../plan/draft.js";
 import type { DraftContext } from "../../../language.js";
 import { withWrappers } from "../../behaviour/access.js";
 import { viewOf } from "../../compiler/compiler.js";
+import { assignmentIn } from "../../imports/export-entries.js";
 import { isExportsObject, nameChildOf, nodeAt } from "../../syntax/nodes.js";
-import { evaluatedPartOf } from "../../usage/dead-code.js";
-import { isDecorated, mattersWhenRun } from "../../usage/declaration-effects.js";
+import { evaluatedPartOf, isDecorated, mattersWhenRun } from "../../usage/declaration-effects.js";
 import { isCalledByLanguage } from "../../usage/intent.js";
 import type { Doomed } from "./doomed.js";
 import { instanceUsesOf } from "./instance-uses.js";
@@ -23,8 +23,7 @@ export function objectToHiddenChanges(context: DraftContext, doomed: Doomed): vo
   const [node] = declarations as [ts.Node];
 
   const runs = (each: ts.Node): boolean => {
-    const isAssignment = ts.isExpressionStatement(each) && ts.isBinaryExpression(each.expression);
-    const code = isAssignment ? (each.expression as ts.BinaryExpression).right : evaluatedPartOf(each);
+    const code = assignmentIn(each)?.right ?? evaluatedPartOf(each);
     return !ts.isExportSpecifier(each) && mattersWhenRun(context, path, code);
   };
   if (nodes.some(isDecorated))

@@ -4,11 +4,10 @@ import { endsLine } from "../../../removal.js";
 import type { ImportBinding } from "../../imports/import-bindings.js";
 import { ImportEditor } from "../../imports/import-editor.js";
 import { quoted } from "../../imports/import-text.js";
-import type { ResolvedReference } from "../../imports/resolution.js";
+import type { LinkedFile, ResolvedReference } from "../../imports/resolution.js";
 import { indentOf } from "../../syntax/indentation.js";
 import { styleOf } from "../../syntax/style.js";
 import type { LoadEffects } from "../../usage/load-effects.js";
-import type { LinkedFile } from "../../usage/module-links.js";
 
 export interface Removal {
   nodes: readonly ts.Node[];

@@ -1,12 +1,12 @@
 import * as ts from "typescript/ast";
 import { variableOf } from "../../behaviour/variables.js";
 import { namesRequiredBy } from "../../imports/import-bindings.js";
+import type { LinkedFile } from "../../imports/resolution.js";
 import type { ProjectLayout } from "../../projects/layout.js";
 import { hasSyntaxError } from "../../syntax/errors.js";
 import { implicitUsesIn } from "../../usage/implicit-uses.js";
 import { whyUnusedOnPurpose } from "../../usage/intent.js";
 import type { LoadEffects } from "../../usage/load-effects.js";
-import type { LinkedFile } from "../../usage/module-links.js";
 import { directEvalIn } from "../../usage/unused-imports.js";
 
 /**

@@ -14,7 +14,7 @@ import type { SortImportsRequest } from "../../../refactorings.js";
 import { endsLine } from "../../../removal.js";
 import { viewOf } from "../../compiler/compiler.js";
 import { bindingsOfStatement } from "../../imports/import-bindings.js";
-import { LoadOrder } from "../../imports/load-order.js";
+import { LoadOrder } from "../../loading/load-order.js";
 import { commentedSpanOf, commentsBetween } from "../../syntax/comments.js";
 import { isReparsed } from "../../syntax/nodes.js";
 import { warnAt } from "../rewrite/objections.js";

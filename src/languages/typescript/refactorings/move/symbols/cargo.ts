@@ -3,22 +3,13 @@ import { declarationOf, type Target } from "../../../../../model/target.js";
 import { MortiseError } from "../../../../../workspace/errors.js";
 import { parentOf } from "../../../../../workspace/paths.js";
 import { isInside } from "../../../behaviour/scopes.js";
-import { isReassigned, lookUp, type Use, usesIn, type Variable, variableOf } from "../../../behaviour/variables.js";
-import { isDeclarationFile, isJavaScript } from "../../../file-types.js";
-import { assignmentIn, type ExportEntry, namesDeclaredBy } from "../../../imports/export-entries.js";
+import { isReassigned, type Use } from "../../../behaviour/variables.js";
+import { isDeclarationFile } from "../../../file-types.js";
+import { type ExportEntry, namesDeclaredBy } from "../../../imports/export-entries.js";
 import { namesRequiredBy } from "../../../imports/import-bindings.js";
 import type { Module } from "../../../imports/modules.js";
-import { hasModifier, isReparsed, nameChildOf, unwrap, walk } from "../../../syntax/nodes.js";
-
-/** The smallest piece of a file's top level that can move: a statement, or one of several declarators. */
-export interface Unit {
-  node: ts.Node;
-  statement: ts.Statement;
-  /** What it declares, or completes, as `f.cache = {}` does. */
-  names: string[];
-  /** Its uses of top-level names and globals. */
-  uses: Use[];
-}
+import { isValidName } from "../../../syntax/names.js";
+import { assignedExportIn, isAmbient, type Unit, unitsOf } from "./units.js";
 
 /** The units that move, and those that stay. */
 export class Cargo {
@@ -34,9 +25,7 @@ export class Cargo {
 
   constructor(source: Module, targets: readonly Target[]) {
     this.source = source;
-    this.#units = source.sourceFile.statements
-      .filter((each) => !isReparsed(each))
-      .flatMap((each) => unitsOf(source, each));
+    this.#units = unitsOf(source);
     this.asked = new Set(targets.map((target) => this.#nameOf(target)));
     for (const name of this.asked) this.#take(name);
   }
@@ -60,9 +49,9 @@ export class Cargo {
 
   /** The source's exports of what moves. */
   get exports(): ExportEntry[] {
-    const statements = new Set(this.moved.map(({ statement }) => statement));
-    return this.source.exports.filter(({ exported, local, statement }) =>
-      local === undefined ? statements.has(statement) : exported !== "=" && this.names.has(local),
+    const nodes = new Set(this.moved.map(({ node }) => node));
+    return this.source.exports.filter(({ exported, local, node }) =>
+      local === undefined ? nodes.has(node) : exported !== "=" && this.names.has(local),
     );
   }
 
@@ -72,6 +61,16 @@ export class Cargo {
       .filter(({ node }) => namesDeclaredBy(node).length === 0 || !ts.isStatement(node))
       .map(({ node }) => node);
     return this.staying.flatMap(({ uses }) => uses).filter(({ node }) => !isInside(node, exporters));
+  }
+
+  /** The uses that the move parts from their declarations. */
+  get crossingUses(): Use[] {
+    const crosses = ({ variable }: Use, isMoved: boolean): boolean =>
+      variable !== undefined && !this.source.bindingOf(variable) && this.names.has(variable.name) !== isMoved;
+    return [
+      ...this.moved.flatMap(({ uses }) => uses).filter((use) => crosses(use, true)),
+      ...this.stayingUses.filter((use) => crosses(use, false)),
+    ];
   }
 
   /** Adds the private declarations that only the moved code uses; with `evenShared`, all that it uses and may take. */
@@ -145,85 +144,29 @@ export class Cargo {
   #nameOf(target: Target): string {
     const { nameSpan, span, qualifiedName, parent, path } = declarationOf(target);
     const unit = this.#units.find(({ node }) => node.pos <= nameSpan.start && nameSpan.start < node.end);
-    const declared = unit && namesDeclaredBy(unit.node).find((name) => name.getStart() === nameSpan.start)?.text;
-    const name = declared ?? (unit && !parent && unit.node.end <= span.end + 1 ? unit.names[0] : undefined);
-    if (name !== undefined && !this.source.bindingOf(this.source.variable(name))) return name;
-    throw new MortiseError(
-      "E_UNSAFE_REFACTORING",
+    const refuse = (message: string): never => {
+      throw new MortiseError("E_UNSAFE_REFACTORING", message, { path });
+    };
+    const key = unit && !parent ? assignedExportIn(this.source, unit.node) : undefined;
+    if (key !== undefined) {
+      if (!isValidName(key, "variable") || !unit?.names.includes(key))
+        refuse(`The export ${key} cannot become a variable, since that name is reserved or in use. Rename one first.`);
+      return key;
+    }
+    const exported = parent ? undefined : this.source.exports.find(({ node }) => node === unit?.node)?.local;
+    const declared = unit?.names.find((name) =>
+      namesDeclaredBy(unit.node).some((each) => each.text === name && each.getStart() === nameSpan.start),
+    );
+    const name =
+      declared ?? (unit && !parent && unit.node.end <= span.end + 1 ? (unit.names[0] ?? exported) : undefined);
+    if (name !== undefined && this.#declaring(name).length > 0 && !this.source.bindingOf(this.source.variable(name)))
+      return name;
+    return refuse(
       `${qualifiedName} is not a top-level declaration of ${path}, and only those can move. Move ${parent?.qualifiedName ?? "its container"}, or extract it first.`,
-      { path },
     );
   }
 }
 
-export function isAmbient({ statement }: Unit): boolean {
-  return hasModifier(statement, ts.SyntaxKind.DeclareKeyword);
-}
-
 function namesUsedBy(units: readonly Unit[]): string[] {
   return units.flatMap(({ uses }) => uses.flatMap(({ variable }) => variable?.name ?? []));
-}
-
-/** For `exports.a = value`, where the value is not just a name. */
-export function assignedExportIn(source: Module, statement: ts.Node): string | undefined {
-  const entry = assignmentIn(statement) && source.exports.find(({ node }) => node === statement);
-  return entry && entry.local === undefined && entry.exported !== "=" ? entry.exported : undefined;
-}
-
-/** The function or class that a statement such as `f.cache = {}` or `C.prototype.m = …` completes. */
-export function completedBy(statement: ts.Node): Variable | undefined {
-  let owner: ts.Node | undefined = assignmentIn(statement)?.left;
-  if (!owner || ts.isIdentifier(owner)) return undefined;
-  const path: ts.Node[] = [];
-  for (; ts.isAccessExpression(owner); owner = unwrap(owner.expression)) path.unshift(owner);
-  const variable = variableOf(owner);
-  const declaration = variable?.declarations[0]?.parent;
-  const value = declaration && ts.isVariableDeclaration(declaration) ? declaration.initializer : declaration;
-  const key = path[0] && nameChildOf(path[0])?.getText();
-  if (!value) return undefined;
-  if (key === "prototype" || key === "displayName") return variable?.kind === "import" ? undefined : variable;
-  return path.length === 1 && ts.isFunctionLikeDeclaration(value) ? variable : undefined;
-}
-
-function unitsOf(source: Module, statement: ts.Statement): Unit[] {
-  const declarators = ts.isVariableStatement(statement) ? [...statement.declarationList.declarations] : [];
-  return (declarators.length > 1 ? declarators : [statement]).map((node) => {
-    const declared = namesDeclaredBy(node).map(({ text }) => text);
-    const isDefault =
-      hasModifier(node, ts.SyntaxKind.DefaultKeyword) ||
-      (ts.isExportAssignment(node) && !node.isExportEquals && !ts.isIdentifier(node.expression));
-    const implied = isDefault ? "default" : (assignedExportIn(source, node) ?? completedBy(node)?.name);
-    const uses = [...usesIn(node), ...hiddenUsesIn(source, node)].filter(
-      ({ variable }) => !variable || variable.scope === source.sourceFile,
-    );
-    return { node, statement, names: declared.length > 0 || implied === undefined ? declared : [implied], uses };
-  });
-}
-
-/** Uses that no expression shows: the types in JavaScript's doc comments, and the factory that JSX calls. */
-function hiddenUsesIn({ path, sourceFile }: Module, root: ts.Node): Use[] {
-  const uses: Use[] = [];
-  const factory =
-    /x$/.test(path) || isJavaScript(path)
-      ? lookUp(/@jsx\s+(\w+)/.exec(sourceFile.text)?.[1] ?? "React", sourceFile)
-      : undefined;
-  if (!factory && !isJavaScript(path)) return uses;
-  walk(root, (node) => {
-    const [name] = factory?.declarations ?? [];
-    if (name && (ts.isJsxOpeningLikeElement(node) || ts.isJsxFragment(node)))
-      uses.push({ node: name, variable: factory, inType: false, reads: true, writes: false });
-    for (const doc of isJavaScript(path) ? (node.jsDoc ?? []) : []) {
-      walk(doc, (part) => {
-        let name: ts.Node | undefined = ts.isTypeReferenceNode(part)
-          ? part.typeName
-          : ts.isTypeQueryNode(part)
-            ? part.exprName
-            : undefined;
-        while (name && ts.isQualifiedName(name)) name = name.left;
-        if (name && ts.isIdentifier(name))
-          uses.push({ node: name, variable: lookUp(name.text, node), inType: true, reads: false, writes: false });
-      });
-    }
-  });
-  return uses;
 }

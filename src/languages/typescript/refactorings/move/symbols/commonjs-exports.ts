@@ -1,10 +1,10 @@
 import * as ts from "typescript/ast";
 import { assignmentIn } from "../../../imports/export-entries.js";
+import { memberReadFrom } from "../../../imports/member-uses.js";
 import type { Module } from "../../../imports/modules.js";
 import { isExportsObject } from "../../../syntax/nodes.js";
 import { styleOf } from "../../../syntax/style.js";
 import type { Job } from "./job.js";
-import { memberReadFrom } from "./usages.js";
 
 /** The statement `module.exports = …`. */
 export function wholeExportOf(module: Module | undefined): ts.Statement | undefined {

@@ -6,17 +6,17 @@ import { namesDeclaredBy } from "../../../imports/export-entries.js";
 import type { ImportBinding } from "../../../imports/import-bindings.js";
 import { importStyleOf, isPrologue } from "../../../imports/import-editor.js";
 import { statementsForAll } from "../../../imports/import-text.js";
+import { isNamespace, memberUsesOf } from "../../../imports/member-uses.js";
 import type { Module } from "../../../imports/modules.js";
+import { eagerUsesOf } from "../../../loading/eager-uses.js";
 import { commentedSpanOf, commentsBetween } from "../../../syntax/comments.js";
 import { isReparsed, spanOf } from "../../../syntax/nodes.js";
 import { styleOf } from "../../../syntax/style.js";
 import { exportFromCommonJs, wholeExportOf } from "./commonjs-exports.js";
-import { eagerUsesOf } from "./eager-uses.js";
 import { type Job, placeOf } from "./job.js";
-import { wouldLoseEffects } from "./module-effects.js";
+import { wouldLoseEffects } from "./lost-effects.js";
 import { movedText } from "./moved-text.js";
 import { type Needs, respelled, usesGlobal } from "./needs.js";
-import { isNamespace, memberUsesOf } from "./usages.js";
 
 const PRAGMA = /@(ts-check|ts-nocheck|jsx\w*|flow)\b/;
 

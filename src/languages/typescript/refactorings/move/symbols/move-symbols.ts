@@ -19,20 +19,21 @@ import { searchableFiles, warnOfLeftovers } from "../../../../leftovers.js";
 import type { MoveSymbolsRequest } from "../../../../refactorings.js";
 import { viewOf } from "../../../compiler/compiler.js";
 import { guardMentions, guardProjectsOf } from "../../../guards.js";
-import { isAlwaysModule, isModuleSyntax } from "../../../imports/module-format.js";
 import { type Module, Modules } from "../../../imports/modules.js";
 import { mainTarget, resolvedReferencesOf } from "../../../imports/resolution.js";
 import { entryKindOf } from "../../../imports/routes.js";
 import { MODULE_ENDING } from "../../../imports/specifiers.js";
 import { layoutOf } from "../../../projects/layouts.js";
+import { isScript } from "../../../usage/globals.js";
 import { warnOfDependency, whyUnbuildable } from "../boundaries.js";
 import { isComponent } from "../paths/referrers.js";
 import { mendBarrel } from "./barrels.js";
 import { Cargo } from "./cargo.js";
 import { createDestination, fillDestination } from "./destination.js";
 import { Job, placeOf } from "./job.js";
-import { checkLoadOrder } from "./load-order.js";
+import { checkNarrowings } from "./narrowing.js";
 import { Needs } from "./needs.js";
+import { checkLoadOrder } from "./order-checks.js";
 import { assertCanHold, checkAssignments, checkInitializers, checkSelfReferences } from "./preconditions.js";
 import { emptySource, passesOn, usesLeftBehind } from "./source.js";
 import { checkEnumerations, checkStrictness } from "./surroundings.js";
@@ -98,6 +99,7 @@ export async function moveSymbols(
 
   const after = { ...context, snapshot: replay(snapshot, [draft.changes.toWorkspaceEdit()]) };
   if (draft.objections.length === 0) checkLoadOrder(job, after);
+  if (draft.objections.length === 0) await checkNarrowings(job, open.project.checker);
   checkBoundaries(job, after);
   tellVerifier(job);
 }
@@ -194,14 +196,9 @@ function tellVerifier(job: Job): void {
     if (name !== "default" && !cargo.present.has(name) && !(source.isCommonJs && crossesRequire(name)))
       draft.boundNames.add(name);
   const names = [...new Set([...cargo.asked, ...cargo.exports.map(({ exported }) => exported)])];
-  const isScript = (module: Module | undefined): boolean =>
-    module !== undefined &&
-    !module.sourceFile.statements.some(isModuleSyntax) &&
-    !(module.isCommonJs ?? true) &&
-    !isAlwaysModule(layout, module.path);
   const words = names.map((name) => (name === "default" ? baseName(source.path).replace(MODULE_ENDING, "") : name));
   // The globals of a script are seen by files that import nothing.
-  if (!isScript(source) && !isScript(destination))
+  if (![source, destination].some((module) => module && isScript(layout, module.path, module.sourceFile)))
     draft.affected = new Set(words.flatMap((word) => [...findMentions(snapshot, layout.sources, word).keys()]));
   guardMentions(
     context,

@@ -1,13 +1,14 @@
 import * as ts from "typescript/ast";
 import { inTextOrder, type Splice } from "../../../../../plan/replay.js";
 import type { Span } from "../../../../../workspace/text-file.js";
-import type { Pieces } from "../../../../indentation.js";
+import { type Pieces, startsLine } from "../../../../indentation.js";
 import { assignmentIn, namesDeclaredBy } from "../../../imports/export-entries.js";
-import { commentedSpanOf, writtenEndOf } from "../../../syntax/comments.js";
+import { commentedSpanOf, endOfLineComments, writtenEndOf } from "../../../syntax/comments.js";
+import { indentOf, reindentCode } from "../../../syntax/indentation.js";
 import { hasModifier, spanOf } from "../../../syntax/nodes.js";
 import { styleOf } from "../../../syntax/style.js";
-import { assignedExportIn, type Unit } from "./cargo.js";
 import type { Job } from "./job.js";
+import { assignedExportIn, type Unit } from "./units.js";
 
 /** The moved code with its comments, as traced text. `exported` are the names that must have an `export`. */
 export function movedText(job: Job, splices: readonly Splice[], exported: ReadonlySet<string>): Pieces {
@@ -15,10 +16,13 @@ export function movedText(job: Job, splices: readonly Splice[], exported: Readon
   const pieces: Pieces = [];
   let end: number | undefined;
   for (const unit of job.cargo.written) {
-    const span = commentedSpanOf(unit.node);
+    const { span, ending } =
+      unit.node === unit.statement ? { span: commentedSpanOf(unit.node), ending: [] } : itemOf(unit);
     const isTight = end !== undefined && /^[ \t,]*\r?\n?[ \t]*$/.test(text.slice(end, span.start));
     if (end !== undefined) pieces.push(isTight ? "\n" : "\n\n");
-    pieces.push(...copy(job, span, [...headOf(job, unit, exported), ...splices]));
+    const code = copy(job, span, [...headOf(job, unit, exported), ...splices, ...ending]);
+    const from = ts.isObjectLiteralElement(unit.node) ? indentOf(unit.node) : "";
+    pieces.push(...reindentCode(job.context, job.source.path, code, { from, to: "" }));
     end = span.end;
   }
   return pieces;
@@ -33,6 +37,19 @@ export function exportOffsetOf(statement: ts.Node): number {
   return decorator ? ts.skipTrivia(statement.getSourceFile().text, decorator.end) : statement.getStart();
 }
 
+/** An item of a list becomes a statement, so it ends in a semicolon where it had a comma. */
+function itemOf({ node }: Unit): { span: Span; ending: Splice[] } {
+  const sourceFile = node.getSourceFile();
+  const { text } = sourceFile;
+  const [span, start] = [commentedSpanOf(node), writtenEndOf(node)];
+  const end = start + (/^[ \t]*[,;]/.exec(text.slice(start, start + 80))?.[0].length ?? 0);
+  const commented = text[end - 1] === "," && startsLine(text, span.start) ? endOfLineComments(text, end) : end;
+  return {
+    span: { start: span.start, end: Math.max(span.end, commented) },
+    ending: [{ start, end, text: ts.isMethodDeclaration(node) ? "" : styleOf(sourceFile).semicolon }],
+  };
+}
+
 function headOf(job: Job, { node, statement, names }: Unit, exported: ReadonlySet<string>): Splice[] {
   const { source } = job;
   const insert = (offset: number, text: string): Splice => ({ start: offset, end: offset, text });
@@ -42,10 +59,15 @@ function headOf(job: Job, { node, statement, names }: Unit, exported: ReadonlySe
     const keywords = source.sourceFile.text
       .slice(statement.getStart(), statement.declarationList.declarations.pos)
       .trim();
-    return [
-      insert(node.getStart(), `${gainsExport ? "export " : ""}${keywords} `),
-      insert(writtenEndOf(node), styleOf(source.sourceFile).semicolon),
-    ];
+    return [insert(node.getStart(), `${gainsExport ? "export " : ""}${keywords} `)];
+  }
+  if (ts.isMethodDeclaration(node)) {
+    const text = `${hasModifier(node, ts.SyntaxKind.AsyncKeyword) ? "async " : ""}function${node.asteriskToken ? "*" : ""} `;
+    return [{ start: node.getStart(), end: node.name.getStart(), text }];
+  }
+  if (ts.isPropertyAssignment(node)) {
+    const colon = ts.skipTrivia(source.sourceFile.text, node.name.end);
+    return [{ start: node.getStart(), end: colon + 1, text: `const ${names[0]} =` }];
   }
   const assignment = assignedExportIn(source, node) === undefined ? undefined : assignmentIn(node);
   if (assignment) return [{ ...spanOf(assignment.left), text: `const ${names[0]}` }];

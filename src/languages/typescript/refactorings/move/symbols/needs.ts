@@ -9,6 +9,8 @@ import { isJavaScript } from "../../../file-types.js";
 import { namesDeclaredBy } from "../../../imports/export-entries.js";
 import type { ImportBinding } from "../../../imports/import-bindings.js";
 import { escapeSpecifier, type NewImport } from "../../../imports/import-text.js";
+import { keepsEveryImport } from "../../../imports/loads.js";
+import { isNamespace, memberReadFrom } from "../../../imports/member-uses.js";
 import { isPureType, type Module, type Origin } from "../../../imports/modules.js";
 import {
   isPathKind,
@@ -20,10 +22,9 @@ import {
 import { specifierCandidates, specifierFor, styleOfSpecifier } from "../../../imports/specifiers.js";
 import { spanOf } from "../../../syntax/nodes.js";
 import { warnOfDependency } from "../boundaries.js";
-import { isAmbient } from "./cargo.js";
 import { ownExportReadAt } from "./commonjs-exports.js";
 import { type Job, placeOf } from "./job.js";
-import { isNamespace, memberReadFrom } from "./usages.js";
+import { isAmbient } from "./units.js";
 
 /** What the moved code needs in order to mean the same in the destination. */
 export class Needs {
@@ -191,7 +192,7 @@ export class Needs {
     const attributes = ts.isImportDeclaration(binding.statement) ? binding.statement.attributes?.getText() : undefined;
     const syntax = ts.isVariableStatement(binding.statement) ? "require" : "import";
     const { imported, local, isTypeOnly } = binding;
-    const loads = modules.keepsEveryImport(path) || uses.some(({ inType }) => !inType);
+    const loads = keepsEveryImport(modules.layout, path) || uses.some(({ inType }) => !inType);
     this.#bring(
       { specifier, imported, local, isTypeOnly, attributes, syntax },
       uses,

@@ -5,16 +5,15 @@ import { MortiseError } from "../../../../../workspace/errors.js";
 import { parentOf } from "../../../../../workspace/paths.js";
 import { listSome } from "../../../../../workspace/wording.js";
 import { canSwap, type Effects, effectsOf, hasSideEffects, isConstant } from "../../../behaviour/effects.js";
-import { isReassigned, type Use } from "../../../behaviour/variables.js";
+import { isReassigned } from "../../../behaviour/variables.js";
 import { isDeclarationFile, isJavaScript } from "../../../file-types.js";
 import { isCommonJs } from "../../../imports/module-format.js";
 import { dottedName } from "../../../imports/module-references.js";
+import { type EagerUse, eagerUsesOf, prints } from "../../../loading/eager-uses.js";
 import { walk } from "../../../syntax/nodes.js";
-import { assignedExportIn, type Unit } from "./cargo.js";
 import { ownExportReadAt } from "./commonjs-exports.js";
-import { type EagerUse, eagerUsesOf, holdsState } from "./eager-uses.js";
 import { type Job, placeOf } from "./job.js";
-import { prints } from "./module-effects.js";
+import { assignedExportIn, type Unit } from "./units.js";
 
 /** Refuses a destination in which the code cannot be written at all. */
 export function assertCanHold({ source, destination, path, cargo, modules, context }: Job): void {
@@ -43,13 +42,7 @@ export function assertCanHold({ source, destination, path, cargo, modules, conte
 
 /** An imported name cannot be assigned, and one that `require` copied does not see later assignments. */
 export function checkAssignments({ source, cargo, context }: Job): void {
-  const crosses = ({ variable }: Use, isMoved: boolean): boolean =>
-    variable !== undefined && !source.bindingOf(variable) && cargo.names.has(variable.name) !== isMoved;
-  const crossing = [
-    ...cargo.moved.flatMap(({ uses }) => uses).filter((use) => crosses(use, true)),
-    ...cargo.stayingUses.filter((use) => crosses(use, false)),
-  ];
-  const broken = crossing.filter(
+  const broken = cargo.crossingUses.filter(
     ({ writes, variable }) => writes || (source.isCommonJs && variable && isReassigned(variable)),
   );
   if (broken.length === 0) return;
@@ -174,7 +167,7 @@ function behaviourOf({ modules, source }: Job, unit: Unit, checker: Checker): Be
     new Set(uses.filter(test).flatMap(({ declared }) => declared?.variable ?? []));
   // Properties are known only by name, so they count where the code touches an object that others can see.
   const isShared = uses.some(
-    ({ declared }) => declared && holdsState(declared.variable) && !unit.names.includes(declared.variable.name),
+    ({ state, declared }) => state !== undefined && !unit.names.includes(declared?.variable.name ?? ""),
   );
   const certain: Effects = {
     ...all,
@@ -192,8 +185,6 @@ function behaviourOf({ modules, source }: Job, unit: Unit, checker: Checker): Be
 /** A statement that is there only for its effect, and hands an object that the initializer reads to unknown code. */
 function actsOnShared(statement: Behaviour, initializer: Behaviour): boolean {
   if (statement.unit.names.length > 0 || !statement.all.runsUnknownCode || statement.certain.outputs) return false;
-  const objects = initializer.uses.flatMap(({ declared }) =>
-    declared && holdsState(declared.variable) ? [declared.variable] : [],
-  );
-  return statement.uses.some(({ declared }) => declared && objects.includes(declared.variable));
+  const objects = new Set(initializer.uses.flatMap(({ declared, state }) => (declared && state ? [state] : [])));
+  return statement.uses.some(({ declared }) => declared && objects.has(declared.variable));
 }

@@ -5,12 +5,12 @@ import { assignmentIn, namesDeclaredBy } from "../../../imports/export-entries.j
 import { isPureType } from "../../../imports/modules.js";
 import { spanOf } from "../../../syntax/nodes.js";
 import { styleOf } from "../../../syntax/style.js";
-import { assignedExportIn } from "./cargo.js";
 import { exportFromCommonJs } from "./commonjs-exports.js";
 import type { Job } from "./job.js";
-import { wouldLoseEffects } from "./module-effects.js";
+import { wouldLoseEffects } from "./lost-effects.js";
 import { exportOffsetOf } from "./moved-text.js";
 import { servesOnlyTypes } from "./needs.js";
+import { assignedExportIn } from "./units.js";
 
 /** The uses of moved names that stay behind, by name. */
 export function usesLeftBehind({ cargo }: Job): Map<string, Use[]> {
@@ -31,7 +31,7 @@ export function emptySource(job: Job, mustLoadDestination: boolean): void {
     editor.add({ specifier, imported: job.exportNameOf(local), local, isTypeOnly });
 
   for (const { node, names } of cargo.moved) {
-    const value = keepsExports && assignedExportIn(source, node) !== undefined ? assignmentIn(node)?.right : undefined;
+    const value = keepsExports && assignedExportIn(source, node) !== undefined && (assignmentIn(node)?.right ?? node);
     if (value) context.draft.changes.replace({ path: source.path, ...spanOf(value) }, names[0] ?? "");
     else editor.removeNode(node);
   }
@@ -42,9 +42,9 @@ export function emptySource(job: Job, mustLoadDestination: boolean): void {
     isLoaded ||= !isTypeOnly;
   }
   const reexported = new Set<string>();
-  for (const { node, statement, exported, local = exported, isTypeOnly } of cargo.exports) {
+  for (const { node, exported, local = exported, isTypeOnly } of cargo.exports) {
     if (source.isCommonJs && keepsExports) importBack(local, false);
-    else if (!cargo.moved.some((unit) => unit.statement === statement)) editor.removeNode(node);
+    else if (!cargo.moved.some((unit) => unit.node === node || unit.statement === node)) editor.removeNode(node);
     if (source.isCommonJs || !keepsExports || reexported.has(exported) || passesOn(job, exported, local)) continue;
     reexported.add(exported);
     editor.add({

@@ -6,11 +6,11 @@ import { listSome } from "../../../../../workspace/wording.js";
 import { isInside } from "../../../behaviour/scopes.js";
 import { variableOf } from "../../../behaviour/variables.js";
 import { isPrologue } from "../../../imports/import-editor.js";
+import { isNamespace } from "../../../imports/member-uses.js";
 import { isPureType, type Module } from "../../../imports/modules.js";
 import { isEnumerated } from "../../../syntax/enumeration.js";
 import { walk } from "../../../syntax/nodes.js";
 import { type Job, placeOf } from "./job.js";
-import { isNamespace } from "./usages.js";
 import type { Usage } from "./users.js";
 
 /** One CommonJS file may say "use strict" and the other not. A new file takes the directives of the source. */

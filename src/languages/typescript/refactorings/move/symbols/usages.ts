@@ -1,39 +1,9 @@
 import * as ts from "typescript/ast";
-import { accessOf } from "../../../behaviour/access.js";
 import { variableOf } from "../../../behaviour/variables.js";
-import type { ImportBinding } from "../../../imports/import-bindings.js";
+import { isNamespace, memberReadFrom } from "../../../imports/member-uses.js";
 import type { Module } from "../../../imports/modules.js";
 import type { ResolvedReference } from "../../../imports/resolution.js";
-import { isQuoted, nameChildOf } from "../../../syntax/nodes.js";
-
-/** `ns.name` or `ns["name"]`, as a value or a type. */
-export interface MemberUse {
-  node: ts.Node;
-  name: string;
-  inType: boolean;
-}
-
-export function isNamespace({ imported }: ImportBinding): boolean {
-  return imported === "*" || imported === "=";
-}
-
-/** The member that is read from a name, unless the name is used as a whole or the member is assigned. */
-export function memberReadFrom(owner: ts.Node): Omit<MemberUse, "inType"> | undefined {
-  const node = owner.parent;
-  if (ts.isQualifiedName(node)) return node.left === owner ? { node, name: node.right.text } : undefined;
-  if (!ts.isAccessExpression(node) || node.expression !== owner || accessOf(node).writes) return undefined;
-  const key = ts.isPropertyAccessExpression(node) ? node.name : node.argumentExpression;
-  return isQuoted(key) || (ts.isPropertyAccessExpression(node) && ts.isIdentifier(key))
-    ? { node, name: key.text }
-    : undefined;
-}
-
-export function memberUsesOf({ name }: ImportBinding): MemberUse[] {
-  return (variableOf(name)?.uses ?? []).flatMap(({ node, inType }) => {
-    const member = memberReadFrom(node);
-    return member ? [{ ...member, inType }] : [];
-  });
-}
+import { nameChildOf } from "../../../syntax/nodes.js";
 
 /**
  * The names that a reference takes in a way that cannot be split between two modules: through a pattern, a member of

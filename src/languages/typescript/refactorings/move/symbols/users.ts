@@ -3,12 +3,13 @@ import { isRelative } from "../../../../relative-paths.js";
 import { freshName, lookUp, variableOf } from "../../../behaviour/variables.js";
 import type { ImportBinding } from "../../../imports/import-bindings.js";
 import { escapeSpecifier } from "../../../imports/import-text.js";
+import { isNamespace, memberUsesOf } from "../../../imports/member-uses.js";
 import type { Module } from "../../../imports/modules.js";
 import { mainTarget, type ResolvedReference } from "../../../imports/resolution.js";
 import { spanOf } from "../../../syntax/nodes.js";
 import type { Job } from "./job.js";
-import { wouldLoseEffects } from "./module-effects.js";
-import { isNamespace, memberUsesOf, namesTakenTogether } from "./usages.js";
+import { wouldLoseEffects } from "./lost-effects.js";
+import { namesTakenTogether } from "./usages.js";
 
 /** One module's reference to the source. */
 export interface Usage {

@@ -4,11 +4,13 @@ import { listSome } from "../../../../../workspace/wording.js";
 import type { Context } from "../../../../language.js";
 import { viewOf } from "../../../compiler/compiler.js";
 import { namesDeclaredBy } from "../../../imports/export-entries.js";
+import { loadsAtOnce } from "../../../imports/loads.js";
 import { type Module, Modules } from "../../../imports/modules.js";
 import { entryKindOf } from "../../../imports/routes.js";
-import { type EagerUse, eagerUsesOf, holdsState } from "./eager-uses.js";
+import { isBareImportOfDependency } from "../../../loading/conduct.js";
+import { eagerUsesOf, interfere, prints } from "../../../loading/eager-uses.js";
 import { type Job, placeOf } from "./job.js";
-import { effectsOnLoad, prints } from "./module-effects.js";
+import { effectsOnLoad } from "./lost-effects.js";
 
 /** A value that a module needs while it loads. */
 interface Need {
@@ -66,10 +68,10 @@ function checkCargoOrder(job: Job, after: State, starts: readonly string[]): voi
   const own = cargo.moved
     .flatMap(({ node }) => eagerUsesOf(modules, source, node))
     .filter(({ declared }) => declared?.module !== source || !cargo.names.has(declared.variable.name));
-  if (!prints(own) && !own.some(({ declared }) => declared && holdsState(declared.variable))) return;
-  const passed = new Map<ts.Node, Module>();
+  if (!prints(own) && !own.some(({ state }) => state !== undefined)) return;
+  const passed = new Map<ts.Statement, Module>();
   for (const start of starts) {
-    const [was, is] = [loadOrder(modules, start), loadOrder(after.modules, start)];
+    const [was, is] = [modules.runOrder([start]), after.modules.runOrder([start])];
     if (!is.includes(job.path)) continue;
     // Where the code did not run at all, it now passes everything.
     const ranAt = was.includes(source.path) ? was.indexOf(source.path) : was.length;
@@ -81,8 +83,13 @@ function checkCargoOrder(job: Job, after: State, starts: readonly string[]): voi
       }
     }
   }
+  const readsGlobals = own.some(({ use, state }) => !use.variable && state !== undefined);
   const places = [...passed]
-    .filter(([statement, module]) => interfere(own, eagerUsesOf(modules, module, statement)))
+    .filter(
+      ([statement, module]) =>
+        interfere(own, eagerUsesOf(modules, module, statement)) ||
+        (readsGlobals && isBareImportOfDependency(module, statement)),
+    )
     .map(([statement, module]) => ({
       ...placeOf(module, statement),
       reason: "would change places with the moved initializer",
@@ -95,15 +102,6 @@ function checkCargoOrder(job: Job, after: State, starts: readonly string[]): voi
     remedy,
     places,
   });
-}
-
-function interfere(a: readonly EagerUse[], b: readonly EagerUse[]): boolean {
-  const changesWhatIsUsed = (writer: readonly EagerUse[], other: readonly EagerUse[]): boolean =>
-    writer.some(
-      ({ changes, declared }) =>
-        changes && declared && other.some((each) => each.declared?.variable === declared.variable),
-    );
-  return (prints(a) && prints(b)) || changesWhatIsUsed(a, b) || changesWhatIsUsed(b, a);
 }
 
 function checkEffects(job: Job, after: State, starts: readonly string[]): void {
@@ -119,7 +117,7 @@ function checkEffects(job: Job, after: State, starts: readonly string[]): void {
   if (concerned.size === 0) return;
   for (const start of starts) {
     const [was, is] = [modules, after.modules].map((each) =>
-      loadOrder(each, start).filter((path) => statementsOf(path).length > 0),
+      each.runOrder([start]).filter((path) => statementsOf(path).length > 0),
     );
     const at = is?.findIndex((path, index) => path !== was?.[index]) ?? -1;
     const [now, then] = at === -1 ? [undefined, was?.[is?.length ?? 0]] : [is?.[at], was?.[at]];
@@ -136,20 +134,6 @@ function checkEffects(job: Job, after: State, starts: readonly string[]): void {
     });
     return;
   }
-}
-
-/** The order in which modules finish loading. */
-function loadOrder(modules: Modules, start: string): string[] {
-  const order: string[] = [];
-  const begun = new Set([start]);
-  const stack = [{ path: start, rest: modules.dependenciesOf(start).values() }];
-  for (let top = stack.at(-1); top; top = stack.at(-1)) {
-    const path = top.rest.next().value;
-    if (path === undefined) order.push(stack.pop()?.path ?? "");
-    else if (!begun.has(path)) stack.push({ path, rest: modules.dependenciesOf(path).values() });
-    if (path !== undefined) begun.add(path);
-  }
-  return order;
 }
 
 /** A file, and those that it loads which also load it. */
@@ -170,7 +154,7 @@ function earlyNeeds({ context, modules }: State, path: string, isStart: (path: s
     .filter(({ home }) => cycle.includes(home));
   const entries = needs.length > 0 && cycle.length > 1 ? entriesOf({ context, modules }, cycle, isStart) : [];
   const early = (entries.length > 0 ? entries : [path]).flatMap((entry) => {
-    const order = loadOrder(modules, entry);
+    const order = modules.runOrder([entry]);
     return needs.filter(({ module, statement, home, offset }) =>
       home === module.path ? offset >= statement.end : order.indexOf(home) > order.indexOf(module.path),
     );
@@ -195,12 +179,12 @@ function entriesOf(
           .filter(({ targets }) => targets.includes(path))
           .map((reference) => ({ importer, reference })),
       );
-    const loading = uses.filter(({ importer, reference }) => modules.loads(importer, reference));
+    const loading = uses.filter(({ reference }) => loadsAtOnce(modules.layout, reference));
     for (const { importer } of loading) above.add(importer.path);
     const isLazy = uses.some((use) => ts.isCallOrNewExpression(use.reference.node) && !loading.includes(use));
     if (!isLazy && loading.length > 0 && !isStart(path) && entryKindOf(modules.layout, path) === undefined) continue;
     // The member that begins first ends last.
-    entries.add(loadOrder(modules, path).findLast((each) => cycle.includes(each)) ?? path);
+    entries.add(modules.runOrder([path]).findLast((each) => cycle.includes(each)) ?? path);
   }
   return [...entries];
 }

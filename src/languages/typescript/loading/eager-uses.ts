@@ -1,10 +1,11 @@
 import * as ts from "typescript/ast";
-import { accessOf, isCallee, withWrappers } from "../../../behaviour/access.js";
-import { isEvaluatedOutside, isTypeOnly } from "../../../behaviour/scopes.js";
-import { isCaptured, type Use, useOf, type Variable, variableOf } from "../../../behaviour/variables.js";
-import type { Module, Modules } from "../../../imports/modules.js";
-import { childrenOf, hasModifier, nameChildOf, unwrap, walk } from "../../../syntax/nodes.js";
-import { memberReadFrom } from "./usages.js";
+import { isCallee, withWrappers } from "../behaviour/access.js";
+import { isEvaluatedOutside, isInside, isTypeOnly } from "../behaviour/scopes.js";
+import { isCaptured, type Use, useOf, type Variable, variableOf } from "../behaviour/variables.js";
+import { memberReadFrom } from "../imports/member-uses.js";
+import type { Module, Modules } from "../imports/modules.js";
+import { childrenOf, hasModifier, nameChildOf, unwrap, walk } from "../syntax/nodes.js";
+import { isMutated } from "./mutations.js";
 
 /** A variable, in the module that declares it. */
 export interface Declared {
@@ -16,6 +17,8 @@ export interface EagerUse {
   use: Use;
   /** Undefined for a global, and for what comes from outside the workspace. */
   declared: Declared | undefined;
+  /** What can change behind the name: a variable, or else the name of a global or of a dependency's export. */
+  state: Variable | string | undefined;
   /** It assigns the variable, or changes the object in it. */
   changes: boolean;
 }
@@ -23,18 +26,46 @@ export interface EagerUse {
 const CALLS_BACK =
   /^(Promise|map|flatMap|forEach|filter|find\w*|some|every|reduce\w*|sort|toSorted|from|groupBy|replace\w*)$/;
 
-const MUTATES = /^(push|pop|shift|unshift|splice|sort|reverse|fill|add|set|delete|clear)$/;
+/** Globals that code can use without anyone else noticing. */
+const QUIET =
+  /^(undefined|NaN|Infinity|Object|Array|Symbol|Map|Set|WeakMap|WeakSet|Math|Number|String|Boolean|BigInt|JSON|RegExp|\w*Error|console|module|exports|require)$/;
+const GLOBAL_OBJECT = /^(globalThis|global|window|self)$/;
 
 /** The names that are read or written while a top-level statement runs, in the functions that it calls too. */
 export function eagerUsesOf(modules: Modules, module: Module, code: ts.Node): EagerUse[] {
   const run = new Run(modules);
   run.visit(module, code);
   run.settle();
-  return run.uses;
+  return run.uses();
+}
+
+export function prints(uses: readonly EagerUse[]): boolean {
+  return uses.some(
+    ({ use: { node, variable } }) => !variable && /^(console\.|process\.std(out|err))/.test(node.parent.getText()),
+  );
+}
+
+/** Whether one of the two changes what the other uses, or both print. */
+export function interfere(a: readonly EagerUse[], b: readonly EagerUse[]): boolean {
+  const disturbs = (writer: readonly EagerUse[], other: readonly EagerUse[]): boolean =>
+    writer.some(({ changes, state }) => changes && state !== undefined && other.some((each) => each.state === state));
+  return (prints(a) && prints(b)) || disturbs(a, b) || disturbs(b, a);
+}
+
+function stateBehind({ node, variable }: Use, declared: Declared | undefined, changes: boolean): EagerUse["state"] {
+  const member = memberReadFrom(withWrappers(node))?.name;
+  if (declared) {
+    const isStatic = declared.variable.kind === "class" && member !== undefined;
+    return changes || isStatic || holdsState(declared.variable) ? declared.variable : undefined;
+  }
+  if (variable) return node.text;
+  if (GLOBAL_OBJECT.test(node.text)) return nameChildOf(withWrappers(node).parent)?.getText() ?? node.text;
+  // Assigning to `exports` is how CommonJS declares.
+  return QUIET.test(node.text) && (!changes || /^(module|exports)$/.test(node.text)) ? undefined : node.text;
 }
 
 /** A constant that holds a literal or a function has nothing that could change. */
-export function holdsState({ kind, declarations: [name] }: Variable): boolean {
+function holdsState({ kind, declarations: [name] }: Variable): boolean {
   const value = name && ts.isVariableDeclaration(name.parent) ? name.parent.initializer : undefined;
   const isFixed =
     value !== undefined && (ts.isNumericOrStringLikeLiteral(value) || ts.isFunctionLikeDeclaration(value));
@@ -42,7 +73,10 @@ export function holdsState({ kind, declarations: [name] }: Variable): boolean {
 }
 
 class Run {
-  readonly uses: EagerUse[] = [];
+  /** `value` is the name, or `namespace.name`. */
+  readonly #reads: { use: Use; value: ts.Node; declared: Declared | undefined }[] = [];
+  /** What each call was seen to enter, and the members that were entered for their name. */
+  readonly #callees = new Map<ts.Node | string, ts.Node[]>();
   readonly #modules: Modules;
   readonly #entered = new Set<ts.Node>();
   /** The objects and classes that were touched. Their members run when one of that name is called or accessed. */
@@ -70,6 +104,15 @@ class Run {
     });
   }
 
+  uses(): EagerUse[] {
+    const calleesOf = (call: ts.CallExpression | ts.NewExpression): ts.Node[] =>
+      [call, nameChildOf(unwrap(call.expression))?.getText() ?? ""].flatMap((key) => this.#callees.get(key) ?? []);
+    return this.#reads.map(({ use, value, declared }) => {
+      const changes = use.writes || isMutated(value, calleesOf);
+      return { use, declared, changes, state: stateBehind(use, declared, changes) };
+    });
+  }
+
   settle(): void {
     for (let size = -1; size !== this.#entered.size; ) {
       size = this.#entered.size;
@@ -78,10 +121,13 @@ class Run {
           if (ts.isNewExpression(node) || ts.isExpressionWithTypeArguments(node))
             this.#hold(this.#declaredAt(module, node.expression));
           if (!ts.isFunctionLikeDeclaration(node)) return true;
-          const name = nameChildOf(ts.isExpression(node) ? withWrappers(node).parent : node);
-          const isMember = node !== holder && !ts.isVariableDeclaration(node.parent);
+          const name = nameChildOf(ts.isExpression(node) ? withWrappers(node).parent : node)?.getText();
+          const isMember = node !== holder && (node.parent !== holder || !ts.isVariableDeclaration(holder));
           const run = ts.isAccessorDeclaration(node) ? this.#accessed : this.#called;
-          if (name && isMember && run.has(name.getText())) this.#enter(module, node);
+          if (name === undefined || !isMember || !run.has(name) || this.#callees.get(name)?.includes(node))
+            return false;
+          this.#callees.set(name, [...(this.#callees.get(name) ?? []), node]);
+          this.#enter(module, node);
           return false;
         });
       }
@@ -95,17 +141,32 @@ class Run {
     const declared = this.#declaredAt(module, name);
     const member = declared ? undefined : memberReadFrom(name)?.node;
     const final = declared ?? (member && this.#declaredAt(module, member));
-    this.uses.push({ use, declared: final, changes: use.writes || isMutated(name) });
+    this.#reads.push({ use, value: (final && member) || name, declared: final });
     this.#hold(final);
   }
 
   #hold(declared: Declared | undefined): void {
-    for (const { parent } of declared?.variable.declarations ?? [])
-      if (declared) this.#holders.set(parent, declared.module);
+    if (!declared) return;
+    for (const { parent } of declared.variable.declarations) {
+      this.#holders.set(parent, declared.module);
+      for (const { module, body } of this.#factoriesOf(declared.module, definitionOf(parent)))
+        this.#holders.set(body, module);
+    }
+  }
+
+  /** For `createStore()`, the body of that function, which holds the members and the state of what it returns. */
+  #factoriesOf(module: Module, value: ts.Node): { module: Module; body: ts.Node }[] {
+    const declared = ts.isCallExpression(value) ? this.#declaredAt(module, value.expression) : undefined;
+    return (declared?.variable.declarations ?? []).flatMap(({ parent }) => {
+      const factory = definitionOf(parent);
+      const body = ts.isFunctionLikeDeclaration(factory) ? factory.body : undefined;
+      return declared && body ? [{ module: declared.module, body }] : [];
+    });
   }
 
   #call(module: Module, call: ts.CallExpression | ts.NewExpression): void {
     const callees = this.#invoke(module, call.expression);
+    this.#callees.set(call, callees);
     const callee = unwrap(call.expression);
     const isKnown = CALLS_BACK.test((nameChildOf(callee) ?? callee).getText());
     if (ts.isPropertyAccessExpression(callee) && /^(call|apply)$/.test(callee.name.text))
@@ -119,11 +180,14 @@ class Run {
   #invoke(module: Module, expression: ts.Node): ts.Node[] {
     const node = unwrap(expression);
     const declared = this.#declaredAt(module, node);
-    const values = declared?.variable.declarations.map(({ parent }) =>
-      ts.isVariableDeclaration(parent) && parent.initializer ? unwrap(parent.initializer) : parent,
-    ) ?? [node];
-    for (const value of values) this.#enter(declared?.module ?? module, value);
-    return values;
+    const home = declared?.module ?? module;
+    const values = declared?.variable.declarations.map(({ parent }) => definitionOf(parent)) ?? [node];
+    const closures = values
+      .flatMap((value) => this.#factoriesOf(home, value))
+      .flatMap(({ module, body }) => closuresReturnedBy(body).map((closure) => ({ module, closure })));
+    for (const value of values) this.#enter(home, value);
+    for (const { module, closure } of closures) this.#enter(module, closure);
+    return [...values, ...closures.map(({ closure }) => closure)];
   }
 
   #enter(module: Module, callee: ts.Node): void {
@@ -166,18 +230,20 @@ function isInstanceField(node: ts.Node): node is ts.PropertyDeclaration {
   return ts.isPropertyDeclaration(node) && !hasModifier(node, ts.SyntaxKind.StaticKeyword);
 }
 
-function isMutated(name: ts.Node): boolean {
-  let node = withWrappers(name);
-  while (ts.isAccessExpression(node.parent) && node.parent.expression === node) {
-    node = withWrappers(node.parent);
-    if (accessOf(node).writes || (isCallee(node) && MUTATES.test(nameChildOf(node)?.getText() ?? ""))) return true;
-  }
-  const { parent } = node;
-  return (
-    ts.isCallExpression(parent) &&
-    parent.arguments[0] === node &&
-    /^Object\.(assign|define\w+|freeze)$/.test(parent.expression.getText())
-  );
+function definitionOf(declaration: ts.Node): ts.Node {
+  return ts.isVariableDeclaration(declaration) && declaration.initializer
+    ? unwrap(declaration.initializer)
+    : declaration;
+}
+
+function closuresReturnedBy(body: ts.Node): ts.Node[] {
+  const results = ts.isBlock(body)
+    ? body.statements.filter(ts.isReturnStatement).map((each) => each.expression)
+    : [body];
+  return results
+    .flatMap((result) => (result ? [unwrap(result)] : []))
+    .map((result) => definitionOf(variableOf(result)?.declarations[0]?.parent ?? result))
+    .filter((value) => ts.isFunctionLikeDeclaration(value) && isInside(value, body));
 }
 
 function callsParameter(callee: ts.Node, index: number): boolean {

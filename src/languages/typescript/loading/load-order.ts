@@ -1,0 +1,68 @@
+import * as ts from "typescript/ast";
+import type { Context } from "../../language.js";
+import { isInside } from "../behaviour/scopes.js";
+import { isCaptured, variableOf } from "../behaviour/variables.js";
+import { Modules } from "../imports/modules.js";
+import { mainTarget } from "../imports/resolution.js";
+import { type Conduct, conductOf } from "./conduct.js";
+
+/** The order of style sheets decides which rule wins. */
+const STYLE_SHEET = /\.(?:css|scss|sass|less|styl)$/;
+
+/** An import, re-export or top-level `require` that is still there at run time. */
+export interface Load {
+  /** Where its specifier starts. */
+  offset: number;
+  /** A source of the workspace, or an asset. */
+  target: string;
+  /** The module reads one of the imported names while it loads itself. */
+  isNeededAtOnce: boolean;
+}
+
+/** Whether it matters that, and when, the modules of a workspace run. Packages are taken to do nothing on load. */
+export class LoadOrder {
+  readonly #modules: Modules;
+  readonly #loads = new Map<string, Load[]>();
+
+  constructor(context: Context) {
+    this.#modules = new Modules(context);
+  }
+
+  loadsOf(path: string): Load[] {
+    const loads = this.#loads.get(path) ?? this.#findLoads(path);
+    this.#loads.set(path, loads);
+    return loads;
+  }
+
+  runOrder(paths: readonly string[], started?: Iterable<string>): string[] {
+    return this.#modules.runOrder(paths, started);
+  }
+
+  actsOnLoad(path: string): boolean {
+    return STYLE_SHEET.test(path) || this.#conductOf(path).actions.length > 0;
+  }
+
+  /** Whether it matters that `earlier` runs before `later`. */
+  dependsOnOrder(earlier: string, later: string): boolean {
+    if (this.loadsOf(later).some(({ target, isNeededAtOnce }) => isNeededAtOnce && target === earlier)) return true;
+    const disturbs = (actor: string, other: string): boolean =>
+      this.actsOnLoad(actor) && (this.actsOnLoad(other) || this.#conductOf(other).observes);
+    return disturbs(earlier, later) || disturbs(later, earlier);
+  }
+
+  #conductOf(path: string): Conduct {
+    return conductOf(this.#modules, path);
+  }
+
+  #findLoads(path: string): Load[] {
+    const bindings = this.#modules.find(path)?.bindings ?? [];
+    return this.#modules.loadingReferencesOf(path).flatMap(({ start, node, targets }) => {
+      const target = mainTarget(targets);
+      const isNeededAtOnce = bindings
+        .filter(({ statement }) => isInside(node, statement))
+        .flatMap(({ name }) => variableOf(name)?.uses ?? [])
+        .some((use) => !use.inType && !isCaptured(use) && !ts.isExportSpecifier(use.node.parent));
+      return target === undefined ? [] : [{ offset: start, target, isNeededAtOnce }];
+    });
+  }
+}

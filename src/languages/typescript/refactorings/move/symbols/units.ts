@@ -1,0 +1,83 @@
+import * as ts from "typescript/ast";
+import { lookUp, type Use, usesIn } from "../../../behaviour/variables.js";
+import { isJavaScript } from "../../../file-types.js";
+import { assignmentIn, completedBy, namesDeclaredBy } from "../../../imports/export-entries.js";
+import type { Module } from "../../../imports/modules.js";
+import { hasModifier, isExportsObject, isReparsed, walk } from "../../../syntax/nodes.js";
+
+/** The smallest piece of a file's top level that can move: a statement, one of several declarators, or a member of `module.exports = {…}`. */
+export interface Unit {
+  node: ts.Node;
+  statement: ts.Statement;
+  /** What it declares, or completes, as `f.cache = {}` does. */
+  names: string[];
+  /** Its uses of top-level names and globals. */
+  uses: Use[];
+}
+
+export function unitsOf(source: Module): Unit[] {
+  return source.sourceFile.statements
+    .filter((statement) => !isReparsed(statement))
+    .flatMap((statement) => partsOf(statement).map((node) => unitOf(source, statement, node)));
+}
+
+export function isAmbient({ statement }: Unit): boolean {
+  return hasModifier(statement, ts.SyntaxKind.DeclareKeyword);
+}
+
+/** For `exports.a = value`, or a member of `module.exports = {…}`, where the value is not just a name. */
+export function assignedExportIn(source: Module, node: ts.Node): string | undefined {
+  const holdsValue = assignmentIn(node) || ts.isPropertyAssignment(node) || ts.isMethodDeclaration(node);
+  const entry = holdsValue && source.exports.find((each) => each.node === node);
+  return entry && entry.local === undefined && entry.exported !== "=" ? entry.exported : undefined;
+}
+
+function partsOf(statement: ts.Statement): readonly ts.Node[] {
+  const { left, right } = assignmentIn(statement) ?? {};
+  if (left && right && isExportsObject(left) && ts.isObjectLiteralExpression(right)) return [...right.properties];
+  const declarators = ts.isVariableStatement(statement) ? [...statement.declarationList.declarations] : [];
+  return declarators.length > 1 ? declarators : [statement];
+}
+
+function unitOf(source: Module, statement: ts.Statement, node: ts.Node): Unit {
+  const declared = ts.isObjectLiteralElement(node) ? [] : namesDeclaredBy(node).map(({ text }) => text);
+  const isDefault =
+    hasModifier(node, ts.SyntaxKind.DefaultKeyword) ||
+    (ts.isExportAssignment(node) && !node.isExportEquals && !ts.isIdentifier(node.expression));
+  const key = assignedExportIn(source, node);
+  const uses = [...usesIn(node), ...hiddenUsesIn(source, node)].filter(
+    ({ variable }) => !variable || variable.scope === source.sourceFile,
+  );
+  // An export's key becomes a variable where it goes, so it must not be mistaken for one that is there already.
+  const isKeyFree = key !== undefined && !source.variable(key) && !uses.some((use) => use.node.text === key);
+  const implied = isDefault ? "default" : isKeyFree ? key : completedBy(node)?.name;
+  return { node, statement, names: declared.length > 0 || implied === undefined ? declared : [implied], uses };
+}
+
+/** Uses that no expression shows: the types in JavaScript's doc comments, and the factory that JSX calls. */
+function hiddenUsesIn({ path, sourceFile }: Module, root: ts.Node): Use[] {
+  const uses: Use[] = [];
+  const factory =
+    /x$/.test(path) || isJavaScript(path)
+      ? lookUp(/@jsx\s+(\w+)/.exec(sourceFile.text)?.[1] ?? "React", sourceFile)
+      : undefined;
+  if (!factory && !isJavaScript(path)) return uses;
+  walk(root, (node) => {
+    const [name] = factory?.declarations ?? [];
+    if (name && (ts.isJsxOpeningLikeElement(node) || ts.isJsxFragment(node)))
+      uses.push({ node: name, variable: factory, inType: false, reads: true, writes: false });
+    for (const doc of isJavaScript(path) ? (node.jsDoc ?? []) : []) {
+      walk(doc, (part) => {
+        let name: ts.Node | undefined = ts.isTypeReferenceNode(part)
+          ? part.typeName
+          : ts.isTypeQueryNode(part)
+            ? part.exprName
+            : undefined;
+        while (name && ts.isQualifiedName(name)) name = name.left;
+        if (name && ts.isIdentifier(name))
+          uses.push({ node: name, variable: lookUp(name.text, node), inType: true, reads: false, writes: false });
+      });
+    }
+  });
+  return uses;
+}

@@ -45,6 +45,6 @@ export function summarize(changes: readonly FileChange[], edits: readonly Worksp
 
 /** "Renames function total to sum" becomes "Renames function total to sum across 3 files". */
 export function describePlan(action: string, { affected_files }: PlanSummary): string {
-  if (affected_files === 0) return `${action}: nothing to change`;
+  if (affected_files === 0) return `${action.replace(/,$/, "")}: nothing to change`;
   return `${action} ${affected_files === 1 ? "in" : "across"} ${count(affected_files, "file")}`;
 }

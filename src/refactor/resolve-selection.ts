@@ -23,6 +23,7 @@ export function offsetAt(snapshot: Snapshot, path: string, { line, character }: 
   return document.lspOffset({ line: line - 1, character });
 }
 
+/** Given both, `text` says what to select, and `range` which of its repeats. */
 export function resolveSelection(snapshot: Snapshot, { path: given, range, text, line }: SelectionArguments): FileSpan {
   if (given === undefined || (range === undefined && !text)) {
     throw new MortiseError(
@@ -32,6 +33,12 @@ export function resolveSelection(snapshot: Snapshot, { path: given, range, text,
   }
   const path = snapshot.resolveFile(given);
   if (!range) return findSnippet(snapshot, path, text ?? "", line);
+  if (text) {
+    const document = snapshot.document(path);
+    const start = document.lspOffset({ line: range.start.line - 1, character: range.start.character });
+    if (document.text.startsWith(text, start)) return { path, start, end: start + text.length };
+    return findSnippet(snapshot, path, text, range.start.line);
+  }
   const start = offsetAt(snapshot, path, range.start);
   const end = offsetAt(snapshot, path, range.end);
   if (end < start) throw new MortiseError("E_INVALID_ARGUMENT", "The range ends before it starts. Swap start and end.");

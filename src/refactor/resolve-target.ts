@@ -1,17 +1,14 @@
 import type { Context } from "../languages/language.js";
-import { capabilityFor, languageOf, languagesPresent, sourceFilesOf } from "../languages/lookup.js";
+import { capabilityFor } from "../languages/lookup.js";
 import { symbolsOf } from "../languages/symbols.js";
-import { bestMatches, type FileSymbol, type FileSymbols } from "../model/file-symbols.js";
+import type { FileSymbol } from "../model/file-symbols.js";
 import type { Target } from "../model/target.js";
 import type { Place } from "../plan/change-set.js";
 import { MortiseError } from "../workspace/errors.js";
-import { findMentions } from "../workspace/mentions.js";
-import { isWithin } from "../workspace/paths.js";
 import { type Choice, chooseSymbol, symbolNotFound } from "./choose-symbol.js";
 import { parseNodeId } from "./node-id.js";
+import { byNameInFile, byNameInFolder, symbolDeclaredAt } from "./resolve-name.js";
 import { offsetAt } from "./resolve-selection.js";
-
-const FILES_READ_FOR_SUGGESTIONS = 30;
 
 export interface TargetArguments {
   nodeId?: string | undefined;
@@ -92,17 +89,6 @@ async function symbolIntroducedAt(context: Context, { path, offset }: Place): Pr
     : undefined;
 }
 
-/** An overload's name lies inside the declaration that stands for all of them. */
-async function symbolDeclaredAt(
-  context: Context,
-  { path, offset }: Place,
-  name: string,
-): Promise<FileSymbol | undefined> {
-  if (!languageOf(context.workspace, path)?.capabilities.outline) return undefined;
-  const symbols = await symbolsOf(context, path);
-  return symbols.withNameAt(offset) ?? symbols.enclosing(offset, (symbol) => symbol.name === name);
-}
-
 function crossChecked(target: Target, symbol: string | undefined): Target {
   if (symbol === undefined || symbol === target.name || symbol.endsWith(`.${target.name}`)) return target;
   throw new MortiseError(
@@ -129,27 +115,6 @@ async function byNodeId(context: Context, nodeId: string, options: TargetOptions
   return picked;
 }
 
-async function byNameInFile(
-  context: Context,
-  path: string,
-  name: string,
-  line: number | undefined,
-  choice: Choice,
-): Promise<FileSymbol> {
-  const symbols = await symbolsOf(context, path);
-  const matches = symbols.matching(name);
-  if (matches.length === 0) throw symbolNotFound(name, path, symbols.all);
-  const document = context.snapshot.document(path);
-  const onLine = matches.filter(({ nameSpan, span }) =>
-    [nameSpan, span].some(({ start }) => document.lineAt(start) === line),
-  );
-  const aroundLine = matches.filter(
-    ({ span }) => line !== undefined && document.lineAt(span.start) <= line && line <= document.lineAt(span.end),
-  );
-  const narrowed = [onLine, aroundLine].find((tier) => tier.length > 0) ?? matches;
-  return chooseSymbol(context.snapshot, bestMatches(narrowed, name), choice);
-}
-
 async function byLine(context: Context, path: string, line: number, choice: Choice): Promise<FileSymbol> {
   const document = context.snapshot.document(path);
   const startsHere = (symbol: FileSymbol | undefined): boolean =>
@@ -163,49 +128,4 @@ async function byLine(context: Context, path: string, line: number, choice: Choi
     `No declaration starts at ${path}:${line}. Lines count from 1; or name the symbol.`,
     { path, line },
   );
-}
-
-async function byNameInFolder(context: Context, folder: string, name: string, choice: Choice): Promise<FileSymbol> {
-  const files: string[] = [];
-  for (const language of languagesPresent(context)) {
-    // A heading in a document that quotes the name is not what a caller means.
-    if (!language.capabilities.outline || !language.capabilities.symbolAt) continue;
-    files.push(...(await sourceFilesOf(context, language)).filter((file) => isWithin(file, folder)));
-  }
-  const bare = name.slice(name.lastIndexOf(".") + 1);
-  const { symbols, failure } = await symbolsIn(context, findMentions(context.snapshot, files, bare).keys());
-  const matches = symbols.flatMap((each) => each.matching(name)).filter(({ isImport }) => !isImport);
-  if (matches.length > 0) return chooseSymbol(context.snapshot, bestMatches(matches, name), choice);
-  throw failure ?? symbolNotFound(name, folder || "the workspace", await symbolsResembling(context, files, bare));
-}
-
-/** A stray file whose language has no server or grammar here must not hide a match in another. */
-async function symbolsIn(
-  context: Context,
-  files: Iterable<string>,
-): Promise<{ symbols: FileSymbols[]; failure: MortiseError | undefined }> {
-  const symbols: FileSymbols[] = [];
-  let failure: MortiseError | undefined;
-  for (const file of files) {
-    try {
-      symbols.push(await symbolsOf(context, file));
-    } catch (error) {
-      if (!(error instanceof MortiseError) || !["E_NO_LANGUAGE_SERVER", "E_NOT_SUPPORTED"].includes(error.name))
-        throw error;
-      failure ??= error;
-    }
-  }
-  return { symbols, failure };
-}
-
-/** A misspelt name usually keeps one of its halves, which finds the files worth parsing. */
-async function symbolsResembling(context: Context, files: readonly string[], name: string): Promise<FileSymbol[]> {
-  const halves = [name.slice(0, Math.ceil(name.length / 2)), name.slice(Math.floor(name.length / 2))];
-  const readable = files.filter((file) => context.snapshot.tryDocument(file));
-  const likely = readable.filter((file) => halves.some((half) => context.snapshot.text(file).includes(half)));
-  const { symbols } = await symbolsIn(
-    context,
-    (likely.length > 0 ? likely : readable).slice(0, FILES_READ_FOR_SUGGESTIONS),
-  );
-  return symbols.flatMap(({ all }) => all).filter(({ isLocal }) => !isLocal);
 }

@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { DraftContext } from "../languages/language.js";
 import type { Plan, PlanType } from "../plan/schema.js";
 import { loadPlan } from "../plan/store.js";
+import type { Anchor } from "../refactor/anchors.js";
 import { parseNodeId } from "../refactor/node-id.js";
 import { makePlan, type StepRequest } from "../refactor/pipeline.js";
 import type { Snapshot } from "../workspace/snapshot.js";
@@ -28,7 +29,8 @@ export interface PlanToolDefinition<Name extends string, Shape extends z.ZodRawS
   arguments: Shape;
   /** Rewrites the paths that are not in `path`, `destination` or `nodeId` as root-relative ones. */
   portable?(args: Arguments<Shape>, snapshot: Snapshot): Arguments<Shape>;
-  draft(args: Arguments<Shape>, context: DraftContext): Promise<void>;
+  /** Returns an anchor where the arguments may point at code by its position. */
+  draft(args: Arguments<Shape>, context: DraftContext): Promise<Anchor | undefined>;
 }
 
 /** A `*_plan` tool: it drafts edits, and gains `verify`, `force`, `base_plan_id` and the pipeline. */
@@ -45,8 +47,9 @@ export function definePlanTool<const Name extends string, Shape extends z.ZodRaw
     return {
       force,
       async draft(context) {
-        await definition.draft(own, context);
-        const args = withPortablePaths(definition.portable?.(own, context.snapshot) ?? own, context.snapshot);
+        const anchor = await definition.draft(own, context);
+        const portable = definition.portable?.(own, context.snapshot) ?? own;
+        const args = withPortablePaths({ ...portable, ...anchor }, context.snapshot);
         return { type: planType, step: { tool: name, args: { ...args, ...(force && { force }) } } };
       },
     };

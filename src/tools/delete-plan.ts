@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { nounFor } from "../model/declaration.js";
+import { anchorTarget } from "../refactor/anchors.js";
 import { draftCleanUp, portableEntryPoint } from "../refactor/clean-up.js";
 import { draftPathDeletion } from "../refactor/delete-paths.js";
 import { draftFor } from "../refactor/draft-for.js";
@@ -35,7 +36,8 @@ export const deletePlan = definePlanTool({
       const found = await resolveTarget(context, args, { distinct });
       const target = distinct ? { ...found, resolvedVia: "position" as const } : found;
       const action = `Deletes ${nounFor(target.symbol ?? target)} ${target.symbol?.qualifiedName ?? target.name}`;
-      return draftFor(context, "deleteSymbol", { path: target.site.path, kind, action }, { target });
+      await draftFor(context, "deleteSymbol", { path: target.site.path, kind, action }, { target });
+      return anchorTarget(args, target);
     }
     // Ignoring one of these would delete far more than the caller named.
     const stray = (["symbol", "nodeId", "line", "character"] as const).find((name) => args[name] !== undefined);
@@ -45,7 +47,8 @@ export const deletePlan = definePlanTool({
         `kind ${kind} takes a path, and no ${stray}. Leave ${stray} out, or use kind symbol.`,
       );
     }
-    if (kind === "file" || kind === "directory") return draftPathDeletion(context, kind, path);
-    return draftCleanUp(context, { kind, path, scope: args.scope, entryPoints: args.entry_points });
+    if (kind === "file" || kind === "directory") await draftPathDeletion(context, kind, path);
+    else await draftCleanUp(context, { kind, path, scope: args.scope, entryPoints: args.entry_points });
+    return undefined;
   },
 });

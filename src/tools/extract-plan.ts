@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { anchorSelection } from "../refactor/anchors.js";
 import { draftFor } from "../refactor/draft-for.js";
 import { resolveSelection } from "../refactor/resolve-selection.js";
 import { selectionArguments } from "./arguments.js";
@@ -19,5 +20,6 @@ export const extractPlan = definePlanTool({
     const selection = resolveSelection(context.snapshot, where);
     const action = `Extracts ${kind} ${name}`;
     await draftFor(context, "extract", { path: selection.path, kind, action }, { kind, selection, name });
+    return anchorSelection(context.snapshot, where, selection);
   },
 });

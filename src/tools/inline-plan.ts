@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { anchorTarget } from "../refactor/anchors.js";
 import { draftFor } from "../refactor/draft-for.js";
 import { resolveTarget } from "../refactor/resolve-target.js";
 import { targetArguments } from "./arguments.js";
@@ -25,5 +26,6 @@ export const inlinePlan = definePlanTool({
     const kind = args.kind ?? (CALLABLE_KINDS.includes(target.kind) ? "function" : "variable");
     const drafting = { path: target.site.path, kind, action: `Inlines ${kind} ${target.name}` };
     await draftFor(context, "inline", drafting, { kind, target, inlineAll: args.inline_all });
+    return anchorTarget(args, target);
   },
 });

@@ -3,6 +3,7 @@ import type { DraftContext } from "../languages/language.js";
 import { languageOf } from "../languages/lookup.js";
 import { nounFor } from "../model/declaration.js";
 import { declarationOf, type Target } from "../model/target.js";
+import { anchorTarget } from "../refactor/anchors.js";
 import { draftFor } from "../refactor/draft-for.js";
 import { assertNoSymbol, draftPathMove } from "../refactor/move-paths.js";
 import { resolveTarget, type TargetArguments } from "../refactor/resolve-target.js";
@@ -26,7 +27,8 @@ export const movePlan = definePlanTool({
   async draft({ kind, destination: given, ...args }, context) {
     if (kind === "file" || kind === "directory") {
       assertNoSymbol(kind, args);
-      return draftPathMove(context, { kind, path: args.path, destination: given });
+      await draftPathMove(context, { kind, path: args.path, destination: given });
+      return undefined;
     }
     const targets = await resolveTargets(context, args);
     const { path } = declarationOf(targets[0]);
@@ -34,6 +36,7 @@ export const movePlan = definePlanTool({
     const noun = targets.length === 1 ? `${nounFor(declarationOf(targets[0]))} ` : "";
     const action = `Moves ${noun}${listSome(targets.map(({ name }) => name))} to ${destination}`;
     await draftFor(context, "moveSymbols", { path, kind, action }, { targets, destination });
+    return anchorTarget(args, targets[0]);
   },
 });
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { nounFor } from "../model/declaration.js";
+import { anchorTarget } from "../refactor/anchors.js";
 import { draftFor } from "../refactor/draft-for.js";
 import { assertNoSymbol, draftPathMove } from "../refactor/move-paths.js";
 import { resolveTarget } from "../refactor/resolve-target.js";
@@ -36,12 +37,14 @@ export const renamePlan = definePlanTool({
         );
       const folder = isBareName(new_name) && path !== undefined ? parentOf(context.snapshot.resolve(path)) : undefined;
       const destination = folder === undefined ? new_name : joinPaths(folder, new_name);
-      return draftPathMove(context, { kind, path, destination, verb: "Renames" });
+      await draftPathMove(context, { kind, path, destination, verb: "Renames" });
+      return undefined;
     }
     const target = await resolveTarget(context, args);
     const action = `Renames ${nounFor(target.symbol ?? target)} ${target.name} to ${args.new_name}`;
     const request = { target, newName: args.new_name, keepExportedName: args.keep_exported_name };
     await draftFor(context, "rename", { path: target.site.path, kind: "symbol", action }, request);
+    return anchorTarget(args, target);
   },
 });
 

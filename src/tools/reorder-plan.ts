@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { anchorTarget } from "../refactor/anchors.js";
 import { draftFor } from "../refactor/draft-for.js";
 import { resolveTarget } from "../refactor/resolve-target.js";
 import { MortiseError } from "../workspace/errors.js";
@@ -24,7 +25,8 @@ export const reorderPlan = definePlanTool({
         throw new MortiseError("E_INVALID_ARGUMENT", "To sort imports, give the path of a file, and no order.");
       }
       const path = context.snapshot.resolveFile(args.path);
-      return draftFor(context, "sortImports", { path, kind, action: `Sorts the imports of ${path}` }, { path });
+      await draftFor(context, "sortImports", { path, kind, action: `Sorts the imports of ${path}` }, { path });
+      return undefined;
     }
     if (order === undefined) {
       throw new MortiseError("E_INVALID_ARGUMENT", "No order was given. List the parameters' names in the new order.");
@@ -32,5 +34,6 @@ export const reorderPlan = definePlanTool({
     const target = await resolveTarget(context, args);
     const action = `Reorders the parameters of ${target.name} to (${order.join(", ")})`;
     await draftFor(context, "reorderParameters", { path: target.site.path, kind, action }, { target, order });
+    return anchorTarget(args, target);
   },
 });

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { nounFor } from "../model/declaration.js";
 import { declarationOf } from "../model/target.js";
+import { anchorTarget } from "../refactor/anchors.js";
 import { draftFor } from "../refactor/draft-for.js";
 import { resolveFunction } from "../refactor/resolve-function.js";
 import { targetArguments } from "./arguments.js";
@@ -27,5 +28,6 @@ export const replaceMethodPlan = definePlanTool({
     const symbol = declarationOf(target);
     const action = `Replaces ${mode === "replace-body" ? "the body of " : ""}${nounFor(symbol)} ${symbol.qualifiedName}`;
     await draftFor(context, "replaceMethod", { path: symbol.path, kind: mode, action }, { target, replacement, mode });
+    return anchorTarget(args, target);
   },
 });

@@ -24,5 +24,6 @@ export const textEditPlan = definePlanTool({
   portable: ({ edits }, snapshot) => ({ edits: edits.map((edit) => ({ ...edit, path: snapshot.resolve(edit.path) })) }),
   async draft({ edits }, context) {
     draftTextEdits(context, edits);
+    return undefined;
   },
 });

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { anchorSelection, anchorTarget } from "../refactor/anchors.js";
 import { draftFor } from "../refactor/draft-for.js";
 import { offsetAt, resolveSelection, type SelectionArguments } from "../refactor/resolve-selection.js";
 import { resolveTarget, type TargetArguments } from "../refactor/resolve-target.js";
@@ -22,6 +23,7 @@ export const transformPlan = definePlanTool({
     const target = pointed ? undefined : await resolveTarget(context, args);
     const span = pointed ?? (target?.site as FileSpan);
     await draftFor(context, "transform", { path: span.path, kind, action: ACTIONS[kind] }, { kind, span, target });
+    return target ? anchorTarget(args, target) : anchorSelection(context.snapshot, args, span);
   },
 });
 

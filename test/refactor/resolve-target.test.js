@@ -39,6 +39,28 @@ test.each([
   expect((await resolve(args)).symbol.nodeId).toBe(nodeId);
 });
 
+const SHADOWED = {
+  ...FILES,
+  "a.ts": [
+    'import { Users } from "./src/user.js";',
+    "const rate = 1;",
+    "export function price(rate: number) {",
+    "  new Users().save();",
+    "  return rate;",
+    "}",
+    "price(rate);",
+  ].join("\n"),
+};
+
+test.each([
+  ["rate", 5, "variable:a.ts:price.rate"],
+  ["rate", 4, "variable:a.ts:price.rate"],
+  ["rate", 7, "constant:a.ts:rate"],
+  ["save", 4, "method:src/user.ts:Users.save"],
+])("%s with line %i, which does not declare it, is what it means there", async (symbol, line, nodeId) => {
+  expect((await resolve({ path: "a.ts", symbol, line }, openWorkspace(SHADOWED))).symbol.nodeId).toBe(nodeId);
+});
+
 test("a node ID may hold an absolute path", async () => {
   const opened = openWorkspace(FILES);
   expect((await resolve({ nodeId: `function:${path.join(opened.root, user)}:total` }, opened)).name).toBe("total");

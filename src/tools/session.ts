@@ -40,7 +40,9 @@ export class Session {
   readonly #pool = new WorkspacePool();
   /** Read once, and kept when a workspace closes: a caller who can edit the config must not gain commands by it. */
   readonly #configs = new Map<string, Config>();
-  readonly #closing = new AbortController();
+  /** One for each call under way. */
+  readonly #calls = new Set<AbortController>();
+  #isClosed = false;
 
   constructor({ root, commands = "any", confinedWith }: SessionOptions = {}) {
     this.#root = root;
@@ -58,8 +60,13 @@ export class Session {
 
   /** Runs `work` as one call: alone on its workspace, after recovery, on the disk as it is now. */
   async run<T>(options: RunOptions, work: (context: ToolContext) => Promise<T>): Promise<T> {
-    const signal = AbortSignal.any([this.#closing.signal, ...(options.signal ? [options.signal] : [])]);
-    const task = new Task({ signal, onProgress: options.onProgress });
+    // Not AbortSignal.any, which leaves a reference in a long-lived signal for each call.
+    const call = new AbortController();
+    const cancel = (): void => call.abort();
+    this.#calls.add(call);
+    options.signal?.addEventListener("abort", cancel);
+    if (this.#isClosed || options.signal?.aborted) cancel();
+    const task = new Task({ signal: call.signal, onProgress: options.onProgress });
     try {
       await task.checkpoint();
       const { root, config, allowCommands } = this.locate(options);
@@ -74,6 +81,9 @@ export class Session {
       });
     } catch (error) {
       throw toMortiseError(error);
+    } finally {
+      options.signal?.removeEventListener("abort", cancel);
+      this.#calls.delete(call);
     }
   }
 
@@ -102,7 +112,8 @@ export class Session {
 
   /** Cancels the calls under way, waits for them, and ends every child process. */
   async close(): Promise<void> {
-    this.#closing.abort();
+    this.#isClosed = true;
+    for (const call of this.#calls) call.abort();
     await this.#pool.close();
   }
 

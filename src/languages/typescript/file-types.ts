@@ -18,3 +18,11 @@ export function isDeclarationFile(path: string): boolean {
 export function isCompilerInput(path: string): boolean {
   return isSourceFile(path) || path.endsWith(".json");
 }
+
+const NO_CHECK = /^(?:#!.*\n)?(?:\s|\/\*[\s\S]*?\*\/|\/\/.*\n)*?\/\/+\s*@ts-nocheck\b/;
+const PRAGMA_WINDOW = 4000;
+
+export function hasNoCheck(text: string): boolean {
+  const head = text.slice(0, PRAGMA_WINDOW);
+  return head.includes("@ts-nocheck") && NO_CHECK.test(head.replaceAll("\r", ""));
+}

@@ -1,5 +1,4 @@
 import { type Diagnostic, DiagnosticCategory } from "typescript/sync";
-import { parseJsonc } from "../../workspace/jsonc.js";
 import { baseName, isWithin, parentOf } from "../../workspace/paths.js";
 import { listSome } from "../../workspace/wording.js";
 import type { Context } from "../language.js";
@@ -9,7 +8,8 @@ import { viewOf } from "./compiler/compiler.js";
 import type { LoadedProject } from "./compiler/loaded-project.js";
 import { roughSpecifiers } from "./compiler/module-graph.js";
 import type { CompilerView } from "./compiler/view.js";
-import { isJavaScript, isSourceFile } from "./file-types.js";
+import { hasNoCheck, isJavaScript, isSourceFile } from "./file-types.js";
+import { strandedSources } from "./ignored-sources.js";
 
 /** Duplicate identifiers, functions, members, keys, attributes and exports, and imports that meet a declaration. */
 const NAME_CLASHES = new Set([
@@ -27,9 +27,6 @@ const IMPLICIT_ANY = new Set([
 
 /** Only the checker here sees the sources behind a workspace package. A real build does not, wherever they lie. */
 const OUTSIDE_ROOT_DIR = 6059;
-
-const NO_CHECK = /^(?:#!.*\n)?(?:\s|\/\*[\s\S]*?\*\/|\/\/.*\n)*?\/\/+\s*@ts-nocheck\b/;
-const PRAGMA_WINDOW = 4000;
 
 export const verifier: Verifier = { dependentsOf, diagnose, findRebindings };
 
@@ -63,10 +60,12 @@ async function diagnose(context: Context, files: readonly string[]): Promise<Dia
     const project = view.projectOf(path);
     if (!filesByProject.get(project)?.push(path)) filesByProject.set(project, [path]);
   }
-  let problems = files.filter((path) => path.endsWith(".json")).flatMap((path) => jsonProblems(context, path));
+  let problems = files.filter((path) => path.endsWith(".json")).flatMap((path) => optionProblems(view, path));
+  const stranded = new Set<string>();
   for (const [project, own] of filesByProject) {
     await context.task.checkpoint();
     problems = problems.concat(problemsIn(view, project, own));
+    for (const path of strandedSources(context, project, loadable)) stranded.add(path);
   }
 
   const gaps: [string[], string][] = [
@@ -75,17 +74,13 @@ async function diagnose(context: Context, files: readonly string[]): Promise<Dia
       sources.filter((path) => snapshot.layer.files.has(path) && hasNoCheck(snapshot.text(path))),
       "@ts-nocheck hides the types of",
     ],
+    [[...stranded], "Ignored code is not edited, and may have to be mended or generated again:"],
     [untracedPackages(view), "No source was found behind the entry of the workspace package"],
   ];
   return {
     problems,
     unchecked: gaps.flatMap(([items, reason]) => (items.length > 0 ? [`${reason} ${listSome(items)}.`] : [])),
   };
-}
-
-function hasNoCheck(text: string): boolean {
-  const head = text.slice(0, PRAGMA_WINDOW);
-  return head.includes("@ts-nocheck") && NO_CHECK.test(head.replaceAll("\r", ""));
 }
 
 function problemsIn(view: CompilerView, { program, spec }: LoadedProject, files: readonly string[]): Problem[] {
@@ -131,12 +126,15 @@ export function messageOf({ text, messageChain }: Diagnostic): string {
   return [text, messageChain?.[0]?.text].filter(Boolean).join(" ");
 }
 
-function jsonProblems({ snapshot }: Context, path: string): Problem[] {
-  const document = snapshot.tryDocument(path);
-  const error = document && parseJsonc(document).error;
-  return error
-    ? [{ check: "syntax", path, start: error.offset, end: error.offset, code: "JSON", message: error.message }]
-    : [];
+/** Unknown options and impossible values in a project config, or in one that it extends. */
+function optionProblems({ layout, compiler, snapshot }: CompilerView, path: string): Problem[] {
+  const projects = layout.projects.filter(({ config, isInferred }) => !isInferred && config?.sources.includes(path));
+  const errors = projects.flatMap((spec) => compiler.readOptions(layout, spec).errors);
+  return [...new Map(errors.map((error) => [error.text, error])).values()].map(({ code, text }) => {
+    const option = /'(?:--)?(\w+)'/.exec(text)?.[1];
+    const start = Math.max(0, snapshot.text(path).indexOf(`"${option}"`));
+    return { check: "syntax", path, start, end: start, code: `TS${code}`, message: text };
+  });
 }
 
 /** The changed packages that others import through built files alone, so that their uses cannot be seen. */

@@ -235,3 +235,39 @@ describe("every byte outside the edit is kept", () => {
     });
   });
 });
+
+describe("generated code that git ignores", () => {
+  const files = (header = "") => ({
+    ...TS_PROJECT,
+    ".gitignore": "gen/\n",
+    "tide.ts": `${DECLARATION}export const other = 1;\n`,
+    "gen/user.ts": header + userOf("../tide.js"),
+    "main.ts": 'export { n } from "./gen/user.js";\n',
+  });
+  const MOVE = { kind: "file", path: "tide.ts", destination: "sea.ts" };
+
+  test.each([
+    ["a rename", "rename_plan", RENAME, ""],
+    ["a rename, behind @ts-nocheck", "rename_plan", RENAME, "// @ts-nocheck\n"],
+    ["a move", "move_plan", MOVE, ""],
+    ["a delete", "delete_plan", { kind: "symbol", symbol: "tide" }, ""],
+  ])("is named where %s may break it", async (_, tool, args, header) => {
+    const plan = await openSession(files(header)).call(tool, args);
+    expect(plan.verification.status).toBe("partial");
+    expect(json(plan.verification)).toContain("gen/user.ts");
+  });
+
+  test("does not hold up a change that it survives", async () => {
+    expect(await renamedFiles(files(), { symbol: "other" })).toEqual(["tide.ts"]);
+  });
+});
+
+test.each([
+  ['"strikt": true', "failed"],
+  ['"target": "es2099"', "failed"],
+  ['"target": "es5", "baseUrl": "."', "passed"],
+])("a config that gains %s gives a %s plan", async (option, status) => {
+  const { call } = openSession({ "tsconfig.json": '{"compilerOptions": {"gone": 1}}', "tide.ts": DECLARATION });
+  const edits = [{ path: "tsconfig.json", old_text: '"gone": 1', new_text: `"gone": 1, ${option}` }];
+  expect((await call("text_edit_plan", { edits })).verification.status).toBe(status);
+});

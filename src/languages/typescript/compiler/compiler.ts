@@ -5,6 +5,7 @@ import {
   type Snapshot as CompilerSnapshot,
   type ModuleResolutionEntry,
   type ModuleResolver,
+  type ParsedCommandLine,
 } from "typescript/sync";
 import type { Snapshot } from "../../../workspace/snapshot.js";
 import type { Resource, ServerStatus, Workspace } from "../../../workspace/workspace.js";
@@ -85,11 +86,15 @@ export class Compiler implements Resource {
     });
   }
 
+  readOptions(layout: ProjectLayout, spec: ProjectSpec): ParsedCommandLine {
+    const json = { compilerOptions: compilerOptionsOf(layout, spec), files: ["index.ts"] };
+    return this.api.parseJsonConfigFileContent(json, { configDirectory: this.names.root });
+  }
+
   optionsOf(layout: ProjectLayout, spec: ProjectSpec): CompilerOptions {
     let options = this.#options.get(spec);
     if (!options) {
-      const json = { compilerOptions: compilerOptionsOf(layout, spec), files: ["index.ts"] };
-      const parsed = this.api.parseJsonConfigFileContent(json, { configDirectory: this.names.root }).options;
+      const parsed = this.readOptions(layout, spec).options;
       // Automatic @types are looked for from the config's folder.
       const configFilePath = this.names.absolute(
         spec.isInferred ? `${spec.directory}/tsconfig.json`.replace(/^\//, "") : spec.key,

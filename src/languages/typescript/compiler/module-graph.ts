@@ -46,12 +46,16 @@ export class ModuleGraph {
     this.#view = view;
   }
 
-  /** The workspace files that each specifier leads to, as an import or as a require: none, one, or rarely two. */
-  resolveAll(requests: readonly ImportRequest[]): string[][] {
+  /**
+   * The workspace files that each specifier leads to, as an import or as a require: none, one, or rarely two.
+   * `fallback` speaks for a file that no project owns.
+   */
+  resolveAll(requests: readonly ImportRequest[], fallback?: ProjectSpec): string[][] {
     const { layout, compiler } = this.#view;
+    const projectOf = (file: string): ProjectSpec | undefined => layout.ownerOf(file) ?? fallback;
     const keyOf = ({ file, specifier }: ImportRequest): string => {
       const from = specifier.startsWith(".") ? parentOf(file) : layout.packageOf(file)?.directory;
-      return `${layout.ownerOf(file)?.key}\n${from}\n${specifier}`;
+      return `${projectOf(file)?.key}\n${from}\n${specifier}`;
     };
     const keys = requests.map(keyOf);
     const open = new Map<string, ImportRequest>();
@@ -63,7 +67,7 @@ export class ModuleGraph {
       else open.set(key, request);
     }
     const asked = [...open].flatMap(([key, request]) => {
-      const project = layout.ownerOf(request.file);
+      const project = projectOf(request.file);
       return project ? [{ key, request, resolver: this.#resolverFor(project) }] : [];
     });
     const answers = askEach(compiler.api, asked, ({ request, resolver }) => this.#ask(resolver, request));

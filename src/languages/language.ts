@@ -49,5 +49,7 @@ export interface Language {
   extensions: readonly string[];
   /** The base names of the files that define its projects. */
   manifests: RegExp | undefined;
+  /** The extensions of data files that its sources import with a type, so that editing one can break them. */
+  importsData?: readonly string[];
   capabilities: CapabilityLoaders;
 }

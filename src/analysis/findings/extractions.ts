@@ -2,20 +2,26 @@
 
 import type { Context } from "../../languages/language.js";
 import { capabilityFor } from "../../languages/lookup.js";
-import type { ExtractRequest } from "../../languages/refactorings.js";
 import { holds } from "../../model/code-facts.js";
 import type { Span } from "../../workspace/text-file.js";
 import { count } from "../../workspace/wording.js";
 import { type MeasuredFile, type MeasuredFunction, sum } from "../measures/functions.js";
 import { advice, CONFIDENCE, type Suggestion } from "./finding.js";
 import { measureWith, type Study } from "./study.js";
-import { type Trial, tryExtraction } from "./trial.js";
+import { firstThatPasses, type Trial } from "./trial.js";
 
 const CANDIDATES_TRIED = 6;
 const LONGEST_RUN = 60;
 const FEWEST_LINES = 3;
+/** Moving nearly all of a function only moves the finding. Each part must pass, or be at most this share of it. */
+const LARGEST_SHARE = 0.75;
+const THRESHOLDS = {
+  cognitive: "cognitive_complexity",
+  cyclomatic: "cyclomatic_complexity",
+  sloc: "function_length",
+} as const;
 
-export type Goal = "cognitive" | "cyclomatic" | "sloc";
+export type Goal = keyof typeof THRESHOLDS;
 
 /** Extracts the statements that split a function most evenly, by the measure that is too high. */
 export async function suggestSplit(study: Study, measured: MeasuredFunction, goal: Goal): Promise<Suggestion[]> {
@@ -23,36 +29,35 @@ export async function suggestSplit(study: Study, measured: MeasuredFunction, goa
   const { context } = study;
   const reader = await capabilityFor(context.workspace, path, "facts");
   const file = measureWith(reader, context, path);
-  const candidates = rankRuns(file, measured, reader.blocks(context, path), goal);
+  const largest = Math.max(study.thresholds[THRESHOLDS[goal]], measured[goal] * LARGEST_SHARE);
+  const candidates = rankRuns(file, measured, reader.blocks(context, path), goal, largest);
   const namesakes = (all: readonly MeasuredFunction[]): MeasuredFunction[] =>
     all.filter((each) => each.qualifiedName === qualifiedName);
   const measureAfter = (after: Context): MeasuredFunction =>
     namesakes(measureWith(reader, after, path).functions)[namesakes(file.functions).indexOf(measured)] ?? measured;
   const name = freshName(study, path, partNameOf(measured, study.document(path).text));
-  for (const span of mostDifferent(candidates)) {
-    const request = { kind: "function", selection: { path, ...span }, name } as const;
-    const trial = await tryExtraction(study, request, (after) => measureAfter(after)[goal] < measured[goal]);
-    if (!trial) continue;
-    const then = measureAfter(trial.after);
-    const [first, last] = [span.start, span.end].map((offset) => study.document(path).lineAt(offset));
-    const impact = `Cognitive complexity ${measured.cognitive} to ${then.cognitive}, cyclomatic ${measured.cyclomatic} to ${then.cyclomatic}, length ${measured.sloc} to ${then.sloc} lines`;
-    return [
-      tried(
-        study,
-        request,
-        trial,
-        `Extract lines ${first} to ${last} into a function. ${name} is a placeholder.`,
-        impact,
-      ),
-    ];
-  }
-  const costly = measured.branches.reduce(
-    (most, each) => (each.cognitive > (most?.cognitive ?? 0) ? each : most),
-    measured.branches[0],
+  const trial = await firstThatPasses(
+    study,
+    mostDifferent(candidates).map((span) => ({ kind: "function", selection: { path, ...span }, name })),
+    (after) => measureAfter(after)[goal] < measured[goal],
   );
-  const start = costly ? ` The costliest branch is at line ${study.document(path).lineAt(costly.offset)}.` : "";
+  if (!trial) return adviseSplit(study, file, measured, goal);
+  const then = measureAfter(trial.after);
+  const { start, end } = trial.request.selection;
+  const [first, last] = [start, end].map((offset) => study.document(path).lineAt(offset));
+  const description = `Extract lines ${first} to ${last} into a function. ${name} is a placeholder.`;
+  const impact = `Cognitive complexity ${measured.cognitive} to ${then.cognitive}, cyclomatic ${measured.cyclomatic} to ${then.cyclomatic}, length ${measured.sloc} to ${then.sloc} lines`;
+  return [suggestionFrom(study, trial, description, impact)];
+}
+
+function adviseSplit(study: Study, file: MeasuredFile, measured: MeasuredFunction, goal: Goal): Promise<Suggestion[]> {
+  const lineAt = (offset: number): number => study.document(file.path).lineAt(offset);
+  const closure = file.functions.find((each) => holds(measured.body, each.start) && each.sloc * 2 > measured.sloc);
+  const [costliest] = measured.branches.toSorted((a, b) => b.cognitive - a.cognitive);
+  let hint = costliest ? ` The costliest branch is at line ${lineAt(costliest.offset)}.` : "";
+  if (goal === "sloc" && closure) hint = ` Most of it is the closure at line ${lineAt(closure.start)}.`;
   const impact = `An even split leaves two functions of about ${Math.ceil(measured.sloc / 2)} lines`;
-  return advice("split_function", `Split ${qualifiedName} by hand, or return early.${start}`, impact)();
+  return advice("split_function", `Split ${measured.qualifiedName} by hand.${hint}`, impact)();
 }
 
 export async function suggestConstant(
@@ -74,25 +79,20 @@ export async function suggestConstant(
   );
   const request = { kind: "constant", selection: { path, ...number }, name } as const;
   const impact = `Names 1 of ${count(repeats, "use")} of ${value} in this file`;
-  const trial = await tryExtraction(study, request);
+  const trial = await firstThatPasses(study, [request]);
   if (!trial) return advice("extract_constant", `Give ${value} a name.`, impact)();
-  return [tried(study, request, trial, `Give ${value} a name. ${name} is a placeholder.`, impact)];
+  return [suggestionFrom(study, trial, `Give ${value} a name. ${name} is a placeholder.`, impact)];
 }
 
-function tried(
-  study: Study,
-  { kind, selection, name }: ExtractRequest,
-  { isVerified }: Trial,
-  description: string,
-  impact: string,
-): Suggestion {
+function suggestionFrom(study: Study, { request }: Trial, description: string, impact: string): Suggestion {
+  const { kind, selection, name } = request;
   const { path } = selection;
   return {
     action: `extract_${kind}`,
     description,
     estimated_impact: impact,
     safety: "requires_review",
-    confidence: isVerified ? CONFIDENCE.proven : CONFIDENCE.likely,
+    confidence: CONFIDENCE.proven,
     reversible: true,
     refactor_call: {
       command: "extract_plan",
@@ -101,8 +101,8 @@ function tried(
   };
 }
 
-/** The stretches of statements whose extraction would help, best first. */
-function rankRuns(file: MeasuredFile, measured: MeasuredFunction, blocks: readonly Span[][], goal: Goal): Span[] {
+/** The stretches of statements that split it into parts no larger than `largest`, the most even first. */
+function rankRuns(file: MeasuredFile, measured: MeasuredFunction, blocks: readonly Span[][], goal: Goal, largest: number): Span[] {
   const weigh = (span: Span): { removed: number; moved: number } => {
     const inside = measured.branches.filter(({ offset }) => holds(span, offset));
     const { sloc } = file.lines.count(span);
@@ -127,7 +127,7 @@ function rankRuns(file: MeasuredFile, measured: MeasuredFunction, blocks: readon
     .filter((span) => file.lines.count(span).sloc >= FEWEST_LINES)
     .map((span) => ({ span, ...weigh(span) }))
     .map(({ span, removed, moved }) => ({ span, worst: Math.max(total - removed, moved) }))
-    .filter(({ worst }) => worst < total)
+    .filter(({ worst }) => worst < total && worst <= largest)
     .sort((a, b) => a.worst - b.worst || a.span.end - a.span.start - (b.span.end - b.span.start))
     .map(({ span }) => span);
 }

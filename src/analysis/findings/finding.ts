@@ -60,7 +60,7 @@ export type Checks<Name extends Category> = Record<KindOf<Name>, Check>;
 export const CONFIDENCE = {
   /** It was planned and verified, or follows from the scope rules of one file. */
   proven: 1,
-  /** It holds if the entry points are complete, or its preconditions were checked and not its result. */
+  /** It holds if the entry points are complete. */
   likely: 0.9,
   /** A rule of thumb. */
   heuristic: 0.5,

@@ -3,6 +3,7 @@ import type { Snapshot } from "../workspace/snapshot.js";
 import type { FileSpan, Span } from "../workspace/text-file.js";
 import { inTextOrder } from "./replay.js";
 import type { DocumentChange, TextEdit, WorkspaceEdit } from "./schema.js";
+import { SpanIndex } from "./span-index.js";
 import { toWorkspaceUri } from "./uri.js";
 
 export interface Place {
@@ -39,6 +40,20 @@ interface Edit extends Span {
   traces: Trace[];
 }
 
+interface Copy extends Span {
+  to: Place;
+  /** Copies are given in the order in which they are written. */
+  rank: number;
+}
+
+/** Where text is after the edits, by its old path. */
+interface Relocations {
+  /** Each edit, with how far the text that follows it has shifted. */
+  shifts: Map<string, SpanIndex<Span & { shift: number }>>;
+  /** Each traced span, with where it is written. */
+  copies: Map<string, SpanIndex<Copy>>;
+}
+
 /** The edits of one refactoring. All paths and offsets refer to the snapshot that it was made on, moves or not. */
 export class ChangeSet {
   readonly snapshot: Snapshot;
@@ -46,7 +61,9 @@ export class ChangeSet {
   readonly #created = new Set<string>();
   readonly #moves: Move[] = [];
   readonly #deleted = new Set<string>();
-  #copies: Map<string, (Trace & { to: Place })[]> | undefined;
+  /** The latest text for each replaced span, to spot a repeat. */
+  readonly #replacements = new Map<string, string>();
+  #relocations: Relocations | undefined;
 
   constructor(snapshot: Snapshot) {
     this.snapshot = snapshot;
@@ -65,10 +82,12 @@ export class ChangeSet {
   replace({ path, start, end }: FileSpan, newText: NewText): void {
     const edit = { start, end, ...render(newText, this.snapshot.document(path).lineEnd) };
     const edits = this.#edits.get(path) ?? [];
-    if (start < end && edits.some((old) => old.start === start && old.end === end && old.text === edit.text)) return;
+    const key = `${start}:${end}:${path}`;
+    if (start < end && this.#replacements.get(key) === edit.text) return;
+    this.#replacements.set(key, edit.text);
     edits.push(edit);
     this.#edits.set(path, edits);
-    this.#copies = undefined;
+    this.#relocations = undefined;
   }
 
   /** Like `replace`, but line ends are written as given. */
@@ -88,18 +107,19 @@ export class ChangeSet {
   createFile(path: string, newText: NewText, lineEnd?: string): void {
     this.#created.add(path);
     this.#edits.set(path, [{ start: 0, end: 0, ...render(newText, lineEnd) }]);
-    this.#copies = undefined;
+    this.#relocations = undefined;
   }
 
   /** A file or a folder. */
   move(from: string, to: string): void {
     this.#moves.push({ from, to });
-    this.#copies = undefined;
+    this.#relocations = undefined;
   }
 
   /** A file or a folder. */
   delete(path: string): void {
     this.#deleted.add(path);
+    this.#relocations = undefined;
   }
 
   /** The spans that are replaced in a file. */
@@ -126,15 +146,17 @@ export class ChangeSet {
 
   /** Where the character at a place is afterwards: nowhere if it is removed, in several places if it is copied. */
   placesAfter({ path, offset }: Place): Place[] {
-    const places = (this.#tracedCopies().get(path) ?? [])
-      .filter(({ origin, length }) => origin.offset <= offset && offset < origin.offset + length)
-      .map(({ origin, to }) => ({ path: to.path, offset: to.offset + offset - origin.offset }));
-    const edits = this.#edits.get(path) ?? [];
+    this.#relocations ??= this.#relocate();
+    const { shifts, copies } = this.#relocations;
+    const places = (copies.get(path)?.covering(offset) ?? [])
+      .sort((a, b) => a.rank - b.rank)
+      .map(({ start, to }) => ({
+        path: to.path,
+        offset: to.offset + offset - start,
+      }));
     const moved = this.pathAfter(path);
-    if (moved !== undefined && !edits.some(({ start, end }) => start <= offset && offset < end)) {
-      const growth = edits.reduce((sum, edit) => (edit.end <= offset ? sum + growthOf(edit) : sum), 0);
-      places.push({ path: moved, offset: offset + growth });
-    }
+    const { end = 0, shift = 0 } = shifts.get(path)?.lastFrom(offset) ?? {};
+    if (moved !== undefined && end <= offset) places.push({ path: moved, offset: offset + shift });
     return places;
   }
 
@@ -179,30 +201,30 @@ export class ChangeSet {
     return [{ kind: "create", uri: toWorkspaceUri(path) }, ...textChange(path, edits)];
   }
 
-  #tracedCopies(): Map<string, (Trace & { to: Place })[]> {
-    if (this.#copies) return this.#copies;
-    this.#copies = new Map();
+  #relocate(): Relocations {
+    const shifts: Relocations["shifts"] = new Map();
+    const copies = new Map<string, Copy[]>();
     for (const [edited, edits] of this.#edits) {
       const path = this.pathAfter(edited);
       if (path === undefined) continue;
-      let growth = 0;
-      for (const edit of inTextOrder(edits)) {
-        for (const trace of edit.traces) {
-          const copies = this.#copies.get(trace.origin.path) ?? [];
-          const written = edit.text.slice(trace.at, trace.at + trace.length);
-          const isCopy = this.snapshot.tryDocument(trace.origin.path)?.text.startsWith(written, trace.origin.offset);
+      let shift = 0;
+      const shifted = inTextOrder(edits).map(({ start, end, text, traces }) => {
+        for (const { origin, at, length } of traces) {
+          const isCopy = this.snapshot
+            .tryDocument(origin.path)
+            ?.text.startsWith(text.slice(at, at + length), origin.offset);
           // A new spelling stands only for the start of the old one, whose length it need not have.
-          copies.push({
-            ...trace,
-            length: isCopy ? trace.length : 1,
-            to: { path, offset: edit.start + growth + trace.at },
-          });
-          this.#copies.set(trace.origin.path, copies);
+          const source = { start: origin.offset, end: origin.offset + (isCopy ? length : 1) };
+          const earlier = copies.get(origin.path) ?? [];
+          earlier.push({ ...source, to: { path, offset: start + shift + at }, rank: earlier.length });
+          copies.set(origin.path, earlier);
         }
-        growth += growthOf(edit);
-      }
+        shift += text.length - (end - start);
+        return { start, end, shift };
+      });
+      shifts.set(edited, new SpanIndex(shifted));
     }
-    return this.#copies;
+    return { shifts, copies: new Map([...copies].map(([path, spans]) => [path, new SpanIndex(spans)])) };
   }
 }
 
@@ -225,10 +247,6 @@ function render(newText: NewText, lineEnd: string | undefined): Pick<Edit, "text
     }
   }
   return { text, traces };
-}
-
-function growthOf({ start, end, text }: Edit): number {
-  return text.length - (end - start);
 }
 
 function textChange(path: string, edits: TextEdit[]): DocumentChange[] {

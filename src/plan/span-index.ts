@@ -1,0 +1,40 @@
+import type { Span } from "../workspace/text-file.js";
+
+/** Finds spans by offset in logarithmic time, since a generated file can hold thousands of edits. */
+export class SpanIndex<T extends Span> {
+  readonly #spans: T[];
+  /** For each span, the furthest end of it and of those before it. */
+  readonly #reach: number[];
+
+  constructor(spans: readonly T[]) {
+    this.#spans = spans.toSorted((a, b) => a.start - b.start);
+    let reach = 0;
+    this.#reach = this.#spans.map(({ end }) => {
+      reach = Math.max(reach, end);
+      return reach;
+    });
+  }
+
+  /** The spans that cover an offset, in text order. */
+  covering(offset: number): T[] {
+    const first = countWhile(this.#reach, (reach) => reach <= offset);
+    const last = countWhile(this.#spans, ({ start }) => start <= offset);
+    return this.#spans.slice(first, last).filter(({ end }) => offset < end);
+  }
+
+  /** The last span that starts at an offset or before it. */
+  lastFrom(offset: number): T | undefined {
+    return this.#spans[countWhile(this.#spans, ({ start }) => start <= offset) - 1];
+  }
+}
+
+/** The length of the leading run that passes the test, where nothing after that run does. */
+function countWhile<T>(items: readonly T[], passes: (item: T) => boolean): number {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (passes(items[middle] as T)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

@@ -17,14 +17,17 @@ interface Fingerprint {
   subject: string;
 }
 
+/** The faulty code was moved or copied, maybe to another file. */
+const sameCode = ({ message, subject, isTouched }: Fingerprint): string | undefined =>
+  isTouched ? `${message}\n${subject}` : undefined;
+
 /** Ever looser ways in which an old and a new problem are the same one. Undefined does not match. */
 const LIKENESSES: ((print: Fingerprint) => string | undefined)[] = [
   ({ file, message, line }) => `${file}\n${message}\n${line}`,
   // The compiler may print a type differently from run to run.
   ({ file, line, subject }) => `${file}\n${line}\n${subject}`,
   ({ file, message, isTouched }) => (isTouched ? `${file}\n${message}` : undefined),
-  // The faulty code was moved to another file.
-  ({ message, subject, isTouched }) => (isTouched ? `${message}\n${subject}` : undefined),
+  sameCode,
 ];
 
 export interface ErrorSearch extends Comparison {
@@ -34,6 +37,8 @@ export interface ErrorSearch extends Comparison {
   /** Touched files that the earlier state has and the later one lacks. */
   removed: readonly string[];
   edits: readonly WorkspaceEdit[];
+  /** The edits write existing code in several places, and its errors with it. */
+  copiesCode: boolean;
 }
 
 /** The errors of `after` that `before`, the disk, did not have. Clean files, the usual case, are checked once. */
@@ -43,39 +48,55 @@ export async function findNewErrors(search: ErrorSearch): Promise<{ problems: Pr
   if (problems.length === 0) return { problems, unchecked };
 
   await after.task.checkpoint("Comparing with the errors that were already there");
-  const isTouched = (path: string): boolean => after.snapshot.layer.files.has(path);
-  const faulty = new Set(problems.map(({ path }) => path));
-  const suspects = [...faulty].some(isTouched) ? [...faulty, ...files.filter(isTouched)] : [...faulty];
-  const origins = new Set([...suspects.flatMap((path) => after.snapshot.originOf(path) ?? []), ...search.removed]);
-  const known = (
-    await verifier.diagnose(
-      before,
-      [...origins].filter((path) => before.snapshot.isFile(path)),
-    )
-  ).problems;
+  const asked = new Set<string>();
+  let known: Problem[] = [];
+  let unexplained = problems;
+  for (const round of placesToLook(search, problems)) {
+    const paths = [...new Set(round)].filter((path) => before.snapshot.isFile(path) && !asked.has(path));
+    if (unexplained.length === 0 || paths.length === 0) continue;
+    for (const path of paths) asked.add(path);
+    // A compiler may report on files that it was not asked about, and no old error may count twice.
+    const reported = new Set(known.map(({ path }) => path));
+    known = known.concat((await verifier.diagnose(before, paths)).problems.filter(({ path }) => !reported.has(path)));
+    unexplained = withoutKnown(search, problems, known);
+  }
+  return { problems: unexplained, unchecked };
+}
 
+/** Old paths, in two rounds. Most errors were in their own file before, which spares checking the others. */
+function placesToLook({ after: { snapshot }, files, removed }: ErrorSearch, problems: readonly Problem[]): string[][] {
+  const originsOf = (paths: Iterable<string>): string[] => [...paths].flatMap((path) => snapshot.originOf(path) ?? []);
+  const isTouched = (path: string): boolean => snapshot.layer.files.has(path);
+  // One file is enough to show that a package was missing before.
+  const witnesses = new Map(problems.map((each) => [each.isMissingPackage ? each.message : each, each.path]));
+  const faulty = problems.map(({ path }) => path);
+  const suspects = faulty.some(isTouched) ? [...faulty, ...files.filter(isTouched)] : faulty;
+  return [originsOf(witnesses.values()), [...originsOf(suspects), ...removed]];
+}
+
+function withoutKnown(search: ErrorSearch, problems: readonly Problem[], known: readonly Problem[]): Problem[] {
+  const { before, after } = search;
   const blur = blurring(search.edits);
   const fingerprint = (snapshot: Snapshot, problem: Problem): Fingerprint => {
-    const document = snapshot.tryDocument(problem.path);
+    const { path, start, end } = problem;
+    const document = snapshot.tryDocument(path);
     return {
       problem,
-      file: snapshot.originOf(problem.path) ?? `new:${problem.path}`,
-      isTouched: isTouched(problem.path),
+      file: snapshot.originOf(path) ?? `new:${path}`,
+      isTouched: after.snapshot.layer.files.has(path),
       message: blur(problem.message),
-      line: blur(document?.preview(problem.start, 400) ?? ""),
-      subject: blur(document?.text.slice(problem.start, Math.min(problem.end, problem.start + 200)) ?? "").replace(
-        /\s+/g,
-        " ",
-      ),
+      line: blur(document?.preview(start, 400) ?? ""),
+      subject: blur(document?.text.slice(start, Math.min(end, start + 200)) ?? "").replace(/\s+/g, " "),
     };
   };
-  let old = known.map((problem) => fingerprint(before.snapshot, problem));
   const missing = new Set(known.filter(({ isMissingPackage }) => isMissingPackage).map(({ message }) => message));
+  let old = known.map((problem) => fingerprint(before.snapshot, problem));
   let fresh = problems
     .filter(({ message }) => !missing.has(message))
     .map((problem) => fingerprint(after.snapshot, problem));
+  const copied = new Set(search.copiesCode ? old.flatMap((print) => sameCode(print) ?? []) : []);
   for (const likeness of LIKENESSES) [old, fresh] = cancelOut(old, fresh, likeness);
-  return { problems: fresh.map(({ problem }) => problem), unchecked };
+  return fresh.filter((print) => !copied.has(sameCode(print) ?? "")).map(({ problem }) => problem);
 }
 
 /** Drops pairs that are alike, each old problem excusing one new one. */

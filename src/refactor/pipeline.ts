@@ -50,7 +50,8 @@ export async function makePlan(
   let report: ErrorReport | undefined;
   if (verify) {
     const only = chain.steps.length === 1 ? last : undefined;
-    report = await checkErrors({ ...context, snapshot: chain.snapshot }, chain.edits, affectedBy(only));
+    const copiesCode = chain.steps.some(({ tool }) => tool === "inline_plan");
+    report = await checkErrors({ ...context, snapshot: chain.snapshot }, chain.edits, affectedBy(only), { copiesCode });
     const { problems } = report;
     const [first] = requests;
     if (only && first) await explained(first, async () => refuseNameClashes(chain, only, problems, first.force));

@@ -1,6 +1,6 @@
 import { checkDataFiles } from "../languages/data-syntax.js";
 import type { Context, Language } from "../languages/language.js";
-import { belongsTo, languageOf, optionalCapability } from "../languages/lookup.js";
+import { belongsTo, languageOf, languagesPresent, optionalCapability } from "../languages/lookup.js";
 import { languagesOf } from "../languages/registry.js";
 import type { Comparison, Problem } from "../languages/verifier.js";
 import type { Citation, Draft } from "../plan/draft.js";
@@ -31,6 +31,7 @@ export async function checkErrors(
   after: Context,
   edits: readonly WorkspaceEdit[],
   affected: readonly string[] | "dependents",
+  { copiesCode = false } = {},
 ): Promise<ErrorReport> {
   const before = { ...after, snapshot: after.snapshot.base };
   const touched = after.snapshot.changes().map(({ path }) => path);
@@ -38,8 +39,11 @@ export async function checkErrors(
   const claimed = new Set<string>();
   const checked = new Set<string>();
 
+  const present = new Set([before, after].flatMap(languagesPresent));
+  const isDataOf = (language: Language, path: string): boolean =>
+    present.has(language) && (language.importsData?.includes(extensionOf(path)) ?? false);
   for (const language of languagesOf(after.workspace)) {
-    const own = touched.filter((path) => belongsTo(language, path));
+    const own = touched.filter((path) => belongsTo(language, path) || isDataOf(language, path));
     const named = affected === "dependents" ? [] : affected.filter((path) => belongsTo(language, path));
     const verifier = own.length + named.length > 0 ? await optionalCapability(language, "verifier") : undefined;
     if (!verifier) continue;
@@ -47,7 +51,7 @@ export async function checkErrors(
     const files = [...new Set([...own, ...others])].filter((path) => after.snapshot.isFile(path)).sort();
     await after.task.checkpoint(`Checking ${count(files.length, `${language.name} file`)}`);
     const removed = own.filter((path) => !after.snapshot.isFile(path));
-    const { problems, unchecked } = await findNewErrors({ verifier, before, after, files, removed, edits });
+    const { problems, unchecked } = await findNewErrors({ verifier, before, after, files, removed, edits, copiesCode });
     report.problems = report.problems.concat(problems);
     report.unchecked.push(...unchecked);
     for (const path of files) checked.add(path);

@@ -51,3 +51,10 @@ test("a second use of a global without typings is a new error", async () => {
   });
   expect(verification).toMatchObject({ status: "failed", new_errors: [{ code: "TS2591" }] });
 });
+
+test("an old error that inlining copies is not new", async () => {
+  const source =
+    "function stop(): void {\n  process.exit();\n}\nexport const a = () => { stop(); };\nexport const b = () => { stop(); };\n";
+  const { call } = openSession({ ...TS_PROJECT, "a.ts": source });
+  expect((await call("inline_plan", { path: "a.ts", symbol: "stop" })).verification.status).toBe("passed");
+});

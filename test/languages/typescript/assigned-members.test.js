@@ -37,13 +37,14 @@ console.log(later.use("a")["«size»"](), Router.create().«size»(), new App().
       },
     ],
     [
-      "and leaves another constructor's member of that name",
+      "and leaves the members of that name on other constructors and on dependencies",
       { symbol: "Router.size" },
       {
         "lib.js": ROUTER,
         "main.js": `function Box() {}
 Box.prototype.size = function () { return 7; };
-console.log(new Box().size(), require("./lib")().«size»());
+var Emitter = require("events");
+console.log(new Box().size(), require("./lib")().«size»(), new Emitter().size, Emitter.size);
 `,
       },
     ],

@@ -2,7 +2,7 @@ import * as ts from "typescript/ast";
 import type { CompilerView } from "../compiler/view.js";
 import { isJavaScript } from "../file-types.js";
 import { nameChildOf } from "../syntax/nodes.js";
-import { type Base, type Holder, Holders, isAssignment } from "./holders.js";
+import { type Base, type Holder, Holders, isAssignment, isForeign } from "./holders.js";
 import { findOccurrences, type Occurrence } from "./occurrences.js";
 import type { References } from "./references.js";
 
@@ -34,7 +34,7 @@ export function traceAssignedMember(view: CompilerView, references: References):
   );
   const declaring = new Set([...holderOf].flatMap(([each, holder]) => (holder && declares(each) ? [holder] : [])));
   const seeds = [origin, ...candidates.filter(({ local }) => family.includes(local))];
-  const ours = new Set(seeds.flatMap((each) => holderOf.get(each) ?? []));
+  const ours = new Set(seeds.flatMap((each) => holderOf.get(each) ?? []).filter((holder) => !isForeign(holder)));
   // A base that only uses the name ties its heirs together as well.
   const mentioning = new Set([...holderOf.values()].flatMap((holder) => holder ?? []));
   for (const holder of ours)
@@ -47,7 +47,7 @@ export function traceAssignedMember(view: CompilerView, references: References):
     return undefined;
 
   const isAnothers = (holder: Holder | undefined): boolean =>
-    holder !== undefined && lineOf(holder).some((each) => declaring.has(each));
+    holder !== undefined && (isForeign(holder) || lineOf(holder).some((each) => declaring.has(each)));
   family.adopt(declarations.flatMap(({ local, outer, shorthand }) => (shorthand ? outer : local)));
   const line = new Set([...ours].flatMap(lineOf));
   return {

@@ -37,7 +37,7 @@ export class Holders {
     this.#view = view;
   }
 
-  /** What an expression surely is. Undefined for a parameter, a dependency's value and all else that may vary. */
+  /** What an expression surely is. Undefined for a parameter and all else that may vary. */
   of(expression: ts.Node): Holder | undefined {
     const node = unwrap(expression);
     if (!this.#traced.has(node)) {
@@ -135,9 +135,8 @@ export class Holders {
     const file = this.#view.spanOf(specifier)?.path;
     if (file === undefined || !ts.isStringLiteral(specifier)) return undefined;
     const [[target] = []] = this.#view.graph.resolveAll([{ file, specifier: specifier.text }]);
-    return target !== undefined && this.#view.layout.ownerOf(target)
-      ? this.of(this.#view.open(target).sourceFile)
-      : undefined;
+    const isOwn = target !== undefined && this.#view.layout.ownerOf(target);
+    return isOwn ? this.of(this.#view.open(target).sourceFile) : this.#holder(specifier, false);
   }
 
   #thisAt(node: ts.Node): Holder | undefined {
@@ -199,7 +198,7 @@ export class Holders {
     const add = (node: ts.Node | undefined, isInstance: boolean): void => {
       const base = node && (isInstance ? this.#instanceOf(node) : this.of(node));
       if (node && !isNothing(node) && !ts.isBooleanLiteral(node) && base !== holder)
-        bases.push({ holder: base, node, isInstance });
+        bases.push({ holder: isForeign(base) ? undefined : base, node, isInstance });
     };
     for (const node of shapersIn(holder.node.getSourceFile())) {
       if (ts.isClassLikeDeclaration(node)) {
@@ -220,6 +219,11 @@ export class Holders {
     }
     return bases;
   }
+}
+
+/** Whether it is a dependency, or an instance of one. */
+export function isForeign(holder: Holder | undefined): boolean {
+  return holder !== undefined && ts.isStringLiteral(holder.node);
 }
 
 export function isAssignment(node: ts.Node): node is ts.BinaryExpression {

@@ -10,6 +10,7 @@ export const typescript: Language = {
   name: "TypeScript",
   extensions: SOURCE_EXTENSIONS,
   manifests: /^(package|[tj]sconfig(\..+)?)\.json$/,
+  importsData: [".json"],
   capabilities: {
     outline: async () => (await import("./outline.js")).outline,
     outlineWithoutLocals: async () => (await import("./outline.js")).outlineWithoutLocals,

@@ -42,6 +42,7 @@ export class Compiler implements Resource {
   #isKnownAlive = false;
   #starts = 0;
   #lastLayer: CompilerSnapshot | undefined;
+  #latest: { snapshot: Snapshot; state: CompilerState } | undefined;
   #disk: { state: CompilerState; watch: DiskWatch; layout: ProjectLayout } | undefined;
 
   constructor(workspace: Workspace) {
@@ -138,6 +139,7 @@ export class Compiler implements Resource {
   endCall(): void {
     const kept = [this.#disk?.state.head, this.#layerToKeep()];
     this.#views.clear();
+    this.#latest = undefined;
     this.#isKnownAlive = false;
     const spent = [...this.#retained].filter((snapshot) => !kept.includes(snapshot));
     try {
@@ -159,6 +161,7 @@ export class Compiler implements Resource {
     this.#api = undefined;
     this.#disk = undefined;
     this.#lastLayer = undefined;
+    this.#latest = undefined;
     this.#retained.clear();
     this.#resolvers.clear();
   }
@@ -196,10 +199,23 @@ export class Compiler implements Resource {
   }
 
   #layeredState(snapshot: Snapshot): CompilerState {
+    // A refactoring's last trial is often its result, which the compiler has then checked already.
+    if (this.#latest && holdsSameText(this.#latest.snapshot, snapshot)) return this.#latest.state;
     const { head } = this.viewOf(snapshot.base);
     const fileSystem = overlayOf(snapshot, this.names, snapshot.layer.files.keys());
-    return { head: this.retain(head.update({ fileSystem })), programs: new Map(this.#disk?.state.programs) };
+    const state = { head: this.retain(head.update({ fileSystem })), programs: new Map(this.#disk?.state.programs) };
+    this.#latest = { snapshot, state };
+    return state;
   }
+}
+
+function holdsSameText({ base, layer }: Snapshot, other: Snapshot): boolean {
+  const { files, carried } = other.layer;
+  if (base !== other.base || layer.files.size !== files.size || layer.carried.size + carried.size > 0) return false;
+  return [...layer.files].every(([path, file]) => {
+    const bytes = files.get(path)?.content?.bytes;
+    return bytes !== undefined && file?.content?.bytes.equals(bytes);
+  });
 }
 
 function responds(api: API): boolean {

@@ -39,7 +39,7 @@ export interface Journal extends Omit<z.output<typeof journalSchema>, "originals
   originals: Map<string, Buffer>;
 }
 
-export type Move = Journal["moves"][number];
+export type JournalMove = Journal["moves"][number];
 
 export function newJournalId(): string {
   return Date.now().toString(16).padStart(12, "0") + randomBytes(4).toString("hex");

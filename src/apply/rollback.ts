@@ -15,7 +15,7 @@ import {
   replaceAll,
   writeFlushed,
 } from "./durable.js";
-import { isStructural, type Journal, type Move, temporaryFor, touchedFolders } from "./journal.js";
+import { isStructural, type Journal, type JournalMove, temporaryFor, touchedFolders } from "./journal.js";
 import { JournalFolder } from "./journal-folder.js";
 import { Keeper, type KeptFile } from "./keeper.js";
 import { TreeView } from "./tree-view.js";
@@ -133,7 +133,7 @@ export class Rollback {
   }
 
   /** A moved file that somebody has edited goes back with the edit, unless that is to be set aside. */
-  async #takeBack({ from, to, checksum, mode }: Move, slot: string): Promise<void> {
+  async #takeBack({ from, to, checksum, mode }: JournalMove, slot: string): Promise<void> {
     const { fs } = this.#workspace;
     const bytes = checksum === null ? undefined : this.#journal.originals.get(checksum);
     if (to !== null && bytes && this.#tree.stats(to) && this.#tree.checksum(to) !== checksum) await this.#setAside(to);

@@ -13,7 +13,7 @@ import { listSome } from "../workspace/wording.js";
 import { inconsistentPlan } from "./admission.js";
 import { entryAt, isWritable, type Permissions, permissionsOf } from "./durable.js";
 import { type Arrival, layOutFolders } from "./folder-layout.js";
-import { checkJournalPaths, type Journal, type Move, newJournalId } from "./journal.js";
+import { checkJournalPaths, type Journal, type JournalMove, newJournalId } from "./journal.js";
 import { Vacancies } from "./vacancies.js";
 
 const MAX_ORIGINAL_BYTES = 1024 ** 3;
@@ -46,7 +46,7 @@ class TransactionBuilder {
   readonly #site: Site;
   readonly #transaction: Transaction;
   readonly #journal: Journal;
-  readonly #moves = new Map<string, Move>();
+  readonly #moves = new Map<string, JournalMove>();
   readonly #arrivals: Arrival[] = [];
   readonly #realFolders = new Map([["", ""]]);
   /** Unlisted folders that are taken apart, since the plan touches something inside them. */

@@ -1,5 +1,6 @@
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import type { Plan } from "../plan/schema.js";
+import { isForced } from "../refactor/chain.js";
 import { diffsOf } from "../review/file-diffs.js";
 import { unifiedLines } from "../review/unified.js";
 import type { Snapshot } from "../workspace/snapshot.js";
@@ -55,6 +56,7 @@ export function planReply(disk: Snapshot, plan: Plan, wantsWhole: boolean): Call
 
 function nextStep({ summary, verification }: Plan): string {
   if (summary.affected_files === 0) return "There is nothing to apply.";
+  if (verification.new_errors.some(isForced)) return "This plan was forced past a refusal, so apply needs force too.";
   if (verification.status === "failed") return "Apply will refuse this plan: mend it with a step on base_plan_id.";
   if (verification.status === "skipped") return "Apply will refuse this unverified plan without force.";
   return "Nothing is written until workspace_apply_edit is called with this plan_id.";

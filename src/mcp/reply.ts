@@ -5,7 +5,7 @@ import { isRecord } from "../workspace/jsonc.js";
 import { listSome } from "../workspace/wording.js";
 import { type Cut, shrink, sizeOf } from "./shrink.js";
 
-export const DEFAULT_REPLY_LIMIT = 10_000;
+const DEFAULT_REPLY_LIMIT = 10_000;
 export const MAX_REPLY_LIMIT = 25_000;
 /** Room for the note that says what was cut. */
 const NOTE_ROOM = 500;

@@ -1,7 +1,7 @@
-import { describeIssues } from "../workspace/config.js";
 import { MortiseError } from "../workspace/errors.js";
 import { sha256 } from "../workspace/file-content.js";
 import { isRecord } from "../workspace/jsonc.js";
+import { describeIssues } from "../workspace/schema-issues.js";
 import { compareText } from "../workspace/wording.js";
 import { PLAN_FORMAT, type Plan, planSchema } from "./schema.js";
 

@@ -52,8 +52,13 @@ export function chainFrom(disk: Snapshot, plan: Plan): Chain {
     edits: [...plan.edits],
     guards: knownGuards(plan.guards),
     warnings: [...plan.warnings],
-    forced: verification.new_errors.filter(({ check }) => check === "preconditions" || check === "bindings"),
+    forced: verification.new_errors.filter(isForced),
     unchecked: [...(verification.unchecked ?? []), ...skipped],
     metadata,
   };
+}
+
+/** Whether an error is a refusal that the caller overruled, which no later step mends. */
+export function isForced({ check }: NewError): boolean {
+  return check === "preconditions" || check === "bindings";
 }

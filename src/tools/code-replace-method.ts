@@ -1,10 +1,12 @@
 import { z } from "zod";
+import { describeTarget } from "../analysis/navigation/places.js";
 import { resolveFunction } from "../refactor/resolve-function.js";
 import type { Position, Range } from "../workspace/text-file.js";
 import { targetArguments } from "./arguments.js";
 import { defineTool } from "./define.js";
-import { type FileEdits, listEdits, planAndApply, summarizeTarget, writeArguments } from "./direct.js";
+import { planAndApply, writeArguments } from "./plan-and-apply.js";
 import { replaceMethodPlan, replacementArguments } from "./replace-method-plan.js";
+import { type FileEdits, listEdits } from "./touched-files.js";
 
 export const codeReplaceMethod = defineTool({
   name: "code_replace_method",
@@ -20,7 +22,7 @@ export const codeReplaceMethod = defineTool({
   }),
   async run(args, context) {
     const { apply: _apply, dry_run: _dryRun, ...shared } = args;
-    const symbol = summarizeTarget(await resolveFunction(context, args));
+    const symbol = describeTarget(await resolveFunction(context, args));
     const step = replaceMethodPlan.toStep(replaceMethodPlan.input.parse(shared));
     const { plan, result } = await planAndApply(context, [step], args);
     const edits = listEdits(plan, context.workspace.root);

@@ -5,7 +5,7 @@ import type { Plan, PlanType } from "../plan/schema.js";
 import type { StepRequest } from "../refactor/pipeline.js";
 import type { Snapshot } from "../workspace/snapshot.js";
 import { defineTool, type Tool } from "./define.js";
-import { planAndApply, type WriteResult, writeArguments } from "./direct.js";
+import { planAndApply, type WriteResult, writeArguments } from "./plan-and-apply.js";
 import type { Toolset } from "./toolsets.js";
 
 type Arguments<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>>;

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
-import { describeIssues } from "../workspace/config.js";
 import { MortiseError } from "../workspace/errors.js";
 import { isRecord } from "../workspace/jsonc.js";
+import { describeIssues } from "../workspace/schema-issues.js";
 import { nearestNames } from "../workspace/wording.js";
 import type { Callable } from "./registry.js";
 

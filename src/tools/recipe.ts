@@ -1,10 +1,10 @@
 import { findNodeAtLocation, parseTree } from "jsonc-parser";
 import { isNode, parseDocument } from "yaml";
 import { z } from "zod";
-import { describeIssues } from "../workspace/config.js";
 import { MortiseError, messageOf } from "../workspace/errors.js";
 import { FileContent } from "../workspace/file-content.js";
 import { parseJsonc } from "../workspace/jsonc.js";
+import { describeIssues } from "../workspace/schema-issues.js";
 import type { TextFile } from "../workspace/text-file.js";
 import type { ForeignStep } from "./steps.js";
 

@@ -1,9 +1,11 @@
 import { z } from "zod";
+import { describeTarget } from "../analysis/navigation/places.js";
 import { resolveTarget } from "../refactor/resolve-target.js";
 import { targetArguments } from "./arguments.js";
 import { defineTool } from "./define.js";
-import { listEdits, planAndApply, summarizeTarget, writeArguments } from "./direct.js";
+import { planAndApply, writeArguments } from "./plan-and-apply.js";
 import { renamePlan } from "./rename-plan.js";
+import { listEdits } from "./touched-files.js";
 
 export const symbolRename = defineTool({
   name: "symbol_rename",
@@ -20,7 +22,7 @@ export const symbolRename = defineTool({
   }),
   async run(args, context) {
     const { newName, apply: _apply, dry_run: _dryRun, ...shared } = args;
-    const symbol = summarizeTarget(await resolveTarget(context, args));
+    const symbol = describeTarget(await resolveTarget(context, args));
     const step = renamePlan.toStep(renamePlan.input.parse({ ...shared, new_name: newName }));
     const { plan, result } = await planAndApply(context, [step], args);
     const edits = listEdits(plan, context.workspace.root);

@@ -1,5 +1,7 @@
+import path from "node:path";
+import { pathToFileURL } from "node:url";
 import { documentChangesOf } from "../plan/document-changes.js";
-import type { Plan } from "../plan/schema.js";
+import type { Plan, TextEdit } from "../plan/schema.js";
 import { fromWorkspaceUri } from "../plan/uri.js";
 import { isWithin, rebase } from "../workspace/paths.js";
 
@@ -42,4 +44,25 @@ export function importUpdatesOf(plan: Plan): ImportUpdates {
     imports_updated: [...edited.values()].reduce((sum, edits) => sum + edits, 0),
     updated_paths: [...edited.keys()].sort(),
   };
+}
+
+export interface FileEdits {
+  uri: string;
+  file: string;
+  editCount: number;
+  edits: ({ line: number; character: number } & Pick<TextEdit, "oldText" | "newText">)[];
+}
+
+/** The text edits of a plan's first step, by file, with lines from 1. A formatter's edits are not among them. */
+export function listEdits(plan: Plan, root: string): { changes: FileEdits[]; totalFiles: number; totalEdits: number } {
+  const changes = (plan.edits[0]?.documentChanges ?? []).flatMap((change): FileEdits[] => {
+    if (!("textDocument" in change)) return [];
+    const file = fromWorkspaceUri(change.textDocument.uri);
+    const edits = change.edits.map(({ range: { start }, oldText, newText }) => {
+      return { line: start.line + 1, character: start.character, oldText, newText };
+    });
+    return [{ uri: pathToFileURL(path.join(root, file)).href, file, editCount: edits.length, edits }];
+  });
+  const totalEdits = changes.reduce((sum, { editCount }) => sum + editCount, 0);
+  return { changes, totalFiles: changes.length, totalEdits };
 }

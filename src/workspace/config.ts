@@ -6,6 +6,7 @@ import { FileContent } from "./file-content.js";
 import { type FileSystem, unlessMissing } from "./file-system.js";
 import { parseJsonc } from "./jsonc.js";
 import { CONFIG_FILE } from "./paths.js";
+import { describeIssues } from "./schema-issues.js";
 import type { TextFile } from "./text-file.js";
 
 const MEBIBYTE = 1024 * 1024;
@@ -84,12 +85,4 @@ export function parseConfig(document: TextFile): { config: Config } | { fault: s
   if (error) return { fault: `line ${error.line}: ${error.message}` };
   const parsed = configSchema.safeParse(value);
   return parsed.success ? { config: parsed.data } : { fault: describeIssues(parsed.error) };
-}
-
-/** One line for what a schema refused, naming each field. */
-export function describeIssues(error: z.ZodError): string {
-  return error.issues
-    .slice(0, 5)
-    .map(({ path: field, message }) => (field.length > 0 ? `${field.join(".")}: ${message}` : message))
-    .join("; ");
 }

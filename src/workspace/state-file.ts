@@ -1,11 +1,11 @@
 import { randomBytes } from "node:crypto";
 import path from "node:path";
 import type { z } from "zod";
-import { describeIssues } from "./config.js";
 import { MortiseError } from "./errors.js";
 import { FileContent } from "./file-content.js";
 import { unlessMissing } from "./file-system.js";
 import { parseJsonc } from "./jsonc.js";
+import { describeIssues } from "./schema-issues.js";
 import { ensureStateDirectory, type Site, statePath } from "./state-directory.js";
 
 /** A small JSON file in `.mortise/`, which is replaced whole or not at all. */

@@ -8,8 +8,8 @@ import type { StepRequest } from "../../refactor/pipeline.js";
 import { listSome } from "../../workspace/wording.js";
 import { defineTool, type ToolContext } from "../define.js";
 import { type Written, withStatus } from "../define-write-tool.js";
-import { planAndApply, writeArguments } from "../direct.js";
 import { applyWorkspaceEdit } from "../files/apply-workspace-edit.js";
+import { planAndApply, writeArguments } from "../plan-and-apply.js";
 import { modifiedFilesOf } from "../touched-files.js";
 
 const projectArguments = {

@@ -1,11 +1,6 @@
-import path from "node:path";
-import { pathToFileURL } from "node:url";
 import { z } from "zod";
 import { type ApplyResult, applyPlan } from "../apply/index.js";
-import type { SymbolKind } from "../model/declaration.js";
-import type { Target } from "../model/target.js";
-import type { Plan, PlanWarning, TextEdit } from "../plan/schema.js";
-import { fromWorkspaceUri } from "../plan/uri.js";
+import type { Plan, PlanWarning } from "../plan/schema.js";
 import { makePlan, type StepRequest } from "../refactor/pipeline.js";
 import { safetyArguments } from "./arguments.js";
 import type { ToolContext } from "./define.js";
@@ -52,36 +47,4 @@ export async function planAndApply(
     ...(outcome?.validation && { validation: outcome.validation }),
   };
   return { plan, result };
-}
-
-export interface FileEdits {
-  uri: string;
-  file: string;
-  editCount: number;
-  edits: ({ line: number; character: number } & Pick<TextEdit, "oldText" | "newText">)[];
-}
-
-/** The text edits of a plan's first step, by file, with lines from 1. A formatter's edits are not among them. */
-export function listEdits(plan: Plan, root: string): { changes: FileEdits[]; totalFiles: number; totalEdits: number } {
-  const changes = (plan.edits[0]?.documentChanges ?? []).flatMap((change): FileEdits[] => {
-    if (!("textDocument" in change)) return [];
-    const file = fromWorkspaceUri(change.textDocument.uri);
-    const edits = change.edits.map(({ range: { start }, oldText, newText }) => {
-      return { line: start.line + 1, character: start.character, oldText, newText };
-    });
-    return [{ uri: pathToFileURL(path.join(root, file)).href, file, editCount: edits.length, edits }];
-  });
-  const totalEdits = changes.reduce((sum, { editCount }) => sum + editCount, 0);
-  return { changes, totalFiles: changes.length, totalEdits };
-}
-
-export interface SymbolSummary {
-  name: string;
-  kind: SymbolKind;
-  container: string | undefined;
-  nodeId: string | undefined;
-}
-
-export function summarizeTarget({ name, kind, symbol }: Target): SymbolSummary {
-  return { name, kind, container: symbol?.container, nodeId: symbol?.nodeId };
 }

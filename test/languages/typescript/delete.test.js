@@ -238,3 +238,81 @@ describe("unused imports", () => {
     expect(plan).toMatchObject({ edits: [], description: expect.stringContaining("Finds no unused imports") });
   });
 });
+
+test.each([
+  [
+    "a method that untyped code destructures",
+    {
+      "a.js": "class A { m() { return 1; } }\nmodule.exports = { A };\n",
+      "main.js":
+        'const { A } = require("./a");\nfunction use(o) { const { m } = o; return m(); }\nconsole.log(use(new A()));\n',
+    },
+    { path: "a.js", symbol: "A.m" },
+    "untyped code",
+  ],
+  [
+    "a setter that Object.assign reaches",
+    {
+      "a.ts": "export class A { log: number[] = []; set v(x: number) { this.log.push(x); } }\n",
+      "main.ts": 'import { A } from "./a.js";\nconsole.log(Object.assign(new A(), { v: 1 }).log);\n',
+    },
+    { path: "a.ts", symbol: "A.v" },
+    "may read or set",
+  ],
+  [
+    "an iterator's return",
+    {
+      "a.ts":
+        'export class It { n = 0; next() { return { value: this.n++, done: false }; } return() { console.log("closed"); return { value: 0, done: true }; } [Symbol.iterator]() { return this; } }\n',
+      "main.ts": 'import { It } from "./a.js";\nfor (const x of new It()) break;\n',
+    },
+    { path: "a.ts", symbol: "It.return" },
+    "by itself",
+  ],
+])("%s is not deleted", async (_title, files, args, text) => {
+  const { call } = openSession({ ...("main.ts" in files && TS_PROJECT), ...files });
+  expect((await rejectionOf(call("delete_plan", args))).message).toContain(text);
+});
+
+test.each([
+  ["a plain instance", "class P { y = []; constructor(public x: number) { this.y = []; } }\n", "const v = new P(1);\n"],
+  ["a function with its properties", "export {};\n", "function v() {}\nv.cache = 1;\n"],
+])("%s is deleted", async (_title, kept, gone) => {
+  expect((await open({ "a.ts": kept + gone }).refactor("delete_plan", { path: "a.ts", symbol: "v" }))["a.ts"]).toBe(
+    kept,
+  );
+});
+
+test.each([
+  [
+    "a proxy's trap",
+    {
+      "main.ts":
+        'const p = new Proxy({ a: 1 }, { get() { console.log("trap"); return 1; } });\nconst unused = p.a;\nconsole.log("end");\nexport {};\n',
+    },
+  ],
+  [
+    "a read that may throw in a try",
+    {
+      "main.js":
+        'function f(o) { try { const { a } = o; const b = o.x.y; return "fine"; } catch { return "bad"; } }\nfunction g(o) { try { const b = o.x.y; return "fine"; } catch { return "bad"; } }\nconsole.log(f(null), g({}));\n',
+    },
+  ],
+  [
+    "a value that is built to check an argument",
+    {
+      "main.ts":
+        'function check(s: string) { const parsed = JSON.parse(s); return true; }\nfunction url(s: string) { const u = new URL(s); return true; }\nfunction re(s: string) { const u = new RegExp(s); return true; }\nfunction big(s: string) { const u = BigInt(s); return true; }\nfor (const f of [check, url, re, big]) { try { console.log(f("(")); } catch { console.log("bad"); } }\nexport {};\n',
+    },
+  ],
+  [
+    "an export that is reached through this",
+    {
+      "a.mjs": "export function f() { return this.g(); }\nexport function g() { return 1; }\n",
+      "main.mjs": 'import * as a from "./a.mjs";\nconsole.log(a.f());\n',
+    },
+  ],
+])("dead code keeps %s", async (_title, files) => {
+  const plan = await open(files).call("delete_plan", { kind: "dead_code", scope: "workspace" });
+  expect(plan.summary.affected_files).toBe(0);
+});

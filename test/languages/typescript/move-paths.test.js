@@ -50,11 +50,19 @@ import(\`${to.replace(/a$/, "")}\${a}.js\`);
     ["@/a", "src/a.ts", "other/a.ts", "../other/a"],
   ])("%s, when %s becomes %s, is %s", async (before, from, to, expected) => {
     const { refactor } = openSession({
-      "tsconfig.json": bundled({ paths: { "@/*": ["./src/*"] } }),
+      "tsconfig.json": bundled({ jsx: "preserve", paths: { "@/*": ["./src/*"] } }),
       [from]: A,
       "src/main.ts": `export { a } from '${before}';\n`,
     });
     expect((await refactor("move_plan", file(from, to)))["src/main.ts"]).toBe(`export { a } from '${expected}';\n`);
+  });
+
+  test.each([
+    ["a.tsx", "does not set jsx"],
+    ["b.js", "does not set allowJs"],
+  ])("%s is refused where the project's own build could not read it", async (destination, reason) => {
+    const { call } = openSession({ ...TS_PROJECT, "a.ts": A, "main.ts": 'export { a } from "./a.js";\n' });
+    expect((await rejectionOf(call("move_plan", file("a.ts", destination)))).message).toContain(reason);
   });
 
   test("an import that the moved file would capture is spelled out", async () => {

@@ -136,3 +136,165 @@ test.each([
   });
   expect(await rejectionOf(call("move_plan", args))).toMatchObject({ name, message: expect.stringContaining(text) });
 });
+
+test.each([
+  [
+    "a global that another module sets",
+    {
+      "poly.ts": '(globalThis as any).MODE = "prod";\nexport {};\n',
+      "a.ts": 'import "./poly.js";\nexport const v = (globalThis as any).MODE;\nexport const g = 1;\n',
+      "b.ts": "export const h = 2;\n",
+      "main.ts": 'import { h } from "./b.js";\nimport { v, g } from "./a.js";\nconsole.log(v, g, h);\n',
+    },
+    { path: "a.ts", symbol: "v", destination: "b.ts" },
+    "another order",
+  ],
+  [
+    "a global that the source sets",
+    {
+      "a.js":
+        'process.env.MODE = "prod";\nconst v = process.env.MODE;\nfunction g() { return v; }\nmodule.exports = { g };\n',
+      "main.js": 'console.log(require("./a").g());\n',
+    },
+    { path: "a.js", symbol: "v", destination: "b.js" },
+    "another order",
+  ],
+  [
+    "a counter in an instance",
+    {
+      "ids.ts": "class Counter { n = 0; next() { return ++this.n; } }\nexport const ids = new Counter();\n",
+      "a.ts":
+        'import { ids } from "./ids.js";\nexport const first = ids.next();\nexport const second = ids.next();\nexport const both = () => [first, second];\n',
+      "main.ts": 'import { both } from "./a.js";\nconsole.log(both());\n',
+    },
+    { path: "a.ts", symbol: "second", destination: "b.ts" },
+    "another order",
+  ],
+  [
+    "a counter in a closure",
+    {
+      "ids.ts": "function counter() { let n = 0; return () => ++n; }\nexport const next = counter();\n",
+      "a.ts":
+        'import { next } from "./ids.js";\nexport const first = next();\nexport const second = next();\nexport const both = () => [first, second];\n',
+      "main.ts": 'import { both } from "./a.js";\nconsole.log(both());\n',
+    },
+    { path: "a.ts", symbol: "second", destination: "b.ts" },
+    "another order",
+  ],
+  [
+    "a counter in a static field",
+    {
+      "ids.ts": "export class Tag { static n = 0; id = ++Tag.n; }\n",
+      "a.ts":
+        'import { Tag } from "./ids.js";\nexport const first = new Tag();\nexport const second = new Tag();\nexport const both = () => [first.id, second.id];\n',
+      "main.ts": 'import { both } from "./a.js";\nconsole.log(both());\n',
+    },
+    { path: "a.ts", symbol: "second", destination: "b.ts" },
+    "another order",
+  ],
+  [
+    "a generator",
+    {
+      "ids.ts": "function* count() { for (let n = 1; ; n++) yield n; }\nexport const ids = count();\n",
+      "a.ts":
+        'import { ids } from "./ids.js";\nexport const first = ids.next().value;\nexport const second = ids.next().value;\nexport const both = () => [first, second];\n',
+      "main.ts": 'import { both } from "./a.js";\nconsole.log(both());\n',
+    },
+    { path: "a.ts", symbol: "second", destination: "b.ts" },
+    "another order",
+  ],
+  [
+    "a callback in a list",
+    {
+      "a.ts":
+        "export const BASE = 2;\nexport const table = [() => BASE].map((f) => f());\nexport const show = () => table;\n",
+      "main.ts": 'import { show } from "./a.js";\nconsole.log(show());\n',
+    },
+    { path: "a.ts", symbol: "table", destination: "b.ts" },
+    "before its module has run",
+  ],
+  [
+    "a callback for a constructor",
+    {
+      "box.ts": "export class Box { v: number; constructor(make: () => number) { this.v = make(); } }\n",
+      "a.ts":
+        'import { Box } from "./box.js";\nexport const BASE = 2;\nexport const box = new Box(() => BASE);\nexport const show = () => box.v;\n',
+      "main.ts": 'import { show } from "./a.js";\nconsole.log(show());\n',
+    },
+    { path: "a.ts", symbol: "box", destination: "b.ts" },
+    "before its module has run",
+  ],
+  [
+    "a callback that is handed on",
+    {
+      "mk.ts":
+        "export function make<T>(o: { init: () => T }) { return { state: o.init() }; }\nexport function wrap<T>(f: () => T) { return make({ init: f }); }\n",
+      "a.ts":
+        'import { wrap } from "./mk.js";\nexport const BASE = 2;\nexport const store = wrap(() => BASE);\nexport const show = () => store.state;\n',
+      "main.ts": 'import { show } from "./a.js";\nconsole.log(show());\n',
+    },
+    { path: "a.ts", symbol: "store", destination: "b.ts" },
+    "before its module has run",
+  ],
+  [
+    "a check that narrows a constant",
+    {
+      "main.ts":
+        'const root = new Map([["a", "x"]]).get("a");\nif (!root) throw new Error("none");\nconst show = () => root.toUpperCase();\nconsole.log(show());\nexport {};\n',
+    },
+    { path: "main.ts", symbol: "root", destination: "b.ts" },
+    "lose the narrower type",
+  ],
+  [
+    "types in JavaScript",
+    {
+      "a.ts": "export const id = (x: number) => x;\n",
+      "main.ts": 'import { id } from "./a.js";\nconsole.log(id(1));\n',
+    },
+    { path: "a.ts", symbol: "id", destination: "b.js" },
+    "TypeScript's own syntax",
+  ],
+  [
+    "a .tsx file without jsx",
+    {
+      "a.ts": "export const id = <T>(x: T) => x;\nexport const k = 1;\n",
+      "main.ts": 'import { id } from "./a.js";\nconsole.log(id(1));\n',
+    },
+    { path: "a.ts", symbol: "id", destination: "b.tsx" },
+    "does not set jsx",
+  ],
+  [
+    "a reserved word as a key",
+    { "a.js": "exports.delete = () => 1;\n", "main.js": 'console.log(require("./a").delete());\n' },
+    { path: "a.js", symbol: "delete", destination: "b.js" },
+    "cannot become a variable",
+  ],
+  [
+    "a member of a prototype",
+    {
+      "a.js": "function A() {}\nA.prototype.m = function () { return 1; };\nexports.A = A;\n",
+      "main.js": 'console.log(new (require("./a").A)().m());\n',
+    },
+    { path: "a.js", symbol: "A.m", destination: "b.js" },
+    "not a top-level declaration",
+  ],
+])("a move is refused for %s", async (_title, files, args, text) => {
+  const { call } = openSession({ ...("main.ts" in files && TS_PROJECT), ...files });
+  expect(await rejectionOf(call("move_plan", args))).toMatchObject({
+    name: "E_UNSAFE_REFACTORING",
+    message: expect.stringContaining(text),
+  });
+});
+
+test("a generic arrow function still parses in a .tsx file", async () => {
+  const { refactor } = openSession({
+    "tsconfig.json": json({ compilerOptions: { module: "preserve", jsx: "preserve", types: [] } }),
+    "a.ts": "export const f = <T>(x: T) => x;\n",
+  });
+  expect((await refactor("move_plan", move("f", "b.tsx")))["b.tsx"]).toBe("export const f = <T,>(x: T) => x;\n");
+});
+
+test("one of several declarators takes the comment after its comma", async () => {
+  const { refactor } = openSession({ ...TS_PROJECT, "a.ts": "export const\n  f = 1, // one\n  g = 2;\n" });
+  expect((await refactor("move_plan", move("f")))["b.ts"]).toBe("export const f = 1; // one\n");
+});

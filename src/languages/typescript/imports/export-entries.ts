@@ -1,5 +1,5 @@
 import * as ts from "typescript/ast";
-import { type Variable, variableOf } from "../behaviour/variables.js";
+import { isReassigned, type Variable, variableOf } from "../behaviour/variables.js";
 import { hasModifier, isExportsObject, isQuoted, isReparsed, nameChildOf, unwrap } from "../syntax/nodes.js";
 
 /** One name that a module offers, in ES or CommonJS syntax. */
@@ -55,8 +55,12 @@ function entriesOf(statement: ts.Statement): (Partial<ExportEntry> & Pick<Export
       return { exported: node.name.text, isTypeOnly: isTypeOnly || node.isTypeOnly, node, ...origin };
     });
   }
-  if (ts.isExportAssignment(statement))
-    return [{ exported: statement.isExportEquals ? "=" : "default", local: nameIn(statement.expression) }];
+  if (ts.isExportAssignment(statement)) {
+    // It exports the value that a variable has then, and not the variable.
+    const variable = variableOf(statement.expression);
+    const local = variable && isReassigned(variable) ? undefined : nameIn(statement.expression);
+    return [{ exported: statement.isExportEquals ? "=" : "default", local }];
+  }
   if (hasModifier(statement, ts.SyntaxKind.ExportKeyword)) {
     const names = namesDeclaredBy(statement).map(({ text }) => text);
     if (hasModifier(statement, ts.SyntaxKind.DefaultKeyword)) return [{ exported: "default", local: names[0] }];

@@ -3,12 +3,13 @@ import { joinPaths, parentOf } from "../../../workspace/paths.js";
 import type { Snapshot } from "../../../workspace/snapshot.js";
 import type { Span } from "../../../workspace/text-file.js";
 import { isRelative } from "../../relative-paths.js";
-import { variableOf } from "../behaviour/variables.js";
+import { isExported, isReassigned, useOf, variableOf } from "../behaviour/variables.js";
 import { isQuoted, nameSpanOf, walk } from "../syntax/nodes.js";
 import { dottedName } from "./module-references.js";
 import { fileAt } from "./resolution.js";
 
-export const MAY_BUILD_PATHS = /__dirname|import\.meta\.dirname|\b(import|require)\s*\(\s*[\w$]/;
+export const MAY_BUILD_PATHS =
+  /__(dir|file)name|import\.meta\.(dir|file)name|fileURLToPath|\b(import|require)\s*\(\s*[\w$]/;
 
 /**
  * `join(__dirname, "a", "b")`, `__dirname + "/a/b"`, `${__dirname}/a/b`, or the "./a/b" that reaches `import()` or
@@ -36,7 +37,7 @@ export function ownFolderPathsIn(snapshot: Snapshot, path: string, sourceFile: t
   if (!MAY_BUILD_PATHS.test(sourceFile.text)) return [];
   const found: Written[] = [];
   walk(sourceFile, (node) => {
-    if (isOwnFolder(node)) found.push(continuationOf(node));
+    if (isOwnFolder(node)) found.push(...(aliasAt(node.parent) ? [] : [continuationOf(node)]));
     else if (isQuoted(node) && isRelative(node.text) && !ts.isCallExpression(node.parent) && isOnlyLoaded(node))
       found.push({ node, parts: [nameSpanOf(node)] });
   });
@@ -50,6 +51,13 @@ export function ownFolderPathsIn(snapshot: Snapshot, path: string, sourceFile: t
   });
 }
 
+/** Whether `fileURLToPath(import.meta.url)` serves only to find the file's folder, whose uses are found above. */
+export function leadsToOwnFolder(file: ts.Node): boolean {
+  const { parent } = file;
+  const uses = ts.isVariableDeclaration(parent) && aliasAt(parent) ? variableOf(parent.name)?.uses : [{ node: file }];
+  return uses?.every(({ node }) => isOwnFolder(node.parent)) ?? false;
+}
+
 function isOnlyLoaded(value: ts.Node): boolean {
   const { parent } = value;
   if (ts.isCallExpression(parent))
@@ -60,12 +68,29 @@ function isOnlyLoaded(value: ts.Node): boolean {
   return variable.uses.every(({ node }) => ts.isCallExpression(node.parent) && isOnlyLoaded(node));
 }
 
+/** `__dirname`, any other way to spell it, or a constant that holds it. */
 function isOwnFolder(node: ts.Node): boolean {
   if (ts.isPropertyAccessExpression(node)) return dottedName(node) === "import.meta.dirname";
-  if (!ts.isIdentifier(node) || node.text !== "__dirname") return false;
-  const [declared] = variableOf(node)?.declarations ?? [];
-  // An ES module has to define it for itself.
-  return !declared || (declared !== node && /import\.meta|__filename/.test(declared.parent.getText()));
+  if (ts.isCallExpression(node))
+    return /(^|\.)dirname$/.test(dottedName(node.expression) ?? "") && node.arguments.some(isOwnFile);
+  const use = ts.isIdentifier(node) ? useOf(node) : undefined;
+  const declaration = use?.variable?.declarations[0]?.parent;
+  if (!declaration) return use?.node.text === "__dirname";
+  const value = aliasAt(declaration);
+  const isSpelledOtherwise = use?.node.text === "__dirname" && /import\.meta/.test(declaration.getText());
+  return isSpelledOtherwise || (value !== undefined && value.end <= node.pos && isOwnFolder(value));
+}
+
+function isOwnFile(node: ts.Node): boolean {
+  const value = aliasAt(variableOf(node)?.declarations[0]?.parent) ?? node;
+  return /^(__filename|import\.meta\.filename|(\w+\.)?fileURLToPath\(import\.meta\.url\))$/.test(value.getText());
+}
+
+/** The value of a variable that keeps it, and that no other file sees. */
+function aliasAt(declaration: ts.Node | undefined): ts.Node | undefined {
+  if (!declaration || !ts.isVariableDeclaration(declaration)) return undefined;
+  const variable = variableOf(declaration.name);
+  return variable && !isReassigned(variable) && !isExported(variable) ? declaration.initializer : undefined;
 }
 
 function continuationOf(folder: ts.Node): Written {

@@ -1,30 +1,15 @@
 import * as ts from "typescript/ast";
-import { isCallee, withWrappers } from "../behaviour/access.js";
-import { isEvaluatedOutside, isInside, isTypeOnly } from "../behaviour/scopes.js";
-import { isCaptured, type Use, useOf, type Variable, variableOf } from "../behaviour/variables.js";
+import { withWrappers } from "../behaviour/access.js";
+import type { Variable } from "../behaviour/variables.js";
 import { memberReadFrom } from "../imports/member-uses.js";
 import type { Module, Modules } from "../imports/modules.js";
-import { childrenOf, hasModifier, nameChildOf, unwrap, walk } from "../syntax/nodes.js";
-import { isMutated } from "./mutations.js";
+import { nameChildOf } from "../syntax/nodes.js";
+import { type Touch, touchesOf } from "./paper-run.js";
 
-/** A variable, in the module that declares it. */
-export interface Declared {
-  module: Module;
-  variable: Variable;
-}
-
-export interface EagerUse {
-  use: Use;
-  /** Undefined for a global, and for what comes from outside the workspace. */
-  declared: Declared | undefined;
+export interface EagerUse extends Touch {
   /** What can change behind the name: a variable, or else the name of a global or of a dependency's export. */
   state: Variable | string | undefined;
-  /** It assigns the variable, or changes the object in it. */
-  changes: boolean;
 }
-
-const CALLS_BACK =
-  /^(Promise|map|flatMap|forEach|filter|find\w*|some|every|reduce\w*|sort|toSorted|from|groupBy|replace\w*)$/;
 
 /** Globals that code can use without anyone else noticing. */
 const QUIET =
@@ -33,10 +18,7 @@ const GLOBAL_OBJECT = /^(globalThis|global|window|self)$/;
 
 /** The names that are read or written while a top-level statement runs, in the functions that it calls too. */
 export function eagerUsesOf(modules: Modules, module: Module, code: ts.Node): EagerUse[] {
-  const run = new Run(modules);
-  run.visit(module, code);
-  run.settle();
-  return run.uses();
+  return touchesOf(modules, module, code).map((touch) => ({ ...touch, state: stateBehind(touch) }));
 }
 
 export function prints(uses: readonly EagerUse[]): boolean {
@@ -52,7 +34,7 @@ export function interfere(a: readonly EagerUse[], b: readonly EagerUse[]): boole
   return (prints(a) && prints(b)) || disturbs(a, b) || disturbs(b, a);
 }
 
-function stateBehind({ node, variable }: Use, declared: Declared | undefined, changes: boolean): EagerUse["state"] {
+function stateBehind({ use: { node, variable }, declared, changes }: Touch): EagerUse["state"] {
   const member = memberReadFrom(withWrappers(node))?.name;
   if (declared) {
     const isStatic = declared.variable.kind === "class" && member !== undefined;
@@ -70,183 +52,4 @@ function holdsState({ kind, declarations: [name] }: Variable): boolean {
   const isFixed =
     value !== undefined && (ts.isNumericOrStringLikeLiteral(value) || ts.isFunctionLikeDeclaration(value));
   return kind === "let" || kind === "var" || (kind === "const" && !isFixed);
-}
-
-class Run {
-  /** `value` is the name, or `namespace.name`. */
-  readonly #reads: { use: Use; value: ts.Node; declared: Declared | undefined }[] = [];
-  /** What each call was seen to enter, and the members that were entered for their name. */
-  readonly #callees = new Map<ts.Node | string, ts.Node[]>();
-  readonly #modules: Modules;
-  readonly #entered = new Set<ts.Node>();
-  /** The objects and classes that were touched. Their members run when one of that name is called or accessed. */
-  readonly #holders = new Map<ts.Node, Module>();
-  readonly #called = new Set<string>();
-  readonly #accessed = new Set<string>();
-
-  constructor(modules: Modules) {
-    this.#modules = modules;
-  }
-
-  visit(module: Module, code: ts.Node): void {
-    walk(code, (node) => {
-      if (isTypeOnly(node)) return false;
-      if (ts.isFunctionLikeDeclaration(node) || isInstanceField(node)) {
-        for (const part of childrenOf(node).filter(isEvaluatedOutside)) this.visit(module, part);
-        return false;
-      }
-      if (ts.isIdentifier(node)) this.#read(module, node);
-      else if (ts.isPropertyAccessExpression(node)) this.#accessed.add(node.name.text);
-      else if (ts.isCallOrNewExpression(node)) this.#call(module, node);
-      else if (ts.isTaggedTemplateExpression(node)) this.#invoke(module, node.tag);
-      else if (ts.isDecorator(node)) this.#invoke(module, node.expression);
-      return true;
-    });
-  }
-
-  uses(): EagerUse[] {
-    const calleesOf = (call: ts.CallExpression | ts.NewExpression): ts.Node[] =>
-      [call, nameChildOf(unwrap(call.expression))?.getText() ?? ""].flatMap((key) => this.#callees.get(key) ?? []);
-    return this.#reads.map(({ use, value, declared }) => {
-      const changes = use.writes || isMutated(value, calleesOf);
-      return { use, declared, changes, state: stateBehind(use, declared, changes) };
-    });
-  }
-
-  settle(): void {
-    for (let size = -1; size !== this.#entered.size; ) {
-      size = this.#entered.size;
-      for (const [holder, module] of this.#holders) {
-        walk(holder, (node) => {
-          if (ts.isNewExpression(node) || ts.isExpressionWithTypeArguments(node))
-            this.#hold(this.#declaredAt(module, node.expression));
-          if (!ts.isFunctionLikeDeclaration(node)) return true;
-          const name = nameChildOf(ts.isExpression(node) ? withWrappers(node).parent : node)?.getText();
-          const isMember = node !== holder && (node.parent !== holder || !ts.isVariableDeclaration(holder));
-          const run = ts.isAccessorDeclaration(node) ? this.#accessed : this.#called;
-          if (name === undefined || !isMember || !run.has(name) || this.#callees.get(name)?.includes(node))
-            return false;
-          this.#callees.set(name, [...(this.#callees.get(name) ?? []), node]);
-          this.#enter(module, node);
-          return false;
-        });
-      }
-    }
-  }
-
-  #read(module: Module, name: ts.Identifier): void {
-    const use = useOf(name);
-    if (!use || use.inType || ts.isExportSpecifier(name.parent)) return;
-    if (use.variable && use.variable.scope !== module.sourceFile) return;
-    const declared = this.#declaredAt(module, name);
-    const member = declared ? undefined : memberReadFrom(name)?.node;
-    const final = declared ?? (member && this.#declaredAt(module, member));
-    this.#reads.push({ use, value: (final && member) || name, declared: final });
-    this.#hold(final);
-  }
-
-  #hold(declared: Declared | undefined): void {
-    if (!declared) return;
-    for (const { parent } of declared.variable.declarations) {
-      this.#holders.set(parent, declared.module);
-      for (const { module, body } of this.#factoriesOf(declared.module, definitionOf(parent)))
-        this.#holders.set(body, module);
-    }
-  }
-
-  /** For `createStore()`, the body of that function, which holds the members and the state of what it returns. */
-  #factoriesOf(module: Module, value: ts.Node): { module: Module; body: ts.Node }[] {
-    const declared = ts.isCallExpression(value) ? this.#declaredAt(module, value.expression) : undefined;
-    return (declared?.variable.declarations ?? []).flatMap(({ parent }) => {
-      const factory = definitionOf(parent);
-      const body = ts.isFunctionLikeDeclaration(factory) ? factory.body : undefined;
-      return declared && body ? [{ module: declared.module, body }] : [];
-    });
-  }
-
-  #call(module: Module, call: ts.CallExpression | ts.NewExpression): void {
-    const callees = this.#invoke(module, call.expression);
-    this.#callees.set(call, callees);
-    const callee = unwrap(call.expression);
-    const isKnown = CALLS_BACK.test((nameChildOf(callee) ?? callee).getText());
-    if (ts.isPropertyAccessExpression(callee) && /^(call|apply)$/.test(callee.name.text))
-      this.#invoke(module, callee.expression);
-    for (const [index, argument] of (call.arguments ?? []).entries()) {
-      if (isKnown || callees.some((each) => callsParameter(each, index))) this.#invoke(module, argument);
-    }
-  }
-
-  /** Enters what an expression is known to be, and returns those functions or classes. */
-  #invoke(module: Module, expression: ts.Node): ts.Node[] {
-    const node = unwrap(expression);
-    const declared = this.#declaredAt(module, node);
-    const home = declared?.module ?? module;
-    const values = declared?.variable.declarations.map(({ parent }) => definitionOf(parent)) ?? [node];
-    const closures = values
-      .flatMap((value) => this.#factoriesOf(home, value))
-      .flatMap(({ module, body }) => closuresReturnedBy(body).map((closure) => ({ module, closure })));
-    for (const value of values) this.#enter(home, value);
-    for (const { module, closure } of closures) this.#enter(module, closure);
-    return [...values, ...closures.map(({ closure }) => closure)];
-  }
-
-  #enter(module: Module, callee: ts.Node): void {
-    if (this.#entered.has(callee)) return;
-    this.#entered.add(callee);
-    if (ts.isFunctionLikeDeclaration(callee)) {
-      for (const part of [...callee.parameters, ...(callee.body ? [callee.body] : [])]) this.visit(module, part);
-    } else if (ts.isClassLikeDeclaration(callee)) {
-      for (const member of callee.members) {
-        if (ts.isConstructorDeclaration(member)) this.#enter(module, member);
-        else if (isInstanceField(member) && member.initializer) this.visit(module, member.initializer);
-      }
-      const base = callee.heritageClauses?.find(({ token }) => token === ts.SyntaxKind.ExtendsKeyword)?.types[0];
-      if (base && ts.isExpressionWithTypeArguments(base)) this.#invoke(module, base.expression);
-    } else if (ts.isPropertyAccessExpression(callee)) {
-      this.#called.add(callee.name.text);
-    } else if (ts.isIdentifier(callee)) {
-      this.#invoke(module, callee);
-    } else if (ts.isCallExpression(callee)) {
-      // What a wrapper such as memoize(fn) returns is taken to call fn.
-      for (const argument of callee.arguments) this.#invoke(module, argument);
-    }
-  }
-
-  /** For a name or `namespace.name`. */
-  #declaredAt(module: Module, node: ts.Node): Declared | undefined {
-    const owner = ts.isPropertyAccessExpression(node) ? node.expression : node;
-    const variable = ts.isIdentifier(owner) ? variableOf(owner) : undefined;
-    const binding = module.bindingOf(variable);
-    if (!binding) return variable && owner === node ? { module, variable } : undefined;
-    let origin = this.#modules.originOf(this.#modules.find(module.targetOf(binding.specifier)), binding.imported);
-    if (ts.isPropertyAccessExpression(node))
-      origin = origin?.local === "*" ? this.#modules.originOf(origin.module, node.name.text) : undefined;
-    const found = origin?.local === undefined ? undefined : origin.module.variable(origin.local);
-    return origin && found && { module: origin.module, variable: found };
-  }
-}
-
-function isInstanceField(node: ts.Node): node is ts.PropertyDeclaration {
-  return ts.isPropertyDeclaration(node) && !hasModifier(node, ts.SyntaxKind.StaticKeyword);
-}
-
-function definitionOf(declaration: ts.Node): ts.Node {
-  return ts.isVariableDeclaration(declaration) && declaration.initializer
-    ? unwrap(declaration.initializer)
-    : declaration;
-}
-
-function closuresReturnedBy(body: ts.Node): ts.Node[] {
-  const results = ts.isBlock(body)
-    ? body.statements.filter(ts.isReturnStatement).map((each) => each.expression)
-    : [body];
-  return results
-    .flatMap((result) => (result ? [unwrap(result)] : []))
-    .map((result) => definitionOf(variableOf(result)?.declarations[0]?.parent ?? result))
-    .filter((value) => ts.isFunctionLikeDeclaration(value) && isInside(value, body));
-}
-
-function callsParameter(callee: ts.Node, index: number): boolean {
-  const name = ts.isFunctionLikeDeclaration(callee) ? callee.parameters[index]?.name : undefined;
-  return (name && variableOf(name)?.uses.some((use) => isCallee(use.node) && !isCaptured(use))) ?? false;
 }

@@ -1,3 +1,4 @@
+import { isBuiltin } from "node:module";
 import { isRecord } from "../../../workspace/jsonc.js";
 import { ancestorsOf, baseName, isWithin, joinPaths, parentOf, rebase } from "../../../workspace/paths.js";
 import type { Snapshot } from "../../../workspace/snapshot.js";
@@ -155,7 +156,7 @@ function isIgnoredAbove(snapshot: Snapshot, folder: string): boolean {
 }
 
 function typingsOf(name: string): string {
-  return `@types/${name.startsWith("node:") ? "node" : name.replace(/^@(.+)\//, "$1__")}`;
+  return `@types/${isBuiltin(name) ? "node" : name.replace(/^@(.+)\//, "$1__")}`;
 }
 
 /** The old project's settings, so that the code compiles as it did. */

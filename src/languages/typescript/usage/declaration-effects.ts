@@ -36,6 +36,8 @@ export function mattersWhenRun(context: Context, path: string, code: ts.Node): b
   if (ts.isClassLikeDeclaration(node) && isDecorated(node)) return true;
   if (ts.isCallOrNewExpression(node) && onlyMakesAValue(node)) return anyMatters(node.arguments ?? []);
   if (isMadeOfParts(node)) return anyMatters(childrenOf(node));
+  // Reading from null throws, and in a `try` that may be the point.
+  if (isTried(node) && readsProperty(node)) return true;
 
   const { sourceFile, project } = viewOf(context).open(path);
   const isSame = ({ kind, pos, end }: ts.Node): boolean => kind === node.kind && pos === node.pos && end === node.end;
@@ -84,6 +86,18 @@ function constructionOf(call: ts.NewExpression, checker: Checker): ts.Node[] | u
     return isField && member.initializer ? [member.initializer] : [];
   });
   return [...(call.arguments ?? []), ...parts];
+}
+
+function isTried(node: ts.Node): boolean {
+  const block = ts.findAncestor(
+    node,
+    (each) => each.parent && ts.isTryStatement(each.parent) && each.parent.tryBlock === each,
+  );
+  return block !== undefined && functionOf(block) === functionOf(node);
+}
+
+function readsProperty(code: ts.Node): boolean {
+  return ts.isAccessExpression(code) || ts.isBindingPattern(code) || childrenOf(code).some(readsProperty);
 }
 
 function isInert(node: ts.Node): boolean {

@@ -5,8 +5,9 @@ import { type Checker, SymbolFlags, type Type } from "typescript/sync";
 import { builtInCalledBy } from "../behaviour/built-ins.js";
 import { isPrimitive } from "../behaviour/effect-collector.js";
 import { isTypeOnly } from "../behaviour/scopes.js";
+import { isAlias } from "../bindings/declaration-refs.js";
 import { isDeclarationFile } from "../file-types.js";
-import { walk } from "../syntax/nodes.js";
+import { unwrap, walk } from "../syntax/nodes.js";
 
 const { SyntaxKind } = ts;
 
@@ -21,16 +22,17 @@ const KEEPS_OPERANDS = new Set([
   SyntaxKind.CommaToken,
 ]);
 
-/** The `toString`, `valueOf`, `toJSON` and getters of the objects that some code converts, indexes or lists. */
+/** The `toString`, `valueOf`, `toJSON` and getters of the objects that some code converts, indexes or lists, and proxies. */
 export function hiddenCalleesOf(code: ts.Node, checker: Checker): ts.Node[] {
   const operands: ts.Node[] = [];
+  const callees: ts.Node[] = [];
   walk(code, (node) => {
     if (isTypeOnly(node) || (node !== code && ts.isFunctionLikeDeclaration(node))) return false;
+    if (ts.isAccessExpression(node)) callees.push(...proxyAt(node.expression, checker));
     operands.push(...operandsOf(node, checker).filter((each) => !ts.isLiteralExpression(each)));
     return true;
   });
   const types = new Set<Type>(operands.map((operand) => checker.getTypeAtLocation(operand)));
-  const callees: ts.Node[] = [];
   for (const type of types) {
     if (isPrimitive(type)) continue;
     if (type.isUnionType()) for (const each of type.getTypes()) types.add(each);
@@ -49,6 +51,15 @@ function operandsOf(node: ts.Node, checker: Checker): readonly ts.Node[] {
   if (!ts.isCallOrNewExpression(node) || !builtInCalledBy(node, checker)) return [];
   const receiver = ts.isPropertyAccessExpression(node.expression) ? [node.expression.expression] : [];
   return [...receiver, ...(node.arguments ?? [])];
+}
+
+/** The `new Proxy(…)` that a name holds. Its type is that of its target, and shows no trap. */
+function proxyAt(name: ts.Node, checker: Checker): ts.Node[] {
+  const symbol = ts.isIdentifier(name) ? checker.getSymbolAtLocation(name) : undefined;
+  const handle = (isAlias(symbol) ? checker.getAliasedSymbol(symbol) : symbol)?.valueDeclaration;
+  const declaration = handle && !isDeclarationFile(handle.path) ? (handle.resolve() as ts.Node | undefined) : undefined;
+  const value = declaration && ts.isVariableDeclaration(declaration) && declaration.initializer;
+  return value && /^new Proxy\b/.test(unwrap(value).getText()) ? [value] : [];
 }
 
 function hooksOf(type: Type): ts.Node[] {

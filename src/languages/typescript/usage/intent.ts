@@ -1,6 +1,6 @@
 import * as ts from "typescript/ast";
 import { commentedSpanOf } from "../syntax/comments.js";
-import { nameChildOf } from "../syntax/nodes.js";
+import { childrenOf, nameChildOf } from "../syntax/nodes.js";
 
 const SILENCED = /(eslint-disable-(next-)?line|(biome|deno-lint|oxlint)-(ignore|disable))\b.*unused/i;
 
@@ -16,9 +16,12 @@ export function whyUnusedOnPurpose(declaration: ts.Node): string | undefined {
   return checksTypes && isMarked ? "it looks like a check for the compiler" : undefined;
 }
 
-/** Whether JavaScript calls a member of that name by itself. */
-export function isCalledByLanguage(name: string): boolean {
-  return /^(toString|valueOf|toJSON|then|\[Symbol\.\w+\])$/.test(name);
+/** Whether JavaScript calls a member by itself. A loop does that with the methods of an iterator. */
+export function isCalledByLanguage(member: ts.Node): boolean {
+  const nameOf = (node: ts.Node): string => nameChildOf(node)?.getText() ?? "";
+  const isIterator = childrenOf(member.parent).some((each) => nameOf(each) === "next");
+  const name = nameOf(member);
+  return /^(toString|valueOf|toJSON|then|\[Symbol\.\w+\])$/.test(name) || (isIterator && /^(return|throw)$/.test(name));
 }
 
 export function isMarkedPublic(declaration: ts.Node): boolean {

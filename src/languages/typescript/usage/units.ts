@@ -161,6 +161,6 @@ function isHiddenMember(member: ts.Node): boolean {
   const name = nameChildOf(member);
   if (!name || ts.isPrivateIdentifier(name)) return name !== undefined;
   const isCode = ts.isMethodDeclaration(member) || ts.isAccessorDeclaration(member);
-  const isCalledByName = !ts.isIdentifier(name) || isCalledByLanguage(name.text);
+  const isCalledByName = !ts.isIdentifier(name) || isCalledByLanguage(member);
   return isCode && hasModifier(member, SyntaxKind.PrivateKeyword) && !isCalledByName;
 }

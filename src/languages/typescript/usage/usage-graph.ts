@@ -24,6 +24,11 @@ function listsAllExports({ sourceFile, units }: UsageFile): boolean {
   return !units.isCommonJs && !isDeclarationFile && statements.some(isModuleSyntax) && !statements.some(marksAnAlias);
 }
 
+function isReadFromLooseThis({ parent }: ts.Node): boolean {
+  if (!ts.isPropertyAccessExpression(parent) || parent.expression.kind !== ts.SyntaxKind.ThisKeyword) return false;
+  return !ts.findAncestor(parent, (node) => ts.isClassLikeDeclaration(node) || ts.isObjectLiteralExpression(node));
+}
+
 /** The units of all sources, and what each uses. It has no roots yet. */
 export class UsageGraph extends UseGraph<Unit> {
   readonly files = new Map<string, UsageFile>();
@@ -88,6 +93,9 @@ export class UsageGraph extends UseGraph<Unit> {
       const found = useOf(node);
       if (found) use(units.around(node), found.variable);
       if (found?.variable || (!found && ts.isClassElement(node.parent) && nameChildOf(node.parent) === node)) return;
+      // A function that is called as `module.a()` reaches its neighbours through `this`.
+      if (isReadFromLooseThis(node))
+        for (const unit of units.exports.get(node.text) ?? []) this.addUse(units.around(node), unit);
       // Members are matched by name alone. So is a name that the scope rules miss, such as a sloppy block's function.
       for (const unit of byName.get(node.text) ?? [])
         if ((unit.kind === "member") === !found) this.addUse(units.around(node), unit);

@@ -2,7 +2,7 @@ import type { Place } from "../../../../plan/change-set.js";
 import type { Draft } from "../../../../plan/draft.js";
 import { isWithin, joinPaths } from "../../../../workspace/paths.js";
 import { isRelative } from "../../../relative-paths.js";
-import { isDeclarationFile, isSourceFile } from "../../file-types.js";
+import { isDeclarationFile, isJavaScript, isSourceFile } from "../../file-types.js";
 import type { ProjectLayout, ProjectSpec } from "../../projects/layout.js";
 
 /** An import, in the state that a layout describes. */
@@ -26,6 +26,11 @@ export function whyUnbuildable(layout: ProjectLayout, { from, specifier, target 
   const name = layout.packageOf(target)?.name;
   const isByName = name !== undefined && `${specifier}/`.startsWith(`${name}/`);
   if (isByName || project.config.references.includes(other.key)) return undefined;
+  const { jsx, allowJs, checkJs } = project.config.options;
+  if (target.endsWith("x") && jsx === undefined) return `${project.key} does not set jsx, which ${target} would need`;
+  const hasTypings = layout.ownerOf(target.replace(/\.([cm]?)jsx?$/, ".d.$1ts")) !== undefined;
+  if (isJavaScript(target) && !hasTypings && !allowJs && !checkJs)
+    return `${project.key} does not set allowJs, which ${target} would need`;
   const rootDir = rootDirOf(project);
   if (rootDir !== undefined && !isWithin(target, rootDir))
     return `${target} would be outside the rootDir of ${project.key}`;

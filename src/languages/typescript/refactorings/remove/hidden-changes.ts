@@ -34,7 +34,7 @@ export function objectToHiddenChanges(context: DraftContext, doomed: Doomed): vo
     node.parent.elements.some((each) => each !== node && each.dotDotDotToken)
   )
     object(`${name} keeps its key out of a rest element, which would gain it.`, declared);
-  if ((ts.isClassElement(node) || ts.isObjectLiteralElement(node)) && isCalledByLanguage(name))
+  if ((ts.isClassElement(node) || ts.isObjectLiteralElement(node)) && isCalledByLanguage(node))
     object(`JavaScript calls a member named ${name} by itself.`, declared);
   else if (name.startsWith("[")) object(`${name} is a computed name, so its uses cannot be found.`, declared);
 

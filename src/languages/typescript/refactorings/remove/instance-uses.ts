@@ -14,7 +14,7 @@ const NEVER_A_NAME = TypeFlags.NumberLike | TypeFlags.ESSymbolLike | TypeFlags.U
 
 interface Suspect {
   object: ts.Node;
-  /** Undefined where the object is enumerated. */
+  /** Undefined where the object is enumerated, or filled from another. */
   key?: ts.Node;
 }
 
@@ -24,10 +24,9 @@ export function instanceUsesOf(context: Context, { symbol, declarations: [member
   if (!member || !ts.isClassLikeDeclaration(member.parent) || name.startsWith("#")) return [];
   if (ts.isConstructorDeclaration(member)) return [];
   const view = viewOf(context);
-  const isOwnKey = ts.isPropertyDeclaration(member) && member.initializer !== undefined;
   return view.openAll([...new Set([path, ...view.graph.dependentsOf([path])])]).flatMap((file) => {
     const { checker } = file.project;
-    const suspects = suspectsIn(file.sourceFile, name, isOwnKey);
+    const suspects = suspectsIn(file.sourceFile, name, member);
     const reached = askEach(view.compiler.api, suspects, function* ({ object, key }) {
       const types = yield* alternativesOf(yield* checker.getTypeAtLocation.gen(object));
       const properties = yield* propertiesNamed(checker, types, name);
@@ -42,16 +41,20 @@ export function instanceUsesOf(context: Context, { symbol, declarations: [member
       .map(({ object, key }) => ({
         path: file.path,
         offset: object.getStart(),
-        reason: key ? "looks a member up by a computed name" : "lists all the fields",
+        reason: key ? "looks a member up by a computed name" : "may read or set any of its fields",
       }));
   });
 }
 
-function suspectsIn(sourceFile: ts.SourceFile, name: string, isOwnKey: boolean): Suspect[] {
+function suspectsIn(sourceFile: ts.SourceFile, name: string, member: ts.Node): Suspect[] {
+  const isOwnKey = ts.isPropertyDeclaration(member) && member.initializer !== undefined;
+  const isAccessor = ts.isAccessorDeclaration(member);
   const suspects: Suspect[] = [];
   walk(sourceFile, (node) => {
     if (ts.isElementAccessExpression(node) && maySpell(node.argumentExpression, name))
       suspects.push({ object: unwrap(node.expression), key: node.argumentExpression });
+    if (isAccessor && ts.isCallExpression(node) && node.expression.getText() === "Object.assign" && node.arguments[0])
+      suspects.push({ object: unwrap(node.arguments[0]) });
     if (isOwnKey && node !== sourceFile && isEnumerated(node) && unwrap(node) === node) suspects.push({ object: node });
   });
   return suspects;

@@ -55,9 +55,7 @@ async function usesByName(
       .map((each) => cite(each, "may construct the class"));
   }
 
-  const untyped = references.candidates.filter(
-    ({ node, meanings }) => origin.isMember && meanings.every(({ length }) => length === 0) && isMemberAccess(node),
-  );
+  const untyped = origin.isMember ? references.candidates.filter(isUntypedAccess) : [];
   const overridesLibrary = references.family.members.some(({ path }) => path === undefined) && origin.isMember;
   warnOfMentions(context, references, remains);
   return [
@@ -167,8 +165,14 @@ function isDocLink(node: ts.Node, path: string): boolean {
   );
 }
 
+function isUntypedAccess({ node, meanings, shorthand, outer }: Occurrence): boolean {
+  return (shorthand ? [outer] : meanings).every(({ length }) => length === 0) && isMemberAccess(node);
+}
+
 function isMemberAccess(name: ts.Node): boolean {
   const { parent } = name;
+  if (ts.isBindingElement(parent))
+    return ts.isObjectBindingPattern(parent.parent) && (parent.propertyName ?? parent.name) === name;
   if (ts.isBinaryExpression(parent)) return isQuoted(name) && parent.operatorToken.kind === ts.SyntaxKind.InKeyword;
   return (
     ts.isAccessExpression(parent) && parent.expression !== name && (isQuoted(name) || nameChildOf(parent) === name)

@@ -3,10 +3,11 @@ import { extensionOf, isWithin, joinPaths, parentOf } from "../../../../../works
 import type { DraftContext } from "../../../../language.js";
 import { isRelative, movedPath, relativePath, respellPath } from "../../../../relative-paths.js";
 import { dottedName } from "../../../imports/module-references.js";
-import { type OwnFolderPath, ownFolderPathsIn } from "../../../imports/own-folder-paths.js";
+import { leadsToOwnFolder, type OwnFolderPath, ownFolderPathsIn } from "../../../imports/own-folder-paths.js";
 import { isQuoted, walk } from "../../../syntax/nodes.js";
 
-const MAY_COMPUTE = /\b(import|require|URL)\s*\(|\.(glob|context)\b|__dirname|import\.meta\.(dirname|url)/;
+const MAY_COMPUTE =
+  /\b(import|require|URL)\s*\(|\.(glob|context)\b|__(dir|file)name|import\.meta\.((dir|file)name|url)/;
 
 /**
  * A path that is put together at run time, such as import(`./locales/${name}.js`), follows as far as its folder is
@@ -34,7 +35,7 @@ export function mendComputedPaths(context: DraftContext, path: string, sourceFil
       if (!mendFolder(context, path, first, false) && isRelocated)
         warn(context, path, first, "starts from this file's folder if it is relative");
     } else if (isRelocated && callee?.endsWith("fileURLToPath") && dottedName(first) === "import.meta.url") {
-      warn(context, path, node, "starts from this file's folder, which changes");
+      if (!leadsToOwnFolder(node)) warn(context, path, node, "starts from this file's folder, which changes");
     }
   });
 }

@@ -2,6 +2,7 @@ import { listSome } from "../../../../../workspace/wording.js";
 import type { ExportEntry } from "../../../imports/export-entries.js";
 import { isPureType, type Module } from "../../../imports/modules.js";
 import { type Job, placeOf } from "./job.js";
+import { wouldLoseEffects } from "./lost-effects.js";
 
 /** Makes a module with `export *` of the source or the destination export exactly what it did. */
 export function mendBarrel(job: Job, barrel: Module): void {
@@ -24,6 +25,10 @@ export function mendBarrel(job: Job, barrel: Module): void {
   const leaked = [...job.exposed].filter((name) => !isOwn(name));
   if (leaked.length > 0) spellOut(job, barrel, fromSource, leaked, job.keepsExports ? new Set() : passed);
   if (job.keepsExports) return;
+  const reference = barrel.references.find(({ node }) => node === fromSource.statement);
+  const isEmptied = job.exposed.size === 0 && source.exports.length === cargo.exports.length && passed.size > 0;
+  if (isEmptied && reference && !wouldLoseEffects(job, barrel, reference))
+    job.editorOf(barrel).removeNode(fromSource.statement);
 
   for (const name of passed) {
     const local = job.localBehind(name) ?? name;

@@ -142,27 +142,27 @@ export class Cargo {
   }
 
   #nameOf(target: Target): string {
-    const { nameSpan, span, qualifiedName, parent, path } = declarationOf(target);
+    const { nameSpan, span, qualifiedName, container, path } = declarationOf(target);
     const unit = this.#units.find(({ node }) => node.pos <= nameSpan.start && nameSpan.start < node.end);
     const refuse = (message: string): never => {
       throw new MortiseError("E_UNSAFE_REFACTORING", message, { path });
     };
-    const key = unit && !parent ? assignedExportIn(this.source, unit.node) : undefined;
+    const key = unit && !container ? assignedExportIn(this.source, unit.node) : undefined;
     if (key !== undefined) {
       if (!isValidName(key, "variable") || !unit?.names.includes(key))
         refuse(`The export ${key} cannot become a variable, since that name is reserved or in use. Rename one first.`);
       return key;
     }
-    const exported = parent ? undefined : this.source.exports.find(({ node }) => node === unit?.node)?.local;
+    const exported = container ? undefined : this.source.exports.find(({ node }) => node === unit?.node)?.local;
     const declared = unit?.names.find((name) =>
       namesDeclaredBy(unit.node).some((each) => each.text === name && each.getStart() === nameSpan.start),
     );
     const name =
-      declared ?? (unit && !parent && unit.node.end <= span.end + 1 ? (unit.names[0] ?? exported) : undefined);
+      declared ?? (unit && !container && unit.node.end <= span.end + 1 ? (unit.names[0] ?? exported) : undefined);
     if (name !== undefined && this.#declaring(name).length > 0 && !this.source.bindingOf(this.source.variable(name)))
       return name;
     return refuse(
-      `${qualifiedName} is not a top-level declaration of ${path}, and only those can move. Move ${parent?.qualifiedName ?? "its container"}, or extract it first.`,
+      `${qualifiedName} is not a top-level declaration of ${path}, and only those can move. Move ${container ?? "its container"}, or extract it first.`,
     );
   }
 }

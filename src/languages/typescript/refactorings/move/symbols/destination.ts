@@ -8,15 +8,15 @@ import { importStyleOf, isPrologue } from "../../../imports/import-editor.js";
 import { statementsForAll } from "../../../imports/import-text.js";
 import { isNamespace, memberUsesOf } from "../../../imports/member-uses.js";
 import type { Module } from "../../../imports/modules.js";
-import { eagerUsesOf } from "../../../loading/eager-uses.js";
 import { commentedSpanOf, commentsBetween } from "../../../syntax/comments.js";
-import { isReparsed, spanOf } from "../../../syntax/nodes.js";
+import { spanOf } from "../../../syntax/nodes.js";
 import { styleOf } from "../../../syntax/style.js";
-import { exportFromCommonJs, wholeExportOf } from "./commonjs-exports.js";
+import { exportFromCommonJs } from "./commonjs-exports.js";
 import { type Job, placeOf } from "./job.js";
 import { wouldLoseEffects } from "./lost-effects.js";
 import { movedText } from "./moved-text.js";
 import { type Needs, respelled, usesGlobal } from "./needs.js";
+import { statementAfterCargo } from "./placement.js";
 
 const PRAGMA = /@(ts-check|ts-nocheck|jsx\w*|flow)\b/;
 
@@ -57,7 +57,7 @@ export function fillDestination(job: Job, destination: Module, needs: Needs, exp
   const body = movedText(job, needs.splices, exported);
   const fresh = [...exported].filter((name) => !destination.exports.some((each) => each.exported === name));
   const tail = [...aliases, ...(job.source.isCommonJs ? exportFromCommonJs(job, destination, fresh) : [])];
-  const next = firstToNeed(job, destination);
+  const next = statementAfterCargo(job, destination, (binding) => movedBehind(job, destination, binding) !== undefined);
   job.offset = next?.pos ?? job.offset;
   if (next) editor.insertAt(commentedSpanOf(next).start, [...body, "\n\n"]);
   const appended = next ? paragraph(tail).slice(1) : [...body, ...paragraph(tail)];
@@ -66,19 +66,6 @@ export function fillDestination(job: Job, destination: Module, needs: Needs, exp
 
 function paragraph(lines: readonly string[]): Pieces {
   return lines.length > 0 ? ["\n\n", lines.join("\n")] : [];
-}
-
-/** The moved code goes last, or else before the first statement that needs it while the module loads. */
-function firstToNeed({ modules, source, cargo }: Job, destination: Module): ts.Statement | undefined {
-  const whole = wholeExportOf(destination);
-  return destination.sourceFile.statements.find(
-    (statement) =>
-      statement === whole ||
-      (!isReparsed(statement) &&
-        eagerUsesOf(modules, destination, statement).some(
-          ({ declared }) => declared?.module === source && cargo.names.has(declared.variable.name),
-        )),
-  );
 }
 
 /** The moved declaration that one of the destination's imports leads to. */

@@ -24,6 +24,8 @@ export class Job {
   readonly needed = new Set<string>();
   /** Whether the source goes on exporting what moves. */
   keepsExports = false;
+  /** Whether something replaces a moved export on the source's module object. */
+  isPatched = false;
   /** Where the moved code goes in the destination. */
   offset = Number.POSITIVE_INFINITY;
   readonly #editors = new Map<Module, ImportEditor>();

@@ -32,12 +32,12 @@ import { Cargo } from "./cargo.js";
 import { createDestination, fillDestination } from "./destination.js";
 import { Job, placeOf } from "./job.js";
 import { checkNarrowings } from "./narrowing.js";
-import { Needs } from "./needs.js";
+import { hidesExport, Needs } from "./needs.js";
 import { checkLoadOrder } from "./order-checks.js";
 import { assertCanHold, checkAssignments, checkInitializers, checkSelfReferences } from "./preconditions.js";
 import { emptySource, passesOn, usesLeftBehind } from "./source.js";
 import { checkEnumerations, checkStrictness } from "./surroundings.js";
-import { needsOldExports, redirect, type Usage, usagesOf } from "./users.js";
+import { needsOldExports, patchesExport, redirect, type Usage, usagesOf } from "./users.js";
 
 export async function moveSymbols(
   context: DraftContext,
@@ -70,6 +70,7 @@ export async function moveSymbols(
   checkStrictness(job);
 
   job.keepsExports = mustKeepExports(job, usages);
+  job.isPatched = usages.some((usage) => patchesExport(job, usage));
   const leftBehind = usesLeftBehind(job);
   const exported = new Set(
     [...cargo.names].filter(
@@ -110,8 +111,9 @@ function mustNotExpose(job: Job, usages: readonly Usage[]): boolean {
   if (entryKindOf(modules.layout, path) === "named") return false;
   const isSeenWhole =
     entryKindOf(modules.layout, source.path) === "named" || usages.some(({ together }) => together === "all");
+  const wouldHideExport = job.cargo.moved.some(({ uses }) => uses.some((use) => hidesExport(job, use.variable)));
   // Two CommonJS modules cannot take names from each other.
-  return isSeenWhole || (source.isCommonJs === true && usesLeftBehind(job).size > 0);
+  return isSeenWhole || wouldHideExport || (source.isCommonJs === true && usesLeftBehind(job).size > 0);
 }
 
 function mustKeepExports(job: Job, usages: readonly Usage[]): boolean {

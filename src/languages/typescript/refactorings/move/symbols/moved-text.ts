@@ -5,7 +5,7 @@ import { type Pieces, startsLine } from "../../../../indentation.js";
 import { assignmentIn, namesDeclaredBy } from "../../../imports/export-entries.js";
 import { commentedSpanOf, endOfLineComments, writtenEndOf } from "../../../syntax/comments.js";
 import { indentOf, reindentCode } from "../../../syntax/indentation.js";
-import { hasModifier, spanOf } from "../../../syntax/nodes.js";
+import { hasModifier, spanOf, walk } from "../../../syntax/nodes.js";
 import { styleOf } from "../../../syntax/style.js";
 import type { Job } from "./job.js";
 import { assignedExportIn, type Unit } from "./units.js";
@@ -20,7 +20,7 @@ export function movedText(job: Job, splices: readonly Splice[], exported: Readon
       unit.node === unit.statement ? { span: commentedSpanOf(unit.node), ending: [] } : itemOf(unit);
     const isTight = end !== undefined && /^[ \t,]*\r?\n?[ \t]*$/.test(text.slice(end, span.start));
     if (end !== undefined) pieces.push(isTight ? "\n" : "\n\n");
-    const code = copy(job, span, [...headOf(job, unit, exported), ...splices, ...ending]);
+    const code = copy(job, span, [...headOf(job, unit, exported), ...splices, ...forJsx(job, unit), ...ending]);
     const from = ts.isObjectLiteralElement(unit.node) ? indentOf(unit.node) : "";
     pieces.push(...reindentCode(job.context, job.source.path, code, { from, to: "" }));
     end = span.end;
@@ -48,6 +48,18 @@ function itemOf({ node }: Unit): { span: Span; ending: Splice[] } {
     span: { start: span.start, end: Math.max(span.end, commented) },
     ending: [{ start, end, text: ts.isMethodDeclaration(node) ? "" : styleOf(sourceFile).semicolon }],
   };
+}
+
+/** In a .tsx file, `<T>(x) => x` would open a tag. */
+function forJsx({ source, path }: Job, unit: Unit): Splice[] {
+  const splices: Splice[] = [];
+  if (!path.endsWith(".tsx") || source.path.endsWith(".tsx")) return splices;
+  walk(unit.node, (node) => {
+    const [only, ...others] = (ts.isArrowFunction(node) && node.typeParameters) || [];
+    if (only && others.length === 0 && !only.constraint && source.sourceFile.text[only.end] !== ",")
+      splices.push({ start: only.end, end: only.end, text: "," });
+  });
+  return splices;
 }
 
 function headOf(job: Job, { node, statement, names }: Unit, exported: ReadonlySet<string>): Splice[] {

@@ -159,6 +159,11 @@ export class Needs {
     const entries = job.source.exports.filter(({ local, exported }) => local === variable.name && exported !== "=");
     const entry = entries.find(({ exported }) => exported === variable.name) ?? entries[0];
     if (!entry) job.exposed.add(variable.name);
+    if (uses[0] && hidesExport(job, variable))
+      this.conflicts.push({
+        ...placeOf(job.source, uses[0].node),
+        reason: `${job.source.path} exports another ${variable.name}`,
+      });
     const isTypeOnly = isPureType(job.source.variable(variable.name)) || servesOnlyTypes(job, uses);
     const name = {
       specifier: this.#toSource(),
@@ -275,6 +280,13 @@ export function servesOnlyTypes({ modules, source }: Job, uses: readonly Use[]):
   return (
     uses.every(({ inType }) => inType) && !modules.layout.ownerOf(source.path)?.config?.options.emitDecoratorMetadata
   );
+}
+
+/** Whether the source would have to export a private declaration under a name that stands for something else there. */
+export function hidesExport({ source, modules }: Job, variable: Variable | undefined): boolean {
+  if (!variable || source.bindingOf(variable) || source.exports.some(({ local }) => local === variable.name))
+    return false;
+  return modules.originOf(source, variable.name) !== undefined;
 }
 
 function isTakenIn(module: Module, name: string): boolean {

@@ -5,6 +5,7 @@ import { MortiseError } from "../../../../../workspace/errors.js";
 import { parentOf } from "../../../../../workspace/paths.js";
 import { listSome } from "../../../../../workspace/wording.js";
 import { canSwap, type Effects, effectsOf, hasSideEffects, isConstant } from "../../../behaviour/effects.js";
+import { isTypeOnly } from "../../../behaviour/scopes.js";
 import { isReassigned } from "../../../behaviour/variables.js";
 import { isDeclarationFile, isJavaScript } from "../../../file-types.js";
 import { isCommonJs } from "../../../imports/module-format.js";
@@ -29,15 +30,22 @@ export function assertCanHold({ source, destination, path, cargo, modules, conte
   const format = isCommonJs(modules.layout, path, destination?.sourceFile);
   if (format !== undefined && source.isCommonJs !== undefined && format !== source.isCommonJs)
     refuse(`Of ${source.path} and ${path}, one is CommonJS and the other an ES module.`);
-  if (isJavaScript(path) || path.endsWith(".tsx")) return;
-  for (const { node } of cargo.moved)
-    walk(
-      node,
-      (each) =>
-        ((ts.isJsxOpeningLikeElement(each) || ts.isJsxFragment(each)) &&
-          refuse(`The code holds JSX, and ${path} is no .tsx file.`)) ||
-        undefined,
-    );
+  const holds = (test: (node: ts.Node) => boolean): boolean => {
+    let found = false;
+    for (const { node } of cargo.moved)
+      walk(node, (each) => {
+        found ||= test(each);
+      });
+    return found;
+  };
+  if (isJavaScript(path)) {
+    if (holds((node) => isTypeOnly(node) || ts.isEnumDeclaration(node) || ts.isModuleDeclaration(node)))
+      refuse(`The code holds TypeScript's own syntax, and ${path} is JavaScript.`);
+  } else if (path.endsWith(".tsx")) {
+    if (holds(ts.isTypeAssertion)) refuse(`The code holds a cast of the form <T>x, which ${path} would read as JSX.`);
+  } else if (holds((node) => ts.isJsxOpeningLikeElement(node) || ts.isJsxFragment(node))) {
+    refuse(`The code holds JSX, and ${path} is no .tsx file.`);
+  }
 }
 
 /** An imported name cannot be assigned, and one that `require` copied does not see later assignments. */

@@ -1,9 +1,12 @@
 import * as ts from "typescript/ast";
-import { lookUp, type Use, usesIn } from "../../../behaviour/variables.js";
+import { lookUp, type Use, usesIn, type Variable, variableOf } from "../../../behaviour/variables.js";
 import { isJavaScript } from "../../../file-types.js";
 import { assignmentIn, completedBy, namesDeclaredBy } from "../../../imports/export-entries.js";
+import { dottedName } from "../../../imports/module-references.js";
 import type { Module } from "../../../imports/modules.js";
 import { hasModifier, isExportsObject, isReparsed, walk } from "../../../syntax/nodes.js";
+
+const SETS_UP = /^((\w+\.)?inherits|Object\.(assign|definePropert(y|ies)|setPrototypeOf|freeze))$/;
 
 /** The smallest piece of a file's top level that can move: a statement, one of several declarators, or a member of `module.exports = {…}`. */
 export interface Unit {
@@ -50,8 +53,18 @@ function unitOf(source: Module, statement: ts.Statement, node: ts.Node): Unit {
   );
   // An export's key becomes a variable where it goes, so it must not be mistaken for one that is there already.
   const isKeyFree = key !== undefined && !source.variable(key) && !uses.some((use) => use.node.text === key);
-  const implied = isDefault ? "default" : isKeyFree ? key : completedBy(node)?.name;
+  const implied = isDefault ? "default" : isKeyFree ? key : (completedBy(node) ?? setUpBy(node))?.name;
   return { node, statement, names: declared.length > 0 || implied === undefined ? declared : [implied], uses };
+}
+
+/** The function or class that a statement such as `util.inherits(C, Base)` or `Object.assign(C.prototype, …)` is about. */
+function setUpBy(statement: ts.Node): Variable | undefined {
+  const call = ts.isExpressionStatement(statement) ? statement.expression : undefined;
+  if (!call || !ts.isCallExpression(call) || !SETS_UP.test(dottedName(call.expression) ?? "")) return undefined;
+  const [subject] = call.arguments;
+  const isPrototype = subject && ts.isPropertyAccessExpression(subject) && subject.name.text === "prototype";
+  const variable = subject && variableOf(isPrototype ? subject.expression : subject);
+  return variable?.kind === "function" || variable?.kind === "class" ? variable : undefined;
 }
 
 /** Uses that no expression shows: the types in JavaScript's doc comments, and the factory that JSX calls. */

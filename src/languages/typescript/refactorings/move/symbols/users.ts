@@ -1,12 +1,13 @@
 import * as ts from "typescript/ast";
 import { isRelative } from "../../../../relative-paths.js";
+import { accessOf } from "../../../behaviour/access.js";
 import { freshName, lookUp, variableOf } from "../../../behaviour/variables.js";
 import type { ImportBinding } from "../../../imports/import-bindings.js";
 import { escapeSpecifier } from "../../../imports/import-text.js";
 import { isNamespace, memberUsesOf } from "../../../imports/member-uses.js";
 import type { Module } from "../../../imports/modules.js";
 import { mainTarget, type ResolvedReference } from "../../../imports/resolution.js";
-import { spanOf } from "../../../syntax/nodes.js";
+import { isQuoted, type NameNode, spanOf } from "../../../syntax/nodes.js";
 import type { Job } from "./job.js";
 import { wouldLoseEffects } from "./lost-effects.js";
 import { namesTakenTogether } from "./usages.js";
@@ -36,6 +37,21 @@ export function needsOldExports(job: Job, usage: Usage): boolean {
   );
 }
 
+/** Whether a user replaces a moved export on the module object, as tests do. Those who read it there must go on so. */
+export function patchesExport(job: Job, { user, reference }: Usage): boolean {
+  const objects = bindingsAt(user, reference)
+    .filter((binding) => isNamespace(binding) || binding.imported === "default")
+    .flatMap(({ name }) => variableOf(name)?.uses.map(({ node }): ts.Node => node) ?? []);
+  return [reference.node, ...objects].some((object) => {
+    const { parent } = object;
+    if (!parent) return false;
+    const isAssigned = ts.isPropertyAccessExpression(parent) && accessOf(parent).writes;
+    const isStubbed = ts.isCallExpression(parent) && parent.arguments[0] === object;
+    const key = isAssigned ? parent.name : isStubbed ? parent.arguments[1] : undefined;
+    return key !== undefined && (isAssigned || isQuoted(key)) && job.localBehind((key as NameNode).text) !== undefined;
+  });
+}
+
 /** Points a reference's share of the moved names at the destination. */
 export function redirect(job: Job, usage: Usage): void {
   const { user, reference, together } = usage;
@@ -51,8 +67,8 @@ export function redirect(job: Job, usage: Usage): void {
   const names = listed.length > 0 ? listed : together === "all" ? [] : together;
   const movedBindings = bindings.filter(({ imported }) => job.localBehind(imported) !== undefined);
   const movedReexports = reexports.filter(({ imported = "" }) => job.localBehind(imported) !== undefined);
-  const namespaces = bindings.filter(isNamespace);
-  const isWhole = names.length > 0 && movesUnchanged(job, names);
+  const namespaces = job.isPatched ? [] : bindings.filter(isNamespace);
+  const isWhole = names.length > 0 && !(job.isPatched && listed.length === 0) && movesUnchanged(job, names);
   if (!isWhole && movedBindings.length + movedReexports.length + namespaces.length === 0) return;
 
   const specifier = job.specifierFrom(user, reference.specifier);

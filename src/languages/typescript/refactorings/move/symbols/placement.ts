@@ -1,0 +1,73 @@
+import * as ts from "typescript/ast";
+import { isTypeOnly } from "../../../behaviour/scopes.js";
+import { type Use, usesIn, variableOf } from "../../../behaviour/variables.js";
+import { namesDeclaredBy } from "../../../imports/export-entries.js";
+import type { ImportBinding } from "../../../imports/import-bindings.js";
+import { topLevelStatementOf } from "../../../imports/import-bindings.js";
+import { isNamespace, memberReadFrom } from "../../../imports/member-uses.js";
+import type { Module } from "../../../imports/modules.js";
+import { eagerUsesOf } from "../../../loading/eager-uses.js";
+import { isReparsed, walk } from "../../../syntax/nodes.js";
+import { wholeExportOf } from "./commonjs-exports.js";
+import type { Job } from "./job.js";
+
+/**
+ * An import is ready before its module runs, and a declaration only once it is reached. So the moved code goes before
+ * the first statement that may come to need it, after what it needs itself. Undefined is the end of the file.
+ */
+export function statementAfterCargo(
+  job: Job,
+  destination: Module,
+  isMoved: (binding: ImportBinding) => boolean,
+): ts.Statement | undefined {
+  const { modules, source, cargo } = job;
+  const statements = destination.sourceFile.statements.filter((each) => !isReparsed(each));
+  const whole = wholeExportOf(destination);
+  const surelyNeeds = (statement: ts.Statement): boolean =>
+    statement === whole ||
+    eagerUsesOf(modules, destination, statement).some(
+      ({ declared }) => declared?.module === source && cargo.names.has(declared.variable.name),
+    );
+  const isHoisted = cargo.written.every(({ node }) => ts.isFunctionDeclaration(node) || isTypeOnly(node));
+  const users = isHoisted ? new Set() : statementsLeadingTo(destination, isMoved);
+  const earliest = endOfPrerequisites(job, destination);
+  return statements.find((each) => (each.pos >= earliest && users.has(each) && runsCode(each)) || surelyNeeds(each));
+}
+
+/** Those that name what moves, and those that name their declarations in turn. */
+function statementsLeadingTo(destination: Module, isMoved: (binding: ImportBinding) => boolean): Set<ts.Statement> {
+  const leadsThere = ({ node, variable, inType }: Use): boolean => {
+    const binding = inType ? undefined : destination.bindingOf(variable);
+    const member = binding && isNamespace(binding) ? memberReadFrom(node)?.name : undefined;
+    return binding !== undefined && isMoved({ ...binding, imported: member ?? binding.imported });
+  };
+  const uses = usesIn(destination.sourceFile);
+  const statements = new Set(uses.filter(leadsThere).map(({ node }) => topLevelStatementOf(node)));
+  for (const statement of statements) {
+    for (const { node } of namesDeclaredBy(statement).flatMap((name) => variableOf(name)?.uses ?? []))
+      statements.add(topLevelStatementOf(node));
+  }
+  return statements;
+}
+
+/** The end of the last declaration or `require` of the destination that the moved code reads as it loads. */
+function endOfPrerequisites({ modules, source, cargo }: Job, destination: Module): number {
+  const declarations = cargo.written
+    .flatMap(({ node }) => eagerUsesOf(modules, source, node))
+    .flatMap(({ use, declared }) => {
+      const own = declared?.module === destination ? declared.variable : undefined;
+      const variable = own ?? destination.variable(use.node.text);
+      const isRequired = !own && destination.bindingOf(variable) !== undefined;
+      return (own && own.kind !== "function") || isRequired ? (variable?.declarations ?? []) : [];
+    });
+  return Math.max(0, ...declarations.map((name) => topLevelStatementOf(name).end));
+}
+
+function runsCode(statement: ts.Statement): boolean {
+  let found = false;
+  walk(statement, (node) => {
+    found ||= ts.isCallLikeExpression(node) || ts.isAwaitExpression(node);
+    return !ts.isFunctionLikeDeclaration(node);
+  });
+  return found;
+}

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { baseName, joinPaths, parentOf, STATE_DIRECTORY } from "../workspace/paths.js";
+import { ancestorsOf, baseName, joinPaths, parentOf, STATE_DIRECTORY } from "../workspace/paths.js";
 import type { Snapshot } from "../workspace/snapshot.js";
 import { isManifest } from "./project-state.js";
 import type { ServerSpec } from "./server-spec.js";
@@ -53,9 +53,14 @@ export function updateMirror(snapshot: Snapshot, directory: string, files: reado
     const content = snapshot.read(file);
     // It may be a link to the user's file.
     fs.rmSync(destination, { force: true });
-    if (!content) continue;
-    fs.mkdirSync(path.dirname(destination), { recursive: true });
-    fs.writeFileSync(destination, content.bytes);
+    if (content) {
+      fs.mkdirSync(path.dirname(destination), { recursive: true });
+      fs.writeFileSync(destination, content.bytes);
+      continue;
+    }
+    // To some languages even an empty folder is a package.
+    for (const folder of ancestorsOf(file))
+      if (!snapshot.isDirectory(folder)) fs.rmSync(path.join(directory, folder), { recursive: true, force: true });
   }
 }
 

@@ -40,11 +40,11 @@ export function changesBetween(before: ProjectState, after: ProjectState): FileE
   return events;
 }
 
-/** Open documents can stand for edited sources, but not for a file that is new or gone, nor for a manifest. */
+/** Open documents can stand for edited sources, but not for a file that is new or gone, a manifest or a new layout. */
 export function needsMirror(spec: ServerSpec, snapshot: Snapshot): boolean {
-  return snapshot
-    .changes()
-    .some(
-      ({ path, exists }) => isManifest(spec, path) || (isSource(spec, path) && !(exists && snapshot.base.isFile(path))),
-    );
+  const changes = snapshot.changes();
+  const isComingOrGoing = changes.some(
+    ({ path, exists }) => isManifest(spec, path) || (isSource(spec, path) && !(exists && snapshot.base.isFile(path))),
+  );
+  return isComingOrGoing || (changes.length > 0 && spec.layoutOf?.(snapshot) !== spec.layoutOf?.(snapshot.base));
 }

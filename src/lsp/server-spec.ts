@@ -65,7 +65,7 @@ export interface ServerSpec {
   /** For a server that does not report a failed load: the message of a diagnostic that gives one away. */
   loadFailure?: RegExp | undefined;
   mirror?: MirrorRules | undefined;
-  /** Sums up what `launch` derives from the sources. The server is restarted when that changes. */
+  /** Sums up what the server reads only when it starts. The server is restarted when that changes. */
   layoutOf?: ((snapshot: Snapshot) => string) | undefined;
   /** Whether it leaves a UTF-8 BOM out of positions. Otherwise files with one are sent to it as text. */
   skipsBom?: boolean | undefined;

@@ -1,4 +1,5 @@
 import type { ServerSpec } from "../../lsp/server-spec.js";
+import type { Snapshot } from "../../workspace/snapshot.js";
 import type { TextFile } from "../../workspace/text-file.js";
 import type { DraftContext } from "../language.js";
 import type { ExtractRequest, InlineRequest, RenameRequest } from "../refactorings.js";
@@ -27,6 +28,8 @@ export interface ServerProfile {
   protocolNames?: RegExp;
   /** Matches `code: message` of an error that says that a name is declared twice. */
   nameClash?: RegExp;
+  /** Whether the `code: message` of an error says that a package is not installed. */
+  isMissingPackage?(snapshot: Snapshot, summary: string): boolean;
   /** Matches `code: message` of a diagnostic that says that the server did not check the file. */
   notChecked?: RegExp;
   /** The server calls a file clean that has no manifest in its folder or above, without looking. */

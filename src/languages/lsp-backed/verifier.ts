@@ -82,6 +82,7 @@ function problemsAmong(profile: ServerProfile, server: ServerView, path: string,
       code: String(error.code ?? error.source ?? "error"),
       message: server.withRelativePaths(textOf(error)),
       isNameClash: profile.nameClash?.test(summaryOf(error)),
+      isMissingPackage: profile.isMissingPackage?.(server.snapshot, summaryOf(error)),
     };
   });
 }

@@ -2,8 +2,9 @@ import { findWord } from "../../workspace/mentions.js";
 import { endOfLineComment } from "../syntactic/trivia.js";
 import type { ImportRules, ImportSite } from "../syntactic/usage/rules.js";
 import { filesLoadedBy, hasLoadEffect, loadedWith, runsOnImport } from "./behaviour/loading.js";
-import { isPackageFile } from "./modules/modules.js";
+import { isPackageFile, isTestFile } from "./modules/modules.js";
 import type { PythonImport } from "./modules/read-imports.js";
+import { spelledUsesOf } from "./modules/spelled-uses.js";
 import { isStandardModule } from "./modules/standard-library.js";
 import { outsideUsesOf } from "./modules/users.js";
 import { projectOf, type SourceFile } from "./project.js";
@@ -40,7 +41,10 @@ export const pythonImports: ImportRules<PythonImport> = {
       !listedExports(file.root) &&
       !name.startsWith("_") &&
       (file.moduleOf(entry) !== undefined || !isStandardModule(entry.module));
-    return isPackageApi || exportEntriesOf(file.root, name).length + outsideUsesOf(file, name).length > 0;
+    return (
+      isPackageApi ||
+      exportEntriesOf(file.root, name).length + outsideUsesOf(file, name).length + spelledUsesOf(file, name).length > 0
+    );
   },
 
   async doubtAbout(site) {
@@ -51,7 +55,7 @@ export const pythonImports: ImportRules<PythonImport> = {
     if (file.isBroken) return "the file does not parse";
     if (ACTIVE_MODULES.test(entry.module)) return "importing it has an effect";
     if (
-      /(^|\/)(conftest|test_\w*|\w*_test)\.py$/.test(path) &&
+      isTestFile(path) &&
       file.names.occurrences.some((each) => each.name === entry.name && each.node.closest("parameters"))
     )
       return "a test asks for a fixture of that name";

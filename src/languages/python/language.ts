@@ -21,5 +21,6 @@ export const python: Language = {
     moveSymbols: async () => (await import("./refactorings/move/move-symbols.js")).moveSymbols,
     extract: async () => (await import("./refactorings/extract/extract.js")).extract,
     inline: async () => (await import("./refactorings/inline/inline.js")).inline,
+    reorderParameters: async () => (await import("./refactorings/reorder/parameters.js")).reorderParameters,
   },
 };

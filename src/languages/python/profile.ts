@@ -1,4 +1,6 @@
+import { baseName } from "../../workspace/paths.js";
 import type { ServerProfile } from "../lsp-backed/profile.js";
+import { stemOf } from "./modules/modules.js";
 import { basedpyright } from "./server.js";
 
 export const pythonProfile: ServerProfile = {
@@ -8,6 +10,13 @@ export const pythonProfile: ServerProfile = {
     "False None True and as assert async await break class continue def del elif else except finally for from global if import in is lambda nonlocal not or pass raise return try while with yield",
   protocolNames: /^__\w+__$/,
   nameClash: /^reportRedeclaration|Duplicate parameter/,
+  dependentsOf: async (comparison, touched) =>
+    (await import("./verification/dependents.js")).dependentsOf(comparison, touched),
+  isMissingPackage(snapshot, summary) {
+    const name = /^reportMissing(Imports|ModuleSource): [^"]*"(\w+)/.exec(summary)?.[2];
+    const isOurs = (path: string): boolean => `/${path}`.includes(`/${name}/`) || stemOf(baseName(path)) === name;
+    return name !== undefined && ![...snapshot.base.files(), ...snapshot.files()].some(isOurs);
+  },
   finishRename: async (context, request) =>
     (await import("./refactorings/rename/finish.js")).finishRename(context, request),
 };

@@ -9,6 +9,8 @@ import { importRootsOf } from "./modules/roots.js";
 import { Names, type Occurrence, type Variable } from "./syntax/names.js";
 
 const projects = new WeakMap<Snapshot, Project>();
+/** A tree outlives a snapshot while its file stays the same. */
+const scopes = new WeakMap<TreeNode, Names>();
 
 export function projectOf(snapshot: Snapshot): Project {
   const project = projects.get(snapshot) ?? new Project(snapshot);
@@ -53,7 +55,7 @@ export class SourceFile {
   readonly project: Project;
   readonly path: string;
   readonly root: TreeNode;
-  #names: Names | undefined;
+  readonly #answers = new Map<string, unknown>();
   #isBroken: boolean | undefined;
   #imports: PythonImport[] | undefined;
 
@@ -64,8 +66,9 @@ export class SourceFile {
   }
 
   get names(): Names {
-    this.#names ??= new Names(this.root);
-    return this.#names;
+    const names = scopes.get(this.root) ?? new Names(this.root);
+    scopes.set(this.root, names);
+    return names;
   }
 
   get imports(): readonly PythonImport[] {
@@ -76,6 +79,12 @@ export class SourceFile {
   get isBroken(): boolean {
     this.#isBroken ??= this.root.isBroken;
     return this.#isBroken;
+  }
+
+  /** An answer about this file that holds for as long as the snapshot does. */
+  remember<Answer>(question: string, find: () => Answer): Answer {
+    if (!this.#answers.has(question)) this.#answers.set(question, find());
+    return this.#answers.get(question) as Answer;
   }
 
   span({ start, end }: Span): Span & { path: string } {

@@ -1,11 +1,8 @@
 import { createRequire } from "node:module";
-import path from "node:path";
 import { readyWhenLogged } from "../../lsp/readiness.js";
 import type { ServerSpec } from "../../lsp/server-spec.js";
-import type { Snapshot } from "../../workspace/snapshot.js";
+import { interpreterOf, unwatchedStateOf } from "./environment.js";
 import { python } from "./language.js";
-
-const INTERPRETER = process.platform === "win32" ? "Scripts/python.exe" : "bin/python";
 
 export const basedpyright: ServerSpec = {
   id: python.id,
@@ -16,6 +13,9 @@ export const basedpyright: ServerSpec = {
   // Until it has listed the sources it answers from the open files alone, and does not say so.
   readiness: () => readyWhenLogged(/^(Found \d+ source files?|No source files found)/),
   diagnostics: "pull",
+  // A fresh process takes twice as long over the same files.
+  mirror: { isLive: true },
+  layoutOf: unwatchedStateOf,
   launch: ({ snapshot }) => ({
     command: [process.execPath, createRequire(import.meta.url).resolve("basedpyright/langserver.index.js"), "--stdio"],
     env: { PYTHONDONTWRITEBYTECODE: "1" },
@@ -33,10 +33,3 @@ export const basedpyright: ServerSpec = {
     },
   }),
 };
-
-/** The project's virtual environment, else the active one. Without either the server takes the Python on PATH. */
-export function interpreterOf({ root, disk }: Snapshot): string | undefined {
-  return [".venv", "venv", "env", process.env.VIRTUAL_ENV]
-    .flatMap((environment) => (environment ? [path.resolve(root, environment, INTERPRETER)] : []))
-    .find((interpreter) => disk.fs.existsSync(interpreter));
-}

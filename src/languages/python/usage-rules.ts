@@ -4,20 +4,20 @@ import type { Context } from "../language.js";
 import { isConfined } from "../syntactic/usage/declarations.js";
 import { attributeDoubt, type DeclarationSite, type ImplicitUse, type UsageRules } from "../syntactic/usage/rules.js";
 import { ancestryOf } from "./behaviour/classes.js";
+import { Family } from "./behaviour/family.js";
 import { isProgram, sideEffectOf } from "./behaviour/loading.js";
 import { pythonDescription } from "./description.js";
 import { pythonImports } from "./import-rules.js";
 import { libraryNameOf } from "./modules/library-name.js";
+import { isTestFile } from "./modules/modules.js";
 import { hasStandardClassMember } from "./modules/standard-library.js";
+import { allUsesOf } from "./modules/users.js";
 import { projectOf, type SourceFile } from "./project.js";
-import { allUsesOf } from "./refactorings/inline/uses.js";
 import { reflectionIn } from "./refactorings/objections.js";
-import { Family } from "./refactorings/rename/family.js";
 import { DEFINITIONS, decoratorsOf, exportEntriesOf, listedExports } from "./syntax/nodes.js";
 
 const INERT_DECORATORS =
   /^(property|[gs]etter|deleter|(static|class|abstract)method|cached_property|(lru_)?cache|dataclass|overload|final|wraps|total_ordering|(async)?contextmanager|unique|runtime_checkable)$/;
-const TEST_FILE = /(^|\/)(conftest|tests?|test_\w*|\w*_test)\.py$/;
 /** Tools read the top-level names of these. */
 const SETTINGS_FILE =
   /(^|\/)(setup|conf|settings\w*|urls|[wa]sgi|noxfile|\w+\.conf)\.py$|(^|\/)(migrations|settings)\/|\.pyi$/;
@@ -107,7 +107,7 @@ function implicitUseOf(site: DeclarationSite): ImplicitUse | undefined {
       : attributeDoubt(site, INERT_DECORATORS);
   }
   if (/^__\w+__$|^_\w+_$/.test(name)) return { as: "hook", reason: "Python uses it by its name" };
-  if (TEST_FILE.test(path) && /^(test|Test|pytest|setup|teardown|setUp|tearDown|collect_)/.test(name))
+  if (isTestFile(path) && /^(test|Test|pytest|setup|teardown|setUp|tearDown|collect_)/.test(name))
     return { as: "entry", reason: "the test runner finds it by its name" };
   if (!parent && SETTINGS_FILE.test(path)) return { as: "entry", reason: "a tool reads the names of this file" };
 

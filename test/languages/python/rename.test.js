@@ -73,6 +73,51 @@ test.each([
     },
     "old",
   ],
+  [
+    "a keyword through functions that pass their options on",
+    `class A:
+    def __init__(self, old=0): self.v = old
+class B(A):
+    def __init__(self, k=0, **more): super().__init__(**more)
+def make(cls=None, **options):
+    if cls is None:
+        cls = B
+    options.setdefault("old", 1)
+    return cls(**options)
+def run(f, **options): return f(**options)
+given = {"old": 3}
+print(make().v, make(old=2).v, B(**given).v, A(**dict(old=4)).v, run(A, old=5).v)
+`,
+    "A.__init__.old",
+  ],
+  [
+    "a stub, and a name that is set on its module",
+    {
+      "m.py": "def old(): return 1\ndef use(): return old()\n",
+      "m.pyi": "def old() -> int: ...\ndef use() -> int: ...\n",
+      "main.py": "import m\nsetattr(m, 'old', lambda: 2)\nprint(m.use())\n",
+    },
+    "old",
+  ],
+  ["a type variable", "from typing import TypeVar\nold = TypeVar('old')\ndef f(x: old) -> old: return x\n", "old"],
+  [
+    "a fixture",
+    {
+      "tests/conftest.py": "import pytest\n@pytest.fixture\ndef old(): return 1\n",
+      "tests/test_a.py":
+        "import pytest\ndef test_a(old): assert old\n@pytest.mark.usefixtures('old')\ndef test_b(): pass\n",
+      "main.py": "",
+    },
+    "old",
+  ],
+  [
+    "a column of a test's table",
+    {
+      "test_a.py": "import pytest\n@pytest.mark.parametrize('a,old', [(1, 2)])\ndef test_a(a, old): assert a < old\n",
+      "main.py": "",
+    },
+    "test_a.old",
+  ],
 ])("renames %s", async (_, files, symbol) => {
   const { after, plan } = await renamed(files, symbol);
   expect(Object.values(after).join("")).not.toMatch(/\bold\b/);
@@ -103,7 +148,9 @@ test.each([
     "A.old",
     "x",
   ],
-  ["E_UNSAFE_REFACTORING", "def f(old): pass\noptions = {'old': 1}\nf(**options)\n", "f.old", "x"],
+  ["E_UNSAFE_REFACTORING", "def f(old): pass\nfor options in [{'old': 1}]: f(**options)\n", "f.old", "x"],
+  ["E_UNSAFE_REFACTORING", "import web\n@web.route('/<old>')\ndef f(old): pass\n", "f.old", "x"],
+  ["E_UNSAFE_REFACTORING", { "test_a.py": "def test_a(tmp_path): pass\n" }, "test_a.tmp_path", "x"],
   ["E_UNSAFE_REFACTORING", "class A:\n    def old(self): pass\nA().old()\n", "A.old", "__x"],
   [
     /E_UNSAFE_REFACTORING|E_RENAME_REJECTED/,

@@ -1,4 +1,6 @@
 import type { TreeNode } from "../../tree-sitter/tree.js";
+import { libraryNameOf } from "../modules/library-name.js";
+import { hasStandardClassMember } from "../modules/standard-library.js";
 import type { SourceFile } from "../project.js";
 import { calledNameOf } from "../syntax/nodes.js";
 import { identifiersIn } from "./members.js";
@@ -13,9 +15,31 @@ export function ancestryOf(site: ClassSite): ClassSite[] {
   return closure(site, basesOf);
 }
 
+/** A class and the classes of the workspace that inherit from it. */
+export function heirsOf(site: ClassSite): ClassSite[] {
+  return closure(site, subclassesOf);
+}
+
+/** The classes from outside the workspace that a class inherits from, such as `threading.Thread`. */
+export function libraryBasesOf(site: ClassSite): (ClassSite & { name: string })[] {
+  return ancestryOf(site).flatMap(({ file, node }) =>
+    (node.field("superclasses")?.parts ?? []).flatMap((base) => {
+      const named = base.is("subscript") ? base.parts[0] : base;
+      const isBuiltIn = file.names.at(named)?.variable.writes.length === 0;
+      const name = isBuiltIn ? `builtins.${named?.text}` : libraryNameOf(file, named);
+      return name === undefined ? [] : { file, node: base, name };
+    }),
+  );
+}
+
+/** The base class from Python's own library that has a member of this name. */
+export function libraryBaseWith(site: ClassSite, member: string): string | undefined {
+  return libraryBasesOf(site).find(({ name }) => hasStandardClassMember(name, member))?.name;
+}
+
 /** Whether one object can be an instance of both: one inherits from the other, or a third from both. */
 export function areRelated(a: ClassSite, b: ClassSite): boolean {
-  return closure(a, subclassesOf).some((each) => ancestryOf(each).some(({ node }) => node === b.node));
+  return heirsOf(a).some((each) => ancestryOf(each).some(({ node }) => node === b.node));
 }
 
 /** The workspace classes that an expression such as `Till` or `shop.Till[T]` may name. */
@@ -41,14 +65,23 @@ export function classesNamedBy(file: SourceFile, expression: TreeNode | undefine
 }
 
 function basesOf({ file, node }: ClassSite): ClassSite[] {
-  return node.field("superclasses")?.parts.flatMap((base) => classesNamedBy(file, base)) ?? [];
+  return file.remember(
+    `bases ${node.start}`,
+    () => node.field("superclasses")?.parts.flatMap((base) => classesNamedBy(file, base)) ?? [],
+  );
 }
 
 function subclassesOf({ file, node }: ClassSite): ClassSite[] {
-  return file.project
-    .mentioning(node.field("name")?.text ?? "")
-    .flatMap((other) => other.root.descendants("class_definition").map((each) => ({ file: other, node: each })))
-    .filter((each) => basesOf(each).some((base) => base.node === node));
+  return file.remember(`subclasses ${node.start}`, () =>
+    file.project
+      .mentioning(node.field("name")?.text ?? "")
+      .flatMap((other) =>
+        other.remember("classes", () =>
+          other.root.descendants("class_definition").map((each) => ({ file: other, node: each })),
+        ),
+      )
+      .filter((each) => basesOf(each).some((base) => base.node === node)),
+  );
 }
 
 function closure(start: ClassSite, step: (site: ClassSite) => ClassSite[]): ClassSite[] {

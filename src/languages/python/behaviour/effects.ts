@@ -232,10 +232,21 @@ function definitionOf(
     .map((node) => ({ file: home, node }));
 }
 
-/** What calling a function does, as its caller sees it. */
+/** What calling a function does, as its caller sees it. Each state is named once, since calls of calls multiply. */
 function bodyEffects(file: SourceFile, definition: TreeNode | undefined, depth: number): Effect[] {
-  const body = definition?.field("body");
-  if (!definition || !body) return [];
+  if (!definition) return [];
+  return file.remember(`effects ${definition.start} ${depth}`, () => withoutRepeats(readBody(file, definition, depth)));
+}
+
+function withoutRepeats(effects: readonly Effect[]): Effect[] {
+  const strongest = new Map<State, Effect>();
+  for (const each of effects) if (!strongest.get(each.state)?.changes) strongest.set(each.state, each);
+  return [...strongest.values()];
+}
+
+function readBody(file: SourceFile, definition: TreeNode, depth: number): Effect[] {
+  const body = definition.field("body");
+  if (!body) return [];
   const isWrapped = decoratorsOf(definition).some(
     (each) => !/^(property|staticmethod|classmethod|override)$/.test(calledNameOf(each)),
   );

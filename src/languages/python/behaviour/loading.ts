@@ -8,8 +8,6 @@ import { effectsOf } from "./effects.js";
 
 // What importing a module does, besides binding names.
 
-const active = new WeakMap<SourceFile, boolean>();
-
 /** The first thing in a statement that other code could notice, apart from the names that it binds. */
 export function sideEffectOf(file: SourceFile, statement: TreeNode): TreeNode | undefined {
   const own = new Set(file.names.within(statement).map(({ variable }) => variable));
@@ -24,15 +22,16 @@ export function sideEffectOf(file: SourceFile, statement: TreeNode): TreeNode | 
 
 /** The first statement that has an effect when the module is imported. */
 export function loadEffectOf(file: SourceFile): TreeNode | undefined {
-  return file.root.parts.find(
-    (statement) => !isMainGuard(statement) && !/^__all__\b/.test(statement.text) && sideEffectOf(file, statement),
+  return file.remember("load effect", () =>
+    file.root.parts.find(
+      (statement) => !isMainGuard(statement) && !/^__all__\b/.test(statement.text) && sideEffectOf(file, statement),
+    ),
   );
 }
 
 export function hasLoadEffect(project: Project, path: string): boolean {
   const file = project.snapshot.tryDocument(path) && project.file(path);
-  if (file && !active.has(file)) active.set(file, loadEffectOf(file) !== undefined);
-  return file !== undefined && active.get(file) === true;
+  return file !== undefined && loadEffectOf(file) !== undefined;
 }
 
 /** A file that is run, and not imported. Importing it would run it a second time. */

@@ -26,10 +26,13 @@ export function membersNamed(project: Project, name: string): Member[] {
   return members;
 }
 
-export function identifiersIn({ root }: SourceFile, name: string): TreeNode[] {
-  return findWord(root.source, name)
-    .map((offset) => root.at(offset))
-    .filter((node) => node.is("identifier"));
+export function identifiersIn(file: SourceFile, name: string): readonly TreeNode[] {
+  const { root } = file;
+  return file.remember(`identifiers ${name}`, () =>
+    findWord(root.source, name)
+      .map((offset) => root.at(offset))
+      .filter((node) => node.is("identifier")),
+  );
 }
 
 /** Whether an expression is assigned to or deleted. */

@@ -186,3 +186,8 @@ export function cannotFail(node: TreeNode): boolean {
       node.parts.every(cannotFail))
   );
 }
+
+/** The names in an expression that are bound outside it. */
+export function freeNamesIn({ names }: SourceFile, node: TreeNode): Occurrence[] {
+  return names.within(node).filter(({ variable }) => !variable.scope.node.lineage().includes(node));
+}

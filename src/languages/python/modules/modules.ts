@@ -18,6 +18,10 @@ export function isPackageFile(file: string): boolean {
   return baseName(file).startsWith("__init__.");
 }
 
+export function isTestFile(file: string): boolean {
+  return /^(conftest|tests?|test_\w*|\w*_test)\.py$/.test(baseName(file));
+}
+
 /** How imports and files correspond, in one state of the workspace. */
 export class Modules {
   readonly roots: readonly string[];

@@ -40,7 +40,7 @@ function foldersNamedIn(path: string, text: string): string[] {
 }
 
 /** A manifest that does not parse configures nothing, and the server reports it. */
-function readToml(text: string): Record<string, unknown> {
+export function readToml(text: string): Record<string, unknown> {
   try {
     return parseToml(text);
   } catch {
@@ -48,7 +48,7 @@ function readToml(text: string): Record<string, unknown> {
   }
 }
 
-function stringsAt(value: unknown, keys: readonly string[]): string[] {
+export function stringsAt(value: unknown, keys: readonly string[]): string[] {
   if (Array.isArray(value)) return value.flatMap((item) => stringsAt(item, keys));
   const [key, ...rest] = keys;
   if (key === undefined) return typeof value === "string" ? [value] : [];

@@ -72,7 +72,9 @@ export class Names {
   }
 
   within(span: Span): Occurrence[] {
-    return this.occurrences.filter((each) => contains(span, each));
+    return this.occurrences
+      .slice(this.#indexFrom(span.start), this.#indexFrom(span.end))
+      .filter((each) => contains(span, each));
   }
 
   /** The scope in which a node is evaluated. */
@@ -94,6 +96,17 @@ export class Names {
   global(name: string): Variable | undefined {
     const variable = this.module.variables.get(name);
     return variable?.writes.length ? variable : undefined;
+  }
+
+  /** Of the first occurrence that starts at or after an offset. */
+  #indexFrom(offset: number): number {
+    let [low, high] = [0, this.occurrences.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((this.occurrences[middle]?.start ?? offset) < offset) low = middle + 1;
+      else high = middle;
+    }
+    return low;
   }
 
   #variableOf({ name, scope, access, end }: Omit<Occurrence, "variable">): Variable {

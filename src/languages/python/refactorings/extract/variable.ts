@@ -6,15 +6,14 @@
 import { indentAt, type Pieces } from "../../../indentation.js";
 import type { DraftContext } from "../../../language.js";
 import { commentedSpanOf, endOfLineComment } from "../../../syntactic/trivia.js";
-import { contains, type TreeNode } from "../../../tree-sitter/tree.js";
+import type { TreeNode } from "../../../tree-sitter/tree.js";
 import { conditionOn } from "../../behaviour/conditions.js";
-import { effectsOf, firstClash, ownEffectsOf } from "../../behaviour/effects.js";
-import { Flow, reachFrom } from "../../behaviour/flow.js";
-import { cannotFail, isFresh } from "../../behaviour/values.js";
+import { effectsOf } from "../../behaviour/effects.js";
+import { overtakenBy } from "../../behaviour/hoisting.js";
+import { cannotFail, freeNamesIn, isFresh } from "../../behaviour/values.js";
 import { pythonDescription } from "../../description.js";
 import type { SourceFile } from "../../project.js";
 import { copyIndented, indentOf, insertBefore } from "../../syntax/layout.js";
-import { frameOf, type Occurrence } from "../../syntax/names.js";
 import {
   DEFINITIONS,
   docstringOf,
@@ -46,7 +45,7 @@ export function extractVariable(context: DraftContext, file: SourceFile, node: T
       "Extract a function instead.",
       place,
     );
-  } else objectToNewOrder(context, file, node, statement);
+  } else objectToNewOrder(context, file, node);
 
   const indent = indentOf(file, statement);
   insertBefore(context.draft.changes, file, statement, [`${name} = `, ...valueText(context, file, node, indent)]);
@@ -125,11 +124,6 @@ export function extractConstant(context: DraftContext, file: SourceFile, node: T
   replaceExpression(context, file, node, name);
 }
 
-/** The names in an expression that are bound outside it. */
-export function freeNamesIn({ names }: SourceFile, node: TreeNode): Occurrence[] {
-  return names.within(node).filter(({ variable }) => !variable.scope.node.lineage().includes(node));
-}
-
 /** The expression as the right side of an assignment, or after `return`. */
 export function valueText({ draft }: DraftContext, file: SourceFile, node: TreeNode, indent: string): Pieces {
   const bare = withoutBrackets(node);
@@ -162,7 +156,7 @@ export function replaceExpression(context: DraftContext, file: SourceFile, node:
   );
 }
 
-function objectToNewOrder(context: DraftContext, file: SourceFile, node: TreeNode, statement: TreeNode): void {
+function objectToNewOrder(context: DraftContext, file: SourceFile, node: TreeNode): void {
   const effects = effectsOf(file, node);
   const condition = conditionOn(node);
   const isConstant =
@@ -181,14 +175,7 @@ function objectToNewOrder(context: DraftContext, file: SourceFile, node: TreeNod
     );
     return;
   }
-  const flow = new Flow(file.names, frameOf(file.names.scopeAt(statement)));
-  const earlier = reachFrom(flow.before(node), { backwards: true, until: (point) => point.node === statement });
-  const overtaken = [...earlier].flatMap((point) =>
-    point.when === "after" && contains(statement, point.node) ? ownEffectsOf(file, point.node) : [],
-  );
-  const clash =
-    firstClash(effects, overtaken) ??
-    (cannotFail(node) ? undefined : overtaken.find((each) => each.node.is("with_item")));
+  const clash = overtakenBy(file, node, effects);
   if (clash) {
     const problem = "The expression would run before code that now runs first, and one may affect the other.";
     objectAsUnsafe(

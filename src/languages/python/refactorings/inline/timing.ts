@@ -5,10 +5,11 @@ import { conditionOn } from "../../behaviour/conditions.js";
 import { effectsOf, firstClash, ownEffectsOf } from "../../behaviour/effects.js";
 import { boundnessAt, Flow, type Point, reachFrom } from "../../behaviour/flow.js";
 import { cannotFail, isFresh } from "../../behaviour/values.js";
+import type { Use } from "../../modules/users.js";
 import { frameOf } from "../../syntax/names.js";
 import { ownDescendants } from "../../syntax/nodes.js";
 import { objectAsUnsafe } from "../objections.js";
-import type { Definition, Use } from "./uses.js";
+import type { Definition } from "./definition.js";
 
 const KEEP = "Keep the variable, or move it next to its use first.";
 
@@ -106,7 +107,7 @@ export function objectToChangedValue(
 }
 
 /** A generator evaluates all but its first iterable only when it is asked for an item. */
-function isInLazyPart(node: TreeNode): boolean {
+export function isInLazyPart(node: TreeNode): boolean {
   const generator = node.closest("generator_expression");
   if (!generator) return false;
   const iterable = generator.child("for_in_clause")?.parts[1];

@@ -1,20 +1,24 @@
 import { indentAt } from "../../../indentation.js";
 import type { DraftContext } from "../../../language.js";
-import type { TreeNode } from "../../../tree-sitter/tree.js";
+import { loadedWith } from "../../behaviour/loading.js";
+import { freeNamesIn } from "../../behaviour/values.js";
 import type { ImportEditor } from "../../modules/import-editor.js";
-import { importFor, providesAlready } from "../../modules/supply.js";
+import { importFor, plainImportsOf, providesAlready } from "../../modules/supply.js";
+import type { Use } from "../../modules/users.js";
+import type { SourceFile } from "../../project.js";
 import { copyIndented } from "../../syntax/layout.js";
+import type { Variable } from "../../syntax/names.js";
 import { contentOf, topLevelOf, withoutBrackets } from "../../syntax/nodes.js";
 import { breaksLine, needsBrackets } from "../../syntax/precedence.js";
-import { freeNamesIn } from "../extract/variable.js";
 import { objectAsUnsafe } from "../objections.js";
-import type { Definition, Use } from "./uses.js";
+import type { Definition } from "./definition.js";
 
 /** Puts the value in the place of one use, with the imports that it needs there. */
 export function writeValue(context: DraftContext, definition: Definition, use: Use, editor: ImportEditor): void {
   const { changes } = context.draft;
-  const { file } = definition;
-  supplyNames(context, definition, use, editor);
+  const { file, variable } = definition;
+  const needs = freeNamesIn(file, definition.value).map((each) => each.variable);
+  supplyNames(context, { file, subject: `The value of ${variable.name}`, needs }, use, editor);
   const bare = withoutBrackets(definition.value);
   const value = breaksLine(bare) || definition.value.child("comment") ? definition.value : bare;
   const placeholder = use.node.closest("interpolation", "format_expression");
@@ -33,7 +37,7 @@ export function writeValue(context: DraftContext, definition: Definition, use: U
   }
   const indents = { from: indentAt(value.source, value.start), to: indentAt(use.node.source, use.node.start) };
   const text = placeholder
-    ? [textInPlaceholder(context, use, value, quote)]
+    ? [textInPlaceholder(context, use, value.text, quote)]
     : copyIndented(changes, file, value, indents);
   const isSoleArgument =
     value.is("generator_expression") && use.node.parent?.is("argument_list") && use.node.parent.children.length === 3;
@@ -42,7 +46,7 @@ export function writeValue(context: DraftContext, definition: Definition, use: U
 }
 
 /** Before Python 3.12 a placeholder cannot hold its string's own quote, a backslash or a line end. */
-function textInPlaceholder(context: DraftContext, { file, node }: Use, { text }: TreeNode, quote: string): string {
+export function textInPlaceholder(context: DraftContext, { file, node }: Use, text: string, quote: string): string {
   const other = quote.startsWith('"') ? "'" : '"';
   const canSwap =
     quote.length === 1 && !text.includes(other) && node.lineage().filter((each) => each.is("string")).length === 1;
@@ -51,31 +55,45 @@ function textInPlaceholder(context: DraftContext, { file, node }: Use, { text }:
     objectAsUnsafe(
       context,
       "The value cannot be written inside this f-string.",
-      "Keep the variable.",
+      "Assign it to a variable before the f-string.",
       file.cite(node, "the use"),
     );
   return fitted;
 }
 
-function supplyNames(
-  { draft }: DraftContext,
-  { file, value, variable }: Definition,
+/** Makes the names that some code of `file` needs mean the same at a use, by importing them, or objects. */
+export function supplyNames(
+  context: DraftContext,
+  { file, subject, needs }: { file: SourceFile; subject: string; needs: readonly Variable[] },
   use: Use,
   editor: ImportEditor,
 ): void {
   const scope = use.file.names.scopeAt(use.node);
-  for (const needed of new Set(freeNamesIn(file, value).map((each) => each.variable))) {
+  const isElsewhere = use.file !== file;
+  const place = use.file.cite(use.node, "the use");
+  for (const needed of new Set(needs)) {
     const there = use.file.names.resolve(scope, needed.name);
-    if (there === needed || (use.file !== file && providesAlready(file, needed, use.file, there))) continue;
-    if (use.file !== file && there.occurrences.length === 0) {
-      for (const spec of importFor(file, needed, use.file.path)) editor.add(spec, topLevelOf(use.node).start);
-      continue;
-    }
-    draft.object({
-      name: "E_NAME_CONFLICT",
-      problem: `The value of ${variable.name} uses ${needed.name}, which means something else at this use.`,
-      remedy: `Rename one ${needed.name} first.`,
-      places: [use.file.cite(use.node, "the use")],
-    });
+    if (there === needed) continue;
+    if (isElsewhere && needed.writes.some((write) => write.scope !== file.names.module)) {
+      const problem = `${subject} uses ${needed.name}, whose later values an import would not see.`;
+      objectAsUnsafe(context, problem, `Inline only the uses in ${file.path}.`, place);
+    } else if (isElsewhere && providesAlready(file, needed, use.file, there)) continue;
+    else if (!isElsewhere || there.occurrences.length > 0) {
+      context.draft.object({
+        name: "E_NAME_CONFLICT",
+        problem: `${subject} uses ${needed.name}, which means something else at this use.`,
+        remedy: `Rename one ${needed.name} first.`,
+        places: [place],
+      });
+    } else if (wouldCycle(file, needed, use.file)) {
+      const problem = `${subject} uses ${needed.name}, and importing that here would close a cycle.`;
+      objectAsUnsafe(context, problem, `Move ${needed.name} to another module first.`, place);
+    } else for (const spec of importFor(file, needed, use.file.path)) editor.add(spec, topLevelOf(use.node).start);
   }
+}
+
+function wouldCycle(home: SourceFile, needed: Variable, importer: SourceFile): boolean {
+  const entries = plainImportsOf(home, needed);
+  const sources = entries.length > 0 ? entries.flatMap((entry) => home.filesOf(entry)) : [home.path];
+  return needed.writes.length > 0 && loadedWith(home.project, sources).has(importer.path);
 }

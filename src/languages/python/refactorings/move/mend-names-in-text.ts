@@ -1,23 +1,11 @@
 import { baseName, joinPaths, parentOf } from "../../../../workspace/paths.js";
 import type { DraftContext } from "../../../language.js";
-import type { TreeNode } from "../../../tree-sitter/tree.js";
+import { moduleStringsIn } from "../../modules/spelled-uses.js";
 import type { SourceFile } from "../../project.js";
-import { calledNameOf, contentOf } from "../../syntax/nodes.js";
 import type { Relocation } from "./relocation.js";
 
 export const CONFIG_FILES = /^(pyproject\.toml|setup\.cfg|setup\.py|tox\.ini|pytest\.ini|mypy\.ini)$/;
-const TAKES_MODULE_NAME =
-  /^(import_module|__import__|find_spec|run_module|importorskip|patch|setattr|delattr|modules|getLogger)$/;
 const LISTS_MODULES = /^(packages|py[-_]modules|modules?|module-name|include|source(_pkgs)?|known[-_]first[-_]party)$/;
-
-/** The strings in which code names a module or something in one, such as `patch("shop.till.change")`. */
-export function moduleStringsIn({ root }: SourceFile): TreeNode[] {
-  return root.descendants("string").flatMap((string) => {
-    const holder =
-      string.parent?.is("argument_list") && string.parent.parts[0] === string ? string.parent.parent : string.parent;
-    return (holder?.is("call", "subscript") && TAKES_MODULE_NAME.test(calledNameOf(holder)) && contentOf(string)) || [];
-  });
-}
 
 export function mendStrings({ draft }: DraftContext, file: SourceFile, relocation: Relocation): void {
   for (const content of moduleStringsIn(file)) {

@@ -6,6 +6,7 @@ import type { DraftContext } from "../../../language.js";
 import { contains, type TreeNode } from "../../../tree-sitter/tree.js";
 import { effectsOf, firstClash } from "../../behaviour/effects.js";
 import { sideEffectOf } from "../../behaviour/loading.js";
+import { spelledUsesOf } from "../../modules/spelled-uses.js";
 import { outsideUsesOf } from "../../modules/users.js";
 import type { SourceFile } from "../../project.js";
 import type { Occurrence, Variable } from "../../syntax/names.js";
@@ -93,6 +94,9 @@ export function objectToSplitState(context: DraftContext, code: MovedCode): void
     const outside = isSplit && variable.writes.length > 0 ? outsideUsesOf(source, variable.name) : [];
     const places = [
       ...(isSplit ? rebindings(variable) : []).map((each) => source.cite(each, `${variable.name} is assigned here`)),
+      ...(variable.writes.length > 0 ? spelledUsesOf(source, variable.name) : []).map(({ file, span }) =>
+        file.cite(span, `${variable.name} is patched or looked up here, in the old module`),
+      ),
       ...outside.flatMap((use) =>
         use.by === "attribute" && use.file.root.covering(use.span).fills("assignment", "left")
           ? use.file.cite(use.span, `${variable.name} is assigned here`)

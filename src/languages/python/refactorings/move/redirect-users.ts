@@ -1,6 +1,7 @@
 import type { DraftContext } from "../../../language.js";
-import { hasLoadEffect, loadedWith, runsOnImport, withPackages } from "../../behaviour/loading.js";
+import { runsOnImport } from "../../behaviour/loading.js";
 import type { ImportEditors } from "../../modules/import-editor.js";
+import { keepLoading } from "../../modules/keep-loading.js";
 import { stemOf } from "../../modules/modules.js";
 import type { PythonImport } from "../../modules/read-imports.js";
 import { spellModule } from "../../modules/supply.js";
@@ -51,35 +52,6 @@ export function redirectUsers(
     if (use.by === "import" || (isSpent && outsideUsesOf(file, entry.name ?? "").length === 0)) retired.add(entry);
   }
   for (const file of new Set(uses.map(({ use }) => use.file))) keepLoading(file, source, retired, editors, loaded);
-}
-
-/** A module that does something on import must still be imported by those who did so. */
-function keepLoading(
-  file: SourceFile,
-  source: SourceFile,
-  retired: ReadonlySet<PythonImport>,
-  editors: ImportEditors,
-  loaded: ReadonlySet<string>,
-): void {
-  const entries = file.imports.filter((entry) => retired.has(entry));
-  const isStillLoaded =
-    loaded.has(source.path) ||
-    file.imports.some((entry) => !retired.has(entry) && file.filesOf(entry).includes(source.path));
-  const mustLoad =
-    !isStillLoaded &&
-    [...loadedWith(file.project, withPackages(file.project, source.path, file.path))].some(
-      (path) => !loaded.has(path) && path !== file.path && hasLoadEffect(file.project, path),
-    );
-  const ofModule = entries.filter((entry) => file.boundModuleOf(entry));
-  if (!mustLoad) for (const entry of ofModule) editors.of(file).change(entry, undefined);
-  else if (entries[0] && ofModule.length === 0) {
-    const imported = file.project.modules.nameOf(stemOf(source.path), file.moduleOf(entries[0])?.root);
-    editors.of(file).addBeside(entries[0], {
-      from: undefined,
-      imported,
-      alias: file.isFree(imported.replace(/\..*/, "")) ? undefined : `_${imported.replaceAll(".", "_")}`,
-    });
-  }
 }
 
 /** `till.change(9)` becomes `coins.change(9)`, since a name that is taken from its module may clash or go stale. */

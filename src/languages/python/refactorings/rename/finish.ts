@@ -9,14 +9,20 @@ import type { DraftContext } from "../../../language.js";
 import type { RenameRequest } from "../../../refactorings.js";
 import { membersNamed } from "../../behaviour/members.js";
 import { type Project, projectOf } from "../../project.js";
-import { CONFIG_FILES, moduleStringsIn } from "../move/mend-names-in-text.js";
+import { CONFIG_FILES } from "../move/mend-names-in-text.js";
+import { renameFixtureRequests } from "./fixtures.js";
 import { renameMember } from "./members.js";
 import { renameParameter } from "./parameters.js";
 import { Renaming } from "./renaming.js";
 
-export async function finishRename(context: DraftContext, { target, newName }: RenameRequest): Promise<void> {
-  const { symbol, site, name } = target;
+export async function finishRename(context: DraftContext, request: RenameRequest): Promise<void> {
   const project = projectOf(context.snapshot);
+  await renameKin(context, project, request);
+  warnOfPrintedNames(context, project, request.target.name);
+}
+
+async function renameKin(context: DraftContext, project: Project, { target, newName }: RenameRequest): Promise<void> {
+  const { symbol, site, name } = target;
   const file = project.file(symbol?.path ?? site.path);
   const declaration = file.root.covering(symbol?.nameSpan ?? site);
   const renaming = new Renaming(context, name, newName);
@@ -28,34 +34,38 @@ export async function finishRename(context: DraftContext, { target, newName }: R
   }
   if (!variable) return;
   renaming.renameVariable(file, variable);
+  if (declaration.parent?.is("function_definition")) renameFixtureRequests(renaming, file, declaration.parent);
   const isNamed =
     parameter?.parent?.parent &&
     !parameter.text.startsWith("*") &&
     !parameter.parent.parts.some((each) => each.is("positional_separator") && each.start > parameter.start);
   if (isNamed && !/^(self|cls)$/.test(name)) await renameParameter(renaming, file, variable.scope.node);
-  if (variable.scope === file.names.module) renameInText(renaming, project);
+  if (variable.scope === file.names.module) renameEntryPoints(renaming, project);
 }
 
-/** `patch("shop.till.change")`, and entry points such as `shop.cli:main`. */
-function renameInText(renaming: Renaming, project: Project): void {
+/** Such as `shop.cli:main`. */
+function renameEntryPoints(renaming: Renaming, project: Project): void {
   const { name, newName, context } = renaming;
   const isRenamedIn = (importer: string, spelled: string): boolean => {
     const path = project.modules.resolve(importer, spelled)?.file;
     const names = path === undefined ? undefined : project.file(path).names;
     return names !== undefined && renaming.hasRenamed(names.resolve(names.module, name));
   };
-  const dotted = new RegExp(`^([\\w.]+)\\.${name}(\\.|$)`);
-  for (const file of project.mentioning(name)) {
-    for (const content of moduleStringsIn(file)) {
-      const module = dotted.exec(content.text)?.[1];
-      if (module && isRenamedIn(file.path, module)) renaming.rename(file, { start: content.start + module.length + 1 });
-    }
-  }
   for (const path of context.snapshot.files().filter((each) => CONFIG_FILES.test(baseName(each)))) {
     const text = context.snapshot.tryDocument(path)?.text ?? "";
     for (const { 1: module = "", index } of text.matchAll(new RegExp(`([\\w.]+):${name}\\b`, "g"))) {
       const start = index + module.length + 1;
       if (isRenamedIn(path, module)) context.draft.changes.replace({ path, start, end: start + name.length }, newName);
+    }
+  }
+}
+
+/** `f"{total=}"` prints the name too. */
+function warnOfPrintedNames({ draft }: DraftContext, project: Project, name: string): void {
+  for (const { path, root } of project.mentioning(name).filter((file) => draft.changes.touches(file.path))) {
+    for (const { start } of draft.changes.editedSpans(path)) {
+      if (root.at(start).closest("interpolation")?.child("="))
+        draft.warn("printed_name", "This f-string will print the new name.", { path, offset: start });
     }
   }
 }

@@ -1,14 +1,13 @@
 import { count } from "../../../../workspace/wording.js";
 import type { TreeNode } from "../../../tree-sitter/tree.js";
-import { ancestryOf, areRelated, type ClassSite, classesNamedBy } from "../../behaviour/classes.js";
+import { ancestryOf, areRelated, type ClassSite, classesNamedBy, libraryBasesOf } from "../../behaviour/classes.js";
+import { Family, siteOf } from "../../behaviour/family.js";
 import { classesReaching } from "../../behaviour/inference.js";
 import { identifiersIn, membersNamed } from "../../behaviour/members.js";
-import { libraryNameOf } from "../../modules/library-name.js";
 import { hasStandardClassMember } from "../../modules/standard-library.js";
 import type { Project } from "../../project.js";
 import { assignedValueOf, calledNameOf, contentOf } from "../../syntax/nodes.js";
 import { objectAsUnsafe } from "../objections.js";
-import { Family, siteOf } from "./family.js";
 import type { Renaming } from "./renaming.js";
 
 /** Methods that a library's base class finds by the form of their names. */
@@ -123,28 +122,16 @@ function renameFieldArguments(renaming: Renaming, project: Project, classes: rea
 }
 
 function objectToLibraryNames({ context, name, newName }: Renaming, site: ClassSite): void {
-  for (const { file, node } of ancestryOf(site)) {
-    for (const base of node.field("superclasses")?.parts.filter((each) => !each.is("keyword_argument")) ?? []) {
-      const named = base.is("subscript") ? base.parts[0] : base;
-      const library =
-        file.names.at(named)?.variable.writes.length === 0 ? `builtins.${named?.text}` : libraryNameOf(file, named);
-      const taken =
-        library &&
-        [name, newName].find(
-          (each) =>
-            hasStandardClassMember(library, each) ||
-            (each === name &&
-              FOUND_BY_NAME.test(each) &&
-              !FOUND_BY_NAME.test(newName) &&
-              /Visitor|Transformer|Cmd|Handler/.test(library)),
-        );
-      if (!taken) continue;
-      context.draft.object({
-        name: taken === newName ? "E_NAME_CONFLICT" : "E_UNSAFE_REFACTORING",
-        problem: `${library} uses ${taken} by that name, so the rename would change what the class does.`,
-        remedy: taken === newName ? "Choose another name." : "Keep the name, and have it call a new method.",
-        places: [file.cite(base, "the base class")],
-      });
-    }
+  for (const { file, node, name: library } of libraryBasesOf(site)) {
+    const isFoundByName =
+      FOUND_BY_NAME.test(name) && !FOUND_BY_NAME.test(newName) && /Visitor|Transformer|Cmd|Handler/.test(library);
+    const taken = isFoundByName ? name : [name, newName].find((each) => hasStandardClassMember(library, each));
+    if (!taken) continue;
+    context.draft.object({
+      name: taken === newName ? "E_NAME_CONFLICT" : "E_UNSAFE_REFACTORING",
+      problem: `${library} uses ${taken} by that name, so the rename would change what the class does.`,
+      remedy: taken === newName ? "Choose another name." : "Keep the name, and have it call a new method.",
+      places: [file.cite(node, "the base class")],
+    });
   }
 }

@@ -1,151 +1,63 @@
+import { findWord } from "../../../../workspace/mentions.js";
 import type { TreeNode } from "../../../tree-sitter/tree.js";
-import { ancestryOf, classesNamedBy } from "../../behaviour/classes.js";
-import { identifiersIn } from "../../behaviour/members.js";
+import { callableOf, type FunctionSite } from "../../calls/callable.js";
+import { isTestFile } from "../../modules/modules.js";
 import type { SourceFile } from "../../project.js";
 import { parameterNameOf } from "../../syntax/names.js";
-import { assignedValueOf, calledNameOf, classOf, contentOf } from "../../syntax/nodes.js";
+import { calledNameOf, contentOf, decoratorsOf } from "../../syntax/nodes.js";
+import { argumentsOf, isDecoratedWith } from "../../syntax/signature.js";
 import { objectAsUnsafe } from "../objections.js";
-import { definitionsAt } from "./definitions.js";
-import { Family } from "./family.js";
+import { KeywordRenamer } from "./keywords.js";
 import type { Renaming } from "./renaming.js";
-
-/** They call their first argument with the keywords that follow. */
-const FORWARDERS = /^(partial|partialmethod|submit|to_thread|callback)$/;
-
-interface Definition {
-  file: SourceFile;
-  node: TreeNode;
-}
 
 /** Renames a parameter in its function's overloads and overrides, and where a caller passes it by name. */
 export async function renameParameter(renaming: Renaming, file: SourceFile, definition: TreeNode): Promise<void> {
-  const { project } = file;
-  const declaration = definition.field("name");
-  if (!declaration) return;
-  const isMethod = classOf(definition) !== undefined && !/^__(init|new)__$/.test(declaration.text);
-  const family = isMethod ? await Family.of(renaming.context, project, declaration) : undefined;
-  const names = family
-    ? [...family.members]
-    : (file.names.at(declaration)?.variable.writes ?? []).map(({ node }) => ({ file, name: node }));
-  const definitions = names.flatMap((each) =>
-    each.name.parent?.is("function_definition") ? { file: each.file, node: each.name.parent } : [],
-  );
-  for (const { file: home, node } of definitions) {
-    const parameter = node
+  if (!definition.is("function_definition")) return;
+  const { definitions } = await callableOf(renaming.context, file, definition);
+  for (const site of definitions) {
+    const parameter = site.node
       .field("parameters")
       ?.parts.map(parameterNameOf)
       .find((each) => each?.text === renaming.name);
-    const variable = home.names.at(parameter)?.variable;
-    if (variable) renaming.renameVariable(home, variable);
+    const variable = site.file.names.at(parameter)?.variable;
+    if (!parameter || !variable) continue;
+    renaming.renameVariable(site.file, variable);
+    followDecorators(renaming, site, parameter);
   }
+  await new KeywordRenamer(renaming, file.project, definitions).renameAll();
+}
 
-  const callsIt = async (caller: SourceFile, callee: TreeNode | undefined): Promise<boolean> => {
-    const last = callee?.field("attribute") ?? callee;
-    const access = family?.accesses.find(({ name }) => name === last);
-    // `handler = change`, then `handler(due=2)`
-    const held = caller.names.at(callee)?.variable.writes.flatMap(({ node }) => assignedValueOf(node) ?? []) ?? [];
-    if (held.length === 1 && held[0]?.is("identifier", "attribute") && held[0].end < (callee?.start ?? 0))
-      return callsIt(caller, held[0]);
-    if (family && access) return !["other", "unknown"].includes(family.judge(access));
-    return last !== undefined && (await leadsTo(renaming, caller, last, definitions));
-  };
-  for (const caller of project.mentioning(renaming.name)) {
-    for (const keyword of identifiersIn(caller, renaming.name).filter((each) =>
-      each.fills("keyword_argument", "name"),
-    )) {
-      const [callee, list] = keyword.parent?.parent?.parent?.parts ?? [];
-      const called = FORWARDERS.test(calledNameOf(callee)) ? list?.parts[0] : callee;
-      if (!renaming.isRenamed(caller, keyword) && (await callsIt(caller, called))) renaming.rename(caller, keyword);
+/** A framework passes arguments by the names in a decorator, as `@route("/<name>")`, and pytest by a fixture's name. */
+function followDecorators(renaming: Renaming, { file, node }: FunctionSite, parameter: TreeNode): void {
+  const { name, context } = renaming;
+  let isSupplied = false;
+  for (const decorator of decoratorsOf(node)) {
+    const [first] = argumentsOf(decorator.parts[0] ?? decorator);
+    const isTable = calledNameOf(decorator) === "parametrize";
+    const holders = isTable ? (first ? [first] : []) : [decorator];
+    for (const content of holders
+      .flatMap((each) => each.descendants("string"))
+      .flatMap((each) => contentOf(each) ?? [])) {
+      const offsets = findWord(content.text.replaceAll(/(?<=\w)-/g, "_"), name);
+      if (offsets.length === 0 || (!isTable && /\s/.test(content.text))) continue;
+      isSupplied = true;
+      if (isTable) for (const offset of offsets) renaming.rename(file, { start: content.start + offset });
+      else
+        objectAsUnsafe(
+          context,
+          `A decorator spells ${name}, and may pass it by that name.`,
+          "Pass force, and change the decorator in a chained text_edit_plan.",
+          file.cite(content, "it is spelled here"),
+        );
     }
   }
-  await objectToSpreadKeywords(
-    renaming,
-    file,
-    (!isMethod && classOf(definition)?.field("name")?.text) || declaration.text,
-    callsIt,
+  const isRunByPytest = node.field("name")?.text.startsWith("test") || isDecoratedWith(node, "fixture");
+  const mayBeMock = decoratorsOf(node).some(({ text }) => /\bpatch\b/.test(text));
+  if (isSupplied || mayBeMock || !isRunByPytest || !isTestFile(file.path) || parameter.parent?.field("value")) return;
+  objectAsUnsafe(
+    context,
+    `pytest finds the fixture ${name} by this name.`,
+    "Rename the fixture instead.",
+    file.cite(parameter, "it is asked for here"),
   );
-}
-
-async function leadsTo(
-  renaming: Renaming,
-  caller: SourceFile,
-  name: TreeNode,
-  definitions: readonly Definition[],
-): Promise<boolean> {
-  const owners = definitions.flatMap(({ node }) => classOf(node) ?? []);
-  const named =
-    name.text === "cls"
-      ? name.closest("class_definition")?.field("name")
-      : name.fills("attribute", "attribute")
-        ? name.parent
-        : name;
-  const isConstructor = definitions.some(({ node }) => /^__(init|new)__$/.test(node.field("name")?.text ?? ""));
-  const constructs =
-    isConstructor &&
-    classesNamedBy(caller, named).some((site) => {
-      const nearest = ancestryOf(site).find(({ node }) =>
-        node
-          .field("body")
-          ?.descendants("function_definition")
-          .some(
-            (each) =>
-              /^__(init|new)__$/.test(each.field("name")?.text ?? "") &&
-              (owners.includes(node) || !passesKeywordsOn(each)),
-          ),
-      );
-      return nearest !== undefined && owners.includes(nearest.node);
-    });
-  if (constructs) return true;
-  const isAlias = caller.names.at(name)?.variable.writes.some(({ node }) => node.parent?.is("aliased_import"));
-  if (!isAlias && !definitions.some(({ node }) => node.field("name")?.text === name.text)) return false;
-  const found = await definitionsAt(renaming.context, caller, name);
-  return definitions.some(({ file, node }) =>
-    found.some(({ path, start }) => path === file.path && start === node.field("name")?.start),
-  );
-}
-
-/** A constructor that takes `**kwargs` hands them on to its base. */
-function passesKeywordsOn(definition: TreeNode): boolean {
-  return definition.field("parameters")?.text.includes("**") === true;
-}
-
-/** `f(**options)` passes keys that are data. It is a danger only where something spells the old name as a key. */
-async function objectToSpreadKeywords(
-  renaming: Renaming,
-  { project }: SourceFile,
-  called: string,
-  callsIt: (caller: SourceFile, callee: TreeNode | undefined) => Promise<boolean>,
-): Promise<void> {
-  for (const caller of project.mentioning(called)) {
-    const spreads = caller.root
-      .descendants("dictionary_splat")
-      .filter((each) => calledNameOf(each.parent?.parent) === called);
-    if (spreads.length === 0) continue;
-    const spelled = [
-      ...caller.root
-        .descendants("string")
-        .filter((each) => contentOf(each)?.text === renaming.name && each.parent?.is("pair", "subscript")),
-      ...identifiersIn(caller, renaming.name).filter((each) => each.fills("keyword_argument", "name")),
-    ].filter((key) => !renaming.isRenamed(caller, contentOf(key) ?? key));
-    for (const spread of spreads) {
-      const keys = spelled.filter((key) => mayFeed(key, spread));
-      if (keys.length === 0 || !(await callsIt(caller, spread.parent?.previous))) continue;
-      objectAsUnsafe(
-        renaming.context,
-        `${renaming.name} may be passed as a key of a dictionary, which would keep the old name.`,
-        "Pass it as a plain keyword first.",
-        caller.cite(spread, "the dictionary is passed here"),
-        ...keys.map((key) => caller.cite(key, "the key")),
-      );
-    }
-  }
-}
-
-/** A keyword gets into a dictionary only through `dict`, `update`, or the `**kwargs` of the function around the spread. */
-function mayFeed(key: TreeNode, spread: TreeNode): boolean {
-  const around = spread.closest("function_definition");
-  if (key.is("identifier"))
-    return ["dict", "update", around?.field("name")?.text].includes(calledNameOf(key.closest("call")));
-  const home = key.closest("function_definition");
-  return key.parent?.is("pair") === true || home === undefined || home === around;
 }

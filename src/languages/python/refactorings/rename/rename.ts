@@ -7,8 +7,8 @@ import type { RenameRequest } from "../../../refactorings.js";
 import { identifiersIn } from "../../behaviour/members.js";
 import { python } from "../../language.js";
 import { pythonProfile } from "../../profile.js";
-import { type Project, projectOf } from "../../project.js";
-import { calledNameOf } from "../../syntax/nodes.js";
+import { type Project, projectOf, type SourceFile } from "../../project.js";
+import { calledNameOf, classOf } from "../../syntax/nodes.js";
 import { objectAsUnsafe, objectIfUnparsed, reflectionIn } from "../objections.js";
 import { finishRename } from "./finish.js";
 
@@ -34,8 +34,14 @@ export async function rename(context: DraftContext, request: RenameRequest): Pro
 
   const isParameter = symbol?.noun === "parameter";
   const callee = (symbol?.parent?.kind === "Constructor" ? symbol.parent.parent : symbol?.parent)?.name;
-  const callers =
-    isParameter && callee ? file.project.mentioning(callee).filter(({ root }) => root.source.includes(name)) : [];
+  // Only a keyword or an override can depend on a parameter's name.
+  const mayDepend = (other: SourceFile): boolean =>
+    identifiersIn(other, name).some(
+      (each) =>
+        each.fills("keyword_argument", "name") ||
+        (classOf(scope.node) && each.closest("parameters")?.parent?.field("name")?.text === callee),
+    );
+  const callers = isParameter && callee ? file.project.mentioning(callee).filter(mayDepend) : [];
   context.draft.affected = new Set(callers.map(({ path }) => path));
   if (isParameter) guardMentions(context, python, [name, newName]);
   warnOfLeftovers(context, {

@@ -1,9 +1,14 @@
 import type { Span } from "../../../../workspace/text-file.js";
 import type { DraftContext } from "../../../language.js";
+import { spelledUsesOf } from "../../modules/spelled-uses.js";
 import { outsideUsesOf } from "../../modules/users.js";
 import type { SourceFile } from "../../project.js";
 import type { Scope, Variable } from "../../syntax/names.js";
-import { contentOf, exportEntriesOf } from "../../syntax/nodes.js";
+import { assignedValueOf, calledNameOf, contentOf, exportEntriesOf } from "../../syntax/nodes.js";
+import { argumentsOf } from "../../syntax/signature.js";
+
+const NAMES_ITSELF =
+  /^(TypeVar(Tuple)?|ParamSpec|NewType|TypeAliasType|TypedDict|NamedTuple|namedtuple|\w*Enum|\w*Flag)$/;
 
 /** One rename in progress, on top of the server's edits. */
 export class Renaming {
@@ -48,7 +53,12 @@ export class Renaming {
         this.context.draft.changes.insert({ path: file.path, offset: occurrence.end }, ` as ${this.newName}`);
       else this.rename(file, occurrence);
     }
+    this.#renameOwnSpelling(file, variable);
     if (variable.scope !== file.names.module) return;
+    for (const { file: user, span } of spelledUsesOf(file, this.name)) this.rename(user, span);
+    const twin = file.path.endsWith("i") ? file.path.slice(0, -1) : `${file.path}i`;
+    const inTwin = file.project.snapshot.isFile(twin) && file.project.file(twin).names.global(this.name);
+    if (inTwin) this.renameVariable(file.project.file(twin), inTwin);
     for (const content of exportEntriesOf(file.root, this.name).flatMap((entry) => contentOf(entry) ?? []))
       this.rename(file, content);
     for (const use of outsideUsesOf(file, this.name)) {
@@ -60,6 +70,15 @@ export class Renaming {
         const imported = use.entry.name === this.name ? names.at(use.entry.binding)?.variable : undefined;
         if (imported) this.renameVariable(use.file, imported);
       }
+    }
+  }
+
+  /** `T = TypeVar("T")` must repeat its name. */
+  #renameOwnSpelling(file: SourceFile, { occurrences }: Variable): void {
+    for (const { node } of occurrences) {
+      const value = assignedValueOf(node);
+      const content = value?.is("call") && NAMES_ITSELF.test(calledNameOf(value)) && contentOf(argumentsOf(value)[0]);
+      if (content && content.text === this.name) this.rename(file, content);
     }
   }
 

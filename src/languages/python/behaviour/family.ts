@@ -1,14 +1,15 @@
-import { findWord } from "../../../../workspace/mentions.js";
-import type { Context } from "../../../language.js";
-import type { Location } from "../../../navigation.js";
-import type { TreeNode } from "../../../tree-sitter/tree.js";
-import { ancestryOf, areRelated, type ClassSite } from "../../behaviour/classes.js";
-import { classesReaching } from "../../behaviour/inference.js";
-import { identifiersIn, type Member, membersNamed } from "../../behaviour/members.js";
-import { hasStandardMember, isStandardModule } from "../../modules/standard-library.js";
-import type { Project, SourceFile } from "../../project.js";
-import { calledNameOf, contentOf } from "../../syntax/nodes.js";
+import { findWord } from "../../../workspace/mentions.js";
+import type { Context } from "../../language.js";
+import type { Location } from "../../navigation.js";
+import type { TreeNode } from "../../tree-sitter/tree.js";
+import { TAKES_ATTRIBUTE_NAME } from "../modules/spelled-uses.js";
+import { hasStandardMember, isStandardModule } from "../modules/standard-library.js";
+import type { Project, SourceFile } from "../project.js";
+import { calledNameOf, contentOf } from "../syntax/nodes.js";
+import { ancestryOf, areRelated, type ClassSite } from "./classes.js";
 import { definitionsAt } from "./definitions.js";
+import { classesReaching } from "./inference.js";
+import { identifiersIn, type Member, membersNamed } from "./members.js";
 
 const ALWAYS_AT_HAND = ["builtins", "typing", "_io"];
 
@@ -97,7 +98,7 @@ function accessesIn(file: SourceFile, name: string): [TreeNode, TreeNode | undef
     const isReflective =
       content?.text === name &&
       second === content.parent &&
-      /^((get|set|has|del)attr|object)$/.test(calledNameOf(second?.parent?.parent));
+      TAKES_ATTRIBUTE_NAME.test(calledNameOf(second?.parent?.parent));
     return isReflective ? [[content, receiver]] : [];
   });
   return [...direct, ...spelled];

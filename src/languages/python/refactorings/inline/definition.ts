@@ -1,0 +1,11 @@
+import type { TreeNode } from "../../../tree-sitter/tree.js";
+import type { SourceFile } from "../../project.js";
+import type { Variable } from "../../syntax/names.js";
+
+/** A variable and its one assignment. */
+export interface Definition {
+  file: SourceFile;
+  variable: Variable;
+  value: TreeNode;
+  statement: TreeNode;
+}

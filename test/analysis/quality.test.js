@@ -113,7 +113,6 @@ describe("quality", () => {
       "god_class Big",
       "long_method long",
       "maintainability a.ts",
-      "maintainability b.ts",
       "sparse_comments long",
       "too_many_parameters wide",
     ]);

@@ -10,11 +10,12 @@ import {
   excessOf,
   type Observation,
   percent,
+  placeOfFunction,
   type Suggestion,
   severityOf,
 } from "../findings/finding.js";
 import type { Study } from "../findings/study.js";
-import { groupBy, type MeasuredFile, type MeasuredFunction, ratio, sum } from "../measures/functions.js";
+import { average, groupBy, type MeasuredFile, type MeasuredFunction, ratio, sum } from "../measures/functions.js";
 import { innermostAround } from "../measures/nesting.js";
 import { measureTypes } from "../measures/types.js";
 
@@ -30,6 +31,8 @@ type Measure = keyof typeof LABELS;
 
 const MEASURES = Object.keys(LABELS) as Measure[];
 const PLAIN_NUMBERS = [0, 1, 2];
+/** The same with a type's suffix, as in `1.0f` or `2_u8`. */
+const SUFFIXED_PLAIN_NUMBER = /^[012](\.0*)?_?([fdlmu]{1,3}|[iuf](\d+|size))$/i;
 const MOST_OPERATORS = 3;
 const SPARSE_COMMENTS = { above: 20, ratio: 0.1 };
 /** The share of a file's lines, in percent, that is in no function over a threshold. */
@@ -42,14 +45,8 @@ export const qualityChecks: Checks<"quality"> = {
       measure === "function_length" ? !isLeftTo("smells") : measure.endsWith("complexity") || !isLeftTo("readability"),
     );
     const functions = await functionsOf(study);
-    study.totals.average_cyclomatic_complexity = ratio(
-      sum(functions, (each) => each.cyclomatic),
-      functions.length,
-    );
-    study.totals.average_cognitive_complexity = ratio(
-      sum(functions, (each) => each.cognitive),
-      functions.length,
-    );
+    study.totals.average_cyclomatic_complexity = average(functions, "cyclomatic");
+    study.totals.average_cognitive_complexity = average(functions, "cognitive");
     return functions.flatMap((each) => overThreshold(study, each, "complexity", measures));
   },
 
@@ -64,7 +61,13 @@ export const qualityChecks: Checks<"quality"> = {
 
   async maintainability(study) {
     await functionsOf(study);
-    return (await study.measured()).filter(({ functions }) => functions.length > 0).map((file) => rate(study, file));
+    return (
+      (await study.measured())
+        .filter(({ functions }) => functions.length > 0)
+        .map((file) => rate(study, file))
+        // Among other kinds, a row for each healthy file would bury the faults.
+        .filter(({ severity }) => severity !== "info" || study.kinds.length === 1)
+    );
   },
 
   async readability(study) {
@@ -90,8 +93,7 @@ export function magicNumbersIn(
   return facts.numbers.flatMap((span) => {
     const value = study.textOf(path, span);
     const holder = functionAt(span.start);
-    const isPlain =
-      PLAIN_NUMBERS.includes(Number(value)) || /^[012](\.0*)?_?[a-z]\w{0,4}$/i.test(value.replace(/^0[xob]/i, "#"));
+    const isPlain = PLAIN_NUMBERS.includes(Number(value)) || SUFFIXED_PLAIN_NUMBER.test(value);
     return holder && !isPlain ? [{ span, value, holder }] : [];
   });
 }
@@ -122,16 +124,6 @@ function exceeded(measured: MeasuredFunction, thresholds: Thresholds, measures =
   return measures.filter((each) => metrics[each] > thresholds[each] && !(each === "function_length" && mayBeLong));
 }
 
-function placeOf({
-  path,
-  start,
-  end,
-  qualifiedName,
-  kind,
-}: MeasuredFunction): Pick<Observation, "path" | "span" | "symbol" | "symbolKind"> {
-  return { path, span: { start, end }, symbol: qualifiedName, symbolKind: kind };
-}
-
 function overThreshold(study: Study, measured: MeasuredFunction, kind: string, measures: Measure[]): Observation[] {
   const { thresholds } = study;
   const over = exceeded(measured, thresholds, measures);
@@ -142,7 +134,7 @@ function overThreshold(study: Study, measured: MeasuredFunction, kind: string, m
   const message = `${measured.qualifiedName} has ${figures.join(", ")}.`;
   return [
     {
-      ...placeOf(measured),
+      ...placeOfFunction(measured),
       kind,
       severity: severityOf(excess),
       excess,
@@ -214,7 +206,7 @@ async function magicNumbers(study: Study): Promise<Observation[]> {
     return numbers.map(({ span, value, holder }): Observation => {
       const occurrences = equals.get(value)?.length ?? 1;
       return {
-        ...placeOf(holder),
+        ...placeOfFunction(holder),
         kind: "magic_number",
         severity: "low",
         span,
@@ -253,14 +245,8 @@ function rate({ thresholds }: Study, { path, functions, sloc, commentLines }: Me
       comment_ratio: ratio(commentLines, sloc),
       function_count: functions.length,
       functions_over_threshold: troubled.length,
-      average_cyclomatic_complexity: ratio(
-        sum(functions, (each) => each.cyclomatic),
-        functions.length,
-      ),
-      average_cognitive_complexity: ratio(
-        sum(functions, (each) => each.cognitive),
-        functions.length,
-      ),
+      average_cyclomatic_complexity: average(functions, "cyclomatic"),
+      average_cognitive_complexity: average(functions, "cognitive"),
     },
     message: `Maintainability is ${score} of 100: ${troubledLines} of ${count(sloc, "line")} are in functions over a threshold.`,
     ...(troubled.length > 0 && {
@@ -277,7 +263,7 @@ function longConditions(measured: MeasuredFunction): Observation[] {
   return [...conditions.values()]
     .filter((operators) => operators.length > MOST_OPERATORS)
     .map((operators) => ({
-      ...placeOf(measured),
+      ...placeOfFunction(measured),
       kind: "complex_condition",
       severity: "low",
       span: { start: operators[0]?.offset ?? 0, end: (operators.at(-1)?.offset ?? 0) + 1 },
@@ -295,7 +281,7 @@ function sparseComments(measured: MeasuredFunction): Observation {
   const { qualifiedName, sloc, commentLines } = measured;
   const missing = Math.ceil(sloc * SPARSE_COMMENTS.ratio) - commentLines;
   return {
-    ...placeOf(measured),
+    ...placeOfFunction(measured),
     kind: "sparse_comments",
     severity: "low",
     metrics: { comment_ratio: ratio(commentLines, sloc), function_length: sloc },

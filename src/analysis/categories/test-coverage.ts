@@ -2,7 +2,7 @@ import { holds } from "../../model/code-facts.js";
 import { UseGraph } from "../../model/reachability.js";
 import { isTestPath } from "../../model/test-conventions.js";
 import { count, listSome } from "../../workspace/wording.js";
-import { advice, type Observation, percent } from "../findings/finding.js";
+import { advice, type Observation, percent, placeOfFunction } from "../findings/finding.js";
 import type { Study } from "../findings/study.js";
 import { type MeasuredFile, type MeasuredFunction, sum } from "../measures/functions.js";
 import { type LineCoverage, readCoverage } from "../measures/lcov.js";
@@ -109,14 +109,11 @@ function untested(
   metrics: Observation["metrics"],
   lines: number,
 ): Observation {
-  const { path, start, end, qualifiedName, kind, cognitive, cyclomatic } = measured;
+  const { qualifiedName, cognitive, cyclomatic } = measured;
   return {
     kind: "untested",
     severity: cognitive > study.thresholds.cognitive_complexity ? "high" : "medium",
-    path,
-    span: { start, end },
-    symbol: qualifiedName,
-    symbolKind: kind,
+    ...placeOfFunction(measured),
     metrics: { ...metrics, cognitive_complexity: cognitive },
     message,
     suggest: advice(

@@ -102,7 +102,13 @@ function suggestionFrom(study: Study, { request }: Trial, description: string, i
 }
 
 /** The stretches of statements that split it into parts no larger than `largest`, the most even first. */
-function rankRuns(file: MeasuredFile, measured: MeasuredFunction, blocks: readonly Span[][], goal: Goal, largest: number): Span[] {
+function rankRuns(
+  file: MeasuredFile,
+  measured: MeasuredFunction,
+  blocks: readonly Span[][],
+  goal: Goal,
+  largest: number,
+): Span[] {
   const weigh = (span: Span): { removed: number; moved: number } => {
     const inside = measured.branches.filter(({ offset }) => holds(span, offset));
     const { sloc } = file.lines.count(span);

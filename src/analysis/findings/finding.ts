@@ -1,5 +1,6 @@
 import type { SymbolKind } from "../../model/declaration.js";
 import type { Range, Span } from "../../workspace/text-file.js";
+import type { MeasuredFunction } from "../measures/functions.js";
 import type { Category, FindingSeverity, KindOf } from "./catalog.js";
 import type { Study } from "./study.js";
 
@@ -78,6 +79,13 @@ export function advice(action: string, description: string, impact: string): () 
       reversible: true,
     },
   ];
+}
+
+export function placeOfFunction(
+  measured: MeasuredFunction,
+): Pick<Observation, "path" | "span" | "symbol" | "symbolKind"> {
+  const { path, start, end, qualifiedName, kind } = measured;
+  return { path, span: { start, end }, symbol: qualifiedName, symbolKind: kind };
 }
 
 /** Twice the threshold is high. */

@@ -18,12 +18,12 @@ export function sarifOf({ findings, metadata, warnings = [] }: AnalysisResult, r
     ruleId: `${metadata.category}/${finding.kind}`,
     ruleIndex: kinds.indexOf(finding.kind),
     ...(finding.informational ? { kind: "informational", level: "none" } : { level: LEVELS[finding.severity] }),
-    message: { text: finding.message },
+    message: messageOf(finding.message),
     locations: [locationOf(finding)],
     partialFingerprints: { "mortiseFinding/v1": finding.id },
     properties: { metrics: finding.metrics, suggestions: finding.suggestions },
   }));
-  const notifications = warnings.map((text) => ({ level: "warning", message: { text } }));
+  const notifications = warnings.map((text) => ({ level: "warning", message: messageOf(text) }));
   return {
     $schema: "https://json.schemastore.org/sarif-2.1.0.json",
     version: "2.1.0",
@@ -39,6 +39,12 @@ export function sarifOf({ findings, metadata, warnings = [] }: AnalysisResult, r
       },
     ],
   };
+}
+
+/** A viewer reads `{0}` as a placeholder and `[a](b)` as a link, and messages quote comments and names. */
+function messageOf(text: string): { text: string } {
+  const escaped = text.replace(/[{}]/g, "$&$&");
+  return { text: text.includes("](") ? escaped.replace(/[\\[\]]/g, "\\$&") : escaped };
 }
 
 function locationOf({ location: { file_path, range, symbol } }: Finding): object {

@@ -4,7 +4,7 @@ const MARKS = /^\s*(\/\*+!?|\/\/[/!]?|#:?|\*(?!\/)|[rub]?("""|'''|"|'))?\s?|\s*(
 const SECTION =
   /^\s*(@\w|:\w+[^:]*:|<(?!\/?(summary|para|see|c\b|p\b))\w|- (Param|Returns|Throws)|(Args|Returns|Raises|Examples?):|>>>|```|#+ )/;
 const PARAMETER_TAGS = [
-  /@param\s+(?:\{.*\}\s+)?\[?(?:\.\.\.)?([\w$]+)(?![\w$]*[.[])/g,
+  /@param\s+(?:\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}\s+)?\[?(?:\.\.\.)?([\w$]+)(?![\w$]*[.[])/g,
   /:param\s+(?:[^:\n]*\s)?\**(\w+):/g,
   /<param\s+name="(\w+)"/g,
   /- Parameter (\w+):/g,

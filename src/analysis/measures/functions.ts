@@ -79,6 +79,11 @@ export function sum<Item>(items: readonly Item[], value: (item: Item) => number)
   return items.reduce((total, item) => total + value(item), 0);
 }
 
+export function average(functions: readonly MeasuredFunction[], measure: "cyclomatic" | "cognitive" | "sloc"): number {
+  const total = sum(functions, (each) => each[measure]);
+  return ratio(total, functions.length);
+}
+
 /** To two decimals. Nothing divided by nothing is 0. */
 export function ratio(part: number, whole: number): number {
   return whole === 0 ? 0 : Math.round((part / whole) * 100) / 100;

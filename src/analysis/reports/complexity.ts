@@ -2,7 +2,7 @@ import { count } from "../../workspace/wording.js";
 import { lacksComments } from "../categories/quality.js";
 import { DEFAULT_THRESHOLDS } from "../findings/catalog.js";
 import type { Study } from "../findings/study.js";
-import { ANONYMOUS, type MeasuredFunction, ratio, sum } from "../measures/functions.js";
+import { ANONYMOUS, average, type MeasuredFunction, ratio, sum } from "../measures/functions.js";
 
 export type Rating = "simple" | "moderate" | "complex" | "very_complex";
 
@@ -72,22 +72,17 @@ export async function complexityReport(study: Study): Promise<ComplexityReport> 
 }
 
 export function totalsOf(functions: readonly MeasuredFunction[]): ComplexityTotals {
-  const average = (measure: "cyclomatic" | "cognitive" | "sloc"): number =>
-    ratio(
-      sum(functions, (each) => each[measure]),
-      functions.length,
-    );
   const highest = (measure: "cyclomatic" | "cognitive"): number =>
     functions.reduce((most, each) => Math.max(most, each[measure]), 0);
   return {
-    average_complexity: average("cyclomatic"),
-    average_cognitive_complexity: average("cognitive"),
+    average_complexity: average(functions, "cyclomatic"),
+    average_cognitive_complexity: average(functions, "cognitive"),
     max_complexity: highest("cyclomatic"),
     max_cognitive_complexity: highest("cognitive"),
     total_functions: functions.length,
     // The lines of a closure are among those of the function around it.
     total_sloc: sum(functions, ({ isNested, sloc }) => (isNested ? 0 : sloc)),
-    average_sloc: average("sloc"),
+    average_sloc: average(functions, "sloc"),
   };
 }
 

@@ -47,11 +47,15 @@ export function unusedCodeFinder(rules: FactRules): UnusedCodeFinder {
 }
 
 function unusedParameters(rules: FactRules, path: string, document: TextFile): UnusedCode[] {
-  return descendantsOfKind(parseDocument(rules.syntax.grammar, document), ...rules.functions).flatMap((node) => {
+  const root = parseDocument(rules.syntax.grammar, document);
+  const functions = descendantsOfKind(root, ...rules.functions);
+  const values = namesUsedAsValues(rules, root, functions);
+  return functions.flatMap((node) => {
     const body = bodyOf(rules, node);
     const name = node.field("name")?.text();
-    // Whoever calls a closure, an override, an entry point or a test decides what it is given.
-    if (!body || name === undefined || /^main$/i.test(name) || rules.testOf(node, name, path)) return [];
+    // Whoever calls a closure, a callback, an override, an entry point or a test decides what it is given.
+    if (!body || name === undefined || values.has(name) || /^main$/i.test(name) || rules.testOf(node, name, path))
+      return [];
     const modifiers = rules.modifiersOf(node);
     if (rules.isOverride(node, modifiers) || rules.mayOverride?.(node, modifiers) || isStub(rules, node, body))
       return [];
@@ -61,6 +65,17 @@ function unusedParameters(rules: FactRules, path: string, document: TextFile): U
       .filter((each) => rules.names.includes(kindOf(each)) && !isUsed(each.text()))
       .map((each) => ({ kind: "parameters", path, ...spanOf(each), name: each.text(), goesWith: undefined }));
   });
+}
+
+/** The names that are mentioned somewhere without being called or naming a function. */
+function namesUsedAsValues(rules: FactRules, root: SyntaxNode, functions: readonly SyntaxNode[]): Set<string> {
+  const called = descendantsOfKind(root, ...Object.keys(rules.calls)).map(
+    (node) => rules.calls[kindOf(node)]?.(node).name,
+  );
+  const others = new Set(
+    [...called, ...functions.map((node) => node.field("name"))].flatMap((name) => (name ? spanOf(name).start : [])),
+  );
+  return new Set(namesIn(rules, root).flatMap(({ name, offset }) => (others.has(offset) ? [] : name)));
 }
 
 /** Also those that no plan removes, since their values may have effects. */

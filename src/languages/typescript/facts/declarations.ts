@@ -1,8 +1,8 @@
 import * as ts from "typescript/ast";
-import type { DeclarationFacts } from "../../../model/code-facts.js";
+import { type DeclarationFacts, holds } from "../../../model/code-facts.js";
 import type { FileSymbol, FileSymbols } from "../../../model/file-symbols.js";
 import type { Span } from "../../../workspace/text-file.js";
-import { isExported, variableOf } from "../behaviour/variables.js";
+import { isExported, usesIn, variableOf } from "../behaviour/variables.js";
 import { commentsBetween, isDocComment } from "../syntax/comments.js";
 import { childrenOf, hasModifier, isExportsObject, nameChildOf, nodeAt } from "../syntax/nodes.js";
 
@@ -18,11 +18,19 @@ export function declarationFactsOf(sourceFile: ts.SourceFile, symbols: FileSymbo
       symbol,
       isPublic: isInPublic && isPublic(symbol, node, name),
       inheritsDoc: hasModifier(node, SyntaxKind.OverrideKeyword),
-      isOverloaded: ts.isFunctionLike(node) && symbol.span.start < node.getStart(),
+      isOverloaded:
+        (ts.isFunctionLike(node) && symbol.span.start < node.getStart()) || readsArguments(sourceFile, symbol),
       doc: docOf(node, symbol.span),
     });
   }
   return [...facts.values()];
+}
+
+/** Such a function takes more than it declares. */
+function readsArguments(sourceFile: ts.SourceFile, { kind, span }: FileSymbol): boolean {
+  if (!["Function", "Method"].includes(kind) || !sourceFile.text.slice(span.start, span.end).includes("arguments"))
+    return false;
+  return usesIn(sourceFile).some(({ node }) => node.text === "arguments" && holds(span, node.end));
 }
 
 function isPublic({ parent, name: spelling }: FileSymbol, node: ts.Node, name: ts.Node): boolean {

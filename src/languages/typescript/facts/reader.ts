@@ -33,7 +33,7 @@ export const factReader: FactReader = {
     return blocks;
   },
   declarations: (context, path, symbols) => declarationFactsOf(parseFile(context, path), symbols),
-  tests: (context, path) => testFactsOf(parseWithoutDocs(context, path)),
+  tests: (context, path) => testFactsOf(parseWithoutDocs(context, path), path),
   imports: importsOf,
 };
 

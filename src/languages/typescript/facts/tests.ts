@@ -1,6 +1,6 @@
 import * as ts from "typescript/ast";
 import type { TestFacts } from "../../../model/code-facts.js";
-import { isAssertionName } from "../../../model/test-conventions.js";
+import { isAssertionName, isTestPath } from "../../../model/test-conventions.js";
 import { isQuoted, spanOf, walk } from "../syntax/nodes.js";
 
 const CASES = ["it", "test", "specify", "xit", "xtest", "fit"];
@@ -35,7 +35,7 @@ interface Declared {
   body: ts.Node | undefined;
 }
 
-export function testFactsOf(sourceFile: ts.SourceFile): TestFacts {
+export function testFactsOf(sourceFile: ts.SourceFile, path: string): TestFacts {
   const facts: TestFacts = { cases: [], assertions: [] };
   const groups: (Declared & { end: number })[] = [];
   walk(sourceFile, (node) => {
@@ -43,7 +43,7 @@ export function testFactsOf(sourceFile: ts.SourceFile): TestFacts {
       facts.assertions.push({ ...spanOf(node), isConstant: false });
     if (!ts.isCallExpression(node)) return;
     while ((groups.at(-1)?.end ?? node.end) < node.end) groups.pop();
-    const declared = declaredBy(node);
+    const declared = declaredBy(node, path);
     if (declared?.isGroup) groups.push({ ...declared, end: node.end });
     else if (declared) {
       const all = [...groups, declared];
@@ -57,28 +57,44 @@ export function testFactsOf(sourceFile: ts.SourceFile): TestFacts {
       });
     } else if (isAssertion(node)) {
       const isConstant = node.arguments.length > 0 && node.arguments.every(({ kind }) => LITERALS.includes(kind));
-      const { words } = chainOf(node.expression);
+      // In `request(app).expect(200)` the subject comes first.
+      const { words, hasCall: hasSubject } = chainOf(node.expression);
       const isAboutTheTest = words.some((word) => /^(fail|assertions|unreachable)$/.test(word));
-      facts.assertions.push({ ...spanOf(node), isConstant: isConstant && !isAboutTheTest && !takesMore(node) });
+      facts.assertions.push({
+        ...spanOf(node),
+        isConstant: isConstant && !hasSubject && !isAboutTheTest && !takesMore(node),
+      });
     }
   });
   return facts;
 }
 
-function declaredBy(call: ts.CallExpression): Declared | undefined {
+function declaredBy(call: ts.CallExpression, path: string): Declared | undefined {
   const [first = "", ...rest] = chainOf(call.expression).words;
   if (![...CASES, ...GROUPS].includes(first) || !rest.every((word) => MODIFIERS.includes(word))) return undefined;
   const [title, ...others] = call.arguments;
   const isTable = ts.isCallExpression(call.parent) && call.parent.expression === call;
   if (!title || isTable || (others.length === 0 && !rest.includes("todo"))) return undefined;
   const run = others.find((each) => ts.isArrowFunction(each) || ts.isFunctionExpression(each));
+  // `fit(image, box)` is no test, and `test.skip(isMobile, "why")` is part of one.
+  const signs = [run !== undefined, isQuoted(title) || ts.isTemplateExpression(title), isTestPath(path)];
+  if (signs.filter(Boolean).length < 2) return undefined;
+  const marks = [...rest, ...others.flatMap(optionsSetIn)];
   return {
     isGroup: GROUPS.includes(first) || rest.includes("describe"),
     name: isQuoted(title) ? title.text : title.getText(),
-    isSkipped: first.startsWith("x") || rest.some((word) => ["skip", "todo", "fixme"].includes(word)),
-    isFocused: first.startsWith("f") || rest.includes("only"),
+    isSkipped: first.startsWith("x") || marks.some((word) => ["skip", "todo", "fixme"].includes(word)),
+    isFocused: first.startsWith("f") || marks.includes("only"),
     body: run?.body,
   };
+}
+
+/** The keys that an options object, as in `{ skip: true }`, turns on for good. */
+function optionsSetIn(argument: ts.Node): string[] {
+  if (!ts.isObjectLiteralExpression(argument)) return [];
+  return [...argument.properties].flatMap((each) =>
+    ts.isPropertyAssignment(each) && LITERALS.includes(each.initializer.kind) ? each.name.getText() : [],
+  );
 }
 
 /** Of `expect(a).toBe(b)` only the first call counts. */

@@ -3,7 +3,8 @@ import type { UnusedCode, UnusedKind } from "../../../model/code-facts.js";
 import type { UnusedCodeFinder } from "../../analysis.js";
 import type { Context } from "../../language.js";
 import type { CleanUpRequest } from "../../refactorings.js";
-import { declaredIn, usesIn } from "../behaviour/variables.js";
+import { isCallee } from "../behaviour/access.js";
+import { declaredIn, type Use, usesIn, variableOf } from "../behaviour/variables.js";
 import { type LinkedFile, linkFiles } from "../imports/resolution.js";
 import { layoutOf } from "../projects/layouts.js";
 import { hasModifier, isParameterProperty, nameChildOf, spanOf, walk } from "../syntax/nodes.js";
@@ -50,15 +51,13 @@ function unusedParameters({ path, sourceFile }: LinkedFile): UnusedCode[] {
   const found: UnusedCode[] = [];
   walk(sourceFile, (node) => {
     if (!ts.isFunctionLikeDeclaration(node) || !node.body || isPrescribed(node)) return;
-    const isCallback =
-      !nameChildOf(node) && !ts.isConstructorDeclaration(node) && !ts.isVariableDeclaration(node.parent);
     const parameters = [...node.parameters].map((parameter) =>
       isParameterProperty(parameter) ? [] : declaredIn(parameter.name),
     );
     // A callback needs the parameters ahead of one that it uses.
-    const lastUsed = isCallback ? parameters.findLastIndex((each) => each.some(({ uses }) => uses.length > 0)) : -1;
+    const lastUsed = parameters.findLastIndex((each) => each.some(({ uses }) => uses.length > 0));
     const unused = parameters
-      .slice(lastUsed + 1)
+      .slice(isCallback(node) ? lastUsed + 1 : 0)
       .flat()
       .filter(
         ({ name, uses, kind }) => kind === "parameter" && uses.length === 0 && name !== "this" && !name.startsWith("_"),
@@ -72,6 +71,18 @@ function unusedParameters({ path, sourceFile }: LinkedFile): UnusedCode[] {
         found.push({ kind: "parameters", path, ...spanOf(declared), name, goesWith: undefined });
   });
   return found;
+}
+
+/** Whether code that it is handed to, or a declared type, decides the order of its parameters. */
+function isCallback(node: ts.FunctionLikeDeclaration): boolean {
+  const { parent } = node;
+  if (ts.isClassLikeDeclaration(parent)) return false;
+  const declaration = ts.isVariableDeclaration(parent) && !parent.type ? parent : node;
+  if (declaration === node && !ts.isFunctionDeclaration(node)) return true;
+  const name = nameChildOf(declaration);
+  const isHandedOver = ({ node: use, inType }: Use): boolean =>
+    !inType && !isCallee(use) && !ts.isExportSpecifier(use.parent) && !ts.isExportAssignment(use.parent);
+  return (name && variableOf(name)?.uses.some(isHandedOver)) ?? false;
 }
 
 /** Its signature is not its own choice, or its body only stands in for those of subclasses. */

@@ -13,6 +13,7 @@ export class Invocation {
   readonly rootOption: string | undefined;
   readonly task: TaskOptions;
   readonly #session: Session;
+  #here: string | undefined;
 
   constructor(output: Output, rootOption: string | undefined, signal: AbortSignal) {
     this.output = output;
@@ -42,6 +43,12 @@ export class Invocation {
     // A path stays one, since a bare new name for a file would mean "in the same folder".
     const joined = path.posix.join(here, native);
     return joined.includes("/") ? joined : `./${joined}`;
+  }
+
+  /** A result's path, as terminals and editors look for it: from the working directory. */
+  shownPath(file: string): string {
+    this.#here ??= this.path(".");
+    return path.isAbsolute(file) ? file : path.posix.relative(`/${this.#here}`, `/${file}`);
   }
 
   close(): Promise<void> {

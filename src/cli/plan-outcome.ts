@@ -6,10 +6,11 @@ import { reviewOf } from "../review/review.js";
 import { reviewText } from "../review/terminal.js";
 import { UsageError } from "./action.js";
 import { applyText, shortId } from "./apply-text.js";
+import { nonEmpty } from "./flag-values.js";
 import type { Invocation } from "./invocation.js";
 import { EXIT } from "./output.js";
 import { planJson, writeOutput } from "./plan-files.js";
-import { addValidationFlags, nonEmpty, type ValidationFlags, validationOf } from "./validation-flags.js";
+import { addValidationFlags, type ValidationFlags, validationOf } from "./validation-flags.js";
 
 export interface OutcomeFlags extends ValidationFlags {
   out?: string;

@@ -1,7 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
+import { MortiseError } from "../workspace/errors.js";
 import { unlessMissing } from "../workspace/file-system.js";
 import { toNativePath } from "../workspace/paths.js";
+import type { Range } from "../workspace/text-file.js";
 import { UsageError } from "./action.js";
 import type { Invocation } from "./invocation.js";
 
@@ -29,6 +31,14 @@ export function subjectArguments(invocation: Invocation, [first, symbol]: readon
   const [character, endCharacter] = [column, endColumn].map((each) => each && each - 1);
   const range = { start: { line, character }, end: { line: endLine, character: endCharacter } };
   return { path: invocation.path(file), ...(endLine === undefined ? { line, character } : { range }), ...named };
+}
+
+/** A tool offers a better range as JSON, with characters from 0. A person needs it as a subject takes it. */
+export function withRangeAsTyped(error: unknown): unknown {
+  if (!(error instanceof MortiseError && error.details.range)) return error;
+  const { start, end } = error.details.range as Range;
+  const typed = [start, end].map(({ line, character }) => `${line}:${character + 1}`).join("-");
+  return new MortiseError(error.name, error.message.replace(JSON.stringify({ start, end }), typed), error.details);
 }
 
 /** What is at a path that starts at the root. */

@@ -3,6 +3,8 @@ import { noteOn } from "../tools/argument-notes.js";
 import type { Tool } from "../tools/define.js";
 import { inputSchemaOf, type JsonSchema } from "../tools/json-schema.js";
 
+const PLACEHOLDERS: Record<string, string> = { integer: "n", number: "n", object: "json" };
+
 /** Gives a command one flag for each argument of a tool. The returned function reads the flags that were given. */
 export function addToolFlags(command: Command, tool: Tool): () => Record<string, unknown> {
   const properties = Object.entries(inputSchemaOf(tool.input).properties ?? {});
@@ -32,10 +34,9 @@ function optionFor(name: string, schema: JsonSchema): Option {
       ...value.split(/,(?![^{]*\})/).map((item) => item.trim()),
     ]);
   }
-  if (schema.enum) {
-    const choices = `one of ${schema.enum.join(", ")}`;
-    return new Option(`--${flag} <name>`, note ? `${note}; ${choices}` : choices);
-  }
-  const placeholder = { integer: "n", number: "n", object: "json" }[String(schema.type)] ?? "text";
-  return new Option(`--${flag} <${placeholder}>`, note);
+  const placeholder = schema.enum ? "name" : (PLACEHOLDERS[String(schema.type)] ?? "text");
+  const parts = [note, schema.enum && `one of ${schema.enum.join(", ")}`].filter(Boolean).join("; ");
+  // A command works out the kind from its words.
+  const shownDefault = schema.default && name !== "kind" ? ` (default: ${schema.default})` : "";
+  return new Option(`--${flag} <${placeholder}>`, `${parts}${shownDefault}`.trim());
 }

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { ValidationRequest } from "../apply/index.js";
+import { nonEmpty } from "./flag-values.js";
 
 const DAY_SECONDS = 86_400;
 
@@ -23,12 +24,6 @@ export function addValidationFlags(command: Command): Command {
 export function validationOf({ validate, validation, timeout }: ValidationFlags): ValidationRequest | undefined {
   if ((validate ?? validation ?? timeout) === undefined) return undefined;
   return { command: validate, name: validation, timeout_seconds: timeout };
-}
-
-/** An unset shell variable must not turn a check off. */
-export function nonEmpty(value: string): string {
-  if (value.trim() === "") throw new InvalidArgumentError("It cannot be empty.");
-  return value;
 }
 
 function seconds(value: string): number {

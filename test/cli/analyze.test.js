@@ -28,6 +28,13 @@ describe("mortise analyze", () => {
     },
   );
 
+  it("takes a kind without its category, and prints paths from the working directory", () => {
+    const root = makeTree({ "src/a.ts": "// TODO: mend {0}, see [this](that)\n" });
+    expect(mortise(path.join(root, "src"), ["analyze", "todos", "--root", root]).stdout).toMatch(/^low +a\.ts:1 +todo/);
+    const [{ message }] = analyze(root, "todos", "--format", "sarif").json.runs[0].results;
+    expect(message.text).toBe("TODO: mend {{0}}, see \\[this\\](that)");
+  });
+
   it("writes SARIF", () => {
     const { version, runs } = analyze(
       makeTree({ "my src/a#1.ts": TANGLED }),

@@ -96,6 +96,13 @@ test("exit statuses", () => {
   for (const { stderr } of outcomes) expect(stderr).not.toMatch(/^\s+at /m);
 });
 
+test("a bad selection is answered with a range that can be typed back", () => {
+  const root = makeShop();
+  const { stderr } = mortise(root, ["extract", "src/cart.ts:14:5-14:20", "discountFor"]);
+  const [, range] = /range in src\/cart.ts is (\d+:\d+-\d+:\d+)/.exec(stderr);
+  expect(mortise(root, ["extract", `src/cart.ts:${range}`, "discountFor"]).status).toBe(0);
+});
+
 test("mortise tool prints results and errors as JSON, and its paths start at the root", () => {
   const root = makeShop();
   commitAll(root);

@@ -2,13 +2,16 @@ import type { AnalysisResult } from "../../analysis/findings/analyze.js";
 import type { Finding } from "../../analysis/findings/finding.js";
 import { printable } from "../../review/printable.js";
 import { count } from "../../workspace/wording.js";
+import type { Invocation } from "../invocation.js";
 import type { Colors } from "../output.js";
 
 /** A longer place pushes only its own row out. */
 const WIDEST_PLACE = 60;
 
 /** One row for each finding, with the fix that can be planned beneath it, and the totals. */
-export function findingsText({ findings, summary }: AnalysisResult, colors: Colors): string {
+export function findingsText({ findings, summary }: AnalysisResult, invocation: Invocation, colors: Colors): string {
+  const placeOf = ({ location: { file_path, range } }: Finding): string =>
+    printable(`${invocation.shownPath(file_path)}:${range.start.line}`);
   const paints = { high: colors.red, medium: colors.yellow, low: colors.cyan, info: colors.dim };
   const widthOf = (cell: (finding: Finding) => string): number =>
     findings.reduce((most, each) => Math.max(most, cell(each).length), 0);
@@ -43,8 +46,4 @@ export function findingsText({ findings, summary }: AnalysisResult, colors: Colo
     colors.bold(`${total} in ${count(summary.files_analyzed, "file")}.`),
     ...figures,
   ].join("\n");
-}
-
-function placeOf({ location: { file_path, range } }: Finding): string {
-  return printable(`${file_path}:${range.start.line}`);
 }

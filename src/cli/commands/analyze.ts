@@ -2,6 +2,7 @@ import { type Command, Option } from "commander";
 import { type AnalysisRequest, type AnalysisResult, analyze } from "../../analysis/findings/analyze.js";
 import {
   CATEGORIES,
+  type Category,
   FINDING_SEVERITIES,
   type FindingSeverity,
   isAtLeast,
@@ -17,10 +18,10 @@ import { parseArguments } from "../../tools/normalize.js";
 import { VERSION } from "../../tools/version.js";
 import { count } from "../../workspace/wording.js";
 import { asUsage, perform, UsageError } from "../action.js";
+import { nonEmpty } from "../flag-values.js";
 import type { Invocation } from "../invocation.js";
 import { EXIT } from "../output.js";
 import { addToolFlags } from "../tool-flags.js";
-import { nonEmpty } from "../validation-flags.js";
 import { findingsText } from "./analyze-text.js";
 
 const USAGE = "[category] [kind] [path]";
@@ -46,7 +47,7 @@ interface Flags {
 
 export function defineAnalyze(command: Command): void {
   command
-    .description("Lists findings, worst first. The category is quality unless you name another.")
+    .description("Lists findings, worst first. The category is quality, unless you name another or one of its kinds.")
     .usage(`${USAGE} [options]`)
     .argument("[words...]")
     .addOption(new Option("--format <name>", "how to print the findings").choices(FORMATS).default("table"))
@@ -88,7 +89,7 @@ function argumentsOf(
   const isDrawing = format in DRAWINGS;
   const category =
     named.category === undefined
-      ? (take(CATEGORIES) ?? (isDrawing ? "dependencies" : "quality"))
+      ? (take(CATEGORIES) ?? (isDrawing ? "dependencies" : categoryOfKind(named.kind ?? rest[0])))
       : String(named.category).replaceAll("-", "_");
   const kinds = KINDS[CATEGORIES.find((each) => each === category) ?? "quality"];
   const kind = named.kind ?? take(kinds) ?? (isDrawing ? "graph" : undefined);
@@ -101,6 +102,12 @@ function argumentsOf(
     throw new UsageError(`--format ${format} draws "dependencies graph" or "dependencies circular".`);
   if (out === "-") throw new UsageError("--out takes a file.");
   return { ...named, category, kind, path: typeof path === "string" ? invocation.path(path) : undefined };
+}
+
+/** `analyze circular` needs no category, since only one has that kind. */
+function categoryOfKind(word: unknown): Category {
+  const [only, other] = CATEGORIES.filter((each) => KINDS[each].some((kind) => kind === word));
+  return only && !other ? only : "quality";
 }
 
 async function report(invocation: Invocation, context: Context, args: AnalyzeArguments, flags: Flags): Promise<number> {
@@ -127,10 +134,11 @@ async function report(invocation: Invocation, context: Context, args: AnalyzeArg
   return failOn !== undefined && (await reaches(context, request, result, failOn)) ? EXIT.gate : EXIT.done;
 }
 
-function print({ output, root }: Invocation, result: AnalysisResult, { format }: Flags): void {
+function print(invocation: Invocation, result: AnalysisResult, { format }: Flags): void {
+  const { output, root } = invocation;
   if (format === "sarif") output.result(sarifOf(result, root, VERSION));
   else if (format === "mermaid" || format === "dot") output.text(DRAWINGS[format](result.findings));
-  else output.result(result, (colors) => findingsText(result, colors));
+  else output.result(result, (colors) => findingsText(result, invocation, colors));
   if (output.json) return;
   for (const warning of result.warnings ?? []) output.note(printable(`warning: ${warning}`));
   if (result.summary.has_more)

@@ -5,10 +5,11 @@ import type { Plan } from "../../plan/schema.js";
 import { MortiseError } from "../../workspace/errors.js";
 import { perform } from "../action.js";
 import { applyText } from "../apply-text.js";
+import { nonEmpty } from "../flag-values.js";
 import type { Invocation } from "../invocation.js";
 import { colorsFor, EXIT } from "../output.js";
 import { PLAN_ARGUMENT, readPlan } from "../plan-files.js";
-import { addValidationFlags, nonEmpty, type ValidationFlags, validationOf } from "../validation-flags.js";
+import { addValidationFlags, type ValidationFlags, validationOf } from "../validation-flags.js";
 
 interface ApplyFlags extends ValidationFlags, Omit<ApplyOptions, "validation" | "allowCommands"> {
   yes?: boolean;

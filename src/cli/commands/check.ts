@@ -8,11 +8,12 @@ import { type CheckOptions, type CheckReport, checkPlan } from "../../tools/chec
 import { errorBody } from "../../tools/error-body.js";
 import { perform } from "../action.js";
 import { validationText } from "../apply-text.js";
+import { nonEmpty } from "../flag-values.js";
 import { addToJobSummary, annotations, failureAnnotations, failureMarkdown } from "../github.js";
 import type { Invocation } from "../invocation.js";
 import { type Colors, EXIT } from "../output.js";
 import { PLAN_ARGUMENT, readPlan } from "../plan-files.js";
-import { addValidationFlags, nonEmpty, type ValidationFlags, validationOf } from "../validation-flags.js";
+import { addValidationFlags, type ValidationFlags, validationOf } from "../validation-flags.js";
 
 interface CheckFlags extends ValidationFlags, Omit<CheckOptions, "validation"> {
   format?: "text" | "github";

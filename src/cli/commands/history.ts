@@ -5,8 +5,8 @@ import type { PlanListing } from "../../tools/plan-show.js";
 import { count } from "../../workspace/wording.js";
 import { perform } from "../action.js";
 import { applyText, shortId } from "../apply-text.js";
+import { nonEmpty } from "../flag-values.js";
 import { type Colors, EXIT } from "../output.js";
-import { nonEmpty } from "../validation-flags.js";
 
 export function definePlans(command: Command): void {
   command.description("Lists the stored plans, newest first.").action(() =>
@@ -43,9 +43,10 @@ export function defineUndo(command: Command): void {
     .description("Restores every byte that an apply changed. Refuses if those files have changed since.")
     .argument("[plan]", "a plan id or the start of one (default: the latest apply)", nonEmpty)
     .option("--dry-run", "make every check, and write nothing")
-    .action((planId: string | undefined, { dryRun }: { dryRun?: boolean }) =>
+    .option("--force", "undo although other files now use the new name or folder")
+    .action((planId: string | undefined, { dryRun, force }: { dryRun?: boolean; force?: boolean }) =>
       perform(command, async (invocation) => {
-        const result = await invocation.run((context) => undoPlan(context, { planId, dryRun }));
+        const result = await invocation.run((context) => undoPlan(context, { planId, dryRun, force }));
         invocation.output.result(result, (colors) => applyText(result, "undo", colors));
         return EXIT.done;
       }),
@@ -55,7 +56,7 @@ export function defineUndo(command: Command): void {
 export function defineRecover(command: Command): void {
   command
     .description("Rolls back an apply that was interrupted. Every other command does this first by itself.")
-    .option("--force", "break a lock that another host holds")
+    .option("--force", "break a lock that another host holds, and set aside a damaged journal")
     .action(({ force = false }: { force?: boolean }) =>
       perform(command, async (invocation) => {
         const result = await invocation.run(({ workspace }) => recover(workspace, { force }), { recover: false });

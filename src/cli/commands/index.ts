@@ -1,7 +1,6 @@
 import type { Command } from "commander";
-import { queryCommands } from "./queries.js";
 
-export interface CommandEntry {
+interface CommandEntry {
   name: string;
   summary: string;
   /** Gives the function that adds the command's arguments, flags and action. */
@@ -10,6 +9,10 @@ export interface CommandEntry {
 
 function refactoring(name: string, summary: string): CommandEntry {
   return { name, summary, load: async () => (await import("./refactorings.js")).defineRefactoring };
+}
+
+function query(name: string, summary: string): CommandEntry {
+  return { name, summary, load: async () => (await import("./queries.js")).defineQuery };
 }
 
 /** By their headings in the help. A command's module loads only when the command line names it. */
@@ -42,7 +45,7 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
     },
     {
       name: "check",
-      summary: "check a plan here, believing nothing in it",
+      summary: "check a plan by planning it again here",
       load: async () => (await import("./check.js")).defineCheck,
     },
     {
@@ -60,7 +63,16 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
     },
   ],
   "Explore the code:": [
-    ...queryCommands,
+    query("overview", "show the tree of files and symbols"),
+    query("symbols", "search for symbols, or outline a file"),
+    query("refs", "list a symbol's references or definitions"),
+    query("calls", "list a function's callers or callees"),
+    query("diagnostics", "list errors and warnings"),
+    {
+      name: "analyze",
+      summary: "find complex, dead, tangled or untested code",
+      load: async () => (await import("./analyze.js")).defineAnalyze,
+    },
     {
       name: "doctor",
       summary: "say what works here, and what to install",

@@ -11,10 +11,13 @@ interface McpFlags {
 
 export function defineMcp(command: Command): void {
   command
-    .description("Serves the tools over MCP on stdin and stdout, until the client goes.")
+    .description("Serves the tools over MCP on stdin and stdout, until the client disconnects.")
     .option("--toolsets <names>", `list more tools: all, or some of ${OPTIONAL_TOOLSETS.join(", ")}`)
     .option("--read-only", "drop every tool that writes to the workspace")
-    .option("--no-commands", "refuse validation commands that the config does not name")
+    .option(
+      "--no-commands",
+      "refuse validation commands that the config does not name, and drop the tools that run programs",
+    )
     .action(({ toolsets = "", readOnly = false, commands }: McpFlags) =>
       perform(command, async ({ rootOption: root, task: { signal } }) => {
         const access = { toolsets: asUsage(() => parseToolsets(toolsets)), readOnly };

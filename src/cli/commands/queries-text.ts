@@ -1,4 +1,3 @@
-import path from "node:path";
 import { drawTree, summaryLine } from "../../analysis/overview/markdown.js";
 import type { SymbolEntry } from "../../analysis/search/symbol-search.js";
 import { kebabKind } from "../../model/declaration.js";
@@ -15,12 +14,11 @@ import type { Colors } from "../output.js";
 /** Query results for people: a line for each place, which starts with `file:line:column` as compilers write it. */
 export class QueryText {
   readonly #colors: Colors;
-  /** The working directory, from the root. */
-  readonly #here: string;
+  readonly #invocation: Invocation;
 
   constructor(invocation: Invocation, colors: Colors) {
     this.#colors = colors;
-    this.#here = invocation.path(".");
+    this.#invocation = invocation;
   }
 
   overview({ markdown, tree = [], ...rest }: OverviewResult): string {
@@ -73,9 +71,9 @@ export class QueryText {
       .join("\n");
   }
 
-  /** Terminals and editors count columns from 1, and look for a file from the working directory. */
+  /** Terminals and editors count columns from 1. */
   #place(file: string, { line, character }: Position): string {
-    const shown = path.isAbsolute(file) ? file : path.posix.relative(`/${this.#here}`, `/${file}`);
+    const shown = this.#invocation.shownPath(file);
     return this.#colors.cyan(`${printable(shown)}:${line}:${character + 1}:`);
   }
 }

@@ -9,7 +9,7 @@ import { asUsage, perform, UsageError } from "../action.js";
 import { readStdinText } from "../input.js";
 import type { Invocation } from "../invocation.js";
 import { addOutcomeFlags, checkOutcomeFlags, conclude, type OutcomeFlags } from "../plan-outcome.js";
-import { entryAt, subjectArguments } from "../subject.js";
+import { entryAt, subjectArguments, withRangeAsTyped } from "../subject.js";
 import { addToolFlags } from "../tool-flags.js";
 
 type Arguments = Record<string, unknown>;
@@ -92,7 +92,10 @@ export async function defineRefactoring(command: Command): Promise<void> {
       const usage = `Usage: mortise ${command.name()} ${syntax.usage}`;
       const args = await argumentsOf(invocation, { ...syntax, usage }, kindsOf(tool), words, readFlags());
       asUsage(() => parseArguments({ tool }, args));
-      return conclude(invocation, await invocation.call<Plan>(tool.name, args), flags);
+      const plan = await invocation.call<Plan>(tool.name, args).catch((error: unknown) => {
+        throw invocation.output.json ? error : withRangeAsTyped(error);
+      });
+      return conclude(invocation, plan, flags);
     }),
   );
 }

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
 import { tenantEnvironment } from "../../server/environment.js";
 import { hostnameOf, LOOPBACK_NAMES } from "../../server/provenance.js";
 import type { Claims } from "../../server/tokens.js";
@@ -11,9 +11,10 @@ import { MortiseError } from "../../workspace/errors.js";
 import { unlessMissing } from "../../workspace/file-system.js";
 import { isProtected, relativeToRoot } from "../../workspace/paths.js";
 import { asUsage, perform, UsageError } from "../action.js";
+import { collect, nonEmpty, wholeNumber } from "../flag-values.js";
 import type { Invocation } from "../invocation.js";
 import { EXIT } from "../output.js";
-import { addClaimOptions, nonEmpty } from "./token.js";
+import { addClaimOptions } from "./token.js";
 
 const SHARED_TOOLSETS = OPTIONAL_TOOLSETS.filter((name) => !NEVER_SHARED.includes(name));
 
@@ -116,16 +117,4 @@ function operatorConfig(given: string, directory: string): Config {
     );
   }
   return readConfigFile(file);
-}
-
-function wholeNumber(least: number, most: number): (text: string) => number {
-  return (text) => {
-    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
-  };
-}
-
-/** For a flag that may be repeated, or hold several values with commas between them. */
-function collect(text: string, earlier: string[] = []): string[] {
-  return [...earlier, ...text.split(/[\s,]+/).filter((each) => each !== "")];
 }

@@ -8,9 +8,9 @@ import { reviewOf } from "../../review/review.js";
 import { reviewText } from "../../review/terminal.js";
 import type { Snapshot } from "../../workspace/snapshot.js";
 import { perform } from "../action.js";
+import { nonEmpty } from "../flag-values.js";
 import { type Colors, EXIT } from "../output.js";
 import { PLAN_ARGUMENT, planJson, readPlan, writeOutput } from "../plan-files.js";
-import { nonEmpty } from "../validation-flags.js";
 
 const FORMATS = {
   diff: (disk, plan, colors) => `${reviewText(reviewOf(disk, plan), colors, plan.warnings.length)}\n`,
@@ -24,7 +24,7 @@ export function defineShow(command: Command): void {
   command
     .description("Shows a plan: for a terminal, for git apply, as a pull-request comment, as one HTML page or as JSON.")
     .argument("<plan>", PLAN_ARGUMENT)
-    .addOption(new Option("-f, --format <name>", "(default: diff)").choices(Object.keys(FORMATS)))
+    .addOption(new Option("-f, --format <name>", "how to show it; diff by default").choices(Object.keys(FORMATS)))
     .option("-o, --out <file>", "write to a file, and not to stdout", nonEmpty)
     .addHelpText("after", "\nExample:\n  mortise show plan.json --format html --out plan.html")
     .action((given: string, { format, out }: { format?: keyof typeof FORMATS; out?: string }) =>

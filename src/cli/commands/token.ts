@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Claims } from "../../server/tokens.js";
 import { perform } from "../action.js";
+import { nonEmpty } from "../flag-values.js";
 import { EXIT } from "../output.js";
 
 const UNIT_SECONDS: Record<string, number> = { "": 1, s: 1, m: 60, h: 3600, d: 86_400 };
@@ -35,12 +36,6 @@ export function addClaimOptions(command: Command): Command {
         .argParser(nonEmpty)
         .default("mortise"),
     );
-}
-
-/** An empty value, as from an unset shell variable, would switch a check off or listen on every address. */
-export function nonEmpty(text: string): string {
-  if (text.trim() === "") throw new InvalidArgumentError("It cannot be empty.");
-  return text;
 }
 
 function parseDuration(text: string): number {

@@ -2,8 +2,6 @@ import * as ts from "typescript/ast";
 import { childrenOf, walk } from "../syntax/nodes.js";
 import { isStatementList } from "./scopes.js";
 
-export { isCallee } from "./access.js";
-
 const Kind = ts.SyntaxKind;
 
 /** Loosest first. */
@@ -74,9 +72,14 @@ export function needsBracketsAsOperand(expression: ts.Node, operand: Operand): b
   return (operand === "statement" || operand === "arrow-body") && isMisreadAtStart(expression, operand);
 }
 
+/** Whether a line that starts with this text continues the one before, unless that has a semicolon. */
+export function continuesLine(text: string): boolean {
+  return /^(?:[([`<]|\+(?!\+)|-(?!-)|\/(?![/*]))/.test(text);
+}
+
 /** Whether text that is written where `place` starts would continue the line before, which has no semicolon. */
 export function needsLeadingSemicolon(text: string, place: ts.Node): boolean {
-  if (!/^(?:[([`<]|\+(?!\+)|-(?!-)|\/(?![/*]))/.test(text)) return false;
+  if (!continuesLine(text)) return false;
   const start = place.getStart();
   const statement = ts.findAncestor(place, (node) => (node.getStart() === start ? ts.isStatement(node) : "quit"));
   if (!statement || !isStatementList(statement.parent)) return false;

@@ -1,13 +1,14 @@
 import * as ts from "typescript/ast";
 import { type Checker, type Type, TypeFlags } from "typescript/sync";
 import type { Pieces } from "../../../indentation.js";
+import { startsLine } from "../../../indentation.js";
 import type { Context } from "../../../language.js";
-import { needsBracketsAsOperand } from "../../behaviour/precedence.js";
 import { isInside } from "../../behaviour/scopes.js";
 import type { OpenFile } from "../../compiler/view.js";
 import { isJavaScript } from "../../file-types.js";
-import { spanOf, walk } from "../../syntax/nodes.js";
-import { type Rewrite, withoutBrackets } from "./rewrite.js";
+import { walk } from "../../syntax/nodes.js";
+import { asOperand, code, withoutBrackets } from "../rewrite/values.js";
+import type { ExtractRewriter } from "./extract-rewriter.js";
 import { TypeWriter, type WrittenType } from "./type-writer.js";
 
 /** A way to give a declared value the type that it took from its old place. */
@@ -17,7 +18,6 @@ interface NewVariable {
   name: string;
   expression: ts.Node;
   typing: Typing;
-  indent: string;
   /** It joins other declarators, and so needs no keyword. */
   isInList?: boolean;
 }
@@ -45,19 +45,15 @@ export function contextualTypeOf(checker: Checker, expression: ts.Node): Type | 
   return type && !(type.flags & (TypeFlags.Any | TypeFlags.Unknown)) ? type : undefined;
 }
 
-/** `const name = expression`, written for a line at `indent`. It takes the expression out of the rewrite. */
-export function declarationOf(
-  context: Context,
-  rewrite: Rewrite,
-  { name, expression, typing, indent, isInList }: NewVariable,
-): Pieces {
+/** `const name = expression`. */
+export function declarationOf(rewriter: ExtractRewriter, { name, expression, typing, isInList }: NewVariable): Pieces {
   const value = withoutBrackets(expression);
-  if (typing === "parameters") annotateParameters(context, rewrite, value);
-  const text = valueText(rewrite, value, indent);
-  const type = typeof typing === "string" ? undefined : rewrite.use(typing);
-  const isScript = isJavaScript(rewrite.file.path);
+  if (typing === "parameters") annotateParameters(rewriter, value);
+  const text = valueText(rewriter, value);
+  const type = typeof typing === "string" ? undefined : rewriter.use(typing);
+  const isScript = isJavaScript(rewriter.file.path);
   return [
-    type && isScript ? `/** @type {${type}} */\n${indent}` : "",
+    type && isScript ? `/** @type {${type}} */\n` : "",
     `${isInList ? "" : "const "}${name}${type && !isScript ? `: ${type}` : ""} = `,
     ...text,
     typing === "const" ? " as const" : "",
@@ -65,26 +61,20 @@ export function declarationOf(
 }
 
 /** An expression as it must be written after `=` or `return`. */
-export function valueText(rewrite: Rewrite, value: ts.Node, indent: string): Pieces {
+export function valueText(rewriter: ExtractRewriter, value: ts.Node): Pieces {
   // In an attribute, a backslash is itself and a line break is allowed.
   if (ts.isStringLiteral(value) && ts.isJsxAttribute(value.parent) && /[\\\r\n]/.test(value.getText()))
     return [JSON.stringify(value.getText().slice(1, -1))];
   const isMarkup = ts.isJsxElement(value) || ts.isJsxFragment(value) || ts.isJsxSelfClosingElement(value);
-  if (isMarkup && /[\r\n]/.test(value.getText())) {
-    const inner = indent + rewrite.style.indentUnit;
-    return [`(\n${inner}`, ...rewrite.take(spanOf(value), inner), `\n${indent})`];
-  }
-  const start = ts.isParenthesizedExpression(value) ? value.getStart(undefined, true) : value.getStart();
-  const text = rewrite.take({ start, end: value.end }, indent + hangingIndent(rewrite, value));
-  return needsBracketsAsOperand(value, "argument") ? ["(", ...text, ")"] : text;
+  const own = rewriter.valueAt(value);
+  if (isMarkup && /[\r\n]/.test(value.getText()))
+    return code`(\n${rewriter.style.indentUnit}${rewriter.indented(own.text, value)}\n)`;
+  return asOperand(hangs(value) ? { ...own, text: rewriter.indented(own.text, value) } : own, "argument");
 }
 
 /** Operands that were aligned under the first, on a line of its own, must now hang below the statement. */
-function hangingIndent({ style }: Rewrite, value: ts.Node): string {
-  const isChain = ts.isBinaryExpression(value);
-  const { text } = value.getSourceFile();
-  const startsOwnLine = /[\r\n][ \t]*$/.test(text.slice(value.pos, value.getStart()));
-  return isChain && startsOwnLine ? style.indentUnit : "";
+function hangs(value: ts.Node): boolean {
+  return ts.isBinaryExpression(value) && startsLine(value.getSourceFile().text, value.getStart());
 }
 
 function isOpenContainer(value: ts.Node): boolean {
@@ -109,13 +99,12 @@ function untypedParametersOf(value: ts.Node): ts.ParameterDeclaration[] {
   return parameters;
 }
 
-function annotateParameters(context: Context, rewrite: Rewrite, value: ts.Node): void {
-  const { file } = rewrite;
+function annotateParameters(rewriter: ExtractRewriter, value: ts.Node): void {
+  const { context, file } = rewriter;
   const writer = new TypeWriter(context, file, value);
   for (const parameter of untypedParametersOf(value)) {
     const written = writer.write(file.project.checker.getTypeAtLocation(parameter));
     const isBare = file.sourceFile.text.startsWith("=>", ts.skipTrivia(file.sourceFile.text, parameter.end));
-    if (written)
-      rewrite.surround(spanOf(parameter), isBare ? "(" : "", `: ${rewrite.use(written)}${isBare ? ")" : ""}`);
+    if (written) rewriter.surround(parameter, isBare ? "(" : "", `: ${rewriter.use(written)}${isBare ? ")" : ""}`);
   }
 }

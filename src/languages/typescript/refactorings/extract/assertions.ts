@@ -7,9 +7,9 @@ import { useOf, variableOf } from "../../behaviour/variables.js";
 import { viewOf } from "../../compiler/compiler.js";
 import type { OpenFile } from "../../compiler/view.js";
 import { isJavaScript } from "../../file-types.js";
-import { nameChildOf, nodeAt, spanOf, walk } from "../../syntax/nodes.js";
+import { nameChildOf, nodeAt, walk } from "../../syntax/nodes.js";
 import type { TrialResult } from "../../trials.js";
-import type { Rewrite } from "./rewrite.js";
+import type { ExtractRewriter } from "./extract-rewriter.js";
 import { TypeWriter } from "./type-writer.js";
 
 /** Says, at a use or a declaration, what the compiler used to work out from the flow of the code. */
@@ -81,24 +81,24 @@ function lostNarrowings(before: OpenFile, now: OpenFile, pairs: readonly Pair[])
     });
 }
 
-export function writeAssertion(rewrite: Rewrite, { node, type }: Assertion): void {
-  const { file, context } = rewrite;
-  const span = spanOf(node);
+export function writeAssertion(rewriter: ExtractRewriter, { node, type }: Assertion): void {
+  const { file, context } = rewriter;
   const key = ts.isShorthandPropertyAssignment(node.parent) ? `${node.getText()}: ` : "";
   const isScript = isJavaScript(file.path);
   if (!type && !isScript) {
-    rewrite.surround(span, key, "!");
+    rewriter.surround(node, key, "!");
     return;
   }
   const written = new TypeWriter(context, file, node).write(type ?? file.project.checker.getTypeAtLocation(node));
   if (!written) return;
-  const text = rewrite.use(written);
+  const text = rewriter.use(written);
   const guard = needsLeadingSemicolon("(", node) ? ";" : "";
   const isOperand = ts.isBinaryExpression(node.parent) && !ts.isEqualsToken(node.parent.operatorToken);
-  if (isDeclaring(node)) rewrite.surround(span, isScript ? `/** @type {${text}} */ ` : "", isScript ? "" : `: ${text}`);
-  else if (isScript) rewrite.surround(span, `${key}${guard}/** @type {${text}} */ (`, ")");
-  else if (needsBrackets("assertion", node) || isOperand) rewrite.surround(span, `${guard}(`, ` as ${text})`);
-  else rewrite.surround(span, key, ` as ${text}`);
+  if (isDeclaring(node))
+    rewriter.surround(node, isScript ? `/** @type {${text}} */ ` : "", isScript ? "" : `: ${text}`);
+  else if (isScript) rewriter.surround(node, `${key}${guard}/** @type {${text}} */ (`, ")");
+  else if (needsBrackets("assertion", node) || isOperand) rewriter.surround(node, `${guard}(`, ` as ${text})`);
+  else rewriter.surround(node, key, ` as ${text}`);
 }
 
 function isDeclaring(node: ts.Node): boolean {

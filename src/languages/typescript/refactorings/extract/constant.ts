@@ -7,6 +7,7 @@
 import * as ts from "typescript/ast";
 import { startsLine } from "../../../indentation.js";
 import type { DraftContext } from "../../../language.js";
+import { continuesLine } from "../../behaviour/precedence.js";
 import { functionOf } from "../../behaviour/scopes.js";
 import { freeUsesIn } from "../../behaviour/variables.js";
 import { viewOf } from "../../compiler/compiler.js";
@@ -15,10 +16,11 @@ import { importBindingsOf } from "../../imports/import-bindings.js";
 import { commentedSpanOf } from "../../syntax/comments.js";
 import { indentOf } from "../../syntax/indentation.js";
 import { childrenOf } from "../../syntax/nodes.js";
+import { named, withBrackets } from "../rewrite/values.js";
 import { declarationOf, type Typing, typingsFor } from "./annotations.js";
 import { analyzeConstant } from "./constant-analysis.js";
+import type { ExtractRewriter } from "./extract-rewriter.js";
 import { nameConflicts, type Obstacle, obstacle } from "./obstacles.js";
-import { type Rewrite, withBrackets } from "./rewrite.js";
 import { draftSpellings } from "./trial.js";
 
 export async function extractConstant(
@@ -32,28 +34,28 @@ export async function extractConstant(
   const { before, obstacles } = analyzeConstant(place, file.project.checker);
   for (const word of [name, ...freeUsesIn(place).map(({ node }) => node.text)]) context.draft.boundNames.add(word);
 
-  const write = (rewrite: Rewrite, typing: Typing): void => {
+  const write = (rewriter: ExtractRewriter, typing: Typing): void => {
     const indent = indentOf(before);
-    const declaration = declarationOf(context, rewrite, { name, expression: place, typing, indent });
-    rewrite.replaceExpression(place, name);
+    const declaration = declarationOf(rewriter, { name, expression: place, typing });
+    rewriter.standIn(place, named(name));
     const statements = childrenOf(sourceFile);
     const previous = statements[statements.indexOf(before) - 1];
     const { start } = commentedSpanOf(before);
     const isOwnLine = startsLine(sourceFile.text, start);
-    const end = rewrite.style.semicolon || (isOwnLine && !/[([`<+\-/]/.test(before.getText()[0] ?? "") ? "" : ";");
+    const end = rewriter.style.semicolon || (isOwnLine && !continuesLine(before.getText()) ? "" : ";");
     if (previous && isOwnLine && (ts.isVariableStatement(previous) || ts.isEndOfFile(before))) {
       const after = commentedSpanOf(previous);
       const isPlain =
         ts.isVariableStatement(previous) && !/[\r\n]|require\(/.test(sourceFile.text.slice(after.start, after.end));
-      rewrite.surround(after, "", [`${isPlain ? "" : "\n"}\n${indent}`, ...declaration, end]);
+      rewriter.insert(after.end, indent, [isPlain ? "\n" : "\n\n", declaration, end]);
       return;
     }
     const isClose = previous && !/\n\s*\n/.test(sourceFile.text.slice(previous.end, start));
-    const gap = !isOwnLine ? " " : isClose ? `\n${indent}` : `\n\n${indent}`;
-    rewrite.surround({ start, end: before.end }, [...declaration, end, gap], "");
+    const gap = !isOwnLine ? " " : isClose ? "\n" : "\n\n";
+    rewriter.insert(start, indent, [declaration, end, gap]);
   };
   const typings = typingsFor(context, file, place, sourceFile);
-  const spellings = typings.map((typing) => (rewrite: Rewrite) => write(rewrite, typing));
+  const spellings = typings.map((typing) => (rewriter: ExtractRewriter) => write(rewriter, typing));
   const all = [...nameConflicts(file, name, sourceFile, place), ...obstacles, ...checkLoadOrder(context, file, place)];
   await draftSpellings(context, file, place, [{ spellings }], all);
 }

@@ -1,33 +1,20 @@
 import * as ts from "typescript/ast";
 import { SymbolFlags } from "typescript/sync";
-import type { Objection } from "../../../../plan/draft.js";
 import { isCallee } from "../../behaviour/access.js";
 import { isPlatformFile } from "../../behaviour/built-ins.js";
 import { isInside } from "../../behaviour/scopes.js";
 import { lookUp, usesIn, variableOf } from "../../behaviour/variables.js";
 import type { OpenFile } from "../../compiler/view.js";
 import { unwrap } from "../../syntax/nodes.js";
+import type { Concern, Evidence } from "../rewrite/objections.js";
 
 /** Why the code cannot be extracted as it is. */
-export interface Obstacle {
-  problem: string;
-  remedy: string;
-  /** With a path where the node is in another file. */
-  places: readonly (readonly [node: ts.Node, reason: string, path?: string])[];
-  isAboutName?: boolean;
+export interface Obstacle extends Concern {
+  evidence: readonly Evidence[];
 }
 
 export function obstacle(problem: string, remedy: string, nodes: readonly ts.Node[], reason: string): Obstacle {
-  return { problem, remedy, places: nodes.map((node) => [node, reason]) };
-}
-
-export function toObjection(path: string, { problem, remedy, places, isAboutName }: Obstacle): Objection {
-  return {
-    name: isAboutName ? "E_NAME_CONFLICT" : "E_UNSAFE_REFACTORING",
-    problem,
-    remedy,
-    places: places.map(([node, reason, other]) => ({ path: other ?? path, offset: node.getStart(), reason })),
-  };
+  return { problem, remedy, evidence: nodes.map((node) => [node, reason]) };
 }
 
 /** What an expression owes to its place besides its value, and so loses under any name. */
@@ -61,7 +48,7 @@ export function nameConflicts({ project }: OpenFile, name: string, scope: ts.Nod
     ({ node, variable }) =>
       node.text === name && (!variable || isOuter(variable.scope)) && !ts.isTypeReferenceNode(node.parent),
   );
-  const places: (readonly [ts.Node, string])[] = [
+  const places: Evidence[] = [
     ...taken.map((node) => [node, `${name} is declared here`] as const),
     ...hidden.map(({ node }) => [node, `this ${name} would mean the new one`] as const),
   ];
@@ -73,9 +60,9 @@ export function nameConflicts({ project }: OpenFile, name: string, scope: ts.Nod
   return nameTaken(name, places);
 }
 
-export function nameTaken(name: string, places: Obstacle["places"]): Obstacle[] {
-  const conflict = { problem: `The name ${name} is taken.`, remedy: "Choose another name.", places, isAboutName: true };
-  return places.length > 0 ? [conflict] : [];
+export function nameTaken(name: string, evidence: readonly Evidence[]): Obstacle[] {
+  if (evidence.length === 0) return [];
+  return [{ name: "E_NAME_CONFLICT", problem: `The name ${name} is taken.`, remedy: "Choose another name.", evidence }];
 }
 
 /** A body shares its scope with the parameters of its function, and a `catch` block with its variable. */

@@ -5,13 +5,15 @@ import type * as ts from "typescript/ast";
 import { Draft } from "../../../../plan/draft.js";
 import type { Context, DraftContext } from "../../../language.js";
 import type { Problem } from "../../../verifier.js";
+import { isInside } from "../../behaviour/scopes.js";
 import type { OpenFile } from "../../compiler/view.js";
 import { type TrialResult, Trials } from "../../trials.js";
+import { objectTo } from "../rewrite/objections.js";
 import { type Assertion, assertionsFor, writeAssertion } from "./assertions.js";
-import { type Obstacle, toObjection } from "./obstacles.js";
-import { Rewrite } from "./rewrite.js";
+import { ExtractRewriter } from "./extract-rewriter.js";
+import type { Obstacle } from "./obstacles.js";
 
-export type Spelling = (rewrite: Rewrite) => void;
+export type Spelling = (rewriter: ExtractRewriter) => void;
 
 export interface SpellingGroup {
   spellings: readonly Spelling[];
@@ -40,7 +42,7 @@ export async function draftSpellings(
   for (const { spellings, alsoCheck = [] } of groups) {
     const misses: [Spelling, TrialResult][] = [];
     for (const spelling of spellings) {
-      for (const each of obstacles) draft.object(toObjection(file.path, each));
+      for (const { evidence, ...concern } of obstacles) objectTo(context, concern, ...evidence);
       await task.checkpoint();
       const result = obstacles.length > 0 ? undefined : await trial.run(spelling, [], alsoCheck);
       if (!result?.errors.length) return trial.write(context, spelling, []);
@@ -63,7 +65,7 @@ export async function draftSpellings(
   const [problem, remedy] = isUnused
     ? ["A name would be left unused, which this project does not allow.", "Select code whose value is used."]
     : ["The code compiles only where it stands.", "Select more of the code around it, or annotate its types first."];
-  draft.object(toObjection(file.path, { problem, remedy, places }));
+  objectTo(context, { problem, remedy }, ...places);
 }
 
 class Trial {
@@ -82,11 +84,14 @@ class Trial {
   }
 
   write(context: DraftContext, spelling: Spelling, assertions: readonly Assertion[]): void {
-    const rewrite = new Rewrite(context, this.#file);
-    for (const assertion of assertions.toSorted((a, b) => a.node.getWidth() - b.node.getWidth()))
-      writeAssertion(rewrite, assertion);
-    spelling(rewrite);
-    rewrite.commit();
+    const rewriter = new ExtractRewriter(context, this.#file);
+    // From the inside out: those in the extracted code move with it, and those around it hold what replaces it.
+    const sorted = assertions.toSorted((a, b) => a.node.getWidth() - b.node.getWidth());
+    const around = sorted.filter(({ node }) => node !== this.#site && isInside(this.#site, node));
+    for (const assertion of sorted) if (!around.includes(assertion)) writeAssertion(rewriter, assertion);
+    spelling(rewriter);
+    for (const assertion of around) writeAssertion(rewriter, assertion);
+    rewriter.commit();
   }
 
   async run(spelling: Spelling, assertions: readonly Assertion[], alsoCheck: readonly string[]): Promise<TrialResult> {

@@ -8,10 +8,11 @@ import { isStatementList } from "../../behaviour/scopes.js";
 import { freeUsesIn } from "../../behaviour/variables.js";
 import type { OpenFile } from "../../compiler/view.js";
 import { indentOf } from "../../syntax/indentation.js";
-import { spanOf } from "../../syntax/nodes.js";
+import { statement } from "../rewrite/statements.js";
+import { named, withBrackets } from "../rewrite/values.js";
 import { declarationOf, type Typing, typingsFor } from "./annotations.js";
+import type { ExtractRewriter } from "./extract-rewriter.js";
 import { nameConflicts } from "./obstacles.js";
-import { type Rewrite, withBrackets } from "./rewrite.js";
 import { isSettledField } from "./settled-fields.js";
 import { draftSpellings } from "./trial.js";
 import { analyzeVariable } from "./variable-analysis.js";
@@ -28,21 +29,20 @@ export async function extractVariable(
   );
   for (const word of [name, ...freeUsesIn(place).map(({ node }) => node.text)]) context.draft.boundNames.add(word);
 
-  const write = (rewrite: Rewrite, typing: Typing): void => {
+  const write = (rewriter: ExtractRewriter, typing: Typing): void => {
     const isInList = ts.isVariableDeclaration(anchor);
-    const indent = isInList ? indentOf(anchor) : rewrite.indentAhead(anchor);
-    const declaration = declarationOf(context, rewrite, { name, expression: place, typing, indent, isInList });
+    const declaration = declarationOf(rewriter, { name, expression: place, typing, isInList });
     if (ts.isExpressionStatement(place.parent) && isStatementList(place.parent.parent)) {
-      rewrite.replace(spanOf(place), declaration);
+      rewriter.replace(place, declaration);
       return;
     }
-    rewrite.replaceExpression(place, name);
-    const gap = startsLine(file.sourceFile.text, anchor.getStart()) ? `\n${indent}` : " ";
-    if (isInList) rewrite.surround(spanOf(anchor), [...declaration, `,${gap}`], "");
-    else rewrite.insertBefore(anchor, [...declaration, rewrite.style.semicolon]);
+    rewriter.standIn(place, named(name));
+    const gap = startsLine(file.sourceFile.text, anchor.getStart()) ? "\n" : " ";
+    if (isInList) rewriter.insert(anchor.getStart(), indentOf(anchor), [declaration, `,${gap}`]);
+    else rewriter.putAhead(anchor, statement(declaration, anchor));
   };
   const spellings = typingsFor(context, file, place, scope).map(
-    (typing) => (rewrite: Rewrite) => write(rewrite, typing),
+    (typing) => (rewriter: ExtractRewriter) => write(rewriter, typing),
   );
   await draftSpellings(
     context,

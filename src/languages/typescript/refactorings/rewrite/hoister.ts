@@ -4,20 +4,24 @@ import { type Pieces, sliceText } from "../../../indentation.js";
 import { isCallee } from "../../behaviour/access.js";
 import { canSwap, type Effects, joinEffects } from "../../behaviour/effects.js";
 import { evaluationOf } from "../../behaviour/order.js";
-
 import { isFunctionBoundary, isInside, isStatementList } from "../../behaviour/scopes.js";
 import { declaredIn, usesIn } from "../../behaviour/variables.js";
-import { leadingCommentsOf } from "../../syntax/comments.js";
+import { writtenEndOf } from "../../syntax/comments.js";
 import { unwrap } from "../../syntax/nodes.js";
-
 import { type NewNames, nameFor } from "./new-names.js";
-import type { Rewriter } from "./rewriter.js";
-import { choiceAround, guardedStatements, inPlaceOf, statement } from "./statements.js";
+import { type Rewriter, stretchOf } from "./rewriter.js";
+import {
+  bareBodyOf,
+  bracedBody,
+  choiceAround,
+  guardedStatements,
+  inPlaceOf,
+  isSimple,
+  startWithAnnotations,
+  statement,
+} from "./statements.js";
 import { effectsIn } from "./typing.js";
 import { asOperand, code, named, negated, trimmed } from "./values.js";
-
-/** Comments that are about the very next line, and so must stay with it. */
-const TIED_COMMENT = /^\/\*\*|@ts-|eslint-disable-next|-ignore\b/;
 
 /** Where statements can go so that they run just as a part of an expression would have. */
 export interface Opening {
@@ -105,11 +109,8 @@ export class Hoister {
       this.#choices.set(choice.parent, choice);
       return lines;
     }
-    const { text } = anchor.getSourceFile();
-    const comments =
-      isStatementList(anchor.parent) && !ts.isExpressionStatement(anchor) ? leadingCommentsOf(anchor) : [];
-    const tied = comments.find(({ start, end }) => TIED_COMMENT.test(text.slice(start, end)));
-    this.#rewriter.wrap(anchor, (own) => this.#write(anchor, lines, own), tied?.start);
+    if (isStatementList(anchor.parent)) this.#writeInList(anchor, lines);
+    else this.#writeAsBody(anchor, lines);
     if (ts.isBlock(anchor.parent)) this.#letGrow(anchor.parent);
     return lines;
   }
@@ -124,14 +125,38 @@ export class Hoister {
     });
   }
 
-  #write(anchor: ts.Node, lines: readonly NewText[], own: Pieces): Pieces {
-    const isDropped = this.#dropped.has(anchor);
-    if (!ts.isStatement(anchor)) {
-      const value = this.#rewriter.valueAt(anchor).text;
-      return this.#rewriter.block([...lines, isDropped ? "" : statement(code`return ${value}`, anchor)], anchor);
-    }
+  #writeInList(anchor: ts.Node, lines: readonly NewText[]): void {
+    const rewriter = this.#rewriter;
+    const whole = { ...stretchOf(anchor), start: startWithAnnotations(anchor) };
+    const annotations = trimmed(rewriter.textOf({ ...whole, end: anchor.getStart() }));
+    const write = (own: Pieces): Pieces => {
+      const rest = this.#restOf(anchor, own);
+      return inPlaceOf(rewriter, anchor, [rest === own ? "" : annotations, ...lines, rest]);
+    };
+    rewriter.wrap(anchor, write, whole);
+  }
+
+  #writeAsBody(anchor: ts.Node, lines: readonly NewText[]): void {
+    const rewriter = this.#rewriter;
+    const inner = { ...stretchOf(anchor), end: ts.isStatement(anchor) ? writtenEndOf(anchor) : anchor.end };
+    const outer = bareBodyOf(anchor);
+    const lead = rewriter.textOf({ ...outer, end: inner.start });
+    const tail = outer.file.text.slice(inner.end, outer.end).replace(/\r?\n[ \t]*/, "\n");
+    const write = (own: Pieces): Pieces => {
+      const statements = [...lines, this.#restOf(anchor, own)];
+      return ts.isStatement(anchor) && isSimple(statements)
+        ? code`${lead}${statements.flat()}${tail}`
+        : bracedBody(rewriter, anchor, outer, statements);
+    };
+    rewriter.wrap(anchor, write, inner, outer);
+  }
+
+  /** What is left of the anchor, as a statement. */
+  #restOf(anchor: ts.Node, own: Pieces): NewText {
+    if (this.#dropped.has(anchor)) return "";
+    if (!ts.isStatement(anchor)) return statement(code`return ${this.#rewriter.valueAt(anchor).text}`, anchor);
     const choice = this.#choices.get(anchor);
-    return inPlaceOf(this.#rewriter, anchor, [...lines, isDropped ? "" : choice ? this.#writeAsIf(choice) : own]);
+    return choice ? this.#writeAsIf(choice) : own;
   }
 
   /** `a && b();` becomes an `if`, so that statements can go ahead of `b`. */

@@ -6,9 +6,8 @@ import type { DraftContext } from "../../../language.js";
 import { needsLeadingSemicolon } from "../../behaviour/precedence.js";
 import { viewOf } from "../../compiler/compiler.js";
 import { reindentCode } from "../../syntax/indentation.js";
-import { spanOf } from "../../syntax/nodes.js";
 import { styleOf } from "../../syntax/style.js";
-import { mergedIntoTemplate, textAt, type Value } from "./values.js";
+import { isPlainBrackets, mergedIntoTemplate, textAt, type Value } from "./values.js";
 
 /** A part of a file that is not exactly one node. */
 export interface Stretch extends Span {
@@ -16,9 +15,10 @@ export interface Stretch extends Span {
 }
 
 interface Edit extends Stretch {
-  /** Makes the new text. A wrapper is handed the old, with the edits inside it made. */
-  write(inner: () => Pieces): NewText;
+  /** Makes the new text. A wrapper is handed its `inner` text, with the edits inside it made. */
+  write(inner: Pieces): NewText;
   wraps?: ts.Node;
+  inner?: Stretch;
   value?: Value;
 }
 
@@ -65,9 +65,10 @@ export class Rewriter {
     const stretch = stretchOf(expression);
     const { value } = this.#within(stretch).find((edit) => !edit.wraps && isSame(edit, stretch)) ?? {};
     if (value) return value;
-    // In JavaScript, brackets after a comment may be a type cast.
-    const isBare = ts.isParenthesizedExpression(expression) && !/\/[/*]/.test(triviaIn(expression));
-    return isBare ? this.valueAt(expression.expression) : { text: this.textOf(expression), shape: expression };
+    if (isPlainBrackets(expression)) return this.valueAt(expression.expression);
+    // A cast in JavaScript starts at its comment.
+    const start = ts.isParenthesizedExpression(expression) ? expression.getStart(undefined, true) : stretch.start;
+    return { text: this.textOf(start < stretch.start ? { ...stretch, start } : expression), shape: expression };
   }
 
   replace(target: ts.Node | Stretch, text: NewText): void {
@@ -86,12 +87,17 @@ export class Rewriter {
       text = [`${place.getText()}: `, ...text];
     }
     if (needsLeadingSemicolon(plainText(text), place)) text = [";", ...text];
+    // `return(a)` and `typeof"a"` need no space, but a word does.
+    const source = place.getSourceFile().text;
+    const joins = (left = "", right = ""): boolean => /^[\w$]{2}$/.test(left + right);
+    if (joins(source[place.getStart() - 1], plainText(text)[0])) text = [" ", ...text];
+    if (joins(plainText(text).at(-1), source[place.end])) text = [...text, " "];
     this.#add({ ...stretchOf(place), write: () => text, value });
   }
 
-  /** Like `replace`, but it sees the edits inside the node that are made later too. */
-  wrap(node: ts.Node, write: (inner: Pieces) => NewText, start = node.getStart()): void {
-    this.#add({ ...stretchOf(node), start, wraps: node, write: (inner) => write(inner()) });
+  /** Replaces `outer` with text made from `inner`, where it sees the edits that are made later too. */
+  wrap(node: ts.Node, write: (inner: Pieces) => NewText, inner = stretchOf(node), outer = inner): void {
+    this.#add({ ...outer, wraps: node, inner, write });
   }
 
   /** Statements in braces, in the style of the file of `at`. */
@@ -99,7 +105,7 @@ export class Rewriter {
     const code = joinText(statements, "\n");
     if (code.length === 0) return ["{}"];
     const unit = styleOf(at.getSourceFile()).indentUnit;
-    return ["{\n", unit, ...this.#shift(at.getSourceFile(), code, "", unit), "\n}"];
+    return ["{\n", unit, ...this.indented(code, at), "\n}"];
   }
 
   /** Lines after the first go one level deeper. */
@@ -149,7 +155,13 @@ export class Rewriter {
     );
   }
 
-  #read({ file, start, end }: Stretch, edits: readonly Edit[]): Pieces {
+  #read(stretch: Stretch, edits: readonly Edit[]): Pieces {
+    const { file, start } = stretch;
+    return this.#shift(file, this.#copy(stretch, edits), indentAt(file.text, start), "");
+  }
+
+  /** At the indentation that it has in the file. */
+  #copy({ file, start, end }: Stretch, edits: readonly Edit[]): Pieces {
     const path = this.pathOf(file);
     const pieces: Pieces = [];
     let copied = start;
@@ -162,13 +174,23 @@ export class Rewriter {
       copied = edit.end;
     }
     copyTo(end);
-    return this.#shift(file, pieces, indentAt(file.text, start), "");
+    return pieces;
   }
 
   #write(edit: Edit, edits: readonly Edit[]): Pieces {
-    const inside = (): Edit[] => edits.slice(edits.indexOf(edit) + 1).filter(({ end }) => end <= edit.end);
-    const text = edit.write(() => this.#read(edit, inside()));
-    return this.#shift(edit.file, text, "", indentAt(edit.file.text, edit.start));
+    const { file, inner } = edit;
+    const indent = indentAt(file.text, edit.start);
+    if (!inner) return this.#shift(file, edit.write([]), "", indent);
+    const inside = edits.slice(edits.indexOf(edit) + 1).filter(({ end }) => end <= inner.end);
+    const inPlace = this.#copy(inner, inside);
+    const own = this.#shift(file, inPlace, indentAt(file.text, inner.start), "");
+    const text = [edit.write(own)].flat();
+    // Shifting out and back would tidy odd lines, so code that only gains a lead keeps its bytes.
+    const lead = text.length - own.length;
+    const staysLast = isSame(inner, edit) && own.every((piece, index) => piece === text[lead + index]);
+    return staysLast
+      ? [...this.#shift(file, text.slice(0, lead), "", indent), ...inPlace]
+      : this.#shift(file, text, "", indent);
   }
 
   #shift(file: ts.SourceFile, text: NewText, from: string, to: string): Pieces {
@@ -200,10 +222,4 @@ function isSame(a: Span, b: Span): boolean {
 function isAbove(wrapped: ts.Node, node: ts.Node): boolean {
   if (wrapped === node) return ts.isArrowFunction(node.parent) && node.parent.body === node;
   return ts.findAncestor(node.parent, (above) => above === wrapped) !== undefined;
-}
-
-function triviaIn(brackets: ts.ParenthesizedExpression): string {
-  const { text } = brackets.getSourceFile();
-  const inner = spanOf(brackets.expression);
-  return text.slice(brackets.pos, inner.start) + text.slice(inner.end, brackets.end);
 }

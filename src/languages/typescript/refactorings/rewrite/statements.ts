@@ -1,15 +1,19 @@
 import * as ts from "typescript/ast";
 import { type NewText, plainText } from "../../../../plan/change-set.js";
+import type { Span } from "../../../../workspace/text-file.js";
 import { type Pieces, startsLine } from "../../../indentation.js";
 import { endsLine } from "../../../removal.js";
-import { needsLeadingSemicolon } from "../../behaviour/precedence.js";
+import { continuesLine, needsLeadingSemicolon } from "../../behaviour/precedence.js";
 import { isStatementList } from "../../behaviour/scopes.js";
+import { commentsBetween, isDocComment, leadingCommentsOf, writtenEndOf } from "../../syntax/comments.js";
 import { styleOf } from "../../syntax/style.js";
-import { joinText, type Rewriter } from "./rewriter.js";
+import { joinText, type Rewriter, type Stretch } from "./rewriter.js";
 import { code } from "./values.js";
 
 /** One expression statement or jump, which can follow `if (…)` without braces and cannot capture an `else`. */
 const SIMPLE = /^(?!(?:const|let|class|function|if|for|while|do|switch|try)\b|\w+:|\/[/*]|\{)[^\n;]*;?$/;
+
+const DIRECTIVE = /@ts-|-ignore\b|-disable-next-line|[@#]__PURE__/;
 
 /** Ends a statement as the file of `at` does. */
 export function statement(text: NewText, at: ts.Node): Pieces {
@@ -21,7 +25,7 @@ export function guardedStatements(statements: readonly NewText[]): NewText[] {
   const present = statements.filter((each) => plainText(each) !== "");
   return present.map((each, index) => {
     const isOpen = index > 0 && !/;[ \t]*(?:\/\/.*)?$|^\/[/*]/.test(plainText(present[index - 1] ?? ""));
-    return isOpen && /^[([`]/.test(plainText(each)) ? code`;${each}` : each;
+    return isOpen && continuesLine(plainText(each)) ? code`;${each}` : each;
   });
 }
 
@@ -30,8 +34,7 @@ export function inPlaceOf(rewriter: Rewriter, old: ts.Node, statements: readonly
   const all = guardedStatements(statements);
   const texts = all.map(plainText);
   if (!isStatementList(old.parent)) {
-    const isSimple = texts.length === 1 && SIMPLE.test(texts[0] ?? "") && !texts[0]?.includes("//");
-    return isSimple ? joinText(all, "") : rewriter.block(all, old);
+    return isSimple(all) ? joinText(all, "") : rewriter.block(all, old);
   }
   const { text } = old.getSourceFile();
   const staysOnLine = !startsLine(text, old.getStart()) && texts.every((each) => /^(?!.*\/\/)[^\n]*;$/.test(each));
@@ -39,6 +42,41 @@ export function inPlaceOf(rewriter: Rewriter, old: ts.Node, statements: readonly
   // A closing comment would swallow the rest of the line.
   const swallows = /\/\/.*$/.test(texts.at(-1) ?? "") && !endsLine(text, old.end);
   return code`${needsLeadingSemicolon(plainText(joined), old) ? ";" : ""}${joined}${swallows ? "\n" : ""}`;
+}
+
+/** The body of an `if`, a loop or an arrow that has no braces, with the space that braces would close up. */
+export function bareBodyOf(body: ts.Node, end = ts.isStatement(body) ? writtenEndOf(body) : body.end): Stretch {
+  const file = body.getSourceFile();
+  const { parent } = body;
+  const isBeforeElse = ts.isIfStatement(parent) && parent.thenStatement === body && parent.elseStatement;
+  const gap = isBeforeElse ? /^\s*(?=else)/.exec(file.text.slice(end, parent.end))?.[0] : undefined;
+  return { file, start: body.pos, end: end + (gap?.length ?? 0) };
+}
+
+/** Statements in braces, to stand in the place of `outer`, which `bareBodyOf` gave. They take in its comments. */
+export function bracedBody(rewriter: Rewriter, body: ts.Node, outer: Stretch, statements: readonly NewText[]): Pieces {
+  const { text } = outer.file;
+  const written = plainText(statements.flat());
+  const comments = commentsBetween(text, body.pos, body.getStart())
+    .map(({ start, end }) => text.slice(start, end).replace(/\n[ \t]+\*/g, "\n *"))
+    .filter((comment) => !written.includes(comment));
+  const block = rewriter.block([...comments, ...guardedStatements(statements)], body);
+  return code` ${block}${text.startsWith("else", outer.end) ? " " : ""}`;
+}
+
+/** Whether statements can follow `if (…)` without braces. */
+export function isSimple(statements: readonly NewText[]): boolean {
+  const [only, ...others] = statements.map(plainText).filter((each) => each !== "");
+  return only !== undefined && others.length === 0 && SIMPLE.test(only) && !only.includes("//");
+}
+
+/** Doc comments and directives must stay next to their statement. A plain comment can introduce a new one too. */
+export function startWithAnnotations(statement: ts.Node): number {
+  const { text } = statement.getSourceFile();
+  const comments = leadingCommentsOf(statement);
+  const isBound = (comment: Span): boolean =>
+    isDocComment(text, comment) || DIRECTIVE.test(text.slice(comment.start, comment.end));
+  return comments.some(isBound) ? (comments[0] as Span).start : statement.getStart();
 }
 
 /** The `a && b` or `a ? b : c` that is a statement of its own, and so an `if` in all but name, for its `b` or `c`. */

@@ -46,15 +46,13 @@ export function asserted(value: Value, type: NewText, at: ts.Node): Value {
 
 /** Whether awaiting an expression may give something other than its value. */
 export function mayBeThenable(context: DraftContext, expression: ts.Node): boolean {
-  const checker = checkerAt(context, expression);
-  return isThenableType(checker, checker.getTypeAtLocation(expression));
+  return isThenableType(checkerAt(context, expression).getTypeAtLocation(expression));
 }
 
-export function isThenableType(checker: Checker, type: Type): boolean {
-  const isOpen = (each: Type): boolean =>
-    (each.flags & (TypeFlags.Any | TypeFlags.Unknown | TypeFlags.TypeParameter)) !== 0 ||
-    checker.getPropertyOfType(each, "then") !== undefined;
-  return type.isUnionType() ? type.getTypes().some(isOpen) : isOpen(type);
+export function isThenableType(type: Type): boolean {
+  if (type.isUnionType()) return type.getTypes().some(isThenableType);
+  const open = TypeFlags.Any | TypeFlags.Unknown | TypeFlags.Instantiable | TypeFlags.NonPrimitive;
+  return (type.flags & open) !== 0 || type.getProperty("then") !== undefined;
 }
 
 /** The annotation that is really written on a declaration, and not taken from a doc comment. */

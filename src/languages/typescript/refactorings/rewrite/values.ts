@@ -1,13 +1,8 @@
 import * as ts from "typescript/ast";
 import { type NewText, plainText } from "../../../../plan/change-set.js";
 import { type Pieces, sliceText } from "../../../indentation.js";
-import {
-  isCallee,
-  needsBrackets,
-  needsBracketsAsOperand,
-  type Operand,
-  type Shape,
-} from "../../behaviour/precedence.js";
+import { isCallee } from "../../behaviour/access.js";
+import { needsBrackets, needsBracketsAsOperand, type Operand, type Shape } from "../../behaviour/precedence.js";
 import { isQuoted, unwrap } from "../../syntax/nodes.js";
 
 /** An expression as text, and its outermost operation, which decides where it needs brackets. */
@@ -142,11 +137,23 @@ export function trimmed(text: NewText): Pieces {
 
 /** An expression with the brackets around it, apart from those of a type cast in JavaScript. */
 export function withBrackets(node: ts.Node): ts.Node {
-  const { parent } = node;
-  const isPlain =
-    ts.isParenthesizedExpression(parent) &&
-    !parent.getSourceFile().text.slice(parent.pos, parent.getStart()).includes("@type");
-  return isPlain ? withBrackets(parent) : node;
+  return ts.isParenthesizedExpression(node.parent) && !isCast(node.parent) ? withBrackets(node.parent) : node;
+}
+
+/** Without the brackets that can go. Those of a cast, or with a comment inside, cannot. */
+export function withoutBrackets(node: ts.Node): ts.Node {
+  return isPlainBrackets(node) ? withoutBrackets(node.expression) : node;
+}
+
+export function isPlainBrackets(node: ts.Node): node is ts.ParenthesizedExpression {
+  if (!ts.isParenthesizedExpression(node) || isCast(node)) return false;
+  const { text } = node.getSourceFile();
+  const { expression } = node;
+  return (text.slice(expression.pos, expression.getStart()) + text.slice(expression.end, node.end - 1)).trim() === "";
+}
+
+function isCast(brackets: ts.ParenthesizedExpression): boolean {
+  return /@(?:type|satisfies)\b/.test(brackets.getSourceFile().text.slice(brackets.pos, brackets.getStart()));
 }
 
 export function choose(condition: Value, whenTrue: Value, whenFalse: Value): Value {

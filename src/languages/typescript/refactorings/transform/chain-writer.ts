@@ -275,5 +275,5 @@ export class ChainWriter {
 function mayGiveThenable(context: DraftContext, callee: ts.Node): boolean {
   const checker = checkerAt(context, callee);
   const signatures = checker.getTypeAtLocation(callee).getCallSignatures();
-  return signatures.length === 0 || signatures.some((signature) => isThenableType(checker, signature.getReturnType()));
+  return signatures.length === 0 || signatures.some((signature) => isThenableType(signature.getReturnType()));
 }

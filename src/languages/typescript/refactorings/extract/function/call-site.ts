@@ -2,15 +2,15 @@ import * as ts from "typescript/ast";
 import { functionOf, isInside } from "../../../behaviour/scopes.js";
 import { freshName } from "../../../behaviour/variables.js";
 import { isJavaScript } from "../../../file-types.js";
-import type { Rewrite } from "../rewrite.js";
+import type { ExtractRewriter } from "../extract-rewriter.js";
 import type { Crossing } from "./data-flow.js";
 import type { Design } from "./design.js";
 import { NEXT, type Outcome, type Protocol } from "./outcomes.js";
 
 /** The call, with its `await` or `yield*`. */
-export function callText(design: Design, name: string, rewrite: Rewrite): string {
+export function callText(design: Design, name: string, rewriter: ExtractRewriter): string {
   const { facts, placement, receiver, parameters, typeParameters, hasTypeArguments } = design;
-  const canSpell = hasTypeArguments && !receiver && !isJavaScript(rewrite.file.path);
+  const canSpell = hasTypeArguments && !receiver && !isJavaScript(rewriter.file.path);
   const typeArguments = canSpell ? `<${typeParameters.map((each) => each.name.text).join(", ")}>` : "";
   const args = [...(receiver ? ["this"] : []), ...parameters.map(({ argument }) => argument)].join(", ");
   const callee = placement.form === "method" ? `this.${name}` : receiver ? `${name}.call` : name;
@@ -18,17 +18,17 @@ export function callText(design: Design, name: string, rewrite: Rewrite): string
 }
 
 /** The statements that take the selection's place. One that has several lines is indented from column 0. */
-export function callStatements(design: Design, protocol: Protocol, name: string, rewrite: Rewrite): string[] {
-  const { semicolon: end, quote, indentUnit } = rewrite.style;
+export function callStatements(design: Design, protocol: Protocol, name: string, rewriter: ExtractRewriter): string[] {
+  const { semicolon: end, quote, indentUnit } = rewriter.style;
   const { facts, keys } = design;
   const [site] = facts.code.nodes;
-  const call = callText(design, name, rewrite);
+  const call = callText(design, name, rewriter);
   const result = freshName("result", site, new Set([name]));
   const keep = `const ${result} = ${call}${end}`;
   const act = ({ action, hasValue }: Outcome, value: string): string[] =>
     action === NEXT ? [] : [`${action}${hasValue ? ` ${value}` : ""}${end}`];
   const receive = (outcome: Outcome): string[] => [
-    ...unpack(design, outcome.outputs, result, rewrite),
+    ...unpack(design, outcome.outputs, result, rewriter),
     ...act(outcome, `${result}.${keys.value}`),
   ];
   const when = (condition: string, statements: string[]): string =>
@@ -59,7 +59,7 @@ export function callStatements(design: Design, protocol: Protocol, name: string,
       return [
         keep,
         ...returns.map((each) => when(test(each), receive(each))),
-        ...unpack(design, common, result, rewrite),
+        ...unpack(design, common, result, rewriter),
         ...rest.flatMap((each) => (each === rest.at(-1) ? receive(each) : when(test(each), receive(each)))),
       ];
     }
@@ -68,7 +68,7 @@ export function callStatements(design: Design, protocol: Protocol, name: string,
       if (outcome.hasValue) return isBoxed ? [keep, ...receive(outcome)] : act(outcome, call);
       const isMixed = new Set(outcome.outputs.map(({ isDeclared }) => isDeclared)).size > 1;
       if (isMixed) return [keep, ...receive(outcome)];
-      return [receiveDirectly(design, protocol, call, rewrite) + end, ...act(outcome, "")];
+      return [receiveDirectly(design, protocol, call, rewriter) + end, ...act(outcome, "")];
     }
   }
 }
@@ -86,17 +86,17 @@ function receiveDirectly(
   design: Design,
   { outcome: { outputs }, isBoxed }: { outcome: Outcome; isBoxed: boolean },
   call: string,
-  rewrite: Rewrite,
+  rewriter: ExtractRewriter,
 ): string {
   const [first] = outputs;
   if (!first) return call;
   const names = outputs.map(({ variable }) => variable.name).join(", ");
   if (!first.isDeclared) return isBoxed ? `({ ${names} } = ${call})` : `${names} = ${call}`;
-  const widened = isBoxed || isJavaScript(rewrite.file.path) ? undefined : design.widened.get(first);
-  return `${sharedKeyword(design, outputs)} ${isBoxed ? `{ ${names} }` : names}${widened ? `: ${rewrite.use(widened)}` : ""} = ${call}`;
+  const widened = isBoxed || isJavaScript(rewriter.file.path) ? undefined : design.widened.get(first);
+  return `${sharedKeyword(design, outputs)} ${isBoxed ? `{ ${names} }` : names}${widened ? `: ${rewriter.use(widened)}` : ""} = ${call}`;
 }
 
-function unpack(design: Design, outputs: readonly Crossing[], result: string, { style }: Rewrite): string[] {
+function unpack(design: Design, outputs: readonly Crossing[], result: string, { style }: ExtractRewriter): string[] {
   const declared = outputs.filter(({ isDeclared }) => isDeclared);
   const names = declared.map(({ variable }) => variable.name).join(", ");
   return [

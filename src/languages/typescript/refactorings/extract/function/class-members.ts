@@ -33,7 +33,7 @@ export function memberConflicts(view: CompilerView, file: OpenFile, sibling: ts.
     if (!heir) return [];
     const theirs = view.projectOf(path).checker;
     const derives = derivesFrom(theirs.getDeclaredTypeOfSymbol(theirs.getSymbolOfDeclaration(heir)), owner);
-    return derives ? [[node, `a subclass has its own ${name}`, path] as const] : [];
+    return derives ? [[node, `a subclass has its own ${name}`] as const] : [];
   });
   return nameTaken(name, overriding);
 }

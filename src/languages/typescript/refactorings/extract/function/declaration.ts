@@ -1,43 +1,40 @@
 import * as ts from "typescript/ast";
+import type { NewText } from "../../../../../plan/change-set.js";
 import type { Span } from "../../../../../workspace/text-file.js";
-import { indentAt, type Pieces } from "../../../../indentation.js";
+import type { Pieces } from "../../../../indentation.js";
 import { needsBracketsAsOperand } from "../../../behaviour/precedence.js";
 import { isJavaScript } from "../../../file-types.js";
 import { writtenEndOf } from "../../../syntax/comments.js";
-import { hasModifier, spanOf } from "../../../syntax/nodes.js";
+import { indentOf } from "../../../syntax/indentation.js";
+import { hasModifier } from "../../../syntax/nodes.js";
+import { withoutBrackets } from "../../rewrite/values.js";
 import { valueText } from "../annotations.js";
-import { type Rewrite, withoutBrackets } from "../rewrite.js";
+import type { ExtractRewriter } from "../extract-rewriter.js";
 import type { WrittenType } from "../type-writer.js";
 import { hasValue } from "./data-flow.js";
 import { type Design, outcomesIn } from "./design.js";
 import type { Outcome, Protocol } from "./outcomes.js";
 import { isStatic } from "./placement.js";
 
-/** The whole function, for a line at `indent`. It takes the code at `span` out of the rewrite. */
-export function declarationText(design: Design, name: string, span: Span, indent: string, rewrite: Rewrite): Pieces {
+/** The whole function, in parts that can each be indented. `span` is the code that becomes its body. */
+export function declarationText(design: Design, name: string, span: Span, rewriter: ExtractRewriter): NewText[] {
   const { protocol, placement } = design;
-  const { indentUnit, semicolon } = rewrite.style;
-  const inner = indent + indentUnit;
-  const locals = localDeclarations(design, rewrite);
-  const body = protocol
-    ? statementBody(design, protocol, span, inner, rewrite)
-    : [expressionBody(design, inner, rewrite)];
-  const lines = [...locals, ...body].flatMap((line) => [`\n${inner}`, ...line]);
-  const closing = placement.form === "arrow" ? `}${semicolon}` : "}";
+  const locals = localDeclarations(design, rewriter);
+  const body = protocol ? statementBody(design, protocol, span, rewriter) : [expressionBody(design, rewriter)];
   return [
-    docComment(design, indent, rewrite),
-    header(design, name, indent, rewrite),
-    ...lines,
-    `\n${indent}${closing}`,
+    docComment(design, rewriter),
+    header(design, name, rewriter),
+    rewriter.block([...locals, ...body], placement.anchor),
+    placement.form === "arrow" ? rewriter.style.semicolon : "",
   ];
 }
 
-function header(design: Design, name: string, indent: string, rewrite: Rewrite): string {
+function header(design: Design, name: string, rewriter: ExtractRewriter): string {
   const { facts, placement, receiver, typeParameters, result } = design;
-  const { path, sourceFile } = rewrite.file;
+  const { path, sourceFile } = rewriter.file;
   const isScript = isJavaScript(path);
   const typed = (text: string, type: WrittenType | undefined): string =>
-    type && !isScript ? `${text}: ${rewrite.use(type)}` : text;
+    type && !isScript ? `${text}: ${rewriter.use(type)}` : text;
   const parameters = [
     ...(receiver?.type && !isScript ? [typed("this", receiver.type)] : []),
     ...design.parameters.map((each) => typed(each.name, each.type)),
@@ -53,11 +50,12 @@ function header(design: Design, name: string, indent: string, rewrite: Rewrite):
     method: `${isPrivate(placement.anchor, name, isScript) ? "private " : ""}${isStatic(placement.anchor) ? "static " : ""}${async}${star}${name}`,
     arrow: `const ${name} = ${async}`,
   }[placement.form];
-  const end = `${typed(")", result)}${placement.form === "arrow" ? " =>" : ""} {`;
+  const end = `${typed(")", result)}${placement.form === "arrow" ? " =>" : ""} `;
   const line = `${start}${generics}(${parameters.join(", ")}${end}`;
-  if (indent.length + line.length <= lineWidthOf(sourceFile.text) || parameters.length === 0) return line;
-  const list = parameters.map((each) => `\n${indent}${rewrite.style.indentUnit}${each}`).join(",");
-  return `${start}${generics}(${list}${/,\s*\n\s*\)/.test(sourceFile.text) ? "," : ""}\n${indent}${end}`;
+  if (indentOf(placement.anchor).length + line.length < lineWidthOf(sourceFile.text) || parameters.length === 0)
+    return line;
+  const list = parameters.map((each) => `\n${rewriter.style.indentUnit}${each}`).join(",");
+  return `${start}${generics}(${list}${/,\s*\n\s*\)/.test(sourceFile.text) ? "," : ""}\n${end}`;
 }
 
 /** The type of an exported class expression cannot have private members. */
@@ -80,20 +78,20 @@ function lineWidthOf(text: string): number {
 }
 
 /** JavaScript's place for types. */
-function docComment({ parameters, receiver, result }: Design, indent: string, rewrite: Rewrite): string {
-  if (!isJavaScript(rewrite.file.path)) return "";
+function docComment({ parameters, receiver, result }: Design, rewriter: ExtractRewriter): string {
+  if (!isJavaScript(rewriter.file.path)) return "";
   const tag = (name: string, type: WrittenType | undefined, rest = ""): string[] =>
-    type ? [`@${name} {${rewrite.use(type)}}${rest}`] : [];
+    type ? [`@${name} {${rewriter.use(type)}}${rest}`] : [];
   const tags = [
     ...tag("this", receiver?.type),
     ...parameters.flatMap(({ name, type }) => tag("param", type, ` ${name}`)),
     ...tag("returns", result?.text === "void" ? undefined : result),
   ];
-  return tags.length > 0 ? ["/**", ...tags.map((each) => ` * ${each}`), " */", ""].join(`\n${indent}`) : "";
+  return tags.length > 0 ? ["/**", ...tags.map((each) => ` * ${each}`), " */", ""].join("\n") : "";
 }
 
 /** Those that the code does not start by assigning. The others are declared by that assignment. */
-function localDeclarations(design: Design, rewrite: Rewrite): Pieces[] {
+function localDeclarations(design: Design, rewriter: ExtractRewriter): Pieces[] {
   const { code, exits } = design.facts;
   return design.locals.flatMap(({ name, type, initial, uses }) => {
     const [first, second] = uses;
@@ -103,11 +101,11 @@ function localDeclarations(design: Design, rewrite: Rewrite): Pieces[] {
     if (assignment && assignment === finalAssignmentOf(design)) return [];
     const isConstant = assignment && uses.filter(({ writes }) => writes).length === 1;
     const start = `${isConstant ? "const" : "let"} ${name}`;
-    const text = type && rewrite.use(type);
-    const typed = isJavaScript(rewrite.file.path) ? `/** @type {${text}} */ ${start}` : `${start}: ${text}`;
+    const text = type && rewriter.use(type);
+    const typed = isJavaScript(rewriter.file.path) ? `/** @type {${text}} */ ${start}` : `${start}: ${text}`;
     const declaration = text ? typed : start;
-    if (!assignment) return [[`${declaration}${initial ? ` = ${initial}` : ""}${rewrite.style.semicolon}`]];
-    rewrite.replace(spanOf(assignment.left), declaration);
+    if (!assignment) return [[`${declaration}${initial ? ` = ${initial}` : ""}${rewriter.style.semicolon}`]];
+    rewriter.replace(assignment.left, declaration);
     return [];
   });
 }
@@ -134,40 +132,39 @@ function finalAssignmentOf({ facts, protocol }: Design): ts.BinaryExpression | u
   return gap.trim() === "=" ? assignment : undefined;
 }
 
-function expressionBody({ facts, isBoxed }: Design, indent: string, rewrite: Rewrite): Pieces {
-  const value = valueText(rewrite, withoutBrackets(facts.code.nodes[0]), indent);
-  return ["return ", ...(isBoxed ? ["{ value: ", ...value, " }"] : value), rewrite.style.semicolon];
+function expressionBody({ facts, isBoxed }: Design, rewriter: ExtractRewriter): Pieces {
+  const value = valueText(rewriter, withoutBrackets(facts.code.nodes[0]));
+  return ["return ", ...(isBoxed ? ["{ value: ", ...value, " }"] : value), rewriter.style.semicolon];
 }
 
-function statementBody(design: Design, protocol: Protocol, span: Span, indent: string, rewrite: Rewrite): Pieces[] {
-  const { semicolon } = rewrite.style;
-  const { text } = rewrite.file.sourceFile;
+function statementBody(design: Design, protocol: Protocol, span: Span, rewriter: ExtractRewriter): Pieces[] {
+  const { semicolon } = rewriter.style;
+  const { sourceFile: file } = rewriter.file;
   const ending: Pieces[] = [];
   for (const outcome of outcomesIn(protocol)) {
-    const [before, after] = answerFor(design, protocol, outcome, rewrite);
+    const [before, after] = answerFor(design, protocol, outcome, rewriter);
     const whole = `${before}${outcome.hasValue && after ? "undefined" : ""}${after}`;
     for (const exit of outcome.exits) {
       if (hasValue(exit)) {
         const [open, close] = after && needsBracketsAsOperand(exit.expression, "argument") ? ["(", ")"] : ["", ""];
-        rewrite.surround(spanOf(exit.expression), before + open, close + after);
+        rewriter.surround(exit.expression, before + open, close + after);
       } else {
         const end = writtenEndOf(exit);
-        rewrite.replace(
-          { start: exit.getStart(), end },
-          `return${whole && ` ${whole}`}${text[end - 1] === ";" ? ";" : ""}`,
+        rewriter.replace(
+          { file, start: exit.getStart(), end },
+          `return${whole && ` ${whole}`}${file.text[end - 1] === ";" ? ";" : ""}`,
         );
       }
     }
     const final = finalAssignmentOf(design);
-    if (final) rewrite.replace({ start: final.getStart(), end: final.right.getStart() }, "return ");
+    if (final) rewriter.replace({ file, start: final.getStart(), end: final.right.getStart() }, "return ");
     else if (outcome.isAtEnd && whole) ending.push([`return ${whole}${semicolon}`]);
   }
-  const [first] = design.facts.code.nodes;
-  return [rewrite.take(span, indent, indentAt(text, first.getStart())), ...ending];
+  return [rewriter.textOf({ file, ...span }), ...ending];
 }
 
 /** What the function returns for an outcome: the text before its value, if it has one, and the text after. */
-function answerFor(design: Design, protocol: Protocol, outcome: Outcome, rewrite: Rewrite): [string, string] {
+function answerFor(design: Design, protocol: Protocol, outcome: Outcome, rewriter: ExtractRewriter): [string, string] {
   const { keys, result } = design;
   const names = outcome.outputs.map(({ variable }) => variable.name);
   const boxed = (...fields: string[]): [string, string] =>
@@ -188,8 +185,8 @@ function answerFor(design: Design, protocol: Protocol, outcome: Outcome, rewrite
     case "outputs-or-exit":
       return outcome === protocol.other ? ["undefined", ""] : boxed();
     case "tagged": {
-      const { quote } = rewrite.style;
-      const pin = result || isJavaScript(rewrite.file.path) ? "" : " as const";
+      const { quote } = rewriter.style;
+      const pin = result || isJavaScript(rewriter.file.path) ? "" : " as const";
       return boxed(`${keys.exit}: ${quote}${outcome.action}${quote}${pin}`);
     }
   }

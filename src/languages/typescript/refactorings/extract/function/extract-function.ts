@@ -1,5 +1,4 @@
 import * as ts from "typescript/ast";
-import { refusal } from "../../../../../plan/refusal.js";
 import { MortiseError } from "../../../../../workspace/errors.js";
 import type { DraftContext } from "../../../../language.js";
 import { functionOf } from "../../../behaviour/scopes.js";
@@ -9,8 +8,9 @@ import type { OpenFile } from "../../../compiler/view.js";
 import { isJavaScript } from "../../../file-types.js";
 import { guardMentions } from "../../../guards.js";
 import { styleOf } from "../../../syntax/style.js";
-import { nameConflicts, type Obstacle, obstacle, toObjection } from "../obstacles.js";
-import type { Rewrite } from "../rewrite.js";
+import { cannot } from "../../rewrite/objections.js";
+import type { ExtractRewriter } from "../extract-rewriter.js";
+import { nameConflicts, type Obstacle, obstacle } from "../obstacles.js";
 import type { SelectedCode } from "../selection.js";
 import { draftSpellings, type SpellingGroup } from "../trial.js";
 import { TypeWriter } from "../type-writer.js";
@@ -36,7 +36,6 @@ export async function extractFunction(
   selected: SelectedCode,
   name: string,
 ): Promise<void> {
-  const { snapshot } = context;
   const analysis = analyzeFunction(selected, file.project.checker);
   const [site] = analysis.code.nodes;
   const placements = analysis.placements.filter(({ form }) => form === "method" || !name.startsWith("#"));
@@ -49,7 +48,8 @@ export async function extractFunction(
   if (!best) {
     const problem = "The code's variables and types cannot be named from any place where the function could go.";
     const unnamed = obstacle(problem, "Select the whole statement, or rename what is hidden.", [site], "starts here");
-    throw refusal(snapshot, toObjection(file.path, analysis.obstacles[0] ?? unnamed));
+    const { evidence, ...concern } = analysis.obstacles[0] ?? unnamed;
+    throw cannot(context, concern, ...evidence);
   }
 
   const view = viewOf(context);
@@ -59,7 +59,7 @@ export async function extractFunction(
     for (const placement of placements) {
       if (placement !== best && conflictsAt(placement).length > 0) continue;
       yield {
-        spellings: designsAt(placement).map((design) => (rewrite) => write(design, name, rewrite)),
+        spellings: designsAt(placement).map((design) => (rewriter) => write(design, name, rewriter)),
         alsoCheck: [
           ...(placement.form === "method" ? filesThatMayImitate(view, file, placement.anchor.parent) : []),
           ...(analysis.code.nodes.some(declaresProperty) ? view.graph.importersOf(file.path) : []),
@@ -83,9 +83,9 @@ function isFunction({ kind, declarations: [name] }: Variable): boolean {
   return kind === "function" || kind === "class" || (value !== undefined && ts.isFunctionLikeDeclaration(value));
 }
 
-function write(design: Design, name: string, rewrite: Rewrite): void {
-  const { context } = rewrite;
-  writeFunction(design, name, rewrite);
+function write(design: Design, name: string, rewriter: ExtractRewriter): void {
+  const { context } = rewriter;
+  writeFunction(design, name, rewriter);
   if (design.placement.form !== "method") return;
   context.draft.action = `Extracts method ${name}`;
   context.draft.affected = "dependents";

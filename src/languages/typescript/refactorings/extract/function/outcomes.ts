@@ -1,11 +1,12 @@
 import * as ts from "typescript/ast";
-import { type Checker, type Type, TypeFlags } from "typescript/sync";
+import type { Checker } from "typescript/sync";
 import { builtInCalledBy } from "../../../behaviour/built-ins.js";
 import { type Exit, isGuardedByTry, isLoop, targetOf } from "../../../behaviour/control-flow.js";
 import { isShortCircuit } from "../../../behaviour/order.js";
 import { functionOf } from "../../../behaviour/scopes.js";
 import { isReassigned } from "../../../behaviour/variables.js";
 import { unwrap } from "../../../syntax/nodes.js";
+import { isThenableType } from "../../rewrite/typing.js";
 import type { CodeFacts } from "./analysis.js";
 import { type Crossing, hasValue } from "./data-flow.js";
 
@@ -142,7 +143,7 @@ export function mayBePromise(expression: ts.Node, checker: Checker): boolean {
   const value = unwrap(expression);
   if (ts.isAwaitExpression(value) || isMadeOnTheSpot(value)) return false;
   if (ts.isCallExpression(value) && builtInCalledBy(value, checker)?.allocates) return false;
-  return mayBeThenable(checker.getTypeAtLocation(value));
+  return isThenableType(checker.getTypeAtLocation(value));
 }
 
 function mayHoldPromise({ variable }: Crossing, checker: Checker): boolean {
@@ -150,10 +151,4 @@ function mayHoldPromise({ variable }: Crossing, checker: Checker): boolean {
   const value =
     name && ts.isVariableDeclaration(name.parent) && !isReassigned(variable) ? name.parent.initializer : undefined;
   return mayBePromise(value ?? name ?? variable.scope, checker);
-}
-
-function mayBeThenable(type: Type): boolean {
-  if (type.isUnionType()) return type.getTypes().some(mayBeThenable);
-  const isOpen = type.flags & (TypeFlags.Any | TypeFlags.Unknown | TypeFlags.Instantiable | TypeFlags.NonPrimitive);
-  return isOpen !== 0 || type.getProperty("then") !== undefined;
 }

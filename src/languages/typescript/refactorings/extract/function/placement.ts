@@ -67,7 +67,7 @@ export function placementsFor(facts: CodeFacts): { placements: Placement[]; obst
   const placements = possible.filter((placement) => shared.every(({ variable }) => isVisibleFrom(placement, variable)));
   if (placements.length > 0) return { placements, obstacles: [] };
 
-  const places = [
+  const evidence = [
     ...shared
       .filter(({ variable }) => possible.some((placement) => !isVisibleFrom(placement, variable)))
       .map(({ variable, uses, sharing }) => [uses[0]?.node ?? first, `${variable.name} ${sharing}`] as const),
@@ -78,7 +78,7 @@ export function placementsFor(facts: CodeFacts): { placements: Placement[]; obst
   const problem = "No place for the function can see all that the code depends on.";
   return {
     placements: [outer],
-    obstacles: [{ problem, remedy: "Select the whole statement, or less of it.", places }],
+    obstacles: [{ problem, remedy: "Select the whole statement, or less of it.", evidence }],
   };
 }
 

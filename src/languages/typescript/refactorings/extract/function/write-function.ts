@@ -5,49 +5,39 @@ import { needsLeadingSemicolon } from "../../../behaviour/precedence.js";
 import { isStatementList } from "../../../behaviour/scopes.js";
 import { commentedSpanOf, commentsBetween, endOfLineComments, writtenEndOf } from "../../../syntax/comments.js";
 import { indentOf } from "../../../syntax/indentation.js";
-import { type Rewrite, startWithAnnotations } from "../rewrite.js";
+import { bareBodyOf, bracedBody, isSimple, startWithAnnotations } from "../../rewrite/statements.js";
+import type { ExtractRewriter } from "../extract-rewriter.js";
 import type { SelectedCode } from "../selection.js";
 import { callStatements, callText } from "./call-site.js";
 import { declarationText } from "./declaration.js";
 import type { Design } from "./design.js";
 
 /** Moves the code into its function, and leaves the call. */
-export function writeFunction(design: Design, name: string, rewrite: Rewrite): void {
+export function writeFunction(design: Design, name: string, rewriter: ExtractRewriter): void {
   const { facts, placement, protocol } = design;
   const { anchor, form } = placement;
   const [first] = facts.code.nodes;
   const isLocal = form === "nested" || form === "arrow";
   const span = protocol ? spanWithComments(facts.code) : facts.code.span;
-  const declaration = declarationText(
-    design,
-    name,
-    span,
-    isLocal ? rewrite.indentAhead(anchor) : indentOf(anchor),
-    rewrite,
-  );
+  const declaration = declarationText(design, name, span, rewriter);
   if (protocol) {
-    replaceStatements(
-      rewrite,
-      first,
-      span,
-      callStatements(design, protocol, name, rewrite),
-      isLocal ? declaration : undefined,
-    );
+    const statements = callStatements(design, protocol, name, rewriter);
+    replaceStatements(rewriter, first, span, statements, isLocal ? declaration.flat() : undefined);
   } else {
-    const call = callText(design, name, rewrite);
+    const call = callText(design, name, rewriter);
     const shape = facts.isGenerator ? "assignment" : facts.isAsync ? "await" : "call";
-    if (design.isBoxed) rewrite.replaceExpression(first, `(${call}).value`);
-    else rewrite.replaceExpression(first, call, shape);
-    if (isLocal) rewrite.insertBefore(anchor, declaration);
+    rewriter.standIn(first, design.isBoxed ? { text: [`(${call}).value`], shape: "member" } : { text: [call], shape });
+    if (isLocal) rewriter.putAhead(anchor, declaration.flat());
   }
   if (isLocal) return;
-  const { text } = rewrite.file.sourceFile;
+  const { text } = rewriter.file.sourceFile;
   const { start, end } = commentedSpanOf(anchor);
-  const after = { start, end: Math.max(end, endOfLineComments(text, end), span.end) };
+  const after = Math.max(end, endOfLineComments(text, end), span.end);
   const isOneLine = form === "method" && !startsLine(text, start);
   const close = isOneLine && ts.isPropertyDeclaration(anchor) && text[end - 1] !== ";" ? ";" : "";
-  const isCrowded = /^[ \t]*\r?\n[ \t]*[^\s}]/.test(text.slice(after.end, ts.skipTrivia(text, after.end) + 1));
-  rewrite.surround(after, "", [`${close}\n\n${indentOf(anchor)}`, ...declaration, isCrowded ? "\n" : ""]);
+  const isCrowded = /^[ \t]*\r?\n[ \t]*[^\s}]/.test(text.slice(after, ts.skipTrivia(text, after) + 1));
+  rewriter.insert(after, indentOf(anchor), [`${close}\n\n`, ...declaration]);
+  if (isCrowded) rewriter.insert(after, "", ["\n"]);
 }
 
 /** The statements with the comments that were selected, and those that must not be parted from them. */
@@ -63,18 +53,17 @@ function spanWithComments({ nodes, span }: SelectedCode): Span {
 }
 
 function replaceStatements(
-  rewrite: Rewrite,
+  rewriter: ExtractRewriter,
   first: ts.Node,
   span: Span,
   statements: string[],
   local: Pieces | undefined,
 ): void {
-  const { text } = rewrite.file.sourceFile;
-  const isListed = isStatementList(first.parent);
-  const indent = rewrite.indentAhead(first);
-  const lines = statements.map((statement) => statement.replaceAll("\n", `\n${indent}`));
+  const { sourceFile: file } = rewriter.file;
+  const { text } = file;
+  const lines = [...statements];
   const [head = ""] = lines;
-  if (head.startsWith("(") && (local ? !rewrite.style.semicolon : needsLeadingSemicolon(head, first)))
+  if (head.startsWith("(") && (local ? !rewriter.style.semicolon : needsLeadingSemicolon(head, first)))
     lines[0] = `;${head}`;
   const next = ts.skipTrivia(text, span.end);
   const runsOn =
@@ -82,12 +71,12 @@ function replaceStatements(
     !(/[\r\n]/.test(text.slice(span.end, next)) || /^[};]?$/.test(text[next] ?? ""));
   if (runsOn && !/[;}]$/.test(lines.at(-1) ?? "")) lines.push(`${lines.pop()};`);
 
-  if (!isListed && (local || lines.length > 1 || head.startsWith("if ") || /^(?:const|let) /.test(head))) {
-    rewrite.replaceWithBlock({ node: first, end: span.end }, [...(local ? [local] : []), ...lines]);
+  if (!isStatementList(first.parent) && (local || !isSimple(lines))) {
+    const outer = bareBodyOf(first, span.end);
+    rewriter.replace(outer, bracedBody(rewriter, first, outer, [local ?? "", ...lines]));
     return;
   }
   // A comment above the code describes the call.
-  const start = Math.min(span.start, commentedSpanOf(first).start);
-  if (local) rewrite.surround({ start, end: span.end }, [...local, `\n${indent}`], "");
-  rewrite.replace(span, lines.join(`\n${indent}`));
+  if (local) rewriter.insert(Math.min(span.start, commentedSpanOf(first).start), indentOf(first), [local, "\n"]);
+  rewriter.replace({ file, ...span }, lines.join("\n"));
 }

@@ -26,7 +26,10 @@ export class Trials {
     const after = { ...context, snapshot: replay(context.snapshot, [changes.toWorkspaceEdit()]) };
     const { problems } = await verifier.diagnose(after, [...new Set(files)]);
     const old: Problem[] = [];
-    for (const path of new Set(problems.map((problem) => problem.path))) {
+    // An error in code that was copied came along from the file that it was copied from.
+    const touched = [...after.snapshot.layer.files.keys()].filter((path) => changes.touches(path));
+    const suspects = problems.length > 0 ? [...problems.map(({ path }) => path), ...touched] : [];
+    for (const path of new Set(suspects)) {
       const known = this.#oldErrors.get(path) ?? (await verifier.diagnose(context, [path])).problems;
       this.#oldErrors.set(path, known);
       old.push(...known);
@@ -35,7 +38,7 @@ export class Trials {
   }
 }
 
-/** Each old error excuses one with its code: the one at its new place if there is one, else any. */
+/** Each old error excuses those with its code at its new places, and where there are none, one with its message. */
 function withoutOld(problems: readonly Problem[], old: readonly Problem[], changes: ChangeSet): Problem[] {
   const left = [...problems];
   const excuse = (isSame: (problem: Problem) => boolean): boolean => {
@@ -43,10 +46,12 @@ function withoutOld(problems: readonly Problem[], old: readonly Problem[], chang
     return index !== -1 && left.splice(index, 1).length > 0;
   };
   const unmatched = old.filter(({ path, start, code }) => {
-    const places = changes.placesAfter({ path, offset: start });
-    return !excuse(
-      (each) => each.code === code && each.path === path && places.some(({ offset }) => offset === each.start),
-    );
+    const excused = changes
+      .placesAfter({ path, offset: start })
+      .filter((place) =>
+        excuse((each) => each.code === code && each.path === place.path && each.start === place.offset),
+      );
+    return excused.length === 0;
   });
   for (const { path, code, message } of unmatched)
     excuse((each) => each.path === path && each.code === code && each.message === message);

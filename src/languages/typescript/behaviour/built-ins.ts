@@ -1,6 +1,8 @@
 import * as ts from "typescript/ast";
 import type { Checker } from "typescript/sync";
-import { unwrap } from "../syntax/nodes.js";
+import { isQuoted, unwrap } from "../syntax/nodes.js";
+import { settledValueOf } from "./callees.js";
+import { isContainerLiteral } from "./implicit-work.js";
 import { variableOf } from "./variables.js";
 
 /** What a function of the standard library does, besides calling the functions that it is given. */
@@ -10,6 +12,8 @@ export interface BuiltIn {
   /** The contents of its receiver. */
   writes?: true;
   allocates?: true;
+  /** Despite `allocates`, its result may be an object that was there before. */
+  mayGiveOld?: true;
   outputs?: true;
   mayThrow?: true;
   /** Its first argument is a function that it calls before it returns. */
@@ -46,7 +50,10 @@ const TABLE: readonly [owners: string, names: string, BuiltIn][] = [
   [LISTS, "at includes indexOf lastIndexOf join toString", READS],
   [LISTS, "slice concat flat toReversed keys values entries", BUILDS],
   [LISTS, "some every find findIndex findLast findLastIndex forEach", { reads: true, callsBack: true }],
-  [LISTS, "map filter flatMap reduce reduceRight", { reads: true, allocates: true, callsBack: true }],
+  [LISTS, "map filter flatMap toSorted", { reads: true, allocates: true, callsBack: true }],
+  [LISTS, "reduce reduceRight", { reads: true, allocates: true, mayGiveOld: true, callsBack: true }],
+  ["Array", "sort", { ...CHANGES, callsBack: true }],
+  ["RegExp", "test exec", BUILDS],
   ["Array", "push pop shift unshift reverse fill splice", CHANGES],
   [COLLECTIONS, "get has", READS],
   [COLLECTIONS, "keys values entries", BUILDS],
@@ -68,7 +75,23 @@ export function builtInCalledBy(call: ts.CallExpression | ts.NewExpression, chec
   const symbol = checker.getSymbolAtLocation(isMember ? callee.name : callee);
   if (!symbol?.declarations.some(({ path }) => isPlatformFile(path))) return undefined;
   const owner = isMember ? symbol.getParent()?.name : "global";
+  if (isMember && owner === "RegExp" && !isStateless(settledValueOf(callee.expression))) return undefined;
+  const [first] = call.arguments ?? [];
+  if (owner === "global" && symbol.name === "RegExp") return call.arguments?.every(isQuoted) ? BUILDS : undefined;
+  if (owner === "ObjectConstructor" && symbol.name === "freeze")
+    return first && isContainerLiteral(first) ? PURE : undefined;
   return BUILT_INS.get(`${owner}.${symbol.name}`) ?? BUILT_INS.get(`${owner}.*`);
+}
+
+/** With the `g` or `y` flag, a pattern remembers where its last match ended. */
+export function isStateless(pattern: ts.Node): boolean {
+  if (ts.isNewExpression(pattern) && pattern.expression.getText() === "RegExp") {
+    const [source, flags] = pattern.arguments ?? [];
+    return source !== undefined && isQuoted(source) && (!flags || (isQuoted(flags) && !/[gy]/.test(flags.text)));
+  }
+  return (
+    ts.isRegularExpressionLiteral(pattern) && !/[gy][a-z]*$/.test(pattern.text.slice(pattern.text.lastIndexOf("/")))
+  );
 }
 
 /** Whether a compiler file name is that of a file of the standard library, or of Node's own types. */

@@ -91,3 +91,15 @@ export function isGuardedByTry(node: ts.Node): boolean {
   }
   return false;
 }
+
+/** Whether nothing of `body` runs after a statement that completes. */
+export function isTailOf(statement: ts.Node, body: ts.Node): boolean {
+  for (let node = statement; node !== body; node = node.parent) {
+    const { parent } = node;
+    if (!parent) return false;
+    const isLast = ts.isBlock(parent) && parent.statements.at(-1) === node;
+    const isInTry = ts.isCatchClause(parent) || (ts.isTryStatement(parent) && parent.finallyBlock !== node);
+    if (!isLast && !isInTry && !ts.isIfStatement(parent) && !ts.isLabeledStatement(parent)) return false;
+  }
+  return true;
+}

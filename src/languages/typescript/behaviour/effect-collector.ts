@@ -1,12 +1,24 @@
 import * as ts from "typescript/ast";
-import { type Checker, SymbolFlags, type Symbol as TsSymbol, type Type, TypeFlags } from "typescript/sync";
+import { type Checker, SymbolFlags, type Symbol as TsSymbol, TypeFlags } from "typescript/sync";
 import { isAlias } from "../bindings/declaration-refs.js";
-import { childrenOf, hasModifier, isAssignmentPattern, isQuoted, unwrap, walk } from "../syntax/nodes.js";
+import { isDeclarationFile } from "../file-types.js";
+import { childrenOf, isQuoted, unwrap, walk } from "../syntax/nodes.js";
 import { accessOf, isCallee } from "./access.js";
 import { type BuiltIn, builtInCalledBy, isPlatformFile } from "./built-ins.js";
+import { assignsProperty, constructionOf, fixedFunctionOf, runsInSteps, settledValueOf } from "./callees.js";
 import { isAwaiting } from "./context-uses.js";
 import type { Effects } from "./effects.js";
-import { isEvaluatedOutside, isInside, isTypeOnly } from "./scopes.js";
+import {
+  coercedBy,
+  isAllocation,
+  isContainerLiteral,
+  isInstanceField,
+  isPatternOrSpread,
+  readsShape,
+  runsHiddenCode,
+} from "./implicit-work.js";
+import { isMathConstant, isPrimitive } from "./primitives.js";
+import { functionOf, isEvaluatedOutside, isInside, isTypeOnly } from "./scopes.js";
 import { isExported, isReassigned, useOf, type Variable, variableOf } from "./variables.js";
 
 export const ANY_PROPERTY = "*";
@@ -22,8 +34,8 @@ export class EffectCollector {
   /** The functions whose bodies were counted. */
   readonly entered = new Set<ts.Node>();
   readonly #checker: Checker;
-  /** The called function that is being read. Its own variables are new on each call, and so concern nobody. */
-  #callee: ts.Node | undefined;
+  /** The called functions that are being read. Their own variables are new on each call, and so concern nobody. */
+  readonly #callees: ts.Node[] = [];
 
   constructor(checker: Checker, effects: Effects) {
     this.#checker = checker;
@@ -55,6 +67,7 @@ export class EffectCollector {
     else if (runsHiddenCode(node)) effects.runsUnknownCode = true;
     else if (readsShape(node)) effects.readsProperties.add(ANY_PROPERTY);
     else if (ts.isTemplateSpan(node) && !this.#isPrimitive(node.expression)) effects.readsProperties.add(ANY_PROPERTY);
+    else if (coercedBy(node).some((operand) => this.#isObject(operand))) effects.readsProperties.add(ANY_PROPERTY);
     else if (isAllocation(node)) effects.allocates = true;
     return true;
   }
@@ -71,13 +84,23 @@ export class EffectCollector {
       if (use.writes && isExported(variable)) this.effects.writesProperties.add(ANY_PROPERTY);
     } else if (use.writes) {
       this.effects.writesProperties.add(name.text);
-    } else if (name.text !== "undefined" && !this.#isFixed(this.#symbolOf(name))) {
+    } else if (name.text !== "undefined" && !this.#isFixed(this.#symbolOf(name), name)) {
       this.effects.readsProperties.add(name.text);
     }
   }
 
   #isCalleesOwn({ scope }: Variable): boolean {
-    return this.#callee !== undefined && isInside(scope, this.#callee);
+    return isInside(scope, this.#callees);
+  }
+
+  /** Whether an object was made on the spot or by a callee, so that no other code can see it change. */
+  #isFresh(expression: ts.Node): boolean {
+    if (ts.isThisExpression(expression)) return this.#callees.at(-1)?.kind === ts.SyntaxKind.Constructor;
+    const variable = variableOf(unwrap(expression));
+    const value = variable && this.#isCalleesOwn(variable) ? settledValueOf(expression) : unwrap(expression);
+    if (isContainerLiteral(value)) return true;
+    const builtIn = ts.isCallOrNewExpression(value) ? builtInCalledBy(value, this.#checker) : undefined;
+    return builtIn?.allocates === true && !builtIn.mayGiveOld;
   }
 
   #addProperty(node: ts.PropertyAccessExpression | ts.ElementAccessExpression): void {
@@ -88,8 +111,9 @@ export class EffectCollector {
     const symbol = isNamed ? this.#symbolOf(key) : undefined;
     if (symbol && symbol.flags & SymbolFlags.Accessor) this.#addAccessor(symbol);
     // Setting `length` drops elements.
-    else if (writes) this.effects.writesProperties.add(name === "length" ? ANY_PROPERTY : name);
-    if (!reads || (symbol ? this.#isFixed(symbol) : isNamed && isCallee(node))) return;
+    else if (writes && !this.#isFresh(node.expression))
+      this.effects.writesProperties.add(name === "length" ? ANY_PROPERTY : name);
+    if (!reads || (symbol ? this.#isFixed(symbol, key) : isNamed && isCallee(node))) return;
     if (!this.#isPrimitive(node.expression)) this.effects.readsProperties.add(name);
   }
 
@@ -100,8 +124,12 @@ export class EffectCollector {
   }
 
   /** Whether a name or property has one value for good. */
-  #isFixed(symbol: TsSymbol | undefined): boolean {
+  #isFixed(symbol: TsSymbol | undefined, at: ts.Node): boolean {
     if (!symbol) return false;
+    // A constructor may assign a readonly field, and any code may patch a method or a global.
+    const mayBeAssigned =
+      symbol.flags & (NEVER_REPLACED | SymbolFlags.Variable) || ts.isConstructorDeclaration(functionOf(at));
+    if (mayBeAssigned && !variableOf(at) && assignsProperty(at.getSourceFile(), symbol.name)) return false;
     if (symbol.flags & (NEVER_REPLACED | SymbolFlags.Enum | SymbolFlags.ValueModule)) return true;
     if (symbol.flags & SymbolFlags.Accessor) return false;
     const declaration = symbol.valueDeclaration;
@@ -120,7 +148,7 @@ export class EffectCollector {
     const callee = unwrap(call.expression);
     const builtIn = builtInCalledBy(call, this.#checker);
     if (builtIn) this.#addBuiltIn(builtIn, call);
-    else if (ts.isNewExpression(call)) this.effects.runsUnknownCode = true;
+    else if (ts.isNewExpression(call)) this.#construct(callee);
     else this.#enter(this.#functionAt(callee));
   }
 
@@ -130,7 +158,7 @@ export class EffectCollector {
     const receiver = ts.isPropertyAccessExpression(call.expression) ? [call.expression.expression] : [];
     const seesObject = (node: ts.Node): boolean => !this.#isPrimitive(node) && !this.#isNamespaceObject(node);
     if (builtIn.reads && [...receiver, ...args].some(seesObject)) effects.readsProperties.add(ANY_PROPERTY);
-    if (builtIn.writes) effects.writesProperties.add(ANY_PROPERTY);
+    if (builtIn.writes && !receiver.some((node) => this.#isFresh(node))) effects.writesProperties.add(ANY_PROPERTY);
     effects.outputs ||= builtIn.outputs === true;
     effects.mayThrow ||= builtIn.mayThrow === true;
     effects.allocates ||= builtIn.allocates === true && !this.#isPrimitive(call);
@@ -152,11 +180,26 @@ export class EffectCollector {
     const name = ts.isPropertyAccessExpression(callee) ? callee.name : callee;
     if (!ts.isMemberName(name)) return undefined;
     for (const handle of this.#symbolOf(name)?.declarations ?? []) {
-      const declaration = /\.d\.[cm]?ts$/.test(handle.path) ? undefined : (handle.resolve() as ts.Node | undefined);
-      const found = declaration && fixedFunctionOf(declaration);
+      const declaration = isDeclarationFile(handle.path) ? undefined : (handle.resolve() as ts.Node | undefined);
+      const found = declaration && fixedFunctionOf(declaration, callee);
       if (found) return found;
     }
     return undefined;
+  }
+
+  /** A class without a base does what its fields and its constructor do, to an object that is new. */
+  #construct(callee: ts.Node): void {
+    const handle = ts.isIdentifier(callee) ? this.#symbolOf(callee)?.valueDeclaration : undefined;
+    const parts = handle && !isDeclarationFile(handle.path) ? constructionOf(handle.resolve()) : undefined;
+    this.effects.runsUnknownCode ||= !parts;
+    for (const part of parts ?? []) {
+      if (ts.isConstructorDeclaration(part)) this.#enter(part);
+      else if (!this.entered.has(part.parent)) {
+        this.entered.add(part.parent);
+        this.add(part);
+      }
+    }
+    this.effects.allocates = true;
   }
 
   /** Adds what a call of the function does. */
@@ -167,12 +210,11 @@ export class EffectCollector {
       this.effects.runsUnknownCode = true;
       return;
     }
-    const caller = this.#callee;
     const { allocates } = this.effects;
     this.entered.add(callee);
-    this.#callee = callee;
+    this.#callees.push(callee);
     for (const part of [...callee.parameters, callee.body]) this.add(part);
-    this.#callee = caller;
+    this.#callees.pop();
     if (isPrimitive(this.#checker.getSignatureFromDeclaration(callee).getReturnType()))
       this.effects.allocates = allocates;
   }
@@ -209,70 +251,13 @@ export class EffectCollector {
     return ts.isNumericOrStringLikeLiteral(node) || isPrimitive(this.#checker.getTypeAtLocation(node));
   }
 
+  /** Untyped operands of arithmetic are taken to be numbers or strings. */
+  #isObject(node: ts.Node): boolean {
+    const isRead = ts.isIdentifier(node) || ts.isAccessExpression(node);
+    return isRead && (this.#checker.getTypeAtLocation(node).flags & TypeFlags.Object) !== 0;
+  }
+
   #isFunction(node: ts.Node): boolean {
     return !ts.isLiteralExpression(node) && this.#checker.getTypeAtLocation(node).getCallSignatures().length > 0;
   }
-}
-
-const PRIMITIVES =
-  TypeFlags.StringLike |
-  TypeFlags.NumberLike |
-  TypeFlags.BigIntLike |
-  TypeFlags.BooleanLike |
-  TypeFlags.VoidLike |
-  TypeFlags.Null |
-  TypeFlags.Never;
-
-/** Whether every value of a type is compared by value and cannot change. */
-export function isPrimitive(type: Type): boolean {
-  return (type.flags & PRIMITIVES) !== 0 || (type.isUnionType() && type.getTypes().every(isPrimitive));
-}
-
-function isMathConstant(symbol: TsSymbol): boolean {
-  return /^(?:Math|NumberConstructor|SymbolConstructor)$/.test(symbol.getParent()?.name ?? "");
-}
-
-function fixedFunctionOf(declaration: ts.Node): ts.Node | undefined {
-  if (ts.isMethodDeclaration(declaration)) {
-    const isFinal = ts.isPrivateIdentifier(declaration.name) || hasModifier(declaration, ts.SyntaxKind.PrivateKeyword);
-    return isFinal && declaration.body && !childrenOf(declaration).some(ts.isDecorator) ? declaration : undefined;
-  }
-  if (!ts.isFunctionDeclaration(declaration) && !ts.isVariableDeclaration(declaration)) return undefined;
-  const variable = declaration.name && variableOf(declaration.name);
-  if (variable && isReassigned(variable)) return undefined;
-  if (ts.isFunctionDeclaration(declaration)) return declaration.body && declaration;
-  const value = declaration.initializer && unwrap(declaration.initializer);
-  return value && (ts.isArrowFunction(value) || ts.isFunctionExpression(value)) ? value : undefined;
-}
-
-function runsInSteps(callee: ts.FunctionLikeDeclaration): boolean {
-  return hasModifier(callee, ts.SyntaxKind.AsyncKeyword) || ("asteriskToken" in callee && !!callee.asteriskToken);
-}
-
-function isInstanceField(node: ts.Node): boolean {
-  return ts.isPropertyDeclaration(node) && !hasModifier(node, ts.SyntaxKind.StaticKeyword);
-}
-
-function isPatternOrSpread(node: ts.Node): boolean {
-  if (ts.isObjectBindingPattern(node) || ts.isSpreadAssignment(node)) return true;
-  return (ts.isObjectLiteralExpression(node) || ts.isArrayLiteralExpression(node)) && isAssignmentPattern(node);
-}
-
-function runsHiddenCode(node: ts.Node): boolean {
-  if (ts.isVariableDeclarationList(node)) return (node.flags & ts.NodeFlags.Using) !== 0;
-  return ts.isTaggedTemplateExpression(node) || ts.isDecorator(node) || ts.isWithStatement(node);
-}
-
-function readsShape(node: ts.Node): boolean {
-  return node.kind === ts.SyntaxKind.InKeyword || ts.isForInStatement(node) || ts.isJsxSpreadAttribute(node);
-}
-
-function isAllocation(node: ts.Node): boolean {
-  return (
-    ts.isObjectLiteralExpression(node) ||
-    ts.isArrayLiteralExpression(node) ||
-    ts.isRegularExpressionLiteral(node) ||
-    ts.isClassLikeDeclaration(node) ||
-    ts.isJsxCallLike(node)
-  );
 }

@@ -105,6 +105,12 @@ export function isExported({ declarations, uses }: Variable): boolean {
   return declarations.some(isMarked) || uses.some(({ node }) => ts.isExportSpecifier(node.parent));
 }
 
+/** Whether it is at the top of a script, where other scripts can see it. */
+export function isGlobalVariable({ scope }: Variable): boolean {
+  if (!ts.isSourceFile(scope) || ts.isExternalModule(scope)) return false;
+  return !scope.fileName.endsWith(".cjs") && !/\brequire\(|\bexports\b/.test(scope.text);
+}
+
 /** Whether a use is in another function than its variable, and so may run at any time. */
 export function isCaptured({ node, variable }: Use): boolean {
   return variable !== undefined && functionOf(node) !== homeOf(variable);

@@ -3,7 +3,7 @@
 import * as ts from "typescript/ast";
 import { type Checker, SymbolFlags, type Type } from "typescript/sync";
 import { builtInCalledBy } from "../behaviour/built-ins.js";
-import { isPrimitive } from "../behaviour/effect-collector.js";
+import { isPrimitive } from "../behaviour/primitives.js";
 import { isTypeOnly } from "../behaviour/scopes.js";
 import { isAlias } from "../bindings/declaration-refs.js";
 import { isDeclarationFile } from "../file-types.js";

@@ -1,10 +1,12 @@
 import * as ts from "typescript/ast";
 import type { Checker } from "typescript/sync";
 import { withWrappers } from "../../behaviour/access.js";
+import { isStateless } from "../../behaviour/built-ins.js";
 import { contextUsesOf } from "../../behaviour/context-uses.js";
-import { ANY_PROPERTY, isPrimitive } from "../../behaviour/effect-collector.js";
+import { ANY_PROPERTY } from "../../behaviour/effect-collector.js";
 import { type Effects, effectsOf, functionsCalledBy, hasSideEffects, isConstant } from "../../behaviour/effects.js";
 import { evaluationOf } from "../../behaviour/order.js";
+import { isPrimitive } from "../../behaviour/primitives.js";
 import { isInside } from "../../behaviour/scopes.js";
 import { freeUsesIn, type Use } from "../../behaviour/variables.js";
 import { bindingsOfStatement } from "../../imports/import-bindings.js";
@@ -114,7 +116,9 @@ function readsChangingState(expression: ts.Node, { reads, readsProperties }: Eff
 function isImmutable(expression: ts.Node, checker: Checker): boolean {
   const value = unwrap(expression);
   if (ts.isArrowFunction(value) || ts.isFunctionExpression(value)) return true;
-  if (ts.isRegularExpressionLiteral(value)) return !/[gy][a-z]*$/.test(value.text.slice(value.text.lastIndexOf("/")));
+  if (ts.isRegularExpressionLiteral(value) || isStateless(value)) return isStateless(value);
+  const [frozen] = ts.isCallExpression(value) && value.expression.getText() === "Object.freeze" ? value.arguments : [];
+  if (frozen) return !effectsOf(childrenOf(frozen), checker).allocates;
   const outer = withWrappers(expression);
   if (ts.isAsExpression(outer) && ts.isConstTypeReference(outer.type)) return true;
   return isPrimitive(checker.getTypeAtLocation(expression));

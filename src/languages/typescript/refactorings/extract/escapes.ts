@@ -3,7 +3,7 @@ import type { Checker } from "typescript/sync";
 import { accessOf, isCallee, withWrappers } from "../../behaviour/access.js";
 import { builtInCalledBy } from "../../behaviour/built-ins.js";
 import { contextUsesOf } from "../../behaviour/context-uses.js";
-import { isPrimitive } from "../../behaviour/effect-collector.js";
+import { isPrimitive } from "../../behaviour/primitives.js";
 import { isExported, isReassigned, variableOf } from "../../behaviour/variables.js";
 
 /** The places where an object, or an object inside it, may be changed, kept or compared. */

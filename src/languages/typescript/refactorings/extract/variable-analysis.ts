@@ -1,12 +1,11 @@
 import * as ts from "typescript/ast";
 import type { Checker } from "typescript/sync";
 import { isCallee } from "../../behaviour/access.js";
-import { contextUsesOf, thisOwnerOf } from "../../behaviour/context-uses.js";
-import { canSwap, effectsOf, hasSideEffects, isUnchangedBy } from "../../behaviour/effects.js";
+import { canSwap, effectsOf } from "../../behaviour/effects.js";
 import { type Barrier, evaluationOf } from "../../behaviour/order.js";
 import { functionOf, isInside, isStatementList } from "../../behaviour/scopes.js";
-import { freeUsesIn, usesIn } from "../../behaviour/variables.js";
-import { hasModifier, walk } from "../../syntax/nodes.js";
+import { freeUsesIn } from "../../behaviour/variables.js";
+import { hasModifier } from "../../syntax/nodes.js";
 import { type Obstacle, obstacle, obstaclesOfPlace } from "./obstacles.js";
 
 export interface VariableAnalysis {
@@ -17,7 +16,7 @@ export interface VariableAnalysis {
   obstacles: Obstacle[];
 }
 
-const AS_FUNCTION = "Extract a function instead, or select the whole of what it is part of.";
+const AS_FUNCTION = "Extract a function or a constant instead, or select the whole of what it is part of.";
 const BARRIERS: Record<Barrier["kind"], [problem: string, reason: string]> = {
   conditional: ["The expression runs only under a condition, and the variable would run it always.", "may skip it"],
   repeated: ["The expression runs on each round of a loop, and the variable would run it once.", "repeats it"],
@@ -71,7 +70,7 @@ function anchorOf(expression: ts.Node, checker: Checker): ts.Node {
 
 function obstaclesToLifting(expression: ts.Node, anchor: ts.Node, checker: Checker, isSettled?: IsSettled): Obstacle[] {
   const { before, barriers } = evaluationOf(expression, anchor);
-  const barrier = barriers.find((each) => !isHarmless(expression, each, before, checker));
+  const [barrier] = barriers;
   if (barrier) {
     const [problem, reason] = BARRIERS[barrier.kind];
     return [obstacle(problem, AS_FUNCTION, [barrier.node], reason)];
@@ -109,32 +108,4 @@ function obstaclesToLifting(expression: ts.Node, anchor: ts.Node, checker: Check
   return [
     obstacle(problem, "Extract that code into a variable first, or extract a function.", overtaken, "runs first"),
   ];
-}
-
-/** Arithmetic on variables cannot fail or be noticed, so it may run early if nothing on the way concerns them. */
-function isHarmless(expression: ts.Node, barrier: Barrier, before: readonly ts.Node[], checker: Checker): boolean {
-  const effects = effectsOf(expression, checker);
-  if (hasSideEffects(effects) || effects.readsProperties.size > 0 || !cannotFail(expression)) return false;
-  const variables = freeUsesIn(expression).flatMap(({ variable, inType }) => (inType ? [] : (variable ?? [])));
-  if (variables.some(({ declarations }) => declarations.some(({ pos }) => pos > barrier.node.pos))) return false;
-  if (barrier.kind === "conditional")
-    return !usesIn(before).some(({ variable }) => variable && variables.includes(variable));
-  if (effects.allocates) return false;
-  if (barrier.kind === "repeated") return isUnchangedBy(effects, effectsOf(barrier.node, checker));
-  const { this: self, arguments: list, newTarget } = contextUsesOf(expression);
-  const keepsContext = self.length + list.length + newTarget.length === 0 || thisOwnerOf(expression) !== barrier.node;
-  return effects.reads.size === 0 && keepsContext;
-}
-
-function cannotFail(expression: ts.Node): boolean {
-  let isSafe = freeUsesIn(expression).every(
-    ({ node, variable, inType }) => variable || inType || /^(?:Math|Number|NaN|Infinity|undefined)$/.test(node.text),
-  );
-  walk(expression, (node) => {
-    const head = ts.isAccessExpression(node) ? node.expression : ts.isCallOrNewExpression(node) ? node : undefined;
-    const isMath = head && /^(?:Math|Number)(?:\.|$)/.test(head.getText());
-    if ((head && !isMath) || node.kind === ts.SyntaxKind.InstanceOfKeyword || ts.isBigIntLiteral(node)) isSafe = false;
-    return !ts.isFunctionLikeDeclaration(node);
-  });
-  return isSafe;
 }

@@ -4,12 +4,13 @@ import { contextUsesOf } from "../../behaviour/context-uses.js";
 import { isInside } from "../../behaviour/scopes.js";
 import { declaredIn, freeUsesIn, type Variable } from "../../behaviour/variables.js";
 import { commentsBetween } from "../../syntax/comments.js";
+import { overloadsBefore } from "../../syntax/declarations.js";
 import { childrenOf, hasModifier, walk } from "../../syntax/nodes.js";
 import { valueParametersOf } from "../rewrite/callbacks.js";
+import { callOf } from "../rewrite/calls.js";
 import { cannot, type Evidence } from "../rewrite/objections.js";
 import { returnsOf } from "../rewrite/returns.js";
 import { usesOfOwnName } from "../rewrite/signatures.js";
-import { callOf } from "../rewrite/symbol-uses.js";
 import type { Inlining } from "./inlining.js";
 
 const MAX_BRANCHES = 3;
@@ -25,6 +26,8 @@ export interface Callee {
   parameters: ts.ParameterDeclaration[];
   isMethod: boolean;
   isAsync: boolean;
+  /** Its calls have the types of its overloads, and not those of its own signature. */
+  isOverloaded: boolean;
   usesSuper: boolean;
   /** The `this` keywords that stand for the receiver. */
   selves: ts.Node[];
@@ -83,6 +86,7 @@ export function calleeFrom(context: DraftContext, inlining: Inlining, node: ts.F
     parameters,
     isMethod,
     isAsync: hasModifier(node, ts.SyntaxKind.AsyncKeyword),
+    isOverloaded: overloadsBefore(node).length > 0,
     usesSuper: isMethod && uses.super.length > 0,
     selves: isMethod ? uses.this : [],
     locals: declaredIn(body),

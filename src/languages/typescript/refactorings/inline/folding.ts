@@ -3,9 +3,9 @@ import { plainText } from "../../../../plan/change-set.js";
 import { isStatementList } from "../../behaviour/scopes.js";
 import { declaredIn } from "../../behaviour/variables.js";
 import { isQuoted } from "../../syntax/nodes.js";
+import { inEvaluationOrder } from "../rewrite/calls.js";
 import { insideOf, removeStatement, returnsOf } from "../rewrite/returns.js";
 import type { Rewriter } from "../rewrite/rewriter.js";
-import { inEvaluationOrder } from "../rewrite/symbol-uses.js";
 import { bare, named, type Value } from "../rewrite/values.js";
 
 const Kind = ts.SyntaxKind;

@@ -8,9 +8,9 @@
 import * as ts from "typescript/ast";
 import type { DraftContext } from "../../../language.js";
 import { isOnlyCalled } from "../rewrite/callbacks.js";
+import { callOf, inEvaluationOrder } from "../rewrite/calls.js";
 import { objectTo, warnAt } from "../rewrite/objections.js";
 import { Rewriter } from "../rewrite/rewriter.js";
-import { callOf, inEvaluationOrder } from "../rewrite/symbol-uses.js";
 import { draftPlainest } from "../rewrite/trial.js";
 import { type Callee, calleeFrom } from "./callee.js";
 import { CallExpander, MOST_CARE } from "./expansion.js";

@@ -73,6 +73,7 @@ export class Instance {
   /** Whether a result is not of the declared type, where that matters. A result of `any` would switch checks off. */
   needsResultType(result: Choice | undefined, isUsed: boolean): boolean {
     const { node } = this.#callee;
+    if (result && this.#keepsTypes && this.#callee.isOverloaded) return true;
     if (!result || !node.type) return false;
     if (!("kind" in result)) return this.#keepsTypes;
     const checker = checkerAt(this.#fork.context, node);
@@ -88,7 +89,7 @@ export class Instance {
 
   /** The type that the function declares for its result, as it can be written at the call. */
   resultType(site: ts.Node): NewText {
-    const { node, isAsync } = this.#callee;
+    const { node, isAsync, isOverloaded } = this.#callee;
     const { context } = this.#fork;
     const annotation = annotationOf(node);
     const isPlain =
@@ -97,7 +98,6 @@ export class Instance {
       !ts.isTypePredicateNode(annotation) &&
       !node.typeParameters &&
       annotation.getText() !== "this";
-    const isOverloaded = checkerAt(context, node).isImplementationOfOverload(node);
     if (isPlain && !isOverloaded) return this.#fork.textOf(annotation);
     return typeTextAt(context, checkerAt(context, site).getTypeAtLocation(site), site);
   }

@@ -10,7 +10,7 @@ import { isModuleSyntax } from "../../imports/module-format.js";
 import { resolveSpecifiers } from "../../imports/resolution.js";
 import { specifierFor } from "../../imports/specifiers.js";
 import { LoadOrder } from "../../loading/load-order.js";
-import { childrenOf, isQuoted } from "../../syntax/nodes.js";
+import { childrenOf, isQuoted, nameChildOf } from "../../syntax/nodes.js";
 import { styleOf } from "../../syntax/style.js";
 
 /** How a file can import a top-level name of another. */
@@ -82,7 +82,9 @@ export class Linkage {
     if (!isTypeOnly) this.#added.set(file, (this.#added.get(file) ?? new Set()).add(source.module));
   }
 
-  remove(node: ts.Node): void {
+  /** The last name of a pattern takes its declaration along. */
+  remove(given: ts.Node): void {
+    const node = withEmptiedDeclaration(given);
     this.#removed.push(node);
     this.#editorOf(node.getSourceFile()).removeNode(node);
   }
@@ -169,4 +171,10 @@ export class Linkage {
   #pathOf(file: ts.SourceFile): string {
     return viewOf(this.#context).sourcePathOf(file.fileName) ?? "";
   }
+}
+
+export function withEmptiedDeclaration(node: ts.Node): ts.Node {
+  const isOnlyElement =
+    ts.isBindingElement(node) && childrenOf(node.parent).every((each) => each === node || !nameChildOf(each));
+  return isOnlyElement && ts.isVariableDeclaration(node.parent.parent) ? node.parent.parent : node;
 }

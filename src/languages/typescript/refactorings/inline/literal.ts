@@ -4,7 +4,7 @@ import type { Pieces } from "../../../indentation.js";
 import { unwrap } from "../../syntax/nodes.js";
 import { wordsIn } from "../rewrite/new-names.js";
 import { joinText, type Rewriter } from "../rewrite/rewriter.js";
-import { annotationOf, isInJavaScript } from "../rewrite/typing.js";
+import { annotationOf, asserted, checkerAt, isInJavaScript, typeTextAt } from "../rewrite/typing.js";
 import { asOperand, called, code, named, type Value } from "../rewrite/values.js";
 import { type Callee, looseCommentsOf } from "./callee.js";
 
@@ -40,8 +40,11 @@ export function callOfLiteral(fork: Rewriter, callee: Callee, call: ts.CallExpre
 
   const literal = literalOf(fork, callee, call, isPassed ? self : undefined);
   const args = [...(isPassed ? [receiver] : []), ...call.arguments].map((each) => fork.textOf(each));
-  const types = call.typeArguments?.map((each) => fork.textOf(each)) ?? [];
-  return called(
+  const types = callee.isOverloaded ? [] : (call.typeArguments?.map((each) => fork.textOf(each)) ?? []);
+  const value = called(
     code`(${literal.text})${types.length > 0 ? code`<${joinText(types, ", ")}>` : ""}(${joinText(args, ", ")})`,
   );
+  if (!callee.isOverloaded || ts.isExpressionStatement(call.parent)) return value;
+  const { context } = fork;
+  return asserted(value, typeTextAt(context, checkerAt(context, call).getTypeAtLocation(call), call), call);
 }

@@ -1,13 +1,15 @@
 import * as ts from "typescript/ast";
+import { TypeFlags } from "typescript/sync";
 import type { DraftContext } from "../../../language.js";
 import { accessOf, isCallee, withWrappers } from "../../behaviour/access.js";
+import { isStateless } from "../../behaviour/built-ins.js";
 import { contextUsesOf, thisOwnerOf } from "../../behaviour/context-uses.js";
 import { exitsOf, isGuardedByTry } from "../../behaviour/control-flow.js";
-import { isPrimitive } from "../../behaviour/effect-collector.js";
 import { canSwap, type Effects, hasSideEffects, joinEffects } from "../../behaviour/effects.js";
 import { evaluationOf } from "../../behaviour/order.js";
+import { isPrimitive } from "../../behaviour/primitives.js";
 import { isInside } from "../../behaviour/scopes.js";
-import { childrenOf, unwrap } from "../../syntax/nodes.js";
+import { childrenOf, unwrap, walk } from "../../syntax/nodes.js";
 import { isCalledAtOnce, isOnlyCalled } from "../rewrite/callbacks.js";
 import type { Evidence } from "../rewrite/objections.js";
 import { checkerAt, effectsIn } from "../rewrite/typing.js";
@@ -101,12 +103,26 @@ function hindranceOnWayTo(
   }
   if (acts && exitsOf(passed).length > 0) return { kind: "count", evidence: [target, "may not be reached"] };
   const guard = ts.findAncestor(target, ts.isTryStatement);
-  if (acts && isGuardedByTry(target) && guard && isInside(guard, root) && guard.pos >= from) {
+  const entersTry = isGuardedByTry(target) && guard && isInside(guard, root) && guard.pos >= from;
+  if (entersTry && (acts || readsUnchecked(context, move.value))) {
     return { kind: "order", evidence: [target, "is in a try, which would catch what the value throws"] };
   }
   if (!canSwap(effects, move.passes ?? joinEffects())) return { kind: "order", evidence: [target, "runs too late"] };
   const blocker = passed.find((node) => !canSwap(effects, effectsIn(context, node)));
   return blocker && { kind: "order", evidence: [blocker, "runs in between"] };
+}
+
+/** Whether a value reads a property of something that the types do not vouch for, which may throw. */
+function readsUnchecked(context: DraftContext, value: ts.Node): boolean {
+  const receivers: ts.Node[] = [];
+  walk(value, (node) => {
+    if (ts.isAccessExpression(node) && !node.questionDotToken) receivers.push(node.expression);
+  });
+  const isUntyped = (node: ts.Node): boolean =>
+    (checkerAt(context, node).getTypeAtLocation(node).flags & TypeFlags.Any) !== 0;
+  return receivers.some(
+    (node) => ts.isNonNullExpression(node) || ts.isElementAccessExpression(node) || isUntyped(node),
+  );
 }
 
 /** Whether a use could not tell the value from a fresh copy of it. */
@@ -120,10 +136,13 @@ function onlyLooksAt(context: DraftContext, use: ts.Node, value: ts.Node): boole
     // These start from the beginning whatever the expression did before.
     return /^(?:replace|replaceAll|match|split|search)$/.test(method) && !/\/\w*y\w*$/.test(value.text);
   }
-  if (ts.isRegularExpressionLiteral(value) && /\/\w*[gy]\w*$/.test(value.text)) return false;
+  if (ts.isRegularExpressionLiteral(value) && !isStateless(value)) return false;
   if (ts.isAccessExpression(parent) && parent.expression === node) {
     const isReadingMethod = ts.isPropertyAccessExpression(parent) && ONLY_READS.test(parent.name.text);
-    return isCallee(parent) ? isReadingMethod : !accessOf(parent).writes;
+    if (!isCallee(parent)) return !accessOf(parent).writes;
+    // A callback is handed the list itself too.
+    const [callback] = ts.isCallExpression(parent.parent) ? parent.parent.arguments : [];
+    return isReadingMethod && !(callback && ts.isFunctionLikeDeclaration(callback) && callback.parameters.length > 2);
   }
   return ts.isForOfStatement(parent) || ts.isSpreadElement(parent) || ts.isSpreadAssignment(parent);
 }

@@ -7,10 +7,11 @@ import * as ts from "typescript/ast";
 import type { DraftContext } from "../../../language.js";
 import { type Effects, hasSideEffects, isConstant } from "../../behaviour/effects.js";
 import { evaluationOf } from "../../behaviour/order.js";
+import { isPrimitive } from "../../behaviour/primitives.js";
 import { isInside } from "../../behaviour/scopes.js";
 import { isCaptured, useOf } from "../../behaviour/variables.js";
 import { commentedSpanOf, isDocComment } from "../../syntax/comments.js";
-import { childrenOf, hasModifier } from "../../syntax/nodes.js";
+import { spanOf } from "../../syntax/nodes.js";
 import { type Concern, cannot, objectTo, warnAt } from "../rewrite/objections.js";
 import { Rewriter } from "../rewrite/rewriter.js";
 import { statementAfter } from "../rewrite/statements.js";
@@ -19,17 +20,10 @@ import { annotationOf, asserted, checkerAt, effectsIn, isInJavaScript, typeTextA
 import { asOperand, called, code, type Value } from "../rewrite/values.js";
 import { foldAround } from "./folding.js";
 import { assertOneMeaning, type Inlining } from "./inlining.js";
-import { Linkage } from "./linkage.js";
+import { Linkage, withEmptiedDeclaration } from "./linkage.js";
 import { effectsOfValue, type Hindrance, hindranceTo, targetInOtherContext } from "./movement.js";
+import { fieldReadAt, type Origin, originOf, propertyOf } from "./origin.js";
 import { Transplant } from "./transplant.js";
-
-/** Where a declaration gets its value: an expression, and for `const { a } = b`, the key to read from it. */
-interface Origin {
-  value: ts.Node;
-  key?: string;
-  /** The variable declaration or field. */
-  holder: ts.Node;
-}
 
 export async function inlineVariable(context: DraftContext, inlining: Inlining): Promise<void> {
   const origin = originOf(context, inlining);
@@ -52,10 +46,11 @@ export async function inlineVariable(context: DraftContext, inlining: Inlining):
     for (const site of inlining.sites) {
       const fork = rewriter.fork();
       const settle = transplant.prepare(fork, site);
-      const whole = fork.valueAt(origin.value);
+      const field = origin.key === undefined && care(site) === 0 ? fieldReadAt(site, origin.value) : undefined;
+      const whole = fork.valueAt(field ?? origin.value);
       const plain = origin.key === undefined ? whole : propertyOf(whole, origin.key);
       const value = care(site) > 0 ? withOldType(fork, plain, origin, site, care(site) > 1) : plain;
-      rewriter.put(site, value);
+      rewriter.put(field ? site.parent : site, value);
       settle(value.text);
     }
     // A constant in a test is left to be read, unless the compiler will not have it.
@@ -69,47 +64,16 @@ export async function inlineVariable(context: DraftContext, inlining: Inlining):
   });
 }
 
-function originOf(context: DraftContext, { name, declaration }: Inlining): Origin {
-  const refuse = (reason: string): Error => {
-    const concern = {
-      problem: `${name} has no one value to put in its place.`,
-      remedy: "Inline a variable or a readonly field that is declared with a value.",
-    };
-    return cannot(context, concern, [declaration, `${name} ${reason}`]);
-  };
-  if (ts.isPropertyDeclaration(declaration)) {
-    if (!declaration.initializer) throw refuse("is declared without a value");
-    const isFixed =
-      hasModifier(declaration, ts.SyntaxKind.ReadonlyKeyword) &&
-      isConstant(effectsOfValue(context, declaration.initializer));
-    if (!isFixed) throw refuse("is not a readonly field with a constant value");
-    return { value: declaration.initializer, holder: declaration };
-  }
-  const isElement = ts.isBindingElement(declaration);
-  const holder = isElement ? declaration.parent.parent : declaration;
-  if (!ts.isVariableDeclaration(holder))
-    throw refuse(isElement ? "comes from a parameter or a nested pattern" : "is not a variable");
-  if (!ts.isVariableStatement(holder.parent.parent)) throw refuse("is set by a loop or a catch");
-  if (!holder.initializer) throw refuse("is declared without a value");
-  if (holder.parent.flags & ts.NodeFlags.Using) throw refuse("is disposed of at the end of its block");
-  if (!isElement) return { value: holder.initializer, holder };
-
-  const key = declaration.propertyName ?? declaration.name;
-  const isPlain = ts.isObjectBindingPattern(declaration.parent) && !declaration.initializer;
-  const hasRest = childrenOf(declaration.parent).some((each) => ts.isBindingElement(each) && each.dotDotDotToken);
-  if (!isPlain || hasRest || !key || !ts.isIdentifier(key))
-    throw refuse("comes from a pattern with a default, a rest or positions");
-  return { value: holder.initializer, key: key.text, holder };
-}
-
 /** Objects where the value would differ at a site. Gives whether the declaration goes. */
 function checkMove(context: DraftContext, inlining: Inlining, { value, key, holder }: Origin): boolean {
   const { name, sites, uses, declaration, links } = inlining;
   const effects: Effects = key === undefined ? effectsOfValue(context, value) : effectsIn(context, holder);
+  if (key !== undefined)
+    effects.allocates &&= !isPrimitive(checkerAt(context, declaration).getTypeAtLocation(declaration));
   // A value that can run only once goes to its only use, or nowhere.
   const isSole = sites.length === 1 && uses.length === 1 && links.length === 0 && !isConstant(effects);
   const removes = inlining.removes || (isSole && !inlining.keeps && (hasSideEffects(effects) || effects.allocates));
-  const hasSiblings = ts.isBindingElement(declaration) && childrenOf(declaration.parent).length > 1;
+  const hasSiblings = ts.isBindingElement(withEmptiedDeclaration(declaration));
   const block = ts.isVariableDeclaration(holder) ? holder.parent.parent.parent : holder.parent;
   const move = { value, effects, root: block, from: holder.end, targets: sites, uses, stays: !removes || hasSiblings };
   const hindrance = hindranceTo(context, move);
@@ -164,10 +128,6 @@ function concernFor({ kind }: Hindrance, name: string): Concern {
   return { problem: problems[kind], remedy: "Keep the variable, or pass force if you know that this is harmless." };
 }
 
-function propertyOf(object: Value, key: string): Value {
-  return { text: code`${asOperand(object, "member")}.${key}`, shape: "member" };
-}
-
 /** Gives the value the type that the variable had at a site, through its annotation or a test before. */
 function withOldType(
   fork: Rewriter,
@@ -191,8 +151,13 @@ function withOldType(
 
 function removeVariable(rewriter: Rewriter, linkage: Linkage, { declaration, links, sites }: Inlining): void {
   for (const link of links) linkage.unlink(link);
-  const isOnlyElement = ts.isBindingElement(declaration) && childrenOf(declaration.parent).length === 1;
-  const node = isOnlyElement ? declaration.parent.parent : declaration;
+  const node = withEmptiedDeclaration(declaration);
+  const isFollowed = ts.isArrayBindingPattern(node.parent) && node.parent.elements.at(-1) !== node;
+  if (isFollowed) {
+    // It leaves a hole, so that the others keep their positions.
+    rewriter.context.draft.changes.remove({ path: rewriter.pathOf(node), ...spanOf(node) });
+    return;
+  }
   const statement = node.parent.parent;
   const isAlone = ts.isVariableDeclarationList(node.parent) && node.parent.declarations.length === 1;
   if (!isAlone || !keepsComments(statement, sites)) {

@@ -5,7 +5,8 @@ import type { DraftContext } from "../../../language.js";
 import { contextUsesOf } from "../../behaviour/context-uses.js";
 import { isInside } from "../../behaviour/scopes.js";
 import { viewOf } from "../../compiler/compiler.js";
-import { hasModifier, nodeAt } from "../../syntax/nodes.js";
+import { hasModifier, isExportsObject, nodeAt, unwrap, walk } from "../../syntax/nodes.js";
+import { throughAliases } from "../rewrite/calls.js";
 import { cannot, objectTo } from "../rewrite/objections.js";
 import { signaturesOf, usesOfOwnName } from "../rewrite/signatures.js";
 import { findUses, objectToEscapes } from "../rewrite/symbol-uses.js";
@@ -55,20 +56,25 @@ async function functionAt(context: DraftContext, site: FileSpan, name: string): 
     };
     throw cannot(context, concern, [signatures[0], "overrides or implements it"]);
   }
-  const isMember = declarations.some((each) => ts.isClassOrTypeElement(each) || ts.isObjectLiteralElement(each));
+  const isMember = declarations.some(
+    (each) => ts.isClassOrTypeElement(each) || ts.isObjectLiteralElement(each) || isAssignedMember(each),
+  );
   // A function expression's own name is seen only inside it. Everyone else is handed the expression.
   uses.push(...declarations.filter(ts.isFunctionExpression));
-  return { signatures, uses: [...uses, ...signatures.flatMap(usesOfOwnName)], untyped, isMember };
+  return { signatures, uses: throughAliases([...uses, ...signatures.flatMap(usesOfOwnName)]), untyped, isMember };
 }
 
 /** A class without a constructor of its own is constructed with that of its base. */
 async function constructorOf(context: DraftContext, owner: ts.ClassLikeDeclaration): Promise<Callable> {
   const uses: ts.Node[] = [];
   const sharers = [owner];
+  /** These construct whichever class the object is of. */
+  const dynamic: ts.Node[] = [];
+  const overriders: ts.Node[] = [];
   for (const sharer of sharers) {
     const name = ts.isVariableDeclaration(sharer.parent) ? sharer.parent.name : sharer.name;
     const site = name && viewOf(context).spanOf(name);
-    if (!site) {
+    if (!name || !site) {
       const concern = {
         problem: "The uses of a class without a name cannot be found.",
         remedy: "Name the class first.",
@@ -78,16 +84,46 @@ async function constructorOf(context: DraftContext, owner: ts.ClassLikeDeclarati
     }
     const statics = sharer.members.filter((member) => hasModifier(member, ts.SyntaxKind.StaticKeyword));
     const selves = statics.flatMap((member) => contextUsesOf(partsOf(member)).this);
-    uses.push(...selves.filter(({ parent }) => ts.isNewExpression(parent)), ...usesOfOwnName(sharer));
-    for (const use of (await findUses(context, site)).uses) {
+    dynamic.push(...selves.filter(({ parent }) => ts.isNewExpression(parent)), ...selfConstructionsIn(sharer));
+    uses.push(...usesOfOwnName(sharer));
+    const found = await findUses(context, site);
+    objectToEscapes(context, name.getText(), found);
+    for (const use of throughAliases(found.uses)) {
       const heir = heirAt(use);
       const body = heir && constructorsOf(heir).find((each) => each.body)?.body;
       if (!heir) uses.push(use);
       else if (body) uses.push(...contextUsesOf(body).super.filter(({ parent }) => ts.isCallExpression(parent)));
       else sharers.push(heir);
+      if (heir && body) overriders.push(heir);
     }
   }
-  return { signatures: constructorsOf(owner), uses, untyped: [], isMember: true };
+  if (dynamic[0] && overriders[0]) {
+    const concern = {
+      problem: "A call may reach the constructor of a subclass too, which keeps its order.",
+      remedy: "Name the class that it constructs.",
+    };
+    objectTo(
+      context,
+      concern,
+      [dynamic[0], "constructs the class of its object"],
+      [overriders[0], "has a constructor of its own"],
+    );
+  }
+  return { signatures: constructorsOf(owner), uses: [...uses, ...dynamic], untyped: [], isMember: true };
+}
+
+function isAssignedMember(declaration: ts.Node): boolean {
+  return ts.isPropertyAccessExpression(declaration) && !isExportsObject(declaration.expression);
+}
+
+/** The `this.constructor` of each `new this.constructor(…)` in a class. */
+function selfConstructionsIn(owner: ts.Node): ts.Node[] {
+  const found: ts.Node[] = [];
+  walk(owner, (node) => {
+    if (ts.isNewExpression(node) && /^this\.constructor$|^new\.target$/.test(unwrap(node.expression).getText()))
+      found.push(node.expression);
+  });
+  return found;
 }
 
 function holdsFunction(declaration: ts.Node): boolean {

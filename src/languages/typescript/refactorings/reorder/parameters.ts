@@ -11,9 +11,9 @@ import type { DraftContext } from "../../../language.js";
 import type { ReorderParametersRequest } from "../../../refactorings.js";
 import { isInType } from "../../behaviour/scopes.js";
 import { valueParametersOf } from "../rewrite/callbacks.js";
+import { callOf, inEvaluationOrder, invocationOf, isOnlyTested } from "../rewrite/calls.js";
 import { objectTo, warnAt } from "../rewrite/objections.js";
 import { Rewriter } from "../rewrite/rewriter.js";
-import { callOf, inEvaluationOrder, invocationOf, isOnlyTested } from "../rewrite/symbol-uses.js";
 import { draftPlainest } from "../rewrite/trial.js";
 import { checkerAt, isInJavaScript, typeTextAt } from "../rewrite/typing.js";
 import { type Callable, callableAt } from "./callable.js";
@@ -85,11 +85,11 @@ function objectToValue(context: DraftContext, use: ts.Node, name: string): void 
 function reportUntypedCalls(context: DraftContext, { untyped, signatures }: Callable, count: number): void {
   const least = Math.min(...signatures.map((each) => valueParametersOf(each).filter(isRequired).length));
   for (const use of untyped) {
-    const given = invocationOf(use)?.args.length ?? 0;
-    if (given === 0) continue;
-    const reason = "calls a method of that name on a value of unknown type";
+    const given = invocationOf(use)?.args.length;
+    if (given === 0 || isOnlyTested(use)) continue;
+    const reason = `${given ? "calls" : "uses"} a member of that name on a value of unknown type`;
     const isNear = isInJavaScript(use) || signatures.some((each) => each.getSourceFile() === use.getSourceFile());
-    if (isNear && least <= given && given <= count) {
+    if (isNear && given && least <= given && given <= count) {
       const concern = {
         problem: "A call may or may not reach this method, and would keep the old order.",
         remedy: "Give that value a type, so that the compiler can tell.",

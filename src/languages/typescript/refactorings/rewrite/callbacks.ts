@@ -2,7 +2,7 @@ import * as ts from "typescript/ast";
 import type { DraftContext } from "../../../language.js";
 import { isPlatformFile } from "../../behaviour/built-ins.js";
 import { variableOf } from "../../behaviour/variables.js";
-import { callOf } from "./symbol-uses.js";
+import { callOf } from "./calls.js";
 import { checkerAt } from "./typing.js";
 
 const CALLED_AT_ONCE =

@@ -183,7 +183,7 @@ export class Rewriter {
     if (!inner) return this.#shift(file, edit.write([]), "", indent);
     const inside = edits.slice(edits.indexOf(edit) + 1).filter(({ end }) => end <= inner.end);
     const inPlace = this.#copy(inner, inside);
-    const own = this.#shift(file, inPlace, indentAt(file.text, inner.start), "");
+    const own = this.#shift(file, inPlace, indentAt(file.text, inner.start), "").filter((piece) => piece !== "");
     const text = [edit.write(own)].flat();
     // Shifting out and back would tidy odd lines, so code that only gains a lead keeps its bytes.
     const lead = text.length - own.length;

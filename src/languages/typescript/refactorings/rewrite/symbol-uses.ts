@@ -1,18 +1,18 @@
 import * as ts from "typescript/ast";
 import type { FileSpan } from "../../../../workspace/text-file.js";
 import type { DraftContext } from "../../../language.js";
-import { withWrappers } from "../../behaviour/access.js";
-import { variableOf } from "../../behaviour/variables.js";
+import { statementOf } from "../../behaviour/order.js";
+import { declares as declaresMember, traceAssignedMember } from "../../bindings/assigned-members.js";
 import type { Occurrence } from "../../bindings/occurrences.js";
 import { findReferences, occurrenceAt, occurrencesOf } from "../../bindings/references.js";
 import { viewOf } from "../../compiler/compiler.js";
 import type { CompilerView } from "../../compiler/view.js";
 import { guardMentions, guardProjectsOf } from "../../guards.js";
 import { importBindingsOf } from "../../imports/import-bindings.js";
-import { hasModifier, isExportsObject, isQuoted, nameChildOf, walk } from "../../syntax/nodes.js";
+import { hasModifier, isExportsObject, nameChildOf, walk } from "../../syntax/nodes.js";
 import { followShapes } from "../rename/members.js";
+import { computedReadsOf, escapesOfLiterals, wholeUsesOfModules } from "./escapes.js";
 import { cannot, objectTo } from "./objections.js";
-import { checkerAt } from "./typing.js";
 
 /** Everything that refers to a symbol, under any name, in any project. */
 export interface SymbolUses {
@@ -26,7 +26,7 @@ export interface SymbolUses {
   links: ts.Node[];
   /** Accesses by its name on values of no known type. */
   untyped: ts.Node[];
-  /** Where the object literal that holds it is read by computed keys, or given a type that does not name it. */
+  /** Where it may be reached without its name, as by a computed key. */
   escapes: ts.Node[];
 }
 
@@ -35,26 +35,24 @@ export async function findUses(context: DraftContext, { path, start }: FileSpan)
   const view = viewOf(context);
   const found = noUses();
   const first = occurrenceAt(view, { path, offset: start });
-  if (first?.local.length === 0) {
-    const concern = {
-      problem: `The compiler does not know ${first.node.text} as a member of anything, so its uses cannot be found.`,
-      remedy: "Write it as a method of a class or of an object literal first.",
-    };
-    throw cannot(context, concern, [first.node, "is only assigned here"]);
-  }
   const seen = new Set<ts.Node>();
   const origins = first ? [first] : [];
   for (const origin of origins) {
     if (seen.has(origin.node)) continue;
     await context.task.checkpoint(`Finding the uses of ${origin.node.text}`);
     const references = findReferences(view, origin);
+    const assigned = traceAssignedMember(view, references);
+    if (!assigned && origin === first && origin.local.length === 0) throw notAMember(context, origin.node);
     if (origin.isMember) {
       await followShapes(context, references, "");
-      const untyped = references.candidates.filter(
-        ({ node, local }) => local.length === 0 && referenceAt(node) !== node,
-      );
-      found.untyped.push(...untyped.map(({ node }) => referenceAt(node)));
+      const unknown = assigned?.untraced ?? references.candidates.filter(({ local }) => local.length === 0);
+      found.untyped.push(...unknown.map(({ node }) => referenceAt(node)).filter(ts.isAccessExpression));
     }
+    for (const occurrence of assigned?.uses ?? []) {
+      seen.add(occurrence.node);
+      (declaresMember(occurrence) ? found.declarations : found.uses).push(referenceAt(occurrence.node));
+    }
+    found.isTiedToForeign ||= assigned !== undefined && assigned.foreignBases.length > 0;
     if (!references.isFileLocal) guardMentions(context, [references.name]);
     const { members } = references.family;
     const declarations = members.flatMap(({ path, handle }) => (path === undefined ? [] : (handle.resolve() ?? [])));
@@ -71,8 +69,20 @@ export async function findUses(context: DraftContext, { path, start }: FileSpan)
     }
   }
   guardProjectsOf(context, new Set([...seen].flatMap((node) => view.spanOf(node)?.path ?? [])));
-  found.escapes = escapesOf(context, found.declarations);
+  found.escapes = [
+    ...escapesOfLiterals(context, found.declarations),
+    ...(first?.isMember ? computedReadsOf(context, first.node.text, found.declarations) : []),
+    ...wholeUsesOfModules(context, exportersOf(view, found)).filter((node) => !found.uses.includes(node)),
+  ];
   return found;
+}
+
+function notAMember(context: DraftContext, name: ts.Node): Error {
+  const concern = {
+    problem: `The compiler does not know ${name.getText()} as a member of anything, so its uses cannot be found.`,
+    remedy: "Write it as a method of a class or of an object literal first.",
+  };
+  return cannot(context, concern, [name, "is only assigned here"]);
 }
 
 export function noUses(): SymbolUses {
@@ -88,66 +98,18 @@ export function objectToEscapes(context: DraftContext, name: string, { escapes }
   for (const node of escapes) objectTo(context, concern, [node, "does not go by the name"]);
 }
 
-/** The call of which an expression is the callee, looking through brackets and `!`. */
-export function callOf(use: ts.Node): ts.CallExpression | undefined {
-  let callee = use;
-  while (ts.isParenthesizedExpression(callee.parent) || ts.isNonNullExpression(callee.parent)) callee = callee.parent;
-  return ts.isCallExpression(callee.parent) && callee.parent.expression === callee ? callee.parent : undefined;
-}
-
-/** The arguments of `f(…)`, `new F(…)`, `f.call(self, …)`, `f.apply(self, […])` and `f.bind(self)(…)`. */
-export function invocationOf(use: ts.Node): { call: ts.Node; args: readonly ts.Node[] } | undefined {
-  const { parent } = use;
-  if (ts.isNewExpression(parent) && parent.expression === use) return { call: parent, args: parent.arguments ?? [] };
-  const direct = callOf(use);
-  if (direct) return { call: direct, args: direct.arguments };
-  if (!ts.isPropertyAccessExpression(parent)) return undefined;
-
-  const call = callOf(parent);
-  const [self, ...args] = call?.arguments ?? [];
-  if (!call || !self || ts.isSpreadElement(self)) return undefined;
-  if (parent.name.text === "call") return { call, args };
-  if (parent.name.text === "bind") return args.length === 0 ? invocationOf(call) : undefined;
-  const [list] = args;
-  const isSpelledOut = parent.name.text === "apply" && list && ts.isArrayLiteralExpression(list);
-  return isSpelledOut ? { call, args: list.elements } : undefined;
-}
-
-/** As in `if (a.f)`, `typeof f`, `x instanceof F` and `F.name`, which lead to no call. */
-export function isOnlyTested(use: ts.Node): boolean {
-  const { parent } = use;
-  if (ts.isPropertyAccessExpression(parent)) return !/^(?:call|apply|bind)$/.test(parent.name.text);
-  if (ts.isConditionalExpression(parent)) return parent.condition === use;
-  if (!ts.isBinaryExpression(parent)) {
-    return ts.isIfStatement(parent) || ts.isTypeOfExpression(parent) || ts.isPrefixUnaryExpression(parent);
-  }
-  const { kind } = parent.operatorToken;
-  if (kind === ts.SyntaxKind.AmpersandAmpersandToken) return parent.left === use || isOnlyTested(parent);
-  return kind === ts.SyntaxKind.InstanceOfKeyword || ts.isEqualityOperator(kind);
-}
-
-/** Inner before outer, then left to right: the order in which they finish running. */
-export function inEvaluationOrder<Node extends ts.Node>(nodes: readonly Node[]): Node[] {
-  return [...nodes].sort((a, b) => a.end - b.end || b.pos - a.pos);
-}
-
-function escapesOf(context: DraftContext, declarations: readonly ts.Node[]): ts.Node[] {
-  const literals = declarations.map(({ parent }) => parent).filter(ts.isObjectLiteralExpression);
-  const isDeclaredInType = literals.length < declarations.length;
-  return literals.flatMap((literal) => {
-    const { parent } = withWrappers(literal);
-    const isExports = ts.isBinaryExpression(parent) && isExportsObject(parent.left);
-    const expected = isDeclaredInType || isExports ? undefined : checkerAt(context, literal).getContextualType(literal);
-    if (expected && !ts.isConstTypeReference((literal.parent as { type?: ts.Node }).type ?? literal)) return [literal];
-    const holder = ts.isVariableDeclaration(parent) ? variableOf(parent.name) : undefined;
-    return (holder?.uses ?? [])
-      .map(({ node }) => node.parent)
-      .filter((use) =>
-        ts.isElementAccessExpression(use)
-          ? !isQuoted(use.argumentExpression)
-          : ts.isCallExpression(use) && /^Object\.(?:keys|values|entries)$/.test(use.expression.getText()),
-      );
+/** The files that offer the symbol to their importers. */
+function exportersOf(view: CompilerView, { declarations, links }: SymbolUses): string[] {
+  const isExporting = (link: ts.Node): boolean =>
+    !importBindingsOf(link.getSourceFile()).some(({ name }) => name.parent === link.parent);
+  const exported = declarations.filter((declaration) => {
+    if (ts.isPropertyAccessExpression(declaration)) return isExportsObject(declaration.expression);
+    return (
+      ts.getCombinedModifierFlags(declaration as ts.Declaration) & ts.ModifierFlags.Export &&
+      !ts.isModuleBlock(statementOf(declaration)?.parent ?? declaration)
+    );
   });
+  return [...exported, ...links.filter(isExporting)].flatMap((node) => view.spanOf(node)?.path ?? []);
 }
 
 function referenceAt(name: ts.Node): ts.Node {

@@ -4,6 +4,12 @@ import type { DraftContext } from "../../../language.js";
 import { statementOf } from "../../behaviour/order.js";
 import { viewOf } from "../../compiler/compiler.js";
 import { Trials } from "../../trials.js";
+import { type Concern, type Evidence, objectTo } from "./objections.js";
+
+const DOES_NOT_COMPILE: Concern = {
+  problem: "No way of writing the result compiles.",
+  remedy: "Annotate the types that these places rely on first, or pass force and mend the errors by hand.",
+};
 
 /** How many times the plainer way of writing a site was found not to compile. */
 export type Care = (site: ts.Node) => number;
@@ -11,7 +17,7 @@ export type Care = (site: ts.Node) => number;
 /**
  * Drafts each site in the plainest way that compiles. Moving code loses narrowing and contextual types, and only the
  * compiler can say whether that matters. So the edits are tried, and the sites with new errors are drafted again with
- * more care, up to `most`. Errors that remain are left for the verifier to report.
+ * more care, up to `most`. Errors that remain then are objected to.
  */
 export async function draftPlainest(
   context: DraftContext,
@@ -22,13 +28,14 @@ export async function draftPlainest(
   const levels = new Map<ts.Node, number>();
   const trials = new Trials(context);
   const care: Care = (site) => levels.get(site) ?? 0;
-  for (let round = 0; round < most && context.draft.objections.length === 0; round++) {
+  for (let round = 0; most > 0 && context.draft.objections.length === 0; round++) {
     await context.task.checkpoint("Trying the edits");
     const draft = new Draft(context.snapshot);
     build({ ...context, draft }, care);
     const failing = draft.objections.length > 0 ? [] : await failingSites(context, trials, draft, sites);
     if (failing.length === 0) break;
-    for (const site of failing) levels.set(site, care(site) + 1);
+    if (round === most) objectTo(context, DOES_NOT_COMPILE, ...failing);
+    else for (const site of new Set(failing.map(([site]) => site))) levels.set(site, care(site) + 1);
   }
   build(context, care);
 }
@@ -38,7 +45,7 @@ async function failingSites(
   trials: Trials,
   { changes }: Draft,
   sites: readonly ts.Node[],
-): Promise<ts.Node[]> {
+): Promise<Evidence[]> {
   const view = viewOf(context);
   const located = sites.flatMap((site) => {
     const span = view.spanOf(statementOf(site) ?? site);
@@ -59,11 +66,11 @@ async function failingSites(
   const ranges = located.map(({ site, path, start, end }) => {
     return { site, path, start: offsetAfter(path, start - 1, -1), end: offsetAfter(path, end, 1) };
   });
-  const failing = errors.flatMap(({ path, start }) => {
+  return errors.flatMap(({ path, start, code, message }) => {
     const inFile = ranges.filter((range) => range.path === path);
     const around = inFile.filter((range) => range.start <= start && start < range.end);
     // An error further on comes from a type that changed at the site before it.
-    return around.length > 0 ? around : [inFile.findLast((range) => range.start <= start) ?? inFile].flat();
+    const blamed = around.length > 0 ? around : [inFile.findLast((range) => range.start <= start) ?? inFile].flat();
+    return blamed.map(({ site }): Evidence => [site, `${code}: ${message}`]);
   });
-  return [...new Set(failing.map(({ site }) => site))];
 }

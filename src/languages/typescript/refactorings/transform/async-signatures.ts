@@ -68,3 +68,13 @@ export function promiseResult(rewriter: Rewriter, signature: ts.SignatureDeclara
   if (promised !== written)
     rewriter.replace(span, settled === written ? code`Promise<${rewriter.textOf(span)}>` : promised);
 }
+
+/** The `ReturnType<typeof f>` around a use of `f`, unless that is `Awaited` already. */
+export function returnTypeAround(use: ts.Node): ts.Node | undefined {
+  const isNamed = (node: ts.Node, name: string): boolean =>
+    ts.isTypeReferenceNode(node) && node.typeName.getText() === name;
+  const query = use.parent.parent;
+  return ts.isTypeQueryNode(use.parent) && isNamed(query, "ReturnType") && !isNamed(query.parent, "Awaited")
+    ? query
+    : undefined;
+}

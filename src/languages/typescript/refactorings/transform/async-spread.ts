@@ -8,22 +8,24 @@ import { isJavaScript } from "../../file-types.js";
 import { isAlwaysModule, isCommonJs } from "../../imports/module-format.js";
 import { hasModifier } from "../../syntax/nodes.js";
 import { builtInGiven } from "../rewrite/callbacks.js";
+import { callOf, invocationOf, isOnlyTested, throughAliases } from "../rewrite/calls.js";
 import { type Concern, type Evidence, objectTo, warnAt } from "../rewrite/objections.js";
 import { signaturesOf, usesOfOwnName } from "../rewrite/signatures.js";
 import { statementAfter } from "../rewrite/statements.js";
-import {
-  callOf,
-  findUses,
-  invocationOf,
-  isOnlyTested,
-  noUses,
-  objectToEscapes,
-  type SymbolUses,
-} from "../rewrite/symbol-uses.js";
+import { findUses, noUses, objectToEscapes, type SymbolUses } from "../rewrite/symbol-uses.js";
 import { checkerAt, effectsIn } from "../rewrite/typing.js";
 import { withBrackets } from "../rewrite/values.js";
-import { callingNameOf, givesPromise, isAsync, isPromiseType, nameOf, resultTypesOf } from "./async-signatures.js";
+import {
+  callingNameOf,
+  givesPromise,
+  isAsync,
+  isPromiseType,
+  nameOf,
+  resultTypesOf,
+  returnTypeAround,
+} from "./async-signatures.js";
 import { isHandler, throwIn } from "./chains.js";
+import { checkLaterModules, checkStartedWork, endsProgram } from "./new-pauses.js";
 
 const CALLED_BY_THE_LANGUAGE = /^(?:toString|valueOf|toJSON|then|\[.*)$/s;
 const TIMERS = /^(?:setTimeout|setImmediate|queueMicrotask)$/;
@@ -41,6 +43,10 @@ export class AsyncSpread {
   readonly retyped = new Set<ts.SignatureDeclaration>();
   /** The calls that gain `await`. */
   readonly calls = new Set<ts.Node>();
+  /** Each `ReturnType<typeof f>` that gains `Awaited`. */
+  readonly resultQueries = new Set<ts.Node>();
+  /** Each other `typeof f`, whose meaning changes. */
+  readonly typeUses = new Set<ts.Node>();
   readonly #context: DraftContext;
 
   constructor(context: DraftContext) {
@@ -99,7 +105,10 @@ export class AsyncSpread {
     }
     if (!callingNameOf(signature)) await this.#addUnnamed(signature);
 
-    for (const use of [...uses, ...[...relatives].flatMap(usesOfOwnName)]) {
+    for (const use of throughAliases([...uses, ...[...relatives].flatMap(usesOfOwnName)])) {
+      const query = returnTypeAround(use);
+      if (query) this.resultQueries.add(query);
+      else if (isInType(use)) this.typeUses.add(use);
       if (isInType(use) || isOnlyTested(use)) continue;
       const call = invocationOf(use)?.call;
       if (call && !ts.isNewExpression(call)) await this.#addCall(call);
@@ -112,13 +121,16 @@ export class AsyncSpread {
   async #addCall(call: ts.Node): Promise<void> {
     const context = this.#context;
     if (this.calls.has(call) || isAwaited(call)) return;
-    this.calls.add(call);
     const caller = functionOf(call);
+    if (ts.isSourceFile(caller) && !hasTopLevelAwait(context, caller) && endsProgram(context, call)) return;
+    this.calls.add(call);
+    checkStartedWork(context, call, caller);
     if (ts.isOptionalChain(call) && ts.isOptionalChain(call.parent) && call.parent.expression === call)
       objectTo(context, CANNOT_AWAIT, [call, "is in the middle of an optional chain"]);
     if (ts.isSourceFile(caller)) {
       if (!hasTopLevelAwait(context, caller))
         objectTo(context, CANNOT_AWAIT, [call, "is at the top of a file that is not an ES module"]);
+      else checkLaterModules(context, call);
     } else if (!ts.isFunctionLikeDeclaration(caller) || !caller.body || !isInside(call, caller.body)) {
       objectTo(context, CANNOT_AWAIT, [call, "is in a field, a default value, a static block or a namespace"]);
     } else if (isAsync(caller) || givesPromise(context, caller)) {

@@ -8,7 +8,7 @@ import { type Code, isInside, nodesOf } from "../../behaviour/scopes.js";
 import { variableOf } from "../../behaviour/variables.js";
 import { unwrap } from "../../syntax/nodes.js";
 import { styleOf } from "../../syntax/style.js";
-import { objectTo } from "../rewrite/objections.js";
+import { objectTo, warnAt } from "../rewrite/objections.js";
 import type { Rewriter } from "../rewrite/rewriter.js";
 import { checkerAt, effectsIn } from "../rewrite/typing.js";
 import { asOperand, called, code, type Value } from "../rewrite/values.js";
@@ -48,6 +48,15 @@ export function checkOrder(context: DraftContext, shape: LoopShape, stages: read
   const all = joinEffects(...effects);
   if (isLazy(context, shape.list) && (shape.leaves || !canSwap({ ...joinEffects(), runsUnknownCode: true }, all)))
     objectTo(context, concern, [shape.list, "gives its elements one at a time"]);
+  if (
+    shape.leaves &&
+    !shape.index &&
+    checkerAt(context, shape.list).getTypeAtLocation(shape.list).flags & TypeFlags.Any
+  ) {
+    const message =
+      "This has no type, and is now read to its end before the search. A generator would run further than it did.";
+    warnAt(context, "untyped_list", [shape.list, message]);
+  }
   const change = changeToList(context, shape, all);
   if (change) {
     const problem = "The loop may change the list that it runs over, which the array methods would not follow.";
@@ -58,7 +67,7 @@ export function checkOrder(context: DraftContext, shape: LoopShape, stages: read
 /** Any list of the same type counts, since it may be the same list under another name. */
 function changeToList(
   context: DraftContext,
-  { loop, list, index, action }: LoopShape,
+  { loop, list, index, collector }: LoopShape,
   effects: Effects,
 ): ts.Node | undefined {
   const root = index && effectsIn(context, list);
@@ -68,13 +77,9 @@ function changeToList(
   const type = checker.getTypeAtLocation(list);
   const isOurs = (node: ts.Node): boolean =>
     node.getText() === list.getText() || (!(type.flags & TypeFlags.Any) && checker.getTypeAtLocation(node) === type);
-  const collector =
-    action[0] && ts.isExpressionStatement(action[0]) && ts.isCallExpression(action[0].expression)
-      ? action[0].expression.expression
-      : undefined;
   let found: ts.Node | undefined;
   walkReached(loop.statement, checker, (node, body) => {
-    if (found || node === collector || !changesObject(node)) return;
+    if (found || !changesObject(node) || (collector && variableOf(node.expression) === collector)) return;
     const declaration = variableOf(node.expression)?.declarations[0]?.parent;
     const isFresh =
       declaration &&

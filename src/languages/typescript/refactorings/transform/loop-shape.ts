@@ -9,6 +9,7 @@ import { declaredIn, type Variable, variableOf } from "../../behaviour/variables
 import { unwrap } from "../../syntax/nodes.js";
 import { cannot, type Evidence } from "../rewrite/objections.js";
 import { effectsIn } from "../rewrite/typing.js";
+import { bare } from "../rewrite/values.js";
 
 /** A test that an element has to pass, or a statement that runs for each that got this far. */
 export type Step = { test: ts.Expression; isNegated: boolean } | { statement: ts.Statement };
@@ -26,6 +27,8 @@ export interface LoopShape {
   /** What is done with an element that passes: one statement, or several that end by leaving the loop. */
   action: ts.Statement[];
   leaves: boolean;
+  /** The new list that the loop fills, once that is known. */
+  collector?: Variable;
 }
 
 export function cannotConvert(context: DraftContext, evidence: Evidence): Error {
@@ -62,7 +65,11 @@ export function shapeOf(context: DraftContext, loop: Loop): LoopShape {
     only.parent.end === only.end;
   if (takesElement) statements = statements.slice(1);
   const body = stepsOf(context, loop, statements);
-  return { loop, ...header, ...(takesElement && { element: only.name }), ...body };
+  const element = takesElement ? only.name : header.element;
+  const write = declaredIn(element ?? []).flatMap(({ uses }) => uses.filter(({ writes }) => writes))[0];
+  if (write && body.steps.some((step) => "test" in step))
+    throw cannotConvert(context, [write.node, "replaces the element, where filter and find would give the old one"]);
+  return { loop, ...header, element, ...body };
 }
 
 function headerOf(context: DraftContext, loop: Loop): Pick<LoopShape, "list" | "element" | "index" | "lookups"> {
@@ -71,31 +78,13 @@ function headerOf(context: DraftContext, loop: Loop): Pick<LoopShape, "list" | "
     initializer && ts.isVariableDeclarationList(initializer) ? initializer.declarations : [];
   const refuse = (): Error =>
     cannotConvert(context, [loop, "is neither a for…of nor a count from 0 up to a list's length"]);
-  if (!declared || others.length > 0 || declared.parent.flags & ts.NodeFlags.Using) throw refuse();
+  if (!declared || declared.parent.flags & ts.NodeFlags.Using) throw refuse();
   if (ts.isForOfStatement(loop))
     return { list: loop.expression, element: declared.name, index: undefined, lookups: [] };
 
-  const { condition, incrementor } = loop as ts.ForStatement;
   const index = variableOf(declared.name);
-  const name = declared.name.getText();
-  const steps = [`${name}++`, `++${name}`, `${name}+=1`].includes(incrementor?.getText().replace(/\s/g, "") ?? "");
-  const isBounded =
-    condition &&
-    ts.isBinaryExpression(condition) &&
-    condition.operatorToken.kind === ts.SyntaxKind.LessThanToken &&
-    condition.left.getText() === name;
-  const bound = isBounded ? condition.right : undefined;
-  if (
-    !index ||
-    declared.initializer?.getText() !== "0" ||
-    !steps ||
-    !bound ||
-    !ts.isPropertyAccessExpression(bound) ||
-    bound.name.text !== "length"
-  )
-    throw refuse();
-  const list = bound.expression;
-  if (!canRepeat(effectsIn(context, list)) || ts.isOptionalChain(bound)) throw refuse();
+  const list = listCountedBy(loop as ts.ForStatement, declared, others);
+  if (!index || !list || !canRepeat(effectsIn(context, list))) throw refuse();
 
   const uses = index.uses.filter(({ node }) => isInside(node, loop.statement));
   const write = uses.find(({ writes }) => writes);
@@ -107,6 +96,26 @@ function headerOf(context: DraftContext, loop: Loop): Pick<LoopShape, "list" | "
     !isCallee(node) &&
     !isInClosure(node, loop);
   return { list, element: undefined, index, lookups: uses.map(({ node }) => node.parent).filter(isLookup) };
+}
+
+/** The `list` of `for (let i = 0; i < list.length; i++)`, where the length may be kept in a second variable. */
+function listCountedBy(
+  { condition, incrementor }: ts.ForStatement,
+  counter: ts.VariableDeclaration,
+  [limit, ...others]: readonly ts.VariableDeclaration[],
+): ts.Expression | undefined {
+  const name = counter.name.getText();
+  const steps = [`${name}++`, `++${name}`, `${name}+=1`, `${name}=${name}+1`];
+  if (counter.initializer?.getText() !== "0" || !steps.includes(incrementor?.getText().replace(/\s/g, "") ?? ""))
+    return undefined;
+  if (!condition || !ts.isBinaryExpression(condition) || others.length > 0) return undefined;
+  if (condition.operatorToken.kind !== ts.SyntaxKind.LessThanToken || condition.left.getText() !== name)
+    return undefined;
+  const limitUses = limit && variableOf(limit.name)?.uses;
+  if (limit && (limitUses?.length !== 1 || limitUses[0]?.node !== condition.right)) return undefined;
+  const bound = limit ? limit.initializer : condition.right;
+  const isLength = bound && ts.isPropertyAccessExpression(bound) && bound.name.text === "length";
+  return isLength && !ts.isOptionalChain(bound) ? bound.expression : undefined;
 }
 
 function stepsOf(
@@ -140,6 +149,16 @@ function stepsOf(
     steps.push({ statement: current });
   }
   throw cannotConvert(context, [loop, "does nothing with its elements"]);
+}
+
+/** The expression that an action is, or those of its `if` and `else`. Undefined for a branch that is anything more. */
+export function branchesOf(action: ts.Statement): { condition?: ts.Node; branches: (ts.Node | undefined)[] } {
+  const expressionOf = (branch: ts.Statement): ts.Node | undefined => {
+    const [only, ...others] = statementsOf(branch);
+    return only && others.length === 0 && ts.isExpressionStatement(only) ? bare(only.expression) : undefined;
+  };
+  if (!ts.isIfStatement(action) || !action.elseStatement) return { branches: [expressionOf(action)] };
+  return { condition: action.expression, branches: [action.thenStatement, action.elseStatement].map(expressionOf) };
 }
 
 function statementsOf(body: ts.Statement): readonly ts.Statement[] {

@@ -15,15 +15,16 @@ import { removeNodes } from "../../syntax/removal.js";
 import { Rewriter } from "../rewrite/rewriter.js";
 import { inPlaceOf } from "../rewrite/statements.js";
 import { draftPlainest } from "../rewrite/trial.js";
-import { convertGathering } from "./gathering.js";
-import { shapeOf } from "./loop-shape.js";
+import type { Conversion } from "./accumulator.js";
+import { collectionOf, convertCollection } from "./collecting.js";
+import { type LoopShape, shapeOf } from "./loop-shape.js";
+import { convertReduction } from "./reducing.js";
 import { convertSearch, isSearch } from "./searching.js";
 
 export async function loopToIterator(context: DraftContext, loop: Loop): Promise<void> {
   const shape = shapeOf(context, loop);
   await draftPlainest(context, [loop], 2, (trial, care) => {
     const rewriter = new Rewriter(trial);
-    const convert = isSearch(trial, shape) ? convertSearch : convertGathering;
     const { statements, declaration, through = loop } = convert(rewriter, shape, care(loop));
     const file = loop.getSourceFile();
     const written = plainText(statements.flat());
@@ -38,6 +39,12 @@ export async function loopToIterator(context: DraftContext, loop: Loop): Promise
     if (declaration) removeNodes(trial.draft.changes, rewriter.pathOf(loop), [declaration]);
     trial.draft.action = `Converts a loop to ${[...new Set(written.match(METHODS))].join(" and ") || "a copy"}`;
   });
+}
+
+function convert(rewriter: Rewriter, shape: LoopShape, care: number): Conversion {
+  if (isSearch(rewriter.context, shape)) return convertSearch(rewriter, shape);
+  const collection = collectionOf(rewriter.context, shape);
+  return collection ? convertCollection(rewriter, collection, care) : convertReduction(rewriter, shape, care);
 }
 
 const METHODS = /(?<=\.)(?:map|flatMap|filter|reduce|some|every|find|findIndex)(?=[(<])/g;

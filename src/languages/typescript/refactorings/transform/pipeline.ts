@@ -4,6 +4,7 @@ import type { Pieces } from "../../../indentation.js";
 import { type Code, isInside } from "../../behaviour/scopes.js";
 import { declaredIn, freshName, type Variable } from "../../behaviour/variables.js";
 import { indentOf } from "../../syntax/indentation.js";
+import type { Evidence } from "../rewrite/objections.js";
 import { joinText, type Rewriter } from "../rewrite/rewriter.js";
 import { statement } from "../rewrite/statements.js";
 import { asOperand, code, named, negated, type Value } from "../rewrite/values.js";
@@ -23,6 +24,7 @@ export class Pipeline {
   #elementNode: ts.Node | undefined;
   /** The statements that open the next callback. */
   #prelude: ts.Statement[] = [];
+  #snag: Evidence | undefined;
 
   constructor(rewriter: Rewriter, shape: LoopShape) {
     this.#rewriter = rewriter;
@@ -36,6 +38,11 @@ export class Pipeline {
 
   get element(): NewText {
     return this.#element;
+  }
+
+  /** Whether a callback needs what only an earlier one has, so that the steps must share one. */
+  get isSnagged(): boolean {
+    return this.#snag !== undefined;
   }
 
   get isEmpty(): boolean {
@@ -72,7 +79,6 @@ export class Pipeline {
 
   /** `source` is the code of the loop that `result` is made of. */
   add(method: string, result: Value, source: readonly ts.Node[], extra: { first?: string; seed?: NewText } = {}): void {
-    const { context } = this.#rewriter;
     const { loop, index, lookups } = this.#shape;
     const stage = [...this.#prelude, ...source];
     const isUsedHere = ({ uses }: Variable): boolean =>
@@ -80,10 +86,10 @@ export class Pipeline {
     const lost = declaredIn(this.#stages.flat()).find(
       (variable) => !this.#declaresElement(variable) && isUsedHere(variable),
     );
-    if (lost) throw cannotConvert(context, [lost.declarations[0] ?? loop, `${lost.name} is needed by two steps`]);
+    if (lost) this.#snag ??= [lost.declarations[0] ?? loop, `${lost.name} is needed by two steps`];
     const counts = index !== undefined && isUsedHere(index);
     if (counts && this.#calls.some((call) => plainText(call).startsWith(".filter")))
-      throw cannotConvert(context, [stage[0] ?? loop, "needs the position that an element had before filtering"]);
+      this.#snag ??= [stage[0] ?? loop, "needs the position that an element had before filtering"];
 
     const isUnused = !this.#elementNode && !lookups.some((each) => isInside(each, stage));
     const parameters = joinText(
@@ -116,6 +122,7 @@ export class Pipeline {
   /** Checks the order of effects, and gives the expression. `lead` is what stands before it on its line. */
   finish(lead: NewText): Pieces {
     const { loop } = this.#shape;
+    if (this.#snag) throw cannotConvert(this.#rewriter.context, this.#snag);
     checkOrder(this.#rewriter.context, this.#shape, this.#stages);
     const array = arrayOf(this.#rewriter, this.#shape);
     if (this.isEmpty)
@@ -145,6 +152,15 @@ export class Pipeline {
 
 export function isTest(step: Step): step is Extract<Step, { test: ts.Expression }> {
   return "test" in step;
+}
+
+/** Whether one callback can do all the steps: statements first, and then the tests in one condition. */
+export function canFuse(steps: readonly Step[]): boolean {
+  return steps.slice(steps.length - steps.filter(isTest).length).every(isTest);
+}
+
+export function statementsAmong(steps: readonly Step[]): ts.Statement[] {
+  return steps.flatMap((step) => (isTest(step) ? [] : [step.statement]));
 }
 
 export function nodeOf(step: Step): ts.Node {

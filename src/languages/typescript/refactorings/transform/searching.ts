@@ -3,6 +3,7 @@ import { TypeFlags } from "typescript/sync";
 import { type NewText, plainText } from "../../../../plan/change-set.js";
 import type { DraftContext } from "../../../language.js";
 import { hasSideEffects, isConstant } from "../../behaviour/effects.js";
+import { evaluationOf } from "../../behaviour/order.js";
 import { isInside } from "../../behaviour/scopes.js";
 import { declaredIn, freeUsesIn, freshName, lookUp, variableOf } from "../../behaviour/variables.js";
 import { isLastInFunction } from "../rewrite/returns.js";
@@ -12,7 +13,7 @@ import { checkerAt, effectsIn } from "../rewrite/typing.js";
 import { asOperand, bare, code, named } from "../rewrite/values.js";
 import { assertUnwatched, type Conversion, freshDeclarationOf, headOf, removableOf } from "./accumulator.js";
 import { cannotConvert, type LoopShape } from "./loop-shape.js";
-import { isTest, nodeOf, Pipeline } from "./pipeline.js";
+import { canFuse, isTest, nodeOf, Pipeline, statementsAmong } from "./pipeline.js";
 
 /** A loop that stops at its first match, or could, since it only raises a flag and has no other effect. */
 export function isSearch(context: DraftContext, { leaves, action, steps }: LoopShape): boolean {
@@ -30,10 +31,10 @@ export function convertSearch(rewriter: Rewriter, shape: LoopShape): Conversion 
   const { context } = rewriter;
   const { loop, steps, action } = shape;
   const tests = steps.filter(isTest);
-  if (tests.length === 0 || !steps.slice(-tests.length).every(isTest))
+  if (tests.length === 0 || !canFuse(steps))
     throw cannotConvert(context, [action[0] ?? loop, "does not follow one run of tests"]);
   const pipeline = new Pipeline(rewriter, shape);
-  const prelude = steps.flatMap((step) => (isTest(step) ? [] : [step.statement]));
+  const prelude = statementsAmong(steps);
   const search = (method: string, lead: NewText): NewText => {
     pipeline.runFirst(prelude);
     pipeline.add(method, pipeline.allOf(tests, method === "every"), tests.map(nodeOf));
@@ -119,7 +120,16 @@ function isInert(context: DraftContext, seed: ts.Node | undefined): boolean {
   return isConstant({ ...effectsIn(context, seed ?? []), allocates: false });
 }
 
-function mayBeNullish(context: DraftContext, { element, lookups }: LoopShape): boolean {
+function mayBeNullish(context: DraftContext, { element, lookups, steps }: LoopShape): boolean {
+  // An element of which the first step reads a property would have thrown there.
+  const first = steps[0] && nodeOf(steps[0]);
+  const uses = element ? (variableOf(element)?.uses.map((use) => use.node) ?? []) : lookups;
+  const isRead = ({ parent }: ts.Node): boolean => ts.isPropertyAccessExpression(parent) && !parent.questionDotToken;
+  if (
+    first &&
+    uses.some((use) => isRead(use) && isInside(use, first) && evaluationOf(use, first).barriers.length === 0)
+  )
+    return false;
   const node = element ?? lookups[0];
   const type = node && checkerAt(context, node).getTypeAtLocation(node);
   const open = TypeFlags.Any | TypeFlags.Unknown | TypeFlags.TypeParameter | TypeFlags.VoidLike | TypeFlags.Null;

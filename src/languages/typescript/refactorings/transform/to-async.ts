@@ -10,12 +10,12 @@ import * as ts from "typescript/ast";
 import type { DraftContext } from "../../../language.js";
 import { isGuardedByTry } from "../../behaviour/control-flow.js";
 import { isReassigned, variableOf } from "../../behaviour/variables.js";
+import { inEvaluationOrder } from "../rewrite/calls.js";
 import { Hoister } from "../rewrite/hoister.js";
 import { NewNames } from "../rewrite/new-names.js";
 import { objectTo, warnAt } from "../rewrite/objections.js";
 import { isLastInFunction, returnsOf } from "../rewrite/returns.js";
 import { Rewriter } from "../rewrite/rewriter.js";
-import { inEvaluationOrder } from "../rewrite/symbol-uses.js";
 import { draftPlainest } from "../rewrite/trial.js";
 import { annotationOf, effectsIn } from "../rewrite/typing.js";
 import { awaited, code, named, withBrackets } from "../rewrite/values.js";
@@ -50,11 +50,13 @@ export async function toAsync(context: DraftContext, signature: ts.SignatureDecl
     ? `${sites.length > 0 ? "Awaits the promise chains of" : "Finds no promise chain to await in"} ${name}`
     : `Makes ${name} async`;
 
-  await draftPlainest(context, sites, sites.length > 0 ? 1 : 0, (trial, care) => {
+  const doubtful = [...sites, ...spread.typeUses];
+  await draftPlainest(context, doubtful, doubtful.length > 0 ? 1 : 0, (trial, care) => {
     const rewriter = new Rewriter(trial);
     const names = new NewNames();
     const hoister = new Hoister(rewriter, names);
     for (const each of spread.marked) markAsync(rewriter, each);
+    for (const each of spread.resultQueries) rewriter.replace(each, code`Awaited<${rewriter.textOf(each)}>`);
     for (const each of spread.retyped) promiseResult(rewriter, each);
     for (const call of inEvaluationOrder([...spread.calls])) rewriter.put(call, awaited(rewriter.valueAt(call)));
     for (const chain of sites) writeChain(rewriter, hoister, names, chain, care(chain) > 0);

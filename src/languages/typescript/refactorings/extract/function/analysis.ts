@@ -2,7 +2,7 @@ import * as ts from "typescript/ast";
 import type { Checker } from "typescript/sync";
 import { isCallee } from "../../../behaviour/access.js";
 import { type ContextUse, contextUsesOf } from "../../../behaviour/context-uses.js";
-import { canCompleteNormally, type Exit, exitsOf, isLoop } from "../../../behaviour/control-flow.js";
+import { canCompleteNormally, type Exit, exitsOf, isLoop, isTailOf } from "../../../behaviour/control-flow.js";
 import { evaluationOf } from "../../../behaviour/order.js";
 import { functionOf, isInside, isStatementList } from "../../../behaviour/scopes.js";
 import { declaredIn } from "../../../behaviour/variables.js";
@@ -13,7 +13,6 @@ import { withBrackets } from "../../rewrite/values.js";
 import { type Obstacle, obstacle, obstaclesOfPlace } from "../obstacles.js";
 import type { SelectedCode } from "../selection.js";
 import { type Crossing, dataFlowOf, hasValue } from "./data-flow.js";
-import { isTailOf } from "./outcomes.js";
 import { type Placement, placementsFor } from "./placement.js";
 
 export interface CodeFacts {

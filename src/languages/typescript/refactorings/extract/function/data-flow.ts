@@ -8,6 +8,7 @@ import {
   declaredIn,
   homeOf,
   isExported,
+  isGlobalVariable,
   isReassigned,
   type Use,
   usesIn,
@@ -15,7 +16,7 @@ import {
 } from "../../../behaviour/variables.js";
 import { type Obstacle, obstacle } from "../obstacles.js";
 import type { SelectedCode } from "../selection.js";
-import { isGlobalVariable, isInKeptClosure, mayNotExistAt, writesOf } from "./lifetimes.js";
+import { isInKeptClosure, mayNotExistAt, writesOf } from "./lifetimes.js";
 
 /** A variable that is used on both sides of the selection's edge. */
 export interface Crossing {

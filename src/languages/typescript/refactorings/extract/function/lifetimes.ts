@@ -44,12 +44,6 @@ export function mayNotExistAt({ kind, declarations, scope }: Variable, code: ts.
   return ts.findAncestor(code, (node) => (node === scope ? "quit" : isCalledEarly(node))) !== undefined;
 }
 
-/** Whether it is at the top of a script, where other scripts can see it. */
-export function isGlobalVariable({ scope }: Variable): boolean {
-  if (!ts.isSourceFile(scope) || ts.isExternalModule(scope)) return false;
-  return !scope.fileName.endsWith(".cjs") && !/\brequire\(|\bexports\b/.test(scope.text);
-}
-
 /** The names at which it gets a new value. A `var` can get one at each of its declarations. */
 export function writesOf(variable: Variable): ts.Node[] {
   const { kind, declarations, uses } = variable;

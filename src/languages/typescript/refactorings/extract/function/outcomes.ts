@@ -1,7 +1,7 @@
 import * as ts from "typescript/ast";
 import type { Checker } from "typescript/sync";
 import { builtInCalledBy } from "../../../behaviour/built-ins.js";
-import { type Exit, isGuardedByTry, isLoop, targetOf } from "../../../behaviour/control-flow.js";
+import { type Exit, isGuardedByTry, isLoop, isTailOf, targetOf } from "../../../behaviour/control-flow.js";
 import { isShortCircuit } from "../../../behaviour/order.js";
 import { functionOf } from "../../../behaviour/scopes.js";
 import { isReassigned } from "../../../behaviour/variables.js";
@@ -96,17 +96,6 @@ function outcomesOf({ code: { nodes }, exits, completes }: CodeFacts, handedBack
       );
       return { action, exits: own, isAtEnd, hasValue: own.some(hasValue), outputs };
     });
-}
-
-/** Whether nothing of `body` runs after a statement that completes. */
-export function isTailOf(statement: ts.Node, body: ts.Node): boolean {
-  for (let node = statement; node !== body; node = node.parent) {
-    const { parent } = node;
-    const isLast = ts.isBlock(parent) && parent.statements.at(-1) === node;
-    const isInTry = ts.isCatchClause(parent) || (ts.isTryStatement(parent) && parent.finallyBlock !== node);
-    if (!isLast && !isInTry && !ts.isIfStatement(parent) && !ts.isLabeledStatement(parent)) return false;
-  }
-  return true;
 }
 
 function isDefined(expression: ts.Node, checker: Checker): boolean {

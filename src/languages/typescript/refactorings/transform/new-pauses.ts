@@ -1,0 +1,69 @@
+// Up to its first `await`, code runs ahead of all that is waiting. These are the checks for code that gains one.
+
+import * as ts from "typescript/ast";
+import type { DraftContext } from "../../../language.js";
+import { contextUsesOf } from "../../behaviour/context-uses.js";
+import { isGuardedByTry, isTailOf } from "../../behaviour/control-flow.js";
+import { hasSideEffects } from "../../behaviour/effects.js";
+import { evaluationOf } from "../../behaviour/order.js";
+import { isFunctionBoundary, walkCode } from "../../behaviour/scopes.js";
+import { viewOf } from "../../compiler/compiler.js";
+import { LoadOrder } from "../../loading/load-order.js";
+import { isReparsed } from "../../syntax/nodes.js";
+import { objectTo } from "../rewrite/objections.js";
+import { checkerAt, effectsIn } from "../rewrite/typing.js";
+import { isPromiseType } from "./async-signatures.js";
+
+/** Objects where work that `body` has left running would now come before the rest of it. */
+export function checkStartedWork(context: DraftContext, call: ts.Node, body: ts.Node): void {
+  const started: ts.Node[] = [];
+  walkCode(evaluationOf(call, body).before, (node) => {
+    if (isFunctionBoundary(node)) return false;
+    if (!ts.isExpressionStatement(node)) return true;
+    const work = ts.isVoidExpression(node.expression) ? node.expression.expression : node.expression;
+    if (ts.isCallExpression(work) && startsWork(context, work)) started.push(work);
+    return false;
+  });
+  const last = started.at(-1);
+  const isWaitedOut = contextUsesOf(evaluationOf(call, body).before).await.some(({ end }) => last && end > last.end);
+  if (!last || isWaitedOut || !hasSideEffects(effectsIn(context, last))) return;
+  const concern = {
+    problem: "Work that was started without await would overtake the code after a new pause.",
+    remedy: "Await that work first, or start it later.",
+  };
+  objectTo(context, concern, [last, "is left running"], [call, "would pause"]);
+}
+
+/** Objects where a module that gains its first top-level `await` would be overtaken by one that loads after it. */
+export function checkLaterModules(context: DraftContext, call: ts.Node): void {
+  const view = viewOf(context);
+  const path = view.spanOf(call)?.path;
+  if (path === undefined || contextUsesOf(call.getSourceFile().statements).await.length > 0) return;
+  const loads = new LoadOrder(context);
+  for (const entry of view.graph.dependentsOf([path])) {
+    const order = loads.runOrder([entry]);
+    const overtaker = order
+      .slice(order.indexOf(path) + 1 || order.length)
+      .find((other) => loads.dependsOnOrder(path, other) && !loads.runOrder([other]).includes(path));
+    if (overtaker === undefined) continue;
+    const concern = {
+      problem: `With a top-level await in ${path}, ${overtaker} would run before that module has finished.`,
+      remedy: "Move that call into a function.",
+    };
+    objectTo(context, concern, [call, "would pause"]);
+    return;
+  }
+}
+
+/** Whether a script does nothing after a call, and nothing loads it, so that nobody needs to wait for that call. */
+export function endsProgram(context: DraftContext, call: ts.Node): boolean {
+  const view = viewOf(context);
+  const last = call.getSourceFile().statements.findLast((each) => !ts.isFunctionDeclaration(each) && !isReparsed(each));
+  const isLast = last && ts.isExpressionStatement(call.parent) && !isGuardedByTry(call) && isTailOf(call.parent, last);
+  return Boolean(isLast) && view.graph.importersOf(view.spanOf(call)?.path ?? "").length === 0;
+}
+
+function startsWork(context: DraftContext, call: ts.CallExpression): boolean {
+  const isQueued = /^(?:queueMicrotask|process\.nextTick)$/.test(call.expression.getText());
+  return isQueued || isPromiseType(checkerAt(context, call).getTypeAtLocation(call));
+}

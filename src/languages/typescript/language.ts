@@ -1,9 +1,7 @@
 import type { Language } from "../language.js";
 import { SOURCE_EXTENSIONS } from "./file-types.js";
-import { extractCapabilities } from "./refactorings/extract/capabilities.js";
 import { moveCapabilities } from "./refactorings/move/capabilities.js";
 import { removeCapabilities } from "./refactorings/remove/capabilities.js";
-import { rewriteCapabilities } from "./refactorings/rewrite/capabilities.js";
 
 export const typescript: Language = {
   id: "typescript",
@@ -20,11 +18,14 @@ export const typescript: Language = {
     outputDirectories: async () => (await import("./projects/layouts.js")).outputDirectories,
     verifier: async () => (await import("./verifier.js")).verifier,
     rename: async () => (await import("./refactorings/rename/rename.js")).rename,
+    extract: async () => (await import("./refactorings/extract/extract.js")).extract,
+    inline: async () => (await import("./refactorings/inline/inline.js")).inline,
+    reorderParameters: async () => (await import("./refactorings/reorder/parameters.js")).reorderParameters,
+    sortImports: async () => (await import("./refactorings/reorder/imports.js")).sortImports,
+    transform: async () => (await import("./refactorings/transform/transform.js")).transform,
     facts: async () => (await import("./facts/reader.js")).factReader,
     unusedCode: async () => (await import("./facts/unused.js")).unusedCodeFinder,
     ...moveCapabilities,
     ...removeCapabilities,
-    ...extractCapabilities,
-    ...rewriteCapabilities,
   },
 };

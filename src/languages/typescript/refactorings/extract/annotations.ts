@@ -7,7 +7,7 @@ import { isInside } from "../../behaviour/scopes.js";
 import type { OpenFile } from "../../compiler/view.js";
 import { isJavaScript } from "../../file-types.js";
 import { walk } from "../../syntax/nodes.js";
-import { asOperand, code, withoutBrackets } from "../rewrite/values.js";
+import { asOperand, code, withoutBrackets } from "../editing/values.js";
 import type { ExtractRewriter } from "./extract-rewriter.js";
 import { TypeWriter, type WrittenType } from "./type-writer.js";
 

@@ -16,12 +16,12 @@ import { importBindingsOf } from "../../imports/import-bindings.js";
 import { commentedSpanOf } from "../../syntax/comments.js";
 import { indentOf } from "../../syntax/indentation.js";
 import { childrenOf } from "../../syntax/nodes.js";
-import { named, withBrackets } from "../rewrite/values.js";
+import { named, withBrackets } from "../editing/values.js";
 import { declarationOf, type Typing, typingsFor } from "./annotations.js";
 import { analyzeConstant } from "./constant-analysis.js";
 import type { ExtractRewriter } from "./extract-rewriter.js";
 import { nameConflicts, type Obstacle, obstacle } from "./obstacles.js";
-import { draftSpellings } from "./trial.js";
+import { draftSpellings } from "./spellings.js";
 
 export async function extractConstant(
   context: DraftContext,

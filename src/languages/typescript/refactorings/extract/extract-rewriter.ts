@@ -7,10 +7,10 @@ import type { NewImport } from "../../imports/import-text.js";
 import { reindentCode } from "../../syntax/indentation.js";
 import { spanOf } from "../../syntax/nodes.js";
 import { type Style, styleOf } from "../../syntax/style.js";
-import { Hoister } from "../rewrite/hoister.js";
-import { NewNames } from "../rewrite/new-names.js";
-import { Rewriter } from "../rewrite/rewriter.js";
-import { code, type Value } from "../rewrite/values.js";
+import { Hoister } from "../editing/hoister.js";
+import { NewNames } from "../editing/new-names.js";
+import { Rewriter } from "../editing/rewriter.js";
+import { code, type Value } from "../editing/values.js";
 import type { WrittenType } from "./type-writer.js";
 
 /** A rewriter of one file, which also places a new declaration and imports the types that it names. */

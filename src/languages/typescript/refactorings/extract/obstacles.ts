@@ -6,7 +6,7 @@ import { isInside } from "../../behaviour/scopes.js";
 import { lookUp, usesIn, variableOf } from "../../behaviour/variables.js";
 import type { OpenFile } from "../../compiler/view.js";
 import { unwrap } from "../../syntax/nodes.js";
-import type { Concern, Evidence } from "../rewrite/objections.js";
+import type { Concern, Evidence } from "../editing/objections.js";
 
 /** Why the code cannot be extracted as it is. */
 export interface Obstacle extends Concern {

@@ -8,13 +8,13 @@ import { isStatementList } from "../../behaviour/scopes.js";
 import { freeUsesIn } from "../../behaviour/variables.js";
 import type { OpenFile } from "../../compiler/view.js";
 import { indentOf } from "../../syntax/indentation.js";
-import { statement } from "../rewrite/statements.js";
-import { named, withBrackets } from "../rewrite/values.js";
+import { statement } from "../editing/statements.js";
+import { named, withBrackets } from "../editing/values.js";
 import { declarationOf, type Typing, typingsFor } from "./annotations.js";
 import type { ExtractRewriter } from "./extract-rewriter.js";
 import { nameConflicts } from "./obstacles.js";
 import { isSettledField } from "./settled-fields.js";
-import { draftSpellings } from "./trial.js";
+import { draftSpellings } from "./spellings.js";
 import { analyzeVariable } from "./variable-analysis.js";
 
 export async function extractVariable(

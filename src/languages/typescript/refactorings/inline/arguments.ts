@@ -7,7 +7,7 @@ import { evaluationOf } from "../../behaviour/order.js";
 import { isInside, isInType } from "../../behaviour/scopes.js";
 import { isReassigned, variableOf } from "../../behaviour/variables.js";
 import { unwrap } from "../../syntax/nodes.js";
-import { checkerAt, effectsIn } from "../rewrite/typing.js";
+import { checkerAt, effectsIn } from "../editing/typing.js";
 import type { Callee } from "./callee.js";
 import { effectsOfValue, hindranceTo, targetInOtherContext } from "./movement.js";
 

@@ -6,11 +6,11 @@ import { declaredIn, freeUsesIn, type Variable } from "../../behaviour/variables
 import { commentsBetween } from "../../syntax/comments.js";
 import { overloadsBefore } from "../../syntax/declarations.js";
 import { childrenOf, hasModifier, walk } from "../../syntax/nodes.js";
-import { valueParametersOf } from "../rewrite/callbacks.js";
-import { callOf } from "../rewrite/calls.js";
-import { cannot, type Evidence } from "../rewrite/objections.js";
-import { returnsOf } from "../rewrite/returns.js";
-import { usesOfOwnName } from "../rewrite/signatures.js";
+import { cannot, type Evidence } from "../editing/objections.js";
+import { returnsOf } from "../editing/returns.js";
+import { valueParametersOf } from "../uses/callbacks.js";
+import { callOf } from "../uses/calls.js";
+import { usesOfOwnName } from "../uses/signatures.js";
 import type { Inlining } from "./inlining.js";
 
 const MAX_BRANCHES = 3;

@@ -3,10 +3,10 @@ import { plainText } from "../../../../plan/change-set.js";
 import { isStatementList } from "../../behaviour/scopes.js";
 import { declaredIn } from "../../behaviour/variables.js";
 import { isQuoted } from "../../syntax/nodes.js";
-import { inEvaluationOrder } from "../rewrite/calls.js";
-import { insideOf, removeStatement, returnsOf } from "../rewrite/returns.js";
-import type { Rewriter } from "../rewrite/rewriter.js";
-import { bare, named, type Value } from "../rewrite/values.js";
+import { insideOf, removeStatement, returnsOf } from "../editing/returns.js";
+import type { Rewriter } from "../editing/rewriter.js";
+import { bare, named, type Value } from "../editing/values.js";
+import { inEvaluationOrder } from "../uses/calls.js";
 
 const Kind = ts.SyntaxKind;
 

@@ -7,11 +7,11 @@
 
 import * as ts from "typescript/ast";
 import type { DraftContext } from "../../../language.js";
-import { isOnlyCalled } from "../rewrite/callbacks.js";
-import { callOf, inEvaluationOrder } from "../rewrite/calls.js";
-import { objectTo, warnAt } from "../rewrite/objections.js";
-import { Rewriter } from "../rewrite/rewriter.js";
-import { draftPlainest } from "../rewrite/trial.js";
+import { objectTo, warnAt } from "../editing/objections.js";
+import { draftPlainest } from "../editing/plainest.js";
+import { Rewriter } from "../editing/rewriter.js";
+import { isOnlyCalled } from "../uses/callbacks.js";
+import { callOf, inEvaluationOrder } from "../uses/calls.js";
 import { type Callee, calleeFrom } from "./callee.js";
 import { CallExpander, MOST_CARE } from "./expansion.js";
 import { assertOneMeaning, type Inlining } from "./inlining.js";

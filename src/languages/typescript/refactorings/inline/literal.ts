@@ -2,10 +2,10 @@ import * as ts from "typescript/ast";
 import { plainText } from "../../../../plan/change-set.js";
 import type { Pieces } from "../../../indentation.js";
 import { unwrap } from "../../syntax/nodes.js";
-import { wordsIn } from "../rewrite/new-names.js";
-import { joinText, type Rewriter } from "../rewrite/rewriter.js";
-import { annotationOf, asserted, checkerAt, isInJavaScript, typeTextAt } from "../rewrite/typing.js";
-import { asOperand, called, code, named, type Value } from "../rewrite/values.js";
+import { wordsIn } from "../editing/new-names.js";
+import { joinText, type Rewriter } from "../editing/rewriter.js";
+import { annotationOf, asserted, checkerAt, isInJavaScript, typeTextAt } from "../editing/typing.js";
+import { asOperand, called, code, named, type Value } from "../editing/values.js";
 import { type Callee, looseCommentsOf } from "./callee.js";
 
 /** The function as an arrow function that can stand at a site. `self` is a first parameter for the receiver. */

@@ -10,9 +10,9 @@ import { evaluationOf } from "../../behaviour/order.js";
 import { isPrimitive } from "../../behaviour/primitives.js";
 import { isInside } from "../../behaviour/scopes.js";
 import { childrenOf, unwrap, walk } from "../../syntax/nodes.js";
-import { isCalledAtOnce, isOnlyCalled } from "../rewrite/callbacks.js";
-import type { Evidence } from "../rewrite/objections.js";
-import { checkerAt, effectsIn } from "../rewrite/typing.js";
+import type { Evidence } from "../editing/objections.js";
+import { checkerAt, effectsIn } from "../editing/typing.js";
+import { isCalledAtOnce, isOnlyCalled } from "../uses/callbacks.js";
 
 const ONLY_READS =
   /^(?:at|concat|every|filter|find|findIndex|findLast|flatMap|get|has|includes|indexOf|join|lastIndexOf|map|slice|some|test|exec)$/;

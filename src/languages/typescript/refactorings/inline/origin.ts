@@ -3,9 +3,9 @@ import type { DraftContext } from "../../../language.js";
 import { accessOf } from "../../behaviour/access.js";
 import { isConstant } from "../../behaviour/effects.js";
 import { childrenOf, hasModifier, unwrap } from "../../syntax/nodes.js";
-import { cannot } from "../rewrite/objections.js";
-import { checkerAt } from "../rewrite/typing.js";
-import { asOperand, code, type Value } from "../rewrite/values.js";
+import { cannot } from "../editing/objections.js";
+import { checkerAt } from "../editing/typing.js";
+import { asOperand, code, type Value } from "../editing/values.js";
 import type { Inlining } from "./inlining.js";
 import { effectsOfValue } from "./movement.js";
 

@@ -5,11 +5,11 @@ import { freeUsesIn, isExported, lookUp, type Meaning, type Use, type Variable }
 import { isAlias } from "../../bindings/declaration-refs.js";
 import { viewOf } from "../../compiler/compiler.js";
 import { isParameterProperty } from "../../syntax/nodes.js";
-import { NewNames, namesIn, renameVariable, wordsIn } from "../rewrite/new-names.js";
-import { type Concern, type Evidence, objectTo, warnAt } from "../rewrite/objections.js";
-import type { Rewriter } from "../rewrite/rewriter.js";
-import { checkerAt } from "../rewrite/typing.js";
-import { named } from "../rewrite/values.js";
+import { NewNames, namesIn, renameVariable, wordsIn } from "../editing/new-names.js";
+import { type Concern, type Evidence, objectTo, warnAt } from "../editing/objections.js";
+import type { Rewriter } from "../editing/rewriter.js";
+import { checkerAt } from "../editing/typing.js";
+import { named } from "../editing/values.js";
 import type { Linkage } from "./linkage.js";
 
 const OUT_OF_REACH: Concern = {

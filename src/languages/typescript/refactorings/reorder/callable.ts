@@ -6,10 +6,10 @@ import { contextUsesOf } from "../../behaviour/context-uses.js";
 import { isInside } from "../../behaviour/scopes.js";
 import { viewOf } from "../../compiler/compiler.js";
 import { hasModifier, isExportsObject, nodeAt, unwrap, walk } from "../../syntax/nodes.js";
-import { throughAliases } from "../rewrite/calls.js";
-import { cannot, objectTo } from "../rewrite/objections.js";
-import { signaturesOf, usesOfOwnName } from "../rewrite/signatures.js";
-import { findUses, objectToEscapes } from "../rewrite/symbol-uses.js";
+import { cannot, objectTo } from "../editing/objections.js";
+import { throughAliases } from "../uses/calls.js";
+import { signaturesOf, usesOfOwnName } from "../uses/signatures.js";
+import { findUses, objectToEscapes } from "../uses/symbol-uses.js";
 
 /** A function, method or constructor: all that has to agree on the order of its parameters. */
 export interface Callable {

@@ -17,7 +17,7 @@ import { bindingsOfStatement } from "../../imports/import-bindings.js";
 import { LoadOrder } from "../../loading/load-order.js";
 import { commentedSpanOf, commentsBetween } from "../../syntax/comments.js";
 import { isReparsed } from "../../syntax/nodes.js";
-import { warnAt } from "../rewrite/objections.js";
+import { warnAt } from "../editing/objections.js";
 
 const FILE_HEADER =
   /copyright|\(c\)|©|licen[cs]e|SPDX-|generated|do not edit|^\/\/\/|^\/\*[*!]|@\w|eslint|biome-ignore-|#region/i;

@@ -1,6 +1,6 @@
 import * as ts from "typescript/ast";
 import { MortiseError } from "../../../../workspace/errors.js";
-import { valueParametersOf } from "../rewrite/callbacks.js";
+import { valueParametersOf } from "../uses/callbacks.js";
 
 /** A new order of positions. Those past its end keep their place. */
 export class Permutation {

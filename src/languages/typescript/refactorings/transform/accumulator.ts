@@ -6,9 +6,9 @@ import { walkReached } from "../../behaviour/reach.js";
 import { isInside, isStatementList } from "../../behaviour/scopes.js";
 import { isCaptured, type Variable } from "../../behaviour/variables.js";
 import { hasModifier, unwrap } from "../../syntax/nodes.js";
-import type { Rewriter } from "../rewrite/rewriter.js";
-import { annotationOf, checkerAt, effectsIn } from "../rewrite/typing.js";
-import { code } from "../rewrite/values.js";
+import type { Rewriter } from "../editing/rewriter.js";
+import { annotationOf, checkerAt, effectsIn } from "../editing/typing.js";
+import { code } from "../editing/values.js";
 import { cannotConvert, type LoopShape } from "./loop-shape.js";
 
 /** What takes the place of a loop. */

@@ -2,9 +2,9 @@ import * as ts from "typescript/ast";
 import type { Type } from "typescript/sync";
 import type { DraftContext } from "../../../language.js";
 import { hasModifier, isReparsed, nameChildOf } from "../../syntax/nodes.js";
-import type { Rewriter } from "../rewrite/rewriter.js";
-import { checkerAt } from "../rewrite/typing.js";
-import { code, withBrackets } from "../rewrite/values.js";
+import type { Rewriter } from "../editing/rewriter.js";
+import { checkerAt } from "../editing/typing.js";
+import { code, withBrackets } from "../editing/values.js";
 
 export function isAsync(node: ts.Node): boolean {
   return hasModifier(node, ts.SyntaxKind.AsyncKeyword);

@@ -7,14 +7,14 @@ import { viewOf } from "../../compiler/compiler.js";
 import { isJavaScript } from "../../file-types.js";
 import { isAlwaysModule, isCommonJs } from "../../imports/module-format.js";
 import { hasModifier } from "../../syntax/nodes.js";
-import { builtInGiven } from "../rewrite/callbacks.js";
-import { callOf, invocationOf, isOnlyTested, throughAliases } from "../rewrite/calls.js";
-import { type Concern, type Evidence, objectTo, warnAt } from "../rewrite/objections.js";
-import { signaturesOf, usesOfOwnName } from "../rewrite/signatures.js";
-import { statementAfter } from "../rewrite/statements.js";
-import { findUses, noUses, objectToEscapes, type SymbolUses } from "../rewrite/symbol-uses.js";
-import { checkerAt, effectsIn } from "../rewrite/typing.js";
-import { withBrackets } from "../rewrite/values.js";
+import { type Concern, type Evidence, objectTo, warnAt } from "../editing/objections.js";
+import { statementAfter } from "../editing/statements.js";
+import { checkerAt, effectsIn } from "../editing/typing.js";
+import { withBrackets } from "../editing/values.js";
+import { builtInGiven } from "../uses/callbacks.js";
+import { callOf, invocationOf, isOnlyTested, throughAliases } from "../uses/calls.js";
+import { signaturesOf, usesOfOwnName } from "../uses/signatures.js";
+import { findUses, noUses, objectToEscapes, type SymbolUses } from "../uses/symbol-uses.js";
 import {
   callingNameOf,
   givesPromise,

@@ -7,10 +7,10 @@ import { canCompleteNormally } from "../../behaviour/control-flow.js";
 import { hasSideEffects } from "../../behaviour/effects.js";
 import { declaredIn, isReassigned } from "../../behaviour/variables.js";
 import { commentsBetween } from "../../syntax/comments.js";
-import { type NewNames, nameFor } from "../rewrite/new-names.js";
-import { insideOf, leadOf, ReturnRemover, replaceStatement, returnsOf } from "../rewrite/returns.js";
-import type { Rewriter } from "../rewrite/rewriter.js";
-import { guardedStatements, statement } from "../rewrite/statements.js";
+import { type NewNames, nameFor } from "../editing/new-names.js";
+import { insideOf, leadOf, ReturnRemover, replaceStatement, returnsOf } from "../editing/returns.js";
+import type { Rewriter } from "../editing/rewriter.js";
+import { guardedStatements, statement } from "../editing/statements.js";
 import {
   annotationOf,
   checkerAt,
@@ -19,8 +19,8 @@ import {
   isThenableType,
   mayBeThenable,
   typeTextAt,
-} from "../rewrite/typing.js";
-import { asOperand, awaited, called, code, named, type Value } from "../rewrite/values.js";
+} from "../editing/typing.js";
+import { asOperand, awaited, called, code, named, type Value } from "../editing/values.js";
 import { ChainNames } from "./chain-names.js";
 import { isWrittenInPlace, type Link, linkOf, throwIn } from "./chains.js";
 

@@ -5,10 +5,10 @@ import { contextUsesOf } from "../../behaviour/context-uses.js";
 import { isGuardedByTry } from "../../behaviour/control-flow.js";
 import { isFunctionBoundary } from "../../behaviour/scopes.js";
 import { hasModifier, walk } from "../../syntax/nodes.js";
-import { returnsOf } from "../rewrite/returns.js";
-import { usesOfOwnName } from "../rewrite/signatures.js";
-import { checkerAt, effectsIn, mayBeThenable } from "../rewrite/typing.js";
-import { bare } from "../rewrite/values.js";
+import { returnsOf } from "../editing/returns.js";
+import { checkerAt, effectsIn, mayBeThenable } from "../editing/typing.js";
+import { bare } from "../editing/values.js";
+import { usesOfOwnName } from "../uses/signatures.js";
 
 /** One `.then`, `.catch` or `.finally`. Each handler is a function written in place, or a name for one. */
 export interface Link {

@@ -8,10 +8,10 @@ import { type Code, isInside, nodesOf } from "../../behaviour/scopes.js";
 import { variableOf } from "../../behaviour/variables.js";
 import { unwrap } from "../../syntax/nodes.js";
 import { styleOf } from "../../syntax/style.js";
-import { objectTo, warnAt } from "../rewrite/objections.js";
-import type { Rewriter } from "../rewrite/rewriter.js";
-import { checkerAt, effectsIn } from "../rewrite/typing.js";
-import { asOperand, called, code, type Value } from "../rewrite/values.js";
+import { objectTo, warnAt } from "../editing/objections.js";
+import type { Rewriter } from "../editing/rewriter.js";
+import { checkerAt, effectsIn } from "../editing/typing.js";
+import { asOperand, called, code, type Value } from "../editing/values.js";
 import type { LoopShape } from "./loop-shape.js";
 
 const FINITE = /^(?:(?:Readonly)?(?:Set|Map)|(?:Array|Set|Map|String)Iterator|\w+Array|NodeList(?:Of)?|RegExp\w+)$/;

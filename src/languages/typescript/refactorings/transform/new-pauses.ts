@@ -10,8 +10,8 @@ import { isFunctionBoundary, walkCode } from "../../behaviour/scopes.js";
 import { viewOf } from "../../compiler/compiler.js";
 import { LoadOrder } from "../../loading/load-order.js";
 import { isReparsed } from "../../syntax/nodes.js";
-import { objectTo } from "../rewrite/objections.js";
-import { checkerAt, effectsIn } from "../rewrite/typing.js";
+import { objectTo } from "../editing/objections.js";
+import { checkerAt, effectsIn } from "../editing/typing.js";
 import { isPromiseType } from "./async-signatures.js";
 
 /** Objects where work that `body` has left running would now come before the rest of it. */

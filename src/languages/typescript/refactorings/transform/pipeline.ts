@@ -4,10 +4,10 @@ import type { Pieces } from "../../../indentation.js";
 import { type Code, isInside } from "../../behaviour/scopes.js";
 import { declaredIn, freshName, type Variable } from "../../behaviour/variables.js";
 import { indentOf } from "../../syntax/indentation.js";
-import type { Evidence } from "../rewrite/objections.js";
-import { joinText, type Rewriter } from "../rewrite/rewriter.js";
-import { statement } from "../rewrite/statements.js";
-import { asOperand, code, named, negated, type Value } from "../rewrite/values.js";
+import type { Evidence } from "../editing/objections.js";
+import { joinText, type Rewriter } from "../editing/rewriter.js";
+import { statement } from "../editing/statements.js";
+import { asOperand, code, named, negated, type Value } from "../editing/values.js";
 import { arrayOf, checkOrder } from "./loop-safety.js";
 import { cannotConvert, type LoopShape, type Step } from "./loop-shape.js";
 

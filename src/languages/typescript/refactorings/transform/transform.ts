@@ -7,7 +7,7 @@ import { isLoop, type Loop } from "../../behaviour/control-flow.js";
 import { functionOf } from "../../behaviour/scopes.js";
 import { viewOf } from "../../compiler/compiler.js";
 import { nameChildOf, nodeAt, walk } from "../../syntax/nodes.js";
-import { signaturesOf } from "../rewrite/signatures.js";
+import { signaturesOf } from "../uses/signatures.js";
 import { isHandler } from "./chains.js";
 import { loopToIterator } from "./loop-to-iterator.js";
 import { toAsync } from "./to-async.js";

@@ -9,7 +9,7 @@ import { declaredIn } from "../../../behaviour/variables.js";
 import { isPrologue } from "../../../imports/import-editor.js";
 import { isModuleSyntax } from "../../../imports/module-format.js";
 import { hasModifier } from "../../../syntax/nodes.js";
-import { withBrackets } from "../../rewrite/values.js";
+import { withBrackets } from "../../editing/values.js";
 import { type Obstacle, obstacle, obstaclesOfPlace } from "../obstacles.js";
 import type { SelectedCode } from "../selection.js";
 import { type Crossing, dataFlowOf, hasValue } from "./data-flow.js";

@@ -7,7 +7,7 @@ import { isJavaScript } from "../../../file-types.js";
 import { writtenEndOf } from "../../../syntax/comments.js";
 import { indentOf } from "../../../syntax/indentation.js";
 import { hasModifier } from "../../../syntax/nodes.js";
-import { withoutBrackets } from "../../rewrite/values.js";
+import { withoutBrackets } from "../../editing/values.js";
 import { valueText } from "../annotations.js";
 import type { ExtractRewriter } from "../extract-rewriter.js";
 import type { WrittenType } from "../type-writer.js";

@@ -6,7 +6,7 @@ import { isShortCircuit } from "../../../behaviour/order.js";
 import { functionOf } from "../../../behaviour/scopes.js";
 import { isReassigned } from "../../../behaviour/variables.js";
 import { unwrap } from "../../../syntax/nodes.js";
-import { isThenableType } from "../../rewrite/typing.js";
+import { isThenableType } from "../../editing/typing.js";
 import type { CodeFacts } from "./analysis.js";
 import { type Crossing, hasValue } from "./data-flow.js";
 

@@ -4,7 +4,7 @@ import { loopsAround } from "../../../behaviour/control-flow.js";
 import { functionOf, isInside } from "../../../behaviour/scopes.js";
 import { freeUsesIn, isCaptured, type Use, type Variable } from "../../../behaviour/variables.js";
 import { hasModifier } from "../../../syntax/nodes.js";
-import { withoutBrackets } from "../../rewrite/values.js";
+import { withoutBrackets } from "../../editing/values.js";
 import { contextualTypeOf } from "../annotations.js";
 import { composeType, plainType, type TypeWriter, unionOf, type WrittenType } from "../type-writer.js";
 import type { CodeFacts } from "./analysis.js";

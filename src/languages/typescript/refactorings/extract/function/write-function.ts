@@ -5,7 +5,7 @@ import { needsLeadingSemicolon } from "../../../behaviour/precedence.js";
 import { isStatementList } from "../../../behaviour/scopes.js";
 import { commentedSpanOf, commentsBetween, endOfLineComments, writtenEndOf } from "../../../syntax/comments.js";
 import { indentOf } from "../../../syntax/indentation.js";
-import { bareBodyOf, bracedBody, isSimple, startWithAnnotations } from "../../rewrite/statements.js";
+import { bareBodyOf, bracedBody, isSimple, startWithAnnotations } from "../../editing/statements.js";
 import type { ExtractRewriter } from "../extract-rewriter.js";
 import type { SelectedCode } from "../selection.js";
 import { callStatements, callText } from "./call-site.js";

@@ -7,7 +7,7 @@ import { continuesLine, needsLeadingSemicolon } from "../../behaviour/precedence
 import { isStatementList } from "../../behaviour/scopes.js";
 import { commentsBetween, isDocComment, leadingCommentsOf, writtenEndOf } from "../../syntax/comments.js";
 import { styleOf } from "../../syntax/style.js";
-import { joinText, type Rewriter, type Stretch } from "./rewriter.js";
+import { joinText, type Rewriter, type Stretch } from "../editing/rewriter.js";
 import { code } from "./values.js";
 
 /** One expression statement or jump, which can follow `if (…)` without braces and cannot capture an `else`. */

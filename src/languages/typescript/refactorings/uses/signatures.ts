@@ -1,7 +1,7 @@
 import * as ts from "typescript/ast";
 import { variableOf } from "../../behaviour/variables.js";
 import { isReparsed, nameChildOf } from "../../syntax/nodes.js";
-import { bare } from "./values.js";
+import { bare } from "../editing/values.js";
 
 /**
  * The signatures that a declaration writes out: its own, or those of its type and value. Undefined where it takes

@@ -2,8 +2,8 @@ import * as ts from "typescript/ast";
 import type { DraftContext } from "../../../language.js";
 import { isPlatformFile } from "../../behaviour/built-ins.js";
 import { variableOf } from "../../behaviour/variables.js";
-import { callOf } from "./calls.js";
-import { checkerAt } from "./typing.js";
+import { checkerAt } from "../editing/typing.js";
+import { callOf } from "../uses/calls.js";
 
 const CALLED_AT_ONCE =
   /^(?:map|flatMap|filter|forEach|reduce|reduceRight|some|every|find|findIndex|findLast|findLastIndex|sort|toSorted|replace|replaceAll|from)$/;

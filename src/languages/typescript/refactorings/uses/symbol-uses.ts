@@ -10,9 +10,9 @@ import type { CompilerView } from "../../compiler/view.js";
 import { guardMentions, guardProjectsOf } from "../../guards.js";
 import { importBindingsOf } from "../../imports/import-bindings.js";
 import { hasModifier, isExportsObject, nameChildOf, walk } from "../../syntax/nodes.js";
+import { cannot, objectTo } from "../editing/objections.js";
 import { followShapes } from "../rename/members.js";
 import { computedReadsOf, escapesOfLiterals, wholeUsesOfModules } from "./escapes.js";
-import { cannot, objectTo } from "./objections.js";
 
 /** Everything that refers to a symbol, under any name, in any project. */
 export interface SymbolUses {

@@ -12,8 +12,8 @@ import { viewOf } from "../../compiler/compiler.js";
 import { linkFiles } from "../../imports/resolution.js";
 import { isExportsObject, isQuoted, nameChildOf, nodeAt, unwrap, walk } from "../../syntax/nodes.js";
 import { isStarExport, takingsOf, WHOLE_MODULE } from "../../usage/module-links.js";
+import { checkerAt } from "../editing/typing.js";
 import { wholeUsesOf } from "../remove/whole-uses.js";
-import { checkerAt } from "./typing.js";
 
 /** Where an object literal that declares the member is enumerated, or given a type that does not name it. */
 export function escapesOfLiterals(context: DraftContext, declarations: readonly ts.Node[]): ts.Node[] {

@@ -8,7 +8,7 @@ import type { Problem } from "../../../verifier.js";
 import { isInside } from "../../behaviour/scopes.js";
 import type { OpenFile } from "../../compiler/view.js";
 import { type TrialResult, Trials } from "../../trials.js";
-import { objectTo } from "../rewrite/objections.js";
+import { objectTo } from "../editing/objections.js";
 import { type Assertion, assertionsFor, writeAssertion } from "./assertions.js";
 import { ExtractRewriter } from "./extract-rewriter.js";
 import type { Obstacle } from "./obstacles.js";

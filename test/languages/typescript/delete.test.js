@@ -108,7 +108,7 @@ describe("a symbol", () => {
   });
 
   test.each([
-    ["x", "const x = [1].pop();"],
+    ["x", "const x = process.argv.pop();"],
     ["x", "const { x, ...rest } = { x: 1 };"],
     ["x", "function f(x: number, y: number) {}"],
     ["A", "declare const d: any;\n@d class A {}"],

@@ -70,7 +70,7 @@ function anchorOf(expression: ts.Node, checker: Checker): ts.Node {
 
 function obstaclesToLifting(expression: ts.Node, anchor: ts.Node, checker: Checker, isSettled?: IsSettled): Obstacle[] {
   const { before, barriers } = evaluationOf(expression, anchor);
-  const [barrier] = barriers;
+  const barrier = barriers.at(-1);
   if (barrier) {
     const [problem, reason] = BARRIERS[barrier.kind];
     return [obstacle(problem, AS_FUNCTION, [barrier.node], reason)];

@@ -5,8 +5,8 @@ import type { DraftContext } from "../../../language.js";
 import { contextUsesOf } from "../../behaviour/context-uses.js";
 import { isInside } from "../../behaviour/scopes.js";
 import { viewOf } from "../../compiler/compiler.js";
-import { hasModifier, isExportsObject, nodeAt, unwrap, walk } from "../../syntax/nodes.js";
-import { cannot, objectTo } from "../editing/objections.js";
+import { hasModifier, isExportsObject, nameChildOf, nodeAt, unwrap, walk } from "../../syntax/nodes.js";
+import { cannot, type Evidence, objectTo } from "../editing/objections.js";
 import { throughAliases } from "../uses/calls.js";
 import { signaturesOf, usesOfOwnName } from "../uses/signatures.js";
 import { findUses, objectToEscapes } from "../uses/symbol-uses.js";
@@ -97,7 +97,8 @@ async function constructorOf(context: DraftContext, owner: ts.ClassLikeDeclarati
       if (heir && body) overriders.push(heir);
     }
   }
-  if (dynamic[0] && overriders[0]) {
+  for (const use of overriders.length > 0 ? dynamic : []) {
+    if (await runsOnlyFor(context, use, sharers)) continue;
     const concern = {
       problem: "A call may reach the constructor of a subclass too, which keeps its order.",
       remedy: "Name the class that it constructs.",
@@ -105,11 +106,26 @@ async function constructorOf(context: DraftContext, owner: ts.ClassLikeDeclarati
     objectTo(
       context,
       concern,
-      [dynamic[0], "constructs the class of its object"],
-      [overriders[0], "has a constructor of its own"],
+      [use, "constructs the class of its object"],
+      ...overriders.map((heir): Evidence => [heir, "has a constructor of its own"]),
     );
   }
   return { signatures: constructorsOf(owner), uses: [...uses, ...dynamic], untyped: [], isMember: true };
+}
+
+/** Whether code is in a static member that is only ever taken from one of these classes, by its name. */
+async function runsOnlyFor(
+  context: DraftContext,
+  code: ts.Node,
+  classes: readonly ts.ClassLikeDeclaration[],
+): Promise<boolean> {
+  const member = ts.findAncestor(code, ts.isClassElement);
+  const name = member && hasModifier(member, ts.SyntaxKind.StaticKeyword) ? nameChildOf(member) : undefined;
+  const site = name && viewOf(context).spanOf(name);
+  if (!site) return false;
+  const names = classes.map((each) => each.name?.text);
+  const { uses } = await findUses(context, site);
+  return uses.every((use) => ts.isPropertyAccessExpression(use) && names.includes(use.expression.getText()));
 }
 
 function isAssignedMember(declaration: ts.Node): boolean {

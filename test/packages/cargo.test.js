@@ -212,6 +212,18 @@ describeWithProgram("cargo", "Cargo workspaces", () => {
       await expectSound(after);
     });
 
+    test("takes a path through an extern crate for no cycle", async () => {
+      const files = {
+        "Cargo.toml": '[package]\nname = "app"\nversion = "1.0.0"\nedition = "2021"\n',
+        "src/main.rs": 'extern crate alloc;\nmod words;\nfn main() { println!("{}", words::all()); }\n',
+        "src/words.rs": `use crate::alloc::string::String;\nuse super::alloc;\npub fn all() -> String { super::alloc::format!("{}", alloc::format!("${PRINTS}")) }\n`,
+      };
+      const args = { source_module: "src/words.rs", target_package: "words" };
+      const { after } = await applyAndUndo(await locked(files), "extract_module_to_package", args);
+      expect(after["crates/words/src/lib.rs"]).toContain("extern crate alloc;\n");
+      await expectSound(after);
+    });
+
     test("refuses a dependency cycle, and says where it is", async () => {
       const error = await refusalOf(SAMPLE, "extract_module_to_package", {
         source_module: "crates/engine/src/report.rs",

@@ -43,6 +43,11 @@ export function isInside(address: Address, outer: Address): boolean {
   return address === outer || address.startsWith(`${outer}::`);
 }
 
+/** Whether it leads to an `extern crate`, as `alloc` does in `crate::alloc::vec`. */
+export function isExternCrate(step: Step | undefined): boolean {
+  return step?.via === "item" && step.item.is("extern_crate_declaration");
+}
+
 /** The modules of all crates, and what a path in one of them names. It reads syntax, and expands no macro. */
 export class ModuleTree {
   readonly crates: Crate[];
@@ -109,7 +114,9 @@ export class ModuleTree {
     wantsModule: boolean,
     open: Set<UseLeaf>,
   ): (Step & { module: RustModule }) | undefined {
-    const items = module.body.parts.filter((part) => part.field("name")?.text === name && !part.is("macro_definition"));
+    const items = module.body.parts.filter(
+      (part) => (part.field("alias") ?? part.field("name"))?.text === name && !part.is("macro_definition"),
+    );
     const item =
       items.find((each) => each.is("mod_item") === wantsModule) ??
       items.find((each) => !wantsModule || !each.is("function_item"));

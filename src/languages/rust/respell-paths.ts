@@ -4,7 +4,7 @@ import { indentAt } from "../indentation.js";
 import { attributesOf } from "../syntactic/trivia.js";
 import type { TreeNode } from "../tree-sitter/tree.js";
 import { rustDescription } from "./description.js";
-import { type Address, above, lastName, type RustModule, type Step } from "./modules.js";
+import { type Address, above, isExternCrate, isInside, lastName, type RustModule, type Step } from "./modules.js";
 import { nameBoundBy, pathsIn, type Segment, spellLeaf, type UseLeaf } from "./paths.js";
 import type { Reshaping } from "./reshaping.js";
 
@@ -66,6 +66,12 @@ function rewriteOf(
   let from = home;
   for (const [index, step] of steps.entries()) {
     const target = reshaping.after(step.address);
+    if (isExternCrate(step) && !isInside(home, module.crate.path)) {
+      // The code's new crate declares it too.
+      rewrite.count = index + 1;
+      rewrite.start = [lastName(step.address)];
+      return rewrite;
+    }
     if (!holds(reshaping, step, from)) {
       const leaf = originOf(step);
       rewrite.count = index + 1;

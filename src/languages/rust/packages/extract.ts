@@ -19,7 +19,7 @@ import { attributesOf } from "../../syntactic/trivia.js";
 import { cratesOf } from "../crates.js";
 import { rustDescription } from "../description.js";
 import { rust } from "../language.js";
-import { isInside, lastName, ModuleTree, type RustModule } from "../modules.js";
+import { isExternCrate, isInside, lastName, ModuleTree, type RustModule, type Step } from "../modules.js";
 import { pathsIn } from "../paths.js";
 import { rustProfile } from "../profile.js";
 import { Reshaping } from "../reshaping.js";
@@ -95,6 +95,7 @@ function detach(context: DraftContext, request: ExtractPackageRequest): Move[] {
     // An import of the module itself must go on giving it the old name.
     isObsolete(user, leaf) {
       const step = tree.resolve(user, leaf.segments)[leaf.segments.length - 1];
+      if (isExternCrate(step) && isInside(user.address, module.address)) return !leaf.alias && !leaf.isGlob;
       if (step?.address !== module.address || leaf.isGlob || leaf.alias) return false;
       const [bound, visibility] = [leaf.segments.at(-1)?.text, leaf.declaration.child("visibility_modifier")?.text];
       const source = isInside(user.address, module.address) ? "crate" : crateName;
@@ -131,15 +132,10 @@ function assertSelfContained(
     for (const path of paths) {
       const [head] = path;
       if (!head || !/^(\$?crate|super|self)$/.test(head.text) || !isOwn(head.start)) continue;
-      if (
-        tree
-          .resolve(module, path)
-          .some(
-            ({ address }, index) =>
-              isInside(address, top.address) && !/^(self|super)$/.test(path[index + 1]?.text ?? ""),
-          )
-      )
-        continue;
+      const steps = tree.resolve(module, path);
+      const isInTop = ({ address }: Step, index: number): boolean =>
+        isInside(address, top.address) && !/^(self|super)$/.test(path[index + 1]?.text ?? "");
+      if (steps.some(isInTop) || steps.some(isExternCrate)) continue;
       places.push({ path: module.file, offset: head.start, reason: `uses ${path.map(({ text }) => text).join("::")}` });
     }
   }
@@ -208,8 +204,13 @@ function inheritRoot(reshaping: Reshaping, { crate, file, address }: RustModule,
   for (const part of reshaping.tree.modules.get(crate.path)?.body.parts ?? []) {
     if (part.text === "#![no_std]") reshaping.splice(file, { start: 0, end: 0 }, `${part.text}\n`);
     const name = part.is("extern_crate_declaration") && (part.field("alias") ?? part.field("name"))?.text;
-    if (name && inside.some(({ body }) => body.text.includes(`${name}::`)))
-      reshaping.add(reshaping.after(address), "mods", part.text.replace(/^pub\S*\s+/, ""));
+    const macroUse = attributesOf(rustDescription, part).find(({ text }) => /^#\[macro_use\b/.test(text));
+    const isUsed = ({ body }: RustModule): boolean => findWord(body.text, name || "").length > 0;
+    // Its macros are used without its name. Those of alloc stand in for the ones that no_std takes away.
+    if (name && (inside.some(isUsed) || (macroUse && name === "alloc"))) {
+      const declaration = part.text.replace(/^pub\S*\s+/, "");
+      reshaping.add(reshaping.after(address), "mods", macroUse ? `${macroUse.text}\n${declaration}` : declaration);
+    }
   }
 }
 

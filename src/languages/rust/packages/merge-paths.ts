@@ -2,7 +2,7 @@ import { attributesOf } from "../../syntactic/trivia.js";
 import type { TreeNode } from "../../tree-sitter/tree.js";
 import type { Crate } from "../crates.js";
 import { rustDescription } from "../description.js";
-import type { Address, RustModule } from "../modules.js";
+import { type Address, isExternCrate, type RustModule } from "../modules.js";
 import { pathsIn, type Segment } from "../paths.js";
 import type { Reshaping } from "../reshaping.js";
 import type { CargoManifest } from "./manifest.js";
@@ -72,12 +72,7 @@ function respellHeads(
     const [step] = hasColons || head.text === "crate" ? [] : tree.resolve(module, [head], true);
     const isCrate = (leaf: { segments: Segment[] }): boolean =>
       leaf.segments.length === 1 && heads.has(leaf.segments[0]?.text ?? "");
-    if (
-      step &&
-      !roots.includes(step.address) &&
-      !(step.via === "use" && isCrate(step.leaf)) &&
-      !(step.via === "item" && step.item.is("extern_crate_declaration"))
-    )
+    if (step && !roots.includes(step.address) && !(step.via === "use" && isCrate(step.leaf)) && !isExternCrate(step))
       return;
     const start = hasColons && text.startsWith("crate") ? head.start - 2 : head.start;
     reshaping.splice(file.file, { start, end: head.end }, text + suffix);

@@ -1,4 +1,5 @@
-import { FileSymbols } from "../model/file-symbols.js";
+import { type FileSymbol, FileSymbols } from "../model/file-symbols.js";
+import type { Target } from "../model/target.js";
 import type { TextFile } from "../workspace/text-file.js";
 import type { Context } from "./language.js";
 import { capabilityFor } from "./lookup.js";
@@ -14,4 +15,10 @@ export async function symbolsOf(context: Context, path: string): Promise<FileSym
   const symbols = new FileSymbols(path, await outline(context, path));
   cache.set(document, { path, symbols });
   return symbols;
+}
+
+/** For a refactoring that runs another one on a declaration. */
+export function targetAt(symbol: FileSymbol): Target {
+  const { name, kind, path, nameSpan } = symbol;
+  return { name, kind, site: { path, ...nameSpan }, symbol, atDeclaration: true, resolvedVia: "position" };
 }

@@ -3,9 +3,9 @@ import type { Snapshot } from "../../workspace/snapshot.js";
 import { type FactRules, filesBy, ifElse, inheriting, nesting, partsOf, when } from "../facts/rules.js";
 import { childrenOfKind, descendantsOfKind, kindOf, type SyntaxNode } from "../tree-sitter/parse.js";
 import { goSyntax } from "./outline.js";
+import { isExported } from "./packages.js";
 
 const JUMPS = ["return_statement", "break_statement", "continue_statement", "goto_statement"];
-const EXPORTED = /^\p{Lu}/u;
 const labelled = when("jump", (node) => partsOf(node).length > 0);
 
 export const goFacts: FactRules = {
@@ -53,9 +53,9 @@ export const goFacts: FactRules = {
   leavesBlock: (statement) => JUMPS.includes(kindOf(statement)) || statement.text().startsWith("panic("),
   hoisted: [],
   modifiersOf: () => [],
-  isPublic: ({ name }) => EXPORTED.test(name),
+  isPublic: ({ name }) => isExported(name),
   isOverride: () => false,
-  mayOverride: (node) => kindOf(node) === "method_declaration" && EXPORTED.test(node.field("name")?.text() ?? ""),
+  mayOverride: (node) => kindOf(node) === "method_declaration" && isExported(node.field("name")?.text() ?? ""),
   testHandle: "t",
   docMarks: ["//", "/*"],
   testOf(node, name, path) {

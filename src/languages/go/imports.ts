@@ -1,4 +1,5 @@
 import type { ChangeSet } from "../../plan/change-set.js";
+import { replay } from "../../plan/replay.js";
 import type { Snapshot } from "../../workspace/snapshot.js";
 import type { Span } from "../../workspace/text-file.js";
 import { compareText } from "../../workspace/wording.js";
@@ -7,7 +8,7 @@ import { tidyRemovals } from "../removal.js";
 import { commentedSpanOf } from "../syntactic/trivia.js";
 import type { TreeNode } from "../tree-sitter/tree.js";
 import { goDescription } from "./description.js";
-import { folderOf, goTreeOf, type Modules, packageNameOf, usualNameFor } from "./packages.js";
+import { folderOf, goTreeOf, type Modules, modulesOf, packageNameOf, usualNameFor } from "./packages.js";
 
 export interface Import {
   importPath: string;
@@ -89,6 +90,17 @@ export function editImports(
   if (waiting.length === 0 || !anchor) return;
   const offset = commentedSpanOf(goDescription, anchor).end;
   changes.insert({ path, offset }, `${last ? "\n" : "\n\n"}${importBlock(waiting)}`);
+}
+
+/** For edits that are in the change set: removes the imports whose last use they take, which Go does not allow. */
+export function followWithImports(changes: ChangeSet, path: string, needed: readonly Import[] = []): void {
+  const { snapshot } = changes;
+  const namesIn = (state: Snapshot): string[] => qualifiersIn(goTreeOf(state, path)).map(({ text }) => text);
+  const [before, after] = [namesIn(snapshot), namesIn(replay(snapshot, [changes.toWorkspaceEdit()]))];
+  const written = importsOf(snapshot, modulesOf(snapshot), path);
+  const added = needed.filter((need) => !written.some((each) => spell(each) === spell(need)));
+  const orphans = written.filter(({ name }) => before.includes(name) && !after.includes(name));
+  editImports(changes, path, added, orphans);
 }
 
 /** Gives imports new text. A run of lines without comments is sorted again, as gofmt would. */

@@ -3,17 +3,24 @@
 //   sum := a + b            return (a + b) * 2
 //   return sum * 2
 
+import type { FileSymbol } from "../../model/file-symbols.js";
+import type { NewText, Place } from "../../plan/change-set.js";
 import { refusal } from "../../plan/refusal.js";
-import { parentOf } from "../../workspace/paths.js";
 import type { DraftContext } from "../language.js";
+import { warnOfBehaviour } from "../lsp-backed/actions/code-action.js";
 import { nodesIn } from "../lsp-backed/actions/evaluation.js";
 import { initializerOf, readInlining, serverInline } from "../lsp-backed/actions/inline.js";
 import { cutDeclarations } from "../lsp-backed/declaration-text.js";
 import type { InlineRequest } from "../refactorings.js";
-import { type TreeNode, treeOf } from "../tree-sitter/tree.js";
+import type { TreeNode } from "../tree-sitter/tree.js";
 import { goDescription } from "./description.js";
+import { followWithImports, importsOf, qualifiersIn } from "./imports.js";
+import { goTreeOf, isExported, modulesOf } from "./packages.js";
 import { goProfile } from "./profile.js";
+import { changesInPlace } from "./types.js";
 
+const OPERATION = /^(binary|unary|parenthesized)_expression$/;
+const PREDECLARED = /^(u?int\d*|uintptr|float\d+|complex\d*|string|byte|rune|bool|len|min|max)$/;
 const TAKES_ANY_EXPRESSION = /^(argument_list|expression_list|parenthesized_expression|literal_element)$/;
 
 export async function inline(context: DraftContext, request: InlineRequest): Promise<void> {
@@ -21,12 +28,20 @@ export async function inline(context: DraftContext, request: InlineRequest): Pro
   const { snapshot, draft } = context;
   const { symbol, uses, chosen, removesDeclaration } = await readInlining(context, goProfile, request);
   const { path, name } = symbol;
-  const rootOf = (file: string): TreeNode => treeOf("go", snapshot.document(file));
-  const values = initializerOf(rootOf(path), symbol);
+  const values = initializerOf(goTreeOf(snapshot, path), symbol);
   const declaration = values?.parent;
   const [value, second] = values?.parts ?? [];
   const isAlone = !second && !/^[^=]*,/.test(declaration?.text ?? ",");
-  if (!value || !isAlone || /\biota\b/.test(value.text) || (!symbol.isLocal && symbol.kind !== "Constant")) {
+  // A constant without a value repeats the one before it.
+  const next = declaration?.parent?.parts.find(({ start }) => start >= declaration.end);
+  const isRepeated = next?.is("const_spec") && !next.field("value");
+  if (
+    !value ||
+    !isAlone ||
+    /\biota\b/.test(value.text) ||
+    isRepeated ||
+    (!symbol.isLocal && symbol.kind !== "Constant")
+  ) {
     throw refusal(snapshot, {
       name: "E_UNSAFE_REFACTORING",
       problem: `${name} is not a constant or a local variable with one value of its own.`,
@@ -36,34 +51,71 @@ export async function inline(context: DraftContext, request: InlineRequest): Pro
   }
 
   // A variable gives an untyped constant a type, on which division depends: `n := 1; n / 2.0` is 0.
-  const isUntypedInteger = symbol.kind !== "Constant" && value.kind === "int_literal";
-  const copy = draft.changes.copyOf({ path, start: value.start, end: value.end });
+  const isUntypedInteger =
+    symbol.kind !== "Constant" && nodesIn(value).every(({ kind }) => kind === "int_literal" || OPERATION.test(kind));
   for (const use of chosen) {
-    const node = rootOf(use.path).covering({ start: use.offset, end: use.offset + name.length });
-    const isQualified = parentOf(use.path) !== parentOf(path) && node.parent?.kind === "selector_expression";
-    const replaced = (isQualified && node.parent) || node;
-    const parent = replaced.parent;
-    if (parent?.kind === "unary_expression" && parent?.text.startsWith("&")) {
-      const places = [{ ...use, reason: "its address is taken here" }];
-      draft.object({
-        name: "E_UNSAFE_REFACTORING",
-        problem: `${name} may be changed.`,
-        remedy: "Keep the variable.",
-        places,
-      });
+    const node = goTreeOf(snapshot, use.path).at(use.offset);
+    const qualifier = node.fills("selector_expression", "field") ? node.previous?.previous : undefined;
+    const replaced = (qualifier && node.parent) || node;
+    if (symbol.kind !== "Constant" && (await changesInPlace(context, use.path, node))) {
+      const places = [{ ...use, reason: "this needs the variable itself, and not its value" }];
+      const problem = `${name} may be changed.`;
+      draft.object({ name: "E_UNSAFE_REFACTORING", problem, remedy: "Keep the variable.", places });
     }
-    const meetsFloat = isUntypedInteger && parent && parent.descendants("float_literal").length > 0;
-    const type = declaration?.field("type")?.text ?? (meetsFloat ? "int" : undefined);
-    const isBare = !/^(binary|unary)_expression$/.test(value.kind) || TAKES_ANY_EXPRESSION.test(parent?.kind ?? "");
-    const conversion = type === undefined ? "" : /^[\w.]+$/.test(type) ? type : `(${type})`;
+    const around = replaced.lineage().find(({ parent }) => !OPERATION.test(parent?.kind ?? "")) ?? replaced;
+    const meetsFloat = isUntypedInteger && around.descendants("float_literal").length > 0;
+    const type = declaration?.field("type");
+    const copy = (part: TreeNode): NewText => copyInto(context, symbol, part, qualifier?.text, use);
+    const isBare =
+      !/^(binary|unary)_expression$/.test(value.kind) || TAKES_ANY_EXPRESSION.test(replaced.parent?.kind ?? "");
+    const conversion = type
+      ? /^[\w.]+$/.test(type.text)
+        ? [copy(type)]
+        : ["(", copy(type), ")"]
+      : meetsFloat
+        ? ["int"]
+        : [];
     draft.changes.replace(
       { path: use.path, start: replaced.start, end: replaced.end },
-      isBare && !type ? copy : [`${conversion}(`, copy, ")"],
+      isBare && conversion.length === 0 ? copy(value) : [...conversion, "(", copy(value), ")"].flat(),
     );
   }
+  warnOfBehaviour(draft);
   // Go does not allow an unused variable.
   if (removesDeclaration || (symbol.isLocal && chosen.length === uses.length)) {
     cutDeclarations(draft.changes, goDescription, path, [symbol.span]);
   }
-  for (const part of nodesIn(value)) if (part.kind === "identifier") draft.boundNames.add(part.text);
+  const qualifiers = qualifiersIn(declaration ?? value).map(({ text }) => text);
+  const needed = importsOf(snapshot, modulesOf(snapshot), path).filter((each) => qualifiers.includes(each.name));
+  for (const file of new Set([path, ...chosen.map((use) => use.path)])) followWithImports(draft.changes, file, needed);
+  for (const { kind, text } of nodesIn(value))
+    if (kind === "identifier" && !needed.some((each) => each.name === text)) draft.boundNames.add(text);
+}
+
+/** In another package, the names of the constant's own are reached through `qualifier`. */
+function copyInto(
+  { snapshot, draft }: DraftContext,
+  { path }: FileSymbol,
+  node: TreeNode,
+  qualifier: string | undefined,
+  use: Place,
+): NewText {
+  const qualifiers = qualifiersIn(node);
+  const isOwn = (name: TreeNode): boolean =>
+    !qualifiers.includes(name) && name.previous?.text !== "." && !PREDECLARED.test(name.text);
+  const names = qualifier ? node.descendants("identifier", "type_identifier").filter(isOwn) : [];
+  const hidden = names.find(({ text }) => !isExported(text));
+  if (hidden) {
+    throw refusal(snapshot, {
+      name: "E_UNSAFE_REFACTORING",
+      problem: `The value needs ${hidden.text}, which is not exported.`,
+      remedy: "Export it first with rename_plan.",
+      places: [{ ...use, reason: "this is in another package" }],
+    });
+  }
+  const starts = [node.start, ...names.map(({ start }) => start)];
+  return starts.flatMap((start, index) => [
+    index > 0 ? `${qualifier}.` : "",
+    draft.changes.copyOf({ path, start, end: starts[index + 1] ?? node.end }),
+  ]);
 }

@@ -2,7 +2,7 @@ import { factCapabilities } from "../facts/capabilities.js";
 import type { Language } from "../language.js";
 import { actionCapabilities, profileCapabilities } from "../lsp-backed/capabilities.js";
 import type { ServerProfile } from "../lsp-backed/profile.js";
-import { describedCapabilities, usageCapabilities } from "../syntactic/capabilities.js";
+import { usageCapabilities } from "../syntactic/capabilities.js";
 import { syntaxCapabilities } from "../tree-sitter/capabilities.js";
 
 const loadProfile = async (): Promise<ServerProfile> => (await import("./profile.js")).goProfile;
@@ -15,10 +15,12 @@ export const go: Language = {
   capabilities: {
     ...factCapabilities(async () => (await import("./facts.js")).goFacts),
     ...syntaxCapabilities(async () => (await import("./outline.js")).goSyntax),
-    ...describedCapabilities(async () => (await import("./description.js")).goDescription),
     ...usageCapabilities(async () => (await import("./usage-rules.js")).goUsage),
     ...profileCapabilities(loadProfile),
-    ...actionCapabilities(loadProfile, "extract", "reorderParameters"),
+    ...actionCapabilities(loadProfile, "reorderParameters"),
+    rename: async () => (await import("./rename.js")).rename,
+    replaceMethod: async () => (await import("./replace-method.js")).replaceGoMethod,
+    extract: async () => (await import("./extract/extract.js")).extract,
     movePaths: async () => (await import("./move-paths.js")).movePaths,
     moveSymbols: async () => (await import("./move-symbols.js")).moveSymbols,
     inline: async () => (await import("./inline.js")).inline,

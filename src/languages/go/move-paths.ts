@@ -6,11 +6,13 @@
 import { baseName, parentOf } from "../../workspace/paths.js";
 import type { DraftContext } from "../language.js";
 import { guardMentions } from "../lsp-backed/sources.js";
-import { mendManifestPaths } from "../manifest-paths.js";
 import type { MovePathsRequest } from "../refactorings.js";
 import { symbolsOf } from "../symbols.js";
 import type { TreeNode } from "../tree-sitter/tree.js";
+import { isTestFile, platformOf } from "./constraints.js";
+import { mendEmbeds } from "./embeds.js";
 import { importsOf, qualifiersIn, respellImports } from "./imports.js";
+import { checkInitOrder } from "./init-order.js";
 import {
   folderOf,
   goFilesOf,
@@ -26,15 +28,9 @@ import { goProfile } from "./profile.js";
 import { relocate } from "./relocation.js";
 import { gopls } from "./server.js";
 
-const IN_MANIFEST = /(?<=^\s*|\buse\s+|=>\s*)(\.\.?(?:\/\S*)?)(?=\s|$)/dgm;
-const BUILD_SUFFIX =
-  /(_(aix|android|darwin|dragonfly|freebsd|illumos|ios|js|linux|netbsd|openbsd|plan9|solaris|wasip1|windows))?(_(386|amd64|arm|arm64|loong64|mips\w*|ppc64|ppc64le|riscv64|s390x|wasm))?(_test)?\.go$/;
-
 export async function movePaths(context: DraftContext, { moves }: MovePathsRequest): Promise<void> {
   const { snapshot } = context;
-  for (const file of snapshot.files().filter((each) => gopls.manifests?.test(baseName(each)))) {
-    mendManifestPaths(context, file, IN_MANIFEST);
-  }
+  mendEmbeds(context);
   const folders = moves.filter(({ from }) => !snapshot.isFile(from));
   if (folders.length > 0) await movePackages(context, folders);
   for (const { from, to } of moves)
@@ -43,13 +39,17 @@ export async function movePaths(context: DraftContext, { moves }: MovePathsReque
 
 async function moveFile(context: DraftContext, from: string, destination: string): Promise<void> {
   const { snapshot, draft } = context;
-  if (BUILD_SUFFIX.exec(from)?.[0] !== BUILD_SUFFIX.exec(destination)?.[0]) {
+  if (platformOf(from).join() !== platformOf(destination).join()) {
+    draft.unchecked.push(`By its name ${destination} is built for other platforms than ${from}. Not all were checked.`);
+  }
+  if (isTestFile(from) !== isTestFile(destination)) {
     draft.warn(
       "build_constraint",
       `The end of a Go file's name says when it is built, and ${destination} ends differently.`,
     );
   }
   const root = goTreeOf(snapshot, from);
+  await checkInitOrder(context, from, [root], destination);
   const clause = packageNameIn(root);
   if (parentOf(from) === parentOf(destination) || !clause) return;
   const isProgram = clause.text === "main" && (await symbolsOf(context, from)).withQualifiedName("main").length > 0;

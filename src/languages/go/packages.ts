@@ -45,6 +45,10 @@ export function goFilesOf(snapshot: Snapshot): string[] {
   return snapshot.files().filter((file) => file.endsWith(".go") && snapshot.tryDocument(file));
 }
 
+export function isExported(name: string): boolean {
+  return /^\p{Lu}/u.test(name);
+}
+
 export function packageNameIn(root: TreeNode): TreeNode | undefined {
   return root.child("package_clause")?.child("package_identifier");
 }

@@ -19,6 +19,7 @@ import {
   goFilesOf,
   goTreeOf,
   importPathOf,
+  isExported,
   type Modules,
   modulesOf,
   packageNameIn,
@@ -65,8 +66,21 @@ export async function relocate(
   const leaving = qualifiersIn(goTreeOf(snapshot, source)).filter(
     (node) => isMoved(source, node) && staysQualifier(source, node),
   );
+  const embeds =
+    !isWholeFile && spans.some(({ start, end }) => snapshot.text(source).slice(start, end).includes("//go:embed"));
+  if (embeds && parentOf(source) !== relocation.to.folder) {
+    draft.object({
+      name: "E_UNSAFE_REFACTORING",
+      problem: "The code embeds files of its folder, which another package cannot reach.",
+      remedy: "Leave that variable in its package.",
+      places: [
+        { path: source, offset: snapshot.text(source).indexOf("//go:embed"), reason: "a file is embedded here" },
+      ],
+    });
+  }
   for (const each of importsOf(snapshot, modules, source)) {
-    if (leaving.some(({ text }) => text === each.name)) moved.needs.set(each.importPath, each);
+    const isForEmbedding = embeds && each.importPath === "embed" && each.name === "_";
+    if (isForEmbedding || leaving.some(({ text }) => text === each.name)) moved.needs.set(each.importPath, each);
   }
   for (const [key, each] of moved.needs) mender.of(landsIn).needs.set(key, each);
   if (isWholeFile) mender.of(source).splices.push(...moved.splices);
@@ -246,8 +260,4 @@ class Mender {
       }
     }
   }
-}
-
-function isExported(name: string): boolean {
-  return /^\p{Lu}/u.test(name);
 }

@@ -3,6 +3,7 @@ import path from "node:path";
 import { findPrograms } from "../../lsp/programs.js";
 import { loggedText, type ReadinessRule } from "../../lsp/readiness.js";
 import type { ServerSpec } from "../../lsp/server-spec.js";
+import { embeddableFilesOf } from "./embeds.js";
 import { go } from "./language.js";
 
 export const gopls: ServerSpec = {
@@ -13,6 +14,7 @@ export const gopls: ServerSpec = {
   manifests: go.manifests,
   readiness,
   mirror: { isLive: true },
+  layoutOf: embeddableFilesOf,
   launch() {
     const goBin = process.env.GOBIN ?? path.join(process.env.GOPATH ?? path.join(os.homedir(), "go"), "bin");
     return {

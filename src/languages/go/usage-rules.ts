@@ -3,9 +3,8 @@ import { commentsAbove } from "../syntactic/trivia.js";
 import type { UsageRules } from "../syntactic/usage/rules.js";
 import { goDescription } from "./description.js";
 import { goImports } from "./import-rules.js";
-import { packageNameIn } from "./packages.js";
+import { isExported, packageNameIn } from "./packages.js";
 
-const EXPORTED = /^\p{Lu}/u;
 /** The library asks any value for these. */
 const PROTOCOL = /^(String|GoString|Error|Format|Unwrap|(Unm|M)arshal\w+)$/;
 
@@ -16,10 +15,10 @@ export const goUsage: UsageRules = {
 
   // An exported method may satisfy a library's interface, wherever it is declared.
   isPublic: ({ symbol: { name, path, container }, node }) =>
-    EXPORTED.test(name) &&
+    isExported(name) &&
     (container !== undefined || (packageNameIn(node.root)?.text !== "main" && !/(^|\/)internal\//.test(path))),
 
-  isVisibleIn: ({ symbol }, path) => EXPORTED.test(symbol.name) || parentOf(path) === parentOf(symbol.path),
+  isVisibleIn: ({ symbol }, path) => isExported(symbol.name) || parentOf(path) === parentOf(symbol.path),
 
   implicitUseOf({ symbol: { name, path, kind, container }, node }) {
     if (container === undefined && /^(main|init)$/.test(name))

@@ -13,21 +13,15 @@ import { assertValidName } from "../lsp-backed/names.js";
 import { serverRename } from "../lsp-backed/rename.js";
 import { guardMentions } from "../lsp-backed/sources.js";
 import { tidyRemovals } from "../removal.js";
-import { symbolsOf } from "../symbols.js";
+import { symbolsOf, targetAt } from "../symbols.js";
 import { type TreeNode, treeOf } from "../tree-sitter/tree.js";
 import { javaProfile } from "./profile.js";
 import { jdtls } from "./server.js";
 import { javaSourcesOf, packageOf, sourceRootOf, sourceRootsOf } from "./source-roots.js";
+import { type Unit, widenAcrossPackages } from "./visibility.js";
 
 const NAMES_CLASSES =
   /(^|\/)(pom\.xml|[^/]*\.gradle(\.kts)?|MANIFEST\.MF|module-info\.java|META-INF\/services\/[^/]+)$/;
-
-/** A source file, with its package before and after. */
-interface Unit {
-  path: string;
-  from: string;
-  to: string;
-}
 
 interface JavaType extends Unit {
   name: string;
@@ -63,6 +57,10 @@ export async function movePaths(context: DraftContext): Promise<void> {
   for (const path of [...sources, ...snapshot.files().filter((file) => NAMES_CLASSES.test(file))]) {
     respellQualifiedNames(draft.changes, path, moving, vacated);
   }
+  await widenAcrossPackages(
+    context,
+    units.filter(({ from }) => touched.has(from)),
+  );
   for (const unit of units) {
     const text = snapshot.text(unit.path);
     const mentioned = types.filter(
@@ -103,14 +101,7 @@ async function renamePublicType(context: DraftContext, path: string): Promise<vo
   if (!symbol) return;
   // The server's edit moves the file too, which the draft does already.
   const renaming = new Draft(snapshot);
-  const target = {
-    name,
-    kind: symbol.kind,
-    site: { path, ...symbol.nameSpan },
-    symbol,
-    atDeclaration: true,
-    resolvedVia: "position",
-  } as const;
+  const target = targetAt(symbol);
   await serverRename(javaProfile)({ ...context, draft: renaming }, { target, newName, keepExportedName: false });
   for (const file of renaming.boundFiles ?? []) {
     for (const { start, end } of renaming.changes.editedSpans(file)) {

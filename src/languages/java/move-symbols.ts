@@ -3,30 +3,33 @@
 import type { WorkspaceEdit } from "vscode-languageserver-protocol";
 import { openServer } from "../../lsp/server-view.js";
 import { readWorkspaceEdit } from "../../lsp/workspace-edit.js";
+import type { FileSymbol } from "../../model/file-symbols.js";
 import { declarationOf } from "../../model/target.js";
 import { ChangeSet } from "../../plan/change-set.js";
 import { MortiseError } from "../../workspace/errors.js";
-import { baseName, isWithin, parentOf } from "../../workspace/paths.js";
+import { findWord } from "../../workspace/mentions.js";
+import { baseName, isWithin, joinPaths, parentOf } from "../../workspace/paths.js";
 import type { DraftContext } from "../language.js";
 import { codeActionParams, warnOfBehaviour } from "../lsp-backed/actions/code-action.js";
 import { Rehearsal } from "../lsp-backed/actions/rehearsal.js";
 import { assertValidName } from "../lsp-backed/names.js";
 import { guardMentions } from "../lsp-backed/sources.js";
 import type { MoveSymbolsRequest } from "../refactorings.js";
+import { Removals } from "../syntactic/remove/removals.js";
+import { commentedSpanOf } from "../syntactic/trivia.js";
+import { siteOf } from "../syntactic/usage/declarations.js";
+import { javaDescription } from "./description.js";
+import { javaImports } from "./import-rules.js";
 import { javaProfile } from "./profile.js";
 import { jdtls } from "./server.js";
 import { packageOf, sourceRootsOf } from "./source-roots.js";
+import { javaUsage } from "./usage-rules.js";
 
 export async function moveSymbols(context: DraftContext, { targets, destination }: MoveSymbolsRequest): Promise<void> {
   const { snapshot, draft } = context;
   const symbols = targets.map(declarationOf);
-  const whole = symbols.find(({ parent }) => !parent);
-  if (whole) {
-    throw new MortiseError(
-      "E_NOT_SUPPORTED",
-      `${whole.name} is a top-level type, which goes with its file. Use the kind "file".`,
-    );
-  }
+  const [type] = symbols.filter(({ parent }) => !parent);
+  if (type) return moveType(context, type, symbols.length, destination);
   const rehearsal = new Rehearsal(context);
   const className = baseName(destination).replace(/\.java$/, "");
   if (!snapshot.isFile(destination))
@@ -59,7 +62,36 @@ export async function moveSymbols(context: DraftContext, { targets, destination 
     jdtls,
     symbols.map(({ name }) => name),
   );
-  warnOfBehaviour(draft, jdtls);
+  warnOfBehaviour(draft);
+}
+
+/** Within its package no use of a type changes. */
+async function moveType(context: DraftContext, type: FileSymbol, count: number, destination: string): Promise<void> {
+  const { snapshot, draft } = context;
+  const { path, name } = type;
+  const isNamedAsFile = baseName(path) === `${name}.java`;
+  if (isNamedAsFile || count > 1 || snapshot.isFile(destination) || parentOf(destination) !== parentOf(path)) {
+    const remedy = isNamedAsFile
+      ? 'It goes with its file: use the kind "file".'
+      : `Move it alone to ${joinPaths(parentOf(path), name)}.java, and then move that file.`;
+    throw new MortiseError("E_NOT_SUPPORTED", `${name} is a top-level type. ${remedy}`);
+  }
+  const { node } = siteOf(javaUsage, snapshot, type);
+  const span = commentedSpanOf(javaDescription, node);
+  const removals = new Removals(context, javaUsage);
+  removals.add(path, node);
+  await removals.commit();
+  const text = node.source.slice(span.start, span.end);
+  const imports = javaImports
+    .read(snapshot, path)
+    .flatMap((entry) =>
+      entry.name === undefined || findWord(text, entry.name).length > 0 ? entry.statement.text : [],
+    );
+  const header = [node.root.child("package_declaration")?.text, imports.join("\n")].flatMap((part) =>
+    part ? `${part}\n\n` : [],
+  );
+  const copy = draft.changes.copyOf({ path, ...span });
+  draft.changes.createFile(destination, [...header, copy, "\n"], snapshot.document(path).lineEnd);
 }
 
 function emptyClass({ snapshot }: DraftContext, path: string, name: string, model: string): ChangeSet {

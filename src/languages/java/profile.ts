@@ -1,11 +1,9 @@
 import type { ServerProfile } from "../lsp-backed/profile.js";
-import { javaDescription } from "./description.js";
 import { jdtls } from "./server.js";
 
 export const javaProfile: ServerProfile = {
   spec: jdtls,
   grammar: "java",
-  description: javaDescription,
   extractActions: {
     function: /^Extract to method$/,
     variable: /^Extract to local variable$/,

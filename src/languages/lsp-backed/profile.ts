@@ -1,9 +1,10 @@
 import type { ServerSpec } from "../../lsp/server-spec.js";
+import type { FileSymbol } from "../../model/file-symbols.js";
+import type { Place } from "../../plan/change-set.js";
 import type { Snapshot } from "../../workspace/snapshot.js";
 import type { TextFile } from "../../workspace/text-file.js";
-import type { DraftContext } from "../language.js";
+import type { Context, DraftContext } from "../language.js";
 import type { ExtractRequest, InlineRequest, RenameRequest } from "../refactorings.js";
-import type { Description } from "../syntactic/description.js";
 import type { Grammar } from "../tree-sitter/parse.js";
 import type { Verifier } from "../verifier.js";
 
@@ -18,8 +19,6 @@ export interface ServerProfile {
   spec: ServerSpec;
   /** Without one, comments and strings cannot be told from code, nor syntax errors from type errors. */
   grammar?: Grammar;
-  /** For removing a declaration that was inlined use by use. */
-  description?: Description;
   /** The words that cannot be names, separated by spaces. */
   reservedWords?: string;
   /** All of a valid name. Default: letters, digits and `_`, with no digit first. */
@@ -39,6 +38,10 @@ export interface ServerProfile {
   /** The titles of the server's code actions. */
   extractActions?: Partial<Record<ExtractRequest["kind"], RegExp>>;
   inlineActions?: Partial<Record<InlineRequest["kind"], InlineActions>>;
+  /** A call can change only what it is given, as the compiler sees to. */
+  checksBorrows?: boolean;
+  /** The other declarations of the same thing, of which each build has one. */
+  variantsOf?(context: Context, symbol: FileSymbol): Promise<Place[]>;
   /** Replaces the server's diagnostics, where those miss too much. */
   diagnose?: Verifier["diagnose"];
   /** Replaces the search for dependents by the names that they mention. */

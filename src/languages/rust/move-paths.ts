@@ -7,14 +7,12 @@ import type { DraftContext } from "../language.js";
 import { guardMentions } from "../lsp-backed/sources.js";
 import { mendManifestPaths } from "../manifest-paths.js";
 import type { MovePathsRequest } from "../refactorings.js";
-import { manifestsOf } from "./crates.js";
+import { respellInDocTests } from "./doc-tests.js";
 import { rust } from "./language.js";
 import { type Address, above, folderFor, lastName, ModuleTree, type RustModule } from "./modules.js";
 import { Reshaping } from "./reshaping.js";
 import { respellPaths } from "./respell-paths.js";
 
-const IN_MANIFEST =
-  /(?<=\b(?:path|build|readme|workspace)\s*=\s*"|\b(?:members|exclude)\s*=\s*\[(?:\s*"[^"]*"\s*,)*\s*")([^"]+)/dg;
 const IN_SOURCE = /(?:\binclude(?:_str|_bytes)?!\s*\(|#\[\s*path\s*=)\s*"([^"]+)"/dg;
 
 export async function movePaths(context: DraftContext, { moves }: MovePathsRequest): Promise<void> {
@@ -24,10 +22,11 @@ export async function movePaths(context: DraftContext, { moves }: MovePathsReque
     const reshaping = new Reshaping(new ModuleTree(snapshot), changes);
     relocateModules(reshaping, moves);
     respellPaths(reshaping, { homeOf: ({ address }) => reshaping.after(address), importsNames: false });
+    for (const edit of respellInDocTests(context, reshaping.tree, reshaping.relocations))
+      reshaping.splice(edit.path, edit, edit.text);
     reshaping.finish(reshaping.tree.crates[0]?.path ?? "");
     guardMentions(context, rust, [...reshaping.relocations.keys()].map(lastName));
   }
-  for (const manifest of manifestsOf(snapshot)) mendManifestPaths(context, manifest, IN_MANIFEST);
   for (const file of snapshot.files().filter((each) => each.endsWith(".rs")))
     mendManifestPaths(context, file, IN_SOURCE);
 }

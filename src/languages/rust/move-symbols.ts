@@ -8,9 +8,10 @@ import type { DraftContext } from "../language.js";
 import { objectToTakenNames, topLevelSymbols } from "../lsp-backed/declaration-text.js";
 import { guardMentions } from "../lsp-backed/sources.js";
 import type { MoveSymbolsRequest } from "../refactorings.js";
-import { commentedSpanOf } from "../syntactic/trivia.js";
+import { attributesOf, commentedSpanOf } from "../syntactic/trivia.js";
 import type { TreeNode } from "../tree-sitter/tree.js";
 import { rustDescription } from "./description.js";
+import { respellInDocTests } from "./doc-tests.js";
 import { rust } from "./language.js";
 import { type Address, ModuleTree, type RustModule } from "./modules.js";
 import { nameBoundBy, pathsIn, spellLeaf, type UseLeaf } from "./paths.js";
@@ -61,6 +62,7 @@ export async function moveSymbols(context: DraftContext, { targets, destination 
   const heads = pathsIn(source.body).flatMap(([head]) => head ?? []);
   const mentionsOf = (leaf: UseLeaf): Span[] => heads.filter(({ text }) => text === nameBoundBy(leaf));
   carryUnnamedImports(reshaping, source, home, (leaf) => mentionsOf(leaf).length > 0, isMoved);
+  importMacros(reshaping, source, home, isMoved);
   revealMembers(reshaping, source, home, isMoved);
   respellPaths(reshaping, {
     homeOf: (module, offset) => (module === source && isMoved(offset) ? home : module.address),
@@ -70,6 +72,8 @@ export async function moveSymbols(context: DraftContext, { targets, destination 
       leaf.declaration.parent === source.body &&
       isOnlyForMovedCode(reshaping, source, leaf, mentionsOf(leaf), isMoved),
   });
+  for (const edit of respellInDocTests(context, tree, reshaping.relocations))
+    reshaping.splice(edit.path, edit, edit.text);
   reshaping.finish(source.file);
   guardMentions(context, rust, names);
 }
@@ -114,6 +118,8 @@ function carryUnnamedImports(
   const isNeeded = (item: TreeNode): boolean =>
     item.is("trait_item") &&
     (item.field("body")?.parts.some((member) => isCalled(member.field("name")?.text ?? "")) ?? false);
+  const usesVariantOf = (item: TreeNode): boolean =>
+    item.descendants("enum_variant").some((variant) => isCalled(variant.field("name")?.text ?? ""));
   const callsMethods = [...body.source.matchAll(/[.:]\s*\w+\s*(\(|::<)|write(ln)?!/g)].some(({ index }) =>
     isMoved(index),
   );
@@ -123,7 +129,7 @@ function carryUnnamedImports(
     const step = tree.resolve(source, leaf.segments, leaf.isGlob)[leaf.segments.length - 1];
     const isForeign = !step?.address;
     const isWanted = leaf.isGlob
-      ? !tree.modules.has(step?.address ?? "")
+      ? !tree.modules.has(step?.address ?? "") && (step?.via !== "item" || usesVariantOf(step.item))
       : isForeign
         ? callsMethods &&
           /^[A-Z_]/.test(name) &&
@@ -138,6 +144,27 @@ function carryUnnamedImports(
     reshaping.revealModules(source.address, home);
     if (!isInScope(name))
       reshaping.add(home, "uses", `use ${["crate", ...source.address.split("::").slice(1), name].join("::")};`);
+  }
+}
+
+/** A `macro_rules!` is in scope only in the text after it, until a `use` gives it a path. */
+function importMacros(
+  reshaping: Reshaping,
+  { body, file, address, crate }: RustModule,
+  home: Address,
+  isMoved: (offset: number) => boolean,
+): void {
+  for (const macro of body.parts.filter((part) => part.is("macro_definition"))) {
+    const name = macro.field("name")?.text ?? "";
+    const calls = findWord(body.source, name).filter((offset) => body.source[offset + name.length] === "!");
+    if (!calls.some(isMoved)) continue;
+    const isExported = attributesOf(rustDescription, macro).some(({ text }) => /\bmacro_export\b/.test(text));
+    const holder = isExported ? crate.path : address;
+    if (!isExported && !body.source.includes(`use ${name};`))
+      reshaping.splice(file, { start: macro.end, end: macro.end }, `\npub(crate) use ${name};`);
+    reshaping.revealModules(holder, home);
+    if (holder !== home)
+      reshaping.add(home, "uses", `use ${["crate", ...holder.split("::").slice(1), name].join("::")};`);
   }
 }
 

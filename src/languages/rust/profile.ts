@@ -1,13 +1,12 @@
 import type { ServerProfile } from "../lsp-backed/profile.js";
 import { treeOf } from "../tree-sitter/tree.js";
 import { cargoCheck } from "./cargo-check.js";
-import { rustDescription } from "./description.js";
+import { renameInDocTests } from "./doc-tests.js";
 import { rustAnalyzer } from "./server.js";
 
 export const rustProfile: ServerProfile = {
   spec: rustAnalyzer,
   grammar: "rust",
-  description: rustDescription,
   extractActions: {
     function: /^Extract into function$/,
     variable: /^Extract into variable$/,
@@ -20,6 +19,8 @@ export const rustProfile: ServerProfile = {
   },
   reservedWords:
     "_ Self abstract as async await become box break const continue crate do dyn else enum extern false final fn for if impl in let loop macro match mod move mut override priv pub ref return self static struct super trait true try type typeof unsafe unsized use virtual where while yield",
+  finishRename: renameInDocTests,
+  checksBorrows: true,
   diagnose: cargoCheck,
   // cargo checks every crate anyway.
   dependentsOf: async () => [],

@@ -9,7 +9,7 @@ export const rustUsage: UsageRules = {
   description: rustDescription,
   imports: rustImports,
   effects: {
-    of: ["call_expression", "macro_invocation", "try_expression", "await_expression"],
+    of: ["call_expression", "macro_invocation", "try_expression", "await_expression", "struct_expression"],
     deferredBy: ["closure_expression", "const_item", "static_item"],
   },
 

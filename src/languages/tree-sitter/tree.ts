@@ -123,7 +123,15 @@ export class TreeNode implements Span {
 
   /** The innermost node that holds all of a span. */
   covering(span: Span): TreeNode {
-    return this.children.find((child) => contains(child, span) && child.end > span.start)?.covering(span) ?? this;
+    const { children } = this;
+    let [low, high] = [0, children.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if ((children[middle]?.end ?? 0) > span.start) high = middle;
+      else low = middle + 1;
+    }
+    const child = children[low];
+    return child && contains(child, span) ? child.covering(span) : this;
   }
 
   /** The innermost node at an offset. */

@@ -68,9 +68,4 @@ describeWith("Go", "harder Go", () => {
     });
     expect(error.message).toContain("only under a condition");
   });
-
-  test("the server's own refusal says what to select", async () => {
-    const { message } = await refusalOf("extract_plan", { path: "till/till.go", text: "total * 2", name: "double" });
-    expect(message).toContain("Select whole statements");
-  });
 });

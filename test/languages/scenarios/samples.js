@@ -26,7 +26,6 @@ export const SAMPLES = {
     fence: "pond/fence.go",
     main: "main.go",
     names: { area: "Area", volume: "Volume", size: "Size", fence: "Fence", twice: "Twice", DEPTH: "Depth" },
-    statement: "litres := surface * Depth",
     file: ["pond/fence.go", "garden/fence.go"],
     folder: ["pond", "water/lake"],
     symbol: ["Twice", "sums/sums.go"],

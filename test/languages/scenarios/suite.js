@@ -39,12 +39,16 @@ export function describeWith(language, title, define) {
     : describe.skip(message, define);
 }
 
-/** One workspace, and so one server, for all tests of a `describe`. Each leaves the tree as it found it. */
+/**
+ * One workspace, and so one server, for all tests of a `describe`. Each leaves the tree as it found it. Without
+ * `prints`, the program must go on printing what it does at first.
+ */
 export function shareProgram(fixture, run, prints) {
   const [, ...parts] = read(`fixtures/languages/${fixture}.txtar`).split(/^-- (.+) --\n/m);
   const files = Object.fromEntries(parts.flatMap((part, index) => (index % 2 === 0 ? [[part, parts[index + 1]]] : [])));
   let root;
   let session;
+  let expected = prints;
   beforeAll(() => {
     root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "mortise-test-")));
     writeTree(root, files);
@@ -56,17 +60,29 @@ export function shareProgram(fixture, run, prints) {
   });
 
   const call = (tool, args) => session.call(tool, args);
-  async function plans(tool, args) {
-    const plan = await call(tool, args);
-    expect(readTree(root), "planning writes nothing").toEqual(files);
-    expect(plan.verification, JSON.stringify(plan.warnings)).toMatchObject({ status: "passed", new_errors: [] });
-    await call("workspace_apply_edit", { plan_id: plan.plan_id });
-    const tree = readTree(root);
-    await call("workspace_undo", {});
-    expect(outputOf(tree, run)).toBe(prints);
-    return { plan, tree };
+  /** Applies one plan after the other, runs the program once, and undoes them. */
+  async function plansAll(requests) {
+    const made = [];
+    let tree = files;
+    try {
+      for (const [tool, args] of requests) {
+        const plan = await call(tool, args);
+        expect(readTree(root), "planning writes nothing").toEqual(tree);
+        const report = JSON.stringify([args, plan.warnings]);
+        expect(plan.verification, report).toMatchObject({ status: "passed", new_errors: [] });
+        await call("workspace_apply_edit", { plan_id: plan.plan_id });
+        made.push(plan);
+        tree = readTree(root);
+      }
+    } finally {
+      for (const _ of made) await call("workspace_undo", {});
+    }
+    expected ??= outputOf(files, run);
+    expect(outputOf(tree, run)).toBe(expected);
+    return { plan: made.at(-1), tree };
   }
-  return { files, call, plans, refusalOf: (tool, args) => rejectionOf(call(tool, args)) };
+  const plans = (tool, args) => plansAll([[tool, args]]);
+  return { files, call, plans, plansAll, refusalOf: (tool, args) => rejectionOf(call(tool, args)) };
 }
 
 /** Runs each scenario that the docs say works, and checks that each of the others says that it does not. */

@@ -58,9 +58,9 @@ async function editsOf(server: ServerView, action: lsp.CodeAction | lsp.Command)
   return command ? run(command) : [];
 }
 
-export function warnOfBehaviour(draft: Draft, { name }: ServerSpec): void {
+export function warnOfBehaviour(draft: Draft): void {
   draft.warn(
     "behaviour_not_checked",
-    `${name} wrote this change, and its behaviour was not checked beyond syntax and types. Read the diff, or validate with tests.`,
+    "The behaviour of this change was not checked beyond syntax and types. Read the diff, or validate with tests.",
   );
 }

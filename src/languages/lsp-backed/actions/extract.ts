@@ -5,25 +5,31 @@
 
 import type { FileSymbol } from "../../../model/file-symbols.js";
 import type { Target } from "../../../model/target.js";
+import type { ChangeSet } from "../../../plan/change-set.js";
 import { Draft } from "../../../plan/draft.js";
 import { MortiseError } from "../../../workspace/errors.js";
 import { findWord } from "../../../workspace/mentions.js";
 import type { Context, DraftContext } from "../../language.js";
 import type { ExtractRequest, Refactoring } from "../../refactorings.js";
-import { symbolsOf } from "../../symbols.js";
+import { symbolsOf, targetAt } from "../../symbols.js";
 import { treeOf } from "../../tree-sitter/tree.js";
 import { assertValidName } from "../names.js";
 import type { ServerProfile } from "../profile.js";
 import { findRebindings } from "../rebindings.js";
 import { serverRename } from "../rename.js";
 import { runCodeAction, warnOfBehaviour } from "./code-action.js";
-import { hasEffect, isEffect, nodesIn, readsState, runsWithin, statementOf } from "./evaluation.js";
+import { codeBefore, hasEffect, isClosure, mayFail, nodesIn, runsWithin, statementOf } from "./evaluation.js";
+import { Interference } from "./interference.js";
 import { changedLines, Rehearsal } from "./rehearsal.js";
 
 const BEFORE_PARAMETERS = /[\p{ID_Continue}$]+(?=\()/gu;
 const BEFORE_VALUE = /[\p{ID_Continue}$]+(?=\s*=[^=])/gu;
 
-export function serverExtract(profile: ServerProfile): Refactoring<ExtractRequest> {
+/** `mend` puts right what the server is known to get wrong in the declaration that it made. */
+export function serverExtract(
+  profile: ServerProfile,
+  mend?: (context: Context, extracted: FileSymbol) => Promise<ChangeSet>,
+): Refactoring<ExtractRequest> {
   return async (context, request) => {
     const { kind, selection, name } = request;
     const { spec } = profile;
@@ -32,12 +38,16 @@ export function serverExtract(profile: ServerProfile): Refactoring<ExtractReques
       throw new MortiseError("E_NOT_SUPPORTED", `${spec.name} cannot extract a ${kind}. Choose another kind.`);
     }
     assertValidName(profile, name);
-    if (kind !== "function") objectToHoisting(context, profile, request);
+    if (kind !== "function") await objectToHoisting(context, profile, request);
 
     const rehearsal = new Rehearsal(context);
     const remedy = kind === "function" ? "Select whole statements of one block." : "Select one whole expression.";
     await runCodeAction(rehearsal, spec, { span: selection, title, goal: `extract this as a ${kind}`, remedy });
-    const placeholder = await findPlaceholder(context, rehearsal.context, profile, request);
+    let placeholder = await findPlaceholder(context, rehearsal.context, profile, request);
+    if (mend && placeholder.symbol) {
+      rehearsal.apply(await mend(rehearsal.context, placeholder.symbol));
+      placeholder = await findPlaceholder(context, rehearsal.context, profile, request);
+    }
     if (placeholder.name !== name) await renamePlaceholder(context, rehearsal, profile, request, placeholder);
     rehearsal.finish();
 
@@ -46,27 +56,32 @@ export function serverExtract(profile: ServerProfile): Refactoring<ExtractReques
     draft.boundNames.add(name);
     draft.boundFiles = new Set();
     draft.affected = new Set();
-    warnOfBehaviour(draft, spec);
+    warnOfBehaviour(draft);
   };
 }
 
 /** Servers put the variable before its statement, whatever guards the expression or runs before it. */
-function objectToHoisting(
-  { snapshot, draft }: DraftContext,
-  { grammar }: ServerProfile,
-  { selection }: ExtractRequest,
-): void {
-  if (!grammar) return;
-  const expression = treeOf(grammar, snapshot.document(selection.path)).covering(selection);
+async function objectToHoisting(context: DraftContext, profile: ServerProfile, request: ExtractRequest): Promise<void> {
+  const { snapshot, draft } = context;
+  const { selection } = request;
+  if (!profile.grammar) return;
+  const interference = await Interference.of(context, profile, selection.path);
+  const expression = treeOf(profile.grammar, snapshot.document(selection.path)).covering(selection);
   const statement = statementOf(expression);
   const runs = runsWithin(expression, statement);
-  const isSensitive = hasEffect(expression) || readsState(expression);
+  const varies = hasEffect(expression) || interference.changes(statement, expression);
+  const isDeferred = expression.lineage().some((node) => isClosure(node) && node.start >= statement.start);
   const readsNames = nodesIn(expression).some((node) => node.kind.endsWith("identifier"));
-  const earlier = nodesIn(statement).find((node) => isEffect(node) && node.end <= selection.start);
+  const canFail = mayFail(expression);
+  const earlier = await interference.findConflict(codeBefore(expression, statement), expression);
   const reason =
-    (runs === "repeatedly" && readsNames && "it is evaluated again and again here, and would be only once") ||
-    (runs === "maybe" && isSensitive && "it is evaluated only under a condition here, and would always be") ||
-    (earlier && hasEffect(expression) && `it would run before ${earlier.text.slice(0, 60)}, and now runs after it`);
+    (runs === "repeatedly" &&
+      (varies || (isDeferred && readsNames)) &&
+      "it is evaluated again and again here, and would be only once") ||
+    (runs !== "once" &&
+      (hasEffect(expression) || canFail) &&
+      "it is evaluated only under a condition here, and would always be") ||
+    (earlier && `it would run before ${earlier.text.slice(0, 60)}, and now runs after it`);
   if (!reason) return;
   draft.object({
     name: "E_UNSAFE_REFACTORING",
@@ -83,10 +98,6 @@ async function findPlaceholder(
   { kind, selection: { path } }: ExtractRequest,
 ): Promise<Target> {
   const [old, text] = [before.snapshot.text(path), after.snapshot.text(path)];
-  const target = (name: string, start: number, symbol: FileSymbol | undefined): Target => {
-    const site = { path, start, end: start + name.length };
-    return { name, kind: symbol?.kind ?? "Variable", site, symbol, atDeclaration: true, resolvedVia: "position" };
-  };
   if (grammar) {
     const [known, symbols] = [await symbolsOf(before, path), await symbolsOf(after, path)];
     const added = changedLines(text, old);
@@ -97,12 +108,14 @@ async function findPlaceholder(
         symbols.withQualifiedName(qualifiedName).length > known.withQualifiedName(qualifiedName).length &&
         added.some(({ start, end }) => start <= nameSpan.start && nameSpan.start < end),
     );
-    if (symbol) return target(symbol.name, symbol.nameSpan.start, symbol);
+    if (symbol) return targetAt(symbol);
   } else {
     // Such an outline has no locals. The new name is the one that the file lacked, and now declares and uses.
     for (const { 0: word, index } of text.matchAll(kind === "function" ? BEFORE_PARAMETERS : BEFORE_VALUE)) {
       const isNew = findWord(old, word).length === 0 && findWord(text, word).length >= 2;
-      if (isNew) return target(word, index, undefined);
+      const site = { path, start: index, end: index + word.length };
+      if (isNew)
+        return { name: word, kind: "Variable", site, symbol: undefined, atDeclaration: true, resolvedVia: "position" };
     }
   }
   throw new MortiseError(

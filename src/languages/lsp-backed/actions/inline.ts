@@ -5,20 +5,23 @@
 
 import type { FileSymbol } from "../../../model/file-symbols.js";
 import { declarationOf } from "../../../model/target.js";
-import { ChangeSet, type Place } from "../../../plan/change-set.js";
+import type { Place } from "../../../plan/change-set.js";
+import { type Citation, Draft } from "../../../plan/draft.js";
+import { refusal } from "../../../plan/refusal.js";
 import { MortiseError } from "../../../workspace/errors.js";
 import type { Context, DraftContext } from "../../language.js";
+import { capabilityFor } from "../../lookup.js";
 import { inPlaceOrder } from "../../navigation.js";
 import type { InlineRequest, Refactoring } from "../../refactorings.js";
-import { symbolsOf } from "../../symbols.js";
-import { type TreeNode, treeOf } from "../../tree-sitter/tree.js";
-import { cutDeclarations } from "../declaration-text.js";
+import { symbolsOf, targetAt } from "../../symbols.js";
+import { contains, type TreeNode, treeOf } from "../../tree-sitter/tree.js";
 import { ServerNavigator } from "../navigator.js";
 import type { ServerProfile } from "../profile.js";
 import { guardMentions } from "../sources.js";
 import { textKindAt } from "../text-kinds.js";
 import { runCodeAction, warnOfBehaviour } from "./code-action.js";
-import { hasEffect, isEffect, isWrite, nodesIn, readsState, runsWithin, statementOf } from "./evaluation.js";
+import { codeBefore, hasEffect, isClosure, isWrite, jumpsIn, nodesIn, runsWithin, statementOf } from "./evaluation.js";
+import { Interference, namesWrittenBy } from "./interference.js";
 import { Rehearsal } from "./rehearsal.js";
 
 /** What a request comes to. */
@@ -31,10 +34,16 @@ export interface Inlining {
   removesDeclaration: boolean;
 }
 
-export function serverInline(profile: ServerProfile): Refactoring<InlineRequest> {
+/** `check` objects to what the server is known to get wrong. */
+export function serverInline(
+  profile: ServerProfile,
+  check?: (context: DraftContext, inlining: Inlining) => Promise<void>,
+): Refactoring<InlineRequest> {
   return async (context, request) => {
-    const { spec, description } = profile;
-    const { symbol, kind, uses, chosen, removesDeclaration } = await readInlining(context, profile, request);
+    const { spec } = profile;
+    const inlining = await readInlining(context, profile, request);
+    const { symbol, kind, uses, chosen, removesDeclaration } = inlining;
+    await check?.(context, inlining);
     const { one, all } = profile.inlineActions?.[kind] ?? {};
     const rehearsal = new Rehearsal(context);
     const run = ({ path, offset }: Place, title: RegExp): Promise<void> =>
@@ -56,18 +65,24 @@ export function serverInline(profile: ServerProfile): Refactoring<InlineRequest>
       }
       const left = removesDeclaration ? rehearsal.follow(declaration) : undefined;
       const unused = left && (await symbolsOf(rehearsal.context, left.path)).withNameAt(left.offset);
-      if (unused && description) {
-        const changes = new ChangeSet(rehearsal.context.snapshot);
-        cutDeclarations(changes, description, unused.path, [unused.span]);
-        rehearsal.apply(changes);
-      }
+      if (unused) await deleteInlined(context, rehearsal, unused);
     } else {
       const remedy = all ? "It inlines all uses at once: set inline_all." : "Edit it with text_edit_plan.";
       throw new MortiseError("E_NOT_SUPPORTED", `${spec.name} cannot inline this use of a ${kind}. ${remedy}`);
     }
     rehearsal.finish();
-    warnOfBehaviour(context.draft, spec);
+    warnOfBehaviour(context.draft);
   };
+}
+
+/** As a safe delete does it: with the imports of it and those that only it used, unless it is needed after all. */
+async function deleteInlined({ draft }: DraftContext, rehearsal: Rehearsal, symbol: FileSymbol): Promise<void> {
+  const { context } = rehearsal;
+  const deletion = new Draft(context.snapshot);
+  const deleteSymbol = await capabilityFor(context.workspace, symbol.path, "deleteSymbol");
+  await deleteSymbol({ ...context, draft: deletion }, { target: targetAt(symbol) });
+  if (deletion.objections.length === 0) rehearsal.apply(deletion.changes);
+  else draft.warn("declaration_kept", `The declaration stays. ${deletion.objections[0]?.problem}`);
 }
 
 /** Finds the uses, and objects where a variable's value would not be the same at one of them. */
@@ -88,11 +103,22 @@ export async function readInlining(
   if (uses.length === 0) {
     throw new MortiseError("E_UNSAFE_REFACTORING", `${symbol.name} has no use to inline. Remove it with delete_plan.`);
   }
+  const inner = uses.filter(
+    ({ path, offset }) => path === symbol.path && contains(symbol.span, { start: offset, end: offset }),
+  );
+  if (isCallable && inner.length > 0 && (target.atDeclaration || inlineAll)) {
+    throw refusal(context.snapshot, {
+      name: "E_UNSAFE_REFACTORING",
+      problem: `${symbol.name} calls itself, so not all of its calls can be inlined.`,
+      remedy: "Point at one call instead.",
+      places: inner.map((use) => ({ ...use, reason: "the recursive call" })),
+    });
+  }
   const isEvery = target.atDeclaration || inlineAll === true;
   const chosen = isEvery ? uses : [{ path: target.site.path, offset: target.site.start }];
   const removesDeclaration = target.atDeclaration ? inlineAll !== false : isEvery;
   const inlining = { symbol, kind, uses, chosen, removesDeclaration } as const;
-  if (kind === "variable") objectToChangedValue(context, profile, inlining);
+  if (kind === "variable") await objectToChangedValue(context, profile, inlining);
   if (!symbol.isLocal) guardMentions(context, profile.spec, [symbol.name]);
   return inlining;
 }
@@ -126,38 +152,40 @@ export function initializerOf(root: TreeNode, { nameSpan }: FileSymbol): TreeNod
   return sign?.parent?.parts.find((part) => part.start >= sign.end);
 }
 
-function objectToChangedValue({ snapshot, draft }: DraftContext, { grammar }: ServerProfile, inlining: Inlining): void {
+async function objectToChangedValue(context: DraftContext, profile: ServerProfile, inlining: Inlining): Promise<void> {
+  const { snapshot, draft } = context;
   const { symbol, uses, chosen, removesDeclaration } = inlining;
-  const root = grammar && treeOf(grammar, snapshot.document(symbol.path));
+  const root = profile.grammar && treeOf(profile.grammar, snapshot.document(symbol.path));
   const value = root && initializerOf(root, symbol);
   if (!root || !value) return;
+  const interference = await Interference.of(context, profile, symbol.path);
   const statement = statementOf(value);
   const block = statement.parent ?? statement;
-  const later = nodesIn(block).filter((node) => node.start >= statement.end);
-  const names = new Set(nodesIn(value).flatMap((node) => (node.children.length === 0 ? node.text : [])));
-  const written = (node: TreeNode): string[] => node.parts[0]?.text.match(/[\p{ID_Continue}$]+/gu) ?? [];
-  const writes = later.filter(isWrite);
+  const later = block.parts.filter((node) => node.start >= statement.end);
+  const write = later.flatMap(nodesIn).find((node) => isWrite(node) && namesWrittenBy(node).includes(symbol.name));
+  const quote = ({ text }: TreeNode): string => text.replace(/\s+/g, " ").slice(0, 60);
 
-  const reasonAt = ({ offset }: Place): string | false | undefined => {
-    const runs = runsWithin(root.covering({ start: offset, end: offset + 1 }), block);
-    const mayPrecede = (node: TreeNode): boolean => runs === "repeatedly" || node.end <= offset;
-    const write = writes.find((node) =>
-      written(node).some((name) => name === symbol.name || (names.has(name) && mayPrecede(node))),
-    );
-    if (write) return `${write.text.slice(0, 60)} changes the variable or what it was computed from`;
+  const reasonAt = async ({ offset }: Place): Promise<string | undefined> => {
+    const use = root.at(offset);
+    if (write) return `${quote(write)} changes the variable`;
+    const runs = runsWithin(use, block);
     const isMovedOnce = runs === "once" && uses.length === 1 && removesDeclaration;
     if (hasEffect(value) && !isMovedOnce) return "its value may have an effect, which would not happen exactly once";
-    const mayChangeValue = (node: TreeNode): boolean =>
-      hasEffect(value) ||
-      (!isWrite(node) && nodesIn(node).some((part) => part.children.length === 0 && names.has(part.text)));
-    const isSensitive = hasEffect(value) || readsState(value);
-    const between = isSensitive && later.find((node) => isEffect(node) && node.end <= offset && mayChangeValue(node));
-    return between && `its value would be computed after ${between.text.slice(0, 60)}, and not before`;
+    const isDeferred = use.lineage().some((node) => isClosure(node) && node.start >= statement.end);
+    const between =
+      runs === "repeatedly"
+        ? later.filter(({ start }) => isDeferred || start <= offset)
+        : codeBefore(use, block).filter(({ start }) => start >= statement.end);
+    const obstacle =
+      (await interference.findConflict(between, value)) ??
+      (interference.acts(value) ? between.flatMap(jumpsIn)[0] : undefined);
+    return obstacle && `its value would be computed after ${quote(obstacle)}, and not before`;
   };
-  const places = chosen.flatMap((use) => {
-    const reason = reasonAt(use);
-    return reason ? [{ ...use, reason }] : [];
-  });
+  const places: Citation[] = [];
+  for (const use of chosen) {
+    const reason = await reasonAt(use);
+    if (reason) places.push({ ...use, reason });
+  }
   if (places.length === 0) return;
   draft.object({
     name: "E_UNSAFE_REFACTORING",

@@ -46,8 +46,12 @@ export class Rehearsal {
       if (!exists) draft.changes.delete(path);
       else if (!first.isFile(path)) draft.changes.createFile(path, this.context.snapshot.text(path));
       else {
-        for (const { start, end, text } of changedLines(first.text(path), this.context.snapshot.text(path))) {
-          draft.changes.replaceVerbatim({ path, start, end }, text);
+        const old = first.text(path);
+        // jdtls indents with tabs of four columns, whatever the file has.
+        const usesSpaces = /^ {2}/m.test(old) && !/^ *\t/m.test(old);
+        const fitted = (indent: string): string => (usesSpaces ? indent.replaceAll("\t", "    ") : indent);
+        for (const { start, end, text } of changedLines(old, this.context.snapshot.text(path))) {
+          draft.changes.replaceVerbatim({ path, start, end }, text.replace(/^[ \t]+/gm, fitted));
         }
       }
     }

@@ -3,29 +3,22 @@
 //   fn fence(width: u32, gates: u32)       fn fence(gates: u32, width: u32)
 //   fence(5, 1)                            fence(1, 5)
 
-import { RenameRequest } from "vscode-languageserver-protocol";
-import { openServer } from "../../../lsp/server-view.js";
-import { readWorkspaceEdit } from "../../../lsp/workspace-edit.js";
 import type { FileSymbol } from "../../../model/file-symbols.js";
 import { declarationOf } from "../../../model/target.js";
 import type { ChangeSet, NewText, Place } from "../../../plan/change-set.js";
 import type { Citation } from "../../../plan/draft.js";
 import { MortiseError } from "../../../workspace/errors.js";
-import { findWord } from "../../../workspace/mentions.js";
 import type { Span } from "../../../workspace/text-file.js";
-import type { Context } from "../../language.js";
 import type { Refactoring, ReorderParametersRequest } from "../../refactorings.js";
 import { symbolsOf } from "../../symbols.js";
 import { type TreeNode, treeOf } from "../../tree-sitter/tree.js";
-import { narrowSplices } from "../narrow-edits.js";
-import { ServerNavigator } from "../navigator.js";
 import type { ServerProfile } from "../profile.js";
 import { guardMentions } from "../sources.js";
 import { textKindAt } from "../text-kinds.js";
-import { hasEffect, nodesIn, readsState } from "./evaluation.js";
+import { familyOf } from "./family.js";
+import { Interference } from "./interference.js";
 
 const LISTS = /^(parameter_list|parameters|formal_parameters|argument_list|arguments|token_tree)$/;
-const VARIADIC = /\.\.\.|^params\b/;
 
 /** A parameter or an argument. */
 interface Item extends Span {
@@ -45,13 +38,17 @@ export function serverReorder(profile: ServerProfile): Refactoring<ReorderParame
     const { snapshot, draft } = context;
     const symbol = declarationOf(target);
     const listAt = ({ path, offset }: Place): TreeNode | undefined =>
-      profile.grammar && listAfter(treeOf(profile.grammar, snapshot.document(path)), offset + symbol.name.length);
+      profile.grammar && listAfter(treeOf(profile.grammar, snapshot.document(path)).at(offset));
     const own =
       ["Function", "Method", "Constructor"].includes(symbol.kind) &&
       listAt({ path: symbol.path, offset: symbol.nameSpan.start });
     if (!own)
       throw new MortiseError("E_NOT_CALLABLE", `${symbol.name} has no parameters. Name a function or a method.`);
     const permutation = permutationOf(symbol, itemsOf(own), order);
+    // The parameters at the end that keep their places may be left out of a call, passed by name, or many.
+    const moving = permutation.findLastIndex((from, to) => from !== to) + 1;
+    const takesReceiver = itemsOf(own).length > order.length;
+    const isVariadic = itemsOf(own).some(isVariadicItem);
 
     const slots: Slot[] = [];
     const places: Citation[] = [];
@@ -61,17 +58,24 @@ export function serverReorder(profile: ServerProfile): Refactoring<ReorderParame
         continue;
       const list = listAt(place);
       // A receiver comes first where a method is called through its type.
-      const items = list ? itemsOf(list).slice(-permutation.length) : [];
+      const all = list ? itemsOf(list) : [];
+      const qualifier = /(\w*)\s*\.\s*$/.exec(
+        snapshot.text(place.path).slice(Math.max(0, place.offset - 200), place.offset),
+      );
+      const isThroughType = !qualifier || qualifier[1] === symbol.parent?.name;
+      const hasReceiver = takesReceiver ? isThroughType : !isVariadic && all.length > order.length;
+      const items = all.slice(Number(hasReceiver)).slice(0, moving);
       const isNamed = (item: Item): boolean =>
         item.nodes[0]?.kind === "argument" && item.nodes[0]?.field("name") !== undefined;
       if (items.length > 0 && items.every(isNamed)) continue;
       const reason = !list
         ? "it is used as a value here, so its callers cannot be followed"
-        : items.length < permutation.length || items.some(isNamed)
+        : items.length < moving || items.some(isNamed)
           ? "this call does not pass each argument by position"
-          : !declared && swapsEffects(items, permutation) && "the arguments would be evaluated in another order";
+          : (await swapsEffects(await Interference.of(context, profile, place.path), items, permutation)) &&
+            "the arguments would be evaluated in another order";
       if (reason) places.push({ ...place, reason });
-      if (items.length === permutation.length) {
+      if (items.length === moving) {
         slots.push(
           ...items.map((item, index) => ({
             ...item,
@@ -97,7 +101,7 @@ export function serverReorder(profile: ServerProfile): Refactoring<ReorderParame
   };
 }
 
-/** For each new position, the old one. A receiver has none, and stays first. */
+/** For each new position, the old one. A receiver has none and stays first, as a variadic parameter stays last. */
 function permutationOf(symbol: FileSymbol, items: readonly Item[], order: readonly string[]): number[] {
   const parameters = symbol.children.filter(({ noun }) => noun === "parameter");
   const movable = items.filter(({ nodes }) => !/^(&\s*('\w+\s+)?)?(mut\s+)?self\b|^this\s/.test(nodes[0]?.text ?? ""));
@@ -114,41 +118,17 @@ function permutationOf(symbol: FileSymbol, items: readonly Item[], order: readon
   if (permutation.every((from, to) => from === to)) {
     throw new MortiseError("E_INVALID_ARGUMENT", `The parameters of ${symbol.name} are in that order already.`);
   }
-  if (movable.some(({ nodes }) => VARIADIC.test(nodes.map((node) => node.text).join(" ")))) {
-    throw new MortiseError(
-      "E_NOT_SUPPORTED",
-      `${symbol.name} takes any number of arguments. Reorder them with text_edit_plan.`,
-    );
-  }
-  return permutation;
+  if (!movable.some(isVariadicItem) || permutation.at(-1) === names.length - 1) return permutation;
+  throw new MortiseError("E_INVALID_ARGUMENT", `${names.at(-1)} takes any number of arguments, so it must stay last.`);
 }
 
-/** A rename reaches overrides and what they override, which references need not. For a constructor it reaches too far. */
-async function familyOf(context: Context, { spec }: ServerProfile, symbol: FileSymbol): Promise<Place[]> {
-  const { snapshot } = context;
-  const declaration = { path: symbol.path, offset: symbol.nameSpan.start };
-  const places = [declaration];
-  for (const { path, start, end, isExternal } of (await new ServerNavigator(spec).references(context, declaration))
-    .items) {
-    const at = isExternal ? undefined : findWord(snapshot.text(path).slice(start, end), symbol.name)[0];
-    if (!isExternal) places.push({ path, offset: start + (at ?? 0) });
-  }
-  if (symbol.kind === "Method") {
-    const server = await openServer(context, spec);
-    const edit = await server.tryRequest(RenameRequest.type, {
-      ...server.at(declaration),
-      newName: `${symbol.name}Reordered`,
-    });
-    for (const [path, splices] of readWorkspaceEdit(server, edit ?? {}).splices) {
-      places.push(...narrowSplices(snapshot.document(path), splices).map(({ start }) => ({ path, offset: start })));
-    }
-  }
-  return [...new Map(places.map((place) => [`${place.path}:${place.offset}`, place])).values()];
+function isVariadicItem({ nodes }: Item): boolean {
+  return /\.\.\.|^params\b/.test(nodes[0]?.text.replace(/\(.*\)/s, "") ?? "");
 }
 
 /** The list in parentheses that follows a name, after any type arguments. */
-function listAfter(root: TreeNode, nameEnd: number): TreeNode | undefined {
-  for (const node of root.at(nameEnd - 1).lineage()) {
+function listAfter(name: TreeNode): TreeNode | undefined {
+  for (const node of name.lineage()) {
     const next = node.parent?.children.find(
       (each) => each.start >= node.end && !/^(::|type_(parameter|argument)(s|_list))$/.test(each.kind),
     );
@@ -177,20 +157,32 @@ function itemsOf(list: TreeNode): Item[] {
   });
 }
 
-function swapsEffects(items: readonly Item[], permutation: readonly number[]): boolean {
+async function swapsEffects(
+  interference: Interference,
+  items: readonly Item[],
+  permutation: readonly number[],
+): Promise<boolean> {
   // In a macro the arguments are bare tokens, and a group in brackets may be a call.
-  const isActive = ({ nodes }: Item): boolean => nodes.some((node) => hasEffect(node) || node.kind === "token_tree");
-  const isAffectedBy = (item: Item, active: Item): boolean => {
-    const written = new Set(active.nodes.flatMap(nodesIn).map((node) => node.text));
-    const reads = (node: TreeNode): boolean => node.kind === "identifier" && written.has(node.text);
-    return isActive(item) || item.nodes.some((node) => readsState(node) || nodesIn(node).some(reads));
-  };
-  return items.some((a, i) =>
-    items.some(
-      (b, j) =>
-        i !== j && i < j !== permutation.indexOf(i) < permutation.indexOf(j) && isActive(a) && isAffectedBy(b, a),
-    ),
-  );
+  const mayCall = ({ nodes }: Item): boolean => nodes.some((node) => node.kind === "token_tree");
+  const namesIn = ({ nodes }: Item): string[] =>
+    nodes.flatMap((node) => node.descendants("identifier", "self")).map(({ text }) => text);
+  for (const [from, item] of items.entries()) {
+    const passed = items.filter(
+      (_, at) => at !== from && from < at !== permutation.indexOf(from) < permutation.indexOf(at),
+    );
+    const isTouched = (other: Item): boolean =>
+      mayCall(other) || namesIn(item).some((name) => namesIn(other).includes(name));
+    if (mayCall(item) && passed.some(isTouched)) return true;
+    for (const node of item.nodes)
+      if (
+        await interference.findConflict(
+          passed.flatMap(({ nodes }) => nodes),
+          node,
+        )
+      )
+        return true;
+  }
+  return false;
 }
 
 function outermost(slots: readonly Slot[]): Slot[] {

@@ -2,6 +2,7 @@ import type { Move } from "../../../plan/change-set.js";
 import { MortiseError } from "../../../workspace/errors.js";
 import type { DraftContext } from "../../language.js";
 import { movePaths } from "../move-paths.js";
+import { mendWorkspaces } from "./workspaces.js";
 
 const PACKAGE_VARIABLE = /\bCARGO_(PKG_\w+|MANIFEST_DIR|CRATE_NAME)\b|\bOUT_DIR\b/g;
 
@@ -14,6 +15,7 @@ export async function moveWithIncludes(context: DraftContext, moves: readonly Mo
   for (const { from, to } of moves) context.draft.changes.move(from, to);
   // Told of no move, it leaves modules alone and mends only the paths of included files.
   await movePaths(context, { moves: [] });
+  mendWorkspaces(context);
 }
 
 /** These compile in any package, and mean something else in each. */

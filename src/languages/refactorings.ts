@@ -28,6 +28,8 @@ export interface MoveSymbolsRequest {
   targets: readonly Target[];
   /** It may not exist yet. */
   destination: string;
+  /** The destination will leave the package, so it should take no helper from the source. */
+  standsAlone?: boolean;
 }
 
 export interface DeleteSymbolRequest {

@@ -43,7 +43,11 @@ export async function draftPackageExtraction(context: DraftContext, request: Pac
   if (symbols.length > 0) {
     const targets = [];
     for (const symbol of symbols) targets.push(await resolveTarget(context, { path: source, symbol }));
-    await (await capabilityFor(workspace, source, "moveSymbols"))(context, { targets, destination: path });
+    await (await capabilityFor(workspace, source, "moveSymbols"))(context, {
+      targets,
+      destination: path,
+      standsAlone: true,
+    });
   }
 
   const install_command = extractor.installCommand?.(snapshot, source);

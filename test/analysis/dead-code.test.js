@@ -52,6 +52,21 @@ describe("dead code in TypeScript", () => {
     ]);
   });
 
+  it("finds destructured locals that no plan removes, and an overloaded function once", async () => {
+    const { list, analyze, planAll } = openAnalysis({
+      "index.ts": `export function f(list: number[], load: () => Record<string, number>) {
+  const [first, second, _third] = list;
+  const { data, error, ...rest } = load();
+  return [first, data, rest];
+}
+function over(a: string): void;
+function over(a: unknown) { return a; }
+`,
+    });
+    expect(await list("dead_code")).toEqual(["unused_symbol over", "unused_variable second"]);
+    expect(await planAll(await analyze("dead_code"))).toHaveLength(1);
+  });
+
   it("gives calls that pass, and that remove what was found", async () => {
     const { analyze, planAll, call } = openAnalysis(FILES);
     const result = await analyze("dead_code");

@@ -21,7 +21,7 @@ describe("mortise analyze", () => {
     expect(analyze(root, "structure", "--fail-on", "low").status).toBe(0);
   });
 
-  it.each([[["quality", "--kind", "cycles"]], [["quality", "--format", "dot"]], [["qualty", "src"]]])(
+  it.each([[["quality", "--kind", "cycles"]], [["quality", "--format", "dot"]], [["qualty", "src"]], [["coverage"]]])(
     "exits with 2 for %j",
     (args) => {
       expect(analyze(makeTree({ "src/a.ts": "" }), ...args).status).toBe(2);
@@ -31,6 +31,7 @@ describe("mortise analyze", () => {
   it("takes a kind without its category, and prints paths from the working directory", () => {
     const root = makeTree({ "src/a.ts": "// TODO: mend {0}, see [this](that)\n" });
     expect(mortise(path.join(root, "src"), ["analyze", "todos", "--root", root]).stdout).toMatch(/^low +a\.ts:1 +todo/);
+    expect(analyze(makeTree({ "types/a.ts": "" }), "types", "--json").json.metadata.category).toBe("quality");
     const [{ message }] = analyze(root, "todos", "--format", "sarif").json.runs[0].results;
     expect(message.text).toBe("TODO: mend {{0}}, see \\[this\\](that)");
   });

@@ -21,6 +21,7 @@ import { asUsage, perform, UsageError } from "../action.js";
 import { nonEmpty } from "../flag-values.js";
 import type { Invocation } from "../invocation.js";
 import { EXIT } from "../output.js";
+import { entryAt } from "../subject.js";
 import { addToolFlags } from "../tool-flags.js";
 import { findingsText } from "./analyze-text.js";
 
@@ -87,9 +88,11 @@ function argumentsOf(
     return name;
   };
   const isDrawing = format in DRAWINGS;
+  // `analyze examples` means the folder, where there is one.
+  const maybeKind = rest[0] && !entryAt(invocation, invocation.path(rest[0])) ? rest[0] : undefined;
   const category =
     named.category === undefined
-      ? (take(CATEGORIES) ?? (isDrawing ? "dependencies" : categoryOfKind(named.kind ?? rest[0])))
+      ? (take(CATEGORIES) ?? (isDrawing ? "dependencies" : categoryOfKind(named.kind ?? maybeKind)))
       : String(named.category).replaceAll("-", "_");
   const kinds = KINDS[CATEGORIES.find((each) => each === category) ?? "quality"];
   const kind = named.kind ?? take(kinds) ?? (isDrawing ? "graph" : undefined);
@@ -106,8 +109,9 @@ function argumentsOf(
 
 /** `analyze circular` needs no category, since only one has that kind. */
 function categoryOfKind(word: unknown): Category {
-  const [only, other] = CATEGORIES.filter((each) => KINDS[each].some((kind) => kind === word));
-  return only && !other ? only : "quality";
+  const [only = "quality", other] = CATEGORIES.filter((each) => KINDS[each].some((kind) => kind === word));
+  if (other) throw new UsageError(`${word} is a kind of ${only} and of ${other}. Name the category first.`);
+  return only;
 }
 
 async function report(invocation: Invocation, context: Context, args: AnalyzeArguments, flags: Flags): Promise<number> {

@@ -1,5 +1,5 @@
 import * as ts from "typescript/ast";
-import type { UnusedCode, UnusedKind } from "../../../model/code-facts.js";
+import { holds, type UnusedCode, type UnusedKind } from "../../../model/code-facts.js";
 import type { UnusedCodeFinder } from "../../analysis.js";
 import type { Context } from "../../language.js";
 import type { CleanUpRequest } from "../../refactorings.js";
@@ -23,17 +23,20 @@ const BY_REACH: Partial<Record<Unit["kind"], UnusedKind>> = {
   unreachable: "unreachable",
 };
 
+const IN_ONE_FILE: readonly UnusedKind[] = ["imports", "parameters", "variables"];
+
 export const unusedCodeFinder: UnusedCodeFinder = {
   kinds: ["imports", "symbols", "parameters", "variables", "types", "unreachable"],
   async find(context, request, kinds) {
-    const files = kinds.includes("imports") || kinds.includes("parameters") ? linkFiles(context, request.files) : [];
+    const files = IN_ONE_FILE.some((kind) => kinds.includes(kind)) ? linkFiles(context, request.files) : [];
     const needsReach = Object.values(BY_REACH).some((kind) => kinds.includes(kind));
     const found = [
       ...(kinds.includes("imports") ? files.flatMap((file) => unusedImports(context, file)) : []),
       ...(kinds.includes("parameters") ? files.flatMap(unusedParameters) : []),
       ...(needsReach ? await unreached(context, request) : []),
     ];
-    return found.filter(({ kind }) => kinds.includes(kind));
+    const parts = kinds.includes("variables") ? files.flatMap((file) => unusedParts(file, found)) : [];
+    return [...found.filter(({ kind }) => kinds.includes(kind)), ...parts];
   },
 };
 
@@ -95,6 +98,26 @@ function isPrescribed(node: ts.FunctionLikeDeclaration): boolean {
   );
 }
 
+/** The destructured locals that no plan removes, since reading them may have effects. */
+function unusedParts({ path, sourceFile }: LinkedFile, found: readonly UnusedCode[]): UnusedCode[] {
+  const known = found.filter((each) => each.path === path);
+  const parts: UnusedCode[] = [];
+  walk(sourceFile, (node) => {
+    if (!ts.isVariableDeclaration(node) || ts.isIdentifier(node.name) || !ts.findAncestor(node, ts.isFunctionLike))
+      return;
+    for (const {
+      name,
+      uses,
+      declarations: [declared],
+    } of declaredIn(node.name)) {
+      if (!declared || uses.length > 0 || name.startsWith("_") || keepsKeyFromRest(declared)) continue;
+      if (!known.some((each) => holds(each, declared.getStart())))
+        parts.push({ kind: "variables", path, ...spanOf(declared), name, goesWith: undefined });
+    }
+  });
+  return parts;
+}
+
 function keepsKeyFromRest({ parent }: ts.Node): boolean {
   return (
     ts.isBindingElement(parent) &&
@@ -116,7 +139,8 @@ async function unreached(context: Context, { files, entryPoints }: CleanUpReques
     const { kind: unitKind, path, node, name } = unit;
     const kind = BY_REACH[unitKind];
     const units = graph.files.get(path)?.units;
-    if (!kind || !units || !wanted.has(path)) return [];
+    const isOverload = ts.isFunctionDeclaration(node) && !node.body && !(node.flags & ts.NodeFlags.Ambient);
+    if (!kind || !units || !wanted.has(path) || isOverload) return [];
     const isFile = unitKind === "file";
     const isExported = isVisible(unit);
     const goesWith = doubt === undefined ? reachOfUsers(unit, users) : undefined;

@@ -4,9 +4,11 @@ import type { ReplaceMethodRequest } from "../refactorings.js";
 import { replaceMethod } from "../syntactic/replace-method/replace-method.js";
 import { goDescription } from "./description.js";
 import { followWithImports } from "./imports.js";
+import { missingImportsOf } from "./missing-imports.js";
 
-/** An import that only the old code used would be an error, so it goes too. */
+/** The imports follow, since in Go an unused one is an error just as a missing one is. */
 export async function replaceGoMethod(context: DraftContext, request: ReplaceMethodRequest): Promise<void> {
   await replaceMethod(goDescription)(context, request);
-  followWithImports(context.draft.changes, declarationOf(request.target).path);
+  const { path } = declarationOf(request.target);
+  followWithImports(context.draft.changes, path, await missingImportsOf(context, path));
 }

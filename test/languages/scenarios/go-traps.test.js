@@ -55,10 +55,13 @@ describeWith("Go", "Go that compiles when it is refactored wrongly", () => {
       ...["seven", "width"].map((name) => inline(name)),
       ...["Max", "Wait"].map((name) => inline(name, lim)),
       inline("wrap", "w.go"),
-      ["replace_method_plan", { path: "w.go", symbol: "show", mode: "replace-body", replacement: 'return "1"' }],
+      [
+        "replace_method_plan",
+        { path: "w.go", symbol: "show", mode: "replace-body", replacement: "return strconv.Itoa(n)" },
+      ],
     ]);
     expect(tree["use.go"]).toContain("(lim.Base * 5) + 1");
-    expect(tree["w.go"]).not.toContain("import");
+    expect(tree["w.go"]).toMatch(/^package main\n\nimport "strconv"\n\nfunc show/);
   });
 
   test("all implementations of an interface change together, as do the variants for each platform", async () => {

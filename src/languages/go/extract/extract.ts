@@ -22,6 +22,8 @@ import { symbolsOf } from "../../symbols.js";
 import { endOfLineComment, verbatimSpansIn } from "../../syntactic/trivia.js";
 import { treeOfText } from "../../tree-sitter/tree.js";
 import { goDescription } from "../description.js";
+import { editImports } from "../imports.js";
+import { missingImportsOf } from "../missing-imports.js";
 import { goFilesOf } from "../packages.js";
 import { goProfile } from "../profile.js";
 import { gopls } from "../server.js";
@@ -72,6 +74,8 @@ export async function extract(context: DraftContext, request: ExtractRequest): P
   ];
   draft.changes.replace({ path, start, end }, wiring.lines.join(`\n${indent}`));
   draft.changes.insert({ path, offset: endOfLineComment(declaration.root, declaration.end) }, added);
+  // A type that was inferred is now spelled out.
+  editImports(draft.changes, path, await missingImportsOf(context, path), []);
   draft.boundNames.add(name);
   draft.affected = new Set();
   guardMentions(context, gopls, [name]);

@@ -1,6 +1,6 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { openSession } from "../../support/cases.js";
-import { rejectionOf, TS_PROJECT } from "../../support/workspace.js";
+import { readTree, rejectionOf, TS_PROJECT } from "../../support/workspace.js";
 
 const move = (symbol, destination = "b.ts", path = "a.ts") => ({ path, symbol, destination });
 const json = (value) => JSON.stringify(value);
@@ -297,4 +297,38 @@ test("a generic arrow function still parses in a .tsx file", async () => {
 test("one of several declarators takes the comment after its comma", async () => {
   const { refactor } = openSession({ ...TS_PROJECT, "a.ts": "export const\n  f = 1, // one\n  g = 2;\n" });
   expect((await refactor("move_plan", move("f")))["b.ts"]).toBe("export const f = 1; // one\n");
+});
+
+describe("in packages that are built", () => {
+  const config = json({ compilerOptions: { module: "nodenext", rootDir: "src", outDir: "dist", types: [] } });
+  const workspace = {
+    "package.json": json({ workspaces: ["*"] }),
+    "core/package.json": json({ name: "core", type: "module", exports: { "./*": "./dist/*.js" } }),
+    "core/tsconfig.json": config,
+    "core/src/a.ts": "const k = 1;\nexport const f = () => k;\nexport const g = () => k;\n",
+    "app/package.json": json({ name: "app", type: "module", dependencies: { core: "*" } }),
+    "app/tsconfig.json": config,
+    "app/src/main.ts": 'export { f } from "core/a";\n',
+  };
+
+  test("a package never comes to import one that depends on it", async () => {
+    const refused = await rejectionOf(
+      openSession(workspace).call("move_plan", move("f", "app/src/f.ts", "core/src/a.ts")),
+    );
+    expect(refused.message).toContain("would import app, which depends on its package");
+  });
+
+  test("a file that leaves a pattern of exports is named by a path with its extension", async () => {
+    const { root, call } = openSession(workspace);
+    const plan = await call("move_plan", { kind: "file", path: "core/src/a.ts", destination: "app/src/a.ts" });
+    expect(plan.warnings).toMatchObject([{ code: "entry_point_changed", message: expect.stringContaining("core/a") }]);
+    await call("workspace_apply_edit", { plan_id: plan.plan_id });
+    expect(readTree(root)["app/src/main.ts"]).toBe('export { f } from "./a.js";\n');
+  });
+
+  test("symbols that become a package take a shared helper along", async () => {
+    const { root, call } = openSession(workspace);
+    await call("extract_module_to_package", { source_module: "core/src/a.ts", symbols: ["f"], target_package: "eff" });
+    expect(readTree(root)["eff/src/index.ts"]).toContain("const k = 1");
+  });
 });

@@ -53,14 +53,19 @@ export function specifierCandidates(
   target: string,
   style: SpecifierStyle,
 ): string[] {
-  const spellings = [...new Set([spell(target, style), ...allSpellings(target)])];
+  const routes = routesFrom(layout, from);
+  // A name that package.json maps to a file leaves out an extension that any other way there may need.
+  const isMapped = (route: Route): boolean =>
+    route.package?.manifest.exports !== undefined || route.key.startsWith("#");
+  const hidesEnding = style.ending === "none" && routes.some((route) => route.key === style.route && isMapped(route));
+  const ending = hidesEnding ? usualEnding(layout, from) : style.ending;
+  const spellings = [...new Set([spell(target, { ...style, ending }), ...allSpellings(target)])];
   const relative = spellings.map((spelling) => relativePath(parentOf(from), spelling));
   const through = (routes: Route[]): string[] =>
     routes
       .flatMap((route) => {
-        // An `exports` pattern brings its own extension.
-        const isMapped = route.package?.manifest.exports !== undefined && route.key !== style.route;
-        const tried = isMapped ? [spell(target, { ending: "none", index: "" }), ...spellings] : spellings;
+        const own = route.key === style.route ? style : ({ ending: "none", index: "" } as const);
+        const tried = isMapped(route) ? [spell(target, own), ...spellings] : spellings;
         return tried.flatMap((spelling, rank) => {
           const specifier = translate(spelling, route.target, route.key);
           return specifier === undefined ? [] : [{ specifier, rank: route.key.includes("*") ? rank : -1 }];
@@ -69,7 +74,6 @@ export function specifierCandidates(
       .sort((a, b) => a.rank - b.rank || a.specifier.length - b.specifier.length)
       .map(({ specifier }) => specifier);
 
-  const routes = routesFrom(layout, from);
   const isForeign = layout.packageOf(from) !== layout.packageOf(target);
   const usable = routes.filter((route) => isForeign || route.package === undefined);
   const wasOwnName = routes.some((route) => route.key === style.route && route.package === layout.packageOf(from));
@@ -115,11 +119,16 @@ export function specifierFor(
     if (style.route?.includes("*") === false) continue;
     return specifierCandidates(layout, from, target, { ...style, crossesPackages: false })[0] as string;
   }
-  const { module, moduleResolution } = project?.config?.options ?? {};
-  const isBundled = /^(bundler|node|node10)$/i.test(String(moduleResolution)) || /^commonjs$/i.test(String(module));
-  const ending = isBundled && !isJavaScript(from) ? "none" : "output";
-  const style = { route: undefined, ending, index: "", crossesPackages: false } as const;
+  const style = { route: undefined, ending: usualEnding(layout, from), index: "", crossesPackages: false } as const;
   return specifierCandidates(layout, from, target, style)[0] as string;
+}
+
+/** What works in a file's project, where no example shows it. */
+function usualEnding(layout: ProjectLayout, from: string): SpecifierStyle["ending"] {
+  const { module, moduleResolution } = (layout.ownerOf(from) ?? nearestProject(layout, from))?.config?.options ?? {};
+  const isBundled =
+    /^(bundler|node|node10)$/i.test(String(moduleResolution)) || /^(commonjs|preserve)$/i.test(String(module));
+  return isBundled && !isJavaScript(from) ? "none" : "output";
 }
 
 function examplesIn(

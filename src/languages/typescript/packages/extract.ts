@@ -17,6 +17,7 @@ import { isDeclarationFile } from "../file-types.js";
 import { mainTarget, type ResolvedReference, resolvedReferencesOf } from "../imports/resolution.js";
 import { layoutOf } from "../projects/layouts.js";
 import type { WorkspacePackage } from "../projects/workspace-packages.js";
+import { packageNameIn, packagesNeededBy } from "./dependencies.js";
 import { nodeManagerFor } from "./managers.js";
 import { declarePackage, type Extraction } from "./new-package.js";
 import { installRootOf } from "./workspaces.js";
@@ -101,7 +102,7 @@ function analyse(context: DraftContext, { path, name, folder }: ExtractPackageRe
   const entries = new Set([...files.filter(isIndex), ...incoming.flatMap(({ targets }) => mainTarget(targets) ?? [])]);
   const imported = outgoing
     .filter(({ specifier }) => !isRelative(specifier))
-    .map(({ specifier }) => /^(@[^/]+\/)?[^/]+/.exec(specifier)?.[0] ?? "");
+    .map(({ specifier }) => packageNameIn(specifier));
   return {
     name,
     folder,
@@ -121,12 +122,8 @@ function assertNoCycle(
   users: ReadonlySet<WorkspacePackage>,
 ): void {
   const layout = layoutOf(context);
-  const reachesUser = (start: WorkspacePackage): boolean => {
-    const reached = new Set([start]);
-    for (const { dependencies } of reached)
-      for (const each of layout.packages) if (each.name !== undefined && dependencies.has(each.name)) reached.add(each);
-    return [...reached].some((each) => users.has(each));
-  };
+  const reachesUser = (start: WorkspacePackage): boolean =>
+    [...packagesNeededBy(layout, start)].some((each) => users.has(each));
   const places = outgoing.flatMap(({ path, start, targets }): Citation[] => {
     const target = mainTarget(targets);
     const owner = target === undefined ? undefined : layout.packageOf(target);

@@ -3,6 +3,8 @@ import type { Draft } from "../../../../plan/draft.js";
 import { isWithin, joinPaths } from "../../../../workspace/paths.js";
 import { isRelative } from "../../../relative-paths.js";
 import { isDeclarationFile, isJavaScript, isSourceFile } from "../../file-types.js";
+import { MODULE_ENDING } from "../../imports/specifiers.js";
+import { packageNameIn, packagesNeededBy } from "../../packages/dependencies.js";
 import type { ProjectLayout, ProjectSpec } from "../../projects/layout.js";
 
 /** An import, in the state that a layout describes. */
@@ -23,9 +25,9 @@ export function whyUnbuildable(layout: ProjectLayout, { from, specifier, target 
   const [project, other] = [layout.ownerOf(from), layout.ownerOf(target)];
   if (!project?.config || project.isInferred || !other || !isSourceFile(target) || isDeclarationFile(target))
     return undefined;
-  const name = layout.packageOf(target)?.name;
-  const isByName = name !== undefined && `${specifier}/`.startsWith(`${name}/`);
-  if (isByName || project.config.references.includes(other.key)) return undefined;
+  if (packageNameIn(specifier) === layout.packageOf(target)?.name)
+    return whyNotByName(layout, { from, specifier, target });
+  if (project.config.references.includes(other.key)) return undefined;
   const { jsx, allowJs, checkJs } = project.config.options;
   if (target.endsWith("x") && jsx === undefined) return `${project.key} does not set jsx, which ${target} would need`;
   const hasTypings = layout.ownerOf(target.replace(/\.([cm]?)jsx?$/, ".d.$1ts")) !== undefined;
@@ -36,6 +38,19 @@ export function whyUnbuildable(layout: ProjectLayout, { from, specifier, target 
     return `${target} would be outside the rootDir of ${project.key}`;
   const isLeftOut = project.config.options.composite === true && !project.roots.includes(target);
   return isLeftOut ? `${target} would not be included by ${project.key}, which is composite` : undefined;
+}
+
+function whyNotByName(layout: ProjectLayout, { from, specifier, target }: Crossing): string | undefined {
+  const [own, other] = [layout.packageOf(from), layout.packageOf(target)];
+  if (!own || !other || own === other) return undefined;
+  if (packagesNeededBy(layout, other).has(own) && !packagesNeededBy(layout, own).has(other))
+    return `${from} would import ${other.name}, which depends on its package`;
+  const spelled = joinPaths(other.directory, specifier.slice(packageNameIn(specifier).length + 1));
+  const namesSource = spelled.replace(MODULE_ENDING, "") === target.replace(MODULE_ENDING, "");
+  const isBuiltElsewhere = layout.ownerOf(target)?.config?.options.outDir !== undefined;
+  return namesSource && isBuiltElsewhere && other.manifest.exports === undefined
+    ? `no entry of ${other.name} leads to what is built from ${target}`
+    : undefined;
 }
 
 /** Warns where a file comes to import a package that its own does not depend on, or to reach into one by path. */
@@ -54,7 +69,7 @@ export function warnOfDependency(
     draft.warn("crosses_packages", message, place);
     return;
   }
-  const name = /^(@[^/]+\/)?[^/]+/.exec(specifier)?.[0] ?? "";
+  const name = packageNameIn(specifier);
   const isKnown = other ? other.name === name : layout.packages.some(({ dependencies }) => dependencies.has(name));
   const isDeclared = layout.packages.some(
     ({ directory, dependencies }) => isWithin(from, directory) && dependencies.has(name),

@@ -7,6 +7,8 @@ import { movedPath } from "../../../../relative-paths.js";
 import { isJavaScript, isSourceFile, PROJECT_CONFIG } from "../../../file-types.js";
 import { isCommonJs, isModuleSyntax } from "../../../imports/module-format.js";
 import { mainTarget } from "../../../imports/resolution.js";
+import { entryKindOf, translate } from "../../../imports/routes.js";
+import { MODULE_ENDING } from "../../../imports/specifiers.js";
 import type { ProjectLayout } from "../../../projects/layout.js";
 import { layoutOf } from "../../../projects/layouts.js";
 import { rootDirOf, warnOfDependency, whyUnbuildable } from "../boundaries.js";
@@ -79,6 +81,12 @@ export function checkProjects(
   }
   if (left.length > 0)
     draft.unchecked.push(`No tsconfig includes ${listSome(left.map(moved))} any more, so default settings were used.`);
+  const lost = [...trees.keys()].flatMap((path) => {
+    const subpath = moved(path) === path ? undefined : publicSubpathOf(before, path);
+    return subpath === undefined || subpath === publicSubpathOf(later, moved(path)) ? [] : [subpath];
+  });
+  if (lost.length > 0)
+    draft.warn("entry_point_changed", `Code outside this workspace can no longer import ${listSome(lost)}.`);
   for (const { name, directory } of before.packages) {
     if (name === undefined || moved(directory) === directory) continue;
     draft.warn(
@@ -87,6 +95,16 @@ export function checkProjects(
     );
   }
   return reconsidered;
+}
+
+/** How users of a published package name a file through a `*` in its `exports`. */
+function publicSubpathOf(layout: ProjectLayout, file: string): string | undefined {
+  const own = layout.packageOf(file);
+  if (!own || own.manifest.private === true || entryKindOf(layout, file) !== "pattern") return undefined;
+  const stem = file.replace(MODULE_ENDING, "");
+  return [...own.entries].flatMap(
+    ([key, [target = ""]]) => translate(stem, target, key) ?? translate(file, target, key) ?? [],
+  )[0];
 }
 
 function whyOutsideRoot(before: ProjectLayout, later: ProjectLayout, path: string, to: string): string | undefined {

@@ -41,7 +41,7 @@ import { needsOldExports, patchesExport, redirect, type Usage, usagesOf } from "
 
 export async function moveSymbols(
   context: DraftContext,
-  { targets, destination: path }: MoveSymbolsRequest,
+  { targets, destination: path, standsAlone = false }: MoveSymbolsRequest,
 ): Promise<void> {
   const { draft, snapshot } = context;
   const view = viewOf(context);
@@ -62,7 +62,7 @@ export async function moveSymbols(
     source,
     importers.filter((each) => each !== source),
   );
-  cargo.takeHelpers(mustNotExpose(job, usages));
+  cargo.takeHelpers(standsAlone || mustNotExpose(job, usages));
   cargo.repeatDeclarations(destination);
   assertCanHold(job);
   checkAssignments(job);
@@ -108,6 +108,7 @@ export async function moveSymbols(
 /** Whether the helpers that both sides use should go along, since the source cannot offer them. */
 function mustNotExpose(job: Job, usages: readonly Usage[]): boolean {
   const { source, modules, path } = job;
+  if (modules.layout.packageOf(path) !== modules.layout.packageOf(source.path)) return true;
   if (entryKindOf(modules.layout, path) === "named") return false;
   const isSeenWhole =
     entryKindOf(modules.layout, source.path) === "named" || usages.some(({ together }) => together === "all");

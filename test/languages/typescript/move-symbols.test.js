@@ -332,3 +332,20 @@ describe("in packages that are built", () => {
     expect(readTree(root)["eff/src/index.ts"]).toContain("const k = 1");
   });
 });
+
+describe("a CommonJS destination keeps the exports that it has", () => {
+  const files = (text) => ({ "a.js": "function f() {}\nmodule.exports = { f };\n", "b.js": text });
+
+  test.each(["var app = (exports = module.exports = {});\n", "if (typeof module) module.exports = () => 1;\n"])(
+    "%j is refused",
+    async (text) => {
+      const refused = await rejectionOf(openSession(files(text)).call("move_plan", move("f", "b.js", "a.js")));
+      expect(refused.message).toContain("exports one value");
+    },
+  );
+
+  test("computed ones too", async () => {
+    const { refactor } = openSession(files('for (const key of ["x"]) exports[key] = 1;\n'));
+    expect((await refactor("move_plan", move("f", "b.js", "a.js")))["b.js"]).toMatch(/\nexports.f = f;\n$/);
+  });
+});

@@ -23,9 +23,9 @@ export function isCompletion(statement: ts.Statement): boolean {
 function isMadeHere({ declarations: [name] }: Variable): boolean {
   const declaration = name?.parent;
   const value = declaration && ts.isVariableDeclaration(declaration) ? declaration.initializer : declaration;
-  return (
-    value !== undefined && (ts.isFunctionLikeDeclaration(unwrap(value)) || ts.isClassLikeDeclaration(unwrap(value)))
-  );
+  const made = value && unwrap(value);
+  if (made && ts.isClassLikeDeclaration(made)) return !made.members.some(ts.isSetAccessorDeclaration);
+  return made !== undefined && ts.isFunctionLikeDeclaration(made);
 }
 
 /** After `A.prototype = B.prototype`, what is added to one is added to both. */

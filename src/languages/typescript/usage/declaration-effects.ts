@@ -5,7 +5,6 @@ import { effectsOf, functionsCalledBy, hasSideEffects } from "../behaviour/effec
 import { functionOf, isTypeOnly } from "../behaviour/scopes.js";
 import { variableOf } from "../behaviour/variables.js";
 import { viewOf } from "../compiler/compiler.js";
-import { isDeclarationFile } from "../file-types.js";
 import { assignmentIn, exportedValueOf } from "../imports/export-entries.js";
 import { dottedName } from "../imports/module-references.js";
 import { childrenOf, hasModifier, nodeAt, unwrap, walk } from "../syntax/nodes.js";
@@ -48,8 +47,6 @@ export function mattersWhenRun(context: Context, path: string, code: ts.Node): b
 function hasEffects(code: ts.Node, checker: Checker, seen: Set<ts.Node>): boolean {
   if (seen.has(code)) return false;
   seen.add(code);
-  const parts = ts.isNewExpression(code) ? constructionOf(code, checker) : undefined;
-  if (parts) return parts.some((part) => hasEffects(part, checker, seen));
   if (hasSideEffects(effectsOf(code, checker))) return true;
   return [code, ...(functionsCalledBy(code, checker) ?? []).map(bodyOf)]
     .flatMap((each) => (each ? hiddenCalleesOf(each, checker) : []))
@@ -60,32 +57,6 @@ function hasEffects(code: ts.Node, checker: Checker, seen: Set<ts.Node>): boolea
 function bodyOf(declaration: ts.Node): ts.Node | undefined {
   const value = ts.isPropertyAssignment(declaration) ? declaration.initializer : declaration;
   return ts.isFunctionLikeDeclaration(value) ? value.body : undefined;
-}
-
-/**
- * All that `new` evaluates, for a class of the workspace whose constructor only fills fields. Undefined for any other,
- * and for one with a base class or a setter, which an assignment might reach.
- */
-function constructionOf(call: ts.NewExpression, checker: Checker): ts.Node[] | undefined {
-  const handle = checker.getTypeAtLocation(call.expression).getSymbol()?.valueDeclaration;
-  const owner = handle && !isDeclarationFile(handle.path) ? (handle.resolve() as ts.Node | undefined) : undefined;
-  const kind = variableOf(call.expression)?.kind;
-  if (!owner || !ts.isClassDeclaration(owner) || (kind !== "class" && kind !== "import")) return undefined;
-  const hasBase = owner.heritageClauses?.some(({ token }) => token === ts.SyntaxKind.ExtendsKeyword);
-  if (hasBase || isInert(owner) || isDecorated(owner) || owner.members.some(ts.isSetAccessorDeclaration))
-    return undefined;
-  const filling = (statement: ts.Statement): ts.Node => {
-    const { left, right } = assignmentIn(statement) ?? {};
-    const isField = left && ts.isPropertyAccessExpression(left) && left.expression.kind === ts.SyntaxKind.ThisKeyword;
-    return isField && right ? right : statement;
-  };
-  const parts = owner.members.flatMap((member): ts.Node[] => {
-    if (ts.isConstructorDeclaration(member))
-      return [...member.parameters, ...(member.body?.statements.map(filling) ?? [])];
-    const isField = ts.isPropertyDeclaration(member) && !hasModifier(member, ts.SyntaxKind.StaticKeyword);
-    return isField && member.initializer ? [member.initializer] : [];
-  });
-  return [...(call.arguments ?? []), ...parts];
 }
 
 function isTried(node: ts.Node): boolean {

@@ -125,7 +125,7 @@ function writeWhole({ draft }: DraftContext, site: FunctionSite, { old, snippet,
   const end = writtenEndOf(old);
   // The comma after a property is the object's, and stays.
   const tail = snippet.slice(last.end).replace(/^\s*,/, "");
-  code += snippet.slice(copied, last.end) + terminatorFor(last, text.slice(end - 1, end)) + tail;
+  code += snippet.slice(copied, last.end) + terminatorFor(last, old) + tail;
   if (tail.includes("//") && !endsLine(text, end)) code += `\n${indentOf(old)}`;
 
   const replaced: Span = { start: leadingCommentsOf(oldFirst)[0]?.start ?? oldFirst.getStart(), end };
@@ -161,12 +161,13 @@ function exportKeywordsOf(node: ts.Node): string {
   return hasModifier(node, DefaultKeyword) ? "export default " : "export ";
 }
 
-/** The semicolon that the old statement had, where the new one needs it and was written without. */
-function terminatorFor(node: ts.Node, oldEnding: string): string {
+/** A semicolon that the new statement lacks: the old one had it, or the next line would continue it. */
+function terminatorFor(node: ts.Node, old: ts.Node): string {
+  const { text } = old.getSourceFile();
+  const end = writtenEndOf(old);
+  const isWanted = text[end - 1] === ";" || /[([`*]/.test(text.charAt(ts.skipTrivia(text, end)));
   const takesOne = ts.isVariableStatement(node) || ts.isExpressionStatement(node) || ts.isPropertyDeclaration(node);
-  return oldEnding === ";" && (takesOne || ts.isMethodSignatureDeclaration(node)) && !/[;,]$/.test(node.getText())
-    ? ";"
-    : "";
+  return isWanted && (takesOne || ts.isMethodSignatureDeclaration(node)) && !/[;,]$/.test(node.getText()) ? ";" : "";
 }
 
 function warnOfLostTraits(draft: DraftContext["draft"], { path, name, outer }: FunctionSite, main: ts.Node): void {

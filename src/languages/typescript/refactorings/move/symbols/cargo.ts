@@ -159,8 +159,9 @@ export class Cargo {
     );
     const name =
       declared ?? (unit && !container && unit.node.end <= span.end + 1 ? (unit.names[0] ?? exported) : undefined);
-    if (name !== undefined && this.#declaring(name).length > 0 && !this.source.bindingOf(this.source.variable(name)))
-      return name;
+    const binding = name === undefined ? undefined : this.source.bindingOf(this.source.variable(name));
+    if (binding) refuse(`${path} only takes ${qualifiedName} from ${binding.specifier}. Move it where it is declared.`);
+    if (name !== undefined && this.#declaring(name).length > 0) return name;
     return refuse(
       `${qualifiedName} is not a top-level declaration of ${path}, and only those can move. Move ${container ?? "its container"}, or extract it first.`,
     );

@@ -1,17 +1,26 @@
 import * as ts from "typescript/ast";
-import { assignmentIn } from "../../../imports/export-entries.js";
+import { accessOf } from "../../../behaviour/access.js";
+import { usesIn } from "../../../behaviour/variables.js";
+import { exportedValueOf } from "../../../imports/export-entries.js";
+import { topLevelStatementOf } from "../../../imports/import-bindings.js";
 import { memberReadFrom } from "../../../imports/member-uses.js";
 import type { Module } from "../../../imports/modules.js";
 import { isExportsObject } from "../../../syntax/nodes.js";
 import { styleOf } from "../../../syntax/style.js";
 import type { Job } from "./job.js";
 
-/** The statement `module.exports = …`. */
+/** The statement `module.exports = …`, or one that holds it, such as `var app = (module.exports = {})`. */
 export function wholeExportOf(module: Module | undefined): ts.Statement | undefined {
-  return module?.sourceFile.statements.findLast((statement) => {
-    const left = assignmentIn(statement)?.left;
-    return left !== undefined && isExportsObject(left);
-  });
+  const assigned = exportsObjectsIn(module).findLast((node) => accessOf(node).writes);
+  return assigned && topLevelStatementOf(assigned);
+}
+
+function exportsObjectsIn(module: Module | undefined): ts.Node[] {
+  if (!module?.sourceFile.text.includes("exports")) return [];
+  return usesIn(module.sourceFile)
+    .filter(({ node }) => node.text === "exports" || node.text === "module")
+    .map(({ node }) => (isExportsObject(node.parent) ? node.parent : node))
+    .filter(isExportsObject);
 }
 
 /** The `exports.b` or `module.exports.b` that starts at a use of a global, where it reads one of the source's exports. */
@@ -31,7 +40,7 @@ export function ownExportReadAt(
 export function exportFromCommonJs(job: Job, module: Module | undefined, names: readonly string[]): string[] {
   if (names.length === 0) return [];
   const statement = wholeExportOf(module);
-  const object = statement && assignmentIn(statement)?.right;
+  const object = statement && exportedValueOf(statement);
   if (module && object && ts.isObjectLiteralExpression(object)) {
     if (object.properties.length > 0) job.editorOf(module).extendList([...object.properties], names);
     else job.context.draft.changes.insert({ path: module.path, offset: object.end - 1 }, ` ${names.join(", ")} `);
@@ -46,7 +55,7 @@ export function exportFromCommonJs(job: Job, module: Module | undefined, names: 
     });
   }
   const { semicolon } = styleOf(...(module ? [module.sourceFile] : []), job.source.sourceFile);
-  if (!module?.exports.length && wholeExportOf(job.source))
+  if (exportsObjectsIn(module).length === 0 && wholeExportOf(job.source))
     return [`module.exports = { ${names.join(", ")} }${semicolon}`];
   const isLong =
     statement !== undefined ||

@@ -114,7 +114,11 @@ function mustNotExpose(job: Job, usages: readonly Usage[]): boolean {
     entryKindOf(modules.layout, source.path) === "named" || usages.some(({ together }) => together === "all");
   const wouldHideExport = job.cargo.moved.some(({ uses }) => uses.some((use) => hidesExport(job, use.variable)));
   // Two CommonJS modules cannot take names from each other.
-  return isSeenWhole || wouldHideExport || (source.isCommonJs === true && usesLeftBehind(job).size > 0);
+  return (
+    isSeenWhole ||
+    wouldHideExport ||
+    (source.isCommonJs === true && (usesLeftBehind(job).size > 0 || mustKeepExports(job, usages)))
+  );
 }
 
 function mustKeepExports(job: Job, usages: readonly Usage[]): boolean {

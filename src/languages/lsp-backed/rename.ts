@@ -1,10 +1,10 @@
 // Renames a symbol through a language server, whose edit is taken as a proposal: the name is checked first, uses
 // that it missed are added, and the verifier then compares where each mention of either name leads.
 
-import { DefinitionRequest, RenameRequest as RenameMethod, type WorkspaceEdit } from "vscode-languageserver-protocol";
+import { DefinitionRequest, RenameRequest as RenameMethod } from "vscode-languageserver-protocol";
 import { isSource } from "../../lsp/project-state.js";
 import { openServer, type ServerView } from "../../lsp/server-view.js";
-import { addProposedEdit, readWorkspaceEdit } from "../../lsp/workspace-edit.js";
+import { addProposedEdit, type ProposedEdit, readWorkspaceEdit } from "../../lsp/workspace-edit.js";
 import type { Target } from "../../model/target.js";
 import type { ChangeSet, NewText, Place } from "../../plan/change-set.js";
 import type { Splice } from "../../plan/replay.js";
@@ -34,7 +34,7 @@ export function serverRename(profile: ServerProfile): Refactoring<RenameRequest>
 
     await task.checkpoint(`Finding the uses of ${target.name}`);
     const server = await openServer(context, profile.spec);
-    const proposed = readWorkspaceEdit(server, await propose(server, request));
+    const proposed = await propose(server, request);
     for (const [path, splices] of proposed.splices) {
       for (const splice of narrowSplices(snapshot.document(path), splices))
         respell(draft.changes, path, splice, request);
@@ -75,11 +75,18 @@ function checkRequest(profile: ServerProfile, { target, newName, keepExportedNam
   }
 }
 
-async function propose(server: ServerView, { target, newName }: RenameRequest): Promise<WorkspaceEdit> {
+async function propose(server: ServerView, { target, newName }: RenameRequest): Promise<ProposedEdit> {
   const params = { ...server.at({ path: target.site.path, offset: target.site.start }), newName };
   try {
-    return (await server.request(RenameMethod.type, params)) ?? {};
+    return readWorkspaceEdit(server, (await server.request(RenameMethod.type, params)) ?? {});
   } catch (error) {
+    if (error instanceof MortiseError && error.name === "E_OUTSIDE_WORKSPACE") {
+      throw new MortiseError(
+        "E_RENAME_REJECTED",
+        `${target.name} is also declared or used outside the workspace, as by a library. Keep the name, or choose a root that holds that code too.`,
+        { server: server.spec.name },
+      );
+    }
     if (!(error instanceof MortiseError) || typeof error.details.reason !== "string") throw error;
     const reason = error.details.reason.replace(/\s+/g, " ").replace(/\.$/, "");
     const isConflict = REASON_IS_CONFLICT.test(reason);
@@ -110,7 +117,7 @@ function respell(changes: ChangeSet, path: string, splice: Splice, { target, new
   changes.replace({ path, start, end }, pieces);
 }
 
-function isEdited(changes: ChangeSet, { path, offset }: Place): boolean {
+export function isEdited(changes: ChangeSet, { path, offset }: Place): boolean {
   return changes.editedSpans(path).some(({ start, end }) => start <= offset && offset < end);
 }
 
@@ -131,7 +138,7 @@ function assertDeclarationIsRenamed({ draft }: DraftContext, server: ServerView,
 async function renameMissedUses(
   { snapshot, draft }: DraftContext,
   server: ServerView,
-  { grammar }: ServerProfile,
+  { grammar, isBlindSpot }: ServerProfile,
   request: RenameRequest,
   mentions: ReadonlyMap<string, number[]>,
 ): Promise<Place[]> {
@@ -148,7 +155,13 @@ async function renameMissedUses(
         server,
         await server.tryRequest(DefinitionRequest.type, server.at(place)),
       );
+      // Asked about a member that it does not know, a server may answer with the call around it.
+      const isMisled =
+        snapshot.text(path).charAt(offset - 1) === "." &&
+        items.every(({ document, start, end }) => start > 0 && !document.text.slice(start, end).includes(name));
       if (items.length + warnings.length === 0) unresolved.push(place);
+      else if (isMisled && warnings.length === 0 && !isBlindSpot?.(snapshot.document(path), offset))
+        unresolved.push(place);
       else if (items.length > 0 && items.every((item) => isRenamed({ path: item.path, offset: item.start }))) {
         respell(changes, path, { start: offset, end: offset + name.length, text: request.newName }, request);
       }

@@ -76,6 +76,10 @@ export class SourceFile {
     return this.#imports;
   }
 
+  get defersAnnotations(): boolean {
+    return this.imports.some(({ from, imported }) => from === "__future__" && imported === "annotations");
+  }
+
   get isBroken(): boolean {
     this.#isBroken ??= this.root.isBroken;
     return this.#isBroken;

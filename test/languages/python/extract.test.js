@@ -9,6 +9,16 @@ async function extracted(kind, text, name = "part") {
 
 test.each([
   [
+    "two kinds of jump",
+    "def f(xs):\n    t = 0\n    for x in xs:\n        \u00abif x < 0:\n            continue\n        if x > 9:\n            break\n        t += x\u00bb\n        print(t)\n    return t\nprint(f([1, -1, 2, 10, 3]))\n",
+    't = outcome[1]\n        if outcome[0] == "continue":',
+  ],
+  [
+    "a return before a variable has its value",
+    "def f(x: int) -> int:\n    \u00abif x < 0:\n        return x\n    y = x * 2\u00bb\n    return y + 1\nprint(f(1), f(-1))\n",
+    'if outcome[0] == "return":\n        return outcome[1]\n    y = outcome[1]',
+  ],
+  [
     "two results, with types",
     "def f(a: int, b: int) -> int:\n    «# both\n    s = a + b\n    d = a - b»\n    return s * d\nprint(f(3, 1))\n",
     "def part(a: int, b: int):\n    # both\n    s = a + b\n    d = a - b\n    return s, d\n\n\ndef f(a: int, b: int) -> int:\n    s, d = part(a, b)\n",
@@ -174,7 +184,6 @@ test.each([
   [UNSAFE, "prints the text", "variable", "a = 1\nprint(f'{«a + 1»=}')\n"],
   [UNSAFE, "share one", "constant", "def f():\n    xs = «[]»\n    xs.append(1)\n"],
   [UNSAFE, "no fixed value", "constant", "def f(a):\n    return «a + 1»\n"],
-  [UNSAFE, "leaves the selection", "function", "def f(a):\n    «if a:\n        return a\n    b = 1»\n    return b\n"],
   [UNSAFE, "sees the local", "function", "def f(a):\n    «print(locals())»\n"],
   [UNSAFE, "without a value", "function", "def f(a):\n    «if a:\n        x = 1»\n    if a:\n        print(x)\n"],
   [UNSAFE, "assigned here", "function", "def f(a):\n    if «(n := a) > 1»:\n        return n\n"],

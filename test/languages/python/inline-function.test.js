@@ -28,6 +28,16 @@ test.each([
   ["a variable that the body changes", `${BUMP}${fn("a", "bump()", "return a")}x = f(n)\nprint(x)\n`, "a = n\nbump()"],
   ["a parameter that is assigned", `${fn("a", "a += 1", "return a")}k = 1\nx = f(k)\nprint(x, k)\n`, "a = k\na += 1"],
   ["a name that would be captured", `${fn("a", "return [x * a for x in (1, 2)]")}x = 5\nprint(f(x))\n`, "a = x\n"],
+  [
+    "a value that a loop may change",
+    "def f(it, first):\n    for x in it:\n        print(x)\n    return first\nxs = [1, 2]\ndef gen():\n    xs.pop(); yield 3\ng = gen()\nr = f(g, xs[-1])\nprint(r)\n",
+    "first = xs[-1]",
+  ],
+  [
+    "an argument that may fail",
+    'def f(n):\n    print("start")\n    return n\ntry:\n    v = f(1 // 0)\nexcept ZeroDivisionError:\n    print("oops")\n',
+    "n = 1 // 0",
+  ],
   ["a tuple", `${fn("a", "return a, 1")}x = f(2)\nprint(x, f(3))\n`, "x = 2, 1\nprint(x, (3, 1))"],
   ["into an f-string", `${fn("a", 'return a + "!"')}w = "b"\nprint(f"{f(w)}")\n`, `f"{w + '!'}"`],
   [

@@ -45,6 +45,11 @@ test("inlines one use, and keeps the variable for the others", async () => {
   expect(after["main.py"]).toBe("v = 2\nprint(v, 2)\n");
 });
 
+test("still loads a module that has an effect", async () => {
+  const after = await inlined("from a import v\nprint(v)\n", { "a.py": "print(1)\nv = 2\n" }, { path: "a.py" });
+  expect(after["main.py"]).toBe("import a\nprint(2)\n");
+});
+
 test("inlines a constant in other files, with the imports that it needs", async () => {
   const more = { "rates.py": "import math\n\nBASE = 2\nv = math.pi * BASE\n" };
   const after = await inlined("import rates\nfrom rates import v as w\nprint(w, rates.v)\n", more, {

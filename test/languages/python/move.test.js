@@ -147,6 +147,18 @@ test("avoids a cycle by taking a helper along, or importing it on a call", async
   );
 });
 
+test("imports a type for the checker alone where it would close a cycle", async () => {
+  const a = "from __future__ import annotations\nclass g:\n    def m(self) -> C: return C()\nclass C(g): pass\n";
+  const after = await movedSymbol({ "a.py": a, "main.py": "from a import C, g\nprint(g().m() and C() and 1)\n" }, "g");
+  expect(after["b.py"]).toContain("if TYPE_CHECKING:\n    from a import C\n");
+});
+
+test.each(["shop/desk.py", "bank/till.py"])("keeps a submodule that its package uses unimported: %s", async (to) => {
+  const init = "from .till import total\ndef one():\n    return till.total(1)\n";
+  const main = "import shop\nprint(shop.one())\n";
+  expect(await moved({ "shop/__init__.py": init, "main.py": main }, "shop/till.py", to)).toHaveProperty([to]);
+});
+
 test("takes along what code needs from a script, which cannot be imported", async () => {
   const files = { "main.py": "RATE = 3\n\n\ndef g(n):\n    return n * RATE\n\n\nprint(g(1), RATE)\n" };
   const { after } = await refactored(files, "move_plan", {
@@ -169,6 +181,7 @@ test("keeps importing a module that does something when it loads", async () => {
 test.each([
   ["reassigned", "n = 0\ndef g():\n    global n\n    n += 1\ndef f():\n    return n\n", ""],
   ["import each other", "class Base: pass\nclass g(Base): pass\nclass C(g, Base): pass\n", ""],
+  ["is patched", "def h(): pass\ndef g():\n    h()\n", "def t():\n    import a\n    setattr(a, 'h', None)\n"],
   ["another time", "print(1)\ng = print(2)\n", ""],
   ["its own meaning", "def g():\n    return len('')\n", "def len(x):\n    return 9\n"],
   ["does something when it loads", "def g(): pass\n", "print('b')\n"],

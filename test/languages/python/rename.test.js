@@ -118,6 +118,49 @@ print(make().v, make(old=2).v, B(**given).v, A(**dict(old=4)).v, run(A, old=5).v
     },
     "test_a.old",
   ],
+  [
+    "the field of a named tuple",
+    'from typing import NamedTuple\nclass P(NamedTuple):\n    old: int\n    y: int\n    @classmethod\n    def make(cls): return cls(old=3, y=4)\np = P(old=1, y=2)\nprint(p.old, p._replace(old=5).old, P.make().old)\nmatch p:\n    case P(old=1): print("one")\n',
+    "P.old",
+  ],
+  [
+    "the key of a typed dictionary",
+    'from typing import TypedDict\nclass Row(TypedDict):\n    old: int\ndef f(r: Row): return r["old"] + r.get("old", 0)\na: Row = {"old": 1}\nprint(f(a), f(Row(old=2)), f({"old": 3}))\n',
+    "Row.old",
+  ],
+  [
+    "an enum member that is looked up",
+    'from enum import Enum\nclass C(Enum):\n    old = 1\nprint(C.old.value, C["old"].value)\n',
+    "C.old",
+  ],
+  [
+    "an attribute in a format and a getter",
+    'from operator import attrgetter\nclass A:\n    def __init__(self): self.old = 2\nprint("{0.old} {a.old}".format(A(), a=A()), attrgetter("old")(A()))\n',
+    "A.old",
+  ],
+  [
+    "a parameter of __call__",
+    "class A:\n    def __call__(self, old): return old\na = A()\nprint(a(old=1), A()(old=2))\n",
+    "A.__call__.old",
+  ],
+  ["a parameter of a callback", "def cb(old): return old\ndef run(f): return f(old=1)\nprint(run(cb))\n", "cb.old"],
+  ["an alias", "import json as old\nprint(old.dumps(1))\n", "old"],
+  [
+    "a field that a dictionary fills",
+    'from dataclasses import dataclass, field\n@dataclass\nclass U:\n    old: str\n    @classmethod\n    def of(cls, n): return cls(old=n)\ndata = {"old": "a"}\nprint(U(**data).old, U.of("b").old)\n',
+    "U.old",
+  ],
+  [
+    "an attribute of what a library hands back",
+    "import copy\nclass A:\n    old = 1\ndef f(a): return copy.copy(a).old\nprint(f(A()))\n",
+    "A.old",
+  ],
+  [
+    "a keyword for a thread",
+    'import threading\ndef work(old): print(old)\nt = threading.Thread(target=work, kwargs={"old": 1}); t.start(); t.join()\n',
+    "work.old",
+  ],
+  ["a keyword through a table", 'def a(old): return old\nT = {"a": a}\nprint(T["a"](old=1))\n', "a.old"],
 ])("renames %s", async (_, files, symbol) => {
   const { after, plan } = await renamed(files, symbol);
   expect(Object.values(after).join("")).not.toMatch(/\bold\b/);
@@ -135,6 +178,12 @@ test("leaves a member alone that is passed to a function of its name", async () 
   expect((await renamed(text, "real")).after["main.py"]).toContain("fresh(x.real)");
 });
 
+test("keeps the __private members of a class and its heir apart", async () => {
+  const text =
+    "class A:\n    def __init__(self): self.__x = 2\n    def g(self): return self.__x\nclass B(A):\n    def __init__(self):\n        super().__init__(); self.__x = 3\n    def h(self): return self.__x\nprint(B().g(), B().h())\n";
+  expect((await renamed(text, "A.__x")).after["main.py"]).toContain("def h(self): return self.__x");
+});
+
 test("is partial where a use could belong to either of two classes", async () => {
   const text = "class A:\n    def old(self): pass\nclass B:\n    def old(self): pass\ndef f(x): x.old()\n";
   expect((await renamed(text, "A.old")).plan.verification.status).toBe("partial");
@@ -149,6 +198,12 @@ test.each([
     "x",
   ],
   ["E_UNSAFE_REFACTORING", "def f(old): pass\nfor options in [{'old': 1}]: f(**options)\n", "f.old", "x"],
+  [
+    "E_UNSAFE_REFACTORING",
+    'class V:\n    def visit(self, kind): return getattr(self, f"visit_{kind}")()\n    def visit_num(self): return 1\nprint(V().visit("num"))\n',
+    "V.visit_num",
+    "x",
+  ],
   ["E_UNSAFE_REFACTORING", "import web\n@web.route('/<old>')\ndef f(old): pass\n", "f.old", "x"],
   ["E_UNSAFE_REFACTORING", { "test_a.py": "def test_a(tmp_path): pass\n" }, "test_a.tmp_path", "x"],
   ["E_UNSAFE_REFACTORING", "class A:\n    def old(self): pass\nA().old()\n", "A.old", "__x"],

@@ -42,7 +42,8 @@ class B(A):
         return super().f(x, y) * A.f(self, x, 1)
 def use(it):
     return it.f(5, 3)
-print(use(A()), use(B()))
+K = A
+print(use(A()), use(B()), K.f(A(), 3, 1))
 `;
   const after = await reordered(text, { symbol: "A.f" });
   expect(after["main.py"]).toContain("def f(self, y, x):\n        return super().f(y, x) * A.f(self, 1, x)");

@@ -53,13 +53,15 @@ export function classesNamedBy(file: SourceFile, expression: TreeNode | undefine
   const [entry] = variable ? file.importsOf(variable) : [];
   if (entry && !file.moduleOf(entry)) return [];
   const name = entry?.imported ?? spelled;
-  const found = file.project
-    .mentioning(name)
-    .flatMap((other) =>
-      identifiersIn(other, name).flatMap((each) =>
-        each.fills("class_definition", "name") && each.parent ? { file: other, node: each.parent } : [],
+  const found = file.remember(`classes named ${name}`, () =>
+    file.project
+      .mentioning(name)
+      .flatMap((other) =>
+        identifiersIn(other, name).flatMap((each) =>
+          each.fills("class_definition", "name") && each.parent ? { file: other, node: each.parent } : [],
+        ),
       ),
-    );
+  );
   const direct = found.filter((each) => entry && file.filesOf(entry).includes(each.file.path));
   return direct.length > 0 ? direct : found;
 }

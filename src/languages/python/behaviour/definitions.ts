@@ -1,4 +1,4 @@
-import { DefinitionRequest } from "vscode-languageserver-protocol";
+import { type Definition, DefinitionRequest, TypeDefinitionRequest } from "vscode-languageserver-protocol";
 import { openServer } from "../../../lsp/server-view.js";
 import type { Span } from "../../../workspace/text-file.js";
 import type { Context } from "../../language.js";
@@ -7,8 +7,15 @@ import type { Location } from "../../navigation.js";
 import type { SourceFile } from "../project.js";
 import { basedpyright } from "../server.js";
 
-export async function definitionsAt(context: Context, { path }: SourceFile, { start }: Span): Promise<Location[]> {
+export function definitionsAt(context: Context, file: SourceFile, span: Span): Promise<Location[]> {
+  return ask(context, DefinitionRequest.method, file, span);
+}
+
+export function typeDefinitionsAt(context: Context, file: SourceFile, span: Span): Promise<Location[]> {
+  return ask(context, TypeDefinitionRequest.method, file, span);
+}
+
+async function ask(context: Context, method: string, { path }: SourceFile, { start }: Span): Promise<Location[]> {
   const server = await openServer(context, basedpyright);
-  return readLocations(server, await server.tryRequest(DefinitionRequest.type, server.at({ path, offset: start })))
-    .items;
+  return readLocations(server, await server.tryRequest<Definition>(method, server.at({ path, offset: start }))).items;
 }

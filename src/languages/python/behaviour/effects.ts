@@ -135,6 +135,11 @@ function iterationEffects(file: SourceFile, node: TreeNode, iterable: TreeNode |
   return [{ node, state: itemsOf(file, iterable), changes: !isCollection(file.names, iterable) }];
 }
 
+/** What running through the iterables of `for` statements does. */
+export function loopEffectsIn(file: SourceFile, node: TreeNode): Effect[] {
+  return node.descendants("for_statement").flatMap((loop) => iterationEffects(file, loop, loop.field("right")));
+}
+
 function storeEffects({ project }: SourceFile, node: TreeNode): Effect[] {
   const name = calledNameOf(node);
   const hasSetter = membersNamed(project, name).some(({ role }) => role === "property");
@@ -253,8 +258,7 @@ function readBody(file: SourceFile, definition: TreeNode, depth: number): Effect
   if (depth >= DEEPEST_CALL || isWrapped || body.descendants("raise_statement", "assert_statement").length > 0)
     return [{ node: definition, state: ANYTHING, changes: true }];
   const isConstructor = /^__(post_)?init__$/.test(definition.field("name")?.text ?? "");
-  const loops = body.descendants("for_statement").flatMap((loop) => iterationEffects(file, loop, loop.field("right")));
-  return [...loops, ...effectsOf(file, body, depth + 1)].filter(({ state, node }) =>
+  return [...loopEffectsIn(file, body), ...effectsOf(file, body, depth + 1)].filter(({ state, node }) =>
     typeof state === "string"
       ? !state.startsWith("items of") &&
         !(isConstructor && node.is("attribute") && node.parts[0]?.text === "self" && state !== ANYTHING)

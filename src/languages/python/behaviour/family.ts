@@ -6,7 +6,7 @@ import { TAKES_ATTRIBUTE_NAME } from "../modules/spelled-uses.js";
 import { hasStandardMember, isStandardModule } from "../modules/standard-library.js";
 import type { Project, SourceFile } from "../project.js";
 import { calledNameOf, contentOf } from "../syntax/nodes.js";
-import { ancestryOf, areRelated, type ClassSite } from "./classes.js";
+import { ancestryOf, areRelated, type ClassSite, classesNamedBy, libraryBasesOf } from "./classes.js";
 import { definitionsAt } from "./definitions.js";
 import { classesReaching } from "./inference.js";
 import { identifiersIn, type Member, membersNamed } from "./members.js";
@@ -99,7 +99,11 @@ function accessesIn(file: SourceFile, name: string): [TreeNode, TreeNode | undef
       content?.text === name &&
       second === content.parent &&
       TAKES_ATTRIBUTE_NAME.test(calledNameOf(second?.parent?.parent));
-    return isReflective ? [[content, receiver]] : [];
+    const isEnumLookUp =
+      content?.text === name &&
+      content.parent?.parent?.is("subscript") &&
+      classesNamedBy(file, receiver).some((site) => libraryBasesOf(site).some((base) => base.name.startsWith("enum.")));
+    return isReflective || isEnumLookUp ? [[content, receiver]] : [];
   });
   return [...direct, ...spelled];
 }
@@ -125,7 +129,8 @@ async function meaningsOf(
   if (found.length === 0 && imported && file.importsOf(imported).some((entry) => file.boundModuleOf(entry)))
     return ["other"];
   if (found.length > 0 || !receiver) return found;
-  const classes = classesReaching(file, receiver);
+  const named = receiver.is("identifier", "attribute") ? classesNamedBy(file, receiver) : [];
+  const classes = named.length > 0 ? named : classesReaching(file, receiver);
   const declared = classes.flatMap((site) =>
     site === "library" ? [] : all.filter(({ owner }) => ancestryOf(site).some(({ node }) => node === owner)),
   );

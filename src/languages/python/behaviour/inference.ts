@@ -1,4 +1,4 @@
-import type { TreeNode } from "../../tree-sitter/tree.js";
+import { contains, type TreeNode } from "../../tree-sitter/tree.js";
 import { libraryNameOf } from "../modules/library-name.js";
 import type { SourceFile } from "../project.js";
 import { type Occurrence, parameterNameOf } from "../syntax/names.js";
@@ -46,7 +46,12 @@ class Inference {
     const of = (...parts: readonly (TreeNode | undefined)[]): Value[] =>
       parts.flatMap((part) => this.valuesOf(file, part));
     const [first, second, third] = node.parts;
-    if (libraryNameOf(file, node.is("call") ? first : node)) return [LIBRARY];
+    if (libraryNameOf(file, node)) return [LIBRARY];
+    if (node.is("call") && libraryNameOf(file, first)) {
+      // It may hand back what it was given, as `copy` does, or an item of that, as `choice` does.
+      const given = of(...(second?.parts ?? []));
+      return [LIBRARY, ...given, ...nested(given, -1)];
+    }
     if (node.is("string", "integer", "float")) return [LIBRARY];
     if (node.is("list", "tuple", "set", "expression_list")) return [LIBRARY, ...nested(of(...node.parts), 1)];
     if (node.is("list_comprehension", "set_comprehension", "generator_expression"))
@@ -67,11 +72,10 @@ class Inference {
   }
 
   #assignedTo(file: SourceFile, target: TreeNode): Value[] {
-    const method = target.closest("class_definition");
-    const uses =
-      method && target.is("attribute")
-        ? method.descendants("attribute").filter(({ text }) => text === target.text)
-        : [];
+    const owner = target.is("attribute") ? target.closest("class_definition") : undefined;
+    const uses = identifiersIn(file, calledNameOf(target)).flatMap(({ parent }) =>
+      owner && parent?.text === target.text && contains(owner, parent) ? parent : [],
+    );
     return [...this.valuesOf(file, assignedValueOf(target)), ...uses.flatMap((use) => this.#addedTo(file, use))];
   }
 
@@ -140,13 +144,19 @@ class Inference {
       return nested(this.valuesOf(file, callee.parts[0]), name === "values" ? 0 : -1);
     if (file.names.at(callee)?.variable.writes.length === 0 && /^(dict|str|open|int|bytes)$/.test(name))
       return [LIBRARY];
-    return file.project.mentioning(name).flatMap((home) =>
-      identifiersIn(home, name)
-        .flatMap((each) => (each.fills("function_definition", "name") && each.parent?.field("body")) || [])
-        .flatMap((body) => ownDescendants(body, "return_statement"))
-        .flatMap((statement) => this.valuesOf(home, statement.parts[0])),
-    );
+    return file.project
+      .mentioning(name)
+      .flatMap((home) => returnsOf(home, name).flatMap((statement) => this.valuesOf(home, statement.parts[0])));
   }
+}
+
+/** The `return` statements of a file's functions of one name. */
+function returnsOf(file: SourceFile, name: string): TreeNode[] {
+  return file.remember(`returns ${name}`, () =>
+    identifiersIn(file, name)
+      .flatMap((each) => (each.fills("function_definition", "name") && each.parent?.field("body")) || [])
+      .flatMap((body) => ownDescendants(body, "return_statement")),
+  );
 }
 
 function nested(values: readonly Value[], by: number): Value[] {

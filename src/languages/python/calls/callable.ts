@@ -6,7 +6,7 @@ import { classesNamedBy } from "../behaviour/classes.js";
 import { Family } from "../behaviour/family.js";
 import { allUsesOf, type Use } from "../modules/users.js";
 import type { SourceFile } from "../project.js";
-import { classOf } from "../syntax/nodes.js";
+import { assignedValueOf, classOf } from "../syntax/nodes.js";
 import { hasReceiver, isDecoratedWith } from "../syntax/signature.js";
 import { constructionsOf } from "./constructions.js";
 
@@ -77,7 +77,8 @@ export async function callableOf(context: Context, file: SourceFile, definition:
     const verdict = family.judge(access);
     if (verdict === "other") continue;
     if (verdict === "mixed") callable.obstacles.push(user.cite(node, "this may also be an object of a library"));
-    else if (verdict !== "unknown") follow(callable, { file: user, node }, takesInstance && isOnClass(user, node));
+    else if (verdict !== "unknown")
+      follow(callable, { file: user, node }, takesInstance && isClass(user, node.parts[0]));
     else if (node.parent && node.fills("call", "function")) callable.untyped.push({ file: user, node: node.parent });
   }
   return callable;
@@ -95,7 +96,14 @@ function isOnlyNamed(node: TreeNode): boolean {
   return /^(__(name|qualname|doc|module)__|cache_(clear|info))$/.test(asked?.text ?? "");
 }
 
-function isOnClass(file: SourceFile, { parts: [receiver] }: TreeNode): boolean {
-  if (/^(cls|type\(\w+\)|\w+\.__class__)$/.test(receiver?.text ?? "")) return true;
-  return receiver?.is("identifier", "attribute") === true && classesNamedBy(file, receiver).length > 0;
+/** Whether an expression is a class, and not one of its objects. */
+function isClass(file: SourceFile, node: TreeNode | undefined): boolean {
+  if (!node || /^(cls|type\(\w+\)|\w+\.__class__)$/.test(node.text)) return node !== undefined;
+  const writes = file.names.at(file.root.at(node.start))?.variable.writes ?? [];
+  const value = node.is("identifier") && writes.length === 1 && writes[0] ? assignedValueOf(writes[0].node) : undefined;
+  if (value) return value.end < node.start && isClass(file, value);
+  const isDeclared = writes.every(
+    (write) => write.node.parent?.is("class_definition") || file.importBinding(write.node),
+  );
+  return isDeclared && /^[\p{ID_Continue}.]+$/u.test(node.text) && classesNamedBy(file, node).length > 0;
 }

@@ -3,7 +3,7 @@ import type { Span } from "../../../workspace/text-file.js";
 import type { TreeNode } from "../../tree-sitter/tree.js";
 import type { SourceFile } from "../project.js";
 import { calledNameOf, contentOf } from "../syntax/nodes.js";
-import type { Module } from "./modules.js";
+import { type Module, stemOf } from "./modules.js";
 
 const TAKES_MODULE_NAME =
   /^(import_module|__import__|find_spec|run_module|importorskip|patch|setattr|delattr|modules|getLogger)$/;
@@ -51,6 +51,7 @@ export function spelledUsesOf(home: SourceFile, name: string): SpelledUse[] {
 
 function moduleAskedFor(file: SourceFile, { parent: string }: TreeNode): Module | undefined {
   const [receiver, second] = string?.parent?.parts ?? [];
+  if (receiver?.text === "globals()" && second === string) return { stem: stemOf(file.path), file: file.path };
   if (!receiver || second !== string || !TAKES_ATTRIBUTE_NAME.test(calledNameOf(string?.parent?.parent)))
     return undefined;
   const head = file.names.at(file.root.at(receiver.start));

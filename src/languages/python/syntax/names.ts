@@ -226,6 +226,11 @@ export function parameterNameOf(parameter: TreeNode | undefined): TreeNode | und
   return !parameter || parameter.is("identifier") ? parameter : parameterNameOf(parameter.parts[0]);
 }
 
+/** Whether Python prefixes it with the name of the class that it stands in. */
+export function isMangled(name: string): boolean {
+  return /^__(?!.*__$)/.test(name);
+}
+
 /** The grammar takes `type(a).b = c` for a type alias. */
 export function isMisreadAssignment(node: TreeNode | undefined): boolean {
   return node?.is("type_alias_statement") === true && /^type\s*[([]/.test(node.text);

@@ -37,7 +37,6 @@ export function returnTypeText(region: Region, exits: Exits): string {
 
 /** Whether a type can be evaluated where the new function is defined, and means the same there. */
 function isPortable({ file, selection }: Region, type: TreeNode): boolean {
-  const isDeferred = file.imports.some(({ from, imported }) => from === "__future__" && imported === "annotations");
   const top = topLevelOf(selection.first);
   const exists = ({ writes }: Variable): boolean =>
     writes.every(({ node, end }) => end <= top.start && !topLevelOf(node).is("if_statement"));
@@ -49,7 +48,9 @@ function isPortable({ file, selection }: Region, type: TreeNode): boolean {
       .within(type)
       .every(
         ({ variable, isQuoted }) =>
-          variable.scope === file.names.module && !isAlias(variable) && (isDeferred || isQuoted || exists(variable)),
+          variable.scope === file.names.module &&
+          !isAlias(variable) &&
+          (file.defersAnnotations || isQuoted || exists(variable)),
       )
   );
 }

@@ -22,8 +22,8 @@ export interface Exits {
   returns: "nothing" | "same" | "bool" | "other";
 }
 
-/** Undefined where the code leaves in ways that one call cannot pass on.  */
-export function planExits(region: Region, { inputs, outputs }: DataFlow): Exits | undefined {
+/** Takes the plainest form that passes on each way in which the code can end. */
+export function planExits(region: Region, { inputs, outputs }: DataFlow): Exits {
   const { jumps, exits, selection, frame } = region;
   const names = outputs.map(({ name }) => name).join(", ");
   const spare = unusedName(region, "result");
@@ -40,7 +40,7 @@ export function planExits(region: Region, { inputs, outputs }: DataFlow): Exits 
       return { replacements: [], closing: undefined, callSite: (call) => [`return ${call}`], returns: "same" };
     return { replacements: [], closing, callSite: (call) => [assign(call)], returns: names ? "other" : "nothing" };
   }
-  if (otherKinds.length > 0) return undefined;
+  if (otherKinds.length > 0) return taggedExits(region, names);
   if (kind === "return" && (exits.length === 0 || isLastOf(frame.node)))
     return { replacements: [], closing: undefined, callSite: (call) => [`return ${call}`], returns: "same" };
 
@@ -73,12 +73,10 @@ export function planExits(region: Region, { inputs, outputs }: DataFlow): Exits 
   }
   // A flag comes first, then any value to return, then the variables, which must all have values at each jump.
   const areBound = kind !== "return" || outputs.every((output) => inputs.includes(output));
-  if (!areBound || (!isBare && frame.node.field("return_type"))) return undefined;
+  if (!areBound || (!isBare && frame.node.field("return_type"))) return taggedExits(region, names);
   const flag = unusedName(region, "done");
   const listed = (first: string, value: string): string =>
     [first, isBare ? "" : value, names].filter(Boolean).join(", ");
-  const valueIn = ({ parts: [value] }: TreeNode): string =>
-    value?.is("expression_list") ? `(${value.text})` : (value?.text ?? "None");
   return {
     replacements: jumps.map((each) => ({
       start: each.start,
@@ -89,6 +87,40 @@ export function planExits(region: Region, { inputs, outputs }: DataFlow): Exits 
     callSite: (call) => [`${listed(flag, spare)} = ${call}`, `if ${flag}:`, `\t${isBare ? jump : `return ${spare}`}`],
     returns: "other",
   };
+}
+
+/** A tuple whose first item says how the code ended. A type checker tells such tuples apart by it. */
+function taggedExits(region: Region, names: string): Exits {
+  const { jumps, exits } = region;
+  const outcome = unusedName(region, "outcome");
+  const kindOf = (jump: TreeNode): string => jump.kind.replace("_statement", "");
+  const tagged = (tag: string, values: string): string => `return ${values ? `"${tag}", ${values}` : `("${tag}",)`}`;
+  const returns = jumps.filter((jump) => kindOf(jump) === "return");
+  const onTag = (tag: string, action = tag): string[] => [`if ${outcome}[0] == "${tag}":`, `\t${action}`];
+  const loopJumps = [...new Set(jumps.map(kindOf))].filter((kind) => kind !== "return");
+  const last = exits.length === 0 ? loopJumps.pop() : undefined;
+  return {
+    replacements: jumps.map((jump) => ({
+      start: jump.start,
+      end: jump.end,
+      text: tagged(kindOf(jump), returns.includes(jump) ? valueIn(jump) : names),
+    })),
+    closing: exits.length > 0 ? tagged("done", names) : undefined,
+    callSite: (call) => [
+      `${outcome} = ${call}`,
+      ...(returns.length > 0
+        ? onTag("return", returns.some(({ parts }) => parts[0]) ? `return ${outcome}[1]` : "return")
+        : []),
+      ...(names ? [`${names} = ${outcome}[${names.includes(",") ? "1:" : "1"}]`] : []),
+      ...loopJumps.flatMap((kind) => onTag(kind)),
+      ...(last ? [last] : []),
+    ],
+    returns: "other",
+  };
+}
+
+function valueIn({ parts: [value] }: TreeNode): string {
+  return value?.is("expression_list") ? `(${value.text})` : (value?.text ?? "None");
 }
 
 function unusedName({ file, frame }: Region, wanted: string): string {

@@ -13,7 +13,6 @@
 // It is a method where the code uses `self`. Where a variable cannot be passed and returned, as when an exception
 // handler or a closure sees it change, the function is nested in the old one and shares it through `nonlocal`.
 
-import { refusal } from "../../../../plan/refusal.js";
 import { type Pieces, startsLine } from "../../../indentation.js";
 import type { DraftContext } from "../../../language.js";
 import { commentedSpanOf, endOfLineComment, tokenBefore } from "../../../syntactic/trivia.js";
@@ -65,7 +64,7 @@ export async function extractFunction(
     (node) => node.is("await") || node.child("async"),
   );
   const isGenerator = own("yield").length > 0;
-  const exits = requireExits(context, region, data);
+  const exits = planExits(region, data);
   const extraction = { region, name, data, exits, method, isNested, parameters, isAsync, isGenerator };
 
   objectToUnmovableCode(context, extraction);
@@ -75,18 +74,6 @@ export async function extractFunction(
   else objectIfTaken(context, file, name, isNested ? region.frame : file.names.module, user);
   writeDefinition(context, extraction);
   writeCall(context, extraction);
-}
-
-function requireExits({ snapshot }: DraftContext, region: Region, data: DataFlow): Exits {
-  const { file, jumps } = region;
-  const exits = planExits(region, data);
-  if (exits) return exits;
-  throw refusal(snapshot, {
-    name: "E_UNSAFE_REFACTORING",
-    problem: "The selection may jump out of itself or run on, and one call cannot pass on both with their values.",
-    remedy: "Select code without these statements, or up to the end of the function.",
-    places: jumps.map((jump) => file.cite(jump, "this leaves the selection")),
-  });
 }
 
 function objectToUnmovableCode(context: DraftContext, { region, data, isGenerator }: Extraction): void {

@@ -78,7 +78,9 @@ function canRunAnyTime(body: Body, { parameter, file, node, effects }: Argument,
   if (effects.some(({ changes }) => changes) || firstClash(effects, others)) return false;
   if (isAtom(node)) return true;
   const [use, ...more] = body.occurrencesOf(parameter);
-  if (!use) return cannotFail(node);
+  // An exception must still come before the body's statements.
+  if (!cannotFail(node) && (!use || body.statements.length > 0)) return false;
+  if (!use) return true;
   return (
     more.length === 0 && (runsOnce(body, use) || (cannotFail(node) && !isFresh(file, node) && !isRepeated(body, use)))
   );

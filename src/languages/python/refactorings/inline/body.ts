@@ -1,5 +1,5 @@
 import { contains, type TreeNode } from "../../../tree-sitter/tree.js";
-import { type Effect, effectsOf } from "../../behaviour/effects.js";
+import { type Effect, effectsOf, loopEffectsIn } from "../../behaviour/effects.js";
 import type { SourceFile } from "../../project.js";
 import { frameOf, type Occurrence, type Scope, type Variable } from "../../syntax/names.js";
 import { docstringOf, ownDescendants } from "../../syntax/nodes.js";
@@ -53,7 +53,7 @@ export class Body {
   effectsOf(nodes: readonly TreeNode[]): Effect[] {
     return nodes
 
-      .flatMap((node) => effectsOf(this.file, node))
+      .flatMap((node) => [...loopEffectsIn(this.file, node), ...effectsOf(this.file, node)])
       .filter(({ state }) => typeof state === "string" || state.scope !== this.scope);
   }
 }

@@ -12,7 +12,7 @@ import { pythonDescription } from "../../description.js";
 import type { ImportEditor } from "../../modules/import-editor.js";
 import type { SourceFile } from "../../project.js";
 import { copyIndented, indentOf, insertBefore, type Replacement } from "../../syntax/layout.js";
-import type { Scope } from "../../syntax/names.js";
+import { isMangled, type Scope } from "../../syntax/names.js";
 import { classOf, statementOf, withBrackets } from "../../syntax/nodes.js";
 import { breaksLine, needsBrackets } from "../../syntax/precedence.js";
 import { objectAsUnsafe } from "../objections.js";
@@ -108,10 +108,12 @@ export class Expander {
 
   #obstacleInClass(site: TreeNode): string | undefined {
     const { block, definition } = this.#body;
-    const isMangled = block.descendants("identifier").some(({ text }) => /^__(?!.*__$)/.test(text));
+    const hasPrivateName = block.descendants("identifier").some(({ text }) => isMangled(text));
     const isElsewhere =
       site.closest("class_definition") !== (classOf(definition) ?? definition.closest("class_definition"));
-    return isMangled && isElsewhere ? "the body has a __name, which means something else in another class" : undefined;
+    return hasPrivateName && isElsewhere
+      ? "the body has a __name, which means something else in another class"
+      : undefined;
   }
 
   #obstacleToHoisting(

@@ -51,10 +51,10 @@ export class Arrival {
     if (file) this.#objectToClashes(file);
   }
 
-  /** Whether all that it needs from the old module is used only once a function is called. */
+  /** Whether all that it needs from the old module is used only once a function is called, or never evaluated. */
   get canDefer(): boolean {
-    return this.#usesOfSource().every(
-      ({ scope, node }) => frameOf(scope).node.closest("function_definition") && !node.closest("type"),
+    return this.#usesOfSource().every((use) =>
+      use.node.closest("type") ? this.#isNeverEvaluated(use) : frameOf(use.scope).node.closest("function_definition"),
     );
   }
 
@@ -76,7 +76,12 @@ export class Arrival {
     const from = spellModule(source.project, { stem: stemOf(source.path), file: source.path }, this.#path, source);
     const specsOf = (entries: PythonImport[]): ImportSpec[] =>
       entries.map((entry) => respelled(source, entry, this.#path));
-    const typeOnly = specsOf(this.#entries.filter((entry) => !runsOnImport(entry)));
+    const deferred = defers ? this.#usesOfSource() : [];
+    const inTypes = deferred.filter(({ node }) => node.closest("type"));
+    const typeOnly = [
+      ...specsOf(this.#entries.filter((entry) => !runsOnImport(entry))),
+      ...inTypes.flatMap(({ variable }) => importFor(source, variable, this.#path)),
+    ];
     const specs = [
       ...specsOf(this.#entries.filter(runsOnImport)),
       ...(typeOnly.length > 0 ? [{ from: "typing", imported: "TYPE_CHECKING", alias: undefined }] : []),
@@ -85,7 +90,14 @@ export class Arrival {
     const guarded = importLines(typeOnly).map((line) => `\n${indentUnitIn(source)}${line}`);
     const body = [
       guarded.length > 0 ? `if TYPE_CHECKING:${guarded.join("")}\n\n\n` : "",
-      ...this.#text(defers ? deferredImports(this.#context, source, this.#usesOfSource(), from) : []),
+      ...this.#text(
+        deferredImports(
+          this.#context,
+          source,
+          deferred.filter((use) => !inTypes.includes(use)),
+          from,
+        ),
+      ),
     ];
     const opensWithDefinition = guarded.length === 0 && this.#code.statements[0]?.is(...DEFINITIONS);
     if (!file || file.root.source.trim() === "") {
@@ -182,6 +194,13 @@ export class Arrival {
         );
     }
     return next;
+  }
+
+  /** Of a name in a type. A base class or a decorator may evaluate the types of a class's fields. */
+  #isNeverEvaluated({ node, isQuoted, scope }: Occurrence): boolean {
+    const isField = scope.kind === "class" && node.closest("assignment") !== undefined;
+    const isLazy = isQuoted || this.#code.source.defersAnnotations;
+    return isLazy && !(isField && scope.node.field("superclasses"));
   }
 
   #usesOfSource(): Occurrence[] {

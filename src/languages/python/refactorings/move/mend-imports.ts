@@ -39,6 +39,7 @@ export class ImportMender {
     }
     for (const [variable, module] of variables) this.#mendVariable(variable, module);
     this.#mendListedSubmodules();
+    this.#mendImplicitSubmodules();
     this.#editor.commit();
   }
 
@@ -143,6 +144,25 @@ export class ImportMender {
         this.#renameExports(name, baseName(stem));
       else
         this.#editor.add({ from: undefined, imported: this.#relocation.absoluteName(module, file.path), alias: name });
+    }
+  }
+
+  /** In a package, `from .till import total` binds `till` too. */
+  #mendImplicitSubmodules(): void {
+    const file = this.#file;
+    if (!isPackageFile(file.path)) return;
+    const folder = parentOf(this.#relocation.pathAfter(file.path));
+    for (const { name, writes, occurrences } of [...file.names.module.variables.values()]) {
+      const [use] = writes.length === 0 ? occurrences : [];
+      const module = use && file.project.modules.at(joinPaths(stemOf(file.path), name));
+      const stem = module && this.#relocation.stemAfter(module);
+      if (!use || !module || !stem || stem === joinPaths(folder, name)) continue;
+      const entry = file.imports.find((each) => file.moduleOf(each)?.stem === module.stem);
+      if (!entry) continue;
+      const imported = this.#relocation.absoluteName(module, file.path);
+      if (parentOf(stem) === folder && file.isFree(baseName(stem), occurrences))
+        for (const each of occurrences) this.#context.draft.changes.replace(file.span(each), baseName(stem));
+      else this.#editor.addBeside(entry, { from: undefined, imported, alias: name });
     }
   }
 

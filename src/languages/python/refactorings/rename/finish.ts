@@ -9,10 +9,12 @@ import type { DraftContext } from "../../../language.js";
 import type { RenameRequest } from "../../../refactorings.js";
 import { membersNamed } from "../../behaviour/members.js";
 import { type Project, projectOf } from "../../project.js";
+import { isMangled } from "../../syntax/names.js";
 import { CONFIG_FILES } from "../move/mend-names-in-text.js";
 import { renameFixtureRequests } from "./fixtures.js";
 import { renameMember } from "./members.js";
 import { renameParameter } from "./parameters.js";
+import { renamePrivateMember } from "./private-members.js";
 import { Renaming } from "./renaming.js";
 
 export async function finishRename(context: DraftContext, request: RenameRequest): Promise<void> {
@@ -27,10 +29,11 @@ async function renameKin(context: DraftContext, project: Project, { target, newN
   const declaration = file.root.covering(symbol?.nameSpan ?? site);
   const renaming = new Renaming(context, name, newName);
   const variable = file.names.at(declaration)?.variable;
-  const parameter = declaration.lineage().find((each) => each.parent?.is("parameters"));
+  const parameter = declaration.lineage().find((each) => each.parent?.is("parameters", "lambda_parameters"));
   if (!symbol?.isLocal || declaration.closest("class_definition")) {
-    if (membersNamed(project, name).some((member) => member.name === declaration))
-      return renameMember(renaming, project, declaration);
+    const member = membersNamed(project, name).find((each) => each.name === declaration);
+    if (member?.owner && isMangled(name)) return renamePrivateMember(renaming, file, member.owner);
+    if (member) return renameMember(renaming, project, declaration);
   }
   if (!variable) return;
   renaming.renameVariable(file, variable);

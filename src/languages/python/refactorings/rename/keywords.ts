@@ -6,14 +6,17 @@
 //       draw(**style)                               draw(**style)
 //   box(colour="blue")                          box(tint="blue")
 
+import type { Citation } from "../../../../plan/draft.js";
+import { findWord } from "../../../../workspace/mentions.js";
 import { count } from "../../../../workspace/wording.js";
 import type { TreeNode } from "../../../tree-sitter/tree.js";
+import { heirsOf } from "../../behaviour/classes.js";
 import { identifiersIn } from "../../behaviour/members.js";
 import type { FunctionSite } from "../../calls/callable.js";
-import { Callees } from "../../calls/callees.js";
+import { Callees, mayHoldAnyFunction } from "../../calls/callees.js";
 import type { Project, SourceFile } from "../../project.js";
 import { parameterNameOf } from "../../syntax/names.js";
-import { assignedValueOf, calledNameOf } from "../../syntax/nodes.js";
+import { assignedValueOf, calledNameOf, classOf } from "../../syntax/nodes.js";
 import { argumentsOf, parametersOf } from "../../syntax/signature.js";
 import { objectAsUnsafe } from "../objections.js";
 import { keysIn, keysOf, mayFeed, spelledKeysIn, staysHome } from "./dictionary-keys.js";
@@ -35,75 +38,117 @@ export class KeywordRenamer {
   readonly #project: Project;
   readonly #callees: Callees;
   /** The functions from which the keyword reaches the parameter. */
-  readonly #receivers: Set<TreeNode>;
+  readonly #receivers = new Set<TreeNode>();
+  /** The names by which those are called. */
+  readonly #names = new Set<string>();
 
   constructor(renaming: Renaming, project: Project, definitions: readonly FunctionSite[]) {
     this.#renaming = renaming;
     this.#project = project;
     this.#callees = new Callees(renaming.context);
-    this.#receivers = new Set(definitions.map(({ node }) => node));
+    for (const site of definitions) this.#addReceiver(site);
   }
 
   async renameAll(): Promise<void> {
     const renaming = this.#renaming;
+    const files = this.#project
+      .mentioning(renaming.name)
+      .filter(
+        (file) =>
+          keywordsIn(file, renaming.name).length > 0 ||
+          findWord(file.root.source, renaming.name).some((at) => /["']/.test(file.root.source.charAt(at - 1))),
+      );
+    if (files.length === 0) return;
     const spreads = await this.#followForwarders();
-    for (const file of this.#project.mentioning(renaming.name)) {
+    for (const file of files) {
+      await this.#renameBundledKeys(file);
       for (const keyword of keywordsIn(file, renaming.name)) {
         const call = keyword.closest("call");
-        if (call && !renaming.isRenamed(file, keyword) && (await this.#receives(file, call)))
-          renaming.rename(file, keyword);
+        if (!call || renaming.isRenamed(file, keyword) || !(await this.#receives(file, call))) continue;
+        renaming.rename(file, keyword);
+        const rival = (await this.#callees.of(file, call.parts[0])).find(
+          ({ node }) => !this.#receivers.has(node) && takes(node, renaming.name),
+        );
+        if (rival) this.#objectToRival(file.cite(keyword, "it is passed here"), rival);
       }
     }
     for (const spread of spreads) this.#renameKeys(spread);
     this.#reportOtherKeys(spreads);
   }
 
+  #addReceiver({ file, node }: FunctionSite): void {
+    const name = node.field("name")?.text ?? "";
+    const owner = node.is("class_definition") ? node : /^__\w+__$/.test(name) ? classOf(node) : undefined;
+    this.#receivers.add(node);
+    for (const each of owner ? heirsOf({ file, node: owner }).map((heir) => heir.node) : [node])
+      this.#names.add((each.field("name") ?? each.parent?.field("left"))?.text ?? "");
+  }
+
   /** Adds those that only pass the keyword on to the receivers. Returns each `**x` that feeds a receiver. */
   async #followForwarders(): Promise<Spread[]> {
-    const waiting = new Set(this.#project.mentioning("**").flatMap(spreadsIn));
+    const waiting = new Map<TreeNode, Spread>();
+    const seen = new Set<SourceFile>();
     const found: Spread[] = [];
     for (let known = 0; known < this.#receivers.size; ) {
       known = this.#receivers.size;
-      for (const spread of waiting) {
+      for (const file of this.#project.mentioning(...this.#names).filter((each) => !seen.has(each))) {
+        seen.add(file);
+        for (const spread of file.root.source.includes("**") ? spreadsIn(file) : []) waiting.set(spread.node, spread);
+      }
+      for (const spread of waiting.values()) {
         if (!(await this.#receives(spread.file, spread.call))) continue;
-        waiting.delete(spread);
+        waiting.delete(spread.node);
         const { file, forwarder } = spread;
         // A function with such a parameter of its own leaves none in its options.
-        if (forwarder && parametersOf(forwarder).some(({ name }) => name === this.#renaming.name)) continue;
+        if (forwarder && takes(forwarder, this.#renaming.name)) continue;
         found.push(spread);
         for (const { node } of file.names.at(forwarder?.field("name"))?.variable.writes ?? [])
-          if (node.parent?.is("function_definition")) this.#receivers.add(node.parent);
+          if (node.parent?.is("function_definition")) this.#addReceiver({ file, node: node.parent });
       }
     }
-    await this.#objectToOtherReceivers(found, [...waiting]);
+    await this.#objectToOtherReceivers(found, [...waiting.values()]);
     return found;
   }
 
   async #objectToOtherReceivers(ours: readonly Spread[], others: readonly Spread[]): Promise<void> {
-    const { name, context } = this.#renaming;
     for (const { file, node, call, forwarder } of others) {
       if (!forwarder || !ours.some((each) => each.forwarder === forwarder)) continue;
-      if (!(await this.#callees.of(file, call.parts[0])).some((each) => takes(each.node, name))) continue;
-      const problem = `The same options give ${name} to this function and to another, which would keep the old name.`;
-      objectAsUnsafe(
-        context,
-        problem,
-        "Pass it as a plain keyword first.",
-        file.cite(node, "they go to the other here"),
-      );
+      const rival = (await this.#callees.of(file, call.parts[0])).find((each) => takes(each.node, this.#renaming.name));
+      if (rival) this.#objectToRival(file.cite(node, "the same options are passed here"), rival);
     }
   }
 
+  #objectToRival(place: Citation, { file, node }: FunctionSite): void {
+    const { name, context } = this.#renaming;
+    const problem = `One keyword gives ${name} to this function and to another, which would keep the old name.`;
+    objectAsUnsafe(context, problem, "Pass it by position first.", place, file.cite(node, "the other function"));
+  }
+
   async #receives(file: SourceFile, call: TreeNode): Promise<boolean> {
-    const isOurs = (sites: readonly FunctionSite[]): boolean => sites.some(({ node }) => this.#receivers.has(node));
-    const direct = await this.#callees.of(file, call.parts[0]);
-    if (isOurs(direct)) return true;
+    if (await this.#isReceiver(file, call.parts[0])) return true;
     const [first] = argumentsOf(call);
-    const mayForward =
+    if (!first?.is("identifier", "attribute") || !this.#names.has(calledNameOf(first))) return false;
+    const direct = await this.#callees.of(file, call.parts[0]);
+    const forwards =
       direct.length > 0
         ? direct.every(({ node }) => passesOn(node, this.#renaming.name))
         : FORWARDERS.test(calledNameOf(call));
-    return mayForward && first?.is("identifier", "attribute") === true && isOurs(await this.#callees.of(file, first));
+    return forwards && this.#isReceiver(file, first);
+  }
+
+  async #isReceiver(file: SourceFile, callee: TreeNode | undefined): Promise<boolean> {
+    if (!callee || !(this.#names.has(calledNameOf(callee)) || mayHoldAnyFunction(file, callee))) return false;
+    return (await this.#callees.of(file, callee)).some(({ node }) => this.#receivers.has(node));
+  }
+
+  /** `Thread(target=draw, kwargs={"colour": 1})` */
+  async #renameBundledKeys(file: SourceFile): Promise<void> {
+    for (const { parent: bundle } of keywordsIn(file, "kwargs")) {
+      const key = keysIn(bundle?.field("value")).find(({ text }) => text === this.#renaming.name);
+      for (const argument of (key && bundle?.parent?.parts) ?? [])
+        if (key && (await this.#isReceiver(file, argument.field("value") ?? argument)))
+          this.#renaming.rename(file, key);
+    }
   }
 
   /** The keys of a dictionary that is made on the spot, or of one that its function or module fills and spreads. */
@@ -154,7 +199,7 @@ export class KeywordRenamer {
   }
 }
 
-function keywordsIn(file: SourceFile, name: string): TreeNode[] {
+export function keywordsIn(file: SourceFile, name: string): TreeNode[] {
   return identifiersIn(file, name).filter((each) => each.fills("keyword_argument", "name"));
 }
 

@@ -1,21 +1,26 @@
 import { count } from "../../../../workspace/wording.js";
 import type { TreeNode } from "../../../tree-sitter/tree.js";
-import { ancestryOf, areRelated, type ClassSite, classesNamedBy, libraryBasesOf } from "../../behaviour/classes.js";
+import { ancestryOf, areRelated, type ClassSite, libraryBasesOf } from "../../behaviour/classes.js";
 import { Family, siteOf } from "../../behaviour/family.js";
 import { classesReaching } from "../../behaviour/inference.js";
-import { identifiersIn, membersNamed } from "../../behaviour/members.js";
+import { membersNamed } from "../../behaviour/members.js";
+import { constructorsOf } from "../../calls/callees.js";
 import { hasStandardClassMember } from "../../modules/standard-library.js";
 import type { Project } from "../../project.js";
-import { assignedValueOf, calledNameOf, contentOf } from "../../syntax/nodes.js";
+import { isMangled } from "../../syntax/names.js";
+import { calledNameOf } from "../../syntax/nodes.js";
+import { parametersOf } from "../../syntax/signature.js";
 import { objectAsUnsafe } from "../objections.js";
+import { KeywordRenamer, keywordsIn } from "./keywords.js";
 import type { Renaming } from "./renaming.js";
+import { renameSpellings } from "./spelled-members.js";
 
 /** Methods that a library's base class finds by the form of their names. */
 const FOUND_BY_NAME = /^(visit|do|help|complete)_/;
 
 /** Renames an attribute or method in every class that must agree on it, and at every access that may mean it. */
 export async function renameMember(renaming: Renaming, project: Project, declaration: TreeNode): Promise<void> {
-  const { context, name, newName } = renaming;
+  const { context, name } = renaming;
   const family = await Family.of(context, project, declaration);
   const classes = new Map(
     [...family.members].flatMap((member) => siteOf(member) ?? []).map((site) => [site.node, site]),
@@ -29,16 +34,20 @@ export async function renameMember(renaming: Renaming, project: Project, declara
     const message = `${owner?.field("name")?.text}.${name} is renamed too, since some code uses both alike.`;
     context.draft.warn("related_member", message, { path: file.path, offset: node.start });
   }
-  for (const site of classes.values()) {
-    renameListings(renaming, site);
-    objectToLibraryNames(renaming, site);
-  }
+  const sites = [...classes.values()];
+  for (const site of sites) objectToLibraryNames(renaming, site);
   renameAccesses(renaming, family);
-  if ([...family.members].some(({ name: node }) => node.parent?.field("type") && node.fills("assignment", "left")))
-    renameFieldArguments(renaming, project, [...classes.values()]);
+  await renameSpellings(renaming, project, family, sites);
+  await renameFieldArguments(renaming, project, family, sites);
+  objectToRivals(renaming, sites);
+}
 
-  const rivals = membersNamed(project, newName).filter((rival) =>
-    [...classes.values()].some((site) => rival.owner && areRelated(site, { file: rival.file, node: rival.owner })),
+export function objectToRivals({ context, newName }: Renaming, classes: readonly ClassSite[]): void {
+  const rivals = classes.flatMap((site) =>
+    membersNamed(site.file.project, newName).filter(
+      ({ file, owner }) =>
+        owner && (isMangled(newName) ? owner === site.node : areRelated(site, { file, node: owner })),
+    ),
   );
   if (rivals.length === 0) return;
   context.draft.object({
@@ -72,7 +81,7 @@ function renameAccesses(renaming: Renaming, family: Family): void {
         { path: file.path, offset: node.start },
       );
     const isHome = [...family.members].every(({ owner }) => owner === node.closest("class_definition"));
-    if (/^__(?!.*__$)/.test(newName) && (!isHome || !node.is("identifier")))
+    if (isMangled(newName) && (!isHome || !node.is("identifier")))
       objectAsUnsafe(
         context,
         `Python mangles ${newName}, so only its own class could use it.`,
@@ -86,37 +95,34 @@ function renameAccesses(renaming: Renaming, family: Family): void {
     );
 }
 
-/** `__slots__` and `__match_args__` name attributes in strings. */
-function renameListings(renaming: Renaming, { file, node }: ClassSite): void {
-  for (const statement of node.field("body")?.parts.filter(({ text }) => /^__(slots|match_args)__\b/.test(text)) ??
-    []) {
-    const value = assignedValueOf(statement.parts[0]?.parts[0] ?? statement);
-    for (const content of value?.descendants("string").map(contentOf) ?? [])
-      if (content?.text === renaming.name) renaming.rename(file, content);
-  }
-}
+/** A field is a keyword of a generated constructor, of one that stores all its keywords, and of `replace`. */
+async function renameFieldArguments(
+  renaming: Renaming,
+  project: Project,
+  family: Family,
+  classes: readonly ClassSite[],
+): Promise<void> {
+  const isField = [...family.members].some(
+    ({ name }) => name.parent?.field("type") && name.fills("assignment", "left"),
+  );
+  const storing = classes
+    .flatMap(constructorsOf)
+    .filter(({ node }) => node.is("function_definition") && /__dict__\.update\(|setattr\(self, \w/.test(node.text))
+    .filter(({ node }) => parametersOf(node).every(({ name }) => name !== renaming.name));
+  const receivers = [...(isField ? classes : []), ...storing];
+  if (receivers.length > 0) await new KeywordRenamer(renaming, project, receivers).renameAll();
 
-/** The fields of a dataclass are keywords of its constructor and of `replace`. */
-function renameFieldArguments(renaming: Renaming, project: Project, classes: readonly ClassSite[]): void {
   const isOurs = (site: ClassSite | "library"): boolean =>
     site !== "library" && ancestryOf(site).some(({ node }) => classes.some((each) => each.node === node));
-  const isGenerated = (site: ClassSite): boolean =>
-    !membersNamed(project, "__init__").some(({ owner }) => ancestryOf(site).some(({ node }) => node === owner));
-  for (const file of project.mentioning(renaming.name)) {
-    for (const keyword of identifiersIn(file, renaming.name).filter((each) => each.fills("keyword_argument", "name"))) {
-      const [callee, list] = keyword.parent?.parent?.parent?.parts ?? [];
-      const copied =
-        calledNameOf(callee) === "_replace"
-          ? callee?.parts[0]
-          : /^(replace|evolve)$/.test(calledNameOf(callee))
-            ? list?.parts[0]
-            : undefined;
-      const reaching = copied ? classesReaching(file, copied) : classesNamedBy(file, callee).filter(isGenerated);
-      const isOnlyOwner =
-        copied &&
-        reaching.length === 0 &&
-        membersNamed(project, renaming.name).every((member) => renaming.isRenamed(member.file, member.name));
-      if (reaching.some(isOurs) || (isOnlyOwner && !copied.is("keyword_argument"))) renaming.rename(file, keyword);
+  const isOnlyOwner = membersNamed(project, renaming.name).every((member) => family.members.has(member));
+  for (const file of isField ? project.mentioning(renaming.name) : []) {
+    for (const keyword of keywordsIn(file, renaming.name)) {
+      const [callee, list] = keyword.closest("call")?.parts ?? [];
+      const called = calledNameOf(callee);
+      const copied = called === "_replace" ? callee?.parts[0] : /^(replace|evolve)$/.test(called) && list?.parts[0];
+      if (!copied || copied.is("keyword_argument")) continue;
+      const reaching = classesReaching(file, copied);
+      if (reaching.some(isOurs) || (reaching.length === 0 && isOnlyOwner)) renaming.rename(file, keyword);
     }
   }
 }

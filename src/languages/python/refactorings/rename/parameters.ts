@@ -12,8 +12,9 @@ import type { Renaming } from "./renaming.js";
 
 /** Renames a parameter in its function's overloads and overrides, and where a caller passes it by name. */
 export async function renameParameter(renaming: Renaming, file: SourceFile, definition: TreeNode): Promise<void> {
-  if (!definition.is("function_definition")) return;
-  const { definitions } = await callableOf(renaming.context, file, definition);
+  const { definitions } = definition.is("lambda")
+    ? { definitions: [{ file, node: definition }] }
+    : await callableOf(renaming.context, file, definition);
   for (const site of definitions) {
     const parameter = site.node
       .field("parameters")

@@ -1,33 +1,46 @@
+import { MortiseError } from "../../../../workspace/errors.js";
 import type { DraftContext } from "../../../language.js";
 import { warnOfLeftovers } from "../../../leftovers.js";
 import { assertValidName } from "../../../lsp-backed/names.js";
 import { serverRename } from "../../../lsp-backed/rename.js";
 import { guardMentions } from "../../../lsp-backed/sources.js";
 import type { RenameRequest } from "../../../refactorings.js";
-import { identifiersIn } from "../../behaviour/members.js";
+import { identifiersIn, membersNamed } from "../../behaviour/members.js";
 import { python } from "../../language.js";
+import { isPackageFile } from "../../modules/modules.js";
+import type { PythonImport } from "../../modules/read-imports.js";
 import { pythonProfile } from "../../profile.js";
 import { type Project, projectOf, type SourceFile } from "../../project.js";
+import { isMangled } from "../../syntax/names.js";
 import { calledNameOf, classOf } from "../../syntax/nodes.js";
 import { objectAsUnsafe, objectIfUnparsed, reflectionIn } from "../objections.js";
 import { finishRename } from "./finish.js";
 
 /**
- * Scopes tell exactly what a local or a parameter is. The server would be asked about each of the thousands of
+ * Scopes tell exactly what a local, a parameter, an alias or a `__private` member is. The server would be asked about each of the thousands of
  * variables that share a name such as `ctx`.
  */
 export async function rename(context: DraftContext, request: RenameRequest): Promise<void> {
   const { target, newName, keepExportedName } = request;
   const { symbol, name } = target;
   const file = projectOf(context.snapshot).file(symbol?.path ?? target.site.path);
-  const scope = symbol?.isImport ? undefined : file.names.at(symbol?.nameSpan)?.variable.scope;
-  if (scope?.kind === "module") shieldArguments(context, file.project, name);
-  if (!scope || ["module", "class"].includes(scope.kind) || keepExportedName || newName === name)
+  const declaration = file.root.covering(symbol?.nameSpan ?? target.site);
+  const variable = symbol && file.names.at(declaration)?.variable;
+  const entry = file.importBinding(declaration);
+  if (entry && entry.alias === undefined) refuseModule(file, entry);
+  const owner = isMangled(name)
+    ? membersNamed(file.project, name).find((each) => each.name === declaration)?.owner
+    : undefined;
+  const isOwn = entry ? entry.alias !== undefined : variable && !["module", "class"].includes(variable.scope.kind);
+  const scope = owner ? file.names.scopeAt(owner.field("body") ?? owner) : isOwn && variable?.scope;
+  if (!scope || keepExportedName || newName === name) {
+    if (variable?.scope.kind === "module") shieldArguments(context, file.project, name);
     return serverRename(pythonProfile)(context, request);
+  }
 
   assertValidName(pythonProfile, newName);
-  objectIfUnparsed(context, file, scope.node);
-  const reflection = reflectionIn(file, scope.node);
+  objectIfUnparsed(context, file, declaration);
+  const reflection = scope.kind === "class" ? [] : reflectionIn(file, scope.node);
   if (reflection.length > 0)
     objectAsUnsafe(context, `${name} may be looked up by its name.`, "Pass force if it is not.", ...reflection);
   await finishRename(context, request);
@@ -43,7 +56,7 @@ export async function rename(context: DraftContext, request: RenameRequest): Pro
     );
   const callers = isParameter && callee ? file.project.mentioning(callee).filter(mayDepend) : [];
   context.draft.affected = new Set(callers.map(({ path }) => path));
-  if (isParameter) guardMentions(context, python, [name, newName]);
+  if (isParameter || scope.kind === "module" || owner) guardMentions(context, python, [name, newName]);
   warnOfLeftovers(context, {
     word: name,
     files: [file.path],
@@ -53,6 +66,17 @@ export async function rename(context: DraftContext, request: RenameRequest): Pro
       return isInScope && !node.is("identifier") && (node.isComment ? "a comment" : "a string");
     },
   });
+}
+
+function refuseModule(file: SourceFile, entry: PythonImport): void {
+  const module = file.boundModuleOf(entry);
+  if (!module) return;
+  const [kind, path] = module.file && !isPackageFile(module.file) ? ["file", module.file] : ["directory", module.stem];
+  throw new MortiseError(
+    "E_RENAME_REJECTED",
+    `${entry.name} is a module. Rename it with kind ${kind} and path ${path}.`,
+    { kind, path },
+  );
 }
 
 /**

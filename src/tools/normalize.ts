@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { MortiseError } from "../workspace/errors.js";
 import { isRecord } from "../workspace/jsonc.js";
-import { describeIssues } from "../workspace/schema-issues.js";
+import { describeIssues, PLAIN_WORDING } from "../workspace/schema-issues.js";
 import { nearestNames } from "../workspace/wording.js";
 import type { Callable } from "./registry.js";
 
@@ -205,7 +205,7 @@ function decodeJson(text: string): unknown {
 }
 
 function validate(tool: string, schema: z.ZodObject, values: Record<string, unknown>): Record<string, unknown> {
-  const parsed = schema.safeParse(values, { error: ({ input }) => (input === undefined ? "is required" : undefined) });
+  const parsed = schema.safeParse(values, PLAIN_WORDING);
   if (parsed.success) return parsed.data;
   const argument = parsed.error.issues[0]?.path[0];
   throw new MortiseError(

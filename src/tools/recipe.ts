@@ -4,7 +4,7 @@ import { z } from "zod";
 import { MortiseError, messageOf } from "../workspace/errors.js";
 import { FileContent } from "../workspace/file-content.js";
 import { parseJsonc } from "../workspace/jsonc.js";
-import { describeIssues } from "../workspace/schema-issues.js";
+import { describeIssues, PLAIN_WORDING } from "../workspace/schema-issues.js";
 import type { TextFile } from "../workspace/text-file.js";
 import type { ForeignStep } from "./steps.js";
 
@@ -63,7 +63,7 @@ export function parseRecipe(bytes: Buffer, source: string): ForeignStep[] {
   const { value, offsetOf } = Array.isArray(located.value) ? asSteps(located) : located;
 
   if (value === undefined || value === null) throw invalid("it is empty");
-  const parsed = recipeSchema.safeParse(value);
+  const parsed = recipeSchema.safeParse(value, PLAIN_WORDING);
   if (!parsed.success) {
     const issue = parsed.error.issues[0];
     const path = (issue?.path ?? []).filter((part) => typeof part !== "symbol");

@@ -6,7 +6,7 @@ import { FileContent } from "./file-content.js";
 import { type FileSystem, unlessMissing } from "./file-system.js";
 import { parseJsonc } from "./jsonc.js";
 import { CONFIG_FILE } from "./paths.js";
-import { describeIssues } from "./schema-issues.js";
+import { describeIssues, PLAIN_WORDING } from "./schema-issues.js";
 import type { TextFile } from "./text-file.js";
 
 const MEBIBYTE = 1024 * 1024;
@@ -83,6 +83,6 @@ export function readConfigFile(file: string, fs: FileSystem = nodeFs): Config {
 export function parseConfig(document: TextFile): { config: Config } | { fault: string } {
   const { value = {}, error } = parseJsonc(document);
   if (error) return { fault: `line ${error.line}: ${error.message}` };
-  const parsed = configSchema.safeParse(value);
+  const parsed = configSchema.safeParse(value, PLAIN_WORDING);
   return parsed.success ? { config: parsed.data } : { fault: describeIssues(parsed.error) };
 }

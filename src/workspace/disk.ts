@@ -71,6 +71,15 @@ export class Disk {
     return this.#stats.get(file);
   }
 
+  /** Whether a path is taken by something that is neither a file nor a folder, such as a dangling link or a pipe. */
+  isSpecial(file: string): boolean {
+    const absolute = path.join(this.root, file);
+    const stats =
+      unlessMissing(() => this.fs.statSync(absolute, { throwIfNoEntry: false })) ??
+      unlessMissing(() => this.fs.lstatSync(absolute, { throwIfNoEntry: false }));
+    return stats !== undefined && !stats.isFile() && !stats.isDirectory();
+  }
+
   /** Undefined where there is no regular file. */
   read(file: string): FileContent | undefined {
     const known = this.#contents.get(file);

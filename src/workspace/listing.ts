@@ -58,6 +58,8 @@ export class TreeLister {
       const spelled = entry.isDirectory() ? `${file}/` : file;
       if (
         PROTECTED_DIRECTORIES.has(entry.name) ||
+        // The resolver and the compilers read a backslash as a separator, so nothing can name such an entry.
+        entry.name.includes("\\") ||
         isIgnored(spelled, this.#configured) ||
         isIgnored(spelled, ruleSets)
       ) {

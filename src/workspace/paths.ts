@@ -101,7 +101,9 @@ export function resolvePath(
 }
 
 export function toNativePath(given: string): string {
-  if (given.includes("\0")) throw new MortiseError("E_INVALID_ARGUMENT", "A path cannot hold a NUL character.");
+  if (given.includes("\0") || /\p{Surrogate}/u.test(given)) {
+    throw new MortiseError("E_INVALID_ARGUMENT", "A path cannot hold a NUL character or half of a surrogate pair.");
+  }
   if (!/^file:\/\//i.test(given)) return given.replaceAll("\\", "/");
   try {
     return fileURLToPath(given);

@@ -1,8 +1,11 @@
 import { MortiseError } from "./errors.js";
 import type { FileContent } from "./file-content.js";
 import { copyLayer, type Layer, type LayerFile } from "./layer.js";
-import { ancestorsOf, isWithin, rebase } from "./paths.js";
+import { ancestorsOf, baseName, isWithin, rebase } from "./paths.js";
 import { Snapshot } from "./snapshot.js";
+
+/** What ext4, APFS and NTFS can all hold. */
+const MAX_NAME_BYTES = 255;
 
 /** Derives a Snapshot from another, one file operation at a time. Each sees those before it. */
 export class SnapshotEditor {
@@ -100,8 +103,17 @@ export class SnapshotEditor {
   #assertVacant(file: string): void {
     const { current } = this;
     const { disk } = current;
+    if (Buffer.byteLength(baseName(file)) > MAX_NAME_BYTES) {
+      throw new MortiseError(
+        "E_INVALID_NAME",
+        `The name of ${file} has over ${MAX_NAME_BYTES} bytes. Choose a shorter one.`,
+      );
+    }
     const mayBeDirectory = disk.stat(file)?.isDirectory() || this.#holdsFilesUnder(file);
-    const taken = current.isFile(file) || (mayBeDirectory && current.isDirectory(file));
+    const taken =
+      current.isFile(file) ||
+      (mayBeDirectory && current.isDirectory(file)) ||
+      (current.originOf(file) === file && disk.isSpecial(file));
     const blocker = taken ? file : [...ancestorsOf(file)].find((ancestor) => current.isFile(ancestor));
     if (blocker !== undefined) {
       throw new MortiseError(

@@ -58,3 +58,15 @@ test("an old error that inlining copies is not new", async () => {
   const { call } = openSession({ ...TS_PROJECT, "a.ts": source });
   expect((await call("inline_plan", { path: "a.ts", symbol: "stop" })).verification.status).toBe("passed");
 });
+
+test("an edit to a JSON file is checked in the sources that import it", async () => {
+  const { call } = openSession({
+    "tsconfig.json": '{ "compilerOptions": { "module": "preserve", "resolveJsonModule": true, "types": [] } }',
+    "data.json": '{ "port": 1 }',
+    "a.ts": 'import data from "./data.json";\nexport const port = data.port;\n',
+  });
+  const { verification } = await call("text_edit_plan", {
+    edits: [{ path: "data.json", old_text: "port", new_text: "host" }],
+  });
+  expect(verification).toMatchObject({ status: "failed", new_errors: [{ path: "a.ts", code: "TS2339" }] });
+});

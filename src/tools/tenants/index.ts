@@ -71,7 +71,7 @@ export const executeCommand = defineTenantTool({
   title: "Run a named command",
   description: "Runs a command that the operator has named.",
   effect: "write",
-  input: z.strictObject({ ...workspaceArgument, name: z.string().min(1) }),
+  input: z.strictObject({ ...workspaceArgument, name: z.string().min(1).describe("The command.") }),
   serve: ({ workspace_id, name }, tenant, task) => tenant.execute(workspace_id, name, task),
 });
 

@@ -44,7 +44,10 @@ export function summarize(changes: readonly FileChange[], edits: readonly Worksp
 }
 
 /** "Renames function total to sum" becomes "Renames function total to sum across 3 files". */
-export function describePlan(action: string, { affected_files }: PlanSummary): string {
-  if (affected_files === 0) return `${action.replace(/,$/, "")}: nothing to change`;
-  return `${action} ${affected_files === 1 ? "in" : "across"} ${count(affected_files, "file")}`;
+export function describePlan(action: string, changes: readonly FileChange[]): string {
+  const [first, second] = changes;
+  if (!first) return `${action.replace(/,$/, "")}: nothing to change`;
+  // "Creates file a.ts" needs no count.
+  if (!second && action.endsWith(` ${first.path}`)) return action;
+  return `${action} ${second ? "across" : "in"} ${count(changes.length, "file")}`;
 }

@@ -23,19 +23,19 @@ const ACTIONS_DESCRIBED = 3;
 export function seal(chain: Chain, report: ErrorReport | undefined): Plan {
   const { snapshot, edits, steps, actions } = chain;
   const touched = snapshot.changes().map(({ path }) => path);
-  const summary = summarize(fileChangesOf(snapshot), edits);
+  const changes = fileChangesOf(snapshot);
   const isComposite = steps.length > 1;
   const languages = isComposite ? { language: chain.metadata.language } : {};
   return withPlanId({
     format: PLAN_FORMAT,
     plan_type: isComposite ? "CompositePlan" : chain.type,
-    description: describePlan(joinActions(actions), summary),
+    description: describePlan(joinActions(actions), changes),
     edits,
     file_checksums: checksumsOf(snapshot.base, touched),
     result_checksums: checksumsOf(snapshot, touched),
     guards: distinctGuards(chain.guards).map((request) => takeGuard(snapshot.base, request)),
     steps,
-    summary,
+    summary: summarize(changes, edits),
     warnings: boundWarnings([...configWarning(touched), ...chain.warnings]),
     verification: verificationOf(chain, report),
     metadata: JSON.parse(

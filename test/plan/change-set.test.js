@@ -50,9 +50,12 @@ test("overlapping edits are an error", () => {
 });
 
 test.each([
-  [0, "Sorts imports: nothing to change"],
-  [1, "Sorts imports in 1 file"],
-  [3, "Sorts imports across 3 files"],
-])("a plan of %i files is described", (affected_files, description) => {
-  expect(describePlan("Sorts imports", { affected_files })).toBe(description);
+  ["Sorts imports", [], "Sorts imports: nothing to change"],
+  ["Sorts, then sorts,", [], "Sorts, then sorts: nothing to change"],
+  ["Sorts imports", ["a"], "Sorts imports in 1 file"],
+  ["Deletes file a", ["a"], "Deletes file a"],
+  ["Moves file b to a", ["a", "c", "d"], "Moves file b to a across 3 files"],
+])("%s on %j is described", (action, paths, description) => {
+  const changes = paths.map((path) => ({ kind: "edited", path }));
+  expect(describePlan(action, changes)).toBe(description);
 });

@@ -13,16 +13,26 @@ const CALLABLE = ["Function", "Method"];
 const isTopLevel = ({ parent, isLocal }) => !parent && !isLocal;
 const isCallable = ({ kind }) => CALLABLE.includes(kind);
 const isVariable = ({ kind, noun }) => ["Variable", "Constant"].includes(kind) && noun !== "parameter";
-/** The parameters of anonymous callbacks are among a function's children too, but not in its signature. */
-const parametersOf = ({ children, detail = "" }) => {
-  const names = new Set(children.filter(({ noun }) => noun === "parameter").map(({ name }) => name));
-  return [...names].filter((name) => detail.split(/[^\w$]+/).includes(name));
-};
+/** Those of callbacks and function types are among a function's children too, deeper in its brackets or after them. */
+function parametersOf({ children, nameSpan }, { document: { text } }) {
+  const isOwn = (start) => {
+    let depth = 0;
+    for (const [bracket] of text.slice(nameSpan.end, start).matchAll(/[()[\]{}]/g)) {
+      depth += "([{".includes(bracket) ? 1 : -1;
+      if (depth === 0 && bracket === ")") return false;
+    }
+    return depth === 1;
+  };
+  return children
+    .filter((child) => child.noun === "parameter" && isOwn(child.nameSpan.start))
+    .map(({ name }) => name)
+    .filter((name) => !["self", "cls", "this"].includes(name));
+}
 
 const atSymbol =
   (tool, accepts, extra = () => ({})) =>
   async (file) => {
-    const symbol = file.choose((await file.symbols()).filter(accepts));
+    const symbol = file.choose((await file.symbols()).filter((each) => accepts(each, file)));
     return symbol && [tool, { nodeId: symbol.nodeId, ...extra(file, symbol) }];
   };
 const atNode = (tool, role, extra) => (file) => {
@@ -92,9 +102,9 @@ export const OPERATIONS = {
   ),
   reorder_parameters: atSymbol(
     "reorder_plan",
-    (symbol) => isCallable(symbol) && parametersOf(symbol).length > 1,
-    (_, symbol) => {
-      const [first, second, ...rest] = parametersOf(symbol);
+    (symbol, file) => isCallable(symbol) && parametersOf(symbol, file).length > 1,
+    (file, symbol) => {
+      const [first, second, ...rest] = parametersOf(symbol, file);
       return { kind: "parameters", order: [second, first, ...rest] };
     },
   ),
@@ -121,6 +131,7 @@ const TYPESCRIPT_ROLES = {
 const GRAMMAR_ROLES = {
   statement: /^(expression|if|for)_statement$|^(let|short_var)_declaration$/,
   expression: /^(call|call_expression|method_invocation|binary_(operator|expression))$/,
+  literal: /^(integer|float|(int|(decimal_)?integer)_literal)$/,
 };
 
 export class SitePicker {

@@ -42,6 +42,32 @@ describe("renames", () => {
       "C.#p",
       "class C { «#p→#fresh» = 1; m(o: object) { return «#p→#fresh» in o && this.«#p→#fresh»; } }",
     ],
+    [
+      "a key that overrides a spread",
+      "base.n",
+      "const base = { «n»: 1 };\nconst more = { ...base, «n»: 2 };\nconst apart = { n: 3 };",
+    ],
+    [
+      "what Object.assign and Reflect write",
+      "I.n",
+      'interface I { «n»?: number }\nconst i: I = {};\nObject.assign(i, { «n»: 1 });\nReflect.set(i, "«n»", 2);',
+    ],
+    [
+      "a mixin's override",
+      "Base.hi",
+      "const mix = <T extends new (...a: any[]) => {}>(B: T) => class extends B { «hi»() {} };\nclass Base { «hi»() {} }\nclass Both extends mix(Base) {}",
+    ],
+    [
+      "the keys of a record over keyof",
+      "I.n",
+      [
+        "interface I { «n»: number }",
+        'const labels: Record<keyof I, string> = { «n»: "N" };',
+        'const { «n→fresh: n» } = labels, other: Record<"n", 1> = { n: 1 };',
+        "const some = { «n→fresh: n» } satisfies Partial<Record<keyof I, string>>;",
+        'labels.«n» + labels["«n»"] + some.«n»;',
+      ].join("\n"),
+    ],
     ["a type parameter", "f.T", "function f<«T»>(a: «T»): «T» { return a; }\nfunction g<T>(a: T) {}"],
     ["an enum member", "E.A", 'enum E { «A», B = «A» }\nconst e: E.«A» = E["«A»"];'],
     ["a namespace's export", "N.x", "namespace N { export const «x» = 1; «x»; }\nN.«x»;"],
@@ -195,6 +221,22 @@ describe("renames", () => {
     expectRename({ "a.ts": "function «f»() {}\n", "b.ts": "«f»();\n" }, { symbol: "f" }, { "tsconfig.json": "{}" }));
 });
 
+test("an export takes along the member that its module fills", () =>
+  expectRename(
+    {
+      "a.ts": "export function «total»() {}\nexport const other = 1;\n",
+      "b.ts":
+        'import * as api from "./a.js";\nconst used: { «total»?(): void; other: 1 } = api;\nconst key: keyof typeof api = "«total»";\n',
+    },
+    { symbol: "total" },
+  ));
+
+test.each(["done", "return"])("an iterator's %s stays, since the language reads it", async (symbol) => {
+  const iterator =
+    "export class R { next() { return { done: true, value: 1 }; } return() { return { value: 1 }; } [Symbol.iterator]() { return this; } }";
+  expect((await refusalOf({ "a.ts": iterator }, { symbol, new_name: "fresh" })).name).toBe("E_UNSAFE_REFACTORING");
+});
+
 describe("keep_exported_name", () => {
   const args = { symbol: "f", keep_exported_name: true };
 
@@ -346,6 +388,7 @@ test("warns of what it leaves, and not of other symbols", async () => {
 });
 
 test.each([
+  ["a cast of something unknown", "(u: unknown) => (u as { n?: 1 }).n;"],
   ["a property of any", "export const read = (a: any) => a.n;"],
   ["a literal that is compared with it", "declare function same(a: unknown, b: unknown): void;\nsame(o, [{ n: 1 }]);"],
 ])("a member's rename is partial beside %s", async (_, source) => {

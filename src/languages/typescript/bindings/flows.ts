@@ -14,6 +14,7 @@ import { askEach, type Query } from "../compiler/requests.js";
 import type { CompilerView } from "../compiler/view.js";
 import { walk } from "../syntax/nodes.js";
 import { alternativesOf, type DeclarationRef, refsOf } from "./declaration-refs.js";
+import { type FlowSite, isChoice, sitesIn } from "./flow-sites.js";
 
 // Types are compared by shape, so two properties can depend on sharing a name with nothing declared between them:
 //
@@ -41,7 +42,7 @@ interface Flow {
 
 /** The meetings in `files` of two types that each have a property with one of `names`. */
 export function findMeetings(view: CompilerView, files: readonly string[], names: readonly string[]): Meeting[] {
-  const sitesByProject = new Map<LoadedProject, ts.Node[]>();
+  const sitesByProject = new Map<LoadedProject, FlowSite[]>();
   for (const { sourceFile, project } of view.openAll(files)) {
     const sites = sitesByProject.get(project) ?? [];
     sitesByProject.set(project, sites);
@@ -51,52 +52,6 @@ export function findMeetings(view: CompilerView, files: readonly string[], names
     });
   }
   return [...sitesByProject].flatMap(([{ checker }, sites]) => new FlowSearch(view, checker, names).run(sites));
-}
-
-/** The values that a node hands to something with a type of its own, and calls and classes, which have more to ask. */
-function sitesIn(node: ts.Node): ts.Node[] {
-  if (ts.isCallExpression(node) || ts.isNewExpression(node)) {
-    const values = [...(node.arguments ?? [])].filter(mayCarryMembers);
-    return node.arguments?.length ? [...values, node.expression] : values;
-  }
-  if (ts.isClassLikeDeclaration(node)) return node.heritageClauses ? [...node.heritageClauses] : [];
-  if (ts.isArrayLiteralExpression(node)) return [...node.elements].filter(mayCarryMembers);
-  if (isChoice(node))
-    return (ts.isConditionalExpression(node) ? [node.whenTrue, node.whenFalse] : [node.left, node.right]).filter(
-      mayCarryMembers,
-    );
-  const value = handedValue(node);
-  return value && mayCarryMembers(value) ? [value] : [];
-}
-
-/** The type of `a || b` is that of `a` alone where `b` fits it, so `b` is received as that. */
-function isChoice(node: ts.Node): node is ts.ConditionalExpression | ts.BinaryExpression {
-  if (!ts.isBinaryExpression(node)) return ts.isConditionalExpression(node);
-  return [ts.SyntaxKind.BarBarToken, ts.SyntaxKind.QuestionQuestionToken].includes(node.operatorToken.kind);
-}
-
-function handedValue(node: ts.Node): ts.Node | undefined {
-  if (ts.isVariableDeclaration(node) || ts.isPropertyDeclaration(node) || ts.isParameterDeclaration(node))
-    return node.type && node.initializer;
-  if (ts.isPropertyAssignment(node)) return node.initializer;
-  if (ts.isShorthandPropertyAssignment(node)) return node.name;
-  if (ts.isArrowFunction(node)) return ts.isBlock(node.body) ? undefined : node.body;
-  if (ts.isBinaryExpression(node)) return ts.isAssignmentOperator(node.operatorToken.kind) ? node.right : undefined;
-  const hands =
-    ts.isReturnStatement(node) ||
-    ts.isYieldExpression(node) ||
-    ts.isAssertionExpression(node) ||
-    ts.isSatisfiesExpression(node) ||
-    ts.isSpreadAssignment(node) ||
-    ts.isJsxSpreadAttribute(node) ||
-    ts.isJsxExpression(node);
-  return hands ? node.expression : undefined;
-}
-
-/** An array literal is left to its elements. */
-function mayCarryMembers(node: ts.Node): boolean {
-  if (ts.isLiteralExpression(node) || ts.isTemplateExpression(node) || ts.isPrefixUnaryExpression(node)) return false;
-  return !ts.isArrayLiteralExpression(node) && !ts.isOmittedExpression(node) && !ts.isBooleanLiteral(node);
 }
 
 class FlowSearch {
@@ -112,7 +67,7 @@ class FlowSearch {
     this.#names = names;
   }
 
-  run(sites: readonly ts.Node[]): Meeting[] {
+  run(sites: readonly FlowSite[]): Meeting[] {
     const { api } = this.#view.compiler;
     let flows = askEach(api, sites, (site) => this.#flowsAt(site)).flat();
     for (let depth = 0; flows.length > 0; depth++) {
@@ -130,17 +85,23 @@ class FlowSearch {
     return true;
   }
 
-  *#flowsAt(site: ts.Node): Query<Flow[]> {
+  *#flowsAt(site: FlowSite): Query<Flow[]> {
+    const { kind, node } = site;
+    if (kind === "value") return yield* this.#valueFlows(node);
+    if (kind === "call") return yield* this.#constraintFlows(node);
+    if (kind === "mixin") {
+      const instance = yield* this.#checker.getTypeAtLocation.gen(node);
+      const parts = instance.isIntersectionType() ? yield* instance.getTypes.gen() : [];
+      return parts.flatMap((source, index) => parts.slice(index + 1).map((target) => ({ source, target, site: node })));
+    }
+    const nodes = kind === "merge" ? [node, site.other] : [node.parent, ...node.types];
+    const [source, ...targets] = yield* this.#checker.getTypeAtLocation.gen(nodes);
+    return source ? targets.map((target) => ({ source, target, site: node })) : [];
+  }
+
+  *#valueFlows(site: ts.Node): Query<Flow[]> {
     const checker = this.#checker;
     const { parent } = site;
-    if (ts.isHeritageClause(site)) {
-      const [source, ...targets] = yield* checker.getTypeAtLocation.gen([parent, ...site.types]);
-      return source && site.token === ts.SyntaxKind.ImplementsKeyword
-        ? targets.map((target) => ({ source, target, site }))
-        : [];
-    }
-    if ((ts.isCallExpression(parent) || ts.isNewExpression(parent)) && parent.expression === site)
-      return yield* this.#constraintFlows(parent);
     const contextual = isChoice(parent) ? undefined : yield* checker.getContextualType.gen(site as ts.Expression);
     const isMerged = isChoice(parent) || (!contextual && ts.isArrayLiteralExpression(parent));
     const merged = isMerged ? yield* checker.getTypeAtLocation.gen(parent) : undefined;

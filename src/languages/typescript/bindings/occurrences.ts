@@ -40,6 +40,8 @@ export interface Occurrence extends FileSpan {
   meanings: DeclarationRef[][];
   /** It is the name of a property, method or enum member. */
   isMember: boolean;
+  /** It names or fills a key that a type computes, as in `Record<keyof User, string>`, and that nothing declares. */
+  isComputedKey: boolean;
 }
 
 /** What the checker says about one name node. */
@@ -114,6 +116,9 @@ function bindAll(view: CompilerView, project: LoadedProject, sites: { path: stri
       tie,
       meanings: sides.map((side) => refsOf(view, finals(side))),
       isMember: local.some((symbol) => (symbol ? symbol.flags & MEMBER : isPropertyName(node))),
+      isComputedKey: [...local, ...outer].some(
+        (symbol) => symbol && symbol.flags & MEMBER && symbol.declarations.length === 0,
+      ),
     };
   });
 }

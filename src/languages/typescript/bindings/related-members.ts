@@ -11,7 +11,9 @@ import {
 } from "../syntax/nodes.js";
 import { alternativesOf, finalSymbol, propertiesNamed } from "./declaration-refs.js";
 
-const OWN_PROPERTY_TESTS = /(^Object\.hasOwn|^Reflect\.has|\.hasOwnProperty\.call)$/;
+/** These take an object and then a key. */
+const KEYED_CALLS =
+  /(^(Object|Reflect)\.(has|hasOwn|get|set|defineProperty|deleteProperty|getOwnPropertyDescriptor)|\.hasOwnProperty\.call)$/;
 
 /**
  * The members that must share a name with this one, though the checker holds them apart: what it overrides or
@@ -116,7 +118,7 @@ function testedObject(literal: ts.Node): ts.Node | undefined {
     return parent.operatorToken.kind === ts.SyntaxKind.InKeyword && parent.left === literal ? parent.right : undefined;
   if (!ts.isCallExpression(parent) || !ts.isPropertyAccessExpression(parent.expression)) return undefined;
   if (parent.expression.name.text === "hasOwnProperty") return parent.expression.expression;
-  return parent.arguments[1] === literal && OWN_PROPERTY_TESTS.test(parent.expression.getText())
+  return parent.arguments[1] === literal && KEYED_CALLS.test(parent.expression.getText())
     ? parent.arguments[0]
     : undefined;
 }

@@ -5,6 +5,7 @@ import type { AssignedMember } from "../../bindings/assigned-members.js";
 import type { Base } from "../../bindings/holders.js";
 import { viewOf } from "../../compiler/compiler.js";
 import type { CompilerView } from "../../compiler/view.js";
+import { respellKey } from "./respell.js";
 
 /** Renames the mentions that the compiler does not bind. No check follows them, so each doubt is an objection. */
 export function renameAssignedMember(
@@ -50,8 +51,7 @@ export function renameAssignedMember(
     });
   }
 
-  for (const use of [...member.uses, ...member.untraced])
-    draft.changes.replace(use, use.shorthand ? [`${newName}: `, draft.changes.copyOf(use)] : newName);
+  for (const use of [...member.uses, ...member.untraced]) respellKey(draft.changes, use, newName);
   draft.unchecked.push(`The compiler does not bind ${name}, so its uses were traced on the syntax tree alone.`);
 }
 

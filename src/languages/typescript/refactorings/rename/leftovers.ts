@@ -1,4 +1,5 @@
 import * as ts from "typescript/ast";
+import { TypeFlags } from "typescript/sync";
 import type { Place } from "../../../../plan/change-set.js";
 import { listSome } from "../../../../workspace/wording.js";
 import type { DraftContext } from "../../../language.js";
@@ -6,18 +7,21 @@ import { searchableFiles, warnOfLeftovers } from "../../../leftovers.js";
 import type { Occurrence } from "../../bindings/occurrences.js";
 import type { References } from "../../bindings/references.js";
 import { viewOf } from "../../compiler/compiler.js";
+import type { LoadedProject } from "../../compiler/loaded-project.js";
 import { isQuoted, nameChildOf, nodeAt } from "../../syntax/nodes.js";
 import { parseFile } from "../../syntax/parse.js";
 
 /** Warns of the mentions that stay and may mean the symbol. One that is known to mean another is no leftover. */
-export function warnOfOldName(context: DraftContext, references: References, isTraced: boolean): void {
+export function warnOfOldName(context: DraftContext, references: References): void {
   const { name, origin, candidates, isFileLocal } = references;
   const { snapshot, draft } = context;
   const view = viewOf(context);
   const byPlace = new Map(candidates.map((occurrence) => [`${occurrence.path}@${occurrence.start}`, occurrence]));
   const searched = new Set(candidates.map(({ path }) => path));
+  const isEdited = ({ path, start }: Occurrence): boolean =>
+    draft.changes.editedSpans(path).some((span) => span.start === start);
   const untyped = new Set(
-    isFileLocal || isTraced ? [] : candidates.filter((occurrence) => isUntyped(occurrence, references)),
+    isFileLocal ? [] : candidates.filter((occurrence) => !isEdited(occurrence) && isUntyped(occurrence, references)),
   );
   let parsed: { path: string; tree: ts.SourceFile } | undefined;
   const treeOf = (path: string): ts.SourceFile => {
@@ -44,14 +48,27 @@ export function warnOfOldName(context: DraftContext, references: References, isT
   }
 }
 
-function isUntyped({ node, meanings, local, outer }: Occurrence, { family, origin }: References): boolean {
+function isUntyped({ node, meanings, local, outer, project }: Occurrence, { family, origin }: References): boolean {
   if (isInDocComment(node) || family.includes(outer) || family.includes(local)) return false;
   const { parent } = node;
   if (isQuoted(node) && !ts.isElementAccessExpression(parent) && nameChildOf(parent) !== node) return false;
+  if (origin.isMember && isAssertedOfUnknown(project, parent)) return true;
   const asKey = meanings.at(-1) ?? [];
   if (asKey.length === 0) return !origin.isMember || isKeyPosition(node);
   // As in `expect(order).toEqual({ total: 3 })`: a key that fills no declared member, handed to a call.
   return origin.isMember && asKey.length === 1 && nameChildOf(parent) === node && isInArgument(parent.parent);
+}
+
+/** As in `(value as { total?: number }).total`, where the value could be anything. */
+function isAssertedOfUnknown({ checker }: LoadedProject, member: ts.Node): boolean {
+  const assertion =
+    ts.isTypeLiteralNode(member.parent) && ts.findAncestor(member.parent, (node) => !ts.isTypeNode(node));
+  if (!assertion || !ts.isAssertionExpression(assertion)) return false;
+  return (
+    (checker.getTypeAtLocation(assertion.expression).flags &
+      (TypeFlags.Any | TypeFlags.Unknown | TypeFlags.NonPrimitive)) !==
+    0
+  );
 }
 
 function isKeyPosition(node: ts.Node): boolean {

@@ -1,5 +1,4 @@
 import * as ts from "typescript/ast";
-import { TypeFlags } from "typescript/sync";
 import type { Citation } from "../../../../plan/draft.js";
 import { findMentions } from "../../../../workspace/mentions.js";
 import type { DraftContext } from "../../../language.js";
@@ -9,13 +8,9 @@ import { occurrencesOf, type References, widenSearch } from "../../bindings/refe
 import { viewOf } from "../../compiler/compiler.js";
 import type { CompilerView } from "../../compiler/view.js";
 import { isQuoted, nameChildOf } from "../../syntax/nodes.js";
-import { Trials } from "../../trials.js";
 
 /** Above this much dependent source, only the files that name the member or something that holds it are searched. */
 const FULL_SEARCH_BYTES = 1_500_000;
-
-/** The language calls these by name, with no call in the source to follow. */
-const PROTOCOL_METHODS = ["toString", "valueOf", "toJSON", "then"];
 
 /**
  * Adds to the family the members that meet it by shape alone, and objects where it would newly meet one that has the
@@ -83,48 +78,24 @@ function holderNamesOf({ node }: Occurrence): string[] {
   return declarations.map(nameChildOf).flatMap((name) => (name && ts.isIdentifier(name) ? [name.text] : []));
 }
 
-export function objectToProtocolNames({ draft }: DraftContext, { name, origin }: References, newName: string): void {
-  const method = PROTOCOL_METHODS.find((each) => each === name || each === newName);
-  if (method === undefined) return;
-  const type = origin.project.checker.getTypeAtLocation(origin.node);
-  if (!(type.flags & TypeFlags.Any) && type.getNonNullableType().getCallSignatures().length === 0) return;
-  draft.object({
-    name: method === name ? "E_UNSAFE_REFACTORING" : "E_NAME_CONFLICT",
-    problem: `JavaScript calls a method named ${method} by itself, so ${method === name ? "losing" : "gaining"} that name changes what the program does.`,
-    remedy: "Keep that name out of the rename, or pass force if this is what you want.",
-    places: [{ path: origin.path, offset: origin.start, reason: `${name} would become ${newName}` }],
-  });
-}
+const NAMESPACE_IMPORT = /\bimport\s+(?:type\s+)?(?:[\w$]+\s*,\s*)?\*\s*as\s+([\w$]+)/g;
 
 /**
- * A string such as the one in `pluck(user, "name")` names the member only if the types say so. So the rename is
- * tried without them, and each string that the compiler then refuses is renamed too.
+ * An export is a member too, of its module, where a user hands that on whole. That matters only where some member
+ * or string has the name. It errs towards yes.
  */
-export async function followKeyStrings(
-  context: DraftContext,
-  { candidates }: References,
-  newName: string,
-): Promise<void> {
-  const { changes } = context.draft;
-  const strings = candidates.filter(({ node, local }) => isQuoted(node) && local.length === 0);
-  if (strings.length === 0) return;
-  const { errors } = await new Trials(context).run(
-    changes,
-    strings.map(({ path }) => path),
-  );
-  const refused = strings.filter(({ path, node }) =>
-    blamedStarts(node)
-      .flatMap((offset) => changes.placesAfter({ path, offset }))
-      .some(({ offset }) => errors.some((error) => error.path === path && error.start === offset)),
-  );
-  for (const occurrence of refused) changes.replace(occurrence, newName);
-}
-
-/** Where the compiler may report a string that does not fit: at the string, or at what it is a part of. */
-function blamedStarts(literal: ts.Node): number[] {
-  const { parent } = literal;
-  let whole: ts.Node | undefined = nameChildOf(ts.isJsxExpression(parent) ? parent.parent : parent);
-  if (ts.isBinaryExpression(parent)) whole = parent;
-  if (ts.isLiteralTypeNode(parent)) whole = ts.findAncestor(parent, (node) => !ts.isUnionTypeNode(node.parent));
-  return [literal.getStart(), ...(whole ? [whole.getStart()] : [])];
+export function mayActAsMember({ graph, snapshot }: CompilerView, references: References): boolean {
+  const { candidates, isFileLocal } = references;
+  if (isFileLocal || !candidates.some(({ isMember, node }) => isMember || isQuoted(node))) return false;
+  const exporters = new Set(occurrencesOf(references).map(({ path }) => path));
+  for (const path of exporters)
+    for (const importer of graph.importersOf(path))
+      if (/\bexport\s*\*/.test(snapshot.text(importer))) exporters.add(importer);
+  return [...new Set([...exporters].flatMap((path) => graph.importersOf(path)))].some((path) => {
+    const text = snapshot.text(path);
+    return [...text.matchAll(NAMESPACE_IMPORT)].some(([, name = ""]) => {
+      const asValue = `^(?![ \\t]*(?:/?\\*|//)).*(?<![\\w$]|[^.]\\.)${name.replaceAll("$", "\\$")}[ \\t]*(?:[,;)\\]}[]|$)`;
+      return new RegExp(asValue, "m").test(text);
+    });
+  });
 }

@@ -19,9 +19,11 @@ import { guardMentions, guardProjectsOf } from "../../guards.js";
 import type { ProjectSpec } from "../../projects/layout.js";
 import { assertValidName, type NameRole } from "../../syntax/names.js";
 import { renameAssignedMember } from "./assigned-members.js";
+import { followDerivedKeys } from "./derived-keys.js";
 import { keepExportedName } from "./exported-name.js";
 import { warnOfOldName } from "./leftovers.js";
-import { followKeyStrings, followShapes, objectToProtocolNames } from "./members.js";
+import { followShapes, mayActAsMember } from "./members.js";
+import { objectToProtocolNames } from "./protocols.js";
 import { respell } from "./respell.js";
 import { objectToHiddenExports } from "./star-exports.js";
 
@@ -42,14 +44,15 @@ export async function rename(
   const references = findReferences(view, origin, keeps);
   const assigned = traceAssignedMember(view, references);
   if (!assigned) assertOwnDeclarations(context, view, references);
-  const reached = origin.isMember ? await followShapes(context, references, newName) : [];
+  const isMember = origin.isMember || (!keeps && mayActAsMember(view, references));
+  const reached = isMember ? await followShapes(context, references, newName) : [];
   if (references.family.members.length > 0) assertOwnDeclarations(context, view, references);
   if (origin.isMember) objectToProtocolNames(context, references, newName);
 
   const occurrences = keeps ? keepExportedName(context, references, newName) : occurrencesOf(references);
   for (const occurrence of occurrences) respell(draft.changes, occurrence, references.family, newName);
   if (assigned) renameAssignedMember(context, assigned, references.name, newName);
-  else if (origin.isMember) await followKeyStrings(context, references, newName);
+  else if (isMember) await followDerivedKeys(context, references, newName);
 
   const searched = new Set([
     ...references.candidates.map(({ path }) => path),
@@ -59,7 +62,7 @@ export async function rename(
   draft.boundNames.add(references.name).add(newName);
   draft.boundFiles = searched;
   draft.affected = new Set([...searched, ...reached]);
-  warnOfOldName(context, references, assigned !== undefined);
+  warnOfOldName(context, references);
   guardProjectsOf(
     context,
     occurrences.map(({ path }) => path),

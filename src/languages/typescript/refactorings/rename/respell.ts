@@ -8,6 +8,11 @@ export function respell(changes: ChangeSet, occurrence: Occurrence, family: Name
   if (text) changes.replace(occurrence, text);
 }
 
+/** For a key that the compiler ties to no declaration. */
+export function respellKey(changes: ChangeSet, key: Occurrence, newName: string): void {
+  changes.replace(key, key.shorthand ? [`${newName}: `, changes.copyOf(key)] : newName);
+}
+
 function spelling(
   { path, start, node, shorthand }: Occurrence,
   renamesLocal: boolean,

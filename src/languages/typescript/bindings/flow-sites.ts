@@ -1,0 +1,84 @@
+import * as ts from "typescript/ast";
+
+/** A place where two types may meet. */
+export type FlowSite =
+  /** A value that is handed to something with a type of its own. */
+  | { kind: "value"; node: ts.Node }
+  /** A call, whose type arguments meet their constraints. */
+  | { kind: "call"; node: ts.Node }
+  | { kind: "implements"; node: ts.HeritageClause }
+  /** A value whose members overwrite those of `other`, or are overwritten. */
+  | { kind: "merge"; node: ts.Node; other: ts.Node }
+  /** An instance of a class that a function made, which may be several classes in one. */
+  | { kind: "mixin"; node: ts.Node };
+
+export function sitesIn(node: ts.Node): FlowSite[] {
+  const sites = handedValues(node)
+    .filter(mayCarryMembers)
+    .map((value): FlowSite => ({ kind: "value", node: value }));
+  if (ts.isCallExpression(node) || ts.isNewExpression(node)) {
+    if (node.arguments?.length) sites.push({ kind: "call", node });
+    if (ts.isNewExpression(node)) sites.push({ kind: "mixin", node });
+    else if (isObjectAssign(node)) sites.push(...mergesOf([...node.arguments]));
+  } else if (ts.isHeritageClause(node) && ts.isClassLikeDeclaration(node.parent)) {
+    const [base] = node.types;
+    if (node.token === ts.SyntaxKind.ImplementsKeyword) sites.push({ kind: "implements", node });
+    else if (base) sites.push({ kind: "mixin", node: base });
+  } else if (ts.isSpreadAssignment(node)) {
+    sites.push({ kind: "merge", node: node.expression, other: node.parent });
+  }
+  return sites;
+}
+
+function isObjectAssign({ expression }: ts.CallExpression): boolean {
+  return (
+    ts.isPropertyAccessExpression(expression) &&
+    expression.name.text === "assign" &&
+    expression.getText() === "Object.assign"
+  );
+}
+
+function mergesOf(values: readonly ts.Node[]): FlowSite[] {
+  return values.flatMap((node, index) =>
+    values.slice(0, index).map((other): FlowSite => ({ kind: "merge", node, other })),
+  );
+}
+
+function handedValues(node: ts.Node): ts.Node[] {
+  if (ts.isCallExpression(node) || ts.isNewExpression(node)) return [...(node.arguments ?? [])];
+  if (ts.isArrayLiteralExpression(node)) return [...node.elements];
+  if (isChoice(node))
+    return ts.isConditionalExpression(node) ? [node.whenTrue, node.whenFalse] : [node.left, node.right];
+  const value = handedValue(node);
+  return value ? [value] : [];
+}
+
+/** The type of `a || b` is that of `a` alone where `b` fits it, so `b` is received as that. */
+export function isChoice(node: ts.Node): node is ts.ConditionalExpression | ts.BinaryExpression {
+  if (!ts.isBinaryExpression(node)) return ts.isConditionalExpression(node);
+  return [ts.SyntaxKind.BarBarToken, ts.SyntaxKind.QuestionQuestionToken].includes(node.operatorToken.kind);
+}
+
+function handedValue(node: ts.Node): ts.Node | undefined {
+  if (ts.isVariableDeclaration(node) || ts.isPropertyDeclaration(node) || ts.isParameterDeclaration(node))
+    return node.type && node.initializer;
+  if (ts.isPropertyAssignment(node)) return node.initializer;
+  if (ts.isShorthandPropertyAssignment(node)) return node.name;
+  if (ts.isArrowFunction(node)) return ts.isBlock(node.body) ? undefined : node.body;
+  if (ts.isBinaryExpression(node)) return ts.isAssignmentOperator(node.operatorToken.kind) ? node.right : undefined;
+  const hands =
+    ts.isReturnStatement(node) ||
+    ts.isYieldExpression(node) ||
+    ts.isAssertionExpression(node) ||
+    ts.isSatisfiesExpression(node) ||
+    ts.isSpreadAssignment(node) ||
+    ts.isJsxSpreadAttribute(node) ||
+    ts.isJsxExpression(node);
+  return hands ? node.expression : undefined;
+}
+
+/** An array literal is left to its elements. */
+function mayCarryMembers(node: ts.Node): boolean {
+  if (ts.isLiteralExpression(node) || ts.isTemplateExpression(node) || ts.isPrefixUnaryExpression(node)) return false;
+  return !ts.isArrayLiteralExpression(node) && !ts.isOmittedExpression(node) && !ts.isBooleanLiteral(node);
+}

@@ -67,7 +67,7 @@ export function takenFrom(expression: ts.Node): Taking[] {
 }
 
 /** What is read from the object that a name or pattern receives. */
-export function takenThrough(binding: ts.Node): Taking[] {
+function takenThrough(binding: ts.Node): Taking[] {
   if (ts.isIdentifier(binding)) return (variableOf(binding)?.uses ?? []).flatMap(({ node }) => takenFrom(node));
   if (!ts.isObjectBindingPattern(binding)) return [{ name: WHOLE_MODULE, node: binding }];
   return binding.elements.map((element) => {

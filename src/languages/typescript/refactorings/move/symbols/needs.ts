@@ -1,8 +1,7 @@
 import * as ts from "typescript/ast";
 import type { Citation } from "../../../../../plan/draft.js";
 import type { Splice } from "../../../../../plan/replay.js";
-import { baseName, parentOf } from "../../../../../workspace/paths.js";
-import { isRelative, relativePath } from "../../../../relative-paths.js";
+import { baseName } from "../../../../../workspace/paths.js";
 import { isInside } from "../../../behaviour/scopes.js";
 import { declaredIn, freshName, lookUp, type Use, usesIn, type Variable } from "../../../behaviour/variables.js";
 import { isJavaScript } from "../../../file-types.js";
@@ -12,16 +11,11 @@ import { escapeSpecifier, type NewImport } from "../../../imports/import-text.js
 import { keepsEveryImport } from "../../../imports/loads.js";
 import { isNamespace, memberReadFrom } from "../../../imports/member-uses.js";
 import { isPureType, type Module, type Origin } from "../../../imports/modules.js";
-import {
-  isPathKind,
-  mainTarget,
-  type ResolvedReference,
-  spelledPath,
-  splitQuery,
-} from "../../../imports/resolution.js";
-import { specifierCandidates, specifierFor, styleOfSpecifier } from "../../../imports/specifiers.js";
+import { mainTarget, type ResolvedReference } from "../../../imports/resolution.js";
+import { specifierFor } from "../../../imports/specifiers.js";
 import { spanOf } from "../../../syntax/nodes.js";
 import { warnOfDependency } from "../boundaries.js";
+import { carriedSpecifier } from "./carried-specifier.js";
 import { ownExportReadAt } from "./commonjs-exports.js";
 import { type Job, placeOf } from "./job.js";
 import { isAmbient } from "./units.js";
@@ -61,7 +55,10 @@ export class Needs {
     for (const reference of source.references) {
       const isMoved = cargo.written.some(({ node }) => node.pos <= reference.start && reference.end <= node.end);
       if (!isMoved || reference.kind === "directive") continue;
-      const text = escapeSpecifier(this.#carried(reference), source.sourceFile.text.charAt(reference.end));
+      const text = escapeSpecifier(
+        carriedSpecifier(this.#job, reference),
+        source.sourceFile.text.charAt(reference.end),
+      );
       this.splices.push({ start: reference.start, end: reference.end, text });
     }
   }
@@ -147,7 +144,7 @@ export class Needs {
       return;
     const imported = item && ts.isImportSpecifier(item) ? (item.propertyName ?? item.name).text : name;
     this.imports.push({
-      specifier: reference ? this.#carried(reference) : this.#toSource(),
+      specifier: reference ? carriedSpecifier(this.#job, reference) : this.#toSource(),
       imported,
       local: name,
       isTypeOnly: true,
@@ -193,7 +190,7 @@ export class Needs {
       }
     }
     const reference = source.references.find(({ node }) => isInside(node, binding.statement)) as ResolvedReference;
-    const specifier = this.#carried(reference);
+    const specifier = carriedSpecifier(this.#job, reference);
     const attributes = ts.isImportDeclaration(binding.statement) ? binding.statement.attributes?.getText() : undefined;
     const syntax = ts.isVariableStatement(binding.statement) ? "require" : "import";
     const { imported, local, isTypeOnly } = binding;
@@ -244,34 +241,6 @@ export class Needs {
   #toSource(): string {
     const { context, path, source } = this.#job;
     return specifierFor(context, path, source.path, [path, source.path]);
-  }
-
-  /** A specifier of the source, as the destination must write it. */
-  #carried(reference: ResolvedReference): string {
-    const {
-      destination,
-      path,
-      source,
-      context,
-      modules: { layout },
-    } = this.#job;
-    const [written, query] = splitQuery(reference.specifier);
-    const target = mainTarget(reference.targets);
-    const isPath = isPathKind(reference.kind);
-    const existing = destination?.references.find(
-      (each) => target !== undefined && each.kind === reference.kind && mainTarget(each.targets) === target,
-    );
-    if (existing && query === "" && !isPath) return existing.specifier;
-    const spelled = spelledPath(reference);
-    const staysHome = layout.packageOf(path) === layout.packageOf(source.path);
-    if (spelled !== undefined && (staysHome || isPath || target === undefined))
-      return parentOf(path) === parentOf(source.path)
-        ? reference.specifier
-        : relativePath(parentOf(path), spelled) + (written.endsWith("/") ? "/" : "") + query;
-    if (target === undefined || staysHome) return reference.specifier;
-    if (!isRelative(written) && layout.packageOf(target) === layout.packageOf(path))
-      return specifierFor(context, path, target) + query;
-    return specifierCandidates(layout, path, target, styleOfSpecifier(layout, reference, target))[0] + query;
   }
 }
 

@@ -10,7 +10,7 @@ import { mainTarget, type ResolvedReference } from "../../../imports/resolution.
 import { isQuoted, type NameNode, spanOf } from "../../../syntax/nodes.js";
 import type { Job } from "./job.js";
 import { wouldLoseEffects } from "./lost-effects.js";
-import { namesTakenTogether } from "./usages.js";
+import { bindingsAt, namesTakenTogether } from "./taken-names.js";
 
 /** One module's reference to the source. */
 export interface Usage {
@@ -138,11 +138,6 @@ function groupByName<Item extends { name: string }>(items: readonly Item[]): Map
 
 function syntaxOf({ statement }: ImportBinding): "import" | "require" {
   return ts.isVariableStatement(statement) ? "require" : "import";
-}
-
-function bindingsAt(user: Module, { node }: ResolvedReference): ImportBinding[] {
-  if (node.flags & ts.NodeFlags.JSDoc) return [];
-  return user.bindings.filter(({ statement }) => statement.pos <= node.pos && node.end <= statement.end);
 }
 
 function movesUnchanged(job: Job, names: readonly string[]): boolean {

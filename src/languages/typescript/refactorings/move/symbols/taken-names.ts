@@ -1,9 +1,16 @@
 import * as ts from "typescript/ast";
+import { isInside } from "../../../behaviour/scopes.js";
 import { variableOf } from "../../../behaviour/variables.js";
+import type { ImportBinding } from "../../../imports/import-bindings.js";
 import { isNamespace, memberReadFrom } from "../../../imports/member-uses.js";
 import type { Module } from "../../../imports/modules.js";
 import type { ResolvedReference } from "../../../imports/resolution.js";
 import { nameChildOf } from "../../../syntax/nodes.js";
+
+/** The names that a reference binds at the top of its file. */
+export function bindingsAt(user: Module, { node }: ResolvedReference): ImportBinding[] {
+  return node.flags & ts.NodeFlags.JSDoc ? [] : user.bindings.filter(({ statement }) => isInside(node, statement));
+}
 
 /**
  * The names that a reference takes in a way that cannot be split between two modules: through a pattern, a member of
@@ -11,9 +18,7 @@ import { nameChildOf } from "../../../syntax/nodes.js";
  */
 export function namesTakenTogether(user: Module, reference: ResolvedReference, source: Module): string[] | "all" {
   const { kind, node } = reference;
-  const bindings = user.bindings.filter(
-    ({ statement }) => statement.pos <= node.pos && node.end <= statement.end && !(node.flags & ts.NodeFlags.JSDoc),
-  );
+  const bindings = bindingsAt(user, reference);
   if (bindings.length > 0) {
     const taken = bindings.flatMap((binding) => {
       if (!isNamespace(binding)) return [source.isCommonJs && binding.imported === "default" ? undefined : []];

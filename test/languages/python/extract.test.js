@@ -9,6 +9,16 @@ async function extracted(kind, text, name = "part") {
 
 test.each([
   [
+    "with what a test showed about an attribute",
+    "class A:\n    n: str | None = 'a'\n    def f(self):\n        if not self.n:\n            return\n        \u00abprint(self.n.upper())\u00bb\nA().f()\n",
+    "def part(self):\n        assert self.n is not None\n",
+  ],
+  [
+    "without it, once that may have changed",
+    "class A:\n    n = 1\n    def g(self):\n        self.n = None\n    def f(self):\n        if self.n is not None:\n            self.g()\n            \u00abprint(self.n)\u00bb\nA().f()\n",
+    "def part(self):\n        print(self.n)",
+  ],
+  [
     "two kinds of jump",
     "def f(xs):\n    t = 0\n    for x in xs:\n        \u00abif x < 0:\n            continue\n        if x > 9:\n            break\n        t += x\u00bb\n        print(t)\n    return t\nprint(f([1, -1, 2, 10, 3]))\n",
     't = outcome[1]\n        if outcome[0] == "continue":',

@@ -27,6 +27,7 @@ import { parameterText, returnTypeText } from "./annotations.js";
 import { type DataFlow, Region } from "./data-flow.js";
 import { type Exits, planExits } from "./exits.js";
 import { classBoundNodesIn, type Method, methodFor, objectIfMemberTaken } from "./home.js";
+import { assertionsFor } from "./narrowing.js";
 import type { Selection } from "./selection.js";
 import { replaceExpression, valueText } from "./variable.js";
 
@@ -203,6 +204,7 @@ function definitionText(context: DraftContext, extraction: Extraction, indent: s
     ...declarations.map(([keyword, variables]) =>
       variables.length > 0 ? `\n${inner}${keyword} ${variables.map((each) => each.name).join(", ")}` : "",
     ),
+    ...assertionsFor(region).map((line) => `\n${inner}${line}`),
     `\n${inner}`,
     ...body,
     exits.closing && !selection.isExpression ? `\n${inner}${exits.closing}` : "",

@@ -83,6 +83,27 @@ console.log(new Leaf().use("a").stack, new Modern().use("b").stack, new Modern()
       },
     ],
     [
+      "or by a class, where untyped parameters always receive it",
+      { symbol: "Counter.step" },
+      {
+        "lib.js": "class Counter { «step»() { return 1; } }\nmodule.exports = { Counter };\n",
+        "main.js": `const { Counter } = require("./lib");
+class Clock { constructor(counter) { this.counter = counter; } tick() { return this.counter.«step»(); } }
+const twice = (counter) => counter.«step»() * 2;
+const walk = (walker) => walker.step;
+console.log(new Clock(new Counter()).tick(), twice(new Counter()), walk({ step: 3 }));
+`,
+      },
+    ],
+    [
+      "or by an export, where the module is handed on",
+      { symbol: "tick" },
+      {
+        "lib.js": "function «tick»() { return 1; }\nmodule.exports = { «tick» };\n",
+        "main.js": 'const lib = require("./lib");\nconst run = (clock) => clock.«tick»();\nconsole.log(run(lib));\n',
+      },
+    ],
+    [
       "that is a field",
       { line: 1, character: 24 },
       {

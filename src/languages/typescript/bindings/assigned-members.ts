@@ -1,10 +1,10 @@
 import * as ts from "typescript/ast";
 import type { CompilerView } from "../compiler/view.js";
 import { isJavaScript } from "../file-types.js";
-import { nameChildOf } from "../syntax/nodes.js";
-import { type Base, type Holder, Holders, isAssignment, isForeign } from "./holders.js";
+import { isAssignment, nameChildOf } from "../syntax/nodes.js";
+import { type Base, type Holder, Holders, isForeign } from "./holders.js";
 import { findOccurrences, type Occurrence } from "./occurrences.js";
-import type { References } from "./references.js";
+import { occurrencesOf, type References } from "./references.js";
 
 /** A member that JavaScript makes by assignment, as in `Router.prototype.use = …`, which the compiler does not bind. */
 export interface AssignedMember {
@@ -25,10 +25,7 @@ export function traceAssignedMember(view: CompilerView, references: References):
   if (!origin.isMember || unbound.length === 0 || !candidates.some(mayAssign)) return undefined;
 
   const holders = new Holders(view);
-  const lineOf = (holder: Holder): Holder[] => [
-    holder,
-    ...holders.basesOf(holder).flatMap((base) => base.holder ?? []),
-  ];
+  const lineOf = (holder: Holder): Holder[] => holders.lineOf(holder);
   const holderOf = new Map(
     [...unbound, ...candidates.filter(declares)].map((each) => [each, holders.ofMember(each.node)]),
   );
@@ -60,6 +57,22 @@ export function traceAssignedMember(view: CompilerView, references: References):
         return holder && (line.has(holder) || lineOf(holder).some((base) => ours.has(base)));
       }),
   };
+}
+
+/** For a member that the compiler does follow, the uses in untyped JavaScript that surely mean it. */
+export function traceUntypedUses(view: CompilerView, references: References): Occurrence[] {
+  const unbound = references.candidates.filter((each) => isJavaScript(each.path) && isUnbound(each));
+  if (unbound.length === 0) return [];
+  const holders = new Holders(view);
+  const ours = new Set(
+    occurrencesOf(references)
+      .filter(declares)
+      .map(({ node }) => holders.ofMember(node)),
+  );
+  return unbound.filter(({ node }) => {
+    const holder = holders.ofMember(node);
+    return holder !== undefined && holders.lineOf(holder).some((each) => ours.has(each));
+  });
 }
 
 /** Whether it names a property, and the compiler knows no declaration for that. */

@@ -101,13 +101,20 @@ class FlowSearch {
 
   *#valueFlows(site: ts.Node): Query<Flow[]> {
     const checker = this.#checker;
-    const { parent } = site;
-    const contextual = isChoice(parent) ? undefined : yield* checker.getContextualType.gen(site as ts.Expression);
-    const isMerged = isChoice(parent) || (!contextual && ts.isArrayLiteralExpression(parent));
-    const merged = isMerged ? yield* checker.getTypeAtLocation.gen(parent) : undefined;
-    const target = contextual ?? (isChoice(parent) ? merged : merged && (yield* merged.getNumberIndexType.gen()));
+    const contextual = isChoice(site.parent) ? undefined : yield* checker.getContextualType.gen(site as ts.Expression);
+    const target = contextual ?? (yield* this.#mergedTypeAround(site));
     if (!target || !(target.flags & STRUCTURED)) return [];
     return [{ source: yield* checker.getTypeAtLocation.gen(site), target, site }];
+  }
+
+  /** The one type that is inferred for a value and its fellows in a choice, an array or a function's returns. */
+  *#mergedTypeAround({ parent }: ts.Node): Query<Type | undefined> {
+    const checker = this.#checker;
+    if (isChoice(parent)) return yield* checker.getTypeAtLocation.gen(parent);
+    if (ts.isArrayLiteralExpression(parent))
+      return yield* (yield* checker.getTypeAtLocation.gen(parent)).getNumberIndexType.gen();
+    const owner = ts.isReturnStatement(parent) ? ts.findAncestor(parent, ts.isFunctionLike) : undefined;
+    return owner && (yield* (yield* checker.getSignatureFromDeclaration.gen(owner)).getReturnType.gen());
   }
 
   /** An argument for `<T extends Options>` is received as its own type, and meets Options only here. */

@@ -7,7 +7,8 @@
 import * as ts from "typescript/ast";
 import { type Variable, variableOf } from "../behaviour/variables.js";
 import type { CompilerView } from "../compiler/view.js";
-import { hasModifier, isExportsObject, nameChildOf, unwrap, walk } from "../syntax/nodes.js";
+import { hasModifier, isAssignment, isExportsObject, nameChildOf, unwrap, walk } from "../syntax/nodes.js";
+import { argumentsFor } from "./arguments.js";
 import { isAlias } from "./declaration-refs.js";
 
 /** What has members: the object that a node makes, or all instances of it. There is one object for each. */
@@ -37,7 +38,7 @@ export class Holders {
     this.#view = view;
   }
 
-  /** What an expression surely is. Undefined for a parameter and all else that may vary. */
+  /** What an expression surely is. Undefined where that may vary, or cannot be seen. */
   of(expression: ts.Node): Holder | undefined {
     const node = unwrap(expression);
     if (!this.#traced.has(node)) {
@@ -58,6 +59,11 @@ export class Holders {
     return ts.isVariableDeclaration(declaration) && declaration.initializer
       ? this.of(declaration.initializer)
       : undefined;
+  }
+
+  /** A holder and those that it takes members from. */
+  lineOf(holder: Holder): Holder[] {
+    return [holder, ...this.basesOf(holder).flatMap((base) => base.holder ?? [])];
   }
 
   /** All that a holder takes members from, however indirectly. */
@@ -99,7 +105,7 @@ export class Holders {
     if (ts.isPropertyAccessExpression(node)) return this.#ofField(node) ?? this.#ofSymbol(node.name);
     if (!ts.isIdentifier(node)) return undefined;
     const variable = variableOf(node);
-    const values = variable && valuesOf(variable);
+    const values = variable && valuesOf(this.#view, variable);
     return values ? this.#common(values) : this.#ofSymbol(node);
   }
 
@@ -168,7 +174,7 @@ export class Holders {
   /** By what the holder's own file, and those of its bases, assign to it. */
   #ofField({ expression, name }: ts.PropertyAccessExpression): Holder | undefined {
     const holder = this.of(expression);
-    const owners = holder ? [holder, ...this.basesOf(holder).flatMap((base) => base.holder ?? [])] : [];
+    const owners = holder ? this.lineOf(holder) : [];
     const values = owners.flatMap((owner) =>
       assignmentsIn(owner.node.getSourceFile()).flatMap(({ left, right }) =>
         ts.isPropertyAccessExpression(left) && left.name.text === name.text && this.of(left.expression) === owner
@@ -226,10 +232,6 @@ export function isForeign(holder: Holder | undefined): boolean {
   return holder !== undefined && ts.isStringLiteral(holder.node);
 }
 
-export function isAssignment(node: ts.Node): node is ts.BinaryExpression {
-  return ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.EqualsToken;
-}
-
 function isPrototype(node: ts.Node): node is ts.PropertyAccessExpression {
   return ts.isPropertyAccessExpression(node) && node.name.text === "prototype";
 }
@@ -267,11 +269,12 @@ function assignmentsIn(sourceFile: ts.SourceFile): ts.BinaryExpression[] {
   return shapersIn(sourceFile).filter(isAssignment);
 }
 
-/** All that a variable is given. Undefined where some of it is not written out, as for a parameter or an import. */
-function valuesOf({ declarations, uses }: Variable): ts.Node[] | undefined {
+/** All that a variable is given. Undefined where some of it is not written out, as for an import. */
+function valuesOf(view: CompilerView, { declarations, uses }: Variable): ts.Node[] | undefined {
   const given = [
     ...declarations.flatMap(({ parent }): (ts.Node | undefined)[] => {
       if (ts.isFunctionLike(parent) || ts.isClassLikeDeclaration(parent)) return [parent];
+      if (ts.isParameterDeclaration(parent)) return argumentsFor(view, parent) ?? [undefined];
       const isPlain = ts.isVariableDeclaration(parent) && ts.isVariableStatement(parent.parent.parent);
       if (!isPlain) return [undefined];
       return parent.initializer ? [parent.initializer] : [];

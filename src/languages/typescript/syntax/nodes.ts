@@ -96,6 +96,11 @@ export function unwrap(expression: ts.Node): ts.Node {
   return node;
 }
 
+/** With a plain `=`. */
+export function isAssignment(node: ts.Node): node is ts.BinaryExpression {
+  return ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.EqualsToken;
+}
+
 /** Whether an object or array literal is a destructuring target, and not a value. */
 export function isAssignmentPattern(literal: ts.Node): boolean {
   const { parent } = literal;

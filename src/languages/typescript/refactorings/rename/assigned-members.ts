@@ -1,8 +1,10 @@
 import { SignatureKind } from "typescript/sync";
 import type { Citation } from "../../../../plan/draft.js";
+import { count } from "../../../../workspace/wording.js";
 import type { DraftContext } from "../../../language.js";
 import type { AssignedMember } from "../../bindings/assigned-members.js";
 import type { Base } from "../../bindings/holders.js";
+import type { Occurrence } from "../../bindings/occurrences.js";
 import { viewOf } from "../../compiler/compiler.js";
 import type { CompilerView } from "../../compiler/view.js";
 import { respellKey } from "./respell.js";
@@ -51,8 +53,20 @@ export function renameAssignedMember(
     });
   }
 
-  for (const use of [...member.uses, ...member.untraced]) respellKey(draft.changes, use, newName);
-  draft.unchecked.push(`The compiler does not bind ${name}, so its uses were traced on the syntax tree alone.`);
+  renameTraced(context, [...member.uses, ...member.untraced], name, newName);
+}
+
+export function renameTraced(
+  { draft }: DraftContext,
+  uses: readonly Occurrence[],
+  name: string,
+  newName: string,
+): void {
+  for (const use of uses) respellKey(draft.changes, use, newName);
+  if (uses.length > 0)
+    draft.unchecked.push(
+      `The compiler does not bind ${count(uses.length, "mention")} of ${name}, traced on the syntax tree alone.`,
+    );
 }
 
 /** Undefined where the base has no types. */

@@ -14,7 +14,9 @@ export async function followDerivedKeys(context: DraftContext, references: Refer
   const { candidates, family } = references;
   const renamed = new Set(occurrencesOf(references));
   const keys = candidates.filter(
-    (each) => !renamed.has(each) && (each.isComputedKey || (isQuoted(each.node) && each.local.length === 0)),
+    (each) =>
+      !changes.editedSpans(each.path).some(({ start }) => start === each.start) &&
+      (each.isComputedKey || (isQuoted(each.node) && each.local.length === 0)),
   );
   if (keys.length === 0) return;
   const { errors } = await new Trials(context).run(

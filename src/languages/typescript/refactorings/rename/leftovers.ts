@@ -12,7 +12,7 @@ import { isQuoted, nameChildOf, nodeAt } from "../../syntax/nodes.js";
 import { parseFile } from "../../syntax/parse.js";
 
 /** Warns of the mentions that stay and may mean the symbol. One that is known to mean another is no leftover. */
-export function warnOfOldName(context: DraftContext, references: References): void {
+export function warnOfOldName(context: DraftContext, references: References, isMember: boolean): void {
   const { name, origin, candidates, isFileLocal } = references;
   const { snapshot, draft } = context;
   const view = viewOf(context);
@@ -42,7 +42,7 @@ export function warnOfOldName(context: DraftContext, references: References): vo
   warnOfLeftovers(context, { word: name, files, classify });
 
   // Any object may reach untyped code, so whether those places mean this member is beyond the checker.
-  if (origin.isMember && untyped.size > 0) {
+  if (isMember && untyped.size > 0) {
     const places = [...untyped].map(({ path, start }) => `${path}:${snapshot.document(path).lineAt(start)}`);
     draft.unchecked.push(`Untyped code may use ${name}, and was left as it is: ${listSome([...new Set(places)])}.`);
   }

@@ -78,7 +78,7 @@ function holderNamesOf({ node }: Occurrence): string[] {
   return declarations.map(nameChildOf).flatMap((name) => (name && ts.isIdentifier(name) ? [name.text] : []));
 }
 
-const NAMESPACE_IMPORT = /\bimport\s+(?:type\s+)?(?:[\w$]+\s*,\s*)?\*\s*as\s+([\w$]+)/g;
+const NAMESPACE_IMPORT = /(?<=\*\s*as\s+)[\w$]+(?=\s+from\b)|[\w$]+(?=\s*=\s*require\()/g;
 
 /**
  * An export is a member too, of its module, where a user hands that on whole. That matters only where some member
@@ -93,7 +93,7 @@ export function mayActAsMember({ graph, snapshot }: CompilerView, references: Re
       if (/\bexport\s*\*/.test(snapshot.text(importer))) exporters.add(importer);
   return [...new Set([...exporters].flatMap((path) => graph.importersOf(path)))].some((path) => {
     const text = snapshot.text(path);
-    return [...text.matchAll(NAMESPACE_IMPORT)].some(([, name = ""]) => {
+    return [...text.matchAll(NAMESPACE_IMPORT)].some(([name]) => {
       const asValue = `^(?![ \\t]*(?:/?\\*|//)).*(?<![\\w$]|[^.]\\.)${name.replaceAll("$", "\\$")}[ \\t]*(?:[,;)\\]}[]|$)`;
       return new RegExp(asValue, "m").test(text);
     });

@@ -10,7 +10,7 @@ import { MortiseError } from "../../../../workspace/errors.js";
 import { findMentions } from "../../../../workspace/mentions.js";
 import type { DraftContext } from "../../../language.js";
 import type { RenameRequest } from "../../../refactorings.js";
-import { traceAssignedMember } from "../../bindings/assigned-members.js";
+import { traceAssignedMember, traceUntypedUses } from "../../bindings/assigned-members.js";
 import type { Occurrence } from "../../bindings/occurrences.js";
 import { findReferences, occurrenceAt, occurrencesOf, type References } from "../../bindings/references.js";
 import { viewOf } from "../../compiler/compiler.js";
@@ -18,7 +18,7 @@ import type { CompilerView } from "../../compiler/view.js";
 import { guardMentions, guardProjectsOf } from "../../guards.js";
 import type { ProjectSpec } from "../../projects/layout.js";
 import { assertValidName, type NameRole } from "../../syntax/names.js";
-import { renameAssignedMember } from "./assigned-members.js";
+import { renameAssignedMember, renameTraced } from "./assigned-members.js";
 import { followDerivedKeys } from "./derived-keys.js";
 import { keepExportedName } from "./exported-name.js";
 import { warnOfOldName } from "./leftovers.js";
@@ -51,8 +51,12 @@ export async function rename(
 
   const occurrences = keeps ? keepExportedName(context, references, newName) : occurrencesOf(references);
   for (const occurrence of occurrences) respell(draft.changes, occurrence, references.family, newName);
-  if (assigned) renameAssignedMember(context, assigned, references.name, newName);
-  else if (isMember) await followDerivedKeys(context, references, newName);
+  if (assigned) {
+    renameAssignedMember(context, assigned, references.name, newName);
+  } else if (isMember) {
+    renameTraced(context, traceUntypedUses(view, references), references.name, newName);
+    await followDerivedKeys(context, references, newName);
+  }
 
   const searched = new Set([
     ...references.candidates.map(({ path }) => path),
@@ -62,7 +66,7 @@ export async function rename(
   draft.boundNames.add(references.name).add(newName);
   draft.boundFiles = searched;
   draft.affected = new Set([...searched, ...reached]);
-  warnOfOldName(context, references);
+  warnOfOldName(context, references, isMember);
   guardProjectsOf(
     context,
     occurrences.map(({ path }) => path),

@@ -38,6 +38,16 @@ test.each([
     'def f(n):\n    print("start")\n    return n\ntry:\n    v = f(1 // 0)\nexcept ZeroDivisionError:\n    print("oops")\n',
     "n = 1 // 0",
   ],
+  [
+    "a chain of returns",
+    `${fn("a", "if a < 0:", "    return 1, 2", "if a == 0:", "    return 0", "elif a > 5:", "    return 9", "else:", "    return a")}print([f(i) for i in (-1, 0, 1, 7)])\n`,
+    "[(1, 2) if i < 0 else 0 if i == 0 else 9 if i > 5 else i for i in",
+  ],
+  [
+    "an effect that only one branch uses",
+    `${BUMP}${fn("a, b", "if a:", "    return b")}x = f(0, bump())\nprint(x, n)\n`,
+    "b = bump()\n",
+  ],
   ["a tuple", `${fn("a", "return a, 1")}x = f(2)\nprint(x, f(3))\n`, "x = 2, 1\nprint(x, (3, 1))"],
   ["into an f-string", `${fn("a", 'return a + "!"')}w = "b"\nprint(f"{f(w)}")\n`, `f"{w + '!'}"`],
   [
@@ -47,8 +57,8 @@ test.each([
   ],
   [
     "early returns where the result is returned",
-    `${fn("a", "if a:", "    return 1")}def g(k):\n    return f(k)\nprint(g(0), g(1))\n`,
-    "    if k:\n        return 1\n    return None",
+    `${fn("a", "if a:", "    print(a)", "    return 1")}def g(k):\n    return f(k)\nprint(g(0), g(1))\n`,
+    "    if k:\n        print(k)\n        return 1\n    return None",
   ],
   [
     "an awaited call",
@@ -84,7 +94,7 @@ test.each([
   ["evaluated only once", `${fn("a=[]", "a.append(1)", "return a")}print(f(), f())\n`],
   ["only under this condition", `${fn("", "print(1)", "return 2")}print(0 and f())\n`],
   ["before code that now runs first", `${BUMP}${fn("", "k = bump()", "return k")}print(bump(), f())\n`],
-  ["may return early", `${fn("a", "if a:", "    return 1", "return 2")}print(f(1))\n`],
+  ["may return early", `${fn("a", "for x in a:", "    return x", "return 2")}print(f(1))\n`],
   ["runs later", `${fn("a", "return lambda: a")}print([g() for g in [f(i) for i in (1, 2)]])\n`],
   ["means something else", `K = 1\n${fn("", "return K")}def g(K):\n    return f()\nprint(g(2))\n`],
 ])("refuses: %s", async (reason, text) => {

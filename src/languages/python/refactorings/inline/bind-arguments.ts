@@ -45,7 +45,7 @@ export function bindArguments(body: Body, { file, node: call, passesReceiver }: 
 
 /** The arguments that must be evaluated into variables first. Each of the others can stand in for its parameter. */
 export function argumentsToHoist(body: Body, all: readonly Argument[]): Argument[] {
-  const code = [...body.statements, ...(body.result ? [body.result] : [])];
+  const code = [...body.statements, ...body.resultParts];
   const ofBody = body.effectsOf(code);
   const unsettled = all.filter((argument) => {
     const others = all.filter((each) => each !== argument).flatMap(({ effects }) => effects);
@@ -95,7 +95,13 @@ function isAtom(node: TreeNode): boolean {
 }
 
 function runsOnce(body: Body, { node }: Occurrence): boolean {
-  return node.closest("block") === body.block && !conditionOn(node) && body.earlyReturns.length === 0;
+  const firstChoice = body.branches[0]?.condition.end ?? body.block.end;
+  return (
+    node.start < firstChoice &&
+    node.closest("block") === body.block &&
+    !conditionOn(node) &&
+    body.earlyReturns.length === 0
+  );
 }
 
 function isRepeated(body: Body, { node, scope }: Occurrence): boolean {
@@ -105,8 +111,8 @@ function isRepeated(body: Body, { node, scope }: Occurrence): boolean {
 
 /** Whether a body that is one expression uses each of these once, in their order, before anything that they could affect. */
 function runInOrder(body: Body, unsettled: readonly Argument[]): boolean {
-  if (body.statements.length > 0 || !body.result) return false;
-  const ofBody = body.effectsOf([body.result]);
+  if (body.statements.length > 0) return false;
+  const ofBody = body.effectsOf(body.resultParts);
   let reached = 0;
   return unsettled.every((argument) => {
     const [use, ...more] = body.occurrencesOf(argument.parameter);

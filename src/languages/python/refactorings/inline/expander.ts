@@ -2,9 +2,8 @@ import type { Span } from "../../../../workspace/text-file.js";
 import { indentAt, startsLine } from "../../../indentation.js";
 import type { DraftContext } from "../../../language.js";
 import { commentedSpanOf } from "../../../syntactic/trivia.js";
-import { contains, type TreeNode, treeOfText } from "../../../tree-sitter/tree.js";
+import { contains, type TreeNode } from "../../../tree-sitter/tree.js";
 import { conditionOn } from "../../behaviour/conditions.js";
-import { effectsOf } from "../../behaviour/effects.js";
 import { overtakenBy } from "../../behaviour/hoisting.js";
 import { cannotFail, freeNamesIn } from "../../behaviour/values.js";
 import type { Call } from "../../calls/callable.js";
@@ -14,10 +13,10 @@ import type { SourceFile } from "../../project.js";
 import { copyIndented, indentOf, insertBefore, type Replacement } from "../../syntax/layout.js";
 import { isMangled, type Scope } from "../../syntax/names.js";
 import { classOf, statementOf, withBrackets } from "../../syntax/nodes.js";
-import { breaksLine, needsBrackets } from "../../syntax/precedence.js";
 import { objectAsUnsafe } from "../objections.js";
 import { type Argument, argumentsToHoist, bindArguments } from "./bind-arguments.js";
 import type { Body } from "./body.js";
+import { asValue, bracketed, resultText } from "./expression-text.js";
 import { supplyNames, textInPlaceholder } from "./write-value.js";
 
 /** Writes a function's body in the place of its calls in one file. */
@@ -59,10 +58,7 @@ export class Expander {
     const hoisted = argumentsToHoist(body, all);
     const statement = statementOf(site);
     const isAlone = (kind: string): boolean =>
-      statement.is(kind) &&
-      statement.text.endsWith(site.text) &&
-      site.parent === statement &&
-      statement.parts.length === 1;
+      statement.is(kind) && site.parent === statement && statement.parts.length === 1;
     if (body.earlyReturns.length > 0 && !isAlone("return_statement"))
       return "the function may return early, which fits only where its result is returned";
     const obstacle = this.#obstacleInClass(site) ?? this.#obstacleToHoisting(file, site, all, hoisted);
@@ -83,13 +79,14 @@ export class Expander {
       ...hoisted.map((each) => `${names.get(each.parameter)} = ${asValue(this.#textOf(each, indent))}`),
       ...statementSpanOf(body).map((span) => copy(span, indentOf(body.file, body.statements[0] ?? body.block))),
     ];
-    const result = body.result && copy(body.result, indentAt(body.file.root.source, body.result.start));
+    const result = resultText(body, (node) => copy(node, indentAt(node.source, node.start)));
     const isNeeded =
-      body.result &&
-      (!cannotFail(body.result) ||
-        effectsOf(body.file, body.result).some(({ changes }) => changes) ||
-        all.some((each) => !hoisted.includes(each) && !cannotFail(each.node)));
-    const fitted = this.#fitted(result ?? "None", call, site);
+      body.resultParts.length > 0 &&
+      (body.effectsOf(body.resultParts).some(({ changes }) => changes) ||
+        ![...body.resultParts, ...all.filter((each) => !hoisted.includes(each)).map(({ node }) => node)].every(
+          cannotFail,
+        ));
+    const fitted = this.#fitted(result, call, site);
     this.#replacements = this.#replacements.filter((each) => !contains(site, each));
 
     const { changes } = this.#context.draft;
@@ -195,21 +192,4 @@ function statementSpanOf({ statements }: Body): Span[] {
   return [
     { start: commentedSpanOf(pythonDescription, first).start, end: commentedSpanOf(pythonDescription, last).end },
   ];
-}
-
-function expressionOf(text: string): TreeNode | undefined {
-  const outer = treeOfText("python", `(${text}\n)`).parts[0]?.parts[0];
-  return outer?.is("parenthesized_expression") ? outer.parts[0] : undefined;
-}
-
-/** A bare tuple, as after `return`, parses only with brackets. */
-function bracketed(text: string, slot: TreeNode): string {
-  const value = expressionOf(text);
-  const isWhole = slot.parent?.is("return_statement", "assignment") === true && !text.includes("\n");
-  return (value ? needsBrackets(value, slot) || breaksLine(value) : !isWhole) ? `(${text})` : text;
-}
-
-function asValue(text: string): string {
-  const value = expressionOf(text);
-  return !value || value.is("named_expression") || breaksLine(value) ? `(${text})` : text;
 }

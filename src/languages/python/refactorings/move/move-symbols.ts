@@ -12,7 +12,7 @@ import type { DraftContext } from "../../../language.js";
 import { searchableFiles, warnOfLeftovers } from "../../../leftovers.js";
 import { guardMentions } from "../../../lsp-backed/sources.js";
 import type { MoveSymbolsRequest } from "../../../refactorings.js";
-import { isProgram, loadEffectOf, loadedWith, withPackages } from "../../behaviour/loading.js";
+import { isProgram, loadEffectOf, loadedWith, sideEffectOf, withPackages } from "../../behaviour/loading.js";
 import { python } from "../../language.js";
 import { ImportEditors } from "../../modules/import-editor.js";
 import { stemOf } from "../../modules/modules.js";
@@ -117,7 +117,7 @@ function withCycleHelpers(context: DraftContext, code: MovedCode): MovedCode {
     const isShared =
       code.usesOutside(variable).some(({ node }) => topLevelOf(node) !== statement) ||
       outsideUsesOf(source, variable.name).length + exportEntriesOf(source.root, variable.name).length > 0;
-    if (isShared && !takesAll) continue;
+    if (!takesAll && (isShared || sideEffectOf(source, statement))) continue;
     const message = `${variable.name} moves too: the moved code needs it, and importing it would make a cycle.`;
     context.draft.warn("moved_along", message, { path: source.path, offset: write.start });
     return withCycleHelpers(context, new MovedCode(source, [...code.statements, statement]));

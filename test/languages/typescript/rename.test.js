@@ -242,6 +242,46 @@ test.each(["done", "return"])("an iterator's %s stays, since the language reads 
   expect((await refusalOf({ "a.ts": iterator }, { symbol, new_name: "fresh" })).name).toBe("E_UNSAFE_REFACTORING");
 });
 
+describe("hand-written typings and their JavaScript are renamed together", () => {
+  const MANIFEST = { "package.json": '{"name": "cart", "main": "lib/index.js", "types": "types/all.d.ts"}' };
+  const sources = (total, add) => ({
+    "lib/cart.js": `class Cart { ${add}() {} }\nfunction ${total}() {}\nmodule.exports = { Cart, ${total} };\n`,
+    "lib/index.js": 'module.exports = require("./cart");\n',
+    "lib/other.js": "class Cart { add() {} }\nexports.total = () => new Cart().add();\n",
+    "types/all.d.ts": `export function ${total}(): void;\nexport class Cart { ${add}(): void }\nexport class Bag { add(): void }\n`,
+    "use.js": `const { Cart, ${total} } = require("./");\n${total}();\nnew Cart().${add}();\n`,
+  });
+
+  test.each([
+    ["lib/cart.js", "total", sources("«total»", "add")],
+    ["types/all.d.ts", "total", sources("«total»", "add")],
+    ["lib/cart.js", "Cart.add", sources("total", "«add»")],
+    ["types/all.d.ts", "Cart.add", sources("total", "«add»")],
+    [
+      "x.js",
+      "a",
+      {
+        "x.js": "export const «a» = 1;\n",
+        "x.d.ts": "export const «a»: 1;\n",
+        "y.ts": 'export { «a» } from "./x.js";\n',
+      },
+    ],
+  ])("from %s, %s", (path, symbol, files) => expectRename(files, { path, symbol }, MANIFEST));
+});
+
+describe("what is only declared", () => {
+  test.each([
+    ["gtag", "declare const gtag: () => void;\ngtag();"],
+    ["pid", "declare const host: { pid: number };\nhost.pid;"],
+    ["KEY", "declare global { interface Env { KEY: string } }\n(env: Env) => env.KEY;"],
+  ])("keeps its name: %s", async (symbol, source) => {
+    expect((await refusalOf(inModule(source), { symbol, new_name: "fresh" })).name).toBe("E_UNSAFE_REFACTORING");
+  });
+
+  test("is renamed where the workspace assigns it", () =>
+    expectRename(inModule("declare global { var «hits»: number }\nglobalThis.«hits» = 1;"), { symbol: "hits" }));
+});
+
 describe("keep_exported_name", () => {
   const args = { symbol: "f", keep_exported_name: true };
 

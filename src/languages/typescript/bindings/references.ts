@@ -5,6 +5,7 @@ import { hasModifier, isParameterProperty, nameAt, nameSpanOf } from "../syntax/
 import type { DeclarationRef } from "./declaration-refs.js";
 import { NameFamily } from "./name-family.js";
 import { findOccurrences, type Occurrence } from "./occurrences.js";
+import { counterpartsOf, linkTypings } from "./typings.js";
 
 /** The places that share a name with a symbol, in every project. */
 export interface References {
@@ -49,6 +50,7 @@ export function findReferences(view: CompilerView, origin: Occurrence, stopAtExp
     candidates,
     isFileLocal: false,
   };
+  linkTypings(view, references.family, candidates);
   if (origin.isMember) widenSearch(view, references);
   return references;
 }
@@ -62,6 +64,7 @@ export function widenSearch(view: CompilerView, references: References): void {
     const fresh = references.candidates.filter((occurrence) => !known.has(occurrence));
     if (fresh.length === 0) return;
     family.learnFrom(fresh);
+    linkTypings(view, family, references.candidates);
   }
 }
 
@@ -77,7 +80,10 @@ function filesThatCanSee(view: CompilerView, origin: Occurrence, family: NameFam
   const paths = declarations.flatMap(({ path }) => path ?? []);
   const hasOneProject = layout.projects.filter(({ isInferred }) => !isInferred).length <= 1;
   if (hasOneProject || paths.length === 0 || paths.length < declarations.length) return layout.sources;
-  const dependents = graph.dependentsOf([origin.path, ...paths]);
+  const users = graph.dependentsOf([origin.path, ...paths]);
+  const counterparts = counterpartsOf(view, users);
+  const dependents =
+    counterparts.length > 0 ? graph.dependentsOf([...users, ...graph.dependenciesOf(counterparts)]) : users;
   // A user can hand an object on to anything that it imports.
   const reached = origin.isMember ? graph.dependenciesOf(dependents) : dependents;
   const projects = new Set([...reached].map((file) => layout.ownerOf(file)));

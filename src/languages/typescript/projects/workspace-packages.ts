@@ -86,7 +86,7 @@ function spellings(stem: string): string[] {
 }
 
 /** Each subpath, as in `exports`, with its targets under every condition. */
-function declaredEntries(manifest: Record<string, unknown>): [string, string[]][] {
+export function declaredEntries(manifest: Record<string, unknown>): [string, string[]][] {
   const { exports } = manifest;
   if (exports === undefined)
     return [[".", stringsIn([manifest.source, manifest.types, manifest.typings, manifest.module, manifest.main])]];

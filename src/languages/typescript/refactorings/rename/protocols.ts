@@ -10,6 +10,7 @@ const PROTOCOLS: [names: string[], applies: (occurrence: Occurrence) => boolean]
   [["toString", "valueOf", "toJSON", "then"], mayBeCallable],
   [["next", "return", "throw"], ({ node }) => isOfIterator(node.parent)],
   [["done", "value"], ({ node }) => isResultOfIterator(node.parent)],
+  [["key"], ({ node }) => ts.isJsxAttribute(node.parent)],
 ];
 
 export function objectToProtocolNames({ draft }: DraftContext, references: References, newName: string): void {
@@ -20,7 +21,7 @@ export function objectToProtocolNames({ draft }: DraftContext, references: Refer
     if (!place) continue;
     draft.object({
       name: used === name ? "E_UNSAFE_REFACTORING" : "E_NAME_CONFLICT",
-      problem: `JavaScript uses a member named ${used} by itself, so ${used === name ? "losing" : "gaining"} that name changes what the program does.`,
+      problem: `The run time uses a member named ${used} by itself, so ${used === name ? "losing" : "gaining"} that name changes what the program does.`,
       remedy: "Keep that name out of the rename, or pass force if this is what you want.",
       places: [{ path: place.path, offset: place.start, reason: `${name} would become ${newName}` }],
     });

@@ -18,6 +18,7 @@ import type { CompilerView } from "../../compiler/view.js";
 import { guardMentions, guardProjectsOf } from "../../guards.js";
 import type { ProjectSpec } from "../../projects/layout.js";
 import { assertValidName, type NameRole } from "../../syntax/names.js";
+import { objectToAmbientNames } from "./ambient.js";
 import { renameAssignedMember, renameTraced } from "./assigned-members.js";
 import { followDerivedKeys } from "./derived-keys.js";
 import { keepExportedName } from "./exported-name.js";
@@ -47,6 +48,7 @@ export async function rename(
   const isMember = origin.isMember || (!keeps && mayActAsMember(view, references));
   const reached = isMember ? await followShapes(context, references, newName) : [];
   if (references.family.members.length > 0) assertOwnDeclarations(context, view, references);
+  if (!assigned) objectToAmbientNames(context, references);
   if (origin.isMember) objectToProtocolNames(context, references, newName);
 
   const occurrences = keeps ? keepExportedName(context, references, newName) : occurrencesOf(references);

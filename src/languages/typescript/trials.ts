@@ -40,7 +40,8 @@ export class Trials {
 
 /** Each old error excuses those with its code at its new places, and where there are none, one with its message. */
 function withoutOld(problems: readonly Problem[], old: readonly Problem[], changes: ChangeSet): Problem[] {
-  const left = [...problems];
+  const missing = new Set(old.filter(({ isMissingPackage }) => isMissingPackage).map(({ message }) => message));
+  const left = problems.filter(({ message }) => !missing.has(message));
   const excuse = (isSame: (problem: Problem) => boolean): boolean => {
     const index = left.findIndex(isSame);
     return index !== -1 && left.splice(index, 1).length > 0;

@@ -84,7 +84,7 @@ export class EffectCollector {
       if (use.writes && isExported(variable)) this.effects.writesProperties.add(ANY_PROPERTY);
     } else if (use.writes) {
       this.effects.writesProperties.add(name.text);
-    } else if (name.text !== "undefined" && !this.#isFixed(this.#symbolOf(name), name)) {
+    } else if (name.text !== "undefined" && !isModuleObject(name) && !this.#isFixed(this.#symbolOf(name), name)) {
       this.effects.readsProperties.add(name.text);
     }
   }
@@ -260,4 +260,9 @@ export class EffectCollector {
   #isFunction(node: ts.Node): boolean {
     return !ts.isLiteralExpression(node) && this.#checker.getTypeAtLocation(node).getCallSignatures().length > 0;
   }
+}
+
+/** The `exports` or `module` of `exports.a` and `module.exports`, which CommonJS gives each file once. */
+function isModuleObject(name: ts.Identifier): boolean {
+  return /^(?:exports|module)$/.test(name.text) && ts.isPropertyAccessExpression(name.parent);
 }

@@ -1,24 +1,25 @@
 import * as ts from "typescript/ast";
 import type { DraftContext } from "../../../language.js";
+import { statementOf } from "../../behaviour/order.js";
 import { isInside } from "../../behaviour/scopes.js";
-import { type Variable, variableOf } from "../../behaviour/variables.js";
+import { isReassigned, type Variable, variableOf } from "../../behaviour/variables.js";
 import { viewOf } from "../../compiler/compiler.js";
-import { exportEntriesOf } from "../../imports/export-entries.js";
+import { assignmentIn, exportEntriesOf } from "../../imports/export-entries.js";
 import { type ImportBinding, type ImportedName, importBindingsOf } from "../../imports/import-bindings.js";
 import { ImportEditor } from "../../imports/import-editor.js";
 import { isModuleSyntax } from "../../imports/module-format.js";
 import { resolveSpecifiers } from "../../imports/resolution.js";
 import { specifierFor } from "../../imports/specifiers.js";
 import { LoadOrder } from "../../loading/load-order.js";
-import { childrenOf, isQuoted, nameChildOf } from "../../syntax/nodes.js";
+import { childrenOf, isExportsObject, isQuoted, nameChildOf } from "../../syntax/nodes.js";
 import { styleOf } from "../../syntax/style.js";
 
 /** How a file can import a top-level name of another. */
 export interface Source extends Omit<ImportedName, "local"> {
   /** The workspace file, or else the specifier. */
   module: string;
-  /** The statement that has to gain `export` first. */
-  unexported?: ts.Statement;
+  /** What has to be exported first. */
+  unexported?: Variable;
 }
 
 /** The imports and exports that change when code moves out of the file `home`, and the declarations that go. */
@@ -29,7 +30,7 @@ export class Linkage {
   readonly #editors = new Map<ts.SourceFile, ImportEditor>();
   readonly #needed = new Map<ts.SourceFile, Set<string>>();
   readonly #added = new Map<ts.SourceFile, Set<string>>();
-  readonly #exported = new Set<ts.Statement>();
+  readonly #exported = new Set<Variable>();
   readonly #removed: ts.Node[] = [];
   readonly #unlinked = new Set<ts.Node>();
 
@@ -39,7 +40,7 @@ export class Linkage {
     this.#loads = new LoadOrder(context);
   }
 
-  /** Undefined where there is no way, as for a private name of a CommonJS module. */
+  /** Undefined where there is no way, as for a private name of a CommonJS module that exports a single value. */
   sourceOf(variable: Variable, file: ts.SourceFile): Source | undefined {
     const [from, home] = [this.#pathOf(file), this.#pathOf(this.#home)];
     const binding = importBindingsOf(this.#home).find(({ name }) => variable.declarations.includes(name));
@@ -55,12 +56,14 @@ export class Linkage {
       ({ local, specifier }) => local === variable.name && !specifier,
     )?.exported;
     if (imported !== undefined) return { ...source, imported };
-    const unexported = ts.findAncestor(variable.declarations[0] as ts.Node, ts.isStatement);
-    const canExport =
-      unexported?.parent === this.#home &&
-      variable.declarations.length === 1 &&
-      this.#home.statements.some(isModuleSyntax);
-    return canExport ? { ...source, imported: variable.name, unexported } : undefined;
+    const isTopLevel = statementOf(variable.declarations[0] as ts.Node)?.parent === this.#home;
+    const whole = this.#wholeExport();
+    // CommonJS exports a copy, which would not follow an assignment.
+    const isOffered =
+      this.#home.statements.some(isModuleSyntax) ||
+      (!isReassigned(variable) && (!whole || ts.isObjectLiteralExpression(whole)));
+    const canExport = isTopLevel && variable.declarations.length === 1 && isOffered;
+    return canExport ? { ...source, imported: variable.name, unexported: variable } : undefined;
   }
 
   /** The imports of a file that give the same thing already. */
@@ -117,10 +120,32 @@ export class Linkage {
         if (isSpare && !this.#unlinked.has(binding.name.parent)) this.#removeImport(binding);
       }
     }
+    const isEsModule = this.#home.statements.some(isModuleSyntax);
+    if (!isEsModule) this.#exportFromCommonJs();
     for (const [file, editor] of this.#editors)
-      editor.commit({ gainsExport: file === this.#home && this.#exported.size > 0 });
-    const path = this.#pathOf(this.#home);
-    for (const statement of this.#exported) changes.insert({ path, offset: statement.getStart() }, "export ");
+      editor.commit({ gainsExport: isEsModule && file === this.#home && this.#exported.size > 0 });
+    const statements = [...this.#exported].flatMap(({ declarations }) => statementOf(declarations[0] as ts.Node) ?? []);
+    for (const statement of new Set(isEsModule ? statements : []))
+      changes.insert({ path: this.#pathOf(this.#home), offset: statement.getStart() }, "export ");
+  }
+
+  #exportFromCommonJs(): void {
+    const names = [...this.#exported].map(({ name }) => name);
+    if (names.length === 0) return;
+    const [editor, whole] = [this.#editorOf(this.#home), this.#wholeExport()];
+    if (whole && ts.isObjectLiteralExpression(whole) && whole.properties.length > 0)
+      editor.extendList([...whole.properties], names);
+    else {
+      const holder = whole || this.#home.text.includes("module.exports.") ? "module.exports" : "exports";
+      editor.append(names.map((name) => `${holder}.${name} = ${name}${styleOf(this.#home).semicolon}`).join("\n"));
+    }
+    // The checker follows a required name only as far as `module.exports`, so it cannot see that one stays the same.
+    for (const name of names) this.#context.draft.boundNames.delete(name);
+  }
+
+  /** The value of `module.exports = …`. */
+  #wholeExport(): ts.Node | undefined {
+    return this.#home.statements.map(assignmentIn).findLast((each) => each && isExportsObject(each.left))?.right;
   }
 
   #removeImport(binding: ImportBinding): void {

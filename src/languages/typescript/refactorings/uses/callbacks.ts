@@ -30,7 +30,10 @@ export function isOnlyCalled(context: DraftContext, argument: ts.Node): boolean 
   const builtIn = builtInGiven(context, argument);
   if (builtIn !== undefined) return CALLED_AT_ONCE.test(builtIn) || CALLED_LATER.test(builtIn);
 
-  const callee = checkerAt(context, call).getResolvedSignature(call).declaration?.resolve() as ts.Node | undefined;
+  const signature = checkerAt(context, call).getResolvedSignature(call).declaration?.resolve() as ts.Node | undefined;
+  const name = signature && ts.isFunctionDeclaration(signature) ? signature.name : undefined;
+  // The implementation comes after its overloads.
+  const callee = (name && variableOf(name)?.declarations.at(-1)?.parent) ?? signature;
   if (!callee || !ts.isFunctionLikeDeclaration(callee) || ts.isMethodDeclaration(callee) || !callee.body) return false;
   const parameter = valueParametersOf(callee)[call.arguments.indexOf(argument as ts.Expression)];
   const variable = parameter && !parameter.dotDotDotToken && variableOf(parameter.name);

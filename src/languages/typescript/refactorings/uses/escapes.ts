@@ -81,10 +81,10 @@ export function wholeUsesOfModules(context: DraftContext, exporters: Iterable<st
   const view = viewOf(context);
   const offering = new Set(exporters);
   const found: ts.Node[] = [];
+  const at = (place: Place): ts.Node => nodeAt(view.open(place.path).sourceFile, place.offset);
   for (const module of offering) {
     for (const { path, references } of linkFiles(context, view.graph.importersOf(module))) {
       if (!view.layout.ownerOf(path)) continue;
-      const at = (place: Place): ts.Node => nodeAt(view.open(place.path).sourceFile, place.offset);
       for (const reference of references.filter(({ targets, kind }) => targets.includes(module) && kind !== "url")) {
         if (isStarExport(reference)) offering.add(path);
         for (const { node } of takingsOf(reference).filter(({ name }) => name === WHOLE_MODULE)) {
@@ -96,7 +96,18 @@ export function wholeUsesOfModules(context: DraftContext, exporters: Iterable<st
       }
     }
   }
-  return found.filter(mayReachAnyExport);
+  // `export const all = module` only gives it another name.
+  const reached = new Set(found);
+  const renamings = new Set<ts.Node>();
+  for (const use of reached) {
+    const { parent } = use;
+    const alias =
+      ts.isVariableDeclaration(parent) && ts.isIdentifier(parent.name) ? view.spanOf(parent.name) : undefined;
+    if (!alias || renamings.has(parent)) continue;
+    renamings.add(parent);
+    for (const place of wholeUsesOf(context, { path: alias.path, offset: alias.start })) reached.add(at(place));
+  }
+  return [...reached].filter((use) => !renamings.has(use.parent) && mayReachAnyExport(use));
 }
 
 /** Exporting a module again reaches nothing, and `spyOn(module, "name")` only what it names. */

@@ -62,7 +62,9 @@ export async function findUses(context: DraftContext, { path, start }: FileSpan)
       const { node } = occurrence;
       if (seen.has(node) || node.flags & ts.NodeFlags.JSDoc) continue;
       seen.add(node);
-      if (isLink(occurrence)) found.links.push(node);
+      const required = nameRequiredAt(node);
+      if (required) origins.push(...occurrencesAt(view, required));
+      else if (isLink(occurrence)) found.links.push(node);
       else if (declares(occurrence, declarations)) found.declarations.push(node.parent);
       else found.uses.push(referenceAt(node));
       origins.push(...aliasesAt(view, occurrence, first ?? origin));
@@ -146,11 +148,7 @@ function isLink({ node, tie }: Occurrence): boolean {
 /** The other names that an import or export gives the symbol. */
 function aliasesAt(view: CompilerView, { node, path }: Occurrence, root: Occurrence): Occurrence[] {
   const { parent } = node;
-  const at = (name: ts.Node): Occurrence[] => {
-    const span = view.spanOf(name);
-    const occurrence = span && occurrenceAt(view, { path: span.path, offset: span.start });
-    return occurrence ? [occurrence] : [];
-  };
+  const at = (name: ts.Node): Occurrence[] => occurrencesAt(view, name);
   const isAliased = ts.isImportOrExportSpecifier(parent) || ts.isBindingElement(parent);
   const alias = isAliased && parent.propertyName === node ? parent.name : undefined;
   if (alias && ts.isBindingElement(parent)) {
@@ -168,6 +166,18 @@ function aliasesAt(view: CompilerView, { node, path }: Occurrence, root: Occurre
     .openAll(view.graph.importersOf(path).filter((file) => view.layout.ownerOf(file)))
     .flatMap(({ sourceFile }) => namesOfDefaults(sourceFile).flatMap(at))
     .filter(({ meanings }) => meanings.flat().some(({ key }) => keys.has(key)));
+}
+
+function occurrencesAt(view: CompilerView, name: ts.Node): Occurrence[] {
+  const span = view.spanOf(name);
+  const occurrence = span && occurrenceAt(view, { path: span.path, offset: span.start });
+  return occurrence ? [occurrence] : [];
+}
+
+/** For the `b` of `const a = require("x").b`, the `a`. */
+function nameRequiredAt({ parent }: ts.Node): ts.Node | undefined {
+  if (!ts.isPropertyAccessExpression(parent) || !ts.isVariableDeclaration(parent.parent)) return undefined;
+  return importBindingsOf(parent.getSourceFile()).find(({ name }) => name.parent === parent.parent)?.name;
 }
 
 function namesOfDefaults(sourceFile: ts.SourceFile): ts.Node[] {

@@ -5,20 +5,22 @@ import { thisOwnerOf } from "./context-uses.js";
 import { isInstanceField } from "./implicit-work.js";
 import { isExported, isReassigned, variableOf } from "./variables.js";
 
-const assignedNames = new WeakMap<ts.SourceFile, Set<string>>();
+/** What a file does to properties, by name, that the types of their objects need not show. */
+interface PropertyHabits {
+  assigned: Set<string>;
+  accessors: ts.AccessorDeclaration[];
+}
+
+const habits = new WeakMap<ts.SourceFile, PropertyHabits>();
 
 /** Whether a file assigns a property of that name, as code that patches a method or a global does. */
 export function assignsProperty(file: ts.SourceFile, name: string): boolean {
-  let names = assignedNames.get(file);
-  if (!names) {
-    const found = new Set<string>();
-    walk(file, (node) => {
-      if (ts.isPropertyAccessExpression(node) && accessOf(node).writes) found.add(node.name.text);
-    });
-    names = found;
-    assignedNames.set(file, found);
-  }
-  return names.has(name);
+  return habitsOf(file).assigned.has(name);
+}
+
+/** The getters and setters of that name in a file, any of which may stand behind an interface or an untyped value. */
+export function accessorsNamed(file: ts.SourceFile, name: string): ts.AccessorDeclaration[] {
+  return habitsOf(file).accessors.filter((accessor) => accessor.name.getText() === name);
 }
 
 /** The function that a callee is sure to run, given what its name declares. A method that could be overridden is not. */
@@ -82,4 +84,16 @@ function isFinal(method: ts.MethodDeclaration, callee: ts.Node): boolean {
 
 function isConstructed(name: ts.Node): boolean {
   return ts.isNewExpression(name.parent) && name.parent.expression === name;
+}
+
+function habitsOf(file: ts.SourceFile): PropertyHabits {
+  const known = habits.get(file);
+  if (known) return known;
+  const found: PropertyHabits = { assigned: new Set(), accessors: [] };
+  walk(file, (node) => {
+    if (ts.isPropertyAccessExpression(node) && accessOf(node).writes) found.assigned.add(node.name.text);
+    if (ts.isAccessorDeclaration(node) && node.body) found.accessors.push(node);
+  });
+  habits.set(file, found);
+  return found;
 }

@@ -5,7 +5,14 @@ import { isDeclarationFile } from "../file-types.js";
 import { childrenOf, isQuoted, unwrap, walk } from "../syntax/nodes.js";
 import { accessOf, isCallee } from "./access.js";
 import { type BuiltIn, builtInCalledBy, isPlatformFile } from "./built-ins.js";
-import { assignsProperty, constructionOf, fixedFunctionOf, runsInSteps, settledValueOf } from "./callees.js";
+import {
+  accessorsNamed,
+  assignsProperty,
+  constructionOf,
+  fixedFunctionOf,
+  runsInSteps,
+  settledValueOf,
+} from "./callees.js";
 import { isAwaiting } from "./context-uses.js";
 import type { Effects } from "./effects.js";
 import {
@@ -13,6 +20,7 @@ import {
   isAllocation,
   isContainerLiteral,
   isInstanceField,
+  isModuleObject,
   isPatternOrSpread,
   readsShape,
   runsHiddenCode,
@@ -109,6 +117,10 @@ export class EffectCollector {
     const isNamed = ts.isPropertyAccessExpression(node) || isQuoted(key);
     const name = isNamed && "text" in key ? String(key.text) : ANY_PROPERTY;
     const symbol = isNamed ? this.#symbolOf(key) : undefined;
+    if (!symbol || symbol.valueDeclaration?.kind === ts.SyntaxKind.PropertySignature) {
+      for (const accessor of accessorsNamed(node.getSourceFile(), name))
+        if (ts.isGetAccessorDeclaration(accessor) ? reads : writes) this.#enter(accessor);
+    }
     if (symbol && symbol.flags & SymbolFlags.Accessor) this.#addAccessor(symbol);
     // Setting `length` drops elements.
     else if (writes && !this.#isFresh(node.expression))
@@ -260,9 +272,4 @@ export class EffectCollector {
   #isFunction(node: ts.Node): boolean {
     return !ts.isLiteralExpression(node) && this.#checker.getTypeAtLocation(node).getCallSignatures().length > 0;
   }
-}
-
-/** The `exports` or `module` of `exports.a` and `module.exports`, which CommonJS gives each file once. */
-function isModuleObject(name: ts.Identifier): boolean {
-  return /^(?:exports|module)$/.test(name.text) && ts.isPropertyAccessExpression(name.parent);
 }

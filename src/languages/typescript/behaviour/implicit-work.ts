@@ -40,3 +40,8 @@ export function isAllocation(node: ts.Node): boolean {
 export function isContainerLiteral(node: ts.Node): boolean {
   return ts.isObjectLiteralExpression(node) || ts.isArrayLiteralExpression(node);
 }
+
+/** The `exports` or `module` of `exports.a` and `module.exports`, which CommonJS gives each file once. */
+export function isModuleObject(name: ts.Identifier): boolean {
+  return /^(?:exports|module)$/.test(name.text) && ts.isPropertyAccessExpression(name.parent);
+}

@@ -226,6 +226,17 @@ describe("renames", () => {
     expectRename({ "a.ts": "function «f»() {}\n", "b.ts": "«f»();\n" }, { symbol: "f" }, { "tsconfig.json": "{}" }));
 });
 
+test("an export is followed through createRequire", () =>
+  expectRename(
+    {
+      "a.cjs": "exports.«total» = () => 1;\n",
+      "b.mjs":
+        'import { createRequire } from "module";\nconst require = createRequire(import.meta.url);\nconst { «total» } = require("./a.cjs");\n«total»();\n',
+    },
+    { symbol: "total" },
+    {},
+  ));
+
 test("an export takes along the member that its module fills", () =>
   expectRename(
     {

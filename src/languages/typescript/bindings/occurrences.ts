@@ -155,7 +155,10 @@ function* read(checker: Checker, node: NameNode, symbol: TsSymbol | undefined): 
     ts.isObjectBindingPattern(parent.parent)
   ) {
     const readsModule = isAlias(symbol) || (related.length > 0 && related.every(({ flags }) => !(flags & MEMBER)));
-    return { local: [symbol], outer: related, shorthand: "property", tie: readsModule ? "import" : undefined };
+    // The `require` that `createRequire` makes has no type to read the export from.
+    const outer =
+      isAlias(symbol) && related.length === 0 ? [yield* checker.getImmediateAliasedSymbol.gen(symbol)] : related;
+    return { local: [symbol], outer, shorthand: "property", tie: readsModule ? "import" : undefined };
   }
   if (isDeclaredName && isAlias(symbol) && isFreelyNamedImport(parent))
     return { local: [symbol], outer: [symbol], tie: "namesake" };

@@ -138,7 +138,10 @@ export class DocumentSync {
     if (document === known || document?.text === known?.text) return;
     if (!document) this.#sendClose(path);
     else if (known) this.#sendChange(path, document);
-    else this.#sendOpen(path, document);
+    else {
+      this.#sendOpen(path, document);
+      if (this.#spec.missesChangeOnOpen) this.#sendChange(path, document);
+    }
     this.#noteChange();
   }
 

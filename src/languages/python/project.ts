@@ -25,6 +25,7 @@ export class Project {
   readonly modules: Modules;
   readonly #files = new Map<string, SourceFile>();
   readonly #mentioners = new Map<string, string[]>();
+  #starImporters: SourceFile[] | undefined;
 
   constructor(snapshot: Snapshot) {
     this.snapshot = snapshot;
@@ -42,6 +43,13 @@ export class Project {
   mentioning(...words: string[]): SourceFile[] {
     const paths = new Set(words.flatMap((word) => this.#mentionersOf(word)));
     return [...paths].sort().map((path) => this.file(path));
+  }
+
+  get starImporters(): readonly SourceFile[] {
+    this.#starImporters ??= this.sources
+      .filter((path) => /\bimport\s*\*/.test(this.snapshot.tryDocument(path)?.text ?? ""))
+      .map((path) => this.file(path));
+    return this.#starImporters;
   }
 
   #mentionersOf(word: string): string[] {

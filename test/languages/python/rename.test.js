@@ -161,6 +161,17 @@ print(make().v, make(old=2).v, B(**given).v, A(**dict(old=4)).v, run(A, old=5).v
     "work.old",
   ],
   ["a keyword through a table", 'def a(old): return old\nT = {"a": a}\nprint(T["a"](old=1))\n', "a.old"],
+  [
+    "what a package with stubs passes on unmentioned",
+    {
+      "p/m.py": "def old(): return 1\n",
+      "p/m.pyi": "def old() -> int: ...\n",
+      "p/__init__.py": "from .m import *\n",
+      "p/__init__.pyi": "from .m import *\n",
+      "main.py": "import p\nprint(p.old())\n",
+    },
+    "old",
+  ],
 ])("renames %s", async (_, files, symbol) => {
   const { after, plan } = await renamed(files, symbol);
   expect(Object.values(after).join("")).not.toMatch(/\bold\b/);
@@ -184,6 +195,11 @@ test("keeps the __private members of a class and its heir apart", async () => {
   expect((await renamed(text, "A.__x")).after["main.py"]).toContain("def h(self): return self.__x");
 });
 
+test("is partial where a test expects the name of an enum member in text", async () => {
+  const text = "import enum\nclass C(enum.Enum):\n    old = 1\ndef test():\n    assert str(C.old) == 'C.old'\n";
+  expect((await renamed(text, "C.old")).plan.verification.status).toBe("partial");
+});
+
 test("is partial where a use could belong to either of two classes", async () => {
   const text = "class A:\n    def old(self): pass\nclass B:\n    def old(self): pass\ndef f(x): x.old()\n";
   expect((await renamed(text, "A.old")).plan.verification.status).toBe("partial");
@@ -204,6 +220,7 @@ test.each([
     "V.visit_num",
     "x",
   ],
+  ["E_UNSAFE_REFACTORING", "def _a(): pass\nfor n in ['a']: globals()[f'_{n}']()\n", "_a", "x"],
   ["E_UNSAFE_REFACTORING", "import web\n@web.route('/<old>')\ndef f(old): pass\n", "f.old", "x"],
   ["E_UNSAFE_REFACTORING", { "test_a.py": "def test_a(tmp_path): pass\n" }, "test_a.tmp_path", "x"],
   ["E_UNSAFE_REFACTORING", "class A:\n    def old(self): pass\nA().old()\n", "A.old", "__x"],

@@ -43,3 +43,14 @@ test("one server follows move after move, inside and outside the folders that th
   expect(lsp_servers.map(({ starts }) => starts)).toEqual([1, 1]);
   expect(await move("tools/help.py", "tools/aid.py")).toBe("passed");
 });
+
+test("a file that was checked before is checked again when one that it imports is first edited", async () => {
+  const { call } = openSession({
+    "lib.py": "def f():\n    pass\n",
+    "api.py": "from lib import *\n",
+    "main.py": "import api\n\napi.f()\n",
+  });
+  expect((await call("get_diagnostics", { path: "main.py" })).total).toBe(0);
+  const edits = [{ path: "lib.py", old_text: "f()", new_text: "g()" }];
+  expect((await call("text_edit_plan", { edits })).verification.new_errors).toMatchObject([{ path: "main.py" }]);
+});

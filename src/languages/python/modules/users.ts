@@ -16,17 +16,27 @@ export type OutsideUse = { file: SourceFile; entry: PythonImport } & (
 );
 
 /** The places in other files that take `name` straight from this module. */
-export function outsideUsesOf(home: SourceFile, name: string): OutsideUse[] {
+export function outsideUsesOf(home: SourceFile, name: string, via: readonly SourceFile[] = []): OutsideUse[] {
+  const { project } = home;
   const stem = stemOf(home.path);
   const isStarred = listedExports(home.root) ? exportEntriesOf(home.root, name).length > 0 : !name.startsWith("_");
   const uses: OutsideUse[] = [];
-  for (const file of home.project.mentioning(name).filter((each) => each !== home)) {
+  // A package that imports `*` passes a name on without mentioning it.
+  const isPassedOn = (file: SourceFile): boolean =>
+    !via.includes(file) &&
+    project.modules.at(stemOf(file.path))?.file === file.path &&
+    outsideUsesOf(file, name, [...via, home]).length > 0;
+  for (const file of new Set([...project.mentioning(name), ...project.starImporters])) {
+    if (file === home) continue;
     const followed = new Set<Occurrence>();
     for (const entry of file.imports) {
       if (entry.from !== undefined && file.moduleOf(entry)?.stem === stem) {
         if (entry.imported === name) uses.push({ by: "import", file, entry });
         const variable = entry.imported === "*" && isStarred ? file.names.resolve(file.names.module, name) : undefined;
-        if (variable?.writes.length === 0 && variable.occurrences.length + exportEntriesOf(file.root, name).length > 0)
+        if (
+          variable?.writes.length === 0 &&
+          (variable.occurrences.length + exportEntriesOf(file.root, name).length > 0 || isPassedOn(file))
+        )
           uses.push({ by: "star", file, entry, occurrences: variable.occurrences });
       }
       const module = file.boundModuleOf(entry);

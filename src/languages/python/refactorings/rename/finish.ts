@@ -7,30 +7,35 @@
 import { baseName } from "../../../../workspace/paths.js";
 import type { DraftContext } from "../../../language.js";
 import type { RenameRequest } from "../../../refactorings.js";
+import type { TreeNode } from "../../../tree-sitter/tree.js";
 import { membersNamed } from "../../behaviour/members.js";
-import { type Project, projectOf } from "../../project.js";
+import { type Project, projectOf, type SourceFile } from "../../project.js";
 import { isMangled } from "../../syntax/names.js";
 import { CONFIG_FILES } from "../move/mend-names-in-text.js";
 import { renameFixtureRequests } from "./fixtures.js";
 import { renameMember } from "./members.js";
+import { objectToBuiltGlobalNames, reportExpectedNames } from "./names-as-data.js";
 import { renameParameter } from "./parameters.js";
 import { renamePrivateMember } from "./private-members.js";
 import { Renaming } from "./renaming.js";
 
 export async function finishRename(context: DraftContext, request: RenameRequest): Promise<void> {
   const project = projectOf(context.snapshot);
-  await renameKin(context, project, request);
-  warnOfPrintedNames(context, project, request.target.name);
-}
-
-async function renameKin(context: DraftContext, project: Project, { target, newName }: RenameRequest): Promise<void> {
-  const { symbol, site, name } = target;
+  const { symbol, site, name } = request.target;
   const file = project.file(symbol?.path ?? site.path);
   const declaration = file.root.covering(symbol?.nameSpan ?? site);
-  const renaming = new Renaming(context, name, newName);
+  const renaming = new Renaming(context, name, request.newName);
+  await renameKin(renaming, file, declaration, symbol?.isLocal === true);
+  reportExpectedNames(renaming, file, declaration);
+  warnOfPrintedNames(context, project, name);
+}
+
+async function renameKin(renaming: Renaming, file: SourceFile, declaration: TreeNode, isLocal: boolean): Promise<void> {
+  const { name } = renaming;
+  const { project } = file;
   const variable = file.names.at(declaration)?.variable;
   const parameter = declaration.lineage().find((each) => each.parent?.is("parameters", "lambda_parameters"));
-  if (!symbol?.isLocal || declaration.closest("class_definition")) {
+  if (!isLocal || declaration.closest("class_definition")) {
     const member = membersNamed(project, name).find((each) => each.name === declaration);
     if (member?.owner && isMangled(name)) return renamePrivateMember(renaming, file, member.owner);
     if (member) return renameMember(renaming, project, declaration);
@@ -43,7 +48,9 @@ async function renameKin(context: DraftContext, project: Project, { target, newN
     !parameter.text.startsWith("*") &&
     !parameter.parent.parts.some((each) => each.is("positional_separator") && each.start > parameter.start);
   if (isNamed && !/^(self|cls)$/.test(name)) await renameParameter(renaming, file, variable.scope.node);
-  if (variable.scope === file.names.module) renameEntryPoints(renaming, project);
+  if (variable.scope !== file.names.module) return;
+  renameEntryPoints(renaming, project);
+  objectToBuiltGlobalNames(renaming, file);
 }
 
 /** Such as `shop.cli:main`. */

@@ -1,13 +1,12 @@
 import { findWord } from "../../../../workspace/mentions.js";
 import { count } from "../../../../workspace/wording.js";
 import type { TreeNode } from "../../../tree-sitter/tree.js";
-import { ancestryOf, type ClassSite, heirsOf, libraryBasesOf } from "../../behaviour/classes.js";
+import { type ClassSite, heirsOf, libraryBasesOf } from "../../behaviour/classes.js";
 import { definitionsAt, typeDefinitionsAt } from "../../behaviour/definitions.js";
 import type { Family } from "../../behaviour/family.js";
 import type { Project, SourceFile } from "../../project.js";
 import { assignedValueOf, calledNameOf, contentOf } from "../../syntax/nodes.js";
-import { argumentsOf } from "../../syntax/signature.js";
-import { objectAsUnsafe } from "../objections.js";
+import { objectToBuiltMemberNames } from "./names-as-data.js";
 import type { Renaming } from "./renaming.js";
 
 /** Follows a member into the strings by which Python finds it. */
@@ -18,7 +17,7 @@ export async function renameSpellings(
   classes: readonly ClassSite[],
 ): Promise<void> {
   for (const site of classes) renameListings(renaming, site);
-  objectToBuiltNames(renaming, classes);
+  objectToBuiltMemberNames(renaming, classes);
   const isTypedDict = classes.some((site) => libraryBasesOf(site).some(({ name }) => name.endsWith(".TypedDict")));
   let unknown = 0;
   for (const file of project.mentioning(renaming.name)) {
@@ -84,30 +83,4 @@ async function isKeyOf(
       .flatMap(heirsOf)
       .some(({ file: home, node }) => home.path === path && node.start <= start && start < node.end),
   );
-}
-
-/** `getattr(self, f"visit_{kind}")` finds `visit_number` by data that no rename can follow. */
-function objectToBuiltNames({ context, name }: Renaming, classes: readonly ClassSite[]): void {
-  const related = new Map(
-    classes
-      .flatMap(heirsOf)
-      .flatMap(ancestryOf)
-      .map((site) => [site.node, site]),
-  );
-  for (const { file, node } of related.values()) {
-    for (const call of node.text.includes("getattr") ? node.descendants("call") : []) {
-      const given = calledNameOf(call) === "getattr" ? argumentsOf(call)[1] : undefined;
-      const values = file.names.at(given)?.variable.writes.map((write) => assignedValueOf(write.node)) ?? [given];
-      const prefixes = values.map((value) => /^f?["'](\w+)(\{|%s|["']\s*\+)/.exec(value?.text ?? "")?.[1]);
-      if (!given || !prefixes.some((prefix) => prefix !== undefined && prefix !== name && name.startsWith(prefix)))
-        continue;
-      const remedy = "Keep the name, or pass force and change what is looked up.";
-      objectAsUnsafe(
-        context,
-        `${name} may be looked up by a name that is put together.`,
-        remedy,
-        file.cite(given, "it is put together here"),
-      );
-    }
-  }
 }

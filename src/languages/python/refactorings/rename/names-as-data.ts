@@ -1,0 +1,64 @@
+// Where a program puts a name together, or shows it, no edit can follow a rename.
+
+import { findWord } from "../../../../workspace/mentions.js";
+import { count } from "../../../../workspace/wording.js";
+import type { TreeNode } from "../../../tree-sitter/tree.js";
+import { ancestryOf, type ClassSite, heirsOf, libraryBasesOf } from "../../behaviour/classes.js";
+import type { SourceFile } from "../../project.js";
+import { assignedValueOf, calledNameOf, classOf, statementOf } from "../../syntax/nodes.js";
+import { argumentsOf } from "../../syntax/signature.js";
+import { objectAsUnsafe } from "../objections.js";
+import type { Renaming } from "./renaming.js";
+
+/** `getattr(self, f"visit_{kind}")` */
+export function objectToBuiltMemberNames(renaming: Renaming, classes: readonly ClassSite[]): void {
+  const related = classes.flatMap(heirsOf).flatMap(ancestryOf);
+  for (const { file, node } of new Map(related.map((site) => [site.node, site])).values()) {
+    for (const call of node.text.includes("getattr") ? node.descendants("call") : [])
+      if (calledNameOf(call) === "getattr") objectIfBuilt(renaming, file, argumentsOf(call)[1]);
+  }
+}
+
+/** `globals()[f"run_{command}"]` */
+export function objectToBuiltGlobalNames(renaming: Renaming, file: SourceFile): void {
+  for (const { node } of file.names.module.variables.get("globals")?.occurrences ?? []) {
+    const holder = node.parent?.parent;
+    objectIfBuilt(renaming, file, holder?.is("subscript") ? holder.parts[1] : holder?.next?.parts[0]);
+  }
+}
+
+function objectIfBuilt({ context, name }: Renaming, file: SourceFile, given: TreeNode | undefined): void {
+  const values = file.names.at(given)?.variable.writes.map((write) => assignedValueOf(write.node)) ?? [given];
+  const mayGiveName = (value: TreeNode | undefined): boolean => {
+    const prefix = /^f?["'](\w+)(\{|%s|["']\s*\+)/.exec(value?.text ?? "")?.[1];
+    if (prefix === undefined || prefix === name || !name.startsWith(prefix)) return false;
+    // So many names start with an underscore that the rest must be in sight.
+    return prefix !== "_" || new RegExp(`["']${name.slice(1)}["']`).test(file.root.source);
+  };
+  if (!given || !values.some(mayGiveName)) return;
+  objectAsUnsafe(
+    context,
+    `${name} may be looked up by a name that is put together.`,
+    "Keep the name, or pass force and change what is looked up.",
+    file.cite(given, "it is put together here"),
+  );
+}
+
+/** A class or an enum member shows its name in its `repr`, and a test may expect the old one. */
+export function reportExpectedNames(renaming: Renaming, home: SourceFile, declaration: TreeNode): void {
+  const owner = declaration.fills("assignment", "left") ? classOf(declaration) : undefined;
+  const isEnumMember =
+    owner && libraryBasesOf({ file: home, node: owner }).some(({ name }) => name.startsWith("enum."));
+  if (!isEnumMember && !declaration.fills("class_definition", "name")) return;
+  const expectations = home.project.mentioning(renaming.name).flatMap((file) =>
+    findWord(file.root.source, renaming.name).filter((start) => {
+      const node = file.root.at(start);
+      const isAsserted = node.is("string_content") && /^(self\.)?assert/.test(statementOf(node).text);
+      return isAsserted && !renaming.isRenamed(file, { start });
+    }),
+  );
+  if (expectations.length === 0) return;
+  renaming.context.draft.unchecked.push(
+    `${renaming.name} shows its name when printed, and the old one is in ${count(expectations.length, "asserted string")}. Check the warnings.`,
+  );
+}

@@ -285,6 +285,11 @@ test.each([
 
 test.each([
   [
+    "a write through a prototype",
+    { "main.js": "const o = {};\nfunction G() {}\nG.prototype.o = o;\nG.prototype.o.x = 1;\nconsole.log(o);\n" },
+  ],
+  ["a thenable", { "main.ts": "const t = { then: console.log };\nconst p = Promise.resolve(t);\n" }],
+  [
     "a proxy's trap",
     {
       "main.ts":

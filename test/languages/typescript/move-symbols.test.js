@@ -349,3 +349,11 @@ describe("a CommonJS destination keeps the exports that it has", () => {
     expect((await refactor("move_plan", move("f", "b.js", "a.js")))["b.js"]).toMatch(/\nexports.f = f;\n$/);
   });
 });
+
+test.each([
+  ["a script", { "package.json": "{}" }, 'const { f } = require("./b.js");'],
+  ["a script among ES modules", { "c.js": "export {};\n" }, 'import { f } from "./b.js";'],
+])("%s that imports nothing yet comes to import as it can", async (_title, others, line) => {
+  const { refactor } = openSession({ ...others, "a.js": "function f() {}\nf();\n" });
+  expect((await refactor("move_plan", move("f", "b.js", "a.js")))["a.js"]).toContain(line);
+});

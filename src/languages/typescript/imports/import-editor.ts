@@ -21,7 +21,7 @@ import {
   quoted,
   statementsFor,
 } from "./import-text.js";
-import { isAlwaysModule, isCommonJs, isModuleSyntax } from "./module-format.js";
+import { importsWithRequire, isAlwaysModule, isCommonJs, isModuleSyntax } from "./module-format.js";
 import { requiredBy } from "./module-references.js";
 import { extensionOfList, type NameList, nameListOf } from "./name-lists.js";
 
@@ -65,7 +65,7 @@ export class ImportEditor {
 
   /** The caller sees to it that `local` is free. A new statement goes after `after`, or else after the last import. */
   add(name: NewImport, after?: ts.Statement): void {
-    const syntax = name.syntax ?? (isCommonJs(this.#layout, this.path, this.sourceFile) ? "require" : "import");
+    const syntax = name.syntax ?? (this.#usesRequire() ? "require" : "import");
     const same = this.#additions.find(
       (each) =>
         each.syntax === syntax &&
@@ -121,10 +121,7 @@ export class ImportEditor {
     const style = (): ImportStyle => importStyleOf(this.path, this.sourceFile, ...this.#models);
     const bareImport = (specifier: string): string => {
       const module = quoted(specifier, style().quote);
-      return (
-        (isCommonJs(this.#layout, this.path, this.sourceFile) ? `require(${module})` : `import ${module}`) +
-        style().semicolon
-      );
+      return (this.#usesRequire() ? `require(${module})` : `import ${module}`) + style().semicolon;
     };
     for (const statement of statements) {
       const specifier = this.#trim(statement);
@@ -140,6 +137,13 @@ export class ImportEditor {
     if (losesModule && written.size === 0 && !gainsExport && !isAlwaysModule(this.#layout, this.path))
       write(statements.findLast(isModuleSyntax), [`export {}${style().semicolon}`]);
     this.#place(written, statements);
+  }
+
+  #usesRequire(): boolean {
+    return (
+      isCommonJs(this.#layout, this.path, this.sourceFile) ??
+      importsWithRequire(this.#layout, this.path, this.#models[0] ?? this.sourceFile)
+    );
   }
 
   /** Puts names into the lists that are there. Returns those that need a statement of their own. */

@@ -1,5 +1,5 @@
 import * as ts from "typescript/ast";
-import { isJavaScript } from "../file-types.js";
+import { isDeclarationFile, isJavaScript } from "../file-types.js";
 import type { ProjectLayout } from "../projects/layout.js";
 import { hasModifier, isReparsed } from "../syntax/nodes.js";
 
@@ -16,7 +16,21 @@ export function isCommonJs(layout: ProjectLayout, path: string, sourceFile?: ts.
   if (!isJavaScript(path) || path.endsWith(".mjs") || sourceFile?.statements.some(isModuleSyntax)) return false;
   if (path.endsWith(".cjs")) return true;
   if (layout.packageOf(path)?.manifest.type === "module") return false;
-  return /\brequire\s*\(|\bexports\s*[.=[]/.test(sourceFile?.text ?? "") || undefined;
+  return (
+    /\brequire\s*(\(|\.(main|resolve)\b)|\bexports\s*[.=[]|\b__(dir|file)name\b/.test(sourceFile?.text ?? "") ||
+    undefined
+  );
+}
+
+/** Like `isCommonJs`. JavaScript that gives no sign is CommonJS, as Node reads it, unless its package has ES modules. */
+export function importsWithRequire(layout: ProjectLayout, path: string, sourceFile: ts.SourceFile): boolean {
+  const own = layout.packageOf(path);
+  const isEsModule = (file: string): boolean =>
+    /\.[jt]sx?$/.test(file) &&
+    !isDeclarationFile(file) &&
+    layout.packageOf(file) === own &&
+    /^(import|export)\s/m.test(layout.observed.snapshot.tryDocument(file)?.text ?? "");
+  return isCommonJs(layout, path, sourceFile) ?? !layout.sources.some(isEsModule);
 }
 
 /** Whether a file is a module even with no import or export in it. */

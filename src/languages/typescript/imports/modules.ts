@@ -8,7 +8,7 @@ import { parseFiles } from "../syntax/parse.js";
 import { type ExportEntry, exportEntriesOf } from "./export-entries.js";
 import { type ImportBinding, importBindingsOf } from "./import-bindings.js";
 import { loadsAtOnce } from "./loads.js";
-import { isCommonJs } from "./module-format.js";
+import { importsWithRequire } from "./module-format.js";
 import { type LinkedFile, linkTrees, mainTarget, type ResolvedReference } from "./resolution.js";
 
 /** What a source takes and offers, read from its syntax. */
@@ -18,7 +18,8 @@ export class Module implements LinkedFile {
   readonly references: readonly ResolvedReference[];
   readonly bindings: readonly ImportBinding[];
   readonly exports: readonly ExportEntry[];
-  readonly isCommonJs: boolean | undefined;
+  readonly #layout: ProjectLayout;
+  #isCommonJs: boolean | undefined;
 
   constructor(
     layout: ProjectLayout,
@@ -31,7 +32,12 @@ export class Module implements LinkedFile {
     this.references = references;
     this.bindings = importBindingsOf(sourceFile);
     this.exports = exportEntriesOf(sourceFile);
-    this.isCommonJs = isCommonJs(layout, path, sourceFile);
+    this.#layout = layout;
+  }
+
+  get isCommonJs(): boolean {
+    this.#isCommonJs ??= importsWithRequire(this.#layout, this.path, this.sourceFile);
+    return this.#isCommonJs;
   }
 
   /** The workspace file that one of its specifiers leads to. */

@@ -4,6 +4,9 @@ import { assignmentIn, completedBy } from "../imports/export-entries.js";
 import { topLevelStatementOf } from "../imports/import-bindings.js";
 import { nameChildOf, unwrap } from "../syntax/nodes.js";
 
+/** A deeper path may lead into an object that others hold too. */
+const OWN_PROPERTY = /^[^.[]+(\.prototype)?\.[^.[]+$/;
+
 /**
  * The top-level statements that add to a function or class and can reach nothing else, as `f.cache = {}` and
  * `C.prototype.m = …` do. They stand or go with it.
@@ -11,7 +14,8 @@ import { nameChildOf, unwrap } from "../syntax/nodes.js";
 export function completionsOf(variable: Variable | undefined): ts.Statement[] {
   if (!variable || !ts.isSourceFile(variable.scope) || isReassigned(variable)) return [];
   const statements = [...new Set(variable.uses.map(({ node }) => topLevelStatementOf(node)))].filter(
-    (statement) => completedBy(statement) === variable,
+    (statement) =>
+      completedBy(statement) === variable && OWN_PROPERTY.test(assignmentIn(statement)?.left.getText() ?? ""),
   );
   return statements.length > 0 && isMadeHere(variable) && !statements.some(sharesPrototype) ? statements : [];
 }

@@ -99,8 +99,9 @@ function onlyMakesAValue(call: ts.CallExpression | ts.NewExpression): boolean {
   const name = dottedName(call.expression) ?? "";
   if (variableOf(call.expression)) return false;
   // In a function, building one from an argument may be how that argument is checked.
-  const isCheck = !ts.isSourceFile(functionOf(call)) && !call.arguments?.every(ts.isLiteralExpression);
-  if (isCheck && /^(RegExp|BigInt)$/.test(name)) return false;
+  const isCheck = !ts.isSourceFile(functionOf(call)) && /^(RegExp|BigInt)$/.test(name);
+  const mayCallThen = name === "Promise.resolve";
+  if ((isCheck || mayCallThen) && !call.arguments?.every(ts.isLiteralExpression)) return false;
   // Freezing an object that others hold changes it.
   const first = call.arguments?.[0] && unwrap(call.arguments[0]);
   const isFresh = first !== undefined && (ts.isObjectLiteralExpression(first) || ts.isArrayLiteralExpression(first));

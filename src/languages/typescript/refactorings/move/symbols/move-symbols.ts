@@ -117,7 +117,7 @@ function mustNotExpose(job: Job, usages: readonly Usage[]): boolean {
   return (
     isSeenWhole ||
     wouldHideExport ||
-    (source.isCommonJs === true && (usesLeftBehind(job).size > 0 || mustKeepExports(job, usages)))
+    (source.isCommonJs && (usesLeftBehind(job).size > 0 || mustKeepExports(job, usages)))
   );
 }
 
@@ -131,8 +131,7 @@ function mustKeepExports(job: Job, usages: readonly Usage[]): boolean {
     usages.some((usage) => needsOldExports(job, usage)) ||
     cargo.exports.every(({ exported, local = exported }) => passesOn(job, exported, local)) ||
     names.some((name) => findMentions(context.snapshot, components, name).size > 0) ||
-    (source.isCommonJs === true &&
-      names.some((name) => cargo.staying.some(({ node }) => readsOwnExport(node.getText(), name))))
+    (source.isCommonJs && names.some((name) => cargo.staying.some(({ node }) => readsOwnExport(node.getText(), name))))
   );
 }
 

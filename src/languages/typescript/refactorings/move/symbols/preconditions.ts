@@ -28,7 +28,7 @@ export function assertCanHold({ source, destination, path, cargo, modules, conte
   )
     refuse("Only interfaces and type aliases can move into or out of a declaration file.");
   const format = isCommonJs(modules.layout, path, destination?.sourceFile);
-  if (format !== undefined && source.isCommonJs !== undefined && format !== source.isCommonJs)
+  if (format !== undefined && format !== source.isCommonJs)
     refuse(`Of ${source.path} and ${path}, one is CommonJS and the other an ES module.`);
   const holds = (test: (node: ts.Node) => boolean): boolean => {
     let found = false;

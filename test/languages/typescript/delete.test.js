@@ -254,7 +254,7 @@ test.each([
     "a setter that Object.assign reaches",
     {
       "a.ts": "export class A { log: number[] = []; set v(x: number) { this.log.push(x); } }\n",
-      "main.ts": 'import { A } from "./a.js";\nconsole.log(Object.assign(new A(), { v: 1 }).log);\n',
+      "main.ts": 'import { A } from "./a.js";\nconsole.log(Object.assign(new A(), JSON.parse("{}")).log);\n',
     },
     { path: "a.ts", symbol: "A.v" },
     "may read or set",

@@ -8,7 +8,7 @@ import { declarationOf } from "../../model/target.js";
 import { ChangeSet } from "../../plan/change-set.js";
 import { findMentions, findWord } from "../../workspace/mentions.js";
 import type { DraftContext } from "../language.js";
-import { jumpsIn, nodesIn } from "../lsp-backed/actions/evaluation.js";
+import { jumpsIn } from "../lsp-backed/actions/evaluation.js";
 import { serverInline } from "../lsp-backed/actions/inline.js";
 import { ServerNavigator } from "../lsp-backed/navigator.js";
 import { sourcesOf } from "../lsp-backed/sources.js";
@@ -16,10 +16,9 @@ import type { InlineRequest } from "../refactorings.js";
 import { symbolsOf } from "../symbols.js";
 import { type TreeNode, treeOf } from "../tree-sitter/tree.js";
 import { callLikeMacrosIn, refactorPrepared, showAsCall } from "./macro-calls.js";
+import { pinMeanings } from "./pin-meanings.js";
 import { rustProfile } from "./profile.js";
 import { rustAnalyzer } from "./server.js";
-
-const NUMBER_TYPE = /^([iu](8|16|32|64|128|size)|f(32|64))$/;
 
 export async function inline(context: DraftContext, request: InlineRequest): Promise<void> {
   const { snapshot } = context;
@@ -40,13 +39,16 @@ export async function inline(context: DraftContext, request: InlineRequest): Pro
       if (findWord(macro.text, name).some(isUse)) showAsCall(preparation, file, macro, name);
     }
   }
-  keepNumberType(preparation, path, declaration);
 
-  await refactorPrepared(context, preparation, async (prepared, follow) => {
-    const start = follow({ path: target.site.path, offset: target.site.start }).offset;
-    const moved = (await symbolsOf(prepared, path)).withNameAt(follow({ path, offset: nameSpan.start }).offset);
-    const site = { ...target.site, start, end: start + name.length };
-    await serverInline(rustProfile)(prepared, { ...request, target: { ...target, site, symbol: moved } });
+  await refactorPrepared(context, preparation, async (unmasked, followFirst) => {
+    const starts = uses.map((use) => followFirst({ path: use.path, offset: use.start }));
+    const declared = followFirst({ path, offset: nameSpan.start });
+    await refactorPrepared(unmasked, pinMeanings(unmasked.snapshot, declared, starts), async (prepared, follow) => {
+      const start = follow(followFirst({ path: target.site.path, offset: target.site.start })).offset;
+      const moved = (await symbolsOf(prepared, path)).withNameAt(follow(declared).offset);
+      const site = { ...target.site, start, end: start + name.length };
+      await serverInline(rustProfile)(prepared, { ...request, target: { ...target, site, symbol: moved } });
+    });
   });
 }
 
@@ -60,17 +62,4 @@ function objectToEarlyExits({ draft }: DraftContext, { path, name }: FileSymbol,
     remedy: "Keep the function, or first make its body one expression.",
     places: exits.map(({ start }) => ({ path, offset: start, reason: "this leaves the function" })),
   });
-}
-
-/** Without the `let`, bare numbers would be `i32` or `f64`. */
-function keepNumberType(changes: ChangeSet, path: string, declaration: TreeNode): void {
-  const [type, value] = [declaration.field("type")?.text ?? "", declaration.field("value")];
-  if (!declaration.is("let_declaration") || !value || !NUMBER_TYPE.test(type) || /^(i32|f64)$/.test(type)) return;
-  const leaves = nodesIn(value).filter(({ parts }) => parts.length === 0);
-  const [first] = leaves;
-  if (
-    first &&
-    leaves.every(({ kind, text }) => /^(integer|float)_literal$/.test(kind) && !/[iuf](\d+|size)$/.test(text))
-  )
-    changes.insert({ path, offset: first.end }, first.text.endsWith(".") ? `0${type}` : type);
 }

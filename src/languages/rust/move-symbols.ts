@@ -54,9 +54,26 @@ export async function moveSymbols(context: DraftContext, { targets, destination 
 
   for (const name of names)
     reshaping.relocations.set(tree.resolve(source, [{ text: name }])[0]?.address ?? name, `${home}::${name}`);
+  const gates = gatesOf(source);
+  const others = existing ? gatesOf(existing) : gates;
+  if (gates.toSorted().join() !== others.toSorted().join()) {
+    const built = (list: string[]): string => (list.length > 0 ? `under ${list.join(" ")}` : "always");
+    draft.object({
+      name: "E_UNSAFE_REFACTORING",
+      problem: `${destination} is built ${built(others)}, and ${source.file} ${built(gates)}.`,
+      remedy: "Choose a module that is built under the same conditions, or a new file.",
+      places: items.map(({ start }) => ({ path: source.file, offset: start, reason: "this would be in other builds" })),
+    });
+  }
   const isPublic =
     source.crate.name !== undefined && items.some((item) => item.child("visibility_modifier")?.text === "pub");
-  reshaping.ensureModule(source.crate, home, isPublic ? "pub " : "pub(crate) ", destination);
+  reshaping.ensureModule(
+    source.crate,
+    home,
+    isPublic ? "pub " : "pub(crate) ",
+    destination,
+    gates.map((gate) => `${gate}\n`).join(""),
+  );
   for (const item of items) reshaping.add(home, "items", reshaping.cut(source.file, item));
 
   const heads = pathsIn(source.body).flatMap(([head]) => head ?? []);
@@ -76,6 +93,12 @@ export async function moveSymbols(context: DraftContext, { targets, destination 
     reshaping.splice(edit.path, edit, edit.text);
   reshaping.finish(source.file);
   guardMentions(context, rust, names);
+}
+
+/** The `#[cfg]` attributes of a module and of those around it. */
+function gatesOf({ parent, declaration }: RustModule): string[] {
+  const own = declaration ? attributesOf(rustDescription, declaration).map(({ text }) => text) : [];
+  return [...new Set([...(parent ? gatesOf(parent) : []), ...own.filter((text) => /^#\[cfg\(/.test(text))])];
 }
 
 /** An import also serves those who reach it through this module, and a trait's serves calls that never name it. */

@@ -89,7 +89,7 @@ export class Reshaping {
   }
 
   /** Declares the modules down to an address that do not exist yet. */
-  ensureModule(crate: Crate, address: Address, visibility: string, file?: string): void {
+  ensureModule(crate: Crate, address: Address, visibility: string, file?: string, attributes = ""): void {
     if (this.moduleAt(address) || this.#newFiles.has(address)) return;
     this.ensureModule(crate, above(address), visibility);
     const folder = joinPaths(
@@ -101,7 +101,7 @@ export class Reshaping {
     );
     this.#newFiles.set(address, file ?? (usesModFiles ? `${folder}/mod.rs` : `${folder}.rs`));
     const isSeenByAll = above(address) === crate.path && visibility !== "pub ";
-    this.add(above(address), "mods", `${isSeenByAll ? "" : visibility}mod ${lastName(address)};`);
+    this.add(above(address), "mods", `${attributes}${isSeenByAll ? "" : visibility}mod ${lastName(address)};`);
   }
 
   /** Makes a declaration in the module at `home` visible from `user`. Both are addresses after the move. */

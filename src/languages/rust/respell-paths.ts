@@ -173,7 +173,12 @@ function respellCode(
   const isPresent =
     present?.address === first.address &&
     (present.address !== "" || (present.via === "use" && pathOf(present.leaf) === imported.join("::")));
-  if (!isPresent)
+  const [head] = path;
+  // There the name means something else. A bare one in lower case may be a variable, and needs nothing.
+  if (!isPresent && present && head) {
+    const isItem = path.length > 1 || /^\p{Lu}/u.test(name) || module.body.source[head.end] === "(";
+    if (isItem) reshaping.splice(module.file, head, imported.join("::"));
+  } else if (!isPresent)
     reshaping.add(home, "uses", `use ${imported.join("::")}${imported.at(-1) === name ? "" : ` as ${name}`};`);
 }
 

@@ -152,6 +152,18 @@ export function initializerOf(root: TreeNode, { nameSpan }: FileSymbol): TreeNod
   return sign?.parent?.parts.find((part) => part.start >= sign.end);
 }
 
+/** Whether a local that is declared after `from` is in scope at an offset. */
+function hidesAt(root: TreeNode, { isLocal, noun, span, nameSpan }: FileSymbol, from: number, offset: number): boolean {
+  if (!isLocal || nameSpan.start < from || span.end > offset) return false;
+  const holders = root.at(nameSpan.start).lineage();
+  const scope = holders.find((node) =>
+    noun === "parameter"
+      ? isClosure(node)
+      : /^(block|match_arm|(for|if|while)_(statement|expression))$/.test(node.kind),
+  );
+  return scope !== undefined && offset < scope.end;
+}
+
 async function objectToChangedValue(context: DraftContext, profile: ServerProfile, inlining: Inlining): Promise<void> {
   const { snapshot, draft } = context;
   const { symbol, uses, chosen, removesDeclaration } = inlining;
@@ -163,11 +175,19 @@ async function objectToChangedValue(context: DraftContext, profile: ServerProfil
   const block = statement.parent ?? statement;
   const later = block.parts.filter((node) => node.start >= statement.end);
   const write = later.flatMap(nodesIn).find((node) => isWrite(node) && namesWrittenBy(node).includes(symbol.name));
+  const symbols = await symbolsOf(context, symbol.path);
+  const names = nodesIn(value).flatMap(({ kind, text, previous }) =>
+    kind === "identifier" && previous?.text !== "." ? text : [],
+  );
   const quote = ({ text }: TreeNode): string => text.replace(/\s+/g, " ").slice(0, 60);
 
   const reasonAt = async ({ offset }: Place): Promise<string | undefined> => {
     const use = root.at(offset);
     if (write) return `${quote(write)} changes the variable`;
+    const hiding = symbols.all.find(
+      (other) => names.includes(other.name) && hidesAt(root, other, statement.end, offset),
+    );
+    if (hiding) return `${hiding.name} means another variable here`;
     const runs = runsWithin(use, block);
     const isMovedOnce = runs === "once" && uses.length === 1 && removesDeclaration;
     if (hasEffect(value) && !isMovedOnce) return "its value may have an effect, which would not happen exactly once";

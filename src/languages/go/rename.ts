@@ -5,7 +5,7 @@ import type { FileSymbol } from "../../model/file-symbols.js";
 import type { Place } from "../../plan/change-set.js";
 import type { DraftContext } from "../language.js";
 import { declarationsTiedTo, mentionsOfAll } from "../lsp-backed/actions/family.js";
-import { serverRename } from "../lsp-backed/rename.js";
+import { isEdited, serverRename } from "../lsp-backed/rename.js";
 import type { RenameRequest } from "../refactorings.js";
 import { symbolsOf, targetAt } from "../symbols.js";
 import { isExported } from "./packages.js";
@@ -17,8 +17,7 @@ export async function rename(context: DraftContext, request: RenameRequest): Pro
   const abstract = await interfaceMethodAmong(context, own);
   const finishRename = async (): Promise<void> => {
     const { changes } = context.draft;
-    const isLeft = ({ path, offset }: Place): boolean =>
-      !changes.editedSpans(path).some(({ start, end }) => start <= offset && offset < end);
+    const isLeft = (place: Place): boolean => !isEdited(changes, place);
     for (const place of (await mentionsOfAll(context, goProfile, name, own.filter(isLeft))).filter(isLeft)) {
       const { path, offset: start } = place;
       changes.replace({ path, start, end: start + name.length }, { text: request.newName, origin: place });

@@ -10,6 +10,7 @@ import type { FileSpan } from "../../workspace/text-file.js";
 import { listSome } from "../../workspace/wording.js";
 import type { DraftContext } from "../language.js";
 import { ServerNavigator } from "../lsp-backed/navigator.js";
+import { isEdited } from "../lsp-backed/rename.js";
 import { sourcesOf } from "../lsp-backed/sources.js";
 import { textKindAt } from "../lsp-backed/text-kinds.js";
 import type { Refactoring, RenameRequest } from "../refactorings.js";
@@ -141,8 +142,4 @@ function report({ snapshot, draft }: DraftContext, name: string, places: readonl
     draft.unchecked.push(
       `Doc tests may still use ${name} the old way, at ${listSome([...lines])}. Run cargo test --doc.`,
     );
-}
-
-function isEdited(changes: ChangeSet, { path, offset }: Place): boolean {
-  return changes.editedSpans(path).some(({ start, end }) => start <= offset && offset < end);
 }

@@ -73,6 +73,7 @@ describeWith("Go", "Go that compiles when it is refactored wrongly", () => {
       rename("Sep", "Divide", linux),
       move("Divide", linux, "lim/divide.go"),
       move("Banner", lim, "lim/other.go"),
+      moveFile("lim/banner.txt", "lim/art/top.txt"),
       ["move_plan", { kind: "directory", path: "lim", destination: "limits" }],
     ]);
     expect(tree["limits/lim.go"]).toContain("func (Dog) Title(n int, prefix string)");

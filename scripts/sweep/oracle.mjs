@@ -5,6 +5,9 @@ import { fileURLToPath } from "node:url";
 
 const installed = (file) => fileURLToPath(new URL(`../../node_modules/${file}`, import.meta.url));
 
+/** A broken program may never end. */
+const TIMEOUT_MS = 10 * 60_000;
+
 const BUILDS = {
   "tsconfig.json": 'node "$TSC" -p . --noEmit --incremental false --pretty false',
   "go.mod": "go test -vet=off -run NONE ./...",
@@ -65,6 +68,7 @@ export class Oracle {
       env,
       shell: true,
       encoding: "utf8",
+      timeout: TIMEOUT_MS,
       maxBuffer: 2 ** 28,
     });
     const output = stdout + stderr;

@@ -84,7 +84,12 @@ export function editImports(
       cut.push(...dropped.map((spec) => commentedSpanOf(goDescription, spec)));
     }
   }
-  for (const span of tidyRemovals(root.source, cut)) changes.remove({ path, ...span });
+  for (const { start, end } of tidyRemovals(root.source, cut)) {
+    // The removal of all that follows has taken the blank line after the imports, so the one before them goes.
+    const rest = changes.editedSpans(path).find((edit) => start < edit.start && edit.start < end);
+    const blank = rest ? (/(?<=\n)\s*$/.exec(root.source.slice(0, start))?.[0].length ?? 0) : 0;
+    changes.remove({ path, start: start - blank, end: rest?.start ?? end });
+  }
   const last = declarations.findLast((each) => !cut.includes(each));
   const anchor = last ?? root.child("package_clause");
   if (waiting.length === 0 || !anchor) return;

@@ -72,11 +72,13 @@ describeWith("Go", "Go that compiles when it is refactored wrongly", () => {
       reorder("Sep", ["n", "a"], linux),
       rename("Sep", "Divide", linux),
       move("Divide", linux, "lim/divide.go"),
+      move("most", "use.go", "most.go"),
       move("Banner", lim, "lim/other.go"),
       moveFile("lim/banner.txt", "lim/art/top.txt"),
       ["move_plan", { kind: "directory", path: "lim", destination: "limits" }],
     ]);
     expect(tree["limits/lim.go"]).toContain("func (Dog) Title(n int, prefix string)");
+    expect(tree["use.go"]).toBe("package main\n");
     expect(tree["limits/divide.go"]).toMatch(/^\/\/go:build linux\n/);
   });
 

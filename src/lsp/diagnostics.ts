@@ -40,7 +40,7 @@ export class DiagnosticsReader {
   }
 
   async pull(paths: readonly string[], task: Task): Promise<Diagnostic[][]> {
-    this.#sync.open(paths);
+    this.#sync.openAfresh(paths);
     const found: Diagnostic[][] = [];
     for (const path of paths) {
       const params = { textDocument: { uri: uriIn(this.#directory, path) } };

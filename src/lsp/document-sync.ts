@@ -128,6 +128,12 @@ export class DocumentSync {
     if (known && known.revision !== this.#revision) this.#sendChange(path, known.document);
   }
 
+  /** Opens files that are about to be checked, so that nothing found in an earlier state clings to them. */
+  openAfresh(paths: readonly string[]): void {
+    this.open(paths);
+    if (this.#spec.trustsOnlyChanges) for (const path of paths) this.touch(path);
+  }
+
   #isMisread({ encoding }: TextFile): boolean {
     return encoding.charset !== "utf-8" || (encoding.bom.length > 0 && !this.#spec.skipsBom);
   }
@@ -140,7 +146,7 @@ export class DocumentSync {
     else if (known) this.#sendChange(path, document);
     else {
       this.#sendOpen(path, document);
-      if (this.#spec.missesChangeOnOpen) this.#sendChange(path, document);
+      if (this.#spec.trustsOnlyChanges) this.#sendChange(path, document);
     }
     this.#noteChange();
   }
@@ -152,7 +158,7 @@ export class DocumentSync {
 
   #sendOpen(path: string, document: TextFile): void {
     const version = ++this.#lastVersion;
-    this.#open.set(path, { document, version, revision: this.#revision });
+    this.#open.set(path, { document, version, revision: this.#spec.trustsOnlyChanges ? 0 : this.#revision });
     this.#connection.notify("textDocument/didOpen", {
       textDocument: { uri: this.#uriOf(path), languageId: this.#site.languageId(path), version, text: document.text },
     });

@@ -69,8 +69,11 @@ export interface ServerSpec {
   layoutOf?: ((snapshot: Snapshot) => string) | undefined;
   /** Whether it leaves a UTF-8 BOM out of positions. Otherwise files with one are sent to it as text. */
   skipsBom?: boolean | undefined;
-  /** It checks the importers of a file again when that is changed, but not when it is opened with other text. */
-  missesChangeOnOpen?: boolean | undefined;
+  /**
+   * Only `didChange` makes it forget. Opening a file with other text leaves its importers' results as they were, and
+   * an error that a query came across stays with a file until that file is changed.
+   */
+  trustsOnlyChanges?: boolean | undefined;
   /** For a server that takes in new and deleted files late, or never. */
   restartsOnNewFiles?: boolean | undefined;
   /** For a server that indexes only what is on disk. It needs a mirror, which is then written afresh. */

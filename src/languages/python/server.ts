@@ -15,7 +15,7 @@ export const basedpyright: ServerSpec = {
   diagnostics: "pull",
   // A fresh process takes twice as long over the same files.
   mirror: { isLive: true },
-  missesChangeOnOpen: true,
+  trustsOnlyChanges: true,
   layoutOf: unwatchedStateOf,
   launch: ({ snapshot }) => ({
     command: [process.execPath, createRequire(import.meta.url).resolve("basedpyright/langserver.index.js"), "--stdio"],

@@ -54,3 +54,16 @@ test("a file that was checked before is checked again when one that it imports i
   const edits = [{ path: "lib.py", old_text: "f()", new_text: "g()" }];
   expect((await call("text_edit_plan", { edits })).verification.new_errors).toMatchObject([{ path: "main.py" }]);
 });
+
+test("an error that a refused plan came across does not cling to the next", async () => {
+  const { call } = openSession({
+    "lib.py": "def f(n=0):\n    pass\n",
+    "other.py": "import lib\n\nprint(lib.f(), dict(n=1))\n",
+  });
+  const edits = [{ path: "lib.py", old_text: "def f", new_text: "def h" }];
+  const { plan_id } = await call("text_edit_plan", { edits, verify: false });
+  const atUse = { path: "other.py", line: 3, character: 10, new_name: "k", base_plan_id: plan_id };
+  await expect(call("rename_plan", atUse)).rejects.toThrow();
+  const { verification } = await call("rename_plan", { path: "lib.py", symbol: "f.n", new_name: "m" });
+  expect(verification).toMatchObject({ status: "passed", files_checked: 2 });
+});

@@ -5,8 +5,8 @@ import { isCallee } from "../../behaviour/access.js";
 import { canRepeat, type Effects, hasSideEffects, isConstant, joinEffects } from "../../behaviour/effects.js";
 import { evaluationOf } from "../../behaviour/order.js";
 import { isInside, isInType } from "../../behaviour/scopes.js";
-import { isReassigned, variableOf } from "../../behaviour/variables.js";
-import { unwrap } from "../../syntax/nodes.js";
+import { isReassigned, usesIn, variableOf } from "../../behaviour/variables.js";
+import { nameChildOf, unwrap } from "../../syntax/nodes.js";
 import { checkerAt, effectsIn } from "../editing/typing.js";
 import type { Callee } from "./callee.js";
 import { effectsOfValue, hindranceTo, targetInOtherContext } from "./movement.js";
@@ -14,10 +14,13 @@ import { effectsOfValue, hindranceTo, targetInOtherContext } from "./movement.js
 /** Above this, a value that is needed twice reads better under a name. */
 const MAX_REPEATED_LENGTH = 24;
 
+/** A parameter, or a name in the pattern of one whose argument is spelled out. */
+export type Slot = (ts.ParameterDeclaration | ts.BindingElement) & { name: ts.BindingName };
+
 /** What one parameter, or the receiver, is at one call. */
 export interface Binding {
   /** Undefined for the receiver, and for an argument that no parameter takes. */
-  parameter: ts.ParameterDeclaration | undefined;
+  parameter: Slot | undefined;
   /** One argument or none; any number for a rest parameter. */
   args: ts.Node[];
   /** The default value, where it is or may be needed. */
@@ -42,7 +45,7 @@ export function bindArguments(
   call: ts.CallExpression,
   preferences: Preferences,
 ): Binding[] | undefined {
-  const bindings = pairUp(context, callee, call);
+  const bindings = pairUp(context, callee, call, preferences);
   if (!bindings) return undefined;
   const defaults = bindings.flatMap(({ fallback }) => fallback ?? []);
   for (const binding of bindings)
@@ -70,7 +73,12 @@ export function isSpreadInList({ parent }: ts.Node): boolean {
   return ts.isSpreadElement(parent);
 }
 
-function pairUp(context: DraftContext, callee: Callee, call: ts.CallExpression): Binding[] | undefined {
+function pairUp(
+  context: DraftContext,
+  callee: Callee,
+  call: ts.CallExpression,
+  { keepsTypes }: Preferences,
+): Binding[] | undefined {
   const bind = (parameter: Binding["parameter"], args: ts.Node[], uses: ts.Node[], fallback?: ts.Node): Binding => {
     const effects = joinEffects(...[...args, fallback ?? []].flat().map((node) => effectsOfValue(context, node)));
     effects.allocates ||= parameter?.dotDotDotToken !== undefined && !uses.every(isSpreadInList);
@@ -80,8 +88,15 @@ function pairUp(context: DraftContext, callee: Callee, call: ts.CallExpression):
   const bindings =
     callee.isMethod && ts.isAccessExpression(target) ? [bind(undefined, [target.expression], callee.selves)] : [];
   const args: ts.Node[] = [...call.arguments];
-  for (const parameter of callee.parameters) {
+  const pairs = callee.parameters.flatMap((parameter): [Slot | undefined, ts.Node[]][] => {
     const taken = args.splice(0, parameter.dotDotDotToken ? args.length : 1);
+    return (keepsTypes ? undefined : pairFields(parameter, taken[0])) ?? [[parameter, taken]];
+  });
+  for (const [parameter, taken] of pairs) {
+    if (!parameter) {
+      bindings.push(bind(undefined, taken, []));
+      continue;
+    }
     const [argument] = taken;
     const uses = variableOf(parameter.name)?.uses.map(({ node }) => node) ?? [];
     if (!parameter.dotDotDotToken && argument && ts.isSpreadElement(argument)) return undefined;
@@ -96,6 +111,35 @@ function pairUp(context: DraftContext, callee: Callee, call: ts.CallExpression):
   return args.some(ts.isSpreadElement)
     ? undefined
     : [...bindings, ...args.map((extra) => bind(undefined, [extra], []))];
+}
+
+/** For `{ a, b }` and the argument `{ b: 1, a }`, each name with its value, in the order in which those run. */
+function pairFields(
+  { name: pattern, dotDotDotToken }: ts.ParameterDeclaration,
+  argument: ts.Node | undefined,
+): [Slot | undefined, ts.Node[]][] | undefined {
+  if (dotDotDotToken || !ts.isObjectBindingPattern(pattern) || !argument || !ts.isObjectLiteralExpression(argument))
+    return undefined;
+  const slots = new Map<string, Slot>();
+  for (const element of pattern.elements) {
+    const { name, propertyName: key = name, initializer } = element;
+    const isPlain = name && key && ts.isIdentifier(name) && ts.isIdentifier(key) && !element.dotDotDotToken;
+    if (!isPlain || slots.has(key.text) || usesIn(initializer ?? []).length > 0) return undefined;
+    slots.set(key.text, element as Slot);
+  }
+  const fields = new Map<string, ts.Node>();
+  for (const field of argument.properties) {
+    const value = ts.isPropertyAssignment(field)
+      ? field.initializer
+      : ts.isShorthandPropertyAssignment(field) && field.name;
+    const key = nameChildOf(field);
+    if (!value || !key || !ts.isIdentifier(key) || fields.has(key.text)) return undefined;
+    fields.set(key.text, value);
+  }
+  return [...new Set([...fields.keys(), ...slots.keys()])].map((key) => [
+    slots.get(key),
+    [fields.get(key) ?? []].flat(),
+  ]);
 }
 
 /** Whether the value of an expression may be of a kind. Without strict null checks the types do not say. */

@@ -146,8 +146,15 @@ export class CallExpander {
       value = handedOver ? undefined : result ? this.#valueOfChoice(result, site, fork) : named("undefined");
     }
 
-    if (value && (choice || !returnsEarly) && instance.needsResultType(choice ?? result, role === "used"))
+    if (value && (choice || !returnsEarly) && instance.needsResultType(choice ?? result, isInferredFrom(place, role)))
       value = asserted(value, instance.resultType(place), call);
+    // Written in place, a literal may not have properties that its new surroundings do not ask for.
+    const isNamed = keepsTypes && opening && isDestructured(place);
+    if (value && isNamed) {
+      const name = instance.claim("result");
+      lines.push(statement(code`const ${name} = ${value.text}`, call));
+      value = named(name);
+    }
     if (value) this.#rewriter.put(place, value);
     const staying = choice ? this.#callee.node : returnsEarly ? [] : (result ?? []);
     const remaining = joinEffects(
@@ -219,6 +226,17 @@ function placeOf(call: ts.CallExpression, { isAsync }: Callee): ts.Node | undefi
   const caller = functionOf(call);
   const isAwaitedByReturn = roleOf(place) === "returned" && !isGuardedByTry(call);
   return isAwaitedByReturn && hasModifier(caller, ts.SyntaxKind.AsyncKeyword) ? place : undefined;
+}
+
+/** Whether a value is all that a statement such as `const { a } = value;` runs before it takes that apart. */
+function isDestructured({ parent }: ts.Node): boolean {
+  if (!ts.isVariableDeclaration(parent) || !ts.isObjectBindingPattern(parent.name)) return false;
+  return ts.isVariableDeclarationList(parent.parent) && parent.parent.declarations[0] === parent;
+}
+
+/** Whether the type of the value at a place becomes the type of something else. */
+function isInferredFrom(place: ts.Node, role: Site["role"]): boolean {
+  return role === "used" || (role === "returned" && !(functionOf(place) as { type?: ts.Node }).type);
 }
 
 function roleOf(place: ts.Node): Site["role"] {

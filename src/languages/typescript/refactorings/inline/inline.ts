@@ -6,7 +6,7 @@ import type { InlineRequest } from "../../../refactorings.js";
 import { isInside, isInType } from "../../behaviour/scopes.js";
 import { viewOf } from "../../compiler/compiler.js";
 import { hasModifier, nodeAt } from "../../syntax/nodes.js";
-import { warnAt } from "../editing/objections.js";
+import { cannot, warnAt } from "../editing/objections.js";
 import { bare } from "../editing/values.js";
 import { isOnlyCalled } from "../uses/callbacks.js";
 import { callOf, inEvaluationOrder } from "../uses/calls.js";
@@ -21,6 +21,13 @@ export async function inline(context: DraftContext, { kind, target, inlineAll }:
   await context.task.checkpoint("Loading the project");
   const view = viewOf(context);
   const declaration = nodeAt(view.open(path).sourceFile, nameSpan.start);
+  if (ts.isModifier(declaration) && ts.isFunctionDeclaration(declaration.parent)) {
+    const concern = {
+      problem: "The uses of a function without a name cannot be found.",
+      remedy: "Name the function first.",
+    };
+    throw cannot(context, concern, [declaration.parent, "has no name"]);
+  }
   const found = await findUses(context, { path, ...nameSpan });
   const values = inEvaluationOrder(found.uses.filter((use) => !isInType(use)));
   const pointed = nodeAt(view.open(target.site.path).sourceFile, target.site.start);

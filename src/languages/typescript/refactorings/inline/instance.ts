@@ -1,7 +1,8 @@
 import * as ts from "typescript/ast";
-import { type Type, TypeFlags } from "typescript/sync";
+import { type Checker, type Type, TypeFlags } from "typescript/sync";
 import { type NewText, plainText } from "../../../../plan/change-set.js";
 import type { Pieces } from "../../../indentation.js";
+import { isPlatformFile } from "../../behaviour/built-ins.js";
 import { hasSideEffects } from "../../behaviour/effects.js";
 import { functionOf, isInside } from "../../behaviour/scopes.js";
 import { declaredIn, isReassigned, type Variable, variableOf } from "../../behaviour/variables.js";
@@ -11,7 +12,7 @@ import { joinText, type Rewriter } from "../editing/rewriter.js";
 import { statement } from "../editing/statements.js";
 import { annotationOf, asserted, checkerAt, isInJavaScript, typeTextAt } from "../editing/typing.js";
 import { asOperand, called, code, named, type Value } from "../editing/values.js";
-import { type Binding, hasTypeOfParameter, isSpreadInList, mayBe } from "./arguments.js";
+import { type Binding, hasTypeOfParameter, isSpreadInList, mayBe, type Slot } from "./arguments.js";
 import type { Callee, Choice } from "./callee.js";
 import { foldAround } from "./folding.js";
 
@@ -84,6 +85,7 @@ export class Instance {
       actual.flags & TypeFlags.Any &&
       !(declared.flags & (TypeFlags.Any | TypeFlags.Unknown));
     const isInferredThere = ts.isCallOrNewExpression(result) && !result.typeArguments && node.typeParameters;
+    if (isUsed && !isInJavaScript(node) && takesTypeFromContext(checker, result)) return true;
     return Boolean(isUnchecked) || (this.#keepsTypes && (actual !== declared || Boolean(isInferredThere)));
   }
 
@@ -230,12 +232,12 @@ export class Instance {
     );
   }
 
-  #typeOf(parameter: ts.ParameterDeclaration): NewText | undefined {
+  #typeOf(parameter: Slot): NewText | undefined {
     const { context } = this.#fork;
     const annotation = annotationOf(parameter);
     if (annotation && !isInJavaScript(this.#call)) {
       const text = this.#fork.textOf(annotation);
-      if (!parameter.questionToken) return text;
+      if (!ts.isParameterDeclaration(parameter) || !parameter.questionToken) return text;
       return ts.isFunctionOrConstructorTypeNode(annotation) ? code`(${text}) | undefined` : code`${text} | undefined`;
     }
     const checker = checkerAt(context, parameter);
@@ -243,4 +245,14 @@ export class Instance {
       ? typeTextAt(context, checker.getTypeAtLocation(parameter), this.#call)
       : undefined;
   }
+}
+
+/** As `get<T>(url: string): Promise<T>` does, which anywhere else would quietly give `any` or `unknown`. */
+function takesTypeFromContext(checker: Checker, result: ts.Node): boolean {
+  if (!ts.isCallExpression(result) || result.typeArguments) return false;
+  const handle = checker.getResolvedSignature(result).declaration;
+  const signature = handle && !isPlatformFile(handle.path) ? (handle.resolve() as ts.Node | undefined) : undefined;
+  if (!signature || !ts.isSignatureDeclaration(signature)) return false;
+  const inferable = namesIn(signature.parameters);
+  return signature.typeParameters?.some(({ name }) => !inferable.has(name.text)) ?? false;
 }

@@ -156,3 +156,19 @@ describe("a member made by assignment", () => {
     expect((await rejectionOf(call("delete_plan", { kind: "symbol", symbol }))).name).toBe("E_STILL_REFERENCED");
   });
 });
+
+test("a method's reorder is partial beside a literal that untyped code may copy over it", async () => {
+  const { call } = openSession({
+    "help.js": `class Help { format(text, width) {} }
+const configure = (overrides) => new Help().format("a", Object.keys(overrides).length);
+configure({ format: (text, width) => text });
+`,
+  });
+  const { verification } = await call("reorder_plan", {
+    kind: "parameters",
+    symbol: "Help.format",
+    order: ["width", "text"],
+  });
+  expect(verification.status).toBe("partial");
+  expect(JSON.stringify(verification)).toContain("help.js:3");
+});

@@ -127,3 +127,7 @@ export function isExportsObject(node: ts.Node): boolean {
 export function isParameterProperty(node: ts.Node): boolean {
   return ts.isParameterDeclaration(node) && ts.isParameterPropertyDeclaration(node, node.parent);
 }
+
+export function isInDocComment(node: ts.Node): boolean {
+  return (node.flags & ts.NodeFlags.JSDoc) !== 0 || ts.isJSDoc(node);
+}

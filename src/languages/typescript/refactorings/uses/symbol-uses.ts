@@ -5,6 +5,7 @@ import { statementOf } from "../../behaviour/order.js";
 import { declares as declaresMember, traceAssignedMember } from "../../bindings/assigned-members.js";
 import type { Occurrence } from "../../bindings/occurrences.js";
 import { findReferences, occurrenceAt, occurrencesOf } from "../../bindings/references.js";
+import { isUntyped, reportUntyped } from "../../bindings/untyped.js";
 import { viewOf } from "../../compiler/compiler.js";
 import type { CompilerView } from "../../compiler/view.js";
 import { guardMentions, guardProjectsOf } from "../../guards.js";
@@ -47,6 +48,13 @@ export async function findUses(context: DraftContext, { path, start }: FileSpan)
       await followShapes(context, references, "");
       const unknown = assigned?.untraced ?? references.candidates.filter(({ local }) => local.length === 0);
       found.untyped.push(...unknown.map(({ node }) => referenceAt(node)).filter(ts.isAccessExpression));
+      // A key in a literal that is handed to untyped code may come to override it.
+      const keys = references.candidates.filter(({ node }) => ts.isObjectLiteralElement(node.parent));
+      reportUntyped(
+        context,
+        references.name,
+        keys.filter((key) => isUntyped(key, references)),
+      );
     }
     for (const occurrence of assigned?.uses ?? []) {
       seen.add(occurrence.node);

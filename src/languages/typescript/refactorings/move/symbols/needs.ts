@@ -133,9 +133,13 @@ export class Needs {
       })[0];
     const item = namedIn(source);
     const reference = item && source.references.find(({ node }) => isInside(item, node));
-    const isDefined = new RegExp(`@(typedef|callback)\\s+(\\{[^@]*\\}\\s*)?${name.replaceAll("$", "\\$")}\\b`).test(
-      source.sourceFile.text,
+    const definition = source.sourceFile.text.search(
+      new RegExp(`@(typedef|callback)\\s+(\\{[^@]*\\}\\s*)?${name.replaceAll("$", "\\$")}\\b`),
     );
+    const isCarried = this.#job.cargo.written.some(
+      ({ node }) => node.getStart() <= definition && definition < node.end,
+    );
+    const isDefined = definition !== -1 && !isCarried;
     if (
       namedIn(destination) ||
       (!reference && !isDefined) ||

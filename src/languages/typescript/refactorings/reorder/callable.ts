@@ -49,13 +49,7 @@ async function functionAt(context: DraftContext, site: FileSpan, name: string): 
     };
     throw cannot(context, concern, ...opaque.map((node) => [node, "does not list the parameters itself"] as const));
   }
-  if (signatures[0] && isTiedToForeign) {
-    const concern = {
-      problem: `${name} has to match a declaration in a dependency or the standard library.`,
-      remedy: "Keep its parameters in the order that they have there.",
-    };
-    throw cannot(context, concern, [signatures[0], "overrides or implements it"]);
-  }
+  if (signatures[0] && isTiedToForeign) throw notOurs(context, name, signatures[0]);
   const isMember = declarations.some(
     (each) => ts.isClassOrTypeElement(each) || ts.isObjectLiteralElement(each) || isAssignedMember(each),
   );
@@ -87,6 +81,7 @@ async function constructorOf(context: DraftContext, owner: ts.ClassLikeDeclarati
     dynamic.push(...selves.filter(({ parent }) => ts.isNewExpression(parent)), ...selfConstructionsIn(sharer));
     uses.push(...usesOfOwnName(sharer));
     const found = await findUses(context, site);
+    if (sharer === owner && found.isTiedToForeign) throw notOurs(context, name.getText(), owner);
     objectToEscapes(context, name.getText(), found);
     for (const use of throughAliases(found.uses)) {
       const heir = heirAt(use);
@@ -126,6 +121,14 @@ async function runsOnlyFor(
   const names = classes.map((each) => each.name?.text);
   const { uses } = await findUses(context, site);
   return uses.every((use) => ts.isPropertyAccessExpression(use) && names.includes(use.expression.getText()));
+}
+
+function notOurs(context: DraftContext, name: string, declaration: ts.Node): Error {
+  const concern = {
+    problem: `${name} has to match code outside the workspace, such as a dependency or the standard library.`,
+    remedy: "Keep its parameters in the order that they have there.",
+  };
+  return cannot(context, concern, [declaration, "overrides, implements or describes that"]);
 }
 
 function isAssignedMember(declaration: ts.Node): boolean {

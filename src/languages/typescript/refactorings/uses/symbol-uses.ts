@@ -14,12 +14,13 @@ import { hasModifier, isExportsObject, nameChildOf, walk } from "../../syntax/no
 import { cannot, objectTo } from "../editing/objections.js";
 import { followShapes } from "../rename/members.js";
 import { computedReadsOf, escapesOfLiterals, wholeUsesOfModules } from "./escapes.js";
+import { assignedValueOf } from "./signatures.js";
 
 /** Everything that refers to a symbol, under any name, in any project. */
 export interface SymbolUses {
   /** With its overloads, and the members that it overrides, implements or meets by shape. */
   declarations: ts.Node[];
-  /** Some of those are in a dependency or the standard library. */
+  /** Some of those are in a dependency or the standard library, or all only describe code that is elsewhere. */
   isTiedToForeign: boolean;
   /** The expressions that give its value, such as `f`, `ns.f` and `a.m`, and the names that take it apart. */
   uses: ts.Node[];
@@ -79,6 +80,7 @@ export async function findUses(context: DraftContext, { path, start }: FileSpan)
     }
   }
   guardProjectsOf(context, new Set([...seen].flatMap((node) => view.spanOf(node)?.path ?? [])));
+  found.isTiedToForeign ||= found.declarations.length > 0 && found.declarations.every(isOnlyDeclared);
   found.escapes = [
     ...escapesOfLiterals(context, found.declarations),
     ...(first?.isMember ? computedReadsOf(context, first.node.text, found.declarations) : []),
@@ -120,6 +122,10 @@ function exportersOf(view: CompilerView, { declarations, links }: SymbolUses): s
     );
   });
   return [...exported, ...links.filter(isExporting)].flatMap((node) => view.spanOf(node)?.path ?? []);
+}
+
+function isOnlyDeclared(declaration: ts.Node): boolean {
+  return (declaration.flags & ts.NodeFlags.Ambient) !== 0 && !assignedValueOf(declaration);
 }
 
 function referenceAt(name: ts.Node): ts.Node {

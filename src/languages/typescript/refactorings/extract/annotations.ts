@@ -1,5 +1,6 @@
 import * as ts from "typescript/ast";
 import { type Checker, type Type, TypeFlags } from "typescript/sync";
+import { findWord } from "../../../../workspace/mentions.js";
 import type { Pieces } from "../../../indentation.js";
 import { startsLine } from "../../../indentation.js";
 import type { Context } from "../../../language.js";
@@ -35,7 +36,8 @@ export function typingsFor(context: Context, file: OpenFile, expression: ts.Node
   const isLiteral = ts.isObjectLiteralExpression(value) || ts.isArrayLiteralExpression(value);
   // Left alone these would compile, but as `any` or `unknown`.
   if (untypedParametersOf(value).length > 0) return ["parameters", ...annotations, "inferred"];
-  if (isOpenContainer(value)) return [...annotations.filter(({ text }) => text !== "never[]"), "inferred"];
+  if (isOpenContainer(value) || infersFromPlace(checker, value))
+    return [...annotations.filter(({ text }) => text !== "never[]"), "inferred"];
   return ["inferred", ...annotations, ...(isLiteral ? (["const", "parameters"] as const) : [])];
 }
 
@@ -81,6 +83,17 @@ function isOpenContainer(value: ts.Node): boolean {
   if (ts.isArrayLiteralExpression(value)) return value.elements.length === 0;
   const isBare = ts.isNewExpression(value) && !value.typeArguments && !value.arguments?.length;
   return isBare && /^(?:Weak)?(?:Map|Set)$/.test(value.expression.getText());
+}
+
+/** Whether it calls something generic with a type parameter that no parameter mentions, and the place filled in. */
+function infersFromPlace(checker: Checker, value: ts.Node): boolean {
+  if (!ts.isCallExpression(value) || value.typeArguments || !contextualTypeOf(checker, value)) return false;
+  const declaration = checker.getResolvedSignature(value).declaration?.resolve() as ts.Node | undefined;
+  if (!declaration || !ts.isFunctionLike(declaration)) return false;
+  const written = [...declaration.parameters].map((parameter) => parameter.getText()).join();
+  return [...(declaration.typeParameters ?? [])]
+    .filter(ts.isTypeParameterDeclaration)
+    .some(({ name }) => findWord(written, name.text).length === 0);
 }
 
 /** Those of the value itself, or of the functions that it is made of, which only its place gives a type. */

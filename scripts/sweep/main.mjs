@@ -17,12 +17,7 @@ const command = new Command("npm run sweep --")
   .argument("<dir>")
   .option("--seed <n>", "the same seed picks the same sites", Number, 1)
   .option("--count <n>", "operations to try", Number, 100)
-  .option(
-    "--batch <n>",
-    "operations per build, at most 50; a broken build is traced by undoing them one by one",
-    Number,
-    1,
-  )
+  .option("--batch <n>", "operations per build, at most 50; a broken build is traced by bisection", Number, 1)
   .option("--only <names>", `of ${Object.keys(OPERATIONS).join(", ")}`, list, Object.keys(OPERATIONS))
   .option("--within <folder>", "pick sites only there", "")
   .option("--build <command>", "default: by the manifest in DIR; $TSC is the bundled compiler")
@@ -68,7 +63,7 @@ async function attempt(operation) {
       );
     if (plan.summary.affected_files === 0) return tally.add(site, "empty");
     await mortise.call("workspace_apply_edit", { plan_id: plan.plan_id });
-    return { ...site, status };
+    return { ...site, plan };
   } catch (error) {
     if (CRASHES.includes(error.name))
       return tally.add(site, "wrong", `${error.name}: ${error.message}\n${error.cause?.stack ?? ""}`);
@@ -76,20 +71,29 @@ async function attempt(operation) {
   }
 }
 
-/** Undoes a batch from its end. Those after a culprit were never seen to work, so they are not counted. */
+/** Bisects a broken batch, and undoes it. Those after the culprit were never seen to work, so they are not counted. */
 async function judge(applied) {
-  let breakage = applied.length > 0 ? oracle.findBreakage() : undefined;
-  for (const site of applied.toReversed()) {
-    await mortise.call("workspace_undo", {});
-    if (!breakage) {
-      tally.add(site, "right");
-      continue;
-    }
-    const remaining = oracle.findBreakage();
-    if (!remaining) tally.add(site, site.status === "passed" ? "wrong" : "unchecked", breakage);
-    breakage = remaining;
+  let standing = applied.length;
+  async function goTo(count) {
+    for (; standing > count; standing--) await mortise.call("workspace_undo", {});
+    for (; standing < count; standing++) await mortise.call("workspace_apply_edit", { plan: applied[standing].plan });
   }
-  if (fingerprint() !== pristine) throw new Error(`Undo did not restore every byte after ${JSON.stringify(applied)}`);
+
+  let breakage = standing > 0 ? oracle.findBreakage() : undefined;
+  let [sound, broken] = [breakage ? 0 : standing, standing];
+  while (broken - sound > 1) {
+    await goTo((sound + broken) >> 1);
+    const found = oracle.findBreakage();
+    if (found) [broken, breakage] = [standing, found];
+    else sound = standing;
+  }
+  for (const site of applied.slice(0, sound)) tally.add(site, "right");
+  const culprit = applied[sound];
+  if (culprit) tally.add(culprit, culprit.plan.verification.status === "passed" ? "wrong" : "unchecked", breakage);
+
+  await goTo(0);
+  if (fingerprint() === pristine) return;
+  throw new Error(`Undo did not restore every byte after ${JSON.stringify(applied.map(({ request }) => request))}`);
 }
 
 try {

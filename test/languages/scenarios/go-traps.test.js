@@ -16,6 +16,7 @@ describeWith("Go", "Go that compiles when it is refactored wrongly", () => {
     ["when the new function ends", extract("part", 'defer fmt.Println("bye")')],
     ["cuts through", extract("part", "prev := 0\n\tfor i")],
     ["means something else", extract("prev", "prev = i * 2")],
+    ["allows no unused variable", extract("part", "fmt.Println(prev)", { kind: "variable" })],
     ["must stay last", reorder("sum", ["xs", "label", "scale"])],
     ["order of their names", move("first", "a.go", "z.go")],
     ["order of their names", moveFile("a.go", "n.go")],

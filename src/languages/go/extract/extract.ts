@@ -8,6 +8,7 @@
 
 import type { NewText } from "../../../plan/change-set.js";
 import type { Splice } from "../../../plan/replay.js";
+import { MortiseError } from "../../../workspace/errors.js";
 import { findWord } from "../../../workspace/mentions.js";
 import { parentOf } from "../../../workspace/paths.js";
 import { indentAt, reindent } from "../../indentation.js";
@@ -20,7 +21,7 @@ import { guardMentions } from "../../lsp-backed/sources.js";
 import type { ExtractRequest } from "../../refactorings.js";
 import { symbolsOf } from "../../symbols.js";
 import { endOfLineComment, verbatimSpansIn } from "../../syntactic/trivia.js";
-import { treeOfText } from "../../tree-sitter/tree.js";
+import { treeOf, treeOfText } from "../../tree-sitter/tree.js";
 import { goDescription } from "../description.js";
 import { editImports } from "../imports.js";
 import { missingImportsOf } from "../missing-imports.js";
@@ -42,7 +43,7 @@ interface Wiring {
 }
 
 export async function extract(context: DraftContext, request: ExtractRequest): Promise<void> {
-  if (request.kind !== "function") return serverExtract(goProfile)(context, request);
+  if (request.kind !== "function") return extractValue(context, request);
   const { draft } = context;
   const { name } = request;
   assertValidName(goProfile, name);
@@ -80,6 +81,17 @@ export async function extract(context: DraftContext, request: ExtractRequest): P
   draft.affected = new Set();
   guardMentions(context, gopls, [name]);
   warnOfBehaviour(draft);
+}
+
+async function extractValue(context: DraftContext, request: ExtractRequest): Promise<void> {
+  const { selection } = request;
+  const node = treeOf("go", context.snapshot.document(selection.path)).covering(selection);
+  if (![node, node.parent].some((each) => each?.is("expression_statement")))
+    return serverExtract(goProfile)(context, request);
+  throw new MortiseError(
+    "E_UNSAFE_REFACTORING",
+    "Nothing uses this value, and Go allows no unused variable. Select a part of it, or extract a function.",
+  );
 }
 
 async function objectToName(context: DraftContext, region: Region, name: string): Promise<void> {

@@ -2,6 +2,7 @@ import type { Comparison, Problem, Verifier } from "../languages/verifier.js";
 import { documentChangesOf } from "../plan/document-changes.js";
 import type { WorkspaceEdit } from "../plan/schema.js";
 import type { Snapshot } from "../workspace/snapshot.js";
+import { listSome } from "../workspace/wording.js";
 
 const WORDS = /[\p{ID_Continue}$]+/gu;
 const QUOTED_PATHS = /(["'`])[^"'`\s]*\/[^"'`\s]*\1/g;
@@ -51,6 +52,7 @@ export async function findNewErrors(search: ErrorSearch): Promise<{ problems: Pr
   const asked = new Set<string>();
   let known: Problem[] = [];
   let unexplained = problems;
+  let copies: Problem[] = [];
   for (const round of placesToLook(search, problems)) {
     const paths = [...new Set(round)].filter((path) => before.snapshot.isFile(path) && !asked.has(path));
     if (unexplained.length === 0 || paths.length === 0) continue;
@@ -58,9 +60,12 @@ export async function findNewErrors(search: ErrorSearch): Promise<{ problems: Pr
     // A compiler may report on files that it was not asked about, and no old error may count twice.
     const reported = new Set(known.map(({ path }) => path));
     known = known.concat((await verifier.diagnose(before, paths)).problems.filter(({ path }) => !reported.has(path)));
-    unexplained = withoutKnown(search, problems, known);
+    [unexplained, copies] = withoutKnown(search, problems, known);
   }
-  return { problems: unexplained, unchecked };
+  if (copies.length === 0) return { problems: unexplained, unchecked };
+  const places = listSome([...new Set(copies.map(({ path }) => path))]);
+  const gap = `The copied code already had an error, which now stands in ${places} too: ${copies[0]?.message}`;
+  return { problems: unexplained, unchecked: [...unchecked, gap] };
 }
 
 /** Old paths, in two rounds. Most errors were in their own file before, which spares checking the others. */
@@ -74,7 +79,12 @@ function placesToLook({ after: { snapshot }, files, removed }: ErrorSearch, prob
   return [originsOf(witnesses.values()), [...originsOf(suspects), ...removed]];
 }
 
-function withoutKnown(search: ErrorSearch, problems: readonly Problem[], known: readonly Problem[]): Problem[] {
+/** The new problems, and apart from them the further copies of old ones. */
+function withoutKnown(
+  search: ErrorSearch,
+  problems: readonly Problem[],
+  known: readonly Problem[],
+): [Problem[], Problem[]] {
   const { before, after } = search;
   const blur = blurring(search.edits);
   const fingerprint = (snapshot: Snapshot, problem: Problem): Fingerprint => {
@@ -96,7 +106,9 @@ function withoutKnown(search: ErrorSearch, problems: readonly Problem[], known: 
     .map((problem) => fingerprint(after.snapshot, problem));
   const copied = new Set(search.copiesCode ? old.flatMap((print) => sameCode(print) ?? []) : []);
   for (const likeness of LIKENESSES) [old, fresh] = cancelOut(old, fresh, likeness);
-  return fresh.filter((print) => !copied.has(sameCode(print) ?? "")).map(({ problem }) => problem);
+  const where = (isCopy: boolean): Problem[] =>
+    fresh.filter((print) => copied.has(sameCode(print) ?? "") === isCopy).map(({ problem }) => problem);
+  return [where(false), where(true)];
 }
 
 /** Drops pairs that are alike, each old problem excusing one new one. */

@@ -52,11 +52,12 @@ test("a second use of a global without typings is a new error", async () => {
   expect(verification).toMatchObject({ status: "failed", new_errors: [{ code: "TS2591" }] });
 });
 
-test("an old error that inlining copies is not new", async () => {
+test("an old error that inlining copies is not new, and makes the plan partial", async () => {
   const source =
     "function stop(): void {\n  process.exit();\n}\nexport const a = () => { stop(); };\nexport const b = () => { stop(); };\n";
   const { call } = openSession({ ...TS_PROJECT, "a.ts": source });
-  expect((await call("inline_plan", { path: "a.ts", symbol: "stop" })).verification.status).toBe("passed");
+  const { verification } = await call("inline_plan", { path: "a.ts", symbol: "stop" });
+  expect(verification).toMatchObject({ status: "partial", new_errors: [] });
 });
 
 test("an edit to a JSON file is checked in the sources that import it", async () => {

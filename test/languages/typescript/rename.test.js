@@ -73,6 +73,11 @@ describe("renames", () => {
       "I.n",
       "interface I { «n»?: number }\nconst b = { «n»: 2 };\nfunction f(a?: I) { if (a) return a; return b; }\nf().«n»;",
     ],
+    [
+      "a constant that holds the key",
+      "I.n",
+      'interface I { «n»: number }\nconst KEY = "«n»" as const, LABEL = "n";\nconst get = (i: I) => [i[KEY], LABEL];',
+    ],
     ["a type parameter", "f.T", "function f<«T»>(a: «T»): «T» { return a; }\nfunction g<T>(a: T) {}"],
     ["an enum member", "E.A", 'enum E { «A», B = «A» }\nconst e: E.«A» = E["«A»"];'],
     ["a namespace's export", "N.x", "namespace N { export const «x» = 1; «x»; }\nN.«x»;"],

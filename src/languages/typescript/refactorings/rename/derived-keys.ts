@@ -1,6 +1,11 @@
 import * as ts from "typescript/ast";
+import type { Place } from "../../../../plan/change-set.js";
 import type { DraftContext } from "../../../language.js";
-import { occurrencesOf, type References } from "../../bindings/references.js";
+import { withWrappers } from "../../behaviour/access.js";
+import type { Occurrence } from "../../bindings/occurrences.js";
+import { findReferences, occurrenceAt, occurrencesOf, type References } from "../../bindings/references.js";
+import { viewOf } from "../../compiler/compiler.js";
+import type { CompilerView } from "../../compiler/view.js";
 import { isQuoted, nameChildOf } from "../../syntax/nodes.js";
 import { Trials } from "../../trials.js";
 import { respell, respellKey } from "./respell.js";
@@ -19,14 +24,15 @@ export async function followDerivedKeys(context: DraftContext, references: Refer
       (each.isComputedKey || (isQuoted(each.node) && each.local.length === 0)),
   );
   if (keys.length === 0) return;
-  const { errors } = await new Trials(context).run(
-    changes,
-    keys.map(({ path }) => path),
-  );
-  const refused = keys.filter(({ path, node }) =>
-    blamedStarts(node)
-      .flatMap((offset) => changes.placesAfter({ path, offset }))
-      .some(({ offset }) => errors.some((error) => error.path === path && error.start === offset)),
+  const view = viewOf(context);
+  const blamed = new Map(keys.map((key) => [key, [key, ...usesOfConstant(view, key)].flatMap(blamedPlaces)]));
+  const files = [...blamed.values()].flat().map(({ path }) => path);
+  const { errors } = await new Trials(context).run(changes, files);
+  const refused = keys.filter((key) =>
+    blamed
+      .get(key)
+      ?.flatMap((place) => changes.placesAfter(place))
+      .some(({ path, offset }) => errors.some((error) => error.path === path && error.start === offset)),
   );
   // A literal's key is a declaration too, with uses of its own.
   family.adopt(refused.flatMap(({ shorthand, local, outer }) => (shorthand ? outer : local)));
@@ -37,12 +43,19 @@ export async function followDerivedKeys(context: DraftContext, references: Refer
   for (const occurrence of refused) if (!renamed.has(occurrence)) respellKey(changes, occurrence, newName);
 }
 
-/** Where the compiler may report a key that does not fit: at the key, or at what a string is a part of. */
-function blamedStarts(key: ts.Node): number[] {
-  if (!isQuoted(key)) return [key.getStart()];
+/** In `const KEY = "name"`, the string is refused where KEY is used. */
+function usesOfConstant(view: CompilerView, { node, path }: Occurrence): Occurrence[] {
+  const { parent } = withWrappers(node);
+  const isValue = isQuoted(node) && ts.isVariableDeclaration(parent);
+  const constant = isValue ? occurrenceAt(view, { path, offset: parent.name.getStart() }) : undefined;
+  return constant ? occurrencesOf(findReferences(view, constant)) : [];
+}
+
+/** Where the compiler may report a key that does not fit: at the key, or at what it is a part of. */
+function blamedPlaces({ node: key, path }: Occurrence): Place[] {
   const { parent } = key;
-  let whole: ts.Node | undefined = nameChildOf(ts.isJsxExpression(parent) ? parent.parent : parent);
+  let whole = isQuoted(key) ? nameChildOf(ts.isJsxExpression(parent) ? parent.parent : parent) : undefined;
   if (ts.isBinaryExpression(parent) || ts.isElementAccessExpression(parent)) whole = parent;
   if (ts.isLiteralTypeNode(parent)) whole = ts.findAncestor(parent, (node) => !ts.isUnionTypeNode(node.parent));
-  return [key.getStart(), ...(whole ? [whole.getStart()] : [])];
+  return [key, whole ?? key].map((node) => ({ path, offset: node.getStart() }));
 }

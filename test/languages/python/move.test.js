@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { openSession } from "../../support/cases.js";
 import { rejectionOf } from "../../support/workspace.js";
 import { refactored } from "./support.js";
 
@@ -188,4 +189,11 @@ test.each([
 ])("refuses to move a symbol, saying %s", async (words, a, b) => {
   const error = await rejectionOf(movedSymbol({ "a.py": a, "b.py": b, "main.py": "from a import g\n" }, "g"));
   expect(error.message).toContain(words);
+});
+
+test("a move is partial where a string expects an object under its old module's name", async () => {
+  const { call } = openSession({ ...SHOP, "check.py": 'EXPECTED = r"<shop\\.till\\.Till object"\n' });
+  const plan = await call("move_plan", { kind: "directory", path: "shop", destination: "store" });
+  expect(plan.verification.status).toBe("partial");
+  expect(plan.warnings[0]).toMatchObject({ path: "check.py", message: expect.stringContaining("shop.till.Till") });
 });

@@ -16,7 +16,7 @@ import { isPackageFile, stemOf } from "../../modules/modules.js";
 import type { PythonImport } from "../../modules/read-imports.js";
 import { type Project, projectOf, type SourceFile } from "../../project.js";
 import { ImportMender } from "./mend-imports.js";
-import { CONFIG_FILES, mendConfig, mendStrings } from "./mend-names-in-text.js";
+import { CONFIG_FILES, mendConfig, mendStrings, reportPrintedNames } from "./mend-names-in-text.js";
 import { Relocation } from "./relocation.js";
 
 export async function movePaths(context: DraftContext): Promise<void> {
@@ -45,6 +45,7 @@ export async function movePaths(context: DraftContext): Promise<void> {
     objectToChangedMeaning(context, file, relocation);
     new ImportMender(context, file, relocation).mend();
     if (!CONFIG_FILES.test(baseName(file.path))) mendStrings(context, file, relocation);
+    reportPrintedNames(context, file, relocation);
     warnOfOwnPath(context, file, relocation);
     objectToNewCycle(context, file, relocation);
   }

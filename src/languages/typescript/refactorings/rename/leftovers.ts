@@ -31,7 +31,7 @@ export function warnOfOldName(context: DraftContext, references: References, isM
   const classify = ({ path, offset }: Place): string | false | undefined => {
     if (!view.layout.ownerOf(path)) return undefined;
     const occurrence = byPlace.get(`${path}@${offset}`);
-    if (!occurrence) return kindOfText(treeOf(path), offset);
+    if (!occurrence) return mayBeText(path, snapshot.text(path), offset) && kindOfText(treeOf(path), offset);
     if (untyped.has(occurrence)) return "untyped code";
     if (occurrence.local.length > 0) return false;
     return isQuoted(occurrence.node) ? "a string" : isInDocComment(occurrence.node) && "a comment";
@@ -40,6 +40,18 @@ export function warnOfOldName(context: DraftContext, references: References, isM
   warnOfLeftovers(context, { word: name, files, classify });
 
   if (isMember) reportUntyped(context, name, [...untyped]);
+}
+
+/** Whether a comment, a string or markup may be open at an offset. It spares parsing every stranger with the name. */
+function mayBeText(path: string, text: string, offset: number): boolean {
+  const head = text.slice(0, offset);
+  const line = head.slice(head.lastIndexOf("\n") + 1);
+  return (
+    (/\.(jsx?|tsx)$/.test(path) && /<\/|\/>/.test(text)) ||
+    /["']|\/\//.test(line) ||
+    head.includes("`") ||
+    head.lastIndexOf("/*") > head.lastIndexOf("*/")
+  );
 }
 
 /** For a mention that is not among the candidates. */

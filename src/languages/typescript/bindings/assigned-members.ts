@@ -3,7 +3,7 @@ import type { CompilerView } from "../compiler/view.js";
 import { isJavaScript } from "../file-types.js";
 import { isAssignment, nameChildOf } from "../syntax/nodes.js";
 import { type Base, type Holder, Holders, isForeign } from "./holders.js";
-import { findOccurrences, type Occurrence } from "./occurrences.js";
+import { findOccurrences, keySideOf, type Occurrence } from "./occurrences.js";
 import { occurrencesOf, type References } from "./references.js";
 
 /** A member that JavaScript makes by assignment, as in `Router.prototype.use = …`, which the compiler does not bind. */
@@ -45,7 +45,7 @@ export function traceAssignedMember(view: CompilerView, references: References):
 
   const isAnothers = (holder: Holder | undefined): boolean =>
     holder !== undefined && (isForeign(holder) || lineOf(holder).some((each) => declaring.has(each)));
-  family.adopt(declarations.flatMap(({ local, outer, shorthand }) => (shorthand ? outer : local)));
+  family.adopt(declarations.flatMap(keySideOf));
   const line = new Set([...ours].flatMap(lineOf));
   return {
     uses: unbound.filter(isOurs),

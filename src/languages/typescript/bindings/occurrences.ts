@@ -86,6 +86,11 @@ export function findOccurrences(view: CompilerView, name: string, files: Iterabl
   return [...mentions.keys()].flatMap((path) => known.get(keyOf(path)) ?? []);
 }
 
+/** What it leads to as a key or an exported name, which for a shorthand is its outer side. */
+export function keySideOf({ shorthand, local, outer }: Occurrence): DeclarationRef[] {
+  return shorthand ? outer : local;
+}
+
 function isModuleSpecifier(node: ts.Node): boolean {
   return ts.isStringLiteral(node) && node.getSourceFile().imports.includes(node);
 }

@@ -9,7 +9,7 @@ import { isDeclarationFile, isJavaScript } from "../file-types.js";
 import { typingsOf } from "../projects/typings.js";
 import { hasModifier, isAssignment, isExportsObject, nameChildOf } from "../syntax/nodes.js";
 import type { NameFamily } from "./name-family.js";
-import type { Occurrence } from "./occurrences.js";
+import { keySideOf, type Occurrence } from "./occurrences.js";
 
 /** Both files of each pair of typings and JavaScript that has one among `files`. */
 export function counterpartsOf({ layout }: CompilerView, files: ReadonlySet<string>): string[] {
@@ -35,7 +35,7 @@ export function linkTypings(
     for (const occurrence of typed) {
       const owner = ownerOf(occurrence);
       const same = owner === undefined ? [] : written.filter((each) => ownerOf(each) === owner);
-      family.link([occurrence, ...same].flatMap(({ local, outer, shorthand }) => (shorthand ? outer : local)));
+      family.link([occurrence, ...same].flatMap(keySideOf));
     }
   }
 }

@@ -1,6 +1,14 @@
 import * as ts from "typescript/ast";
 import { isReassigned, type Variable, variableOf } from "../behaviour/variables.js";
-import { hasModifier, isExportsObject, isQuoted, isReparsed, nameChildOf, unwrap } from "../syntax/nodes.js";
+import {
+  assignmentIn,
+  hasModifier,
+  isExportsObject,
+  isQuoted,
+  isReparsed,
+  nameChildOf,
+  unwrap,
+} from "../syntax/nodes.js";
 
 /** One name that a module offers, in ES or CommonJS syntax. */
 export interface ExportEntry {
@@ -33,14 +41,6 @@ export function namesDeclaredBy(node: ts.Node): ts.Identifier[] {
     return [...node.elements].flatMap(namesDeclaredBy);
   const name = nameChildOf(node);
   return name && !(ts.isModuleDeclaration(node) && name.getText() === "global") ? namesDeclaredBy(name) : [];
-}
-
-/** The two sides of a statement of the form `a = b`. */
-export function assignmentIn(statement: ts.Node): ts.BinaryExpression | undefined {
-  const expression = ts.isExpressionStatement(statement) ? statement.expression : undefined;
-  const isAssignment =
-    expression && ts.isBinaryExpression(expression) && expression.operatorToken.kind === ts.SyntaxKind.EqualsToken;
-  return isAssignment ? expression : undefined;
 }
 
 function entriesOf(statement: ts.Statement): (Partial<ExportEntry> & Pick<ExportEntry, "exported">)[] {

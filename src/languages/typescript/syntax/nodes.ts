@@ -101,6 +101,12 @@ export function isAssignment(node: ts.Node): node is ts.BinaryExpression {
   return ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.EqualsToken;
 }
 
+/** The two sides of a statement of the form `a = b`. */
+export function assignmentIn(statement: ts.Node | undefined): ts.BinaryExpression | undefined {
+  const expression = statement && ts.isExpressionStatement(statement) ? statement.expression : undefined;
+  return expression && isAssignment(expression) ? expression : undefined;
+}
+
 /** Whether an object or array literal is a destructuring target, and not a value. */
 export function isAssignmentPattern(literal: ts.Node): boolean {
   const { parent } = literal;

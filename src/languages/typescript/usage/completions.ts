@@ -1,8 +1,8 @@
 import * as ts from "typescript/ast";
 import { isReassigned, type Variable } from "../behaviour/variables.js";
-import { assignmentIn, completedBy } from "../imports/export-entries.js";
+import { completedBy } from "../imports/export-entries.js";
 import { topLevelStatementOf } from "../imports/import-bindings.js";
-import { nameChildOf, unwrap } from "../syntax/nodes.js";
+import { assignmentIn, nameChildOf, unwrap } from "../syntax/nodes.js";
 
 /** A deeper path may lead into an object that others hold too. */
 const OWN_PROPERTY = /^[^.[]+(\.prototype)?\.[^.[]+$/;

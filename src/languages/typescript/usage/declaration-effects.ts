@@ -5,9 +5,9 @@ import { effectsOf, functionsCalledBy, hasSideEffects } from "../behaviour/effec
 import { functionOf, isTypeOnly } from "../behaviour/scopes.js";
 import { variableOf } from "../behaviour/variables.js";
 import { viewOf } from "../compiler/compiler.js";
-import { assignmentIn, exportedValueOf } from "../imports/export-entries.js";
+import { exportedValueOf } from "../imports/export-entries.js";
 import { dottedName } from "../imports/module-references.js";
-import { childrenOf, hasModifier, nodeAt, unwrap, walk } from "../syntax/nodes.js";
+import { assignmentIn, childrenOf, hasModifier, nodeAt, unwrap, walk } from "../syntax/nodes.js";
 import { isCompletion } from "./completions.js";
 import { hiddenCalleesOf } from "./hidden-calls.js";
 

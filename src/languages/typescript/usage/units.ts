@@ -1,9 +1,9 @@
 import * as ts from "typescript/ast";
 import { isStatementList } from "../behaviour/scopes.js";
 import { declaredIn } from "../behaviour/variables.js";
-import { assignmentIn, commonJsExportsOf, exportedValueOf } from "../imports/export-entries.js";
+import { commonJsExportsOf, exportedValueOf } from "../imports/export-entries.js";
 import { bindingsOfStatement } from "../imports/import-bindings.js";
-import { childrenOf, hasModifier, nameChildOf, walk } from "../syntax/nodes.js";
+import { assignmentIn, childrenOf, hasModifier, nameChildOf, walk } from "../syntax/nodes.js";
 import { isCompletion } from "./completions.js";
 import { isDecorated } from "./declaration-effects.js";
 import { isAugmentation } from "./globals.js";

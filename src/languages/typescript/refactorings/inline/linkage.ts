@@ -4,14 +4,14 @@ import { statementOf } from "../../behaviour/order.js";
 import { isInside } from "../../behaviour/scopes.js";
 import { isReassigned, type Variable, variableOf } from "../../behaviour/variables.js";
 import { viewOf } from "../../compiler/compiler.js";
-import { assignmentIn, exportEntriesOf } from "../../imports/export-entries.js";
+import { exportEntriesOf } from "../../imports/export-entries.js";
 import { type ImportBinding, type ImportedName, importBindingsOf } from "../../imports/import-bindings.js";
 import { ImportEditor } from "../../imports/import-editor.js";
 import { isModuleSyntax } from "../../imports/module-format.js";
 import { resolveSpecifiers } from "../../imports/resolution.js";
 import { specifierFor } from "../../imports/specifiers.js";
 import { LoadOrder } from "../../loading/load-order.js";
-import { childrenOf, isExportsObject, isQuoted, nameChildOf } from "../../syntax/nodes.js";
+import { assignmentIn, childrenOf, isExportsObject, isQuoted, nameChildOf } from "../../syntax/nodes.js";
 import { styleOf } from "../../syntax/style.js";
 
 /** How a file can import a top-level name of another. */

@@ -2,13 +2,13 @@ import * as ts from "typescript/ast";
 import type { Place } from "../../../../plan/change-set.js";
 import type { DraftContext } from "../../../language.js";
 import { withWrappers } from "../../behaviour/access.js";
-import type { Occurrence } from "../../bindings/occurrences.js";
+import { keySideOf, type Occurrence } from "../../bindings/occurrences.js";
 import { findReferences, occurrenceAt, occurrencesOf, type References } from "../../bindings/references.js";
 import { viewOf } from "../../compiler/compiler.js";
 import type { CompilerView } from "../../compiler/view.js";
 import { isQuoted, nameChildOf } from "../../syntax/nodes.js";
 import { Trials } from "../../trials.js";
-import { respell, respellKey } from "./respell.js";
+import { isRespelled, respell, respellKey } from "./respell.js";
 
 /**
  * The string in `pluck(user, "name")` and the key of a `Record<keyof User, string>` name the member only if the types
@@ -19,9 +19,7 @@ export async function followDerivedKeys(context: DraftContext, references: Refer
   const { candidates, family } = references;
   const renamed = new Set(occurrencesOf(references));
   const keys = candidates.filter(
-    (each) =>
-      !changes.editedSpans(each.path).some(({ start }) => start === each.start) &&
-      (each.isComputedKey || (isQuoted(each.node) && each.local.length === 0)),
+    (each) => (each.isComputedKey || (isQuoted(each.node) && each.local.length === 0)) && !isRespelled(changes, each),
   );
   if (keys.length === 0) return;
   const view = viewOf(context);
@@ -35,7 +33,7 @@ export async function followDerivedKeys(context: DraftContext, references: Refer
       .some(({ path, offset }) => errors.some((error) => error.path === path && error.start === offset)),
   );
   // A literal's key is a declaration too, with uses of its own.
-  family.adopt(refused.flatMap(({ shorthand, local, outer }) => (shorthand ? outer : local)));
+  family.adopt(refused.flatMap(keySideOf));
   for (const occurrence of occurrencesOf(references).filter((each) => !renamed.has(each))) {
     respell(changes, occurrence, family, newName);
     renamed.add(occurrence);

@@ -2,12 +2,12 @@ import * as ts from "typescript/ast";
 import type { Place } from "../../../../plan/change-set.js";
 import type { DraftContext } from "../../../language.js";
 import { searchableFiles, warnOfLeftovers } from "../../../leftovers.js";
-import type { Occurrence } from "../../bindings/occurrences.js";
 import type { References } from "../../bindings/references.js";
 import { isUntyped, reportUntyped } from "../../bindings/untyped.js";
 import { viewOf } from "../../compiler/compiler.js";
 import { isInDocComment, isQuoted, nodeAt } from "../../syntax/nodes.js";
 import { parseFile } from "../../syntax/parse.js";
+import { isRespelled } from "./respell.js";
 
 /** Warns of the mentions that stay and may mean the symbol. One that is known to mean another is no leftover. */
 export function warnOfOldName(context: DraftContext, references: References, isMember: boolean): void {
@@ -16,10 +16,8 @@ export function warnOfOldName(context: DraftContext, references: References, isM
   const view = viewOf(context);
   const byPlace = new Map(candidates.map((occurrence) => [`${occurrence.path}@${occurrence.start}`, occurrence]));
   const searched = new Set(candidates.map(({ path }) => path));
-  const isEdited = ({ path, start }: Occurrence): boolean =>
-    draft.changes.editedSpans(path).some((span) => span.start === start);
   const untyped = new Set(
-    isFileLocal ? [] : candidates.filter((occurrence) => !isEdited(occurrence) && isUntyped(occurrence, references)),
+    isFileLocal ? [] : candidates.filter((each) => isUntyped(each, references) && !isRespelled(draft.changes, each)),
   );
   let parsed: { path: string; tree: ts.SourceFile } | undefined;
   const treeOf = (path: string): ts.SourceFile => {

@@ -13,6 +13,11 @@ export function respellKey(changes: ChangeSet, key: Occurrence, newName: string)
   changes.replace(key, key.shorthand ? [`${newName}: `, changes.copyOf(key)] : newName);
 }
 
+/** It scans the file's edits, so ask it last. */
+export function isRespelled(changes: ChangeSet, { path, start }: Occurrence): boolean {
+  return changes.editedSpans(path).some((span) => span.start === start);
+}
+
 function spelling(
   { path, start, node, shorthand }: Occurrence,
   renamesLocal: boolean,

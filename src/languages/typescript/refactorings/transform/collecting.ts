@@ -3,6 +3,7 @@ import type { Pieces } from "../../../indentation.js";
 import type { DraftContext } from "../../../language.js";
 import { isLoop } from "../../behaviour/control-flow.js";
 import { type Variable, variableOf } from "../../behaviour/variables.js";
+import { isAssignment } from "../../syntax/nodes.js";
 import { joinText, type Rewriter } from "../editing/rewriter.js";
 import { statement } from "../editing/statements.js";
 import { annotationOf } from "../editing/typing.js";
@@ -106,8 +107,7 @@ function pushIn(call: ts.Node | undefined): Push | undefined {
 
 /** `out[i] = value` on every round, which is a push as long as `out` starts empty. */
 function fillIn(assignment: ts.Node | undefined, { index, steps }: LoopShape): Push | undefined {
-  if (!assignment || !ts.isBinaryExpression(assignment) || !ts.isEqualsToken(assignment.operatorToken))
-    return undefined;
+  if (!assignment || !isAssignment(assignment)) return undefined;
   const { left, right } = assignment;
   if (!ts.isElementAccessExpression(left) || !index || variableOf(left.argumentExpression) !== index) return undefined;
   const into = variableOf(left.expression);

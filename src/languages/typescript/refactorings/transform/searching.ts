@@ -6,6 +6,7 @@ import { hasSideEffects, isConstant } from "../../behaviour/effects.js";
 import { evaluationOf } from "../../behaviour/order.js";
 import { isInside } from "../../behaviour/scopes.js";
 import { declaredIn, freeUsesIn, freshName, lookUp, variableOf } from "../../behaviour/variables.js";
+import { assignmentIn } from "../../syntax/nodes.js";
 import { isLastInFunction } from "../editing/returns.js";
 import type { Rewriter } from "../editing/rewriter.js";
 import { statement, statementAfter } from "../editing/statements.js";
@@ -106,13 +107,6 @@ function guardedAction(
   return [opening ?? "", code`${condition} ${isShort ? lines.flat() : rewriter.block(lines, loop)}`].filter(
     (line) => line !== "",
   );
-}
-
-function assignmentIn(node: ts.Statement | undefined): ts.BinaryExpression | undefined {
-  const expression = node && ts.isExpressionStatement(node) ? node.expression : undefined;
-  return expression && ts.isBinaryExpression(expression) && expression.operatorToken.kind === ts.SyntaxKind.EqualsToken
-    ? expression
-    : undefined;
 }
 
 /** The seed of a search is now worked out after it. */

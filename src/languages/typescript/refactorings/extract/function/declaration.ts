@@ -6,7 +6,7 @@ import { needsBracketsAsOperand } from "../../../behaviour/precedence.js";
 import { isJavaScript } from "../../../file-types.js";
 import { writtenEndOf } from "../../../syntax/comments.js";
 import { indentOf } from "../../../syntax/indentation.js";
-import { hasModifier } from "../../../syntax/nodes.js";
+import { assignmentIn, hasModifier } from "../../../syntax/nodes.js";
 import { withoutBrackets } from "../../editing/values.js";
 import { valueText } from "../annotations.js";
 import type { ExtractRewriter } from "../extract-rewriter.js";
@@ -108,12 +108,6 @@ function localDeclarations(design: Design, rewriter: ExtractRewriter): Pieces[] 
     rewriter.replace(assignment.left, declaration);
     return [];
   });
-}
-
-function assignmentIn(statement: ts.Node | undefined): ts.BinaryExpression | undefined {
-  const expression = statement && ts.isExpressionStatement(statement) ? statement.expression : undefined;
-  const isAssignment = expression && ts.isBinaryExpression(expression) && ts.isEqualsToken(expression.operatorToken);
-  return isAssignment ? expression : undefined;
 }
 
 /** A last statement `a = value` that can be `return value`, since `a` is all that the function hands back. */

@@ -1,9 +1,9 @@
 import * as ts from "typescript/ast";
 import { isInside } from "../../../behaviour/scopes.js";
 import type { Use } from "../../../behaviour/variables.js";
-import { assignmentIn, namesDeclaredBy } from "../../../imports/export-entries.js";
+import { namesDeclaredBy } from "../../../imports/export-entries.js";
 import { isPureType } from "../../../imports/modules.js";
-import { spanOf } from "../../../syntax/nodes.js";
+import { assignmentIn, spanOf } from "../../../syntax/nodes.js";
 import { styleOf } from "../../../syntax/style.js";
 import { exportFromCommonJs } from "./commonjs-exports.js";
 import type { Job } from "./job.js";

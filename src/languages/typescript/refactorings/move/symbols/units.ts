@@ -1,10 +1,10 @@
 import * as ts from "typescript/ast";
 import { lookUp, type Use, usesIn, type Variable, variableOf } from "../../../behaviour/variables.js";
 import { isJavaScript } from "../../../file-types.js";
-import { assignmentIn, completedBy, namesDeclaredBy } from "../../../imports/export-entries.js";
+import { completedBy, namesDeclaredBy } from "../../../imports/export-entries.js";
 import { dottedName } from "../../../imports/module-references.js";
 import type { Module } from "../../../imports/modules.js";
-import { hasModifier, isExportsObject, isReparsed, walk } from "../../../syntax/nodes.js";
+import { assignmentIn, hasModifier, isExportsObject, isReparsed, walk } from "../../../syntax/nodes.js";
 
 const SETS_UP = /^((\w+\.)?inherits|Object\.(assign|definePropert(y|ies)|setPrototypeOf|freeze))$/;
 

@@ -6,6 +6,7 @@ import type { Task } from "../workspace/task.js";
 import type { FileSpan, Span } from "../workspace/text-file.js";
 import type { Workspace } from "../workspace/workspace.js";
 import type { AnalysisCapabilities } from "./analysis.js";
+import type { GapFinder } from "./api/gaps.js";
 import type { NavigationCapabilities } from "./navigation.js";
 import type { RefactoringCapabilities } from "./refactorings.js";
 import type { Verifier } from "./verifier.js";
@@ -37,6 +38,7 @@ export interface Capabilities extends RefactoringCapabilities, NavigationCapabil
   /** The folders that hold build output, and not sources. */
   outputDirectories: (context: Context) => Promise<readonly string[]>;
   verifier: Verifier;
+  gaps: GapFinder;
 }
 
 /** Each capability is imported on first use, so that knowing a language costs nothing. */

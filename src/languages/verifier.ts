@@ -1,4 +1,5 @@
 import type { Citation, Draft } from "../plan/draft.js";
+import type { Gap } from "../plan/gap.js";
 import type { FileSpan } from "../workspace/text-file.js";
 import type { Context } from "./language.js";
 
@@ -16,8 +17,9 @@ export interface Problem extends FileSpan {
 
 export interface Diagnosis {
   problems: Problem[];
-  /** What could not be looked at, as sentences. A check that did not look must not pass. */
-  unchecked: string[];
+  /** What could not be looked at. A check that did not look must not pass. */
+  gaps?: Gap[];
+  unchecked?: string[];
 }
 
 /** The two states that a check compares. */

@@ -73,6 +73,16 @@ export class ChangeSet {
     return this.#moves;
   }
 
+  /** Files and folders. */
+  get deleted(): ReadonlySet<string> {
+    return this.#deleted;
+  }
+
+  /** The files that get text edits, by their old paths, and the new files. */
+  editedFiles(): string[] {
+    return [...this.#edits.keys()];
+  }
+
   /** The source text of a span, to be written somewhere else. */
   copyOf({ path, start, end }: FileSpan): TracedText {
     return { text: this.snapshot.text(path).slice(start, end), origin: { path, offset: start } };
@@ -158,6 +168,32 @@ export class ChangeSet {
     const { end = 0, shift = 0 } = shifts.get(path)?.lastFrom(offset) ?? {};
     if (moved !== undefined && end <= offset) places.push({ path: moved, offset: offset + shift });
     return places;
+  }
+
+  /** What a span becomes in its file, widened to all of each edit that it overlaps. */
+  spanAfter({ path, start, end }: FileSpan): Span {
+    const result = { start, end };
+    for (const edit of inTextOrder(this.#edits.get(path) ?? [])) {
+      if (edit.start >= end) break;
+      const growth = edit.text.length - (edit.end - edit.start);
+      if (edit.end <= start) result.start += growth;
+      else if (edit.start < start) result.start -= start - edit.start;
+      result.end += growth + Math.max(0, edit.end - end);
+    }
+    return result;
+  }
+
+  /** Where the new text of each edit is afterwards. */
+  *writtenSpans(): Iterable<FileSpan> {
+    for (const [edited, edits] of this.#edits) {
+      const path = this.pathAfter(edited);
+      if (path === undefined) continue;
+      let shift = 0;
+      for (const { start, end, text } of inTextOrder(edits)) {
+        yield { path, start: start + shift, end: start + shift + text.length };
+        shift += text.length - (end - start);
+      }
+    }
   }
 
   /** Text edits come first, at the old paths; then deletes, moves and new files. */

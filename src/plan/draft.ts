@@ -1,8 +1,10 @@
 import type { ErrorName } from "../workspace/errors.js";
 import type { Snapshot } from "../workspace/snapshot.js";
 import { ChangeSet, type Place } from "./change-set.js";
+import type { Gap } from "./gap.js";
 import type { GuardRequest } from "./guards.js";
 import type { PlanWarning } from "./schema.js";
+import type { SymbolSubject } from "./subject.js";
 
 /** One place that a refusal is about, and what is wrong there. */
 export interface Citation extends Place {
@@ -32,6 +34,18 @@ export class Draft {
 
   /** The start of the plan's description, such as "Renames function total to sum". */
   action = "Edits text";
+
+  /** The declarations that the step is aimed at. Others that its edits remove or change are found from the edits. */
+  readonly subjects: SymbolSubject[] = [];
+
+  /** Its edits only respell `subjects` and moved paths, which spares comparing each edited file's declarations. */
+  onlyRespells = false;
+
+  /** The caller wrote the new text, so the step claims that the result builds, and not that behaviour is kept. */
+  isAuthored = false;
+
+  /** Doubts that only this refactoring can know of. Those about who uses a subject are found for it. */
+  readonly gaps: Gap[] = [];
 
   /** What could not be looked at, as sentences. Any entry makes the plan `partial`. */
   readonly unchecked: string[] = [];

@@ -34,11 +34,28 @@ export const guardSchema = z.discriminatedUnion("kind", [
   z.strictObject({ kind: z.literal("listing"), path: z.string(), files: z.array(z.string()) }),
 ]);
 
+const markShape = {
+  path: z.string(),
+  line: index,
+  character: index.optional(),
+  text: z.string().optional().describe("The text there. A later step that mends it drops this entry."),
+};
+
 const warningSchema = z.looseObject({
   code: z.string(),
   message: z.string(),
   path: z.string().optional(),
   line: index.optional(),
+  in_result: z.looseObject(markShape).optional().describe("Where a leftover mention is in the plan's result."),
+  gap: z.string().optional().describe("The code of the gap that this mention is. Prose has none."),
+});
+
+const gapSchema = z.looseObject({
+  code: z.string(),
+  message: z.string(),
+  ...markShape,
+  remedy: z.string(),
+  check: z.enum(["syntax", "types", "bindings"]).describe("The check that it makes partial."),
 });
 
 const checkStatus = z.enum(["passed", "failed", "partial", "skipped"]);
@@ -57,7 +74,8 @@ const verificationSchema = z.looseObject({
   checks: z.looseObject({ syntax: checkStatus, types: checkStatus, bindings: checkStatus }),
   new_errors: z.array(newErrorSchema),
   files_checked: index,
-  unchecked: z.array(z.string()).optional().describe("What could not be checked, and why."),
+  gaps: z.array(gapSchema).optional().describe("What makes the plan partial, at places in its result."),
+  unchecked: z.array(z.string()).optional().describe("The gaps, as sentences."),
 });
 
 const stepSchema = z.strictObject({ tool: z.string(), args: z.record(z.string(), z.unknown()) });
@@ -104,6 +122,7 @@ export type PlanType = Plan["plan_type"];
 export type PlanSummary = Plan["summary"];
 export type PlanStep = z.output<typeof stepSchema>;
 export type PlanWarning = z.output<typeof warningSchema>;
+export type PlanGap = z.output<typeof gapSchema>;
 export type Guard = z.output<typeof guardSchema>;
 export type TextEdit = z.output<typeof textEditSchema>;
 export type DocumentChange = z.output<typeof documentChangeSchema>;

@@ -1,12 +1,14 @@
 import { findStaleness, stalePlanError } from "../plan/freshness.js";
+import { GAP_KINDS } from "../plan/gap.js";
 import type { GuardRequest } from "../plan/guards.js";
 import { knownGuards } from "../plan/guards.js";
 import { replay } from "../plan/replay.js";
-import type { NewError, Plan, PlanStep, PlanType, PlanWarning, WorkspaceEdit } from "../plan/schema.js";
+import type { NewError, Plan, PlanGap, PlanStep, PlanType, WorkspaceEdit } from "../plan/schema.js";
 import type { Snapshot } from "../workspace/snapshot.js";
+import type { Doubts } from "./doubts.js";
 
 /** The steps planned so far, which sealing turns into one Plan. */
-export interface Chain {
+export interface Chain extends Doubts {
   /** The state after the last step. */
   snapshot: Snapshot;
   type: PlanType;
@@ -14,11 +16,10 @@ export interface Chain {
   steps: PlanStep[];
   edits: WorkspaceEdit[];
   guards: GuardRequest[];
-  warnings: PlanWarning[];
   /** Broken preconditions and bindings that were forced. No later step mends them. */
   forced: NewError[];
-  /** What a step could not look at. */
-  unchecked: string[];
+  /** Whether a binding check really compared something. */
+  comparedBindings: boolean;
   metadata: Record<string, unknown>;
 }
 
@@ -32,7 +33,8 @@ export function emptyChain(snapshot: Snapshot): Chain {
     guards: [],
     warnings: [],
     forced: [],
-    unchecked: [],
+    gaps: [],
+    comparedBindings: false,
     metadata: {},
   };
 }
@@ -42,8 +44,6 @@ export function chainFrom(disk: Snapshot, plan: Plan): Chain {
   const breaches = findStaleness(disk, plan);
   if (breaches.length > 0) throw stalePlanError(plan, breaches);
   const { verification, metadata } = plan;
-  const skipped =
-    verification.checks.bindings === "skipped" ? ["An earlier step was planned without checking its bindings."] : [];
   return {
     snapshot: replay(disk, plan.edits),
     type: plan.plan_type,
@@ -53,9 +53,28 @@ export function chainFrom(disk: Snapshot, plan: Plan): Chain {
     guards: knownGuards(plan.guards),
     warnings: [...plan.warnings],
     forced: verification.new_errors.filter(isForced),
-    unchecked: [...(verification.unchecked ?? []), ...skipped],
+    gaps: gapsToKeep(plan),
+    comparedBindings: verification.checks.bindings === "passed",
     metadata,
   };
+}
+
+/** Those of syntax and types are found again with the whole. */
+function gapsToKeep({ verification, result_checksums }: Plan): PlanGap[] {
+  const { status, gaps, unchecked = [] } = verification;
+  if (gaps && status !== "skipped") return gaps.filter(({ check }) => check === "bindings");
+  // A plan from before gaps were listed has only their sentences.
+  const messages = status === "skipped" ? ["An earlier step was planned without checking its bindings."] : unchecked;
+  const code = "unverified_step";
+  const [path = "."] = Object.keys(result_checksums);
+  return messages.map((message) => ({
+    code,
+    message,
+    path,
+    line: 1,
+    remedy: GAP_KINDS[code].remedy,
+    check: "bindings",
+  }));
 }
 
 /** Whether an error is a refusal that the caller overruled, which no later step mends. */

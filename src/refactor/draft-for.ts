@@ -1,6 +1,7 @@
 import type { DraftContext } from "../languages/language.js";
 import { capabilityFor, languageOf } from "../languages/lookup.js";
 import type { Refactoring, RefactoringCapabilities } from "../languages/refactorings.js";
+import type { SymbolSubject } from "../plan/subject.js";
 
 type RequestOf<Name extends keyof RefactoringCapabilities> = Parameters<RefactoringCapabilities[Name]>[1];
 
@@ -11,18 +12,21 @@ export interface Drafting {
   kind: string;
   /** The start of the plan's description. The refactoring may say it better. */
   action: string;
+  /** What it is aimed at, where that is a declaration that other code may use. */
+  subjects?: readonly SymbolSubject[];
 }
 
 /** Has a file's language draft one refactoring. */
 export async function draftFor<Name extends keyof RefactoringCapabilities>(
   context: DraftContext,
   name: Name,
-  { path, kind, action }: Drafting,
+  { path, kind, action, subjects = [] }: Drafting,
   request: RequestOf<Name>,
 ): Promise<void> {
   const { workspace, draft } = context;
   const refactoring = (await capabilityFor(workspace, path, name)) as Refactoring<RequestOf<Name>>;
   draft.action = action;
+  draft.subjects.push(...subjects);
   Object.assign(draft.metadata, { kind, language: languageOf(workspace, path)?.id });
   await refactoring(context, request);
 }

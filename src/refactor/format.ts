@@ -8,6 +8,7 @@ import { extensionOf } from "../workspace/paths.js";
 import type { Snapshot } from "../workspace/snapshot.js";
 import { count } from "../workspace/wording.js";
 import type { Chain } from "./chain.js";
+import { carryDoubts } from "./doubts.js";
 
 const DEFAULT_TIMEOUT_SECONDS = 30;
 const MAX_PARALLEL_RUNS = 8;
@@ -55,6 +56,7 @@ export async function formatStep(context: Context, chain: Chain, before: Snapsho
   if (edit.documentChanges.length === 0) return;
   chain.edits.push(edit);
   chain.snapshot = replay(after, [edit]);
+  Object.assign(chain, carryDoubts(chain, changes, chain.snapshot, "own"));
 }
 
 /** The new text is tried first: most edits need no formatting, and then the old text need not be tried at all. */

@@ -37,6 +37,7 @@ export async function draftPathMove(context: DraftContext, request: PathMove): P
   }
   draft.action = `${verb} ${kind} ${from} to ${to}`;
   draft.metadata.kind = kind;
+  draft.onlyRespells = true;
   await draftMoves(context, [{ from, to }]);
 }
 

@@ -1,8 +1,8 @@
 import type { Comparison, Problem, Verifier } from "../languages/verifier.js";
 import { documentChangesOf } from "../plan/document-changes.js";
+import type { Gap } from "../plan/gap.js";
 import type { WorkspaceEdit } from "../plan/schema.js";
 import type { Snapshot } from "../workspace/snapshot.js";
-import { listSome } from "../workspace/wording.js";
 
 const WORDS = /[\p{ID_Continue}$]+/gu;
 const QUOTED_PATHS = /(["'`])[^"'`\s]*\/[^"'`\s]*\1/g;
@@ -43,10 +43,14 @@ export interface ErrorSearch extends Comparison {
 }
 
 /** The errors of `after` that `before`, the disk, did not have. Clean files, the usual case, are checked once. */
-export async function findNewErrors(search: ErrorSearch): Promise<{ problems: Problem[]; unchecked: string[] }> {
+export async function findNewErrors(search: ErrorSearch): Promise<{ problems: Problem[]; gaps: Gap[] }> {
   const { verifier, before, after, files } = search;
-  const { problems, unchecked } = await verifier.diagnose(after, files);
-  if (problems.length === 0) return { problems, unchecked };
+  const { problems, unchecked = [], gaps: found = [] } = await verifier.diagnose(after, files);
+  const gaps = [
+    ...found,
+    ...unchecked.map((message): Gap => ({ code: "not_checked", message, path: files[0] ?? "." })),
+  ];
+  if (problems.length === 0) return { problems, gaps };
 
   await after.task.checkpoint("Comparing with the errors that were already there");
   const asked = new Set<string>();
@@ -62,10 +66,15 @@ export async function findNewErrors(search: ErrorSearch): Promise<{ problems: Pr
     known = known.concat((await verifier.diagnose(before, paths)).problems.filter(({ path }) => !reported.has(path)));
     [unexplained, copies] = withoutKnown(search, problems, known);
   }
-  if (copies.length === 0) return { problems: unexplained, unchecked };
-  const places = listSome([...new Set(copies.map(({ path }) => path))]);
-  const gap = `The copied code already had an error, which now stands in ${places} too: ${copies[0]?.message}`;
-  return { problems: unexplained, unchecked: [...unchecked, gap] };
+  const copied = copies.map(({ path, start, end, message }): Gap => {
+    return {
+      code: "copied_error",
+      message: `The copied code already had an error: ${message}`,
+      path,
+      span: { start, end },
+    };
+  });
+  return { problems: unexplained, gaps: [...gaps, ...copied] };
 }
 
 /** Old paths, in two rounds. Most errors were in their own file before, which spares checking the others. */

@@ -1,7 +1,9 @@
 import type { Context, DraftContext } from "../languages/language.js";
 import type { Stage } from "../languages/package-system.js";
+import { findGaps } from "../languages/shared/gaps/find-gaps.js";
 import type { Problem } from "../languages/verifier.js";
 import { type Citation, Draft, type Objection } from "../plan/draft.js";
+import type { Gap } from "../plan/gap.js";
 import { checkFileCount } from "../plan/limits.js";
 import { citePlaces, refusal } from "../plan/refusal.js";
 import { replay } from "../plan/replay.js";
@@ -10,7 +12,9 @@ import { savePlan } from "../plan/store.js";
 import { MortiseError } from "../workspace/errors.js";
 import { assertUnprotected } from "../workspace/paths.js";
 import { type Chain, chainFrom, emptyChain } from "./chain.js";
+import { carryDoubts, mentionWarnings, objectionToRemoval, placeGap } from "./doubts.js";
 import { seal } from "./seal.js";
+import { subjectsOf } from "./subjects.js";
 import { checkBindings, checkErrors, type ErrorReport } from "./verify.js";
 
 /** One step to plan. */
@@ -78,12 +82,15 @@ async function addStep(
 ): Promise<Draft | undefined> {
   const draft = new Draft(chain.snapshot);
   const { type, step, stages = [] } = await request.draft({ ...context, snapshot: chain.snapshot, draft });
-  await addDraft(context, chain, draft, request.force, verify);
+  const options = { force: request.force, verify, deletes: type === "DeletePlan" };
+  draft.isAuthored ||= request.isVerbatim ?? false;
+  await addDraft(context, chain, draft, options);
   for (const stage of stages) {
     await context.task.checkpoint();
     const next = new Draft(chain.snapshot);
     await stage({ ...context, snapshot: chain.snapshot, draft: next });
-    await addDraft(context, chain, next, request.force, verify);
+    next.isAuthored ||= draft.isAuthored;
+    await addDraft(context, chain, next, options);
   }
   chain.type = type;
   chain.metadata = draft.metadata;
@@ -92,7 +99,12 @@ async function addStep(
   return stages.length === 0 ? draft : undefined;
 }
 
-async function addDraft(context: Context, chain: Chain, draft: Draft, force: boolean, verify: boolean): Promise<void> {
+async function addDraft(
+  context: Context,
+  chain: Chain,
+  draft: Draft,
+  { force, verify, deletes }: { force: boolean; verify: boolean; deletes: boolean },
+): Promise<void> {
   for (const objection of draft.objections) overrule(chain, objection, "preconditions", force);
 
   const edit = draft.changes.toWorkspaceEdit();
@@ -101,17 +113,33 @@ async function addDraft(context: Context, chain: Chain, draft: Draft, force: boo
   const touched = after.snapshot.changes();
   checkFileCount(touched.length, context.workspace.config.limits.max_plan_files);
   for (const { path } of touched) assertUnprotected(path);
+  const search = await findGaps(before, await subjectsOf({ before, after }, draft), draft.changes);
+  const objection = deletes ? objectionToRemoval(search.gaps) : undefined;
+  if (objection) overrule(chain, objection, "preconditions", force);
+  const path = draft.changes.editedFiles()[0] ?? ".";
+  let gaps = [
+    ...draft.gaps,
+    ...search.gaps,
+    ...draft.unchecked.map((message): Gap => ({ code: "not_checked", message, path })),
+  ];
   if (verify) {
-    const { places, unchecked } = await checkBindings({ before, after }, draft);
-    if (places.length > 0) overrule(chain, nameConflict(places), "bindings", force);
-    chain.unchecked.push(...unchecked);
+    const bindings = await checkBindings({ before, after }, draft);
+    if (bindings.places.length > 0) overrule(chain, nameConflict(bindings.places), "bindings", force);
+    gaps = gaps.concat(bindings.gaps);
+    chain.comparedBindings ||= bindings.hasCompared;
   }
 
+  const raised = {
+    gaps: gaps.map((gap) => placeGap(before.snapshot, gap, "bindings")),
+    warnings: [...draft.warnings, ...mentionWarnings(search)],
+  };
+  const earlier = carryDoubts(chain, draft.changes, after.snapshot, draft.isAuthored ? "authored" : "refactoring");
+  const own = carryDoubts(raised, draft.changes, after.snapshot, "own");
+  chain.gaps = earlier.gaps.concat(own.gaps);
+  chain.warnings = earlier.warnings.concat(own.warnings);
   chain.snapshot = after.snapshot;
   if (edit.documentChanges.length > 0) chain.edits.push(edit);
   chain.guards.push(...draft.guards);
-  chain.warnings = chain.warnings.concat(draft.warnings);
-  chain.unchecked.push(...draft.unchecked);
 }
 
 /** One step knows what it can affect. What several do together is not known, so all dependents are checked. */

@@ -1,5 +1,6 @@
 import { checksumsOf } from "../plan/checksums.js";
 import { describePlan, fileChangesOf, summarize } from "../plan/file-changes.js";
+import type { Gap } from "../plan/gap.js";
 import { type GuardRequest, takeGuard } from "../plan/guards.js";
 import { withPlanId } from "../plan/identity.js";
 import {
@@ -7,16 +8,19 @@ import {
   type NewError,
   PLAN_FORMAT,
   type Plan,
+  type PlanGap,
   type PlanWarning,
   type Verification,
 } from "../plan/schema.js";
 import { CONFIG_FILE } from "../workspace/paths.js";
 import { count } from "../workspace/wording.js";
 import type { Chain } from "./chain.js";
+import { placeGap } from "./doubts.js";
 import type { ErrorReport } from "./verify.js";
 
 const MAX_WARNINGS = 500;
 const MAX_ERRORS = 200;
+const MAX_GAPS = 500;
 const ACTIONS_DESCRIBED = 3;
 
 /** Freezes a chain into a Plan. `report` is undefined where the caller asked for no verification. */
@@ -65,10 +69,16 @@ function configWarning(touched: readonly string[]): PlanWarning[] {
   return [{ code: "config_edited", message, path: CONFIG_FILE }];
 }
 
+/** Riskiest first, since most views show only the first few: prose comes last. */
+function rankOf({ code, gap }: PlanWarning): number {
+  if (code !== "leftover_mention") return 0;
+  return gap ? 1 : 2;
+}
+
 function boundWarnings(warnings: readonly PlanWarning[]): PlanWarning[] {
   const distinct = [
     ...new Map(warnings.map((warning) => [`${warning.path}:${warning.line}:${warning.message}`, warning])).values(),
-  ];
+  ].sort((a, b) => rankOf(a) - rankOf(b));
   const left = distinct.length - MAX_WARNINGS;
   if (left <= 0) return distinct;
   return [
@@ -82,23 +92,43 @@ function verificationOf(chain: Chain, report: ErrorReport | undefined): Verifica
     return { check, code, message, path, ...chain.snapshot.tryDocument(path)?.position(start) };
   });
   const errors = [...chain.forced, ...found];
-  const unchecked = report ? [...new Set([...chain.unchecked, ...report.unchecked])] : [];
-  const statusOf = (hasFailed: boolean, gaps: readonly string[]): CheckStatus => {
-    if (hasFailed) return "failed";
-    if (!report) return "skipped";
-    return gaps.length > 0 ? "partial" : "passed";
+  const gaps = report ? gapsOf(chain, report) : [];
+  const statusOf = (check: PlanGap["check"], hasCompared = false): CheckStatus => {
+    if (errors.some((error) => error.check === check)) return "failed";
+    // What no parser saw, no type checker saw.
+    if (gaps.some((gap) => gap.check === check || (check === "types" && gap.check === "syntax"))) return "partial";
+    return report && hasCompared ? "passed" : "skipped";
   };
-  const failed = (name: NewError["check"]): boolean => errors.some(({ check }) => check === name);
+  const earned = gaps.length > 0 ? "partial" : "passed";
   return {
-    status: statusOf(errors.length > 0, unchecked),
+    status: errors.length > 0 ? "failed" : report ? earned : "skipped",
     checks: {
-      syntax: statusOf(failed("syntax"), report?.unparsed ?? []),
-      types: statusOf(failed("types"), report?.unchecked ?? []),
-      bindings: statusOf(failed("bindings"), chain.unchecked),
+      syntax: statusOf("syntax", report?.hasCheckedTypes || (report?.filesChecked ?? 0) > 0),
+      types: statusOf("types", report?.hasCheckedTypes),
+      bindings: statusOf("bindings", chain.comparedBindings),
     },
     new_errors: errors.slice(0, MAX_ERRORS),
     ...(errors.length > MAX_ERRORS && { total_new_errors: errors.length }),
     files_checked: report?.filesChecked ?? 0,
-    ...(unchecked.length > 0 && { unchecked }),
+    gaps,
+    ...(gaps.length > 0 && { unchecked: gaps.map(({ path, line, message }) => `${path}:${line} ${message}`) }),
   };
+}
+
+function gapsOf({ snapshot, gaps }: Chain, report: ErrorReport): PlanGap[] {
+  const all = [
+    ...gaps,
+    ...report.unparsed.map((gap) => placeGap(snapshot, gap, "syntax")),
+    ...report.gaps.map((gap) => placeGap(snapshot, gap, "types")),
+  ];
+  const distinct = [
+    ...new Map(all.map((gap) => [`${gap.path}:${gap.line}:${gap.character}:${gap.message}`, gap])).values(),
+  ];
+  const firstLeft = distinct[MAX_GAPS];
+  if (!firstLeft) return distinct;
+  // It has no text, so a chain that mends all the listed gaps stays partial.
+  const message = `${count(distinct.length - MAX_GAPS, "more gap")} did not fit in the plan.`;
+  const remedy = "Mend the listed gaps first, in a plan of their own.";
+  const rest: Gap = { code: "analysis_bound", message, remedy, path: firstLeft.path };
+  return [...distinct.slice(0, MAX_GAPS), placeGap(snapshot, rest, "bindings")];
 }

@@ -13,6 +13,7 @@ export interface HandWrittenEdit {
 
 /** Every snippet is looked for in the text as it is before any of the edits, so their order does not matter. */
 export function draftTextEdits({ workspace, snapshot, draft }: DraftContext, edits: readonly HandWrittenEdit[]): void {
+  draft.isAuthored = true;
   const languages = new Set<string | undefined>();
   for (const [index, edit] of edits.entries()) {
     try {

@@ -4,10 +4,11 @@ import { belongsTo, languageOf, languagesPresent, optionalCapability } from "../
 import { languagesOf } from "../languages/registry.js";
 import type { Comparison, Problem } from "../languages/verifier.js";
 import type { Citation, Draft } from "../plan/draft.js";
+import type { Gap } from "../plan/gap.js";
 import type { WorkspaceEdit } from "../plan/schema.js";
 import { extensionOf } from "../workspace/paths.js";
 import type { Snapshot } from "../workspace/snapshot.js";
-import { count, listSome } from "../workspace/wording.js";
+import { count } from "../workspace/wording.js";
 import { findNewErrors } from "./new-errors.js";
 
 /** Code that no language here checks. A change to it must not pass as verified, as one to prose or data may. */
@@ -21,9 +22,11 @@ export interface ErrorReport {
   /** In the later state. */
   problems: Problem[];
   filesChecked: number;
-  unchecked: string[];
+  /** Whether any of those files was given to a type checker. */
+  hasCheckedTypes: boolean;
+  gaps: Gap[];
   /** The touched code files that not even a parser saw. */
-  unparsed: string[];
+  unparsed: Gap[];
 }
 
 /** Syntax and types: compares the state that `edits` produce with the disk. */
@@ -35,7 +38,7 @@ export async function checkErrors(
 ): Promise<ErrorReport> {
   const before = { ...after, snapshot: after.snapshot.base };
   const touched = after.snapshot.changes().map(({ path }) => path);
-  const report: ErrorReport = { problems: [], filesChecked: 0, unchecked: [], unparsed: [] };
+  const report: ErrorReport = { problems: [], filesChecked: 0, hasCheckedTypes: false, gaps: [], unparsed: [] };
   const claimed = new Set<string>();
   const checked = new Set<string>();
 
@@ -51,9 +54,10 @@ export async function checkErrors(
     const files = [...new Set([...own, ...others])].filter((path) => after.snapshot.isFile(path)).sort();
     await after.task.checkpoint(`Checking ${count(files.length, `${language.name} file`)}`);
     const removed = own.filter((path) => !after.snapshot.isFile(path));
-    const { problems, unchecked } = await findNewErrors({ verifier, before, after, files, removed, edits, copiesCode });
+    const { problems, gaps } = await findNewErrors({ verifier, before, after, files, removed, edits, copiesCode });
     report.problems = report.problems.concat(problems);
-    report.unchecked.push(...unchecked);
+    report.gaps = report.gaps.concat(gaps);
+    report.hasCheckedTypes = true;
     for (const path of files) checked.add(path);
     for (const path of own) claimed.add(path);
   }
@@ -63,17 +67,21 @@ export async function checkErrors(
   report.problems = [...data.problems.filter(({ path }) => !faulty.has(path)), ...report.problems];
   report.filesChecked = new Set([...checked, ...data.files]).size;
 
-  report.unparsed = touched.filter((path) => !claimed.has(path) && OTHER_CODE.has(extensionOf(path)));
-  if (report.unparsed.length > 0) report.unchecked.push(`No checker is available for ${listSome(report.unparsed)}.`);
+  report.unparsed = touched
+    .filter((path) => !claimed.has(path) && OTHER_CODE.has(extensionOf(path)) && after.snapshot.isFile(path))
+    .map((path) => ({ code: "unchecked_language", message: "No checker is available for this file.", path }));
   return report;
 }
 
+export interface BindingReport {
+  places: Citation[];
+  gaps: Gap[];
+  hasCompared: boolean;
+}
+
 /** Bindings: the places where one step makes a name lead to another declaration. */
-export async function checkBindings(
-  comparison: Comparison,
-  draft: Draft,
-): Promise<{ places: Citation[]; unchecked: string[] }> {
-  const result: { places: Citation[]; unchecked: string[] } = { places: [], unchecked: [] };
+export async function checkBindings(comparison: Comparison, draft: Draft): Promise<BindingReport> {
+  const result: BindingReport = { places: [], gaps: [], hasCompared: false };
   if (draft.boundNames.size === 0) return result;
   const { before, after } = comparison;
   await after.task.checkpoint("Checking that each name keeps its meaning");
@@ -85,8 +93,13 @@ export async function checkBindings(
   }
   for (const [language, files] of filesByLanguage) {
     const verifier = await optionalCapability(language, "verifier");
-    if (verifier?.findRebindings) result.places.push(...(await verifier.findRebindings(comparison, draft, files)));
-    else if (verifier) result.unchecked.push(`Bindings cannot be checked in ${language.name}.`);
+    if (verifier?.findRebindings) {
+      result.places.push(...(await verifier.findRebindings(comparison, draft, files)));
+      result.hasCompared = true;
+    } else if (verifier) {
+      const message = `Bindings cannot be checked in ${language.name}.`;
+      result.gaps.push(...files.map((path): Gap => ({ code: "not_checked", message, path })));
+    }
   }
   return result;
 }

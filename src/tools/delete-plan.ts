@@ -5,6 +5,7 @@ import { draftCleanUp, portableEntryPoint } from "../refactor/clean-up.js";
 import { draftPathDeletion } from "../refactor/delete-paths.js";
 import { draftFor } from "../refactor/draft-for.js";
 import { resolveTarget } from "../refactor/resolve-target.js";
+import { subjectOf } from "../refactor/subjects.js";
 import { MortiseError } from "../workspace/errors.js";
 import { targetArguments } from "./arguments.js";
 import { definePlanTool } from "./define-plan-tool.js";
@@ -36,7 +37,8 @@ export const deletePlan = definePlanTool({
       const found = await resolveTarget(context, args, { distinct });
       const target = distinct ? { ...found, resolvedVia: "position" as const } : found;
       const action = `Deletes ${nounFor(target.symbol ?? target)} ${target.symbol?.qualifiedName ?? target.name}`;
-      await draftFor(context, "deleteSymbol", { path: target.site.path, kind, action }, { target });
+      const subjects = [subjectOf(target, "removed")];
+      await draftFor(context, "deleteSymbol", { path: target.site.path, kind, action, subjects }, { target });
       return anchorTarget(args, target);
     }
     // Ignoring one of these would delete far more than the caller named.

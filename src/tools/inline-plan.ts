@@ -2,6 +2,7 @@ import { z } from "zod";
 import { anchorTarget } from "../refactor/anchors.js";
 import { draftFor } from "../refactor/draft-for.js";
 import { resolveTarget } from "../refactor/resolve-target.js";
+import { subjectOf } from "../refactor/subjects.js";
 import { targetArguments } from "./arguments.js";
 import { definePlanTool } from "./define-plan-tool.js";
 
@@ -24,7 +25,8 @@ export const inlinePlan = definePlanTool({
   async draft(args, context) {
     const target = await resolveTarget(context, args);
     const kind = args.kind ?? (CALLABLE_KINDS.includes(target.kind) ? "function" : "variable");
-    const drafting = { path: target.site.path, kind, action: `Inlines ${kind} ${target.name}` };
+    const action = `Inlines ${kind} ${target.name}`;
+    const drafting = { path: target.site.path, kind, action, subjects: [subjectOf(target, "inlined")] };
     await draftFor(context, "inline", drafting, { kind, target, inlineAll: args.inline_all });
     return anchorTarget(args, target);
   },

@@ -7,6 +7,7 @@ import { anchorTarget } from "../refactor/anchors.js";
 import { draftFor } from "../refactor/draft-for.js";
 import { assertNoSymbol, draftPathMove } from "../refactor/move-paths.js";
 import { resolveTarget, type TargetArguments } from "../refactor/resolve-target.js";
+import { subjectOf } from "../refactor/subjects.js";
 import { MortiseError } from "../workspace/errors.js";
 import { listSome } from "../workspace/wording.js";
 import { targetArguments } from "./arguments.js";
@@ -35,7 +36,8 @@ export const movePlan = definePlanTool({
     const destination = resolveDestination(context, given, path, kind === "to_module");
     const noun = targets.length === 1 ? `${nounFor(declarationOf(targets[0]))} ` : "";
     const action = `Moves ${noun}${listSome(targets.map(({ name }) => name))} to ${destination}`;
-    await draftFor(context, "moveSymbols", { path, kind, action }, { targets, destination });
+    const subjects = targets.map((target) => ({ ...subjectOf(target, "moved"), destination }));
+    await draftFor(context, "moveSymbols", { path, kind, action, subjects }, { targets, destination });
     return anchorTarget(args, targets[0]);
   },
 });

@@ -4,6 +4,7 @@ import { anchorTarget } from "../refactor/anchors.js";
 import { draftFor } from "../refactor/draft-for.js";
 import { assertNoSymbol, draftPathMove } from "../refactor/move-paths.js";
 import { resolveTarget } from "../refactor/resolve-target.js";
+import { subjectOf } from "../refactor/subjects.js";
 import { MortiseError } from "../workspace/errors.js";
 import { joinPaths, parentOf } from "../workspace/paths.js";
 import { targetArguments } from "./arguments.js";
@@ -43,7 +44,9 @@ export const renamePlan = definePlanTool({
     const target = await resolveTarget(context, args);
     const action = `Renames ${nounFor(target.symbol ?? target)} ${target.name} to ${args.new_name}`;
     const request = { target, newName: args.new_name, keepExportedName: args.keep_exported_name };
-    await draftFor(context, "rename", { path: target.site.path, kind: "symbol", action }, request);
+    const subjects = [{ ...subjectOf(target, "renamed"), newName: args.new_name }];
+    context.draft.onlyRespells = true;
+    await draftFor(context, "rename", { path: target.site.path, kind: "symbol", action, subjects }, request);
     return anchorTarget(args, target);
   },
 });

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { anchorTarget } from "../refactor/anchors.js";
 import { draftFor } from "../refactor/draft-for.js";
 import { resolveTarget } from "../refactor/resolve-target.js";
+import { subjectOf } from "../refactor/subjects.js";
 import { MortiseError } from "../workspace/errors.js";
 import { targetArguments } from "./arguments.js";
 import { definePlanTool } from "./define-plan-tool.js";
@@ -33,7 +34,8 @@ export const reorderPlan = definePlanTool({
     }
     const target = await resolveTarget(context, args);
     const action = `Reorders the parameters of ${target.name} to (${order.join(", ")})`;
-    await draftFor(context, "reorderParameters", { path: target.site.path, kind, action }, { target, order });
+    const drafting = { path: target.site.path, kind, action, subjects: [subjectOf(target, "signature")] };
+    await draftFor(context, "reorderParameters", drafting, { target, order });
     return anchorTarget(args, target);
   },
 });

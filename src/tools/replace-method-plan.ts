@@ -27,6 +27,7 @@ export const replaceMethodPlan = definePlanTool({
     const target = await resolveFunction(context, args);
     const symbol = declarationOf(target);
     const action = `Replaces ${mode === "replace-body" ? "the body of " : ""}${nounFor(symbol)} ${symbol.qualifiedName}`;
+    context.draft.isAuthored = true;
     await draftFor(context, "replaceMethod", { path: symbol.path, kind: mode, action }, { target, replacement, mode });
     return anchorTarget(args, target);
   },

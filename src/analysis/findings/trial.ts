@@ -70,7 +70,7 @@ async function resultOf(before: Context, request: ExtractRequest, helps: Helps):
   if (!helps(after)) return undefined;
   const bindings = await checkBindings({ before, after }, draft);
   const errors = await checkErrors(after, [edit], draft.affected === "dependents" ? "dependents" : [...draft.affected]);
-  const [unchecked] = [...bindings.unchecked, ...errors.unchecked];
+  const [unchecked] = [...bindings.gaps, ...errors.gaps];
   if (unchecked !== undefined) throw new MortiseError("E_LANGUAGE_SERVER", unchecked);
   return bindings.places.length + errors.problems.length === 0 ? after : undefined;
 }

@@ -64,13 +64,13 @@ async function resultOf(before: Context, request: ExtractRequest, helps: Helps):
   const extract = await optionalCapability(languageOf(before.workspace, request.selection.path), "extract");
   const draft = new Draft(before.snapshot);
   await extract?.({ ...before, draft }, request);
-  if (draft.objections.length > 0 || draft.unchecked.length > 0) return undefined;
+  if (draft.objections.length > 0 || draft.gaps.length + draft.unchecked.length > 0) return undefined;
   const edit = draft.changes.toWorkspaceEdit();
   const after = { ...before, snapshot: replay(before.snapshot, [edit]) };
   if (!helps(after)) return undefined;
   const bindings = await checkBindings({ before, after }, draft);
   const errors = await checkErrors(after, [edit], draft.affected === "dependents" ? "dependents" : [...draft.affected]);
   const [unchecked] = [...bindings.gaps, ...errors.gaps];
-  if (unchecked !== undefined) throw new MortiseError("E_LANGUAGE_SERVER", unchecked);
+  if (unchecked !== undefined) throw new MortiseError("E_LANGUAGE_SERVER", unchecked.message);
   return bindings.places.length + errors.problems.length === 0 ? after : undefined;
 }

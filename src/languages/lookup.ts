@@ -3,7 +3,18 @@ import { withinAny } from "../workspace/mentions.js";
 import { baseName, extensionOf } from "../workspace/paths.js";
 import type { Workspace } from "../workspace/workspace.js";
 import type { Capabilities, Context, Language } from "./language.js";
-import { languagesOf } from "./registry.js";
+
+/** The registry fills this in, so that a language can ask about others without importing them. */
+export class LanguageTable {
+  all: readonly Language[] | undefined;
+}
+
+/** Every language that this workspace can use. */
+export function languagesOf(workspace: Workspace): readonly Language[] {
+  const { all } = workspace.resource(LanguageTable);
+  if (!all) throw new Error("The workspace has no languages. Open it with createWorkspace.");
+  return all;
+}
 
 export function languageOf(workspace: Workspace, path: string): Language | undefined {
   const extension = extensionOf(path);

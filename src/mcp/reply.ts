@@ -53,7 +53,8 @@ export function fitted(
 }
 
 function withNote(tool: Tool, args: Fields, cut: Fields, cuts: Cut[]): Fields {
-  const isPaged = (name: string): boolean => tool.mcp?.paged?.includes(name) ?? name !== "warnings";
+  const isPaged = (name: string): boolean =>
+    tool.mcp?.paged?.includes(name) ?? (name !== "warnings" && name !== "gaps");
   const pages = cuts.filter(({ field, shown, total }) => field.length === 1 && isPaged(field.join()) && shown < total);
   if (typeof args.offset !== "number" || pages.length === 0) {
     return { ...cut, ...pagedSummary(cut), truncated: `${describeCuts(cuts)} ${adviceFor(tool)}` };

@@ -75,6 +75,10 @@ const verificationSchema = z.looseObject({
   new_errors: z.array(newErrorSchema),
   files_checked: index,
   gaps: z.array(gapSchema).optional().describe("What makes the plan partial, at places in its result."),
+  authored_edits: z
+    .array(index)
+    .optional()
+    .describe("The places in `edits` of those that the caller wrote. They claim to build, and not to keep behaviour."),
   unchecked: z.array(z.string()).optional().describe("The gaps, as sentences."),
 });
 

@@ -15,6 +15,8 @@ export interface Chain extends Doubts {
   actions: string[];
   steps: PlanStep[];
   edits: WorkspaceEdit[];
+  /** The places in `edits` of those that the caller wrote. */
+  authoredEdits: number[];
   guards: GuardRequest[];
   /** Broken preconditions and bindings that were forced. No later step mends them. */
   forced: NewError[];
@@ -30,6 +32,7 @@ export function emptyChain(snapshot: Snapshot): Chain {
     actions: [],
     steps: [],
     edits: [],
+    authoredEdits: [],
     guards: [],
     warnings: [],
     forced: [],
@@ -50,6 +53,7 @@ export function chainFrom(disk: Snapshot, plan: Plan): Chain {
     actions: Array.isArray(metadata.actions) ? metadata.actions.map(String) : [plan.description],
     steps: [...plan.steps],
     edits: [...plan.edits],
+    authoredEdits: [...(verification.authored_edits ?? [])],
     guards: knownGuards(plan.guards),
     warnings: [...plan.warnings],
     forced: verification.new_errors.filter(isForced),

@@ -138,7 +138,10 @@ async function addDraft(
   chain.gaps = earlier.gaps.concat(own.gaps);
   chain.warnings = earlier.warnings.concat(own.warnings);
   chain.snapshot = after.snapshot;
-  if (edit.documentChanges.length > 0) chain.edits.push(edit);
+  if (edit.documentChanges.length > 0) {
+    if (draft.isAuthored) chain.authoredEdits.push(chain.edits.length);
+    chain.edits.push(edit);
+  }
   chain.guards.push(...draft.guards);
 }
 

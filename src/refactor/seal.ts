@@ -110,6 +110,7 @@ function verificationOf(chain: Chain, report: ErrorReport | undefined): Verifica
     new_errors: errors.slice(0, MAX_ERRORS),
     ...(errors.length > MAX_ERRORS && { total_new_errors: errors.length }),
     files_checked: report?.filesChecked ?? 0,
+    ...(chain.authoredEdits.length > 0 && { authored_edits: chain.authoredEdits }),
     gaps,
     ...(gaps.length > 0 && { unchecked: gaps.map(({ path, line, message }) => `${path}:${line} ${message}`) }),
   };

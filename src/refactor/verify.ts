@@ -1,7 +1,6 @@
 import { checkDataFiles } from "../languages/data-syntax.js";
 import type { Context, Language } from "../languages/language.js";
-import { belongsTo, languageOf, languagesPresent, optionalCapability } from "../languages/lookup.js";
-import { languagesOf } from "../languages/registry.js";
+import { belongsTo, languageOf, languagesOf, languagesPresent, optionalCapability } from "../languages/lookup.js";
 import type { Comparison, Problem } from "../languages/verifier.js";
 import type { Citation, Draft } from "../plan/draft.js";
 import type { Gap } from "../plan/gap.js";

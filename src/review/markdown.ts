@@ -1,5 +1,6 @@
 import type { Plan } from "../plan/schema.js";
 import { count } from "../workspace/wording.js";
+import { describeAuthorship, gapsOf, otherWarningsOf, remediesOf } from "./doubts.js";
 import type { FileDiff } from "./file-diffs.js";
 import { printable } from "./printable.js";
 import {
@@ -16,22 +17,26 @@ import { bodyLines } from "./unified.js";
 const MAX_BYTES = 65_000;
 const MAX_SECTION_BYTES = 12_000;
 const MAX_TEXT_LENGTH = 500;
+const MAX_REMEDIES = 5;
 /** Less than this of a file's diff is not worth showing. */
 const MIN_FILE_BYTES = 1000;
 
 /** A pull-request comment: the summary, then each file's diff, folded. */
 export function markdownOf(review: Review): string {
   const { plan, files } = review;
-  const { status, new_errors, unchecked = [] } = plan.verification;
+  const { status, new_errors } = plan.verification;
+  const [gaps, warnings] = [gapsOf(plan), otherWarningsOf(plan)];
   const standing = describeStanding(review);
   const blocks = [
     `### ${inlineText(plan.description)}`,
     `Plan \`${plan.plan_id}\` · ${describeTotals(files)}`,
     standing ? `> ${inlineText(standing)}` : "",
     `**Verification ${status}** (${describeChecks(plan)})`,
+    describeAuthorship(plan) ?? "",
     section("new error", new_errors.map(noteText), true),
-    section("gap in the checks", unchecked.map(inlineText), true, "gaps in the checks"),
-    section("warning", plan.warnings.map(noteText), plan.warnings.length <= 5),
+    section("gap in the checks", gaps.map(noteText), true, "gaps in the checks"),
+    remediesOf(gaps).slice(0, MAX_REMEDIES).map(inlineText).join(" "),
+    section("warning", warnings.map(noteText), warnings.length <= 5),
   ].filter((block) => block !== "");
 
   let room = MAX_BYTES - Buffer.byteLength(blocks.join("\n\n"));

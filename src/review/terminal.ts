@@ -1,6 +1,7 @@
 import type picocolors from "picocolors";
 import type { CheckStatus, Plan } from "../plan/schema.js";
 import { count } from "../workspace/wording.js";
+import { describeAuthorship, gapsOf, otherWarningsOf, remediesOf } from "./doubts.js";
 import type { FileDiff } from "./file-diffs.js";
 import { printable } from "./printable.js";
 import {
@@ -27,7 +28,7 @@ export function summaryText(review: Review, colors: Colors, maxWarnings = FIRST_
     [colors.bold(printable(plan.description)), colors.dim(`Plan ${plan.plan_id}`)],
     standing ? [colors.yellow(printable(standing))] : [],
     statLines(files, colors),
-    verificationLines(plan, colors),
+    verificationLines(plan, colors, maxWarnings),
     warningLines(plan, colors, maxWarnings),
   ];
   return sections.flatMap((lines) => (lines.length > 0 ? [lines.join("\n")] : [])).join("\n\n");
@@ -47,18 +48,24 @@ function statusText(status: CheckStatus, colors: Colors): string {
   return paint(colors.bold(status));
 }
 
-export function verificationLines(plan: Plan, colors: Colors): string[] {
-  const { status, new_errors, unchecked = [], total_new_errors } = plan.verification;
+export function verificationLines(plan: Plan, colors: Colors, limit = FIRST_WARNINGS): string[] {
+  const { status, new_errors, total_new_errors } = plan.verification;
+  const gaps = gapsOf(plan);
+  const authorship = describeAuthorship(plan);
   const unlisted = typeof total_new_errors === "number" ? total_new_errors - new_errors.length : 0;
   return [
     `Verification ${statusText(status, colors)} ${colors.dim(`(${describeChecks(plan)})`)}`,
+    ...(authorship ? [`  ${colors.dim(authorship)}`] : []),
     ...new_errors.map((error) => noteLine(colors.red("error"), error, colors)),
     ...(unlisted > 0 ? [`  and ${count(unlisted, "more error")}`] : []),
-    ...unchecked.map((reason) => `  ${colors.yellow("not checked")} ${printable(reason)}`),
+    ...gaps.slice(0, limit).map((gap) => noteLine(colors.yellow("gap"), gap, colors)),
+    ...(gaps.length > limit ? [`  and ${count(gaps.length - limit, "more gap")}, which "mortise show" lists`] : []),
+    ...remediesOf(gaps).map((remedy) => `  ${printable(remedy)}`),
   ];
 }
 
-export function warningLines({ warnings }: Plan, colors: Colors, limit = FIRST_WARNINGS): string[] {
+export function warningLines(plan: Plan, colors: Colors, limit = FIRST_WARNINGS): string[] {
+  const warnings = otherWarningsOf(plan);
   if (warnings.length === 0) return [];
   const each = warnings.slice(0, limit).map((warning) => noteLine(colors.yellow("warning"), warning, colors));
   const rest = warnings.length > limit ? [`  and ${warnings.length - limit} more, which "mortise show" lists`] : [];

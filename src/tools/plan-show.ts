@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Context } from "../languages/language.js";
 import { documentChangesOf, pathsOf } from "../plan/document-changes.js";
 import type { FileChange } from "../plan/file-changes.js";
-import type { DocumentChange, NewError, Plan, PlanWarning } from "../plan/schema.js";
+import type { DocumentChange, NewError, Plan, PlanGap, PlanWarning } from "../plan/schema.js";
 import { listPlans, loadPlan } from "../plan/store.js";
 import { differenceOf, type PlanDifference } from "../review/difference.js";
 import { diffsOf, type FileDiff } from "../review/file-diffs.js";
@@ -15,6 +15,7 @@ import { defineTool } from "./define.js";
 import { replan } from "./steps.js";
 
 const CHANGED_FILES_SHOWN = 50;
+const GAPS_SHOWN = 5;
 
 export interface PlanListing extends Paged {
   plans: { plan_id: string; saved_at: string; description: string; status: string; affected_files: number }[];
@@ -26,6 +27,7 @@ type View =
       files: (FileChange & { added: number; removed: number })[];
       warnings: PlanWarning[];
       new_errors: NewError[];
+      gaps: PlanGap[];
     } & Paged)
   | ({ document_changes: DocumentChange[] } & Paged)
   | { plan: Plan };
@@ -55,11 +57,11 @@ export const planShow = defineTool({
   name: "plan_show",
   title: "Show a plan",
   description:
-    "Shows a plan's diff (paged by line), its files, warnings and errors (summary) or its JSON, and whether it is still fresh. Without plan_id, lists the stored plans.",
+    "Shows a plan's diff (paged by line), its files, errors, gaps and warnings (summary) or its JSON, and whether it is still fresh. Without plan_id, lists the stored plans.",
   toolset: "core",
   effect: "plan",
   input,
-  mcp: { paged: ["plans", "diff", "files", "warnings", "new_errors", "document_changes"] },
+  mcp: { paged: ["plans", "diff", "files", "warnings", "new_errors", "gaps", "document_changes"] },
   async run(args, context): Promise<PlanView | PlanListing> {
     const paging = { limit: args.limit ?? Number.POSITIVE_INFINITY, offset: args.offset };
     if (args.plan_id === undefined) {
@@ -69,7 +71,10 @@ export const planShow = defineTool({
     const stored = loadPlan(context.workspace, args.plan_id);
     const plan = args.replan ? await replan(context, stored) : stored;
     const { state, breaches } = standingOf(context.snapshot, plan);
-    const { new_errors: _, ...verification } = plan.verification;
+    const { new_errors: _, ...whole } = plan.verification;
+    // The rest are paged with the summary, and would crowd out the diff here.
+    const [gaps, unchecked] = [whole.gaps?.slice(0, GAPS_SHOWN), whole.unchecked?.slice(0, GAPS_SHOWN)];
+    const verification = { ...whole, ...(gaps && { gaps }), ...(unchecked && { unchecked }) };
     return {
       plan_id: plan.plan_id,
       plan_type: plan.plan_type,
@@ -101,22 +106,30 @@ function viewOf({ snapshot }: Context, plan: Plan, args: z.output<typeof input>,
   const files = diffsOf(snapshot, plan).filter(({ path, oldPath }) => inScope(path) || inScope(oldPath));
   const warnings = plan.warnings.filter(({ path }) => inScope(path));
   const errors = plan.verification.new_errors.filter(({ path }) => inScope(path));
-  if (scope !== "" && files.length + warnings.length + errors.length === 0) {
+  const gaps = (plan.verification.gaps ?? []).filter(({ path }) => inScope(path));
+  if (scope !== "" && files.length + warnings.length + errors.length + gaps.length === 0) {
     const message = `Plan ${plan.plan_id} does not touch ${scope}. List its files with format "summary".`;
     throw new MortiseError("E_NOT_FOUND", message, { path: scope });
   }
-  if (args.format === "summary") return summaryView(files, warnings, errors, paging);
+  if (args.format === "summary") return summaryView(files, warnings, errors, gaps, paging);
   const { items, ...paged } = pageOf([...unifiedLines(files)], paging);
   return { diff: items.map((line) => `${line}\n`).join(""), ...paged };
 }
 
-/** The three lists are paged side by side. */
-function summaryView(files: FileDiff[], warnings: PlanWarning[], errors: NewError[], paging: Paging): View {
-  const total = Math.max(files.length, warnings.length, errors.length);
+/** The lists are paged side by side. */
+function summaryView(
+  files: FileDiff[],
+  warnings: PlanWarning[],
+  errors: NewError[],
+  gaps: PlanGap[],
+  paging: Paging,
+): View {
+  const total = Math.max(files.length, warnings.length, errors.length, gaps.length);
   return {
     files: pageOf(files, paging).items.map(({ change, added, removed }) => ({ ...change, added, removed })),
     warnings: pageOf(warnings, paging).items,
     new_errors: pageOf(errors, paging).items,
+    gaps: pageOf(gaps, paging).items,
     total,
     has_more: paging.offset + paging.limit < total,
   };

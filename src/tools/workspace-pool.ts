@@ -1,4 +1,5 @@
-import { Workspace, type WorkspaceOptions } from "../workspace/workspace.js";
+import { createWorkspace } from "../languages/registry.js";
+import type { Workspace, WorkspaceOptions } from "../workspace/workspace.js";
 
 /** Each open workspace may hold a compiler and language servers. */
 const MAX_IDLE_WORKSPACES = 4;
@@ -17,7 +18,7 @@ export class WorkspacePool {
 
   async use<T>(root: string, options: WorkspaceOptions, work: (workspace: Workspace) => Promise<T>): Promise<T> {
     const entry = this.#entries.get(root) ?? {
-      workspace: new Workspace(root, options),
+      workspace: createWorkspace(root, options),
       queue: Promise.resolve(),
       calls: 0,
     };

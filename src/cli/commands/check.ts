@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import type { Plan } from "../../plan/schema.js";
+import { gapsOf, otherWarningsOf } from "../../review/doubts.js";
 import { inlineText, markdownOf } from "../../review/markdown.js";
 import { printable } from "../../review/printable.js";
 import { reviewOf } from "../../review/review.js";
@@ -79,10 +80,10 @@ async function reportedToGithub(invocation: Invocation, check: () => Promise<Che
     throw thrown;
   });
   const { plan, replanned, validation } = checked;
-  const gaps = (replanned?.verification.unchecked ?? []).map((message) => ({ code: "not_checked", message }));
+  const doubts = replanned ? [...gapsOf(replanned), ...otherWarningsOf(replanned)] : [];
   emit([
     ...annotations("notice", [{ code: "Mortise", message: `Plan ${plan.plan_id} passed its check.` }], root),
-    ...annotations("warning", [...gaps, ...(replanned?.warnings ?? [])], root),
+    ...annotations("warning", doubts, root),
   ]);
   const shown = { ...(replanned ?? plan), plan_id: plan.plan_id };
   const review = await invocation.run(async ({ snapshot }) => markdownOf(reviewOf(snapshot, shown)));

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { baseName, parentOf } from "../../workspace/paths.js";
 import { count } from "../../workspace/wording.js";
+import { describeAuthorship, gapsOf, remediesOf } from "../doubts.js";
 import { describeChecks, describePlace, describeStanding, describeTotals, type Review } from "../review.js";
 import { amounts, fileMarkup, messageOf, type NoteIds } from "./file.js";
 import { html, Markup } from "./markup.js";
@@ -63,7 +64,8 @@ function listEntry(section: Section, index: number, all: readonly Section[]): Ma
 
 function header(review: Review, notes: readonly Note[], noteIds: NoteIds): Markup {
   const { plan, files } = review;
-  const { status, unchecked = [] } = plan.verification;
+  const { status } = plan.verification;
+  const authorship = describeAuthorship(plan);
   const standing = describeStanding(review);
   const list = (level: Note["level"], noun: string): Markup | false => {
     const own = notes.filter((note) => note.level === level);
@@ -82,7 +84,9 @@ function header(review: Review, notes: readonly Note[], noteIds: NoteIds): Marku
 <p class="aside">Plan <code>${plan.plan_id}</code> · ${describeTotals(files)}</p>
 <p><span class="status ${status}">Verification ${status}</span> ${describeChecks(plan)}</p>
 ${standing !== undefined && html`<p class="banner">${standing}</p>`}
-${unchecked.map((reason) => html`<p class="banner">Not checked: ${reason}</p>`)}
-${list("error", "new error")}${list("warning", "warning")}
+${authorship !== undefined && html`<p class="banner">${authorship}</p>`}
+${list("error", "new error")}${list("gap", "gap")}
+${remediesOf(gapsOf(plan)).map((remedy) => html`<p class="banner">${remedy}</p>`)}
+${list("warning", "warning")}
 </header>`;
 }

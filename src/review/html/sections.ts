@@ -1,13 +1,14 @@
 import type { PlanWarning } from "../../plan/schema.js";
 import { parentOf } from "../../workspace/paths.js";
 import { compareText } from "../../workspace/wording.js";
+import { gapsOf, otherWarningsOf } from "../doubts.js";
 import type { Content, FileDiff } from "../file-diffs.js";
 import { type DiffLine, hunksOf } from "../hunks.js";
 import { describeFile, type Review } from "../review.js";
 
 export interface Note extends PlanWarning {
-  level: "error" | "warning";
-  /** Which text its line counts in: a warning is about the code as it is, and a new error about the result. */
+  level: "error" | "gap" | "warning";
+  /** Which text its line counts in: a warning is about the code as it is, and an error or gap about the result. */
   side: "before" | "after";
 }
 
@@ -24,7 +25,11 @@ export function notesOf({ plan }: Review): Note[] {
   const errors = plan.verification.new_errors.map((error): Note => {
     return { ...error, level: "error", side: error.check === "preconditions" ? "before" : "after" };
   });
-  return [...errors, ...plan.warnings.map((warning): Note => ({ ...warning, level: "warning", side: "before" }))];
+  return [
+    ...errors,
+    ...gapsOf(plan).map((gap): Note => ({ ...gap, level: "gap", side: "after" })),
+    ...otherWarningsOf(plan).map((warning): Note => ({ ...warning, level: "warning", side: "before" })),
+  ];
 }
 
 export function isAbout(note: Note, line: DiffLine): boolean {

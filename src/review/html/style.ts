@@ -54,7 +54,7 @@ summary { cursor: pointer; }
 .aside, small { color: var(--quiet); }
 .passed, .created { --level: var(--good); }
 .failed, .error, .deleted { --level: var(--bad); }
-.partial, .skipped, .warning { --level: var(--caution); }
+.partial, .skipped, .gap, .warning { --level: var(--caution); }
 .moved { --level: var(--link); }
 .status { margin-right: 6px; padding: 3px 10px; border-radius: 12px; background: var(--level); color: var(--page); font-weight: 600; }
 .banner { padding: 8px 12px; border-radius: 6px; background: var(--noted); }

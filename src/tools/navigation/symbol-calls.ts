@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type CallResult, describeCall, findCalls } from "../../analysis/navigation/calls.js";
+import { gapsInUses } from "../../analysis/navigation/gaps.js";
 import { describeTarget, type SymbolResult } from "../../analysis/navigation/places.js";
 import type { CallDirection } from "../../languages/navigation.js";
 import { resolveTarget } from "../../refactor/resolve-target.js";
@@ -26,9 +27,17 @@ export const symbolCalls = defineTool({
     const { direction } = args;
     const target = await resolveTarget(context, args);
     const found = await findCalls(context, target, direction);
+    const sites = found.items.flatMap((call) => call.sites);
+    const gaps = direction === "incoming" ? await gapsInUses(context, target, sites) : [];
     const { items, ...page } = pageOf(found.items, args);
     const calls: CallResult[] = [];
     for (const call of items) calls.push(await describeCall(context, call, direction));
-    return { symbol: describeTarget(target), direction, calls, ...page, ...finish(found.warnings, target.resolvedVia) };
+    return {
+      symbol: describeTarget(target),
+      direction,
+      calls,
+      ...page,
+      ...finish(found.warnings, target.resolvedVia, gaps),
+    };
   },
 });

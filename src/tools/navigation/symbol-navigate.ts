@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { gapsInUses } from "../../analysis/navigation/gaps.js";
 import { findPlaces, hoverOf } from "../../analysis/navigation/navigate.js";
 import {
   describePlaces,
@@ -45,13 +46,14 @@ export const symbolNavigate = defineTool({
     if (action === "hover") return { ...head, ...(await hoverOf(context, target)), ...finish([], target.resolvedVia) };
 
     const found = await findPlaces(context, target, action, args.includeDeclaration);
+    const gaps = action === "references" ? await gapsInUses(context, target, found.items) : [];
     const { items, ...page } = pageOf(found.items, args);
     const field = action === "references" || action === "implementations" ? action : "definitions";
     return {
       ...head,
       [field]: await describePlaces(context, items),
       ...page,
-      ...finish(found.warnings, target.resolvedVia),
+      ...finish(found.warnings, target.resolvedVia, gaps),
     };
   },
 });

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { languagesOf } from "../../languages/registry.js";
+import { languagesOf } from "../../languages/lookup.js";
 import { count } from "../../workspace/wording.js";
 import { defineTool } from "../define.js";
 import { VERSION } from "../version.js";

@@ -4,7 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { Command } from "commander";
 import { Mortise } from "../../dist/index.js";
-import { Workspace } from "../../dist/workspace/workspace.js";
+import { createWorkspace } from "../../dist/languages/registry.js";
 import { Oracle } from "./oracle.mjs";
 import { OPERATIONS, SitePicker } from "./sites.mjs";
 import { Tally } from "./tally.mjs";
@@ -31,7 +31,7 @@ if (!fs.statSync(command.args[0], { throwIfNoEntry: false })?.isDirectory())
   command.error(`${command.args[0]} is not a folder.`, { exitCode: 2 });
 
 const mortise = new Mortise({ root: command.args[0] });
-const workspace = new Workspace(mortise.root);
+const workspace = createWorkspace(mortise.root);
 const oracle = new Oracle(mortise.root, options);
 const picker = new SitePicker(workspace, options);
 const tally = new Tally(options);

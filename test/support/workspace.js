@@ -2,8 +2,8 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { onTestFinished } from "vitest";
+import { createWorkspace } from "../../src/languages/registry.js";
 import { Task } from "../../src/workspace/task.js";
-import { Workspace } from "../../src/workspace/workspace.js";
 
 /** What makes a folder of .ts files a strict ES module project. */
 export const TS_PROJECT = {
@@ -46,7 +46,7 @@ export function makeTree(files = {}) {
 /** A workspace on a temporary folder. `call` runs a tool definition on the disk as it is then. */
 export function openWorkspace(files = {}) {
   const root = makeTree(files);
-  const workspace = new Workspace(root);
+  const workspace = createWorkspace(root);
   onTestFinished(() => workspace.close());
   const context = () => ({
     workspace,

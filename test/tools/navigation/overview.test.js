@@ -2,10 +2,10 @@ import fs from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { createWorkspace } from "../../../src/languages/registry.js";
 import { resolveTarget } from "../../../src/refactor/resolve-target.js";
 import { codebaseOverview } from "../../../src/tools/navigation/codebase-overview.js";
 import { Task } from "../../../src/workspace/task.js";
-import { Workspace } from "../../../src/workspace/workspace.js";
 import { openSession } from "../../support/cases.js";
 import { rejectionOf } from "../../support/workspace.js";
 
@@ -130,7 +130,7 @@ describe("codebase_overview", () => {
 
   test("each nodeId in the overview of rxjs resolves back to its declaration", async () => {
     const root = fs.realpathSync(path.dirname(createRequire(import.meta.url).resolve("rxjs/package.json")));
-    const workspace = new Workspace(root);
+    const workspace = createWorkspace(root);
     onTestFinished(() => workspace.close());
     const context = { workspace, snapshot: workspace.snapshot(), task: new Task() };
     const symbols = symbolsIn((await codebaseOverview.run(codebaseOverview.input.parse({ depth: 6 }), context)).tree);

@@ -1,14 +1,14 @@
 import { afterAll, describe, expect, test } from "vitest";
 import { fitSnippet } from "../../../../src/languages/indentation.js";
+import { createWorkspace } from "../../../../src/languages/registry.js";
 import { copyIndented, reindentCode } from "../../../../src/languages/typescript/syntax/indentation.js";
 import { spanOf, walk } from "../../../../src/languages/typescript/syntax/nodes.js";
 import { parseText } from "../../../../src/languages/typescript/syntax/parse.js";
 import { removeNodes } from "../../../../src/languages/typescript/syntax/removal.js";
 import { styleOf } from "../../../../src/languages/typescript/syntax/style.js";
 import { plainText } from "../../../../src/plan/change-set.js";
-import { Workspace } from "../../../../src/workspace/workspace.js";
 
-const context = { workspace: new Workspace(import.meta.dirname) };
+const context = { workspace: createWorkspace(import.meta.dirname) };
 afterAll(() => context.workspace.close());
 const parse = (text) => parseText(context, "a.ts", text);
 

@@ -17,6 +17,7 @@ export const typescript: Language = {
     importedModules: async () => (await import("./navigation/imported-modules.js")).importedModules,
     outputDirectories: async () => (await import("./projects/layouts.js")).outputDirectories,
     verifier: async () => (await import("./verifier.js")).verifier,
+    gaps: async () => (await import("./semantics/uses/gap-finder.js")).gapFinder,
     rename: async () => (await import("./refactorings/rename/rename.js")).rename,
     extract: async () => (await import("./refactorings/extract/extract.js")).extract,
     inline: async () => (await import("./refactorings/inline/inline.js")).inline,

@@ -1,8 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { loadCases, openSession, runCase } from "../support/cases.js";
+import { openSession } from "../support/cases.js";
 import { readTree, rejectionOf, TS_PROJECT, writeTree } from "../support/workspace.js";
-
-test.each(loadCases("chain-"))("$name", runCase);
 
 const FILES = {
   ...TS_PROJECT,

@@ -1,13 +1,18 @@
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
-import { fileURLToPath } from "node:url";
+import module from "node:module";
+import path from "node:path";
+import url from "node:url";
 import { expect, onTestFinished } from "vitest";
+import getExePath from "../../node_modules/typescript/lib/getExePath.js";
 import { Session } from "../../src/tools/session.js";
-import { makeTree, readTree, TS_PROJECT } from "./workspace.js";
+import { addPackages } from "./packages.js";
+import { makeTree, readTree } from "./workspace.js";
 
-export const TSC = fileURLToPath(new URL("../../node_modules/typescript/bin/tsc", import.meta.url));
-const CASES = new URL("../../fixtures/cases/", import.meta.url);
-const REASONED_REFUSALS = [
+export const TSC = url.fileURLToPath(new URL("../../node_modules/typescript/bin/tsc", import.meta.url));
+/** The program that TSC starts. Calling it directly saves starting Node. */
+const NATIVE_TSC = getExePath({ fs, module, path, url });
+export const REASONED_REFUSALS = [
   "E_NAME_CONFLICT",
   "E_UNSAFE_REFACTORING",
   "E_STILL_REFERENCED",
@@ -32,55 +37,20 @@ export function openSession(files) {
 }
 
 /** Builds and runs a program in a copy. `run` is a .ts entry point, or a shell command in which $TSC is the compiler. */
-export function outputOf(files, run = "src/main.ts") {
-  const command = /^\S+\.ts$/.test(run)
-    ? `node "$TSC" -p . --rootDir . --outDir out && node out/${run.replace(/ts$/, "js")}`
-    : run;
-  const options = { cwd: makeTree(files), env: { ...process.env, TSC }, shell: true, encoding: "utf8" };
-  const { status, stdout, stderr } = spawnSync(command, options);
+export function runProgram(files, run = "src/main.ts", packages = []) {
+  // Checking the compiler's own lib files would be most of the work.
+  const build = '"$NATIVE_TSC" -p . --rootDir . --outDir out --skipDefaultLibCheck --singleThreaded';
+  const command = /^\S+\.ts$/.test(run) ? `${build} && node out/${run.replace(/ts$/, "js")}` : run;
+  const cwd = makeTree(files);
+  addPackages(cwd, packages);
+  const PATH = [path.join(cwd, "node_modules/.bin"), process.env.PATH].join(path.delimiter);
+  const env = { ...process.env, TSC, NATIVE_TSC, PATH, NG_CLI_ANALYTICS: "false", DO_NOT_TRACK: "1" };
+  return spawnSync(command, { cwd, env, shell: true, encoding: "utf8", timeout: 120_000 });
+}
+
+/** What the program prints. It must build and exit with 0. */
+export function outputOf(files, run, packages) {
+  const { status, stdout, stderr } = runProgram(files, run, packages);
   expect(status, stdout + stderr).toBe(0);
   return stdout.trim();
-}
-
-/** The cases in fixtures/cases whose names start with one of the prefixes. Its README gives the format. */
-export function loadCases(...prefixes) {
-  const names = fs
-    .readdirSync(CASES)
-    .filter((name) => name.endsWith(".txtar") && prefixes.some((prefix) => name.startsWith(prefix)));
-  return names.map((name) => {
-    const [, ...parts] = fs.readFileSync(new URL(name, CASES), "utf8").split(/^-- (.+) --\n/m);
-    const files = {};
-    for (let index = 0; index < parts.length; index += 2) files[parts[index]] = parts[index + 1];
-    const { "case.json": json, ...sources } = files;
-    const spec = { name: name.replace(".txtar", ""), run: "src/main.ts", ...JSON.parse(json) };
-    return { ...spec, files: { ...(spec.run.endsWith(".ts") && TS_PROJECT), ...sources } };
-  });
-}
-
-/** Planning and refusing change no byte. An applied plan builds, prints what it should, and undoes. */
-export async function runCase(spec) {
-  const { root, call } = openSession(spec.files);
-  let plan;
-  try {
-    for (const { tool, args } of spec.steps)
-      plan = await call(tool, { ...args, ...(plan && { base_plan_id: plan.plan_id }) });
-    expect(readTree(root)).toEqual(spec.files);
-    await call("workspace_apply_edit", { plan_id: plan.plan_id });
-  } catch (error) {
-    if (spec.expect === "apply" || !error.name.startsWith("E_")) throw error;
-    expect(spec.errors ?? REASONED_REFUSALS, error.message).toContain(error.name);
-    expect(readTree(root)).toEqual(spec.files);
-    return;
-  }
-  expect(spec.expect, "the plan was applied").not.toBe("refuse");
-
-  const after = readTree(root);
-  expect(outputOf(after, spec.run)).toBe(spec.printsAfter ?? spec.prints);
-  for (const [name, texts] of Object.entries(spec.has ?? {}))
-    for (const text of texts) expect(after[name]).toContain(text);
-  for (const [name, texts] of Object.entries(spec.lacks ?? {}))
-    for (const text of texts) expect(after[name] ?? "").not.toContain(text);
-  for (const name of spec.gone ?? []) expect(after[name]).toBeUndefined();
-  if (plan.summary.affected_files > 0) await call("workspace_undo");
-  expect(readTree(root)).toEqual(spec.files);
 }

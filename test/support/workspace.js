@@ -23,16 +23,16 @@ export function writeTree(root, files) {
   }
 }
 
-/** Every file but Mortise's state. Read as "latin1", equal trees are equal byte for byte. */
-export function readTree(root, encoding = "utf8") {
-  const entries = fs.readdirSync(root, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  return Object.fromEntries(
-    entries
-      .map((entry) => path.relative(root, path.join(entry.parentPath, entry.name)).replaceAll(path.sep, "/"))
-      .filter((name) => !/^\.(mortise|git)\//.test(name))
-      .sort()
-      .map((name) => [name, fs.readFileSync(path.join(root, name), encoding)]),
-  );
+/** Every file but Mortise's state and the `skipped` folders. Read as "latin1", equal trees are equal byte for byte. */
+export function readTree(root, encoding = "utf8", skipped = []) {
+  const namesIn = (folder) =>
+    fs.readdirSync(path.join(root, folder), { withFileTypes: true }).flatMap((entry) => {
+      const name = folder + entry.name;
+      if (entry.isDirectory()) return [".mortise", ".git", ...skipped].includes(name) ? [] : namesIn(`${name}/`);
+      return entry.isFile() ? [name] : [];
+    });
+  const names = namesIn("").sort();
+  return Object.fromEntries(names.map((name) => [name, fs.readFileSync(path.join(root, name), encoding)]));
 }
 
 /** A temporary folder that goes when the test ends. */

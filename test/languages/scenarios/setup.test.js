@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import { describe, expect, test } from "vitest";
-import { loadCases, openSession, runCase } from "../../support/cases.js";
+import { openSession } from "../../support/cases.js";
 import { mortise } from "../../support/cli.js";
 import { makeTree, rejectionOf } from "../../support/workspace.js";
 import { describeWith } from "./suite.js";
@@ -61,7 +61,5 @@ for (const [language, request] of Object.entries(UNLOADABLE)) {
       const { name, message } = await rejectionOf(renameIn(...request));
       expect([name, message]).toEqual(["E_LANGUAGE_SERVER", expect.stringContaining("could not load the project")]);
     });
-
-    for (const spec of loadCases(`${language.toLowerCase()}-`)) test(spec.name, () => runCase(spec));
   });
 }

@@ -1,9 +1,7 @@
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
-import { loadCases, openSession, runCase } from "../../support/cases.js";
+import { openSession } from "../../support/cases.js";
 import { readTree, rejectionOf, TS_PROJECT, writeTree } from "../../support/workspace.js";
-
-test.each(loadCases("delete-"))("$name", runCase);
 
 const open = (files) => openSession({ ...TS_PROJECT, ...files });
 const NOISY = { "noisy.ts": 'console.log("on");\nexport const n = 1;\nexport type N = 1;\n' };

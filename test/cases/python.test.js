@@ -1,0 +1,3 @@
+import { testCases } from "./runner.js";
+
+testCases(["Python"]);

@@ -1,0 +1,3 @@
+import { testCases } from "./runner.js";
+
+testCases(["Go", "Rust", "Java", "C#", "C++"]);

@@ -1,0 +1,3 @@
+import { testCases } from "./runner.js";
+
+testCases(["TypeScript"], { shard: 3, shards: 4 });

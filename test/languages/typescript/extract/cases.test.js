@@ -1,4 +1,0 @@
-import { test } from "vitest";
-import { loadCases, runCase } from "../../../support/cases.js";
-
-test.each(loadCases("extract-"))("$name", runCase);

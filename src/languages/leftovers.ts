@@ -1,17 +1,12 @@
 import type { Place } from "../plan/change-set.js";
 import { isOwnDocument } from "../plan/own-documents.js";
 import { findWord, withinAny } from "../workspace/mentions.js";
-import { baseName, extensionOf } from "../workspace/paths.js";
+import { extensionOf } from "../workspace/paths.js";
 import type { Snapshot } from "../workspace/snapshot.js";
 import type { DraftContext } from "./language.js";
+import { fileKindOf } from "./shared/text/file-kinds.js";
 
 const MAX_SEARCHED_BYTES = 1024 * 1024;
-
-/** History, lock files and generated data: nobody mends a name in those. */
-const NOT_WORTH_A_WARNING =
-  /^(changelog|changes|history)(\.\w+)?$|[.-](lock(\.\w+)?|map|min\.js|tsbuildinfo|svg|png|jpe?g|gif|webp|ico|woff2?|ttf|pdf|zip|gz|wasm|mp[34])$/i;
-
-const UNANALYSED_CODE = new Set([".vue", ".svelte", ".astro", ".mdx", ".html", ".ejs", ".hbs", ".marko"]);
 
 /** The text files in which an old name or path may linger, without the given build output. */
 export function searchableFiles(snapshot: Snapshot, outputDirectories: readonly string[]): string[] {
@@ -21,7 +16,7 @@ export function searchableFiles(snapshot: Snapshot, outputDirectories: readonly 
     .filter(
       (file) =>
         !isOutput(file) &&
-        !NOT_WORTH_A_WARNING.test(baseName(file)) &&
+        !["generated", "history"].includes(fileKindOf(file)) &&
         (snapshot.sizeOf(file) ?? 0) <= MAX_SEARCHED_BYTES,
     )
     .filter((file) => !isOwnDocument(snapshot, file));
@@ -41,7 +36,7 @@ export function warnOfLeftovers({ snapshot, draft }: DraftContext, { word, files
     const edited = draft.changes.editedSpans(path);
     for (const offset of findWord(snapshot.tryDocument(path)?.text ?? "", word)) {
       if (edited.some(({ start, end }) => start <= offset && offset < end)) continue;
-      const isUnanalysed = UNANALYSED_CODE.has(extensionOf(path));
+      const isUnanalysed = ["component", "template"].includes(fileKindOf(path));
       const where =
         classify?.({ path, offset }) ?? (isUnanalysed ? `a ${extensionOf(path)} file, which is not analysed` : "text");
       if (where) found.push({ place: { path, offset }, where, isCode: isUnanalysed || where.includes("code") });

@@ -1,6 +1,7 @@
 import { checkDataFiles } from "../languages/data-syntax.js";
 import type { Context, Language } from "../languages/language.js";
 import { belongsTo, languageOf, languagesOf, languagesPresent, optionalCapability } from "../languages/lookup.js";
+import { isProgram } from "../languages/shared/text/file-kinds.js";
 import type { Comparison, Problem } from "../languages/verifier.js";
 import type { Citation, Draft } from "../plan/draft.js";
 import type { Gap } from "../plan/gap.js";
@@ -9,13 +10,6 @@ import { extensionOf } from "../workspace/paths.js";
 import type { Snapshot } from "../workspace/snapshot.js";
 import { count } from "../workspace/wording.js";
 import { findNewErrors } from "./new-errors.js";
-
-/** Code that no language here checks. A change to it must not pass as verified, as one to prose or data may. */
-const OTHER_CODE = new Set(
-  ".vue .svelte .astro .mdx .py .pyi .go .rs .java .cs .swift .kt .kts .scala .c .h .cc .cpp .hpp .m .dart .rb .php .lua .ex .exs .zig .sh".split(
-    " ",
-  ),
-);
 
 export interface ErrorReport {
   /** In the later state. */
@@ -67,7 +61,7 @@ export async function checkErrors(
   report.filesChecked = new Set([...checked, ...data.files]).size;
 
   report.unparsed = touched
-    .filter((path) => !claimed.has(path) && OTHER_CODE.has(extensionOf(path)) && after.snapshot.isFile(path))
+    .filter((path) => !claimed.has(path) && isProgram(path) && after.snapshot.isFile(path))
     .map((path) => ({ code: "unchecked_language", message: "No checker is available for this file.", path }));
   return report;
 }

@@ -1,10 +1,8 @@
 import type { DraftContext } from "../languages/language.js";
-import { warnOfLeftovers } from "../languages/leftovers.js";
 import { languageOf, languagesPresent, optionalCapability } from "../languages/lookup.js";
 import { MortiseError } from "../workspace/errors.js";
-import { assertUnprotected, baseName, isWithin } from "../workspace/paths.js";
+import { assertUnprotected, isWithin } from "../workspace/paths.js";
 import { count, listSome } from "../workspace/wording.js";
-import { filesToSearch } from "./old-paths.js";
 
 /** Deletes a file or a folder, and has every language of the workspace object if it still uses any of it. */
 export async function draftPathDeletion(
@@ -27,10 +25,6 @@ export async function draftPathDeletion(
   for (const each of languagesPresent(context)) {
     await (await optionalCapability(each, "deletePaths"))?.(context, { files });
   }
-  const remaining = (await filesToSearch(context)).filter((file) => !isWithin(file, path));
-  // A bare folder name, such as "util", is too common a word to report.
-  const word = kind === "file" && !/^(index|main|mod|__init__)\./.test(baseName(path)) ? baseName(path) : path;
-  warnOfLeftovers(context, { word: kind === "directory" && !word.includes("/") ? `${word}/` : word, files: remaining });
 }
 
 function resolveDeleted({ snapshot }: DraftContext, kind: "file" | "directory", given: string | undefined): string {

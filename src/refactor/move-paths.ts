@@ -1,13 +1,12 @@
 import type { DraftContext, Language } from "../languages/language.js";
 import { belongsTo, languageOf, languagesPresent, optionalCapability } from "../languages/lookup.js";
 import { mendWorkspaces } from "../languages/package-systems.js";
+import { brokenLinks } from "../languages/shared/gaps/broken-links.js";
 import type { Move } from "../plan/change-set.js";
 import { MortiseError } from "../workspace/errors.js";
 import { assertUnprotected, baseName, extensionOf, joinPaths } from "../workspace/paths.js";
 import type { Snapshot } from "../workspace/snapshot.js";
 import { SnapshotEditor } from "../workspace/snapshot-editor.js";
-import { listSome } from "../workspace/wording.js";
-import { warnOfBrokenLinks, warnOfOldPaths } from "./old-paths.js";
 
 export interface PathMove {
   kind: "file" | "directory";
@@ -61,8 +60,8 @@ export async function draftMoves(context: DraftContext, moves: readonly Move[]):
     const movePaths = await optionalCapability(language, "movePaths");
     const own = movedFiles(context).filter((file) => language.extensions.includes(extensionOf(file)));
     if (own.length > 0) draft.metadata.language ??= language.id;
-    if (!movePaths && own.length > 0)
-      draft.unchecked.push(`Imports are not updated for ${language.name}, so check those of ${listSome(own)}.`);
+    const message = `Imports of this file are not updated for ${language.name}.`;
+    if (!movePaths) for (const path of own) draft.gaps.push({ code: "not_checked", message, path });
     await task.checkpoint(`Updating ${language.name} references`);
     draft.affected = "dependents";
     await movePaths?.(context, { moves });
@@ -71,9 +70,8 @@ export async function draftMoves(context: DraftContext, moves: readonly Move[]):
     else for (const file of narrowed) affected.add(file);
   }
   draft.affected = checksDependents ? "dependents" : affected;
-  warnOfBrokenLinks(context);
+  for (const { message } of brokenLinks(draft.changes)) draft.warn("broken_link", `${message} Make it again.`);
   await mendWorkspaces(context);
-  await warnOfOldPaths(context);
 
   const edited = draft.changes
     .toWorkspaceEdit()

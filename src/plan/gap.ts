@@ -39,6 +39,10 @@ export const GAP_KINDS = {
   not_checked: notRead("The checker did not look at a file, or could not run.", "Build and test that code."),
   copied_error: notRead("Copied code already had an error, which may hide a new one.", "Mend that error first."),
   analysis_bound: notRead("An analysis stopped at its bound.", "Run the project's tests with apply --validate."),
+  unknown_effect: notRead(
+    "Code runs at another time or in another mode, and what it does could not be worked out.",
+    "Run the project's tests with apply --validate.",
+  ),
   broken_link: notRead("A symbolic link no longer leads to its target.", "Make the link again."),
   unverified_step: notRead("An earlier step was not verified.", "Plan the chain again with verify."),
 

@@ -1,26 +1,41 @@
 import * as ts from "typescript/ast";
+import { isInstanceField } from "../semantics/effects/walker.js";
 import { childrenOf, hasModifier, nameChildOf, unwrap, walk } from "../syntax/nodes.js";
 import { accessOf } from "./access.js";
 import { thisOwnerOf } from "./context-uses.js";
-import { isInstanceField } from "./implicit-work.js";
 import { isExported, isReassigned, variableOf } from "./variables.js";
 
 /** What a file does to properties, by name, that the types of their objects need not show. */
-interface PropertyHabits {
+interface PropertyFacts {
   assigned: Set<string>;
   accessors: ts.AccessorDeclaration[];
+  converters: ts.Node[];
 }
 
-const habits = new WeakMap<ts.SourceFile, PropertyHabits>();
+const CONVERTER = /^(toString|valueOf|\[Symbol\.toPrimitive\])$/;
+
+const facts = new WeakMap<ts.SourceFile, PropertyFacts>();
 
 /** Whether a file assigns a property of that name, as code that patches a method or a global does. */
 export function assignsProperty(file: ts.SourceFile, name: string): boolean {
-  return habitsOf(file).assigned.has(name);
+  return factsOf(file).assigned.has(name);
 }
 
 /** The getters and setters of that name in a file, any of which may stand behind an interface or an untyped value. */
 export function accessorsNamed(file: ts.SourceFile, name: string): ts.AccessorDeclaration[] {
-  return habitsOf(file).accessors.filter((accessor) => accessor.name.getText() === name);
+  return factsOf(file).accessors.filter((accessor) => accessor.name.getText() === name);
+}
+
+/** The `toString`, `valueOf` and `Symbol.toPrimitive` methods of a file. */
+export function convertersIn(file: ts.SourceFile): readonly ts.Node[] {
+  return factsOf(file).converters;
+}
+
+function memberNameOf(callee: ts.Node): string {
+  const { parent } = callee;
+  if (ts.isMethodDeclaration(callee)) return callee.name.getText();
+  if (ts.isPropertyAssignment(parent) || ts.isPropertyDeclaration(parent)) return parent.name.getText();
+  return (ts.isBinaryExpression(parent) && nameChildOf(parent.left)?.getText()) || "";
 }
 
 /** The function that a callee is sure to run, given what its name declares. A method that could be overridden is not. */
@@ -86,14 +101,16 @@ function isConstructed(name: ts.Node): boolean {
   return ts.isNewExpression(name.parent) && name.parent.expression === name;
 }
 
-function habitsOf(file: ts.SourceFile): PropertyHabits {
-  const known = habits.get(file);
+function factsOf(file: ts.SourceFile): PropertyFacts {
+  const known = facts.get(file);
   if (known) return known;
-  const found: PropertyHabits = { assigned: new Set(), accessors: [] };
+  const found: PropertyFacts = { assigned: new Set(), accessors: [], converters: [] };
   walk(file, (node) => {
     if (ts.isPropertyAccessExpression(node) && accessOf(node).writes) found.assigned.add(node.name.text);
     if (ts.isAccessorDeclaration(node) && node.body) found.accessors.push(node);
+    if (ts.isFunctionLikeDeclaration(node) && node.body && CONVERTER.test(memberNameOf(node)))
+      found.converters.push(node);
   });
-  habits.set(file, found);
+  facts.set(file, found);
   return found;
 }

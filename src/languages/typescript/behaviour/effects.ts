@@ -1,12 +1,12 @@
-import type { Node } from "typescript/ast";
+import type { ElementAccessExpression, Node, PropertyAccessExpression } from "typescript/ast";
 import type { Checker } from "typescript/sync";
-import { ANY_PROPERTY, EffectCollector } from "./effect-collector.js";
+import { ANY_PROPERTY, EffectCollector } from "../semantics/effects/collector.js";
 import { type Code, nodesOf } from "./scopes.js";
 import { isCaptured, type Use, type Variable } from "./variables.js";
 
 /**
  * What running some code may do. Types are trusted: a property that is not declared as an accessor is plain data,
- * reading it does not throw, and turning a value into a string or number runs no code of consequence.
+ * and a value whose type excludes null is not null. Code that cannot be read, or lies past the bound, is unknown code.
  */
 export interface Effects {
   /** Only variables whose value can change. Whether a constant is declared yet is a matter of scope, not of effects. */
@@ -22,6 +22,8 @@ export interface Effects {
   /** It prints, or asks for the time or a random number: the order matters, but the program's state stays. */
   outputs: boolean;
   mayThrow: boolean;
+  /** It may throw by reading from null, as `user!.name` does. Only its first run can, so it may be repeated. */
+  mayReadNull: boolean;
   /** It makes an object or function, so two runs give values that are not `===`. */
   allocates: boolean;
 }
@@ -37,8 +39,22 @@ export function functionsCalledBy(code: Code, checker: Checker): Node[] | undefi
   return isOpaque(effects) ? undefined : [...entered];
 }
 
-function collect(code: Code, checker: Checker): EffectCollector {
-  const collector = new EffectCollector(checker, joinEffects());
+/** What code may reach, where `Effects` would only say that it runs unknown code. */
+export interface Reach {
+  /** The assignments and method calls that may change an object which was there before. */
+  changes: (PropertyAccessExpression | ElementAccessExpression)[];
+  /** The calls that could not be followed, and the functions past the bound. */
+  unread: Node[];
+}
+
+export function reachOf(code: Code, checker: Checker): Reach & { functions: Node[] } {
+  const reach: Reach = { changes: [], unread: [] };
+  const { entered } = collect(code, checker, reach);
+  return { ...reach, functions: [...entered] };
+}
+
+function collect(code: Code, checker: Checker, reach?: Reach): EffectCollector {
+  const collector = new EffectCollector(checker, joinEffects(), reach);
   for (const node of nodesOf(code)) collector.add(node);
   return collector;
 }
@@ -53,6 +69,7 @@ export function joinEffects(...all: readonly Effects[]): Effects {
     suspends: all.some(({ suspends }) => suspends),
     outputs: all.some(({ outputs }) => outputs),
     mayThrow: all.some(({ mayThrow }) => mayThrow),
+    mayReadNull: all.some(({ mayReadNull }) => mayReadNull),
     allocates: all.some(({ allocates }) => allocates),
   };
 }
@@ -63,6 +80,11 @@ export function hasSideEffects(effects: Effects): boolean {
   return isOpaque(effects) || outputs || mayThrow || writes.size + writesProperties.size > 0;
 }
 
+/** Whether leaving it out could change what the program does. */
+export function mustRun(effects: Effects): boolean {
+  return hasSideEffects(effects) || effects.mayReadNull;
+}
+
 /** Whether running it twice in a row is the same as running it once and using the value twice. */
 export function canRepeat(effects: Effects): boolean {
   return !hasSideEffects(effects) && !effects.allocates;
@@ -70,7 +92,7 @@ export function canRepeat(effects: Effects): boolean {
 
 /** Whether it has the same value whenever and however often it runs. */
 export function isConstant(effects: Effects): boolean {
-  return canRepeat(effects) && effects.reads.size + effects.readsProperties.size === 0;
+  return canRepeat(effects) && !effects.mayReadNull && effects.reads.size + effects.readsProperties.size === 0;
 }
 
 /** Whether the two can run in either order. */
@@ -94,7 +116,7 @@ function disturbs(a: Effects, b: Effects): boolean {
   if (overlap(a.writes, b.writes) || shareProperty(a.writesProperties, b.writesProperties)) return true;
   if (a.outputs && b.outputs) return true;
   // If one throws, the other has or has not happened.
-  return (a.mayThrow || isOpaque(a)) && hasSideEffects(b);
+  return (a.mayThrow || a.mayReadNull || isOpaque(a)) && hasSideEffects(b);
 }
 
 function isOpaque({ runsUnknownCode, suspends }: Effects): boolean {

@@ -4,7 +4,7 @@ import { isInside } from "../behaviour/scopes.js";
 import { isCaptured, variableOf } from "../behaviour/variables.js";
 import { Modules } from "../imports/modules.js";
 import { mainTarget } from "../imports/resolution.js";
-import { type Conduct, conductOf } from "./conduct.js";
+import { type LoadBehaviour, loadBehaviourOf } from "../semantics/effects/load-behaviour.js";
 
 /** The order of style sheets decides which rule wins. */
 const STYLE_SHEET = /\.(?:css|scss|sass|less|styl)$/;
@@ -39,19 +39,24 @@ export class LoadOrder {
   }
 
   actsOnLoad(path: string): boolean {
-    return STYLE_SHEET.test(path) || this.#conductOf(path).actions.length > 0;
+    return STYLE_SHEET.test(path) || this.#loadBehaviourOf(path).actions.length > 0;
+  }
+
+  /** Whether a program that stops loading the module may miss something. */
+  mayActOnLoad(path: string): boolean {
+    return this.actsOnLoad(path) || this.#loadBehaviourOf(path).unknown.length > 0;
   }
 
   /** Whether it matters that `earlier` runs before `later`. */
   dependsOnOrder(earlier: string, later: string): boolean {
     if (this.loadsOf(later).some(({ target, isNeededAtOnce }) => isNeededAtOnce && target === earlier)) return true;
     const disturbs = (actor: string, other: string): boolean =>
-      this.actsOnLoad(actor) && (this.actsOnLoad(other) || this.#conductOf(other).observes);
+      this.actsOnLoad(actor) && (this.actsOnLoad(other) || this.#loadBehaviourOf(other).observes);
     return disturbs(earlier, later) || disturbs(later, earlier);
   }
 
-  #conductOf(path: string): Conduct {
-    return conductOf(this.#modules, path);
+  #loadBehaviourOf(path: string): LoadBehaviour {
+    return loadBehaviourOf(this.#modules, path);
   }
 
   #findLoads(path: string): Load[] {

@@ -1,19 +1,12 @@
 import * as ts from "typescript/ast";
-import type { Checker } from "typescript/sync";
 import type { Context } from "../../language.js";
-import { effectsOf, functionsCalledBy, hasSideEffects } from "../behaviour/effects.js";
+import { effectsOf, hasSideEffects } from "../behaviour/effects.js";
 import { functionOf, isTypeOnly } from "../behaviour/scopes.js";
-import { variableOf } from "../behaviour/variables.js";
 import { viewOf } from "../compiler/compiler.js";
 import { exportedValueOf } from "../imports/export-entries.js";
-import { dottedName } from "../imports/module-references.js";
+import { onlyMakesAValue } from "../semantics/effects/built-ins.js";
 import { assignmentIn, childrenOf, hasModifier, nodeAt, unwrap, walk } from "../syntax/nodes.js";
 import { isCompletion } from "./completions.js";
-import { hiddenCalleesOf } from "./hidden-calls.js";
-
-const PURE_MARK = /[#@]__PURE__\s*\*\/[\s(]*$/;
-const MAKES_A_VALUE =
-  /^(Symbol\.for|RegExp|BigInt|Object\.create|Promise\.resolve|Text(En|De)coder|(Big)?(Uint|Int|Float)\d+Array)$/;
 
 export function isDecorated(declaration: ts.Node): boolean {
   let found = false;
@@ -41,22 +34,7 @@ export function mattersWhenRun(context: Context, path: string, code: ts.Node): b
   const { sourceFile, project } = viewOf(context).open(path);
   const isSame = ({ kind, pos, end }: ts.Node): boolean => kind === node.kind && pos === node.pos && end === node.end;
   const checked = ts.findAncestor(nodeAt(sourceFile, node.getStart()), isSame);
-  return !checked || hasEffects(checked, project.checker, new Set());
-}
-
-function hasEffects(code: ts.Node, checker: Checker, seen: Set<ts.Node>): boolean {
-  if (seen.has(code)) return false;
-  seen.add(code);
-  if (hasSideEffects(effectsOf(code, checker))) return true;
-  return [code, ...(functionsCalledBy(code, checker) ?? []).map(bodyOf)]
-    .flatMap((each) => (each ? hiddenCalleesOf(each, checker) : []))
-    .map(bodyOf)
-    .some((body) => !body || hasEffects(body, checker, seen));
-}
-
-function bodyOf(declaration: ts.Node): ts.Node | undefined {
-  const value = ts.isPropertyAssignment(declaration) ? declaration.initializer : declaration;
-  return ts.isFunctionLikeDeclaration(value) ? value.body : undefined;
+  return !checked || hasSideEffects(effectsOf(checked, project.checker));
 }
 
 function isTried(node: ts.Node): boolean {
@@ -91,21 +69,6 @@ function isMadeOfParts(node: ts.Node): boolean {
     ts.isPropertyAssignment(node) ||
     ts.isShorthandPropertyAssignment(node)
   );
-}
-
-function onlyMakesAValue(call: ts.CallExpression | ts.NewExpression): boolean {
-  const start = call.getStart();
-  if (PURE_MARK.test(call.getSourceFile().text.slice(Math.max(0, start - 40), start))) return true;
-  const name = dottedName(call.expression) ?? "";
-  if (variableOf(call.expression)) return false;
-  // In a function, building one from an argument may be how that argument is checked.
-  const isCheck = !ts.isSourceFile(functionOf(call)) && /^(RegExp|BigInt)$/.test(name);
-  const mayCallThen = name === "Promise.resolve";
-  if ((isCheck || mayCallThen) && !call.arguments?.every(ts.isLiteralExpression)) return false;
-  // Freezing an object that others hold changes it.
-  const first = call.arguments?.[0] && unwrap(call.arguments[0]);
-  const isFresh = first !== undefined && (ts.isObjectLiteralExpression(first) || ts.isArrayLiteralExpression(first));
-  return MAKES_A_VALUE.test(name) || (isFresh && /^Object\.(freeze|seal)$/.test(name));
 }
 
 /** What runs for a declaration, apart from the declaring itself. */

@@ -1,5 +1,6 @@
 import type * as ts from "typescript/ast";
 import type { Citation, Objection } from "../../../../plan/draft.js";
+import type { GapCode } from "../../../../plan/gap.js";
 import { refusal } from "../../../../plan/refusal.js";
 import type { ErrorName, MortiseError } from "../../../../workspace/errors.js";
 import type { DraftContext } from "../../../language.js";
@@ -30,6 +31,13 @@ export function cannot(context: DraftContext, concern: Concern, ...evidence: Evi
 
 export function warnAt(context: DraftContext, code: string, [node, message]: Evidence): void {
   context.draft.warn(code, message, citationsOf(context, [[node, message]])[0]);
+}
+
+/** Records a doubt about what the result does, which makes the plan `partial`. */
+export function gapAt(context: DraftContext, code: GapCode, [node, message]: Evidence, remedy?: string): void {
+  const span = viewOf(context).spanOf(node);
+  if (span)
+    context.draft.gaps.push({ code, message, remedy, path: span.path, span: { start: span.start, end: span.end } });
 }
 
 function objectionOf(context: DraftContext, concern: Concern, evidence: readonly Evidence[]): Objection {

@@ -1,9 +1,7 @@
 import * as ts from "typescript/ast";
 import type { Checker } from "typescript/sync";
 import { withWrappers } from "../../behaviour/access.js";
-import { isStateless } from "../../behaviour/built-ins.js";
 import { contextUsesOf } from "../../behaviour/context-uses.js";
-import { ANY_PROPERTY } from "../../behaviour/effect-collector.js";
 import { type Effects, effectsOf, functionsCalledBy, hasSideEffects, isConstant } from "../../behaviour/effects.js";
 import { evaluationOf } from "../../behaviour/order.js";
 import { isPrimitive } from "../../behaviour/primitives.js";
@@ -11,6 +9,8 @@ import { isInside } from "../../behaviour/scopes.js";
 import { freeUsesIn, type Use } from "../../behaviour/variables.js";
 import { bindingsOfStatement } from "../../imports/import-bindings.js";
 import { isPrologue } from "../../imports/import-editor.js";
+import { isStateless } from "../../semantics/effects/built-ins.js";
+import { ANY_PROPERTY } from "../../semantics/effects/collector.js";
 import { childrenOf, unwrap } from "../../syntax/nodes.js";
 import { escapesOf } from "./escapes.js";
 import { type Obstacle, obstacle, obstaclesOfPlace } from "./obstacles.js";

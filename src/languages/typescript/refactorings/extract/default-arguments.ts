@@ -1,7 +1,7 @@
 import * as ts from "typescript/ast";
 import type { Checker, Type } from "typescript/sync";
 import type { Span } from "../../../../workspace/text-file.js";
-import { isPlatformFile } from "../../behaviour/built-ins.js";
+import { isPlatformFile } from "../../semantics/effects/built-ins.js";
 import { walk } from "../../syntax/nodes.js";
 
 const MAX_TYPES_VISITED = 60;

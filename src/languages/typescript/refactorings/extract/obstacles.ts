@@ -1,10 +1,10 @@
 import * as ts from "typescript/ast";
 import { SymbolFlags } from "typescript/sync";
 import { isCallee } from "../../behaviour/access.js";
-import { isPlatformFile } from "../../behaviour/built-ins.js";
 import { isInside } from "../../behaviour/scopes.js";
 import { lookUp, usesIn, variableOf } from "../../behaviour/variables.js";
 import type { OpenFile } from "../../compiler/view.js";
+import { isPlatformFile } from "../../semantics/effects/built-ins.js";
 import { unwrap } from "../../syntax/nodes.js";
 import type { Concern, Evidence } from "../editing/objections.js";
 

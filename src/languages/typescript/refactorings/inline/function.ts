@@ -7,8 +7,8 @@
 
 import * as ts from "typescript/ast";
 import type { DraftContext } from "../../../language.js";
+import { draftWithFallbacks } from "../editing/fallbacks.js";
 import { objectTo, warnAt } from "../editing/objections.js";
-import { draftPlainest } from "../editing/plainest.js";
 import { Rewriter } from "../editing/rewriter.js";
 import { isOnlyCalled } from "../uses/callbacks.js";
 import { callOf, inEvaluationOrder } from "../uses/calls.js";
@@ -28,7 +28,7 @@ export async function inlineFunction(
   const callee = calleeFrom(context, inlining, node);
   const sites = inEvaluationOrder(inlining.sites.flatMap((use) => siteOf(context, inlining, callee, use) ?? []));
 
-  await draftPlainest(context, sites, MOST_CARE, (trial, care) => {
+  await draftWithFallbacks(context, sites, MOST_CARE, (trial, care) => {
     const rewriter = new Rewriter(trial);
     const linkage = new Linkage(trial, node.getSourceFile());
     const expander = new CallExpander(rewriter, linkage, callee, sites);

@@ -2,20 +2,17 @@ import * as ts from "typescript/ast";
 import { TypeFlags } from "typescript/sync";
 import type { DraftContext } from "../../../language.js";
 import { accessOf, isCallee, withWrappers } from "../../behaviour/access.js";
-import { isStateless } from "../../behaviour/built-ins.js";
 import { contextUsesOf, thisOwnerOf } from "../../behaviour/context-uses.js";
 import { exitsOf, isGuardedByTry } from "../../behaviour/control-flow.js";
 import { canSwap, type Effects, hasSideEffects, joinEffects } from "../../behaviour/effects.js";
 import { evaluationOf } from "../../behaviour/order.js";
 import { isPrimitive } from "../../behaviour/primitives.js";
 import { isInside } from "../../behaviour/scopes.js";
+import { isStateless, mayBeBuiltIn } from "../../semantics/effects/built-ins.js";
 import { childrenOf, unwrap, walk } from "../../syntax/nodes.js";
 import type { Evidence } from "../editing/objections.js";
 import { checkerAt, effectsIn } from "../editing/typing.js";
 import { isCalledAtOnce, isOnlyCalled } from "../uses/callbacks.js";
-
-const ONLY_READS =
-  /^(?:at|concat|every|filter|find|findIndex|findLast|flatMap|get|has|includes|indexOf|join|lastIndexOf|map|slice|some|test|exec)$/;
 
 /** An expression that runs once at some point, and is to run at the uses of its value instead. */
 export interface Move {
@@ -138,7 +135,10 @@ function onlyLooksAt(context: DraftContext, use: ts.Node, value: ts.Node): boole
   }
   if (ts.isRegularExpressionLiteral(value) && !isStateless(value)) return false;
   if (ts.isAccessExpression(parent) && parent.expression === node) {
-    const isReadingMethod = ts.isPropertyAccessExpression(parent) && ONLY_READS.test(parent.name.text);
+    const isReadingMethod =
+      ts.isPropertyAccessExpression(parent) &&
+      mayBeBuiltIn(parent.name.text, ({ reads, writes, mayGiveOld }) => reads && !writes && !mayGiveOld) &&
+      !ts.isObjectLiteralExpression(value);
     if (!isCallee(parent)) return !accessOf(parent).writes;
     // A callback is handed the list itself too.
     const [callback] = ts.isCallExpression(parent.parent) ? parent.parent.arguments : [];

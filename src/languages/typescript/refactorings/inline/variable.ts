@@ -12,8 +12,8 @@ import { isInside } from "../../behaviour/scopes.js";
 import { isCaptured, useOf } from "../../behaviour/variables.js";
 import { commentedSpanOf, isDocComment } from "../../syntax/comments.js";
 import { spanOf } from "../../syntax/nodes.js";
+import { draftWithFallbacks } from "../editing/fallbacks.js";
 import { type Concern, cannot, objectTo, warnAt } from "../editing/objections.js";
-import { draftPlainest } from "../editing/plainest.js";
 import { Rewriter } from "../editing/rewriter.js";
 import { statementAfter } from "../editing/statements.js";
 import { annotationOf, asserted, checkerAt, effectsIn, isInJavaScript, typeTextAt } from "../editing/typing.js";
@@ -34,7 +34,7 @@ export async function inlineVariable(context: DraftContext, inlining: Inlining):
     throw cannot(context, concern, [selfUse, "needs the name"]);
   }
   const removes = checkMove(context, inlining, origin);
-  await draftPlainest(context, inlining.sites, 2, (trial, care) => {
+  await draftWithFallbacks(context, inlining.sites, 2, (trial, care) => {
     const rewriter = new Rewriter(trial);
     const linkage = new Linkage(trial, origin.value.getSourceFile());
     const transplant = new Transplant(

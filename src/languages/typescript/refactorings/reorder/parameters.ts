@@ -10,8 +10,8 @@ import { declarationOf } from "../../../../model/target.js";
 import type { DraftContext } from "../../../language.js";
 import type { ReorderParametersRequest } from "../../../refactorings.js";
 import { isInType } from "../../behaviour/scopes.js";
+import { draftWithFallbacks } from "../editing/fallbacks.js";
 import { objectTo, warnAt } from "../editing/objections.js";
-import { draftPlainest } from "../editing/plainest.js";
 import { Rewriter } from "../editing/rewriter.js";
 import { checkerAt, isInJavaScript, typeTextAt } from "../editing/typing.js";
 import { valueParametersOf } from "../uses/callbacks.js";
@@ -38,7 +38,7 @@ export async function reorderParameters(
   const isGeneric = callable.signatures.some(({ typeParameters }) => typeParameters);
   const uses = callable.uses.filter((each) => !isInType(each));
   reportUntypedCalls(context, callable, count);
-  await draftPlainest(context, uses, isGeneric ? 1 : 0, (trial, care) => {
+  await draftWithFallbacks(context, uses, isGeneric ? 1 : 0, (trial, care) => {
     const rewriter = new Rewriter(trial);
     const calls = new CallReorderer(rewriter, order);
     const work = new Map<ts.Node, () => void>();

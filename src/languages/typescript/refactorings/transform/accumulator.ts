@@ -1,8 +1,7 @@
 import * as ts from "typescript/ast";
 import type { NewText } from "../../../../plan/change-set.js";
 import type { DraftContext } from "../../../language.js";
-import { canSwap, hasSideEffects } from "../../behaviour/effects.js";
-import { walkReached } from "../../behaviour/reach.js";
+import { canSwap, hasSideEffects, reachOf } from "../../behaviour/effects.js";
 import { isInside, isStatementList } from "../../behaviour/scopes.js";
 import { isCaptured, type Variable } from "../../behaviour/variables.js";
 import { hasModifier, unwrap } from "../../syntax/nodes.js";
@@ -35,7 +34,7 @@ export function assertUnwatched(
   allowed: readonly ts.Node[],
 ): void {
   const reached = variable.uses.some(isCaptured)
-    ? walkReached(loop.statement, checkerAt(context, loop), () => true)
+    ? [loop.statement, ...reachOf(loop.statement, checkerAt(context, loop)).functions]
     : [loop.statement];
   const isOpaque = variable.uses.some(isCaptured) && effectsIn(context, loop.statement).runsUnknownCode;
   const watcher = variable.uses.find((use) => {

@@ -12,7 +12,7 @@ import type { Loop } from "../../behaviour/control-flow.js";
 import { commentedSpanOf, commentsBetween } from "../../syntax/comments.js";
 import { childrenOf, walk } from "../../syntax/nodes.js";
 import { removeNodes } from "../../syntax/removal.js";
-import { draftPlainest } from "../editing/plainest.js";
+import { draftWithFallbacks } from "../editing/fallbacks.js";
 import { Rewriter } from "../editing/rewriter.js";
 import { inPlaceOf } from "../editing/statements.js";
 import type { Conversion } from "./accumulator.js";
@@ -23,7 +23,7 @@ import { convertSearch, isSearch } from "./searching.js";
 
 export async function loopToIterator(context: DraftContext, loop: Loop): Promise<void> {
   const shape = shapeOf(context, loop);
-  await draftPlainest(context, [loop], 2, (trial, care) => {
+  await draftWithFallbacks(context, [loop], 2, (trial, care) => {
     const rewriter = new Rewriter(trial);
     const { statements, declaration, through = loop } = convert(rewriter, shape, care(loop));
     const file = loop.getSourceFile();

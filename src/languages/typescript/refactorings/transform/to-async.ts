@@ -10,10 +10,10 @@ import * as ts from "typescript/ast";
 import type { DraftContext } from "../../../language.js";
 import { isGuardedByTry } from "../../behaviour/control-flow.js";
 import { isReassigned, variableOf } from "../../behaviour/variables.js";
+import { draftWithFallbacks } from "../editing/fallbacks.js";
 import { Hoister } from "../editing/hoister.js";
 import { NewNames } from "../editing/new-names.js";
 import { objectTo, warnAt } from "../editing/objections.js";
-import { draftPlainest } from "../editing/plainest.js";
 import { isLastInFunction, returnsOf } from "../editing/returns.js";
 import { Rewriter } from "../editing/rewriter.js";
 import { annotationOf, effectsIn } from "../editing/typing.js";
@@ -51,7 +51,7 @@ export async function toAsync(context: DraftContext, signature: ts.SignatureDecl
     : `Makes ${name} async`;
 
   const doubtful = [...sites, ...spread.typeUses];
-  await draftPlainest(context, doubtful, doubtful.length > 0 ? 1 : 0, (trial, care) => {
+  await draftWithFallbacks(context, doubtful, doubtful.length > 0 ? 1 : 0, (trial, care) => {
     const rewriter = new Rewriter(trial);
     const names = new NewNames();
     const hoister = new Hoister(rewriter, names);

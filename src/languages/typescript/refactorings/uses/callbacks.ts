@@ -1,7 +1,7 @@
 import * as ts from "typescript/ast";
 import type { DraftContext } from "../../../language.js";
-import { isPlatformFile } from "../../behaviour/built-ins.js";
 import { variableOf } from "../../behaviour/variables.js";
+import { isPlatformFile } from "../../semantics/effects/built-ins.js";
 import { checkerAt } from "../editing/typing.js";
 import { callOf } from "../uses/calls.js";
 

@@ -1,10 +1,10 @@
 import * as ts from "typescript/ast";
 import { type Checker, TypeFlags } from "typescript/sync";
 import { withWrappers } from "../../../behaviour/access.js";
-import { builtInCalledBy } from "../../../behaviour/built-ins.js";
 import { givesValue } from "../../../behaviour/liveness.js";
 import { functionOf } from "../../../behaviour/scopes.js";
 import { type Use, type Variable, variableOf } from "../../../behaviour/variables.js";
+import { builtInCalledBy, mayBeBuiltIn } from "../../../semantics/effects/built-ins.js";
 import { hasModifier } from "../../../syntax/nodes.js";
 
 /** Whether a use is in a function, below `top`, that may run after the statement that makes it. */
@@ -24,7 +24,12 @@ export function isInKeptClosure({ node, inType }: Use, top: ts.Node, checker: Ch
 /** Where nothing gives the receiver a type, the names that only eager methods have are taken at their word. */
 function callsBackAtOnce(call: ts.CallExpression, checker: Checker): boolean {
   const callee = call.expression;
-  const isEagerName = ts.isPropertyAccessExpression(callee) && /^(?:forEach|some|every|reduce)$/.test(callee.name.text);
+  const isEagerName =
+    ts.isPropertyAccessExpression(callee) &&
+    mayBeBuiltIn(
+      callee.name.text,
+      ({ callsBack, allocates, mayGiveOld, writes }) => callsBack && !writes && (!allocates || mayGiveOld),
+    );
   if (isEagerName && checker.getTypeAtLocation(callee.expression).flags & TypeFlags.Any) return true;
   return builtInCalledBy(call, checker)?.callsBack === true;
 }

@@ -1,10 +1,10 @@
 import * as ts from "typescript/ast";
 import type { Checker } from "typescript/sync";
-import { builtInCalledBy } from "../../../behaviour/built-ins.js";
 import { type Exit, isGuardedByTry, isLoop, isTailOf, targetOf } from "../../../behaviour/control-flow.js";
 import { isShortCircuit } from "../../../behaviour/order.js";
 import { functionOf } from "../../../behaviour/scopes.js";
 import { isReassigned } from "../../../behaviour/variables.js";
+import { builtInCalledBy } from "../../../semantics/effects/built-ins.js";
 import { unwrap } from "../../../syntax/nodes.js";
 import { isThenableType } from "../../editing/typing.js";
 import type { CodeFacts } from "./analysis.js";

@@ -6,14 +6,14 @@ import { wouldLoseEffects } from "./lost-effects.js";
 
 /** Makes a module with `export *` of the source or the destination export exactly what it did. */
 export function mendBarrel(job: Job, barrel: Module): void {
-  const { source, destination, cargo, modules } = job;
+  const { source, destination, moving, modules } = job;
   const starOf = (module: Module | undefined): ExportEntry | undefined =>
     module &&
     barrel.exports.find(({ exported, specifier }) => exported === "*" && barrel.targetOf(specifier) === module.path);
   const [fromSource, fromDestination] = [starOf(source), starOf(destination)];
   const isOwn = (name: string): boolean => barrel.exports.some(({ exported }) => exported === name);
   const passed = new Set(
-    cargo.exports.map(({ exported }) => exported).filter((name) => name !== "default" && !isOwn(name)),
+    moving.exports.map(({ exported }) => exported).filter((name) => name !== "default" && !isOwn(name)),
   );
 
   const hadBefore = (name: string): boolean =>
@@ -26,7 +26,7 @@ export function mendBarrel(job: Job, barrel: Module): void {
   if (leaked.length > 0) spellOut(job, barrel, fromSource, leaked, job.keepsExports ? new Set() : passed);
   if (job.keepsExports) return;
   const reference = barrel.references.find(({ node }) => node === fromSource.statement);
-  const isEmptied = job.exposed.size === 0 && source.exports.length === cargo.exports.length && passed.size > 0;
+  const isEmptied = job.exposed.size === 0 && source.exports.length === moving.exports.length && passed.size > 0;
   if (isEmptied && reference && !wouldLoseEffects(job, barrel, reference))
     job.editorOf(barrel).removeNode(fromSource.statement);
 

@@ -16,7 +16,7 @@ import { type Job, placeOf } from "./job.js";
 import { wouldLoseEffects } from "./lost-effects.js";
 import { movedText } from "./moved-text.js";
 import { type Needs, respelled, usesGlobal } from "./needs.js";
-import { statementAfterCargo } from "./placement.js";
+import { statementAfterMovedCode } from "./placement.js";
 
 const PRAGMA = /@(ts-check|ts-nocheck|jsx\w*|flow)\b/;
 
@@ -57,7 +57,11 @@ export function fillDestination(job: Job, destination: Module, needs: Needs, exp
   const body = movedText(job, needs.splices, exported);
   const fresh = [...exported].filter((name) => !destination.exports.some((each) => each.exported === name));
   const tail = [...aliases, ...(job.source.isCommonJs ? exportFromCommonJs(job, destination, fresh) : [])];
-  const next = statementAfterCargo(job, destination, (binding) => movedBehind(job, destination, binding) !== undefined);
+  const next = statementAfterMovedCode(
+    job,
+    destination,
+    (binding) => movedBehind(job, destination, binding) !== undefined,
+  );
   job.offset = next?.pos ?? job.offset;
   if (next) editor.insertAt(commentedSpanOf(next).start, [...body, "\n\n"]);
   const appended = next ? paragraph(tail).slice(1) : [...body, ...paragraph(tail)];
@@ -127,16 +131,16 @@ function takeOverImports(job: Job, destination: Module, conflicts: Citation[]): 
 }
 
 function findConflicts(job: Job, destination: Module, { conflicts, renamed }: Needs): void {
-  const { cargo, source, modules } = job;
-  for (const name of [...cargo.names, ...cargo.copied]) {
-    if (renamed.has(name) || cargo.present.has(name)) continue;
+  const { moving, source, modules } = job;
+  for (const name of [...moving.names, ...moving.copied]) {
+    if (renamed.has(name) || moving.present.has(name)) continue;
     const rival = destination.variable(name);
     const binding = destination.bindingOf(rival);
     const global = usesGlobal(destination, name);
     const offered = job.offered.has(name) || name === "default" ? modules.originOf(destination, name) : undefined;
     const own =
-      cargo.moved.flatMap(({ node }) => namesDeclaredBy(node)).find(({ text }) => text === name) ??
-      cargo.moved[0]?.node;
+      moving.moved.flatMap(({ node }) => namesDeclaredBy(node)).find(({ text }) => text === name) ??
+      moving.moved[0]?.node;
     if (rival?.declarations[0] && (!binding || movedBehind(job, destination, binding) === undefined))
       conflicts.push({ ...placeOf(destination, rival.declarations[0]), reason: `${name} is already declared here` });
     else if (global)

@@ -5,13 +5,13 @@ import { ImportEditor } from "../../../imports/import-editor.js";
 import type { Module, Modules, Origin } from "../../../imports/modules.js";
 import { mainTarget } from "../../../imports/resolution.js";
 import { specifierCandidates, specifierFor, styleOfSpecifier } from "../../../imports/specifiers.js";
-import type { Cargo } from "./cargo.js";
+import type { MovingCode } from "./moving-code.js";
 
 /** What the parts of one symbol move share. */
 export class Job {
   readonly context: DraftContext;
   readonly modules: Modules;
-  readonly cargo: Cargo;
+  readonly moving: MovingCode;
   readonly source: Module;
   readonly path: string;
   /** Undefined where the file is new. */
@@ -30,11 +30,11 @@ export class Job {
   offset = Number.POSITIVE_INFINITY;
   readonly #editors = new Map<Module, ImportEditor>();
 
-  constructor(context: DraftContext, modules: Modules, cargo: Cargo, path: string) {
+  constructor(context: DraftContext, modules: Modules, moving: MovingCode, path: string) {
     this.context = context;
     this.modules = modules;
-    this.cargo = cargo;
-    this.source = cargo.source;
+    this.moving = moving;
+    this.source = moving.source;
     this.path = path;
     this.destination = modules.find(path);
   }
@@ -54,19 +54,19 @@ export class Job {
 
   /** The moved declaration that the source exports under a name. */
   localBehind(exported: string): string | undefined {
-    const entry = this.cargo.exports.find((each) => each.exported === exported);
+    const entry = this.moving.exports.find((each) => each.exported === exported);
     return entry && (entry.local ?? exported);
   }
 
   /** The moved declaration that an origin stands for. */
   localAt(origin: Origin | undefined): string | undefined {
-    return origin?.module === this.source && this.cargo.names.has(origin.local ?? "") ? origin.local : undefined;
+    return origin?.module === this.source && this.moving.names.has(origin.local ?? "") ? origin.local : undefined;
   }
 
   /** A default export stays one, unless the destination has its own. */
   exportNameOf(local: string): string {
     const isTaken = this.destination?.exports.some(({ exported }) => exported === "default");
-    const isDefault = this.cargo.moved.some(
+    const isDefault = this.moving.moved.some(
       ({ names, statement }) =>
         names.includes(local) &&
         !this.source.isCommonJs &&

@@ -4,9 +4,9 @@ import { rebase } from "../../../../../workspace/paths.js";
 import { loadsAtOnce } from "../../../imports/loads.js";
 import type { Module, Modules } from "../../../imports/modules.js";
 import { mainTarget, type ResolvedReference } from "../../../imports/resolution.js";
-import { conductOf } from "../../../loading/conduct.js";
-import { eagerUsesOf } from "../../../loading/eager-uses.js";
 import { stringsIn } from "../../../projects/tsconfig.js";
+import { eagerUsesOf } from "../../../semantics/effects/eager-uses.js";
+import { loadBehaviourOf } from "../../../semantics/effects/load-behaviour.js";
 import type { Job } from "./job.js";
 
 /** What a module does while it loads, unless its package says that nobody relies on that. */
@@ -16,12 +16,12 @@ export function effectsOnLoad(modules: Modules, path: string): ts.Node[] {
   const isListed = (glob: string): boolean =>
     picomatch.isMatch(rebase(path, own?.directory ?? "", ""), glob.includes("/") ? glob : `**/${glob}`);
   const isExcused = sideEffects === false || (Array.isArray(sideEffects) && !stringsIn(sideEffects).some(isListed));
-  return isExcused ? [] : conductOf(modules, path).actions;
+  return isExcused ? [] : loadBehaviourOf(modules, path).actions;
 }
 
 /** Whether a module that stops loading a file would miss effects which that file, or one that it loads, has. */
 export function wouldLoseEffects(job: Job, user: Module, dropped: ResolvedReference, isLazy = false): boolean {
-  const { modules, source, destination, cargo } = job;
+  const { modules, source, destination, moving } = job;
   const target = mainTarget(dropped.targets);
   if (target === undefined || !(isLazy || loadsAtOnce(modules.layout, dropped))) return false;
   const viaDestination =
@@ -33,8 +33,8 @@ export function wouldLoseEffects(job: Job, user: Module, dropped: ResolvedRefere
         ];
   if (viaDestination.includes(target)) return false;
   const hasEffects = (path: string): boolean =>
-    effectsOnLoad(modules, path).some((statement) => !cargo.moved.some((unit) => unit.statement === statement));
-  if (hasEffects(target) || (target === source.path && preparesCargo(job))) return true;
+    effectsOnLoad(modules, path).some((statement) => !moving.moved.some((unit) => unit.statement === statement));
+  if (hasEffects(target) || (target === source.path && preparesMovedCode(job))) return true;
   const others = user.references.filter(
     (each) => each !== dropped && mainTarget(each.targets) !== target && loadsAtOnce(modules.layout, each),
   );
@@ -48,12 +48,12 @@ export function wouldLoseEffects(job: Job, user: Module, dropped: ResolvedRefere
 }
 
 /** Whether code that stays fills in what moves, as `list.push(1)` does, and so must run for its users. */
-function preparesCargo({ modules, source, cargo }: Job): boolean {
-  return cargo.staying.some(({ node, names, statement }) => {
+function preparesMovedCode({ modules, source, moving }: Job): boolean {
+  return moving.staying.some(({ node, names, statement }) => {
     const isAction = names.length === 0 && !source.exports.some((each) => each.statement === statement);
     return eagerUsesOf(modules, source, node).some(
       ({ declared, changes }) =>
-        declared?.module === source && cargo.names.has(declared.variable.name) && (isAction || changes),
+        declared?.module === source && moving.names.has(declared.variable.name) && (isAction || changes),
     );
   });
 }

@@ -28,9 +28,9 @@ import { isScript } from "../../../usage/globals.js";
 import { warnOfDependency, whyUnbuildable } from "../boundaries.js";
 import { isComponent } from "../paths/referrers.js";
 import { mendBarrel } from "./barrels.js";
-import { Cargo } from "./cargo.js";
 import { createDestination, fillDestination } from "./destination.js";
 import { Job, placeOf } from "./job.js";
+import { MovingCode } from "./moving-code.js";
 import { checkNarrowings } from "./narrowing.js";
 import { hidesExport, Needs } from "./needs.js";
 import { checkLoadOrder } from "./order-checks.js";
@@ -48,8 +48,8 @@ export async function moveSymbols(
   const open = view.open(declarationOf(targets[0] as Target).path);
   const modules = new Modules(context);
   const [source] = modules.adopt(new Map([[open.path, open.sourceFile]])) as [Module];
-  const job = new Job(context, modules, new Cargo(source, targets), path);
-  const { cargo, destination } = job;
+  const job = new Job(context, modules, new MovingCode(source, targets), path);
+  const { moving, destination } = job;
 
   const stem = baseName(source.path).replace(MODULE_ENDING, "");
   const mockers = [...findMentions(snapshot, modules.layout.sources, "mock").keys()].filter((file) =>
@@ -62,8 +62,8 @@ export async function moveSymbols(
     source,
     importers.filter((each) => each !== source),
   );
-  cargo.takeHelpers(standsAlone || mustNotExpose(job, usages));
-  cargo.repeatDeclarations(destination);
+  moving.takeHelpers(standsAlone || mustNotExpose(job, usages));
+  moving.repeatDeclarations(destination);
   assertCanHold(job);
   checkAssignments(job);
   checkSelfReferences(job);
@@ -73,8 +73,8 @@ export async function moveSymbols(
   job.isPatched = usages.some((usage) => patchesExport(job, usage));
   const leftBehind = usesLeftBehind(job);
   const exported = new Set(
-    [...cargo.names].filter(
-      (name) => cargo.asked.has(name) || leftBehind.has(name) || cargo.exports.some(({ local }) => local === name),
+    [...moving.names].filter(
+      (name) => moving.asked.has(name) || leftBehind.has(name) || moving.exports.some(({ local }) => local === name),
     ),
   );
   for (const name of exported) job.offered.add(job.exportNameOf(name));
@@ -112,7 +112,7 @@ function mustNotExpose(job: Job, usages: readonly Usage[]): boolean {
   if (entryKindOf(modules.layout, path) === "named") return false;
   const isSeenWhole =
     entryKindOf(modules.layout, source.path) === "named" || usages.some(({ together }) => together === "all");
-  const wouldHideExport = job.cargo.moved.some(({ uses }) => uses.some((use) => hidesExport(job, use.variable)));
+  const wouldHideExport = job.moving.moved.some(({ uses }) => uses.some((use) => hidesExport(job, use.variable)));
   // Two CommonJS modules cannot take names from each other.
   return (
     isSeenWhole ||
@@ -122,16 +122,16 @@ function mustNotExpose(job: Job, usages: readonly Usage[]): boolean {
 }
 
 function mustKeepExports(job: Job, usages: readonly Usage[]): boolean {
-  const { source, cargo, modules, context } = job;
-  if (cargo.exports.length === 0) return false;
-  const names = cargo.exports.map(({ exported }) => exported);
+  const { source, moving, modules, context } = job;
+  if (moving.exports.length === 0) return false;
+  const names = moving.exports.map(({ exported }) => exported);
   const components = context.snapshot.files().filter(isComponent);
   return (
     entryKindOf(modules.layout, source.path) !== undefined ||
     usages.some((usage) => needsOldExports(job, usage)) ||
-    cargo.exports.every(({ exported, local = exported }) => passesOn(job, exported, local)) ||
+    moving.exports.every(({ exported, local = exported }) => passesOn(job, exported, local)) ||
     names.some((name) => findMentions(context.snapshot, components, name).size > 0) ||
-    (source.isCommonJs && names.some((name) => cargo.staying.some(({ node }) => readsOwnExport(node.getText(), name))))
+    (source.isCommonJs && names.some((name) => moving.staying.some(({ node }) => readsOwnExport(node.getText(), name))))
   );
 }
 
@@ -144,12 +144,12 @@ function checkBoundaries(job: Job, after: Context): void {
   const {
     source,
     path,
-    cargo,
+    moving,
     modules,
     context: { draft, snapshot },
   } = job;
   const layout = layoutOf(after);
-  const place = placeOf(source, cargo.moved[0]?.node ?? source.sourceFile);
+  const place = placeOf(source, moving.moved[0]?.node ?? source.sourceFile);
   for (const [file, names] of [
     [source.path, job.exposed],
     [path, job.offered],
@@ -188,20 +188,20 @@ function checkBoundaries(job: Job, after: Context): void {
 }
 
 function tellVerifier(job: Job): void {
-  const { context, cargo, source, destination, path } = job;
+  const { context, moving, source, destination, path } = job;
   const { draft, snapshot } = context;
   const { layout } = job.modules;
   // The checker follows a required name only as far as `module.exports`, so it cannot see that one stays the same.
   const crossesRequire = (name: string): boolean => {
     const binding = source.bindingOf(source.variable(name));
     if (binding) return source.targetOf(binding.specifier) === path;
-    return job.offered.has(name) || !cargo.names.has(name);
+    return job.offered.has(name) || !moving.names.has(name);
   };
-  const used = cargo.moved.flatMap(({ uses }) => uses.flatMap(({ variable }) => variable?.name ?? []));
-  for (const name of new Set([...cargo.names, ...used]))
-    if (name !== "default" && !cargo.present.has(name) && !(source.isCommonJs && crossesRequire(name)))
+  const used = moving.moved.flatMap(({ uses }) => uses.flatMap(({ variable }) => variable?.name ?? []));
+  for (const name of new Set([...moving.names, ...used]))
+    if (name !== "default" && !moving.present.has(name) && !(source.isCommonJs && crossesRequire(name)))
       draft.boundNames.add(name);
-  const names = [...new Set([...cargo.asked, ...cargo.exports.map(({ exported }) => exported)])];
+  const names = [...new Set([...moving.asked, ...moving.exports.map(({ exported }) => exported)])];
   const words = names.map((name) => (name === "default" ? baseName(source.path).replace(MODULE_ENDING, "") : name));
   // The globals of a script are seen by files that import nothing.
   if (![source, destination].some((module) => module && isScript(layout, module.path, module.sourceFile)))

@@ -15,7 +15,7 @@ export function movedText(job: Job, splices: readonly Splice[], exported: Readon
   const { text } = job.source.sourceFile;
   const pieces: Pieces = [];
   let end: number | undefined;
-  for (const unit of job.cargo.written) {
+  for (const unit of job.moving.written) {
     const { span, ending } =
       unit.node === unit.statement ? { span: commentedSpanOf(unit.node), ending: [] } : itemOf(unit);
     const isTight = end !== undefined && /^[ \t,]*\r?\n?[ \t]*$/.test(text.slice(end, span.start));

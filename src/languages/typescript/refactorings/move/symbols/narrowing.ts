@@ -13,8 +13,8 @@ import { Trials } from "../../../trials.js";
 import { type Job, placeOf } from "./job.js";
 
 /** Objects where code would no longer compile for that reason. Call it when the edits are written. */
-export async function checkNarrowings({ source, cargo, path, context }: Job, checker: Checker): Promise<void> {
-  const narrowed = cargo.crossingUses.flatMap((use) => {
+export async function checkNarrowings({ source, moving, path, context }: Job, checker: Checker): Promise<void> {
+  const narrowed = moving.crossingUses.flatMap((use) => {
     const type = narrowedTypeAt(use, checker);
     return type === undefined ? [] : [{ name: use.node.text, place: placeOf(source, use.node), type }];
   });

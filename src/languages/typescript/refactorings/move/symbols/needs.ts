@@ -36,9 +36,9 @@ export class Needs {
   /** `exported` are the moved names that other files will use. */
   constructor(job: Job, exported: ReadonlySet<string>) {
     this.#job = job;
-    const { source, cargo } = job;
+    const { source, moving } = job;
     const byName = new Map<string, Use[]>();
-    for (const use of cargo.written.flatMap(({ uses }) => uses))
+    for (const use of moving.written.flatMap(({ uses }) => uses))
       if (!byName.get(use.node.text)?.push(use)) byName.set(use.node.text, [use]);
     // Imports keep their order, which is the order in which their modules run.
     const position = (name: string): number => source.variable(name)?.declarations[0]?.pos ?? 0;
@@ -47,13 +47,13 @@ export class Needs {
       const binding = source.bindingOf(variable);
       if (!variable) this.#keepGlobal(name, uses);
       else if (binding) this.#carryImport(binding, uses);
-      else if (cargo.present.has(name)) continue;
-      else if (!cargo.names.has(name) && !cargo.copied.has(name)) this.#importFromSource(variable, uses);
+      else if (moving.present.has(name)) continue;
+      else if (!moving.names.has(name) && !moving.copied.has(name)) this.#importFromSource(variable, uses);
       else if (!exported.has(name)) this.#makeRoomFor(name, uses);
     }
     this.#redirectOwnExports(["exports", "module"].flatMap((name) => byName.get(name) ?? []));
     for (const reference of source.references) {
-      const isMoved = cargo.written.some(({ node }) => node.pos <= reference.start && reference.end <= node.end);
+      const isMoved = moving.written.some(({ node }) => node.pos <= reference.start && reference.end <= node.end);
       if (!isMoved || reference.kind === "directive") continue;
       const text = escapeSpecifier(
         carriedSpecifier(this.#job, reference),
@@ -65,9 +65,9 @@ export class Needs {
 
   /** A class shows its name in its instances, and `declare` speaks of a global, so those keep their names. */
   #makeRoomFor(helper: string, uses: readonly Use[]): void {
-    const { destination, cargo } = this.#job;
+    const { destination, moving } = this.#job;
     if (!destination || !isTakenIn(destination, helper)) return;
-    const units = cargo.written.filter(({ names }) => names.includes(helper));
+    const units = moving.written.filter(({ names }) => names.includes(helper));
     const declared = units.flatMap(({ node }) => namesDeclaredBy(node)).filter(({ text }) => text === helper);
     const showsName = uses.some(({ node }) => memberReadFrom(node)?.name === "name");
     if (showsName || units.some(isAmbient) || declared.some(({ parent }) => ts.isClassDeclaration(parent))) return;
@@ -99,12 +99,12 @@ export class Needs {
   }
 
   #freshName(base: string, destination: Module): string {
-    const { cargo, source } = this.#job;
+    const { moving, source } = this.#job;
     const taken = new Set([
       ...this.#freshNames,
-      ...cargo.names,
-      ...cargo.moved.flatMap(({ node }) => declaredIn(node).map((each) => each.name)),
-      ...cargo.moved.flatMap(({ uses }) => uses.map(({ node }) => node.text)),
+      ...moving.names,
+      ...moving.moved.flatMap(({ node }) => declaredIn(node).map((each) => each.name)),
+      ...moving.moved.flatMap(({ uses }) => uses.map(({ node }) => node.text)),
       ...source.bindings.map(({ local }) => local),
     ]);
     const name = freshName(base, destination.sourceFile, taken);
@@ -136,7 +136,7 @@ export class Needs {
     const definition = source.sourceFile.text.search(
       new RegExp(`@(typedef|callback)\\s+(\\{[^@]*\\}\\s*)?${name.replaceAll("$", "\\$")}\\b`),
     );
-    const isCarried = this.#job.cargo.written.some(
+    const isCarried = this.#job.moving.written.some(
       ({ node }) => node.getStart() <= definition && definition < node.end,
     );
     const isDefined = definition !== -1 && !isCarried;

@@ -7,8 +7,8 @@ import { namesDeclaredBy } from "../../../imports/export-entries.js";
 import { loadsAtOnce } from "../../../imports/loads.js";
 import { type Module, Modules } from "../../../imports/modules.js";
 import { entryKindOf } from "../../../imports/routes.js";
-import { isBareImportOfDependency } from "../../../loading/conduct.js";
-import { eagerUsesOf, interfere, prints } from "../../../loading/eager-uses.js";
+import { eagerUsesOf, interfere, prints } from "../../../semantics/effects/eager-uses.js";
+import { isBareImportOfDependency } from "../../../semantics/effects/load-behaviour.js";
 import { type Job, placeOf } from "./job.js";
 import { effectsOnLoad } from "./lost-effects.js";
 
@@ -27,7 +27,7 @@ interface State {
   modules: Modules;
 }
 
-/** Loads the modules on paper, before and after the move, and objects to what would now come too early or not at all. */
+/** Works out the load order before and after the move, and objects to what would now come too early or not at all. */
 export function checkLoadOrder(job: Job, context: Context): void {
   const before = { context: job.context, modules: job.modules };
   const after = { context, modules: new Modules(context) };
@@ -59,15 +59,15 @@ export function checkLoadOrder(job: Job, context: Context): void {
     );
   const starts = [...graph.dependentsOf(ends)].filter(isStart);
   checkEffects(job, after, starts);
-  checkCargoOrder(job, after, starts);
+  checkInitializerOrder(job, after, starts);
 }
 
 /** The moved initializers now run with the destination, and so may pass the code of other modules. */
-function checkCargoOrder(job: Job, after: State, starts: readonly string[]): void {
-  const { modules, source, cargo } = job;
-  const own = cargo.moved
+function checkInitializerOrder(job: Job, after: State, starts: readonly string[]): void {
+  const { modules, source, moving } = job;
+  const own = moving.moved
     .flatMap(({ node }) => eagerUsesOf(modules, source, node))
-    .filter(({ declared }) => declared?.module !== source || !cargo.names.has(declared.variable.name));
+    .filter(({ declared }) => declared?.module !== source || !moving.names.has(declared.variable.name));
   if (!prints(own) && !own.some(({ state }) => state !== undefined)) return;
   const passed = new Map<ts.Statement, Module>();
   for (const start of starts) {
@@ -105,11 +105,11 @@ function checkCargoOrder(job: Job, after: State, starts: readonly string[]): voi
 }
 
 function checkEffects(job: Job, after: State, starts: readonly string[]): void {
-  const { modules, cargo } = job;
+  const { modules, moving } = job;
   // What the moved code does itself is judged with its initializers.
   const statementsOf = (path: string): ts.Node[] =>
     effectsOnLoad(modules, path).filter(
-      (each) => !ts.isImportDeclaration(each) && !cargo.moved.some(({ statement }) => statement === each),
+      (each) => !ts.isImportDeclaration(each) && !moving.moved.some(({ statement }) => statement === each),
     );
   const concerned = new Set(
     [...modules.closureOf([job.source.path, job.path])].filter((path) => statementsOf(path).length > 0),
@@ -212,12 +212,12 @@ function needsOf(modules: Modules, module: Module): Need[] {
 }
 
 /** The statement is one of the result, and a refusal points into the files as they are. */
-function cite({ modules, source, cargo }: Job, { module, statement, name, home }: Need): Citation {
+function cite({ modules, source, moving }: Job, { module, statement, name, home }: Need): Citation {
   const reason = `would need ${name} before it is set in ${home}`;
   const text = statement.getText().replace(/^export /, "");
   for (const old of [modules.find(module.path), source]) {
     const offset = old?.sourceFile.text.indexOf(text) ?? -1;
     if (old && offset !== -1) return { path: old.path, offset, reason };
   }
-  return { ...placeOf(source, cargo.moved[0]?.node ?? source.sourceFile), reason: `${module.path} ${reason}` };
+  return { ...placeOf(source, moving.moved[0]?.node ?? source.sourceFile), reason: `${module.path} ${reason}` };
 }

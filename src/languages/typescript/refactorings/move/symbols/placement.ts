@@ -6,7 +6,7 @@ import type { ImportBinding } from "../../../imports/import-bindings.js";
 import { topLevelStatementOf } from "../../../imports/import-bindings.js";
 import { isNamespace, memberReadFrom } from "../../../imports/member-uses.js";
 import type { Module } from "../../../imports/modules.js";
-import { eagerUsesOf } from "../../../loading/eager-uses.js";
+import { eagerUsesOf } from "../../../semantics/effects/eager-uses.js";
 import { isReparsed, walk } from "../../../syntax/nodes.js";
 import { wholeExportOf } from "./commonjs-exports.js";
 import type { Job } from "./job.js";
@@ -15,20 +15,20 @@ import type { Job } from "./job.js";
  * An import is ready before its module runs, and a declaration only once it is reached. So the moved code goes before
  * the first statement that may come to need it, after what it needs itself. Undefined is the end of the file.
  */
-export function statementAfterCargo(
+export function statementAfterMovedCode(
   job: Job,
   destination: Module,
   isMoved: (binding: ImportBinding) => boolean,
 ): ts.Statement | undefined {
-  const { modules, source, cargo } = job;
+  const { modules, source, moving } = job;
   const statements = destination.sourceFile.statements.filter((each) => !isReparsed(each));
   const whole = wholeExportOf(destination);
   const surelyNeeds = (statement: ts.Statement): boolean =>
     statement === whole ||
     eagerUsesOf(modules, destination, statement).some(
-      ({ declared }) => declared?.module === source && cargo.names.has(declared.variable.name),
+      ({ declared }) => declared?.module === source && moving.names.has(declared.variable.name),
     );
-  const isHoisted = cargo.written.every(({ node }) => ts.isFunctionDeclaration(node) || isTypeOnly(node));
+  const isHoisted = moving.written.every(({ node }) => ts.isFunctionDeclaration(node) || isTypeOnly(node));
   const users = isHoisted ? new Set() : statementsLeadingTo(destination, isMoved);
   const earliest = endOfPrerequisites(job, destination);
   return statements.find((each) => (each.pos >= earliest && users.has(each) && runsCode(each)) || surelyNeeds(each));
@@ -51,8 +51,8 @@ function statementsLeadingTo(destination: Module, isMoved: (binding: ImportBindi
 }
 
 /** The end of the last declaration or `require` of the destination that the moved code reads as it loads. */
-function endOfPrerequisites({ modules, source, cargo }: Job, destination: Module): number {
-  const declarations = cargo.written
+function endOfPrerequisites({ modules, source, moving }: Job, destination: Module): number {
+  const declarations = moving.written
     .flatMap(({ node }) => eagerUsesOf(modules, source, node))
     .flatMap(({ use, declared }) => {
       const own = declared?.module === destination ? declared.variable : undefined;

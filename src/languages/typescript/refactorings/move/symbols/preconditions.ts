@@ -10,21 +10,21 @@ import { isReassigned } from "../../../behaviour/variables.js";
 import { isDeclarationFile, isJavaScript } from "../../../file-types.js";
 import { isCommonJs } from "../../../imports/module-format.js";
 import { dottedName } from "../../../imports/module-references.js";
-import { type EagerUse, eagerUsesOf, prints } from "../../../loading/eager-uses.js";
+import { type EagerUse, eagerUsesOf, prints } from "../../../semantics/effects/eager-uses.js";
 import { walk } from "../../../syntax/nodes.js";
 import { ownExportReadAt } from "./commonjs-exports.js";
 import { type Job, placeOf } from "./job.js";
 import { assignedExportIn, type Unit } from "./units.js";
 
 /** Refuses a destination in which the code cannot be written at all. */
-export function assertCanHold({ source, destination, path, cargo, modules, context }: Job): void {
+export function assertCanHold({ source, destination, path, moving, modules, context }: Job): void {
   const refuse = (problem: string): never => {
     throw new MortiseError("E_UNSAFE_REFACTORING", `${problem} Choose another destination.`, { path });
   };
   if (context.snapshot.isFile(path) && !destination) refuse(`${path} is build output, ignored or unreadable.`);
   if (
     isDeclarationFile(path) !== isDeclarationFile(source.path) &&
-    cargo.moved.some(({ node }) => !ts.isInterfaceDeclaration(node) && !ts.isTypeAliasDeclaration(node))
+    moving.moved.some(({ node }) => !ts.isInterfaceDeclaration(node) && !ts.isTypeAliasDeclaration(node))
   )
     refuse("Only interfaces and type aliases can move into or out of a declaration file.");
   const format = isCommonJs(modules.layout, path, destination?.sourceFile);
@@ -32,7 +32,7 @@ export function assertCanHold({ source, destination, path, cargo, modules, conte
     refuse(`Of ${source.path} and ${path}, one is CommonJS and the other an ES module.`);
   const holds = (test: (node: ts.Node) => boolean): boolean => {
     let found = false;
-    for (const { node } of cargo.moved)
+    for (const { node } of moving.moved)
       walk(node, (each) => {
         found ||= test(each);
       });
@@ -49,8 +49,8 @@ export function assertCanHold({ source, destination, path, cargo, modules, conte
 }
 
 /** An imported name cannot be assigned, and one that `require` copied does not see later assignments. */
-export function checkAssignments({ source, cargo, context }: Job): void {
-  const broken = cargo.crossingUses.filter(
+export function checkAssignments({ source, moving, context }: Job): void {
+  const broken = moving.crossingUses.filter(
     ({ writes, variable }) => writes || (source.isCommonJs && variable && isReassigned(variable)),
   );
   if (broken.length === 0) return;
@@ -67,10 +67,10 @@ export function checkAssignments({ source, cargo, context }: Job): void {
 
 /** Code that asks which file it is in would get another answer. */
 export function checkSelfReferences(job: Job): void {
-  const { source, cargo, path, context } = job;
+  const { source, moving, path, context } = job;
   const staysInFolder = parentOf(path) === parentOf(source.path);
   const places: Citation[] = [];
-  for (const { node: root, uses } of cargo.moved) {
+  for (const { node: root, uses } of moving.moved) {
     const own = assignedExportIn(source, root) === undefined ? undefined : root.getStart();
     const globals = new Set<ts.Node>(
       uses
@@ -117,20 +117,20 @@ function outerCallOf({ parent }: ts.Node): string {
  * known to matter, and warns where it cannot be known. Returns whether they do something that must still happen.
  */
 export function checkInitializers(job: Job, checker: Checker, isLoadedBySource: boolean): boolean {
-  const { source, cargo, context } = job;
+  const { source, moving, context } = job;
   const runs = ({ node }: Unit): boolean =>
     !ts.isFunctionDeclaration(node) &&
     !ts.isImportDeclaration(node) &&
     !source.bindings.some(({ statement }) => statement === node) &&
     !source.exports.some((each) => each.statement === node && each.node !== node);
-  const moved = cargo.moved
+  const moved = moving.moved
     .filter(runs)
     .map((unit) => behaviourOf(job, unit, checker))
     .filter(({ all }) => !isConstant({ ...all, allocates: false }));
   if (moved.length === 0) return false;
   const acts = moved.some(({ certain, unit }) => !ts.isExpressionStatement(unit.node) && hasSideEffects(certain));
   const [runsFirst, runsLast] = [isLoadedBySource || acts, job.needed.has(source.path)];
-  const staying = cargo.staying.filter(runs).map((unit) => behaviourOf(job, unit, checker));
+  const staying = moving.staying.filter(runs).map((unit) => behaviourOf(job, unit, checker));
 
   const places: Citation[] = [];
   for (const one of moved) {

@@ -13,24 +13,24 @@ import { servesOnlyTypes } from "./needs.js";
 import { assignedExportIn } from "./units.js";
 
 /** The uses of moved names that stay behind, by name. */
-export function usesLeftBehind({ cargo }: Job): Map<string, Use[]> {
+export function usesLeftBehind({ moving }: Job): Map<string, Use[]> {
   const byName = new Map<string, Use[]>();
-  for (const use of cargo.stayingUses) {
+  for (const use of moving.stayingUses) {
     const name = use.variable?.name;
-    if (name !== undefined && cargo.names.has(name) && !byName.get(name)?.push(use)) byName.set(name, [use]);
+    if (name !== undefined && moving.names.has(name) && !byName.get(name)?.push(use)) byName.set(name, [use]);
   }
   return byName;
 }
 
 /** Takes the moved code out of the source, and gives it the imports and exports that it now needs. */
 export function emptySource(job: Job, mustLoadDestination: boolean): void {
-  const { source, cargo, keepsExports, context } = job;
+  const { source, moving, keepsExports, context } = job;
   const editor = job.editorOf(source);
   const specifier = job.specifierFrom(source);
   const importBack = (local: string, isTypeOnly: boolean): void =>
     editor.add({ specifier, imported: job.exportNameOf(local), local, isTypeOnly });
 
-  for (const { node, names } of cargo.moved) {
+  for (const { node, names } of moving.moved) {
     const value = keepsExports && assignedExportIn(source, node) !== undefined && (assignmentIn(node)?.right ?? node);
     if (value) context.draft.changes.replace({ path: source.path, ...spanOf(value) }, names[0] ?? "");
     else editor.removeNode(node);
@@ -42,9 +42,9 @@ export function emptySource(job: Job, mustLoadDestination: boolean): void {
     isLoaded ||= !isTypeOnly;
   }
   const reexported = new Set<string>();
-  for (const { node, exported, local = exported, isTypeOnly } of cargo.exports) {
+  for (const { node, exported, local = exported, isTypeOnly } of moving.exports) {
     if (source.isCommonJs && keepsExports) importBack(local, false);
-    else if (!cargo.moved.some((unit) => unit.node === node || unit.statement === node)) editor.removeNode(node);
+    else if (!moving.moved.some((unit) => unit.node === node || unit.statement === node)) editor.removeNode(node);
     if (source.isCommonJs || !keepsExports || reexported.has(exported) || passesOn(job, exported, local)) continue;
     reexported.add(exported);
     editor.add({
@@ -71,10 +71,10 @@ export function passesOn(job: Job, exported: string, local: string): boolean {
 }
 
 function dropOrphanedImports(job: Job): void {
-  const { source, cargo } = job;
+  const { source, moving } = job;
   const namesIn = (uses: readonly Use[]): Set<string | undefined> =>
     new Set(uses.map(({ variable }) => variable?.name));
-  const [moved, staying] = [namesIn(cargo.moved.flatMap(({ uses }) => uses)), namesIn(cargo.stayingUses)];
+  const [moved, staying] = [namesIn(moving.moved.flatMap(({ uses }) => uses)), namesIn(moving.stayingUses)];
   for (const binding of source.bindings.filter(({ local }) => moved.has(local) && !staying.has(local))) {
     const reference = source.references.find(({ node }) => isInside(node, binding.statement));
     job
@@ -84,14 +84,14 @@ function dropOrphanedImports(job: Job): void {
 }
 
 function expose(job: Job): void {
-  const { source, cargo, exposed } = job;
+  const { source, moving, exposed } = job;
   const editor = job.editorOf(source);
   if (source.isCommonJs) {
     const lines = exportFromCommonJs(job, source, [...exposed]);
     if (lines.length > 0) editor.append(lines.join("\n"));
     return;
   }
-  const units = cargo.staying.filter(({ node }) => namesDeclaredBy(node).some(({ text }) => exposed.has(text)));
+  const units = moving.staying.filter(({ node }) => namesDeclaredBy(node).some(({ text }) => exposed.has(text)));
   // A keyword on a statement would export its other names too.
   const listed = new Set(
     units

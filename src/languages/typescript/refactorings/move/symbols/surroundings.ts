@@ -14,9 +14,9 @@ import { type Job, placeOf } from "./job.js";
 import type { Usage } from "./users.js";
 
 /** One CommonJS file may say "use strict" and the other not. A new file takes the directives of the source. */
-export function checkStrictness({ source, destination, cargo, context: { draft } }: Job): void {
+export function checkStrictness({ source, destination, moving, context: { draft } }: Job): void {
   if (!source.isCommonJs || !destination || isStrict(source) === isStrict(destination)) return;
-  const affected = cargo.moved.filter(({ node }) => !ts.isClassDeclaration(node));
+  const affected = moving.moved.filter(({ node }) => !ts.isClassDeclaration(node));
   const places: Citation[] = [];
   for (const { node: root, uses } of affected) {
     for (const { node } of uses.filter(({ variable, writes }) => writes && !variable))

@@ -56,7 +56,7 @@ export function patchesExport(job: Job, { user, reference }: Usage): boolean {
 export function redirect(job: Job, usage: Usage): void {
   const { user, reference, together } = usage;
   const { draft } = job.context;
-  if (reference.kind === "mock" && job.cargo.exports.length > 0) {
+  if (reference.kind === "mock" && job.moving.exports.length > 0) {
     const message = `This mock of ${job.source.path} no longer covers what moves to ${job.path}. Mock that file too if the test needs it.`;
     draft.warn("mock_not_moved", message, { path: user.path, offset: reference.start });
   }

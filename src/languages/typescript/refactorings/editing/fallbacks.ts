@@ -15,11 +15,11 @@ const DOES_NOT_COMPILE: Concern = {
 export type Care = (site: ts.Node) => number;
 
 /**
- * Drafts each site in the plainest way that compiles. Moving code loses narrowing and contextual types, and only the
+ * Drafts each site in the simplest way that compiles. Moving code loses narrowing and contextual types, and only the
  * compiler can say whether that matters. So the edits are tried, and the sites with new errors are drafted again with
  * more care, up to `most`. Errors that remain then are objected to.
  */
-export async function draftPlainest(
+export async function draftWithFallbacks(
   context: DraftContext,
   sites: readonly ts.Node[],
   most: number,

@@ -1,11 +1,14 @@
 import * as ts from "typescript/ast";
-import { withWrappers } from "../behaviour/access.js";
-import { isEvaluatedOutside, isInside, isTypeOnly } from "../behaviour/scopes.js";
-import { type Use, useOf, type Variable, variableOf } from "../behaviour/variables.js";
-import { memberReadFrom } from "../imports/member-uses.js";
-import type { Module, Modules } from "../imports/modules.js";
-import { childrenOf, hasModifier, nameChildOf, unwrap, walk } from "../syntax/nodes.js";
+import { isCallee, withWrappers } from "../../behaviour/access.js";
+import { isInside } from "../../behaviour/scopes.js";
+import { type Use, useOf, type Variable, variableOf } from "../../behaviour/variables.js";
+import { memberReadFrom } from "../../imports/member-uses.js";
+import { requiredBy } from "../../imports/module-references.js";
+import type { Module, Modules } from "../../imports/modules.js";
+import { nameChildOf, unwrap, walk } from "../../syntax/nodes.js";
+import { mayBeBuiltIn, onlyMakesAValue, QUIET_GLOBAL, QUIET_MODULE, QUIET_WHEN_CALLED } from "./built-ins.js";
 import { isMutated } from "./mutations.js";
+import { isInstanceField, walkOperations } from "./walker.js";
 
 /** A variable, in the module that declares it. */
 export interface Declared {
@@ -13,29 +16,31 @@ export interface Declared {
   variable: Variable;
 }
 
-/** A top-level name or a global that the code comes to. */
-export interface Touch {
+/** A use of a top-level name or a global. */
+export interface Reference {
   use: Use;
   /** Undefined for a global, and for what comes from outside the workspace. */
   declared: Declared | undefined;
   /** It assigns the variable, or changes the object in it. */
   changes: boolean;
+  /** It calls a dependency or a global, whose code is not read and may do anything. */
+  callsUnknown: boolean;
 }
 
-const CALLS_BACK =
-  /^(Promise|map|flatMap|forEach|filter|find\w*|some|every|reduce\w*|sort|toSorted|from|groupBy|replace\w*)$/;
-
-/** Runs code on paper, into the workspace's functions that it calls, in any module. Only syntax is read. */
-export function touchesOf(modules: Modules, module: Module, code: ts.Node): Touch[] {
-  const run = new Run(modules);
-  run.visit(module, code);
-  run.settle();
-  return run.touches();
+/**
+ * The names that code uses when it runs, in the workspace's functions that it calls too. Only syntax is read, so that
+ * no project has to be loaded for the many modules of a load order.
+ */
+export function traceReferences(modules: Modules, module: Module, code: ts.Node): Reference[] {
+  const trace = new Trace(modules);
+  trace.visit(module, code);
+  trace.settle();
+  return trace.references();
 }
 
-class Run {
+class Trace {
   /** `value` is the name, or `namespace.name`. */
-  readonly #reads: { use: Use; value: ts.Node; declared: Declared | undefined }[] = [];
+  readonly #reads: { use: Use; value: ts.Node; declared: Declared | undefined; callsUnknown: boolean }[] = [];
   /** What each call was seen to enter, and the members that were entered for their name. */
   readonly #callees = new Map<ts.Node | string, ts.Node[]>();
   readonly #modules: Modules;
@@ -53,30 +58,25 @@ class Run {
   }
 
   visit(module: Module, code: ts.Node): void {
-    walk(code, (node) => {
-      if (isTypeOnly(node)) return false;
-      if (ts.isFunctionLikeDeclaration(node) || isInstanceField(node)) {
-        for (const part of childrenOf(node).filter(isEvaluatedOutside)) this.visit(module, part);
-        return false;
-      }
-      if (ts.isIdentifier(node)) this.#read(module, node);
-      else if (ts.isPropertyAccessExpression(node)) this.#accessed.add(node.name.text);
-      else if (ts.isCallOrNewExpression(node)) this.#call(module, node);
-      else if (ts.isTaggedTemplateExpression(node)) this.#invoke(module, node.tag);
-      else if (ts.isObjectLiteralExpression(node)) this.#holders.set(node, module);
-      else if (ts.isArrayLiteralExpression(node)) for (const each of node.elements) this.#handedOn.set(each, module);
-      else if (ts.isTemplateSpan(node)) this.#called.add("toString");
-      else if (ts.isDecorator(node)) this.#invoke(module, node.expression);
-      return true;
+    walkOperations(code, {
+      name: (node) => this.#read(module, node),
+      property: (node) => ts.isPropertyAccessExpression(node) && this.#accessed.add(node.name.text),
+      call: (node) => this.#call(module, node),
+      implicitCall: (callee) => callee && this.#invoke(module, callee),
+      convert: () => this.#called.add("toString").add("valueOf"),
+      allocate: (node) => {
+        if (ts.isObjectLiteralExpression(node)) this.#holders.set(node, module);
+        if (ts.isArrayLiteralExpression(node)) for (const each of node.elements) this.#handedOn.set(each, module);
+      },
     });
   }
 
-  touches(): Touch[] {
+  references(): Reference[] {
     const calleesOf = (call: ts.CallExpression | ts.NewExpression): ts.Node[] =>
       [call, nameChildOf(unwrap(call.expression))?.getText() ?? ""].flatMap((key) => this.#callees.get(key) ?? []);
-    return this.#reads.map(({ use, value, declared }) => {
+    return this.#reads.map(({ use, value, declared, callsUnknown }) => {
       const changes = use.writes || isMutated(value, calleesOf);
-      return { use, declared, changes };
+      return { use, declared, changes, callsUnknown };
     });
   }
 
@@ -114,7 +114,8 @@ class Run {
     const declared = this.#declaredAt(module, name);
     const member = declared ? undefined : memberReadFrom(name)?.node;
     const final = declared ?? (member && this.#declaredAt(module, member));
-    this.#reads.push({ use, value: (final && member) || name, declared: final });
+    const callsUnknown = !final && isUnknownCallee(module, use);
+    this.#reads.push({ use, value: (final && member) || name, declared: final, callsUnknown });
     this.#hold(final);
   }
 
@@ -141,7 +142,7 @@ class Run {
     const callees = this.#invoke(module, call.expression);
     this.#callees.set(call, callees);
     const callee = unwrap(call.expression);
-    const isKnown = CALLS_BACK.test((nameChildOf(callee) ?? callee).getText());
+    const isKnown = mayBeBuiltIn((nameChildOf(callee) ?? callee).getText(), ({ calls }) => calls === "now");
     if (ts.isPropertyAccessExpression(callee) && /^(call|apply)$/.test(callee.name.text))
       this.#invoke(module, callee.expression);
     for (const argument of call.arguments ?? []) {
@@ -172,7 +173,8 @@ class Run {
     } else if (ts.isClassLikeDeclaration(callee)) {
       for (const member of callee.members) {
         if (ts.isConstructorDeclaration(member)) this.#enter(module, member);
-        else if (isInstanceField(member) && member.initializer) this.visit(module, member.initializer);
+        else if (ts.isPropertyDeclaration(member) && isInstanceField(member) && member.initializer)
+          this.visit(module, member.initializer);
       }
       const base = callee.heritageClauses?.find(({ token }) => token === ts.SyntaxKind.ExtendsKeyword)?.types[0];
       if (base && ts.isExpressionWithTypeArguments(base)) this.#invoke(module, base.expression);
@@ -207,8 +209,17 @@ class Run {
   }
 }
 
-function isInstanceField(node: ts.Node): node is ts.PropertyDeclaration {
-  return ts.isPropertyDeclaration(node) && !hasModifier(node, ts.SyntaxKind.StaticKeyword);
+/** Whether a name that the workspace does not declare starts a call, as `a` does in `a.b()` and `require("a").b()`. */
+function isUnknownCallee(module: Module, { node: name, variable }: Use): boolean {
+  const required = variable ? undefined : requiredBy(name.parent);
+  let node = withWrappers(required === undefined ? name : name.parent);
+  while (ts.isAccessExpression(node.parent) && node.parent.expression === node) node = withWrappers(node.parent);
+  const call = node.parent;
+  const isCalled = ts.isCallOrNewExpression(call) ? call.expression === node && !onlyMakesAValue(call) : isCallee(node);
+  if (!isCalled) return false;
+  const specifier = required ?? module.bindingOf(variable)?.specifier;
+  if (specifier !== undefined) return !QUIET_MODULE.test(specifier);
+  return !QUIET_GLOBAL.test(name.text) && !QUIET_WHEN_CALLED.test(name.text);
 }
 
 function definitionOf(declaration: ts.Node): ts.Node {

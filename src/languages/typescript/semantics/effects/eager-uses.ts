@@ -1,24 +1,22 @@
 import * as ts from "typescript/ast";
-import { withWrappers } from "../behaviour/access.js";
-import type { Variable } from "../behaviour/variables.js";
-import { memberReadFrom } from "../imports/member-uses.js";
-import type { Module, Modules } from "../imports/modules.js";
-import { nameChildOf } from "../syntax/nodes.js";
-import { type Touch, touchesOf } from "./paper-run.js";
+import { withWrappers } from "../../behaviour/access.js";
+import type { Variable } from "../../behaviour/variables.js";
+import { memberReadFrom } from "../../imports/member-uses.js";
+import type { Module, Modules } from "../../imports/modules.js";
+import { nameChildOf } from "../../syntax/nodes.js";
+import { QUIET_GLOBAL } from "./built-ins.js";
+import { type Reference, traceReferences } from "./load-trace.js";
 
-export interface EagerUse extends Touch {
+export interface EagerUse extends Reference {
   /** What can change behind the name: a variable, or else the name of a global or of a dependency's export. */
   state: Variable | string | undefined;
 }
 
-/** Globals that code can use without anyone else noticing. */
-const QUIET =
-  /^(undefined|NaN|Infinity|Object|Array|Symbol|Map|Set|WeakMap|WeakSet|Math|Number|String|Boolean|BigInt|JSON|RegExp|\w*Error|console|module|exports|require)$/;
 const GLOBAL_OBJECT = /^(globalThis|global|window|self)$/;
 
 /** The names that are read or written while a top-level statement runs, in the functions that it calls too. */
 export function eagerUsesOf(modules: Modules, module: Module, code: ts.Node): EagerUse[] {
-  return touchesOf(modules, module, code).map((touch) => ({ ...touch, state: stateBehind(touch) }));
+  return traceReferences(modules, module, code).map((reference) => ({ ...reference, state: stateBehind(reference) }));
 }
 
 export function prints(uses: readonly EagerUse[]): boolean {
@@ -34,7 +32,7 @@ export function interfere(a: readonly EagerUse[], b: readonly EagerUse[]): boole
   return (prints(a) && prints(b)) || disturbs(a, b) || disturbs(b, a);
 }
 
-function stateBehind({ use: { node, variable }, declared, changes }: Touch): EagerUse["state"] {
+function stateBehind({ use: { node, variable }, declared, changes }: Reference): EagerUse["state"] {
   const member = memberReadFrom(withWrappers(node))?.name;
   if (declared) {
     const isStatic = declared.variable.kind === "class" && member !== undefined;
@@ -43,7 +41,7 @@ function stateBehind({ use: { node, variable }, declared, changes }: Touch): Eag
   if (variable) return node.text;
   if (GLOBAL_OBJECT.test(node.text)) return nameChildOf(withWrappers(node).parent)?.getText() ?? node.text;
   // Assigning to `exports` is how CommonJS declares.
-  return QUIET.test(node.text) && (!changes || /^(module|exports)$/.test(node.text)) ? undefined : node.text;
+  return QUIET_GLOBAL.test(node.text) && (!changes || /^(module|exports)$/.test(node.text)) ? undefined : node.text;
 }
 
 /** A constant that holds a literal or a function has nothing that could change. */

@@ -1,32 +1,33 @@
-// What a module is seen to do while it loads. That is what counts where code is rearranged: a declaration such as
-// `const a = build()` only makes its value, unless its code shows otherwise. Deleting asks for proof that there is no
-// effect instead, in usage/load-effects.ts.
+// What a module does while it loads. Changing the order of modules is judged by what they are seen to do. Dropping a
+// load is judged by what they may do, too.
 
 import * as ts from "typescript/ast";
-import { isDeclarationFile } from "../file-types.js";
-import { completedBy, namesDeclaredBy } from "../imports/export-entries.js";
-import { isPrologue } from "../imports/import-editor.js";
-import { isModuleSyntax } from "../imports/module-format.js";
-import { requiredBy } from "../imports/module-references.js";
-import type { Module, Modules } from "../imports/modules.js";
-import { isReparsed } from "../syntax/nodes.js";
+import { isDeclarationFile } from "../../file-types.js";
+import { completedBy, namesDeclaredBy } from "../../imports/export-entries.js";
+import { isPrologue } from "../../imports/import-editor.js";
+import { isModuleSyntax } from "../../imports/module-format.js";
+import { requiredBy } from "../../imports/module-references.js";
+import type { Module, Modules } from "../../imports/modules.js";
+import { isReparsed } from "../../syntax/nodes.js";
 import { type EagerUse, eagerUsesOf, prints } from "./eager-uses.js";
 
-export interface Conduct {
+export interface LoadBehaviour {
   /** The statements for whose sake the module may be loaded: they print, or act on something outside it. */
   actions: ts.Statement[];
+  /** The other statements that call code which is not read, as `const server = start()` may. */
+  unknown: ts.Statement[];
   /** It reads something that another module could change. */
   observes: boolean;
 }
 
-const known = new WeakMap<Module, Conduct>();
+const known = new WeakMap<Module, LoadBehaviour>();
 
-export function conductOf(modules: Modules, path: string): Conduct {
+export function loadBehaviourOf(modules: Modules, path: string): LoadBehaviour {
   const module = isDeclarationFile(path) ? undefined : modules.find(path);
-  if (!module) return { actions: [], observes: false };
-  const conduct = known.get(module) ?? findConduct(modules, module);
-  known.set(module, conduct);
-  return conduct;
+  if (!module) return { actions: [], unknown: [], observes: false };
+  const behaviour = known.get(module) ?? findLoadBehaviour(modules, module);
+  known.set(module, behaviour);
+  return behaviour;
 }
 
 /** `import "dotenv/config"`, which is written only for an effect that cannot be read. */
@@ -37,23 +38,24 @@ export function isBareImportOfDependency(module: Module, statement: ts.Statement
   return reference !== undefined && !reference.targets.some((target) => /\.[cm]?[jt]sx?$/.test(target));
 }
 
-function findConduct(modules: Modules, module: Module): Conduct {
-  const conduct: Conduct = { actions: [], observes: false };
+function findLoadBehaviour(modules: Modules, module: Module): LoadBehaviour {
+  const behaviour: LoadBehaviour = { actions: [], unknown: [], observes: false };
   const isForeign = ({ declared, state }: EagerUse): boolean =>
     declared ? declared.module !== module : state !== undefined;
   for (const statement of module.sourceFile.statements) {
-    if (isBareImportOfDependency(module, statement)) conduct.actions.push(statement);
-    if (isIdle(statement)) continue;
+    if (isBareImportOfDependency(module, statement)) behaviour.actions.push(statement);
+    if (runsNothing(statement)) continue;
     const uses = eagerUsesOf(modules, module, statement);
     const foreign = uses.filter(isForeign);
     const acts = isDeclaration(module, statement) ? foreign.some(({ changes }) => changes) : foreign.length > 0;
-    if (acts || prints(uses)) conduct.actions.push(statement);
-    conduct.observes ||= foreign.some(({ state }) => state !== undefined);
+    if (acts || prints(uses)) behaviour.actions.push(statement);
+    else if (uses.some(({ callsUnknown }) => callsUnknown)) behaviour.unknown.push(statement);
+    behaviour.observes ||= foreign.some(({ state }) => state !== undefined);
   }
-  return conduct;
+  return behaviour;
 }
 
-function isIdle(statement: ts.Statement): boolean {
+function runsNothing(statement: ts.Statement): boolean {
   if (ts.isExpressionStatement(statement))
     return isPrologue(statement) || requiredBy(statement.expression) !== undefined;
   return isReparsed(statement) || ts.isFunctionDeclaration(statement) || ts.isImportDeclaration(statement);

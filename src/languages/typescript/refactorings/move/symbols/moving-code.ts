@@ -12,7 +12,7 @@ import { isValidName } from "../../../syntax/names.js";
 import { assignedExportIn, isAmbient, type Unit, unitsOf } from "./units.js";
 
 /** The units that move, and those that stay. */
-export class Cargo {
+export class MovingCode {
   readonly source: Module;
   /** The names that the caller asked for. */
   readonly asked: ReadonlySet<string>;

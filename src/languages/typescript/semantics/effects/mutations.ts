@@ -1,15 +1,13 @@
 import * as ts from "typescript/ast";
-import { accessOf, isCallee, withWrappers } from "../behaviour/access.js";
-import { changesObject } from "../behaviour/reach.js";
-import { isInside } from "../behaviour/scopes.js";
-import { useOf, variableOf } from "../behaviour/variables.js";
-import { nameChildOf, walk } from "../syntax/nodes.js";
+import { accessOf, isCallee, withWrappers } from "../../behaviour/access.js";
+import { isInside } from "../../behaviour/scopes.js";
+import { useOf, variableOf } from "../../behaviour/variables.js";
+import { nameChildOf, walk } from "../../syntax/nodes.js";
+import { builtInSpelledBy, mayBeBuiltIn } from "./built-ins.js";
 
 /** Methods that are called for their effect, going by their names, since their code is often a dependency's. */
 const ACTING_METHOD =
   /^(next|on|once|emit|dispatch\w*|add\w*Listener|subscribe|register\w*|use|define|listen|setItem|append\w*)$/;
-const ACTING_GLOBAL = /^(set(Timeout|Interval|Immediate)|queueMicrotask|addEventListener|fetch)$/;
-const CHANGES_FIRST_ARGUMENT = /^(Object\.(assign|define\w+|freeze|setPrototypeOf)|Reflect\.(set|define\w+))$/;
 
 /** The functions and classes that a call is known to reach. */
 export type Callees = (call: ts.CallExpression | ts.NewExpression) => readonly ts.Node[];
@@ -31,16 +29,23 @@ export function isMutated(root: ts.Node, calleesOf: Callees, seen = new Set<ts.N
   const call = node.parent;
   if (!ts.isCallOrNewExpression(call)) return false;
   if (call.expression === node) {
-    if (ts.isIdentifier(node) && !variableOf(node)) return ACTING_GLOBAL.test(node.text);
+    if (ts.isIdentifier(node) && !variableOf(node)) return builtInSpelledBy(node)?.acts === true;
     return isCallee(node) && calleesOf(call).some((callee) => keepsState(callee, isChanged));
   }
   const index = call.arguments?.indexOf(node as ts.Expression) ?? -1;
-  if (index === 0 && CHANGES_FIRST_ARGUMENT.test(call.expression.getText())) return true;
+  if (index === 0 && builtInSpelledBy(call.expression)?.writesArgument) return true;
   return calleesOf(call).some((callee) => {
     const receiver = ts.isClassLikeDeclaration(callee) ? callee.members.find(ts.isConstructorDeclaration) : callee;
     const name = receiver && ts.isFunctionLikeDeclaration(receiver) ? receiver.parameters[index]?.name : undefined;
     return name !== undefined && (variableOf(name)?.uses ?? []).some((use) => isChanged(use.node));
   });
+}
+
+/** Whether a node is the `a.b` of an assignment, or of a call such as `a.push()`, which may change `a`. */
+export function changesObject(node: ts.Node): node is ts.PropertyAccessExpression | ts.ElementAccessExpression {
+  if (!ts.isAccessExpression(node)) return false;
+  if (!isCallee(node)) return accessOf(node).writes;
+  return ts.isPropertyAccessExpression(node) && mayBeBuiltIn(node.name.text, ({ writes }) => writes);
 }
 
 /** Whether a function changes its `this`, or a local of the function that made it. */

@@ -1,10 +1,6 @@
 import * as ts from "typescript/ast";
 import { type Checker, SymbolFlags, type Symbol as TsSymbol, TypeFlags } from "typescript/sync";
-import { isAlias } from "../bindings/declaration-refs.js";
-import { isDeclarationFile } from "../file-types.js";
-import { childrenOf, isQuoted, unwrap, walk } from "../syntax/nodes.js";
-import { accessOf, isCallee } from "./access.js";
-import { type BuiltIn, builtInCalledBy, isPlatformFile } from "./built-ins.js";
+import { accessOf, isCallee } from "../../behaviour/access.js";
 import {
   accessorsNamed,
   assignsProperty,
@@ -12,22 +8,18 @@ import {
   fixedFunctionOf,
   runsInSteps,
   settledValueOf,
-} from "./callees.js";
-import { isAwaiting } from "./context-uses.js";
-import type { Effects } from "./effects.js";
-import {
-  coercedBy,
-  isAllocation,
-  isContainerLiteral,
-  isInstanceField,
-  isModuleObject,
-  isPatternOrSpread,
-  readsShape,
-  runsHiddenCode,
-} from "./implicit-work.js";
-import { isMathConstant, isPrimitive } from "./primitives.js";
-import { functionOf, isEvaluatedOutside, isInside, isTypeOnly } from "./scopes.js";
-import { isExported, isReassigned, useOf, type Variable, variableOf } from "./variables.js";
+} from "../../behaviour/callees.js";
+import type { Effects, Reach } from "../../behaviour/effects.js";
+import { isMathConstant, isPrimitive, mayBeNull } from "../../behaviour/primitives.js";
+import { functionOf, isInside } from "../../behaviour/scopes.js";
+import { isExported, isReassigned, useOf, type Variable, variableOf } from "../../behaviour/variables.js";
+import { isAlias } from "../../bindings/declaration-refs.js";
+import { isDeclarationFile } from "../../file-types.js";
+import { isQuoted, unwrap } from "../../syntax/nodes.js";
+import { type BuiltIn, builtInCalledBy, isPlatformFile } from "./built-ins.js";
+import { type Hook, holdsProxy, hooksOf, likelyCalleesOf } from "./implicit-calls.js";
+import { changesObject } from "./mutations.js";
+import { isContainerLiteral, isModuleObject, type Operations, walkOperations } from "./walker.js";
 
 export const ANY_PROPERTY = "*";
 
@@ -41,43 +33,53 @@ export class EffectCollector {
   readonly effects: Effects;
   /** The functions whose bodies were counted. */
   readonly entered = new Set<ts.Node>();
+  /** Where it is asked for, what the code may reach besides, past calls that are not certain. */
+  readonly #reach: Reach | undefined;
   readonly #checker: Checker;
   /** The called functions that are being read. Their own variables are new on each call, and so concern nobody. */
   readonly #callees: ts.Node[] = [];
 
-  constructor(checker: Checker, effects: Effects) {
+  constructor(checker: Checker, effects: Effects, reach?: Reach) {
+    this.#reach = reach;
     this.#checker = checker;
     this.effects = effects;
   }
 
   add(code: ts.Node): void {
-    walk(code, (node) => this.#visit(node));
+    walkOperations(code, this.#operations);
   }
 
-  /** Gives whether the node's children run with it. */
-  #visit(node: ts.Node): boolean {
-    const { effects } = this;
-    if (isTypeOnly(node)) return false;
-    if (ts.isFunctionLikeDeclaration(node) || isInstanceField(node)) {
+  readonly #operations: Operations = {
+    name: (node) => this.#addName(node),
+    property: (node) => this.#addProperty(node),
+    call: (node) => this.#addCall(node),
+    implicitCall: () => this.#enter(undefined),
+    convert: (operand) => this.#addConversion(operand),
+    testInstance: (type) => this.#addHooks(type, "test"),
+    iterate: (iterated) => this.#addIteration(iterated),
+    unpack: (node) => this.#addUnpacking(node),
+    listKeys: () => this.effects.readsProperties.add(ANY_PROPERTY),
+    allocate: (node) => {
       // Nobody keeps a function that is only called on the spot.
-      effects.allocates ||= !this.entered.has(node);
-      for (const part of childrenOf(node).filter(isEvaluatedOutside)) this.add(part);
-      return false;
-    }
-    if (ts.isIdentifier(node)) this.#addName(node);
-    else if (ts.isAccessExpression(node)) this.#addProperty(node);
-    else if (ts.isCallOrNewExpression(node)) this.#addCall(node);
-    else if (isAwaiting(node) || ts.isYieldExpression(node)) effects.suspends = true;
-    else if (ts.isThrowStatement(node)) effects.mayThrow = true;
-    else if (ts.isSpreadElement(node) || ts.isForOfStatement(node)) this.#addIteration(node.expression);
-    else if (ts.isArrayBindingPattern(node)) this.#addIteration(node);
-    else if (isPatternOrSpread(node)) this.#addUnpacking(node);
-    else if (runsHiddenCode(node)) effects.runsUnknownCode = true;
-    else if (readsShape(node)) effects.readsProperties.add(ANY_PROPERTY);
-    else if (ts.isTemplateSpan(node) && !this.#isPrimitive(node.expression)) effects.readsProperties.add(ANY_PROPERTY);
-    else if (coercedBy(node).some((operand) => this.#isObject(operand))) effects.readsProperties.add(ANY_PROPERTY);
-    else if (isAllocation(node)) effects.allocates = true;
-    return true;
+      this.effects.allocates ||= !this.entered.has(node);
+    },
+    suspend: () => {
+      this.effects.suspends = true;
+    },
+    throw: () => {
+      this.effects.mayThrow = true;
+    },
+  };
+
+  /** Converting a list or a date reads its contents. Untyped operands of arithmetic are taken to be numbers or strings. */
+  #addConversion(operand: ts.Node): void {
+    if (this.#isPrimitive(operand)) return;
+    if (ts.isTemplateSpan(operand.parent) || this.#isObject(operand)) this.effects.readsProperties.add(ANY_PROPERTY);
+    this.#addHooks(operand, "convert");
+  }
+
+  #addHooks(value: ts.Node, hook: Hook): void {
+    for (const callee of hooksOf(value, hook, this.#checker)) this.#enter(callee);
   }
 
   #addName(name: ts.Identifier): void {
@@ -113,10 +115,14 @@ export class EffectCollector {
 
   #addProperty(node: ts.PropertyAccessExpression | ts.ElementAccessExpression): void {
     const { reads, writes } = accessOf(node);
+    if (this.#reach && changesObject(node) && !this.#isFresh(node.expression)) this.#reach.changes.push(node);
     const key = ts.isPropertyAccessExpression(node) ? node.name : node.argumentExpression;
     const isNamed = ts.isPropertyAccessExpression(node) || isQuoted(key);
     const name = isNamed && "text" in key ? String(key.text) : ANY_PROPERTY;
     const symbol = isNamed ? this.#symbolOf(key) : undefined;
+    if (ts.isIdentifier(node.expression) && holdsProxy(this.#symbolOf(node.expression))) this.#enter(undefined);
+    if (!isNamed && reads) this.#addHooks(node.expression, "read");
+    if (!node.questionDotToken) this.effects.mayReadNull ||= mayBeNull(node.expression, this.#checker);
     if (!symbol || symbol.valueDeclaration?.kind === ts.SyntaxKind.PropertySignature) {
       for (const accessor of accessorsNamed(node.getSourceFile(), name))
         if (ts.isGetAccessorDeclaration(accessor) ? reads : writes) this.#enter(accessor);
@@ -162,6 +168,12 @@ export class EffectCollector {
     if (builtIn) this.#addBuiltIn(builtIn, call);
     else if (ts.isNewExpression(call)) this.#construct(callee);
     else this.#enter(this.#functionAt(callee));
+    if (!this.#reach) return;
+    const callees = builtIn ? [] : likelyCalleesOf(call, this.#checker);
+    const given = (call.arguments ?? []).map(unwrap).filter((argument) => this.#isFunction(argument));
+    const callbacks = given.map((argument) => this.#functionAt(argument));
+    if (!callees || callbacks.includes(undefined)) this.#reach.unread.push(call);
+    for (const each of [...(callees ?? []), ...callbacks]) if (each) this.#enter(each);
   }
 
   #addBuiltIn(builtIn: BuiltIn, call: ts.CallExpression | ts.NewExpression): void {
@@ -174,6 +186,10 @@ export class EffectCollector {
     effects.outputs ||= builtIn.outputs === true;
     effects.mayThrow ||= builtIn.mayThrow === true;
     effects.allocates ||= builtIn.allocates === true && !this.#isPrimitive(call);
+    for (const value of builtIn.converts ? [...receiver, ...args].filter(seesObject) : []) {
+      this.#addHooks(value, "convert");
+      this.#addHooks(value, "read");
+    }
     for (const [index, argument] of args.entries()) {
       const isCallback = builtIn.callsBack ? index === 0 : !builtIn.writes && this.#isFunction(argument);
       if (isCallback) this.#enter(this.#functionAt(unwrap(argument)));
@@ -218,10 +234,9 @@ export class EffectCollector {
   #enter(callee: ts.Node | undefined): void {
     if (callee && this.entered.has(callee)) return;
     const isReadable = callee && ts.isFunctionLikeDeclaration(callee) && this.entered.size < MAX_BODIES;
-    if (!isReadable || !callee.body || runsInSteps(callee) || this.effects.runsUnknownCode) {
-      this.effects.runsUnknownCode = true;
-      return;
-    }
+    if (!isReadable || !callee.body || runsInSteps(callee)) this.effects.runsUnknownCode = true;
+    if (callee && !isReadable) this.#reach?.unread.push(callee);
+    if (!isReadable || !callee.body || (this.effects.runsUnknownCode && !this.#reach)) return;
     const { allocates } = this.effects;
     this.entered.add(callee);
     this.#callees.push(callee);
@@ -245,6 +260,8 @@ export class EffectCollector {
     this.effects.readsProperties.add(ANY_PROPERTY);
     const { parent } = node;
     const source = ts.isSpreadAssignment(node) ? node.expression : ts.isBinaryExpression(parent) ? parent.right : node;
+    const given = ts.isVariableDeclaration(parent) ? parent.initializer : undefined;
+    this.effects.mayReadNull ||= given !== undefined && mayBeNull(given, this.#checker);
     if (ts.isArrayLiteralExpression(node)) this.#addIteration(source);
     else {
       const properties = this.#checker.getTypeAtLocation(source).getProperties();

@@ -2,11 +2,9 @@ import * as ts from "typescript/ast";
 import { nounFor } from "../../../../model/declaration.js";
 import type { FileSymbol } from "../../../../model/file-symbols.js";
 import { MortiseError } from "../../../../workspace/errors.js";
+import { mayBeBuiltIn } from "../../semantics/effects/built-ins.js";
 import { declaringNodeOf, overloadsBefore } from "../../syntax/declarations.js";
 import { nameChildOf, unwrap } from "../../syntax/nodes.js";
-
-const GIVES_DATA =
-  /^(map|flatMap|filter|find\w*|some|every|reduce\w*|sort|toSorted|from|groupBy|replace\w*|then|catch|finally)$/;
 
 /** A function, and the syntax around it that names it. */
 export interface FunctionSite {
@@ -50,7 +48,8 @@ export function functionSiteOf(sourceFile: ts.SourceFile, symbol: FileSymbol): F
 
 /** The one function in `memo(() => …)` or `memo(forwardRef(function …))`. `items.map(…)` wraps nothing. */
 export function wrappedBy(call: ts.Node): ts.Node | undefined {
-  if (!ts.isCallExpression(call) || GIVES_DATA.test(nameChildOf(call.expression)?.getText() ?? "")) return undefined;
+  if (!ts.isCallExpression(call)) return undefined;
+  if (mayBeBuiltIn(nameChildOf(call.expression)?.getText() ?? "", ({ calls }) => calls)) return undefined;
   const [only, ...others] = call.arguments
     .map(unwrap)
     .flatMap((each) => (ts.isArrowFunction(each) || ts.isFunctionExpression(each) ? each : (wrappedBy(each) ?? [])));

@@ -1,13 +1,9 @@
 import * as ts from "typescript/ast";
 import type { DraftContext } from "../../../language.js";
 import { variableOf } from "../../behaviour/variables.js";
-import { isPlatformFile } from "../../semantics/effects/built-ins.js";
+import { isPlatformFile, mayBeBuiltIn } from "../../semantics/effects/built-ins.js";
 import { checkerAt } from "../editing/typing.js";
 import { callOf } from "../uses/calls.js";
-
-const CALLED_AT_ONCE =
-  /^(?:map|flatMap|filter|forEach|reduce|reduceRight|some|every|find|findIndex|findLast|findLastIndex|sort|toSorted|replace|replaceAll|from)$/;
-const CALLED_LATER = /^(?:then|catch|finally|setTimeout|setInterval|setImmediate|queueMicrotask)$/;
 
 /** The name of the standard function to which a node is an argument. */
 export function builtInGiven(context: DraftContext, argument: ts.Node): string | undefined {
@@ -20,7 +16,7 @@ export function builtInGiven(context: DraftContext, argument: ts.Node): string |
 
 /** Whether a function is handed to `map` or the like, which is done with it when it returns. */
 export function isCalledAtOnce(context: DraftContext, argument: ts.Node): boolean {
-  return CALLED_AT_ONCE.test(builtInGiven(context, argument) ?? "");
+  return mayBeBuiltIn(builtInGiven(context, argument) ?? "", ({ calls }) => calls === "now");
 }
 
 /** Whether a function is handed to code that only calls it, and so cannot tell it from another that does the same. */
@@ -28,7 +24,7 @@ export function isOnlyCalled(context: DraftContext, argument: ts.Node): boolean 
   const call = argument.parent;
   if (!ts.isCallExpression(call) || call.expression === argument) return false;
   const builtIn = builtInGiven(context, argument);
-  if (builtIn !== undefined) return CALLED_AT_ONCE.test(builtIn) || CALLED_LATER.test(builtIn);
+  if (builtIn !== undefined) return mayBeBuiltIn(builtIn, ({ calls }) => calls);
 
   const signature = checkerAt(context, call).getResolvedSignature(call).declaration?.resolve() as ts.Node | undefined;
   const name = signature && ts.isFunctionDeclaration(signature) ? signature.name : undefined;

@@ -15,6 +15,7 @@ export const python: Language = {
     ...describedCapabilities(async () => (await import("./description.js")).pythonDescription),
     ...usageCapabilities(async () => (await import("./usage-rules.js")).pythonUsage),
     ...profileCapabilities(async () => (await import("./profile.js")).pythonProfile),
+    gaps: async () => (await import("./semantics/uses/gaps.js")).pythonGaps,
     symbolAt: async () => (await import("./symbol-at.js")).symbolAt,
     rename: async () => (await import("./refactorings/rename/rename.js")).rename,
     movePaths: async () => (await import("./refactorings/move/move-paths.js")).movePaths,

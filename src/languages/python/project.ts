@@ -25,6 +25,7 @@ export class Project {
   readonly modules: Modules;
   readonly #files = new Map<string, SourceFile>();
   readonly #mentioners = new Map<string, string[]>();
+  readonly #answers = new Map<string, unknown>();
   #starImporters: SourceFile[] | undefined;
 
   constructor(snapshot: Snapshot) {
@@ -43,6 +44,19 @@ export class Project {
   mentioning(...words: string[]): SourceFile[] {
     const paths = new Set(words.flatMap((word) => this.#mentionersOf(word)));
     return [...paths].sort().map((path) => this.file(path));
+  }
+
+  /** The files that hold some text, also inside a longer name. */
+  holding(text: string): SourceFile[] {
+    return this.sources
+      .filter((path) => this.snapshot.tryDocument(path)?.text.includes(text))
+      .map((path) => this.file(path));
+  }
+
+  /** An answer that holds for as long as the snapshot does. */
+  remember<Answer>(question: string, find: () => Answer): Answer {
+    if (!this.#answers.has(question)) this.#answers.set(question, find());
+    return this.#answers.get(question) as Answer;
   }
 
   get starImporters(): readonly SourceFile[] {

@@ -4,7 +4,6 @@ import type { Context } from "../language.js";
 import { isConfined } from "../syntactic/usage/declarations.js";
 import { attributeDoubt, type DeclarationSite, type ImplicitUse, type UsageRules } from "../syntactic/usage/rules.js";
 import { ancestryOf } from "./behaviour/classes.js";
-import { Family } from "./behaviour/family.js";
 import { isProgram, sideEffectOf } from "./behaviour/loading.js";
 import { pythonDescription } from "./description.js";
 import { pythonImports } from "./import-rules.js";
@@ -14,13 +13,10 @@ import { hasStandardClassMember } from "./modules/standard-library.js";
 import { allUsesOf } from "./modules/users.js";
 import { projectOf, type SourceFile } from "./project.js";
 import { reflectionIn } from "./refactorings/objections.js";
+import { declaredAt } from "./semantics/uses/declared.js";
+import { INERT_DECORATORS, SETTINGS_FILE } from "./semantics/uses/outside-gaps.js";
+import { findUses, nameIn } from "./semantics/uses/search.js";
 import { DEFINITIONS, decoratorsOf, exportEntriesOf, listedExports } from "./syntax/nodes.js";
-
-const INERT_DECORATORS =
-  /^(property|[gs]etter|deleter|(static|class|abstract)method|cached_property|(lru_)?cache|dataclass|overload|final|wraps|total_ordering|(async)?contextmanager|unique|runtime_checkable)$/;
-/** Tools read the top-level names of these. */
-const SETTINGS_FILE =
-  /(^|\/)(setup|conf|settings\w*|urls|[wa]sgi|noxfile|\w+\.conf)\.py$|(^|\/)(migrations|settings)\/|\.pyi$/;
 
 export const pythonUsage: UsageRules = {
   description: pythonDescription,
@@ -60,17 +56,10 @@ export const pythonUsage: UsageRules = {
   async referencesOf(context: Context, site): Promise<Citation[]> {
     const file = fileOf(site);
     const { name, nameSpan } = site.symbol;
-    const family = await Family.of(context, file.project, file.root.covering(nameSpan));
-    const inClass = file.names.at(nameSpan)?.variable.occurrences.filter(({ access }) => access === "read") ?? [];
-    return [
-      ...inClass.map((use) => file.cite(use, `${name} is used here`)),
-      ...family.accesses.flatMap((access) => {
-        const verdict = family.judge(access);
-        return verdict === "other"
-          ? []
-          : access.file.cite(access.name, verdict === "ours" ? `${name} is used here` : `this may be a use of ${name}`);
-      }),
-    ];
+    const { uses } = await findUses(context, declaredAt(context.snapshot, file.span(nameSpan)));
+    return uses.map((use) =>
+      use.file.cite(nameIn(use), use.verdict === "ours" ? `${name} is used here` : `this may be a use of ${name}`),
+    );
   },
 };
 
@@ -109,7 +98,8 @@ function implicitUseOf(site: DeclarationSite): ImplicitUse | undefined {
   if (/^__\w+__$|^_\w+_$/.test(name)) return { as: "hook", reason: "Python uses it by its name" };
   if (isTestFile(path) && /^(test|Test|pytest|setup|teardown|setUp|tearDown|collect_)/.test(name))
     return { as: "entry", reason: "the test runner finds it by its name" };
-  if (!parent && SETTINGS_FILE.test(path)) return { as: "entry", reason: "a tool reads the names of this file" };
+  if (!parent && (SETTINGS_FILE.test(path) || path.endsWith(".pyi")))
+    return { as: "entry", reason: "a tool reads the names of this file" };
 
   const owner = parent ? site.node.parent?.closest("class_definition") : undefined;
   const ancestry = owner ? ancestryOf({ file, node: owner }) : [];

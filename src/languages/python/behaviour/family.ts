@@ -33,11 +33,14 @@ export class Family {
   static async of(context: Context, project: Project, declaration: TreeNode): Promise<Family> {
     const name = declaration.text;
     const all = membersNamed(project, name);
-    const accesses: Access[] = [];
-    for (const file of project.mentioning(name)) {
-      for (const [node, receiver] of accessesIn(file, name))
-        accesses.push({ file, name: node, meanings: await meaningsOf(context, all, file, node, receiver) });
-    }
+    const accesses = await project.remember(`accesses ${name}`, async () => {
+      const found: Access[] = [];
+      for (const file of project.mentioning(name)) {
+        for (const [node, receiver] of accessesIn(file, name))
+          found.push({ file, name: node, meanings: await meaningsOf(context, all, file, node, receiver) });
+      }
+      return found;
+    });
     return new Family(
       name,
       all,

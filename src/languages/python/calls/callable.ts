@@ -3,9 +3,10 @@ import { MortiseError } from "../../../workspace/errors.js";
 import type { Context } from "../../language.js";
 import type { TreeNode } from "../../tree-sitter/tree.js";
 import { classesNamedBy } from "../behaviour/classes.js";
-import { Family } from "../behaviour/family.js";
-import { allUsesOf, type Use } from "../modules/users.js";
+import type { Use } from "../modules/users.js";
 import type { SourceFile } from "../project.js";
+import { declaredAt } from "../semantics/uses/declared.js";
+import { findUses } from "../semantics/uses/search.js";
 import { assignedValueOf, classOf } from "../syntax/nodes.js";
 import { hasReceiver, isDecoratedWith } from "../syntax/signature.js";
 import { constructionsOf } from "./constructions.js";
@@ -56,29 +57,26 @@ export async function callableOf(context: Context, file: SourceFile, definition:
     else if (node.parent && !callable.definitions.some((each) => each.node === node.parent))
       callable.definitions.push({ file: home, node: node.parent });
   };
-  const variable = file.names.at(name)?.variable;
-  for (const { node } of variable?.writes ?? []) declare({ file, node });
-  if (owner && name.text === "__init__") return { ...callable, ...constructionsOf({ file, node: owner }) };
-
-  for (const use of variable ? allUsesOf(file, variable).uses : []) follow(callable, use, hasReceiver(definition));
-  if (!owner) {
-    const stub = context.snapshot.isFile(`${file.path}i`) ? file.project.file(`${file.path}i`) : undefined;
-    if (stub && variable?.scope === file.names.module)
-      for (const { node } of stub.names.global(name.text)?.writes ?? []) declare({ file: stub, node });
-    return callable;
+  const declared = declaredAt(context.snapshot, file.span(name));
+  const { variable } = declared;
+  if (owner && name.text === "__init__") {
+    for (const { node } of variable?.writes ?? []) declare({ file, node });
+    return { ...callable, ...constructionsOf({ file, node: owner }) };
   }
 
-  const family = await Family.of(context, file.project, name);
-  for (const member of family.members) declare({ file: member.file, node: member.name });
+  const { declarations, uses } = await findUses(context, declared);
+  for (const each of declarations) declare(each);
+  const stub = context.snapshot.isFile(`${file.path}i`) ? file.project.file(`${file.path}i`) : undefined;
+  if (stub && declared.exposure === "export")
+    for (const { node } of stub.names.global(name.text)?.writes ?? []) declare({ file: stub, node });
+
   const takesInstance = hasReceiver(definition) && !isDecoratedWith(definition, "classmethod");
-  for (const access of family.accesses) {
-    const { file: user } = access;
-    const node = access.name.fills("attribute", "attribute") ? (access.name.parent ?? access.name) : access.name;
-    const verdict = family.judge(access);
-    if (verdict === "other") continue;
+  for (const { file: user, node, verdict } of uses) {
+    const passesReceiver = node.is("identifier")
+      ? hasReceiver(definition)
+      : takesInstance && isClass(user, node.parts[0]);
     if (verdict === "mixed") callable.obstacles.push(user.cite(node, "this may also be an object of a library"));
-    else if (verdict !== "unknown")
-      follow(callable, { file: user, node }, takesInstance && isClass(user, node.parts[0]));
+    else if (verdict !== "unknown") follow(callable, { file: user, node }, passesReceiver);
     else if (node.parent && node.fills("call", "function")) callable.untyped.push({ file: user, node: node.parent });
   }
   return callable;

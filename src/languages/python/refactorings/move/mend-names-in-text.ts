@@ -15,20 +15,6 @@ export function mendStrings({ draft }: DraftContext, file: SourceFile, relocatio
   }
 }
 
-/** As in `<shop.till.Till object at …>` and `<class 'shop.till.Till'>`, also with the dots escaped for a pattern. */
-const PRINTED_NAME = /<(?:\w+ \\?['"])?(\w+(?:\\*\.\w+)+)/g;
-
-/** An object shows its module's name when printed, and a test may expect the old one. */
-export function reportPrintedNames({ draft }: DraftContext, file: SourceFile, relocation: Relocation): void {
-  for (const { 1: written = "", index: offset } of file.root.source.matchAll(PRINTED_NAME)) {
-    const name = written.replaceAll("\\", "");
-    if (!file.root.at(offset).is("string_content") || respell(relocation, file.path, name) === undefined) continue;
-    draft.warn("leftover_mention", `${name} will be printed under its new module's name.`, { path: file.path, offset });
-    const gap = "Objects show their module's name when printed, and a string holds an old one. Check the warnings.";
-    if (!draft.unchecked.includes(gap)) draft.unchecked.push(gap);
-  }
-}
-
 /** Entry points, lists of packages and paths, in a file that configures a build or a tool. */
 export function mendConfig({ snapshot, draft }: DraftContext, path: string, relocation: Relocation): void {
   const text = snapshot.tryDocument(path)?.text ?? "";

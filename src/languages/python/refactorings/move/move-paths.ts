@@ -8,7 +8,6 @@
 
 import { ancestorsOf, baseName, extensionOf, isWithin, joinPaths, parentOf } from "../../../../workspace/paths.js";
 import type { DraftContext } from "../../../language.js";
-import { searchableFiles, warnOfLeftovers } from "../../../leftovers.js";
 import { guardMentions } from "../../../lsp-backed/sources.js";
 import { loadedWith, runsOnImport } from "../../behaviour/loading.js";
 import { python } from "../../language.js";
@@ -16,7 +15,7 @@ import { isPackageFile, stemOf } from "../../modules/modules.js";
 import type { PythonImport } from "../../modules/read-imports.js";
 import { type Project, projectOf, type SourceFile } from "../../project.js";
 import { ImportMender } from "./mend-imports.js";
-import { CONFIG_FILES, mendConfig, mendStrings, reportPrintedNames } from "./mend-names-in-text.js";
+import { CONFIG_FILES, mendConfig, mendStrings } from "./mend-names-in-text.js";
 import { Relocation } from "./relocation.js";
 
 export async function movePaths(context: DraftContext): Promise<void> {
@@ -45,17 +44,11 @@ export async function movePaths(context: DraftContext): Promise<void> {
     objectToChangedMeaning(context, file, relocation);
     new ImportMender(context, file, relocation).mend();
     if (!CONFIG_FILES.test(baseName(file.path))) mendStrings(context, file, relocation);
-    reportPrintedNames(context, file, relocation);
-    warnOfOwnPath(context, file, relocation);
     objectToNewCycle(context, file, relocation);
   }
   for (const path of snapshot.files().filter((each) => CONFIG_FILES.test(baseName(each))))
     mendConfig(context, path, relocation);
 
-  for (const { from } of changes.moves) {
-    const word = project.modules.nameOf(stemOf(from));
-    if (word.includes(".")) warnOfLeftovers(context, { word, files: searchableFiles(snapshot, []) });
-  }
   guardMentions(context, python, words);
   draft.affected = new Set([...files].map(({ path }) => path));
 }
@@ -132,24 +125,19 @@ function objectToNewCycle({ draft }: DraftContext, file: SourceFile, relocation:
       : user.imports.find((entry) => user.filesOf(entry).some((each) => isWithin(each, folder)));
     return first && user.filesOf(first).includes(path) ? user.cite(first.node, "this would import it first") : [];
   });
-  if (places.length === 0) draft.warn("import_cycle", problem, { path, offset: back.node.start });
+  if (places.length === 0)
+    draft.gaps.push({
+      code: "not_checked",
+      message: problem,
+      remedy: `Import ${folder} before it, or move what it takes from there.`,
+      path,
+      span: { start: back.statement.start, end: back.statement.end },
+    });
   else
     draft.object({
       name: "E_UNSAFE_REFACTORING",
       problem,
       remedy: `Move what it imports from ${folder} first, or stop ${taker.path} from importing it.`,
       places: [...places, file.cite(back.node, "it imports the package")],
-    });
-}
-
-function warnOfOwnPath({ draft }: DraftContext, file: SourceFile, relocation: Relocation): void {
-  const offset = file.root.source.search(/\b__file__\b/);
-  const folder = parentOf(file.path);
-  const newFolder = parentOf(relocation.pathAfter(file.path));
-  const keepsSurroundings = newFolder === relocation.pathAfter(folder) && parentOf(newFolder) === parentOf(folder);
-  if (offset >= 0 && !keepsSurroundings)
-    draft.warn("path_from_file", "This file finds other files from its own __file__, which will change.", {
-      path: file.path,
-      offset,
     });
 }

@@ -9,7 +9,6 @@ import { declarationOf } from "../../../../model/target.js";
 import { MortiseError } from "../../../../workspace/errors.js";
 import { joinPaths, parentOf } from "../../../../workspace/paths.js";
 import type { DraftContext } from "../../../language.js";
-import { searchableFiles, warnOfLeftovers } from "../../../leftovers.js";
 import { guardMentions } from "../../../lsp-backed/sources.js";
 import type { MoveSymbolsRequest } from "../../../refactorings.js";
 import { isProgram, loadEffectOf, loadedWith, sideEffectOf, withPackages } from "../../behaviour/loading.js";
@@ -64,10 +63,6 @@ export async function moveSymbols(context: DraftContext, { targets, destination 
       if (init !== destination) draft.changes.createFile(init, "");
 
   const names = code.variables.map(({ name }) => name);
-  for (const name of names) {
-    const word = `${project.modules.nameOf(stemOf(source.path))}.${name}`;
-    warnOfLeftovers(context, { word, files: searchableFiles(snapshot, []) });
-  }
   guardMentions(context, python, names);
   draft.affected = new Set(project.mentioning(...names).map(({ path }) => path));
 }

@@ -143,11 +143,4 @@ export function objectToLoadEffects(context: DraftContext, code: MovedCode): voi
       ...places,
     );
   }
-  const self = code.needs.find(({ name }) => /^(__file__|globals)$/.test(name));
-  const use = self && code.usesInside(self)[0];
-  if (use)
-    context.draft.warn("module_identity", `${use.name} will be that of the new module.`, {
-      path: source.path,
-      offset: use.start,
-    });
 }

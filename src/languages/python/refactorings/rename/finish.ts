@@ -14,7 +14,7 @@ import { isMangled } from "../../syntax/names.js";
 import { CONFIG_FILES } from "../move/mend-names-in-text.js";
 import { renameFixtureRequests } from "./fixtures.js";
 import { renameMember } from "./members.js";
-import { objectToBuiltGlobalNames, reportExpectedNames } from "./names-as-data.js";
+import { objectToBuiltGlobalNames } from "./names-as-data.js";
 import { renameParameter } from "./parameters.js";
 import { renamePrivateMember } from "./private-members.js";
 import { Renaming } from "./renaming.js";
@@ -26,8 +26,7 @@ export async function finishRename(context: DraftContext, request: RenameRequest
   const declaration = file.root.covering(symbol?.nameSpan ?? site);
   const renaming = new Renaming(context, name, request.newName);
   await renameKin(renaming, file, declaration, symbol?.isLocal === true);
-  reportExpectedNames(renaming, file, declaration);
-  warnOfPrintedNames(context, project, name);
+  reportPrintedNames(context, project, name);
 }
 
 async function renameKin(renaming: Renaming, file: SourceFile, declaration: TreeNode, isLocal: boolean): Promise<void> {
@@ -71,11 +70,18 @@ function renameEntryPoints(renaming: Renaming, project: Project): void {
 }
 
 /** `f"{total=}"` prints the name too. */
-function warnOfPrintedNames({ draft }: DraftContext, project: Project, name: string): void {
+function reportPrintedNames({ draft }: DraftContext, project: Project, name: string): void {
   for (const { path, root } of project.mentioning(name).filter((file) => draft.changes.touches(file.path))) {
-    for (const { start } of draft.changes.editedSpans(path)) {
+    for (const { start, end } of draft.changes.editedSpans(path)) {
+      const message = `This f-string prints the name ${name}, and will print the new one.`;
       if (root.at(start).closest("interpolation")?.child("="))
-        draft.warn("printed_name", "This f-string will print the new name.", { path, offset: start });
+        draft.gaps.push({
+          code: "name_in_string",
+          message,
+          remedy: "Check what reads that text.",
+          path,
+          span: { start, end },
+        });
     }
   }
 }

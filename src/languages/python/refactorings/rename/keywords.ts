@@ -8,7 +8,6 @@
 
 import type { Citation } from "../../../../plan/draft.js";
 import { findWord } from "../../../../workspace/mentions.js";
-import { count } from "../../../../workspace/wording.js";
 import type { TreeNode } from "../../../tree-sitter/tree.js";
 import { heirsOf } from "../../behaviour/classes.js";
 import { identifiersIn } from "../../behaviour/members.js";
@@ -190,12 +189,14 @@ export class KeywordRenamer {
           .map(({ file, node }) => file.cite(node, "a dictionary is passed here")),
       );
     }
+    const message = `The function gets keywords from dictionaries, and this key keeps the name ${name}.`;
     for (const { file, node } of keys)
-      context.draft.warn("dictionary_key", `This key keeps the name ${name}.`, { path: file.path, offset: node.start });
-    if (keys.length > 0)
-      context.draft.unchecked.push(
-        `The function gets keywords from dictionaries, and ${count(keys.length, "key")} kept the name ${name}. Check them.`,
-      );
+      context.draft.gaps.push({
+        code: "name_in_string",
+        message,
+        path: file.path,
+        span: { start: node.start, end: node.end },
+      });
   }
 }
 

@@ -1,4 +1,3 @@
-import { count } from "../../../../workspace/wording.js";
 import type { TreeNode } from "../../../tree-sitter/tree.js";
 import { ancestryOf, areRelated, type ClassSite, libraryBasesOf } from "../../behaviour/classes.js";
 import { Family, siteOf } from "../../behaviour/family.js";
@@ -60,11 +59,9 @@ export function objectToRivals({ context, newName }: Renaming, classes: readonly
 
 function renameAccesses(renaming: Renaming, family: Family): void {
   const { context, name, newName } = renaming;
-  let unknown = 0;
   for (const access of family.accesses) {
     const { file, name: node } = access;
     const verdict = family.judge(access);
-    if (verdict === "unknown" && !renaming.isRenamed(file, node)) unknown++;
     if (verdict === "unknown" || verdict === "other") continue;
     renaming.rename(file, node);
     if (verdict === "mixed")
@@ -89,10 +86,6 @@ function renameAccesses(renaming: Renaming, family: Family): void {
         file.cite(node, "it is used here"),
       );
   }
-  if (unknown > 0)
-    context.draft.unchecked.push(
-      `${count(unknown, "use")} of .${name} on objects of unknown type kept the old name. Check them, or annotate those objects.`,
-    );
 }
 
 /** A field is a keyword of a generated constructor, of one that stores all its keywords, and of `replace`. */

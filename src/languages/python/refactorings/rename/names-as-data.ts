@@ -1,11 +1,9 @@
-// Where a program puts a name together, or shows it, no edit can follow a rename.
+// Where a program puts a name together, no edit can follow a rename.
 
-import { findWord } from "../../../../workspace/mentions.js";
-import { count } from "../../../../workspace/wording.js";
 import type { TreeNode } from "../../../tree-sitter/tree.js";
-import { ancestryOf, type ClassSite, heirsOf, libraryBasesOf } from "../../behaviour/classes.js";
+import { ancestryOf, type ClassSite, heirsOf } from "../../behaviour/classes.js";
 import type { SourceFile } from "../../project.js";
-import { assignedValueOf, calledNameOf, classOf, statementOf } from "../../syntax/nodes.js";
+import { assignedValueOf, calledNameOf } from "../../syntax/nodes.js";
 import { argumentsOf } from "../../syntax/signature.js";
 import { objectAsUnsafe } from "../objections.js";
 import type { Renaming } from "./renaming.js";
@@ -41,24 +39,5 @@ function objectIfBuilt({ context, name }: Renaming, file: SourceFile, given: Tre
     `${name} may be looked up by a name that is put together.`,
     "Keep the name, or pass force and change what is looked up.",
     file.cite(given, "it is put together here"),
-  );
-}
-
-/** A class or an enum member shows its name in its `repr`, and a test may expect the old one. */
-export function reportExpectedNames(renaming: Renaming, home: SourceFile, declaration: TreeNode): void {
-  const owner = declaration.fills("assignment", "left") ? classOf(declaration) : undefined;
-  const isEnumMember =
-    owner && libraryBasesOf({ file: home, node: owner }).some(({ name }) => name.startsWith("enum."));
-  if (!isEnumMember && !declaration.fills("class_definition", "name")) return;
-  const expectations = home.project.mentioning(renaming.name).flatMap((file) =>
-    findWord(file.root.source, renaming.name).filter((start) => {
-      const node = file.root.at(start);
-      const isAsserted = node.is("string_content") && /^(self\.)?assert/.test(statementOf(node).text);
-      return isAsserted && !renaming.isRenamed(file, { start });
-    }),
-  );
-  if (expectations.length === 0) return;
-  renaming.context.draft.unchecked.push(
-    `${renaming.name} shows its name when printed, and the old one is in ${count(expectations.length, "asserted string")}. Check the warnings.`,
   );
 }

@@ -1,6 +1,5 @@
 import { MortiseError } from "../../../../workspace/errors.js";
 import type { DraftContext } from "../../../language.js";
-import { warnOfLeftovers } from "../../../leftovers.js";
 import { assertValidName } from "../../../lsp-backed/names.js";
 import { serverRename } from "../../../lsp-backed/rename.js";
 import { guardMentions } from "../../../lsp-backed/sources.js";
@@ -57,15 +56,6 @@ export async function rename(context: DraftContext, request: RenameRequest): Pro
   const callers = isParameter && callee ? file.project.mentioning(callee).filter(mayDepend) : [];
   context.draft.affected = new Set(callers.map(({ path }) => path));
   if (isParameter || scope.kind === "module" || owner) guardMentions(context, python, [name, newName]);
-  warnOfLeftovers(context, {
-    word: name,
-    files: [file.path],
-    classify({ offset }) {
-      const node = file.root.at(offset);
-      const isInScope = scope.node.start <= offset && offset < scope.node.end;
-      return isInScope && !node.is("identifier") && (node.isComment ? "a comment" : "a string");
-    },
-  });
 }
 
 function refuseModule(file: SourceFile, entry: PythonImport): void {

@@ -1,5 +1,4 @@
 import { findWord } from "../../../../workspace/mentions.js";
-import { count } from "../../../../workspace/wording.js";
 import type { TreeNode } from "../../../tree-sitter/tree.js";
 import { type ClassSite, heirsOf, libraryBasesOf } from "../../behaviour/classes.js";
 import { definitionsAt, typeDefinitionsAt } from "../../behaviour/definitions.js";
@@ -19,7 +18,6 @@ export async function renameSpellings(
   for (const site of classes) renameListings(renaming, site);
   objectToBuiltMemberNames(renaming, classes);
   const isTypedDict = classes.some((site) => libraryBasesOf(site).some(({ name }) => name.endsWith(".TypedDict")));
-  let unknown = 0;
   for (const file of project.mentioning(renaming.name)) {
     for (const start of findWord(file.root.source, renaming.name)) {
       const content = file.root.at(start);
@@ -29,13 +27,13 @@ export async function renameSpellings(
         isOurs = family.judge({ file, name: content, meanings: [] }) === "assumed" || undefined;
       else if (isTypedDict && content.text === renaming.name) isOurs = await isKeyOf(renaming, file, content, classes);
       if (isOurs) renaming.rename(file, { start });
-      else if (isOurs === undefined) unknown++;
+      else if (isOurs === undefined && !renaming.isRenamed(file, { start })) {
+        const message = `This string may name ${renaming.name} on an object of unknown type.`;
+        const span = { start, end: start + renaming.name.length };
+        renaming.context.draft.gaps.push({ code: "name_in_string", message, path: file.path, span });
+      }
     }
   }
-  if (unknown > 0)
-    renaming.context.draft.unchecked.push(
-      `${count(unknown, "string")} that may name ${renaming.name} kept the old name. Check the warnings.`,
-    );
 }
 
 /** `__slots__` and `__match_args__` name attributes in strings. */

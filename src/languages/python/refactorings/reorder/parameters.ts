@@ -7,7 +7,6 @@
 import { declarationOf } from "../../../../model/target.js";
 import type { Citation } from "../../../../plan/draft.js";
 import { MortiseError } from "../../../../workspace/errors.js";
-import { count } from "../../../../workspace/wording.js";
 import type { DraftContext } from "../../../language.js";
 import { guardMentions } from "../../../lsp-backed/sources.js";
 import type { ReorderParametersRequest } from "../../../refactorings.js";
@@ -17,14 +16,7 @@ import { callableOf, type FunctionSite, requireFunction } from "../../calls/call
 import { python } from "../../language.js";
 import { projectOf } from "../../project.js";
 import { calledNameOf, classOf, decoratorsOf } from "../../syntax/nodes.js";
-import {
-  argumentsOf,
-  hasReceiver,
-  isByName,
-  isPositional,
-  type Parameter,
-  parametersOf,
-} from "../../syntax/signature.js";
+import { hasReceiver, isPositional, type Parameter, parametersOf } from "../../syntax/signature.js";
 import { objectAsUnsafe, objectIfUnparsed } from "../objections.js";
 import { reorderArguments, swapsEffects } from "./arguments.js";
 import { Shuffle } from "./shuffle.js";
@@ -71,7 +63,7 @@ async function reorderUsers(
   sources: readonly number[],
 ): Promise<Citation[]> {
   const { draft } = context;
-  const { definitions, calls, obstacles, untyped } = await callableOf(context, file, definition);
+  const { definitions, calls, obstacles } = await callableOf(context, file, definition);
   const lists = definitions.map(({ node }) => passedParametersOf(node).filter(isPositional));
   for (const [index, site] of definitions.entries()) {
     const list = lists[index] ?? [];
@@ -95,16 +87,6 @@ async function reorderUsers(
   for (const call of calls) obstacles.push(...reorderArguments(shuffle, call, sources, keywordAt));
 
   const name = definition.field("name")?.text ?? "";
-  const doubtful = untyped.filter(({ node }) => !argumentsOf(node).every(isByName));
-  for (const { file: user, node } of doubtful)
-    draft.warn("untyped_call", `This calls ${name} on an object of unknown type, and was left as it is.`, {
-      path: user.path,
-      offset: node.start,
-    });
-  if (doubtful.length > 0)
-    draft.unchecked.push(
-      `${count(doubtful.length, "call")} of .${name} on objects of unknown type kept the old order. Check them, or annotate those objects.`,
-    );
   const called = name === "__init__" ? (classOf(definition)?.field("name")?.text ?? name) : name;
   guardMentions(context, python, [called]);
   draft.affected = new Set(file.project.mentioning(called).map(({ path }) => path));

@@ -1,0 +1,122 @@
+// Code that reaches a name without spelling it.
+
+import { parentOf } from "../../../../workspace/paths.js";
+import { ancestryOf, classesNamedBy } from "../../behaviour/classes.js";
+import { classesReaching } from "../../behaviour/inference.js";
+import { isTarget } from "../../behaviour/members.js";
+import { annotationOf } from "../../behaviour/values.js";
+import { calledNameOf, classOf, statementOf, topLevelOf } from "../../syntax/nodes.js";
+import { holdersOf, isField } from "./declared.js";
+import type { Doubt, Inquiry } from "./inquiry.js";
+import { mayCallThirdParty, thirdPartyBasesOf } from "./libraries.js";
+import { fits, isOpen, type LookUp, lookUpsIn, moduleAt } from "./look-ups.js";
+import { escapesOf } from "./module-escapes.js";
+
+/** `getattr(self, f"visit_{kind}")`, `globals()[command]`, `vars(till)`, `eval(text)` */
+export const computedKeys: Doubt = (inquiry) => {
+  const { file, name, exposure, subject, isGone, report } = inquiry;
+  if ((exposure !== "export" && exposure !== "member") || (!isGone && subject.change !== "signature")) return;
+  for (const lookUp of lookUpsIn(file.project)) {
+    const { keys, node } = lookUp;
+    if (lookUp.seesOnlyFields && exposure === "member" && !isField(inquiry) && !isClassItself(lookUp)) continue;
+    const fitting = (keys ?? ["*"]).filter((key) => [name, subject.newName ?? name].some((each) => fits(key, each)));
+    if (fitting.length === 0 || (!isGone && /^(has|set|del)attr$/.test(calledNameOf(node)))) continue;
+    // A key that is spelled in the look-up itself is followed, or reported as a string.
+    if (fitting.every((key) => key === name) && inquiry.search.isEdited(lookUp.file.span(spellingIn(lookUp, name))))
+      continue;
+    const reach = reachOf(inquiry, lookUp);
+    if (reach === "other" || (fitting.every(isOpen) && (reach === "unknown" || onlyCopies(lookUp)))) continue;
+    const verb = keys ? "looked up by a name that is computed" : "among the names that are listed";
+    report(keys ? "computed_key" : "enumerated", lookUp.file, node, `${name} may be ${verb} here.`);
+  }
+};
+
+function spellingIn({ node }: LookUp, name: string): { start: number; end: number } {
+  const start = node.source.indexOf(name, node.start);
+  return start < 0 ? node : { start, end: start + name.length };
+}
+
+function isClassItself({ receiver }: LookUp): boolean {
+  return /^(cls|type\(\w+\)|\w+\.__class__|[A-Z]\w*)$/.test(receiver?.text ?? "");
+}
+
+/** Copying, comparing and passing on attributes works alike under any names. */
+function onlyCopies({ node }: LookUp): boolean {
+  const method = node.closest("function_definition")?.field("name")?.text ?? "";
+  if (/^(__((get|set|del)attr(ibute)?|(deep)?copy|[gs]etstate|reduce(_ex)?|eq|hash|dir)__|copy)$/.test(method))
+    return true;
+  return isTarget(node) || /__dict__.*__dict__/s.test(statementOf(node).text);
+}
+
+/** Whether a look-up is made on what holds the name. */
+export function reachOf(inquiry: Inquiry, { file, receiver }: LookUp): "ours" | "other" | "unknown" {
+  const homes = [inquiry.file.path, inquiry.subject.destination];
+  const isExport = inquiry.exposure === "export";
+  if (!receiver) {
+    const sees = homes.includes(file.path) || file.imports.some(({ imported }) => imported === inquiry.name);
+    return isExport && sees ? "ours" : "other";
+  }
+  const module = moduleAt(file, receiver);
+  if (module)
+    return !isExport ? "other" : module === "any" ? "unknown" : homes.includes(module.file) ? "ours" : "other";
+  const own = /^(self|cls|type\(self\)|self\.__class__)$/.test(receiver.text) && receiver.closest("class_definition");
+  if (isExport) return own || escapesOf(inquiry.file).length === 0 ? "other" : "unknown";
+  const holders = holdersOf(inquiry);
+  if (own) return holders.some(({ node }) => node === own) ? "ours" : "other";
+  const classes = file.remember(`classes at ${receiver.start} ${receiver.end}`, () => {
+    const variable = file.names.at(receiver)?.variable;
+    const written = variable && annotationOf(variable)?.parts[0];
+    return [...(written ? classesNamedBy(file, written) : []), ...classesReaching(file, receiver)];
+  });
+  const owner = inquiry.member?.owner;
+  if (classes.some((site) => site !== "library" && ancestryOf(site).some(({ node }) => node === owner))) return "ours";
+  // The flow of values shows some of the classes that arrive, and never that no other does.
+  return "unknown";
+}
+
+/** `app.config.from_object(settings)` */
+export const handedModules: Doubt = ({ file, name, exposure, isGone, report }) => {
+  if (exposure !== "export" || !isGone || name.startsWith("_")) return;
+  for (const { file: user, node } of escapesOf(file)) {
+    const call = node.closest("argument_list")?.parent;
+    if (call?.is("call") && mayCallThirdParty(user, call))
+      report("handed_on", user, node, `The module of ${name} is handed to a library, which may look the name up.`);
+  }
+};
+
+/** `visit_Circle` goes with the class `Circle`, and `clean_town` with the field `town`. */
+export const derivedNames: Doubt = (inquiry) => {
+  const { file, name, definition, subject, report } = inquiry;
+  if (subject.change !== "renamed" || !(definition?.is("class_definition") || isField(inquiry))) return;
+  const forms = new Set([name, name.toLowerCase(), name.replace(/(?<=[a-z\d])[A-Z]/g, "_$&").toLowerCase()]);
+  const patterns = lookUpsIn(file.project)
+    .flatMap(({ keys }) => keys ?? [])
+    .filter((key) => key.includes("*") && !/^\*+$/.test(key));
+  for (const form of forms) {
+    for (const user of file.project.holding(`_${form}`)) {
+      for (const { index, 0: derived } of user.root.source.matchAll(new RegExp(`(?<=def )\\w*_${form}\\w*`, "g"))) {
+        const node = user.root.at(index);
+        const owner = node.parent && classOf(node.parent);
+        const isRelated = isField(inquiry) ? holdersOf(inquiry).some((each) => each.node === owner) : form === name;
+        const isForLibrary =
+          owner && isRelated && derived.endsWith(form) && thirdPartyBasesOf({ file: user, node: owner }).length > 0;
+        if (isForLibrary || patterns.some((key) => key.replace(/\*+/, form) === derived))
+          report("computed_key", user, node, `${derived} may be found by a name that is built from ${name}.`);
+      }
+    }
+  }
+};
+
+/** In moved code, `__file__` and `globals()` are those of the new module. */
+export const moduleIdentity: Doubt = ({ search, subject, file, node, name }) => {
+  const { change, destination = file.path } = subject;
+  if (change !== "moved") return;
+  for (const { name: used, start, end, node: use } of file.names.within(topLevelOf(node))) {
+    const isFolderOnly = /dirname\(|\.parent|with_name/.test(statementOf(use).text);
+    const keepsFolder = isFolderOnly && parentOf(destination) === parentOf(file.path);
+    if (used !== "globals" && (!/^__(file|package|path)__$/.test(used) || keepsFolder)) continue;
+    const message = `${name} reads ${used}, which will be that of its new module.`;
+    const code = used === "globals" ? "computed_key" : "computed_path";
+    search.gap(subject, { code, message, path: file.path, span: { start, end } });
+  }
+};

@@ -1,0 +1,98 @@
+// What can be told about code from outside the workspace and outside Python's own library.
+
+import fs from "node:fs";
+import path from "node:path";
+import type { Context } from "../../../language.js";
+import type { TreeNode } from "../../../tree-sitter/tree.js";
+import { ancestryOf, type ClassSite } from "../../behaviour/classes.js";
+import { definitionsAt } from "../../behaviour/definitions.js";
+import { membersNamed } from "../../behaviour/members.js";
+import { libraryNameOf } from "../../modules/library-name.js";
+import type { Module } from "../../modules/modules.js";
+import { hasStandardMember, isStandardModule } from "../../modules/standard-library.js";
+import type { SourceFile } from "../../project.js";
+import { assignedValueOf, calledNameOf } from "../../syntax/nodes.js";
+import { moduleAt } from "./look-ups.js";
+
+export type ThirdPartyBase = ClassSite & { name: string };
+
+const DEEPEST_ALIAS = 5;
+
+export function isThirdParty(qualified: string | undefined): qualified is string {
+  return qualified !== undefined && !isStandardModule(qualified) && !qualified.startsWith("typing_extensions.");
+}
+
+/** The bases of a class that come from such a library, also by way of a value, as `db.Model` does. */
+export function thirdPartyBasesOf(site: ClassSite): ThirdPartyBase[] {
+  return site.file.remember(`third-party bases ${site.node.start}`, () =>
+    ancestryOf(site).flatMap(({ file, node }) =>
+      (node.field("superclasses")?.parts ?? []).flatMap((base) => {
+        const name = originOf(file, base.field("name")?.text === "metaclass" ? base.field("value") : base);
+        return isThirdParty(name) ? { file, node: base, name } : [];
+      }),
+    ),
+  );
+}
+
+/** The library's name that an expression starts from, through assignments and imports: `flask.Flask` for `app.route`. */
+export function originOf(file: SourceFile, node: TreeNode | undefined, depth = 0): string | undefined {
+  if (!node || depth > DEEPEST_ALIAS) return undefined;
+  const direct = libraryNameOf(file, node);
+  if (direct) return direct;
+  const inModule = (module: Module | "any" | undefined, name: string): string | undefined => {
+    const home = module !== "any" && module?.file ? file.project.file(module.file) : undefined;
+    return home && originOf(home, home.names.global(name)?.writes[0]?.node, depth + 1);
+  };
+  if (node.is("attribute"))
+    return inModule(moduleAt(file, node.parts[0]), calledNameOf(node)) ?? originOf(file, node.parts[0], depth);
+  if (node.is("call", "subscript", "decorator")) return originOf(file, node.parts[0], depth);
+  const write = file.names.at(node)?.variable.writes[0]?.node;
+  const entry = write && file.importBinding(write);
+  if (entry) return inModule(file.moduleOf(entry), entry.imported);
+  const value = write && assignedValueOf(write);
+  return originOf(file, value, depth + 1);
+}
+
+/** Whether a call runs such a library's code, or a method that nothing in sight declares. */
+export function mayCallThirdParty(file: SourceFile, call: TreeNode): boolean {
+  const origin = originOf(file, call);
+  const name = calledNameOf(call);
+  const isKnown = (): boolean =>
+    membersNamed(file.project, name).length > 0 ||
+    /^assert/.test(name) ||
+    hasStandardMember(["builtins", "typing", "logging"], name);
+  if (origin !== undefined) return isThirdParty(origin) && !/^pytest\./.test(origin);
+  return call.parts[0]?.is("attribute") === true && !moduleAt(file, call.parts[0].parts[0]) && !isKnown();
+}
+
+/** The sources of the installed package that declares a base class. Undefined where they cannot be found. */
+export function librarySourcesOf(context: Context, base: ThirdPartyBase): Promise<string[] | undefined> {
+  const { file, node, name } = base;
+  const [top = ""] = name.split(".");
+  return file.project.remember(`sources of ${top}`, async () => {
+    const named = node.is("subscript") ? (node.parts[0] ?? node) : node;
+    const [found] = await definitionsAt(context, file, named.field("attribute") ?? named);
+    // A stub has no bodies, so it does not show what the library calls.
+    if (!found?.path.endsWith(".py") || file.project.sources.includes(found.path)) return undefined;
+    const parts = path.resolve(context.workspace.root, found.path).split(path.sep);
+    const at = parts.indexOf(top, parts.findLastIndex((part) => /^(site|dist)-packages$/.test(part)) + 1);
+    if (at < 0) return [found.document.text];
+    const folder = parts.slice(0, at + 1).join(path.sep);
+    try {
+      return fs
+        .readdirSync(folder, { recursive: true, encoding: "utf8" })
+        .filter((each) => each.endsWith(".py"))
+        .map((each) => fs.readFileSync(path.join(folder, each), "utf8"));
+    } catch {
+      return undefined;
+    }
+  });
+}
+
+/** Whether sources use a member's name, or a start of it to which they add the rest, as `"clean_%s"`. */
+export function spellsMember(sources: readonly string[], name: string): boolean {
+  const starts = [...name.matchAll(/(?<=[^_])_/g)].map(({ index }) => name.slice(0, index + 1));
+  const built = starts.map((start) => `|["']${start}(%|\\{|["'])`).join("");
+  const pattern = new RegExp(`(def |[.'"]|^ +)${name}\\b${built}`, "m");
+  return sources.some((text) => pattern.test(text));
+}

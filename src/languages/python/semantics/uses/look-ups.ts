@@ -1,0 +1,164 @@
+// The places where code finds an attribute or a module by a name that it computes, or lists all the names.
+
+import type { TreeNode } from "../../../tree-sitter/tree.js";
+import { identifiersIn } from "../../behaviour/members.js";
+import { libraryNameOf } from "../../modules/library-name.js";
+import { type Module, stemOf } from "../../modules/modules.js";
+import type { Project, SourceFile } from "../../project.js";
+import { assignedValueOf, calledNameOf, contentOf, withoutBrackets } from "../../syntax/nodes.js";
+import { argumentsOf } from "../../syntax/signature.js";
+
+/** What a key may be: the text that it spells, with `*` for each part that is computed. */
+export type KeyPattern = string;
+
+export interface LookUp {
+  file: SourceFile;
+  node: TreeNode;
+  /** Undefined for the globals of `file`. */
+  receiver: TreeNode | undefined;
+  /** Undefined where all the names are listed. */
+  keys: KeyPattern[] | undefined;
+  /** It sees what an object stores, and none of its methods. */
+  seesOnlyFields: boolean;
+}
+
+const BY_KEY = ["getattr", "hasattr", "setattr", "delattr"];
+const LISTS_FIELDS = ["vars", "asdict", "_asdict", "__dict__"];
+const LISTS_ALL = ["dir", "getmembers", "globals", "locals", "eval", "exec"];
+const IMPORTERS = ["import_module", "__import__", "run_module"];
+const FOLDER_LOADERS = ["iter_modules", "walk_packages"];
+const DEEPEST_KEY = 4;
+
+export function lookUpsIn(project: Project): LookUp[] {
+  return project.remember("look-ups", () => findAt(project, [...BY_KEY, ...LISTS_FIELDS, ...LISTS_ALL], lookUpAt));
+}
+
+function findAt<Found>(
+  project: Project,
+  words: readonly string[],
+  read: (file: SourceFile, name: TreeNode) => Found | undefined,
+): Found[] {
+  return words.flatMap((word) =>
+    // Most mentions of these words are no calls, and their files need not be parsed.
+    project
+      .holding(word === "__dict__" ? word : `${word}(`)
+      .flatMap((file) => identifiersIn(file, word).flatMap((name) => read(file, name) ?? [])),
+  );
+}
+
+function lookUpAt(file: SourceFile, name: TreeNode): LookUp | undefined {
+  const word = name.text;
+  const callee = name.fills("attribute", "attribute") ? (name.parent ?? name) : name;
+  const node = word === "__dict__" ? callee : callee.fills("call", "function") ? callee.parent : undefined;
+  if (!node) return undefined;
+  const [first, second] = node.is("call") ? argumentsOf(node) : [];
+  const found = { file, node, receiver: first, seesOnlyFields: LISTS_FIELDS.includes(word) };
+  if (word.startsWith("_")) return { ...found, receiver: callee.parts[0] ?? callee, keys: keysTakenFrom(file, node) };
+  if (!libraryNameOf(file, callee) && (callee !== name || file.names.at(name)?.variable.writes.length))
+    return undefined;
+  if (BY_KEY.includes(word)) return second && !contentOf(second) ? { ...found, keys: keysOf(file, second) } : undefined;
+  if (word === "eval" || word === "exec")
+    return first && !second && !contentOf(first) ? { ...found, receiver: undefined, keys: ["*"] } : undefined;
+  if (!first && word !== "globals" && node.closest("function_definition", "class_definition")) return undefined;
+  return { ...found, keys: keysTakenFrom(file, node) };
+}
+
+/** Of `table[key]`, `table.get(key)` and `key in table`. */
+function keysTakenFrom(file: SourceFile, table: TreeNode): KeyPattern[] | undefined {
+  const { parent } = table;
+  if (table.fills("subscript", "value")) return keysOf(file, parent?.parts[1]);
+  if (parent?.is("comparison_operator") && table.previous?.is("in", "not in")) return keysOf(file, parent.parts[0]);
+  const isAsked = table.fills("attribute", "object") && /^(get|pop|setdefault)$/.test(calledNameOf(parent));
+  return isAsked ? keysOf(file, parent?.next?.parts[0]) : undefined;
+}
+
+/** The strings that an expression may be. */
+export function keysOf(file: SourceFile, expression: TreeNode | undefined, depth = 0): KeyPattern[] {
+  if (!expression || depth > DEEPEST_KEY) return ["*"];
+  const node = withoutBrackets(expression);
+  const of = (part: TreeNode | undefined): KeyPattern[] => keysOf(file, part, depth + 1);
+  const [first, second, third] = node.parts;
+  if (node.is("string"))
+    return [
+      node.parts.map((part) => (part.is("interpolation") ? "*" : part.is("string_content") ? part.text : "")).join(""),
+    ];
+  if (node.is("conditional_expression")) return [...of(first), ...of(third)];
+  if (node.is("binary_operator") && node.child("+"))
+    return of(first).flatMap((left) => of(second).map((right) => left + right));
+  if (node.is("binary_operator") && node.child("%")) return of(first).map((key) => key.replace(/%(\(\w+\))?\w/g, "*"));
+  if (node.is("call") && calledNameOf(node) === "format")
+    return of(first?.parts[0]).map((key) => key.replace(/\{.*?\}/g, "*"));
+  const writes = file.names.at(node)?.variable.writes ?? [];
+  if (writes.length === 0) return ["*"];
+  return writes.flatMap(({ node: target }) => {
+    const isLoop = target.fills("for_statement", "left") || target.fills("for_in_clause", "left");
+    const items = isLoop ? target.parent?.field("right") : undefined;
+    const [only, ...others] = file.names.at(items)?.variable.writes ?? [];
+    const list = only && others.length === 0 ? assignedValueOf(only.node) : items;
+    return list?.is("list", "tuple", "set", "expression_list") ? list.parts.flatMap(of) : of(assignedValueOf(target));
+  });
+}
+
+/** Whether nothing is known about a key. So many names start with an underscore that this tells nothing either. */
+export function isOpen(key: KeyPattern): boolean {
+  return /^_?\*+$/.test(key);
+}
+
+export function fits(key: KeyPattern, name: string): boolean {
+  const parts = key.split(/\*+/).map((part) => part.replace(/[\\^$.+?()[\]{}|]/g, "\\$&"));
+  return new RegExp(`^${parts.join(".*")}$`).test(name);
+}
+
+/** The module that an expression is. "any" is one that is loaded by a computed name. */
+export function moduleAt(file: SourceFile, node: TreeNode | undefined, depth = 0): Module | "any" | undefined {
+  if (!node || depth > DEEPEST_KEY) return undefined;
+  if (node.is("attribute")) {
+    const parent = moduleAt(file, node.parts[0], depth);
+    return parent && parent !== "any" ? file.memberModule(parent, calledNameOf(node)) : undefined;
+  }
+  const isLoaded = node.is("call") && [...IMPORTERS, "importorskip", "module_from_spec"].includes(calledNameOf(node));
+  if (isLoaded || (node.is("subscript") && libraryNameOf(file, node.parts[0]) === "sys.modules")) {
+    const name = isLoaded ? argumentsOf(node)[0] : node.parts[1];
+    if (name?.text === "__name__") return { stem: stemOf(file.path), file: file.path };
+    const spelled = contentOf(name)?.text;
+    // `__import__("a.b")` gives `a` or `a.b`, by its other arguments.
+    if (spelled === undefined || (calledNameOf(node) === "__import__" && spelled.includes("."))) return "any";
+    return file.project.modules.resolve(file.path, spelled);
+  }
+  const modules = file.names.at(node)?.variable.writes.map((write) => {
+    const entry = file.importBinding(write.node);
+    return entry ? file.boundModuleOf(entry) : moduleAt(file, assignedValueOf(write.node), depth + 1);
+  });
+  return modules?.find(Boolean);
+}
+
+export interface Loader {
+  file: SourceFile;
+  node: TreeNode;
+  /** The dotted names that it may load. */
+  keys: KeyPattern[];
+}
+
+/** The calls that import modules which they do not spell out. */
+export function loadersIn(project: Project): Loader[] {
+  return project.remember("loaders", () => findAt(project, [...IMPORTERS, ...FOLDER_LOADERS], loaderAt));
+}
+
+function loaderAt(file: SourceFile, name: TreeNode): Loader | undefined {
+  const callee = name.fills("attribute", "attribute") ? name.parent : name;
+  const node = callee?.fills("call", "function") ? callee.parent : undefined;
+  const [first] = node ? argumentsOf(node) : [];
+  if (!node || !first || contentOf(first)) return undefined;
+  const { modules } = file.project;
+  const own = modules.nameOf(file.path.replace(/\/?[^/]*$/, ""));
+  if (FOLDER_LOADERS.includes(name.text)) {
+    const listed = moduleAt(file, first.is("attribute") ? first.parts[0] : undefined);
+    return { file, node, keys: [`${listed && listed !== "any" ? modules.nameOf(listed.stem) : own}.*`] };
+  }
+  const isOwnPackage = /__(name|package)__/.test(node.text);
+  return {
+    file,
+    node,
+    keys: keysOf(file, first).map((key) => (isOwnPackage ? key.replace(/^\*?\./, `${own}.`) : key)),
+  };
+}

@@ -1,0 +1,175 @@
+// Declarations that code outside the workspace may call or find by name.
+
+import { findWord } from "../../../../workspace/mentions.js";
+import { baseName } from "../../../../workspace/paths.js";
+import type { TreeNode } from "../../../tree-sitter/tree.js";
+import { ancestryOf, classesNamedBy, libraryBaseWith } from "../../behaviour/classes.js";
+import { identifiersIn } from "../../behaviour/members.js";
+import { libraryNameOf } from "../../modules/library-name.js";
+import { isTestFile, stemOf } from "../../modules/modules.js";
+import { allUsesOf } from "../../modules/users.js";
+import type { SourceFile } from "../../project.js";
+import { calledNameOf, classOf, decoratorsOf } from "../../syntax/nodes.js";
+import { holdersOf, isField } from "./declared.js";
+import type { Doubt, Inquiry } from "./inquiry.js";
+import { isThirdParty, librarySourcesOf, originOf, spellsMember, thirdPartyBasesOf } from "./libraries.js";
+import { fits, isOpen, loadersIn } from "./look-ups.js";
+import { findUses } from "./search.js";
+
+/** Decorators that only wrap or mark what they are given. */
+export const INERT_DECORATORS =
+  /^(property|[gs]etter|deleter|(static|class|abstract)method|cached_property|(lru_)?cache|dataclass|overload|override|final|wraps|total_ordering|(async)?contextmanager|unique|runtime_checkable)$/;
+/** Tools read the top-level names of these. */
+export const SETTINGS_FILE =
+  /(^|\/)(setup|conf|settings\w*|urls|[wa]sgi|noxfile|\w+\.conf)\.py$|(^|\/)(migrations|settings)\//;
+const FOUND_BY_TEST_RUNNER = /^(test|Test|pytest_\w+|(setup|teardown)_\w+)/;
+const KEEPS_SUBCLASSES = /__init_subclass__|metaclass=(?!(abc\.)?ABCMeta)/;
+
+/** A decorator that may keep what it is given. `code` is the workspace's source of it, if there is one. */
+interface Registrar {
+  decorator: TreeNode;
+  code: string | undefined;
+}
+
+export function registrarsOf(file: SourceFile, definition: TreeNode): Registrar[] {
+  return decoratorsOf(definition).flatMap((decorator): Registrar[] => {
+    const name = calledNameOf(decorator);
+    const origin = originOf(file, decorator);
+    if (INERT_DECORATORS.test(name) || /^(pytest|mock|attrs?)\./.test(origin ?? "") || name === "fixture") return [];
+    if (isThirdParty(origin)) return [{ decorator, code: undefined }];
+    if (libraryNameOf(file, decorator.child("call")?.parts[0] ?? decorator.parts[0]))
+      return name === "register" ? [{ decorator, code: "" }] : [];
+    const declared = file.project
+      .mentioning(name)
+      .flatMap((home) => identifiersIn(home, name))
+      .filter((each) => each.fills("function_definition", "name") || each.fills("class_definition", "name"));
+    if (declared.length === 0) return [{ decorator, code: name === "register" ? "" : undefined }];
+    return [{ decorator, code: declared.map(({ parent }) => parent?.text).join("\n") }];
+  });
+}
+
+/** Whether code that keeps a definition would notice the change. Any that keeps it notices that it is gone. */
+function notices({ subject }: Inquiry, code: string | undefined): boolean {
+  if (code === undefined) return true;
+  const read = code.replace(/^.*\.__\w+__ = .*$/gm, "");
+  if (subject.change === "renamed") return /\.__(qual)?name__/.test(read);
+  if (subject.change === "moved") return /\.__module__/.test(read);
+  return code === "" || /\]\s*=[^=]|\.\w+ = |\.(append|add|\w*register\w*|connect|setdefault)\w*\(|setattr/.test(read);
+}
+
+/** `@app.route("/")`, `@register` */
+export const registeringDecorators: Doubt = (inquiry) => {
+  const { file, name, exposure, definition, isGone } = inquiry;
+  const holder = isField(inquiry) ? inquiry.member?.owner : definition;
+  if (!holder || !isGone) return;
+  const isPart = exposure === "parameter" || isField(inquiry);
+  const found = registrarsOf(file, holder).find(({ code }) =>
+    isPart ? code === undefined || /signature\(|getfullargspec|__annotations__/.test(code) : notices(inquiry, code),
+  );
+  const verb = isPart ? "go by the name" : "register";
+  if (found) inquiry.reportHere("registered", `The decorator ${calledNameOf(found.decorator)} may ${verb} ${name}.`);
+};
+
+/** `class Csv(Format)`, where `Format` keeps track of its subclasses. */
+export const registeringBases: Doubt = async (inquiry) => {
+  const { search, file, name, definition, exposure, isGone, subject } = inquiry;
+  if (!definition?.is("class_definition") || !definition.field("superclasses") || !isGone) return;
+  const site = { file, node: definition };
+  const report = (base: string): void =>
+    inquiry.reportHere("registered", `${base} may keep track of its subclass ${name}, or go by its name.`);
+  for (const base of exposure === "local" ? [] : thirdPartyBasesOf(site)) {
+    const sources = await librarySourcesOf(search, base);
+    if (!sources || sources.some((text) => KEEPS_SUBCLASSES.test(text))) return report(base.name);
+  }
+  const isListed = file.project.mentioning("__subclasses__").length > 0;
+  for (const { file: home, node } of ancestryOf(site)) {
+    const keyword = node.field("superclasses")?.parts.find((each) => each.field("name")?.text === "metaclass");
+    const hook = node === definition ? [] : node.descendants("function_definition");
+    const keepers = [
+      ...classesNamedBy(home, keyword?.field("value")).map((each) => each.node.text),
+      ...hook.filter((each) => each.field("name")?.text === "__init_subclass__").map(({ text }) => text),
+    ];
+    const isMissed = subject.change !== "renamed" && subject.change !== "moved";
+    const isNamed = (code: string): boolean => isMissed || notices(inquiry, code) || /\[name\]/.test(code);
+    const base = node.field("name")?.text ?? "";
+    const lists = (user: SourceFile): boolean =>
+      user === home || findWord(user.root.source, `${base}.__subclasses__`).length > 0;
+    const isEnumerated = isListed && node !== definition && file.project.mentioning("__subclasses__").some(lists);
+    if (keepers.some(isNamed) || isEnumerated) return report(base);
+  }
+};
+
+/** `get_queryset` in a class whose base is a library's. */
+export const libraryMembers: Doubt = async (inquiry) => {
+  const { search, subject, file, definition, exposure, isGone } = inquiry;
+  const method = exposure === "parameter" ? definition : undefined;
+  const owner = method && classOf(method);
+  const name = (method ? method.field("name")?.text : inquiry.name) ?? "";
+  if (name === "__init__" || (!isGone && subject.change !== "signature")) return;
+  const holders = owner ? [{ file, node: owner }] : holdersOf(inquiry);
+  const report = (base: string): void => inquiry.reportHere("library_member", `${base} may use ${name} by its name.`);
+  const standard = method ? undefined : holders.map((site) => libraryBaseWith(site, name)).find(Boolean);
+  if (standard && subject.change === "searched") return report(standard);
+  // The options of a library's class often stand in a class inside it, such as `Meta`.
+  const outer = holders.flatMap((site) => {
+    const node = classOf(site.node);
+    return node ? { file: site.file, node } : [];
+  });
+  const bases = [...holders, ...outer].flatMap(thirdPartyBasesOf);
+  if (bases.length === 0) return;
+  const isPrivate = name.startsWith("_");
+  const isDeclaredField = isField(inquiry) && inquiry.variable !== undefined && !isPrivate && !/^[A-Z_]+$/.test(name);
+  const isUnused = !method && (await findUses(search, inquiry)).uses.length === 0;
+  for (const base of bases) {
+    const sources = await librarySourcesOf(search, base);
+    const isSpelled = sources ? spellsMember(sources, name) : !isPrivate;
+    if (isSpelled || isDeclaredField || (isUnused && !isPrivate && subject.change !== "signature"))
+      return report(base.name);
+  }
+};
+
+/** `add_url_rule("/parcel/<int:code>", view_func=show)`, for the parameter `code` of `show`. */
+export const patternsBesideFunction: Doubt = ({ search, subject, file, name, exposure, definition }) => {
+  if (exposure !== "parameter" || !definition) return;
+  const named = (classOf(definition) ?? definition).field("name");
+  const variable = file.names.at(named)?.variable;
+  for (const { file: user, node } of variable ? allUsesOf(file, variable).uses : []) {
+    const call = node.fills("call", "function") ? undefined : node.closest("argument_list", "tuple");
+    for (const { start, text } of call?.descendants("string_content") ?? []) {
+      for (const offset of /\s/.test(text) ? [] : findWord(text, name)) {
+        const span = user.span({ start: start + offset, end: start + offset + name.length });
+        search.mention(subject, span, "a pattern that its function is handed on with", "name_in_string");
+      }
+    }
+  }
+};
+
+/** A name that nothing uses, in a module that a tool reads or that is loaded by its name. */
+export const loadedByConvention: Doubt = (inquiry) => {
+  const { file, name, exposure, variable, isGone, subject, definition } = inquiry;
+  const report = (reason: string): void => inquiry.reportHere("loaded_by_convention", reason);
+  if (isTestFile(file.path) && definition && subject.change === "renamed" && exposure !== "parameter") {
+    const prefix = FOUND_BY_TEST_RUNNER.exec(name)?.[0];
+    if (prefix && !subject.newName?.startsWith(prefix)) return report(`The test runner finds ${name} by its name.`);
+  }
+  if (exposure !== "export" || !variable || !isGone || name.startsWith("_")) return;
+  if (allUsesOf(file, variable).uses.length > 0 && !(SETTINGS_FILE.test(file.path) && /^[A-Z_\d]+$/.test(name))) return;
+  if (SETTINGS_FILE.test(file.path) && !isImported(file)) return report(`A tool may read ${name} from this file.`);
+  const dotted = file.project.modules.nameOf(stemOf(file.path));
+  const isLoaded = loadersIn(file.project).some(({ keys }) => keys.some((key) => !isOpen(key) && fits(key, dotted)));
+  if (isLoaded || (!isImported(file) && isSpelledWhole(file, dotted)))
+    report(`Its module is loaded by name, so what loads it may look for ${name}.`);
+};
+
+export function isImported(file: SourceFile): boolean {
+  return file.remember("is imported", () =>
+    file.project
+      .mentioning(baseName(stemOf(file.path)))
+      .some((other) => other.imports.some((entry) => other.filesOf(entry).includes(file.path))),
+  );
+}
+
+/** As in `include("shop.urls")`. */
+function isSpelledWhole({ project }: SourceFile, dotted: string): boolean {
+  return dotted.includes(".") && [`"${dotted}"`, `'${dotted}'`].some((text) => project.holding(text).length > 0);
+}

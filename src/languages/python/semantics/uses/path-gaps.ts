@@ -1,0 +1,189 @@
+// What Python sources may depend on when files move or go, besides the imports that resolve.
+
+import type { PathSubject } from "../../../../plan/subject.js";
+import { findWord } from "../../../../workspace/mentions.js";
+import { baseName, isWithin, parentOf } from "../../../../workspace/paths.js";
+import type { GapSearch } from "../../../api/gaps.js";
+import type { TreeNode } from "../../../tree-sitter/tree.js";
+import { identifiersIn } from "../../behaviour/members.js";
+import { isPackageFile, isTestFile, stemOf } from "../../modules/modules.js";
+import type { Project, SourceFile } from "../../project.js";
+import { assignedValueOf, calledNameOf, isMainGuard, statementOf } from "../../syntax/nodes.js";
+import { argumentsOf } from "../../syntax/signature.js";
+import { mayCallThirdParty, thirdPartyBasesOf } from "./libraries.js";
+import { fits, isOpen, keysOf, loadersIn } from "./look-ups.js";
+import { isImported, registrarsOf, SETTINGS_FILE } from "./outside-gaps.js";
+import { callGiven } from "./string-gaps.js";
+import { mayLeadTo } from "./untyped-gaps.js";
+
+/** One kind of doubt about a Python file that moves or goes. */
+export type ModuleDoubt = (search: GapSearch, subject: PathSubject, file: SourceFile) => void;
+
+/** As in `<shop.till.Till object at …>` and `<class 'shop.till.Till'>`. */
+const OPENS_PRINTED_NAME = /<(\w+ \\?['"])?$/;
+const TAKES_PATH = /^(join|joinpath|\w*Path|open|listdir|scandir|walk|r?glob|chdir|insert|append|files)$/;
+
+function namesOf({ modules }: Project, { path, destination }: PathSubject): [string, string | undefined] {
+  return [modules.nameOf(stemOf(path)), destination === undefined ? undefined : modules.nameOf(stemOf(destination))];
+}
+
+/** `MIDDLEWARE = ["shop.timing.Timer"]`, `"shop.cli:main"`, `>>> import shop.till` */
+export const dottedNames: ModuleDoubt = (search, subject, { project }) => {
+  const [dotted, dottedAfter] = namesOf(project, subject);
+  if (dotted === dottedAfter || dotted === "") return;
+  // A pattern escapes the dots.
+  const spelling = new RegExp(
+    `(?<![\\w./-])${dotted.replace(/[^\w.]/g, "\\$&").replaceAll(".", "\\\\*\\.")}\\b(?![/-])`,
+    "g",
+  );
+  for (const file of project.mentioning(baseName(stemOf(subject.path)))) {
+    const { source } = file.root;
+    for (const { index: start, 0: text } of source.matchAll(spelling)) {
+      const node = file.root.at(start);
+      if (!node.isComment && !node.is("string_content")) continue;
+      const end = start + text.length;
+      const before = source.slice(Math.max(node.start, source.lastIndexOf("\n", start) + 1), start);
+      const after = source.slice(end, node.end);
+      const next = /^\\*[.:](\w+)/.exec(after)?.[1];
+      const stem = stemOf(subject.path);
+      // A longer name is reported for the module that it leads to.
+      if (next !== undefined && project.modules.at(`${stem}/${next}`)?.file) continue;
+      const isQualified =
+        dotted.includes(".") || (next !== undefined && project.file(subject.path).names.global(next) !== undefined);
+      const isWhole = /^(\w+:\/\/|\w+ ?= ?)?$/.test(before) && /^([.:][\w.:]+)?(\(\))?$/.test(after);
+      const isImport = /(^\s*|>>> |; ?)(import|from) $|-m $/.test(before) && !/^ (?!import|as|-)\w/.test(after);
+      const isLookedUp =
+        !node.isComment &&
+        (isImport ||
+          (isQualified && (isWhole || OPENS_PRINTED_NAME.test(before) || /^\s*>>> /.test(before))) ||
+          (node.text === dotted && mayBeLoadedFrom(file, node)));
+      if (isLookedUp || isQualified)
+        search.mention(
+          subject,
+          file.span({ start, end }),
+          node.isComment ? "a comment" : "a string",
+          isLookedUp ? "name_in_string" : undefined,
+        );
+    }
+  }
+};
+
+/** A single word is a module's name only where something may import it. */
+function mayBeLoadedFrom(file: SourceFile, content: TreeNode): boolean {
+  const call = callGiven(content);
+  if (call && /^(import_module|__import__|run_module|importorskip)$/.test(calledNameOf(call))) return true;
+  if (call && mayCallThirdParty(file, call)) return !content.parent?.fills("keyword_argument", "value");
+  const isListed = content.parent?.parent?.is("list", "tuple") === true;
+  if (isListed && (SETTINGS_FILE.test(file.path) || statementOf(content).text.startsWith("pytest_plugins")))
+    return true;
+  return loadersIn(file.project).some((loader) => loader.keys.some(isOpen) && (isListed || loader.file === file));
+}
+
+/** `import_module(f"shop.plugins.{name}")`, `pkgutil.iter_modules(__path__)` */
+export const computedImports: ModuleDoubt = (search, subject, { project }) => {
+  const [dotted, dottedAfter] = namesOf(project, subject);
+  if (dotted === dottedAfter) return;
+  for (const { file, node, keys } of loadersIn(project)) {
+    const names = [dotted, dottedAfter ?? dotted];
+    if (file.path === subject.path || search.changes.pathAfter(file.path) === undefined) continue;
+    if (!keys.some((key) => !isOpen(key) && names.some((name) => fits(key, name)))) continue;
+    const message = `${dotted} may be imported by a name that is computed here.`;
+    search.gap(subject, {
+      code: "computed_path",
+      message,
+      path: file.path,
+      span: { start: node.start, end: node.end },
+    });
+  }
+};
+
+export const strayImports: ModuleDoubt = (search, subject, { project }) => {
+  const name = baseName(stemOf(subject.path));
+  for (const file of project.mentioning(name)) {
+    for (const entry of file.imports) {
+      const isNamed = entry.module.replace(/.*\./, "") === name || entry.imported === name;
+      if (!isNamed || !mayLeadTo(file, entry, subject.path) || search.isEdited(file.span(entry.node))) continue;
+      const message = `${entry.module} did not resolve, and may lead to ${subject.path}.`;
+      const { start, end } = entry.statement;
+      search.gap(subject, { code: "unresolved_import", message, path: file.path, span: { start, end } });
+    }
+  }
+};
+
+/** A module that nothing imports, and that is written for a library or a tool, is found by its name or place. */
+export const unimportedModules: ModuleDoubt = (search, subject, file) => {
+  const { path, destination } = subject;
+  const keepsName = destination !== undefined && baseName(destination) === baseName(path);
+  if (keepsName && search.changes.pathAfter(parentOf(path)) === parentOf(destination)) return;
+  const report = (message: string): void => search.gap(subject, { code: "loaded_by_convention", message, path });
+  if (baseName(path) === "conftest.py") {
+    if (!keepsName || !isWithin(path, parentOf(destination))) report("pytest applies it by its name and folder.");
+    return;
+  }
+  if (isTestFile(path)) {
+    if (destination !== undefined && !isTestFile(destination)) report("The test runner finds it by its name.");
+    return;
+  }
+  if (isPackageFile(path) || file.root.parts.some(isMainGuard) || isImported(file)) return;
+  const isForLibrary = file.root
+    .descendants("class_definition", "function_definition")
+    .some(
+      (node) =>
+        thirdPartyBasesOf({ file, node }).length > 0 || registrarsOf(file, node).some(({ code }) => code === undefined),
+    );
+  if (isForLibrary || SETTINGS_FILE.test(path) || baseName(path) === "__main__.py")
+    report("Nothing imports this module, so a library or tool may load it by its name or place.");
+};
+
+/** `Path(__file__).parent / "data"` leads elsewhere once the file has left its surroundings. */
+export const ownPaths: ModuleDoubt = (search, subject, file) => {
+  const { path, destination } = subject;
+  if (destination === undefined || parentOf(path) === parentOf(destination)) return;
+  const [folder, newFolder] = [parentOf(path), parentOf(destination)];
+  const takesFolderAlong = search.changes.pathAfter(folder) === newFolder;
+  for (const node of identifiersIn(file, "__file__").filter((each) => !each.fills("attribute", "attribute"))) {
+    const climbs = /\.\.|parents|parent\.parent|dirname\(.*dirname\(|pardir/s.test(statementOf(node).text);
+    const isKept = assignedValueOf(statementOf(node).parts[0]?.parts[0] ?? node) !== undefined;
+    if (takesFolderAlong && (parentOf(newFolder) === parentOf(folder) || !(climbs || isKept))) continue;
+    const message = "This file finds other files from its own __file__, which will change.";
+    search.gap(subject, { code: "computed_path", message, path, span: { start: node.start, end: node.end } });
+  }
+};
+
+/** `open("data/rates.csv")`, `HERE / "templates"`, `glob("*.sql")`: for files and folders of any kind. */
+export function spelledPaths(search: GapSearch, subject: PathSubject, project: Project): void {
+  const { path, destination, kind } = subject;
+  const name = baseName(path);
+  // What a folder takes along keeps its place in it, so only the folder's own name is in doubt.
+  const folderAfter = search.changes.pathAfter(parentOf(path));
+  if (destination !== undefined && parentOf(path) !== folderAfter && `${folderAfter}/${name}` === destination) return;
+  for (const file of project.mentioning(name)) {
+    for (const start of findWord(file.root.source, name)) {
+      const node = file.root.at(start);
+      const span = file.span({ start, end: start + name.length });
+      if (!node.is("string_content")) continue;
+      const [before, after] = [node.source.slice(node.start, start), node.source.slice(span.end, node.end)];
+      const spelled = (/[\w./-]*$/.exec(before)?.[0] ?? "").replace(/^(\.*\/)+/, "") + name;
+      if (!`/${path}`.endsWith(`/${spelled}`) || /^[.-]\w/.test(after) || before.includes("://")) continue;
+      const isJoined = node.parent?.parent?.child("/") !== undefined || TAKES_PATH.test(calledNameOf(callGiven(node)));
+      const looksLikePath = (kind === "file" && name.includes(".")) || spelled !== name || after.startsWith("/");
+      if (!looksLikePath && !isJoined) continue;
+      const isCommand = /^(run|call|Popen|system|check_\w+)$/.test(calledNameOf(callGiven(node)));
+      search.mention(subject, span, "a string", isCommand || !/\s/.test(node.text) ? "path_in_text" : undefined);
+    }
+  }
+  for (const file of kind === "file" ? project.mentioning("glob", "rglob") : []) {
+    for (const callee of [...identifiersIn(file, "glob"), ...identifiersIn(file, "rglob")]) {
+      const call = callee.parent?.closest("call");
+      if (!call || calledNameOf(call) !== callee.text) continue;
+      const patterns = keysOf(file, argumentsOf(call)[0]).filter((key) => /\w/.test(baseName(key)));
+      const isNear =
+        findWord(file.root.source, baseName(parentOf(path))).length > 0 || parentOf(path) === parentOf(file.path);
+      const staysIn = (key: string): boolean =>
+        destination !== undefined && parentOf(destination) === parentOf(path) && fits(key, baseName(destination));
+      if (!isNear || !patterns.map(baseName).some((key) => fits(key, name) && !staysIn(key))) continue;
+      const message = `${path} may be one of the files that this pattern finds.`;
+      search.gap(subject, { code: "glob_match", message, path: file.path, span: { start: call.start, end: call.end } });
+    }
+  }
+}

@@ -1,0 +1,190 @@
+// Tells the strings by which something could find a name from those that only talk about it.
+
+import type { GapCode } from "../../../../plan/gap.js";
+import { findWord } from "../../../../workspace/mentions.js";
+import type { Span } from "../../../../workspace/text-file.js";
+import { contains, type TreeNode } from "../../../tree-sitter/tree.js";
+import { libraryBasesOf } from "../../behaviour/classes.js";
+import { isTestFile, stemOf } from "../../modules/modules.js";
+import { TAKES_ATTRIBUTE_NAME } from "../../modules/spelled-uses.js";
+import type { SourceFile } from "../../project.js";
+import { calledNameOf, statementOf } from "../../syntax/nodes.js";
+import { reachOf } from "./computed-gaps.js";
+import { holdersOf, isField } from "./declared.js";
+import type { Doubt, Inquiry } from "./inquiry.js";
+import { mayCallThirdParty, thirdPartyBasesOf } from "./libraries.js";
+import { isOpen, lookUpsIn, moduleAt } from "./look-ups.js";
+import { registrarsOf } from "./outside-gaps.js";
+import { findUses } from "./search.js";
+
+/** One mention of the name in a string. */
+interface Spelling {
+  file: SourceFile;
+  content: TreeNode;
+  /** Its line of the string, before and after the name. */
+  before: string;
+  after: string;
+  /** The call that the string is given to, also inside a list or by keyword. */
+  call: TreeNode | undefined;
+}
+
+type Rule = (inquiry: Inquiry, spelling: Spelling) => boolean;
+
+const CONTAINERS = ["list", "tuple", "set", "keyword_argument", "concatenated_string", "pair", "dictionary"];
+
+/** `>>> total(2)` */
+const inDoctest: Rule = ({ file: home, exposure, definition, subject }, { file, content, before, after }) => {
+  if (!/^\s*(>>>|\.\.\.) [^#]*$/.test(before) || !content.text.includes(">>>")) return false;
+  if (exposure === "parameter") {
+    const callee = definition?.field("name")?.text ?? "";
+    return /^=(?!=)/.test(after) && (callee === "__init__" ? file === home : content.text.includes(callee));
+  }
+  if (subject.change === "signature" && !after.startsWith("(")) return false;
+  if (exposure === "member") return before.endsWith(".");
+  const holder = /(\w*)\.$/.exec(before)?.[1];
+  if (holder !== undefined) return stemOf(home.path).split("/").includes(holder);
+  return exposure === "export" && (file === home || subject.change !== "moved" || before.includes("import"));
+};
+
+/** `eval("total(2)")` */
+const inEvaluatedCode: Rule = ({ exposure }, { call, before }) =>
+  /^(eval|exec|compile|timeit|Timer|runctx)$/.test(calledNameOf(call)) &&
+  (exposure !== "member" || before.endsWith("."));
+
+/** `"{{ loan.is_overdue }}"` and `"{0.size}"` */
+const inTemplate: Rule = ({ exposure }, { before }) =>
+  exposure === "member" && /(\{[{%][^}]*|\{[\w.[\]]*)\.$/.test(before);
+
+/** `"shop.till.Till"`, `"shop.cli:main"`, and `"shop.Till"` by the name of a package around it. */
+const inDottedPath: Rule = (inquiry, { file, content, before }) => {
+  const prefix = /([\w.]+)[.:]$/.exec(before)?.[1];
+  if (prefix === undefined || /\s/.test(content.text)) return false;
+  const last = prefix.replace(/.*\./, "");
+  if (inquiry.exposure === "member") return holdersOf(inquiry).some(({ node }) => node.field("name")?.text === last);
+  if (inquiry.exposure !== "export") return false;
+  const path = file.project.modules.resolve(file.path, prefix)?.file;
+  if (path === inquiry.file.path) return true;
+  const other = path === undefined ? undefined : file.project.file(path);
+  const variable = other?.names.global(inquiry.name);
+  // A module that imports the name follows a move, and one with its own is not concerned.
+  if (other && variable) return inquiry.subject.change !== "moved" && other.importsOf(variable).length > 0;
+  return stemOf(inquiry.file.path).split("/").includes(last) && !/^\.?(py|txt|json|html)$/.test(inquiry.name);
+};
+
+/** `patch("shop.till.total")`: with the calls inlined or moved away, the patch has no hold on them. */
+const inPatch: Rule = (inquiry, spelling) => {
+  const { call, before, content } = spelling;
+  if (!/^(patch|object|setattr|spy)$/.test(calledNameOf(call)) || /\s/.test(content.text)) return false;
+  if (inquiry.exposure === "member") return before.endsWith(".") || (before === "" && calledNameOf(call) === "spy");
+  return inDottedPath(inquiry, spelling) || askedOfModule(inquiry, spelling);
+};
+
+/** `getattr(import_module(name), "total")` */
+const askedOfModule: Rule = ({ file: home, exposure, name }, { file, content, call }) => {
+  if (exposure !== "export" || content.text !== name || !TAKES_ATTRIBUTE_NAME.test(calledNameOf(call))) return false;
+  const module = moduleAt(file, call?.parts[1]?.parts[0]);
+  return module === "any" || module?.file === home.path;
+};
+
+/** `url_for("basket")`, `field_validator("nick")`, `fields = ["title"]` */
+const handedToLibrary: Rule = (inquiry, { file, content, call, before, after }) => {
+  if (inquiry.subject.change === "moved" || !/^[-+]?([\w.]+[.:])?$/.test(before) || !/^(\.[\w.]+)?$/.test(after))
+    return false;
+  if (/\s/.test(content.text)) return false;
+  const { definition, file: home } = inquiry;
+  const classes = definition?.is("class_definition") ? [{ file: home, node: definition }] : holdersOf(inquiry);
+  const isKnownToLibrary =
+    classes.flatMap(thirdPartyBasesOf).length > 0 ||
+    [definition, inquiry.member?.owner].some((each) => each && registrarsOf(home, each).length > 0);
+  if (!isKnownToLibrary) return false;
+  if (call) return mayCallThirdParty(file, call) || definition !== undefined;
+  const owners = content.lineage().filter((each) => each.is("class_definition"));
+  return owners.some((node) => thirdPartyBasesOf({ file, node }).length > 0);
+};
+
+/** `run("total")` or `ACTIONS = ["total"]`, in a project that looks up names which it is given. */
+const feedsLookUp: Rule = (inquiry, { file, content, call }) => {
+  const string = content.parent;
+  if (content.text !== inquiry.name || !string || /^__(all|slots)__/.test(statementOf(content).text)) return false;
+  const isOnlyData =
+    string.parent?.is("subscript", "comparison_operator", "return_statement") ||
+    /^(get|pop|setdefault|print|assert\w*|\w*(Error|Exception))$/.test(calledNameOf(call)) ||
+    (call !== undefined && TAKES_ATTRIBUTE_NAME.test(calledNameOf(call)));
+  if (isOnlyData) return false;
+  return lookUpsIn(file.project).some((lookUp) => {
+    if (!lookUp.keys?.some(isOpen) || (isTestFile(lookUp.file.path) && lookUp.file !== file)) return false;
+    const around = lookUp.node.closest("function_definition")?.field("name")?.text;
+    const isNear = lookUp.file === file || (call !== undefined && calledNameOf(call) === around);
+    return (isNear || !(isTestFile(file.path) || string.fills("pair", "key"))) && reachOf(inquiry, lookUp) !== "other";
+  });
+};
+
+/** A class or an enum member shows its name in its `repr`, and any definition in its `__name__`. */
+const expectedAsText: Rule = (inquiry, { content, before }) => {
+  const { file, definition, member, subject, name } = inquiry;
+  const statement = statementOf(content).text;
+  if (subject.change === "moved") return /<(\w+ \\?['"])?[\w.\\]+\.$/.test(before);
+  if (subject.change !== "renamed" || inquiry.exposure === "parameter") return false;
+  if (definition && content.text === name && /\.__(qual)?name__/.test(statement.split("\n")[0] ?? "")) return true;
+  const isEnumMember =
+    isField(inquiry) &&
+    member?.owner !== undefined &&
+    libraryBasesOf({ file, node: member.owner }).some((base) => base.name.startsWith("enum."));
+  return (isEnumMember || definition?.is("class_definition") === true) && /^(self\.)?assert/.test(statement);
+};
+
+/** Each rule, with where it finds the name. Those that are `always` asked bear on a name that stays, too. */
+const RULES: { holds: Rule; where: string; code: GapCode; always?: true }[] = [
+  { holds: inDoctest, where: "a doctest", code: "name_in_string", always: true },
+  { holds: inEvaluatedCode, where: "a string that is run as code", code: "name_in_string", always: true },
+  { holds: inPatch, where: "the target of a patch", code: "name_in_string" },
+  { holds: inTemplate, where: "a template", code: "name_in_template" },
+  { holds: inDottedPath, where: "a dotted path", code: "name_in_string" },
+  { holds: askedOfModule, where: "a look-up in its module", code: "name_in_string" },
+  { holds: handedToLibrary, where: "a string that a library is given", code: "name_in_string" },
+  { holds: feedsLookUp, where: "a string that may be looked up", code: "name_in_string" },
+  { holds: expectedAsText, where: "a string that expects its printed name", code: "name_in_string" },
+];
+
+export const strings: Doubt = async (inquiry) => {
+  const { search, subject, file: home, name, exposure, variable, isGone } = inquiry;
+  const isScoped = exposure === "local" || exposure === "parameter";
+  const rules = RULES.filter(({ always, holds }) =>
+    isGone ? true : subject.change === "inlined" ? holds === inPatch : always,
+  );
+  // A query lists these among the uses.
+  const listed = subject.change === "searched" ? (await findUses(search, inquiry)).uses : [];
+  for (const file of isScoped ? [home] : home.project.mentioning(name)) {
+    const { source } = file.root;
+    for (const start of findWord(source, name)) {
+      const node = file.root.at(start);
+      const span = { start, end: start + name.length };
+      const isText = node.isComment || node.is("string_content");
+      if (!isText || file.names.at(span) || search.isEdited(file.span(span))) continue;
+      if (isScoped && variable && !contains(variable.scope.node, span)) continue;
+      if (listed.some((use) => use.node === node && use.verdict !== "unknown")) continue;
+      const spelling = node.isComment ? undefined : spellingAt(file, node, span);
+      const rule = spelling && rules.find(({ holds }) => holds(inquiry, spelling));
+      if (rule) search.mention(subject, file.span(span), rule.where, rule.code);
+      else if (isGone && subject.change !== "moved")
+        search.mention(subject, file.span(span), node.isComment ? "a comment" : "a string");
+    }
+  }
+};
+
+function spellingAt(file: SourceFile, content: TreeNode, { start, end }: Span): Spelling {
+  const { source } = content;
+  return {
+    file,
+    content,
+    before: source.slice(Math.max(content.start, source.lastIndexOf("\n", start) + 1), start),
+    after: /.*/.exec(source.slice(end, content.end))?.[0] ?? "",
+    call: callGiven(content),
+  };
+}
+
+export function callGiven(content: TreeNode): TreeNode | undefined {
+  let holder = content.parent?.parent;
+  while (holder?.is(...CONTAINERS)) holder = holder.parent;
+  return holder?.fills("call", "arguments") ? holder.parent : undefined;
+}

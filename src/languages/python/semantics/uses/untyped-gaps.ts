@@ -1,0 +1,171 @@
+// Code that spells the name where no type says what it means.
+
+import { parentOf } from "../../../../workspace/paths.js";
+import type { TreeNode } from "../../../tree-sitter/tree.js";
+import { ancestryOf, classesNamedBy, heirsOf, libraryBaseWith } from "../../behaviour/classes.js";
+import { definitionsAt } from "../../behaviour/definitions.js";
+import { Family } from "../../behaviour/family.js";
+import { identifiersIn, membersNamed } from "../../behaviour/members.js";
+import { callableOf } from "../../calls/callable.js";
+import { stemOf } from "../../modules/modules.js";
+import type { PythonImport } from "../../modules/read-imports.js";
+import { isStandardModule } from "../../modules/standard-library.js";
+import { allUsesOf } from "../../modules/users.js";
+import type { SourceFile } from "../../project.js";
+import { assignedValueOf, calledNameOf, classOf } from "../../syntax/nodes.js";
+import { argumentsOf, isByName } from "../../syntax/signature.js";
+import { holdersOf, isField } from "./declared.js";
+import type { Doubt } from "./inquiry.js";
+import { mayCallThirdParty, thirdPartyBasesOf } from "./libraries.js";
+import { moduleAt } from "./look-ups.js";
+import { escapesOf } from "./module-escapes.js";
+import { findUses, nameIn } from "./search.js";
+
+const MAKES_STAND_IN = /Mock$|^(patch|create_autospec|configure_mock|multiple|SimpleNamespace)$/;
+const STUBS = /^(return_value|side_effect|called|call_(count|args\w*)|assert_(called|not_|any_|has_|await)\w*)$/;
+
+/** `till.total()`, where `till` may be of this class or of another. */
+export const untypedReceivers: Doubt = async (inquiry) => {
+  const { search, subject, name, member, isGone } = inquiry;
+  if (!member || (!isGone && subject.change !== "signature")) return;
+  for (const use of (await findUses(search, inquiry)).uses) {
+    const call = use.node.fills("call", "function") ? use.node.parent : undefined;
+    const isDoubtful = use.verdict === "unknown" || (use.verdict === "assumed" && subject.change === "removed");
+    if (isDoubtful && (isGone || !call || !argumentsOf(call).every(isByName)))
+      inquiry.report("untyped_use", use.file, nameIn(use), `${name} is used on an object of unknown type.`);
+  }
+};
+
+/** `till.total(count=2)`, for the parameter `count`. */
+export const untypedKeywords: Doubt = async ({ search, file, name, exposure, definition, report }) => {
+  if (exposure !== "parameter" || !definition?.is("function_definition") || !classOf(definition)) return;
+  const isLeft = (user: SourceFile, node: TreeNode): boolean =>
+    node.fills("keyword_argument", "name") &&
+    calledNameOf(node.closest("call")) === definition.field("name")?.text &&
+    !search.isEdited(user.span(node));
+  const left = file.project
+    .mentioning(name)
+    .flatMap((user) => identifiersIn(user, name).filter((at) => isLeft(user, at)));
+  if (left.length === 0) return;
+  for (const call of (await callableOf(search, file, definition)).untyped)
+    for (const keyword of left.filter((each) => each.closest("call") === call.node))
+      report("untyped_use", call.file, keyword, `${name} is passed to a method of an object of unknown type.`);
+};
+
+/** `fake.total.return_value = 7` and `Mock(total=…)`: a mock takes any name, and so hides that the real one changed. */
+export const stubsOnMocks: Doubt = ({ file, name, exposure, isGone, subject, report }) => {
+  if (!isGone || subject.change === "moved" || (exposure !== "member" && exposure !== "export")) return;
+  const home = stemOf(file.path).replace(/.*\//, "");
+  for (const user of file.project.mentioning(name)) {
+    if (!/mock|SimpleNamespace/i.test(user.root.source)) continue;
+    // A stand-in for a module is put in its place by the module's name.
+    if (exposure === "export" && !new RegExp(`[."']${home}["']`).test(user.root.source)) continue;
+    for (const node of identifiersIn(user, name))
+      if (isStub(user, node)) report("untyped_use", user, node, `${name} is stubbed on a mock, which takes any name.`);
+  }
+};
+
+function isStub(file: SourceFile, node: TreeNode): boolean {
+  if (node.fills("keyword_argument", "name")) return MAKES_STAND_IN.test(calledNameOf(node.closest("call")));
+  const access = node.fills("attribute", "attribute") ? node.parent : undefined;
+  if (!access) return false;
+  if (access.fills("attribute", "object") && STUBS.test(calledNameOf(access.parent))) return true;
+  const values = file.names.at(file.root.at(access.start))?.variable.writes.map((write) => assignedValueOf(write.node));
+  return values?.some((value) => value?.is("call") && MAKES_STAND_IN.test(calledNameOf(value))) === true;
+}
+
+/** In `Entry | Folder` the checker takes `.append` for Folder's, though a subclass of Entry has its own. */
+export const unionReceivers: Doubt = async ({ search, subject, file, node, name, member, report }) => {
+  const ownName = member?.owner?.field("name")?.text;
+  if (!ownName || subject.change === "removed" || subject.change === "searched") return;
+  const { members } = await Family.of(search, file.project, node);
+  const all = membersNamed(file.project, name);
+  for (const user of file.project.mentioning(ownName)) {
+    for (const use of user.names.occurrences.filter((each) => each.name === ownName)) {
+      const type = use.node.closest("type");
+      for (const other of type && /\||Union/.test(type.text) ? user.names.within(type) : []) {
+        const named = other.isQuoted ? other.variable.writes[0]?.node : other.node;
+        const hidesRival = classesNamedBy(user, named).some(
+          (site) =>
+            !ancestryOf(site).some((base) => all.some(({ owner }) => owner === base.node)) &&
+            heirsOf(site)
+              .slice(1)
+              .some(
+                (heir) =>
+                  libraryBaseWith(heir, name) || all.some((each) => each.owner === heir.node && !members.has(each)),
+              ),
+        );
+        const message = `A subclass of ${other.name} has its own ${name}, so a use on this type may mean either.`;
+        if (hidesRival) report("untyped_use", user, other, message);
+      }
+    }
+  }
+};
+
+/** `import_module("shop.till").total`, and `plugin.total` where the module is handed around. */
+export const looseModules: Doubt = async ({ search, subject, file, name, exposure, variable, isGone, report }) => {
+  if (exposure !== "export" || !variable || (!isGone && subject.change !== "signature")) return;
+  const known = new Set(allUsesOf(file, variable).uses.map(({ node }) => node));
+  for (const user of file.project.mentioning(name)) {
+    for (const node of identifiersIn(user, name)) {
+      const access = node.fills("attribute", "attribute") ? node.parent : undefined;
+      if (!access || known.has(access) || search.isEdited(user.span(node))) continue;
+      const module = moduleAt(user, access.parts[0]);
+      const mayBeOurs = module
+        ? module === "any" || module.file === file.path
+        : escapesOf(file).length > 0 &&
+          (await definitionsAt(search, user, node)).every(
+            ({ path, document, start, end }) => path === file.path || document.text.slice(start, end) !== name,
+          ) &&
+          access.parts[0]?.text !== "self";
+      if (mayBeOurs) report("untyped_use", user, node, `${name} is taken from what may be its module.`);
+    }
+  }
+};
+
+/** `Book.objects.filter(title__startswith="A")`: a library may take a keyword for a field's name. */
+export const libraryKeywords: Doubt = (inquiry) => {
+  const { file, name, isGone, report } = inquiry;
+  if (!isGone || !isField(inquiry) || holdersOf(inquiry).flatMap(thirdPartyBasesOf).length === 0) return;
+  const keyword = new RegExp(`(?<=\\b|__)${name}(?=(__\\w+)?\\s*=[^=])`, "g");
+  for (const user of file.project.holding(name)) {
+    for (const { index } of user.root.source.matchAll(keyword)) {
+      const node = user.root.at(index);
+      const call = node.fills("keyword_argument", "name") ? node.closest("call") : undefined;
+      if (call && (node.text !== name || mayCallThirdParty(user, call)))
+        report("untyped_use", user, node, `A library may take the keyword ${node.text} for the field ${name}.`);
+    }
+  }
+};
+
+/** `from till import total`, where something puts the module's folder on the path at run time. */
+export const unresolvedImports: Doubt = ({ file, name, exposure, isGone, subject, report }) => {
+  if (exposure !== "export" || (!isGone && subject.change !== "signature")) return;
+  for (const user of file.project.mentioning(name)) {
+    for (const entry of user.imports) {
+      const taken = new RegExp(`\\b${entry.alias ?? entry.imported}\\.${name}\\b`);
+      const isUsed = [name, "*"].includes(entry.imported) || taken.test(user.root.source);
+      if (isUsed && mayLeadTo(user, entry, file.path))
+        report(
+          "unresolved_import",
+          user,
+          entry.node,
+          `${entry.module} did not resolve, and may be what holds ${name}.`,
+        );
+    }
+  }
+};
+
+/** Whether an import that leads nowhere spells the end of a module's path, or of its package's. */
+export function mayLeadTo(file: SourceFile, entry: PythonImport, path: string): boolean {
+  if (file.moduleOf(entry) || isStandardModule(entry.module)) return false;
+  const spelled = `/${entry.module.replaceAll(".", "/")}`;
+  return [stemOf(path), parentOf(path)].some((stem) => `/${stem}`.endsWith(spelled));
+}
+
+/** The scopes of a statement that does not parse cannot be told. */
+export const unparsedCode: Doubt = ({ file, name, exposure, report }) => {
+  for (const user of exposure === "export" || exposure === "member" ? file.project.mentioning(name) : [])
+    for (const node of identifiersIn(user, name).filter((each) => each.closest("ERROR")))
+      report("not_checked", user, node, `${name} is named in code that does not parse.`);
+};

@@ -195,5 +195,5 @@ test("a move is partial where a string expects an object under its old module's 
   const { call } = openSession({ ...SHOP, "check.py": 'EXPECTED = r"<shop\\.till\\.Till object"\n' });
   const plan = await call("move_plan", { kind: "directory", path: "shop", destination: "store" });
   expect(plan.verification.status).toBe("partial");
-  expect(plan.warnings[0]).toMatchObject({ path: "check.py", message: expect.stringContaining("shop.till.Till") });
+  expect(plan.verification.gaps).toMatchObject([{ code: "name_in_string", path: "check.py", line: 1 }]);
 });

@@ -1,5 +1,6 @@
 // Code that spells the name where no type says what it means.
 
+import { findWord } from "../../../../workspace/mentions.js";
 import { parentOf } from "../../../../workspace/paths.js";
 import type { TreeNode } from "../../../tree-sitter/tree.js";
 import { ancestryOf, classesNamedBy, heirsOf, libraryBaseWith } from "../../behaviour/classes.js";
@@ -143,8 +144,8 @@ export const unresolvedImports: Doubt = ({ file, name, exposure, isGone, subject
   if (exposure !== "export" || (!isGone && subject.change !== "signature")) return;
   for (const user of file.project.mentioning(name)) {
     for (const entry of user.imports) {
-      const taken = new RegExp(`\\b${entry.alias ?? entry.imported}\\.${name}\\b`);
-      const isUsed = [name, "*"].includes(entry.imported) || taken.test(user.root.source);
+      const isTaken = findWord(user.root.source, `${entry.alias ?? entry.imported}.${name}`).length > 0;
+      const isUsed = [name, "*"].includes(entry.imported) || isTaken;
       if (isUsed && mayLeadTo(user, entry, file.path))
         report(
           "unresolved_import",

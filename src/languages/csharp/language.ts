@@ -1,11 +1,13 @@
 import { factCapabilities } from "../facts/capabilities.js";
 import type { Language } from "../language.js";
-import { actionCapabilities, profileCapabilities } from "../lsp-backed/capabilities.js";
+import { actionCapabilities, gapCapabilities, profileCapabilities } from "../lsp-backed/capabilities.js";
 import type { ServerProfile } from "../lsp-backed/profile.js";
 import { describedCapabilities, usageCapabilities } from "../syntactic/capabilities.js";
+import type { UsageRules } from "../syntactic/usage/rules.js";
 import { syntaxCapabilities } from "../tree-sitter/capabilities.js";
 
 const loadProfile = async (): Promise<ServerProfile> => (await import("./profile.js")).csharpProfile;
+const loadUsage = async (): Promise<UsageRules> => (await import("./usage-rules.js")).csharpUsage;
 
 export const csharp: Language = {
   id: "csharp",
@@ -16,8 +18,9 @@ export const csharp: Language = {
     ...factCapabilities(async () => (await import("./facts.js")).csharpFacts),
     ...syntaxCapabilities(async () => (await import("./outline.js")).csharpSyntax),
     ...describedCapabilities(async () => (await import("./description.js")).csharpDescription),
-    ...usageCapabilities(async () => (await import("./usage-rules.js")).csharpUsage),
+    ...usageCapabilities(loadUsage),
     ...profileCapabilities(loadProfile),
+    ...gapCapabilities(loadProfile, loadUsage),
     ...actionCapabilities(loadProfile, "extract", "inline", "reorderParameters"),
     movePaths: async () => (await import("./move-paths.js")).movePaths,
     moveSymbols: async () => (await import("./move-symbols.js")).moveSymbols,

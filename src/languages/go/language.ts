@@ -1,11 +1,13 @@
 import { factCapabilities } from "../facts/capabilities.js";
 import type { Language } from "../language.js";
-import { actionCapabilities, profileCapabilities } from "../lsp-backed/capabilities.js";
+import { actionCapabilities, gapCapabilities, profileCapabilities } from "../lsp-backed/capabilities.js";
 import type { ServerProfile } from "../lsp-backed/profile.js";
 import { usageCapabilities } from "../syntactic/capabilities.js";
+import type { UsageRules } from "../syntactic/usage/rules.js";
 import { syntaxCapabilities } from "../tree-sitter/capabilities.js";
 
 const loadProfile = async (): Promise<ServerProfile> => (await import("./profile.js")).goProfile;
+const loadUsage = async (): Promise<UsageRules> => (await import("./usage-rules.js")).goUsage;
 
 export const go: Language = {
   id: "go",
@@ -15,8 +17,9 @@ export const go: Language = {
   capabilities: {
     ...factCapabilities(async () => (await import("./facts.js")).goFacts),
     ...syntaxCapabilities(async () => (await import("./outline.js")).goSyntax),
-    ...usageCapabilities(async () => (await import("./usage-rules.js")).goUsage),
+    ...usageCapabilities(loadUsage),
     ...profileCapabilities(loadProfile),
+    ...gapCapabilities(loadProfile, loadUsage),
     ...actionCapabilities(loadProfile, "reorderParameters"),
     rename: async () => (await import("./rename.js")).rename,
     replaceMethod: async () => (await import("./replace-method.js")).replaceGoMethod,

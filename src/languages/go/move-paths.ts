@@ -40,7 +40,8 @@ export async function movePaths(context: DraftContext, { moves }: MovePathsReque
 async function moveFile(context: DraftContext, from: string, destination: string): Promise<void> {
   const { snapshot, draft } = context;
   if (platformOf(from).join() !== platformOf(destination).join()) {
-    draft.unchecked.push(`By its name ${destination} is built for other platforms than ${from}. Not all were checked.`);
+    const message = `By its name ${destination} is built for other platforms than ${from}. Not all were checked.`;
+    draft.gaps.push({ code: "not_checked", message, remedy: "Build it for each platform.", path: from });
   }
   if (isTestFile(from) !== isTestFile(destination)) {
     draft.warn(

@@ -1,11 +1,13 @@
 import { factCapabilities } from "../facts/capabilities.js";
 import type { Language } from "../language.js";
-import { actionCapabilities, profileCapabilities } from "../lsp-backed/capabilities.js";
+import { actionCapabilities, gapCapabilities, profileCapabilities } from "../lsp-backed/capabilities.js";
 import type { ServerProfile } from "../lsp-backed/profile.js";
 import { describedCapabilities, usageCapabilities } from "../syntactic/capabilities.js";
+import type { UsageRules } from "../syntactic/usage/rules.js";
 import { syntaxCapabilities } from "../tree-sitter/capabilities.js";
 
 const loadProfile = async (): Promise<ServerProfile> => (await import("./profile.js")).javaProfile;
+const loadUsage = async (): Promise<UsageRules> => (await import("./usage-rules.js")).javaUsage;
 
 export const java: Language = {
   id: "java",
@@ -16,8 +18,9 @@ export const java: Language = {
     ...factCapabilities(async () => (await import("./facts.js")).javaFacts),
     ...syntaxCapabilities(async () => (await import("./outline.js")).javaSyntax),
     ...describedCapabilities(async () => (await import("./description.js")).javaDescription),
-    ...usageCapabilities(async () => (await import("./usage-rules.js")).javaUsage),
+    ...usageCapabilities(loadUsage),
     ...profileCapabilities(loadProfile),
+    ...gapCapabilities(loadProfile, loadUsage),
     ...actionCapabilities(loadProfile, "extract", "reorderParameters"),
     inline: async () => (await import("./inline.js")).inline,
     movePaths: async () => (await import("./move-paths.js")).movePaths,

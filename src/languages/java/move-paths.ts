@@ -110,6 +110,7 @@ async function renamePublicType(context: DraftContext, path: string): Promise<vo
   }
   draft.boundNames.add(name).add(newName);
   draft.guards.push(...renaming.guards);
+  draft.gaps.push(...renaming.gaps);
 }
 
 /** Only the package's part is replaced, since the type may be renamed too. */

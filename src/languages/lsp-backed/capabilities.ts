@@ -1,5 +1,6 @@
 import type { ServerSpec } from "../../lsp/server-spec.js";
 import type { CapabilityLoaders } from "../language.js";
+import type { UsageRules } from "../syntactic/usage/rules.js";
 import type { ServerProfile } from "./profile.js";
 
 /** What a language gains from a server alone. */
@@ -20,10 +21,22 @@ export function profileCapabilities(loadProfile: () => Promise<ServerProfile>): 
   };
 }
 
+/** The search for reflection and attributes. The latter needs the language's usage rules. */
+export function gapCapabilities(
+  loadProfile: () => Promise<ServerProfile>,
+  loadUsage?: () => Promise<UsageRules>,
+): CapabilityLoaders {
+  return {
+    gaps: async () =>
+      (await import("../shared/server/gap-finder.js")).serverGapFinder(await loadProfile(), await loadUsage?.()),
+  };
+}
+
 /** For a language without a grammar, whose outline comes from the server too. */
 export function serverOnlyCapabilities(loadProfile: () => Promise<ServerProfile>): CapabilityLoaders {
   return {
     ...profileCapabilities(loadProfile),
+    ...gapCapabilities(loadProfile),
     outline: async () => (await import("./outline.js")).serverOutline((await loadProfile()).spec),
   };
 }

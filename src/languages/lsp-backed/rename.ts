@@ -2,7 +2,6 @@
 // that it missed are added, and the verifier then compares where each mention of either name leads.
 
 import { DefinitionRequest, RenameRequest as RenameMethod } from "vscode-languageserver-protocol";
-import { isSource } from "../../lsp/project-state.js";
 import { openServer, type ServerView } from "../../lsp/server-view.js";
 import { addProposedEdit, type ProposedEdit, readWorkspaceEdit } from "../../lsp/workspace-edit.js";
 import type { Target } from "../../model/target.js";
@@ -11,7 +10,6 @@ import type { Splice } from "../../plan/replay.js";
 import { MortiseError } from "../../workspace/errors.js";
 import { findMentions, findWord } from "../../workspace/mentions.js";
 import type { DraftContext } from "../language.js";
-import { searchableFiles, warnOfLeftovers } from "../leftovers.js";
 import type { Refactoring, RenameRequest } from "../refactorings.js";
 import { symbolsOf } from "../symbols.js";
 import { readLocations } from "./answers.js";
@@ -19,7 +17,7 @@ import { assertValidName } from "./names.js";
 import { narrowSplices } from "./narrow-edits.js";
 import type { ServerProfile } from "./profile.js";
 import { guardMentions, sourcesOf } from "./sources.js";
-import { textKindAt } from "./text-kinds.js";
+import { likelyTextKindAt, textKindAt } from "./text-kinds.js";
 
 const REASON_IS_CONFLICT = /conflict|shadow|already (exists|declare|define|use)|would (be )?hid|duplicate/i;
 
@@ -50,7 +48,7 @@ export function serverRename(profile: ServerProfile): Refactoring<RenameRequest>
     draft.boundNames.add(target.name).add(newName);
     draft.boundFiles = searched;
     draft.affected = searched;
-    warnOfOldName(context, profile, target, unresolved);
+    await doubtUnresolved(context, profile, target, unresolved);
     if (sources.length > 1 || !target.symbol?.isLocal) guardMentions(context, profile.spec, [target.name, newName]);
   };
 }
@@ -208,20 +206,26 @@ function objectToProtocolNames({ draft }: DraftContext, profile: ServerProfile, 
   });
 }
 
-function warnOfOldName(context: DraftContext, profile: ServerProfile, target: Target, unresolved: Place[]): void {
-  const { snapshot } = context;
-  const { symbol } = target;
+/** A mention that leads nowhere, as in a macro or in code for another platform, may be a use. */
+async function doubtUnresolved(
+  context: DraftContext,
+  profile: ServerProfile,
+  target: Target,
+  unresolved: Place[],
+): Promise<void> {
+  const { snapshot, draft } = context;
+  const { symbol, name } = target;
   const scope = symbol?.isLocal ? symbol.parent?.span : undefined;
-  warnOfLeftovers(context, {
-    word: target.name,
-    files: symbol?.isLocal ? [symbol.path] : searchableFiles(snapshot, []),
-    classify({ path, offset }) {
-      if (!isSource(profile.spec, path)) return undefined;
-      if (scope && (offset < scope.start || offset >= scope.end)) return false;
-      const kind = textKindAt(profile.grammar, snapshot.document(path), offset);
-      if (kind !== "code") return `a ${kind}`;
-      const isUnresolved = unresolved.some((place) => place.path === path && place.offset === offset);
-      return isUnresolved && `code that ${profile.spec.name} could not resolve`;
-    },
-  });
+  for (const place of unresolved) {
+    const { path, offset } = place;
+    const document = snapshot.document(path);
+    if (scope && (path !== symbol?.path || offset < scope.start || offset >= scope.end)) continue;
+    if (isEdited(draft.changes, place) || likelyTextKindAt(profile.grammar, document, offset) !== "code") continue;
+    const declared = (await symbolsOf(context, path)).withNameAt(offset);
+    if (declared && !declared.isImport) continue;
+    const message = `${name} is still mentioned in code that ${profile.spec.name} could not resolve: ${document.preview(offset, 100)}`;
+    const remedy = "If it means what was renamed, mend it with text_edit_plan on this plan's base_plan_id.";
+    draft.warn("leftover_mention", message, place);
+    draft.gaps.push({ code: "untyped_use", message, remedy, path, span: { start: offset, end: offset + name.length } });
+  }
 }

@@ -2,11 +2,11 @@ import type { Diagnostic } from "vscode-languageserver-protocol";
 import { NOT_CHECKED } from "../../lsp/diagnostics.js";
 import { isManifest, isSource } from "../../lsp/project-state.js";
 import { openServer, type ServerView } from "../../lsp/server-view.js";
+import type { Gap } from "../../plan/gap.js";
 import { MortiseError } from "../../workspace/errors.js";
 import { withinAny } from "../../workspace/mentions.js";
 import { parentOf } from "../../workspace/paths.js";
 import type { Span, TextFile } from "../../workspace/text-file.js";
-import { listSome } from "../../workspace/wording.js";
 import type { Context } from "../language.js";
 import { type Grammar, parseDocument, spanOf } from "../tree-sitter/parse.js";
 import type { Diagnosis, Problem, Verifier } from "../verifier.js";
@@ -30,7 +30,13 @@ export function serverVerifier(profile: ServerProfile): Verifier {
         const sources = files.filter((path) => isSource(profile.spec, path));
         return {
           problems: sources.flatMap((path) => syntaxProblems(profile.grammar, context, path)),
-          unchecked: [`Types were not checked. ${error.message}`],
+          gaps: [
+            {
+              code: "not_checked",
+              message: `Types were not checked. ${error.message}`,
+              path: sources[0] ?? files[0] ?? ".",
+            },
+          ],
         };
       }
     },
@@ -60,8 +66,8 @@ async function diagnoseOnServer(
       } else problems.push(...problemsAmong(profile, server, path, diagnostics));
     }
   }
-  const unchecked = `${spec.name} did not check ${listSome(skipped)}, which it finds in no project that it builds.`;
-  return { problems, unchecked: skipped.length > 0 ? [unchecked] : [] };
+  const message = `${spec.name} did not check this file, which it finds in no project that it builds.`;
+  return { problems, gaps: skipped.map((path): Gap => ({ code: "not_checked", message, path })) };
 }
 
 function problemsAmong(profile: ServerProfile, server: ServerView, path: string, all: Diagnostic[]): Problem[] {

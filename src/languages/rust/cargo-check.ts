@@ -3,9 +3,9 @@ import os from "node:os";
 import path from "node:path";
 import { mirrorPathIn, writeMirror } from "../../lsp/mirror.js";
 import { type ProgramResult, runProgram } from "../../lsp/programs.js";
+import type { Gap } from "../../plan/gap.js";
 import { relativeToRoot } from "../../workspace/paths.js";
 import type { Snapshot } from "../../workspace/snapshot.js";
-import { listSome } from "../../workspace/wording.js";
 import type { Resource } from "../../workspace/workspace.js";
 import type { Context } from "../language.js";
 import { syntaxProblems } from "../lsp-backed/verifier.js";
@@ -50,7 +50,7 @@ export async function cargoCheck(context: Context, files: readonly string[]): Pr
   const env = { ...OFFLINE, CARGO_TARGET_DIR: path.join(folder, "target"), CARGO_INCREMENTAL: "0", ...config?.env };
 
   const problems = new Map<string, Problem>();
-  const unchecked: string[] = [];
+  const gaps: Gap[] = [];
   const compiled = new Set<string>();
   for (const manifest of cargoWorkspacesOf(snapshot)) {
     const cwd = path.join(directory, path.dirname(manifest));
@@ -64,16 +64,21 @@ export async function cargoCheck(context: Context, files: readonly string[]): Pr
     if (!result.succeeded && found.length === 0) found.push(failureOf(manifest, result, directory));
     for (const problem of found) problems.set(JSON.stringify(problem), problem);
     if (!result.succeeded)
-      unchecked.push(`cargo check stops at errors in the project of ${manifest}, which may hide others.`);
+      gaps.push({
+        code: "not_checked",
+        message: "cargo check stops at errors in this project, which may hide others.",
+        path: manifest,
+      });
     for (const file of messages.flatMap(sourcesRead)) compiled.add(pathOf(file) ?? "");
   }
 
   const skipped = files.filter((file) => file.endsWith(".rs") && !compiled.has(file));
   const unparsed = skipped.flatMap((file) => syntaxProblems("rust", context, file));
-  if (unchecked.length === 0 && skipped.length > 0) {
-    unchecked.push(`cargo check did not compile ${listSome(skipped)}: no crate holds it with the default features.`);
+  if (gaps.length === 0) {
+    const message = "cargo check did not compile this file: no crate holds it with the default features.";
+    for (const file of skipped) gaps.push({ code: "not_checked", message, path: file });
   }
-  return { problems: [...unparsed, ...problems.values()], unchecked };
+  return { problems: [...unparsed, ...problems.values()], gaps };
 }
 
 function problemOf(

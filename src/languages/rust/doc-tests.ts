@@ -7,7 +7,6 @@ import { findMentions, findWord } from "../../workspace/mentions.js";
 import { isWithin, parentOf } from "../../workspace/paths.js";
 import type { Snapshot } from "../../workspace/snapshot.js";
 import type { FileSpan } from "../../workspace/text-file.js";
-import { listSome } from "../../workspace/wording.js";
 import type { DraftContext } from "../language.js";
 import { ServerNavigator } from "../lsp-backed/navigator.js";
 import { isEdited } from "../lsp-backed/rename.js";
@@ -136,10 +135,10 @@ async function usesInDocTests(
   return found;
 }
 
-function report({ snapshot, draft }: DraftContext, name: string, places: readonly Place[]): void {
-  const lines = new Set(places.map(({ path, offset }) => `${path}:${snapshot.document(path).lineAt(offset)}`));
-  if (lines.size > 0)
-    draft.unchecked.push(
-      `Doc tests may still use ${name} the old way, at ${listSome([...lines])}. Run cargo test --doc.`,
-    );
+function report({ draft }: DraftContext, name: string, places: readonly Place[]): void {
+  const message = `Doc tests may still use ${name} the old way.`;
+  for (const { path, offset: start } of places) {
+    const span = { start, end: start + (/^\w+/.exec(draft.changes.snapshot.text(path).slice(start))?.[0].length ?? 1) };
+    draft.gaps.push({ code: "not_checked", message, remedy: "Run cargo test --doc.", path, span });
+  }
 }

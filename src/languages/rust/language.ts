@@ -1,6 +1,6 @@
 import { factCapabilities } from "../facts/capabilities.js";
 import type { Language } from "../language.js";
-import { profileCapabilities } from "../lsp-backed/capabilities.js";
+import { gapCapabilities, profileCapabilities } from "../lsp-backed/capabilities.js";
 import type { ServerProfile } from "../lsp-backed/profile.js";
 import { describedCapabilities, usageCapabilities } from "../syntactic/capabilities.js";
 import type { UsageRules } from "../syntactic/usage/rules.js";
@@ -20,6 +20,7 @@ export const rust: Language = {
     ...describedCapabilities(async () => (await import("./description.js")).rustDescription),
     ...usageCapabilities(loadUsage),
     ...profileCapabilities(loadProfile),
+    ...gapCapabilities(loadProfile, loadUsage),
     extract: async () => (await import("./extract.js")).extract,
     inline: async () => (await import("./doc-tests.js")).mindingDocTests((await import("./inline.js")).inline),
     async reorderParameters() {

@@ -68,9 +68,15 @@ export async function refactorPrepared(
     const { start, end } = snapshot.document(place.path).lineSpan(line);
     return { ...place, offset: Math.min(end, start + place.offset - document.lineSpan(line).start) };
   };
-  const { objections, warnings, guards, boundNames, boundFiles, affected } = prepared.draft;
+  const { objections, warnings, gaps, guards, boundNames, boundFiles, affected } = prepared.draft;
   for (const objection of objections) draft.object({ ...objection, places: objection.places.map(onSameLine) });
   draft.warnings.push(...warnings);
+  for (const { span, ...gap } of gaps) {
+    const start = span && onSameLine({ path: gap.path, offset: span.start }).offset;
+    draft.gaps.push(
+      span && start !== undefined ? { ...gap, span: { start, end: start + span.end - span.start } } : gap,
+    );
+  }
   draft.guards.push(...guards);
   for (const name of boundNames) draft.boundNames.add(name);
   Object.assign(draft, { boundFiles, affected });

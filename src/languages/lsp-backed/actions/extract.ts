@@ -52,9 +52,9 @@ export function serverExtract(
     rehearsal.finish();
 
     const { draft } = context;
-    // The rename has compared the bindings. This makes a duplicate declaration a conflict too.
+    // Only the new name can take a mention over. The rename has compared those on the lines that are rewritten.
     draft.boundNames.add(name);
-    draft.boundFiles = new Set();
+    draft.boundFiles = new Set([selection.path]);
     draft.affected = new Set();
     warnOfBehaviour(draft);
   };

@@ -13,10 +13,8 @@ import { declarationOf } from "../../../model/target.js";
 import type { Citation } from "../../../plan/draft.js";
 import { refusal } from "../../../plan/refusal.js";
 import type { DraftContext } from "../../language.js";
-import { searchableFiles, warnOfLeftovers } from "../../leftovers.js";
 import { languageOf } from "../../lookup.js";
 import { guardMentions } from "../../lsp-backed/sources.js";
-import { textKindAt } from "../../lsp-backed/text-kinds.js";
 import type { DeleteSymbolRequest, Refactoring } from "../../refactorings.js";
 import { symbolsOf } from "../../symbols.js";
 import { effectOf, siteOf, standsAlone } from "../usage/declarations.js";
@@ -65,15 +63,6 @@ export function deleteSymbol(rules: UsageRules): Refactoring<DeleteSymbolRequest
     }
     const { extensions = [] } = languageOf(workspace, path) ?? {};
     guardMentions(context, { extensions }, [name]);
-    warnOfLeftovers(context, {
-      word: name,
-      files: searchableFiles(snapshot, []).filter((file) => draft.changes.pathAfter(file) !== undefined),
-      classify({ path: file, offset }) {
-        if (!extensions.some((extension) => file.endsWith(extension))) return undefined;
-        const kind = textKindAt(rules.description.grammar, snapshot.document(file), offset);
-        return kind !== "code" && `a ${kind}`;
-      },
-    });
   };
 }
 

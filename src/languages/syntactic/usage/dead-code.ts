@@ -2,35 +2,17 @@ import { matchEntryPoints } from "../../../model/entry-points.js";
 import type { FileSymbol } from "../../../model/file-symbols.js";
 import { UseGraph } from "../../../model/reachability.js";
 import type { Place } from "../../../plan/change-set.js";
-import { extensionOf } from "../../../workspace/paths.js";
+import type { Subject } from "../../../plan/subject.js";
 import type { Context } from "../../language.js";
-import { searchableFiles } from "../../leftovers.js";
-import { languageOf } from "../../lookup.js";
 import type { CleanUpRequest } from "../../refactorings.js";
+import { keepDoubted } from "../../shared/gaps/keep-doubted.js";
+import { findWords, groupBy } from "../../shared/text/word-search.js";
 import { symbolsOf } from "../../symbols.js";
 import { type TreeNode, treeOf } from "../../tree-sitter/tree.js";
 import { codeMentionsIn, effectOf, isConfined, siteOf, standsAlone } from "./declarations.js";
 import { sourcesBeside } from "./references.js";
 import type { DeclarationSite, UsageRules } from "./rules.js";
 import { importSitesIn } from "./unused-imports.js";
-
-/** The files in which a tool may be told a name, as that of an entry point. */
-const CONFIGURATION = new Set([
-  ".toml",
-  ".cfg",
-  ".ini",
-  ".yaml",
-  ".yml",
-  ".json",
-  ".xml",
-  ".properties",
-  ".html",
-  ".xaml",
-  ".razor",
-  ".cshtml",
-  ".s",
-]);
-const WORDS = /[\p{ID_Continue}$]+/gu;
 
 export interface DeadDeclaration {
   site: DeclarationSite;
@@ -64,20 +46,13 @@ export async function findDeadCode(
   }
 
   const all = [...candidates.values()].flat();
-  const configs = searchableFiles(snapshot, []).filter((path) => CONFIGURATION.has(extensionOf(path)));
-  const mentioners = indexWords(
-    context,
-    [...(await sourcesBeside(context, files[0])), ...configs],
-    new Set(all.map(({ site }) => site.symbol.name)),
-  );
+  const names = all.map(({ site }) => site.symbol.name);
+  const mentioners = groupBy(findWords(snapshot, await sourcesBeside(context, files[0]), names), ({ word }) => word);
   const userAt = ({ path, offset }: Place): DeadDeclaration | undefined =>
     candidates.get(path)?.findLast(({ nodes }) => nodes.some(({ start, end }) => start <= offset && offset < end));
   for (const candidate of all) {
     const { name, path, isLocal } = candidate.site.symbol;
-    const mentioning = isLocal ? [path] : (mentioners.get(name) ?? []);
-    const sources = mentioning.filter(
-      (file) => languageOf(context.workspace, file) === languageOf(context.workspace, path),
-    );
+    const sources = isLocal ? [path] : (mentioners.get(name) ?? []).map((hit) => hit.path);
     for (const place of await usesOf(context, rules, candidate.site, sources)) {
       const user = userAt(place);
       if (user) graph.addUse(user, candidate);
@@ -85,12 +60,11 @@ export async function findDeadCode(
         graph.addRoot(candidate);
     }
     const quoted = new RegExp(`["'\`:.]${name.replaceAll("$", "\\$")}["'\`]`);
-    const naming = isLocal
-      ? undefined
-      : mentioning.find((file) => !sources.includes(file) || quoted.test(snapshot.text(file)));
+    const naming = isLocal ? undefined : sources.find((file) => quoted.test(snapshot.text(file)));
     if (naming) graph.addDoubt(candidate, `${naming} has its name in text, by which it may be looked up`);
   }
 
+  await keepDoubted(context, graph, all, ({ site }) => removedWith(rules, site));
   const { live, uncertain } = graph.walk();
   const found = all.filter((each) => !live.has(each) && (uncertain.get(each)?.about ?? each) === each);
   return found.map((each) => ({ ...each, doubt: uncertain.get(each)?.reason }));
@@ -173,16 +147,10 @@ async function isDispensableImport(
   );
 }
 
-function indexWords(
-  { snapshot }: Context,
-  files: readonly string[],
-  wanted: ReadonlySet<string>,
-): Map<string, string[]> {
-  const index = new Map<string, string[]>();
-  for (const path of files) {
-    for (const word of new Set(snapshot.tryDocument(path)?.text.match(WORDS))) {
-      if (wanted.has(word) && !index.get(word)?.push(path)) index.set(word, [path]);
-    }
-  }
-  return index;
+/** A type may take its file with it. */
+function removedWith(rules: UsageRules, { symbol }: DeclarationSite): Subject[] {
+  const { name, path, nameSpan, isLocal, parent } = symbol;
+  if (isLocal) return [];
+  const subject: Subject = { kind: "symbol", change: "removed", name, site: { path, ...nameSpan } };
+  return rules.filesHoldOnlyTypes && !parent ? [subject, { kind: "file", change: "removed", path }] : [subject];
 }

@@ -24,7 +24,6 @@ import { type FlowSite, isChoice, sitesIn } from "./flow-sites.js";
 //
 // This finds such meetings by pairing the type of each value with the type that receives it.
 
-const MAX_DEPTH = 4;
 const STRUCTURED = TypeFlags.Object | TypeFlags.Union | TypeFlags.Intersection | TypeFlags.TypeParameter;
 
 /** A value of one type is received as another. Each side lists its properties by the names that were asked for. */
@@ -40,8 +39,16 @@ interface Flow {
   site: ts.Node;
 }
 
-/** The meetings in `files` of two types that each have a property with one of `names`. */
-export function findMeetings(view: CompilerView, files: readonly string[], names: readonly string[]): Meeting[] {
+/**
+ * The meetings in `files` of two types that each have a property with one of `names`. It is cut if some types nest
+ * deeper than `maxDepth`.
+ */
+export function findMeetings(
+  view: CompilerView,
+  files: readonly string[],
+  names: readonly string[],
+  maxDepth: number,
+): { meetings: Meeting[]; isCut: boolean } {
   const sitesByProject = new Map<LoadedProject, FlowSite[]>();
   for (const { sourceFile, project } of view.openAll(files)) {
     const sites = sitesByProject.get(project) ?? [];
@@ -51,7 +58,10 @@ export function findMeetings(view: CompilerView, files: readonly string[], names
       return !ts.isTypeNode(node) || ts.isExpressionWithTypeArguments(node);
     });
   }
-  return [...sitesByProject].flatMap(([{ checker }, sites]) => new FlowSearch(view, checker, names).run(sites));
+  const results = [...sitesByProject].map(([{ checker }, sites]) =>
+    new FlowSearch(view, checker, names).run(sites, maxDepth),
+  );
+  return { meetings: results.flatMap(({ meetings }) => meetings), isCut: results.some(({ isCut }) => isCut) };
 }
 
 class FlowSearch {
@@ -67,14 +77,16 @@ class FlowSearch {
     this.#names = names;
   }
 
-  run(sites: readonly FlowSite[]): Meeting[] {
+  run(sites: readonly FlowSite[], maxDepth: number): { meetings: Meeting[]; isCut: boolean } {
     const { api } = this.#view.compiler;
     let flows = askEach(api, sites, (site) => this.#flowsAt(site)).flat();
+    let isCut = false;
     for (let depth = 0; flows.length > 0; depth++) {
       const fresh = flows.filter((flow) => this.#isNew(flow));
-      flows = askEach(api, fresh, (flow) => this.#follow(flow, depth < MAX_DEPTH)).flat();
+      flows = askEach(api, fresh, (flow) => this.#follow(flow, depth < maxDepth)).flat();
+      isCut ||= depth >= maxDepth && fresh.length > 0;
     }
-    return this.#meetings;
+    return { meetings: this.#meetings, isCut };
   }
 
   #isNew({ source, target }: Flow): boolean {

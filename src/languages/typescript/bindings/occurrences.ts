@@ -2,6 +2,7 @@ import * as ts from "typescript/ast";
 import { type Checker, SymbolFlags, type Symbol as TsSymbol } from "typescript/sync";
 import { findMentions } from "../../../workspace/mentions.js";
 import type { FileSpan } from "../../../workspace/text-file.js";
+import { findWords } from "../../shared/text/word-search.js";
 import type { LoadedProject } from "../compiler/loaded-project.js";
 import { askEach, type Query } from "../compiler/requests.js";
 import type { CompilerView } from "../compiler/view.js";
@@ -56,15 +57,29 @@ const MEMBER = SymbolFlags.Property | SymbolFlags.Method | SymbolFlags.Accessor 
 
 const cache = new WeakMap<CompilerView, Map<string, Occurrence[]>>();
 
+const indexes = new WeakMap<CompilerView, Map<string, Map<string, number[]>>>();
+
+/** Reads the sources once for many names, which spares each later search for one of them a pass of its own. */
+export function indexMentions(view: CompilerView, names: readonly string[]): void {
+  const index = new Map(names.map((name) => [name, new Map<string, number[]>()]));
+  for (const { word, path, offsets } of findWords(view.snapshot, view.layout.sources, names))
+    index.get(word)?.set(path, offsets);
+  indexes.set(view, index);
+}
+
+/** Where those of `files` that are sources spell a name. */
+export function mentionsOf(view: CompilerView, name: string, files: Iterable<string>): Map<string, number[]> {
+  const indexed = indexes.get(view)?.get(name);
+  if (indexed && files === view.layout.sources) return indexed;
+  const searched = [...files].filter((file) => (indexed ? indexed.has(file) : view.layout.ownerOf(file)));
+  return findMentions(view.snapshot, searched, name);
+}
+
 /** Each occurrence of `name` in those of `files` that are sources, in file order. Only their projects are loaded. */
 export function findOccurrences(view: CompilerView, name: string, files: Iterable<string>): Occurrence[] {
   const known = cache.get(view) ?? new Map<string, Occurrence[]>();
   cache.set(view, known);
-  const mentions = findMentions(
-    view.snapshot,
-    [...files].filter((file) => view.layout.ownerOf(file)),
-    name,
-  );
+  const mentions = mentionsOf(view, name, files);
   const keyOf = (path: string): string => `${name}\n${path}`;
 
   const nodesByProject = new Map<LoadedProject, { path: string; node: NameNode }[]>();

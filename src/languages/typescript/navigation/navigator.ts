@@ -13,7 +13,7 @@ import { implementationsOf } from "./implementations.js";
 import { signatureHelpAt } from "./signature-help.js";
 import { locateDeclaration, type Subject, subjectAt, withoutOverloads } from "./subject.js";
 import { typeDeclarationsOf } from "./type-definitions.js";
-import { blindSpots, referencesTo } from "./uses.js";
+import { referencesTo } from "./uses.js";
 
 /** Navigation on the compiler process and projects that refactorings use, so the two cannot disagree. */
 export const navigator: Navigator = {
@@ -45,7 +45,7 @@ export const navigator: Navigator = {
     const subject = subjectAt(view, place);
     if (!subject || !isCallable(subject)) return undefined;
     if (direction === "outgoing") return { items: outgoingCalls(view, subject), warnings: [] };
-    return { items: await incomingCalls(context, view, subject), warnings: blindSpots(view, subject.symbol.name) };
+    return { items: await incomingCalls(context, view, subject), warnings: [] };
   },
 
   diagnostics: diagnosticsOf,
@@ -66,7 +66,7 @@ function search<Item>(
 ): Answer<Item> {
   const view = viewOf(context);
   const subject = subjectAt(view, place);
-  if (subject) return { items: find(view, subject), warnings: blindSpots(view, subject.symbol.name) };
+  if (subject) return { items: find(view, subject), warnings: [] };
   return { items: [], warnings: ["The compiler knows no declaration for this name, so its uses cannot be traced."] };
 }
 

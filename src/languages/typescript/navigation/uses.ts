@@ -1,15 +1,12 @@
 import * as ts from "typescript/ast";
-import { findMentions } from "../../../workspace/mentions.js";
-import { listSome } from "../../../workspace/wording.js";
 import type { Location, Reference } from "../../navigation.js";
-import type { DeclarationRef } from "../bindings/declaration-refs.js";
-import { findOccurrences, type Occurrence } from "../bindings/occurrences.js";
-import { findReferences, occurrenceAt, occurrencesOf } from "../bindings/references.js";
+import type { Occurrence } from "../bindings/occurrences.js";
+import { occurrenceAt } from "../bindings/references.js";
 import type { CompilerView } from "../compiler/view.js";
-import { hasModifier, isExportsObject, nameChildOf, spanOf, unwrap, walk } from "../syntax/nodes.js";
+import { defaultImportsOf } from "../semantics/uses/aliases.js";
+import { searchUses } from "../semantics/uses/search.js";
+import { hasModifier, isExportsObject, spanOf, walk } from "../syntax/nodes.js";
 import { locate, locateDeclaration, locateOccurrence, qualifiedBy, type Subject, subjectAt } from "./subject.js";
-
-const EMBEDS_CODE = /\.(vue|svelte|astro|mdx)$/;
 
 export function referencesTo(view: CompilerView, subject: Subject): Reference[] {
   const declared = subject.declarations.map((node) => locateDeclaration(view, node));
@@ -26,45 +23,23 @@ export function referencesTo(view: CompilerView, subject: Subject): Reference[] 
 
 /** Each place that names the subject in any project, under its own name or one that an import or export gave it. */
 export function usesOf(view: CompilerView, subject: Subject): Occurrence[] {
-  const found = new Set<Occurrence>();
-  const searchedFiles = new Set<string>();
   const origins = subject.occurrence ? [subject.occurrence] : [];
-  const followDefault = (path: string): void => {
-    if (!searchedFiles.has(path)) origins.push(...defaultImportsOf(view, path, subject));
-    searchedFiles.add(path);
-  };
   for (const declaration of subject.declarations) {
     const { path, start } = locateDeclaration(view, declaration);
     if (!view.layout.ownerOf(path)) continue;
-    if (isDefaultExport(declaration)) followDefault(path);
+    // A default export need have no name of its own.
+    if (isDefaultExport(declaration)) origins.push(...defaultImportsOf(view, path, subject.refs));
     // Asked at an alias, the search starts from the declaration too.
     const original =
       subject.occurrence?.node.text === subject.symbol.name ? undefined : occurrenceAt(view, { path, offset: start });
     if (original) origins.push(original);
   }
-
+  const found = new Set<Occurrence>();
   for (const origin of origins) {
-    if (found.has(origin)) continue;
-    for (const use of [origin, ...occurrencesOf(findReferences(view, origin))]) {
-      found.add(use);
-      const alias = aliasGivenAt(use);
-      const next = alias && occurrenceAt(view, { path: use.path, offset: alias.end - 1 });
-      if (next) origins.push(next);
-      if (exportsAsDefault(use.node)) followDefault(use.path);
-    }
+    const uses = found.has(origin) ? undefined : searchUses(view, origin);
+    for (const use of uses ? [...uses.named, ...uses.traced] : []) found.add(use);
   }
   return [...found];
-}
-
-/** What a search for a name could not look into, as sentences. */
-export function blindSpots({ snapshot, layout }: CompilerView, name: string): string[] {
-  const embedding = snapshot.files().filter((path) => EMBEDS_CODE.test(path));
-  const gaps: [string[], string][] = [
-    [layout.sources.filter((path) => !snapshot.tryDocument(path)), "Not searched, being too large or not text"],
-    [[...findMentions(snapshot, embedding, name).keys()], `Not analysed, though they mention ${name}`],
-    [[...snapshot.disk.listing.unreadable], "Not searched, being unreadable"],
-  ];
-  return gaps.flatMap(([paths, reason]) => (paths.length > 0 ? [`${reason}: ${listSome(paths)}.`] : []));
 }
 
 export function classOfConstructor(view: CompilerView, { node }: Subject): Subject | undefined {
@@ -109,51 +84,8 @@ function superCallsIn(view: CompilerView, heir: ts.ClassLikeDeclaration): Locati
   return calls;
 }
 
-/** The `b` of `import { a as b }`, `export { a as b }` or `const { a: b } = require(…)`, given the `a`. */
-function aliasGivenAt({ node, isMember }: Occurrence): ts.Node | undefined {
-  const { parent } = node;
-  if (ts.isImportOrExportSpecifier(parent)) return parent.propertyName === node ? parent.name : undefined;
-  if (!ts.isBindingElement(parent) || parent.propertyName !== node || !parent.name || !ts.isIdentifier(parent.name))
-    return undefined;
-  return !isMember || isRequireCall((parent.parent.parent as { initializer?: ts.Node }).initializer)
-    ? parent.name
-    : undefined;
-}
-
-function isRequireCall(node: ts.Node | undefined): boolean {
-  const call = node && unwrap(node);
-  return call !== undefined && ts.isCallExpression(call) && call.expression.getText() === "require";
-}
-
 function isDefaultExport(declaration: ts.Node): boolean {
   const assignment = ts.isBinaryExpression(declaration) ? declaration : declaration.parent;
   if (assignment && ts.isBinaryExpression(assignment) && isExportsObject(assignment.left)) return true;
   return ts.isExportAssignment(declaration) || hasModifier(declaration, ts.SyntaxKind.DefaultKeyword);
-}
-
-function exportsAsDefault({ parent }: ts.Node): boolean {
-  if (ts.isExportSpecifier(parent)) return parent.name.text === "default";
-  return ts.isExportAssignment(parent) || (ts.isBinaryExpression(parent) && isExportsObject(parent.left));
-}
-
-/** A default export has whatever name each importer likes, so the importers are read for their choices. */
-function defaultImportsOf(view: CompilerView, path: string, { refs, declarations }: Subject): Occurrence[] {
-  const keys = new Set(refs.map(({ key }) => key));
-  // To the checker, `module.exports = function a() {}` declares one symbol for the function and one for the export.
-  const isSubject = ({ key, handle }: DeclarationRef): boolean =>
-    keys.has(key) ||
-    (handle.kind === ts.SyntaxKind.BinaryExpression && declarations.some(({ parent }) => parent === handle.resolve()));
-  return view.openAll([...new Set(view.graph.importersOf(path))]).flatMap(({ path: importer, sourceFile }) => {
-    const names = new Set(["default"]);
-    for (const specifier of sourceFile.imports) {
-      const statement = specifier.parent;
-      const name = nameChildOf(
-        ts.isImportDeclaration(statement) ? (statement.importClause ?? statement) : statement.parent,
-      );
-      if (name && ts.isIdentifier(name)) names.add(name.text);
-    }
-    return [...names]
-      .flatMap((name) => findOccurrences(view, name, [importer]))
-      .filter(({ meanings }) => meanings.flat().some(isSubject));
-  });
 }

@@ -38,7 +38,7 @@ async function deleteDeclaration(context: DraftContext, target: Target): Promise
   const symbol = declarationOf(target);
   const file = link(context, symbol.path);
   const doomed = await doomedBy(context, file, target);
-  objectToUses(context, symbol.qualifiedName, await findRemainingUses(context, doomed));
+  objectToUses(context, symbol.qualifiedName, findRemainingUses(context, doomed));
   objectToHiddenChanges(context, doomed);
   keepEnumValues(context, doomed);
 

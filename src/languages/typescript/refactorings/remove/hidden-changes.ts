@@ -3,12 +3,11 @@ import type { Citation } from "../../../../plan/draft.js";
 import type { DraftContext } from "../../../language.js";
 import { withWrappers } from "../../behaviour/access.js";
 import { viewOf } from "../../compiler/compiler.js";
+import { wholeUsesOf } from "../../semantics/uses/whole-modules.js";
 import { assignmentIn, isExportsObject, nameChildOf, nodeAt } from "../../syntax/nodes.js";
 import { evaluatedPartOf, isDecorated, mattersWhenRun } from "../../usage/declaration-effects.js";
 import { isCalledByLanguage } from "../../usage/intent.js";
 import type { Doomed } from "./doomed.js";
-import { instanceUsesOf } from "./instance-uses.js";
-import { wholeUsesOf } from "./whole-uses.js";
 
 /** Objects where a declaration matters though nothing names it. */
 export function objectToHiddenChanges(context: DraftContext, doomed: Doomed): void {
@@ -42,7 +41,7 @@ export function objectToHiddenChanges(context: DraftContext, doomed: Doomed): vo
     context.draft.warn("shape_changed", message, declared[0]);
   }
 
-  const places = [...wholeUsesOfOwner(context, path, node), ...instanceUsesOf(context, doomed)];
+  const places = wholeUsesOfOwner(context, path, node);
   if (places.length > 0) {
     context.draft.object({
       name: "E_STILL_REFERENCED",
@@ -76,7 +75,13 @@ function wholeUsesOfOwner(context: DraftContext, path: string, member: ts.Node):
   }
   if (owner === member.parent && !ts.isEnumDeclaration(owner)) return [];
   const name = ts.isVariableDeclaration(owner) || ts.isEnumDeclaration(owner) ? nameChildOf(owner) : undefined;
-  if (name) return wholeUsesOf(context, { path, offset: name.getStart() }, keys);
+  if (name) {
+    const view = viewOf(context);
+    const spans = wholeUsesOf(view, nodeAt(view.open(path).sourceFile, name.getStart()), keys).flatMap(
+      (use) => view.spanOf(use) ?? [],
+    );
+    return spans.map((span) => ({ path: span.path, offset: span.start, reason: `uses all of ${name.getText()}` }));
+  }
   // Who takes a module as a whole is known from its importers.
   const isExported = ts.isBinaryExpression(owner) && isExportsObject(owner.left);
   return isExported ? [] : [{ path, offset: owner.getStart(), reason: "hands the object on" }];

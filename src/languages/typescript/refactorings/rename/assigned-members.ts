@@ -1,6 +1,5 @@
 import { SignatureKind } from "typescript/sync";
 import type { Citation } from "../../../../plan/draft.js";
-import { count } from "../../../../workspace/wording.js";
 import type { DraftContext } from "../../../language.js";
 import type { AssignedMember } from "../../bindings/assigned-members.js";
 import type { Base } from "../../bindings/holders.js";
@@ -62,11 +61,11 @@ export function renameTraced(
   name: string,
   newName: string,
 ): void {
+  const message = `The compiler does not bind some mentions of ${name}, which were traced on the syntax tree alone.`;
+  const remedy = "Read the diff, and run the project's tests with apply --validate.";
   for (const use of uses) respellKey(draft.changes, use, newName);
-  if (uses.length > 0)
-    draft.unchecked.push(
-      `The compiler does not bind ${count(uses.length, "mention")} of ${name}, traced on the syntax tree alone.`,
-    );
+  for (const path of new Set(uses.map((use) => use.path)))
+    draft.gaps.push({ code: "not_checked", message, remedy, path });
 }
 
 /** Undefined where the base has no types. */

@@ -10,6 +10,7 @@ const PROTOCOLS: [names: string[], applies: (occurrence: Occurrence) => boolean]
   [["toString", "valueOf", "toJSON", "then"], mayBeCallable],
   [["next", "return", "throw"], ({ node }) => isOfIterator(node.parent)],
   [["done", "value"], ({ node }) => isResultOfIterator(node.parent)],
+  [["length"], ({ node }) => isArrayLike(node.parent)],
   [["key"], ({ node }) => ts.isJsxAttribute(node.parent)],
 ];
 
@@ -31,6 +32,17 @@ export function objectToProtocolNames({ draft }: DraftContext, references: Refer
 function mayBeCallable({ node, project }: Occurrence): boolean {
   const type = project.checker.getTypeAtLocation(node);
   return (type.flags & TypeFlags.Any) !== 0 || type.getNonNullableType().getCallSignatures().length > 0;
+}
+
+/** Whether it stands beside numbered members, as in `{ 0: "a", size: 1 }` or `this[this.size++] = item`. */
+function isArrayLike(member: ts.Node): boolean {
+  const owner = ts.isObjectLiteralElement(member) ? member.parent : ts.findAncestor(member, ts.isClassLikeDeclaration);
+  if (!owner || (ts.isPropertyAccessExpression(member) && member.expression.getText() !== "this")) return false;
+  const isNumbered = (node: ts.Node): true | undefined =>
+    /^\d+$/.test(nameChildOf(node)?.getText() ?? "") ||
+    (ts.isIndexSignatureDeclaration(node) && /:\s*number\s*\]/.test(node.getText())) ||
+    undefined;
+  return owner.forEachChild(isNumbered) ?? /\bthis\[[^\]]*(?:\d|\+\+)\]/.test(owner.getText());
 }
 
 /** Whether it stands beside a `[Symbol.iterator]`, or in an object that one returns. */

@@ -10,20 +10,19 @@ import { MortiseError } from "../../../../workspace/errors.js";
 import { findMentions } from "../../../../workspace/mentions.js";
 import type { DraftContext } from "../../../language.js";
 import type { RenameRequest } from "../../../refactorings.js";
-import { traceAssignedMember, traceUntypedUses } from "../../bindings/assigned-members.js";
 import type { Occurrence } from "../../bindings/occurrences.js";
-import { findReferences, occurrenceAt, occurrencesOf, type References } from "../../bindings/references.js";
+import { occurrenceAt, occurrencesOf, type References } from "../../bindings/references.js";
 import { viewOf } from "../../compiler/compiler.js";
 import type { CompilerView } from "../../compiler/view.js";
 import { guardMentions, guardProjectsOf } from "../../guards.js";
 import type { ProjectSpec } from "../../projects/layout.js";
+import { searchForRename, type Uses } from "../../semantics/uses/search.js";
 import { assertValidName, type NameRole } from "../../syntax/names.js";
 import { objectToAmbientNames } from "./ambient.js";
 import { renameAssignedMember, renameTraced } from "./assigned-members.js";
 import { followDerivedKeys } from "./derived-keys.js";
 import { keepExportedName } from "./exported-name.js";
-import { warnOfOldName } from "./leftovers.js";
-import { followShapes, mayActAsMember } from "./members.js";
+import { objectToImplicitNames } from "./implicit-names.js";
 import { objectToProtocolNames } from "./protocols.js";
 import { respell } from "./respell.js";
 import { objectToHiddenExports } from "./star-exports.js";
@@ -42,21 +41,20 @@ export async function rename(
   checkNewName(origin, newName);
 
   await task.checkpoint(`Finding the uses of ${target.name}`);
-  const references = findReferences(view, origin, keeps);
-  const assigned = traceAssignedMember(view, references);
-  if (!assigned) assertOwnDeclarations(context, view, references);
-  const isMember = origin.isMember || (!keeps && mayActAsMember(view, references));
-  const reached = isMember ? await followShapes(context, references, newName) : [];
-  if (references.family.members.length > 0) assertOwnDeclarations(context, view, references);
+  const uses = searchForRename(view, origin, { newName, keepsExportedName: keeps ?? false });
+  const { references, assigned, shapes } = uses;
+  if (!assigned || references.family.members.length > 0) assertOwnDeclarations(context, view, references);
+  objectToNewMeetings(context, uses, newName);
   if (!assigned) objectToAmbientNames(context, references);
   if (origin.isMember) objectToProtocolNames(context, references, newName);
+  objectToImplicitNames(context, references, newName);
 
   const occurrences = keeps ? keepExportedName(context, references, newName) : occurrencesOf(references);
   for (const occurrence of occurrences) respell(draft.changes, occurrence, references.family, newName);
   if (assigned) {
     renameAssignedMember(context, assigned, references.name, newName);
-  } else if (isMember) {
-    renameTraced(context, traceUntypedUses(view, references), references.name, newName);
+  } else if (uses.actsAsMember) {
+    renameTraced(context, uses.traced, references.name, newName);
     await followDerivedKeys(context, references, newName);
   }
 
@@ -67,13 +65,30 @@ export async function rename(
   if (!origin.isMember && !references.isFileLocal) objectToHiddenExports(context, references, newName);
   draft.boundNames.add(references.name).add(newName);
   draft.boundFiles = searched;
-  draft.affected = new Set([...searched, ...reached]);
-  warnOfOldName(context, references, isMember);
+  draft.affected = new Set([...searched, ...shapes.files, ...shapes.skipped]);
   guardProjectsOf(
     context,
     occurrences.map(({ path }) => path),
   );
   if (!references.isFileLocal) guardMentions(context, [references.name, newName]);
+}
+
+/** Types are compared by shape, so a member may come to fill another merely by sharing its name. */
+function objectToNewMeetings({ draft }: DraftContext, { name, references, shapes }: Uses, newName: string): void {
+  const places = shapes.meetings
+    .filter(({ source, target }) =>
+      [[source, target] as const, [target, source] as const].some(
+        ([ours, theirs]) => references.family.includes(ours.get(name) ?? []) && theirs.has(newName),
+      ),
+    )
+    .map(({ place }) => ({ ...place, reason: `a type with ${name} meets one that has ${newName}` }));
+  if (places.length === 0) return;
+  draft.object({
+    name: "E_NAME_CONFLICT",
+    problem: `Renamed to ${newName}, the member would receive or fill another of that name.`,
+    remedy: "Choose another name.",
+    places,
+  });
 }
 
 /** Those that could be captured by the new name: its mentions in the projects that hold the old one. */

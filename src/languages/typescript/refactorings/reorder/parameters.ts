@@ -11,7 +11,7 @@ import type { DraftContext } from "../../../language.js";
 import type { ReorderParametersRequest } from "../../../refactorings.js";
 import { isInType } from "../../behaviour/scopes.js";
 import { draftWithFallbacks } from "../editing/fallbacks.js";
-import { objectTo, warnAt } from "../editing/objections.js";
+import { objectTo } from "../editing/objections.js";
 import { Rewriter } from "../editing/rewriter.js";
 import { checkerAt, isInJavaScript, typeTextAt } from "../editing/typing.js";
 import { valueParametersOf } from "../uses/callbacks.js";
@@ -37,7 +37,7 @@ export async function reorderParameters(
   const hasRest = callable.signatures.some(({ parameters }) => parameters.at(-1)?.dotDotDotToken);
   const isGeneric = callable.signatures.some(({ typeParameters }) => typeParameters);
   const uses = callable.uses.filter((each) => !isInType(each));
-  reportUntypedCalls(context, callable, count);
+  objectToUntypedCalls(context, callable, count);
   await draftWithFallbacks(context, uses, isGeneric ? 1 : 0, (trial, care) => {
     const rewriter = new Rewriter(trial);
     const calls = new CallReorderer(rewriter, order);
@@ -81,8 +81,8 @@ function objectToValue(context: DraftContext, use: ts.Node, name: string): void 
   objectTo(context, concern, [use, "is handed on or assigned here"]);
 }
 
-/** In JavaScript a receiver of unknown type is the rule, and may well be ours. In TypeScript it is opted into. */
-function reportUntypedCalls(context: DraftContext, { untyped, signatures }: Callable, count: number): void {
+/** In JavaScript a receiver of unknown type is the rule, and may well be ours. The other untyped calls are gaps. */
+function objectToUntypedCalls(context: DraftContext, { untyped, signatures }: Callable, count: number): void {
   const least = Math.min(...signatures.map((each) => valueParametersOf(each).filter(isRequired).length));
   for (const use of untyped) {
     const given = invocationOf(use)?.args.length;
@@ -95,6 +95,6 @@ function reportUntypedCalls(context: DraftContext, { untyped, signatures }: Call
         remedy: "Give that value a type, so that the compiler can tell.",
       };
       objectTo(context, concern, [use, reason]);
-    } else warnAt(context, "untyped_call", [use, `This ${reason}, and was left as it is.`]);
+    }
   }
 }

@@ -3,6 +3,7 @@ import type { Exposure } from "../../../api/gaps.js";
 import { withWrappers } from "../../behaviour/access.js";
 import { isExported, isGlobalVariable, variableOf } from "../../behaviour/variables.js";
 import { isAssignment, isExportsObject, isParameterProperty, nameChildOf } from "../../syntax/nodes.js";
+import type { Uses } from "./search.js";
 
 /** How other files can reach what a name declares, by the syntax of its own file. */
 export function exposureAt(name: ts.Node): Exposure {
@@ -33,4 +34,15 @@ export function isExportsKey(member: ts.Node): boolean {
   if (!member.parent || !ts.isObjectLiteralExpression(member.parent)) return false;
   const { parent } = withWrappers(member.parent);
   return isAssignment(parent) && isExportsObject(parent.left);
+}
+
+/** Like `exposureAt`, for a symbol whose uses are known. */
+export function exposureOfUses({ references, renaming, exports, declarations }: Uses): Exposure {
+  const { origin, isFileLocal } = references;
+  if (isFileLocal) return "local";
+  if (origin.isMember && exports.length === 0) return "member";
+  if (exports.length > 0) return "export";
+  if (renaming?.keepsExportedName) return "local";
+  const exposures = declarations.flatMap((node) => nameChildOf(node) ?? []).map(exposureAt);
+  return exposures.includes("member") ? "member" : exposures.includes("export") ? "export" : "local";
 }

@@ -1,22 +1,151 @@
 import * as ts from "typescript/ast";
+import type { GapCode } from "../../../../plan/gap.js";
 import type { SymbolSubject } from "../../../../plan/subject.js";
-import { findWord } from "../../../../workspace/mentions.js";
 import type { GapSearch } from "../../../api/gaps.js";
+import { withWrappers } from "../../behaviour/access.js";
+import { variableOf } from "../../behaviour/variables.js";
+import { indexMentions } from "../../bindings/occurrences.js";
+import { occurrenceAt } from "../../bindings/references.js";
 import { viewOf } from "../../compiler/compiler.js";
-import { isQuoted, nodeAt } from "../../syntax/nodes.js";
+import type { CompilerView } from "../../compiler/view.js";
+import { isJavaScript } from "../../file-types.js";
+import { hasModifier, isParameterProperty, unwrap } from "../../syntax/nodes.js";
+import { escapesOf, moduleLookupsAt } from "./escapes.js";
+import type { Lookup, LookupKind } from "./lookups.js";
+import { reportMentions } from "./mentions.js";
+import { decoratorsOf, outsideCallersOf, registrarsOf } from "./outside-callers.js";
+import { searchOfRename, searchUses, type Uses } from "./search.js";
+import { moduleUsesOf } from "./whole-modules.js";
+
+const LOOKUPS: Record<LookupKind, [code: GapCode, what: string]> = {
+  index: ["computed_key", "is indexed by a computed key"],
+  keys: ["enumerated", "has its keys listed"],
+  values: ["enumerated", "has its values listed"],
+  print: ["enumerated", "is printed or serialized"],
+  fill: ["enumerated", "is filled from another object, which may read or set any of its fields"],
+  library: ["handed_on", "is handed to a library that may go by its keys"],
+  unknown: ["handed_on", "is handed on whole, to code that may go by its keys"],
+  parse: ["untyped_use", "is made from untyped data, which keeps its keys"],
+};
 
 /** The places in TypeScript and JavaScript that may depend on these symbols, and that no checker follows. */
 export async function findSymbolGaps(search: GapSearch, subjects: readonly SymbolSubject[]): Promise<void> {
   const view = viewOf(search);
-  for (const subject of subjects) {
-    const { path } = subject.site;
-    const text = search.snapshot.text(path);
-    if (!view.layout.ownerOf(path) || !/\beval\s*\(/.test(text)) continue;
-    for (const start of findWord(text, subject.name)) {
-      const node = nodeAt(view.open(path).sourceFile, start);
-      if (!isQuoted(node) || !ts.isCallExpression(node.parent) || node.parent.expression.getText() !== "eval") continue;
-      const message = `Code in a string spells ${subject.name}.`;
-      search.gap(subject, { code: "name_in_string", message, path, span: { start, end: start + subject.name.length } });
+  // An inlined declaration that stays is as reachable as it was.
+  const changed = subjects.filter(({ change, site }) => change !== "inlined" || search.isEdited(site));
+  const names = changed.map(({ name }) => name);
+  indexMentions(view, names);
+  for (const [index, subject] of changed.entries()) {
+    if (index % 50 === 49) await search.task.checkpoint(`Looking for hidden uses of ${changed.length} symbols`);
+    const uses = usesOfSubject(view, subject);
+    if (!uses) continue;
+    const report = (code: GapCode, node: ts.Node, message: string): void => {
+      const span = view.spanOf(node);
+      if (!span || (isTakenAway(subject) && search.isEdited(span))) return;
+      search.gap(subject, { code, message, path: span.path, span: { start: span.start, end: span.end } });
+    };
+    const lookups = subject.change === "moved" ? lookupsOfMove(uses, subject) : escapesOf(uses);
+    for (const lookup of new Map(lookups.map((each) => [each.node, each])).values()) {
+      const [code, what] = LOOKUPS[lookup.kind];
+      if (bearsOn(lookup, subject, uses)) report(code, lookup.node, `What holds ${subject.name} ${what}.`);
+    }
+    reportMentions(search, subject, uses, lookups.length > 0);
+    if (subject.change !== "moved") reportOutsideCallers(subject, uses, report);
+    if (uses.shapes.isCut) {
+      const message = `Types that may hold ${subject.name} nest deeper than they were followed.`;
+      report("analysis_bound", uses.references.origin.node, message);
+    }
+  }
+}
+
+function usesOfSubject(view: CompilerView, { change, name, site }: SymbolSubject): Uses | undefined {
+  const renamed = change === "renamed" ? searchOfRename(view, name) : undefined;
+  if (renamed || !view.layout.ownerOf(site.path)) return renamed;
+  const origin = occurrenceAt(view, { path: site.path, offset: site.start });
+  return origin && searchUses(view, origin);
+}
+
+function isTakenAway({ change }: SymbolSubject): boolean {
+  return change === "removed" || change === "inlined";
+}
+
+/** A move keeps the exports of barrels as they are, so only the two modules themselves lose or gain a key. */
+function lookupsOfMove(uses: Uses, { site, destination }: SymbolSubject): Lookup[] {
+  const isExported = uses.exports.some(({ path }) => path === site.path);
+  return [...(isExported ? [site.path] : []), ...(destination === undefined ? [] : [destination])]
+    .map((path) => moduleUsesOf(uses.view, path))
+    .flatMap(({ whole, ofBarrels }) => whole.filter((node) => !ofBarrels.has(node)))
+    .flatMap((node) => moduleLookupsAt(uses, node));
+}
+
+/** Whether a change can make a lookup find something else. */
+function bearsOn({ kind, node, key }: Lookup, { change }: SymbolSubject, uses: Uses): boolean {
+  const { declarations, references } = uses;
+  if (declarations.length > 0 && declarations.every(isType)) return false;
+  const isRenamed = change === "renamed" || change === "searched";
+  if (kind === "index") return !isRenamed || !key || !isCheckedKey(uses, node, key);
+  const isCalled = declarations.some(isFunction);
+  if (!references.origin.isMember) return change !== "signature" || (kind !== "print" && kind !== "keys");
+  if (kind === "unknown") return true;
+  if (kind === "library") return isCalled || isRenamed || declarations.some(makesKey);
+  if (kind === "parse") return isRenamed && !isCalled;
+  if (kind === "fill") return !isRenamed && declarations.some(ts.isSetAccessorDeclaration);
+  // The methods and accessors of a class are not among the keys of its instances.
+  const keys = declarations.filter((each) => !ts.isFunctionLike(each) || !ts.isClassLikeDeclaration(each.parent));
+  if (keys.length === 0 || (kind === "print" && isCalled)) return false;
+  if (isRenamed) return kind !== "values" || keys.some(ts.isEnumMember);
+  return change === "signature" ? kind !== "print" : keys.some(makesKey);
+}
+
+/** A key of type `keyof T` stops compiling where it spells the old name, unless something on the way is a cast. */
+function isCheckedKey({ view }: Uses, object: ts.Node, key: ts.Node): boolean {
+  const path = view.spanOf(key)?.path;
+  if (path === undefined || isJavaScript(path) || withWrappers(object) !== object) return false;
+  const declaration = variableOf(key)?.declarations[0]?.parent;
+  const value = (declaration && ts.isVariableDeclaration(declaration) && declaration.initializer) || key;
+  if (unwrap(key) !== key || (unwrap(value) !== value && !value.getText().endsWith("as const"))) return false;
+  const { checker } = view.projectOf(path);
+  const type = checker.getTypeAtLocation(key);
+  const bound = type.isTypeParameter() ? (type.getConstraint() ?? type) : type;
+  const keys = bound.isUnionType() ? bound.getTypes() : [bound];
+  const isByKey = checker.getTypeAtLocation(object).getStringIndexType() !== undefined;
+  return !isByKey && keys.every((each) => each.isStringLiteralType() || each.isIndexType());
+}
+
+function isType(declaration: ts.Node): boolean {
+  if (ts.isImportOrExportSpecifier(declaration)) return true;
+  return ts.isInterfaceDeclaration(declaration) || ts.isTypeAliasDeclaration(declaration);
+}
+
+function isFunction(declaration: ts.Node): boolean {
+  const { initializer, type } = declaration as { initializer?: ts.Node; type?: ts.Node };
+  if (ts.isAccessorDeclaration(declaration)) return false;
+  return [declaration, initializer, type].some((node) => node && ts.isFunctionLike(node));
+}
+
+/** Whether the objects have the key because of this declaration. */
+function makesKey(declaration: ts.Node): boolean {
+  if (ts.isPropertyDeclaration(declaration)) return declaration.initializer !== undefined;
+  if (ts.isObjectLiteralExpression(declaration.parent)) return true;
+  return isParameterProperty(declaration) || !ts.isClassOrTypeElement(declaration);
+}
+
+function reportOutsideCallers(
+  subject: SymbolSubject,
+  uses: Uses,
+  report: (code: GapCode, node: ts.Node, message: string) => void,
+): void {
+  const { name, change } = subject;
+  for (const declaration of uses.declarations) {
+    const isRespelled = change === "renamed" || change === "searched";
+    const isOwnConcern = change === "signature" || hasModifier(declaration, ts.SyntaxKind.DeclareKeyword);
+    const decorators = isRespelled ? registrarsOf(uses, declaration) : isOwnConcern ? [] : decoratorsOf(declaration);
+    for (const decorator of decorators.slice(0, 1))
+      report("registered", decorator, `A decorator may register ${name} under its name.`);
+    if (!uses.references.origin.isMember) continue;
+    for (const { node, kind } of outsideCallersOf(uses, declaration).slice(0, 1)) {
+      const who = kind === "base" ? node.getText() : "A library that is given its class";
+      report("library_member", node, `${who} may call ${name} by its name.`);
     }
   }
 }

@@ -1,18 +1,11 @@
 import * as ts from "typescript/ast";
 import { TypeFlags } from "typescript/sync";
-import { listSome } from "../../../workspace/wording.js";
-import type { DraftContext } from "../../language.js";
-import type { LoadedProject } from "../compiler/loaded-project.js";
-import { isInDocComment, isQuoted, nameChildOf } from "../syntax/nodes.js";
-import type { Occurrence } from "./occurrences.js";
-import type { References } from "./references.js";
+import type { Occurrence } from "../../bindings/occurrences.js";
+import type { References } from "../../bindings/references.js";
+import type { LoadedProject } from "../../compiler/loaded-project.js";
+import { isInDocComment, isQuoted, nameChildOf } from "../../syntax/nodes.js";
 
-/** Makes the plan partial. Any object may reach untyped code, so whether it means this member is beyond the checker. */
-export function reportUntyped({ snapshot, draft }: DraftContext, name: string, untyped: readonly Occurrence[]): void {
-  const places = new Set(untyped.map(({ path, start }) => `${path}:${snapshot.document(path).lineAt(start)}`));
-  if (places.size > 0)
-    draft.unchecked.push(`Untyped code may use ${name}, and was left as it is: ${listSome([...places])}.`);
-}
+const SAYS_NOTHING = TypeFlags.Any | TypeFlags.Unknown | TypeFlags.NonPrimitive | TypeFlags.TypeParameter;
 
 /** Whether a mention outside the family may still mean the symbol, for all that the types say. */
 export function isUntyped(
@@ -21,6 +14,7 @@ export function isUntyped(
 ): boolean {
   if (isInDocComment(node) || family.includes(outer) || family.includes(local)) return false;
   const { parent } = node;
+  if (isQuoted(node) && isKeyTest(parent, node)) return local.length === 0;
   if (isQuoted(node) && !ts.isElementAccessExpression(parent) && nameChildOf(parent) !== node) return false;
   if (origin.isMember && isAssertedOfUnknown(project, parent)) return true;
   const asKey = meanings.at(-1) ?? [];
@@ -29,16 +23,20 @@ export function isUntyped(
   return origin.isMember && asKey.length === 1 && nameChildOf(parent) === node && isInArgument(parent.parent);
 }
 
-/** As in `(value as { total?: number }).total`, where the value could be anything. */
-function isAssertedOfUnknown({ checker }: LoadedProject, member: ts.Node): boolean {
-  const assertion =
-    ts.isTypeLiteralNode(member.parent) && ts.findAncestor(member.parent, (node) => !ts.isTypeNode(node));
-  if (!assertion || !ts.isAssertionExpression(assertion)) return false;
+/** As in `"total" in value`, after which the compiler lets `total` be read from anything. */
+function isKeyTest(test: ts.Node, key: ts.Node): boolean {
+  if (ts.isBinaryExpression(test)) return test.left === key && test.operatorToken.kind === ts.SyntaxKind.InKeyword;
   return (
-    (checker.getTypeAtLocation(assertion.expression).flags &
-      (TypeFlags.Any | TypeFlags.Unknown | TypeFlags.NonPrimitive)) !==
-    0
+    ts.isCallExpression(test) && /\b(hasOwnProperty(\.call)?|hasOwn|Reflect\.\w+)$/.test(test.expression.getText())
   );
+}
+
+/** As in `value as { total?: number }` and `value is { total: number }`, where the value could be anything. */
+function isAssertedOfUnknown({ checker }: LoadedProject, member: ts.Node): boolean {
+  if (!ts.isTypeLiteralNode(member.parent)) return false;
+  const claim = ts.findAncestor(member.parent, (node) => ts.isTypePredicateNode(node) || !ts.isTypeNode(node));
+  if (!claim || !ts.isAssertionExpression(claim)) return claim !== undefined && ts.isTypePredicateNode(claim);
+  return (checker.getTypeAtLocation(claim.expression).flags & SAYS_NOTHING) !== 0;
 }
 
 function isKeyPosition(node: ts.Node): boolean {

@@ -1,0 +1,223 @@
+// The places that can reach a member or an export without its name, so that no search for the name finds them.
+
+import * as ts from "typescript/ast";
+import { type Checker, SymbolFlags, type Type, TypeFlags } from "typescript/sync";
+import { isCallee, withWrappers } from "../../behaviour/access.js";
+import { refsOf } from "../../bindings/declaration-refs.js";
+import { askEach } from "../../compiler/requests.js";
+import type { CompilerView, OpenFile } from "../../compiler/view.js";
+import { isJavaScript } from "../../file-types.js";
+import { isAssignment, isQuoted, unwrap, walk } from "../../syntax/nodes.js";
+import { isPlatformFile } from "../effects/built-ins.js";
+import { isExportsKey } from "./exposure.js";
+import { isArgument, isOpaque, type Lookup, LookupTracer, lookupAt } from "./lookups.js";
+import type { Uses } from "./search.js";
+import { moduleUsesOf } from "./whole-modules.js";
+
+/** Text without which a file neither indexes nor enumerates anything. */
+const MAY_LOOK_UP = /[\w$)\]!.]\[\s*[^\]\d"']|\b(?:Object|Reflect|JSON)\.|\bfor\s*\([^)]*\bin\b/;
+
+/** A search through nested data gives up after this many types, and answers that the member may be there. */
+const MAX_TYPES = 400;
+
+/** An expression whose value may be looked into, with its type. For `parse`, the type that it is taken for. */
+interface Suspect {
+  node: ts.Node;
+  type: Type;
+  isParsed: boolean;
+}
+
+export function escapesOf(uses: Uses): Lookup[] {
+  const own = new Set<ts.Node>(uses.renaming ? [] : uses.named.map(({ node }) => node));
+  const ofModules = [...new Set(uses.exports.map(({ path }) => path))]
+    .flatMap((path) => moduleUsesOf(uses.view, path).whole)
+    // What a CommonJS module exports as a whole is itself what `require` gives.
+    .filter((node) => !own.has(node))
+    .flatMap((node) => moduleLookupsAt(uses, node));
+  return [...ofModules, ...(isOnObject(uses) ? memberLookups(uses) : [])];
+}
+
+/** What is done with a module that is used as one object. What is not understood may do anything. */
+export function moduleLookupsAt(uses: Uses, node: ts.Node): Lookup[] {
+  const tracer = tracerFor(uses);
+  if (!ts.isExpression(node)) return [{ kind: "unknown", node }];
+  if (lookupAt(node)) return tracer.lookupsOf(node);
+  const whole = withWrappers(node);
+  const { parent } = whole;
+  const [first, key] = ts.isCallExpression(parent) ? parent.arguments : [];
+  // `spyOn(module, "name")` reaches only what it names.
+  if ((first === whole && key && isQuoted(key)) || isOnlyTested(whole) || isInMockFactory(whole)) return [];
+  if (isCallee(whole) || (ts.isNewExpression(parent) && parent.expression === whole)) return [];
+  const checker = tracer.checkerOf(node);
+  const expected = ts.isSpreadAssignment(parent) ? undefined : checker.getContextualType(whole as ts.Expression);
+  const received = expected && (checker.getAwaitedType(expected) ?? expected);
+  // The members that it meets are followed. A type that is only inferred from the module says nothing.
+  const isInferred = received?.getSymbol()?.declarations.some(({ kind }) => kind === ts.SyntaxKind.SourceFile);
+  if (!isOpaque(received) && !isInferred && !received?.isTypeParameter())
+    return isArgument(whole) ? tracer.lookupsOf(node) : [];
+  return [{ kind: "unknown", node }];
+}
+
+/** Whether a value of some type has the member, or with `isDeep` holds data that has it. */
+export type HolderTest = (checker: Checker, type: Type, isDeep: boolean) => boolean;
+
+export function holderTest({ view, name, references: { family } }: Uses): HolderTest {
+  const has = (type: Type): boolean => family.includes(refsOf(view, [type.getProperty(name)]));
+  const answers = new Map<Type, [shallow?: boolean, deep?: boolean]>();
+  return (checker, root, isDeep) => {
+    const known = answers.get(root) ?? [];
+    answers.set(root, known);
+    known[Number(isDeep)] ??= someWithin(root, (type) => partsOf(view, checker, type, isDeep), has);
+    return known[Number(isDeep)] === true;
+  };
+}
+
+function someWithin(
+  root: Type,
+  parts: (type: Type) => readonly (Type | undefined)[],
+  test: (type: Type) => boolean,
+): boolean {
+  const reached = new Set([root]);
+  for (const type of reached) {
+    if (reached.size > MAX_TYPES) return true;
+    if (type.flags & TypeFlags.Object && test(type)) return true;
+    for (const part of parts(type)) if (part && !(part.flags & TypeFlags.Primitive)) reached.add(part);
+  }
+  return false;
+}
+
+function partsOf(view: CompilerView, checker: Checker, type: Type, isDeep: boolean): readonly (Type | undefined)[] {
+  if (type.isUnionType() || type.isIntersectionType()) return type.getTypes();
+  if (type.isTypeParameter()) return [type.getConstraint()];
+  if (!isDeep || !(type.flags & TypeFlags.Object)) return [];
+  const elements = [type.getNumberIndexType(), type.getStringIndexType()];
+  const own = type.getProperties().filter(({ declarations: [first] }) => first && view.sourcePathOf(first.path));
+  // An object that is mostly methods is a part of the program, and what it refers to is not its data.
+  if (own.length === 0 || own.filter(({ flags }) => flags & SymbolFlags.Method).length * 2 > own.length)
+    return elements;
+  return [...elements, ...checker.getTypeOfSymbol(own.filter(({ flags }) => flags & SymbolFlags.Property))];
+}
+
+function isOnObject({ references: { origin, isFileLocal }, declarations }: Uses): boolean {
+  if (isFileLocal) return false;
+  const isInNamespace = (node: ts.Node): boolean => ts.findAncestor(node, ts.isModuleBlock) !== undefined;
+  return origin.isMember
+    ? !declarations.every(isExportsKey) || declarations.length === 0
+    : declarations.some(isInNamespace);
+}
+
+function tracerFor({ view, name, renaming }: Uses): LookupTracer {
+  return new LookupTracer(view, renaming ? [name, renaming.newName] : [name]);
+}
+
+function memberLookups(uses: Uses): Lookup[] {
+  const { view, name, references, shapes, declarations } = uses;
+  const { snapshot, layout, graph } = view;
+  const tracer = tracerFor(uses);
+  const holds = holderTest(uses);
+  const homes = [references.origin.path, ...references.family.members.flatMap(({ path }) => path ?? [])];
+  const near = new Set([...homes, ...shapes.files]);
+  const files = [...graph.dependentsOf(homes)].filter(
+    (path) => layout.ownerOf(path) && (near.has(path) || MAY_LOOK_UP.test(snapshot.tryDocument(path)?.text ?? "")),
+  );
+  const found = view.openAll(files).flatMap((file) => {
+    const { checker } = file.project;
+    // Where an object has no type, the name in quotes somewhere in the file is all that there is to go by.
+    const quotesName = ["'", '"'].some((quote) => file.sourceFile.text.includes(quote + name + quote));
+    return suspectsIn(view, file).flatMap(({ node, type, isParsed }): Lookup[] => {
+      if (isParsed) return holds(checker, type, true) ? [{ kind: "parse", node }] : [];
+      const direct = lookupAt(node);
+      if (type.flags & TypeFlags.Any) {
+        const isMeant = quotesName ? isCallee(withWrappers(node).parent) : uses.assigned && homes.includes(file.path);
+        const isSelf = quotesName || node.kind === ts.SyntaxKind.ThisKeyword;
+        return direct?.kind === "index" && isMeant && isSelf ? tracer.lookupsOf(node) : [];
+      }
+      if (holds(checker, type, false)) return tracer.lookupsOf(node);
+      if (direct && direct.kind !== "print") return [];
+      return holds(checker, type, true)
+        ? tracer.lookupsOf(node).filter(({ kind }) => kind === "print" || kind === "library")
+        : [];
+    });
+  });
+  return [...found, ...literalLookups(uses, declarations, tracer)];
+}
+
+/** A literal that is given a type which does not name the member, as `Record<string, Handler>`, is read by key. */
+function literalLookups({ view }: Uses, declarations: readonly ts.Node[], tracer: LookupTracer): Lookup[] {
+  if (!declarations.every(({ parent }) => ts.isObjectLiteralExpression(parent))) return [];
+  return declarations.flatMap((declaration): Lookup[] => {
+    const literal = declaration.parent;
+    let outer = withWrappers(literal);
+    while (ts.isPropertyAssignment(outer.parent) || ts.isArrayLiteralExpression(outer.parent))
+      outer = withWrappers(ts.isPropertyAssignment(outer.parent) ? outer.parent.parent : outer.parent);
+    const checker = tracer.checkerOf(literal);
+    if (isArgument(outer)) {
+      // A library's generic function takes its keys from the literal, as a schema does.
+      const callee = checker.getResolvedSignature(outer.parent).declaration?.path;
+      const isLibrary = callee !== undefined && view.sourcePathOf(callee) === undefined && !isPlatformFile(callee);
+      if (isLibrary) return [{ kind: "library", node: literal }];
+      if (callee === undefined || isPlatformFile(callee)) return [];
+    }
+    const keepsType = ts.isSatisfiesExpression(literal.parent) || isExportsKey(declaration);
+    const expected = keepsType ? undefined : checker.getContextualType(literal as ts.Expression);
+    const isByKey =
+      expected?.getNonNullableType().getStringIndexType() !== undefined && !(expected.flags & TypeFlags.Any);
+    const isStored = expected && isAssignment(outer.parent) && !isJavaScript(literal.getSourceFile().fileName);
+    return isByKey || (isStored && isOpaque(expected)) ? [{ kind: "unknown", node: literal }] : [];
+  });
+}
+
+const suspects = new WeakMap<CompilerView, Map<string, Suspect[]>>();
+
+function suspectsIn(view: CompilerView, { path, sourceFile, project: { checker } }: OpenFile): Suspect[] {
+  const known = suspects.get(view) ?? new Map<string, Suspect[]>();
+  suspects.set(view, known);
+  const cached = known.get(path);
+  if (cached) return cached;
+  const nodes: ts.Node[] = [];
+  walk(sourceFile, (node) => {
+    if (node !== sourceFile && mayBeObject(node) && (lookupAt(node) || isReceived(withWrappers(node))))
+      nodes.push(node);
+    return !ts.isTypeNode(node) || ts.isExpressionWithTypeArguments(node);
+  });
+  const found = askEach(view.compiler.api, nodes, function* (node) {
+    const type = yield* checker.getTypeAtLocation.gen(node);
+    const isUnknown = type.flags & (TypeFlags.Any | TypeFlags.Unknown) && isResultOfCall(node) && !isJavaScript(path);
+    const expected = isUnknown ? yield* checker.getContextualType.gen(node as ts.Expression) : undefined;
+    return { node, type: expected ?? type, isParsed: expected !== undefined && !(expected.flags & TypeFlags.Any) };
+  }).filter(({ type }) => !(type.flags & TypeFlags.Primitive));
+  known.set(path, found);
+  return found;
+}
+
+function mayBeObject(node: ts.Node): boolean {
+  if (!ts.isExpression(node) || unwrap(node) !== node || ts.isFunctionLike(node)) return false;
+  return !ts.isLiteralExpression(node) && !ts.isTemplateExpression(node);
+}
+
+/** Whether a value may lose its type here, or an untyped one may be given one. */
+function isReceived(node: ts.Node): boolean {
+  const { parent } = node;
+  if (ts.isVariableDeclaration(parent)) return parent.initializer === node && (!!parent.type || unwrap(node) !== node);
+  return isArgument(node) || (isResultOfCall(unwrap(node)) && (ts.isReturnStatement(parent) || unwrap(node) !== node));
+}
+
+function isResultOfCall(node: ts.Node): boolean {
+  const call = ts.isAwaitExpression(node) ? unwrap(node.expression) : node;
+  return ts.isCallExpression(call) && /(?:parse|json|load|decode|deserialize)\w*$/i.test(call.expression.getText());
+}
+
+function isOnlyTested({ parent }: ts.Node): boolean {
+  if (ts.isBinaryExpression(parent))
+    return (
+      parent.operatorToken.kind === ts.SyntaxKind.InstanceOfKeyword || ts.isEqualityOperator(parent.operatorToken.kind)
+    );
+  return ts.isTypeOfExpression(parent) || ts.isIfStatement(parent) || ts.isPrefixUnaryExpression(parent);
+}
+
+/** A factory that spreads the real module passes its keys on as they are. */
+function isInMockFactory(node: ts.Node): boolean {
+  const isMock = (each: ts.Node): boolean =>
+    ts.isCallExpression(each) && /\.(?:doM|m)ock$/.test(each.expression.getText());
+  return ts.findAncestor(node.parent, isMock) !== undefined;
+}

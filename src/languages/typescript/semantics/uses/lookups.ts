@@ -1,0 +1,170 @@
+// What code does with an object that goes by the names of its members, and spells none of them.
+
+import * as ts from "typescript/ast";
+import { type Checker, type Type, TypeFlags } from "typescript/sync";
+import { isTestPath } from "../../../../model/test-conventions.js";
+import { withWrappers } from "../../behaviour/access.js";
+import { variableOf } from "../../behaviour/variables.js";
+import type { CompilerView } from "../../compiler/view.js";
+import { isEnumerated } from "../../syntax/enumeration.js";
+import { isQuoted, unwrap } from "../../syntax/nodes.js";
+import { isPlatformFile } from "../effects/built-ins.js";
+
+/**
+ * `values` shows what the members hold and not their names. `print` shows nested data too, as JSON does. `fill` sets
+ * members from another object, and `parse` takes an untyped value for one that has them.
+ */
+export type LookupKind = "index" | "keys" | "values" | "print" | "fill" | "library" | "unknown" | "parse";
+
+export interface Lookup {
+  kind: LookupKind;
+  /** The expression that gives the object. */
+  node: ts.Node;
+  /** For an index. */
+  key?: ts.Node;
+}
+
+const NEVER_A_NAME = TypeFlags.NumberLike | TypeFlags.ESSymbolLike | TypeFlags.Undefined | TypeFlags.Null;
+const SAYS_NOTHING = TypeFlags.Any | TypeFlags.Unknown | TypeFlags.NonPrimitive;
+
+/** The functions of the platform that read the keys of an argument, besides those that list them. */
+const READS_KEYS = /^(URLSearchParams|Headers|postMessage|send|stringify|inspect|format|serialize|setItem|put)$/;
+
+/** Where the syntax around an expression shows a lookup. */
+export function lookupAt(expression: ts.Node): Lookup | undefined {
+  const node = withWrappers(expression);
+  const { parent } = node;
+  if (ts.isElementAccessExpression(parent) && parent.expression === node) {
+    const key = parent.argumentExpression;
+    return isQuoted(key) ? undefined : { kind: "index", node: expression, key };
+  }
+  const callee = ts.isCallExpression(parent) && parent.expression !== node ? parent.expression.getText() : "";
+  const [first, key] = ts.isCallExpression(parent) ? parent.arguments : [];
+  if (first === node && callee === "Object.assign") return { kind: "fill", node: expression };
+  if (first === node && key && !isQuoted(key) && /^Reflect\.(get|set|has)$|^Object\.hasOwn$/.test(callee))
+    return { kind: "index", node: expression, key };
+  if (!isEnumerated(node)) return undefined;
+  const kind = callee === "Object.values" ? "values" : /^(JSON|console)\./.test(callee) ? "print" : "keys";
+  return { kind, node: expression };
+}
+
+/** What a lookup has to find, in the project of one checker. */
+export class LookupTracer {
+  readonly #view: CompilerView;
+  /** The old name, and the new one of a rename. */
+  readonly #names: readonly string[];
+
+  constructor(view: CompilerView, names: readonly string[]) {
+    this.#view = view;
+    this.#names = names;
+  }
+
+  /** What the code that receives a value does with it, followed through parameters and variables. */
+  lookupsOf(expression: ts.Node, seen = new Set<ts.Node>()): Lookup[] {
+    const direct = lookupAt(expression);
+    if (direct) return this.mayFind(direct) ? [direct] : [];
+    const node = withWrappers(expression);
+    const { parent } = node;
+    if (seen.has(node)) return [];
+    seen.add(node);
+    const through = (name: ts.Node): Lookup[] =>
+      (variableOf(name)?.uses ?? []).flatMap(({ node: use, inType }) => (inType ? [] : this.lookupsOf(use, seen)));
+    if (ts.isVariableDeclaration(parent) && ts.isIdentifier(parent.name)) return through(parent.name);
+    // After a rename, a read of the new name would find what it did not before.
+    if (ts.isPropertyAccessExpression(parent) && parent.name.text === this.#names[1] && this.isUntyped(node))
+      return [{ kind: "unknown", node }];
+    if (!isArgument(node) || (!ts.isCallExpression(parent) && !ts.isNewExpression(parent))) return [];
+
+    const checker = this.checkerOf(parent);
+    const handle = checker.getResolvedSignature(parent).declaration;
+    const isOwn = handle !== undefined && this.#view.sourcePathOf(handle.path) !== undefined;
+    const callee = isOwn ? implementationOf(handle.resolve() as ts.Node) : undefined;
+    if (callee) {
+      const parameters = callee.parameters.filter(({ name }) => name.getText() !== "this");
+      const parameter = parameters[parent.arguments?.indexOf(node as ts.Expression) ?? -1];
+      return parameter && ts.isIdentifier(parameter.name) && !parameter.dotDotDotToken ? through(parameter.name) : [];
+    }
+    // A callback of the workspace's own: what it reads by name is found as an untyped use.
+    if (isOwn || (!handle && !isImported(parent.expression))) return [];
+    // A test that checks a key spells it, and that spelling is found.
+    if (isTestPath(this.#view.spanOf(node)?.path ?? "")) return [];
+    const isArrayLike = this.#names.includes("length");
+    if (handle && isPlatformFile(handle.path) && !isArrayLike) {
+      const name = /[\w$]*$/.exec(parent.expression.getText())?.[0] ?? "";
+      if (!READS_KEYS.test(name)) return [];
+    }
+    return isOpaque(checker.getContextualType(node as ts.Expression)) ? [{ kind: "library", node }] : [];
+  }
+
+  /** Whether an index may be the name. Any other lookup may find it. */
+  mayFind({ key, node }: Lookup): boolean {
+    if (!key) return true;
+    const type = this.checkerOf(key).getTypeAtLocation(key);
+    // An enum's value leads back to its name.
+    if (type.flags & TypeFlags.NumberLike) return this.#isEnum(node);
+    return this.#names.some((name) => maySpell(key, name) && mayBe(type, name));
+  }
+
+  isUntyped(node: ts.Node): boolean {
+    return (this.checkerOf(node).getTypeAtLocation(node).flags & SAYS_NOTHING) !== 0;
+  }
+
+  checkerOf(node: ts.Node): Checker {
+    return this.#view.projectOf(this.#view.spanOf(node)?.path ?? "").checker;
+  }
+
+  #isEnum(node: ts.Node): boolean {
+    const symbol = this.checkerOf(node).getTypeAtLocation(unwrap(node)).getSymbol();
+    return symbol?.declarations.some(({ kind }) => kind === ts.SyntaxKind.EnumDeclaration) ?? false;
+  }
+}
+
+/** Whether a type takes an object whatever its keys are. */
+export function isOpaque(type: Type | undefined): boolean {
+  if (!type || type.flags & SAYS_NOTHING) return true;
+  if (type.isUnionType() || type.isIntersectionType()) return type.getTypes().some(isOpaque);
+  if (!(type.flags & TypeFlags.Object)) return false;
+  return type.getStringIndexType() !== undefined || (type.getProperties().length === 0 && !isCallable(type));
+}
+
+export function isArgument(node: ts.Node): boolean {
+  const { parent } = node;
+  return (ts.isCallExpression(parent) || ts.isNewExpression(parent)) && parent.expression !== node;
+}
+
+function isCallable(type: Type): boolean {
+  return type.getCallSignatures().length + type.getConstructSignatures().length > 0;
+}
+
+function maySpell(key: ts.Node, name: string): boolean {
+  if (ts.isTemplateExpression(key))
+    return name.startsWith(key.head.text) && name.endsWith(key.templateSpans.at(-1)?.literal.text ?? "");
+  if (!ts.isBinaryExpression(key) || key.operatorToken.kind !== ts.SyntaxKind.PlusToken) return true;
+  return (
+    (!isQuoted(key.left) || name.startsWith(key.left.text)) && (!isQuoted(key.right) || name.endsWith(key.right.text))
+  );
+}
+
+function mayBe(key: Type, name: string): boolean {
+  if (key.isUnionType()) return key.getTypes().some((each) => mayBe(each, name));
+  return key.isStringLiteralType() ? key.value === name : !(key.flags & NEVER_A_NAME);
+}
+
+/** The implementation comes after its overloads. */
+function implementationOf(signature: ts.Node): ts.FunctionLikeDeclaration | undefined {
+  const name = ts.isFunctionDeclaration(signature) ? signature.name : undefined;
+  const callee = (name && variableOf(name)?.declarations.at(-1)?.parent) ?? signature;
+  return ts.isFunctionLikeDeclaration(callee) && callee.body ? callee : undefined;
+}
+
+/** Whether a callee starts from an import, a `require` or a global. */
+function isImported(callee: ts.Node): boolean {
+  let root = unwrap(callee);
+  while (ts.isAccessExpression(root) || ts.isCallExpression(root) || ts.isNewExpression(root))
+    root = unwrap(root.expression);
+  if (!ts.isIdentifier(root)) return false;
+  const variable = variableOf(root);
+  const declaration = variable && ts.findAncestor(variable.declarations[0], ts.isVariableDeclaration);
+  if (!variable || variable.kind === "import") return true;
+  return variable.kind !== "parameter" && /^require\(/.test(declaration?.initializer?.getText() ?? "");
+}

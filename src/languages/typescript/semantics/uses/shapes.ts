@@ -1,0 +1,126 @@
+import fs from "node:fs";
+import * as ts from "typescript/ast";
+import { findMentions } from "../../../../workspace/mentions.js";
+import { findMeetings, type Meeting } from "../../bindings/flows.js";
+import type { Occurrence } from "../../bindings/occurrences.js";
+import { occurrencesOf, type References, widenSearch } from "../../bindings/references.js";
+import type { CompilerView } from "../../compiler/view.js";
+import { isJavaScript } from "../../file-types.js";
+import { hasModifier, nameChildOf } from "../../syntax/nodes.js";
+
+/** Above this much dependent source, the files that name the member or something that holds it are searched first. */
+const FULL_SEARCH_BYTES = 1_500_000;
+
+/** How far into the members of two types to look, at first and where that was not enough. */
+const [SHALLOW, DEEP] = [4, 12];
+
+/** Where the types that have a member meet others. */
+export interface Shapes {
+  /** The files that were searched. */
+  files: readonly string[];
+  meetings: readonly Meeting[];
+  /** The dependents that were not searched. A meeting there is of required members, so the checker sees it break. */
+  skipped: readonly string[];
+  /** Types nest deeper than was followed, and a meeting down there could break without an error. */
+  isCut: boolean;
+}
+
+export const NO_SHAPES: Shapes = { files: [], meetings: [], skipped: [], isCut: false };
+
+/** Adds to the family the members that meet it by shape alone. The meetings include those with `newName`. */
+export function followShapes(view: CompilerView, references: References, newName = ""): Shapes {
+  if (references.isFileLocal || isPrivate(references)) return NO_SHAPES;
+  const names = [references.name, newName];
+  const first = search(view, references, names, false, SHALLOW);
+  if (!first.isCut && first.skipped.length === 0) return first;
+  if (hasOptionalRival(view, references, newName)) return search(view, references, names, true, DEEP);
+  const needsAll = first.skipped.length > 0 && isOptionalInLibrary(references, names);
+  return { ...(needsAll ? search(view, references, names, true, SHALLOW) : first), isCut: false };
+}
+
+function search(view: CompilerView, references: References, names: string[], isFull: boolean, depth: number): Shapes {
+  const { name, family } = references;
+  const searched = new Set<string>();
+  const meetings: Meeting[] = [];
+  let isCut = false;
+  // A member that joins the family brings its own users along.
+  for (;;) {
+    const rest = dependentsOf(view, references).filter((file) => !searched.has(file));
+    const bytes = [...searched, ...rest].reduce((sum, file) => sum + (view.snapshot.sizeOf(file) ?? 0), 0);
+    const files = isFull || bytes <= FULL_SEARCH_BYTES ? rest : thatNameHolder(view, references, rest);
+    if (files.length === 0) return { files: [...searched], meetings, skipped: rest, isCut };
+    for (const file of files) searched.add(file);
+    const found = findMeetings(view, files, names, depth);
+    isCut ||= found.isCut;
+    for (const meeting of found.meetings) {
+      meetings.push(meeting);
+      const [given, wanted] = [meeting.source.get(name), meeting.target.get(name)];
+      if (given && wanted) family.link([...given, ...wanted]);
+    }
+    widenSearch(view, references);
+  }
+}
+
+function dependentsOf({ graph, layout, snapshot }: CompilerView, { family }: References): string[] {
+  return [...graph.dependentsOf(family.members.flatMap(({ path }) => path ?? []))]
+    .filter((file) => layout.ownerOf(file) && snapshot.tryDocument(file))
+    .sort();
+}
+
+/** JavaScript is always searched, since no error would show there. */
+function thatNameHolder({ snapshot }: CompilerView, references: References, files: readonly string[]): string[] {
+  const words = new Set([references.name, ...occurrencesOf(references).flatMap(holderNamesOf)]);
+  const naming = new Set([...words].flatMap((word) => [...findMentions(snapshot, files, word).keys()]));
+  return files.filter((file) => naming.has(file) || isJavaScript(file));
+}
+
+/** The name of the top-level declaration around an occurrence. */
+function holderNamesOf({ node }: Occurrence): string[] {
+  const statement = ts.findAncestor(
+    node,
+    ({ parent }) => parent && (ts.isSourceFile(parent) || ts.isModuleBlock(parent)),
+  );
+  const declarations =
+    statement && ts.isVariableStatement(statement) ? [...statement.declarationList.declarations] : [statement ?? node];
+  return declarations.map(nameChildOf).flatMap((name) => (name && ts.isIdentifier(name) ? [name.text] : []));
+}
+
+/** A private member fits no other type's. */
+function isPrivate({ family: { members } }: References): boolean {
+  return (
+    members.length > 0 &&
+    members.every(({ handle }) => {
+      const node = handle.resolve() as ts.Node | undefined;
+      return node !== undefined && hasModifier(node, ts.SyntaxKind.PrivateKeyword);
+    })
+  );
+}
+
+/** Whether it could meet another member, where one of the two may be absent. Only such a meeting breaks silently. */
+function hasOptionalRival(view: CompilerView, { candidates, family }: References, newName: string): boolean {
+  const { snapshot, layout } = view;
+  const isOptional = (path: string, end: number): boolean =>
+    /^["']?\?\s*[:(<;=]/.test(snapshot.text(path).substr(end, 8));
+  const declared = candidates.filter(
+    ({ node, isMember, shorthand }) =>
+      (isMember || shorthand === "property") &&
+      nameChildOf(node.parent) === node &&
+      !ts.isPropertyAccessExpression(node.parent),
+  );
+  const hasRival = declared.some(({ local, outer }) => !family.includes([...local, ...outer]));
+  return (
+    (hasRival && declared.some(({ path, end }) => isOptional(path, end))) ||
+    [...findMentions(snapshot, layout.sources, newName)].some(([path, offsets]) =>
+      offsets.some((offset) => isOptional(path, offset + newName.length)),
+    )
+  );
+}
+
+function isOptionalInLibrary({ origin }: References, names: readonly string[]): boolean {
+  const declarations = names.flatMap((name) => (name ? [` ${name}?`, `\t${name}?`] : []));
+  return origin.project.program.getSourceFileNames().some((file) => {
+    if (!/\/node_modules\/|\/lib\.[\w.]*d\.ts$/.test(file) || !fs.existsSync(file)) return false;
+    const bytes = fs.readFileSync(file);
+    return declarations.some((text) => bytes.includes(text));
+  });
+}

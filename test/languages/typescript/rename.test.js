@@ -438,14 +438,10 @@ test("warns of what it leaves, and not of other symbols", async () => {
     "README.md": "Call `total`, not `subtotal`.\n",
   });
   const { warnings, verification } = await call("rename_plan", { path: "total.ts", symbol: "total", new_name: "sum" });
-  expect(warnings.map(({ path, line }) => `${path}:${line}`)).toEqual([
-    "Cart.vue:2",
-    "b.ts:2",
-    "README.md:1",
-    "total.ts:1",
-    "total.ts:3",
-  ]);
-  expect(verification.status).toBe("passed");
+  const places = warnings.map(({ path, line }) => `${path}:${line}`);
+  expect(places.slice(0, 2).sort()).toEqual(["Cart.vue:2", "b.ts:2"]);
+  expect(places.slice(2).sort()).toEqual(["README.md:1", "total.ts:1", "total.ts:3"]);
+  expect(verification.status).toBe("partial");
 });
 
 test.each([

@@ -87,9 +87,10 @@ export class Uses {
     const { candidates, isFileLocal } = this.references;
     if (isFileLocal || this.renaming?.keepsExportedName) return false;
     if (!candidates.some(({ isMember, node }) => isMember || isQuoted(node))) return false;
-    return exportsAmong(occurrencesOf(this.references)).some(
-      ({ path, name }) => name === this.name && moduleUsesOf(this.view, path).whole.length > 0,
-    );
+    return exportsAmong(occurrencesOf(this.references))
+      .filter(({ name }) => name === this.name)
+      .map(({ path }) => moduleUsesOf(this.view, path))
+      .some(({ whole, isInTypes }) => whole.length > 0 || isInTypes);
   }
 }
 

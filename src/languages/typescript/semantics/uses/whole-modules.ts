@@ -17,6 +17,8 @@ export interface ModuleUses {
   whole: ts.Node[];
   /** Those of `whole` that give a barrel which passes its exports on with `export *`. */
   ofBarrels: Set<ts.Node>;
+  /** Some type is made from it, as `keyof typeof module` is. */
+  isInTypes: boolean;
 }
 
 /** Text without which a file takes only single exports. */
@@ -53,11 +55,15 @@ export function wholeUsesOf(view: CompilerView, name: ts.Node, keys: readonly st
 }
 
 function findModuleUses(view: CompilerView, path: string): ModuleUses {
-  const found: ModuleUses = { whole: ownUsesOf(view, path), ofBarrels: new Set() };
+  const found: ModuleUses = { whole: ownUsesOf(view, path), ofBarrels: new Set(), isInTypes: false };
   const offering = new Set([path]);
   for (const module of offering) {
     for (const { importer, reference } of referencesTo(view, module)) {
-      const taken = withOtherNames(view, takenWhole(view, module, reference));
+      const all = takenWhole(view, module, reference);
+      const values =
+        reference.isTypeOnly || reference.kind === "import-type" ? [] : all.filter((node) => !isInType(node));
+      const taken = withOtherNames(view, values);
+      found.isInTypes ||= values.length < all.length;
       if (isStarExport({ ...reference, path: importer, targets: [] }) || taken.some(isExportedAgain))
         offering.add(importer);
       for (const use of taken.filter((each) => !isExportedAgain(each))) {
@@ -107,8 +113,7 @@ function testLoadersIn(view: CompilerView): Map<string, string[]> {
 }
 
 function takenWhole(view: CompilerView, module: string, reference: ModuleReference): ts.Node[] {
-  if (!["import", "export", "dynamic-import", "require", "mock"].includes(reference.kind) || reference.isTypeOnly)
-    return [];
+  if (!["import", "export", "dynamic-import", "require", "mock", "import-type"].includes(reference.kind)) return [];
   return takingsOf({ ...reference, path: "", targets: [] }).flatMap(({ name, node }) => {
     // The default import of a CommonJS module is all of it.
     if (name === "default" && ts.isIdentifier(node) && !view.open(module).sourceFile.externalModuleIndicator)
@@ -116,8 +121,7 @@ function takenWhole(view: CompilerView, module: string, reference: ModuleReferen
     if (name !== WHOLE_MODULE) return [];
     const named = ts.isExportDeclaration(node) ? node.exportClause : ts.isImportEqualsDeclaration(node) && node;
     const namespace = named && nameChildOf(named);
-    if (namespace) return wholeUsesOf(view, namespace);
-    return isInType(node) ? [] : [node];
+    return namespace ? wholeUsesOf(view, namespace) : [node];
   });
 }
 

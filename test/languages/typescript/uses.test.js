@@ -1,0 +1,128 @@
+import { expect, test } from "vitest";
+import { openSession } from "../../support/cases.js";
+
+const LIBRARY = {
+  "package.json": '{ "type": "module" }\n',
+  "tsconfig.json": JSON.stringify({
+    compilerOptions: {
+      strict: true,
+      module: "nodenext",
+      lib: ["es2022"],
+      types: [],
+      experimentalDecorators: true,
+      jsx: "react",
+    },
+  }),
+  "node_modules/kit/package.json": '{ "name": "kit", "types": "index.d.ts" }',
+  "node_modules/kit/index.d.ts": `
+    export declare class View { draw(): void }
+    export declare function send(body: unknown): void;
+    export declare function spy(object: object, key: string): void;
+    export declare function test(title: string, body: () => void): void;
+    export declare function lazy(load: () => Promise<{ default: unknown }>): void;
+    export declare function Part(meta: { tag: string; template?: string; host?: Record<string, string> }): ClassDecorator;
+    export declare function Table(name?: string): ClassDecorator;
+    export declare function Column(type?: string): PropertyDecorator;
+    export declare function Get(path?: string): MethodDecorator;
+    export declare function Query(): MethodDecorator;`,
+};
+
+const IMPORTS = 'import * as kit from "kit";\n';
+
+/** Each row is a symbol, the gap code or refusal that its rename must give ("passed" for none), and its module. */
+const RENAMES = [
+  ["a.open", "computed_key", 'const a = { open() {} };\nexport const f = (k: string) => (a as any)[k + "en"]();'],
+  ["b.shut", "passed", 'const b = { shut() {} };\nexport const f = (k: string) => (b as any)["on" + k]();'],
+  ["c.tilt", "passed", "const c = { tilt: 1, x: 2 };\nexport const f = (k: keyof typeof c) => c[k];"],
+  ["table.ping", "handed_on", "export const table: Record<string, () => void> = { ping() {} };"],
+  ["d.depth", "enumerated", "const d = { depth: 1 };\nexport const text = JSON.stringify({ all: [d] });"],
+  ["e.wide", "enumerated", "const e = { wide: 1 };\nconst list = (o: object) => Object.keys(o);\nlist(e);"],
+  ["g.tall", "passed", "const g = { tall: 1 };\nexport const all = Object.values(g);"],
+  ["Ship.sail", "passed", "class Ship { sail() {} }\nexport const text = JSON.stringify(new Ship());"],
+  ["Tide.Ebb", "computed_key", "enum Tide { Ebb }\nexport const label = (tide: Tide) => Tide[tide];"],
+  ["Row.cost", "untyped_use", "interface Row { cost: number }\nexport const row: Row = JSON.parse('{}');"],
+  ["Note.body", "handed_on", "interface Note { body: string }\nexport const post = (note: Note) => kit.send(note);"],
+  ["h.mass", "untyped_use", 'export const h = { mass: 1 };\nexport const f = (x: object) => "mass" in x && x.mass;'],
+  ["secret", "name_in_string", 'const secret = 1;\nexport const value = eval("secret + 1");'],
+  ["Pump.drain", "name_in_string", 'class Pump { drain() {} }\nkit.spy(new Pump(), "drain");'],
+  ["Fan.whirl", "passed", 'class Fan { whirl() {} }\nkit.test("whirl", () => new Fan().whirl());'],
+  ["Dial.mounted", "library_member", "export class Dial extends kit.View { mounted() {} }"],
+  ["Knob.twist", "passed", "export class Knob extends kit.View { twist() {} override draw() { this.twist(); } }"],
+  [
+    "Bell.ring",
+    "name_in_template",
+    '@kit.Part({ tag: "b", template: `<i (tap)="ring()"></i>` })\nexport class Bell { ring() {} f() { this.ring(); } }',
+  ],
+  [
+    "Horn.honk",
+    "name_in_string",
+    '@kit.Part({ tag: "h", host: { "(tap)": "honk()" } })\nexport class Horn { honk() {} f() { this.honk(); } }',
+  ],
+  [
+    "Door.swing",
+    "passed",
+    '@kit.Part({ tag: "swing", template: `<i class="swing">swing</i>` })\nexport class Door { swing() {} f() { this.swing(); } }',
+  ],
+  ["Lamp", "passed", '@kit.Part({ tag: "lamp" })\nexport class Lamp {}'],
+  ["Crew", "registered", "@kit.Table()\nexport class Crew {}"],
+  ["Deck", "passed", '@kit.Table("decks")\nexport class Deck {}'],
+  ["Berth.number", "registered", 'export class Berth { @kit.Column("int") number = 0; }'],
+  ["Routes.index", "passed", "export class Routes { @kit.Get() index() {} }"],
+  ["Graph.ports", "registered", "export class Graph { @kit.Query() ports() {} }"],
+];
+
+async function outcomeOf(call, tool, args) {
+  try {
+    const { verification } = await call(tool, args);
+    return verification.status === "partial" ? verification.gaps.map(({ code }) => code) : [verification.status];
+  } catch (error) {
+    if (!error.name.startsWith("E_")) throw error;
+    return [error.name];
+  }
+}
+
+test("a rename is doubted where something goes by the name, and nowhere else", async () => {
+  const files = RENAMES.map(([, , source], index) => [`m${index}.ts`, `${IMPORTS}${source}\n`]);
+  const { call } = openSession({ ...LIBRARY, ...Object.fromEntries(files) });
+  for (const [index, [symbol, expected]] of RENAMES.entries()) {
+    const outcome = await outcomeOf(call, "rename_plan", { path: `m${index}.ts`, symbol, new_name: "fresh" });
+    expect.soft(outcome, symbol).toContain(expected);
+  }
+});
+
+test("a module that is used as one object notices each key that it loses or gains", async () => {
+  const { call } = openSession({
+    ...LIBRARY,
+    "tools.ts": "export function hoist(a: 1, b: 2) {}\n",
+    "barrel.ts": 'export * as tools from "./tools.js";\n',
+    "list.ts": 'import { tools as all } from "./barrel.js";\nexport const names = Object.keys(all);\n',
+    "jobs.ts": "export function sweep(a: 1, b: 2) {}\n",
+    "run.ts": 'export const run = async (job: "sweep") => ((await import("./jobs.js")) as any)[job](1, 2);\n',
+    "page.ts": "export function helper() {}\nexport function spare() {}\nexport default 1;\n",
+    "routes.ts": `${IMPORTS}import { helper } from "./page.js";\nkit.lazy(() => import("./page.js"));\nhelper();\n`,
+  });
+  const rename = (symbol) => outcomeOf(call, "rename_plan", { symbol, new_name: "fresh" });
+  expect.soft(await rename("hoist")).toContain("enumerated");
+  expect.soft(await rename("sweep")).toContain("computed_key");
+  expect.soft(await rename("helper")).toEqual(["passed"]);
+  expect
+    .soft(await outcomeOf(call, "move_plan", { symbol: "helper", destination: "tools.ts" }))
+    .toContain("enumerated");
+  expect.soft(await outcomeOf(call, "delete_plan", { symbol: "hoist" })).toEqual(["E_STILL_REFERENCED"]);
+  const { gaps } = await call("find_references", { symbol: "sweep" });
+  expect.soft(gaps.map(({ code }) => code)).toContain("computed_key");
+});
+
+test("a new name may not be one that code uses without declaring it", async () => {
+  const { call } = openSession({
+    ...LIBRARY,
+    "view.tsx":
+      "/** @jsx h */\ndeclare const h: any;\nexport function draw(height: number) { return <p>{height}</p>; }\n",
+    "old.cjs": "function load() { const part = 1; module.exports.a = part; }\nload();\n",
+    "row.js": 'const row = { 0: "a", size: 1 };\nexport const items = Array.from(row);\n',
+  });
+  const rename = (args, name) => outcomeOf(call, "rename_plan", { ...args, new_name: name });
+  expect.soft(await rename({ path: "view.tsx", symbol: "height" }, "h")).toEqual(["E_NAME_CONFLICT"]);
+  expect.soft(await rename({ path: "old.cjs", symbol: "part" }, "module")).toEqual(["E_NAME_CONFLICT"]);
+  expect.soft(await rename({ path: "row.js", symbol: "row.size" }, "length")).toEqual(["E_NAME_CONFLICT"]);
+});

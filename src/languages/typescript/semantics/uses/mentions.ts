@@ -22,7 +22,9 @@ export function reportMentions(search: GapSearch, subject: SymbolSubject, uses: 
   const exposure = exposureOfUses(uses);
   const strings = new StringReader(uses, exposure);
   const bound = new Map(references.candidates.map((each) => [`${each.start}:${each.path}`, each]));
-  const untyped = new Set([...uses.untyped, ...(change === "renamed" || change === "searched" ? [] : uses.traced)]);
+  // A rename and a query follow all that was traced, and the other rewrites only the uses of an assigned member.
+  const followsTraced = change === "renamed" || change === "searched" || (uses.assigned && change !== "removed");
+  const untyped = new Set([...uses.untyped, ...(followsTraced ? [] : uses.traced)]);
   const losesName = change !== "signature" && change !== "moved";
 
   const ofOccurrence = (occurrence: Occurrence): Fate => {

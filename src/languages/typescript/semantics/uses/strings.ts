@@ -17,6 +17,7 @@ import type { Uses } from "./search.js";
 import { moduleUsesOf } from "./whole-modules.js";
 
 const RUNS_CODE = /(?:^|[.,\s(])(?:eval|Function|runIn\w*Context|Script|compileFunction|set(?:Timeout|Interval))\)?$/;
+const EXPRESSION = /^[^</]*(?:=|&&|\|\|| \? )[^</]*$/;
 const PATH = /^[\w$]+(?:[.:#][\w$]+|\[\w*\])*$/;
 
 export class StringReader {
@@ -79,7 +80,7 @@ export class StringReader {
     const decorator = this.#decoratorOfOwner(string);
     // `host: { "(click)": "ring()" }`
     if (decorator && string.getSourceFile().text[offset + name.length] === "(") return true;
-    if (!PATH.test(string.text.replace(/^[!-]/, ""))) return decorator !== undefined && /[=?&|]/.test(string.text);
+    if (!PATH.test(string.text.replace(/^[!-]/, ""))) return decorator !== undefined && EXPRESSION.test(string.text);
     if (decorator) return !this.#labels(decorator, string);
     // `@OneToMany("Post", "author")` names a member of another class.
     const { parent } = string;

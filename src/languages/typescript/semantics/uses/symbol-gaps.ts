@@ -100,7 +100,7 @@ function bearsOn({ kind, node, key }: Lookup, { change }: SymbolSubject, uses: U
 /** A key of type `keyof T` stops compiling where it spells the old name, unless something on the way is a cast. */
 function isCheckedKey({ view }: Uses, object: ts.Node, key: ts.Node): boolean {
   const path = view.spanOf(key)?.path;
-  if (path === undefined || isJavaScript(path) || withWrappers(object) !== object) return false;
+  if (path === undefined || isJavaScript(path) || withWrappers(object) !== unwrap(object)) return false;
   const declaration = variableOf(key)?.declarations[0]?.parent;
   const value = (declaration && ts.isVariableDeclaration(declaration) && declaration.initializer) || key;
   if (unwrap(key) !== key || (unwrap(value) !== value && !value.getText().endsWith("as const"))) return false;

@@ -3,6 +3,7 @@ import { TypeFlags } from "typescript/sync";
 import type { Occurrence } from "../../bindings/occurrences.js";
 import type { References } from "../../bindings/references.js";
 import type { LoadedProject } from "../../compiler/loaded-project.js";
+import { isEnumerated } from "../../syntax/enumeration.js";
 import { isInDocComment, isQuoted, nameChildOf } from "../../syntax/nodes.js";
 
 const SAYS_NOTHING = TypeFlags.Any | TypeFlags.Unknown | TypeFlags.NonPrimitive | TypeFlags.TypeParameter;
@@ -48,6 +49,6 @@ function isKeyPosition(node: ts.Node): boolean {
 function isInArgument(literal: ts.Node): boolean {
   if (!ts.isObjectLiteralExpression(literal) && !ts.isArrayLiteralExpression(literal)) return false;
   const { parent } = literal;
-  if (ts.isCallExpression(parent) || ts.isNewExpression(parent)) return true;
+  if (ts.isCallExpression(parent) || ts.isNewExpression(parent)) return !isEnumerated(literal);
   return isInArgument(ts.isPropertyAssignment(parent) ? parent.parent : parent);
 }

@@ -13,6 +13,8 @@ export interface TsConfig {
   path: string;
   /** Itself and all that it extends. */
   sources: string[];
+  /** What it extends and could not be read, as written. Any option may be set there. */
+  missing: string[];
   /** As written in JSON, but for the paths. The targets of `paths` already account for `baseUrl`. */
   options: Record<string, unknown>;
   files: string[] | undefined;
@@ -40,6 +42,7 @@ export function readTsConfig(observed: ObservedFiles, file: string): TsConfig | 
   const options = baseName(file).startsWith("jsconfig") ? { allowJs: true } : {};
   const merged: Merged = {
     sources: [],
+    missing: [],
     options,
     files: undefined,
     include: undefined,
@@ -76,7 +79,8 @@ function mergeInto(merged: Merged, reader: Reader, file: string, extenders: read
   const directory = parentOf(file);
   for (const written of stringsIn(json.extends)) {
     const base = findExtended(reader, directory, written);
-    if (base !== undefined) mergeInto(merged, reader, base, [...extenders, file]);
+    if (base === undefined || !reader.observed.json(base)) merged.missing.push(written);
+    else mergeInto(merged, reader, base, [...extenders, file]);
   }
   merged.sources.push(file);
 

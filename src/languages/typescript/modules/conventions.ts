@@ -1,0 +1,75 @@
+// Signs that a tool or framework finds a file by its place or name. They raise doubt, and prove nothing.
+
+import { isTestPath } from "../../../model/test-conventions.js";
+import { baseName, rebase } from "../../../workspace/paths.js";
+import { isDeclarationFile } from "../file-types.js";
+import type { ProjectLayout } from "../projects/layout.js";
+import type { WorkspacePackage } from "../projects/workspace-packages.js";
+import { declaredEntriesOf } from "./declared-entries.js";
+
+/** Runners collect these by a suffix or a folder, whatever else they are called and whatever they export. */
+const COLLECTED_BY_SUFFIX = /[.-](test|spec|test-d|bench|e2e|cy|stories|story)(\.\w+)?\.\w+$|(^|\/)test\.\w+$/i;
+const IN_TEST_FOLDER = /(^|\/)(tests?|specs?|e2e|cypress|__(tests|mocks|fixtures)__|fixtures)\//i;
+/** Tools look for these under a fixed name, or read the whole folder. */
+const FOUND_BY_TOOLS =
+  /(^|\/)(migrations|seed(er)?s|\.[\w-]+)\/|[.-](config|conf|setup|workspace)(\.\w+)?\.\w+$|(^|\/)(\.\w+rc|(gulp|grunt|knex|danger)file|setupTests)\.\w+$/i;
+const USUAL_ENTRY = /^((src|source|lib)\/)?(index|main|cli|app|server)\.\w+$|^bin\//;
+
+const FILE_ROUTERS =
+  /^(next|nuxt|astro|gatsby|expo-router|vercel|nitropack|@(sveltejs\/kit|remix-run\/|react-router\/dev|solidjs\/start|tanstack\/.*(router|start)|oclif\/core))/;
+const FOUND_BY_ROUTER =
+  /^(src\/)?((pages|app|routes|api|server|layouts|plugins|middleware|composables|utils|params|commands|content)\/|(middleware|proxy|instrumentation|hooks|service-worker|gatsby-\w+|mdx-components)[.-])/;
+
+/** `+page`, `[id]` and `(group)`: nobody spells a path so unless a router reads it. */
+const ROUTE_SYNTAX = /(^|\/)(\+\w|[^/]*\[.+\]|\(.+\)\/)/;
+const ROUTE_FOLDER = /(^|\/)(routes|pages|api|functions|edge-functions)\//;
+const HANDLER_EXPORT =
+  /\bexport\s+(default\b|(async\s+)?(const|function)\s+(GET|POST|PUT|PATCH|DELETE|handler|loader|action|onRequest\w*)\b)|\bexports\.handler\b/;
+
+/** Packages that check or build code, and load none of it by its place. */
+const PLAIN_TOOLING =
+  /^(typescript|tslib|tsx|ts-node|tsup|esbuild|rimraf|husky|lint-staged|mocha|chai|ava|c8|nyc)$|^@(types|tsconfig|biomejs)\/|eslint|prettier|jest|vitest/;
+
+/**
+ * - `collected`: a test or story.
+ * - `tool`: a config, migration or the like.
+ * - `router`: it lies where a framework looks for routes and hooks, though ordinary modules lie there too.
+ */
+export type Convention = "collected" | "tool" | "router";
+
+export function conventionOf(layout: ProjectLayout, file: string, text = ""): Convention | undefined {
+  const path = pathInPackage(layout, file);
+  if (COLLECTED_BY_SUFFIX.test(path) || IN_TEST_FOLDER.test(path)) return "collected";
+  if (FOUND_BY_TOOLS.test(path)) return "tool";
+  const dependencies = [...(layout.packageOf(file)?.dependencies.keys() ?? [])];
+  if (FOUND_BY_ROUTER.test(path) && dependencies.some((name) => FILE_ROUTERS.test(name))) return "router";
+  return ROUTE_SYNTAX.test(path) || (ROUTE_FOLDER.test(path) && HANDLER_EXPORT.test(text)) ? "router" : undefined;
+}
+
+/** The suffix, such as "test", for which a runner collects a file wherever it lies. */
+export function collectedSuffixOf(file: string): string | undefined {
+  return COLLECTED_BY_SUFFIX.exec(baseName(file))?.[1]?.replace("spec", "test");
+}
+
+export function isUsualEntry(layout: ProjectLayout, file: string): boolean {
+  return USUAL_ENTRY.test(pathInPackage(layout, file));
+}
+
+/** An application declares no entry, and leaves it to a dependency to find its code. */
+export function mayBeLoadedByDependency(layout: ProjectLayout, file: string): boolean {
+  const home = layout.packageOf(file);
+  if (!home || isDeclarationFile(file) || isTestPath(file) || isUsualEntry(layout, file)) return false;
+  return [...home.dependencies.keys()].some((name) => !PLAIN_TOOLING.test(name)) && !declaresEntry(layout, home);
+}
+
+const declaring = new WeakMap<WorkspacePackage, boolean>();
+
+function declaresEntry(layout: ProjectLayout, home: WorkspacePackage): boolean {
+  const answer = declaring.get(home) ?? declaredEntriesOf(layout, home).some(({ sources }) => sources.length > 0);
+  declaring.set(home, answer);
+  return answer;
+}
+
+function pathInPackage(layout: ProjectLayout, file: string): string {
+  return rebase(file, layout.packageOf(file)?.directory ?? "", "");
+}

@@ -1,0 +1,196 @@
+// What may depend on a moved or removed file, in TypeScript and JavaScript, besides the imports that resolve.
+
+import type { PathSubject } from "../../../../plan/subject.js";
+import { baseName, joinPaths, parentOf, rebase } from "../../../../workspace/paths.js";
+import type { Span } from "../../../../workspace/text-file.js";
+import type { GapSearch } from "../../../api/gaps.js";
+import { movedPath, relativePath } from "../../../relative-paths.js";
+import { isDeclarationFile } from "../../file-types.js";
+import { entryKindOf } from "../../imports/routes.js";
+import { MODULE_ENDING } from "../../imports/specifiers.js";
+import { collectedSuffixOf, conventionOf, isUsualEntry, mayBeLoadedByDependency } from "../../modules/conventions.js";
+import { matchOf, mayMatch, type PathPattern, pathPatternsIn, selectsFiles } from "../../modules/path-patterns.js";
+import { twinsIn } from "../../modules/twins.js";
+import { gapOfImport, mayHide, placeOfImport, unresolvedImports } from "../../modules/unresolved-imports.js";
+import { layoutOf } from "../../projects/layouts.js";
+import { importersOf, isImportedByProgram } from "./importers.js";
+import { findPathStrings, type PathString } from "./path-strings.js";
+
+const LINT_CONFIG = /eslint|prettier|lint-?staged|stylelint/;
+const HAS_EXPORTS = /\bexports?\b/;
+
+export async function findPathGaps(search: GapSearch, subjects: readonly PathSubject[]): Promise<void> {
+  const byPath = new Map(subjects.map((subject) => [subject.path, subject]));
+  const files = subjects.filter(({ kind }) => kind === "file");
+  await search.task.checkpoint("Looking for other uses of the paths");
+  inStrings(search, byPath);
+  inUnresolvedImports(search, byPath);
+  inPatterns(search, files);
+  for (const subject of files) {
+    ofTwins(search, subject, byPath);
+    if (layoutOf(search).ownerOf(subject.path)) ofConvention(search, subject);
+  }
+}
+
+type Subjects = ReadonlyMap<string, PathSubject>;
+
+function isRewritten({ changes }: GapSearch, path: string, { start, end }: Span): boolean {
+  return changes.editedSpans(path).some((edit) => edit.start < end && start < edit.end);
+}
+
+function inStrings(search: GapSearch, subjects: Subjects): void {
+  const holders = [...subjects.values()].filter(({ change }) => change === "moved").map(({ path }) => path);
+  for (const found of findPathStrings(search, new Set(subjects.keys()), new Set(holders))) {
+    const { path, start, end, kind, target, written } = found;
+    if (subjects.get(path)?.change === "removed" || isRewritten(search, path, found)) continue;
+    const subject = subjects.get(target);
+    if (subject?.change !== "removed" && (kind === "own folder" || stillLeadsThere(search, found))) continue;
+    const holder = subjects.get(path);
+    if (subject) {
+      search.mention(subject, found, "a path", kind === "prose" ? undefined : "path_in_text");
+    } else if (holder && kind === "string") {
+      const message = `${written} may start from this file's folder, and would no longer lead to ${target}.`;
+      search.gap(holder, { code: "path_in_text", message, path, span: { start, end } });
+    }
+  }
+}
+
+function stillLeadsThere(search: GapSearch, { path, from, target, written }: PathString): boolean {
+  const { changes } = search;
+  const now = movedPath(changes, target);
+  if (from === undefined) return `/${now}`.endsWith(`/${written}`);
+  const isFromOwnFolder = from === parentOf(path) && (written.startsWith(".") || from !== homeOf(search, path));
+  const start = isFromOwnFolder ? parentOf(movedPath(changes, path)) : movedPath(changes, from);
+  // The path may leave out an extension or name a built file, so it is the way to the target that is compared.
+  return relativePath(start, now) === relativePath(from, target);
+}
+
+function homeOf(search: GapSearch, path: string): string {
+  return layoutOf(search).packageOf(path)?.directory ?? "";
+}
+
+function inUnresolvedImports(search: GapSearch, subjects: Subjects): void {
+  const removed = [...subjects.values()].filter(({ kind, change }) => kind === "file" && change === "removed");
+  for (const found of unresolvedImports(search)) {
+    if (subjects.get(found.path)?.change === "removed") continue;
+    const named = found.candidates.flatMap((file) => subjects.get(file) ?? []);
+    // The source of an entry that was not traced is among those that nothing imports.
+    const hidden = found.untraced ? removed.filter(({ path }) => mayHide(found, path) && isOrphan(search, path)) : [];
+    const span = named.length + hidden.length > 0 ? placeOfImport(search, found) : undefined;
+    if (!span || isRewritten(search, found.path, span)) continue;
+    for (const subject of [...named, ...hidden]) {
+      const isSameModule = subject.destination?.replace(MODULE_ENDING, "") === subject.path.replace(MODULE_ENDING, "");
+      if (!isSameModule) search.gap(subject, gapOfImport(search, found, span, subject.path));
+    }
+  }
+}
+
+function isOrphan(search: GapSearch, path: string): boolean {
+  const layout = layoutOf(search);
+  const isModule = layout.ownerOf(path) !== undefined && conventionOf(layout, path) !== "collected";
+  return isModule && importersOf(search, path).length === 0;
+}
+
+function inPatterns(search: GapSearch, files: readonly PathSubject[]): void {
+  const layout = layoutOf(search);
+  const removed = new Set(files.filter(({ change }) => change === "removed").map(({ path }) => path));
+  for (const path of layout.sources) {
+    if (removed.has(path) || LINT_CONFIG.test(baseName(path))) continue;
+    for (const pattern of pathPatternsIn(search, path)) {
+      for (const subject of files) {
+        const effect = subject.path === path ? undefined : effectOn(search, pattern, subject);
+        if (effect === undefined) continue;
+        const { start, end, kind } = pattern;
+        const text = search.snapshot.text(path).slice(start, end).replace(/\s+/g, " ").slice(0, 100);
+        const code = kind !== "computed" && text.includes("*") ? "glob_match" : "computed_path";
+        search.gap(subject, { code, message: `${subject.path} ${effect} ${text}.`, path, span: { start, end } });
+      }
+    }
+  }
+}
+
+function effectOn(search: GapSearch, pattern: PathPattern, { path, destination }: PathSubject): string | undefined {
+  const { changes } = search;
+  const layout = layoutOf(search);
+  if (pattern.readings.length === 0) {
+    const isNear = pattern.kind === "loader" && layout.packageOf(path) === layout.packageOf(pattern.path);
+    return isNear && isOrphan(search, path) && !isEntry(search, path) ? "is imported nowhere, and may be loaded by" : undefined;
+  }
+  if (destination === undefined) {
+    const isLoaded = pattern.kind === "loader" || conventionOf(layout, path) !== "collected";
+    return isLoaded && selectsFiles(pattern) && mayMatch(pattern, path) ? "may be loaded through" : undefined;
+  }
+  const isMended = isRewritten(search, pattern.path, pattern);
+  const ownFolder = parentOf(pattern.path);
+  const before = pattern.readings.flatMap((reading) => matchOf(reading, path) ?? [])[0];
+  const after = pattern.readings.flatMap((reading) => {
+    const carried = reading.isFromOwnFolder
+      ? joinPaths(parentOf(movedPath(changes, pattern.path)), relativePath(ownFolder, reading.folder))
+      : joinPaths(movedPath(changes, homeOf(search, pattern.path)), rebase(reading.folder, homeOf(search, pattern.path), ""));
+    return matchOf({ ...reading, folder: isMended ? movedPath(changes, reading.folder) : carried }, destination) ?? [];
+  })[0];
+  if (before === undefined) return after === undefined || pattern.kind === "computed" ? undefined : "would newly match";
+  if (after === undefined) return "would no longer match";
+  const goesByName = pattern.kind === "loader" || (pattern.kind === "computed" && isOrphanOrAsset(search, path));
+  return goesByName && before !== after ? "would have another name in" : undefined;
+}
+
+function isOrphanOrAsset(search: GapSearch, path: string): boolean {
+  return !layoutOf(search).ownerOf(path) || isOrphan(search, path);
+}
+
+function isEntry(search: GapSearch, path: string): boolean {
+  const layout = layoutOf(search);
+  return isUsualEntry(layout, path) || isDeclarationFile(path) || entryKindOf(layout, path) === "named";
+}
+
+function ofTwins(search: GapSearch, subject: PathSubject, subjects: Subjects): void {
+  const { path, destination } = subject;
+  const twins = twinsIn(search.snapshot, layoutOf(search));
+  const own = twins.placeOf(path);
+  for (const twin of twins.of(path)) {
+    // A manifest names its conditional targets, and follows them.
+    if (twin.kind === "conditional target" || subjects.get(twin.path)?.change === "removed") continue;
+    if (destination === undefined) {
+      // A mock or snapshot that outlives its module does no harm, and a snapshot is written anew.
+      if (own.kind === undefined || own.kind === "snapshot") continue;
+      const message = `${path} is a ${own.kind} of ${twin.path}, and is loaded in its place.`;
+      search.gap(subject, { code: "twin_file", message, path, remedy: "Remove them together." });
+      return;
+    }
+    const [now, other] = [twins.placeOf(destination), twins.placeOf(movedPath(search.changes, twin.path))];
+    const keepsSnapshot = twin.kind !== "snapshot" || baseName(destination) === baseName(path) || subjects.has(twin.path);
+    if (now.stem === other.stem && now.kind === own.kind && keepsSnapshot) continue;
+    const message = `${twin.path} and ${path} belong together, as a file and its ${twin.kind}, and would part.`;
+    search.gap(subject, { code: "twin_file", message, path: twin.path });
+  }
+}
+
+function ofConvention(search: GapSearch, subject: PathSubject): void {
+  const sign = conventionSign(search, subject);
+  if (sign !== undefined)
+    search.gap(subject, { code: "loaded_by_convention", message: `${subject.path} ${sign}.`, path: subject.path });
+}
+
+function conventionSign(search: GapSearch, { path, destination }: PathSubject): string | undefined {
+  const layout = layoutOf(search);
+  const text = search.snapshot.tryDocument(path)?.text ?? "";
+  const convention = isDeclarationFile(path) ? undefined : conventionOf(layout, path, text);
+  if (destination !== undefined) {
+    const home = homeOf(search, path);
+    const isSamePlace = (file: string): boolean =>
+      file.replace(MODULE_ENDING, "") === joinPaths(movedPath(search.changes, home), rebase(path, home, "")).replace(MODULE_ENDING, "");
+    if (isSamePlace(destination)) return undefined;
+    if (convention === "collected") {
+      const suffix = collectedSuffixOf(path);
+      const isCollected = suffix ? collectedSuffixOf(destination) === suffix : conventionOf(layout, destination) === "collected";
+      return isCollected || importersOf(search, path).length > 0 ? undefined : "would no longer be named as a runner expects";
+    }
+    if (!convention && /(^|\/)(\+\w|[^/]*\[.+\][^/]*$)/.test(baseName(destination))) return "would be named like a route";
+  }
+  if (convention === "collected") return undefined;
+  if (convention) return isImportedByProgram(search, path) ? undefined : "is imported nowhere, and lies where a framework or tool looks";
+  // Such a file is more often dead than loaded, so it may be removed. One that is moved is meant to go on working.
+  const mayBeLoaded = destination !== undefined && HAS_EXPORTS.test(text) && mayBeLoadedByDependency(layout, path);
+  return mayBeLoaded && importersOf(search, path).length === 0 ? "is imported nowhere, so a dependency may find it by its place" : undefined;
+}

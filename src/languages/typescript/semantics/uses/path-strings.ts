@@ -1,0 +1,145 @@
+// Strings and comments in sources that spell the path of a file or folder, other than as a module's specifier.
+
+import * as ts from "typescript/ast";
+import { baseName, extensionOf, joinPaths, parentOf } from "../../../../workspace/paths.js";
+import type { FileSpan } from "../../../../workspace/text-file.js";
+import type { Context } from "../../../language.js";
+import { isRelative } from "../../../relative-paths.js";
+import { roughSpecifiers } from "../../compiler/module-graph.js";
+import { dottedName, moduleReferencesIn } from "../../imports/module-references.js";
+import { ownFolderPathsIn } from "../../imports/own-folder-paths.js";
+import { meaningOfPath, type PathMeaning } from "../../modules/written-paths.js";
+import { layoutOf } from "../../projects/layouts.js";
+import { isQuoted, nodeAt } from "../../syntax/nodes.js";
+import { parseFile } from "../../syntax/parse.js";
+
+const PATH_CHARACTER = /[\p{ID_Continue}$@~+./[\]-]/u;
+const QUOTED_WORD = /(?<=["'`])[\w$@~+./[\]-]+(?=["'`?#])/g;
+const SENTENCE = /(?:\b[a-z']+[,:]? +){3}/i;
+const SPEAKS = /^(console\.\w+|\w*Error|(describe|it|test|suite)(\.\w+)?)$/;
+
+export interface PathString extends FileSpan {
+  target: string;
+  written: string;
+  /** The folder that it starts from. Undefined where only its end is written out. */
+  from: string | undefined;
+  /** `own folder`: it is built on `__dirname` or the like. */
+  kind: "string" | "own folder" | "prose";
+}
+
+/** The paths that lead to one of `targets`, and all the paths in `holders`. */
+export function findPathStrings(
+  context: Context,
+  targets: ReadonlySet<string>,
+  holders: ReadonlySet<string> = new Set(),
+): PathString[] {
+  const words = new Set([...targets].flatMap(wordsFor));
+  const anyWord = new RegExp(`(?<![\\w-])(?:${[...words].map(escapeRegExp).join("|")})(?![\\w-])`, "g");
+  const joinedTails = tailFinder(targets);
+  return layoutOf(context).sources.flatMap((path) => {
+    const document = context.snapshot.tryDocument(path);
+    if (!document) return [];
+    const { text } = document;
+    const hits = [...text.matchAll(anyWord), ...(holders.has(path) ? text.matchAll(QUOTED_WORD) : [])];
+    const tokens = new Map(hits.map(({ index }) => tokenAt(text, index)));
+    const isWanted = (target: string): boolean => target !== path && (targets.has(target) || holders.has(path));
+    let tree: Tree | undefined;
+    return [...tokens].flatMap(([start, written]): PathString[] => {
+      const place = { path, start, end: start + written.length, written };
+      const isWhole = /^(["'`])\1$/.test(text.charAt(start - 1) + text.charAt(place.end));
+      const lead = text.slice(Math.max(0, start - 200), start);
+      // Most are plain imports, and need no parsing.
+      if (isWhole && /\bfrom\s*["']$/.test(lead) && roughSpecifiers(document).includes(written)) return [];
+      const mayBeJoined = isWhole && /\b(join|resolve)\([^\n]*$|,\s*["'`]$/.test(lead) && /\b(join|resolve)\(/.test(text);
+      const meaning = looksLikePath(written) ? meaningOf(context, path, written) : undefined;
+      if (!(meaning && isWanted(meaning.target)) && !mayBeJoined) return [];
+
+      tree ??= treeOf(context, path);
+      const within = ({ start: from, end }: { start: number; end: number }): boolean => from <= start && start < end;
+      if (tree.references.some(within)) return [];
+      const own = tree.ownPaths.find(within);
+      if (own?.target !== undefined)
+        return isWanted(own.target) ? [{ ...place, target: own.target, from: parentOf(path), kind: "own folder" }] : [];
+      const node = nodeAt(tree.sourceFile, start);
+      const isText = (isQuoted(node) || /^[`}]/.test(node.getText())) && node.getStart() < start;
+      if (meaning && isWanted(meaning.target)) {
+        const isComment = start < node.getStart() || (node.flags & ts.NodeFlags.JSDoc) !== 0;
+        if (!isText && !isComment) return [];
+        const kind = isComment || isSpoken(node) ? "prose" : "string";
+        return [{ ...place, target: meaning.target, from: meaning.from, kind }];
+      }
+      const joined = isText && !meaning ? joinedPathAt(node) : undefined;
+      return (joined === undefined ? [] : joinedTails(joined))
+        .filter(isWanted)
+        .map((target) => ({ ...place, written: joined ?? written, target, from: undefined, kind: "string" }));
+    });
+  });
+}
+
+type Tree = ReturnType<typeof treeOf>;
+
+function treeOf(context: Context, path: string): {
+  sourceFile: ts.SourceFile;
+  references: ReturnType<typeof moduleReferencesIn>;
+  ownPaths: ReturnType<typeof ownFolderPathsIn>;
+} {
+  const sourceFile = parseFile(context, path);
+  const ownPaths = ownFolderPathsIn(context.snapshot, path, sourceFile);
+  return { sourceFile, references: moduleReferencesIn(sourceFile), ownPaths };
+}
+
+/** `src/jobs.nightly` names the export of a file, as hosts of functions spell it. */
+function meaningOf(context: Context, holder: string, written: string): PathMeaning | undefined {
+  const meaning = meaningOfPath(context, holder, written);
+  // "/users" and "a/b" are as likely to be a URL or a key, unless they name a file in full or start from the root.
+  if (meaning) return extensionOf(written) !== "" || isRelative(written) || isFromRoot(written, meaning) ? meaning : undefined;
+  const name = extensionOf(written).slice(1);
+  const module = name === "" ? undefined : meaningOfPath(context, holder, written.slice(0, -name.length - 1));
+  const text = module && layoutOf(context).ownerOf(module.target) ? context.snapshot.tryDocument(module.target)?.text : "";
+  return written.includes("/") && name.length > 4 && text?.includes(name) ? module : undefined;
+
+  function isFromRoot(text: string, { from }: PathMeaning): boolean {
+    return !text.startsWith("/") && (from === "" || from === layoutOf(context).packageOf(holder)?.directory);
+  }
+}
+
+function looksLikePath(written: string): boolean {
+  return /\w/.test(written) && (written.includes("/") || /\w\.\w+$/.test(written));
+}
+
+/** The words that a path must hold to lead to a file. */
+function wordsFor(target: string): string[] {
+  const stem = baseName(target).replace(/(?<=.)\..*/, "");
+  return stem === "index" && parentOf(target) !== "" ? [stem, baseName(parentOf(target))] : [stem];
+}
+
+function escapeRegExp(text: string): string {
+  return text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
+}
+
+function tokenAt(text: string, offset: number): [start: number, written: string] {
+  let [start, end] = [offset, offset];
+  while (offset - start < 300 && PATH_CHARACTER.test(text.charAt(start - 1))) start--;
+  while (end - offset < 300 && PATH_CHARACTER.test(text.charAt(end))) end++;
+  return [start, text.slice(start, end).replace(/(?<=\w)\.$/, "")];
+}
+
+/** The path in `join(somewhere, "a", "b.txt")`, at its last argument. */
+function joinedPathAt(node: ts.Node): string | undefined {
+  const call = node.parent;
+  if (!ts.isCallExpression(call) || call.arguments.at(-1) !== node) return undefined;
+  if (!/^(\w+\.)?(join|resolve)$/.test(dottedName(call.expression) ?? "") || call.arguments.length < 2) return undefined;
+  const parts = call.arguments.slice(call.arguments.findLastIndex((each) => !isQuoted(each)) + 1);
+  return joinPaths(...parts.filter(isQuoted).map(({ text }) => text)).replace(/^(\.\.\/|\/)+/, "");
+}
+
+function tailFinder(targets: ReadonlySet<string>): (tail: string) => string[] {
+  return (tail) => [...targets].filter((target) => `/${target}`.endsWith(`/${tail}`));
+}
+
+/** A message or a title. */
+function isSpoken(text: ts.Node): boolean {
+  const { parent } = ts.findAncestor(text, ts.isTemplateExpression) ?? text;
+  const isCall = ts.isCallExpression(parent) || ts.isNewExpression(parent);
+  return (isCall && SPEAKS.test(dottedName(parent.expression) ?? "")) || SENTENCE.test(text.getText());
+}

@@ -1,12 +1,11 @@
 import { type Diagnostic, DiagnosticCategory } from "typescript/sync";
+import type { Gap } from "../../plan/gap.js";
 import { baseName, isWithin, parentOf } from "../../workspace/paths.js";
-import { listSome } from "../../workspace/wording.js";
 import type { Context } from "../language.js";
 import type { Comparison, Diagnosis, Problem, Verifier } from "../verifier.js";
 import { findRebindings } from "./bindings/rebindings.js";
 import { viewOf } from "./compiler/compiler.js";
 import type { LoadedProject } from "./compiler/loaded-project.js";
-import { roughSpecifiers } from "./compiler/module-graph.js";
 import type { CompilerView } from "./compiler/view.js";
 import { hasNoCheck, isJavaScript, isSourceFile } from "./file-types.js";
 import { strandedSources } from "./ignored-sources.js";
@@ -27,6 +26,8 @@ const IMPLICIT_ANY = new Set([
 
 /** Only the checker here sees the sources behind a workspace package. A real build does not, wherever they lie. */
 const OUTSIDE_ROOT_DIR = 6059;
+
+const NO_CHECK = "@ts-nocheck";
 
 export const verifier: Verifier = { dependentsOf, diagnose, findRebindings };
 
@@ -68,19 +69,21 @@ async function diagnose(context: Context, files: readonly string[]): Promise<Dia
     for (const path of strandedSources(context, project, loadable)) stranded.add(path);
   }
 
-  const gaps: [string[], string][] = [
-    [files.filter((path) => isSourceFile(path) && !loadable.has(path)), "No project holds"],
-    [
-      sources.filter((path) => snapshot.layer.files.has(path) && hasNoCheck(snapshot.text(path))),
-      "@ts-nocheck hides the types of",
-    ],
-    [[...stranded], "Ignored code is not edited, and may have to be mended or generated again:"],
-    [untracedPackages(view), "No source was found behind the entry of the workspace package"],
+  const isChanged = (path: string): boolean => snapshot.layer.files.has(path);
+  const unread = files.filter((path) => isSourceFile(path) && !loadable.has(path));
+  const silenced = sources.filter((path) => isChanged(path) && hasNoCheck(snapshot.text(path)));
+  const gaps = [
+    ...unread.map((path): Gap => ({ code: "not_checked", message: "No project holds this file.", path })),
+    ...silenced.map((path): Gap => {
+      const start = snapshot.text(path).indexOf(NO_CHECK);
+      const span = { start, end: start + NO_CHECK.length };
+      return { code: "not_checked", message: `${NO_CHECK} hides the types of this file.`, path, span };
+    }),
+    ...[...stranded].map(
+      (path): Gap => ({ code: "ignored_source", message: "This ignored file imports what changed.", path }),
+    ),
   ];
-  return {
-    problems,
-    unchecked: gaps.flatMap(([items, reason]) => (items.length > 0 ? [`${reason} ${listSome(items)}.`] : [])),
-  };
+  return { problems, gaps };
 }
 
 function problemsIn(view: CompilerView, { program, spec }: LoadedProject, files: readonly string[]): Problem[] {
@@ -135,13 +138,4 @@ function optionProblems({ layout, compiler, snapshot }: CompilerView, path: stri
     const start = Math.max(0, snapshot.text(path).indexOf(`"${option}"`));
     return { check: "syntax", path, start, end: start, code: `TS${code}`, message: text };
   });
-}
-
-/** The changed packages that others import through built files alone, so that their uses cannot be seen. */
-function untracedPackages({ layout, snapshot }: CompilerView): string[] {
-  const changed = new Set([...snapshot.layer.files.keys()].map((path) => layout.packageOf(path)));
-  const untraced = [...changed].flatMap((each) => each?.untraced ?? []);
-  return untraced.filter((specifier) =>
-    layout.sources.some((file) => roughSpecifiers(snapshot.tryDocument(file)).includes(specifier)),
-  );
 }

@@ -6,6 +6,7 @@ import { isWithin, joinPaths, parentOf } from "../../../workspace/paths.js";
 import type { FileSpan } from "../../../workspace/text-file.js";
 import type { Context } from "../../language.js";
 import { isRelative } from "../../relative-paths.js";
+import { variableOf } from "../behaviour/variables.js";
 import { isDeclarationFile } from "../file-types.js";
 import { dottedName } from "../imports/module-references.js";
 import { ownFolderPathsIn } from "../imports/own-folder-paths.js";
@@ -111,17 +112,30 @@ function findPatterns(context: Context, path: string, sourceFile: ts.SourceFile)
     const isUrl = call && callee === "URL" && call.arguments?.[1]?.getText() === "import.meta.url";
     if ((LOADER.test(callee) || isUrl) && !isQuoted(node)) {
       if ([...own.keys()].some((each) => node.pos <= each.pos && each.end <= node.end)) return true;
+      if (isSpelledOut(node)) return true;
       const shape = shapeOf(node);
       const readings = shape.startsWith(HOLE) ? [] : readingsOf(context, path, globOf(isUrl ? `./${shape}` : shape));
       return readings.length > 0 || (!isUrl && shape.startsWith(HOLE)) ? add("loader", node, readings) : false;
     }
     if (!isQuoted(node) && !ts.isTemplateExpression(node)) return true;
-    const glob = shapeOf(node).replace(/^\0\/?/, "**/").replaceAll(HOLE, "*");
+    const glob = shapeOf(node)
+      .replace(/^\0\/?/, "**/")
+      .replaceAll(HOLE, "*");
     if (node.getText().includes("*") && GLOB.test(glob) && !ts.isModuleDeclaration(node.parent))
       add(glob.startsWith("!") || isFilter(node) ? "filter" : "glob", node, globReadings(context, path, glob));
     return true;
   });
   return patterns;
+}
+
+/** A constant, or a choice between constants, names single files. */
+function isSpelledOut(expression: ts.Node): boolean {
+  const node = unwrap(expression);
+  if (ts.isConditionalExpression(node)) return isSpelledOut(node.whenTrue) && isSpelledOut(node.whenFalse);
+  const variable = variableOf(node);
+  const declaration = variable?.kind === "const" ? variable.declarations[0]?.parent : undefined;
+  const value = declaration && ts.isVariableDeclaration(declaration) ? declaration.initializer : undefined;
+  return isQuoted(node) || (value !== undefined && value.end <= node.pos && isSpelledOut(value));
 }
 
 function calleeOf({ expression }: ts.CallExpression | ts.NewExpression): string {

@@ -84,7 +84,14 @@ function conditionalTargetsOf(layout: ProjectLayout, { manifest, directory }: Wo
     const [pattern] = entries.filter((entry) => entry.includes("*"));
     const fillings = pattern === undefined ? [""] : new Set(entries).size > 1 ? fillingsOf(layout, pattern) : [];
     return fillings
-      .map((filling) => entries.map((entry) => layout.tracer.traceFile(directory, entry.replace("*", () => filling))))
+      .map((filling) =>
+        entries.map((entry) =>
+          layout.tracer.traceFile(
+            directory,
+            entry.replace("*", () => filling),
+          ),
+        ),
+      )
       .map((sources) => [...new Set(sources.flatMap((source) => source ?? []))])
       .filter((sources) => sources.length > 1);
   });

@@ -7,8 +7,8 @@ import { baseName, isWithin, joinPaths, parentOf } from "../../../workspace/path
 import type { Span } from "../../../workspace/text-file.js";
 import type { Context } from "../../language.js";
 import { isRelative } from "../../relative-paths.js";
+import { isComponent } from "../../shared/text/file-kinds.js";
 import { roughSpecifiers } from "../compiler/module-graph.js";
-import { isComponent } from "../file-types.js";
 import { moduleReferencesIn } from "../imports/module-references.js";
 import { resolveSpecifiers, splitQuery } from "../imports/resolution.js";
 import { MODULE_ENDING } from "../imports/specifiers.js";
@@ -139,5 +139,10 @@ export function gapOfImport(context: Context, found: UnresolvedImport, span: Spa
   const [missing] = config?.missing ?? [];
   return missing === undefined
     ? { code: "unresolved_import", message: `${lead}, but did not resolve.`, path, span }
-    : { code: "config_not_loaded", message: `${lead}, but ${config?.path} extends ${missing}, which is missing.`, path, span };
+    : {
+        code: "config_not_loaded",
+        message: `${lead}, but ${config?.path} extends ${missing}, which is missing.`,
+        path,
+        span,
+      };
 }

@@ -19,7 +19,8 @@ export function meaningOfPath(context: Context, holder: string, written: string)
     const place = joinPaths(from, written.replace(/^\/+/, "")).replace(/\/$/, "");
     if (place.startsWith("..")) continue;
     const file = snapshot.isDirectory(place) ? place : fileAt(snapshot, place);
-    const source = file && layout.ownerOf(file) ? file : layout.tracer.traceFile(layout.packageOf(place)?.directory ?? "", place);
+    const source =
+      file && layout.ownerOf(file) ? file : layout.tracer.traceFile(layout.packageOf(place)?.directory ?? "", place);
     const target = file === place && snapshot.isDirectory(place) ? place : (source ?? file);
     if (target !== undefined) return { from, target };
   }

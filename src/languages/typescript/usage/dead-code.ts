@@ -2,6 +2,7 @@ import * as ts from "typescript/ast";
 import type { Reach } from "../../../model/reachability.js";
 import { MortiseError } from "../../../workspace/errors.js";
 import type { Context } from "../../language.js";
+import { keepWhatHasGaps } from "../dead-code/gaps.js";
 import { topLevelStatementOf } from "../imports/import-bindings.js";
 import { linkFiles } from "../imports/resolution.js";
 import { layoutOf } from "../projects/layouts.js";
@@ -10,6 +11,7 @@ import { whyUnusedOnPurpose } from "./intent.js";
 import { LoadEffects } from "./load-effects.js";
 import { RootFinder } from "./roots.js";
 import type { Unit } from "./units.js";
+import { whyLoadingIsUnknown } from "./unused-imports.js";
 import { type UsageFile, UsageGraph } from "./usage-graph.js";
 
 export interface DeadCodeRequest {
@@ -76,6 +78,9 @@ export async function findDeadCode(context: Context, request: DeadCodeRequest): 
       if (!roots.doubtIfMentioned(unit)) keepIfItMatters({ context, graph, effects, file }, unit);
     }
     if (fresh.length > 0) continue;
+    // What is kept may hold further uses, so the search is repeated until it finds none.
+    const candidates = unused.filter((unit) => examined.has(unit));
+    if (await keepWhatHasGaps(context, graph, candidates)) continue;
     return { dead: unused.filter(isOutermost), kept: keptOf(graph, reach, scope), entryPoints, graph, effects };
   }
 }
@@ -90,7 +95,7 @@ interface Examination {
 /** Asking the checker about effects is slow, so it is done only for a unit that would otherwise go. */
 function keepIfItMatters({ context, graph, effects, file }: Examination, unit: Unit): void {
   const { kind, node, parent } = unit;
-  const intent = kind === "file" ? undefined : whyUnusedOnPurpose(node);
+  const intent = kind === "file" ? undefined : whyUnusedOnPurpose(node, unit.path);
   if (intent) {
     graph.addDoubt(unit, intent, parent);
   } else if (kind === "file") {
@@ -101,6 +106,8 @@ function keepIfItMatters({ context, graph, effects, file }: Examination, unit: U
   } else if (kind === "import" || ts.isExportSpecifier(node) || ts.isExportDeclaration(node)) {
     const statement = topLevelStatementOf(node);
     const reference = file.references.find(({ start }) => statement.pos <= start && start < statement.end);
+    const doubt = reference && whyLoadingIsUnknown(layoutOf(context), effects, reference);
+    if (doubt) graph.addDoubt(unit, doubt, parent);
     if (!reference || !effects.loads(reference) || !effects.follow(reference)) return;
     if (kind === "export") graph.addDoubt(unit, `loading ${reference.specifier} may have side effects`, parent);
     for (const target of reference.targets) {

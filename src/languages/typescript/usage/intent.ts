@@ -1,11 +1,12 @@
 import * as ts from "typescript/ast";
+import { isTypeTest } from "../dead-code/type-tests.js";
 import { commentedSpanOf } from "../syntax/comments.js";
 import { childrenOf, nameChildOf } from "../syntax/nodes.js";
 
 const SILENCED = /(eslint-disable-(next-)?line|(biome|deno-lint|oxlint)-(ignore|disable))\b.*unused/i;
 
 /** Why its author seems to want a declaration or an import though nothing uses it. */
-export function whyUnusedOnPurpose(declaration: ts.Node): string | undefined {
+export function whyUnusedOnPurpose(declaration: ts.Node, path: string): string | undefined {
   const comments = commentsOn(declaration);
   if (SILENCED.test(comments)) return "a comment tells the linter that it is unused on purpose";
   const isVariable = ts.isVariableDeclaration(declaration);
@@ -13,7 +14,9 @@ export function whyUnusedOnPurpose(declaration: ts.Node): string | undefined {
     ts.isTypeAliasDeclaration(declaration) ||
     (isVariable && declaration.initializer && (declaration.type || ts.isSatisfiesExpression(declaration.initializer)));
   const isMarked = nameChildOf(declaration)?.getText().startsWith("_") || comments.includes("@ts-expect-error");
-  return checksTypes && isMarked ? "it looks like a check for the compiler" : undefined;
+  return (checksTypes && isMarked) || isTypeTest(declaration, path)
+    ? "it looks like a check for the compiler"
+    : undefined;
 }
 
 /** Whether JavaScript calls a member by itself. A loop does that with the methods of an iterator. */

@@ -11,7 +11,7 @@ import { type EntryPoints, findEntryPoints } from "./entry-points.js";
 import { isAugmentation, isScript } from "./globals.js";
 import { isMarkedPublic } from "./intent.js";
 import type { LoadEffects } from "./load-effects.js";
-import { computedLoadsIn, isStarExport, WHOLE_MODULE } from "./module-links.js";
+import { isStarExport, WHOLE_MODULE } from "./module-links.js";
 import { embeddedImports, pathMentions } from "./path-mentions.js";
 import type { Unit } from "./units.js";
 import { directEvalIn } from "./unused-imports.js";
@@ -43,7 +43,6 @@ export class RootFinder {
     ])
       this.#doubtExports(mention.target, `${this.#where(mention)} names its file`);
     for (const file of graph.files.values()) {
-      this.#doubtComputedLoads(file);
       this.#doubtNames(file);
       if (hasSyntaxError(file.sourceFile)) this.#doubtUnparsed(file);
       if (file.sourceFile.statements.some(isAugmentation)) graph.addRoot(file.units.file);
@@ -84,19 +83,6 @@ export class RootFinder {
     const reason = `${path} has a syntax error, so what it uses is not known`;
     for (const unit of [units.file, ...units.all]) this.#graph.addDoubt(unit, reason);
     for (const target of references.flatMap(({ targets }) => targets)) this.#doubtExports(target, reason);
-  }
-
-  #doubtComputedLoads(file: UsageFile): void {
-    const layout = layoutOf(this.#context);
-    for (const { node, prefix } of computedLoadsIn(file)) {
-      const mayLoad = (path: string): boolean =>
-        prefix === undefined
-          ? !this.#imported.has(path) && layout.packageOf(path) === layout.packageOf(file.path)
-          : path.startsWith(prefix);
-      const reason = `${this.#where({ path: file.path, offset: node.getStart() })} loads modules by a computed path`;
-      for (const path of this.#graph.files.keys())
-        if (path !== file.path && mayLoad(path)) this.#doubtExports(path, reason, file.units.around(node));
-    }
   }
 
   /** `eval`, the globals of a script, and private members that are reached around the type checker. */

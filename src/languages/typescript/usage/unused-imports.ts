@@ -2,12 +2,13 @@ import * as ts from "typescript/ast";
 import { usesIn, variableOf } from "../behaviour/variables.js";
 import { type ImportBinding, importBindingsOf } from "../imports/import-bindings.js";
 import { isModuleSyntax } from "../imports/module-format.js";
-import type { LinkedFile } from "../imports/resolution.js";
+import type { LinkedFile, ResolvedReference } from "../imports/resolution.js";
 import type { ProjectLayout } from "../projects/layout.js";
 import { hasSyntaxError } from "../syntax/errors.js";
 import { hasModifier } from "../syntax/nodes.js";
 import { implicitUsesIn } from "./implicit-uses.js";
 import { whyUnusedOnPurpose } from "./intent.js";
+import type { LoadEffects } from "./load-effects.js";
 
 /** The imported names that a file does not use, not counting the uses for which `remains` is false. */
 export function unusedImportsOf(
@@ -28,7 +29,23 @@ export function unusedImportsOf(
     ({ node }) => remains(node) || /@(typedef|callback)\b/.test(sourceFile.text.slice(node.pos, node.getStart())),
   );
   const names = new Set(implicit.map(({ name }) => name));
-  return unused.filter(({ local, name }) => !names.has(local) && !whyUnusedOnPurpose(name));
+  return unused.filter(({ local, name }) => !names.has(local) && !whyUnusedOnPurpose(name, path));
+}
+
+/**
+ * A setting decides whether the compiler drops an unused import or loads its module. Where that setting may be in a
+ * config that is missing, neither removing the import nor keeping only its load is known to be right.
+ */
+export function whyLoadingIsUnknown(
+  layout: ProjectLayout,
+  effects: LoadEffects,
+  reference: ResolvedReference,
+): string | undefined {
+  const config = layout.ownerOf(reference.path)?.config;
+  const [missing] = config?.missing ?? [];
+  if (missing === undefined || config?.options.verbatimModuleSyntax !== undefined) return undefined;
+  if (reference.isTypeOnly || effects.loads(reference) || !effects.follow(reference)) return undefined;
+  return `${config?.path} extends ${missing}, which is missing and decides whether ${reference.specifier} is loaded`;
 }
 
 /** A call of `eval`, whose string can use any name in scope. */

@@ -10,12 +10,10 @@ import { declaredIn } from "../../behaviour/variables.js";
 import { findOccurrences } from "../../bindings/occurrences.js";
 import { viewOf } from "../../compiler/compiler.js";
 import { guardMentions, guardProjectsOf } from "../../guards.js";
-import { ownFolderPathsIn } from "../../imports/own-folder-paths.js";
 import { linkFiles } from "../../imports/resolution.js";
+import { declaredEntriesOf } from "../../modules/declared-entries.js";
 import { childrenOf } from "../../syntax/nodes.js";
-import { declaredEntriesOf } from "../../usage/entry-points.js";
 import { isAugmentation, isScript } from "../../usage/globals.js";
-import { computedLoadsIn } from "../../usage/module-links.js";
 import { embeddedImports } from "../../usage/path-mentions.js";
 
 export async function deletePaths(context: DraftContext, { files }: DeletePathsRequest): Promise<void> {
@@ -63,15 +61,6 @@ function usesInCode(context: DraftContext, deleted: ReadonlySet<string>): Citati
     for (const { start, targets } of file.references) {
       const target = targets.find((each) => deleted.has(each));
       if (target !== undefined) places.push({ path, offset: start, reason: `refers to ${target}` });
-    }
-    for (const { start, target } of ownFolderPathsIn(snapshot, path, file.sourceFile)) {
-      if (target !== undefined && deleted.has(target))
-        places.push({ path, offset: start, reason: `refers to ${target}` });
-    }
-    for (const { node, prefix } of deleted.has(path) ? [] : computedLoadsIn(file)) {
-      const target = prefix === undefined ? undefined : [...deleted].find((each) => each.startsWith(prefix));
-      if (target !== undefined)
-        places.push({ path, offset: node.getStart(), reason: `may load ${target}, by a computed path` });
     }
   }
   for (const { target, ...place } of embeddedImports(context))

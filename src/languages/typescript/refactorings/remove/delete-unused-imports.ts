@@ -11,7 +11,7 @@ import { guardProjectsOf } from "../../guards.js";
 import { linkFiles } from "../../imports/resolution.js";
 import { layoutOf } from "../../projects/layouts.js";
 import { LoadEffects } from "../../usage/load-effects.js";
-import { unusedImportsOf } from "../../usage/unused-imports.js";
+import { unusedImportsOf, whyLoadingIsUnknown } from "../../usage/unused-imports.js";
 import { removeCode } from "./remove-code.js";
 import { unusedSharedRequires } from "./shared-requires.js";
 
@@ -20,7 +20,16 @@ export async function deleteUnusedImports(context: DraftContext, request: CleanU
   const files = linkFiles(context, request.files);
   const effects = new LoadEffects(context, files);
   for (const file of files) {
-    const imports = unusedImportsOf(layoutOf(context), file);
+    const imports = unusedImportsOf(layoutOf(context), file).filter(({ local, name, statement }) => {
+      const reference = file.references.find(({ node }) => node === statement);
+      const doubt = reference && whyLoadingIsUnknown(layoutOf(context), effects, reference);
+      if (doubt)
+        context.draft.warn("kept_uncertain", `${local} is kept: ${doubt}.`, {
+          path: file.path,
+          offset: name.getStart(),
+        });
+      return !doubt;
+    });
     const nodes = unusedSharedRequires(layoutOf(context), effects, file);
     if (imports.length + nodes.length === 0) continue;
     await context.task.checkpoint();

@@ -1,8 +1,8 @@
 import { isTestPath } from "../../../../model/test-conventions.js";
 import type { Context } from "../../../language.js";
+import { embedsScripts } from "../../../shared/text/file-kinds.js";
 import { viewOf } from "../../compiler/compiler.js";
 import { roughSpecifiers } from "../../compiler/module-graph.js";
-import { isComponent } from "../../file-types.js";
 import { resolveSpecifiers } from "../../imports/resolution.js";
 import { unresolvedImports } from "../../modules/unresolved-imports.js";
 
@@ -26,7 +26,7 @@ function looseImporters(context: Context): Map<string, string[]> {
   known.set(snapshot, importers);
   const uses = snapshot
     .files()
-    .filter(isComponent)
+    .filter(embedsScripts)
     .flatMap((path) =>
       roughSpecifiers(snapshot.tryDocument(path)).map((specifier) => ({ path, specifier, kind: "import" as const })),
     );

@@ -40,7 +40,9 @@ interface Exposed {
 export async function findModuleGaps(search: GapSearch, subjects: readonly SymbolSubject[]): Promise<void> {
   const byFile = new Map<string, SymbolSubject[]>();
   for (const each of subjects) if (!byFile.get(each.site.path)?.push(each)) byFile.set(each.site.path, [each]);
-  const removed = new Set(subjects.filter(({ change }) => change === "removed").map((each) => keyOf(each.site.path, each.name)));
+  const removed = new Set(
+    subjects.filter(({ change }) => change === "removed").map((each) => keyOf(each.site.path, each.name)),
+  );
   const exposed = [...byFile].flatMap(([path, own]) => {
     if (!layoutOf(search).ownerOf(path) || !search.snapshot.tryDocument(path)) return [];
     const sourceFile = parseFile(search, path);
@@ -69,7 +71,11 @@ function exposedIn(search: GapSearch, sourceFile: ts.SourceFile, subjects: reado
     if (!statement || ts.findAncestor(node, ts.isBlock) || ts.isParameterDeclaration(node.parent)) return [];
     const declared = namesDeclaredBy(ts.findAncestor(node, ts.isVariableDeclaration) ?? statement);
     const holds = ({ pos, end }: ts.Node): boolean => pos <= site.start && site.start < end;
-    const own = entries.filter(({ local, node: entry }) => declared.some(({ text }) => text === local) || (holds(entry) && (local === undefined || entry !== statement || declared.length === 0)));
+    const own = entries.filter(
+      ({ local, node: entry }) =>
+        declared.some(({ text }) => text === local) ||
+        (holds(entry) && (local === undefined || entry !== statement || declared.length === 0)),
+    );
     const isInner = !declared.some(holds) && !own.some(({ exported }) => exported === name);
     return own.flatMap(({ exported, local }): Exposed[] => {
       if (!isInner && exported !== name && local !== name) return [];
@@ -100,7 +106,12 @@ function staysExported(search: GapSearch, path: string, name: string): boolean {
 }
 
 /** The first place where a file spells a name in its code, and the step leaves it so. */
-function spellingIn(search: GapSearch, path: string, name: string, within?: ts.Node): { path: string; start: number; end: number } | undefined {
+function spellingIn(
+  search: GapSearch,
+  path: string,
+  name: string,
+  within?: ts.Node,
+): { path: string; start: number; end: number } | undefined {
   const offsets = findWord(search.snapshot.tryDocument(path)?.text ?? "", name);
   if (offsets.length === 0) return undefined;
   const sourceFile = within?.getSourceFile() ?? (layoutOf(search).ownerOf(path) && parseFile(search, path));
@@ -118,7 +129,8 @@ function withBarrels(search: GapSearch, path: string): Set<string> {
   const found = new Set([path]);
   for (const file of found) {
     for (const importer of importersOf(search, file))
-      if (/\bexport\s+(type\s+)?[*{]|\bmodule\.exports\b/.test(search.snapshot.tryDocument(importer)?.text ?? "")) found.add(importer);
+      if (/\bexport\s+(type\s+)?[*{]|\bmodule\.exports\b/.test(search.snapshot.tryDocument(importer)?.text ?? ""))
+        found.add(importer);
   }
   return found;
 }
@@ -142,11 +154,15 @@ function inUnresolvedImports(search: GapSearch, exposed: readonly Exposed[]): vo
       const span = placeOfImport(search, found);
       if (!span) continue;
       // The words between `import` and the specifier. Where there are none, the module is taken whole.
-      const clause = /\b(?:import|export)\b([^;"'`()]*)\bfrom\s*.$/.exec(text.slice(Math.max(0, span.start - 2000), span.start))?.[1];
+      const clause = /\b(?:import|export)\b([^;"'`()]*)\bfrom\s*.$/.exec(
+        text.slice(Math.max(0, span.start - 2000), span.start),
+      )?.[1];
       const isWhole = clause === undefined || clause.includes("*");
       const takesDefault = /^\s*(type\s+)?[\w$]+\s*(,|$)/.test(clause ?? "");
       const isTaken = isInner
-        ? mentions && (isDirect || found.untraced !== undefined || findWord(clause ?? "", exported).length > 0) && spellingIn(search, found.path, subject.name)
+        ? mentions &&
+          (isDirect || found.untraced !== undefined || findWord(clause ?? "", exported).length > 0) &&
+          spellingIn(search, found.path, subject.name)
         : (isDirect && (isWhole || (takesDefault && /^(default|=)$/.test(exported)))) ||
           findWord(isWhole || takesDefault ? text : clause, exported).length > 0;
       if (isTaken) search.gap(subject, gapOfImport(search, found, span, subject.name));
@@ -154,13 +170,21 @@ function inUnresolvedImports(search: GapSearch, exposed: readonly Exposed[]): vo
   }
 }
 
-function inTwins(search: GapSearch, { subject, path, exported, isSpelled, isInner }: Exposed, removed: ReadonlySet<string>): void {
+function inTwins(
+  search: GapSearch,
+  { subject, path, exported, isSpelled, isInner }: Exposed,
+  removed: ReadonlySet<string>,
+): void {
   const twins = twinsIn(search.snapshot, layoutOf(search));
   const { name, change, site } = subject;
   for (const twin of twins.of(path)) {
     if (twin.kind === "snapshot" || removed.has(keyOf(twin.path, name))) continue;
     const place = spellingIn(search, twin.path, isSpelled ? name : exported);
-    if (!place || (!isInner && !exportEntriesOf(parseFile(search, twin.path)).some((each) => each.exported === exported))) continue;
+    if (
+      !place ||
+      (!isInner && !exportEntriesOf(parseFile(search, twin.path)).some((each) => each.exported === exported))
+    )
+      continue;
     if (change !== "removed") {
       const message = `${twin.path} stands in for ${path} as a ${twin.kind}, or the reverse, and has ${name} too.`;
       search.gap(subject, { code: "twin_file", message, path: twin.path, span: place });
@@ -174,23 +198,40 @@ function inTwins(search: GapSearch, { subject, path, exported, isSpelled, isInne
 
 /** `vi.mock("./mail.js", () => ({ send }))` gives the module's exports anew, and no compiler ties the two. */
 function inMockFactories(search: GapSearch, exposed: readonly Exposed[]): void {
-  const changed = exposed.filter(({ subject, isSpelled }) => isSpelled && /^(renamed|moved|inlined|searched)$/.test(subject.change));
+  const changed = exposed.filter(
+    ({ subject, isSpelled }) => isSpelled && /^(renamed|moved|inlined|searched)$/.test(subject.change),
+  );
   if (changed.length === 0) return;
   const mayMock = (text = ""): boolean =>
     changed.some(({ subject }) => subject.change === "moved" || text.includes(subject.name)) && MOCK_CALL.test(text);
   const files = layoutOf(search).sources.filter((file) => mayMock(search.snapshot.tryDocument(file)?.text));
-  for (const { path, kind, node, targets, start, end } of linkFiles(search, files).flatMap(({ references }) => references)) {
-    if (kind !== "mock" || !ts.isCallExpression(node) || !MOCK_CALL.test(`${nameChildOf(node.expression)?.getText()}(`)) continue;
+  for (const { path, kind, node, targets, start, end } of linkFiles(search, files).flatMap(
+    ({ references }) => references,
+  )) {
+    if (kind !== "mock" || !ts.isCallExpression(node) || !MOCK_CALL.test(`${nameChildOf(node.expression)?.getText()}(`))
+      continue;
     const factory = node.arguments[1];
     for (const { subject, path: home, isInner } of changed) {
       const isDirect = targets.includes(home);
       const place = factory && keyIn(search, path, factory, subject.name);
       if (place && (isDirect || targets.some((target) => withBarrels(search, home).has(target)))) {
         const message = `A mock of ${home} gives its own ${subject.name}.`;
-        search.gap(subject, { code: "twin_file", message, path, span: place, remedy: "Change the mock in the same way." });
+        search.gap(subject, {
+          code: "twin_file",
+          message,
+          path,
+          span: place,
+          remedy: "Change the mock in the same way.",
+        });
       } else if (isDirect && !isInner && !factory && /^(moved|inlined)$/.test(subject.change)) {
         const message = `The mock of ${home} would no longer cover ${subject.name}.`;
-        search.gap(subject, { code: "twin_file", message, path, span: { start, end }, remedy: "Check what the test mocks." });
+        search.gap(subject, {
+          code: "twin_file",
+          message,
+          path,
+          span: { start, end },
+          remedy: "Check what the test mocks.",
+        });
       }
     }
   }
@@ -212,7 +253,8 @@ function ofLoaders(search: GapSearch, { subject, path, exported, isInner }: Expo
   const { name, site, change } = subject;
   const convention = conventionOf(layout, path, snapshot.text(path));
   const isRouteExport = convention === "router" && ROUTE_EXPORT.test(exported);
-  const mentions = (file: string, word: string): boolean => findWord(snapshot.tryDocument(file)?.text ?? "", word).length > 0;
+  const mentions = (file: string, word: string): boolean =>
+    findWord(snapshot.tryDocument(file)?.text ?? "", word).length > 0;
   // An edit elsewhere shows an importer, and spares finding them all.
   const isTaken =
     (change === "renamed" && !isInner && changes.editedFiles().some((file) => file !== path && !isTestPath(file))) ||
@@ -226,7 +268,12 @@ function ofLoaders(search: GapSearch, { subject, path, exported, isInner }: Expo
     const goesByName = pattern.kind === "loader" && (spellingIn(search, file, name) ?? !(isTaken || isInner));
     if (!goesByName && (isTaken || isInner || change === "renamed")) continue;
     const message = `${path} is loaded through a pattern, by code that may use ${name}.`;
-    search.gap(subject, { code: "computed_path", message, path: file, span: { start: pattern.start, end: pattern.end } });
+    search.gap(subject, {
+      code: "computed_path",
+      message,
+      path: file,
+      span: { start: pattern.start, end: pattern.end },
+    });
     return;
   }
 
@@ -260,7 +307,12 @@ function ofDestination(search: GapSearch, subject: SymbolSubject, sourceFile: ts
       ? `${name} would ${is ? `come under "${is}"` : `leave "${was}"`}, which a bundler acts on.`
       : `A framework may load ${destination} by its place, and read ${name} from it.`;
   if (was !== is || isRoute)
-    search.gap(subject, { code: "loaded_by_convention", message, path: subject.site.path, remedy: "Choose another destination, or build the project to check." });
+    search.gap(subject, {
+      code: "loaded_by_convention",
+      message,
+      path: subject.site.path,
+      remedy: "Choose another destination, or build the project to check.",
+    });
 }
 
 function directiveOf({ statements }: ts.SourceFile): string | undefined {

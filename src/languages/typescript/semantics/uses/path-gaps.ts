@@ -47,7 +47,7 @@ function inStrings(search: GapSearch, subjects: Subjects): void {
     if (subject?.change !== "removed" && (kind === "own folder" || stillLeadsThere(search, found))) continue;
     const holder = subjects.get(path);
     if (subject) {
-      search.mention(subject, found, "a path", kind === "prose" ? undefined : "path_in_text");
+      search.mention(subject, found, "a path", "path_in_text");
     } else if (holder && kind === "string") {
       const message = `${written} may start from this file's folder, and would no longer lead to ${target}.`;
       search.gap(holder, { code: "path_in_text", message, path, span: { start, end } });
@@ -114,7 +114,9 @@ function effectOn(search: GapSearch, pattern: PathPattern, { path, destination }
   const layout = layoutOf(search);
   if (pattern.readings.length === 0) {
     const isNear = pattern.kind === "loader" && layout.packageOf(path) === layout.packageOf(pattern.path);
-    return isNear && isOrphan(search, path) && !isEntry(search, path) ? "is imported nowhere, and may be loaded by" : undefined;
+    return isNear && isOrphan(search, path) && !isEntry(search, path)
+      ? "is imported nowhere, and may be loaded by"
+      : undefined;
   }
   if (destination === undefined) {
     const isLoaded = pattern.kind === "loader" || conventionOf(layout, path) !== "collected";
@@ -126,7 +128,10 @@ function effectOn(search: GapSearch, pattern: PathPattern, { path, destination }
   const after = pattern.readings.flatMap((reading) => {
     const carried = reading.isFromOwnFolder
       ? joinPaths(parentOf(movedPath(changes, pattern.path)), relativePath(ownFolder, reading.folder))
-      : joinPaths(movedPath(changes, homeOf(search, pattern.path)), rebase(reading.folder, homeOf(search, pattern.path), ""));
+      : joinPaths(
+          movedPath(changes, homeOf(search, pattern.path)),
+          rebase(reading.folder, homeOf(search, pattern.path), ""),
+        );
     return matchOf({ ...reading, folder: isMended ? movedPath(changes, reading.folder) : carried }, destination) ?? [];
   })[0];
   if (before === undefined) return after === undefined || pattern.kind === "computed" ? undefined : "would newly match";
@@ -159,7 +164,8 @@ function ofTwins(search: GapSearch, subject: PathSubject, subjects: Subjects): v
       return;
     }
     const [now, other] = [twins.placeOf(destination), twins.placeOf(movedPath(search.changes, twin.path))];
-    const keepsSnapshot = twin.kind !== "snapshot" || baseName(destination) === baseName(path) || subjects.has(twin.path);
+    const keepsSnapshot =
+      twin.kind !== "snapshot" || baseName(destination) === baseName(path) || subjects.has(twin.path);
     if (now.stem === other.stem && now.kind === own.kind && keepsSnapshot) continue;
     const message = `${twin.path} and ${path} belong together, as a file and its ${twin.kind}, and would part.`;
     search.gap(subject, { code: "twin_file", message, path: twin.path });
@@ -179,18 +185,29 @@ function conventionSign(search: GapSearch, { path, destination }: PathSubject): 
   if (destination !== undefined) {
     const home = homeOf(search, path);
     const isSamePlace = (file: string): boolean =>
-      file.replace(MODULE_ENDING, "") === joinPaths(movedPath(search.changes, home), rebase(path, home, "")).replace(MODULE_ENDING, "");
+      file.replace(MODULE_ENDING, "") ===
+      joinPaths(movedPath(search.changes, home), rebase(path, home, "")).replace(MODULE_ENDING, "");
     if (isSamePlace(destination)) return undefined;
     if (convention === "collected") {
       const suffix = collectedSuffixOf(path);
-      const isCollected = suffix ? collectedSuffixOf(destination) === suffix : conventionOf(layout, destination) === "collected";
-      return isCollected || importersOf(search, path).length > 0 ? undefined : "would no longer be named as a runner expects";
+      const isCollected = suffix
+        ? collectedSuffixOf(destination) === suffix
+        : conventionOf(layout, destination) === "collected";
+      return isCollected || importersOf(search, path).length > 0
+        ? undefined
+        : "would no longer be named as a runner expects";
     }
-    if (!convention && /(^|\/)(\+\w|[^/]*\[.+\][^/]*$)/.test(baseName(destination))) return "would be named like a route";
+    if (!convention && /(^|\/)(\+\w|[^/]*\[.+\][^/]*$)/.test(baseName(destination)))
+      return "would be named like a route";
   }
   if (convention === "collected") return undefined;
-  if (convention) return isImportedByProgram(search, path) ? undefined : "is imported nowhere, and lies where a framework or tool looks";
+  if (convention)
+    return isImportedByProgram(search, path)
+      ? undefined
+      : "is imported nowhere, and lies where a framework or tool looks";
   // Such a file is more often dead than loaded, so it may be removed. One that is moved is meant to go on working.
   const mayBeLoaded = destination !== undefined && HAS_EXPORTS.test(text) && mayBeLoadedByDependency(layout, path);
-  return mayBeLoaded && importersOf(search, path).length === 0 ? "is imported nowhere, so a dependency may find it by its place" : undefined;
+  return mayBeLoaded && importersOf(search, path).length === 0
+    ? "is imported nowhere, so a dependency may find it by its place"
+    : undefined;
 }

@@ -1,4 +1,4 @@
-// Strings and comments in sources that spell the path of a file or folder, other than as a module's specifier.
+// Strings in sources that spell the path of a file or folder, other than as a module's specifier.
 
 import * as ts from "typescript/ast";
 import { baseName, extensionOf, joinPaths, parentOf } from "../../../../workspace/paths.js";
@@ -24,7 +24,7 @@ export interface PathString extends FileSpan {
   /** The folder that it starts from. Undefined where only its end is written out. */
   from: string | undefined;
   /** `own folder`: it is built on `__dirname` or the like. */
-  kind: "string" | "own folder" | "prose";
+  kind: "string" | "own folder";
 }
 
 /** The paths that lead to one of `targets`, and all the paths in `holders`. */
@@ -50,7 +50,8 @@ export function findPathStrings(
       const lead = text.slice(Math.max(0, start - 200), start);
       // Most are plain imports, and need no parsing.
       if (isWhole && /\bfrom\s*["']$/.test(lead) && roughSpecifiers(document).includes(written)) return [];
-      const mayBeJoined = isWhole && /\b(join|resolve)\([^\n]*$|,\s*["'`]$/.test(lead) && /\b(join|resolve)\(/.test(text);
+      const mayBeJoined =
+        isWhole && /\b(join|resolve)\([^\n]*$|,\s*["'`]$/.test(lead) && /\b(join|resolve)\(/.test(text);
       const meaning = looksLikePath(written) ? meaningOf(context, path, written) : undefined;
       if (!(meaning && isWanted(meaning.target)) && !mayBeJoined) return [];
 
@@ -61,12 +62,10 @@ export function findPathStrings(
       if (own?.target !== undefined)
         return isWanted(own.target) ? [{ ...place, target: own.target, from: parentOf(path), kind: "own folder" }] : [];
       const node = nodeAt(tree.sourceFile, start);
-      const isText = (isQuoted(node) || /^[`}]/.test(node.getText())) && node.getStart() < start;
+      const isText = (isQuoted(node) || ts.isTemplateLiteralToken(node)) && node.getStart() < start;
       if (meaning && isWanted(meaning.target)) {
-        const isComment = start < node.getStart() || (node.flags & ts.NodeFlags.JSDoc) !== 0;
-        if (!isText && !isComment) return [];
-        const kind = isComment || isSpoken(node) ? "prose" : "string";
-        return [{ ...place, target: meaning.target, from: meaning.from, kind }];
+        if (!isText || isSpoken(node)) return [];
+        return [{ ...place, target: meaning.target, from: meaning.from, kind: "string" }];
       }
       const joined = isText && !meaning ? joinedPathAt(node) : undefined;
       return (joined === undefined ? [] : joinedTails(joined))
@@ -78,7 +77,10 @@ export function findPathStrings(
 
 type Tree = ReturnType<typeof treeOf>;
 
-function treeOf(context: Context, path: string): {
+function treeOf(
+  context: Context,
+  path: string,
+): {
   sourceFile: ts.SourceFile;
   references: ReturnType<typeof moduleReferencesIn>;
   ownPaths: ReturnType<typeof ownFolderPathsIn>;
@@ -92,10 +94,12 @@ function treeOf(context: Context, path: string): {
 function meaningOf(context: Context, holder: string, written: string): PathMeaning | undefined {
   const meaning = meaningOfPath(context, holder, written);
   // "/users" and "a/b" are as likely to be a URL or a key, unless they name a file in full or start from the root.
-  if (meaning) return extensionOf(written) !== "" || isRelative(written) || isFromRoot(written, meaning) ? meaning : undefined;
+  if (meaning)
+    return extensionOf(written) !== "" || isRelative(written) || isFromRoot(written, meaning) ? meaning : undefined;
   const name = extensionOf(written).slice(1);
   const module = name === "" ? undefined : meaningOfPath(context, holder, written.slice(0, -name.length - 1));
-  const text = module && layoutOf(context).ownerOf(module.target) ? context.snapshot.tryDocument(module.target)?.text : "";
+  const text =
+    module && layoutOf(context).ownerOf(module.target) ? context.snapshot.tryDocument(module.target)?.text : "";
   return written.includes("/") && name.length > 4 && text?.includes(name) ? module : undefined;
 
   function isFromRoot(text: string, { from }: PathMeaning): boolean {
@@ -128,7 +132,8 @@ function tokenAt(text: string, offset: number): [start: number, written: string]
 function joinedPathAt(node: ts.Node): string | undefined {
   const call = node.parent;
   if (!ts.isCallExpression(call) || call.arguments.at(-1) !== node) return undefined;
-  if (!/^(\w+\.)?(join|resolve)$/.test(dottedName(call.expression) ?? "") || call.arguments.length < 2) return undefined;
+  if (!/^(\w+\.)?(join|resolve)$/.test(dottedName(call.expression) ?? "") || call.arguments.length < 2)
+    return undefined;
   const parts = call.arguments.slice(call.arguments.findLastIndex((each) => !isQuoted(each)) + 1);
   return joinPaths(...parts.filter(isQuoted).map(({ text }) => text)).replace(/^(\.\.\/|\/)+/, "");
 }

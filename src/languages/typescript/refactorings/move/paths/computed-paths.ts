@@ -1,17 +1,17 @@
 import * as ts from "typescript/ast";
-import { extensionOf, isWithin, joinPaths, parentOf } from "../../../../../workspace/paths.js";
+import { extensionOf, joinPaths, parentOf } from "../../../../../workspace/paths.js";
 import type { DraftContext } from "../../../../language.js";
 import { isRelative, movedPath, relativePath, respellPath } from "../../../../relative-paths.js";
 import { dottedName } from "../../../imports/module-references.js";
 import { leadsToOwnFolder, type OwnFolderPath, ownFolderPathsIn } from "../../../imports/own-folder-paths.js";
-import { isQuoted, walk } from "../../../syntax/nodes.js";
+import { isQuoted, spanOf, walk } from "../../../syntax/nodes.js";
 
 const MAY_COMPUTE =
   /\b(import|require|URL)\s*\(|\.(glob|context)\b|__(dir|file)name|import\.meta\.((dir|file)name|url)/;
 
 /**
  * A path that is put together at run time, such as import(`./locales/${name}.js`), follows as far as its folder is
- * written out. What cannot be known gets a warning.
+ * written out. What cannot be known is a gap.
  */
 export function mendComputedPaths(context: DraftContext, path: string, sourceFile: ts.SourceFile): void {
   if (!MAY_COMPUTE.test(sourceFile.text)) return;
@@ -32,12 +32,17 @@ export function mendComputedPaths(context: DraftContext, path: string, sourceFil
       for (const pattern of ts.isArrayLiteralExpression(first) ? first.elements : [first])
         mendFolder(context, path, pattern, callee === "require.context");
     } else if ((callee === "import" || callee === "require" || isUrl) && !isQuoted(first)) {
-      if (!mendFolder(context, path, first, false) && isRelocated)
+      if (!mendFolder(context, path, first, false) && isRelocated && !isAbsolute(first))
         warn(context, path, first, "starts from this file's folder if it is relative");
     } else if (isRelocated && callee?.endsWith("fileURLToPath") && dottedName(first) === "import.meta.url") {
       if (!leadsToOwnFolder(node)) warn(context, path, node, "starts from this file's folder, which changes");
     }
   });
+}
+
+/** As `join(process.cwd(), name)` and `pathToFileURL(file).href`, which mean the same from any folder. */
+function isAbsolute(expression: ts.Node): boolean {
+  return /^(\w+\.)?(resolve|pathToFileURL)\(|^(\w+\.)?join\(\s*process\.cwd\(/.test(expression.getText());
 }
 
 /** Returns false where the path leads to nothing in the workspace. */
@@ -77,18 +82,12 @@ function mendFolder(context: DraftContext, path: string, expression: ts.Node, is
   const start = head.getStart() + 1 + negation;
   if (joinPaths(origin, written) !== target)
     changes.replace({ path, start, end: start + written.length }, relativePath(origin, target));
-  const prefix = joinPaths(parentOf(path), `${fixed}_`).slice(0, -1);
-  const stray = changes.moves.find(
-    ({ from }) => from !== path && from !== folder && isWithin(from, folder) && from.startsWith(prefix),
-  );
-  if (stray) warn(context, path, expression, `may mean ${stray.from}, which moves`);
   return true;
 }
 
 function warn({ draft }: DraftContext, path: string, node: ts.Node, what: string): void {
   const text = node.getText().replace(/\s+/g, " ").slice(0, 100);
-  draft.warn("computed_path", `The path ${text} is computed, and ${what}. Check it.`, {
-    path,
-    offset: node.getStart(),
-  });
+  const message = `The path ${text} is computed, and ${what}.`;
+  draft.warn("computed_path", `${message} Check it.`, { path, offset: node.getStart() });
+  draft.gaps.push({ code: "computed_path", message, path, span: spanOf(node) });
 }

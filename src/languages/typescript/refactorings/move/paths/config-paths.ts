@@ -1,5 +1,6 @@
 import { type Node as JsonNode, parseTree } from "jsonc-parser";
 import { baseName, isWithin, joinPaths, parentOf, rebase } from "../../../../../workspace/paths.js";
+import type { FileSpan } from "../../../../../workspace/text-file.js";
 import type { DraftContext } from "../../../../language.js";
 import { isRelative, movedPath, respellPath } from "../../../../relative-paths.js";
 import { fileAt } from "../../../imports/resolution.js";
@@ -61,7 +62,7 @@ function mendPackage(context: DraftContext, path: string): void {
   const plain = (place: string): string => movedPath(draft.changes, place);
   for (const string of stringsOf(context, path)) {
     const { keys, value, start, end } = string;
-    const entry = (place: string): string => entryAfter(context, { path, offset: start }, place);
+    const entry = (place: string): string => entryAfter(context, { path, start, end }, place);
     if (PACKAGE_ENTRY.test(keys) || (/^(imports|browser) /.test(keys) && isRelative(value))) {
       rewrite(context, path, string, follow(value, bases, entry));
     } else if (PACKAGE_PATH.test(keys)) {
@@ -108,7 +109,7 @@ function moduleAfter({ snapshot, draft: { changes } }: DraftContext, place: stri
 }
 
 /** An entry often names a built file, which will be where its source moves to: dist/a.js follows src/a.ts. */
-function entryAfter(context: DraftContext, at: { path: string; offset: number }, place: string): string {
+function entryAfter(context: DraftContext, at: FileSpan, place: string): string {
   const { draft } = context;
   const direct = moduleAfter(context, place);
   if (
@@ -132,7 +133,9 @@ function entryAfter(context: DraftContext, at: { path: string; offset: number },
   if (sourcesAfter !== sources) return place;
   if (isWithin(stem, sources) && output !== place.replace(MODULE_ENDING, ""))
     return rebase(stem, sources, output) + endingLike(place, moved, source);
-  draft.warn("entry_not_updated", `${place} is built from ${source}, which moves to ${moved}. Check this entry.`, at);
+  const message = `${place} is built from ${source}, which moves to ${moved}.`;
+  draft.warn("entry_not_updated", `${message} Check this entry.`, { path: at.path, offset: at.start });
+  draft.gaps.push({ code: "path_in_text", message, path: at.path, span: { start: at.start, end: at.end } });
   return place;
 }
 

@@ -76,11 +76,11 @@ export function checkProjects(
     });
   }
   for (const path of left) {
-    const message = `${moved(path)} is no longer included by ${before.ownerOf(path)?.key}. Add it there if it should be.`;
-    draft.warn("left_project", message, { path, offset: 0 });
+    const message = `${moved(path)} is no longer included by ${before.ownerOf(path)?.key}.`;
+    const remedy = "Add it there if it should be.";
+    draft.warn("left_project", `${message} ${remedy}`, { path, offset: 0 });
+    draft.gaps.push({ code: "not_checked", message, remedy, path });
   }
-  if (left.length > 0)
-    draft.unchecked.push(`No tsconfig includes ${listSome(left.map(moved))} any more, so default settings were used.`);
   const lost = [...trees.keys()].flatMap((path) => {
     const subpath = moved(path) === path ? undefined : publicSubpathOf(before, path);
     return subpath === undefined || subpath === publicSubpathOf(later, moved(path)) ? [] : [subpath];

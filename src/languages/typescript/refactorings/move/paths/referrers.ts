@@ -1,10 +1,11 @@
 import type { SourceFile } from "typescript/ast";
 import { findWord } from "../../../../../workspace/mentions.js";
-import { baseName, extensionOf, isWithin, joinPaths, parentOf } from "../../../../../workspace/paths.js";
+import { baseName, isWithin, joinPaths, parentOf } from "../../../../../workspace/paths.js";
 import type { TextFile } from "../../../../../workspace/text-file.js";
 import { lineStartAt } from "../../../../indentation.js";
 import type { DraftContext } from "../../../../language.js";
 import { decodeUrlPath, isRelative, movedPath } from "../../../../relative-paths.js";
+import { isComponent } from "../../../../shared/text/file-kinds.js";
 import { Compiler } from "../../../compiler/compiler.js";
 import { roughSpecifiers } from "../../../compiler/module-graph.js";
 import { moduleReferencesIn } from "../../../imports/module-references.js";
@@ -13,10 +14,11 @@ import { type ResolvedReference, resolveSpecifiers, splitQuery } from "../../../
 import { type Route, routesFrom, translate } from "../../../imports/routes.js";
 import { layoutOf } from "../../../projects/layouts.js";
 
+export { isComponent };
+
 export type Reference = Omit<ResolvedReference, "node">;
 
-/** Files with scripts in them, whose imports are found by their look. */
-const COMPONENTS = new Set([".vue", ".svelte", ".astro", ".mdx"]);
+/** A component's imports are found by their look. */
 const COMPONENT_IMPORT = /\b(?:from|import|require)\s*\(?\s*(["'])([^"'\r\n]+)\1/dg;
 const FENCED_CODE = /^```[\s\S]*?^```/gm;
 
@@ -113,10 +115,6 @@ function disturbanceTest(context: DraftContext): (file: string, written: string)
     answers.set(key, answer);
     return answer;
   };
-}
-
-export function isComponent(file: string): boolean {
-  return COMPONENTS.has(extensionOf(file));
 }
 
 function componentImports(text: string): Omit<Reference, "path" | "targets">[] {

@@ -69,7 +69,7 @@ test("effects, decorated code and computed imports stay, and are listed", async 
   expect(warnings.sort()).toEqual([
     "Service is kept: it is decorated.",
     "id is kept: evaluating it may have side effects.",
-    "src/plugins/a.ts is kept: src/main.ts:2 loads modules by a computed path.",
+    expect.stringMatching(/^src\/plugins\/a.ts is kept: src\/main.ts:2 may use it/),
     "tools/job.ts is kept: no entry point reaches it, but it has side effects and may be run as a script.",
   ]);
 });

@@ -7,15 +7,15 @@ import { WHOLE_MODULE } from "../usage/module-links.js";
 import type { Unit } from "../usage/units.js";
 import type { UsageGraph } from "../usage/usage-graph.js";
 
-/** Puts a doubt on each of the unused units that a gap may hide a use of. Returns whether there was one. */
-export async function keepWhatHasGaps(context: Context, graph: UsageGraph, units: readonly Unit[]): Promise<boolean> {
+/** Puts a doubt on each of the unused units that a gap may hide a use of. Returns those units. */
+export async function keepWhatHasGaps(context: Context, graph: UsageGraph, units: readonly Unit[]): Promise<Unit[]> {
   const doubted = await keepDoubted(context, graph, units, subjectsOf);
   for (const unit of doubted.keys()) {
     // Whatever loads a file unseen may take any of its exports.
     if (unit.kind === "file")
       for (const exported of graph.exportedAs(unit.path, WHOLE_MODULE)) graph.addUse(unit, exported);
   }
-  return doubted.size > 0;
+  return [...doubted.keys()];
 }
 
 function subjectsOf({ kind, path, node, name }: Unit): Subject[] {

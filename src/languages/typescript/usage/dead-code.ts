@@ -65,6 +65,7 @@ export async function findDeadCode(context: Context, request: DeadCodeRequest): 
   }
 
   const examined = new Set<Unit>();
+  const withGaps = new Set<Unit>();
   for (;;) {
     await context.task.checkpoint("Looking for side effects in unused code");
     const reach = graph.walk();
@@ -80,8 +81,14 @@ export async function findDeadCode(context: Context, request: DeadCodeRequest): 
     if (fresh.length > 0) continue;
     // What is kept may hold further uses, so the search is repeated until it finds none.
     const candidates = unused.filter((unit) => examined.has(unit));
-    if (await keepWhatHasGaps(context, graph, candidates)) continue;
-    return { dead: unused.filter(isOutermost), kept: keptOf(graph, reach, scope), entryPoints, graph, effects };
+    const doubted = await keepWhatHasGaps(context, graph, candidates);
+    for (const unit of doubted) withGaps.add(unit);
+    if (doubted.length > 0) continue;
+    // A file that is kept for a gap is listed once, and not again for each name in it.
+    const kept = keptOf(graph, reach, scope).filter(
+      ({ unit }) => unit.parent?.kind !== "file" || !withGaps.has(unit.parent),
+    );
+    return { dead: unused.filter(isOutermost), kept, entryPoints, graph, effects };
   }
 }
 

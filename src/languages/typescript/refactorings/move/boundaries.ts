@@ -3,9 +3,11 @@ import type { Draft } from "../../../../plan/draft.js";
 import { isWithin, joinPaths } from "../../../../workspace/paths.js";
 import { isRelative } from "../../../relative-paths.js";
 import { isDeclarationFile, isJavaScript, isSourceFile } from "../../file-types.js";
+import { translate } from "../../imports/routes.js";
 import { MODULE_ENDING } from "../../imports/specifiers.js";
 import { packageNameIn, packagesNeededBy } from "../../packages/dependencies.js";
 import type { ProjectLayout, ProjectSpec } from "../../projects/layout.js";
+import { declaredEntries, type WorkspacePackage } from "../../projects/workspace-packages.js";
 
 /** An import, in the state that a layout describes. */
 export interface Crossing {
@@ -45,12 +47,23 @@ function whyNotByName(layout: ProjectLayout, { from, specifier, target }: Crossi
   if (!own || !other || own === other) return undefined;
   if (packagesNeededBy(layout, other).has(own) && !packagesNeededBy(layout, own).has(other))
     return `${from} would import ${other.name}, which depends on its package`;
+  if (isBlocked(other, specifier)) return `the exports of ${other.name} do not let ${specifier} be imported`;
   const spelled = joinPaths(other.directory, specifier.slice(packageNameIn(specifier).length + 1));
   const namesSource = spelled.replace(MODULE_ENDING, "") === target.replace(MODULE_ENDING, "");
   const isBuiltElsewhere = layout.ownerOf(target)?.config?.options.outDir !== undefined;
   return namesSource && isBuiltElsewhere && other.manifest.exports === undefined
     ? `no entry of ${other.name} leads to what is built from ${target}`
     : undefined;
+}
+
+/** `exports` takes the most specific key that fits, and that may give null. */
+function isBlocked({ manifest }: WorkspacePackage, specifier: string): boolean {
+  const subpath = `.${specifier.slice(packageNameIn(specifier).length)}`;
+  const specificity = (key: string): number => (key.includes("*") ? key.indexOf("*") : Number.MAX_SAFE_INTEGER);
+  const [best] = declaredEntries(manifest)
+    .filter(([key]) => key === subpath || translate(subpath, key, "*") !== undefined)
+    .sort(([a], [b]) => specificity(b) - specificity(a) || b.length - a.length);
+  return manifest.exports !== undefined && best?.[1].length === 0;
 }
 
 /** Warns where a file comes to import a package that its own does not depend on, or to reach into one by path. */

@@ -33,7 +33,7 @@ export function unusedSharedRequires(
       (name) =>
         !variableOf(name)?.uses.some(({ node }) => remains(node)) &&
         !implicit.has(name.text) &&
-        !whyUnusedOnPurpose(name, file.path),
+        !whyUnusedOnPurpose(name, path),
     );
     if (unused.length < names.length) return unused.map(({ parent }) => parent);
     const reference = references.find(({ start }) => declarator.pos <= start && start < declarator.end);

@@ -179,6 +179,7 @@ function inTwins(
   const { name, change, site } = subject;
   for (const twin of twins.of(path)) {
     if (twin.kind === "snapshot" || removed.has(keyOf(twin.path, name))) continue;
+    if (twin.kind === "conditional target" && isSpelled) inUsersOfTwin(search, subject, twin.path);
     const place = spellingIn(search, twin.path, isSpelled ? name : exported);
     if (
       !place ||
@@ -193,6 +194,18 @@ function inTwins(
       const message = `${path} is loaded in the place of ${twin.path}, which keeps ${name}.`;
       search.gap(subject, { code: "twin_file", message, path, span: site });
     }
+  }
+}
+
+/** Imports are resolved to one of a specifier's conditional targets, and another may be the one that has the name. */
+function inUsersOfTwin(search: GapSearch, subject: SymbolSubject, twin: string): void {
+  if (findWord(search.snapshot.tryDocument(twin)?.text ?? "", subject.name).length > 0) return;
+  const users = importersOf(search, twin).filter((path) => search.snapshot.text(path).includes(subject.name));
+  for (const { path, references } of linkFiles(search, users)) {
+    const byName = references.find(({ specifier, targets }) => !specifier.startsWith(".") && targets.includes(twin));
+    const span = byName && spellingIn(search, path, subject.name);
+    const message = `"${byName?.specifier}" leads to ${subject.site.path} under some conditions, and was not followed there.`;
+    if (span && !search.changes.touches(path)) search.gap(subject, { code: "twin_file", message, path, span });
   }
 }
 

@@ -98,7 +98,8 @@ function inPatterns(search: GapSearch, files: readonly PathSubject[]): void {
     if (removed.has(path) || LINT_CONFIG.test(baseName(path))) continue;
     for (const pattern of pathPatternsIn(search, path)) {
       for (const subject of files) {
-        const effect = subject.path === path ? undefined : effectOn(search, pattern, subject);
+        const effect =
+          subject.path === path || isDeclarationFile(subject.path) ? undefined : effectOn(search, pattern, subject);
         if (effect === undefined) continue;
         const { start, end, kind } = pattern;
         const text = search.snapshot.text(path).slice(start, end).replace(/\s+/g, " ").slice(0, 100);

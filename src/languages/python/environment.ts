@@ -2,8 +2,8 @@ import path from "node:path";
 import { parse as parseJsonc } from "jsonc-parser";
 import { baseName, isWithin, joinPaths } from "../../workspace/paths.js";
 import type { Snapshot } from "../../workspace/snapshot.js";
-import { python } from "./language.js";
 import { readToml, stringsAt } from "./modules/roots.js";
+import { EXTENSIONS } from "./projects/sources.js";
 
 const INTERPRETER = process.platform === "win32" ? "Scripts/python.exe" : "bin/python";
 
@@ -20,7 +20,7 @@ export function interpreterOf({ root, disk }: Snapshot): string | undefined {
  */
 export function unwatchedStateOf(snapshot: Snapshot): string {
   const watched = includedFoldersOf(snapshot);
-  const isSource = (file: string): boolean => python.extensions.some((extension) => file.endsWith(extension));
+  const isSource = (file: string): boolean => EXTENSIONS.some((extension) => file.endsWith(extension));
   return [
     ...installedPackagesOf(snapshot),
     ...snapshot.unlisted().filter((entry) => /^(?!__pycache__)\w+(\.pyi?)?$/.test(baseName(entry))),

@@ -8,6 +8,7 @@ import { spelledUsesOf } from "./modules/spelled-uses.js";
 import { isStandardModule } from "./modules/standard-library.js";
 import { outsideUsesOf } from "./modules/users.js";
 import { projectOf, type SourceFile } from "./project.js";
+import { gapsOfImport } from "./semantics/uses/gaps.js";
 import { exportEntriesOf, listedExports } from "./syntax/nodes.js";
 
 /** Modules of the library that are imported for what that does. */
@@ -47,7 +48,7 @@ export const pythonImports: ImportRules<PythonImport> = {
     );
   },
 
-  async doubtAbout(site) {
+  async doubtAbout(site, context) {
     const { entry, path } = site;
     const file = fileOf(site);
     if (entry.statement.parent?.fills("try_statement", "body"))
@@ -61,8 +62,11 @@ export const pythonImports: ImportRules<PythonImport> = {
       return "a test asks for a fixture of that name";
     if (file.names.module.variables.has("eval") || file.names.module.variables.has("globals"))
       return "the file looks names up in text";
+    if (loadsUsedSubmodule(file, entry)) return "it loads a submodule that the file reaches through its package";
     const active = activeModuleOf(file, entry);
-    return active && `${active} does something when it is imported`;
+    if (active) return `${active} does something when it is imported`;
+    const [gap] = entry.binding ? await gapsOfImport(context, file, entry.binding) : [];
+    return gap && `${gap.path} may take it from this module by its name`;
   },
 
   sortKeyOf({ from, module }) {
@@ -115,6 +119,16 @@ function usesOf(site: ImportSite<PythonImport>): number[] {
     /(#\s*type:|^\s*(>>>|\.\.\.) )/.test(root.source.slice(root.source.lastIndexOf("\n", offset) + 1, offset)),
   );
   return [...uses.map(({ start }) => start), ...inProse];
+}
+
+/** `import xml.etree.ElementTree`, where the file says `markup.etree` after `import xml as markup`. */
+function loadsUsedSubmodule(file: SourceFile, entry: PythonImport): boolean {
+  const [top, below] = (entry.from === undefined ? entry.imported : `${entry.from}.${entry.imported}`).split(".");
+  const isPackageBound = (other: PythonImport): boolean =>
+    other !== entry && other.from === undefined && other.imported.split(".")[0] === top;
+  return file.imports
+    .filter(isPackageBound)
+    .some((other) => below !== undefined && findWord(file.root.source, `${other.name}.${below}`).length > 0);
 }
 
 function isMarkedToStay(

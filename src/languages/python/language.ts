@@ -1,20 +1,25 @@
+import type { ServerSpec } from "../../lsp/server-spec.js";
 import { factCapabilities } from "../facts/capabilities.js";
 import type { Language } from "../language.js";
-import { profileCapabilities } from "../lsp-backed/capabilities.js";
 import { describedCapabilities, usageCapabilities } from "../syntactic/capabilities.js";
 import { syntaxCapabilities } from "../tree-sitter/capabilities.js";
+import { EXTENSIONS, MANIFESTS } from "./projects/sources.js";
+
+const loadServer = async (): Promise<ServerSpec> => (await import("./server.js")).basedpyright;
 
 export const python: Language = {
   id: "python",
   name: "Python",
-  extensions: [".py", ".pyi"],
-  manifests: /^(pyproject\.toml|pyrightconfig\.json|setup\.cfg)$/,
+  extensions: EXTENSIONS,
+  manifests: MANIFESTS,
   capabilities: {
     ...factCapabilities(async () => (await import("./facts.js")).pythonFacts),
     ...syntaxCapabilities(async () => (await import("./outline.js")).pythonSyntax),
     ...describedCapabilities(async () => (await import("./description.js")).pythonDescription),
     ...usageCapabilities(async () => (await import("./usage-rules.js")).pythonUsage),
-    ...profileCapabilities(async () => (await import("./profile.js")).pythonProfile),
+    languageServer: loadServer,
+    navigation: async () => new (await import("./navigation/navigator.js")).PythonNavigator(await loadServer()),
+    verifier: async () => (await import("./verification/verifier.js")).pythonVerifier,
     gaps: async () => (await import("./semantics/uses/gaps.js")).pythonGaps,
     symbolAt: async () => (await import("./symbol-at.js")).symbolAt,
     rename: async () => (await import("./refactorings/rename/rename.js")).rename,

@@ -10,15 +10,11 @@ export const pythonProfile: ServerProfile = {
     "False None True and as assert async await break class continue def del elif else except finally for from global if import in is lambda nonlocal not or pass raise return try while with yield",
   protocolNames: /^__\w+__$/,
   nameClash: /^reportRedeclaration|Duplicate parameter/,
-  dependentsOf: async (comparison, touched) =>
-    (await import("./verification/dependents.js")).dependentsOf(comparison, touched),
   isMissingPackage(snapshot, summary) {
     const name = /^reportMissing(Imports|ModuleSource): [^"]*"(\w+)/.exec(summary)?.[2];
     const isOurs = (path: string): boolean => `/${path}`.includes(`/${name}/`) || stemOf(baseName(path)) === name;
     return name !== undefined && ![...snapshot.base.files(), ...snapshot.files()].some(isOurs);
   },
-  finishRename: async (context, request) =>
-    (await import("./refactorings/rename/finish.js")).finishRename(context, request),
 };
 
 /** Whether an import statement can spell this dotted name. */

@@ -2,10 +2,10 @@ import { filterFiles, findMentions } from "../../workspace/mentions.js";
 import type { Snapshot } from "../../workspace/snapshot.js";
 import type { Span } from "../../workspace/text-file.js";
 import { type TreeNode, treeOf } from "../tree-sitter/tree.js";
-import { python } from "./language.js";
 import { type Module, Modules } from "./modules/modules.js";
 import { type PythonImport, readImports } from "./modules/read-imports.js";
 import { importRootsOf } from "./modules/roots.js";
+import { EXTENSIONS } from "./projects/sources.js";
 import { Names, type Occurrence, type Variable } from "./syntax/names.js";
 
 const projects = new WeakMap<Snapshot, Project>();
@@ -30,7 +30,7 @@ export class Project {
 
   constructor(snapshot: Snapshot) {
     this.snapshot = snapshot;
-    this.sources = filterFiles(snapshot, { extensions: python.extensions, exclude: [] });
+    this.sources = filterFiles(snapshot, { extensions: EXTENSIONS, exclude: [] });
     this.modules = new Modules(this.sources, importRootsOf(snapshot));
   }
 

@@ -2,14 +2,14 @@ import { createRequire } from "node:module";
 import { readyWhenLogged } from "../../lsp/readiness.js";
 import type { ServerSpec } from "../../lsp/server-spec.js";
 import { interpreterOf, unwatchedStateOf } from "./environment.js";
-import { python } from "./language.js";
+import { EXTENSIONS, MANIFESTS } from "./projects/sources.js";
 
 export const basedpyright: ServerSpec = {
-  id: python.id,
+  id: "python",
   name: "basedpyright",
   install: "npm install basedpyright",
-  extensions: python.extensions,
-  manifests: python.manifests,
+  extensions: EXTENSIONS,
+  manifests: MANIFESTS,
   // Until it has listed the sources it answers from the open files alone, and does not say so.
   readiness: () => readyWhenLogged(/^(Found \d+ source files?|No source files found)/),
   diagnostics: "pull",

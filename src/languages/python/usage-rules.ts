@@ -12,7 +12,7 @@ import { isTestFile } from "./modules/modules.js";
 import { hasStandardClassMember } from "./modules/standard-library.js";
 import { allUsesOf } from "./modules/users.js";
 import { projectOf, type SourceFile } from "./project.js";
-import { reflectionIn } from "./refactorings/objections.js";
+import { reflectionIn } from "./semantics/scopes/reflection.js";
 import { declaredAt } from "./semantics/uses/declared.js";
 import { INERT_DECORATORS, SETTINGS_FILE } from "./semantics/uses/outside-gaps.js";
 import { findUses, nameIn } from "./semantics/uses/search.js";

@@ -19,6 +19,14 @@ export const VALUE_METHODS = words(
   "bit_length capitalize casefold center count decode encode endswith find format get index isalnum isalpha isdigit islower isnumeric isspace isupper items join keys ljust lower lstrip partition removeprefix removesuffix replace rfind rjust rpartition rstrip startswith strip swapcase title upper values zfill",
 );
 
+/** Queues, threads, paths, sessions and databases have these too, so the name alone does not tell what a call does. */
+export const AMBIGUOUS_METHODS = words("copy count find get index join replace");
+
+/** Programs rely on these to raise on bad input. */
+export const CHECKING_FUNCTIONS = words("chr complex divmod float int ord Decimal Fraction date datetime time");
+
+export const CHECKING_METHODS = words("decode index remove");
+
 export const FACTORY_METHODS = words("copy rsplit split splitlines");
 
 export const CONTAINER_MUTATORS = words(

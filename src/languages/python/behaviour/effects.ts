@@ -4,6 +4,7 @@ import type { SourceFile } from "../project.js";
 import { frameOf, isMisreadAssignment, type Variable } from "../syntax/names.js";
 import { calledNameOf, decoratorsOf } from "../syntax/nodes.js";
 import {
+  AMBIGUOUS_METHODS,
   CONSUMERS,
   CONTAINER_MUTATORS,
   FACTORIES,
@@ -12,12 +13,22 @@ import {
   VALUE_FUNCTIONS,
   VALUE_METHODS,
 } from "./built-ins.js";
+import { ancestryOf, classesNamedBy } from "./classes.js";
 import { isTarget, membersNamed } from "./members.js";
-import { CONTAINER_DISPLAYS, isArithmetic, isCollection, isPrivateContainer, mayBeMutable } from "./values.js";
+import {
+  CONTAINER_DISPLAYS,
+  checksItsInput,
+  isArithmetic,
+  isBuiltInValue,
+  isCollection,
+  isPrivateContainer,
+  mayBeMutable,
+} from "./values.js";
 
 /**
  * A part of the program's state: a variable; `.name`, that attribute of any object; `items`, what any container
  * holds; `items of x`, where only x leads to the container; `output`; or `anything` that other code can reach.
+ * What may raise reads `exception`: it must stay on its side of each change that outlasts the function.
  */
 type State = Variable | string;
 
@@ -28,6 +39,7 @@ export interface Effect {
 }
 
 const ANYTHING = "anything";
+export const EXCEPTION = "exception";
 const DEEPEST_CALL = 4;
 const OPERATORS = [
   "binary_operator",
@@ -51,6 +63,11 @@ export function effectsOf(file: SourceFile, node: TreeNode, depth = 0): Effect[]
 
 /** What a node does once its parts have been evaluated. */
 export function ownEffectsOf(file: SourceFile, node: TreeNode, depth = 0): Effect[] {
+  const effects = stateEffectsOf(file, node, depth);
+  return checksItsInput(file, node) ? [...effects, { node, state: EXCEPTION, changes: false }] : effects;
+}
+
+function stateEffectsOf(file: SourceFile, node: TreeNode, depth: number): Effect[] {
   const effect = (state: State, changes = false): Effect[] => [{ node, state, changes }];
   const { names } = file;
   switch (node.kind) {
@@ -74,6 +91,8 @@ export function ownEffectsOf(file: SourceFile, node: TreeNode, depth = 0): Effec
       return node.is("decorator") && node.child("call")
         ? []
         : callEffects(file, node, depth).map((each) => ({ ...each, node }));
+    case "class_definition":
+      return subclassingEffects(file, node, depth);
     case "for_in_clause":
       return iterationEffects(file, node, node.parts[1]);
     case "list_splat":
@@ -102,10 +121,44 @@ export function ownEffectsOf(file: SourceFile, node: TreeNode, depth = 0): Effec
 /** The first of `others` that cannot swap places with `effects`. */
 export function firstClash(effects: readonly Effect[], others: readonly Effect[]): Effect | undefined {
   const overlap = (a: State, b: State): boolean =>
-    a === b || (a === ANYTHING && isShared(b)) || (b === ANYTHING && isShared(a));
+    a === b ||
+    isOvertaken(a, b) ||
+    isOvertaken(b, a) ||
+    (a === ANYTHING && isShared(b)) ||
+    (b === ANYTHING && isShared(a));
   return others.find((other) =>
     effects.some((each) => (each.changes || other.changes) && overlap(each.state, other.state)),
   );
+}
+
+function isOvertaken(raised: State, changed: State): boolean {
+  return raised === EXCEPTION && typeof changed === "string" && isShared(changed);
+}
+
+/** Defining a class runs its metaclass, and the `__init_subclass__` of its bases. */
+function subclassingEffects(file: SourceFile, node: TreeNode, depth: number): Effect[] {
+  if (!node.field("superclasses")) return [];
+  return ancestryOf({ file, node }).flatMap((site) => {
+    const metaclass = site.node.field("superclasses")?.parts.find((each) => each.field("name")?.text === "metaclass");
+    const makers = classesNamedBy(site.file, metaclass?.field("value")).flatMap(ancestryOf);
+    const hooks = [
+      ...(site.node === node ? [] : [{ site, pattern: /^__init_subclass__$/ }]),
+      ...makers.map((maker) => ({ site: maker, pattern: /^__(new|init|prepare)__$/ })),
+    ];
+    return hooks.flatMap(({ site: owner, pattern }) =>
+      owner.node
+        .descendants("function_definition")
+        .filter((each) => pattern.test(each.field("name")?.text ?? "") && !onlySetsUpClass(each))
+        .flatMap((hook) => bodyEffects(owner.file, hook, depth))
+        .map((each) => ({ ...each, node })),
+    );
+  });
+}
+
+/** Whether a hook does no more than call `super` and set attributes of the new class to plain values. */
+function onlySetsUpClass(hook: TreeNode): boolean {
+  const isPlain = /^(super\(\)\.\w+\([^()]*\)|return super\(\)\.\w+\([^()]*\)|cls\.\w+ = [^()]*|pass|["'].*)$/s;
+  return hook.field("body")?.parts.every(({ text }) => isPlain.test(text)) === true;
 }
 
 /** Whether a function that is called could see or change it. */
@@ -201,6 +254,11 @@ function callEffects(file: SourceFile, node: TreeNode, depth: number): Effect[] 
     if (membersNamed(file.project, name).length > 0 && !isCollection(file.names, receiver)) return unknown;
     if (CONTAINER_MUTATORS.has(name) && receiver.is("identifier") && isCollection(file.names, receiver))
       return [...called, ...consumed, { node, state: itemsOf(file, receiver), changes: true }];
+    // Only a string's `replace` takes two values, and only a collection's `count` or `index` takes one without a name.
+    const isToldByArguments =
+      values.filter((each) => !each.is("keyword_argument")).length >= (name === "replace" ? 2 : 1);
+    const isTold = /^(replace|count|index)$/.test(name) && isToldByArguments;
+    if (AMBIGUOUS_METHODS.has(name) && !isTold && !isBuiltInValue(file, receiver)) return unknown;
     return VALUE_METHODS.has(name) || FACTORY_METHODS.has(name) ? [...reads, ...consumed] : unknown;
   }
   if (file.names.at(callee)?.variable.writes.length !== 0) return unknown;

@@ -24,15 +24,23 @@ const LIBRARY: Value = { of: "library", depth: 0 };
 
 /**
  * The classes whose instances are seen to reach an expression through assignments, calls and containers. The server
- * knows nothing about a parameter without a type; its callers often tell. The answer may be incomplete.
+ * knows nothing about a parameter without a type; its callers often tell. The answer may be incomplete, and is empty
+ * where the search stops at its bound.
  */
 export function classesReaching(file: SourceFile, expression: TreeNode): (ClassSite | "library")[] {
-  return new Inference().valuesOf(file, expression).map(({ of, depth }) => (depth === 0 ? of : "library"));
+  const inference = new Inference();
+  const values = inference.valuesOf(file, expression);
+  // What was found before the bound says nothing about the rest.
+  return (inference.hasStopped ? [] : values).map(({ of, depth }) => (depth === 0 ? of : "library"));
 }
 
 class Inference {
   readonly #open = new Set<TreeNode>();
   #steps = 0;
+
+  get hasStopped(): boolean {
+    return this.#steps > MOST_STEPS;
+  }
 
   valuesOf(file: SourceFile, expression: TreeNode | undefined): Value[] {
     if (!expression || this.#open.has(expression) || this.#steps++ > MOST_STEPS) return [];

@@ -3,6 +3,7 @@ import type { TreeNode } from "../../tree-sitter/tree.js";
 import { isPackageFile, stemOf } from "../modules/modules.js";
 import type { PythonImport } from "../modules/read-imports.js";
 import type { Project, SourceFile } from "../project.js";
+import { frameOf } from "../syntax/names.js";
 import { isMainGuard, isTypeCheckingGuard, topLevelOf } from "../syntax/nodes.js";
 import { effectsOf } from "./effects.js";
 
@@ -46,6 +47,14 @@ export function isProgram(file: SourceFile): boolean {
 export function runsOnImport({ statement }: PythonImport): boolean {
   const top = topLevelOf(statement);
   return !statement.closest("function_definition") && !isTypeCheckingGuard(top) && !isMainGuard(top);
+}
+
+/** Whether an import fails, or a use of it while its file loads, if the module at `path` is still loading. */
+export function needsLoaded(file: SourceFile, entry: PythonImport, path: string): boolean {
+  if (!runsOnImport(entry) || file.filesOf(entry).at(-1) !== path) return false;
+  if (!file.boundModuleOf(entry)) return true;
+  const uses = file.names.at(entry.binding)?.variable.occurrences ?? [];
+  return uses.some(({ access, scope }) => access === "read" && frameOf(scope) === file.names.module);
 }
 
 /** The files that an import loads at once: the module, and those packages around it that the importer is not in. */

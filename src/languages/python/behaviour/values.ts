@@ -5,6 +5,8 @@ import type { Names, Occurrence, Variable } from "../syntax/names.js";
 import { COMPREHENSIONS } from "../syntax/names.js";
 import { assignedValueOf, calledNameOf, withoutBrackets } from "../syntax/nodes.js";
 import {
+  CHECKING_FUNCTIONS,
+  CHECKING_METHODS,
   CONSUMERS,
   CONTAINER_MUTATORS,
   FACTORIES,
@@ -12,6 +14,7 @@ import {
   VALUE_LIBRARY,
   VALUE_METHODS,
 } from "./built-ins.js";
+import { membersNamed } from "./members.js";
 
 // What the code around a variable shows about its value, since types are seldom written.
 
@@ -170,6 +173,52 @@ export function isFresh(file: SourceFile, expression: TreeNode): boolean {
     node.is("tuple", "expression_list", "binary_operator", "boolean_operator", "conditional_expression") &&
     node.parts.some((part) => isFresh(file, part))
   );
+}
+
+/** Whether something shows that an expression is a string or a built-in collection. */
+export function isBuiltInValue(file: SourceFile, expression: TreeNode, seen = new Set<TreeNode>()): boolean {
+  const node = withoutBrackets(expression);
+  if (seen.has(node) || node.is(...CONTAINER_DISPLAYS, ...LITERALS, "tuple")) return true;
+  seen.add(node);
+  if (node.is("call")) {
+    const name = calledNameOf(node);
+    const receiver = node.parts[0]?.field("object");
+    if (!receiver) return /^(str|repr|bytes|list|tuple|dict|set|sorted|defaultdict|Counter|OrderedDict)$/.test(name);
+    return /^(copy|join|replace)$/.test(name)
+      ? isBuiltInValue(file, receiver, seen)
+      : /^(\w?strip|lower|upper|title|\w?split|splitlines)$/.test(name);
+  }
+  if (libraryNameOf(file, node) === "os.environ") return true;
+  const variable = file.names.at(node)?.variable;
+  if (variable && COLLECTION_TYPE.test(annotationOf(variable)?.text ?? "")) return true;
+  const values = node.is("attribute")
+    ? membersNamed(file.project, calledNameOf(node)).map(({ file: home, name }) => {
+        const target = name.fills("attribute", "attribute") ? (name.parent ?? name) : name;
+        return { home, value: assignedValueOf(target), type: target.parent?.field("type") };
+      })
+    : (variable?.writes ?? []).flatMap((write) =>
+        valuesBoundBy(file.names, write.node).map((value) => ({ home: file, value, type: undefined })),
+      );
+  return (
+    values.length > 0 &&
+    values.every(
+      ({ home, value, type }) => COLLECTION_TYPE.test(type?.text ?? "") || (value && isBuiltInValue(home, value, seen)),
+    )
+  );
+}
+
+/** Whether a node itself raises on values that a working program may well meet: `int(text)`, `table[key]`, `a / b`. */
+export function checksItsInput(file: SourceFile, node: TreeNode): boolean {
+  if (node.is("subscript")) return !node.child("slice") && !node.closest("type") && !isTypeName(node.parts[0]);
+  if (node.is("binary_operator"))
+    return node.child("/", "//") !== undefined && !node.parts[1]?.is("integer", "float", "string");
+  if (!node.is("call") || freeNamesIn(file, node.parts[1] ?? node).length === 0) return false;
+  const name = calledNameOf(node);
+  return CHECKING_FUNCTIONS.has(name) || (CHECKING_METHODS.has(name) && node.parts[0]?.is("attribute") === true);
+}
+
+function isTypeName(node: TreeNode | undefined): boolean {
+  return /^([A-Z][a-z]\w*|list|dict|set|tuple|type)$/.test(calledNameOf(node));
 }
 
 /** Whether an expression is known to raise no exception. */

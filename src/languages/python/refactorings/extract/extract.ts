@@ -3,6 +3,7 @@ import { assertValidName } from "../../../lsp-backed/names.js";
 import type { ExtractRequest } from "../../../refactorings.js";
 import { pythonProfile } from "../../profile.js";
 import { projectOf } from "../../project.js";
+import { checkBindingsOfEdits } from "../../rewrite/check-bindings.js";
 import { objectIfUnparsed } from "../objections.js";
 import { extractFunction } from "./function.js";
 import { selectCode, selectExpression } from "./selection.js";
@@ -15,5 +16,7 @@ export async function extract(context: DraftContext, { kind, selection, name }: 
   if (kind === "function") await extractFunction(context, file, selectCode(file, selection), name);
   else
     (kind === "variable" ? extractVariable : extractConstant)(context, file, selectExpression(file, selection), name);
+  context.draft.boundNames.add(name);
+  checkBindingsOfEdits(context);
   context.draft.affected = new Set();
 }

@@ -19,10 +19,11 @@ import { commentedSpanOf, endOfLineComment, tokenBefore } from "../../../syntact
 import { contains, type TreeNode } from "../../../tree-sitter/tree.js";
 import { pythonDescription } from "../../description.js";
 import type { SourceFile } from "../../project.js";
+import { reflectionIn } from "../../semantics/scopes/reflection.js";
 import { copyIndented, indentOf, indentUnitIn, insertBefore } from "../../syntax/layout.js";
 import type { Variable } from "../../syntax/names.js";
 import { DEFINITIONS, ownDescendants, statementOf, topLevelOf } from "../../syntax/nodes.js";
-import { objectAsUnsafe, objectIfTaken, reflectionIn } from "../objections.js";
+import { objectAsUnsafe, objectIfTaken } from "../objections.js";
 import { parameterText, returnTypeText } from "./annotations.js";
 import { type DataFlow, Region } from "./data-flow.js";
 import { type Exits, planExits } from "./exits.js";

@@ -4,7 +4,7 @@ import { guardMentions } from "../../../lsp-backed/sources.js";
 import { contains, type TreeNode } from "../../../tree-sitter/tree.js";
 import { areRelated } from "../../behaviour/classes.js";
 import { membersNamed } from "../../behaviour/members.js";
-import { python } from "../../language.js";
+import { basedpyright } from "../../server.js";
 import { parameterNameOf, type Variable } from "../../syntax/names.js";
 import { calledNameOf, classOf, decoratorsOf } from "../../syntax/nodes.js";
 import type { Region } from "./data-flow.js";
@@ -81,7 +81,7 @@ export async function objectIfMemberTaken(
     const { items } = await navigator.completions(context, { path: file.path, offset: access.end }, ".");
     if (items.some(({ label }) => label === name)) places.push(file.cite(owner, `it inherits ${name}`));
   }
-  guardMentions(context, python, [name]);
+  guardMentions(context, basedpyright, [name]);
   if (places.length > 0)
     context.draft.object({
       name: "E_NAME_CONFLICT",

@@ -2,6 +2,7 @@ import { declarationOf } from "../../../../model/target.js";
 import type { DraftContext } from "../../../language.js";
 import type { InlineRequest } from "../../../refactorings.js";
 import { projectOf } from "../../project.js";
+import { checkBindingsOfEdits } from "../../rewrite/check-bindings.js";
 import { inlineFunction } from "./function.js";
 import { inlineVariable } from "./variable.js";
 
@@ -11,4 +12,5 @@ export async function inline(context: DraftContext, request: InlineRequest): Pro
   const name = file.root.covering(symbol.nameSpan);
   if (request.kind === "function") await inlineFunction(context, file, name, request);
   else inlineVariable(context, file, name, request);
+  checkBindingsOfEdits(context);
 }

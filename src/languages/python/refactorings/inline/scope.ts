@@ -2,11 +2,11 @@ import type { DraftContext } from "../../../language.js";
 import { guardMentions } from "../../../lsp-backed/sources.js";
 import type { InlineRequest } from "../../../refactorings.js";
 import { contains, type TreeNode } from "../../../tree-sitter/tree.js";
-import { python } from "../../language.js";
 import type { ImportEditors } from "../../modules/import-editor.js";
 import { keepLoading } from "../../modules/keep-loading.js";
 import { allUsesOf, type Use } from "../../modules/users.js";
 import type { SourceFile } from "../../project.js";
+import { basedpyright } from "../../server.js";
 import type { Variable } from "../../syntax/names.js";
 import { exportEntriesOf } from "../../syntax/nodes.js";
 
@@ -58,6 +58,6 @@ export function retire(
     if (source) keepLoading(importer, file.project.file(source), new Set([entry]), editors, new Set());
   }
   if (removes) editors.of(file).remove(statement);
-  if (variable.scope.kind !== "function") guardMentions(context, python, [variable.name]);
+  if (variable.scope.kind !== "function") guardMentions(context, basedpyright, [variable.name]);
   context.draft.affected = new Set([...all, ...uses].map((use) => use.file.path));
 }

@@ -2,7 +2,7 @@ import type { Citation } from "../../../../plan/draft.js";
 import type { DraftContext } from "../../../language.js";
 import { contains, type TreeNode } from "../../../tree-sitter/tree.js";
 import { conditionOn } from "../../behaviour/conditions.js";
-import { effectsOf, firstClash, ownEffectsOf } from "../../behaviour/effects.js";
+import { EXCEPTION, effectsOf, firstClash, ownEffectsOf } from "../../behaviour/effects.js";
 import { boundnessAt, Flow, type Point, reachFrom } from "../../behaviour/flow.js";
 import { cannotFail, isFresh } from "../../behaviour/values.js";
 import type { Use } from "../../modules/users.js";
@@ -52,8 +52,8 @@ export function objectToChangedValue(
     );
     const passed = between.flatMap((point) => ownEffectsOf(file, point.node));
     const unstable = isDeferred
-      ? effects.find(
-          ({ state }) => typeof state === "string" || state.writes.some((write) => write.scope !== state.scope),
+      ? effects.find(({ state }) =>
+          typeof state === "string" ? state !== EXCEPTION : state.writes.some((write) => write.scope !== state.scope),
         )
       : undefined;
     const clash = firstClash(effects, passed);

@@ -2,7 +2,7 @@ import { type Pieces, startsLine } from "../../../indentation.js";
 import type { DraftContext } from "../../../language.js";
 import { commentedSpanOf } from "../../../syntactic/trivia.js";
 import type { TreeNode } from "../../../tree-sitter/tree.js";
-import { filesLoadedBy, loadedWith, runsOnImport, withPackages } from "../../behaviour/loading.js";
+import { filesLoadedBy, loadedWith, needsLoaded, runsOnImport, withPackages } from "../../behaviour/loading.js";
 import { pythonDescription } from "../../description.js";
 import { type ImportEditors, importLines, sectionOf } from "../../modules/import-editor.js";
 import { stemOf } from "../../modules/modules.js";
@@ -76,6 +76,7 @@ export class Arrival {
     const from = spellModule(source.project, { stem: stemOf(source.path), file: source.path }, this.#path, source);
     const specsOf = (entries: PythonImport[]): ImportSpec[] =>
       entries.map((entry) => respelled(source, entry, this.#path));
+    this.#objectToCycles(defers);
     const deferred = defers ? this.#usesOfSource() : [];
     const inTypes = deferred.filter(({ node }) => node.closest("type"));
     const typeOnly = [
@@ -121,20 +122,72 @@ export class Arrival {
     }
   }
 
+  /** An import that the code brings along may lead back here, by way of modules that are not touched. */
+  #objectToCycles(defers: boolean): void {
+    const { source, variables } = this.#code;
+    const { project } = source;
+    if (!this.#file) return;
+    const brought = [
+      ...this.#entries.filter(runsOnImport).flatMap((entry) => filesLoadedBy(source, entry)),
+      ...(defers || this.fromSource.length === 0 ? [] : [source.path]),
+    ];
+    const isGoing = ({ imported }: PythonImport): boolean => variables.some(({ name }) => name === imported);
+    const loadedAnyway = loadedWith(project, [this.#path], isGoing);
+    const added = loadedWith(
+      project,
+      brought.filter((path) => !loadedAnyway.has(path)),
+    );
+    const places = [...added]
+      .filter((path) => !loadedAnyway.has(path))
+      .map((path) => project.file(path))
+      .flatMap((file) =>
+        file.imports
+          .filter((entry) => needsLoaded(file, entry, this.#path) && !(file === source && this.#isOnlyForCode(entry)))
+          .map((entry) => file.cite(entry.node, `this needs ${this.#path} to have loaded`)),
+      );
+    if (places.length > 0)
+      objectAsUnsafe(
+        this.#context,
+        `${this.#path} would import a module that imports it in turn.`,
+        "Choose another destination, or move what they share first.",
+        ...places,
+      );
+  }
+
+  /** Such an import leaves the old module with the code. */
+  #isOnlyForCode({ binding }: PythonImport): boolean {
+    const variable = this.#code.source.names.at(binding)?.variable;
+    return (
+      variable !== undefined &&
+      this.#code.needs.includes(variable) &&
+      this.#code.usesOutside(variable).every(({ access }) => access === "write")
+    );
+  }
+
   #text(insertions: readonly Insertion[]): Pieces {
     const { source, statements } = this.#code;
-    const { draft, snapshot } = this.#context;
-    const { lineEnd } = snapshot.document(this.#file?.path ?? source.path);
     return statements.flatMap((statement, index) => {
       const { start, end } = commentedSpanOf(pythonDescription, statement);
       const edits = [...insertions.map((each) => ({ ...each, length: 0 })), ...this.#innerImportEdits(statement)];
-      let text = draft.changes.copyOf(source.span({ start, end })).text;
-      for (const { offset, length, text: inserted } of edits
+      const pieces: Pieces = [];
+      let from = start;
+      const copyUpTo = (to: number): void => {
+        // Line by line, so that the text takes the line ends of its new file and can still be traced.
+        for (const { 0: line, 1: text = "", index } of source.root.source
+          .slice(from, to)
+          .matchAll(/([^\r\n]*)(\r\n?|\n|$)/g))
+          pieces.push({ text, origin: { path: source.path, offset: from + index } }, line === text ? "" : "\n");
+      };
+      for (const { offset, length, text } of edits
         .filter((each) => start < each.offset && each.offset <= end)
-        .sort((a, b) => b.offset - a.offset))
-        text = text.slice(0, offset - start) + inserted + text.slice(offset - start + length);
+        .sort((a, b) => a.offset - b.offset)) {
+        copyUpTo(offset);
+        pieces.push(text);
+        from = offset + length;
+      }
+      copyUpTo(end);
       const isTight = [statement, statements[index - 1]].every((each) => each?.is("expression_statement"));
-      return [index === 0 ? "" : isTight ? "\n" : "\n\n\n", text.replace(/\r\n|\r|\n/g, lineEnd)];
+      return [index === 0 ? "" : isTight ? "\n" : "\n\n\n", ...pieces];
     });
   }
 

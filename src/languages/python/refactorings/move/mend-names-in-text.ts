@@ -4,7 +4,6 @@ import { moduleStringsIn } from "../../modules/spelled-uses.js";
 import type { SourceFile } from "../../project.js";
 import type { Relocation } from "./relocation.js";
 
-export const CONFIG_FILES = /^(pyproject\.toml|setup\.cfg|setup\.py|tox\.ini|pytest\.ini|mypy\.ini)$/;
 const LISTS_MODULES = /^(packages|py[-_]modules|modules?|module-name|include|source(_pkgs)?|known[-_]first[-_]party)$/;
 
 export function mendStrings({ draft }: DraftContext, file: SourceFile, relocation: Relocation): void {

@@ -10,12 +10,14 @@ import { ancestorsOf, baseName, extensionOf, isWithin, joinPaths, parentOf } fro
 import type { DraftContext } from "../../../language.js";
 import { guardMentions } from "../../../lsp-backed/sources.js";
 import { loadedWith, runsOnImport } from "../../behaviour/loading.js";
-import { python } from "../../language.js";
 import { isPackageFile, stemOf } from "../../modules/modules.js";
 import type { PythonImport } from "../../modules/read-imports.js";
 import { type Project, projectOf, type SourceFile } from "../../project.js";
+import { CONFIG_FILES } from "../../projects/sources.js";
+import { checkBindingsOfEdits } from "../../rewrite/check-bindings.js";
+import { basedpyright } from "../../server.js";
 import { ImportMender } from "./mend-imports.js";
-import { CONFIG_FILES, mendConfig, mendStrings } from "./mend-names-in-text.js";
+import { mendConfig, mendStrings } from "./mend-names-in-text.js";
 import { Relocation } from "./relocation.js";
 
 export async function movePaths(context: DraftContext): Promise<void> {
@@ -49,7 +51,8 @@ export async function movePaths(context: DraftContext): Promise<void> {
   for (const path of snapshot.files().filter((each) => CONFIG_FILES.test(baseName(each))))
     mendConfig(context, path, relocation);
 
-  guardMentions(context, python, words);
+  checkBindingsOfEdits(context);
+  guardMentions(context, basedpyright, words);
   draft.affected = new Set([...files].map(({ path }) => path));
 }
 

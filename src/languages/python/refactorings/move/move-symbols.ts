@@ -12,7 +12,6 @@ import type { DraftContext } from "../../../language.js";
 import { guardMentions } from "../../../lsp-backed/sources.js";
 import type { MoveSymbolsRequest } from "../../../refactorings.js";
 import { isProgram, loadEffectOf, loadedWith, sideEffectOf, withPackages } from "../../behaviour/loading.js";
-import { python } from "../../language.js";
 import { ImportEditors } from "../../modules/import-editor.js";
 import { stemOf } from "../../modules/modules.js";
 import type { PythonImport } from "../../modules/read-imports.js";
@@ -21,6 +20,8 @@ import { plainImportsOf, spellModule } from "../../modules/supply.js";
 import { outsideUsesOf } from "../../modules/users.js";
 import { isImportable } from "../../profile.js";
 import { projectOf, type SourceFile } from "../../project.js";
+import { checkBindingsOfEdits } from "../../rewrite/check-bindings.js";
+import { basedpyright } from "../../server.js";
 import { frameOf, type Occurrence, type Variable } from "../../syntax/names.js";
 import { DEFINITIONS, exportEntriesOf, topLevelOf } from "../../syntax/nodes.js";
 import { objectAsUnsafe } from "../objections.js";
@@ -63,7 +64,8 @@ export async function moveSymbols(context: DraftContext, { targets, destination 
       if (init !== destination) draft.changes.createFile(init, "");
 
   const names = code.variables.map(({ name }) => name);
-  guardMentions(context, python, names);
+  checkBindingsOfEdits(context);
+  guardMentions(context, basedpyright, names);
   draft.affected = new Set(project.mentioning(...names).map(({ path }) => path));
 }
 

@@ -4,7 +4,7 @@ import { MortiseError } from "../../../../workspace/errors.js";
 import type { Span } from "../../../../workspace/text-file.js";
 import type { DraftContext } from "../../../language.js";
 import { contains, type TreeNode } from "../../../tree-sitter/tree.js";
-import { effectsOf, firstClash } from "../../behaviour/effects.js";
+import { EXCEPTION, effectsOf, firstClash } from "../../behaviour/effects.js";
 import { sideEffectOf } from "../../behaviour/loading.js";
 import { spelledUsesOf } from "../../modules/spelled-uses.js";
 import { outsideUsesOf } from "../../modules/users.js";
@@ -122,7 +122,7 @@ export function objectToLoadEffects(context: DraftContext, code: MovedCode): voi
       (each) => each.start < statement.start && !code.holds(each) && !isMainGuard(each),
     );
     const isUsedAtHome = code.variables.some((variable) => code.usesOutside(variable).length > 0);
-    const own = effectsOf(source, statement).filter(({ state }) => typeof state === "string");
+    const own = effectsOf(source, statement).filter(({ state }) => typeof state === "string" && state !== EXCEPTION);
     const clash =
       own.length > 0
         ? firstClash(

@@ -5,14 +5,16 @@ import { serverRename } from "../../../lsp-backed/rename.js";
 import { guardMentions } from "../../../lsp-backed/sources.js";
 import type { RenameRequest } from "../../../refactorings.js";
 import { identifiersIn, membersNamed } from "../../behaviour/members.js";
-import { python } from "../../language.js";
 import { isPackageFile } from "../../modules/modules.js";
 import type { PythonImport } from "../../modules/read-imports.js";
 import { pythonProfile } from "../../profile.js";
 import { type Project, projectOf, type SourceFile } from "../../project.js";
+import { checkBindingsOfEdits } from "../../rewrite/check-bindings.js";
+import { reflectionIn } from "../../semantics/scopes/reflection.js";
+import { basedpyright } from "../../server.js";
 import { isMangled } from "../../syntax/names.js";
 import { calledNameOf, classOf } from "../../syntax/nodes.js";
-import { objectAsUnsafe, objectIfUnparsed, reflectionIn } from "../objections.js";
+import { objectAsUnsafe, objectIfUnparsed } from "../objections.js";
 import { finishRename } from "./finish.js";
 
 /**
@@ -34,7 +36,7 @@ export async function rename(context: DraftContext, request: RenameRequest): Pro
   const scope = owner ? file.names.scopeAt(owner.field("body") ?? owner) : isOwn && variable?.scope;
   if (!scope || keepExportedName || newName === name) {
     if (variable?.scope.kind === "module") shieldArguments(context, file.project, name);
-    return serverRename(pythonProfile)(context, request);
+    return serverRename({ ...pythonProfile, finishRename })(context, request);
   }
 
   assertValidName(pythonProfile, newName);
@@ -43,6 +45,7 @@ export async function rename(context: DraftContext, request: RenameRequest): Pro
   if (reflection.length > 0)
     objectAsUnsafe(context, `${name} may be looked up by its name.`, "Pass force if it is not.", ...reflection);
   await finishRename(context, request);
+  checkBindingsOfEdits(context);
 
   const isParameter = symbol?.noun === "parameter";
   const callee = (symbol?.parent?.kind === "Constructor" ? symbol.parent.parent : symbol?.parent)?.name;
@@ -55,7 +58,7 @@ export async function rename(context: DraftContext, request: RenameRequest): Pro
     );
   const callers = isParameter && callee ? file.project.mentioning(callee).filter(mayDepend) : [];
   context.draft.affected = new Set(callers.map(({ path }) => path));
-  if (isParameter || scope.kind === "module" || owner) guardMentions(context, python, [name, newName]);
+  if (isParameter || scope.kind === "module" || owner) guardMentions(context, basedpyright, [name, newName]);
 }
 
 function refuseModule(file: SourceFile, entry: PythonImport): void {

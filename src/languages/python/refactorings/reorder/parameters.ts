@@ -13,8 +13,9 @@ import type { ReorderParametersRequest } from "../../../refactorings.js";
 import type { TreeNode } from "../../../tree-sitter/tree.js";
 import { libraryBaseWith } from "../../behaviour/classes.js";
 import { callableOf, type FunctionSite, requireFunction } from "../../calls/callable.js";
-import { python } from "../../language.js";
 import { projectOf } from "../../project.js";
+import { checkBindingsOfEdits } from "../../rewrite/check-bindings.js";
+import { basedpyright } from "../../server.js";
 import { calledNameOf, classOf, decoratorsOf } from "../../syntax/nodes.js";
 import { hasReceiver, isPositional, type Parameter, parametersOf } from "../../syntax/signature.js";
 import { objectAsUnsafe, objectIfUnparsed } from "../objections.js";
@@ -50,6 +51,7 @@ export async function reorderParameters(
     obstacles.push(...(await reorderUsers(context, shuffle, { file, node: definition }, sources)));
   else draft.affected = new Set();
   shuffle.commit();
+  checkBindingsOfEdits(context);
   if (obstacles.length === 0) return;
   const remedy = "Change those places first, so that each calls it directly and spells out its arguments.";
   objectAsUnsafe(context, `Not every use of ${target.name} can follow the new order.`, remedy, ...obstacles);
@@ -88,7 +90,7 @@ async function reorderUsers(
 
   const name = definition.field("name")?.text ?? "";
   const called = name === "__init__" ? (classOf(definition)?.field("name")?.text ?? name) : name;
-  guardMentions(context, python, [called]);
+  guardMentions(context, basedpyright, [called]);
   draft.affected = new Set(file.project.mentioning(called).map(({ path }) => path));
   return obstacles;
 }

@@ -1,5 +1,9 @@
-import type { GapFinder } from "../../../api/gaps.js";
-import { projectOf } from "../../project.js";
+import { ChangeSet } from "../../../../plan/change-set.js";
+import type { Gap } from "../../../../plan/gap.js";
+import { type GapFinder, GapSearch } from "../../../api/gaps.js";
+import type { Context } from "../../../language.js";
+import type { TreeNode } from "../../../tree-sitter/tree.js";
+import { projectOf, type SourceFile } from "../../project.js";
 import { computedKeys, derivedNames, handedModules, moduleIdentity } from "./computed-gaps.js";
 import { declaredAt } from "./declared.js";
 import { type Doubt, inquire } from "./inquiry.js";
@@ -19,7 +23,7 @@ import {
   strayImports,
   unimportedModules,
 } from "./path-gaps.js";
-import { strings } from "./string-gaps.js";
+import { strings, stringsNamingModule } from "./string-gaps.js";
 import {
   libraryKeywords,
   looseModules,
@@ -78,3 +82,13 @@ export const pythonGaps: GapFinder = {
     }
   },
 };
+
+/** Where code may take a name from the module that imports it. The other doubts are about a declaration. */
+export async function gapsOfImport(context: Context, file: SourceFile, binding: TreeNode): Promise<Gap[]> {
+  const search = new GapSearch(context, new ChangeSet(context.snapshot));
+  const subject = { kind: "symbol", change: "removed", name: binding.text, site: file.span(binding) } as const;
+  const inquiry = inquire(search, subject, declaredAt(context.snapshot, subject.site));
+  if (inquiry.exposure === "export")
+    for (const doubt of [looseModules, computedKeys, stringsNamingModule]) await doubt(inquiry);
+  return search.gaps;
+}

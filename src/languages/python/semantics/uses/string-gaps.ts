@@ -30,6 +30,13 @@ interface Spelling {
 
 type Rule = (inquiry: Inquiry, spelling: Spelling) => boolean;
 
+interface StringRule {
+  holds: Rule;
+  where: string;
+  code: GapCode;
+  always?: true;
+}
+
 const CONTAINERS = ["list", "tuple", "set", "keyword_argument", "concatenated_string", "pair", "dictionary"];
 
 /** `>>> total(2)` */
@@ -134,7 +141,7 @@ const expectedAsText: Rule = (inquiry, { content, before }) => {
 };
 
 /** Each rule, with where it finds the name. Those that are `always` asked bear on a name that stays, too. */
-const RULES: { holds: Rule; where: string; code: GapCode; always?: true }[] = [
+const RULES: readonly StringRule[] = [
   { holds: inDoctest, where: "a doctest", code: "name_in_string", always: true },
   { holds: inEvaluatedCode, where: "a string that is run as code", code: "name_in_string", always: true },
   { holds: inPatch, where: "the target of a patch", code: "name_in_string" },
@@ -146,12 +153,24 @@ const RULES: { holds: Rule; where: string; code: GapCode; always?: true }[] = [
   { holds: expectedAsText, where: "a string that expects its printed name", code: "name_in_string" },
 ];
 
-export const strings: Doubt = async (inquiry) => {
+export const strings: Doubt = (inquiry) =>
+  judgeStrings(
+    inquiry,
+    RULES.filter(
+      ({ always, holds }) => inquiry.isGone || (inquiry.subject.change === "inlined" ? holds === inPatch : always),
+    ),
+  );
+
+/** Only the strings that name it together with its module. */
+export const stringsNamingModule: Doubt = (inquiry) =>
+  judgeStrings(
+    inquiry,
+    RULES.filter(({ holds }) => holds === inDottedPath || holds === askedOfModule),
+  );
+
+async function judgeStrings(inquiry: Inquiry, rules: readonly StringRule[]): Promise<void> {
   const { search, subject, file: home, name, exposure, variable, isGone } = inquiry;
   const isScoped = exposure === "local" || exposure === "parameter";
-  const rules = RULES.filter(({ always, holds }) =>
-    isGone ? true : subject.change === "inlined" ? holds === inPatch : always,
-  );
   // A query lists these among the uses.
   const listed = subject.change === "searched" ? (await findUses(search, inquiry)).uses : [];
   for (const file of isScoped ? [home] : home.project.mentioning(name)) {
@@ -170,7 +189,7 @@ export const strings: Doubt = async (inquiry) => {
         search.mention(subject, file.span(span), node.isComment ? "a comment" : "a string");
     }
   }
-};
+}
 
 function spellingAt(file: SourceFile, content: TreeNode, { start, end }: Span): Spelling {
   const { source } = content;

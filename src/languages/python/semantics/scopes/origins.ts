@@ -1,0 +1,33 @@
+import type { Place } from "../../../../plan/change-set.js";
+import type { Module } from "../../modules/modules.js";
+import type { SourceFile } from "../../project.js";
+import type { Variable } from "../../syntax/names.js";
+
+/** A place that binds a value, a whole module (offset -1), or the name of something from outside the workspace. */
+export type Origin = Place | string;
+
+/** What a variable stands for, at the end of every chain of imports. */
+export function originsOf(file: SourceFile, variable: Variable, seen = new Set<Variable>()): Origin[] {
+  if (seen.has(variable)) return [];
+  seen.add(variable);
+  const inModule = (module: Module | undefined, name: string): Origin[] => {
+    const home = module?.file && file.project.snapshot.tryDocument(module.file) && file.project.file(module.file);
+    return home ? originsOf(home, home.names.resolve(home.names.module, name), seen) : [];
+  };
+  if (variable.writes.length === 0) {
+    const starred = file.imports
+      .filter(({ imported }) => imported === "*")
+      .flatMap((entry) => inModule(file.moduleOf(entry), variable.name));
+    const own = `builtins.${variable.name}`;
+    return starred.some((each) => each !== own) ? starred.filter((each) => each !== own) : [own];
+  }
+  return variable.writes.flatMap(({ node, start }): Origin[] => {
+    const entry = file.importBinding(node);
+    if (!entry) return [{ path: file.path, offset: start }];
+    const bound = file.boundModuleOf(entry);
+    if (bound) return bound.file ? [{ path: bound.file, offset: -1 }] : [];
+    const module = file.moduleOf(entry);
+    if (module) return inModule(module, entry.imported);
+    return [entry.from ? `${entry.from}.${entry.imported}` : entry.alias ? entry.imported : variable.name];
+  });
+}

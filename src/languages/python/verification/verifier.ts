@@ -1,0 +1,15 @@
+import { findRebindings } from "../../lsp-backed/rebindings.js";
+import { serverVerifier } from "../../lsp-backed/verifier.js";
+import type { Verifier } from "../../verifier.js";
+import { pythonProfile } from "../profile.js";
+import { dependentsOf } from "./dependents.js";
+import { findScopeRebindings } from "./rebindings.js";
+
+export const pythonVerifier: Verifier = {
+  ...serverVerifier({ ...pythonProfile, dependentsOf }),
+  // A rename through the server lists the files that it searched. Its name may be an attribute, which needs types.
+  findRebindings: async (comparison, draft, files) =>
+    draft.boundFiles
+      ? findRebindings(pythonProfile, comparison, draft, files)
+      : findScopeRebindings(comparison, draft, files),
+};

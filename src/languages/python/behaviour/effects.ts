@@ -2,7 +2,7 @@ import type { TreeNode } from "../../tree-sitter/tree.js";
 import { libraryNameOf } from "../modules/library-name.js";
 import type { SourceFile } from "../project.js";
 import { frameOf, isMisreadAssignment, type Variable } from "../syntax/names.js";
-import { calledNameOf, decoratorsOf } from "../syntax/nodes.js";
+import { calledNameOf, decoratorsOf, ownDescendants } from "../syntax/nodes.js";
 import {
   AMBIGUOUS_METHODS,
   CONSUMERS,
@@ -88,9 +88,9 @@ function stateEffectsOf(file: SourceFile, node: TreeNode, depth: number): Effect
         : [];
     case "call":
     case "decorator":
-      return node.is("decorator") && node.child("call")
-        ? []
-        : callEffects(file, node, depth).map((each) => ({ ...each, node }));
+      return (node.is("decorator") && node.child("call") ? madeDecoratorEffects : callEffects)(file, node, depth).map(
+        (each) => ({ ...each, node }),
+      );
     case "class_definition":
       return subclassingEffects(file, node, depth);
     case "for_in_clause":
@@ -267,6 +267,23 @@ function callEffects(file: SourceFile, node: TreeNode, depth: number): Effect[] 
   const isQuiet =
     [VALUE_FUNCTIONS, CONSUMERS, FACTORIES].some((known) => known.has(name)) || /(Error|Exception)$/.test(name);
   return isQuiet ? [...reads, ...called, ...consumed] : unknown;
+}
+
+/** `@route("/")` also runs what `route` returns. Where that call itself is not read, it stands for both. */
+function madeDecoratorEffects(file: SourceFile, decorator: TreeNode, depth: number): Effect[] {
+  const unknown = [{ node: decorator, state: ANYTHING, changes: true }];
+  const factory = decorator.child("call")?.parts[0];
+  const makers = factory && definitionOf(file, factory);
+  if (makers?.length === 0) return unknown;
+  return (makers ?? []).flatMap(({ file: home, node }) => {
+    const results = ownDescendants(node?.field("body") ?? decorator, "return_statement").map(({ parts }) => {
+      const [write, ...others] = home.names.at(parts[0])?.variable.writes ?? [];
+      return others.length === 0 && write?.node.fills("function_definition", "name") ? write.node.parent : undefined;
+    });
+    return results.length === 0
+      ? unknown
+      : results.flatMap((made) => (made ? bodyEffects(home, made, depth) : unknown));
+  });
 }
 
 /** The functions of the workspace that a call may run, where its name settles that. */

@@ -60,6 +60,13 @@ export function methodFor(region: Region, needsClass: boolean): Method | undefin
   )
     return undefined;
   if (!needsClass && !receiver.variable.occurrences.some((each) => contains(selection, each))) return undefined;
+  // A function that its class body hands on may be given any first argument.
+  const isHandedOn = file.names
+    .at(node.field("name"))
+    ?.variable.occurrences.some(
+      ({ node: use }) => use.parent?.is("argument_list") && calledNameOf(use.parent.parent) !== "property",
+    );
+  if (isHandedOn && !needsClass) return undefined;
   const isClassMethod =
     decorators.includes("classmethod") || /^__(new|init_subclass|class_getitem)__$/.test(methodName);
   return { node, owner, receiver: receiver.variable, isClassMethod };

@@ -1,5 +1,6 @@
 import { ChangeSet } from "../../../../plan/change-set.js";
 import type { Gap } from "../../../../plan/gap.js";
+import { MortiseError } from "../../../../workspace/errors.js";
 import { type GapFinder, GapSearch } from "../../../api/gaps.js";
 import type { Context } from "../../../language.js";
 import type { TreeNode } from "../../../tree-sitter/tree.js";
@@ -59,6 +60,8 @@ const SYMBOL_DOUBTS: readonly Doubt[] = [
 
 const MODULE_DOUBTS: readonly ModuleDoubt[] = [dottedNames, computedImports, strayImports, unimportedModules, ownPaths];
 
+const SERVER_FAILURES = ["E_NO_LANGUAGE_SERVER", "E_LANGUAGE_SERVER", "E_TIMEOUT"];
+
 export const pythonGaps: GapFinder = {
   exposureOf: async ({ snapshot }, { site }) => declaredAt(snapshot, site).exposure,
 
@@ -67,7 +70,12 @@ export const pythonGaps: GapFinder = {
       await search.task.checkpoint();
       const inquiry = inquire(search, subject, declaredAt(search.snapshot, subject.site));
       if (!inquiry.node.is("identifier")) continue;
-      for (const doubt of inquiry.exposure === "local" ? [strings] : SYMBOL_DOUBTS) await doubt(inquiry);
+      try {
+        for (const doubt of inquiry.exposure === "local" ? [strings] : SYMBOL_DOUBTS) await doubt(inquiry);
+      } catch (error) {
+        if (!(error instanceof MortiseError && SERVER_FAILURES.includes(error.name))) throw error;
+        inquiry.reportHere("not_checked", `The uses of ${subject.name} were not searched. ${error.message}`);
+      }
     }
   },
 

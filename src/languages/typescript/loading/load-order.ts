@@ -4,7 +4,7 @@ import { isInside } from "../behaviour/scopes.js";
 import { isCaptured, variableOf } from "../behaviour/variables.js";
 import { Modules } from "../imports/modules.js";
 import { mainTarget } from "../imports/resolution.js";
-import { type LoadBehaviour, loadBehaviourOf } from "../semantics/effects/load-behaviour.js";
+import { type LoadBehaviour, loadBehaviourOf, packageMayActOnLoad } from "../semantics/effects/load-behaviour.js";
 
 /** The order of style sheets decides which rule wins. */
 const STYLE_SHEET = /\.(?:css|scss|sass|less|styl)$/;
@@ -19,7 +19,7 @@ export interface Load {
   isNeededAtOnce: boolean;
 }
 
-/** Whether it matters that, and when, the modules of a workspace run. Packages are taken to do nothing on load. */
+/** Whether it matters that, and when, the modules of a workspace run. The order of packages is taken not to matter. */
 export class LoadOrder {
   readonly #modules: Modules;
   readonly #loads = new Map<string, Load[]>();
@@ -45,6 +45,14 @@ export class LoadOrder {
   /** Whether a program that stops loading the module may miss something. */
   mayActOnLoad(path: string): boolean {
     return this.actsOnLoad(path) || this.#loadBehaviourOf(path).unknown.length > 0;
+  }
+
+  /** Whether a file loads a package that does not promise to be free of side effects. */
+  loadsPackageWithEffects(path: string, specifier: string): boolean {
+    const isLoad = this.#modules
+      .loadingReferencesOf(path)
+      .some((each) => each.specifier === specifier && each.targets.length === 0);
+    return isLoad && packageMayActOnLoad(this.#modules.layout, path, specifier);
   }
 
   /** Whether it matters that `earlier` runs before `later`. */

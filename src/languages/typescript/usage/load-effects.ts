@@ -1,4 +1,3 @@
-import { isBuiltin } from "node:module";
 import * as ts from "typescript/ast";
 import type { Context } from "../../language.js";
 import { isDeclarationFile, isSourceFile } from "../file-types.js";
@@ -9,7 +8,7 @@ import type { ResolvedReference } from "../imports/resolution.js";
 import { type LinkedFile, linkFiles } from "../imports/resolution.js";
 import type { ProjectLayout } from "../projects/layout.js";
 import { layoutOf } from "../projects/layouts.js";
-import { packageLocations } from "../projects/observed-files.js";
+import { packageMayActOnLoad } from "../semantics/effects/load-behaviour.js";
 import { isReparsed } from "../syntax/nodes.js";
 import { evaluatedPartOf, mattersWhenRun } from "./declaration-effects.js";
 
@@ -48,7 +47,7 @@ export class LoadEffects {
     const pending = [reference];
     const seen = new Set([reference.path]);
     for (const { path, specifier, targets } of pending) {
-      if (targets.length === 0 && this.#mayDependencyHaveEffects(path, specifier)) return true;
+      if (targets.length === 0 && packageMayActOnLoad(this.#layout, path, specifier)) return true;
       for (const target of targets.filter((each) => !seen.has(each) && !isDeclarationFile(each))) {
         seen.add(target);
         if (target.endsWith(".json")) continue;
@@ -65,17 +64,5 @@ export class LoadEffects {
 
   loads(reference: ResolvedReference, remains?: (node: ts.Node) => boolean): boolean {
     return loadsAtOnce(this.#layout, reference, remains);
-  }
-
-  #mayDependencyHaveEffects(from: string, specifier: string): boolean {
-    if (isBuiltin(specifier)) return false;
-    const { observed } = this.#layout;
-    const name = /^(@[^/]+\/)?[^./][^/]*/.exec(specifier)?.[0];
-    if (name === undefined || /\.(css|s[ac]ss|less)$/.test(specifier)) return true;
-    const directory = this.#layout.packageOf(from)?.directory ?? "";
-    const manifest = packageLocations(observed.snapshot.root, directory, `${name}/package.json`).find((file) =>
-      observed.isFile(file),
-    );
-    return manifest === undefined || observed.json(manifest)?.sideEffects !== false;
   }
 }

@@ -6,8 +6,12 @@ import type { DraftContext } from "../../../language.js";
 import { needsLeadingSemicolon } from "../../behaviour/precedence.js";
 import { viewOf } from "../../compiler/compiler.js";
 import { reindentCode } from "../../syntax/indentation.js";
+import { isValidName } from "../../syntax/names.js";
 import { styleOf } from "../../syntax/style.js";
 import { isPlainBrackets, mergedIntoTemplate, textAt, type Value } from "./values.js";
+
+/** A word that does not follow a single dot, as a property's name does. */
+const VARIABLE_NAME = /(?<![\p{ID_Continue}$#]|(?<!\.)\.)[\p{ID_Start}$_][\p{ID_Continue}$]*/gu;
 
 /** A part of a file that is not exactly one node. */
 export interface Stretch extends Span {
@@ -34,6 +38,8 @@ export class Rewriter {
   readonly context: DraftContext;
   readonly #parent: Rewriter | undefined;
   readonly #edits = new Map<ts.SourceFile, Edit[]>();
+  readonly #copiedNames = new Set<string>();
+  readonly #newNames = new Set<string>();
 
   constructor(context: DraftContext, parent?: Rewriter) {
     this.context = context;
@@ -122,7 +128,9 @@ export class Rewriter {
       for (const edit of outermost(edits)) {
         let start = edit.start;
         let pending: Pieces = [];
-        for (const piece of this.#write(edit, edits)) {
+        const written = this.#write(edit, edits);
+        this.note(written);
+        for (const piece of written) {
           const offset = typeof piece === "string" || piece.origin.path !== path ? -1 : piece.origin.offset;
           if (typeof piece === "string" || offset < start || offset + piece.text.length > edit.end) {
             pending.push(piece);
@@ -134,6 +142,17 @@ export class Rewriter {
         }
         changes.replace({ path, start, end: edit.end }, pending);
       }
+    }
+    // A name in both kinds of text is declared anew on purpose, as the parameter of an extracted function is.
+    for (const name of [...this.#copiedNames, ...this.#newNames])
+      if (this.#copiedNames.has(name) !== this.#newNames.has(name)) this.context.draft.boundNames.add(name);
+  }
+
+  /** Has the verifier check the names in text that is written: a copied one may be captured, and a new one may capture. */
+  protected note(text: NewText): void {
+    for (const piece of [text].flat()) {
+      const [source, names] = typeof piece === "string" ? [piece, this.#newNames] : [piece.text, this.#copiedNames];
+      for (const [word] of source.matchAll(VARIABLE_NAME)) if (isValidName(word, "variable")) names.add(word);
     }
   }
 

@@ -30,11 +30,21 @@ export function typeTextAt(context: DraftContext, type: Type, at: ts.Node): stri
   const view = viewOf(context);
   const from = view.sourcePathOf(at.getSourceFile().fileName) ?? "";
   // The compiler names a type that is not imported by the absolute path of its module.
-  return text.replace(/import\("([^"]+)"[^)]*\)/g, (whole, module: string) => {
+  return withPackageSpecifiers(text).replace(/import\("([^"]+)"[^)]*\)/g, (whole, module: string) => {
     const stem = view.compiler.names.relative(module);
     const target = stem === undefined ? undefined : fileAt(context.snapshot, stem);
     return target === undefined ? whole : `import("${specifierFor(context, from, target)}")`;
   });
+}
+
+/** The compiler may name a package's type by a path into node_modules, which holds only for this one install. */
+export function withPackageSpecifiers(type: string): string {
+  return type.replace(/(?<=import\(["'])[^"']*\bnode_modules\/([^"']+)/g, (_, inside: string) =>
+    inside
+      .replace(/^@types\/([^/]+)__/, "@$1/")
+      .replace(/^@types\//, "")
+      .replace(/\/index(\.js)?$/, ""),
+  );
 }
 
 /** `value as type`, or the comment that says so in JavaScript. */

@@ -13,9 +13,12 @@ import { freeUsesIn } from "../../behaviour/variables.js";
 import { viewOf } from "../../compiler/compiler.js";
 import type { OpenFile } from "../../compiler/view.js";
 import { importBindingsOf } from "../../imports/import-bindings.js";
+import { type Module, Modules } from "../../imports/modules.js";
+import { eagerUsesOf } from "../../semantics/effects/eager-uses.js";
 import { commentedSpanOf } from "../../syntax/comments.js";
 import { indentOf } from "../../syntax/indentation.js";
 import { childrenOf } from "../../syntax/nodes.js";
+import { gapAt } from "../editing/objections.js";
 import { named, withBrackets } from "../editing/values.js";
 import { declarationOf, type Typing, typingsFor } from "./annotations.js";
 import { analyzeConstant } from "./constant-analysis.js";
@@ -90,6 +93,14 @@ function checkLoadOrder(context: DraftContext, { path, sourceFile }: OpenFile, e
   if (ts.isFunctionDeclaration(ts.findAncestor(expression, ({ parent }) => parent === sourceFile) ?? expression)) {
     const message = `${path} is in an import cycle. If another module calls this function while it loads, the constant may not exist yet.`;
     context.draft.warn("IMPORT_CYCLE", message, { path, offset: expression.getStart() });
+    const modules = new Modules(context);
+    const callsIn = (module: Module): boolean =>
+      eagerUsesOf(modules, module, module.sourceFile).some(
+        ({ declared }) => declared?.module.path === path && declared.variable.kind === "function",
+      );
+    const cycle = [...modules.closureOf([path])].filter((other) => other !== path && dependents.has(other));
+    if (modules.findAll(cycle).some(callsIn))
+      gapAt(context, "unknown_effect", [expression, message], "Extract a variable instead.");
   }
   return [];
 }

@@ -66,6 +66,7 @@ export class ExtractRewriter extends Rewriter {
   insert(offset: number, indent: string, parts: readonly NewText[]): void {
     const { path } = this.file;
     const text = parts.flatMap((part) => reindentCode(this.context, path, part, { from: "", to: indent }));
+    this.note(text);
     this.#insertions.push([offset, text]);
   }
 

@@ -16,6 +16,7 @@ import type { ExtractRequest } from "../../../refactorings.js";
 import { viewOf } from "../../compiler/compiler.js";
 import { guardProjectsOf } from "../../guards.js";
 import { assertValidName } from "../../syntax/names.js";
+import { checkDirectives } from "../editing/directives.js";
 import { extractConstant } from "./constant.js";
 import { extractFunction } from "./function/extract-function.js";
 import { selectCode, selectExpression } from "./selection.js";
@@ -33,6 +34,8 @@ export async function extract(context: DraftContext, { kind, selection, name }: 
 
   if (selected) await extractFunction(context, file, selected, name);
   if (expression) await (kind === "variable" ? extractVariable : extractConstant)(context, file, expression, name);
+  draft.boundNames.add(name);
+  checkDirectives(context);
 }
 
 /** In a module, other files see nothing of the body of a function that declares its return type. */

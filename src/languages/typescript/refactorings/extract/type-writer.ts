@@ -9,6 +9,7 @@ import type { NewImport } from "../../imports/import-text.js";
 import { isQuoted, walk } from "../../syntax/nodes.js";
 import { parseText } from "../../syntax/parse.js";
 import { styleOf } from "../../syntax/style.js";
+import { withPackageSpecifiers } from "../editing/typing.js";
 import { defaultArgumentSpans } from "./default-arguments.js";
 
 /** A type as source text, and what must be in scope where it is written. */
@@ -61,7 +62,7 @@ export class TypeWriter {
       styleOf(this.#file.sourceFile).quote === "'" ? TypeFormatFlags.UseSingleQuotesForStringLiteralType : 0;
     const text = this.#file.project.checker.typeToString(type, this.#at, TypeFormatFlags.NoTruncation | quotes);
     const isElided = /\.\.\. \d+ more|\.\.\.[;>,\]]|\(Anonymous /.test(text);
-    return isElided ? undefined : this.#adopt(this.#withoutDefaults(text, type));
+    return isElided ? undefined : this.#adopt(withPackageSpecifiers(this.#withoutDefaults(text, type)));
   }
 
   #withoutDefaults(text: string, type: Type): string {

@@ -2,7 +2,7 @@ import * as ts from "typescript/ast";
 import { TypeFlags } from "typescript/sync";
 import type { DraftContext } from "../../../language.js";
 import { isCallee } from "../../behaviour/access.js";
-import { canRepeat, type Effects, hasSideEffects, isConstant, joinEffects } from "../../behaviour/effects.js";
+import { canRepeat, type Effects, hasSideEffects, isConstant, joinEffects, mustRun } from "../../behaviour/effects.js";
 import { evaluationOf } from "../../behaviour/order.js";
 import { isInside, isInType } from "../../behaviour/scopes.js";
 import { isReassigned, usesIn, variableOf } from "../../behaviour/variables.js";
@@ -168,7 +168,7 @@ function needsVariable(
   const { parameter, args, fallback, uses, effects } = binding;
   const variable = parameter && variableOf(parameter.name);
   if (parameter && (!variable || isReassigned(variable))) return true;
-  if (uses.length === 0) return hasSideEffects(effects);
+  if (uses.length === 0) return mustRun(effects);
   const [value = fallback] = args;
   if (uses.some(isInType) && !(value && ts.isIdentifier(value))) return true;
   if (keepsTypes && parameter && mayName && !hasTypeOfParameter(context, binding)) return true;

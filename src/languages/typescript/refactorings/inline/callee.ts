@@ -106,6 +106,28 @@ export function looseCommentsOf({ body, result }: Callee): string[] {
   return spans.map(({ start, end }) => text.slice(start, end).replace(/\n[ \t]+\*/g, "\n *"));
 }
 
+/** The comments among a call's arguments, and around the last `return` of the body, which no copied node holds. */
+export function commentsAround(call: ts.CallExpression, { body }: Callee): string[] {
+  const between = (node: ts.Node, start: number, end: number): string[] => {
+    const { text } = node.getSourceFile();
+    return commentsBetween(text, start, end).map((span) =>
+      text.slice(span.start, span.end).replace(/\n[ \t]+\*/g, "\n *"),
+    );
+  };
+  const last = ts.isBlock(body) ? body.statements.at(-1) : undefined;
+  const { text } = call.getSourceFile();
+  return [
+    ...call.arguments.flatMap((each) => [
+      ...between(call, each.pos, each.getStart()),
+      ...between(call, each.end, ts.skipTrivia(text, each.end)),
+    ]),
+    ...(call.arguments.hasTrailingComma ? between(call, call.arguments.end, call.end - 1) : []),
+    ...(last && ts.isReturnStatement(last)
+      ? [...between(body, last.pos, last.getStart()), ...between(body, last.end, body.end - 1)]
+      : []),
+  ].filter((comment) => !/@(type|satisfies)\b/.test(comment));
+}
+
 /** A use of the function in itself, or in a function of its file that it calls, however indirectly. */
 function recursionIn({ uses }: Inlining, node: ts.FunctionLikeDeclaration): ts.Node | undefined {
   const reached = new Set<ts.Node>([node]);

@@ -1,7 +1,7 @@
 import * as ts from "typescript/ast";
 import { type NewText, plainText } from "../../../../plan/change-set.js";
 import { canCompleteNormally, isGuardedByTry, isLoop } from "../../behaviour/control-flow.js";
-import { hasSideEffects, joinEffects } from "../../behaviour/effects.js";
+import { joinEffects, mustRun } from "../../behaviour/effects.js";
 import { functionOf, isInside, isStatementList } from "../../behaviour/scopes.js";
 import { isReassigned, type Variable, variableOf } from "../../behaviour/variables.js";
 import { hasModifier } from "../../syntax/nodes.js";
@@ -13,7 +13,7 @@ import { choiceAround, statement } from "../editing/statements.js";
 import { asserted, effectsIn, isInJavaScript, mayBeThenable } from "../editing/typing.js";
 import { asOperand, awaited, bare, choose, code, named, type Value, withBrackets } from "../editing/values.js";
 import { type Binding, bindArguments } from "./arguments.js";
-import { type Callee, type Choice, looseCommentsOf } from "./callee.js";
+import { type Callee, type Choice, commentsAround } from "./callee.js";
 import { Instance } from "./instance.js";
 import type { Linkage } from "./linkage.js";
 import { callOfLiteral, literalOf } from "./literal.js";
@@ -125,9 +125,8 @@ export class CallExpander {
 
     if (choice) {
       value = this.#valueOfChoice(choice, site, fork);
-      if (opening) lines.push(...looseCommentsOf(this.#callee));
       if (role === "discarded") {
-        if (hasSideEffects(joinEffects(effectsIn(fork.context, body), ...inPlace(bindings))))
+        if (mustRun(joinEffects(effectsIn(fork.context, body), ...inPlace(bindings))))
           lines.push(statement(asOperand(value, "statement"), call));
         value = undefined;
       }
@@ -155,6 +154,11 @@ export class CallExpander {
       lines.push(statement(code`const ${name} = ${value.text}`, call));
       value = named(name);
     }
+    const written = plainText(joinText([...lines, value?.text ?? ""], "\n"));
+    const comments = commentsAround(call, this.#callee).filter((comment) => !written.includes(comment));
+    if (opening) lines.push(...comments);
+    else if (value && comments.length > 0 && !ts.isTemplateSpan(place.parent))
+      value = { ...value, text: code`${value.text} ${comments.map(asBlockComment).join(" ")}` };
     if (value) this.#rewriter.put(place, value);
     const staying = choice ? this.#callee.node : returnsEarly ? [] : (result ?? []);
     const remaining = joinEffects(
@@ -210,9 +214,7 @@ export class CallExpander {
       if (into !== undefined) return [statement(code`${into} = ${asOperand(value, "argument")}`, site.call)];
       const moved = site.bindings.filter(({ uses }) => expression && uses.some((use) => isInside(use, expression)));
       const effects = joinEffects(effectsIn(fork.context, expression ?? []), ...inPlace(moved));
-      return hasSideEffects(effects) || value.shape === "await"
-        ? [statement(asOperand(value, "statement"), site.call)]
-        : [];
+      return mustRun(effects) || value.shape === "await" ? [statement(asOperand(value, "statement"), site.call)] : [];
     };
     return new ReturnRemover(fork, deliver, () => instance.claim("done")).statementsOf(body);
   }
@@ -260,6 +262,12 @@ function receivingVariableOf(place: ts.Node): Variable | undefined {
   const isPlain = ts.isVariableStatement(owner) && !owner.getModifiers()?.length && isStatementList(owner.parent);
   const variable = isPlain && parent.parent.declarations.length === 1 ? variableOf(parent.name) : undefined;
   return variable && variable.kind !== "var" && !isReassigned(variable) ? variable : undefined;
+}
+
+function asBlockComment(comment: string): string {
+  return comment.startsWith("//")
+    ? `/* ${comment.slice(2).trim().replaceAll("*/", "* /")} */`
+    : comment.replace(/\s*\n\s*/g, " ");
 }
 
 function inPlace(bindings: readonly Binding[]): Binding["effects"][] {

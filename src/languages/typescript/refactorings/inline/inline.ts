@@ -6,6 +6,7 @@ import type { InlineRequest } from "../../../refactorings.js";
 import { isInside, isInType } from "../../behaviour/scopes.js";
 import { viewOf } from "../../compiler/compiler.js";
 import { hasModifier, nodeAt } from "../../syntax/nodes.js";
+import { checkDirectives } from "../editing/directives.js";
 import { cannot, warnAt } from "../editing/objections.js";
 import { bare } from "../editing/values.js";
 import { isOnlyCalled } from "../uses/callbacks.js";
@@ -73,6 +74,8 @@ export async function inline(context: DraftContext, { kind, target, inlineAll }:
   if (callee && (isDeclaredAsFunction || isOnlyRun || (kind === "function" && sites.length > 1)))
     await inlineFunction(context, inlining, callee);
   else await inlineVariable(context, inlining);
+  context.draft.boundNames.add(target.name);
+  checkDirectives(context);
 }
 
 /** The declaration's own function, or the implementation of its overloads. */

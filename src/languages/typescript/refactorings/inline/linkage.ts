@@ -7,10 +7,12 @@ import { viewOf } from "../../compiler/compiler.js";
 import { exportEntriesOf } from "../../imports/export-entries.js";
 import { type ImportBinding, type ImportedName, importBindingsOf } from "../../imports/import-bindings.js";
 import { ImportEditor } from "../../imports/import-editor.js";
+import { keepsEveryImport } from "../../imports/loads.js";
 import { isModuleSyntax } from "../../imports/module-format.js";
 import { resolveSpecifiers } from "../../imports/resolution.js";
 import { specifierFor } from "../../imports/specifiers.js";
 import { LoadOrder } from "../../loading/load-order.js";
+import { commentedSpanOf } from "../../syntax/comments.js";
 import { assignmentIn, childrenOf, isExportsObject, isQuoted, nameChildOf } from "../../syntax/nodes.js";
 import { styleOf } from "../../syntax/style.js";
 
@@ -32,6 +34,7 @@ export class Linkage {
   readonly #added = new Map<ts.SourceFile, Set<string>>();
   readonly #exported = new Set<Variable>();
   readonly #removed: ts.Node[] = [];
+  readonly #dropped = new Set<ts.Node>();
   readonly #unlinked = new Set<ts.Node>();
 
   constructor(context: DraftContext, home: ts.SourceFile) {
@@ -119,6 +122,7 @@ export class Linkage {
           uses.length > 0 && !this.#needed.get(file)?.has(binding.local) && uses.every(({ node }) => isGone(node));
         if (isSpare && !this.#unlinked.has(binding.name.parent)) this.#removeImport(binding);
       }
+      this.#keepElidedLoads(file, isGone);
     }
     const isEsModule = this.#home.statements.some(isModuleSyntax);
     if (!isEsModule) this.#exportFromCommonJs();
@@ -149,11 +153,36 @@ export class Linkage {
   }
 
   #removeImport(binding: ImportBinding): void {
+    this.#dropped.add(binding.name);
+    this.#editorOf(binding.statement.getSourceFile()).remove(binding, { keepLoading: this.#mustStayLoaded(binding) });
+  }
+
+  /** TypeScript drops an import whose remaining names serve only as types, and its module's effects with it. */
+  #keepElidedLoads(file: ts.SourceFile, isGone: (node: ts.Node) => boolean): void {
+    if (keepsEveryImport(viewOf(this.#context).layout, this.#pathOf(file))) return;
+    const bindings = importBindingsOf(file);
+    const isValue = ({ name, local }: ImportBinding): boolean =>
+      !this.#dropped.has(name) &&
+      (this.#needed.get(file)?.has(local) ||
+        (variableOf(name)?.uses ?? []).some(({ node, inType }) => !inType && !isGone(node)));
+    for (const statement of new Set(bindings.map((each) => each.statement).filter(ts.isImportDeclaration))) {
+      const own = bindings.filter((each) => each.statement === statement);
+      const left = own.find(({ name }) => !this.#dropped.has(name));
+      if (!left || own.some(isValue) || !this.#mustStayLoaded(left)) continue;
+      const text = `\nimport ${statement.moduleSpecifier.getText()}${styleOf(file).semicolon}`;
+      this.#editorOf(file).insertAt(commentedSpanOf(statement).end, text);
+    }
+  }
+
+  #mustStayLoaded(binding: ImportBinding): boolean {
     const file = binding.statement.getSourceFile();
-    const module = this.#moduleOf(binding);
-    const isLoaded = this.#loads.loadsOf(this.#pathOf(file)).some(({ target }) => target === module);
-    const keepLoading = isLoaded && !this.#added.get(file)?.has(module) && this.#actsOnLoad(module, binding.statement);
-    this.#editorOf(file).remove(binding, { keepLoading });
+    const [path, module] = [this.#pathOf(file), this.#moduleOf(binding)];
+    if (this.#added.get(file)?.has(module)) return false;
+    if (this.#loads.loadsOf(path).some(({ target }) => target === module))
+      return this.#actsOnLoad(module, binding.statement);
+    // A package's code is not read. It is still loaded where the inlined code takes its import along.
+    const isCarried = [...this.#needed].some(([other, names]) => other !== file && names.has(binding.local));
+    return !isCarried && this.#loads.loadsPackageWithEffects(path, binding.specifier);
   }
 
   #removeExport(specifier: ts.ExportSpecifier): void {
@@ -174,7 +203,7 @@ export class Linkage {
     const path = this.#pathOf(statement.getSourceFile());
     const earlier = this.#loads.loadsOf(path).flatMap(({ offset, target }) => (offset < statement.pos ? [target] : []));
     const started = [path, ...this.#loads.runOrder(earlier, [path])];
-    return this.#loads.runOrder([module], started).some((each) => this.#loads.actsOnLoad(each));
+    return this.#loads.runOrder([module], started).some((each) => this.#loads.mayActOnLoad(each));
   }
 
   #moduleOf({ statement, specifier }: ImportBinding): string {

@@ -4,7 +4,7 @@ import type { DraftContext } from "../../../language.js";
 import { accessOf, isCallee, withWrappers } from "../../behaviour/access.js";
 import { contextUsesOf, thisOwnerOf } from "../../behaviour/context-uses.js";
 import { exitsOf, isGuardedByTry } from "../../behaviour/control-flow.js";
-import { canSwap, type Effects, hasSideEffects, joinEffects } from "../../behaviour/effects.js";
+import { canSwap, type Effects, hasSideEffects, joinEffects, mustRun } from "../../behaviour/effects.js";
 import { evaluationOf } from "../../behaviour/order.js";
 import { isPrimitive } from "../../behaviour/primitives.js";
 import { isInside } from "../../behaviour/scopes.js";
@@ -52,6 +52,16 @@ export function hindranceTo(context: DraftContext, move: Move): Hindrance | unde
     const evidence: Evidence = runs === 0 ? [value, "would not run"] : [targets.at(-1) ?? value, "would run it again"];
     return { kind: "count", evidence };
   }
+  if (effects.mayReadNull && !acts) {
+    // Only its first run can throw. That one has to keep its place among the effects, and the others are plain reads.
+    const [first] = targets;
+    const early = stays
+      ? undefined
+      : first
+        ? hindranceOnWayTo(context, move, first, false)
+        : ({ kind: "count", evidence: [value, "may throw, and would not run"] } as const);
+    return early ?? hindranceTo(context, { ...move, effects: { ...effects, mayReadNull: false } });
+  }
   const telling = effects.allocates ? uses.find((use) => !onlyLooksAt(context, use, unwrap(value))) : undefined;
   if (telling && runs > 1) return { kind: "identity", evidence: [telling, "would get an object of its own"] };
 
@@ -81,7 +91,7 @@ function hindranceOnWayTo(
   hasIdentity: boolean,
 ): Hindrance | undefined {
   const { effects, root, from } = move;
-  const acts = hasSideEffects(effects);
+  const acts = mustRun(effects);
   const isAfter = isInside(target, root) && target.pos >= from;
   const { before, barriers } = isAfter ? evaluationOf(target, root) : { before: [], barriers: [] };
   const passed = before.filter(({ pos }) => pos >= from);
@@ -128,10 +138,10 @@ function onlyLooksAt(context: DraftContext, use: ts.Node, value: ts.Node): boole
   if (!isFlat(context, value)) return false;
   const node = withWrappers(use);
   const { parent } = node;
-  if (ts.isRegularExpressionLiteral(value) && ts.isCallExpression(parent)) {
+  if ((ts.isRegularExpressionLiteral(value) || isStateless(value)) && ts.isCallExpression(parent)) {
     const method = ts.isPropertyAccessExpression(parent.expression) ? parent.expression.name.text : "";
     // These start from the beginning whatever the expression did before.
-    return /^(?:replace|replaceAll|match|split|search)$/.test(method) && !/\/\w*y\w*$/.test(value.text);
+    return /^(?:replace|replaceAll|match|split|search)$/.test(method) && !/\/\w*y\w*$/.test(value.getText());
   }
   if (ts.isRegularExpressionLiteral(value) && !isStateless(value)) return false;
   if (ts.isAccessExpression(parent) && parent.expression === node) {
@@ -149,7 +159,7 @@ function onlyLooksAt(context: DraftContext, use: ts.Node, value: ts.Node): boole
 
 /** A pattern, list, record, set or map that holds no new objects itself. */
 function isFlat(context: DraftContext, value: ts.Node): boolean {
-  if (ts.isRegularExpressionLiteral(value)) return true;
+  if (ts.isRegularExpressionLiteral(value) || isStateless(value)) return true;
   if (ts.isNewExpression(value)) {
     return value.expression.getText() === "Set" && (value.arguments ?? []).every((each) => isFlat(context, each));
   }

@@ -5,6 +5,7 @@ import { freeUsesIn, isExported, lookUp, type Meaning, type Use, type Variable }
 import { isAlias } from "../../bindings/declaration-refs.js";
 import { viewOf } from "../../compiler/compiler.js";
 import { isParameterProperty } from "../../syntax/nodes.js";
+import { isStrict, modeSensitivePartOf } from "../editing/directives.js";
 import { NewNames, namesIn, renameVariable, wordsIn } from "../editing/new-names.js";
 import { type Concern, type Evidence, objectTo, warnAt } from "../editing/objections.js";
 import type { Rewriter } from "../editing/rewriter.js";
@@ -70,6 +71,7 @@ export class Transplant {
         this.#rewriter.context.draft.boundNames.add(local);
       }
       this.#checkAccess(site);
+      this.#checkMode(site);
     };
   }
 
@@ -173,6 +175,17 @@ export class Transplant {
       : checker.getSymbolAtLocation(name);
     const [handle] = (isAlias(symbol) ? checker.getAliasedSymbol(symbol) : symbol)?.declarations ?? [];
     return handle && `${handle.path}#${handle.index}`;
+  }
+
+  #checkMode(site: ts.Node): void {
+    const code = this.#code[0] as ts.Node;
+    const part = isStrict(code) === isStrict(site) ? undefined : modeSensitivePartOf(code);
+    const message = `This would ${isStrict(site) ? "now" : "no longer"} run in strict mode.`;
+    if (part)
+      objectTo(this.#rewriter.context, { problem: message, remedy: 'Give both places "use strict" first.' }, [
+        part,
+        "depends on the mode",
+      ]);
   }
 
   /** Private members, `import.meta` and relative `import()` mean something only where they are written. */

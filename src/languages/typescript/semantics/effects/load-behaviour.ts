@@ -1,6 +1,7 @@
 // What a module does while it loads. Changing the order of modules is judged by what they are seen to do. Dropping a
 // load is judged by what they may do, too.
 
+import { isBuiltin } from "node:module";
 import * as ts from "typescript/ast";
 import { isDeclarationFile } from "../../file-types.js";
 import { completedBy, namesDeclaredBy } from "../../imports/export-entries.js";
@@ -8,6 +9,8 @@ import { isPrologue } from "../../imports/import-editor.js";
 import { isModuleSyntax } from "../../imports/module-format.js";
 import { requiredBy } from "../../imports/module-references.js";
 import type { Module, Modules } from "../../imports/modules.js";
+import type { ProjectLayout } from "../../projects/layout.js";
+import { packageLocations } from "../../projects/observed-files.js";
 import { isReparsed } from "../../syntax/nodes.js";
 import { type EagerUse, eagerUsesOf, prints } from "./eager-uses.js";
 
@@ -36,6 +39,19 @@ export function isBareImportOfDependency(module: Module, statement: ts.Statement
   const node = bare ?? (ts.isExpressionStatement(statement) && statement.expression);
   const reference = module.references.find((each) => each.node === node && each.kind !== "mock");
   return reference !== undefined && !reference.targets.some((target) => /\.[cm]?[jt]sx?$/.test(target));
+}
+
+/** A package's code is not read, so only its manifest can say that it does nothing when it loads. */
+export function packageMayActOnLoad(layout: ProjectLayout, from: string, specifier: string): boolean {
+  if (isBuiltin(specifier)) return false;
+  const { observed } = layout;
+  const name = /^(@[^/]+\/)?[^./][^/]*/.exec(specifier)?.[0];
+  if (name === undefined || /\.(css|s[ac]ss|less)$/.test(specifier)) return true;
+  const directory = layout.packageOf(from)?.directory ?? "";
+  const manifest = packageLocations(observed.snapshot.root, directory, `${name}/package.json`).find((file) =>
+    observed.isFile(file),
+  );
+  return manifest === undefined || observed.json(manifest)?.sideEffects !== false;
 }
 
 function findLoadBehaviour(modules: Modules, module: Module): LoadBehaviour {

@@ -5,6 +5,7 @@ import { ImportEditor } from "../../../imports/import-editor.js";
 import type { Module, Modules, Origin } from "../../../imports/modules.js";
 import { mainTarget } from "../../../imports/resolution.js";
 import { specifierCandidates, specifierFor, styleOfSpecifier } from "../../../imports/specifiers.js";
+import { spanOf } from "../../../syntax/nodes.js";
 import type { MovingCode } from "./moving-code.js";
 
 /** What the parts of one symbol move share. */
@@ -88,6 +89,12 @@ export class Job {
     if (!style || style.route?.includes("*") === false) return specifierFor(this.context, module.path, this.path);
     return specifierCandidates(layout, module.path, this.path, style)[0] as string;
   }
+}
+
+/** A gap at code of the source whose behaviour may change, with the warning that names the kind of change. */
+export function doubt({ context: { draft }, source }: Job, warning: string, node: ts.Node, message: string): void {
+  draft.warn(warning, message, placeOf(source, node));
+  draft.gaps.push({ code: "unknown_effect", message, path: source.path, span: spanOf(node) });
 }
 
 export function placeOf({ path }: Module, node: ts.Node): Place {

@@ -10,13 +10,15 @@ import { loadBehaviourOf } from "../../../semantics/effects/load-behaviour.js";
 import type { Job } from "./job.js";
 
 /** What a module does while it loads, unless its package says that nobody relies on that. */
-export function effectsOnLoad(modules: Modules, path: string): ts.Node[] {
+export function effectsOnLoad(modules: Modules, path: string, { evenUnknown = false } = {}): ts.Node[] {
   const own = modules.layout.packageOf(path);
   const { sideEffects } = own?.manifest ?? {};
   const isListed = (glob: string): boolean =>
     picomatch.isMatch(rebase(path, own?.directory ?? "", ""), glob.includes("/") ? glob : `**/${glob}`);
   const isExcused = sideEffects === false || (Array.isArray(sideEffects) && !stringsIn(sideEffects).some(isListed));
-  return isExcused ? [] : loadBehaviourOf(modules, path).actions;
+  if (isExcused) return [];
+  const { actions, unknown } = loadBehaviourOf(modules, path);
+  return evenUnknown ? [...actions, ...unknown] : actions;
 }
 
 /** Whether a module that stops loading a file would miss effects which that file, or one that it loads, has. */
@@ -33,7 +35,9 @@ export function wouldLoseEffects(job: Job, user: Module, dropped: ResolvedRefere
         ];
   if (viaDestination.includes(target)) return false;
   const hasEffects = (path: string): boolean =>
-    effectsOnLoad(modules, path).some((statement) => !moving.moved.some((unit) => unit.statement === statement));
+    effectsOnLoad(modules, path, { evenUnknown: true }).some(
+      (statement) => !moving.moved.some((unit) => unit.statement === statement),
+    );
   if (hasEffects(target) || (target === source.path && preparesMovedCode(job))) return true;
   const others = user.references.filter(
     (each) => each !== dropped && mainTarget(each.targets) !== target && loadsAtOnce(modules.layout, each),

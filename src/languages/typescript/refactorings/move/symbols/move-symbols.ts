@@ -15,7 +15,6 @@ import { findMentions } from "../../../../../workspace/mentions.js";
 import { baseName } from "../../../../../workspace/paths.js";
 import { listSome } from "../../../../../workspace/wording.js";
 import type { Context, DraftContext } from "../../../../language.js";
-import { searchableFiles, warnOfLeftovers } from "../../../../leftovers.js";
 import type { MoveSymbolsRequest } from "../../../../refactorings.js";
 import { viewOf } from "../../../compiler/compiler.js";
 import { guardMentions, guardProjectsOf } from "../../../guards.js";
@@ -25,6 +24,7 @@ import { entryKindOf } from "../../../imports/routes.js";
 import { MODULE_ENDING } from "../../../imports/specifiers.js";
 import { layoutOf } from "../../../projects/layouts.js";
 import { isScript } from "../../../usage/globals.js";
+import { checkDirectives } from "../../editing/directives.js";
 import { warnOfDependency, whyUnbuildable } from "../boundaries.js";
 import { isComponent } from "../paths/referrers.js";
 import { mendBarrel } from "./barrels.js";
@@ -48,7 +48,12 @@ export async function moveSymbols(
   const open = view.open(declarationOf(targets[0] as Target).path);
   const modules = new Modules(context);
   const [source] = modules.adopt(new Map([[open.path, open.sourceFile]])) as [Module];
-  const job = new Job(context, modules, new MovingCode(source, targets), path);
+  const job = new Job(
+    context,
+    modules,
+    new MovingCode(source, targets, modules.layout.ownerOf(source.path)?.config?.options ?? {}),
+    path,
+  );
   const { moving, destination } = job;
 
   const stem = baseName(source.path).replace(MODULE_ENDING, "");
@@ -97,6 +102,7 @@ export async function moveSymbols(
   for (const barrel of importers) mendBarrel(job, barrel);
   emptySource(job, checkInitializers(job, open.project.checker, leftBehind.size > 0 || job.keepsExports));
   job.commit();
+  checkDirectives(context);
 
   const after = { ...context, snapshot: replay(snapshot, [draft.changes.toWorkspaceEdit()]) };
   if (draft.objections.length === 0) checkLoadOrder(job, after);
@@ -169,7 +175,12 @@ function checkBoundaries(job: Job, after: Context): void {
   )
     return;
   if (!snapshot.isFile(path) && !from?.isInferred && to?.isInferred !== false)
-    draft.unchecked.push(`No tsconfig includes ${path}, so default settings were used.`);
+    draft.gaps.push({
+      code: "not_checked",
+      message: `No tsconfig includes ${path}, so default settings were used.`,
+      remedy: "Include it in a tsconfig, or choose another destination.",
+      path: source.path,
+    });
 
   const touched = layout.sources.filter((file) => draft.changes.produces(file));
   for (const { path: file, specifier, targets } of resolvedReferencesOf(after, touched)) {
@@ -201,6 +212,8 @@ function tellVerifier(job: Job): void {
   for (const name of new Set([...moving.names, ...used]))
     if (name !== "default" && !moving.present.has(name) && !(source.isCommonJs && crossesRequire(name)))
       draft.boundNames.add(name);
+  for (const { node, variable } of moving.moved.flatMap(({ uses }) => uses))
+    if (!variable && !/^(module|exports|require|arguments)$/.test(node.text)) draft.boundNames.add(node.text);
   const names = [...new Set([...moving.asked, ...moving.exports.map(({ exported }) => exported)])];
   const words = names.map((name) => (name === "default" ? baseName(source.path).replace(MODULE_ENDING, "") : name));
   // The globals of a script are seen by files that import nothing.
@@ -211,14 +224,4 @@ function tellVerifier(job: Job): void {
     new Set([...words, ...[source.path, path].map((file) => baseName(file).replace(MODULE_ENDING, ""))]),
   );
   guardProjectsOf(context, [source.path, path]);
-  const stem = baseName(source.path).replace(MODULE_ENDING, "");
-  const files = searchableFiles(snapshot, layout.outputDirectories).filter((file) => !layout.ownerOf(file));
-  for (const word of words) {
-    warnOfLeftovers(context, {
-      word,
-      files,
-      classify: ({ path: file, offset }) =>
-        snapshot.document(file).preview(offset).includes(`/${stem}`) && "a line that names its old file",
-    });
-  }
 }

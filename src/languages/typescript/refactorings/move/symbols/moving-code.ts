@@ -9,7 +9,7 @@ import { type ExportEntry, namesDeclaredBy } from "../../../imports/export-entri
 import { namesRequiredBy } from "../../../imports/import-bindings.js";
 import type { Module } from "../../../imports/modules.js";
 import { isValidName } from "../../../syntax/names.js";
-import { assignedExportIn, isAmbient, type Unit, unitsOf } from "./units.js";
+import { assignedExportIn, isAmbient, type JsxOptions, type Unit, unitsOf } from "./units.js";
 
 /** The units that move, and those that stay. */
 export class MovingCode {
@@ -23,9 +23,9 @@ export class MovingCode {
   readonly present = new Set<string>();
   readonly #units: Unit[];
 
-  constructor(source: Module, targets: readonly Target[]) {
+  constructor(source: Module, targets: readonly Target[], options: JsxOptions) {
     this.source = source;
-    this.#units = unitsOf(source);
+    this.#units = unitsOf(source, options);
     this.asked = new Set(targets.map((target) => this.#nameOf(target)));
     for (const name of this.asked) this.#take(name);
   }

@@ -2,6 +2,7 @@ import * as ts from "typescript/ast";
 import type { Citation } from "../../../../../plan/draft.js";
 import type { Splice } from "../../../../../plan/replay.js";
 import { baseName } from "../../../../../workspace/paths.js";
+import { isCallee } from "../../../behaviour/access.js";
 import { isInside } from "../../../behaviour/scopes.js";
 import { declaredIn, freshName, lookUp, type Use, usesIn, type Variable } from "../../../behaviour/variables.js";
 import { isJavaScript } from "../../../file-types.js";
@@ -13,7 +14,8 @@ import { isNamespace, memberReadFrom } from "../../../imports/member-uses.js";
 import { isPureType, type Module, type Origin } from "../../../imports/modules.js";
 import { mainTarget, type ResolvedReference } from "../../../imports/resolution.js";
 import { specifierFor } from "../../../imports/specifiers.js";
-import { spanOf } from "../../../syntax/nodes.js";
+import { mayBeBuiltIn } from "../../../semantics/effects/built-ins.js";
+import { nameChildOf, spanOf, unwrap } from "../../../syntax/nodes.js";
 import { warnOfDependency } from "../boundaries.js";
 import { carriedSpecifier } from "./carried-specifier.js";
 import { ownExportReadAt } from "./commonjs-exports.js";
@@ -63,13 +65,17 @@ export class Needs {
     }
   }
 
-  /** A class shows its name in its instances, and `declare` speaks of a global, so those keep their names. */
+  /** A class or function shows its name to whoever gets hold of it, and `declare` speaks of a global, so those keep their names. */
   #makeRoomFor(helper: string, uses: readonly Use[]): void {
     const { destination, moving } = this.#job;
     if (!destination || !isTakenIn(destination, helper)) return;
     const units = moving.written.filter(({ names }) => names.includes(helper));
     const declared = units.flatMap(({ node }) => namesDeclaredBy(node)).filter(({ text }) => text === helper);
-    const showsName = uses.some(({ node }) => memberReadFrom(node)?.name === "name");
+    const hasName = declared.some(({ parent }) => {
+      const value = ts.isVariableDeclaration(parent) && parent.initializer ? unwrap(parent.initializer) : parent;
+      return ts.isFunctionLikeDeclaration(value) || ts.isClassLikeDeclaration(value);
+    });
+    const showsName = hasName && uses.some(({ node, inType }) => !inType && !isJustCalled(node));
     if (showsName || units.some(isAmbient) || declared.some(({ parent }) => ts.isClassDeclaration(parent))) return;
     const name = this.#freshName(helper, destination);
     this.renamed.add(helper);
@@ -260,6 +266,13 @@ export function hidesExport({ source, modules }: Job, variable: Variable | undef
   if (!variable || source.bindingOf(variable) || source.exports.some(({ local }) => local === variable.name))
     return false;
   return modules.originOf(source, variable.name) !== undefined;
+}
+
+function isJustCalled(use: ts.Node): boolean {
+  const { parent } = use;
+  if (isCallee(use) || /^(call|apply)$/.test(memberReadFrom(use)?.name ?? "")) return true;
+  if (!ts.isCallExpression(parent)) return false;
+  return mayBeBuiltIn((nameChildOf(parent.expression) ?? parent.expression).getText(), ({ calls }) => calls);
 }
 
 function isTakenIn(module: Module, name: string): boolean {

@@ -13,7 +13,7 @@ import { dottedName } from "../../../imports/module-references.js";
 import { type EagerUse, eagerUsesOf, prints } from "../../../semantics/effects/eager-uses.js";
 import { walk } from "../../../syntax/nodes.js";
 import { ownExportReadAt } from "./commonjs-exports.js";
-import { type Job, placeOf } from "./job.js";
+import { doubt, type Job, placeOf } from "./job.js";
 import { assignedExportIn, type Unit } from "./units.js";
 
 /** Refuses a destination in which the code cannot be written at all. */
@@ -114,7 +114,7 @@ function outerCallOf({ parent }: ts.Node): string {
 
 /**
  * Initializers run with their module, so the moved ones will run before or after all that stays. Objects where that is
- * known to matter, and warns where it cannot be known. Returns whether they do something that must still happen.
+ * known to matter, and leaves a gap where it cannot be known. Returns whether they do something that must still happen.
  */
 export function checkInitializers(job: Job, checker: Checker, isLoadedBySource: boolean): boolean {
   const { source, moving, context } = job;
@@ -128,7 +128,11 @@ export function checkInitializers(job: Job, checker: Checker, isLoadedBySource: 
     .map((unit) => behaviourOf(job, unit, checker))
     .filter(({ all }) => !isConstant({ ...all, allocates: false }));
   if (moved.length === 0) return false;
-  const acts = moved.some(({ certain, unit }) => !ts.isExpressionStatement(unit.node) && hasSideEffects(certain));
+  const acts = moved.some(
+    ({ certain, unit, uses }) =>
+      !ts.isExpressionStatement(unit.node) &&
+      (hasSideEffects(certain) || uses.some(({ callsUnknown }) => callsUnknown)),
+  );
   const [runsFirst, runsLast] = [isLoadedBySource || acts, job.needed.has(source.path)];
   const staying = moving.staying.filter(runs).map((unit) => behaviourOf(job, unit, checker));
 
@@ -142,10 +146,11 @@ export function checkInitializers(job: Job, checker: Checker, isLoadedBySource: 
     for (const { unit } of clashing)
       places.push({ ...placeOf(source, unit.node), reason: `would change places with the initializer of ${name}` });
     if (clashing.length === 0 && passed.some(({ all, unit }) => unit.names.length === 0 && !canSwap(one.all, all)))
-      context.draft.warn(
+      doubt(
+        job,
         "initializer_order",
+        one.unit.node,
         `The initializer of ${name} now runs with ${job.path}. Check that the order does not matter.`,
-        placeOf(source, one.unit.node),
       );
   }
   if (places.length > 0) {

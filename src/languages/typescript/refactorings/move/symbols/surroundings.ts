@@ -5,17 +5,23 @@ import type { Citation } from "../../../../../plan/draft.js";
 import { listSome } from "../../../../../workspace/wording.js";
 import { isInside } from "../../../behaviour/scopes.js";
 import { variableOf } from "../../../behaviour/variables.js";
-import { isPrologue } from "../../../imports/import-editor.js";
 import { isNamespace } from "../../../imports/member-uses.js";
-import { isPureType, type Module } from "../../../imports/modules.js";
+import { isPureType } from "../../../imports/modules.js";
 import { isEnumerated } from "../../../syntax/enumeration.js";
 import { walk } from "../../../syntax/nodes.js";
-import { type Job, placeOf } from "./job.js";
+import { isStrict, modeSensitivePartOf } from "../../editing/directives.js";
+import { doubt, type Job, placeOf } from "./job.js";
 import type { Usage } from "./users.js";
 
 /** One CommonJS file may say "use strict" and the other not. A new file takes the directives of the source. */
-export function checkStrictness({ source, destination, moving, context: { draft } }: Job): void {
-  if (!source.isCommonJs || !destination || isStrict(source) === isStrict(destination)) return;
+export function checkStrictness(job: Job): void {
+  const {
+    source,
+    destination,
+    moving,
+    context: { draft },
+  } = job;
+  if (!source.isCommonJs || !destination || isStrict(source.sourceFile) === isStrict(destination.sourceFile)) return;
   const affected = moving.moved.filter(({ node }) => !ts.isClassDeclaration(node));
   const places: Citation[] = [];
   for (const { node: root, uses } of affected) {
@@ -29,15 +35,11 @@ export function checkStrictness({ source, destination, moving, context: { draft 
       return node === root || ts.isArrowFunction(node) || !(ts.isFunctionLike(node) || ts.isClassLikeDeclaration(node));
     });
   }
-  const problem = `The code would ${isStrict(source) ? "no longer" : "now"} run in strict mode.`;
+  const problem = `The code would ${isStrict(source.sourceFile) ? "no longer" : "now"} run in strict mode.`;
   const remedy = 'Give both files "use strict" first, or move it to a new file.';
+  const part = affected.map(({ node }) => modeSensitivePartOf(node)).find(Boolean);
   if (places.length > 0) draft.object({ name: "E_UNSAFE_REFACTORING", problem, remedy, places });
-  else if (affected[0]) draft.warn("strict_mode_changed", problem, placeOf(source, affected[0].node));
-}
-
-function isStrict({ sourceFile: { statements } }: Module): boolean {
-  const end = statements.findIndex((each) => !isPrologue(each));
-  return statements.slice(0, end === -1 ? undefined : end).some((each) => /^.use strict\W/.test(each.getText()));
+  else if (part) doubt(job, "strict_mode_changed", part, problem);
 }
 
 /** Code that goes through all the exports of the destination, such as a table of commands, would find more. */

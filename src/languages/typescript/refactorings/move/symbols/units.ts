@@ -18,10 +18,19 @@ export interface Unit {
   uses: Use[];
 }
 
-export function unitsOf(source: Module): Unit[] {
+/** The compiler options that name what JSX calls. */
+export type JsxOptions = Readonly<Record<string, unknown>>;
+
+interface JsxFactories {
+  element: Variable | undefined;
+  fragment: Variable | undefined;
+}
+
+export function unitsOf(source: Module, options: JsxOptions): Unit[] {
+  const jsx = jsxFactoriesOf(source, options);
   return source.sourceFile.statements
     .filter((statement) => !isReparsed(statement))
-    .flatMap((statement) => partsOf(statement).map((node) => unitOf(source, statement, node)));
+    .flatMap((statement) => partsOf(statement).map((node) => unitOf(source, statement, node, jsx)));
 }
 
 export function isAmbient({ statement }: Unit): boolean {
@@ -42,13 +51,13 @@ function partsOf(statement: ts.Statement): readonly ts.Node[] {
   return declarators.length > 1 ? declarators : [statement];
 }
 
-function unitOf(source: Module, statement: ts.Statement, node: ts.Node): Unit {
+function unitOf(source: Module, statement: ts.Statement, node: ts.Node, jsx: JsxFactories): Unit {
   const declared = ts.isObjectLiteralElement(node) ? [] : namesDeclaredBy(node).map(({ text }) => text);
   const isDefault =
     hasModifier(node, ts.SyntaxKind.DefaultKeyword) ||
     (ts.isExportAssignment(node) && !node.isExportEquals && !ts.isIdentifier(node.expression));
   const key = assignedExportIn(source, node);
-  const uses = [...usesIn(node), ...hiddenUsesIn(source, node)].filter(
+  const uses = [...usesIn(node), ...hiddenUsesIn(source, node, jsx)].filter(
     ({ variable }) => !variable || variable.scope === source.sourceFile,
   );
   // An export's key becomes a variable where it goes, so it must not be mistaken for one that is there already.
@@ -67,18 +76,31 @@ function setUpBy(statement: ts.Node): Variable | undefined {
   return variable?.kind === "function" || variable?.kind === "class" ? variable : undefined;
 }
 
+function jsxFactoriesOf({ path, sourceFile }: Module, options: JsxOptions): JsxFactories {
+  const find = (pragma: RegExp, option: unknown): Variable | undefined => {
+    if (!path.endsWith("x") && !isJavaScript(path)) return undefined;
+    const name = pragma.exec(sourceFile.text)?.[1] ?? String(option ?? options.reactNamespace ?? "React");
+    return lookUp(name.replace(/\..*/, ""), sourceFile);
+  };
+  return {
+    element: find(/@jsx\s+([\w$]+)/, options.jsxFactory),
+    fragment: find(/@jsxFrag\s+([\w$]+)/i, options.jsxFragmentFactory),
+  };
+}
+
 /** Uses that no expression shows: the types in JavaScript's doc comments, and the factory that JSX calls. */
-function hiddenUsesIn({ path, sourceFile }: Module, root: ts.Node): Use[] {
+function hiddenUsesIn({ path }: Module, root: ts.Node, { element, fragment }: JsxFactories): Use[] {
   const uses: Use[] = [];
-  const factory =
-    /x$/.test(path) || isJavaScript(path)
-      ? lookUp(/@jsx\s+(\w+)/.exec(sourceFile.text)?.[1] ?? "React", sourceFile)
-      : undefined;
-  if (!factory && !isJavaScript(path)) return uses;
+  if (!element && !fragment && !isJavaScript(path)) return uses;
   walk(root, (node) => {
-    const [name] = factory?.declarations ?? [];
-    if (name && (ts.isJsxOpeningLikeElement(node) || ts.isJsxFragment(node)))
-      uses.push({ node: name, variable: factory, inType: false, reads: true, writes: false });
+    for (const variable of ts.isJsxFragment(node)
+      ? [element, fragment]
+      : ts.isJsxOpeningLikeElement(node)
+        ? [element]
+        : []) {
+      const [name] = variable?.declarations ?? [];
+      if (name) uses.push({ node: name, variable, inType: false, reads: true, writes: false });
+    }
     for (const doc of isJavaScript(path) ? (node.jsDoc ?? []) : []) {
       walk(doc, (part) => {
         let name: ts.Node | undefined = ts.isTypeReferenceNode(part)

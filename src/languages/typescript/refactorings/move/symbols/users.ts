@@ -5,7 +5,7 @@ import { freshName, lookUp, variableOf } from "../../../behaviour/variables.js";
 import type { ImportBinding } from "../../../imports/import-bindings.js";
 import { escapeSpecifier } from "../../../imports/import-text.js";
 import { isNamespace, memberUsesOf } from "../../../imports/member-uses.js";
-import type { Module } from "../../../imports/modules.js";
+import { isPureType, type Module } from "../../../imports/modules.js";
 import { mainTarget, type ResolvedReference } from "../../../imports/resolution.js";
 import { isQuoted, type NameNode, spanOf } from "../../../syntax/nodes.js";
 import type { Job } from "./job.js";
@@ -56,9 +56,21 @@ export function patchesExport(job: Job, { user, reference }: Usage): boolean {
 export function redirect(job: Job, usage: Usage): void {
   const { user, reference, together } = usage;
   const { draft } = job.context;
-  if (reference.kind === "mock" && job.moving.exports.length > 0) {
+  const isMockedToo = user.references.some(({ kind, targets }) => kind === "mock" && mainTarget(targets) === job.path);
+  const movesValue = job.moving.exports.some(
+    ({ local, exported }) => !isPureType(job.source.variable(local ?? exported)),
+  );
+  if (reference.kind === "mock" && movesValue && !isMockedToo) {
     const message = `This mock of ${job.source.path} no longer covers what moves to ${job.path}. Mock that file too if the test needs it.`;
     draft.warn("mock_not_moved", message, { path: user.path, offset: reference.start });
+    const span = { start: reference.start, end: reference.end };
+    draft.gaps.push({
+      code: "twin_file",
+      message,
+      remedy: `Mock ${job.path} in this test too.`,
+      path: user.path,
+      span,
+    });
   }
   if (isOutOfReach(job, usage)) return;
   const bindings = bindingsAt(user, reference);

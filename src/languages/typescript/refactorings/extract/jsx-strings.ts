@@ -1,0 +1,55 @@
+// The string of a JSX attribute has entities and no escapes, so it cannot be copied into JavaScript as it is.
+
+import * as ts from "typescript/ast";
+import { styleOf } from "../../syntax/style.js";
+import { cannot } from "../editing/objections.js";
+import type { Rewriter } from "../editing/rewriter.js";
+
+const ENTITIES = new Map(
+  Object.entries({
+    amp: "&",
+    lt: "<",
+    gt: ">",
+    quot: '"',
+    apos: "'",
+    nbsp: "\u00a0",
+    copy: "©",
+    reg: "®",
+    trade: "™",
+    hellip: "…",
+    ndash: "–",
+    mdash: "—",
+    lsquo: "‘",
+    rsquo: "’",
+    ldquo: "“",
+    rdquo: "”",
+    times: "×",
+    middot: "·",
+    euro: "€",
+  }),
+);
+
+/** Where a node is such a string, spells it as the JavaScript string with the same value. */
+export function respellJsxString(rewriter: Rewriter, node: ts.Node): void {
+  if (!ts.isStringLiteral(node) || !ts.isJsxAttribute(node.parent)) return;
+  const raw = node.getText().slice(1, -1);
+  if (!/[&\\\r\n]/.test(raw)) return;
+  const refuse = (reason: string): never => {
+    const concern = {
+      problem: "The attribute's text has no certain spelling as a JavaScript string.",
+      remedy: "Write it as a string in braces first.",
+    };
+    throw cannot(rewriter.context, concern, [node, reason]);
+  };
+  if (/[\r\n]/.test(raw)) refuse("has a line break, which compilers treat differently");
+  const value = raw.replace(
+    /&(?:#(\d+)|#x([\da-fA-F]+)|(\w+));/g,
+    (entity, decimal?: string, hex?: string, name?: string) => {
+      const point = decimal ? Number(decimal) : Number.parseInt(hex ?? "", 16);
+      return (point <= 0x10ffff ? String.fromCodePoint(point) : ENTITIES.get(name ?? "")) ?? refuse(`holds ${entity}`);
+    },
+  );
+  const double = JSON.stringify(value).replaceAll("\u00a0", "\\u00a0");
+  const isSingle = styleOf(node.getSourceFile()).quote === "'" && !/["']/.test(value);
+  rewriter.replace(node, isSingle ? `'${double.slice(1, -1)}'` : double);
+}

@@ -10,6 +10,7 @@ import { isJavaScript } from "../../file-types.js";
 import { walk } from "../../syntax/nodes.js";
 import { asOperand, code, withoutBrackets } from "../editing/values.js";
 import type { ExtractRewriter } from "./extract-rewriter.js";
+import { jsxStringText } from "./jsx-strings.js";
 import { TypeWriter, type WrittenType } from "./type-writer.js";
 
 /** A way to give a declared value the type that it took from its old place. */
@@ -64,9 +65,8 @@ export function declarationOf(rewriter: ExtractRewriter, { name, expression, typ
 
 /** An expression as it must be written after `=` or `return`. */
 export function valueText(rewriter: ExtractRewriter, value: ts.Node): Pieces {
-  // In an attribute, a backslash is itself and a line break is allowed.
-  if (ts.isStringLiteral(value) && ts.isJsxAttribute(value.parent) && /[\\\r\n]/.test(value.getText()))
-    return [JSON.stringify(value.getText().slice(1, -1))];
+  const attribute = jsxStringText(rewriter.context, value);
+  if (attribute !== undefined) return [attribute];
   const isMarkup = ts.isJsxElement(value) || ts.isJsxFragment(value) || ts.isJsxSelfClosingElement(value);
   const own = rewriter.valueAt(value);
   if (isMarkup && /[\r\n]/.test(value.getText()))

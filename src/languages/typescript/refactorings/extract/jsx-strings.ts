@@ -1,9 +1,9 @@
 // The string of a JSX attribute has entities and no escapes, so it cannot be copied into JavaScript as it is.
 
 import * as ts from "typescript/ast";
+import type { DraftContext } from "../../../language.js";
 import { styleOf } from "../../syntax/style.js";
 import { cannot } from "../editing/objections.js";
-import type { Rewriter } from "../editing/rewriter.js";
 
 const ENTITIES = new Map(
   Object.entries({
@@ -29,17 +29,17 @@ const ENTITIES = new Map(
   }),
 );
 
-/** Where a node is such a string, spells it as the JavaScript string with the same value. */
-export function respellJsxString(rewriter: Rewriter, node: ts.Node): void {
-  if (!ts.isStringLiteral(node) || !ts.isJsxAttribute(node.parent)) return;
+/** The JavaScript string with the same value. Undefined for any other node, and where the text can stay. */
+export function jsxStringText(context: DraftContext, node: ts.Node): string | undefined {
+  if (!ts.isStringLiteral(node) || !ts.isJsxAttribute(node.parent)) return undefined;
   const raw = node.getText().slice(1, -1);
-  if (!/[&\\\r\n]/.test(raw)) return;
+  if (!/[&\\\r\n]/.test(raw)) return undefined;
   const refuse = (reason: string): never => {
     const concern = {
       problem: "The attribute's text has no certain spelling as a JavaScript string.",
       remedy: "Write it as a string in braces first.",
     };
-    throw cannot(rewriter.context, concern, [node, reason]);
+    throw cannot(context, concern, [node, reason]);
   };
   if (/[\r\n]/.test(raw)) refuse("has a line break, which compilers treat differently");
   const value = raw.replace(
@@ -51,5 +51,5 @@ export function respellJsxString(rewriter: Rewriter, node: ts.Node): void {
   );
   const double = JSON.stringify(value).replaceAll("\u00a0", "\\u00a0");
   const isSingle = styleOf(node.getSourceFile()).quote === "'" && !/["']/.test(value);
-  rewriter.replace(node, isSingle ? `'${double.slice(1, -1)}'` : double);
+  return isSingle ? `'${double.slice(1, -1)}'` : double;
 }

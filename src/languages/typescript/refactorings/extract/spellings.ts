@@ -11,7 +11,6 @@ import { type TrialResult, Trials } from "../../trials.js";
 import { objectTo } from "../editing/objections.js";
 import { type Assertion, assertionsFor, writeAssertion } from "./assertions.js";
 import { ExtractRewriter } from "./extract-rewriter.js";
-import { respellJsxString } from "./jsx-strings.js";
 import type { Obstacle } from "./obstacles.js";
 
 export type Spelling = (rewriter: ExtractRewriter) => void;
@@ -90,7 +89,6 @@ class Trial {
     const sorted = assertions.toSorted((a, b) => a.node.getWidth() - b.node.getWidth());
     const around = sorted.filter(({ node }) => node !== this.#site && isInside(this.#site, node));
     for (const assertion of sorted) if (!around.includes(assertion)) writeAssertion(rewriter, assertion);
-    respellJsxString(rewriter, this.#site);
     spelling(rewriter);
     for (const assertion of around) writeAssertion(rewriter, assertion);
     rewriter.commit();

@@ -1,6 +1,7 @@
 import picomatch from "picomatch";
 import type * as ts from "typescript/ast";
 import { rebase } from "../../../../../workspace/paths.js";
+import { isInside } from "../../../behaviour/scopes.js";
 import { loadsAtOnce } from "../../../imports/loads.js";
 import type { Module, Modules } from "../../../imports/modules.js";
 import { mainTarget, type ResolvedReference } from "../../../imports/resolution.js";
@@ -49,6 +50,15 @@ export function wouldLoseEffects(job: Job, user: Module, dropped: ResolvedRefere
     ...others.flatMap(({ targets }) => mainTarget(targets) ?? []),
   ]);
   return atStake.some((path) => !stillLoaded.has(path));
+}
+
+/** TypeScript drops an import whose remaining names serve only as types. Adds a bare one where that would lose effects. */
+export function keepElidedLoad(job: Job, user: Module, reference: ResolvedReference, gone: readonly ts.Node[]): void {
+  const isLeft = user.bindings.some(
+    ({ name, statement }) => isInside(reference.node, statement) && !isInside(name, gone),
+  );
+  const isElided = isLeft && !loadsAtOnce(job.modules.layout, reference, (node) => !isInside(node, gone));
+  if (isElided && wouldLoseEffects(job, user, reference)) job.editorOf(user).load(reference.specifier);
 }
 
 /** Whether code that stays fills in what moves, as `list.push(1)` does, and so must run for its users. */

@@ -7,7 +7,7 @@ import { assignmentIn, spanOf } from "../../../syntax/nodes.js";
 import { styleOf } from "../../../syntax/style.js";
 import { exportFromCommonJs } from "./commonjs-exports.js";
 import type { Job } from "./job.js";
-import { wouldLoseEffects } from "./lost-effects.js";
+import { keepElidedLoad, wouldLoseEffects } from "./lost-effects.js";
 import { exportOffsetOf } from "./moved-text.js";
 import { servesOnlyTypes } from "./needs.js";
 import { assignedExportIn } from "./units.js";
@@ -75,7 +75,11 @@ function dropOrphanedImports(job: Job): void {
   const namesIn = (uses: readonly Use[]): Set<string | undefined> =>
     new Set(uses.map(({ variable }) => variable?.name));
   const [moved, staying] = [namesIn(moving.moved.flatMap(({ uses }) => uses)), namesIn(moving.stayingUses)];
-  for (const binding of source.bindings.filter(({ local }) => moved.has(local) && !staying.has(local))) {
+  const orphans = source.bindings.filter(({ local }) => moved.has(local) && !staying.has(local));
+  const gone = [...orphans.map(({ name }) => name), ...moving.moved.map(({ node }) => node)];
+  for (const reference of source.references.filter(({ node }) => ts.isImportDeclaration(node)))
+    keepElidedLoad(job, source, reference, gone);
+  for (const binding of orphans) {
     const reference = source.references.find(({ node }) => isInside(node, binding.statement));
     job
       .editorOf(source)

@@ -9,7 +9,7 @@ import { isPureType, type Module } from "../../../imports/modules.js";
 import { mainTarget, type ResolvedReference } from "../../../imports/resolution.js";
 import { isQuoted, type NameNode, spanOf } from "../../../syntax/nodes.js";
 import type { Job } from "./job.js";
-import { wouldLoseEffects } from "./lost-effects.js";
+import { keepElidedLoad, wouldLoseEffects } from "./lost-effects.js";
 import { bindingsAt, namesTakenTogether } from "./taken-names.js";
 
 /** One module's reference to the source. */
@@ -101,6 +101,13 @@ export function redirect(job: Job, usage: Usage): void {
       binding.statement,
     );
   }
+  if (movedBindings.length > 0)
+    keepElidedLoad(
+      job,
+      user,
+      reference,
+      movedBindings.map(({ name }) => name),
+    );
   for (const { node, statement, imported, exported, isTypeOnly } of movedReexports) {
     editor.removeNode(node, { keepLoading: movedReexports.length === reexports.length && keepLoading() });
     editor.add({ syntax: "export", specifier, imported: nameAfter(imported), local: exported, isTypeOnly }, statement);

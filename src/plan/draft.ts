@@ -53,6 +53,9 @@ export class Draft {
   /** Each mention of these names must lead to the same declaration afterwards. Traced text is followed. */
   readonly boundNames = new Set<string>();
 
+  /** Those of `boundNames` that are followed only as variables. A property of the same name is not compared. */
+  readonly boundVariables = new Set<string>();
+
   /** The files, by their old paths, in which `boundNames` are followed. Default: the touched ones. */
   boundFiles: Set<string> | undefined;
 
@@ -69,6 +72,11 @@ export class Draft {
   warn(code: string, message: string, place?: Place): void {
     const line = place && this.changes.snapshot.tryDocument(place.path)?.lineAt(place.offset);
     this.warnings.push({ code, message, ...(place && { path: place.path }), ...(line !== undefined && { line }) });
+  }
+
+  bindVariable(name: string): void {
+    if (!this.boundNames.has(name)) this.boundVariables.add(name);
+    this.boundNames.add(name);
   }
 
   object(objection: Objection): void {

@@ -2,6 +2,7 @@ import * as ts from "typescript/ast";
 import type { ChangeSet, Place } from "../../../plan/change-set.js";
 import type { Citation, Draft } from "../../../plan/draft.js";
 import type { Comparison } from "../../verifier.js";
+import { useOf, variableOf } from "../behaviour/variables.js";
 import { viewOf } from "../compiler/compiler.js";
 import type { CompilerView } from "../compiler/view.js";
 import { nameChildOf, nameSpanOf } from "../syntax/nodes.js";
@@ -16,8 +17,15 @@ export async function findRebindings(
 ): Promise<Citation[]> {
   const { changes, boundNames } = draft;
   const [before, after] = [viewOf(comparison.before), viewOf(comparison.after)];
+  const occurrencesOf = (view: CompilerView, name: string, paths: Iterable<string>): Occurrence[] => {
+    const all = findOccurrences(view, name, paths);
+    if (!draft.boundVariables.has(name)) return all;
+    return all
+      .filter(({ node }) => variableOf(node) ?? useOf(node))
+      .map((each) => ({ ...each, meanings: each.meanings.slice(0, 1) }));
+  };
   const followed = [...boundNames]
-    .flatMap((name) => findOccurrences(before, name, files))
+    .flatMap((name) => occurrencesOf(before, name, files))
     .filter(isCode)
     .map((occurrence) => ({
       occurrence,
@@ -27,7 +35,7 @@ export async function findRebindings(
   const filesAfter = new Set(followed.flatMap(({ places }) => places.map(({ path }) => path)));
   const occurrencesAfter = new Map(
     [...boundNames]
-      .flatMap((name) => findOccurrences(after, name, filesAfter))
+      .flatMap((name) => occurrencesOf(after, name, filesAfter))
       .map((each) => [placeKey({ path: each.path, offset: each.start }), each]),
   );
   const declarations = new DeclarationTracker(changes, before);

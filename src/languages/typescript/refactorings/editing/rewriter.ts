@@ -145,7 +145,7 @@ export class Rewriter {
     }
     // A name in both kinds of text is declared anew on purpose, as the parameter of an extracted function is.
     for (const name of [...this.#copiedNames, ...this.#newNames])
-      if (this.#copiedNames.has(name) !== this.#newNames.has(name)) this.context.draft.boundNames.add(name);
+      if (this.#copiedNames.has(name) !== this.#newNames.has(name)) this.context.draft.bindVariable(name);
   }
 
   /** Has the verifier check the names in text that is written: a copied one may be captured, and a new one may capture. */

@@ -34,7 +34,7 @@ export async function extract(context: DraftContext, { kind, selection, name }: 
 
   if (selected) await extractFunction(context, file, selected, name);
   if (expression) await (kind === "variable" ? extractVariable : extractConstant)(context, file, expression, name);
-  draft.boundNames.add(name);
+  draft.bindVariable(name);
   checkDirectives(context);
 }
 

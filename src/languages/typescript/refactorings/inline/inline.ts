@@ -74,7 +74,7 @@ export async function inline(context: DraftContext, { kind, target, inlineAll }:
   if (callee && (isDeclaredAsFunction || isOnlyRun || (kind === "function" && sites.length > 1)))
     await inlineFunction(context, inlining, callee);
   else await inlineVariable(context, inlining);
-  context.draft.boundNames.add(target.name);
+  context.draft.bindVariable(target.name);
   checkDirectives(context);
 }
 

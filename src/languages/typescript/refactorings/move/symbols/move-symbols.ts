@@ -213,7 +213,7 @@ function tellVerifier(job: Job): void {
     if (name !== "default" && !moving.present.has(name) && !(source.isCommonJs && crossesRequire(name)))
       draft.boundNames.add(name);
   for (const { node, variable } of moving.moved.flatMap(({ uses }) => uses))
-    if (!variable && !/^(module|exports|require|arguments)$/.test(node.text)) draft.boundNames.add(node.text);
+    if (!variable && !/^(module|exports|require|arguments)$/.test(node.text)) draft.bindVariable(node.text);
   const names = [...new Set([...moving.asked, ...moving.exports.map(({ exported }) => exported)])];
   const words = names.map((name) => (name === "default" ? baseName(source.path).replace(MODULE_ENDING, "") : name));
   // The globals of a script are seen by files that import nothing.

@@ -11,7 +11,7 @@ import { isDeclarationFile, isJavaScript } from "../../../file-types.js";
 import { isCommonJs } from "../../../imports/module-format.js";
 import { dottedName } from "../../../imports/module-references.js";
 import { type EagerUse, eagerUsesOf, prints } from "../../../semantics/effects/eager-uses.js";
-import { walk } from "../../../syntax/nodes.js";
+import { assignmentIn, walk } from "../../../syntax/nodes.js";
 import { ownExportReadAt } from "./commonjs-exports.js";
 import { doubt, type Job, placeOf } from "./job.js";
 import { assignedExportIn, type Unit } from "./units.js";
@@ -145,7 +145,11 @@ export function checkInitializers(job: Job, checker: Checker, isLoadedBySource: 
     const clashing = passed.filter((other) => !canSwap(one.certain, other.certain) || actsOnShared(other, one));
     for (const { unit } of clashing)
       places.push({ ...placeOf(source, unit.node), reason: `would change places with the initializer of ${name}` });
-    if (clashing.length === 0 && passed.some(({ all, unit }) => unit.names.length === 0 && !canSwap(one.all, all)))
+    if (
+      clashing.length === 0 &&
+      mayMeetOtherCode(one) &&
+      passed.some(({ all, unit }) => unit.names.length === 0 && !canSwap(one.all, all))
+    )
       doubt(
         job,
         "initializer_order",
@@ -193,6 +197,14 @@ function behaviourOf({ modules, source }: Job, unit: Unit, checker: Checker): Be
     mayThrow: false,
   };
   return { unit, uses, all, certain };
+}
+
+/** Whether an initializer calls code that is not read, or uses something that other code could change. */
+function mayMeetOtherCode({ unit, uses }: Behaviour): boolean {
+  const isSetUp = ts.isExpressionStatement(unit.node) && !assignmentIn(unit.node);
+  const isShared = ({ state, declared }: EagerUse): boolean =>
+    state !== undefined && !unit.names.includes(declared?.variable.name ?? "");
+  return uses.some((use) => use.callsUnknown || (!isSetUp && isShared(use)));
 }
 
 /** A statement that is there only for its effect, and hands an object that the initializer reads to unknown code. */

@@ -1,5 +1,5 @@
 import path from "node:path";
-import { interpreterOf } from "../languages/python/environment.js";
+import { interpreterOf } from "../languages/python/projects/environment.js";
 import { findPrograms, outputOf } from "../lsp/programs.js";
 import { ServerProcess } from "../lsp/server-process.js";
 import { MortiseError } from "../workspace/errors.js";

@@ -27,7 +27,7 @@ export const PACKAGE_SYSTEMS: readonly PackageSystem[] = [
   {
     language: "python",
     manifest: /^(pyproject\.toml|requirements.*\.txt)$/,
-    managers: async () => [(await import("./python/manager.js")).pip],
+    managers: async () => [(await import("./python/packages/manager.js")).pip],
   },
   {
     language: "java",

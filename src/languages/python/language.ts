@@ -5,7 +5,7 @@ import { describedCapabilities, usageCapabilities } from "../syntactic/capabilit
 import { syntaxCapabilities } from "../tree-sitter/capabilities.js";
 import { EXTENSIONS, MANIFESTS } from "./projects/sources.js";
 
-const loadServer = async (): Promise<ServerSpec> => (await import("./server.js")).basedpyright;
+const loadServer = async (): Promise<ServerSpec> => (await import("./projects/server.js")).basedpyright;
 
 export const python: Language = {
   id: "python",
@@ -13,15 +13,15 @@ export const python: Language = {
   extensions: EXTENSIONS,
   manifests: MANIFESTS,
   capabilities: {
-    ...factCapabilities(async () => (await import("./facts.js")).pythonFacts),
-    ...syntaxCapabilities(async () => (await import("./outline.js")).pythonSyntax),
-    ...describedCapabilities(async () => (await import("./description.js")).pythonDescription),
-    ...usageCapabilities(async () => (await import("./usage-rules.js")).pythonUsage),
+    ...factCapabilities(async () => (await import("./facts/facts.js")).pythonFacts),
+    ...syntaxCapabilities(async () => (await import("./syntax/outline.js")).pythonSyntax),
+    ...describedCapabilities(async () => (await import("./syntax/description.js")).pythonDescription),
+    ...usageCapabilities(async () => (await import("./dead-code/usage-rules.js")).pythonUsage),
     languageServer: loadServer,
     navigation: async () => new (await import("./navigation/navigator.js")).PythonNavigator(await loadServer()),
     verifier: async () => (await import("./verification/verifier.js")).pythonVerifier,
     gaps: async () => (await import("./semantics/uses/gaps.js")).pythonGaps,
-    symbolAt: async () => (await import("./symbol-at.js")).symbolAt,
+    symbolAt: async () => (await import("./navigation/symbol-at.js")).symbolAt,
     rename: async () => (await import("./refactorings/rename/rename.js")).rename,
     movePaths: async () => (await import("./refactorings/move/move-paths.js")).movePaths,
     moveSymbols: async () => (await import("./refactorings/move/move-symbols.js")).moveSymbols,

@@ -4,7 +4,7 @@ import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { ServerNavigator } from "../../../src/languages/lsp-backed/navigator.js";
 import { serverOutline } from "../../../src/languages/lsp-backed/outline.js";
-import { basedpyright } from "../../../src/languages/python/server.js";
+import { basedpyright } from "../../../src/languages/python/projects/server.js";
 import { FileSymbols } from "../../../src/model/file-symbols.js";
 import { ChangeSet } from "../../../src/plan/change-set.js";
 import { replay } from "../../../src/plan/replay.js";

@@ -1,5 +1,5 @@
 import type { TreeNode } from "../../tree-sitter/tree.js";
-import type { SourceFile } from "../project.js";
+import type { SourceFile } from "../projects/project.js";
 import { calledNameOf } from "../syntax/nodes.js";
 
 /** Such as `os.path.join`, for a name that leads to an import from outside the workspace. */

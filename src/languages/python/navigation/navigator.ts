@@ -10,7 +10,7 @@ import {
   type Reference,
 } from "../../navigation.js";
 import type { TreeNode } from "../../tree-sitter/tree.js";
-import { projectOf, type SourceFile } from "../project.js";
+import { projectOf, type SourceFile } from "../projects/project.js";
 import { declaredAt } from "../semantics/uses/declared.js";
 import { type FoundUses, findUses, nameIn } from "../semantics/uses/search.js";
 import { classOf } from "../syntax/nodes.js";

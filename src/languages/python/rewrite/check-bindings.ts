@@ -1,5 +1,5 @@
 import type { DraftContext } from "../../language.js";
-import { projectOf } from "../project.js";
+import { projectOf } from "../projects/project.js";
 
 /** Has the verifier follow each name in the text that the draft replaces. It adds those of the new text itself. */
 export function checkBindingsOfEdits({ snapshot, draft }: DraftContext): void {

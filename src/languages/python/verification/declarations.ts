@@ -1,8 +1,8 @@
 import { findWord } from "../../../workspace/mentions.js";
 import type { TreeNode } from "../../tree-sitter/tree.js";
-import { isTarget } from "../behaviour/members.js";
 import { itemText } from "../modules/read-imports.js";
-import type { SourceFile } from "../project.js";
+import type { SourceFile } from "../projects/project.js";
+import { isTarget } from "../semantics/scopes/members.js";
 import { classOf, docstringOf, IMPORTS } from "../syntax/nodes.js";
 import { parametersOf } from "../syntax/signature.js";
 

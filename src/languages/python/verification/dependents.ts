@@ -7,9 +7,9 @@ import { findWord } from "../../../workspace/mentions.js";
 import { baseName } from "../../../workspace/paths.js";
 import type { Comparison } from "../../verifier.js";
 import { isPackageFile, stemOf } from "../modules/modules.js";
-import { outsideUsesOf } from "../modules/users.js";
-import { type Project, projectOf, type SourceFile } from "../project.js";
-import { basedpyright } from "../server.js";
+import { type Project, projectOf, type SourceFile } from "../projects/project.js";
+import { basedpyright } from "../projects/server.js";
+import { outsideUsesOf } from "../semantics/uses/users.js";
 import { type Declaration, declarationsOf } from "./declarations.js";
 
 export async function dependentsOf({ before, after }: Comparison, touched: readonly string[]): Promise<string[]> {

@@ -1,7 +1,7 @@
 import { findRebindings } from "../../lsp-backed/rebindings.js";
 import { serverVerifier } from "../../lsp-backed/verifier.js";
 import type { Verifier } from "../../verifier.js";
-import { pythonProfile } from "../profile.js";
+import { pythonProfile } from "../projects/profile.js";
 import { dependentsOf } from "./dependents.js";
 import { findScopeRebindings } from "./rebindings.js";
 

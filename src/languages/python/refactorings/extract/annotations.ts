@@ -1,5 +1,5 @@
 import type { TreeNode } from "../../../tree-sitter/tree.js";
-import { annotationOf } from "../../behaviour/values.js";
+import { annotationOf } from "../../semantics/effects/values.js";
 import type { Variable } from "../../syntax/names.js";
 import { ownDescendants, topLevelOf } from "../../syntax/nodes.js";
 import type { Region } from "./data-flow.js";

@@ -1,9 +1,9 @@
 import type { Citation } from "../../../../plan/draft.js";
 import { contains, type TreeNode } from "../../../tree-sitter/tree.js";
-import { CONSUMERS } from "../../behaviour/built-ins.js";
-import { boundnessAt, Flow, type Point, reachFrom, readsOfValueAt } from "../../behaviour/flow.js";
-import { outsideUsesOf } from "../../modules/users.js";
-import type { SourceFile } from "../../project.js";
+import type { SourceFile } from "../../projects/project.js";
+import { CONSUMERS } from "../../semantics/effects/built-ins.js";
+import { boundnessAt, Flow, type Point, reachFrom, readsOfValueAt } from "../../semantics/flow/flow.js";
+import { outsideUsesOf } from "../../semantics/uses/users.js";
 import { frameOf, type Occurrence, type Scope, type Variable } from "../../syntax/names.js";
 import { calledNameOf, exportEntriesOf, ownDescendants } from "../../syntax/nodes.js";
 import type { Selection } from "./selection.js";

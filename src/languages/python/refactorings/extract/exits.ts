@@ -1,6 +1,6 @@
 import type { TreeNode } from "../../../tree-sitter/tree.js";
-import { CONTAINER_DISPLAYS } from "../../behaviour/values.js";
-import type { Replacement } from "../../syntax/layout.js";
+import type { Replacement } from "../../rewrite/layout.js";
+import { CONTAINER_DISPLAYS } from "../../semantics/effects/values.js";
 import { type DataFlow, loopOf, type Region } from "./data-flow.js";
 
 const NEVER_NONE = [

@@ -1,10 +1,10 @@
 import type { DraftContext } from "../../../language.js";
 import { assertValidName } from "../../../lsp-backed/names.js";
 import type { ExtractRequest } from "../../../refactorings.js";
-import { pythonProfile } from "../../profile.js";
-import { projectOf } from "../../project.js";
+import { pythonProfile } from "../../projects/profile.js";
+import { projectOf } from "../../projects/project.js";
 import { checkBindingsOfEdits } from "../../rewrite/check-bindings.js";
-import { objectIfUnparsed } from "../objections.js";
+import { objectIfUnparsed } from "../../rewrite/objections.js";
 import { extractFunction } from "./function.js";
 import { selectCode, selectExpression } from "./selection.js";
 import { extractConstant, extractVariable } from "./variable.js";

@@ -6,9 +6,9 @@
 //   print(self.name.upper())           print(self.name.upper())
 
 import type { TreeNode } from "../../../tree-sitter/tree.js";
-import { effectsOf, firstClash } from "../../behaviour/effects.js";
-import { membersNamed } from "../../behaviour/members.js";
-import type { SourceFile } from "../../project.js";
+import type { SourceFile } from "../../projects/project.js";
+import { effectsOf, firstClash } from "../../semantics/effects/effects.js";
+import { membersNamed } from "../../semantics/scopes/members.js";
 import { calledNameOf, withoutBrackets } from "../../syntax/nodes.js";
 import { argumentsOf } from "../../syntax/signature.js";
 import type { Region } from "./data-flow.js";

@@ -1,8 +1,8 @@
 import { MortiseError } from "../../../../workspace/errors.js";
 import type { Span } from "../../../../workspace/text-file.js";
 import { contains, type TreeNode } from "../../../tree-sitter/tree.js";
-import { isTarget } from "../../behaviour/members.js";
-import type { SourceFile } from "../../project.js";
+import type { SourceFile } from "../../projects/project.js";
+import { isTarget } from "../../semantics/scopes/members.js";
 import { COMPREHENSIONS } from "../../syntax/names.js";
 import { docstringOf, IMPORTS, statementOf } from "../../syntax/nodes.js";
 

@@ -7,13 +7,14 @@ import { indentAt, type Pieces } from "../../../indentation.js";
 import type { DraftContext } from "../../../language.js";
 import { commentedSpanOf, endOfLineComment } from "../../../syntactic/trivia.js";
 import type { TreeNode } from "../../../tree-sitter/tree.js";
-import { conditionOn } from "../../behaviour/conditions.js";
-import { effectsOf } from "../../behaviour/effects.js";
-import { overtakenBy } from "../../behaviour/hoisting.js";
-import { cannotFail, freeNamesIn, isFresh } from "../../behaviour/values.js";
-import { pythonDescription } from "../../description.js";
-import type { SourceFile } from "../../project.js";
-import { copyIndented, indentOf, insertBefore } from "../../syntax/layout.js";
+import type { SourceFile } from "../../projects/project.js";
+import { copyIndented, indentOf, insertBefore } from "../../rewrite/layout.js";
+import { objectAsUnsafe, objectIfTaken } from "../../rewrite/objections.js";
+import { effectsOf } from "../../semantics/effects/effects.js";
+import { overtakenBy } from "../../semantics/effects/hoisting.js";
+import { cannotFail, freeNamesIn, isFresh } from "../../semantics/effects/values.js";
+import { conditionOn } from "../../semantics/flow/conditions.js";
+import { pythonDescription } from "../../syntax/description.js";
 import {
   DEFINITIONS,
   docstringOf,
@@ -24,7 +25,6 @@ import {
   withoutBrackets,
 } from "../../syntax/nodes.js";
 import { breaksLine } from "../../syntax/precedence.js";
-import { objectAsUnsafe, objectIfTaken } from "../objections.js";
 
 export function extractVariable(context: DraftContext, file: SourceFile, node: TreeNode, name: string): void {
   const { names } = file;

@@ -1,9 +1,9 @@
 import type { TreeNode } from "../../../tree-sitter/tree.js";
-import { conditionOn } from "../../behaviour/conditions.js";
-import { type Effect, effectsOf, firstClash } from "../../behaviour/effects.js";
-import { cannotFail, freeNamesIn, isFresh } from "../../behaviour/values.js";
-import type { Call } from "../../calls/callable.js";
-import type { SourceFile } from "../../project.js";
+import type { SourceFile } from "../../projects/project.js";
+import { type Effect, effectsOf, firstClash } from "../../semantics/effects/effects.js";
+import { cannotFail, freeNamesIn, isFresh } from "../../semantics/effects/values.js";
+import { conditionOn } from "../../semantics/flow/conditions.js";
+import type { Call } from "../../semantics/uses/callable.js";
 import type { Occurrence } from "../../syntax/names.js";
 import { argumentsOf, hasReceiver, isPositional } from "../../syntax/signature.js";
 import type { Body } from "./body.js";

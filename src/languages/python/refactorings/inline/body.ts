@@ -1,6 +1,6 @@
 import { contains, type TreeNode } from "../../../tree-sitter/tree.js";
-import { type Effect, effectsOf, loopEffectsIn } from "../../behaviour/effects.js";
-import type { SourceFile } from "../../project.js";
+import type { SourceFile } from "../../projects/project.js";
+import { type Effect, effectsOf, loopEffectsIn } from "../../semantics/effects/effects.js";
 import { frameOf, type Occurrence, type Scope, type Variable } from "../../syntax/names.js";
 import { docstringOf, ownDescendants } from "../../syntax/nodes.js";
 import { type Parameter, parametersOf } from "../../syntax/signature.js";

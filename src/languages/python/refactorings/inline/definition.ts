@@ -1,5 +1,5 @@
 import type { TreeNode } from "../../../tree-sitter/tree.js";
-import type { SourceFile } from "../../project.js";
+import type { SourceFile } from "../../projects/project.js";
 import type { Variable } from "../../syntax/names.js";
 
 /** A variable and its one assignment. */

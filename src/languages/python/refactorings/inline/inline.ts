@@ -1,7 +1,7 @@
 import { declarationOf } from "../../../../model/target.js";
 import type { DraftContext } from "../../../language.js";
 import type { InlineRequest } from "../../../refactorings.js";
-import { projectOf } from "../../project.js";
+import { projectOf } from "../../projects/project.js";
 import { checkBindingsOfEdits } from "../../rewrite/check-bindings.js";
 import { inlineFunction } from "./function.js";
 import { inlineVariable } from "./variable.js";

@@ -2,11 +2,11 @@ import type { DraftContext } from "../../../language.js";
 import { guardMentions } from "../../../lsp-backed/sources.js";
 import type { InlineRequest } from "../../../refactorings.js";
 import { contains, type TreeNode } from "../../../tree-sitter/tree.js";
-import type { ImportEditors } from "../../modules/import-editor.js";
-import { keepLoading } from "../../modules/keep-loading.js";
-import { allUsesOf, type Use } from "../../modules/users.js";
-import type { SourceFile } from "../../project.js";
-import { basedpyright } from "../../server.js";
+import type { SourceFile } from "../../projects/project.js";
+import { basedpyright } from "../../projects/server.js";
+import type { ImportEditors } from "../../rewrite/import-editor.js";
+import { keepLoading } from "../../rewrite/keep-loading.js";
+import { allUsesOf, type Use } from "../../semantics/uses/users.js";
 import type { Variable } from "../../syntax/names.js";
 import { exportEntriesOf } from "../../syntax/nodes.js";
 

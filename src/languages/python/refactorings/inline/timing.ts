@@ -1,14 +1,14 @@
 import type { Citation } from "../../../../plan/draft.js";
 import type { DraftContext } from "../../../language.js";
 import { contains, type TreeNode } from "../../../tree-sitter/tree.js";
-import { conditionOn } from "../../behaviour/conditions.js";
-import { EXCEPTION, effectsOf, firstClash, ownEffectsOf } from "../../behaviour/effects.js";
-import { boundnessAt, Flow, type Point, reachFrom } from "../../behaviour/flow.js";
-import { cannotFail, isFresh } from "../../behaviour/values.js";
-import type { Use } from "../../modules/users.js";
+import { objectAsUnsafe } from "../../rewrite/objections.js";
+import { EXCEPTION, effectsOf, firstClash, ownEffectsOf } from "../../semantics/effects/effects.js";
+import { cannotFail, isFresh } from "../../semantics/effects/values.js";
+import { conditionOn } from "../../semantics/flow/conditions.js";
+import { boundnessAt, Flow, type Point, reachFrom } from "../../semantics/flow/flow.js";
+import type { Use } from "../../semantics/uses/users.js";
 import { frameOf } from "../../syntax/names.js";
 import { ownDescendants } from "../../syntax/nodes.js";
-import { objectAsUnsafe } from "../objections.js";
 import type { Definition } from "./definition.js";
 
 const KEEP = "Keep the variable, or move it next to its use first.";

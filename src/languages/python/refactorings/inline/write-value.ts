@@ -1,16 +1,16 @@
 import { indentAt } from "../../../indentation.js";
 import type { DraftContext } from "../../../language.js";
-import { loadedWith } from "../../behaviour/loading.js";
-import { freeNamesIn } from "../../behaviour/values.js";
-import type { ImportEditor } from "../../modules/import-editor.js";
-import { importFor, plainImportsOf, providesAlready } from "../../modules/supply.js";
-import type { Use } from "../../modules/users.js";
-import type { SourceFile } from "../../project.js";
-import { copyIndented } from "../../syntax/layout.js";
+import type { SourceFile } from "../../projects/project.js";
+import type { ImportEditor } from "../../rewrite/import-editor.js";
+import { copyIndented } from "../../rewrite/layout.js";
+import { objectAsUnsafe } from "../../rewrite/objections.js";
+import { importFor, plainImportsOf, providesAlready } from "../../rewrite/supply.js";
+import { loadedWith } from "../../semantics/effects/loading.js";
+import { freeNamesIn } from "../../semantics/effects/values.js";
+import type { Use } from "../../semantics/uses/users.js";
 import type { Variable } from "../../syntax/names.js";
 import { contentOf, topLevelOf, withoutBrackets } from "../../syntax/nodes.js";
 import { breaksLine, needsBrackets } from "../../syntax/precedence.js";
-import { objectAsUnsafe } from "../objections.js";
 import type { Definition } from "./definition.js";
 
 /** Puts the value in the place of one use, with the imports that it needs there. */

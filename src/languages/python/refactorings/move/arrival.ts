@@ -2,18 +2,18 @@ import { type Pieces, startsLine } from "../../../indentation.js";
 import type { DraftContext } from "../../../language.js";
 import { commentedSpanOf } from "../../../syntactic/trivia.js";
 import type { TreeNode } from "../../../tree-sitter/tree.js";
-import { filesLoadedBy, loadedWith, needsLoaded, runsOnImport, withPackages } from "../../behaviour/loading.js";
-import { pythonDescription } from "../../description.js";
-import { type ImportEditors, importLines, sectionOf } from "../../modules/import-editor.js";
 import { stemOf } from "../../modules/modules.js";
 import type { ImportSpec, PythonImport } from "../../modules/read-imports.js";
-import { importFor, plainImportsOf, providesAlready, respelled, spellModule } from "../../modules/supply.js";
-import { outsideUsesOf } from "../../modules/users.js";
-import type { SourceFile } from "../../project.js";
-import { indentOf, indentUnitIn } from "../../syntax/layout.js";
+import type { SourceFile } from "../../projects/project.js";
+import { type ImportEditors, importLines, sectionOf } from "../../rewrite/import-editor.js";
+import { indentOf, indentUnitIn } from "../../rewrite/layout.js";
+import { objectAsUnsafe } from "../../rewrite/objections.js";
+import { importFor, plainImportsOf, providesAlready, respelled, spellModule } from "../../rewrite/supply.js";
+import { filesLoadedBy, loadedWith, needsLoaded, runsOnImport, withPackages } from "../../semantics/effects/loading.js";
+import { outsideUsesOf } from "../../semantics/uses/users.js";
+import { pythonDescription } from "../../syntax/description.js";
 import { frameOf, type Occurrence, type Variable } from "../../syntax/names.js";
 import { DEFINITIONS, docstringOf, IMPORTS, isMainGuard, topLevelOf } from "../../syntax/nodes.js";
-import { objectAsUnsafe } from "../objections.js";
 import type { MovedCode } from "./moved-code.js";
 
 interface Insertion {

@@ -1,11 +1,11 @@
 import { baseName, joinPaths, parentOf } from "../../../../workspace/paths.js";
 import type { DraftContext } from "../../../language.js";
-import { ImportEditor } from "../../modules/import-editor.js";
 import { isPackageFile, type Module, stemOf } from "../../modules/modules.js";
 import { boundNameOf, type ImportSpec, type PythonImport } from "../../modules/read-imports.js";
-import { outsideUsesOf } from "../../modules/users.js";
-import { isImportable } from "../../profile.js";
-import type { SourceFile } from "../../project.js";
+import { isImportable } from "../../projects/profile.js";
+import type { SourceFile } from "../../projects/project.js";
+import { ImportEditor } from "../../rewrite/import-editor.js";
+import { outsideUsesOf } from "../../semantics/uses/users.js";
 import type { Occurrence, Variable } from "../../syntax/names.js";
 import { contentOf, exportEntriesOf, listedExports } from "../../syntax/nodes.js";
 import type { Relocation } from "./relocation.js";

@@ -1,7 +1,7 @@
 import { baseName, joinPaths, parentOf } from "../../../../workspace/paths.js";
 import type { DraftContext } from "../../../language.js";
-import { moduleStringsIn } from "../../modules/spelled-uses.js";
-import type { SourceFile } from "../../project.js";
+import type { SourceFile } from "../../projects/project.js";
+import { moduleStringsIn } from "../../semantics/uses/spelled-uses.js";
 import type { Relocation } from "./relocation.js";
 
 const LISTS_MODULES = /^(packages|py[-_]modules|modules?|module-name|include|source(_pkgs)?|known[-_]first[-_]party)$/;

@@ -9,13 +9,13 @@
 import { ancestorsOf, baseName, extensionOf, isWithin, joinPaths, parentOf } from "../../../../workspace/paths.js";
 import type { DraftContext } from "../../../language.js";
 import { guardMentions } from "../../../lsp-backed/sources.js";
-import { loadedWith, runsOnImport } from "../../behaviour/loading.js";
 import { isPackageFile, stemOf } from "../../modules/modules.js";
 import type { PythonImport } from "../../modules/read-imports.js";
-import { type Project, projectOf, type SourceFile } from "../../project.js";
+import { type Project, projectOf, type SourceFile } from "../../projects/project.js";
+import { basedpyright } from "../../projects/server.js";
 import { CONFIG_FILES } from "../../projects/sources.js";
 import { checkBindingsOfEdits } from "../../rewrite/check-bindings.js";
-import { basedpyright } from "../../server.js";
+import { loadedWith, runsOnImport } from "../../semantics/effects/loading.js";
 import { ImportMender } from "./mend-imports.js";
 import { mendConfig, mendStrings } from "./mend-names-in-text.js";
 import { Relocation } from "./relocation.js";

@@ -4,14 +4,14 @@ import { MortiseError } from "../../../../workspace/errors.js";
 import type { Span } from "../../../../workspace/text-file.js";
 import type { DraftContext } from "../../../language.js";
 import { contains, type TreeNode } from "../../../tree-sitter/tree.js";
-import { EXCEPTION, effectsOf, firstClash } from "../../behaviour/effects.js";
-import { sideEffectOf } from "../../behaviour/loading.js";
-import { spelledUsesOf } from "../../modules/spelled-uses.js";
-import { outsideUsesOf } from "../../modules/users.js";
-import type { SourceFile } from "../../project.js";
+import type { SourceFile } from "../../projects/project.js";
+import { objectAsUnsafe } from "../../rewrite/objections.js";
+import { EXCEPTION, effectsOf, firstClash } from "../../semantics/effects/effects.js";
+import { sideEffectOf } from "../../semantics/effects/loading.js";
+import { spelledUsesOf } from "../../semantics/uses/spelled-uses.js";
+import { outsideUsesOf } from "../../semantics/uses/users.js";
 import type { Occurrence, Variable } from "../../syntax/names.js";
 import { DEFINITIONS, IMPORTS, isMainGuard, topLevelOf } from "../../syntax/nodes.js";
-import { objectAsUnsafe } from "../objections.js";
 
 /** The statements that leave a module, and how they are tied to it. */
 export class MovedCode {

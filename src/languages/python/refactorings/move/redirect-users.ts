@@ -1,13 +1,13 @@
 import type { DraftContext } from "../../../language.js";
-import { runsOnImport } from "../../behaviour/loading.js";
-import type { ImportEditors } from "../../modules/import-editor.js";
-import { keepLoading } from "../../modules/keep-loading.js";
 import { stemOf } from "../../modules/modules.js";
 import type { PythonImport } from "../../modules/read-imports.js";
-import { spellModule } from "../../modules/supply.js";
-import { type OutsideUse, outsideUsesOf } from "../../modules/users.js";
-import type { SourceFile } from "../../project.js";
-import { objectAsUnsafe } from "../objections.js";
+import type { SourceFile } from "../../projects/project.js";
+import type { ImportEditors } from "../../rewrite/import-editor.js";
+import { keepLoading } from "../../rewrite/keep-loading.js";
+import { objectAsUnsafe } from "../../rewrite/objections.js";
+import { spellModule } from "../../rewrite/supply.js";
+import { runsOnImport } from "../../semantics/effects/loading.js";
+import { type OutsideUse, outsideUsesOf } from "../../semantics/uses/users.js";
 import type { MovedCode } from "./moved-code.js";
 
 /** Has every other file take the moved names from their new module. `loaded` is what importing that one imports. */

@@ -2,7 +2,7 @@ import type { ChangeSet } from "../../../../plan/change-set.js";
 import { baseName, isWithin, parentOf } from "../../../../workspace/paths.js";
 import { type Module, Modules, stemOf } from "../../modules/modules.js";
 import { PROJECT_FILES } from "../../modules/roots.js";
-import type { Project } from "../../project.js";
+import type { Project } from "../../projects/project.js";
 
 /** Where modules are after some files have moved, and how to import them there. */
 export class Relocation {

@@ -1,6 +1,6 @@
 import { findWord } from "../../../../workspace/mentions.js";
 import type { TreeNode } from "../../../tree-sitter/tree.js";
-import type { SourceFile } from "../../project.js";
+import type { SourceFile } from "../../projects/project.js";
 import type { Variable } from "../../syntax/names.js";
 import { assignedValueOf, calledNameOf, contentOf, decoratorsOf } from "../../syntax/nodes.js";
 import { argumentsOf } from "../../syntax/signature.js";

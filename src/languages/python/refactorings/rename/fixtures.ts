@@ -1,7 +1,7 @@
 import { isWithin, parentOf } from "../../../../workspace/paths.js";
 import type { TreeNode } from "../../../tree-sitter/tree.js";
-import { identifiersIn } from "../../behaviour/members.js";
-import type { SourceFile } from "../../project.js";
+import type { SourceFile } from "../../projects/project.js";
+import { identifiersIn } from "../../semantics/scopes/members.js";
 import { calledNameOf, contentOf, decoratorsOf } from "../../syntax/nodes.js";
 import { isDecoratedWith } from "../../syntax/signature.js";
 import type { Renaming } from "./renaming.js";

@@ -9,15 +9,15 @@
 import type { Citation } from "../../../../plan/draft.js";
 import { findWord } from "../../../../workspace/mentions.js";
 import type { TreeNode } from "../../../tree-sitter/tree.js";
-import { heirsOf } from "../../behaviour/classes.js";
-import { identifiersIn } from "../../behaviour/members.js";
-import type { FunctionSite } from "../../calls/callable.js";
-import { Callees, mayHoldAnyFunction } from "../../calls/callees.js";
-import type { Project, SourceFile } from "../../project.js";
+import type { Project, SourceFile } from "../../projects/project.js";
+import { objectAsUnsafe } from "../../rewrite/objections.js";
+import { heirsOf } from "../../semantics/scopes/classes.js";
+import { identifiersIn } from "../../semantics/scopes/members.js";
+import type { FunctionSite } from "../../semantics/uses/callable.js";
+import { Callees, mayHoldAnyFunction } from "../../semantics/uses/callees.js";
 import { parameterNameOf } from "../../syntax/names.js";
 import { assignedValueOf, calledNameOf, classOf } from "../../syntax/nodes.js";
 import { argumentsOf, parametersOf } from "../../syntax/signature.js";
-import { objectAsUnsafe } from "../objections.js";
 import { keysIn, keysOf, mayFeed, spelledKeysIn, staysHome } from "./dictionary-keys.js";
 import type { Renaming } from "./renaming.js";
 

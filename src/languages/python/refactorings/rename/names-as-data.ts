@@ -1,11 +1,11 @@
 // Where a program puts a name together, no edit can follow a rename.
 
 import type { TreeNode } from "../../../tree-sitter/tree.js";
-import { ancestryOf, type ClassSite, heirsOf } from "../../behaviour/classes.js";
-import type { SourceFile } from "../../project.js";
+import type { SourceFile } from "../../projects/project.js";
+import { objectAsUnsafe } from "../../rewrite/objections.js";
+import { ancestryOf, type ClassSite, heirsOf } from "../../semantics/scopes/classes.js";
 import { assignedValueOf, calledNameOf } from "../../syntax/nodes.js";
 import { argumentsOf } from "../../syntax/signature.js";
-import { objectAsUnsafe } from "../objections.js";
 import type { Renaming } from "./renaming.js";
 
 /** `getattr(self, f"visit_{kind}")` */

@@ -1,12 +1,12 @@
 import { findWord } from "../../../../workspace/mentions.js";
 import type { TreeNode } from "../../../tree-sitter/tree.js";
-import { callableOf, type FunctionSite } from "../../calls/callable.js";
 import { isTestFile } from "../../modules/modules.js";
-import type { SourceFile } from "../../project.js";
+import type { SourceFile } from "../../projects/project.js";
+import { objectAsUnsafe } from "../../rewrite/objections.js";
+import { callableOf, type FunctionSite } from "../../semantics/uses/callable.js";
 import { parameterNameOf } from "../../syntax/names.js";
 import { calledNameOf, contentOf, decoratorsOf } from "../../syntax/nodes.js";
 import { argumentsOf, isDecoratedWith } from "../../syntax/signature.js";
-import { objectAsUnsafe } from "../objections.js";
 import { KeywordRenamer } from "./keywords.js";
 import type { Renaming } from "./renaming.js";
 

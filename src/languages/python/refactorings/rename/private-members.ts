@@ -1,6 +1,6 @@
 import type { TreeNode } from "../../../tree-sitter/tree.js";
-import { identifiersIn } from "../../behaviour/members.js";
-import type { SourceFile } from "../../project.js";
+import type { SourceFile } from "../../projects/project.js";
+import { identifiersIn } from "../../semantics/scopes/members.js";
 import { isMangled } from "../../syntax/names.js";
 import { objectToRivals } from "./members.js";
 import type { Renaming } from "./renaming.js";

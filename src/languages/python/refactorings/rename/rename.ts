@@ -4,17 +4,17 @@ import { assertValidName } from "../../../lsp-backed/names.js";
 import { serverRename } from "../../../lsp-backed/rename.js";
 import { guardMentions } from "../../../lsp-backed/sources.js";
 import type { RenameRequest } from "../../../refactorings.js";
-import { identifiersIn, membersNamed } from "../../behaviour/members.js";
 import { isPackageFile } from "../../modules/modules.js";
 import type { PythonImport } from "../../modules/read-imports.js";
-import { pythonProfile } from "../../profile.js";
-import { type Project, projectOf, type SourceFile } from "../../project.js";
+import { pythonProfile } from "../../projects/profile.js";
+import { type Project, projectOf, type SourceFile } from "../../projects/project.js";
+import { basedpyright } from "../../projects/server.js";
 import { checkBindingsOfEdits } from "../../rewrite/check-bindings.js";
+import { objectAsUnsafe, objectIfUnparsed } from "../../rewrite/objections.js";
+import { identifiersIn, membersNamed } from "../../semantics/scopes/members.js";
 import { reflectionIn } from "../../semantics/scopes/reflection.js";
-import { basedpyright } from "../../server.js";
 import { isMangled } from "../../syntax/names.js";
 import { calledNameOf, classOf } from "../../syntax/nodes.js";
-import { objectAsUnsafe, objectIfUnparsed } from "../objections.js";
 import { finishRename } from "./finish.js";
 
 /**

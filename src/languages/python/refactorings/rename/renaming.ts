@@ -1,8 +1,8 @@
 import type { Span } from "../../../../workspace/text-file.js";
 import type { DraftContext } from "../../../language.js";
-import { spelledUsesOf } from "../../modules/spelled-uses.js";
-import { outsideUsesOf } from "../../modules/users.js";
-import type { SourceFile } from "../../project.js";
+import type { SourceFile } from "../../projects/project.js";
+import { spelledUsesOf } from "../../semantics/uses/spelled-uses.js";
+import { outsideUsesOf } from "../../semantics/uses/users.js";
 import type { Scope, Variable } from "../../syntax/names.js";
 import { assignedValueOf, calledNameOf, contentOf, exportEntriesOf } from "../../syntax/nodes.js";
 import { argumentsOf } from "../../syntax/signature.js";

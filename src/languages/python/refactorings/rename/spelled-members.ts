@@ -1,9 +1,9 @@
 import { findWord } from "../../../../workspace/mentions.js";
 import type { TreeNode } from "../../../tree-sitter/tree.js";
-import { type ClassSite, heirsOf, libraryBasesOf } from "../../behaviour/classes.js";
-import { definitionsAt, typeDefinitionsAt } from "../../behaviour/definitions.js";
-import type { Family } from "../../behaviour/family.js";
-import type { Project, SourceFile } from "../../project.js";
+import type { Project, SourceFile } from "../../projects/project.js";
+import { type ClassSite, heirsOf, libraryBasesOf } from "../../semantics/scopes/classes.js";
+import { definitionsAt, typeDefinitionsAt } from "../../semantics/uses/definitions.js";
+import type { Family } from "../../semantics/uses/family.js";
 import { assignedValueOf, calledNameOf, contentOf } from "../../syntax/nodes.js";
 import { objectToBuiltMemberNames } from "./names-as-data.js";
 import type { Renaming } from "./renaming.js";

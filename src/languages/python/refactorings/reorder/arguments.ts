@@ -1,8 +1,8 @@
 import type { Citation } from "../../../../plan/draft.js";
 import type { TreeNode } from "../../../tree-sitter/tree.js";
-import { effectsOf, firstClash } from "../../behaviour/effects.js";
-import type { Call } from "../../calls/callable.js";
-import type { SourceFile } from "../../project.js";
+import type { SourceFile } from "../../projects/project.js";
+import { effectsOf, firstClash } from "../../semantics/effects/effects.js";
+import type { Call } from "../../semantics/uses/callable.js";
 import { argumentsOf, isByName } from "../../syntax/signature.js";
 import type { Shuffle } from "./shuffle.js";
 

@@ -2,7 +2,7 @@ import type { ChangeSet } from "../../../../plan/change-set.js";
 import type { Span } from "../../../../workspace/text-file.js";
 import type { Pieces } from "../../../indentation.js";
 import { contains, type TreeNode } from "../../../tree-sitter/tree.js";
-import type { SourceFile } from "../../project.js";
+import type { SourceFile } from "../../projects/project.js";
 
 interface Slot extends Span {
   source: Span;

@@ -1,6 +1,6 @@
 import type { Place } from "../../../../plan/change-set.js";
 import type { Module } from "../../modules/modules.js";
-import type { SourceFile } from "../../project.js";
+import type { SourceFile } from "../../projects/project.js";
 import type { Variable } from "../../syntax/names.js";
 
 /** A place that binds a value, a whole module (offset -1), or the name of something from outside the workspace. */

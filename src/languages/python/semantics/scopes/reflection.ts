@@ -1,6 +1,6 @@
 import type { Citation } from "../../../../plan/draft.js";
 import type { Span } from "../../../../workspace/text-file.js";
-import type { SourceFile } from "../../project.js";
+import type { SourceFile } from "../../projects/project.js";
 
 /** The calls in a span that look at the variables of the function they are in. */
 export function reflectionIn(file: SourceFile, span: Span): Citation[] {

@@ -1,12 +1,12 @@
 // Code that reaches a name without spelling it.
 
 import { parentOf } from "../../../../workspace/paths.js";
-import { ancestryOf, classesNamedBy } from "../../behaviour/classes.js";
-import { classesReaching } from "../../behaviour/inference.js";
-import { isTarget } from "../../behaviour/members.js";
-import { annotationOf } from "../../behaviour/values.js";
 import { calledNameOf, classOf, statementOf, topLevelOf } from "../../syntax/nodes.js";
+import { annotationOf } from "../effects/values.js";
+import { ancestryOf, classesNamedBy } from "../scopes/classes.js";
+import { isTarget } from "../scopes/members.js";
 import { holdersOf, isField } from "./declared.js";
+import { classesReaching } from "./inference.js";
 import type { Doubt, Inquiry } from "./inquiry.js";
 import { mayCallThirdParty, thirdPartyBasesOf } from "./libraries.js";
 import { fits, isOpen, type LookUp, lookUpsIn, moduleAt } from "./look-ups.js";

@@ -2,10 +2,10 @@ import type { SymbolSubject } from "../../../../plan/subject.js";
 import type { Snapshot } from "../../../../workspace/snapshot.js";
 import type { Exposure } from "../../../api/gaps.js";
 import type { TreeNode } from "../../../tree-sitter/tree.js";
-import { ancestryOf, type ClassSite, heirsOf } from "../../behaviour/classes.js";
-import { type Member, membersNamed } from "../../behaviour/members.js";
-import { projectOf, type SourceFile } from "../../project.js";
+import { projectOf, type SourceFile } from "../../projects/project.js";
 import type { Variable } from "../../syntax/names.js";
+import { ancestryOf, type ClassSite, heirsOf } from "../scopes/classes.js";
+import { type Member, membersNamed } from "../scopes/members.js";
 
 /** A name where it is declared, and how other code can reach it. */
 export interface Declared {

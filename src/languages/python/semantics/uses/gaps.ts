@@ -4,7 +4,7 @@ import { MortiseError } from "../../../../workspace/errors.js";
 import { type GapFinder, GapSearch } from "../../../api/gaps.js";
 import type { Context } from "../../../language.js";
 import type { TreeNode } from "../../../tree-sitter/tree.js";
-import { projectOf, type SourceFile } from "../../project.js";
+import { projectOf, type SourceFile } from "../../projects/project.js";
 import { computedKeys, derivedNames, handedModules, moduleIdentity } from "./computed-gaps.js";
 import { declaredAt } from "./declared.js";
 import { type Doubt, inquire } from "./inquiry.js";

@@ -2,7 +2,7 @@ import type { GapCode } from "../../../../plan/gap.js";
 import type { SymbolSubject } from "../../../../plan/subject.js";
 import type { Span } from "../../../../workspace/text-file.js";
 import type { GapSearch } from "../../../api/gaps.js";
-import type { SourceFile } from "../../project.js";
+import type { SourceFile } from "../../projects/project.js";
 import type { Declared } from "./declared.js";
 
 /** The search for the gaps of one symbol. */

@@ -4,14 +4,14 @@ import fs from "node:fs";
 import path from "node:path";
 import type { Context } from "../../../language.js";
 import type { TreeNode } from "../../../tree-sitter/tree.js";
-import { ancestryOf, type ClassSite } from "../../behaviour/classes.js";
-import { definitionsAt } from "../../behaviour/definitions.js";
-import { membersNamed } from "../../behaviour/members.js";
 import { libraryNameOf } from "../../modules/library-name.js";
 import type { Module } from "../../modules/modules.js";
 import { hasStandardMember, isStandardModule } from "../../modules/standard-library.js";
-import type { SourceFile } from "../../project.js";
+import type { SourceFile } from "../../projects/project.js";
 import { assignedValueOf, calledNameOf } from "../../syntax/nodes.js";
+import { ancestryOf, type ClassSite } from "../scopes/classes.js";
+import { membersNamed } from "../scopes/members.js";
+import { definitionsAt } from "./definitions.js";
 import { moduleAt } from "./look-ups.js";
 
 export type ThirdPartyBase = ClassSite & { name: string };

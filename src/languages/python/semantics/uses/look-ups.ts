@@ -1,12 +1,12 @@
 // The places where code finds an attribute or a module by a name that it computes, or lists all the names.
 
 import type { TreeNode } from "../../../tree-sitter/tree.js";
-import { identifiersIn } from "../../behaviour/members.js";
 import { libraryNameOf } from "../../modules/library-name.js";
 import { type Module, stemOf } from "../../modules/modules.js";
-import type { Project, SourceFile } from "../../project.js";
+import type { Project, SourceFile } from "../../projects/project.js";
 import { assignedValueOf, calledNameOf, contentOf, withoutBrackets } from "../../syntax/nodes.js";
 import { argumentsOf } from "../../syntax/signature.js";
+import { identifiersIn } from "../scopes/members.js";
 
 /** What a key may be: the text that it spells, with `*` for each part that is computed. */
 export type KeyPattern = string;

@@ -1,8 +1,8 @@
 import { baseName } from "../../../../workspace/paths.js";
 import { stemOf } from "../../modules/modules.js";
-import type { Use } from "../../modules/users.js";
-import type { SourceFile } from "../../project.js";
+import type { SourceFile } from "../../projects/project.js";
 import { calledNameOf } from "../../syntax/nodes.js";
+import type { Use } from "./users.js";
 
 /** Calls that take a module and keep no hold of it. Those that look into it are found as look-ups. */
 const ONLY_INSPECTS =

@@ -3,18 +3,18 @@
 import { findWord } from "../../../../workspace/mentions.js";
 import { baseName } from "../../../../workspace/paths.js";
 import type { TreeNode } from "../../../tree-sitter/tree.js";
-import { ancestryOf, classesNamedBy, libraryBaseWith } from "../../behaviour/classes.js";
-import { identifiersIn } from "../../behaviour/members.js";
 import { libraryNameOf } from "../../modules/library-name.js";
 import { isTestFile, stemOf } from "../../modules/modules.js";
-import { allUsesOf } from "../../modules/users.js";
-import type { SourceFile } from "../../project.js";
+import type { SourceFile } from "../../projects/project.js";
 import { calledNameOf, classOf, decoratorsOf } from "../../syntax/nodes.js";
+import { ancestryOf, classesNamedBy, libraryBaseWith } from "../scopes/classes.js";
+import { identifiersIn } from "../scopes/members.js";
 import { holdersOf, isField } from "./declared.js";
 import type { Doubt, Inquiry } from "./inquiry.js";
 import { isThirdParty, librarySourcesOf, originOf, spellsMember, thirdPartyBasesOf } from "./libraries.js";
 import { fits, isOpen, loadersIn } from "./look-ups.js";
 import { findUses } from "./search.js";
+import { allUsesOf } from "./users.js";
 
 /** Decorators that only wrap or mark what they are given. */
 export const INERT_DECORATORS =

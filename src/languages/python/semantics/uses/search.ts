@@ -1,9 +1,9 @@
 // The one search for the uses of a declaration. Scopes and imports decide for variables, and types for members.
 
 import type { Context } from "../../../language.js";
-import { Family } from "../../behaviour/family.js";
-import { allUsesOf, type Use } from "../../modules/users.js";
 import type { Declared } from "./declared.js";
+import { Family } from "./family.js";
+import { allUsesOf, type Use } from "./users.js";
 
 export interface FoundUse extends Use {
   /**

@@ -4,11 +4,10 @@ import type { GapCode } from "../../../../plan/gap.js";
 import { findWord } from "../../../../workspace/mentions.js";
 import type { Span } from "../../../../workspace/text-file.js";
 import { contains, type TreeNode } from "../../../tree-sitter/tree.js";
-import { libraryBasesOf } from "../../behaviour/classes.js";
 import { isTestFile, stemOf } from "../../modules/modules.js";
-import { TAKES_ATTRIBUTE_NAME } from "../../modules/spelled-uses.js";
-import type { SourceFile } from "../../project.js";
+import type { SourceFile } from "../../projects/project.js";
 import { calledNameOf, statementOf } from "../../syntax/nodes.js";
+import { libraryBasesOf } from "../scopes/classes.js";
 import { reachOf } from "./computed-gaps.js";
 import { holdersOf, isField } from "./declared.js";
 import type { Doubt, Inquiry } from "./inquiry.js";
@@ -16,6 +15,7 @@ import { mayCallThirdParty, thirdPartyBasesOf } from "./libraries.js";
 import { isOpen, lookUpsIn, moduleAt } from "./look-ups.js";
 import { registrarsOf } from "./outside-gaps.js";
 import { findUses } from "./search.js";
+import { TAKES_ATTRIBUTE_NAME } from "./spelled-uses.js";
 
 /** One mention of the name in a string. */
 interface Spelling {

@@ -1,0 +1,185 @@
+import { filterFiles, findMentions } from "../../../workspace/mentions.js";
+import type { Snapshot } from "../../../workspace/snapshot.js";
+import type { Span } from "../../../workspace/text-file.js";
+import { type TreeNode, treeOf } from "../../tree-sitter/tree.js";
+import { type Module, Modules } from "../modules/modules.js";
+import { type PythonImport, readImports } from "../modules/read-imports.js";
+import { importRootsOf } from "../modules/roots.js";
+import { Names, type Occurrence, type Variable } from "../syntax/names.js";
+import { EXTENSIONS } from "./sources.js";
+
+const projects = new WeakMap<Snapshot, Project>();
+/** A tree outlives a snapshot while its file stays the same. */
+const scopes = new WeakMap<TreeNode, Names>();
+
+export function projectOf(snapshot: Snapshot): Project {
+  const project = projects.get(snapshot) ?? new Project(snapshot);
+  projects.set(snapshot, project);
+  return project;
+}
+
+/** The Python sources of one snapshot, each parsed when it is first needed. */
+export class Project {
+  readonly snapshot: Snapshot;
+  readonly sources: readonly string[];
+  readonly modules: Modules;
+  readonly #files = new Map<string, SourceFile>();
+  readonly #mentioners = new Map<string, string[]>();
+  readonly #answers = new Map<string, unknown>();
+  #starImporters: SourceFile[] | undefined;
+
+  constructor(snapshot: Snapshot) {
+    this.snapshot = snapshot;
+    this.sources = filterFiles(snapshot, { extensions: EXTENSIONS, exclude: [] });
+    this.modules = new Modules(this.sources, importRootsOf(snapshot));
+  }
+
+  file(path: string): SourceFile {
+    const file = this.#files.get(path) ?? new SourceFile(this, path);
+    this.#files.set(path, file);
+    return file;
+  }
+
+  /** The files that hold one of the words. */
+  mentioning(...words: string[]): SourceFile[] {
+    const paths = new Set(words.flatMap((word) => this.#mentionersOf(word)));
+    return [...paths].sort().map((path) => this.file(path));
+  }
+
+  /** The files that hold some text, also inside a longer name. */
+  holding(text: string): SourceFile[] {
+    return this.sources
+      .filter((path) => this.snapshot.tryDocument(path)?.text.includes(text))
+      .map((path) => this.file(path));
+  }
+
+  /** An answer that holds for as long as the snapshot does. */
+  remember<Answer>(question: string, find: () => Answer): Answer {
+    if (!this.#answers.has(question)) this.#answers.set(question, find());
+    return this.#answers.get(question) as Answer;
+  }
+
+  get starImporters(): readonly SourceFile[] {
+    this.#starImporters ??= this.sources
+      .filter((path) => /\bimport\s*\*/.test(this.snapshot.tryDocument(path)?.text ?? ""))
+      .map((path) => this.file(path));
+    return this.#starImporters;
+  }
+
+  #mentionersOf(word: string): string[] {
+    const paths = this.#mentioners.get(word) ?? [...findMentions(this.snapshot, this.sources, word).keys()];
+    this.#mentioners.set(word, paths);
+    return paths;
+  }
+}
+
+export class SourceFile {
+  readonly project: Project;
+  readonly path: string;
+  readonly root: TreeNode;
+  readonly #answers = new Map<string, unknown>();
+  #isBroken: boolean | undefined;
+  #imports: PythonImport[] | undefined;
+
+  constructor(project: Project, path: string) {
+    this.project = project;
+    this.path = path;
+    this.root = treeOf("python", project.snapshot.document(path));
+  }
+
+  get names(): Names {
+    const names = scopes.get(this.root) ?? new Names(this.root);
+    scopes.set(this.root, names);
+    return names;
+  }
+
+  get imports(): readonly PythonImport[] {
+    this.#imports ??= readImports(this.root);
+    return this.#imports;
+  }
+
+  get defersAnnotations(): boolean {
+    return this.imports.some(({ from, imported }) => from === "__future__" && imported === "annotations");
+  }
+
+  get isBroken(): boolean {
+    this.#isBroken ??= this.root.isBroken;
+    return this.#isBroken;
+  }
+
+  /** An answer about this file that holds for as long as the snapshot does. */
+  remember<Answer>(question: string, find: () => Answer): Answer {
+    if (!this.#answers.has(question)) this.#answers.set(question, find());
+    return this.#answers.get(question) as Answer;
+  }
+
+  span({ start, end }: Span): Span & { path: string } {
+    return { path: this.path, start, end };
+  }
+
+  /** A place in it for a refusal. */
+  cite({ start }: Span, reason: string): { path: string; offset: number; reason: string } {
+    return { path: this.path, offset: start, reason };
+  }
+
+  /** The workspace module after `from`, or after a plain `import`. */
+  moduleOf({ module }: Pick<PythonImport, "module">): Module | undefined {
+    return this.project.modules.resolve(this.path, module);
+  }
+
+  /** The module that `from package import name` means, unless the package gives that name to something else. */
+  submoduleOf(entry: PythonImport): Module | undefined {
+    const parent = entry.from === undefined ? undefined : this.moduleOf(entry);
+    return parent && this.memberModule(parent, entry.imported);
+  }
+
+  memberModule(parent: Module, name: string): Module | undefined {
+    const module = this.project.modules.submodule(parent, name);
+    if (!module || parent.file === undefined || parent.file === this.path) return module;
+    const init = this.project.file(parent.file);
+    const isModule = (node: TreeNode): boolean => {
+      const entry = init.importBinding(node);
+      return entry?.imported === name && init.moduleOf(entry)?.stem === parent.stem;
+    };
+    return init.names.global(name)?.writes.some(({ node }) => !isModule(node)) ? undefined : module;
+  }
+
+  /** The module that the name which an import binds stands for: `a` for `import a.b`. */
+  boundModuleOf(entry: PythonImport): Module | undefined {
+    if (entry.from !== undefined) return this.submoduleOf(entry);
+    const module = this.moduleOf(entry);
+    if (entry.alias !== undefined || !module) return module;
+    const below = entry.imported.split(".").length - 1;
+    const top = this.project.modules.at(below ? module.stem.split("/").slice(0, -below).join("/") : module.stem);
+    return top && { ...top, root: module.root };
+  }
+
+  importBinding(identifier: TreeNode): PythonImport | undefined {
+    return this.imports.find(({ binding }) => binding === identifier);
+  }
+
+  /** The imports that bind a variable. */
+  importsOf({ writes }: Variable): PythonImport[] {
+    return writes.flatMap(({ node }) => this.importBinding(node) ?? []);
+  }
+
+  /** The dotted name that starts at a use of a module, as far as it leads through submodules. */
+  modulePathAt({ start, end }: Span, head: Module): Span & { module: Module } {
+    const next = /\s*\.\s*([\p{ID_Continue}]+)/uy;
+    next.lastIndex = end;
+    const name = next.exec(this.root.source)?.[1];
+    const module = name === undefined ? undefined : this.memberModule(head, name);
+    return module ? this.modulePathAt({ start, end: next.lastIndex }, module) : { start, end, module: head };
+  }
+
+  /** Whether a name could be brought into the module and still mean that at each of these uses. */
+  isFree(name: string, uses: readonly Occurrence[] = []): boolean {
+    const scopes = [this.names.module, ...uses.map(({ scope }) => scope)];
+    return scopes.every((scope) => this.names.resolve(scope, name).occurrences.length === 0);
+  }
+
+  /** The workspace files that an import names. */
+  filesOf(entry: PythonImport): string[] {
+    return [this.moduleOf(entry)?.file, this.submoduleOf(entry)?.file].filter((file) => file !== undefined);
+  }
+}

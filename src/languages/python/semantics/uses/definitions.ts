@@ -1,0 +1,21 @@
+import { type Definition, DefinitionRequest, TypeDefinitionRequest } from "vscode-languageserver-protocol";
+import { openServer } from "../../../../lsp/server-view.js";
+import type { Span } from "../../../../workspace/text-file.js";
+import type { Context } from "../../../language.js";
+import { readLocations } from "../../../lsp-backed/answers.js";
+import type { Location } from "../../../navigation.js";
+import type { SourceFile } from "../../projects/project.js";
+import { basedpyright } from "../../projects/server.js";
+
+export function definitionsAt(context: Context, file: SourceFile, span: Span): Promise<Location[]> {
+  return ask(context, DefinitionRequest.method, file, span);
+}
+
+export function typeDefinitionsAt(context: Context, file: SourceFile, span: Span): Promise<Location[]> {
+  return ask(context, TypeDefinitionRequest.method, file, span);
+}
+
+async function ask(context: Context, method: string, { path }: SourceFile, { start }: Span): Promise<Location[]> {
+  const server = await openServer(context, basedpyright);
+  return readLocations(server, await server.tryRequest<Definition>(method, server.at({ path, offset: start }))).items;
+}

@@ -1,6 +1,8 @@
+import * as ts from "typescript/ast";
 import { type Checker, type NodeHandle, SymbolFlags, type Symbol as TsSymbol, type Type } from "typescript/sync";
 import type { Query } from "../compiler/requests.js";
 import type { CompilerView } from "../compiler/view.js";
+import { nodeAt } from "../syntax/nodes.js";
 
 /** A declaration, named so that every project that loads its file calls it the same. */
 export interface DeclarationRef {
@@ -17,6 +19,16 @@ export function refsOf(view: CompilerView, symbols: readonly (TsSymbol | undefin
       return { key: `${path ?? handle.path}#${handle.index}`, path, handle };
     }),
   );
+}
+
+/** Two projects may each have a tree of one source, and only that of its owner can be put to the owner's checker. */
+export function declarationAt(view: CompilerView, handle: NodeHandle): ts.Node | undefined {
+  const node = handle.resolve() as ts.Node | undefined;
+  const path = view.sourcePathOf(handle.path);
+  const tree = path === undefined ? undefined : view.open(path).sourceFile;
+  if (!node || !tree || tree === node.getSourceFile()) return node;
+  const isSame = ({ kind, pos, end }: ts.Node): boolean => kind === node.kind && pos === node.pos && end === node.end;
+  return ts.findAncestor(nodeAt(tree, node.getStart()), isSame);
 }
 
 export function isAlias(symbol: TsSymbol | undefined): symbol is TsSymbol {

@@ -2,6 +2,7 @@
 
 import * as ts from "typescript/ast";
 import { type Checker, SymbolFlags, type Type, TypeFlags } from "typescript/sync";
+import { isTestPath } from "../../../../model/test-conventions.js";
 import { isCallee, withWrappers } from "../../behaviour/access.js";
 import { refsOf } from "../../bindings/declaration-refs.js";
 import { askEach } from "../../compiler/requests.js";
@@ -18,7 +19,7 @@ import { moduleUsesOf } from "./whole-modules.js";
 const MAY_LOOK_UP = /[\w$)\]!.]\[\s*[^\]\d"']|\b(?:Object|Reflect|JSON)\.|\bfor\s*\([^)]*\bin\b/;
 
 /** A search through nested data gives up after this many types, and answers that the member may be there. */
-const MAX_TYPES = 400;
+const MAX_TYPES = 2000;
 
 /** An expression whose value may be looked into, with its type. For `parse`, the type that it is taken for. */
 interface Suspect {
@@ -62,29 +63,34 @@ export function moduleLookupsAt(uses: Uses, node: ts.Node): Lookup[] {
 export type HolderTest = (checker: Checker, type: Type, isDeep: boolean) => boolean;
 
 export function holderTest({ view, name, references: { family } }: Uses): HolderTest {
-  const has = (type: Type): boolean => family.includes(refsOf(view, [type.getProperty(name)]));
-  const answers = new Map<Type, [shallow?: boolean, deep?: boolean]>();
+  const has = (type: Type): boolean =>
+    (type.flags & TypeFlags.Object) !== 0 &&
+    family.includes(
+      refsOf(
+        view,
+        type.getProperties().filter((property) => property.name === name),
+      ),
+    );
+  const [shallow, deep] = [new Map<Type, boolean>(), new Map<Type, boolean>()];
   return (checker, root, isDeep) => {
-    const known = answers.get(root) ?? [];
-    answers.set(root, known);
-    known[Number(isDeep)] ??= someWithin(root, (type) => partsOf(view, checker, type, isDeep), has);
-    return known[Number(isDeep)] === true;
+    const known = isDeep ? deep : shallow;
+    const reached = new Set([root]);
+    for (const type of reached) {
+      if (known.get(type) === false) continue;
+      if (known.get(type) || reached.size > MAX_TYPES || has(type)) {
+        known.set(root, true);
+        return true;
+      }
+      const parts = (isDeep && nestedTypes.get(type)) || partsOf(view, checker, type, isDeep);
+      if (isDeep) nestedTypes.set(type, parts);
+      for (const part of parts) if (part && !(part.flags & TypeFlags.Primitive)) reached.add(part);
+    }
+    for (const type of reached) known.set(type, false);
+    return false;
   };
 }
 
-function someWithin(
-  root: Type,
-  parts: (type: Type) => readonly (Type | undefined)[],
-  test: (type: Type) => boolean,
-): boolean {
-  const reached = new Set([root]);
-  for (const type of reached) {
-    if (reached.size > MAX_TYPES) return true;
-    if (type.flags & TypeFlags.Object && test(type)) return true;
-    for (const part of parts(type)) if (part && !(part.flags & TypeFlags.Primitive)) reached.add(part);
-  }
-  return false;
-}
+const nestedTypes = new WeakMap<Type, readonly (Type | undefined)[]>();
 
 function partsOf(view: CompilerView, checker: Checker, type: Type, isDeep: boolean): readonly (Type | undefined)[] {
   if (type.isUnionType() || type.isIntersectionType()) return type.getTypes();
@@ -134,7 +140,8 @@ function memberLookups(uses: Uses): Lookup[] {
       }
       if (holds(checker, type, false)) return tracer.lookupsOf(node);
       if (direct && direct.kind !== "print") return [];
-      return holds(checker, type, true)
+      // Nested data shows only where it is printed, or given to a library outside a test.
+      return (direct || !isTestPath(file.path)) && holds(checker, type, true)
         ? tracer.lookupsOf(node).filter(({ kind }) => kind === "print" || kind === "library")
         : [];
     });

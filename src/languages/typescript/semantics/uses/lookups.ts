@@ -5,6 +5,7 @@ import { type Checker, type Type, TypeFlags } from "typescript/sync";
 import { isTestPath } from "../../../../model/test-conventions.js";
 import { withWrappers } from "../../behaviour/access.js";
 import { variableOf } from "../../behaviour/variables.js";
+import { declarationAt } from "../../bindings/declaration-refs.js";
 import type { CompilerView } from "../../compiler/view.js";
 import { isEnumerated } from "../../syntax/enumeration.js";
 import { isQuoted, unwrap } from "../../syntax/nodes.js";
@@ -78,7 +79,8 @@ export class LookupTracer {
     const checker = this.checkerOf(parent);
     const handle = checker.getResolvedSignature(parent).declaration;
     const isOwn = handle !== undefined && this.#view.sourcePathOf(handle.path) !== undefined;
-    const callee = isOwn ? implementationOf(handle.resolve() as ts.Node) : undefined;
+    const signature = isOwn ? declarationAt(this.#view, handle) : undefined;
+    const callee = signature && implementationOf(signature);
     if (callee) {
       const parameters = callee.parameters.filter(({ name }) => name.getText() !== "this");
       const parameter = parameters[parent.arguments?.indexOf(node as ts.Expression) ?? -1];

@@ -1,11 +1,12 @@
 // Gives each spelling of a name that a step leaves alone its fate: another symbol's, prose, or a gap.
 
 import * as ts from "typescript/ast";
+import { isTestPath } from "../../../../model/test-conventions.js";
 import type { GapCode } from "../../../../plan/gap.js";
 import type { SymbolSubject } from "../../../../plan/subject.js";
 import type { GapSearch } from "../../../api/gaps.js";
 import { isInType } from "../../behaviour/scopes.js";
-import { lookUp } from "../../behaviour/variables.js";
+import { lookUp, variableOf } from "../../behaviour/variables.js";
 import { mentionsOf, type Occurrence } from "../../bindings/occurrences.js";
 import { isInDocComment, isQuoted, nameChildOf, nodeAt, unwrap, walk } from "../../syntax/nodes.js";
 import { exposureOfUses } from "./exposure.js";
@@ -30,6 +31,7 @@ export function reportMentions(search: GapSearch, subject: SymbolSubject, uses: 
   const ofOccurrence = (occurrence: Occurrence): Fate => {
     const { node, local } = occurrence;
     if (untyped.has(occurrence)) {
+      if (isTestData(occurrence) && !strings.isComparedKey(node)) return undefined;
       const mayMeanIt = exposure === "member" || isOnObject || isReachedUntyped(uses, occurrence);
       return ["untyped code", mayMeanIt && bearsOn(subject, node) ? "untyped_use" : undefined];
     }
@@ -93,6 +95,14 @@ function ofText(sourceFile: ts.SourceFile, offset: number, ofString: (node: ts.N
   return [ts.isJsxText(node) ? "a string" : "a comment or string"];
 }
 
+/** A key that a test hands to the parameter of a callback, as in `response.json({ total: 1 })`. */
+function isTestData({ node, path }: Occurrence): boolean {
+  if (!isTestPath(path) || !ts.isObjectLiteralExpression(node.parent.parent)) return false;
+  let root = ts.findAncestor(node, ts.isCallExpression) as ts.Node | undefined;
+  while (root && (ts.isCallExpression(root) || ts.isPropertyAccessExpression(root))) root = root.expression;
+  return root !== undefined && variableOf(root)?.kind === "parameter";
+}
+
 /** Only a call, or a function that may override it, depends on a signature. */
 function bearsOn({ change }: SymbolSubject, name: ts.Node): boolean {
   if (change !== "signature") return true;
@@ -110,7 +120,8 @@ function isReachedUntyped(uses: Uses, { node }: Occurrence): boolean {
   const isKey = isQuoted(node) || nameChildOf(parent) === node || ts.isBindingElement(parent);
   if (isInType(node) || ts.isImportOrExportSpecifier(parent) || ts.isJsxAttribute(parent)) return false;
   // A tool may supply the import of a name that nothing declares.
-  if (!isKey) return uses.exports.length > 0 && ts.isExpression(node) && !/^[a-z]/.test(tagNameOf(node));
+  if (!isKey)
+    return uses.exports.length > 0 && ts.isIdentifier(node) && !variableOf(node) && !/^[a-z]/.test(tagNameOf(node));
   const holder = ts.isBindingElement(parent) ? parent.parent.parent : parent;
   const { expression, initializer } = holder as { expression?: ts.Node; initializer?: ts.Node };
   const object = expression ?? initializer;

@@ -4,7 +4,7 @@ import * as ts from "typescript/ast";
 import { TypeFlags } from "typescript/sync";
 import { isTestPath } from "../../../../model/test-conventions.js";
 import { variableOf } from "../../behaviour/variables.js";
-import { isAlias } from "../../bindings/declaration-refs.js";
+import { declarationAt, isAlias } from "../../bindings/declaration-refs.js";
 import type { CompilerView } from "../../compiler/view.js";
 import {
   childrenOf,
@@ -92,7 +92,7 @@ function foreignBasesOf(view: CompilerView, owner: ts.Node): { node: ts.Node; is
         if (type.flags & TypeFlags.Any) found.push({ node, isTyped: false });
         const parts = type.isIntersectionType() ? type.getTypes() : [type];
         for (const handle of parts.flatMap((part) => part.getSymbol()?.declarations ?? [])) {
-          if (view.sourcePathOf(handle.path) !== undefined) heirs.add(handle.resolve() as ts.Node);
+          if (view.sourcePathOf(handle.path) !== undefined) heirs.add(declarationAt(view, handle) ?? owner);
           // An interface with types lists all that it asks for, and the language's own classes call nothing unlisted.
           else if (clause.token === ts.SyntaxKind.ExtendsKeyword && !/\/lib\.es[\w.]*d\.ts$/.test(handle.path))
             found.push({ node, isTyped: true });

@@ -3,6 +3,7 @@
 
 import * as ts from "typescript/ast";
 import { type AssignedMember, traceAssignedMember, traceUntypedUses } from "../../bindings/assigned-members.js";
+import { declarationAt } from "../../bindings/declaration-refs.js";
 import type { Occurrence } from "../../bindings/occurrences.js";
 import { findReferences, occurrencesOf, type References } from "../../bindings/references.js";
 import type { CompilerView } from "../../compiler/view.js";
@@ -71,7 +72,7 @@ export class Uses {
   /** Those of the family that are in the workspace's sources. */
   get declarations(): ts.Node[] {
     return this.references.family.members.flatMap(({ path, handle }) =>
-      path === undefined ? [] : ((handle.resolve() as ts.Node | undefined) ?? []),
+      path === undefined ? [] : (declarationAt(this.view, handle) ?? []),
     );
   }
 

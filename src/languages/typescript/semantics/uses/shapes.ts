@@ -11,7 +11,7 @@ import { hasModifier, nameChildOf } from "../../syntax/nodes.js";
 /** Above this much dependent source, the files that name the member or something that holds it are searched first. */
 const FULL_SEARCH_BYTES = 1_500_000;
 
-/** How far into the members of two types to look, at first and where that was not enough. */
+/** How far into the members of two types to look, where a missed meeting would fail to compile, and where it would not. */
 const [SHALLOW, DEEP] = [4, 12];
 
 /** Where the types that have a member meet others. */
@@ -31,11 +31,12 @@ export const NO_SHAPES: Shapes = { files: [], meetings: [], skipped: [], isCut: 
 export function followShapes(view: CompilerView, references: References, newName = ""): Shapes {
   if (references.isFileLocal || isPrivate(references)) return NO_SHAPES;
   const names = [references.name, newName];
-  const first = search(view, references, names, false, SHALLOW);
-  if (!first.isCut && first.skipped.length === 0) return first;
-  if (hasOptionalRival(view, references, newName)) return search(view, references, names, true, DEEP);
-  const needsAll = first.skipped.length > 0 && isOptionalInLibrary(references, names);
-  return { ...(needsAll ? search(view, references, names, true, SHALLOW) : first), isCut: false };
+  const mayBeSilent = (): boolean => hasOptionalRival(view, references, newName);
+  const depth = mayBeSilent() ? DEEP : SHALLOW;
+  let shapes = search(view, references, names, false, depth);
+  if (shapes.skipped.length > 0 && (mayBeSilent() || isOptionalInLibrary(references, names)))
+    shapes = search(view, references, names, true, depth);
+  return { ...shapes, isCut: shapes.isCut && depth === DEEP && mayBeSilent() };
 }
 
 function search(view: CompilerView, references: References, names: string[], isFull: boolean, depth: number): Shapes {

@@ -1,6 +1,7 @@
 // Tells a string that something could look a name up by from prose, such as a test's title or a message.
 
 import * as ts from "typescript/ast";
+import { type Checker, TypeFlags } from "typescript/sync";
 import type { GapCode } from "../../../../plan/gap.js";
 import { PLAIN_UTF8 } from "../../../../workspace/codec.js";
 import { baseName } from "../../../../workspace/paths.js";
@@ -44,6 +45,27 @@ export class StringReader {
     return isKey ? "name_in_string" : undefined;
   }
 
+  /** Whether a key of a literal is handed to a call along with something that has the member, or may have it. */
+  isComparedKey(key: ts.Node): boolean {
+    let literal = key.parent.parent;
+    while (
+      ts.isPropertyAssignment(literal.parent) ||
+      ts.isArrayLiteralExpression(literal.parent) ||
+      isArgument(literal.parent)
+    )
+      literal = ts.isPropertyAssignment(literal.parent) ? literal.parent.parent : literal.parent;
+    const checker = this.#checkerOf(key);
+    return this.#fellowsOf(literal).some((fellow) => {
+      const type = checker?.getTypeAtLocation(unwrap(fellow));
+      return (
+        !checker ||
+        !type ||
+        (type.flags & (TypeFlags.Any | TypeFlags.Unknown)) !== 0 ||
+        this.#holds(checker, type, true)
+      );
+    });
+  }
+
   #isRun(string: ts.Node, offset: number): boolean {
     let code = withWrappers(string);
     while (ts.isBinaryExpression(code.parent)) code = withWrappers(code.parent);
@@ -85,8 +107,9 @@ export class StringReader {
     // `@OneToMany("Post", "author")` names a member of another class.
     const { parent } = string;
     if (ts.isCallExpression(parent) && ts.isDecorator(parent.parent) && parent.arguments[0] !== string) return true;
+    const checker = this.#checkerOf(string);
+    if (!checker) return false;
     return this.#fellowsOf(string).some((fellow) => {
-      const { checker } = this.#uses.view.projectOf(this.#uses.view.spanOf(fellow)?.path ?? "");
       const type = checker.getTypeAtLocation(unwrap(fellow));
       const element = type.getNonNullableType().getNumberIndexType();
       const isPath = string.text !== name;
@@ -107,7 +130,7 @@ export class StringReader {
     const { name, view, exports } = this.#uses;
     if (string.text !== name) {
       // `"handlers/mail.send"` and `"./mail.js#send"`
-      const [, file] = /([\w$-]+)(?:\.[cm]?[jt]sx?)?[.#:][\w$]+$/.exec(string.text) ?? [];
+      const [, file] = /([\w$-]+)(?:\.[cm]?[jt]sx?[.#:]|[.#])[\w$]+$/.exec(string.text) ?? [];
       const isOfModule = exports.some(({ path }) => baseName(path).replace(/\..*/, "") === file);
       return isOfModule && string.text.endsWith(name) && !/\s/.test(string.text);
     }
@@ -153,7 +176,7 @@ export class StringReader {
     }
     if (!isArgument(given)) return [];
     const { expression, arguments: all = [] } = given.parent as ts.NewExpression;
-    if (/^console\.|^assert\b/.test(expression.getText())) return [];
+    if (isQuoted(string) && /^console\.|^assert\b/.test(expression.getText())) return [];
     // `expect(x).toHaveProperty("a")` and `wrap(x).sortBy("a")`
     const earlier = ts.isPropertyAccessExpression(expression) ? expression.expression : undefined;
     const wrapped = earlier && ts.isCallExpression(earlier) ? earlier.arguments : [];
@@ -164,11 +187,17 @@ export class StringReader {
   #decoratorOfOwner(string: ts.Node): ts.Decorator | undefined {
     const decorator = this.#exposure === "member" ? ts.findAncestor(string, ts.isDecorator) : undefined;
     const owner = decorator && ts.findAncestor(decorator, ts.isClassLikeDeclaration);
-    const path = owner && this.#uses.view.spanOf(owner)?.path;
-    if (!owner || path === undefined) return undefined;
+    const checker = owner && this.#checkerOf(owner);
+    if (!owner || !checker) return undefined;
     if (this.#declarations.some((node) => ts.findAncestor(node, ts.isClassLikeDeclaration) === owner)) return decorator;
-    const { checker } = this.#uses.view.projectOf(path);
     return this.#holds(checker, checker.getTypeAtLocation(owner), false) ? decorator : undefined;
+  }
+
+  /** Undefined in a project that cannot see the symbol, whose files are only parsed. */
+  #checkerOf(node: ts.Node): Checker | undefined {
+    const { view, references } = this.#uses;
+    const owner = view.layout.ownerOf(view.spanOf(node)?.path ?? "");
+    return references.candidates.find(({ project }) => project.spec === owner)?.project.checker;
   }
 
   #isOurs(name: ts.Node): boolean {

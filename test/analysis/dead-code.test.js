@@ -172,3 +172,13 @@ describe("dead code in other languages", () => {
     ).rejects.toMatchObject(refusal);
   });
 });
+
+it("what a template may use is no finding, and its gap is shown", async () => {
+  const { analyze } = openAnalysis({
+    "main.go": "package main\n\nfunc main() {}\n\nfunc formatPrice() {}\n\nfunc idle() {}\n",
+    "page.tmpl": "<p>\n{{ formatPrice .Total }}</p>\n",
+  });
+  const { findings, gaps } = await analyze("dead_code", "symbols");
+  expect(findings.map(({ location }) => location.symbol)).toEqual(["idle"]);
+  expect(gaps).toMatchObject([{ code: "name_in_template", path: "page.tmpl", line: 2 }]);
+});

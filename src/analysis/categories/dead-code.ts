@@ -1,9 +1,11 @@
 import { optionalCapability } from "../../languages/lookup.js";
+import { findGaps } from "../../languages/shared/gaps/find-gaps.js";
 import { symbolsOf } from "../../languages/symbols.js";
 import type { UnusedCode, UnusedKind } from "../../model/code-facts.js";
 import { holds } from "../../model/code-facts.js";
 import { nounFor } from "../../model/declaration.js";
 import type { FileSymbol } from "../../model/file-symbols.js";
+import type { Subject } from "../../plan/subject.js";
 import { entryPointsOf } from "../../refactor/clean-up.js";
 import { MortiseError } from "../../workspace/errors.js";
 import { count, listSome } from "../../workspace/wording.js";
@@ -19,6 +21,7 @@ import {
 } from "../findings/finding.js";
 import type { Study } from "../findings/study.js";
 import { groupBy, sum } from "../measures/functions.js";
+import { type GapResult, gapResult } from "../navigation/gaps.js";
 import { scanSymbols } from "../navigation/outlines.js";
 
 const FINDINGS = {
@@ -88,6 +91,7 @@ async function findUnused(study: Study): Promise<Map<string, UnusedCode[]>> {
   for (const gap of gaps) study.warnings.add(gap);
   const kept = found.filter(({ doubt }) => doubt !== undefined);
   if (kept.length > 0) {
+    study.gaps = await gapsOf(study, kept);
     const reasons = kept.map(({ path, name, isFile, doubt }) => `${isFile ? path : `${name} in ${path}`} (${doubt})`);
     study.warnings.add(
       `Not listed, since they may be in use though nothing is known to use them: ${listSome(reasons)}.`,
@@ -97,6 +101,21 @@ async function findUnused(study: Study): Promise<Map<string, UnusedCode[]>> {
     found.filter(({ doubt }) => doubt === undefined),
     ({ path }) => path,
   );
+}
+
+/** The first gap of each piece of code that is kept. */
+async function gapsOf({ context }: Study, kept: readonly UnusedCode[]): Promise<GapResult[]> {
+  const subjects: Subject[] = [];
+  for (const unused of kept.filter(({ kind }) => kind !== "imports")) {
+    const { path, name, isFile } = unused;
+    const symbol = (await symbolsOf(context, path)).all.find(
+      (each) => each.name === name && holds(unused, each.nameSpan.start),
+    );
+    if (isFile) subjects.push({ kind: "file", change: "removed", path });
+    else if (symbol) subjects.push({ kind: "symbol", change: "removed", name, site: { path, ...symbol.nameSpan } });
+  }
+  const { gaps } = await findGaps(context, subjects);
+  return [...groupBy(gaps, ({ subject }) => subject).values()].flatMap(([gap]) => (gap ? gapResult(context, gap) : []));
 }
 
 function observe(

@@ -2,11 +2,13 @@ import type { Context } from "../../languages/language.js";
 import { holds } from "../../model/code-facts.js";
 import { sha256 } from "../../workspace/file-content.js";
 import { compareText } from "../../workspace/wording.js";
+import type { GapResult } from "../navigation/gaps.js";
 import { type Category, FINDING_SEVERITIES, type FindingSeverity, isAtLeast, type Thresholds } from "./catalog.js";
 import type { Check, Finding, Metrics, Observation } from "./finding.js";
 import { Study, type Subject } from "./study.js";
 
 const ID_LENGTH = 12;
+const GAPS_SHOWN = 10;
 
 const CHECKS: Record<Category, () => Promise<Record<string, Check>>> = {
   quality: async () => (await import("../categories/quality.js")).qualityChecks,
@@ -65,6 +67,9 @@ export interface AnalysisResult {
   };
   /** Present where the result may be incomplete. */
   warnings?: string[];
+  /** Why code that looks unused is no finding: the gaps for which a delete would refuse. */
+  gaps?: GapResult[];
+  total_gaps?: number;
 }
 
 interface Identified extends Observation {
@@ -110,6 +115,7 @@ export async function analyze(context: Context, request: AnalysisRequest): Promi
       thresholds,
     },
     ...(study.warnings.size > 0 && { warnings: [...study.warnings] }),
+    ...(study.gaps.length > 0 && { gaps: study.gaps.slice(0, GAPS_SHOWN), total_gaps: study.gaps.length }),
   };
 }
 

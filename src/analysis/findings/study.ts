@@ -8,6 +8,7 @@ import { isWithin } from "../../workspace/paths.js";
 import type { Span, TextFile } from "../../workspace/text-file.js";
 import { compareText, count, listSome } from "../../workspace/wording.js";
 import { groupBy, type MeasuredFile, measureFile } from "../measures/functions.js";
+import type { GapResult } from "../navigation/gaps.js";
 import { scanSources, unreadableFolderWarnings } from "../navigation/outlines.js";
 import { DEFAULT_THRESHOLDS, type Thresholds } from "./catalog.js";
 import type { Metrics } from "./finding.js";
@@ -27,6 +28,8 @@ const measurements = new WeakMap<TextFile, MeasuredFile>();
 /** The files of one report, and what has been read from them. */
 export class Study {
   readonly warnings = new Set<string>();
+  /** The places that may use code which looks unused. */
+  gaps: GapResult[] = [];
   /** Figures about the whole scope. */
   readonly totals: Metrics = {};
   symbolsAnalyzed = 0;

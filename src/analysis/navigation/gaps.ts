@@ -1,7 +1,7 @@
 import type { Context } from "../../languages/language.js";
 import { findGaps } from "../../languages/shared/gaps/find-gaps.js";
 import type { Target } from "../../model/target.js";
-import { remedyOf } from "../../plan/gap.js";
+import { type Gap, remedyOf } from "../../plan/gap.js";
 import { markAt } from "../../plan/marks.js";
 import { subjectOf } from "../../refactor/subjects.js";
 import type { FileSpan } from "../../workspace/text-file.js";
@@ -20,8 +20,10 @@ export async function gapsInUses(context: Context, target: Target, found: readon
   const listed = new Set(found.map(({ path, start }) => `${start}:${path}`));
   return gaps
     .filter(({ code, path, span }) => code !== "untyped_use" || !listed.has(`${span?.start}:${path}`))
-    .map((gap) => {
-      const { path, line } = markAt(context.snapshot, gap.path, gap.span);
-      return { code: gap.code, message: gap.message, path, line, remedy: remedyOf(gap) };
-    });
+    .map((gap) => gapResult(context, gap));
+}
+
+export function gapResult({ snapshot }: Context, gap: Gap): GapResult {
+  const { path, line } = markAt(snapshot, gap.path, gap.span);
+  return { code: gap.code, message: gap.message, path, line, remedy: remedyOf(gap) };
 }

@@ -48,6 +48,8 @@ export interface ServerProfile {
   dependentsOf?: Verifier["dependentsOf"];
   /** Runs once the server's edits are in the draft, to add what it leaves out, or to object. */
   finishRename?(context: DraftContext, request: RenameRequest): Promise<void>;
+  /** The language's own search for gaps judges the code that the server cannot resolve. */
+  findsOwnGaps?: boolean;
   /** Whether a mention that the server cannot resolve is renamed, if no other declaration has the name. */
   isBlindSpot?(document: TextFile, offset: number): boolean;
 }

@@ -48,7 +48,7 @@ export function serverRename(profile: ServerProfile): Refactoring<RenameRequest>
     draft.boundNames.add(target.name).add(newName);
     draft.boundFiles = searched;
     draft.affected = searched;
-    await doubtUnresolved(context, profile, target, unresolved);
+    if (!profile.findsOwnGaps) await doubtUnresolved(context, profile, target, unresolved);
     if (sources.length > 1 || !target.symbol?.isLocal) guardMentions(context, profile.spec, [target.name, newName]);
   };
 }

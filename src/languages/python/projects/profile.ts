@@ -10,6 +10,7 @@ export const pythonProfile: ServerProfile = {
     "False None True and as assert async await break class continue def del elif else except finally for from global if import in is lambda nonlocal not or pass raise return try while with yield",
   protocolNames: /^__\w+__$/,
   nameClash: /^reportRedeclaration|Duplicate parameter/,
+  findsOwnGaps: true,
   isMissingPackage(snapshot, summary) {
     const name = /^reportMissing(Imports|ModuleSource): [^"]*"(\w+)/.exec(summary)?.[2];
     const isOurs = (path: string): boolean => `/${path}`.includes(`/${name}/`) || stemOf(baseName(path)) === name;

@@ -121,9 +121,10 @@ export function moduleAt(file: SourceFile, node: TreeNode | undefined, depth = 0
     const name = isLoaded ? argumentsOf(node)[0] : node.parts[1];
     if (name?.text === "__name__") return { stem: stemOf(file.path), file: file.path };
     const spelled = contentOf(name)?.text;
-    // `__import__("a.b")` gives `a` or `a.b`, by its other arguments.
-    if (spelled === undefined || (calledNameOf(node) === "__import__" && spelled.includes("."))) return "any";
-    return file.project.modules.resolve(file.path, spelled);
+    if (spelled === undefined) return "any";
+    // Without a list of names to take, `__import__("a.b")` gives `a`.
+    const givesTop = calledNameOf(node) === "__import__" && argumentsOf(node).length === 1;
+    return file.project.modules.resolve(file.path, givesTop ? spelled.replace(/\..*/, "") : spelled);
   }
   const modules = file.names.at(node)?.variable.writes.map((write) => {
     const entry = file.importBinding(write.node);

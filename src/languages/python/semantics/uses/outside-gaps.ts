@@ -169,7 +169,8 @@ export function isImported(file: SourceFile): boolean {
   );
 }
 
-/** As in `include("shop.urls")`. */
+/** As in `include("shop.urls")`. `import_module("shop.till").total` shows which name it takes. */
 function isSpelledWhole({ project }: SourceFile, dotted: string): boolean {
-  return dotted.includes(".") && [`"${dotted}"`, `'${dotted}'`].some((text) => project.holding(text).length > 0);
+  const spelling = new RegExp(`["']${dotted.replace(/\W/g, "\\$&")}["'](?!\\)\\.)`);
+  return dotted.includes(".") && project.holding(dotted).some(({ root }) => spelling.test(root.source));
 }

@@ -2,10 +2,21 @@ import * as ts from "typescript/ast";
 import { TypeFlags } from "typescript/sync";
 import type { DraftContext } from "../../../language.js";
 import { isCallee } from "../../behaviour/access.js";
-import { canRepeat, type Effects, hasSideEffects, isConstant, joinEffects, mustRun } from "../../behaviour/effects.js";
+import {
+  canRepeat,
+  canSwap,
+  type Effects,
+  effectsOf,
+  hasSideEffects,
+  isConstant,
+  joinEffects,
+  mustRun,
+} from "../../behaviour/effects.js";
 import { evaluationOf } from "../../behaviour/order.js";
 import { isInside, isInType } from "../../behaviour/scopes.js";
 import { isReassigned, usesIn, variableOf } from "../../behaviour/variables.js";
+import { hooksOf } from "../../semantics/effects/implicit-calls.js";
+import { convertedBy } from "../../semantics/effects/walker.js";
 import { nameChildOf, unwrap } from "../../syntax/nodes.js";
 import { checkerAt, effectsIn } from "../editing/typing.js";
 import type { Callee } from "./callee.js";
@@ -51,6 +62,7 @@ export function bindArguments(
   for (const binding of bindings)
     binding.uses = binding.uses.filter((use) => isInside(use, [callee.body, ...defaults, ...patternsOf(callee)]));
 
+  const hidden = joinEffects(...bindings.map((binding) => conversionsOf(context, binding)));
   for (const [index, binding] of [...bindings.entries()].reverse()) {
     const later = bindings.slice(index + 1);
     const { parameter, fallback } = binding;
@@ -63,9 +75,24 @@ export function bindArguments(
       !isConstant(other.effects);
     if (runsLate && later.some(isDisturbed)) return undefined;
     binding.goesAhead =
-      needsVariable(context, callee, binding, preferences) || !canGoToUses(context, callee, binding, later);
+      !canSwap(binding.effects, hidden) ||
+      needsVariable(context, callee, binding, preferences) ||
+      !canGoToUses(context, callee, binding, later);
   }
   return bindings;
+}
+
+/** What the body does by turning an argument into a string or number, which the parameter's type may not show. */
+function conversionsOf(context: DraftContext, { args, uses }: Binding): Effects {
+  if (!uses.some((use) => convertedBy(use.parent).includes(use))) return joinEffects();
+  const hooks = args.flatMap((argument) => hooksOf(argument, "convert", checkerAt(context, argument)));
+  return joinEffects(
+    ...hooks.map((hook) =>
+      ts.isFunctionLikeDeclaration(hook) && hook.body
+        ? effectsOf(hook.body, checkerAt(context, args[0] ?? hook))
+        : { ...joinEffects(), runsUnknownCode: true },
+    ),
+  );
 }
 
 /** Whether a use of a rest parameter spreads it into a list, which can take the arguments themselves. */

@@ -76,7 +76,8 @@ function report(node: ts.Node, on: Operations): void {
   else if (isAllocation(node)) on.allocate(node);
 }
 
-function convertedBy(node: ts.Node): ts.Node[] {
+/** The operands that a node turns into strings or numbers. */
+export function convertedBy(node: ts.Node): ts.Node[] {
   if (ts.isTemplateSpan(node) || ts.isComputedPropertyName(node)) return [node.expression];
   if (ts.isElementAccessExpression(node)) return [node.argumentExpression];
   if (ts.isPrefixUnaryExpression(node)) return node.operator === SyntaxKind.ExclamationToken ? [] : [node.operand];

@@ -8,6 +8,7 @@ import type { FileSymbol } from "../../model/file-symbols.js";
 import type { Subject } from "../../plan/subject.js";
 import { entryPointsOf } from "../../refactor/clean-up.js";
 import { MortiseError } from "../../workspace/errors.js";
+import { groupBy } from "../../workspace/group-by.js";
 import { count, listSome } from "../../workspace/wording.js";
 import { KINDS } from "../findings/catalog.js";
 import {
@@ -20,7 +21,7 @@ import {
   type Suggestion,
 } from "../findings/finding.js";
 import type { Study } from "../findings/study.js";
-import { groupBy, sum } from "../measures/functions.js";
+import { sum } from "../measures/functions.js";
 import { type GapResult, gapResult } from "../navigation/gaps.js";
 import { scanSymbols } from "../navigation/outlines.js";
 

@@ -1,5 +1,6 @@
 import { holds } from "../../model/code-facts.js";
 import { isTestPath } from "../../model/test-conventions.js";
+import { groupBy } from "../../workspace/group-by.js";
 import type { Span } from "../../workspace/text-file.js";
 import { count } from "../../workspace/wording.js";
 import type { Thresholds } from "../findings/catalog.js";
@@ -15,7 +16,7 @@ import {
   severityOf,
 } from "../findings/finding.js";
 import type { Study } from "../findings/study.js";
-import { average, groupBy, type MeasuredFile, type MeasuredFunction, ratio, sum } from "../measures/functions.js";
+import { average, type MeasuredFile, type MeasuredFunction, ratio, sum } from "../measures/functions.js";
 import { innermostAround } from "../measures/nesting.js";
 import { measureTypes } from "../measures/types.js";
 

@@ -1,9 +1,10 @@
 import { kebabKind } from "../../model/declaration.js";
+import { groupBy } from "../../workspace/group-by.js";
 import { parentOf } from "../../workspace/paths.js";
 import { count, listSome } from "../../workspace/wording.js";
 import { advice, type Checks, excessOf, type Observation, severityOf } from "../findings/finding.js";
 import type { Study } from "../findings/study.js";
-import { groupBy, sum } from "../measures/functions.js";
+import { sum } from "../measures/functions.js";
 import { TypeHierarchy } from "../measures/hierarchy.js";
 import { type MeasuredType, measureTypes } from "../measures/types.js";
 

@@ -4,10 +4,11 @@ import { capabilityFor, languageOf, languagesPresent, sourceFilesOf } from "../.
 import { symbolsOf } from "../../languages/symbols.js";
 import type { DeclarationFacts, ImportFacts, TestFacts } from "../../model/code-facts.js";
 import { MortiseError } from "../../workspace/errors.js";
+import { groupBy } from "../../workspace/group-by.js";
 import { isWithin } from "../../workspace/paths.js";
 import type { Span, TextFile } from "../../workspace/text-file.js";
 import { compareText, count, listSome } from "../../workspace/wording.js";
-import { groupBy, type MeasuredFile, measureFile } from "../measures/functions.js";
+import { type MeasuredFile, measureFile } from "../measures/functions.js";
 import type { GapResult } from "../navigation/gaps.js";
 import { scanSources, unreadableFolderWarnings } from "../navigation/outlines.js";
 import { DEFAULT_THRESHOLDS, type Thresholds } from "./catalog.js";

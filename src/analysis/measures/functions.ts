@@ -7,6 +7,7 @@ import {
   holds,
   type TypeFacts,
 } from "../../model/code-facts.js";
+import { groupBy } from "../../workspace/group-by.js";
 import type { Span, TextFile } from "../../workspace/text-file.js";
 import { type LineCounts, LineTable } from "./lines.js";
 import { innermostAround } from "./nesting.js";
@@ -87,15 +88,6 @@ export function average(functions: readonly MeasuredFunction[], measure: "cyclom
 /** To two decimals. Nothing divided by nothing is 0. */
 export function ratio(part: number, whole: number): number {
   return whole === 0 ? 0 : Math.round((part / whole) * 100) / 100;
-}
-
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
 }
 
 function scoreBranches(branches: readonly Branch[]): ScoredBranch[] {

@@ -1,6 +1,7 @@
 import type { ImportFacts } from "../../model/code-facts.js";
+import { groupBy } from "../../workspace/group-by.js";
 import { parentOf } from "../../workspace/paths.js";
-import { groupBy, type MeasuredFile } from "./functions.js";
+import type { MeasuredFile } from "./functions.js";
 import type { MeasuredType } from "./types.js";
 
 interface Link {

@@ -1,7 +1,8 @@
 import type { TypeFacts } from "../../model/code-facts.js";
 import { holds } from "../../model/code-facts.js";
+import { groupBy } from "../../workspace/group-by.js";
 import { parentOf } from "../../workspace/paths.js";
-import { groupBy, type MeasuredFile, type MeasuredFunction, sum } from "./functions.js";
+import { type MeasuredFile, type MeasuredFunction, sum } from "./functions.js";
 
 export interface MeasuredType extends TypeFacts {
   path: string;

@@ -1,8 +1,9 @@
+import { groupBy } from "../../workspace/group-by.js";
 import { count } from "../../workspace/wording.js";
 import { lacksComments, magicNumbersIn } from "../categories/quality.js";
 import { FINDING_SEVERITIES, type FindingSeverity } from "../findings/catalog.js";
 import type { Study } from "../findings/study.js";
-import { ANONYMOUS, groupBy, type MeasuredFunction } from "../measures/functions.js";
+import { ANONYMOUS, type MeasuredFunction } from "../measures/functions.js";
 import { lineOf } from "./complexity.js";
 
 export interface RefactoringSuggestion {

@@ -39,6 +39,12 @@ const RENAMES = [
   ["e.wide", "enumerated", "const e = { wide: 1 };\nconst list = (o: object) => Object.keys(o);\nlist(e);"],
   ["g.tall", "passed", "const g = { tall: 1 };\nexport const all = Object.values(g);"],
   ["Ship.sail", "passed", "class Ship { sail() {} }\nexport const text = JSON.stringify(new Ship());"],
+  [
+    "Gate.lift",
+    "enumerated",
+    "class Gate { lift() {} }\nexport const all = Object.getOwnPropertyNames(Gate.prototype);",
+  ],
+  ["greet", "name_in_string", "function greet() {}\nexport const label = greet.name;"],
   ["Tide.Ebb", "computed_key", "enum Tide { Ebb }\nexport const label = (tide: Tide) => Tide[tide];"],
   ["Row.cost", "untyped_use", "interface Row { cost: number }\nexport const row: Row = JSON.parse('{}');"],
   ["Note.body", "handed_on", "interface Note { body: string }\nexport const post = (note: Note) => kit.send(note);"],

@@ -44,6 +44,7 @@ export function lookupAt(expression: ts.Node): Lookup | undefined {
   if (first === node && callee === "Object.assign") return { kind: "fill", node: expression };
   if (first === node && key && !isQuoted(key) && /^Reflect\.(get|set|has)$|^Object\.hasOwn$/.test(callee))
     return { kind: "index", node: expression, key };
+  if (callee === "Object.getPrototypeOf" && isEnumerated(parent)) return { kind: "keys", node: parent };
   if (!isEnumerated(node)) return undefined;
   const kind = callee === "Object.values" ? "values" : /^(JSON|console)\./.test(callee) ? "print" : "keys";
   return { kind, node: expression };

@@ -9,7 +9,7 @@ import { occurrenceAt } from "../../bindings/references.js";
 import { viewOf } from "../../compiler/compiler.js";
 import type { CompilerView } from "../../compiler/view.js";
 import { isJavaScript } from "../../file-types.js";
-import { hasModifier, isParameterProperty, unwrap } from "../../syntax/nodes.js";
+import { hasModifier, isParameterProperty, unwrap, walk } from "../../syntax/nodes.js";
 import { escapesOf, moduleLookupsAt } from "./escapes.js";
 import type { Lookup, LookupKind } from "./lookups.js";
 import { reportMentions } from "./mentions.js";
@@ -51,6 +51,8 @@ export async function findSymbolGaps(search: GapSearch, subjects: readonly Symbo
     }
     reportMentions(search, subject, uses, lookups.length > 0);
     if (subject.change !== "moved") reportOutsideCallers(subject, uses, report);
+    for (const read of subject.change === "renamed" ? nameReadsOf(uses) : [])
+      report("name_in_string", read, `The name of ${subject.name} is read as a string at run time.`);
     if (uses.shapes.isCut) {
       const message = `Types that may hold ${subject.name} nest deeper than they were followed.`;
       report("analysis_bound", uses.references.origin.node, message);
@@ -90,7 +92,8 @@ function bearsOn({ kind, node, key }: Lookup, { change }: SymbolSubject, uses: U
   if (kind === "library") return isCalled || isRenamed || declarations.some(makesKey);
   if (kind === "parse") return isRenamed && !isCalled;
   if (kind === "fill") return !isRenamed && declarations.some(ts.isSetAccessorDeclaration);
-  // The methods and accessors of a class are not among the keys of its instances.
+  // The methods and accessors of a class are keys of its prototype, and not of its instances.
+  if (kind === "keys" && /\.prototype\b|getPrototypeOf/.test(node.getText())) return change !== "signature";
   const keys = declarations.filter((each) => !ts.isFunctionLike(each) || !ts.isClassLikeDeclaration(each.parent));
   if (keys.length === 0 || (kind === "print" && isCalled)) return false;
   if (isRenamed) return kind !== "values" || keys.some(ts.isEnumMember);
@@ -110,6 +113,29 @@ function isCheckedKey({ view }: Uses, object: ts.Node, key: ts.Node): boolean {
   const keys = bound.isUnionType() ? bound.getTypes() : [bound];
   const isByKey = checker.getTypeAtLocation(object).getStringIndexType() !== undefined;
   return !isByKey && keys.every((each) => each.isStringLiteralType() || each.isIndexType());
+}
+
+/** A function or class carries its name, as `greet.name` and `this.constructor.name` show. */
+function nameReadsOf({ declarations, named }: Uses): ts.Node[] {
+  const carriers = declarations.filter((node) => {
+    const { initializer } = node as { initializer?: ts.Node };
+    return [node, initializer].some(
+      (each) => each && (ts.isFunctionLikeDeclaration(each) || ts.isClassLikeDeclaration(each)),
+    );
+  });
+  if (carriers.length === 0 || carriers.some(ts.isAccessorDeclaration)) return [];
+  const isNameRead = (node: ts.Node): node is ts.PropertyAccessExpression =>
+    ts.isPropertyAccessExpression(node) && node.name.text === "name";
+  const reads = named
+    .map(({ node }) => (ts.isPropertyAccessExpression(node.parent) && node.parent.name === node ? node.parent : node))
+    .flatMap((value) => (isNameRead(value.parent) && value.parent.expression === value ? [value.parent.name] : []));
+  for (const carrier of carriers.filter(ts.isClassLikeDeclaration)) {
+    walk(carrier, (node) => {
+      if (isNameRead(node) && /^(?:this\.constructor|new\.target)$/.test(node.expression.getText()))
+        reads.push(node.name);
+    });
+  }
+  return reads;
 }
 
 function isType(declaration: ts.Node): boolean {

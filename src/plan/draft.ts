@@ -56,6 +56,9 @@ export class Draft {
   /** Those of `boundNames` that are followed only as variables. A property of the same name is not compared. */
   readonly boundVariables = new Set<string>();
 
+  /** The refactoring has itself compared what references lead to before and after, as a move does for imports. */
+  hasComparedBindings = false;
+
   /** The files, by their old paths, in which `boundNames` are followed. Default: the touched ones. */
   boundFiles: Set<string> | undefined;
 

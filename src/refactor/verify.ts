@@ -74,7 +74,7 @@ export interface BindingReport {
 
 /** Bindings: the places where one step makes a name lead to another declaration. */
 export async function checkBindings(comparison: Comparison, draft: Draft): Promise<BindingReport> {
-  const result: BindingReport = { places: [], gaps: [], hasCompared: false };
+  const result: BindingReport = { places: [], gaps: [], hasCompared: draft.hasComparedBindings };
   if (draft.boundNames.size === 0) return result;
   const { before, after } = comparison;
   await after.task.checkpoint("Checking that each name keeps its meaning");

@@ -5,6 +5,7 @@ import { systemErrorCode } from "./errors.js";
 import { FileContent } from "./file-content.js";
 import { type FileSystem, unlessMissing } from "./file-system.js";
 import { PROTECTED_DIRECTORIES, relativeToRoot, toPosix } from "./paths.js";
+import { TrackedFiles } from "./tracked-files.js";
 
 export interface Listing {
   /** The regular files that are not ignored, sorted. */
@@ -23,28 +24,41 @@ interface RuleSet {
   spell: (file: string) => string;
 }
 
-/** Lists a tree as git would, without needing git. Compiled rules are kept between walks: they remember answers. */
+/** Lists a tree as git would, and asks git only which ignored files it tracks. Compiled rules are kept between walks: they remember answers. */
 export class TreeLister {
   readonly #root: string;
   readonly #fs: FileSystem;
   readonly #configured: RuleSet[];
+  readonly #tracked: TrackedFiles;
   readonly #compiled = new Map<string, { text: string; rules: Ignore }>();
 
   constructor(root: string, fs: FileSystem, extraPatterns: readonly string[]) {
     this.#root = root;
     this.#fs = fs;
+    this.#tracked = new TrackedFiles(root, fs);
     this.#configured = extraPatterns.length > 0 ? [{ rules: compile(extraPatterns), spell: (file) => file }] : [];
   }
 
   list(): Listing {
     const listing: Listing = { files: [], unlisted: [], links: new Map(), unreadable: [] };
-    this.#walk("", this.#inheritedRules(), listing);
+    let tracked: ReadonlySet<string> | undefined;
+    const isTracked = (file: string): boolean => {
+      tracked ??= this.#tracked.paths();
+      return tracked.has(file);
+    };
+    this.#walk("", this.#inheritedRules(), listing, isTracked);
     listing.files.sort();
     listing.unlisted.sort();
     return listing;
   }
 
-  #walk(directory: string, inherited: RuleSet[], listing: Listing): void {
+  #walk(
+    directory: string,
+    inherited: RuleSet[],
+    listing: Listing,
+    isTracked: (file: string) => boolean,
+    isInIgnored = false,
+  ): void {
     const entries = this.#readDirectory(directory, listing);
     if (entries.length === 0 && directory !== "") listing.unlisted.push(directory);
     const prefix = directory === "" ? "" : `${directory}/`;
@@ -56,18 +70,19 @@ export class TreeLister {
     for (const entry of entries) {
       const file = prefix + entry.name;
       const spelled = entry.isDirectory() ? `${file}/` : file;
+      const isRuledOut = !PROTECTED_DIRECTORIES.has(entry.name) && (isInIgnored || isIgnored(spelled, ruleSets));
       if (
         PROTECTED_DIRECTORIES.has(entry.name) ||
         // The resolver and the compilers read a backslash as a separator, so nothing can name such an entry.
         entry.name.includes("\\") ||
         isIgnored(spelled, this.#configured) ||
-        isIgnored(spelled, ruleSets)
+        (isRuledOut && !isTracked(file))
       ) {
         listing.unlisted.push(file);
       } else if (entry.isFile()) {
         listing.files.push(file);
       } else if (entry.isDirectory() && !this.#isWorktree(file)) {
-        this.#walk(file, ruleSets, listing);
+        this.#walk(file, ruleSets, listing, isTracked, isRuledOut);
       } else {
         listing.unlisted.push(file);
         if (entry.isSymbolicLink()) this.#recordLink(file, listing);

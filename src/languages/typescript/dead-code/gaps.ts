@@ -1,6 +1,7 @@
 import * as ts from "typescript/ast";
-import type { Subject } from "../../../plan/subject.js";
+import { pathOfSubject, type Subject } from "../../../plan/subject.js";
 import type { Context } from "../../language.js";
+import { findGaps } from "../../shared/gaps/find-gaps.js";
 import { keepDoubted } from "../../shared/gaps/keep-doubted.js";
 import { assignmentIn, nameChildOf, nameSpanOf } from "../syntax/nodes.js";
 import { WHOLE_MODULE } from "../usage/module-links.js";
@@ -16,6 +17,34 @@ export async function keepWhatHasGaps(context: Context, graph: UsageGraph, units
       for (const exported of graph.exportedAs(unit.path, WHOLE_MODULE)) graph.addUse(unit, exported);
   }
   return [...doubted.keys()];
+}
+
+/**
+ * Whatever names a file by its path may take any export, also where the file stays for other reasons. `asked` holds
+ * the files that were searched for already. Returns whether it found one.
+ */
+export async function keepExportsOfNamedFiles(
+  context: Context,
+  graph: UsageGraph,
+  units: readonly Unit[],
+  asked: Set<string>,
+): Promise<boolean> {
+  const going = new Set(units);
+  const files = [...graph.files.values()].filter(
+    ({ path, units: { file, exports } }) =>
+      !asked.has(path) && !going.has(file) && [...exports.values()].flat().some((unit) => going.has(unit)),
+  );
+  for (const { path } of files) asked.add(path);
+  const { gaps } = await findGaps(
+    context,
+    files.map(({ path }) => ({ kind: "file", change: "removed", path })),
+  );
+  const named = gaps.filter(({ code }) => code === "path_in_text");
+  for (const { subject, path, span } of named) {
+    const reason = `${path}:${context.snapshot.document(path).lineAt(span?.start ?? 0)} names its file`;
+    for (const unit of graph.exportedAs(pathOfSubject(subject), WHOLE_MODULE)) graph.addDoubt(unit, reason);
+  }
+  return named.length > 0;
 }
 
 function subjectsOf({ kind, path, node, name }: Unit): Subject[] {

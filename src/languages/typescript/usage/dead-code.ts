@@ -2,7 +2,7 @@ import * as ts from "typescript/ast";
 import type { Reach } from "../../../model/reachability.js";
 import { MortiseError } from "../../../workspace/errors.js";
 import type { Context } from "../../language.js";
-import { keepWhatHasGaps } from "../dead-code/gaps.js";
+import { keepExportsOfNamedFiles, keepWhatHasGaps } from "../dead-code/gaps.js";
 import { topLevelStatementOf } from "../imports/import-bindings.js";
 import { linkFiles } from "../imports/resolution.js";
 import { layoutOf } from "../projects/layouts.js";
@@ -65,6 +65,7 @@ export async function findDeadCode(context: Context, request: DeadCodeRequest): 
   }
 
   const examined = new Set<Unit>();
+  const askedFiles = new Set<string>();
   const withGaps = new Set<Unit>();
   for (;;) {
     await context.task.checkpoint("Looking for side effects in unused code");
@@ -76,11 +77,12 @@ export async function findDeadCode(context: Context, request: DeadCodeRequest): 
     for (const unit of fresh) {
       examined.add(unit);
       const file = graph.files.get(unit.path) as UsageFile;
-      if (!roots.doubtIfMentioned(unit)) keepIfItMatters({ context, graph, effects, file }, unit);
+      if (!(await roots.doubtIfMentioned(unit))) keepIfItMatters({ context, graph, effects, file }, unit);
     }
     if (fresh.length > 0) continue;
     // What is kept may hold further uses, so the search is repeated until it finds none.
     const candidates = unused.filter((unit) => examined.has(unit));
+    if (await keepExportsOfNamedFiles(context, graph, candidates, askedFiles)) continue;
     const doubted = await keepWhatHasGaps(context, graph, candidates);
     for (const unit of doubted) withGaps.add(unit);
     if (doubted.length > 0) continue;

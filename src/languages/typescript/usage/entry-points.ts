@@ -2,13 +2,14 @@ import { matchEntryPoints } from "../../../model/entry-points.js";
 import { joinPaths } from "../../../workspace/paths.js";
 import type { Context } from "../../language.js";
 import { isDeclarationFile } from "../file-types.js";
+import { fileAt } from "../imports/resolution.js";
 import { conventionOf, isUsualEntry } from "../modules/conventions.js";
 import { declaredEntriesOf } from "../modules/declared-entries.js";
+import { meaningOfPath } from "../modules/written-paths.js";
 import { layoutOf } from "../projects/layouts.js";
 import { leavesOf, type WorkspacePackage } from "../projects/workspace-packages.js";
-import { sourcesNamedIn } from "./path-mentions.js";
 
-export { declaredEntriesOf };
+const SCRIPT_PATH = /(?<![\w@./*-])(?:[\w@./-]+\.(?:[cm]?[jt]s|[jt]sx)(?![\w.])|\.\.?\/[\w@./-]+)/g;
 
 export interface EntryPoints {
   /** They run, and all that they export is used. */
@@ -31,8 +32,11 @@ export function findEntryPoints(context: Context, given: readonly string[]): Ent
       if (sources.length === 0 && each.untraced.length > 0 && given.length === 0) untraced.set(each, written);
     }
     const scripts = leavesOf(each.manifest.scripts).join("\n");
-    for (const { target } of sourcesNamedIn(context, joinPaths(each.directory, "package.json"), scripts, 0))
-      files.add(target);
+    for (const [written] of scripts.matchAll(SCRIPT_PATH)) {
+      const target = meaningOfPath(context, joinPaths(each.directory, "package.json"), written)?.target;
+      const source = target === undefined ? target : fileAt(context.snapshot, target);
+      if (source !== undefined && layout.ownerOf(source)) files.add(source);
+    }
   }
   for (const file of layout.sources) {
     const convention = conventionOf(layout, file);

@@ -1,12 +1,9 @@
 import * as ts from "typescript/ast";
-import { joinPaths, parentOf } from "../../../workspace/paths.js";
-import { isRelative } from "../../relative-paths.js";
 import { isCallee, withWrappers } from "../behaviour/access.js";
 import { variableOf } from "../behaviour/variables.js";
 import { bindingsOfStatement } from "../imports/import-bindings.js";
-import { dottedName } from "../imports/module-references.js";
-import type { LinkedFile, ResolvedReference } from "../imports/resolution.js";
-import { isQuoted, unwrap, walk } from "../syntax/nodes.js";
+import type { ResolvedReference } from "../imports/resolution.js";
+import { isQuoted } from "../syntax/nodes.js";
 
 /** Stands for every export, where a module is handed on or indexed as a whole. */
 export const WHOLE_MODULE = "*";
@@ -75,37 +72,4 @@ function takenThrough(binding: ts.Node): Taking[] {
     const isPlain = key && !element.dotDotDotToken && (ts.isIdentifier(key) || isQuoted(key));
     return { name: isPlain ? key.text : WHOLE_MODULE, node: element };
   });
-}
-
-/** A call that loads modules by a path that is only known when it runs. */
-export interface ComputedLoad {
-  node: ts.Node;
-  /** What the paths start with, from the root. Undefined where not even that is known. */
-  prefix: string | undefined;
-}
-
-export function computedLoadsIn({ path, sourceFile }: LinkedFile): ComputedLoad[] {
-  const loads: ComputedLoad[] = [];
-  if (!/\b(import|require)\s*[(.]/.test(sourceFile.text)) return loads;
-  walk(sourceFile, (node) => {
-    if (!ts.isCallExpression(node) || !node.arguments[0]) return;
-    const callee = node.expression.kind === ts.SyntaxKind.ImportKeyword ? "import" : dottedName(node.expression);
-    const isPattern = /^(import\.meta\.glob\w*|require\.context)$/.test(callee ?? "");
-    if (!isPattern && ((callee !== "import" && callee !== "require") || isQuoted(node.arguments[0]))) return;
-    const [first] = node.arguments;
-    for (const argument of ts.isArrayLiteralExpression(first) ? first.elements : [first]) {
-      const head = constantHeadOf(argument).replace(/[*{[].*/s, "");
-      // The mark keeps a closing slash through the joining.
-      loads.push({ node, prefix: isRelative(head) ? joinPaths(parentOf(path), `${head}_`).slice(0, -1) : undefined });
-    }
-  });
-  return loads;
-}
-
-function constantHeadOf(expression: ts.Node): string {
-  const node = unwrap(expression);
-  if (isQuoted(node)) return node.text;
-  if (ts.isTemplateExpression(node)) return node.head.text;
-  const isSum = ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.PlusToken;
-  return isSum ? constantHeadOf(node.left) : "";
 }

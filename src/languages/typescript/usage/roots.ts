@@ -2,8 +2,9 @@ import * as ts from "typescript/ast";
 import type { Place } from "../../../plan/change-set.js";
 import { findWord } from "../../../workspace/mentions.js";
 import type { Context } from "../../language.js";
-import { searchableFiles } from "../../leftovers.js";
+import { type SearchedFiles, searchedFiles } from "../../shared/gaps/searched-files.js";
 import { variableOf } from "../behaviour/variables.js";
+import { embeddedImports } from "../modules/embedded-imports.js";
 import { layoutOf } from "../projects/layouts.js";
 import { hasSyntaxError } from "../syntax/errors.js";
 import { isQuoted, unwrap, walk } from "../syntax/nodes.js";
@@ -12,7 +13,6 @@ import { isAugmentation, isScript } from "./globals.js";
 import { isMarkedPublic } from "./intent.js";
 import type { LoadEffects } from "./load-effects.js";
 import { isStarExport, WHOLE_MODULE } from "./module-links.js";
-import { embeddedImports, pathMentions } from "./path-mentions.js";
 import type { Unit } from "./units.js";
 import { directEvalIn } from "./unused-imports.js";
 import type { UsageFile, UsageGraph } from "./usage-graph.js";
@@ -24,6 +24,7 @@ export class RootFinder {
   readonly #imported: Set<string>;
   /** The units that any file may reach by name, each with the unit that must be in use for that. */
   readonly #reachableByName = new Map<Unit, Unit | undefined>();
+  #searched: SearchedFiles | undefined;
 
   constructor(context: Context, graph: UsageGraph) {
     this.#context = context;
@@ -37,10 +38,7 @@ export class RootFinder {
     const graph = this.#graph;
     const entries = findEntryPoints(this.#context, given);
     for (const path of entries.files) for (const unit of graph.exportedAs(path, WHOLE_MODULE)) graph.addRoot(unit);
-    for (const mention of [
-      ...embeddedImports(this.#context),
-      ...pathMentions(this.#context, [...graph.files.values()]),
-    ])
+    for (const mention of embeddedImports(this.#context))
       this.#doubtExports(mention.target, `${this.#where(mention)} names its file`);
     for (const file of graph.files.values()) {
       this.#doubtNames(file);
@@ -105,12 +103,13 @@ export class RootFinder {
   }
 
   /** Searching every file for a name is slow, so it is done only for a unit that would otherwise go. */
-  doubtIfMentioned(unit: Unit): boolean {
+  async doubtIfMentioned(unit: Unit): Promise<boolean> {
     if (!this.#reachableByName.has(unit)) return false;
     const user = this.#reachableByName.get(unit);
     this.#reachableByName.delete(unit);
     const { snapshot } = this.#context;
-    for (const path of searchableFiles(snapshot, layoutOf(this.#context).outputDirectories)) {
+    this.#searched ??= await searchedFiles(this.#context);
+    for (const path of [...this.#searched.sources, ...this.#searched.others]) {
       const [offset] =
         path === unit.path || path.endsWith(".md") ? [] : findWord(snapshot.tryDocument(path)?.text ?? "", unit.name);
       if (offset === undefined) continue;

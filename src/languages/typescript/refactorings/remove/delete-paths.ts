@@ -12,9 +12,9 @@ import { viewOf } from "../../compiler/compiler.js";
 import { guardMentions, guardProjectsOf } from "../../guards.js";
 import { linkFiles } from "../../imports/resolution.js";
 import { declaredEntriesOf } from "../../modules/declared-entries.js";
+import { embeddedImports } from "../../modules/embedded-imports.js";
 import { childrenOf } from "../../syntax/nodes.js";
 import { isAugmentation, isScript } from "../../usage/globals.js";
-import { embeddedImports } from "../../usage/path-mentions.js";
 
 export async function deletePaths(context: DraftContext, { files }: DeletePathsRequest): Promise<void> {
   const { draft } = context;

@@ -11,13 +11,13 @@ import { isJavaScript } from "../../file-types.js";
 import { guardMentions } from "../../guards.js";
 import { isCommonJs } from "../../imports/module-format.js";
 import { linkFiles } from "../../imports/resolution.js";
+import { declaredEntriesOf } from "../../modules/declared-entries.js";
+import { embeddedImports } from "../../modules/embedded-imports.js";
 import { searchUses } from "../../semantics/uses/search.js";
 import { moduleUsesOf } from "../../semantics/uses/whole-modules.js";
 import { nameChildOf, walk } from "../../syntax/nodes.js";
 import { removalSpans } from "../../syntax/removal.js";
-import { declaredEntriesOf } from "../../usage/entry-points.js";
 import { isStarExport, takingsOf } from "../../usage/module-links.js";
-import { embeddedImports } from "../../usage/path-mentions.js";
 import type { Doomed } from "./doomed.js";
 
 /** The uses that would outlive a symbol, each once. What only may be one is left to the search for gaps. */

@@ -1,9 +1,7 @@
 import { isTestPath } from "../../../../model/test-conventions.js";
 import type { Context } from "../../../language.js";
-import { embedsScripts } from "../../../shared/text/file-kinds.js";
 import { viewOf } from "../../compiler/compiler.js";
-import { roughSpecifiers } from "../../compiler/module-graph.js";
-import { resolveSpecifiers } from "../../imports/resolution.js";
+import { embeddedImports } from "../../modules/embedded-imports.js";
 import { unresolvedImports } from "../../modules/unresolved-imports.js";
 
 const known = new WeakMap<Context["snapshot"], Map<string, string[]>>();
@@ -24,14 +22,7 @@ function looseImporters(context: Context): Map<string, string[]> {
   if (importers) return importers;
   importers = new Map();
   known.set(snapshot, importers);
-  const uses = snapshot
-    .files()
-    .filter(embedsScripts)
-    .flatMap((path) =>
-      roughSpecifiers(snapshot.tryDocument(path)).map((specifier) => ({ path, specifier, kind: "import" as const })),
-    );
-  const targets = resolveSpecifiers(context, uses);
-  const resolved = uses.map(({ path }, index) => ({ path, candidates: targets[index] ?? [] }));
+  const resolved = embeddedImports(context).map(({ path, target }) => ({ path, candidates: [target] }));
   for (const { path, candidates } of [...resolved, ...unresolvedImports(context)])
     for (const file of candidates) if (!importers.get(file)?.push(path)) importers.set(file, [path]);
   return importers;

@@ -42,7 +42,7 @@ function inStrings(search: GapSearch, subjects: Subjects): void {
   const holders = [...subjects.values()].filter(({ change }) => change === "moved").map(({ path }) => path);
   for (const found of findPathStrings(search, new Set(subjects.keys()), new Set(holders))) {
     const { path, start, end, kind, target, written } = found;
-    if (subjects.get(path)?.change === "removed" || isRewritten(search, path, found)) continue;
+    if (search.changes.pathAfter(path) === undefined || isRewritten(search, path, found)) continue;
     const subject = subjects.get(target);
     if (subject?.change !== "removed" && (kind === "own folder" || stillLeadsThere(search, found))) continue;
     const holder = subjects.get(path);

@@ -14,8 +14,6 @@ import { type ResolvedReference, resolveSpecifiers, splitQuery } from "../../../
 import { type Route, routesFrom, translate } from "../../../imports/routes.js";
 import { layoutOf } from "../../../projects/layouts.js";
 
-export { isComponent };
-
 export type Reference = Omit<ResolvedReference, "node">;
 
 /** A component's imports are found by their look. */

@@ -30,6 +30,7 @@ export function mendSpecifiers(context: DraftContext, after: Context, references
   const { snapshot, draft } = context;
   const trials = references.map((reference) => trialFor(context, after, reference));
   const lost: Citation[] = [];
+  draft.hasComparedBindings ||= trials.some(({ candidates }) => candidates.length > 0);
   for (let open = trials.filter(({ candidates }) => candidates.length > 0); open.length > 0; ) {
     for (const trial of open) trial.specifier = trial.candidates.shift() ?? "";
     const found = resolveSpecifiers(

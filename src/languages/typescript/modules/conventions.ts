@@ -4,7 +4,7 @@ import { isTestPath } from "../../../model/test-conventions.js";
 import { baseName, rebase } from "../../../workspace/paths.js";
 import { isDeclarationFile } from "../file-types.js";
 import type { ProjectLayout } from "../projects/layout.js";
-import type { WorkspacePackage } from "../projects/workspace-packages.js";
+import { leavesOf, type WorkspacePackage } from "../projects/workspace-packages.js";
 import { declaredEntriesOf } from "./declared-entries.js";
 
 /** Runners collect these by a suffix or a folder, whatever else they are called and whatever they export. */
@@ -34,8 +34,9 @@ const PLAIN_TOOLING =
  * - `collected`: a test or story.
  * - `tool`: a config, migration or the like.
  * - `router`: it lies where a framework looks for routes and hooks, though ordinary modules lie there too.
+ * - `script`: a script of its package hands its folder to some program.
  */
-export type Convention = "collected" | "tool" | "router";
+export type Convention = "collected" | "tool" | "router" | "script";
 
 export function conventionOf(layout: ProjectLayout, file: string, text = ""): Convention | undefined {
   const path = pathInPackage(layout, file);
@@ -43,7 +44,25 @@ export function conventionOf(layout: ProjectLayout, file: string, text = ""): Co
   if (FOUND_BY_TOOLS.test(path)) return "tool";
   const dependencies = [...(layout.packageOf(file)?.dependencies.keys() ?? [])];
   if (FOUND_BY_ROUTER.test(path) && dependencies.some((name) => FILE_ROUTERS.test(name))) return "router";
-  return ROUTE_SYNTAX.test(path) || (ROUTE_FOLDER.test(path) && HANDLER_EXPORT.test(text)) ? "router" : undefined;
+  if (ROUTE_SYNTAX.test(path) || (ROUTE_FOLDER.test(path) && HANDLER_EXPORT.test(text))) return "router";
+  return foldersInScripts(layout.packageOf(file)).some((folder) => path.startsWith(folder)) ? "script" : undefined;
+}
+
+const scriptFolders = new WeakMap<WorkspacePackage, string[]>();
+
+/** A top folder such as `src` is given to compilers and linters, and is no sign of anything. */
+function foldersInScripts(home: WorkspacePackage | undefined): string[] {
+  if (!home) return [];
+  const folders =
+    scriptFolders.get(home) ??
+    leavesOf(home.manifest.scripts)
+      .flatMap((script) => script.split(/[;&|]+/))
+      .map((command) => command.trim().split(/[\s="']+/))
+      .filter(([program = ""]) => !PLAIN_TOOLING.test(program) && !/^(cd|cp|mv|rm|mkdir|git|tsc|biome)$/.test(program))
+      .flatMap((words) => words.flatMap((word) => /^(?:\.\/)?([\w-]+(?:\/[\w-]+)+)\/?$/.exec(word)?.[1] ?? []))
+      .map((folder) => `${folder}/`);
+  scriptFolders.set(home, folders);
+  return folders;
 }
 
 /** The suffix, such as "test", for which a runner collects a file wherever it lies. */

@@ -5,6 +5,7 @@ import * as ts from "typescript/ast";
 import type { SymbolSubject } from "../../../../plan/subject.js";
 import { findWord } from "../../../../workspace/mentions.js";
 import type { GapSearch } from "../../../api/gaps.js";
+import { ignoredImporters } from "../../modules/ignored-importers.js";
 import { gapOfImport, mayHide, placeOfImport, unresolvedImports } from "../../modules/unresolved-imports.js";
 import { layoutOf } from "../../projects/layouts.js";
 import { parseFile } from "../../syntax/parse.js";
@@ -27,9 +28,24 @@ export async function findModuleGaps(search: GapSearch, subjects: readonly Symbo
   if (exposed.length === 0) return;
   inUnresolvedImports(search, exposed);
   inMockFactories(search, exposed);
+  inIgnoredSources(search, exposed);
   for (const each of exposed) {
     inTwins(search, each, removed);
     ofLoaders(search, each);
+  }
+}
+
+function inIgnoredSources(search: GapSearch, exposed: readonly Exposed[]): void {
+  const importers = ignoredImporters(search);
+  if (importers.size === 0) return;
+  for (const { subject, path: home, exported, isSpelled } of exposed) {
+    const users = [...withBarrels(search, home)].flatMap((file) => importers.get(file) ?? []);
+    const isDefault = !isSpelled && /^(default|=)$/.test(exported);
+    for (const path of new Set(isDefault ? importers.get(home) : users)) {
+      const span = spellingIn(search, path, isSpelled ? subject.name : exported);
+      const message = `This ignored file imports ${home}, and may use ${subject.name}.`;
+      if (span || isDefault) search.gap(subject, { code: "ignored_source", message, path, span });
+    }
   }
 }
 

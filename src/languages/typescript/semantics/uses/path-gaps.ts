@@ -9,6 +9,7 @@ import { isDeclarationFile } from "../../file-types.js";
 import { entryKindOf } from "../../imports/routes.js";
 import { MODULE_ENDING } from "../../imports/specifiers.js";
 import { collectedSuffixOf, conventionOf, isUsualEntry, mayBeLoadedByDependency } from "../../modules/conventions.js";
+import { ignoredImporters } from "../../modules/ignored-importers.js";
 import { matchOf, mayMatch, type PathPattern, pathPatternsIn, selectsFiles } from "../../modules/path-patterns.js";
 import { twinsIn } from "../../modules/twins.js";
 import { gapOfImport, mayHide, placeOfImport, unresolvedImports } from "../../modules/unresolved-imports.js";
@@ -28,6 +29,9 @@ export async function findPathGaps(search: GapSearch, subjects: readonly PathSub
   inPatterns(search, files);
   for (const subject of files) {
     ofTwins(search, subject, byPath);
+    for (const path of ignoredImporters(search).get(subject.path) ?? [])
+      if (!search.changes.touches(path))
+        search.gap(subject, { code: "ignored_source", message: `This ignored file imports ${subject.path}.`, path });
     if (layoutOf(search).ownerOf(subject.path)) ofConvention(search, subject);
   }
 }

@@ -1,7 +1,6 @@
 // What may use a declaration through its module unseen: an import that did not resolve, a twin or mock of the module,
 // or whatever loads the module by a pattern or a convention.
 
-import * as ts from "typescript/ast";
 import type { SymbolSubject } from "../../../../plan/subject.js";
 import { findWord } from "../../../../workspace/mentions.js";
 import type { GapSearch } from "../../../api/gaps.js";

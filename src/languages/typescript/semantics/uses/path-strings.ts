@@ -15,7 +15,8 @@ import { parseFile } from "../../syntax/parse.js";
 
 const PATH_CHARACTER = /[\p{ID_Continue}$@~+./[\]-]/u;
 const QUOTED_WORD = /(?<=["'`])[\w$@~+./[\]-]+(?=["'`?#])/g;
-const SENTENCE = /(?:\b[a-z']+[,:]? +){3}/i;
+/** Words that a command or a list of paths does not hold. */
+const SENTENCE = /(?<=[\s"'`])(the|is|are|was|for|see|to|of|has|not|must|should|please)\s/i;
 const SPEAKS = /^(console\.\w+|\w*Error|(describe|it|test|suite)(\.\w+)?)$/;
 
 export interface PathString extends FileSpan {

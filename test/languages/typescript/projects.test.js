@@ -250,11 +250,17 @@ describe("generated code that git ignores", () => {
     ["a rename", "rename_plan", RENAME, ""],
     ["a rename, behind @ts-nocheck", "rename_plan", RENAME, "// @ts-nocheck\n"],
     ["a move", "move_plan", MOVE, ""],
-    ["a delete", "delete_plan", { kind: "symbol", symbol: "tide" }, ""],
   ])("is named where %s may break it", async (_, tool, args, header) => {
     const plan = await openSession(files(header)).call(tool, args);
     expect(plan.verification.status).toBe("partial");
     expect(json(plan.verification)).toContain("gen/user.ts");
+  });
+
+  test("makes a delete refuse", async () => {
+    await expect(openSession(files()).call("delete_plan", { kind: "symbol", symbol: "tide" })).rejects.toMatchObject({
+      name: "E_UNSAFE_REFACTORING",
+      details: { places: [{ path: "gen/user.ts" }] },
+    });
   });
 
   test("does not hold up a change that it survives", async () => {

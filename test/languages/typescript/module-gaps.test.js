@@ -69,7 +69,6 @@ test("dead code keeps what has a gap, and removes the rest", async () => {
   const { "src/orphan.ts": _orphan, ...kept } = APP;
   expect(after).toEqual({
     ...kept,
-    "src/lib/tides.ts": "export const tide = 4;\n",
     "src/plain.ts": "export const plain = 1;\n",
   });
 });

@@ -4,8 +4,8 @@ import type { Location } from "../../../navigation.js";
 import type { TreeNode } from "../../../tree-sitter/tree.js";
 import { hasStandardMember, isStandardModule } from "../../modules/standard-library.js";
 import type { Project, SourceFile } from "../../projects/project.js";
-import { calledNameOf, contentOf } from "../../syntax/nodes.js";
-import { ancestryOf, areRelated, type ClassSite, classesNamedBy, libraryBasesOf } from "../scopes/classes.js";
+import { calledNameOf, classOf, contentOf } from "../../syntax/nodes.js";
+import { ancestryOf, areRelated, type ClassSite, classesNamedBy, heirsOf, libraryBasesOf } from "../scopes/classes.js";
 import { identifiersIn, type Member, membersNamed } from "../scopes/members.js";
 import { definitionsAt } from "./definitions.js";
 import { classesReaching } from "./inference.js";
@@ -132,6 +132,7 @@ async function meaningsOf(
   if (found.length === 0 && imported && file.importsOf(imported).some((entry) => file.boundModuleOf(entry)))
     return ["other"];
   if (found.length > 0 || !receiver) return found;
+  if (receiver.text === "self" && isOutOfReach(all, file, receiver)) return ["other"];
   const named = receiver.is("identifier", "attribute") ? classesNamedBy(file, receiver) : [];
   const classes = named.length > 0 ? named : classesReaching(file, receiver);
   const declared = classes.flatMap((site) =>
@@ -141,6 +142,16 @@ async function meaningsOf(
   const mayBeLibrary =
     classes.includes("library") && (declared.length === 0 || hasStandardMember(ALWAYS_AT_HAND, name.text));
   return mayBeLibrary ? [...declared, "other"] : declared;
+}
+
+/** Whether `self` can have none of these members, by any heir or base of its class, nor by passing the name on. */
+function isOutOfReach(all: readonly Member[], file: SourceFile, self: TreeNode): boolean {
+  const method = file.names.at(self)?.variable.scope.node;
+  const owner = method && classOf(method);
+  if (!owner) return false;
+  const related = heirsOf({ file, node: owner }).flatMap(ancestryOf);
+  const providers = [...all, ...membersNamed(file.project, "__getattr__")];
+  return providers.every((member) => member.owner && !related.some(({ node }) => node === member.owner));
 }
 
 /** Whether a class has every member of a Protocol, and so may stand for it without inheriting from it. */

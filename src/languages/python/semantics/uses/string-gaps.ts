@@ -115,6 +115,9 @@ const feedsLookUp: Rule = (inquiry, { file, content, call }) => {
   if (content.text !== inquiry.name || !string || /^__(all|slots)__/.test(statementOf(content).text)) return false;
   const isOnlyData =
     string.parent?.is("subscript", "comparison_operator", "return_statement") ||
+    (string.parent?.is("set", "tuple", "list") &&
+      string.parent.previous?.is("in", "not in") &&
+      string.parent.parent?.is("comparison_operator")) ||
     /^(get|pop|setdefault|print|assert\w*|\w*(Error|Exception))$/.test(calledNameOf(call)) ||
     (call !== undefined && TAKES_ATTRIBUTE_NAME.test(calledNameOf(call)));
   if (isOnlyData) return false;

@@ -48,7 +48,7 @@ export function serverRename(profile: ServerProfile): Refactoring<RenameRequest>
     draft.boundNames.add(target.name).add(newName);
     draft.boundFiles = searched;
     draft.affected = searched;
-    if (!profile.findsOwnGaps) await doubtUnresolved(context, profile, target, unresolved);
+    await doubtUnresolved(context, profile, target, unresolved);
     if (sources.length > 1 || !target.symbol?.isLocal) guardMentions(context, profile.spec, [target.name, newName]);
   };
 }
@@ -226,6 +226,7 @@ async function doubtUnresolved(
     const message = `${name} is still mentioned in code that ${profile.spec.name} could not resolve: ${document.preview(offset, 100)}`;
     const remedy = "If it means what was renamed, mend it with text_edit_plan on this plan's base_plan_id.";
     draft.warn("leftover_mention", message, place);
+    if (profile.findsOwnGaps) continue;
     draft.gaps.push({ code: "untyped_use", message, remedy, path, span: { start: offset, end: offset + name.length } });
   }
 }

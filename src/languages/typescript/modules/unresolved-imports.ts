@@ -12,7 +12,7 @@ import { roughSpecifiers } from "../compiler/module-graph.js";
 import { moduleReferencesIn } from "../imports/module-references.js";
 import { resolveSpecifiers, splitQuery } from "../imports/resolution.js";
 import { MODULE_ENDING } from "../imports/specifiers.js";
-import { packageNameIn } from "../packages/dependencies.js";
+import { packageNameIn } from "../projects/dependencies.js";
 import type { ProjectLayout } from "../projects/layout.js";
 import { layoutOf } from "../projects/layouts.js";
 import { packageLocations } from "../projects/observed-files.js";

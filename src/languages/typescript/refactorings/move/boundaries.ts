@@ -5,7 +5,7 @@ import { isRelative } from "../../../relative-paths.js";
 import { isDeclarationFile, isJavaScript, isSourceFile } from "../../file-types.js";
 import { translate } from "../../imports/routes.js";
 import { MODULE_ENDING } from "../../imports/specifiers.js";
-import { packageNameIn, packagesNeededBy } from "../../packages/dependencies.js";
+import { packageNameIn, packagesNeededBy } from "../../projects/dependencies.js";
 import type { ProjectLayout, ProjectSpec } from "../../projects/layout.js";
 import { declaredEntries, type WorkspacePackage } from "../../projects/workspace-packages.js";
 

@@ -1,5 +1,5 @@
-import type { ProjectLayout } from "../projects/layout.js";
-import type { WorkspacePackage } from "../projects/workspace-packages.js";
+import type { ProjectLayout } from "./layout.js";
+import type { WorkspacePackage } from "./workspace-packages.js";
 
 /** A package, and those of the workspace that it depends on, however indirectly. */
 export function packagesNeededBy(layout: ProjectLayout, start: WorkspacePackage): Set<WorkspacePackage> {

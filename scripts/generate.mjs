@@ -1,8 +1,10 @@
-// Writes the tool reference and the JSON Schemas from the built definitions. With --check it only reports drift.
+// Writes the references of tools and codes, and the JSON Schemas from the built definitions. With --check it only reports drift.
 import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
+import { GAP_KINDS } from "../dist/plan/gap.js";
 import { planSchema } from "../dist/plan/schema.js";
+import { WARNING_KINDS } from "../dist/plan/warning.js";
 import { ALIASES } from "../dist/tools/aliases.js";
 import { noteOn } from "../dist/tools/argument-notes.js";
 import { inputSchemaOf } from "../dist/tools/json-schema.js";
@@ -63,6 +65,28 @@ function reference(tools) {
   return `${blocks.join("\n\n")}\n`;
 }
 
+function codes() {
+  const gaps = Object.entries(GAP_KINDS);
+  const sources = [...new Set(gaps.map(([, { source }]) => source))].flatMap((source) => {
+    const rows = gaps.flatMap(([name, kind]) =>
+      kind.source === source ? [[code(name), kind.meaning, kind.remedy]] : [],
+    );
+    return [`### What is ${source}`, table(["Code", "Meaning", "Usual remedy"], rows)];
+  });
+  const warnings = Object.entries(WARNING_KINDS).map(([name, meaning]) => [code(name), meaning]);
+  const blocks = [
+    "# Gap and warning codes",
+    "<!-- Generated from src/plan/gap.ts and src/plan/warning.ts by `npm run generate`. -->",
+    "## Gaps",
+    "A gap is a place that may depend on a change, and that no check could settle. It makes a plan [`partial`](verification.md), and a delete refuses.",
+    ...sources,
+    "## Warnings",
+    "A warning is something for a person to know. It does not change a plan's status.",
+    table(["Code", "Meaning"], warnings),
+  ];
+  return `${blocks.join("\n\n")}\n`;
+}
+
 function jsonSchema(title, schema) {
   const { $schema, ...body } = inputSchemaOf(schema, { target: "draft-7" });
   return `${JSON.stringify({ $schema, title, ...body }, null, 2)}\n`;
@@ -70,6 +94,7 @@ function jsonSchema(title, schema) {
 
 const generated = {
   "docs/tools.md": reference(await allTools()),
+  "docs/codes.md": codes(),
   "schemas/plan.schema.json": jsonSchema("Mortise plan", planSchema),
   "schemas/recipe.schema.json": jsonSchema("Mortise recipe", recipeSchema),
   "schemas/config.schema.json": jsonSchema("Mortise config", configSchema),

@@ -9,12 +9,58 @@ import type { Language } from "./language.js";
 import { LanguageTable } from "./lookup.js";
 import { configuredLanguage } from "./lsp-backed/configured.js";
 import { markdown } from "./markdown/language.js";
+import type { PackageSystem } from "./package-system.js";
 import { python } from "./python/language.js";
 import { rust } from "./rust/language.js";
 import { swift } from "./swift/language.js";
 import { typescript } from "./typescript/language.js";
 
 const BUILT_IN: readonly Language[] = [typescript, python, go, rust, java, csharp, swift, cpp, dart, markdown];
+
+export const PACKAGE_SYSTEMS: readonly PackageSystem[] = [
+  {
+    language: "typescript",
+    manifest: /^(package\.json|pnpm-workspace\.yaml)$/,
+    mendWorkspace: async () => (await import("./typescript/packages/workspaces.js")).mendWorkspaces,
+    extractor: async () => (await import("./typescript/packages/extract.js")).npmExtractor,
+    managers: async () => (await import("./typescript/packages/managers.js")).nodeManagers,
+  },
+  {
+    language: "rust",
+    manifest: /^Cargo\.toml$/,
+    mendWorkspace: async () => (await import("./rust/packages/workspaces.js")).mendWorkspaces,
+    consolidate: async () => (await import("./rust/packages/consolidate.js")).consolidate,
+    extractor: async () => (await import("./rust/packages/extract.js")).cargoExtractor,
+    managers: async () => [(await import("./rust/packages/manager.js")).cargo],
+  },
+  {
+    language: "go",
+    manifest: /^go\.(mod|work)$/,
+    mendWorkspace: async () => (await import("./go/workspaces.js")).mendWorkspaces,
+    managers: async () => [(await import("./go/manager.js")).goModules],
+  },
+  {
+    language: "python",
+    manifest: /^(pyproject\.toml|requirements.*\.txt)$/,
+    managers: async () => [(await import("./python/packages/manager.js")).pip],
+  },
+  {
+    language: "java",
+    manifest: /^pom\.xml$/,
+    mendWorkspace: async () => (await import("./java/packages/modules.js")).mendModules,
+    managers: async () => [(await import("./java/packages/manager.js")).maven],
+  },
+  {
+    language: "csharp",
+    manifest: /\.(cs|fs|vb)proj$|^Directory\.Packages\.props$/,
+    managers: async () => [(await import("./csharp/manager.js")).nuget],
+  },
+  {
+    language: "swift",
+    manifest: /^Package\.swift$/,
+    managers: async () => [(await import("./swift/manager.js")).swiftpm],
+  },
+];
 
 /** A workspace that knows every language. */
 export function createWorkspace(root: string, options?: WorkspaceOptions): Workspace {

@@ -18,8 +18,7 @@ export interface Problem extends FileSpan {
 export interface Diagnosis {
   problems: Problem[];
   /** What could not be looked at. A check that did not look must not pass. */
-  gaps?: Gap[];
-  unchecked?: string[];
+  gaps: Gap[];
 }
 
 /** The two states that a check compares. */

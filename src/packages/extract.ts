@@ -1,7 +1,7 @@
 import type { DraftContext } from "../languages/language.js";
 import { capabilityFor, languageOf } from "../languages/lookup.js";
 import type { Stage } from "../languages/package-system.js";
-import { PACKAGE_SYSTEMS } from "../languages/package-systems.js";
+import { PACKAGE_SYSTEMS } from "../languages/registry.js";
 import { symbolsOf } from "../languages/symbols.js";
 import { draftMoves } from "../refactor/move-paths.js";
 import { resolveTarget } from "../refactor/resolve-target.js";

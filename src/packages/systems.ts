@@ -1,5 +1,5 @@
 import type { PackageSystem } from "../languages/package-system.js";
-import { PACKAGE_SYSTEMS } from "../languages/package-systems.js";
+import { PACKAGE_SYSTEMS } from "../languages/registry.js";
 import { baseName, parentOf } from "../workspace/paths.js";
 import type { Snapshot } from "../workspace/snapshot.js";
 

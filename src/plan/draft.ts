@@ -5,6 +5,7 @@ import type { Gap } from "./gap.js";
 import type { GuardRequest } from "./guards.js";
 import type { PlanWarning } from "./schema.js";
 import type { SymbolSubject } from "./subject.js";
+import type { WarningCode } from "./warning.js";
 
 /** One place that a refusal is about, and what is wrong there. */
 export interface Citation extends Place {
@@ -47,9 +48,6 @@ export class Draft {
   /** Doubts that only this refactoring can know of. Those about who uses a subject are found for it. */
   readonly gaps: Gap[] = [];
 
-  /** What could not be looked at, as sentences. Any entry makes the plan `partial`. */
-  readonly unchecked: string[] = [];
-
   /** Each mention of these names must lead to the same declaration afterwards. Traced text is followed. */
   readonly boundNames = new Set<string>();
 
@@ -72,7 +70,7 @@ export class Draft {
     this.changes = new ChangeSet(snapshot);
   }
 
-  warn(code: string, message: string, place?: Place): void {
+  warn(code: WarningCode, message: string, place?: Place): void {
     const line = place && this.changes.snapshot.tryDocument(place.path)?.lineAt(place.offset);
     this.warnings.push({ code, message, ...(place && { path: place.path }), ...(line !== undefined && { line }) });
   }

@@ -19,12 +19,22 @@ export function placeGap(snapshot: Snapshot, gap: Gap, check: PlanGap["check"]):
   return { code, message, ...markAt(snapshot, path, span), remedy: remedyOf(gap), check };
 }
 
-/** One warning for each line that still spells a subject. */
-export function mentionWarnings({ snapshot, mentions }: GapSearch): PlanWarning[] {
-  return mentions.map(({ path, start, end, message, gap }) => {
+/** A step's doubts, at their places before its edits. A warning at a gap is about that gap, and shares its fate. */
+export function raisedDoubts(search: GapSearch, found: readonly Gap[], own: readonly PlanWarning[]): Doubts {
+  const { snapshot, mentions } = search;
+  const gaps = found.map((gap) => placeGap(snapshot, gap, "bindings"));
+  const gapAt = new Map(gaps.map((gap) => [`${gap.line}:${gap.path}`, gap]));
+  const warnings = own.map((warning) => {
+    const gap = gapAt.get(`${warning.line}:${warning.path}`);
+    if (!gap || !warning.message.includes(gap.message)) return warning;
+    const { path, line, character, text } = gap;
+    return { ...warning, in_result: { path, line, ...(text !== undefined && { character, text }) }, gap: gap.code };
+  });
+  const leftovers = mentions.map(({ path, start, end, message, gap }) => {
     const mark = markAt(snapshot, path, { start, end });
     return { code: "leftover_mention", message, path, line: mark.line, in_result: mark, ...(gap && { gap }) };
   });
+  return { gaps, warnings: [...warnings, ...leftovers] };
 }
 
 /** The doubts that are left after some edits, at their new places. */

@@ -1,6 +1,6 @@
 import type { DraftContext, Language } from "../languages/language.js";
 import { belongsTo, languageOf, languagesPresent, optionalCapability } from "../languages/lookup.js";
-import { mendWorkspaces } from "../languages/package-systems.js";
+import { PACKAGE_SYSTEMS } from "../languages/registry.js";
 import { brokenLinks } from "../languages/shared/gaps/broken-links.js";
 import type { Move } from "../plan/change-set.js";
 import { MortiseError } from "../workspace/errors.js";
@@ -81,6 +81,14 @@ export async function draftMoves(context: DraftContext, moves: readonly Move[]):
     files_updated: edited.length,
     imports_updated: edited.reduce((sum, { edits }) => sum + edits.length, 0),
   });
+}
+
+/** After the moves of a draft, every package is still a member of its workspace, and found by those who depend on it. */
+async function mendWorkspaces(context: DraftContext): Promise<void> {
+  const names = [...new Set(context.snapshot.files().map(baseName))];
+  for (const { manifest, mendWorkspace } of PACKAGE_SYSTEMS) {
+    if (mendWorkspace && names.some((name) => manifest.test(name))) (await mendWorkspace())(context);
+  }
 }
 
 /** A caller who names a symbol did not mean to move its whole file. */

@@ -45,11 +45,7 @@ export interface ErrorSearch extends Comparison {
 /** The errors of `after` that `before`, the disk, did not have. Clean files, the usual case, are checked once. */
 export async function findNewErrors(search: ErrorSearch): Promise<{ problems: Problem[]; gaps: Gap[] }> {
   const { verifier, before, after, files } = search;
-  const { problems, unchecked = [], gaps: found = [] } = await verifier.diagnose(after, files);
-  const gaps = [
-    ...found,
-    ...unchecked.map((message): Gap => ({ code: "not_checked", message, path: files[0] ?? "." })),
-  ];
+  const { problems, gaps } = await verifier.diagnose(after, files);
   if (problems.length === 0) return { problems, gaps };
 
   await after.task.checkpoint("Comparing with the errors that were already there");

@@ -3,7 +3,6 @@ import type { Stage } from "../languages/package-system.js";
 import { findGaps } from "../languages/shared/gaps/find-gaps.js";
 import type { Problem } from "../languages/verifier.js";
 import { type Citation, Draft, type Objection } from "../plan/draft.js";
-import type { Gap } from "../plan/gap.js";
 import { checkFileCount } from "../plan/limits.js";
 import { citePlaces, refusal } from "../plan/refusal.js";
 import { replay } from "../plan/replay.js";
@@ -12,7 +11,7 @@ import { savePlan } from "../plan/store.js";
 import { MortiseError } from "../workspace/errors.js";
 import { assertUnprotected } from "../workspace/paths.js";
 import { type Chain, chainFrom, emptyChain } from "./chain.js";
-import { carryDoubts, mentionWarnings, objectionToRemoval, placeGap } from "./doubts.js";
+import { carryDoubts, objectionToRemoval, raisedDoubts } from "./doubts.js";
 import { seal } from "./seal.js";
 import { subjectsOf } from "./subjects.js";
 import { checkBindings, checkErrors, type ErrorReport } from "./verify.js";
@@ -116,12 +115,7 @@ async function addDraft(
   const search = await findGaps(before, await subjectsOf({ before, after }, draft), draft.changes);
   const objection = deletes ? objectionToRemoval(search.gaps) : undefined;
   if (objection) overrule(chain, objection, "preconditions", force);
-  const path = draft.changes.editedFiles()[0] ?? ".";
-  let gaps = [
-    ...draft.gaps,
-    ...search.gaps,
-    ...draft.unchecked.map((message): Gap => ({ code: "not_checked", message, path })),
-  ];
+  let gaps = [...draft.gaps, ...search.gaps];
   if (verify) {
     const bindings = await checkBindings({ before, after }, draft);
     if (bindings.places.length > 0) overrule(chain, nameConflict(bindings.places), "bindings", force);
@@ -129,10 +123,7 @@ async function addDraft(
     chain.comparedBindings ||= bindings.hasCompared;
   }
 
-  const raised = {
-    gaps: gaps.map((gap) => placeGap(before.snapshot, gap, "bindings")),
-    warnings: [...draft.warnings, ...mentionWarnings(search)],
-  };
+  const raised = raisedDoubts(search, gaps, draft.warnings);
   const earlier = carryDoubts(chain, draft.changes, after.snapshot, draft.isAuthored ? "authored" : "refactoring");
   const own = carryDoubts(raised, draft.changes, after.snapshot, "own");
   chain.gaps = earlier.gaps.concat(own.gaps);

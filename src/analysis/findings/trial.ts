@@ -64,7 +64,7 @@ async function resultOf(before: Context, request: ExtractRequest, helps: Helps):
   const extract = await optionalCapability(languageOf(before.workspace, request.selection.path), "extract");
   const draft = new Draft(before.snapshot);
   await extract?.({ ...before, draft }, request);
-  if (draft.objections.length > 0 || draft.gaps.length + draft.unchecked.length > 0) return undefined;
+  if (draft.objections.length > 0 || draft.gaps.length > 0) return undefined;
   const edit = draft.changes.toWorkspaceEdit();
   const after = { ...before, snapshot: replay(before.snapshot, [edit]) };
   if (!helps(after)) return undefined;

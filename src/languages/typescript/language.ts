@@ -1,7 +1,5 @@
 import type { Language } from "../language.js";
 import { SOURCE_EXTENSIONS } from "./file-types.js";
-import { moveCapabilities } from "./refactorings/move/capabilities.js";
-import { removeCapabilities } from "./refactorings/remove/capabilities.js";
 
 export const typescript: Language = {
   id: "typescript",
@@ -26,7 +24,13 @@ export const typescript: Language = {
     transform: async () => (await import("./refactorings/transform/transform.js")).transform,
     facts: async () => (await import("./facts/reader.js")).factReader,
     unusedCode: async () => (await import("./facts/unused.js")).unusedCodeFinder,
-    ...moveCapabilities,
-    ...removeCapabilities,
+    movePaths: async () => (await import("./refactorings/move/paths/move-paths.js")).movePaths,
+    moveSymbols: async () => (await import("./refactorings/move/symbols/move-symbols.js")).moveSymbols,
+    replaceMethod: async () => (await import("./refactorings/replace-method/replace-method.js")).replaceMethod,
+    deleteSymbol: async () => (await import("./refactorings/remove/delete-symbol.js")).deleteSymbol,
+    deletePaths: async () => (await import("./refactorings/remove/delete-paths.js")).deletePaths,
+    deleteUnusedImports: async () =>
+      (await import("./refactorings/remove/delete-unused-imports.js")).deleteUnusedImports,
+    deleteDeadCode: async () => (await import("./refactorings/remove/delete-dead-code.js")).deleteDeadCode,
   },
 };

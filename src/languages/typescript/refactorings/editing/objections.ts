@@ -2,6 +2,7 @@ import type * as ts from "typescript/ast";
 import type { Citation, Objection } from "../../../../plan/draft.js";
 import type { GapCode } from "../../../../plan/gap.js";
 import { refusal } from "../../../../plan/refusal.js";
+import type { WarningCode } from "../../../../plan/warning.js";
 import type { ErrorName, MortiseError } from "../../../../workspace/errors.js";
 import type { DraftContext } from "../../../language.js";
 import { viewOf } from "../../compiler/compiler.js";
@@ -29,7 +30,7 @@ export function cannot(context: DraftContext, concern: Concern, ...evidence: Evi
   return refusal(context.snapshot, objectionOf(context, concern, evidence));
 }
 
-export function warnAt(context: DraftContext, code: string, [node, message]: Evidence): void {
+export function warnAt(context: DraftContext, code: WarningCode, [node, message]: Evidence): void {
   context.draft.warn(code, message, citationsOf(context, [[node, message]])[0]);
 }
 

@@ -1,5 +1,6 @@
 import type * as ts from "typescript/ast";
 import type { Place } from "../../../../../plan/change-set.js";
+import type { WarningCode } from "../../../../../plan/warning.js";
 import type { DraftContext } from "../../../../language.js";
 import { ImportEditor } from "../../../imports/import-editor.js";
 import type { Module, Modules, Origin } from "../../../imports/modules.js";
@@ -92,7 +93,7 @@ export class Job {
 }
 
 /** A gap at code of the source whose behaviour may change, with the warning that names the kind of change. */
-export function doubt({ context: { draft }, source }: Job, warning: string, node: ts.Node, message: string): void {
+export function doubt({ context: { draft }, source }: Job, warning: WarningCode, node: ts.Node, message: string): void {
   draft.warn(warning, message, placeOf(source, node));
   draft.gaps.push({ code: "unknown_effect", message, path: source.path, span: spanOf(node) });
 }

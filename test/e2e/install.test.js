@@ -12,7 +12,12 @@ const SOURCES = ["package.json", "package-lock.json", "tsconfig.json", "LICENSE"
 const TIMEOUT_MS = 600_000;
 
 const run = (cwd, program, ...args) =>
-  execFileSync(program, args, { cwd, env: cleanEnv(), encoding: "utf8", stdio: "pipe" });
+  execFileSync(program, args, {
+    cwd,
+    env: cleanEnv({ NODE_EXTRA_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS }),
+    encoding: "utf8",
+    stdio: "pipe",
+  });
 
 /** Packing builds, so it works on a copy and leaves alone the dist/ that other tests are running. */
 function copyOfProject() {

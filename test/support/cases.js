@@ -3,10 +3,11 @@ import fs from "node:fs";
 import module from "node:module";
 import path from "node:path";
 import url from "node:url";
-import { expect, onTestFinished } from "vitest";
+import { expect } from "vitest";
 import getExePath from "../../node_modules/typescript/lib/getExePath.js";
-import { Session } from "../../src/tools/session.js";
+import { cleanEnv } from "./cli.js";
 import { addPackages } from "./packages.js";
+import { leaseSession } from "./shared-session.js";
 import { makeTree, readTree } from "./workspace.js";
 
 export const TSC = url.fileURLToPath(new URL("../../node_modules/typescript/bin/tsc", import.meta.url));
@@ -20,12 +21,9 @@ export const REASONED_REFUSALS = [
   "E_VERIFICATION_FAILED",
 ];
 
-/** Calls tools by name on a temporary folder, as a front end does. */
-export function openSession(files) {
-  const root = makeTree(files);
-  const session = new Session({ root });
-  onTestFinished(() => session.close());
-  const call = (name, args = {}) => session.call(name, args);
+/** Calls tools by name on a temporary folder, as a front end does. `isCold` rules out a compiler that is running. */
+export function openSession(files = {}, options = {}) {
+  const { root, call } = leaseSession(files, options);
   /** Plans, expects verification to pass, applies, and gives the tree. */
   async function refactor(name, args) {
     const plan = await call(name, args);
@@ -44,7 +42,7 @@ export function runProgram(files, run = "src/main.ts", packages = []) {
   const cwd = makeTree(files);
   addPackages(cwd, packages);
   const PATH = [path.join(cwd, "node_modules/.bin"), process.env.PATH].join(path.delimiter);
-  const env = { ...process.env, TSC, NATIVE_TSC, PATH, NG_CLI_ANALYTICS: "false", DO_NOT_TRACK: "1" };
+  const env = cleanEnv({ TSC, NATIVE_TSC, PATH, NO_COLOR: "1", NG_CLI_ANALYTICS: "false", DO_NOT_TRACK: "1" });
   return spawnSync(command, { cwd, env, shell: true, encoding: "utf8", timeout: 120_000 });
 }
 

@@ -3,9 +3,9 @@ import { fileURLToPath } from "node:url";
 
 export const CLI = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
 
-/** The developer's own settings must not reach the process under test. */
+/** The developer's own settings must not reach the process under test. Extra certificates double Node's start. */
 export function cleanEnv(extra = {}) {
-  const isSetting = (name) => /^(MORTISE_|GITHUB_|FORCE_COLOR$|NO_COLOR$)/.test(name);
+  const isSetting = (name) => /^(MORTISE_|GITHUB_|FORCE_COLOR$|NO_COLOR$|NODE_EXTRA_CA_CERTS$)/.test(name);
   return { ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !isSetting(name))), ...extra };
 }
 

@@ -1,0 +1,3 @@
+import { afterAll } from "vitest";
+
+afterAll(async () => (await import("./shared-session.js")).closeSharedSession());

@@ -22,7 +22,7 @@ const command = new Command("npm run sweep --")
   .option("--within <folder>", "pick sites only there", "")
   .option("--build <command>", "default: by the manifest in DIR; $TSC is the bundled compiler")
   .option("--test <command>", "also run after each build")
-  .option("--verbose", "print each refusal")
+  .option("--verbose", "print each refusal, and the gaps of each right plan")
   .parse();
 const options = command.opts();
 const unknown = options.only.find((name) => !(name in OPERATIONS));
@@ -46,11 +46,11 @@ function fingerprint() {
 
 /** Plans and applies one operation. Undefined where nothing was applied, which is counted here. */
 async function attempt(operation) {
-  const request = await picker.pick(operation);
-  if (!request) return undefined;
-  const site = { operation, request };
+  const picked = await picker.pick(operation);
+  if (!picked) return undefined;
+  const site = { operation, ...picked };
   try {
-    const plan = await mortise.call(...request);
+    const plan = await mortise.call(...site.request);
     const { status, new_errors } = plan.verification;
     if (status === "failed")
       return tally.add(
@@ -87,7 +87,7 @@ async function judge(applied) {
     if (found) [broken, breakage] = [standing, found];
     else sound = standing;
   }
-  for (const site of applied.slice(0, sound)) tally.add(site, "right");
+  for (const site of applied.slice(0, sound)) tally.addRight(site);
   const culprit = applied[sound];
   if (culprit) tally.add(culprit, culprit.plan.verification.status === "passed" ? "wrong" : "unchecked", breakage);
 

@@ -146,7 +146,7 @@ export class SitePicker {
     this.#state = seed >>> 0;
   }
 
-  /** A tool call for the operation, on the tree as it is now. */
+  /** A tool call for the operation on the tree as it is now, and whether its site is in typed code. */
   async pick(operation) {
     const context = { workspace: this.#workspace, snapshot: this.#workspace.snapshot(), task: new Task() };
     try {
@@ -159,7 +159,7 @@ export class SitePicker {
         const file = this.#choose(files);
         const request =
           context.snapshot.tryDocument(file) && (await OPERATIONS[operation](this.#describe(context, file, files)));
-        if (request) return request;
+        if (request) return { request, typing: typingOf(file, context.snapshot.text(file)) };
       }
       return undefined;
     } finally {
@@ -190,6 +190,14 @@ export class SitePicker {
     this.#state = (Math.imul(this.#state, 1664525) + 1013904223) >>> 0;
     return items[Math.floor((this.#state / 2 ** 32) * items.length)];
   }
+}
+
+/** A Python file counts as typed if most of its functions say what they return. */
+function typingOf(file, text) {
+  if (/\.[cm]?jsx?$/.test(file)) return "untyped";
+  if (!file.endsWith(".py")) return "typed";
+  const count = (pattern) => text.match(pattern)?.length ?? 0;
+  return 2 * count(/\)\s*->/g) > count(/^\s*(async )?def /gm) ? "typed" : "untyped";
 }
 
 function typescriptSpans(context, file, role) {

@@ -1,9 +1,12 @@
 /** `unchecked` is a partial plan that broke the build: it had said that it could not look. */
 const OUTCOMES = ["right", "empty", "refused", "failed", "unchecked", "wrong"];
+/** The most that may be partial, in percent of the plans that turn out right. */
+const BUDGETS = { typed: 5, untyped: 15 };
 
 export class Tally {
   #counts = new Map();
   #reasons = new Map();
+  #right = [];
   #verbose;
 
   constructor({ verbose }) {
@@ -18,6 +21,15 @@ export class Tally {
       console.log(
         `${outcome.toUpperCase()} ${request[0]} ${JSON.stringify(request[1]).slice(0, 400)}\n${detail.replace(/^/gm, "    ")}`,
       );
+  }
+
+  /** A right plan that is partial raised a doubt which the judge did not share. */
+  addRight(site) {
+    const { status, gaps = [] } = site.plan.verification;
+    const codes = new Set(gaps.map(({ code }) => code));
+    this.#right.push({ typing: site.typing, isPartial: status === "partial", codes });
+    const shown = gaps.slice(0, 3).map(({ code, path, line, message }) => `${code} at ${path}:${line}: ${message}`);
+    this.add(site, "right", this.#verbose ? shown.join("\n") : undefined);
   }
 
   refuse(site, { name, message }) {
@@ -43,8 +55,30 @@ export class Tally {
     for (const [operation, counts] of [...this.#counts].sort())
       line([operation, ...OUTCOMES.map((outcome) => counts[outcome])]);
     line(["all", ...OUTCOMES.map((outcome) => this.total(outcome))]);
+    this.#printPartials();
     console.log("\nThe commonest refusals:");
-    for (const [reason, times] of [...this.#reasons].sort((a, b) => b[1] - a[1]).slice(0, 25))
-      console.log(`${String(times).padStart(5)} ${reason}`);
+    printCounts(this.#reasons);
   }
+
+  #printPartials() {
+    for (const [typing, budget] of Object.entries(BUDGETS)) {
+      const right = this.#right.filter((plan) => plan.typing === typing);
+      if (right.length === 0) continue;
+      const partial = right.filter(({ isPartial }) => isPartial);
+      const share = (100 * partial.length) / right.length;
+      const verdict = `${share > budget ? "over" : "within"} the budget of ${budget}%`;
+      console.log(
+        `\nIn ${typing} code, ${partial.length} of ${right.length} right plans were partial (${share.toFixed(1)}%), ${verdict}.`,
+      );
+      const plansByCode = new Map();
+      for (const code of partial.flatMap(({ codes }) => [...codes]))
+        plansByCode.set(code, (plansByCode.get(code) ?? 0) + 1);
+      printCounts(plansByCode);
+    }
+  }
+}
+
+function printCounts(counts) {
+  for (const [label, times] of [...counts].sort((a, b) => b[1] - a[1]).slice(0, 25))
+    console.log(`${String(times).padStart(5)} ${label}`);
 }

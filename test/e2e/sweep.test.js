@@ -24,6 +24,7 @@ test("a short seeded sweep of rxjs finds nothing wrong", () => {
   const { output, right, ...result } = sweep(root, "--count", "51", "--batch", "20");
   expect(result, output).toEqual({ status: 0, failed: 0, wrong: 0 });
   expect(right).toBeGreaterThan(20);
+  expect(output).toMatch(new RegExp(`In typed code, \\d+ of ${right} right plans were partial .* within the budget`));
 });
 
 test("the sweep blames the plan that breaks a test, and no other", () => {
@@ -41,4 +42,12 @@ test("the sweep blames the plan that breaks a test, and no other", () => {
   );
   expect(result).toMatchObject({ status: 1, wrong: 1 });
   expect(output).toMatch(/^WRONG rename_plan .*a\.ts:second"/m);
+});
+
+test("the sweep counts right plans that were partial, by gap code", () => {
+  const root = makeTree({ "a.js": "export const first = 1;\n", "page.hbs": "{{first}}\n" });
+  const { output } = sweep(root, "--only", "rename", "--count", "2", "--build", "true");
+  expect(output).toContain(
+    "In untyped code, 2 of 2 right plans were partial (100.0%), over the budget of 15%.\n    2 name_in_template\n",
+  );
 });

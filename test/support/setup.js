@@ -1,3 +1,4 @@
 import { afterAll } from "vitest";
+import { cleanUpAfterFile } from "./after-file.js";
 
-afterAll(async () => (await import("./shared-session.js")).closeSharedSession());
+afterAll(cleanUpAfterFile);

@@ -3,6 +3,7 @@ import os from "node:os";
 import path from "node:path";
 import { onTestFinished } from "vitest";
 import { Session } from "../../src/tools/session.js";
+import { afterThisFile } from "./after-file.js";
 import { makeTree, writeTree } from "./workspace.js";
 
 // Starting a compiler or a server is most of a test's cost. So the tests of a file take turns in one folder, and to
@@ -34,8 +35,7 @@ export function leaseSession(files, { isCold = false } = {}) {
   return { root, call };
 }
 
-/** Runs after each test file. */
-export async function closeSharedSession() {
+async function closeSharedSession() {
   const closing = shared;
   shared = undefined;
   await closing?.session.close();
@@ -43,6 +43,7 @@ export async function closeSharedSession() {
 }
 
 function share() {
+  afterThisFile(closeSharedSession);
   const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "mortise-test-")));
   return { root, session: new Session({ root }) };
 }

@@ -25,13 +25,16 @@ test("checks the files that an edit can reach, and no others", async () => {
 });
 
 test("one server follows move after move, inside and outside the folders that the config includes", async () => {
-  const { call } = openSession({
-    "pyrightconfig.json": '{ "include": ["src"] }',
-    "src/a/one.py": "import not_installed\n\nX = 1\n\ndef f():\n    return not_installed.x\n\nY = not_installed.y\n",
-    "src/main.py": "from a.one import X\n",
-    "tools/help.py": "Z = 1\n",
-    "tools/run.py": "from help import Z\n",
-  });
+  const { call } = openSession(
+    {
+      "pyrightconfig.json": '{ "include": ["src"] }',
+      "src/a/one.py": "import not_installed\n\nX = 1\n\ndef f():\n    return not_installed.x\n\nY = not_installed.y\n",
+      "src/main.py": "from a.one import X\n",
+      "tools/help.py": "Z = 1\n",
+      "tools/run.py": "from help import Z\n",
+    },
+    { isCold: true },
+  );
   const statusOf = async (tool, args) => (await call(tool, args)).verification.status;
   const move = (path, destination) => statusOf("move_plan", { kind: "file", path, destination });
   expect(await move("src/a/one.py", "src/b/one.py")).toBe("passed");

@@ -1,9 +1,21 @@
 import os from "node:os";
 import { defineConfig } from "vitest/config";
 
-export default defineConfig({
+/** What `npm run test:fast` leaves out: language servers, package managers, a browser, many processes, long tables. */
+const SLOW = [
+  "test/{cli,debug,e2e,hazards,lsp,packages,server,web}/**",
+  "test/languages/{lsp-backed,python,scenarios}/**",
+  "test/apply/{faults,processes,validation}.test.js",
+  "test/cases/toolchains.test.js",
+  "test/mcp/lifetime.test.js",
+  "test/review/html.test.js",
+  "test/**/{*-property,rxjs*}.test.js",
+];
+
+export default defineConfig(({ mode }) => ({
   test: {
     include: ["test/**/*.test.js"],
+    exclude: mode === "fast" ? SLOW : [],
     setupFiles: ["test/support/setup.js"],
     // Loading src/ again for each file would take over a second each time.
     isolate: false,
@@ -15,4 +27,4 @@ export default defineConfig({
     testTimeout: 180_000,
     hookTimeout: 180_000,
   },
-});
+}));

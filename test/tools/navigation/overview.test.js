@@ -50,7 +50,7 @@ describe("codebase_overview", () => {
   });
 
   test("draws folders first, and skips what is ignored or built", async () => {
-    const { root, call } = openSession(FILES);
+    const { root, call } = openSession(FILES, { isCold: true });
     expect(
       (await call("codebase_overview", { response_format: "markdown" })).markdown,
     ).toBe(`## Codebase Overview: ${root}

@@ -45,7 +45,10 @@ test("the sweep blames the plan that breaks a test, and no other", () => {
 });
 
 test("the sweep counts right plans that were partial, by gap code", () => {
-  const root = makeTree({ "a.js": "export const first = 1;\n", "page.hbs": "{{first}}\n" });
+  const root = makeTree({
+    "a.js": "export const first = 1;\n",
+    "Page.vue": '<script setup>\nimport { first } from "./a.js";\n</script>\n',
+  });
   const { output } = sweep(root, "--only", "rename", "--count", "1", "--build", "true");
   expect(output).toContain(
     "In untyped code, 1 of 1 right plans were partial (100.0%), over the budget of 15%.\n    1 name_in_template\n",

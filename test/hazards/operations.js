@@ -1,0 +1,31 @@
+const at = ({ module }, symbol) => ({ path: module, symbol });
+
+/**
+ * The columns of the table. `uses` is how much of the module the program's own code uses in plain sight: "all",
+ * "module" (neither `greet` nor `knock`) or "none". With a use in plain sight every delete would be refused.
+ */
+export const OPERATIONS = {
+  "rename a symbol": { uses: "all", request: (p) => ["rename_plan", { ...at(p, "greet"), new_name: "salute" }] },
+  "rename a member": { uses: "all", request: (p) => ["rename_plan", { ...at(p, "Door.knock"), new_name: "tap" }] },
+  "move a symbol": {
+    uses: "all",
+    request: (p) => ["move_plan", { ...at(p, "greet"), kind: "to_module", destination: p.destination }],
+  },
+  "move a file": {
+    uses: "all",
+    request: (p) => ["move_plan", { kind: "file", path: p.module, destination: p.destination }],
+  },
+  inline: { uses: "all", request: (p) => ["inline_plan", { ...at(p, "greet"), kind: "function" }] },
+  "reorder parameters": {
+    uses: "all",
+    request: (p) => ["reorder_plan", { ...at(p, "greet"), kind: "parameters", order: ["mark", "name"] }],
+  },
+  "delete a symbol": { uses: "module", request: (p) => ["delete_plan", { ...at(p, "greet"), kind: "symbol" }] },
+  "delete a member": { uses: "module", request: (p) => ["delete_plan", { ...at(p, "Door.knock"), kind: "symbol" }] },
+  "remove dead code": { uses: "module", request: () => ["delete_plan", { kind: "dead_code", scope: "workspace" }] },
+  "rename by a raw edit": {
+    uses: "module",
+    request: (p) => ["text_edit_plan", { edits: [{ path: p.module, old_text: " greet(", new_text: " salute(" }] }],
+  },
+  "delete a file": { uses: "none", request: (p) => ["delete_plan", { kind: "file", path: p.module }] },
+};

@@ -1,0 +1,194 @@
+// The rows of the table for TypeScript and JavaScript. table.js explains the keys; `manifest` adds to package.json.
+
+const hazard = (...lines) => ({ "src/hazard.EXT": `${lines.join("\n")}\n` });
+const importing = (names) => `import ${names} from "./greeter.js";`;
+const USES = ['console.log(greet("Bo", "?"), new Door().knock());'];
+const DIRECT = [importing("{ Door, greet }"), ...USES];
+const library = (name, text) => ({
+  [`node_modules/${name}/package.json`]: '{ "type": "module", "main": "index.js" }',
+  [`node_modules/${name}/index.js`]: text,
+});
+
+export const hazards = {
+  "a computed key on the module": {
+    files: hazard(
+      importing("* as all"),
+      'const key = ["gr", "eet"].join("");',
+      'console.log((all‹ as any›)[key]("Bo", "?"));',
+    ),
+  },
+  "a computed key on an instance": {
+    files: hazard(
+      importing("{ Door }"),
+      'const key = ["kn", "ock"].join("");',
+      "console.log((new Door()‹ as any›)[key]());",
+    ),
+  },
+  "a computed key on this": {
+    amend: (text) =>
+      text.replace("Door {", 'Door {\n  send(half‹: string›) {\n    return (this‹ as any›)["kn" + half]();\n  }\n'),
+    files: hazard(importing("{ Door }"), 'console.log(new Door().send("ock"));'),
+  },
+  "an enumerated module": { files: hazard(importing("* as all"), "console.log(Object.keys(all));") },
+  "a module enumerated through a barrel": {
+    files: {
+      "src/barrel.EXT": 'export * from "./greeter.js";\n',
+      ...hazard('import * as all from "./barrel.js";', "for (const key in all) console.log(key);"),
+    },
+  },
+  "an enumerated prototype": {
+    files: hazard(importing("{ Door }"), "console.log(Object.getOwnPropertyNames(Door.prototype));"),
+  },
+  "a module handed to a library": {
+    files: hazard('import { serve } from "rpc";', importing("* as all"), "serve(all);"),
+    manifest: { dependencies: { rpc: "1" } },
+    installed: library("rpc", 'export const serve = (api) => console.log(api.greet("Bo", "?"));'),
+  },
+  "a value of unknown type": {
+    files: hazard(
+      importing("{ Door }"),
+      "const visit = (door‹: any›) => door.knock();",
+      "console.log(visit(new Door()));",
+    ),
+  },
+  "a name in a string": {
+    files: hazard(importing("{ Door }"), 'console.log(Reflect.get(new Door(), "knock")());'),
+  },
+  "a function's own name": { files: hazard(importing("{ greet }"), "console.log(greet.name);") },
+  eval: {
+    files: hazard(
+      importing("{ Door, greet }"),
+      `console.log(typeof greet, typeof Door, eval('greet("Bo", "?") + new Door().knock()'));`,
+    ),
+  },
+  "a template": {
+    files: { "views/door.hbs": "<p>{{door.knock}}</p>\n" },
+    outside: `for (const file of ["src/greeter.js", "src/lib/welcome.js"].filter(fs.existsSync)) {
+      const { Door } = await load(file);
+      if (Door) new Door()[/door\\.(\\w+)/.exec(read("views/door.hbs"))[1]]();
+    }`,
+  },
+  "a component": {
+    files: { "src/Porch.vue": `<script setup>\n${DIRECT.join("\n")}\n</script>\n` },
+    outside: `fs.writeFileSync("src/porch.js", read("src/Porch.vue").replace(/<.*>/g, ""));
+      await load("src/porch.js");`,
+  },
+  "a config string": {
+    files: { "serverless.yml": "functions:\n  hello:\n    handler: src/greeter.greet\n" },
+    outside: `const [, file, name] = /handler: (.*)\\.(\\w+)/.exec(read("serverless.yml"));
+      console.log((await load(file + ".js"))[name].name === name);`,
+  },
+  "a path in a script": {
+    files: { "deploy.sh": "#!/bin/sh\nnode src/greeter.EXT\n" },
+    outside: `await load(/node (.*)/.exec(read("deploy.sh"))[1]);`,
+  },
+  "a computed import path": {
+    files: hazard(
+      'const file = ["gree", "ter"].join("");',
+      'const loaded = await import("./" + file + ".js");',
+      'console.log(loaded.greet("Bo", "?"));',
+      "export {};",
+    ),
+  },
+  "a glob": {
+    files: { "plugins.json": '{ "load": "src/gree*.EXT" }\n' },
+    outside: 'console.log(fs.readdirSync("src").filter((name) => name.startsWith("gree")).length);',
+  },
+  "a mock's factory": {
+    files: {
+      ...hazard(importing("{ greet }"), 'console.log(greet("Bo", "?"));'),
+      "src/hazard.test.EXT":
+        'import { vi } from "vitest";\n\nvi.mock("./greeter.js", () => ({ greet: () => "fake" }));\n',
+    },
+    installed: library("vitest", "export const vi = { mock: (path, make) => (globalThis.mocked = [path, make()]) };"),
+    // Prints whether the mock still stands in for what the code imports.
+    outside: `await load("src/hazard.test.js");
+      console.log(read("src/hazard.js").includes("{ " + Object.keys(mocked[1]) + ' } from "' + mocked[0]));`,
+  },
+  "a spy": {
+    files: hazard('import { vi } from "vitest";', importing("{ Door }"), 'vi.spyOn(Door.prototype, "knock");'),
+    installed: library("vitest", "export const vi = { spyOn: (owner, name) => console.log(typeof owner[name]) };"),
+  },
+  "a library's base class": {
+    amend: (text) => `import { Widget } from "widgets";\n\n${text.replace("Door {", "Door extends Widget {")}`,
+    manifest: { dependencies: { widgets: "1" } },
+    installed: library("widgets", "export class Widget { constructor() { console.log(this.knock?.()); } }"),
+  },
+  "a registering decorator": {
+    only: "ts",
+    amend: (text) => `import { route } from "router";\n\n${text.replace("  knock", "  @route\n  knock")}`,
+    manifest: { dependencies: { router: "1" } },
+    installed: library("router", 'export const route = (_, { name }) => console.log("serving /" + name);'),
+  },
+  "a file that a tool finds by its place": {
+    module: "src/routes/greeter.EXT",
+    manifest: { scripts: { start: "file-router src/routes" }, dependencies: { "file-router": "1" } },
+    outside: `for (const name of fs.readdirSync("src/routes")) console.log(name, Object.keys(await load("src/routes/" + name)));`,
+  },
+  "a merge conflict": {
+    files: hazard("<<<<<<< ours", 'console.log("ours");', "=======", ...DIRECT, ">>>>>>> theirs"),
+    prepare: (text) => text.replace(/^<{7}[^=]*={7}\n|^>{7}.*\n/gm, ""),
+  },
+  "an oversized file": {
+    files: {
+      ...hazard(...DIRECT, `// ${"padding ".repeat(600)}`),
+      "mortise.config.json": '{ "limits": { "max_file_bytes": 4096 } }\n',
+    },
+  },
+  "an ignored user": {
+    files: { ".gitignore": "src/local.*\n", "src/local.EXT": `${DIRECT.join("\n")}\n` },
+    outside: 'await load("src/local.js");',
+  },
+  "an unresolved alias": {
+    files: hazard('import { Door, greet } from "~/greeter.js";', ...USES),
+    prepare: (text) => text.replace('"~/', '"./'),
+  },
+  "a load effect": {
+    amend: (text) => `console.log("greeter loads");\n\n${text}`,
+    files: hazard(importing("{ greet }"), 'console.log(greet("Bo", "?"));'),
+  },
+  "a hidden toString": {
+    files: hazard(
+      importing("{ greet }"),
+      "let turn = 0;",
+      "const name‹: any› = { toString: () => String(++turn) };",
+      "const next = () => String(++turn);",
+      "console.log(greet(name, next()));",
+    ),
+  },
+  "arguments with effects": {
+    files: hazard(
+      importing("{ greet }"),
+      'const words = ["Bo", "?"];',
+      "console.log(greet(words.shift()‹!›, words.shift()‹!›));",
+    ),
+  },
+  "a call through apply": { files: hazard(importing("{ greet }"), 'console.log(greet.apply(null, ["Bo", "?"]));') },
+  "a callback": { files: hazard(importing("{ greet }"), 'console.log(["Bo", "?"].reduce(greet));') },
+};
+
+export const controls = {
+  "nothing else": {},
+  prose: {
+    files: {
+      "README.md": "The greeter is there to greet people who knock at the door.\n",
+      "CHANGELOG.md": "- Added `greet` and `Door.knock` in src/greeter.EXT.\n",
+      ...hazard("// We greet all who knock.", 'console.log("Please knock, and we will greet you.");', "export {};"),
+    },
+  },
+  "a namesake": {
+    files: hazard(
+      'const greet = () => "another";',
+      'class Gate {\n  knock() {\n    return "clang";\n  }\n}',
+      "console.log(greet(), new Gate().knock());",
+      "export {};",
+    ),
+  },
+  "a computed key on something else": {
+    files: hazard(
+      "const prices‹: Record<string, number>› = { tea: 1 };",
+      "for (const key of Object.keys(prices)) console.log(prices[key]);",
+      "export {};",
+    ),
+  },
+};

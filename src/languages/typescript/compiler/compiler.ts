@@ -1,6 +1,8 @@
+import type * as ts from "typescript/ast";
 import type { SourceFile } from "typescript/ast";
 import {
   API,
+  type Checker,
   type CompilerOptions,
   type Snapshot as CompilerSnapshot,
   type ModuleResolutionEntry,
@@ -9,7 +11,7 @@ import {
 } from "typescript/sync";
 import type { Snapshot } from "../../../workspace/snapshot.js";
 import type { Resource, ServerStatus, Workspace } from "../../../workspace/workspace.js";
-import type { Context } from "../../language.js";
+import type { Context, DraftContext } from "../../language.js";
 import { compilerOptionsOf } from "../projects/compiler-options.js";
 import type { ProjectLayout, ProjectSpec } from "../projects/layout.js";
 import { layoutOf } from "../projects/layouts.js";
@@ -225,4 +227,9 @@ function responds(api: API): boolean {
   } catch {
     return false;
   }
+}
+
+export function checkerAt(context: DraftContext, node: ts.Node): Checker {
+  const view = viewOf(context);
+  return view.projectOf(view.sourcePathOf(node.getSourceFile().fileName) ?? "").checker;
 }

@@ -7,7 +7,7 @@ import { isJavaScript } from "../file-types.js";
 import type { ProjectLayout } from "../projects/layout.js";
 import { layoutOf } from "../projects/layouts.js";
 import { commentedSpanOf, writtenEndOf } from "../syntax/comments.js";
-import { isQuoted, isReparsed } from "../syntax/nodes.js";
+import { isPrologue, isQuoted, isReparsed } from "../syntax/nodes.js";
 import { removalSpans, removeNodes } from "../syntax/removal.js";
 import { styleOf } from "../syntax/style.js";
 import { bindingsOfStatement, type ImportBinding, importBindingsOf } from "./import-bindings.js";
@@ -251,9 +251,4 @@ function lastLeadingImport(statements: readonly ts.Statement[]): ts.Statement | 
     (ts.isExpressionStatement(node) && requiredBy(node.expression) !== undefined);
   const end = statements.findIndex((each) => !isImport(each) && !isPrologue(each) && !ts.isExportDeclaration(each));
   return statements.slice(0, end === -1 ? undefined : end).findLast(isImport);
-}
-
-/** Such as "use strict". */
-export function isPrologue(statement: ts.Statement): boolean {
-  return ts.isExpressionStatement(statement) && ts.isStringLiteral(statement.expression);
 }

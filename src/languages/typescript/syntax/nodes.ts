@@ -137,3 +137,13 @@ export function isParameterProperty(node: ts.Node): boolean {
 export function isInDocComment(node: ts.Node): boolean {
   return (node.flags & ts.NodeFlags.JSDoc) !== 0 || ts.isJSDoc(node);
 }
+
+/** Without brackets, but with any type assertions. */
+export function bare(expression: ts.Node): ts.Node {
+  return ts.isParenthesizedExpression(expression) ? bare(expression.expression) : expression;
+}
+
+/** Such as "use strict". */
+export function isPrologue(statement: ts.Statement): boolean {
+  return ts.isExpressionStatement(statement) && ts.isStringLiteral(statement.expression);
+}

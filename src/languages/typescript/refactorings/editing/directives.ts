@@ -8,9 +8,8 @@ import { accessOf } from "../../behaviour/access.js";
 import { settledValueOf } from "../../behaviour/callees.js";
 import { useOf } from "../../behaviour/variables.js";
 import { isSourceFile } from "../../file-types.js";
-import { isPrologue } from "../../imports/import-editor.js";
 import { isContainerLiteral } from "../../semantics/effects/walker.js";
-import { isExportsObject, isReparsed, nodeAt, walk } from "../../syntax/nodes.js";
+import { isExportsObject, isPrologue, isReparsed, nodeAt, walk } from "../../syntax/nodes.js";
 import { parseFile } from "../../syntax/parse.js";
 
 const USE_STRICT = /(["'])use strict\1/g;

@@ -1,18 +1,13 @@
 import * as ts from "typescript/ast";
-import { type Checker, type Type, TypeFlags, TypeFormatFlags } from "typescript/sync";
+import { type Type, TypeFlags, TypeFormatFlags } from "typescript/sync";
 import { type NewText, plainText } from "../../../../plan/change-set.js";
 import type { DraftContext } from "../../../language.js";
 import { type Effects, effectsOf, joinEffects } from "../../behaviour/effects.js";
 import { type Code, nodesOf } from "../../behaviour/scopes.js";
-import { viewOf } from "../../compiler/compiler.js";
+import { checkerAt, viewOf } from "../../compiler/compiler.js";
 import { fileAt } from "../../imports/resolution.js";
 import { specifierFor } from "../../imports/specifiers.js";
 import { asOperand, called, code, type Value } from "./values.js";
-
-export function checkerAt(context: DraftContext, node: ts.Node): Checker {
-  const view = viewOf(context);
-  return view.projectOf(view.sourcePathOf(node.getSourceFile().fileName) ?? "").checker;
-}
 
 /** The effects of code, asked of the project that holds it. */
 export function effectsIn(context: DraftContext, code: Code): Effects {

@@ -3,7 +3,7 @@ import { type NewText, plainText } from "../../../../plan/change-set.js";
 import { type Pieces, sliceText } from "../../../indentation.js";
 import { isCallee } from "../../behaviour/access.js";
 import { needsBrackets, needsBracketsAsOperand, type Operand, type Shape } from "../../behaviour/precedence.js";
-import { isQuoted, unwrap } from "../../syntax/nodes.js";
+import { bare, isQuoted, unwrap } from "../../syntax/nodes.js";
 
 /** An expression as text, and its outermost operation, which decides where it needs brackets. */
 export interface Value {
@@ -100,11 +100,6 @@ export function mergedIntoTemplate(place: ts.Node, { text, shape }: Value): Piec
   if (!isQuoted(shape) && !ts.isTemplateExpression(shape)) return undefined;
   const hazard = ts.isStringLiteral(shape) ? /[`$\\]/ : /[\r\n]|\$.$/;
   return isTight && !hazard.test(written) ? sliceText(text, 1, written.length - 1) : undefined;
-}
-
-/** Without brackets, but with any type assertions. */
-export function bare(expression: ts.Node): ts.Node {
-  return ts.isParenthesizedExpression(expression) ? bare(expression.expression) : expression;
 }
 
 function isTighterThanConditional({ operatorToken: { kind } }: ts.BinaryExpression): boolean {

@@ -6,9 +6,8 @@ import { accessOf } from "../../behaviour/access.js";
 import { isInType, isStatementList } from "../../behaviour/scopes.js";
 import { useOf } from "../../behaviour/variables.js";
 import type { OpenFile } from "../../compiler/view.js";
-import { isPrologue } from "../../imports/import-editor.js";
 import { writtenEndOf } from "../../syntax/comments.js";
-import { childrenOf, isAssignmentPattern, nameChildOf, nodeAt, spanOf } from "../../syntax/nodes.js";
+import { childrenOf, isAssignmentPattern, isPrologue, nameChildOf, nodeAt, spanOf } from "../../syntax/nodes.js";
 
 /** One expression, or statements that follow one another. */
 export interface SelectedCode {

@@ -15,10 +15,11 @@ import {
 import { evaluationOf } from "../../behaviour/order.js";
 import { isInside, isInType } from "../../behaviour/scopes.js";
 import { isReassigned, usesIn, variableOf } from "../../behaviour/variables.js";
+import { checkerAt } from "../../compiler/compiler.js";
 import { hooksOf } from "../../semantics/effects/implicit-calls.js";
 import { convertedBy } from "../../semantics/effects/walker.js";
 import { nameChildOf, unwrap } from "../../syntax/nodes.js";
-import { checkerAt, effectsIn } from "../editing/typing.js";
+import { effectsIn } from "../editing/typing.js";
 import type { Callee } from "./callee.js";
 import { effectsOfValue, hindranceTo, targetInOtherContext } from "./movement.js";
 

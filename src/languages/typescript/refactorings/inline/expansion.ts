@@ -4,14 +4,14 @@ import { canCompleteNormally, isGuardedByTry, isLoop } from "../../behaviour/con
 import { joinEffects, mustRun } from "../../behaviour/effects.js";
 import { functionOf, isInside, isStatementList } from "../../behaviour/scopes.js";
 import { isReassigned, type Variable, variableOf } from "../../behaviour/variables.js";
-import { hasModifier } from "../../syntax/nodes.js";
+import { bare, hasModifier } from "../../syntax/nodes.js";
 import { Hoister, type Opening } from "../editing/hoister.js";
 import { warnAt } from "../editing/objections.js";
 import { insideOf, isLastInFunction, leadOf, ReturnRemover, replaceStatement, returnsOf } from "../editing/returns.js";
 import { joinText, type Rewriter } from "../editing/rewriter.js";
 import { choiceAround, statement } from "../editing/statements.js";
 import { asserted, effectsIn, isInJavaScript, mayBeThenable } from "../editing/typing.js";
-import { asOperand, awaited, bare, choose, code, named, type Value, withBrackets } from "../editing/values.js";
+import { asOperand, awaited, choose, code, named, type Value, withBrackets } from "../editing/values.js";
 import { type Binding, bindArguments } from "./arguments.js";
 import { type Callee, type Choice, commentsAround } from "./callee.js";
 import { Instance } from "./instance.js";

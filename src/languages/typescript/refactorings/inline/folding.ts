@@ -2,10 +2,10 @@ import * as ts from "typescript/ast";
 import { plainText } from "../../../../plan/change-set.js";
 import { isStatementList } from "../../behaviour/scopes.js";
 import { declaredIn } from "../../behaviour/variables.js";
-import { isQuoted } from "../../syntax/nodes.js";
+import { bare, isQuoted } from "../../syntax/nodes.js";
 import { insideOf, removeStatement, returnsOf } from "../editing/returns.js";
 import type { Rewriter } from "../editing/rewriter.js";
-import { bare, named, type Value } from "../editing/values.js";
+import { named, type Value } from "../editing/values.js";
 import { inEvaluationOrder } from "../uses/calls.js";
 
 const Kind = ts.SyntaxKind;

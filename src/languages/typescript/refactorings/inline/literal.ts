@@ -1,10 +1,11 @@
 import * as ts from "typescript/ast";
 import { plainText } from "../../../../plan/change-set.js";
 import type { Pieces } from "../../../indentation.js";
+import { checkerAt } from "../../compiler/compiler.js";
 import { unwrap } from "../../syntax/nodes.js";
 import { wordsIn } from "../editing/new-names.js";
 import { joinText, type Rewriter } from "../editing/rewriter.js";
-import { annotationOf, asserted, checkerAt, isInJavaScript, typeTextAt } from "../editing/typing.js";
+import { annotationOf, asserted, isInJavaScript, typeTextAt } from "../editing/typing.js";
 import { asOperand, called, code, named, type Value } from "../editing/values.js";
 import { type Callee, looseCommentsOf } from "./callee.js";
 

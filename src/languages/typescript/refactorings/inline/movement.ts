@@ -8,10 +8,11 @@ import { canSwap, type Effects, hasSideEffects, joinEffects, mustRun } from "../
 import { evaluationOf } from "../../behaviour/order.js";
 import { isPrimitive } from "../../behaviour/primitives.js";
 import { isInside } from "../../behaviour/scopes.js";
+import { checkerAt } from "../../compiler/compiler.js";
 import { isStateless, mayBeBuiltIn } from "../../semantics/effects/built-ins.js";
 import { childrenOf, unwrap, walk } from "../../syntax/nodes.js";
 import type { Evidence } from "../editing/objections.js";
-import { checkerAt, effectsIn } from "../editing/typing.js";
+import { effectsIn } from "../editing/typing.js";
 import { isCalledAtOnce, isOnlyCalled } from "../uses/callbacks.js";
 
 /** An expression that runs once at some point, and is to run at the uses of its value instead. */

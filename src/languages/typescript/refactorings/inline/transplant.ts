@@ -3,13 +3,12 @@ import { type NewText, plainText } from "../../../../plan/change-set.js";
 import { isInside, walkCode } from "../../behaviour/scopes.js";
 import { freeUsesIn, isExported, lookUp, type Meaning, type Use, type Variable } from "../../behaviour/variables.js";
 import { isAlias } from "../../bindings/declaration-refs.js";
-import { viewOf } from "../../compiler/compiler.js";
+import { checkerAt, viewOf } from "../../compiler/compiler.js";
 import { isParameterProperty } from "../../syntax/nodes.js";
 import { isStrict, modeSensitivePartOf } from "../editing/directives.js";
 import { NewNames, namesIn, renameVariable, wordsIn } from "../editing/new-names.js";
 import { type Concern, type Evidence, objectTo, warnAt } from "../editing/objections.js";
 import type { Rewriter } from "../editing/rewriter.js";
-import { checkerAt } from "../editing/typing.js";
 import { named } from "../editing/values.js";
 import type { Linkage } from "./linkage.js";
 

@@ -20,10 +20,10 @@ import { type LinkedFile, linkFiles } from "../../imports/resolution.js";
 import { layoutOf } from "../../projects/layouts.js";
 import { LoadEffects } from "../../usage/load-effects.js";
 import { unusedImportsOf } from "../../usage/unused-imports.js";
-import { doomedBy } from "./doomed.js";
 import { keepEnumValues, objectToHiddenChanges } from "./hidden-changes.js";
 import { findRemainingUses } from "./remaining-uses.js";
 import { outsideOf, removeCode } from "./remove-code.js";
+import { removedWith } from "./removed-code.js";
 import { unusedSharedRequires } from "./shared-requires.js";
 
 export async function deleteSymbol(context: DraftContext, { target }: DeleteSymbolRequest): Promise<void> {
@@ -37,20 +37,20 @@ export async function deleteSymbol(context: DraftContext, { target }: DeleteSymb
 async function deleteDeclaration(context: DraftContext, target: Target): Promise<void> {
   const symbol = declarationOf(target);
   const file = link(context, symbol.path);
-  const doomed = await doomedBy(context, file, target);
-  objectToUses(context, symbol.qualifiedName, findRemainingUses(context, doomed));
-  objectToHiddenChanges(context, doomed);
-  keepEnumValues(context, doomed);
+  const removed = await removedWith(context, file, target);
+  objectToUses(context, symbol.qualifiedName, findRemainingUses(context, removed));
+  objectToHiddenChanges(context, removed);
+  keepEnumValues(context, removed);
 
   const layout = layoutOf(context);
   const unusedBefore = new Set(unusedImportsOf(layout, file).map(({ name }) => name));
-  const imports = unusedImportsOf(layout, file, outsideOf(doomed.nodes)).filter(({ name }) => !unusedBefore.has(name));
+  const imports = unusedImportsOf(layout, file, outsideOf(removed.nodes)).filter(({ name }) => !unusedBefore.has(name));
   const effects = new LoadEffects(context, [file]);
   const spareBefore = unusedSharedRequires(layout, effects, file);
-  const requires = unusedSharedRequires(layout, effects, file, outsideOf(doomed.nodes)).filter(
+  const requires = unusedSharedRequires(layout, effects, file, outsideOf(removed.nodes)).filter(
     (node) => !spareBefore.includes(node),
   );
-  removeCode(context, effects, file, { nodes: [...doomed.nodes, ...requires], imports });
+  removeCode(context, effects, file, { nodes: [...removed.nodes, ...requires], imports });
   guardProjectsOf(context, [file.path]);
 }
 

@@ -7,11 +7,11 @@ import { wholeUsesOf } from "../../semantics/uses/whole-modules.js";
 import { assignmentIn, isExportsObject, nameChildOf, nodeAt } from "../../syntax/nodes.js";
 import { evaluatedPartOf, isDecorated, mattersWhenRun } from "../../usage/declaration-effects.js";
 import { isCalledByLanguage } from "../../usage/intent.js";
-import type { Doomed } from "./doomed.js";
+import type { RemovedCode } from "./removed-code.js";
 
 /** Objects where a declaration matters though nothing names it. */
-export function objectToHiddenChanges(context: DraftContext, doomed: Doomed): void {
-  const { symbol, nodes, declarations } = doomed;
+export function objectToHiddenChanges(context: DraftContext, removed: RemovedCode): void {
+  const { symbol, nodes, declarations } = removed;
   const { path, name } = symbol;
   const object = (problem: string, places: Citation[]): void => {
     const remedy = "Remove it with text_edit_plan if that is what you want.";
@@ -53,7 +53,7 @@ export function objectToHiddenChanges(context: DraftContext, doomed: Doomed): vo
 }
 
 /** Writes out the value of the member after a deleted one, which would otherwise count one lower. */
-export function keepEnumValues(context: DraftContext, { symbol: { path }, declarations: [node] }: Doomed): void {
+export function keepEnumValues(context: DraftContext, { symbol: { path }, declarations: [node] }: RemovedCode): void {
   if (!node || !ts.isEnumMember(node) || !ts.isEnumDeclaration(node.parent)) return;
   const { members } = node.parent;
   const next = members[members.indexOf(node) + 1];

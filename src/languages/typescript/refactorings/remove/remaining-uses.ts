@@ -18,19 +18,19 @@ import { moduleUsesOf } from "../../semantics/uses/whole-modules.js";
 import { nameChildOf, walk } from "../../syntax/nodes.js";
 import { removalSpans } from "../../syntax/removal.js";
 import { isStarExport, takingsOf } from "../../usage/module-links.js";
-import type { Doomed } from "./doomed.js";
+import type { RemovedCode } from "./removed-code.js";
 
 /** The uses that would outlive a symbol, each once. What only may be one is left to the search for gaps. */
-export function findRemainingUses(context: DraftContext, doomed: Doomed): Citation[] {
-  const { symbol, nodes } = doomed;
+export function findRemainingUses(context: DraftContext, removed: RemovedCode): Citation[] {
+  const { symbol, nodes } = removed;
   const spans = removalSpans(nodes);
   const remains = ({ path, offset }: Place): boolean =>
     path !== symbol.path || !spans.some(({ start, end }) => start <= offset && offset < end);
-  const places = [...usesOfExports(context, doomed), ...usesByName(context, doomed)].filter(remains);
+  const places = [...usesOfExports(context, removed), ...usesByName(context, removed)].filter(remains);
   return [...new Map(places.map((place) => [`${place.path}@${place.offset}`, place])).values()];
 }
 
-function usesByName(context: DraftContext, { symbol, declarations: [declaration] }: Doomed): Citation[] {
+function usesByName(context: DraftContext, { symbol, declarations: [declaration] }: RemovedCode): Citation[] {
   const view = viewOf(context);
   const isConstructor = declaration !== undefined && ts.isConstructorDeclaration(declaration);
   const named = isConstructor ? symbol.parent : symbol;
@@ -64,12 +64,12 @@ function usesByName(context: DraftContext, { symbol, declarations: [declaration]
 }
 
 /** By another name than its own, or as part of the whole module: what a search for its name cannot find. */
-function usesOfExports(context: DraftContext, doomed: Doomed): Citation[] {
-  const { symbol, exportedNames } = doomed;
+function usesOfExports(context: DraftContext, removed: RemovedCode): Citation[] {
+  const { symbol, exportedNames } = removed;
   if (exportedNames.length === 0) return [];
   const view = viewOf(context);
   const { graph, layout, snapshot } = view;
-  const places = usesThroughThis(context, doomed);
+  const places = usesThroughThis(context, removed);
   for (const { path, start } of moduleUsesOf(view, symbol.path).whole.flatMap((use) => view.spanOf(use) ?? []))
     places.push({ path, offset: start, reason: "takes the whole module, and may use any export" });
   const offering = new Set([symbol.path]);
@@ -103,7 +103,10 @@ function usesOfExports(context: DraftContext, doomed: Doomed): Citation[] {
 }
 
 /** A function that is called as `module.a()` reaches its neighbours through `this`. */
-function usesThroughThis(context: DraftContext, { file: { path, sourceFile }, exportedNames }: Doomed): Citation[] {
+function usesThroughThis(
+  context: DraftContext,
+  { file: { path, sourceFile }, exportedNames }: RemovedCode,
+): Citation[] {
   const places: Citation[] = [];
   if (!isCommonJs(viewOf(context).layout, path, sourceFile)) return places;
   walk(sourceFile, (node) => {

@@ -1,12 +1,13 @@
 import * as ts from "typescript/ast";
 import type { Pieces } from "../../../indentation.js";
 import { canRepeat, canSwap, type Effects, joinEffects } from "../../behaviour/effects.js";
+import { checkerAt } from "../../compiler/compiler.js";
 import { unwrap } from "../../syntax/nodes.js";
 import { Hoister } from "../editing/hoister.js";
 import { NewNames } from "../editing/new-names.js";
 import { objectTo } from "../editing/objections.js";
 import type { Rewriter } from "../editing/rewriter.js";
-import { checkerAt, effectsIn } from "../editing/typing.js";
+import { effectsIn } from "../editing/typing.js";
 import { asOperand, code } from "../editing/values.js";
 import { isOnlyCalled } from "../uses/callbacks.js";
 import { type Item, refillList } from "./lists.js";

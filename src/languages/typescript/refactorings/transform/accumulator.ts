@@ -4,9 +4,10 @@ import type { DraftContext } from "../../../language.js";
 import { canSwap, hasSideEffects, reachOf } from "../../behaviour/effects.js";
 import { isInside, isStatementList } from "../../behaviour/scopes.js";
 import { isCaptured, type Variable } from "../../behaviour/variables.js";
+import { checkerAt } from "../../compiler/compiler.js";
 import { hasModifier, unwrap } from "../../syntax/nodes.js";
 import type { Rewriter } from "../editing/rewriter.js";
-import { annotationOf, checkerAt, effectsIn } from "../editing/typing.js";
+import { annotationOf, effectsIn } from "../editing/typing.js";
 import { code } from "../editing/values.js";
 import { cannotConvert, type LoopShape } from "./loop-shape.js";
 

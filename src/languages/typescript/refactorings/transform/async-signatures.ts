@@ -1,9 +1,9 @@
 import * as ts from "typescript/ast";
 import type { Type } from "typescript/sync";
 import type { DraftContext } from "../../../language.js";
+import { checkerAt } from "../../compiler/compiler.js";
 import { hasModifier, isReparsed, nameChildOf } from "../../syntax/nodes.js";
 import type { Rewriter } from "../editing/rewriter.js";
-import { checkerAt } from "../editing/typing.js";
 import { code, withBrackets } from "../editing/values.js";
 
 export function isAsync(node: ts.Node): boolean {

@@ -6,6 +6,7 @@ import type { DraftContext } from "../../../language.js";
 import { canCompleteNormally } from "../../behaviour/control-flow.js";
 import { hasSideEffects } from "../../behaviour/effects.js";
 import { declaredIn, isReassigned } from "../../behaviour/variables.js";
+import { checkerAt } from "../../compiler/compiler.js";
 import { commentsBetween } from "../../syntax/comments.js";
 import { type NewNames, nameFor } from "../editing/new-names.js";
 import { insideOf, leadOf, ReturnRemover, replaceStatement, returnsOf } from "../editing/returns.js";
@@ -13,7 +14,6 @@ import type { Rewriter } from "../editing/rewriter.js";
 import { guardedStatements, statement } from "../editing/statements.js";
 import {
   annotationOf,
-  checkerAt,
   effectsIn,
   isInJavaScript,
   isThenableType,

@@ -4,10 +4,10 @@ import type { DraftContext } from "../../../language.js";
 import { contextUsesOf } from "../../behaviour/context-uses.js";
 import { isGuardedByTry } from "../../behaviour/control-flow.js";
 import { isFunctionBoundary } from "../../behaviour/scopes.js";
-import { hasModifier, walk } from "../../syntax/nodes.js";
+import { checkerAt } from "../../compiler/compiler.js";
+import { bare, hasModifier, walk } from "../../syntax/nodes.js";
 import { returnsOf } from "../editing/returns.js";
-import { checkerAt, effectsIn, mayBeThenable } from "../editing/typing.js";
-import { bare } from "../editing/values.js";
+import { effectsIn, mayBeThenable } from "../editing/typing.js";
 import { usesOfOwnName } from "../uses/signatures.js";
 
 /** One `.then`, `.catch` or `.finally`. Each handler is a function written in place, or a name for one. */

@@ -6,9 +6,8 @@ import type { DraftContext } from "../../../language.js";
 import { accessOf } from "../../behaviour/access.js";
 import { settledValueOf } from "../../behaviour/callees.js";
 import { variableOf } from "../../behaviour/variables.js";
-import { viewOf } from "../../compiler/compiler.js";
+import { checkerAt, viewOf } from "../../compiler/compiler.js";
 import { isAssignmentPattern, nameChildOf, unwrap, walk } from "../../syntax/nodes.js";
-import { checkerAt } from "../editing/typing.js";
 
 /** Spares parsing the files in which nothing can make a hole. */
 const MAY_MAKE_HOLES = /\bArray\s*[<(]|[[,]\s*,|\bdelete\s|\.length\s*\+?=[^=]|\]\s*=[^=]/;

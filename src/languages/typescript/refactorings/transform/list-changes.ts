@@ -7,11 +7,12 @@ import { settledValueOf } from "../../behaviour/callees.js";
 import { type Effects, reachOf } from "../../behaviour/effects.js";
 import { functionOf, isInside } from "../../behaviour/scopes.js";
 import { isCaptured, isExported, isReassigned, variableOf } from "../../behaviour/variables.js";
+import { checkerAt } from "../../compiler/compiler.js";
 import { builtInCalledBy, builtInSpelledBy, mayBeBuiltIn } from "../../semantics/effects/built-ins.js";
 import { changesObject } from "../../semantics/effects/mutations.js";
 import { unwrap, walk } from "../../syntax/nodes.js";
 import { gapAt, objectTo } from "../editing/objections.js";
-import { checkerAt, effectsIn } from "../editing/typing.js";
+import { effectsIn } from "../editing/typing.js";
 import type { LoopShape } from "./loop-shape.js";
 
 /** Objects where the loop is seen to change its list, and leaves a gap where it runs code that could. */

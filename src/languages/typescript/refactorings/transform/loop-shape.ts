@@ -6,10 +6,9 @@ import { exitsOf, type Loop } from "../../behaviour/control-flow.js";
 import { canRepeat } from "../../behaviour/effects.js";
 import { functionOf, isInside } from "../../behaviour/scopes.js";
 import { declaredIn, type Variable, variableOf } from "../../behaviour/variables.js";
-import { unwrap } from "../../syntax/nodes.js";
+import { bare, unwrap } from "../../syntax/nodes.js";
 import { cannot, type Evidence } from "../editing/objections.js";
 import { effectsIn } from "../editing/typing.js";
-import { bare } from "../editing/values.js";
 
 /** A test that an element has to pass, or a statement that runs for each that got this far. */
 export type Step = { test: ts.Expression; isNegated: boolean } | { statement: ts.Statement };

@@ -7,11 +7,11 @@ import { isGuardedByTry, isTailOf } from "../../behaviour/control-flow.js";
 import { hasSideEffects } from "../../behaviour/effects.js";
 import { evaluationOf } from "../../behaviour/order.js";
 import { isFunctionBoundary, walkCode } from "../../behaviour/scopes.js";
-import { viewOf } from "../../compiler/compiler.js";
+import { checkerAt, viewOf } from "../../compiler/compiler.js";
 import { LoadOrder } from "../../loading/load-order.js";
 import { isReparsed } from "../../syntax/nodes.js";
 import { objectTo } from "../editing/objections.js";
-import { checkerAt, effectsIn } from "../editing/typing.js";
+import { effectsIn } from "../editing/typing.js";
 import { isPromiseType } from "./async-signatures.js";
 
 /** Objects where work that `body` has left running would now come before the rest of it. */

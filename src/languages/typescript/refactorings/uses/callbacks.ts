@@ -1,8 +1,8 @@
 import * as ts from "typescript/ast";
 import type { DraftContext } from "../../../language.js";
 import { variableOf } from "../../behaviour/variables.js";
+import { checkerAt } from "../../compiler/compiler.js";
 import { isPlatformFile, mayBeBuiltIn } from "../../semantics/effects/built-ins.js";
-import { checkerAt } from "../editing/typing.js";
 import { callOf } from "../uses/calls.js";
 
 /** The name of the standard function to which a node is an argument. */

@@ -1,7 +1,6 @@
 import * as ts from "typescript/ast";
 import { variableOf } from "../../behaviour/variables.js";
-import { isReparsed, nameChildOf } from "../../syntax/nodes.js";
-import { bare } from "../editing/values.js";
+import { bare, isReparsed, nameChildOf } from "../../syntax/nodes.js";
 
 /**
  * The signatures that a declaration writes out: its own, or those of its type and value. Undefined where it takes

@@ -6,9 +6,8 @@ import { canCompleteNormally, type Exit, exitsOf, isLoop, isTailOf } from "../..
 import { evaluationOf } from "../../../behaviour/order.js";
 import { functionOf, isInside, isStatementList } from "../../../behaviour/scopes.js";
 import { declaredIn } from "../../../behaviour/variables.js";
-import { isPrologue } from "../../../imports/import-editor.js";
 import { isModuleSyntax } from "../../../imports/module-format.js";
-import { hasModifier } from "../../../syntax/nodes.js";
+import { hasModifier, isPrologue } from "../../../syntax/nodes.js";
 import { withBrackets } from "../../editing/values.js";
 import { type Obstacle, obstacle, obstaclesOfPlace } from "../obstacles.js";
 import type { SelectedCode } from "../selection.js";

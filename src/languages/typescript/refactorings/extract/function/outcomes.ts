@@ -22,7 +22,7 @@ export interface Outcome {
   outputs: Crossing[];
 }
 
-/** How the new function tells its caller what to do. Each is the plainest that carries all there is to tell. */
+/** How the new function tells its caller what to do. Each is the simplest that carries all there is to tell. */
 export type Protocol =
   /** It always throws. */
   | { form: "never" }

@@ -16,7 +16,7 @@ import { completionsOf } from "../../usage/completions.js";
 import { FileUnits } from "../../usage/units.js";
 
 /** What goes when a symbol is deleted. */
-export interface Doomed {
+export interface RemovedCode {
   file: LinkedFile;
   symbol: FileSymbol;
   /** Its declarations, the symbol's own first. */
@@ -28,7 +28,7 @@ export interface Doomed {
 }
 
 /** A name means every declaration that shares it, such as a getter and its setter. A position means only one. */
-export async function doomedBy(context: Context, file: LinkedFile, target: Target): Promise<Doomed> {
+export async function removedWith(context: Context, file: LinkedFile, target: Target): Promise<RemovedCode> {
   const symbol = declarationOf(target);
   const declaringNode = (each: FileSymbol): ts.Node => declaringNodeOf(file.sourceFile, each);
   const namesakes = (await symbolsOf(context, symbol.path))
@@ -48,13 +48,13 @@ export async function doomedBy(context: Context, file: LinkedFile, target: Targe
   const variable = isLastOfName && name ? variableOf(name) : undefined;
   const exporters = (variable?.uses ?? []).flatMap(({ node }) => exporterOf(node) ?? []);
   const nodes = [...own, ...completionsOf(variable), ...exporters];
-  const isDoomed = (node: ts.Node): boolean => nodes.includes(node) || declarations.includes(node);
+  const isRemoved = (node: ts.Node): boolean => nodes.includes(node) || declarations.includes(node);
   // A CommonJS file that reads its own exports has no units for them.
   const exports = [...new FileUnits(file.path, file.sourceFile).exports]
     .flatMap(([exported, units]) => units.map(({ node }): [string, ts.Node] => [exported, node]))
     .concat(file.sourceFile.statements.flatMap(commonJsExportsOf));
   const exportedNames = [
-    ...new Set(exports.filter(([, node]) => isLastOfName && isDoomed(node)).map(([exported]) => exported)),
+    ...new Set(exports.filter(([, node]) => isLastOfName && isRemoved(node)).map(([exported]) => exported)),
   ];
   return { file, symbol, declarations, nodes, exportedNames };
 }

@@ -5,12 +5,12 @@ import { fileURLToPath } from "node:url";
 import { GAP_KINDS } from "../dist/plan/gap.js";
 import { planSchema } from "../dist/plan/schema.js";
 import { WARNING_KINDS } from "../dist/plan/warning.js";
-import { ALIASES } from "../dist/tools/aliases.js";
-import { noteOn } from "../dist/tools/argument-notes.js";
-import { inputSchemaOf } from "../dist/tools/json-schema.js";
-import { recipeSchema } from "../dist/tools/recipe.js";
+import { noteOn } from "../dist/tools/definition/argument-notes.js";
+import { inputSchemaOf } from "../dist/tools/definition/json-schema.js";
+import { TOOLSETS } from "../dist/tools/definition/toolsets.js";
+import { recipeSchema } from "../dist/tools/plans/recipe.js";
 import { allTools } from "../dist/tools/registry.js";
-import { TOOLSETS } from "../dist/tools/toolsets.js";
+import { ALIASES } from "../dist/tools/session/aliases.js";
 import { configSchema } from "../dist/workspace/config.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));

@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import type { RegisteredTool } from "./tools/registry.js";
-import { Session } from "./tools/session.js";
+import { Session } from "./tools/session/session.js";
 import { findRoot } from "./workspace/root.js";
 
 export type { ApplyResult } from "./apply/index.js";

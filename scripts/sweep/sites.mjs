@@ -1,10 +1,10 @@
 import path from "node:path";
 import * as ts from "typescript/ast";
-import { languageOf, languagesPresent, sourceFilesOf } from "../../dist/languages/lookup.js";
-import { symbolsOf } from "../../dist/languages/symbols.js";
-import * as trees from "../../dist/languages/tree-sitter/parse.js";
+import { languageOf, languagesPresent, sourceFilesOf } from "../../dist/languages/api/lookup.js";
+import { symbolsOf } from "../../dist/languages/api/symbols.js";
+import * as trees from "../../dist/languages/shared/tree/parse.js";
+import { parseFile } from "../../dist/languages/typescript/compiler/parse.js";
 import { walk } from "../../dist/languages/typescript/syntax/nodes.js";
-import { parseFile } from "../../dist/languages/typescript/syntax/parse.js";
 import { Task } from "../../dist/workspace/task.js";
 
 const FILES_TRIED = 40;

@@ -1,5 +1,5 @@
-import type { Capabilities, Context, Language } from "../languages/language.js";
-import { languagesPresent, optionalCapability, sourceFilesOf } from "../languages/lookup.js";
+import type { Capabilities, Context, Language } from "../languages/api/language.js";
+import { languagesPresent, optionalCapability, sourceFilesOf } from "../languages/api/lookup.js";
 import { openServer } from "../lsp/server-view.js";
 import { toMortiseError } from "../workspace/errors.js";
 

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
-import type { ToolContext } from "../tools/define.js";
-import { type RunOptions, Session } from "../tools/session.js";
+import type { ToolContext } from "../tools/definition/define.js";
+import { type RunOptions, Session } from "../tools/session/session.js";
 import { relativeToRoot, toNativePath } from "../workspace/paths.js";
 import type { TaskOptions } from "../workspace/task.js";
 import type { Output } from "./output.js";

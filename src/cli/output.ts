@@ -1,7 +1,7 @@
 import picocolors from "picocolors";
 import { printable, printableLines } from "../review/printable.js";
 import type { Colors } from "../review/terminal.js";
-import { errorBody } from "../tools/error-body.js";
+import { errorBody } from "../tools/session/error-body.js";
 
 export type { Colors };
 

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
-import { noteOn } from "../tools/argument-notes.js";
-import type { Tool } from "../tools/define.js";
-import { inputSchemaOf, type JsonSchema } from "../tools/json-schema.js";
+import { noteOn } from "../tools/definition/argument-notes.js";
+import type { Tool } from "../tools/definition/define.js";
+import { inputSchemaOf, type JsonSchema } from "../tools/definition/json-schema.js";
 
 const PLACEHOLDERS: Record<string, string> = { integer: "n", number: "n", object: "json" };
 

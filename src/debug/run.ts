@@ -1,5 +1,5 @@
 import path from "node:path";
-import type { Context } from "../languages/language.js";
+import type { Context } from "../languages/api/language.js";
 import { MortiseError } from "../workspace/errors.js";
 import { extensionOf, relativeToRoot } from "../workspace/paths.js";
 import type { Snapshot } from "../workspace/snapshot.js";

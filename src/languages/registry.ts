@@ -1,17 +1,17 @@
 import type { Config } from "../workspace/config.js";
 import { Workspace, type WorkspaceOptions } from "../workspace/workspace.js";
+import type { Language } from "./api/language.js";
+import { LanguageTable } from "./api/lookup.js";
+import type { PackageSystem } from "./api/package-system.js";
 import { cpp } from "./cpp/language.js";
 import { csharp } from "./csharp/language.js";
 import { dart } from "./dart/language.js";
 import { go } from "./go/language.js";
 import { java } from "./java/language.js";
-import type { Language } from "./language.js";
-import { LanguageTable } from "./lookup.js";
-import { configuredLanguage } from "./lsp-backed/configured.js";
 import { markdown } from "./markdown/language.js";
-import type { PackageSystem } from "./package-system.js";
 import { python } from "./python/language.js";
 import { rust } from "./rust/language.js";
+import { configuredLanguage } from "./shared/server/configured.js";
 import { swift } from "./swift/language.js";
 import { typescript } from "./typescript/language.js";
 

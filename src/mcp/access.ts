@@ -1,5 +1,5 @@
-import type { Tool } from "../tools/define.js";
-import { NEVER_SHARED, TOOLSETS, type Toolset } from "../tools/toolsets.js";
+import type { Tool } from "../tools/definition/define.js";
+import { NEVER_SHARED, TOOLSETS, type Toolset } from "../tools/definition/toolsets.js";
 import { MortiseError } from "../workspace/errors.js";
 
 /** Which tools a server offers. */

@@ -1,8 +1,8 @@
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import type { Plan } from "../plan/schema.js";
-import type { Tool, ToolContext } from "../tools/define.js";
-import type { ParsedArguments } from "../tools/normalize.js";
+import type { Tool, ToolContext } from "../tools/definition/define.js";
 import { findTool, runTool } from "../tools/registry.js";
+import type { ParsedArguments } from "../tools/session/normalize.js";
 import { planReply } from "./digest.js";
 import { resultReply } from "./reply.js";
 

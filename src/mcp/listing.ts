@@ -1,7 +1,7 @@
 import type { Tool as ListedTool } from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";
-import type { Tool } from "../tools/define.js";
-import { inputSchemaOf, type JsonSchema } from "../tools/json-schema.js";
+import type { Tool } from "../tools/definition/define.js";
+import { inputSchemaOf, type JsonSchema } from "../tools/definition/json-schema.js";
 
 const UNLISTED_KEYWORDS = ["minimum", "exclusiveMinimum", "minLength", "maxLength", "minItems", "propertyNames"];
 /** A bound this high is a safety net that no caller aims at. */

@@ -1,6 +1,6 @@
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
-import type { Tool } from "../tools/define.js";
-import { errorBody } from "../tools/error-body.js";
+import type { Tool } from "../tools/definition/define.js";
+import { errorBody } from "../tools/session/error-body.js";
 import { isRecord } from "../workspace/jsonc.js";
 import { listSome } from "../workspace/wording.js";
 import { type Cut, shrink, sizeOf } from "./shrink.js";

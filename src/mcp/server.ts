@@ -7,9 +7,9 @@ import {
   type ListToolsResult,
 } from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";
-import type { Tool } from "../tools/define.js";
-import { parseArguments } from "../tools/normalize.js";
+import type { Tool } from "../tools/definition/define.js";
 import { allTools, findTool } from "../tools/registry.js";
+import { parseArguments } from "../tools/session/normalize.js";
 import { VERSION } from "../tools/version.js";
 import type { TaskOptions } from "../workspace/task.js";
 import { type Access, assertCallable, isListed } from "./access.js";

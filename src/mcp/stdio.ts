@@ -2,7 +2,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { RootsListChangedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
-import { rootArgument, Session } from "../tools/session.js";
+import { rootArgument, Session } from "../tools/session/session.js";
 import { MortiseError } from "../workspace/errors.js";
 import type { Access } from "./access.js";
 import { answerCall } from "./answer.js";

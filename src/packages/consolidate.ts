@@ -1,5 +1,5 @@
-import type { DraftContext } from "../languages/language.js";
-import type { Stage } from "../languages/package-system.js";
+import type { DraftContext } from "../languages/api/language.js";
+import type { Stage } from "../languages/api/package-system.js";
 import { MortiseError } from "../workspace/errors.js";
 import { systemsIn } from "./systems.js";
 

@@ -1,8 +1,8 @@
-import type { DraftContext } from "../languages/language.js";
-import { capabilityFor, languageOf } from "../languages/lookup.js";
-import type { Stage } from "../languages/package-system.js";
+import type { DraftContext } from "../languages/api/language.js";
+import { capabilityFor, languageOf } from "../languages/api/lookup.js";
+import type { Stage } from "../languages/api/package-system.js";
+import { symbolsOf } from "../languages/api/symbols.js";
 import { PACKAGE_SYSTEMS } from "../languages/registry.js";
-import { symbolsOf } from "../languages/symbols.js";
 import { draftMoves } from "../refactor/move-paths.js";
 import { resolveTarget } from "../refactor/resolve-target.js";
 import { MortiseError } from "../workspace/errors.js";

@@ -1,5 +1,5 @@
-import type { Context } from "../languages/language.js";
-import type { PackageManager } from "../languages/package-manager.js";
+import type { Context } from "../languages/api/language.js";
+import type { PackageManager } from "../languages/api/package-manager.js";
 import { MortiseError } from "../workspace/errors.js";
 import { parentOf } from "../workspace/paths.js";
 import { ScratchCopy } from "./scratch.js";

@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import type { Context } from "../languages/language.js";
-import type { PackageManager, Scratch } from "../languages/package-manager.js";
+import type { Context } from "../languages/api/language.js";
+import type { PackageManager, Scratch } from "../languages/api/package-manager.js";
 import { findPrograms, runProgram } from "../lsp/programs.js";
 import { MortiseError } from "../workspace/errors.js";
 import { FileContent } from "../workspace/file-content.js";

@@ -1,4 +1,4 @@
-import type { PackageSystem } from "../languages/package-system.js";
+import type { PackageSystem } from "../languages/api/package-system.js";
 import { PACKAGE_SYSTEMS } from "../languages/registry.js";
 import { baseName, parentOf } from "../workspace/paths.js";
 import type { Snapshot } from "../workspace/snapshot.js";

@@ -1,12 +1,12 @@
-import { ManifestText } from "../languages/manifests/manifest-text.js";
+import type { Dependency } from "../languages/api/package-manager.js";
+import { ManifestText } from "../languages/shared/manifests/manifest-text.js";
 import {
   ceilingOf,
   compareVersions,
   newestRelease,
   type UpdateType,
   versionIn,
-} from "../languages/manifests/versions.js";
-import type { Dependency } from "../languages/package-manager.js";
+} from "../languages/shared/manifests/versions.js";
 import { MortiseError } from "../workspace/errors.js";
 import { listSome, nearestNames } from "../workspace/wording.js";
 import type { Project } from "./project.js";

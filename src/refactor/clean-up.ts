@@ -1,6 +1,6 @@
 import picomatch from "picomatch";
-import type { Context, DraftContext } from "../languages/language.js";
-import { capabilityFor, languagesPresent, optionalCapability, sourceFilesOf } from "../languages/lookup.js";
+import type { Context, DraftContext } from "../languages/api/language.js";
+import { capabilityFor, languagesPresent, optionalCapability, sourceFilesOf } from "../languages/api/lookup.js";
 import { matchEntryPoints } from "../model/entry-points.js";
 import { MortiseError } from "../workspace/errors.js";
 import { isWithin } from "../workspace/paths.js";

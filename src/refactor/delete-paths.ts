@@ -1,5 +1,5 @@
-import type { DraftContext } from "../languages/language.js";
-import { languageOf, languagesPresent, optionalCapability } from "../languages/lookup.js";
+import type { DraftContext } from "../languages/api/language.js";
+import { languageOf, languagesPresent, optionalCapability } from "../languages/api/lookup.js";
 import { MortiseError } from "../workspace/errors.js";
 import { assertUnprotected, isWithin } from "../workspace/paths.js";
 import { count, listSome } from "../workspace/wording.js";

@@ -1,6 +1,6 @@
-import type { DraftContext } from "../languages/language.js";
-import { capabilityFor, languageOf } from "../languages/lookup.js";
-import type { Refactoring, RefactoringCapabilities } from "../languages/refactorings.js";
+import type { DraftContext } from "../languages/api/language.js";
+import { capabilityFor, languageOf } from "../languages/api/lookup.js";
+import type { Refactoring, RefactoringCapabilities } from "../languages/api/refactorings.js";
 import type { SymbolSubject } from "../plan/subject.js";
 
 type RequestOf<Name extends keyof RefactoringCapabilities> = Parameters<RefactoringCapabilities[Name]>[1];

@@ -1,6 +1,6 @@
 import os from "node:os";
 import { runShellCommand } from "../apply/shell-command.js";
-import type { Context } from "../languages/language.js";
+import type { Context } from "../languages/api/language.js";
 import { ChangeSet } from "../plan/change-set.js";
 import { replay } from "../plan/replay.js";
 import { rewriteFile } from "../plan/rewrite.js";

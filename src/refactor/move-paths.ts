@@ -1,5 +1,5 @@
-import type { DraftContext, Language } from "../languages/language.js";
-import { belongsTo, languageOf, languagesPresent, optionalCapability } from "../languages/lookup.js";
+import type { DraftContext, Language } from "../languages/api/language.js";
+import { belongsTo, languageOf, languagesPresent, optionalCapability } from "../languages/api/lookup.js";
 import { PACKAGE_SYSTEMS } from "../languages/registry.js";
 import { brokenLinks } from "../languages/shared/gaps/broken-links.js";
 import type { Move } from "../plan/change-set.js";

@@ -1,4 +1,4 @@
-import type { Comparison, Problem, Verifier } from "../languages/verifier.js";
+import type { Comparison, Problem, Verifier } from "../languages/api/verifier.js";
 import { documentChangesOf } from "../plan/document-changes.js";
 import type { Gap } from "../plan/gap.js";
 import type { WorkspaceEdit } from "../plan/schema.js";

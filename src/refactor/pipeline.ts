@@ -1,7 +1,7 @@
-import type { Context, DraftContext } from "../languages/language.js";
-import type { Stage } from "../languages/package-system.js";
+import type { Context, DraftContext } from "../languages/api/language.js";
+import type { Stage } from "../languages/api/package-system.js";
+import type { Problem } from "../languages/api/verifier.js";
 import { findGaps } from "../languages/shared/gaps/find-gaps.js";
-import type { Problem } from "../languages/verifier.js";
 import { type Citation, Draft, type Objection } from "../plan/draft.js";
 import { checkFileCount } from "../plan/limits.js";
 import { citePlaces, refusal } from "../plan/refusal.js";

@@ -1,4 +1,4 @@
-import type { Context } from "../languages/language.js";
+import type { Context } from "../languages/api/language.js";
 import type { SymbolKind } from "../model/declaration.js";
 import type { Target } from "../model/target.js";
 import { MortiseError } from "../workspace/errors.js";

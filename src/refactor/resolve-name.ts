@@ -1,6 +1,6 @@
-import type { Context } from "../languages/language.js";
-import { languageOf, languagesPresent, optionalCapability, sourceFilesOf } from "../languages/lookup.js";
-import { symbolsOf } from "../languages/symbols.js";
+import type { Context } from "../languages/api/language.js";
+import { languageOf, languagesPresent, optionalCapability, sourceFilesOf } from "../languages/api/lookup.js";
+import { symbolsOf } from "../languages/api/symbols.js";
 import { bestMatches, type FileSymbol, type FileSymbols } from "../model/file-symbols.js";
 import type { Place } from "../plan/change-set.js";
 import { MortiseError } from "../workspace/errors.js";

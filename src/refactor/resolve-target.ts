@@ -1,6 +1,6 @@
-import type { Context } from "../languages/language.js";
-import { capabilityFor } from "../languages/lookup.js";
-import { symbolsOf } from "../languages/symbols.js";
+import type { Context } from "../languages/api/language.js";
+import { capabilityFor } from "../languages/api/lookup.js";
+import { symbolsOf } from "../languages/api/symbols.js";
 import type { FileSymbol } from "../model/file-symbols.js";
 import type { Target } from "../model/target.js";
 import type { Place } from "../plan/change-set.js";

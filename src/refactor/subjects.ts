@@ -1,7 +1,7 @@
-import type { Context } from "../languages/language.js";
-import { languageOf } from "../languages/lookup.js";
-import { symbolsOf } from "../languages/symbols.js";
-import type { Comparison } from "../languages/verifier.js";
+import type { Context } from "../languages/api/language.js";
+import { languageOf } from "../languages/api/lookup.js";
+import { symbolsOf } from "../languages/api/symbols.js";
+import type { Comparison } from "../languages/api/verifier.js";
 import type { FileSymbol } from "../model/file-symbols.js";
 import type { Target } from "../model/target.js";
 import type { ChangeSet } from "../plan/change-set.js";

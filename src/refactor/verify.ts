@@ -1,8 +1,8 @@
-import { checkDataFiles } from "../languages/data-syntax.js";
-import type { Context, Language } from "../languages/language.js";
-import { belongsTo, languageOf, languagesOf, languagesPresent, optionalCapability } from "../languages/lookup.js";
+import type { Context, Language } from "../languages/api/language.js";
+import { belongsTo, languageOf, languagesOf, languagesPresent, optionalCapability } from "../languages/api/lookup.js";
+import type { Comparison, Problem } from "../languages/api/verifier.js";
+import { checkDataFiles } from "../languages/shared/manifests/data-syntax.js";
 import { isProgram } from "../languages/shared/text/file-kinds.js";
-import type { Comparison, Problem } from "../languages/verifier.js";
 import type { Citation, Draft } from "../plan/draft.js";
 import type { Gap } from "../plan/gap.js";
 import type { WorkspaceEdit } from "../plan/schema.js";

@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { assertCallable } from "../mcp/access.js";
-import { parseArguments } from "../tools/normalize.js";
+import { parseArguments } from "../tools/session/normalize.js";
 import { executeCommand, listWorkspaces, registerWorkspace, type TenantTool } from "../tools/tenants/index.js";
 import { MortiseError } from "../workspace/errors.js";
 import { isRecord } from "../workspace/jsonc.js";

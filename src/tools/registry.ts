@@ -1,26 +1,26 @@
 import { MortiseError } from "../workspace/errors.js";
 import { nearestNames } from "../workspace/wording.js";
-import { ALIASES, type Alias } from "./aliases.js";
-import type { Tool, ToolContext } from "./define.js";
+import type { Tool, ToolContext } from "./definition/define.js";
+import { ALIASES, type Alias } from "./session/aliases.js";
 
 // Tools load on first use, so that a process which calls one does not pay for the rest.
 
 /** Tools with a module of their own, by name. */
 const TOOLS = {
-  rename_plan: async () => (await import("./rename-plan.js")).renamePlan,
-  replace_method_plan: async () => (await import("./replace-method-plan.js")).replaceMethodPlan,
-  move_plan: async () => (await import("./move-plan.js")).movePlan,
-  delete_plan: async () => (await import("./delete-plan.js")).deletePlan,
-  extract_plan: async () => (await import("./extract-plan.js")).extractPlan,
-  inline_plan: async () => (await import("./inline-plan.js")).inlinePlan,
-  reorder_plan: async () => (await import("./reorder-plan.js")).reorderPlan,
-  transform_plan: async () => (await import("./transform-plan.js")).transformPlan,
-  text_edit_plan: async () => (await import("./text-edit-plan.js")).textEditPlan,
-  plan_show: async () => (await import("./plan-show.js")).planShow,
-  workspace_apply_edit: async () => (await import("./workspace-apply-edit.js")).workspaceApplyEdit,
-  workspace_undo: async () => (await import("./workspace-undo.js")).workspaceUndo,
-  symbol_rename: async () => (await import("./symbol-rename.js")).symbolRename,
-  code_replace_method: async () => (await import("./code-replace-method.js")).codeReplaceMethod,
+  rename_plan: async () => (await import("./refactorings/rename-plan.js")).renamePlan,
+  replace_method_plan: async () => (await import("./refactorings/replace-method-plan.js")).replaceMethodPlan,
+  move_plan: async () => (await import("./refactorings/move-plan.js")).movePlan,
+  delete_plan: async () => (await import("./refactorings/delete-plan.js")).deletePlan,
+  extract_plan: async () => (await import("./refactorings/extract-plan.js")).extractPlan,
+  inline_plan: async () => (await import("./refactorings/inline-plan.js")).inlinePlan,
+  reorder_plan: async () => (await import("./refactorings/reorder-plan.js")).reorderPlan,
+  transform_plan: async () => (await import("./refactorings/transform-plan.js")).transformPlan,
+  text_edit_plan: async () => (await import("./refactorings/text-edit-plan.js")).textEditPlan,
+  plan_show: async () => (await import("./plans/plan-show.js")).planShow,
+  workspace_apply_edit: async () => (await import("./plans/workspace-apply-edit.js")).workspaceApplyEdit,
+  workspace_undo: async () => (await import("./plans/workspace-undo.js")).workspaceUndo,
+  symbol_rename: async () => (await import("./refactorings/symbol-rename.js")).symbolRename,
+  code_replace_method: async () => (await import("./refactorings/code-replace-method.js")).codeReplaceMethod,
 } satisfies Record<string, () => Promise<Tool>>;
 
 /** Areas that export several tools. A name that is not above is looked for in each of these in turn. */

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
 import { applyPlan, listHistory, undoPlan } from "../../src/apply/index.js";
-import { workspaceApplyEdit } from "../../src/tools/workspace-apply-edit.js";
+import { workspaceApplyEdit } from "../../src/tools/plans/workspace-apply-edit.js";
 import { sha256 } from "../../src/workspace/file-content.js";
 import { makeTree, readTree, rejectionOf } from "../support/workspace.js";
 import { resealed, setUp, step, withStatus } from "./support.js";

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { applyPlan, listHistory, tryPlan } from "../../src/apply/index.js";
-import { workspaceUndo } from "../../src/tools/workspace-undo.js";
+import { workspaceUndo } from "../../src/tools/plans/workspace-undo.js";
 import { rejectionOf } from "../support/workspace.js";
 import { setUp, step } from "./support.js";
 

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
 import { applyPlan, listHistory, tryPlan, undoPlan } from "../../src/apply/index.js";
-import { workspaceApplyEdit } from "../../src/tools/workspace-apply-edit.js";
+import { workspaceApplyEdit } from "../../src/tools/plans/workspace-apply-edit.js";
 import { Task } from "../../src/workspace/task.js";
 import { rejectionOf } from "../support/workspace.js";
 import { expectEnded, processTree } from "./processes.js";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { Compiler } from "../../src/languages/typescript/compiler/compiler.js";
-import { renamePlan } from "../../src/tools/rename-plan.js";
+import { renamePlan } from "../../src/tools/refactorings/rename-plan.js";
 import { mortise } from "../support/cli.js";
 import { connect } from "../support/mcp.js";
 import { makeTree, openWorkspace, TS_PROJECT } from "../support/workspace.js";

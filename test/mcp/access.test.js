@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { assertCallable, isListed } from "../../src/mcp/access.js";
+import { parseToolsets } from "../../src/tools/definition/toolsets.js";
 import { allTools } from "../../src/tools/registry.js";
-import { parseToolsets } from "../../src/tools/toolsets.js";
 
 const toolIn = (toolset) => ({ name: "sample", effect: "read", toolset });
 const access = (list) => ({ toolsets: parseToolsets(list), readOnly: false });

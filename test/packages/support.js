@@ -2,8 +2,8 @@ import { execFile, spawnSync } from "node:child_process";
 import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
 import { loadPlan } from "../../src/plan/store.js";
-import { checkPlan } from "../../src/tools/check.js";
-import { Session } from "../../src/tools/session.js";
+import { checkPlan } from "../../src/tools/plans/check.js";
+import { Session } from "../../src/tools/session/session.js";
 import { openSession } from "../support/cases.js";
 import { readTree, rejectionOf } from "../support/workspace.js";
 

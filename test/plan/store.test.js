@@ -1,7 +1,7 @@
 import path from "node:path";
 import { expect, test } from "vitest";
 import { decodePlan, listPlans, loadPlan } from "../../src/plan/store.js";
-import { renamePlan } from "../../src/tools/rename-plan.js";
+import { renamePlan } from "../../src/tools/refactorings/rename-plan.js";
 import { openWorkspace, TS_PROJECT } from "../support/workspace.js";
 
 const FILES = { ...TS_PROJECT, "src/a.ts": "export const a = 1;\n" };

@@ -3,8 +3,8 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { applyPlan } from "../../src/apply/index.js";
-import { checkPlan } from "../../src/tools/check.js";
-import { renamePlan } from "../../src/tools/rename-plan.js";
+import { checkPlan } from "../../src/tools/plans/check.js";
+import { renamePlan } from "../../src/tools/refactorings/rename-plan.js";
 import { openWorkspace, readTree, TS_PROJECT } from "../support/workspace.js";
 
 const BIOME = fileURLToPath(new URL("../../node_modules/@biomejs/biome/bin/biome", import.meta.url));

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { onTestFinished } from "vitest";
-import { Session } from "../../src/tools/session.js";
+import { Session } from "../../src/tools/session/session.js";
 import { afterThisFile } from "./after-file.js";
 import { makeTree, writeTree } from "./workspace.js";
 

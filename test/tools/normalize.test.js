@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
-import { ALIASES } from "../../src/tools/aliases.js";
-import { parseArguments } from "../../src/tools/normalize.js";
 import { findTool } from "../../src/tools/registry.js";
-import { rootArgument } from "../../src/tools/session.js";
+import { ALIASES } from "../../src/tools/session/aliases.js";
+import { parseArguments } from "../../src/tools/session/normalize.js";
+import { rootArgument } from "../../src/tools/session/session.js";
 
 const text = z.string().optional();
 const number = z.number().optional();

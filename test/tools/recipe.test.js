@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseRecipe } from "../../src/tools/recipe.js";
+import { parseRecipe } from "../../src/tools/plans/recipe.js";
 
 const YAML = "# Tidy up\nsteps:\n  - tool: a\n    args: {x: 1}\n\n  - tool: b\n";
 const JSONC = '// Tidy up\n{"steps": [\n  {"tool": "a",\n   "args": {"x": 1,},},\n  /* next */\n  {"tool": "b"},\n]}';

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
-import { Session } from "../../src/tools/session.js";
+import { Session } from "../../src/tools/session/session.js";
 import { commitAll, git } from "../support/shop.js";
 import { makeTree, rejectionOf, writeTree } from "../support/workspace.js";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { ALIASES } from "../../src/tools/aliases.js";
 import { allTools, findTool } from "../../src/tools/registry.js";
+import { ALIASES } from "../../src/tools/session/aliases.js";
 import { openSession } from "../support/cases.js";
 import { TS_PROJECT } from "../support/workspace.js";
 

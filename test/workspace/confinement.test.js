@@ -1,6 +1,6 @@
 import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { Session } from "../../src/tools/session.js";
+import { Session } from "../../src/tools/session/session.js";
 import { configSchema } from "../../src/workspace/config.js";
 import { confinedFileSystem, staysInside } from "../../src/workspace/confinement.js";
 import { makeTree } from "../support/workspace.js";

@@ -1,6 +1,6 @@
-import { optionalCapability } from "../../languages/lookup.js";
+import { optionalCapability } from "../../languages/api/lookup.js";
+import { symbolsOf } from "../../languages/api/symbols.js";
 import { findGaps } from "../../languages/shared/gaps/find-gaps.js";
-import { symbolsOf } from "../../languages/symbols.js";
 import type { UnusedCode, UnusedKind } from "../../model/code-facts.js";
 import { holds } from "../../model/code-facts.js";
 import { nounFor } from "../../model/declaration.js";

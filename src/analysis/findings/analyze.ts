@@ -1,4 +1,4 @@
-import type { Context } from "../../languages/language.js";
+import type { Context } from "../../languages/api/language.js";
 import { holds } from "../../model/code-facts.js";
 import { sha256 } from "../../workspace/file-content.js";
 import { compareText } from "../../workspace/wording.js";

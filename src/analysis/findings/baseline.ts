@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import type { Context } from "../../languages/language.js";
+import type { Context } from "../../languages/api/language.js";
 import { MortiseError } from "../../workspace/errors.js";
 import { FileContent } from "../../workspace/file-content.js";
 import { isProtected } from "../../workspace/paths.js";

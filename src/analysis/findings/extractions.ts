@@ -1,7 +1,7 @@
 // Suggestions whose `refactor_call` is an extraction. Each is tried out before it is offered.
 
-import type { Context } from "../../languages/language.js";
-import { capabilityFor } from "../../languages/lookup.js";
+import type { Context } from "../../languages/api/language.js";
+import { capabilityFor } from "../../languages/api/lookup.js";
 import { holds } from "../../model/code-facts.js";
 import type { Span } from "../../workspace/text-file.js";
 import { count } from "../../workspace/wording.js";

@@ -1,7 +1,7 @@
-import type { FactReader } from "../../languages/analysis.js";
-import type { Context, Language } from "../../languages/language.js";
-import { capabilityFor, languageOf, languagesPresent, sourceFilesOf } from "../../languages/lookup.js";
-import { symbolsOf } from "../../languages/symbols.js";
+import type { FactReader } from "../../languages/api/analysis.js";
+import type { Context, Language } from "../../languages/api/language.js";
+import { capabilityFor, languageOf, languagesPresent, sourceFilesOf } from "../../languages/api/lookup.js";
+import { symbolsOf } from "../../languages/api/symbols.js";
 import type { DeclarationFacts, ImportFacts, TestFacts } from "../../model/code-facts.js";
 import { MortiseError } from "../../workspace/errors.js";
 import { groupBy } from "../../workspace/group-by.js";

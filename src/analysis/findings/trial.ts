@@ -1,6 +1,6 @@
-import type { Context } from "../../languages/language.js";
-import { languageOf, optionalCapability } from "../../languages/lookup.js";
-import type { ExtractRequest } from "../../languages/refactorings.js";
+import type { Context } from "../../languages/api/language.js";
+import { languageOf, optionalCapability } from "../../languages/api/lookup.js";
+import type { ExtractRequest } from "../../languages/api/refactorings.js";
 import { Draft } from "../../plan/draft.js";
 import { replay } from "../../plan/replay.js";
 import { checkBindings, checkErrors } from "../../refactor/verify.js";

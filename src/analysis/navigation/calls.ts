@@ -1,5 +1,5 @@
-import type { Context } from "../../languages/language.js";
-import { type Answer, type Call, type CallDirection, inPlaceOrder } from "../../languages/navigation.js";
+import type { Context } from "../../languages/api/language.js";
+import { type Answer, type Call, type CallDirection, inPlaceOrder } from "../../languages/api/navigation.js";
 import { nounFor, type SymbolKind } from "../../model/declaration.js";
 import type { Target } from "../../model/target.js";
 import { MortiseError } from "../../workspace/errors.js";

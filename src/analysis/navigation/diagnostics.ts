@@ -1,6 +1,6 @@
-import type { Context } from "../../languages/language.js";
-import { languagesPresent, optionalCapability, sourceFilesOf } from "../../languages/lookup.js";
-import { type Answer, type Diagnostic, SEVERITIES, type Severity } from "../../languages/navigation.js";
+import type { Context } from "../../languages/api/language.js";
+import { languagesPresent, optionalCapability, sourceFilesOf } from "../../languages/api/lookup.js";
+import { type Answer, type Diagnostic, SEVERITIES, type Severity } from "../../languages/api/navigation.js";
 import { MortiseError } from "../../workspace/errors.js";
 import type { Range } from "../../workspace/text-file.js";
 import { compareText, count, listSome } from "../../workspace/wording.js";

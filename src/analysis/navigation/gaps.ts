@@ -1,4 +1,4 @@
-import type { Context } from "../../languages/language.js";
+import type { Context } from "../../languages/api/language.js";
 import { findGaps } from "../../languages/shared/gaps/find-gaps.js";
 import type { Target } from "../../model/target.js";
 import { type Gap, remedyOf } from "../../plan/gap.js";

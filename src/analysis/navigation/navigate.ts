@@ -1,6 +1,6 @@
-import type { Context } from "../../languages/language.js";
-import { capabilityFor } from "../../languages/lookup.js";
-import { type Answer, inPlaceOrder, type Location, type Navigator } from "../../languages/navigation.js";
+import type { Context } from "../../languages/api/language.js";
+import { capabilityFor } from "../../languages/api/lookup.js";
+import { type Answer, inPlaceOrder, type Location, type Navigator } from "../../languages/api/navigation.js";
 import { nounFor, type SymbolKind } from "../../model/declaration.js";
 import type { Target } from "../../model/target.js";
 import type { Place } from "../../plan/change-set.js";

@@ -1,6 +1,6 @@
-import type { Context, Language } from "../../languages/language.js";
-import { languageOf, optionalCapability } from "../../languages/lookup.js";
-import { symbolsOf } from "../../languages/symbols.js";
+import type { Context, Language } from "../../languages/api/language.js";
+import { languageOf, optionalCapability } from "../../languages/api/lookup.js";
+import { symbolsOf } from "../../languages/api/symbols.js";
 import { type FileSymbol, FileSymbols } from "../../model/file-symbols.js";
 import { MortiseError, toMortiseError } from "../../workspace/errors.js";
 import type { TextFile } from "../../workspace/text-file.js";

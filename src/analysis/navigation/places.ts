@@ -1,7 +1,7 @@
 import path from "node:path";
 import { pathToFileURL } from "node:url";
-import type { Context } from "../../languages/language.js";
-import type { Location } from "../../languages/navigation.js";
+import type { Context } from "../../languages/api/language.js";
+import type { Location } from "../../languages/api/navigation.js";
 import type { SymbolKind } from "../../model/declaration.js";
 import type { FileSymbol } from "../../model/file-symbols.js";
 import type { Target } from "../../model/target.js";

@@ -1,5 +1,5 @@
-import type { Context } from "../../languages/language.js";
-import { optionalCapability } from "../../languages/lookup.js";
+import type { Context } from "../../languages/api/language.js";
+import { optionalCapability } from "../../languages/api/lookup.js";
 import { kebabKind, SYMBOL_KINDS } from "../../model/declaration.js";
 import type { FileSymbol } from "../../model/file-symbols.js";
 import { MortiseError } from "../../workspace/errors.js";

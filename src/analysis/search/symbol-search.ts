@@ -1,6 +1,6 @@
-import type { Context } from "../../languages/language.js";
-import { languagesPresent, sourceFilesOf } from "../../languages/lookup.js";
-import type { Answer } from "../../languages/navigation.js";
+import type { Context } from "../../languages/api/language.js";
+import { languagesPresent, sourceFilesOf } from "../../languages/api/lookup.js";
+import type { Answer } from "../../languages/api/navigation.js";
 import { kebabKind, SYMBOL_KINDS, type SymbolKind } from "../../model/declaration.js";
 import type { FileSymbol } from "../../model/file-symbols.js";
 import { MortiseError } from "../../workspace/errors.js";

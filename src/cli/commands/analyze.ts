@@ -11,10 +11,10 @@ import {
 import { safeCallsOf } from "../../analysis/findings/safe-calls.js";
 import { dotOf, mermaidOf } from "../../analysis/formats/graph.js";
 import { sarifOf } from "../../analysis/formats/sarif.js";
-import type { Context } from "../../languages/language.js";
+import type { Context } from "../../languages/api/language.js";
 import { printable } from "../../review/printable.js";
 import { type AnalyzeArguments, analysisRequest, analyzeTool } from "../../tools/analysis/analyze.js";
-import { parseArguments } from "../../tools/normalize.js";
+import { parseArguments } from "../../tools/session/normalize.js";
 import { VERSION } from "../../tools/version.js";
 import { count } from "../../workspace/wording.js";
 import { asUsage, perform, UsageError } from "../action.js";
@@ -178,7 +178,7 @@ async function savePlan(
     return true;
   }
   const [{ planSteps }, { planJson, writeOutput }] = await Promise.all([
-    import("../../tools/steps.js"),
+    import("../../tools/plans/steps.js"),
     import("../plan-files.js"),
   ]);
   const plan = await planSteps(context, steps, { verify: true, refusal: "E_INTERNAL" });

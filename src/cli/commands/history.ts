@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { listHistory, type RecoveryResult, recover, undoPlan } from "../../apply/index.js";
 import { printable } from "../../review/printable.js";
-import type { PlanListing } from "../../tools/plan-show.js";
+import type { PlanListing } from "../../tools/plans/plan-show.js";
 import { count } from "../../workspace/wording.js";
 import { perform } from "../action.js";
 import { applyText, shortId } from "../apply-text.js";

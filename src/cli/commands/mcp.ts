@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { OPTIONAL_TOOLSETS, parseToolsets } from "../../tools/toolsets.js";
+import { OPTIONAL_TOOLSETS, parseToolsets } from "../../tools/definition/toolsets.js";
 import { asUsage, perform } from "../action.js";
 import { EXIT } from "../output.js";
 

@@ -1,11 +1,11 @@
 import { type Command, Option } from "commander";
-import { SEVERITIES } from "../../languages/navigation.js";
+import { SEVERITIES } from "../../languages/api/navigation.js";
 import { printable } from "../../review/printable.js";
-import type { Paged } from "../../tools/arguments.js";
+import type { Paged } from "../../tools/definition/arguments.js";
 import type { DiagnosticsResult } from "../../tools/navigation/get-diagnostics.js";
 import type { QueryFooter } from "../../tools/navigation/query-result.js";
-import { parseArguments } from "../../tools/normalize.js";
 import { findTool } from "../../tools/registry.js";
+import { parseArguments } from "../../tools/session/normalize.js";
 import { asUsage, perform, UsageError } from "../action.js";
 import type { Invocation } from "../invocation.js";
 import { EXIT } from "../output.js";

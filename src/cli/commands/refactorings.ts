@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import type { Plan } from "../../plan/schema.js";
-import type { Tool } from "../../tools/define.js";
-import { inputSchemaOf, type JsonSchema } from "../../tools/json-schema.js";
-import { parseArguments } from "../../tools/normalize.js";
+import type { Tool } from "../../tools/definition/define.js";
+import { inputSchemaOf, type JsonSchema } from "../../tools/definition/json-schema.js";
 import { findTool } from "../../tools/registry.js";
+import { parseArguments } from "../../tools/session/normalize.js";
 import { extensionOf } from "../../workspace/paths.js";
 import { asUsage, perform, UsageError } from "../action.js";
 import { readStdinText } from "../input.js";

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { differenceOf, type PlanDifference } from "../../review/difference.js";
 import { printable } from "../../review/printable.js";
-import { replan } from "../../tools/steps.js";
+import { replan } from "../../tools/plans/steps.js";
 import { listSome } from "../../workspace/wording.js";
 import { perform } from "../action.js";
 import { shortId } from "../apply-text.js";

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { MAX_RECIPE_BYTES, parseRecipe } from "../../tools/recipe.js";
-import { planSteps } from "../../tools/steps.js";
+import { MAX_RECIPE_BYTES, parseRecipe } from "../../tools/plans/recipe.js";
+import { planSteps } from "../../tools/plans/steps.js";
 import { perform } from "../action.js";
 import { readInput } from "../plan-files.js";
 import { addOutcomeFlags, checkOutcomeFlags, conclude, type OutcomeFlags } from "../plan-outcome.js";

@@ -5,7 +5,7 @@ import { type Command, Option } from "commander";
 import { tenantEnvironment } from "../../server/environment.js";
 import { hostnameOf, LOOPBACK_NAMES } from "../../server/provenance.js";
 import type { Claims } from "../../server/tokens.js";
-import { NEVER_SHARED, OPTIONAL_TOOLSETS, parseToolsets, type Toolset } from "../../tools/toolsets.js";
+import { NEVER_SHARED, OPTIONAL_TOOLSETS, parseToolsets, type Toolset } from "../../tools/definition/toolsets.js";
 import { type Config, loadConfig, readConfigFile } from "../../workspace/config.js";
 import { MortiseError } from "../../workspace/errors.js";
 import { unlessMissing } from "../../workspace/file-system.js";

@@ -5,7 +5,7 @@ import type { Snapshot } from "../../workspace/snapshot.js";
 import type { Task } from "../../workspace/task.js";
 import type { FileSpan } from "../../workspace/text-file.js";
 import type { Workspace } from "../../workspace/workspace.js";
-import type { Context } from "../language.js";
+import type { Context } from "./language.js";
 
 /**
  * How code in another file can reach a declaration: not at all, by importing or naming it, as the member of a value,

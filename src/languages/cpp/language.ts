@@ -1,6 +1,6 @@
-import type { Language } from "../language.js";
-import { actionCapabilities, serverOnlyCapabilities } from "../lsp-backed/capabilities.js";
-import type { ServerProfile } from "../lsp-backed/profile.js";
+import type { Language } from "../api/language.js";
+import { actionCapabilities, serverOnlyCapabilities } from "../shared/server/capabilities.js";
+import type { ServerProfile } from "../shared/server/profile.js";
 
 const loadProfile = async (): Promise<ServerProfile> => (await import("./profile.js")).cppProfile;
 

@@ -1,4 +1,4 @@
-import type { ServerProfile } from "../lsp-backed/profile.js";
+import type { ServerProfile } from "../shared/server/profile.js";
 import { clangd } from "./server.js";
 
 export const cppProfile: ServerProfile = {

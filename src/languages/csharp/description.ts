@@ -1,4 +1,4 @@
-import type { Description } from "../syntactic/description.js";
+import type { Description } from "../shared/syntactic/description.js";
 
 export const csharpDescription: Description = {
   grammar: "csharp",

@@ -10,8 +10,8 @@ import {
   partsOf,
   ternary,
   when,
-} from "../facts/rules.js";
-import { childrenOfKind, descendantsOfKind, kindOf, parseDocument, type SyntaxNode } from "../tree-sitter/parse.js";
+} from "../shared/facts/rules.js";
+import { childrenOfKind, descendantsOfKind, kindOf, parseDocument, type SyntaxNode } from "../shared/tree/parse.js";
 import { csharpSyntax } from "./outline.js";
 
 const JUMPS = ["return_statement", "throw_statement", "break_statement", "continue_statement", "goto_statement"];

@@ -1,10 +1,10 @@
-import { factCapabilities } from "../facts/capabilities.js";
-import type { Language } from "../language.js";
-import { actionCapabilities, gapCapabilities, profileCapabilities } from "../lsp-backed/capabilities.js";
-import type { ServerProfile } from "../lsp-backed/profile.js";
-import { describedCapabilities, usageCapabilities } from "../syntactic/capabilities.js";
-import type { UsageRules } from "../syntactic/usage/rules.js";
-import { syntaxCapabilities } from "../tree-sitter/capabilities.js";
+import type { Language } from "../api/language.js";
+import { factCapabilities } from "../shared/facts/capabilities.js";
+import { actionCapabilities, gapCapabilities, profileCapabilities } from "../shared/server/capabilities.js";
+import type { ServerProfile } from "../shared/server/profile.js";
+import { describedCapabilities, usageCapabilities } from "../shared/syntactic/capabilities.js";
+import type { UsageRules } from "../shared/syntactic/usage/rules.js";
+import { syntaxCapabilities } from "../shared/tree/capabilities.js";
 
 const loadProfile = async (): Promise<ServerProfile> => (await import("./profile.js")).csharpProfile;
 const loadUsage = async (): Promise<UsageRules> => (await import("./usage-rules.js")).csharpUsage;

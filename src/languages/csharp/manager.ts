@@ -1,7 +1,7 @@
 import { ancestorsOf, joinPaths } from "../../workspace/paths.js";
-import { assertPublished, unpublished } from "../manifests/published.js";
-import { childOf, scanXml } from "../manifests/xml.js";
-import type { Dependency, PackageManager, Scratch } from "../package-manager.js";
+import type { Dependency, PackageManager, Scratch } from "../api/package-manager.js";
+import { assertPublished, unpublished } from "../shared/manifests/published.js";
+import { childOf, scanXml } from "../shared/manifests/xml.js";
 
 const PROJECT = /\.(cs|fs|vb)proj$/;
 const CENTRAL = "Directory.Packages.props";

@@ -1,5 +1,5 @@
-import type { DraftContext } from "../language.js";
-import { mendManifestPaths } from "../manifest-paths.js";
+import type { DraftContext } from "../api/language.js";
+import { mendManifestPaths } from "../shared/manifests/paths.js";
 
 const IN_PROJECT = /(?<=\b(?:Include|Update|Remove|Exclude|Project|Path)\s*=\s*"(?:[^"]*;)?)([^";]+)/dg;
 const IN_SOLUTION = /"([^"]+\.\w+proj)"/dg;

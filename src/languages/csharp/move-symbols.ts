@@ -1,11 +1,11 @@
 // Moves types to another file. They keep their namespace, so no use of them changes.
 
 import { MortiseError } from "../../workspace/errors.js";
-import { indentAt } from "../indentation.js";
-import type { DraftContext } from "../language.js";
-import { appendTo, cutDeclarations, topLevelSymbols } from "../lsp-backed/declaration-text.js";
-import type { MoveSymbolsRequest } from "../refactorings.js";
-import { type TreeNode, treeOf } from "../tree-sitter/tree.js";
+import type { DraftContext } from "../api/language.js";
+import type { MoveSymbolsRequest } from "../api/refactorings.js";
+import { appendTo, cutDeclarations, topLevelSymbols } from "../shared/server/declaration-text.js";
+import { indentAt } from "../shared/text/indentation.js";
+import { type TreeNode, treeOf } from "../shared/tree/tree.js";
 import { csharpDescription } from "./description.js";
 
 export async function moveSymbols({ snapshot, draft }: DraftContext, request: MoveSymbolsRequest): Promise<void> {

@@ -8,8 +8,8 @@ import {
   type Rule,
   type SyntaxRules,
   typeParameter,
-} from "../tree-sitter/outline.js";
-import { childrenOfKind, kindOf, type SyntaxNode } from "../tree-sitter/parse.js";
+} from "../shared/tree/outline.js";
+import { childrenOfKind, kindOf, type SyntaxNode } from "../shared/tree/parse.js";
 
 // Namespaces are left out, so that a member is `Type.Member` under both styles of namespace declaration.
 export const csharpSyntax: SyntaxRules = {

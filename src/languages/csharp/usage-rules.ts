@@ -1,4 +1,4 @@
-import { attributeDoubt, type UsageRules } from "../syntactic/usage/rules.js";
+import { attributeDoubt, type UsageRules } from "../shared/syntactic/usage/rules.js";
 import { csharpDescription } from "./description.js";
 import { csharpImports } from "./import-rules.js";
 

@@ -1,6 +1,6 @@
 import { readyWhenQuiet } from "../../lsp/readiness.js";
 import type { ServerSpec } from "../../lsp/server-spec.js";
-import type { ServerProfile } from "../lsp-backed/profile.js";
+import type { ServerProfile } from "../shared/server/profile.js";
 import { dart } from "./language.js";
 
 const analysisServer: ServerSpec = {

@@ -3,8 +3,8 @@ import type { Place } from "../../plan/change-set.js";
 import { findMentions } from "../../workspace/mentions.js";
 import { baseName, parentOf } from "../../workspace/paths.js";
 import type { Snapshot } from "../../workspace/snapshot.js";
-import type { Context } from "../language.js";
-import { symbolsOf } from "../symbols.js";
+import type { Context } from "../api/language.js";
+import { symbolsOf } from "../api/symbols.js";
 import { goFilesOf, goTreeOf, packageNameIn } from "./packages.js";
 
 const PLATFORM_SUFFIX =

@@ -1,8 +1,8 @@
 import { withinAny } from "../../workspace/mentions.js";
 import { isWithin, joinPaths, parentOf, rebase } from "../../workspace/paths.js";
 import type { Snapshot } from "../../workspace/snapshot.js";
-import type { DraftContext } from "../language.js";
-import { movedPath } from "../relative-paths.js";
+import type { DraftContext } from "../api/language.js";
+import { movedPath } from "../shared/text/relative-paths.js";
 import { goFilesOf } from "./packages.js";
 
 const DIRECTIVE = /^[ \t]*\/\/go:embed[ \t].*/gm;

@@ -1,7 +1,7 @@
 import { ancestorsOf, joinPaths, parentOf } from "../../workspace/paths.js";
 import type { Snapshot } from "../../workspace/snapshot.js";
-import { type FactRules, filesBy, ifElse, inheriting, nesting, partsOf, when } from "../facts/rules.js";
-import { childrenOfKind, descendantsOfKind, kindOf, type SyntaxNode } from "../tree-sitter/parse.js";
+import { type FactRules, filesBy, ifElse, inheriting, nesting, partsOf, when } from "../shared/facts/rules.js";
+import { childrenOfKind, descendantsOfKind, kindOf, type SyntaxNode } from "../shared/tree/parse.js";
 import { goSyntax } from "./outline.js";
 import { isExported } from "./packages.js";
 

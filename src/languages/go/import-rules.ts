@@ -1,5 +1,5 @@
 import { parentOf } from "../../workspace/paths.js";
-import type { ImportRules } from "../syntactic/usage/rules.js";
+import type { ImportRules } from "../shared/syntactic/usage/rules.js";
 import { importsOf, qualifiersIn } from "./imports.js";
 import { folderOf, goFilesOf, modulesOf } from "./packages.js";
 

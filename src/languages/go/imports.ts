@@ -3,10 +3,10 @@ import { replay } from "../../plan/replay.js";
 import type { Snapshot } from "../../workspace/snapshot.js";
 import type { Span } from "../../workspace/text-file.js";
 import { compareText } from "../../workspace/wording.js";
-import { lineStartAt } from "../indentation.js";
-import { tidyRemovals } from "../removal.js";
-import { commentedSpanOf } from "../syntactic/trivia.js";
-import type { TreeNode } from "../tree-sitter/tree.js";
+import { commentedSpanOf } from "../shared/syntactic/trivia.js";
+import { lineStartAt } from "../shared/text/indentation.js";
+import { tidyRemovals } from "../shared/text/removal.js";
+import type { TreeNode } from "../shared/tree/tree.js";
 import { goDescription } from "./description.js";
 import { folderOf, goTreeOf, type Modules, modulesOf, packageNameOf, usualNameFor } from "./packages.js";
 

@@ -5,10 +5,10 @@
 
 import { parentOf } from "../../workspace/paths.js";
 import type { Span } from "../../workspace/text-file.js";
-import type { DraftContext } from "../language.js";
-import { hasEffect, isClosure, isEffect, nodesIn } from "../lsp-backed/actions/evaluation.js";
-import { symbolsOf } from "../symbols.js";
-import { contains, type TreeNode } from "../tree-sitter/tree.js";
+import type { DraftContext } from "../api/language.js";
+import { symbolsOf } from "../api/symbols.js";
+import { hasEffect, isClosure, isEffect, nodesIn } from "../shared/server/actions/evaluation.js";
+import { contains, type TreeNode } from "../shared/tree/tree.js";
 import { goFilesOf, goTreeOf } from "./packages.js";
 
 interface Initializer {

@@ -1,5 +1,5 @@
 import { joinPaths } from "../../workspace/paths.js";
-import type { Dependency, PackageManager } from "../package-manager.js";
+import type { Dependency, PackageManager } from "../api/package-manager.js";
 
 const REQUIRE = /^[ \t]*require\b\s*(\([\s\S]*?^[ \t]*\)|.*)/dgm;
 const REQUIREMENT = /^[ \t]*"?([^\s"/][^\s"]*)"?[ \t]+(v[^\s/]+)(.*)/dgm;

@@ -4,11 +4,11 @@
 //   pond.New()                 lake.New()
 
 import { baseName, parentOf } from "../../workspace/paths.js";
-import type { DraftContext } from "../language.js";
-import { guardMentions } from "../lsp-backed/sources.js";
-import type { MovePathsRequest } from "../refactorings.js";
-import { symbolsOf } from "../symbols.js";
-import type { TreeNode } from "../tree-sitter/tree.js";
+import type { DraftContext } from "../api/language.js";
+import type { MovePathsRequest } from "../api/refactorings.js";
+import { symbolsOf } from "../api/symbols.js";
+import { guardMentions } from "../shared/text/sources.js";
+import type { TreeNode } from "../shared/tree/tree.js";
 import { isTestFile, platformOf } from "./constraints.js";
 import { mendEmbeds } from "./embeds.js";
 import { importsOf, qualifiersIn, respellImports } from "./imports.js";

@@ -3,10 +3,10 @@
 import type { FileSymbol } from "../../model/file-symbols.js";
 import { MortiseError } from "../../workspace/errors.js";
 import { parentOf } from "../../workspace/paths.js";
-import type { DraftContext } from "../language.js";
-import { appendTo, cutDeclarations, topLevelSymbols } from "../lsp-backed/declaration-text.js";
-import type { MoveSymbolsRequest } from "../refactorings.js";
-import { symbolsOf } from "../symbols.js";
+import type { DraftContext } from "../api/language.js";
+import type { MoveSymbolsRequest } from "../api/refactorings.js";
+import { symbolsOf } from "../api/symbols.js";
+import { appendTo, cutDeclarations, topLevelSymbols } from "../shared/server/declaration-text.js";
 import { conditionsOf, isTestFile, platformOf, spellConditions } from "./constraints.js";
 import { goDescription } from "./description.js";
 import { importBlock } from "./imports.js";

@@ -9,8 +9,8 @@ import {
   type SyntaxRules,
   signatureOf,
   typeParameter,
-} from "../tree-sitter/outline.js";
-import { childrenOfKind, descendantsOfKind, kindOf, type SyntaxNode } from "../tree-sitter/parse.js";
+} from "../shared/tree/outline.js";
+import { childrenOfKind, descendantsOfKind, kindOf, type SyntaxNode } from "../shared/tree/parse.js";
 
 const TYPE_KINDS: Record<string, SymbolKind> = { struct_type: "Struct", interface_type: "Interface" };
 

@@ -1,6 +1,6 @@
 import { ancestorsOf, baseName, isWithin, joinPaths, parentOf, rebase } from "../../workspace/paths.js";
 import type { Snapshot } from "../../workspace/snapshot.js";
-import { type TreeNode, treeOf } from "../tree-sitter/tree.js";
+import { type TreeNode, treeOf } from "../shared/tree/tree.js";
 
 /** A folder's package. */
 export interface GoPackage {

@@ -7,12 +7,12 @@ import type { Splice } from "../../plan/replay.js";
 import { findMentions } from "../../workspace/mentions.js";
 import { parentOf } from "../../workspace/paths.js";
 import type { Span } from "../../workspace/text-file.js";
-import type { DraftContext } from "../language.js";
-import { readLocations } from "../lsp-backed/answers.js";
-import { objectToTakenNames, textWith } from "../lsp-backed/declaration-text.js";
-import { guardMentions } from "../lsp-backed/sources.js";
-import { symbolsOf } from "../symbols.js";
-import { contains, type TreeNode } from "../tree-sitter/tree.js";
+import type { DraftContext } from "../api/language.js";
+import { symbolsOf } from "../api/symbols.js";
+import { readLocations } from "../shared/server/answers.js";
+import { objectToTakenNames, textWith } from "../shared/server/declaration-text.js";
+import { guardMentions } from "../shared/text/sources.js";
+import { contains, type TreeNode } from "../shared/tree/tree.js";
 import { editImports, type Import, importsOf, qualifiersIn, type WrittenImport } from "./imports.js";
 import {
   type GoPackage,

@@ -3,11 +3,11 @@
 
 import type { FileSymbol } from "../../model/file-symbols.js";
 import type { Place } from "../../plan/change-set.js";
-import type { DraftContext } from "../language.js";
-import { declarationsTiedTo, mentionsOfAll } from "../lsp-backed/actions/family.js";
-import { isEdited, serverRename } from "../lsp-backed/rename.js";
-import type { RenameRequest } from "../refactorings.js";
-import { symbolsOf, targetAt } from "../symbols.js";
+import type { DraftContext } from "../api/language.js";
+import type { RenameRequest } from "../api/refactorings.js";
+import { symbolsOf, targetAt } from "../api/symbols.js";
+import { declarationsTiedTo, mentionsOfAll } from "../shared/server/actions/family.js";
+import { isEdited, serverRename } from "../shared/server/rename.js";
 import { isExported } from "./packages.js";
 import { goProfile } from "./profile.js";
 

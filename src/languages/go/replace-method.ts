@@ -1,7 +1,7 @@
 import { declarationOf } from "../../model/target.js";
-import type { DraftContext } from "../language.js";
-import type { ReplaceMethodRequest } from "../refactorings.js";
-import { replaceMethod } from "../syntactic/replace-method/replace-method.js";
+import type { DraftContext } from "../api/language.js";
+import type { ReplaceMethodRequest } from "../api/refactorings.js";
+import { replaceMethod } from "../shared/syntactic/replace-method/replace-method.js";
 import { goDescription } from "./description.js";
 import { followWithImports } from "./imports.js";
 import { missingImportsOf } from "./missing-imports.js";

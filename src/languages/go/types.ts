@@ -1,10 +1,10 @@
 import { ChangeSet } from "../../plan/change-set.js";
 import { replay } from "../../plan/replay.js";
 import type { FileSpan, Span } from "../../workspace/text-file.js";
-import type { Context } from "../language.js";
-import { isLent } from "../lsp-backed/actions/interference.js";
-import { ServerNavigator } from "../lsp-backed/navigator.js";
-import type { TreeNode } from "../tree-sitter/tree.js";
+import type { Context } from "../api/language.js";
+import { isLent } from "../shared/server/actions/interference.js";
+import { ServerNavigator } from "../shared/server/navigator.js";
+import type { TreeNode } from "../shared/tree/tree.js";
 import { gopls } from "./server.js";
 
 const SHARES_ITS_CONTENT = /^(\*|\[\]|map\[|chan\b|<-|func\b)/;

@@ -1,6 +1,6 @@
 import { parentOf } from "../../workspace/paths.js";
-import { commentsAbove } from "../syntactic/trivia.js";
-import type { UsageRules } from "../syntactic/usage/rules.js";
+import { commentsAbove } from "../shared/syntactic/trivia.js";
+import type { UsageRules } from "../shared/syntactic/usage/rules.js";
 import { goDescription } from "./description.js";
 import { goImports } from "./import-rules.js";
 import { isExported, packageNameIn } from "./packages.js";

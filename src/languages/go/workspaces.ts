@@ -1,6 +1,6 @@
 import { baseName } from "../../workspace/paths.js";
-import type { DraftContext } from "../language.js";
-import { followPath, respellString } from "../manifests/members.js";
+import type { DraftContext } from "../api/language.js";
+import { followPath, respellString } from "../shared/manifests/members.js";
 
 const USE = /^[ \t]*use\b\s*(\([^)]*\)|.*)/dgm;
 const REPLACEMENT = /=>[ \t]*("\.[^"]*"|\.\S*)/dg;

@@ -12,8 +12,8 @@ import {
   ternary,
   type WrittenImport,
   when,
-} from "../facts/rules.js";
-import { childrenOfKind, descendantsOfKind, kindOf, type SyntaxNode } from "../tree-sitter/parse.js";
+} from "../shared/facts/rules.js";
+import { childrenOfKind, descendantsOfKind, kindOf, type SyntaxNode } from "../shared/tree/parse.js";
 import { javaSyntax } from "./outline.js";
 import { packageOf } from "./source-roots.js";
 

@@ -1,5 +1,5 @@
-import type { ImportRules } from "../syntactic/usage/rules.js";
-import { treeOf } from "../tree-sitter/tree.js";
+import type { ImportRules } from "../shared/syntactic/usage/rules.js";
+import { treeOf } from "../shared/tree/tree.js";
 
 export const javaImports: ImportRules = {
   read: (snapshot, path) =>

@@ -4,11 +4,11 @@
 //   minus(next(), next())        would become        next() - next()
 
 import type { Citation } from "../../plan/draft.js";
-import type { DraftContext } from "../language.js";
-import { codeBefore, runsWithin } from "../lsp-backed/actions/evaluation.js";
-import { type Inlining, serverInline } from "../lsp-backed/actions/inline.js";
-import { Interference } from "../lsp-backed/actions/interference.js";
-import { treeOf } from "../tree-sitter/tree.js";
+import type { DraftContext } from "../api/language.js";
+import { codeBefore, runsWithin } from "../shared/server/actions/evaluation.js";
+import { type Inlining, serverInline } from "../shared/server/actions/inline.js";
+import { Interference } from "../shared/server/actions/interference.js";
+import { treeOf } from "../shared/tree/tree.js";
 import { javaProfile } from "./profile.js";
 
 export const inline = serverInline(javaProfile, objectToMovedArguments);

@@ -1,4 +1,4 @@
-import { attributeDoubt, type UsageRules } from "../syntactic/usage/rules.js";
+import { attributeDoubt, type UsageRules } from "../shared/syntactic/usage/rules.js";
 import { javaDescription } from "./description.js";
 import { javaImports } from "./import-rules.js";
 

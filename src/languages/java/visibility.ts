@@ -1,11 +1,11 @@
 import type { FileSymbol } from "../../model/file-symbols.js";
 import { findMentions } from "../../workspace/mentions.js";
 import { baseName } from "../../workspace/paths.js";
-import type { DraftContext } from "../language.js";
-import { declarationsTiedTo, mentionsOfAll } from "../lsp-backed/actions/family.js";
-import { symbolsOf } from "../symbols.js";
-import { attributesOf, modifiersOf } from "../syntactic/trivia.js";
-import { type TreeNode, treeOf } from "../tree-sitter/tree.js";
+import type { DraftContext } from "../api/language.js";
+import { symbolsOf } from "../api/symbols.js";
+import { declarationsTiedTo, mentionsOfAll } from "../shared/server/actions/family.js";
+import { attributesOf, modifiersOf } from "../shared/syntactic/trivia.js";
+import { type TreeNode, treeOf } from "../shared/tree/tree.js";
 import { javaDescription } from "./description.js";
 import { javaProfile } from "./profile.js";
 

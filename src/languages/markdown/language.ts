@@ -1,4 +1,4 @@
-import type { Language } from "../language.js";
+import type { Language } from "../api/language.js";
 
 export const markdown: Language = {
   id: "markdown",

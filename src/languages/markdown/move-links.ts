@@ -1,6 +1,6 @@
 import { baseName, extensionOf, joinPaths, parentOf } from "../../workspace/paths.js";
-import type { DraftContext } from "../language.js";
-import { decodeUrlPath, encodeUrlPath, movedPath, respellPath } from "../relative-paths.js";
+import type { DraftContext } from "../api/language.js";
+import { decodeUrlPath, encodeUrlPath, movedPath, respellPath } from "../shared/text/relative-paths.js";
 import { markdown } from "./language.js";
 
 /** Fenced blocks and code spans, in which a link is only an example. */

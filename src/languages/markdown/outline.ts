@@ -1,6 +1,6 @@
 import type { Declaration } from "../../model/declaration.js";
 import type { TextFile } from "../../workspace/text-file.js";
-import { descendantsOfKind, kindOf, parseText, type SyntaxNode, spanOf } from "../tree-sitter/parse.js";
+import { descendantsOfKind, kindOf, parseText, type SyntaxNode, spanOf } from "../shared/tree/parse.js";
 
 /** Headings, nested by level. Each spans its section. */
 export function markdownOutline({ text }: TextFile): Declaration[] {

@@ -1,8 +1,8 @@
 import type { ServerSpec } from "../../lsp/server-spec.js";
-import { factCapabilities } from "../facts/capabilities.js";
-import type { Language } from "../language.js";
-import { describedCapabilities, usageCapabilities } from "../syntactic/capabilities.js";
-import { syntaxCapabilities } from "../tree-sitter/capabilities.js";
+import type { Language } from "../api/language.js";
+import { factCapabilities } from "../shared/facts/capabilities.js";
+import { describedCapabilities, usageCapabilities } from "../shared/syntactic/capabilities.js";
+import { syntaxCapabilities } from "../shared/tree/capabilities.js";
 import { EXTENSIONS, MANIFESTS } from "./projects/sources.js";
 
 const loadServer = async (): Promise<ServerSpec> => (await import("./projects/server.js")).basedpyright;

@@ -7,9 +7,9 @@ import type { Gap } from "../../plan/gap.js";
 import { relativeToRoot } from "../../workspace/paths.js";
 import type { Snapshot } from "../../workspace/snapshot.js";
 import type { Resource } from "../../workspace/workspace.js";
-import type { Context } from "../language.js";
-import { syntaxProblems } from "../lsp-backed/verifier.js";
-import type { Diagnosis, Problem } from "../verifier.js";
+import type { Context } from "../api/language.js";
+import type { Diagnosis, Problem } from "../api/verifier.js";
+import { syntaxProblems } from "../shared/server/verifier.js";
 import { cargoWorkspacesOf } from "./crates.js";
 import { OFFLINE, rustAnalyzer } from "./server.js";
 

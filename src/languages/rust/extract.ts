@@ -1,11 +1,11 @@
 import type { FileSymbol } from "../../model/file-symbols.js";
 import { ChangeSet } from "../../plan/change-set.js";
 import type { Citation } from "../../plan/draft.js";
-import type { Context, DraftContext } from "../language.js";
-import { hasEffect } from "../lsp-backed/actions/evaluation.js";
-import { serverExtract } from "../lsp-backed/actions/extract.js";
-import type { ExtractRequest } from "../refactorings.js";
-import { contains, type TreeNode, treeOf } from "../tree-sitter/tree.js";
+import type { Context, DraftContext } from "../api/language.js";
+import type { ExtractRequest } from "../api/refactorings.js";
+import { hasEffect } from "../shared/server/actions/evaluation.js";
+import { serverExtract } from "../shared/server/actions/extract.js";
+import { contains, type TreeNode, treeOf } from "../shared/tree/tree.js";
 import { callLikeMacrosIn, refactorPrepared, showAsCall } from "./macro-calls.js";
 import { leavesOf, nameBoundBy } from "./paths.js";
 import { rustProfile } from "./profile.js";

@@ -13,8 +13,8 @@ import {
   previousOf,
   type WrittenImport,
   when,
-} from "../facts/rules.js";
-import { childrenOfKind, descendantsOfKind, kindOf, type SyntaxNode } from "../tree-sitter/parse.js";
+} from "../shared/facts/rules.js";
+import { childrenOfKind, descendantsOfKind, kindOf, type SyntaxNode } from "../shared/tree/parse.js";
 import { cratesOf } from "./crates.js";
 import { rustSyntax } from "./outline.js";
 

@@ -1,11 +1,11 @@
 import { findMentions, findWord } from "../../workspace/mentions.js";
 import { baseName, parentOf } from "../../workspace/paths.js";
-import type { Context } from "../language.js";
-import { capabilityFor } from "../lookup.js";
-import type { ImportEntry } from "../syntactic/description.js";
-import { attributesOf } from "../syntactic/trivia.js";
-import type { ImportRules, ImportSite } from "../syntactic/usage/rules.js";
-import { type TreeNode, treeOf } from "../tree-sitter/tree.js";
+import type { Context } from "../api/language.js";
+import { capabilityFor } from "../api/lookup.js";
+import type { ImportEntry } from "../shared/syntactic/description.js";
+import { attributesOf } from "../shared/syntactic/trivia.js";
+import type { ImportRules, ImportSite } from "../shared/syntactic/usage/rules.js";
+import { type TreeNode, treeOf } from "../shared/tree/tree.js";
 import { rustDescription } from "./description.js";
 import { folderFor } from "./modules.js";
 import { leavesOf, nameBoundBy } from "./paths.js";

@@ -1,10 +1,10 @@
-import { factCapabilities } from "../facts/capabilities.js";
-import type { Language } from "../language.js";
-import { gapCapabilities, profileCapabilities } from "../lsp-backed/capabilities.js";
-import type { ServerProfile } from "../lsp-backed/profile.js";
-import { describedCapabilities, usageCapabilities } from "../syntactic/capabilities.js";
-import type { UsageRules } from "../syntactic/usage/rules.js";
-import { syntaxCapabilities } from "../tree-sitter/capabilities.js";
+import type { Language } from "../api/language.js";
+import { factCapabilities } from "../shared/facts/capabilities.js";
+import { gapCapabilities, profileCapabilities } from "../shared/server/capabilities.js";
+import type { ServerProfile } from "../shared/server/profile.js";
+import { describedCapabilities, usageCapabilities } from "../shared/syntactic/capabilities.js";
+import type { UsageRules } from "../shared/syntactic/usage/rules.js";
+import { syntaxCapabilities } from "../shared/tree/capabilities.js";
 
 const loadProfile = async (): Promise<ServerProfile> => (await import("./profile.js")).rustProfile;
 const loadUsage = async (): Promise<UsageRules> => (await import("./usage-rules.js")).rustUsage;
@@ -24,11 +24,11 @@ export const rust: Language = {
     extract: async () => (await import("./extract.js")).extract,
     inline: async () => (await import("./doc-tests.js")).mindingDocTests((await import("./inline.js")).inline),
     async reorderParameters() {
-      const { serverReorder } = await import("../lsp-backed/actions/reorder.js");
+      const { serverReorder } = await import("../shared/server/actions/reorder.js");
       return (await import("./doc-tests.js")).mindingDocTests(serverReorder(await loadProfile()));
     },
     async deleteSymbol() {
-      const { deleteSymbol } = await import("../syntactic/remove/delete-symbol.js");
+      const { deleteSymbol } = await import("../shared/syntactic/remove/delete-symbol.js");
       return (await import("./doc-tests.js")).mindingDocTests(deleteSymbol(await loadUsage()));
     },
     movePaths: async () => (await import("./move-paths.js")).movePaths,

@@ -5,9 +5,9 @@
 
 import { ChangeSet, type Place } from "../../plan/change-set.js";
 import { Draft } from "../../plan/draft.js";
-import type { DraftContext } from "../language.js";
-import { Rehearsal } from "../lsp-backed/actions/rehearsal.js";
-import { type TreeNode, treeOf } from "../tree-sitter/tree.js";
+import type { DraftContext } from "../api/language.js";
+import { Rehearsal } from "../shared/server/actions/rehearsal.js";
+import { type TreeNode, treeOf } from "../shared/tree/tree.js";
 
 const NAMES = "e?print(?:ln)?|format|write(?:ln)?|panic|assert(?:_eq|_ne)?";
 const PLACEHOLDER = /\{\{|\{(\w*)(:[^{}]*)?\}/g;

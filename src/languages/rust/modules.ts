@@ -1,7 +1,7 @@
 import { baseName, joinPaths, parentOf } from "../../workspace/paths.js";
 import type { Snapshot } from "../../workspace/snapshot.js";
-import { attributesOf } from "../syntactic/trivia.js";
-import { type TreeNode, treeOf } from "../tree-sitter/tree.js";
+import { attributesOf } from "../shared/syntactic/trivia.js";
+import { type TreeNode, treeOf } from "../shared/tree/tree.js";
 import { type Crate, cratesOf } from "./crates.js";
 import { rustDescription } from "./description.js";
 import { leavesOf, nameBoundBy, type UseLeaf } from "./paths.js";

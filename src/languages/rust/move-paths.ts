@@ -3,10 +3,10 @@
 //   src/pond/fence.rs → src/garden/fence.rs      use crate::pond::fence::gate;  →  use crate::garden::fence::gate;
 
 import { baseName, joinPaths, parentOf } from "../../workspace/paths.js";
-import type { DraftContext } from "../language.js";
-import { guardMentions } from "../lsp-backed/sources.js";
-import { mendManifestPaths } from "../manifest-paths.js";
-import type { MovePathsRequest } from "../refactorings.js";
+import type { DraftContext } from "../api/language.js";
+import type { MovePathsRequest } from "../api/refactorings.js";
+import { mendManifestPaths } from "../shared/manifests/paths.js";
+import { guardMentions } from "../shared/text/sources.js";
 import { respellInDocTests } from "./doc-tests.js";
 import { rust } from "./language.js";
 import { type Address, above, folderFor, lastName, ModuleTree, type RustModule } from "./modules.js";

@@ -4,12 +4,12 @@
 import { MortiseError } from "../../workspace/errors.js";
 import { findWord } from "../../workspace/mentions.js";
 import type { Span } from "../../workspace/text-file.js";
-import type { DraftContext } from "../language.js";
-import { objectToTakenNames, topLevelSymbols } from "../lsp-backed/declaration-text.js";
-import { guardMentions } from "../lsp-backed/sources.js";
-import type { MoveSymbolsRequest } from "../refactorings.js";
-import { attributesOf, commentedSpanOf } from "../syntactic/trivia.js";
-import type { TreeNode } from "../tree-sitter/tree.js";
+import type { DraftContext } from "../api/language.js";
+import type { MoveSymbolsRequest } from "../api/refactorings.js";
+import { objectToTakenNames, topLevelSymbols } from "../shared/server/declaration-text.js";
+import { attributesOf, commentedSpanOf } from "../shared/syntactic/trivia.js";
+import { guardMentions } from "../shared/text/sources.js";
+import type { TreeNode } from "../shared/tree/tree.js";
 import { rustDescription } from "./description.js";
 import { respellInDocTests } from "./doc-tests.js";
 import { rust } from "./language.js";

@@ -10,8 +10,8 @@ import {
   type SyntaxRules,
   signatureOf,
   typeParameter,
-} from "../tree-sitter/outline.js";
-import { childrenOfKind, descendantsOfKind, kindOf, type SyntaxNode } from "../tree-sitter/parse.js";
+} from "../shared/tree/outline.js";
+import { childrenOfKind, descendantsOfKind, kindOf, type SyntaxNode } from "../shared/tree/parse.js";
 
 export const rustSyntax: SyntaxRules = {
   grammar: "rust",

@@ -1,5 +1,5 @@
 import type { Span } from "../../workspace/text-file.js";
-import type { TreeNode } from "../tree-sitter/tree.js";
+import type { TreeNode } from "../shared/tree/tree.js";
 
 const SEGMENT_KINDS = ["identifier", "type_identifier", "crate", "self", "super", "metavariable"];
 

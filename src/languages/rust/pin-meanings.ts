@@ -6,8 +6,8 @@
 
 import { ChangeSet, type Place } from "../../plan/change-set.js";
 import type { Snapshot } from "../../workspace/snapshot.js";
-import { nodesIn } from "../lsp-backed/actions/evaluation.js";
-import { type TreeNode, treeOf } from "../tree-sitter/tree.js";
+import { nodesIn } from "../shared/server/actions/evaluation.js";
+import { type TreeNode, treeOf } from "../shared/tree/tree.js";
 
 /** Without i32 and f64, which bare numbers are anyway. */
 const NUMBER_TYPE = /^([iu](8|16|64|128|size)|u32|f32)$/;

@@ -1,5 +1,5 @@
-import type { ServerProfile } from "../lsp-backed/profile.js";
-import { treeOf } from "../tree-sitter/tree.js";
+import type { ServerProfile } from "../shared/server/profile.js";
+import { treeOf } from "../shared/tree/tree.js";
 import { cargoCheck } from "./cargo-check.js";
 import { renameInDocTests } from "./doc-tests.js";
 import { rustAnalyzer } from "./server.js";

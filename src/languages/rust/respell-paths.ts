@@ -1,8 +1,8 @@
 import { findWord } from "../../workspace/mentions.js";
 import type { Span } from "../../workspace/text-file.js";
-import { indentAt } from "../indentation.js";
-import { attributesOf } from "../syntactic/trivia.js";
-import type { TreeNode } from "../tree-sitter/tree.js";
+import { attributesOf } from "../shared/syntactic/trivia.js";
+import { indentAt } from "../shared/text/indentation.js";
+import type { TreeNode } from "../shared/tree/tree.js";
 import { rustDescription } from "./description.js";
 import { type Address, above, isExternCrate, isInside, lastName, type RustModule, type Step } from "./modules.js";
 import { nameBoundBy, pathsIn, type Segment, spellLeaf, type UseLeaf } from "./paths.js";

@@ -1,5 +1,5 @@
 import { isWithin, parentOf } from "../../workspace/paths.js";
-import { attributeDoubt, type UsageRules } from "../syntactic/usage/rules.js";
+import { attributeDoubt, type UsageRules } from "../shared/syntactic/usage/rules.js";
 import { cratesOf } from "./crates.js";
 import { rustDescription } from "./description.js";
 import { rustImports } from "./import-rules.js";

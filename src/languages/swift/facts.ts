@@ -12,8 +12,8 @@ import {
   previousOf,
   ternary,
   when,
-} from "../facts/rules.js";
-import { childrenOfKind, descendantsOfKind, kindOf, type SyntaxNode, spanOf } from "../tree-sitter/parse.js";
+} from "../shared/facts/rules.js";
+import { childrenOfKind, descendantsOfKind, kindOf, type SyntaxNode, spanOf } from "../shared/tree/parse.js";
 import { swiftSyntax } from "./outline.js";
 
 const ACCESSORS = ["computed_getter", "computed_setter", "willset_clause", "didset_clause"];

@@ -1,5 +1,5 @@
-import type { ImportRules } from "../syntactic/usage/rules.js";
-import { treeOf } from "../tree-sitter/tree.js";
+import type { ImportRules } from "../shared/syntactic/usage/rules.js";
+import { treeOf } from "../shared/tree/tree.js";
 
 /** An import brings in all of a module, and neither the syntax nor the server says whether any of it is used. */
 export const swiftImports: ImportRules = {

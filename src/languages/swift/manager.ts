@@ -1,7 +1,7 @@
 import { MortiseError } from "../../workspace/errors.js";
 import { joinPaths } from "../../workspace/paths.js";
-import { versionIn } from "../manifests/versions.js";
-import type { Dependency, PackageManager, Scratch } from "../package-manager.js";
+import type { Dependency, PackageManager, Scratch } from "../api/package-manager.js";
+import { versionIn } from "../shared/manifests/versions.js";
 
 const PACKAGE =
   /^(?![ \t]*\/\/).*?\.package\s*\(\s*(?:name:\s*"[^"]*"\s*,\s*)?url:\s*"([^"]+)"\s*,\s*((?:[^()]|\([^()]*\))*?)\s*\)/dgm;

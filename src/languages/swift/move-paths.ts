@@ -1,8 +1,8 @@
 import path from "node:path";
 import { baseName, joinPaths, parentOf } from "../../workspace/paths.js";
-import type { DraftContext } from "../language.js";
-import { mendManifestPaths } from "../manifest-paths.js";
-import { treeOf } from "../tree-sitter/tree.js";
+import type { DraftContext } from "../api/language.js";
+import { mendManifestPaths } from "../shared/manifests/paths.js";
+import { treeOf } from "../shared/tree/tree.js";
 
 /** The arguments of a target that go before `path:`. */
 const BEFORE_PATH = /^(name|dependencies)\s*:/;

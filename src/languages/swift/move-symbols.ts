@@ -1,9 +1,9 @@
 // Moves declarations to another file, with the extensions of a type. Within a module no use of them changes.
 
-import type { DraftContext } from "../language.js";
-import { appendTo, cutDeclarations, objectToTakenNames, topLevelSymbols } from "../lsp-backed/declaration-text.js";
-import type { MoveSymbolsRequest } from "../refactorings.js";
-import { type TreeNode, treeOf } from "../tree-sitter/tree.js";
+import type { DraftContext } from "../api/language.js";
+import type { MoveSymbolsRequest } from "../api/refactorings.js";
+import { appendTo, cutDeclarations, objectToTakenNames, topLevelSymbols } from "../shared/server/declaration-text.js";
+import { type TreeNode, treeOf } from "../shared/tree/tree.js";
 import { swiftDescription } from "./description.js";
 
 export async function moveSymbols(context: DraftContext, { targets, destination }: MoveSymbolsRequest): Promise<void> {

@@ -8,8 +8,8 @@ import {
   type SyntaxRules,
   signatureOf,
   typeParameter,
-} from "../tree-sitter/outline.js";
-import { childrenOfKind, descendantsOfKind, kindOf, type SyntaxNode } from "../tree-sitter/parse.js";
+} from "../shared/tree/outline.js";
+import { childrenOfKind, descendantsOfKind, kindOf, type SyntaxNode } from "../shared/tree/parse.js";
 
 const TYPE_KINDS: Record<string, SymbolKind> = { class: "Class", actor: "Class", struct: "Struct", enum: "Enum" };
 const TYPE_BODIES = ["class_body", "enum_class_body", "protocol_body"];

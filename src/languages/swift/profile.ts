@@ -1,4 +1,4 @@
-import type { ServerProfile } from "../lsp-backed/profile.js";
+import type { ServerProfile } from "../shared/server/profile.js";
 import { sourcekitLsp } from "./server.js";
 
 export const swiftProfile: ServerProfile = {

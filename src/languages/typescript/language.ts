@@ -1,5 +1,5 @@
-import type { Language } from "../language.js";
-import { SOURCE_EXTENSIONS } from "./file-types.js";
+import type { Language } from "../api/language.js";
+import { SOURCE_EXTENSIONS } from "./syntax/file-types.js";
 
 export const typescript: Language = {
   id: "typescript",
@@ -8,13 +8,13 @@ export const typescript: Language = {
   manifests: /^(package|[tj]sconfig(\..+)?)\.json$/,
   importsData: [".json"],
   capabilities: {
-    outline: async () => (await import("./outline.js")).outline,
-    outlineWithoutLocals: async () => (await import("./outline.js")).outlineWithoutLocals,
-    symbolAt: async () => (await import("./symbol-at.js")).symbolAt,
+    outline: async () => (await import("./outline/outline.js")).outline,
+    outlineWithoutLocals: async () => (await import("./outline/outline.js")).outlineWithoutLocals,
+    symbolAt: async () => (await import("./navigation/symbol-at.js")).symbolAt,
     navigation: async () => (await import("./navigation/navigator.js")).navigator,
     importedModules: async () => (await import("./navigation/imported-modules.js")).importedModules,
     outputDirectories: async () => (await import("./projects/layouts.js")).outputDirectories,
-    verifier: async () => (await import("./verifier.js")).verifier,
+    verifier: async () => (await import("./verification/verifier.js")).verifier,
     gaps: async () => (await import("./semantics/uses/gap-finder.js")).gapFinder,
     rename: async () => (await import("./refactorings/rename/rename.js")).rename,
     extract: async () => (await import("./refactorings/extract/extract.js")).extract,
@@ -27,10 +27,10 @@ export const typescript: Language = {
     movePaths: async () => (await import("./refactorings/move/paths/move-paths.js")).movePaths,
     moveSymbols: async () => (await import("./refactorings/move/symbols/move-symbols.js")).moveSymbols,
     replaceMethod: async () => (await import("./refactorings/replace-method/replace-method.js")).replaceMethod,
-    deleteSymbol: async () => (await import("./refactorings/remove/delete-symbol.js")).deleteSymbol,
-    deletePaths: async () => (await import("./refactorings/remove/delete-paths.js")).deletePaths,
+    deleteSymbol: async () => (await import("./refactorings/delete/delete-symbol.js")).deleteSymbol,
+    deletePaths: async () => (await import("./refactorings/delete/delete-paths.js")).deletePaths,
     deleteUnusedImports: async () =>
-      (await import("./refactorings/remove/delete-unused-imports.js")).deleteUnusedImports,
-    deleteDeadCode: async () => (await import("./refactorings/remove/delete-dead-code.js")).deleteDeadCode,
+      (await import("./refactorings/delete/delete-unused-imports.js")).deleteUnusedImports,
+    deleteDeadCode: async () => (await import("./refactorings/delete/delete-dead-code.js")).deleteDeadCode,
   },
 };

@@ -1,5 +1,5 @@
-import type { DraftContext } from "../../languages/language.js";
-import { languageOf } from "../../languages/lookup.js";
+import type { DraftContext } from "../../languages/api/language.js";
+import { languageOf } from "../../languages/api/lookup.js";
 import { rewriteFile } from "../../plan/rewrite.js";
 import { MortiseError } from "../../workspace/errors.js";
 

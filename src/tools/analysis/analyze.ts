@@ -9,11 +9,11 @@ import {
   type Thresholds,
 } from "../../analysis/findings/catalog.js";
 import type { Subject } from "../../analysis/findings/study.js";
-import type { Context } from "../../languages/language.js";
+import type { Context } from "../../languages/api/language.js";
 import { MortiseError } from "../../workspace/errors.js";
 import { nearestNames } from "../../workspace/wording.js";
-import { pagingArguments, targetArguments } from "../arguments.js";
-import { defineTool } from "../define.js";
+import { pagingArguments, targetArguments } from "../definition/arguments.js";
+import { defineTool } from "../definition/define.js";
 
 const input = z.strictObject({
   category: z.enum(CATEGORIES),

@@ -3,9 +3,9 @@ import type { Study } from "../../analysis/findings/study.js";
 import type { ComplexityReport } from "../../analysis/reports/complexity.js";
 import type { HotspotReport } from "../../analysis/reports/hotspots.js";
 import type { RefactoringSuggestion } from "../../analysis/reports/suggestions.js";
-import type { Context } from "../../languages/language.js";
-import { type Paged, pageOf, pagingArguments } from "../arguments.js";
-import { defineTool } from "../define.js";
+import type { Context } from "../../languages/api/language.js";
+import { type Paged, pageOf, pagingArguments } from "../definition/arguments.js";
+import { defineTool } from "../definition/define.js";
 import { type QueryFooter, startQuery } from "../navigation/query-result.js";
 
 const path = z.string().optional();

@@ -4,7 +4,7 @@ import { debuggerFor } from "../../debug/debuggers.js";
 import { MortiseError } from "../../workspace/errors.js";
 import { isWithin } from "../../workspace/paths.js";
 import { count } from "../../workspace/wording.js";
-import { defineTool } from "../define.js";
+import { defineTool } from "../definition/define.js";
 
 const lineNumber = z.number().int().min(1);
 

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import type { DraftContext } from "../../languages/language.js";
+import type { DraftContext } from "../../languages/api/language.js";
 import { draftRangeEdits, type RangeEdit } from "../../refactor/raw/range-edits.js";
 import { MortiseError } from "../../workspace/errors.js";
 import { findWord } from "../../workspace/mentions.js";
-import { defineWriteTool } from "../define-write-tool.js";
-import { modifiedFilesOf } from "../touched-files.js";
+import { defineWriteTool } from "../definition/define-write-tool.js";
+import { modifiedFilesOf } from "../definition/touched-files.js";
 
 const line = z.number().int().min(1, "lines count from 1");
 const column = z.number().int().min(0);

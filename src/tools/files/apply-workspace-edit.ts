@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { portableChange, stagesOf } from "../../refactor/raw/document-changes.js";
 import { MortiseError } from "../../workspace/errors.js";
-import { defineWriteTool } from "../define-write-tool.js";
-import { modifiedFilesOf } from "../touched-files.js";
+import { defineWriteTool } from "../definition/define-write-tool.js";
+import { modifiedFilesOf } from "../definition/touched-files.js";
 
 const index = z.number().int().min(0);
 const position = z.object({ line: index, character: index });

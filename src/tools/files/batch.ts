@@ -1,11 +1,11 @@
 import { z } from "zod";
 import type { StepRequest } from "../../refactor/pipeline.js";
 import { MortiseError } from "../../workspace/errors.js";
-import { defineTool, type Tool } from "../define.js";
-import { withStatus } from "../define-write-tool.js";
-import { parseArguments } from "../normalize.js";
-import { planAndApply, writeArguments } from "../plan-and-apply.js";
-import { modifiedFilesOf } from "../touched-files.js";
+import { defineTool, type Tool } from "../definition/define.js";
+import { withStatus } from "../definition/define-write-tool.js";
+import { planAndApply, writeArguments } from "../definition/plan-and-apply.js";
+import { modifiedFilesOf } from "../definition/touched-files.js";
+import { parseArguments } from "../session/normalize.js";
 import { renameFile } from "./rename.js";
 import { createFile, deleteFile, writeFile } from "./write.js";
 

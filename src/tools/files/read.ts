@@ -3,8 +3,8 @@ import { splitLines } from "../../review/hunks.js";
 import { MortiseError } from "../../workspace/errors.js";
 import { matcherFor } from "../../workspace/globs.js";
 import { ancestorsOf, isWithin, parentOf, rebase, STATE_DIRECTORY } from "../../workspace/paths.js";
-import { pageOf, pagingArguments } from "../arguments.js";
-import { defineTool } from "../define.js";
+import { pageOf, pagingArguments } from "../definition/arguments.js";
+import { defineTool } from "../definition/define.js";
 
 export const readFile = defineTool({
   name: "read_file",

@@ -1,12 +1,12 @@
 import { z } from "zod";
-import type { DraftContext } from "../../languages/language.js";
+import type { DraftContext } from "../../languages/api/language.js";
 import { draftConsolidation } from "../../packages/consolidate.js";
 import type { Plan } from "../../plan/schema.js";
 import { draftPathMove } from "../../refactor/move-paths.js";
 import { MortiseError } from "../../workspace/errors.js";
 import type { Snapshot } from "../../workspace/snapshot.js";
-import { defineWriteTool } from "../define-write-tool.js";
-import { type ImportUpdates, importUpdatesOf } from "../touched-files.js";
+import { defineWriteTool } from "../definition/define-write-tool.js";
+import { type ImportUpdates, importUpdatesOf } from "../definition/touched-files.js";
 
 export interface Paths {
   old_path: string;

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { draftPathDeletion } from "../../refactor/delete-paths.js";
 import { draftFileWrite } from "../../refactor/raw/write-file.js";
 import type { Snapshot } from "../../workspace/snapshot.js";
-import { defineWriteTool } from "../define-write-tool.js";
+import { defineWriteTool } from "../definition/define-write-tool.js";
 
 const path = z.string().min(1).describe("The file.");
 const content = z.string().describe("The whole text, written as given.");

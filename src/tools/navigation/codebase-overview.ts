@@ -3,7 +3,7 @@ import { buildOverview } from "../../analysis/overview/build.js";
 import { foldToFit } from "../../analysis/overview/fold.js";
 import { overviewMarkdown } from "../../analysis/overview/markdown.js";
 import type { Overview } from "../../analysis/overview/tree.js";
-import { defineTool } from "../define.js";
+import { defineTool } from "../definition/define.js";
 import { type QueryFooter, startQuery } from "./query-result.js";
 
 /** `meta` is added after the folding. */

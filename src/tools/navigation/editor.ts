@@ -1,14 +1,14 @@
 import { z } from "zod";
 import { callItemOf } from "../../analysis/navigation/calls.js";
 import { navigatorFor } from "../../analysis/navigation/navigate.js";
-import type { Context } from "../../languages/language.js";
-import { languageOf, optionalCapability } from "../../languages/lookup.js";
-import type { FileEvent } from "../../languages/navigation.js";
+import type { Context } from "../../languages/api/language.js";
+import { languageOf, optionalCapability } from "../../languages/api/lookup.js";
+import type { FileEvent } from "../../languages/api/navigation.js";
 import type { Place } from "../../plan/change-set.js";
 import { offsetAt } from "../../refactor/resolve-selection.js";
 import { resolveTarget } from "../../refactor/resolve-target.js";
-import { pageOf, pagingArguments, targetArguments } from "../arguments.js";
-import { defineTool, type Tool } from "../define.js";
+import { pageOf, pagingArguments, targetArguments } from "../definition/arguments.js";
+import { defineTool, type Tool } from "../definition/define.js";
 import { startQuery } from "./query-result.js";
 
 const cursorArguments = {

@@ -6,10 +6,10 @@ import {
   diagnoseFiles,
   rankDiagnostics,
 } from "../../analysis/navigation/diagnostics.js";
-import { SEVERITIES } from "../../languages/navigation.js";
+import { SEVERITIES } from "../../languages/api/navigation.js";
 import { isWithin } from "../../workspace/paths.js";
-import { type Paged, pageOf, pagingArguments } from "../arguments.js";
-import { defineTool } from "../define.js";
+import { type Paged, pageOf, pagingArguments } from "../definition/arguments.js";
+import { defineTool } from "../definition/define.js";
 import { type QueryFooter, startQuery } from "./query-result.js";
 
 export type DiagnosticsResult = { diagnostics: DiagnosticResult[] } & Paged & QueryFooter;

@@ -2,10 +2,10 @@ import { z } from "zod";
 import { type CallResult, describeCall, findCalls } from "../../analysis/navigation/calls.js";
 import { gapsInUses } from "../../analysis/navigation/gaps.js";
 import { describeTarget, type SymbolResult } from "../../analysis/navigation/places.js";
-import type { CallDirection } from "../../languages/navigation.js";
+import type { CallDirection } from "../../languages/api/navigation.js";
 import { resolveTarget } from "../../refactor/resolve-target.js";
-import { type Paged, pageOf, pagingArguments, targetArguments } from "../arguments.js";
-import { defineTool } from "../define.js";
+import { type Paged, pageOf, pagingArguments, targetArguments } from "../definition/arguments.js";
+import { defineTool } from "../definition/define.js";
 import { type QueryFooter, startQuery } from "./query-result.js";
 
 export type CallsResult = { symbol: SymbolResult; direction: CallDirection; calls: CallResult[] } & Paged & QueryFooter;

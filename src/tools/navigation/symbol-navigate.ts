@@ -9,8 +9,8 @@ import {
 } from "../../analysis/navigation/places.js";
 import { resolveTarget } from "../../refactor/resolve-target.js";
 import type { Range } from "../../workspace/text-file.js";
-import { type Paged, pageOf, pagingArguments, targetArguments } from "../arguments.js";
-import { defineTool } from "../define.js";
+import { type Paged, pageOf, pagingArguments, targetArguments } from "../definition/arguments.js";
+import { defineTool } from "../definition/define.js";
 import { type QueryFooter, startQuery } from "./query-result.js";
 
 const NAVIGATE_ACTIONS = ["references", "implementations", "definition", "type_definition", "hover"] as const;

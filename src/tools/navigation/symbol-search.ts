@@ -8,10 +8,10 @@ import {
   type SymbolEntry,
   searchSymbols,
 } from "../../analysis/search/symbol-search.js";
-import { symbolsOf } from "../../languages/symbols.js";
+import { symbolsOf } from "../../languages/api/symbols.js";
 import { MortiseError } from "../../workspace/errors.js";
-import { type Paged, pageOf, pagingArguments } from "../arguments.js";
-import { defineTool } from "../define.js";
+import { type Paged, pageOf, pagingArguments } from "../definition/arguments.js";
+import { defineTool } from "../definition/define.js";
 import { type QueryFooter, startQuery } from "./query-result.js";
 
 export type SymbolSearchResult = { mode: "workspace" | "document"; symbols: SymbolEntry[] } & Paged & QueryFooter;

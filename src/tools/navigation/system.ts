@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { languagesOf } from "../../languages/lookup.js";
+import { languagesOf } from "../../languages/api/lookup.js";
 import { count } from "../../workspace/wording.js";
-import { defineTool } from "../define.js";
+import { defineTool } from "../definition/define.js";
 import { VERSION } from "../version.js";
 
 export const healthCheck = defineTool({

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { isPackageName } from "../../languages/manifests/new-package.js";
+import { isPackageName } from "../../languages/shared/manifests/new-package.js";
 import { draftPackageExtraction, type ExtractedPackage } from "../../packages/extract.js";
 import { isWithin } from "../../workspace/paths.js";
-import { defineWriteTool } from "../define-write-tool.js";
-import { editedFilesOf } from "../touched-files.js";
+import { defineWriteTool } from "../definition/define-write-tool.js";
+import { editedFilesOf } from "../definition/touched-files.js";
 
 export const extractModuleToPackage = defineWriteTool({
   name: "extract_module_to_package",

@@ -1,16 +1,16 @@
 import { z } from "zod";
-import { MANAGER_IDS } from "../../languages/package-manager.js";
+import { MANAGER_IDS } from "../../languages/api/package-manager.js";
 import { type Project, type ProjectRequest, withProject } from "../../packages/project.js";
 import { type Update, updateAll, updateOne } from "../../packages/update.js";
 import { ChangeSet } from "../../plan/change-set.js";
 import { rewriteFile } from "../../plan/rewrite.js";
 import type { StepRequest } from "../../refactor/pipeline.js";
 import { listSome } from "../../workspace/wording.js";
-import { defineTool, type ToolContext } from "../define.js";
-import { type Written, withStatus } from "../define-write-tool.js";
+import { defineTool, type ToolContext } from "../definition/define.js";
+import { type Written, withStatus } from "../definition/define-write-tool.js";
+import { planAndApply, writeArguments } from "../definition/plan-and-apply.js";
+import { modifiedFilesOf } from "../definition/touched-files.js";
 import { applyWorkspaceEdit } from "../files/apply-workspace-edit.js";
-import { planAndApply, writeArguments } from "../plan-and-apply.js";
-import { modifiedFilesOf } from "../touched-files.js";
 
 const projectArguments = {
   project_path: z.string().default(".").describe("The project's folder, or its manifest."),

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { MortiseError } from "../../workspace/errors.js";
 import type { TaskOptions } from "../../workspace/task.js";
-import type { Tool } from "../define.js";
+import type { Tool } from "../definition/define.js";
 
 export interface Registration {
   id: string;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { defineTool } from "../define.js";
+import { defineTool } from "../definition/define.js";
 
 const webFetch = defineTool({
   name: "web_fetch",

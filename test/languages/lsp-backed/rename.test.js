@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { narrowSplices } from "../../../src/languages/lsp-backed/narrow-edits.js";
+import { narrowSplices } from "../../../src/languages/shared/server/narrow-edits.js";
 import { PLAIN_UTF8 } from "../../../src/workspace/codec.js";
 import { TextFile } from "../../../src/workspace/text-file.js";
 import { openSession, outputOf } from "../../support/cases.js";

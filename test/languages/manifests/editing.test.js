@@ -1,8 +1,8 @@
 import { parse } from "smol-toml";
 import { describe, expect, test } from "vitest";
-import { JsonFile } from "../../../src/languages/manifests/json.js";
-import { TomlFile } from "../../../src/languages/manifests/toml.js";
-import { ceilingOf, newestRelease } from "../../../src/languages/manifests/versions.js";
+import { JsonFile } from "../../../src/languages/shared/manifests/json.js";
+import { TomlFile } from "../../../src/languages/shared/manifests/toml.js";
+import { ceilingOf, newestRelease } from "../../../src/languages/shared/manifests/versions.js";
 
 function edited(Kind, text, change) {
   const file = new Kind("manifest", { text, lineEnd: text.includes("\r") ? "\r\n" : "\n" });

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { treeOfText } from "../../../src/languages/tree-sitter/tree.js";
+import { treeOfText } from "../../../src/languages/shared/tree/tree.js";
 import { openSession, outputOf } from "../../support/cases.js";
 
 const SEED = Number(process.env.MORTISE_TEST_SEED ?? 7);

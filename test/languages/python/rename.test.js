@@ -2,7 +2,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { afterAll, expect, test } from "vitest";
-import { Session } from "../../../src/tools/session.js";
+import { Session } from "../../../src/tools/session/session.js";
 import { outputOf } from "../../support/cases.js";
 import { readTree, rejectionOf, writeTree } from "../../support/workspace.js";
 

@@ -3,7 +3,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { Session } from "../../../src/tools/session.js";
+import { Session } from "../../../src/tools/session/session.js";
 import { outputOf } from "../../support/cases.js";
 import { readTree, rejectionOf, writeTree } from "../../support/workspace.js";
 import { PRINTS, SAMPLES } from "./samples.js";

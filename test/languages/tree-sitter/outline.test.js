@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { capabilityFor } from "../../../src/languages/lookup.js";
-import { symbolsOf } from "../../../src/languages/symbols.js";
-import { parseText } from "../../../src/languages/tree-sitter/parse.js";
+import { capabilityFor } from "../../../src/languages/api/lookup.js";
+import { symbolsOf } from "../../../src/languages/api/symbols.js";
+import { parseText } from "../../../src/languages/shared/tree/parse.js";
 import { kebabKind } from "../../../src/model/declaration.js";
 import { resolveTarget } from "../../../src/refactor/resolve-target.js";
 import { openWorkspace } from "../../support/workspace.js";

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { ImportEditor } from "../../../src/languages/typescript/imports/import-editor.js";
-import { resolvedReferencesOf } from "../../../src/languages/typescript/imports/resolution.js";
-import { specifierFor } from "../../../src/languages/typescript/imports/specifiers.js";
-import { parseFile } from "../../../src/languages/typescript/syntax/parse.js";
+import { parseFile } from "../../../src/languages/typescript/compiler/parse.js";
+import { resolvedReferencesOf } from "../../../src/languages/typescript/modules/resolution.js";
+import { specifierFor } from "../../../src/languages/typescript/modules/specifiers.js";
+import { ImportEditor } from "../../../src/languages/typescript/rewrite/import-editor.js";
 import { Draft } from "../../../src/plan/draft.js";
 import { replay } from "../../../src/plan/replay.js";
 import { openWorkspace, TS_PROJECT } from "../../support/workspace.js";

@@ -1,9 +1,9 @@
 import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
 import { loadPlan } from "../../../src/plan/store.js";
-import { checkPlan } from "../../../src/tools/check.js";
-import { Session } from "../../../src/tools/session.js";
-import { planSteps } from "../../../src/tools/steps.js";
+import { checkPlan } from "../../../src/tools/plans/check.js";
+import { planSteps } from "../../../src/tools/plans/steps.js";
+import { Session } from "../../../src/tools/session/session.js";
 import { openSession } from "../../support/cases.js";
 import { readTree, rejectionOf, TS_PROJECT } from "../../support/workspace.js";
 

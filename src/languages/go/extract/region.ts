@@ -1,9 +1,9 @@
 import { refusal } from "../../../plan/refusal.js";
 import type { MortiseError } from "../../../workspace/errors.js";
 import type { FileSpan, Span } from "../../../workspace/text-file.js";
-import type { Context } from "../../language.js";
-import { isClosure, jumpsIn } from "../../lsp-backed/actions/evaluation.js";
-import { contains, type TreeNode } from "../../tree-sitter/tree.js";
+import type { Context } from "../../api/language.js";
+import { isClosure, jumpsIn } from "../../shared/server/actions/evaluation.js";
+import { contains, type TreeNode } from "../../shared/tree/tree.js";
 import { goTreeOf } from "../packages.js";
 
 const FUNCTIONS = ["function_declaration", "method_declaration", "func_literal"];

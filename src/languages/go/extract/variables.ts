@@ -1,9 +1,9 @@
 import type { Splice } from "../../../plan/replay.js";
-import type { Context } from "../../language.js";
-import { isClosure } from "../../lsp-backed/actions/evaluation.js";
-import { ServerNavigator } from "../../lsp-backed/navigator.js";
-import { symbolsOf } from "../../symbols.js";
-import { contains, type TreeNode } from "../../tree-sitter/tree.js";
+import type { Context } from "../../api/language.js";
+import { symbolsOf } from "../../api/symbols.js";
+import { isClosure } from "../../shared/server/actions/evaluation.js";
+import { ServerNavigator } from "../../shared/server/navigator.js";
+import { contains, type TreeNode } from "../../shared/tree/tree.js";
 import { gopls } from "../server.js";
 import { changesInPlace, isAssigned, typeAt } from "../types.js";
 import { type Region, refuseAt } from "./region.js";

@@ -1,7 +1,7 @@
 import { ancestorsOf, joinPaths } from "../../../workspace/paths.js";
-import { assertPublished, unpublished } from "../../manifests/published.js";
-import { childOf, scanXml, type XmlElement } from "../../manifests/xml.js";
-import type { Dependency, PackageManager, Scratch } from "../../package-manager.js";
+import type { Dependency, PackageManager, Scratch } from "../../api/package-manager.js";
+import { assertPublished, unpublished } from "../../shared/manifests/published.js";
+import { childOf, scanXml, type XmlElement } from "../../shared/manifests/xml.js";
 
 const PROBE = ".mortise-probe";
 

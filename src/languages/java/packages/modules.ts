@@ -1,8 +1,8 @@
 import { baseName, joinPaths, parentOf } from "../../../workspace/paths.js";
-import { indentAt, startsLine } from "../../indentation.js";
-import type { DraftContext } from "../../language.js";
-import { followPath } from "../../manifests/members.js";
-import { childOf, scanXml, type XmlElement } from "../../manifests/xml.js";
+import type { DraftContext } from "../../api/language.js";
+import { followPath } from "../../shared/manifests/members.js";
+import { childOf, scanXml, type XmlElement } from "../../shared/manifests/xml.js";
+import { indentAt, startsLine } from "../../shared/text/indentation.js";
 
 /** Where Maven looks for a parent that names no path. */
 const USUAL_PARENT = "../pom.xml";

@@ -1,6 +1,6 @@
 import { findWord } from "../../../workspace/mentions.js";
-import { endOfLineComment } from "../../syntactic/trivia.js";
-import type { ImportRules, ImportSite } from "../../syntactic/usage/rules.js";
+import { endOfLineComment } from "../../shared/syntactic/trivia.js";
+import type { ImportRules, ImportSite } from "../../shared/syntactic/usage/rules.js";
 import { isPackageFile, isTestFile } from "../modules/modules.js";
 import type { PythonImport } from "../modules/read-imports.js";
 import { isStandardModule } from "../modules/standard-library.js";

@@ -1,16 +1,16 @@
 import type { Place } from "../../../plan/change-set.js";
 import type { Citation } from "../../../plan/draft.js";
-import type { Context } from "../../language.js";
-import { isConfined } from "../../syntactic/usage/declarations.js";
+import type { Context } from "../../api/language.js";
+import { isConfined } from "../../shared/syntactic/usage/declarations.js";
 import {
   attributeDoubt,
   type DeclarationSite,
   type ImplicitUse,
   type UsageRules,
-} from "../../syntactic/usage/rules.js";
-import { libraryNameOf } from "../modules/library-name.js";
+} from "../../shared/syntactic/usage/rules.js";
 import { isTestFile } from "../modules/modules.js";
 import { hasStandardClassMember } from "../modules/standard-library.js";
+import { libraryNameOf } from "../projects/library-name.js";
 import { projectOf, type SourceFile } from "../projects/project.js";
 import { isProgram, sideEffectOf } from "../semantics/effects/loading.js";
 import { ancestryOf } from "../semantics/scopes/classes.js";

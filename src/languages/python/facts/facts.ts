@@ -10,8 +10,8 @@ import {
   partsOf,
   type WrittenImport,
   when,
-} from "../../facts/rules.js";
-import { childrenOfKind, descendantsOfKind, kindOf, type SyntaxNode } from "../../tree-sitter/parse.js";
+} from "../../shared/facts/rules.js";
+import { childrenOfKind, descendantsOfKind, kindOf, type SyntaxNode } from "../../shared/tree/parse.js";
 import { projectOf } from "../projects/project.js";
 import { pythonSyntax } from "../syntax/outline.js";
 

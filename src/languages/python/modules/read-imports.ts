@@ -1,5 +1,5 @@
-import type { ImportEntry } from "../../syntactic/description.js";
-import type { TreeNode } from "../../tree-sitter/tree.js";
+import type { ImportEntry } from "../../shared/syntactic/description.js";
+import type { TreeNode } from "../../shared/tree/tree.js";
 import { IMPORTS } from "../syntax/nodes.js";
 
 /** What one item of an import says: `from <from> import <imported> as <alias>`. */

@@ -1,6 +1,5 @@
 import type { Place } from "../../../plan/change-set.js";
-import type { Context } from "../../language.js";
-import { ServerNavigator } from "../../lsp-backed/navigator.js";
+import type { Context } from "../../api/language.js";
 import {
   type Answer,
   type Call,
@@ -8,8 +7,9 @@ import {
   inPlaceOrder,
   type Location,
   type Reference,
-} from "../../navigation.js";
-import type { TreeNode } from "../../tree-sitter/tree.js";
+} from "../../api/navigation.js";
+import { ServerNavigator } from "../../shared/server/navigator.js";
+import type { TreeNode } from "../../shared/tree/tree.js";
 import { projectOf, type SourceFile } from "../projects/project.js";
 import { declaredAt } from "../semantics/uses/declared.js";
 import { type FoundUses, findUses, nameIn } from "../semantics/uses/search.js";

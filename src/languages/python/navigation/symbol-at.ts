@@ -1,6 +1,6 @@
-import type { Capabilities } from "../../language.js";
-import { serverSymbolAt } from "../../lsp-backed/symbol-at.js";
-import { symbolsOf } from "../../symbols.js";
+import type { Capabilities } from "../../api/language.js";
+import { symbolsOf } from "../../api/symbols.js";
+import { serverSymbolAt } from "../../shared/server/symbol-at.js";
 import { projectOf } from "../projects/project.js";
 import { basedpyright } from "../projects/server.js";
 

@@ -1,9 +1,9 @@
 import { findPrograms } from "../../../lsp/programs.js";
 import { MortiseError } from "../../../workspace/errors.js";
 import { baseName, joinPaths } from "../../../workspace/paths.js";
-import { TomlFile } from "../../manifests/toml.js";
-import { versionIn } from "../../manifests/versions.js";
-import type { Dependency, PackageManager, Scratch } from "../../package-manager.js";
+import type { Dependency, PackageManager, Scratch } from "../../api/package-manager.js";
+import { TomlFile } from "../../shared/manifests/toml.js";
+import { versionIn } from "../../shared/manifests/versions.js";
 
 const REQUIREMENT =
   /^[ \t]*([A-Za-z0-9][\w.-]*)(?:[ \t]*\[[^\]]*\])?((?:[ \t]*[=<>!~]=?=?[ \t]*[\w.*+!-]+[ \t]*,?)*)(?=[ \t]*($|[;#@\\]|--))/dgm;

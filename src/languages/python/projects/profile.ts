@@ -1,5 +1,5 @@
 import { baseName } from "../../../workspace/paths.js";
-import type { ServerProfile } from "../../lsp-backed/profile.js";
+import type { ServerProfile } from "../../shared/server/profile.js";
 import { stemOf } from "../modules/modules.js";
 import { basedpyright } from "./server.js";
 

@@ -1,7 +1,7 @@
 import { filterFiles, findMentions } from "../../../workspace/mentions.js";
 import type { Snapshot } from "../../../workspace/snapshot.js";
 import type { Span } from "../../../workspace/text-file.js";
-import { type TreeNode, treeOf } from "../../tree-sitter/tree.js";
+import { type TreeNode, treeOf } from "../../shared/tree/tree.js";
 import { type Module, Modules } from "../modules/modules.js";
 import { type PythonImport, readImports } from "../modules/read-imports.js";
 import { importRootsOf } from "../modules/roots.js";

@@ -1,4 +1,4 @@
-import type { DraftContext } from "../../language.js";
+import type { DraftContext } from "../../api/language.js";
 import { projectOf } from "../projects/project.js";
 
 /** Has the verifier follow each name in the text that the draft replaces. It adds those of the new text itself. */

@@ -1,9 +1,9 @@
 import type { ChangeSet, NewText } from "../../../plan/change-set.js";
-import { indentAt, startsLine } from "../../indentation.js";
-import { endsLine } from "../../removal.js";
-import { nodesOfImports, removeNodes } from "../../syntactic/removal.js";
-import { commentedSpanOf, endOfLineComment } from "../../syntactic/trivia.js";
-import type { TreeNode } from "../../tree-sitter/tree.js";
+import { nodesOfImports, removeNodes } from "../../shared/syntactic/removal.js";
+import { commentedSpanOf, endOfLineComment } from "../../shared/syntactic/trivia.js";
+import { indentAt, startsLine } from "../../shared/text/indentation.js";
+import { endsLine } from "../../shared/text/removal.js";
+import type { TreeNode } from "../../shared/tree/tree.js";
 import { type ImportSpec, itemText, type PythonImport } from "../modules/read-imports.js";
 import { isStandardModule } from "../modules/standard-library.js";
 import type { SourceFile } from "../projects/project.js";

@@ -1,9 +1,9 @@
 import type { ChangeSet, NewText } from "../../../plan/change-set.js";
 import type { Span } from "../../../workspace/text-file.js";
-import { indentAt, type Pieces, reindent, startsLine } from "../../indentation.js";
-import { unitOf } from "../../syntactic/replace-method/function-site.js";
-import { commentedSpanOf, tokenBefore, verbatimSpansIn } from "../../syntactic/trivia.js";
-import type { TreeNode } from "../../tree-sitter/tree.js";
+import { unitOf } from "../../shared/syntactic/replace-method/function-site.js";
+import { commentedSpanOf, tokenBefore, verbatimSpansIn } from "../../shared/syntactic/trivia.js";
+import { indentAt, type Pieces, reindent, startsLine } from "../../shared/text/indentation.js";
+import type { TreeNode } from "../../shared/tree/tree.js";
 import type { SourceFile } from "../projects/project.js";
 import { pythonDescription } from "../syntax/description.js";
 

@@ -1,6 +1,6 @@
 import type { Citation } from "../../../plan/draft.js";
-import type { DraftContext } from "../../language.js";
-import { contains, type TreeNode } from "../../tree-sitter/tree.js";
+import type { DraftContext } from "../../api/language.js";
+import { contains, type TreeNode } from "../../shared/tree/tree.js";
 import { stemOf } from "../modules/modules.js";
 import type { SourceFile } from "../projects/project.js";
 import type { Scope } from "../syntax/names.js";

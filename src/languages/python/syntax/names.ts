@@ -1,5 +1,5 @@
 import type { Span } from "../../../workspace/text-file.js";
-import { contains, type TreeNode } from "../../tree-sitter/tree.js";
+import { contains, type TreeNode } from "../../shared/tree/tree.js";
 
 export const COMPREHENSIONS = [
   "list_comprehension",

@@ -1,4 +1,4 @@
-import type { TreeNode } from "../../tree-sitter/tree.js";
+import type { TreeNode } from "../../shared/tree/tree.js";
 
 export const DEFINITIONS = ["function_definition", "class_definition", "decorated_definition"];
 export const IMPORTS = ["import_statement", "import_from_statement", "future_import_statement"];

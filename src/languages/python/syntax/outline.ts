@@ -6,8 +6,8 @@ import {
   type Scope,
   type SyntaxRules,
   signatureOf,
-} from "../../tree-sitter/outline.js";
-import { childrenOfKind, descendantsOfKind, kindOf, type SyntaxNode } from "../../tree-sitter/parse.js";
+} from "../../shared/tree/outline.js";
+import { childrenOfKind, descendantsOfKind, kindOf, type SyntaxNode } from "../../shared/tree/parse.js";
 
 const UNPACKING =
   /^(pattern_list|(tuple|list)(_pattern)?|(list|dictionary)_splat(_pattern)?|as_pattern_target|parenthesized_expression)$/;

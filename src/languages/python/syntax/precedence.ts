@@ -1,4 +1,4 @@
-import type { TreeNode } from "../../tree-sitter/tree.js";
+import type { TreeNode } from "../../shared/tree/tree.js";
 
 /** Loosest first. An operator stands for the binary expression that has it. */
 const LEVELS = [

@@ -1,4 +1,4 @@
-import type { TreeNode } from "../../tree-sitter/tree.js";
+import type { TreeNode } from "../../shared/tree/tree.js";
 import { parameterNameOf } from "./names.js";
 import { calledNameOf, classOf, decoratorsOf } from "./nodes.js";
 

@@ -1,5 +1,5 @@
 import { findWord } from "../../../workspace/mentions.js";
-import type { TreeNode } from "../../tree-sitter/tree.js";
+import type { TreeNode } from "../../shared/tree/tree.js";
 import { itemText } from "../modules/read-imports.js";
 import type { SourceFile } from "../projects/project.js";
 import { isTarget } from "../semantics/scopes/members.js";

@@ -5,7 +5,7 @@
 import { isManifest } from "../../../lsp/project-state.js";
 import { findWord } from "../../../workspace/mentions.js";
 import { baseName } from "../../../workspace/paths.js";
-import type { Comparison } from "../../verifier.js";
+import type { Comparison } from "../../api/verifier.js";
 import { isPackageFile, stemOf } from "../modules/modules.js";
 import { type Project, projectOf, type SourceFile } from "../projects/project.js";
 import { basedpyright } from "../projects/server.js";

@@ -4,7 +4,7 @@
 import type { ChangeSet, Place } from "../../../plan/change-set.js";
 import type { Citation, Draft } from "../../../plan/draft.js";
 import type { FileSpan } from "../../../workspace/text-file.js";
-import type { Comparison } from "../../verifier.js";
+import type { Comparison } from "../../api/verifier.js";
 import { type Project, projectOf, type SourceFile } from "../projects/project.js";
 import { type Origin, originsOf } from "../semantics/scopes/origins.js";
 import type { Occurrence } from "../syntax/names.js";

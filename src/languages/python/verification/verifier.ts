@@ -1,6 +1,6 @@
-import { findRebindings } from "../../lsp-backed/rebindings.js";
-import { serverVerifier } from "../../lsp-backed/verifier.js";
-import type { Verifier } from "../../verifier.js";
+import type { Verifier } from "../../api/verifier.js";
+import { findRebindings } from "../../shared/server/rebindings.js";
+import { serverVerifier } from "../../shared/server/verifier.js";
 import { pythonProfile } from "../projects/profile.js";
 import { dependentsOf } from "./dependents.js";
 import { findScopeRebindings } from "./rebindings.js";

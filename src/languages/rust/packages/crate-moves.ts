@@ -1,6 +1,6 @@
 import type { Move } from "../../../plan/change-set.js";
 import { MortiseError } from "../../../workspace/errors.js";
-import type { DraftContext } from "../../language.js";
+import type { DraftContext } from "../../api/language.js";
 import { movePaths } from "../move-paths.js";
 import { mendWorkspaces } from "./workspaces.js";
 

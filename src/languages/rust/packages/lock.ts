@@ -2,8 +2,8 @@ import type { ChangeSet } from "../../../plan/change-set.js";
 import { isRecord } from "../../../workspace/jsonc.js";
 import { joinPaths } from "../../../workspace/paths.js";
 import { compareText } from "../../../workspace/wording.js";
-import { TomlFile } from "../../manifests/toml.js";
-import { spellValue } from "../../manifests/toml-syntax.js";
+import { TomlFile } from "../../shared/manifests/toml.js";
+import { spellValue } from "../../shared/manifests/toml-syntax.js";
 import type { CargoManifest } from "./manifest.js";
 
 export interface LockedPackage {

@@ -1,7 +1,7 @@
 import { joinPaths } from "../../../workspace/paths.js";
-import { TomlFile } from "../../manifests/toml.js";
-import { ceilingOf, compareVersions, versionIn } from "../../manifests/versions.js";
-import type { Dependency, PackageManager, Scratch } from "../../package-manager.js";
+import type { Dependency, PackageManager, Scratch } from "../../api/package-manager.js";
+import { TomlFile } from "../../shared/manifests/toml.js";
+import { ceilingOf, compareVersions, versionIn } from "../../shared/manifests/versions.js";
 import { cratesOf } from "../crates.js";
 import { lockedPackagesIn, lockPathOf } from "./lock.js";
 import { type CargoManifest, CargoManifests } from "./manifest.js";

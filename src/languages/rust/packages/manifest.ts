@@ -2,8 +2,8 @@ import { isRecord } from "../../../workspace/jsonc.js";
 import { ancestorsOf, joinPaths, parentOf } from "../../../workspace/paths.js";
 import type { Snapshot } from "../../../workspace/snapshot.js";
 import type { TextFile } from "../../../workspace/text-file.js";
-import { pathFrom } from "../../manifests/members.js";
-import { TomlFile } from "../../manifests/toml.js";
+import { pathFrom } from "../../shared/manifests/members.js";
+import { TomlFile } from "../../shared/manifests/toml.js";
 import { manifestsOf } from "../crates.js";
 
 const KINDS = ["dependencies", "dev-dependencies", "build-dependencies"];

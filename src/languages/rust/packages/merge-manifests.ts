@@ -1,7 +1,7 @@
 import type { Draft } from "../../../plan/draft.js";
 import { MortiseError } from "../../../workspace/errors.js";
-import { spellValue } from "../../manifests/toml-syntax.js";
-import { ceilingOf, compareVersions, versionIn } from "../../manifests/versions.js";
+import { spellValue } from "../../shared/manifests/toml-syntax.js";
+import { ceilingOf, compareVersions, versionIn } from "../../shared/manifests/versions.js";
 import { mendLocks } from "./lock.js";
 import type { CargoDependency, CargoManifest, CargoManifests } from "./manifest.js";
 import { removeMember } from "./workspaces.js";

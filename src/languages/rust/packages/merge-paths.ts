@@ -1,5 +1,5 @@
-import { attributesOf } from "../../syntactic/trivia.js";
-import type { TreeNode } from "../../tree-sitter/tree.js";
+import { attributesOf } from "../../shared/syntactic/trivia.js";
+import type { TreeNode } from "../../shared/tree/tree.js";
 import type { Crate } from "../crates.js";
 import { rustDescription } from "../description.js";
 import { type Address, isExternCrate, type RustModule } from "../modules.js";

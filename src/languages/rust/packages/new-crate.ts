@@ -1,8 +1,8 @@
 import type { ChangeSet } from "../../../plan/change-set.js";
 import { findWord } from "../../../workspace/mentions.js";
 import { isWithin, joinPaths } from "../../../workspace/paths.js";
-import { pathFrom } from "../../manifests/members.js";
-import type { NewPackage } from "../../package-system.js";
+import type { NewPackage } from "../../api/package-system.js";
+import { pathFrom } from "../../shared/manifests/members.js";
 import type { Crate } from "../crates.js";
 import type { RustModule } from "../modules.js";
 import { refuse } from "./crate-moves.js";

@@ -1,11 +1,11 @@
 import type { ChangeSet } from "../../../plan/change-set.js";
 import type { Splice } from "../../../plan/replay.js";
 import { isWithin } from "../../../workspace/paths.js";
-import type { DraftContext } from "../../language.js";
-import { appendItem, lineEndAt } from "../../manifests/lists.js";
-import { followPath, isMember, mendMembers, pathFrom, respellString } from "../../manifests/members.js";
-import { spellValue } from "../../manifests/toml-syntax.js";
-import { movedPath } from "../../relative-paths.js";
+import type { DraftContext } from "../../api/language.js";
+import { appendItem, lineEndAt } from "../../shared/manifests/lists.js";
+import { followPath, isMember, mendMembers, pathFrom, respellString } from "../../shared/manifests/members.js";
+import { spellValue } from "../../shared/manifests/toml-syntax.js";
+import { movedPath } from "../../shared/text/relative-paths.js";
 import { type CargoManifest, CargoManifests } from "./manifest.js";
 
 const MEMBER_LISTS = ["members", "default-members"];

@@ -1,8 +1,8 @@
 import { ChangeSet } from "../../../plan/change-set.js";
 import type { PathSubject, Subject, SymbolSubject } from "../../../plan/subject.js";
 import { type Exposure, GapSearch } from "../../api/gaps.js";
-import type { Context } from "../../language.js";
-import { languageOf, languagesPresent, optionalCapability } from "../../lookup.js";
+import type { Context } from "../../api/language.js";
+import { languageOf, languagesPresent, optionalCapability } from "../../api/lookup.js";
 import { searchOtherFiles } from "./other-files.js";
 
 /** The one search for what may depend on some subjects unseen. Plans, clean-ups, queries and findings all ask it. */

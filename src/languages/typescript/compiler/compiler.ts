@@ -11,7 +11,7 @@ import {
 } from "typescript/sync";
 import type { Snapshot } from "../../../workspace/snapshot.js";
 import type { Resource, ServerStatus, Workspace } from "../../../workspace/workspace.js";
-import type { Context, DraftContext } from "../../language.js";
+import type { Context, DraftContext } from "../../api/language.js";
 import { compilerOptionsOf } from "../projects/compiler-options.js";
 import type { ProjectLayout, ProjectSpec } from "../projects/layout.js";
 import { layoutOf } from "../projects/layouts.js";

@@ -4,8 +4,8 @@ import type { FileContent } from "../../../workspace/file-content.js";
 import { unlessMissing } from "../../../workspace/file-system.js";
 import { joinPaths } from "../../../workspace/paths.js";
 import type { Snapshot } from "../../../workspace/snapshot.js";
-import { isSourceFile } from "../file-types.js";
 import type { ProjectLayout } from "../projects/layout.js";
+import { isSourceFile } from "../syntax/file-types.js";
 import type { FileNames } from "./file-names.js";
 import { needsOverlay } from "./overlay.js";
 

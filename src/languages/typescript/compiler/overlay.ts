@@ -2,7 +2,7 @@ import { createFileSystemLayer } from "typescript/fs";
 import type { FileContent } from "../../../workspace/file-content.js";
 import { isWithin, rebase } from "../../../workspace/paths.js";
 import type { Snapshot } from "../../../workspace/snapshot.js";
-import { isCompilerInput } from "../file-types.js";
+import { isCompilerInput } from "../syntax/file-types.js";
 import type { FileNames } from "./file-names.js";
 
 export type Overlay = ReturnType<typeof createFileSystemLayer>;

@@ -1,12 +1,12 @@
 import * as ts from "typescript/ast";
 import { pathOfSubject, type Subject } from "../../../plan/subject.js";
-import type { Context } from "../../language.js";
+import type { Context } from "../../api/language.js";
 import { findGaps } from "../../shared/gaps/find-gaps.js";
 import { keepDoubted } from "../../shared/gaps/keep-doubted.js";
+import { WHOLE_MODULE } from "../modules/module-links.js";
 import { assignmentIn, nameChildOf, nameSpanOf } from "../syntax/nodes.js";
-import { WHOLE_MODULE } from "../usage/module-links.js";
-import type { Unit } from "../usage/units.js";
-import type { UsageGraph } from "../usage/usage-graph.js";
+import type { Unit } from "./units.js";
+import type { UsageGraph } from "./usage-graph.js";
 
 /** Puts a doubt on each of the unused units that a gap may hide a use of. Returns those units. */
 export async function keepWhatHasGaps(context: Context, graph: UsageGraph, units: readonly Unit[]): Promise<Unit[]> {

@@ -5,7 +5,7 @@
 
 import * as ts from "typescript/ast";
 import { isTestPath } from "../../../model/test-conventions.js";
-import { variableOf } from "../behaviour/variables.js";
+import { variableOf } from "../scopes/variables.js";
 import { hasModifier, nameChildOf, walk } from "../syntax/nodes.js";
 
 const TYPE_TEST_FILE = /test-d|dtslint|type-?(tests?|checks?)|\.tst\./i;

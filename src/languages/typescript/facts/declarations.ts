@@ -2,7 +2,7 @@ import * as ts from "typescript/ast";
 import { type DeclarationFacts, holds } from "../../../model/code-facts.js";
 import type { FileSymbol, FileSymbols } from "../../../model/file-symbols.js";
 import type { Span } from "../../../workspace/text-file.js";
-import { isExported, usesIn, variableOf } from "../behaviour/variables.js";
+import { isExported, usesIn, variableOf } from "../scopes/variables.js";
 import { commentsBetween, isDocComment } from "../syntax/comments.js";
 import { childrenOf, hasModifier, isExportsObject, nameChildOf, nodeAt } from "../syntax/nodes.js";
 

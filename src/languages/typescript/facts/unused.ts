@@ -1,17 +1,17 @@
 import * as ts from "typescript/ast";
 import { holds, type UnusedCode, type UnusedKind } from "../../../model/code-facts.js";
-import type { UnusedCodeFinder } from "../../analysis.js";
-import type { Context } from "../../language.js";
-import type { CleanUpRequest } from "../../refactorings.js";
-import { isCallee } from "../behaviour/access.js";
-import { declaredIn, type Use, usesIn, variableOf } from "../behaviour/variables.js";
-import { type LinkedFile, linkFiles } from "../imports/resolution.js";
+import type { UnusedCodeFinder } from "../../api/analysis.js";
+import type { Context } from "../../api/language.js";
+import type { CleanUpRequest } from "../../api/refactorings.js";
+import { findDeadCode } from "../dead-code/dead-code.js";
+import type { Unit } from "../dead-code/units.js";
+import { unusedImportsOf } from "../dead-code/unused-imports.js";
+import type { UsageGraph } from "../dead-code/usage-graph.js";
+import { type LinkedFile, linkFiles } from "../modules/resolution.js";
 import { layoutOf } from "../projects/layouts.js";
+import { isCallee } from "../scopes/access.js";
+import { declaredIn, type Use, usesIn, variableOf } from "../scopes/variables.js";
 import { hasModifier, isParameterProperty, nameChildOf, spanOf, walk } from "../syntax/nodes.js";
-import { findDeadCode } from "../usage/dead-code.js";
-import type { Unit } from "../usage/units.js";
-import { unusedImportsOf } from "../usage/unused-imports.js";
-import type { UsageGraph } from "../usage/usage-graph.js";
 
 const BY_REACH: Partial<Record<Unit["kind"], UnusedKind>> = {
   file: "symbols",

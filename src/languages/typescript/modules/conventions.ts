@@ -2,9 +2,9 @@
 
 import { isTestPath } from "../../../model/test-conventions.js";
 import { baseName, rebase } from "../../../workspace/paths.js";
-import { isDeclarationFile } from "../file-types.js";
 import type { ProjectLayout } from "../projects/layout.js";
 import { leavesOf, type WorkspacePackage } from "../projects/workspace-packages.js";
+import { isDeclarationFile } from "../syntax/file-types.js";
 import { declaredEntriesOf } from "./declared-entries.js";
 
 /** Runners collect these by a suffix or a folder, whatever else they are called and whatever they export. */

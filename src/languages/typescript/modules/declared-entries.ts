@@ -1,8 +1,8 @@
 import { joinPaths } from "../../../workspace/paths.js";
-import { translate } from "../imports/routes.js";
 import type { ProjectLayout } from "../projects/layout.js";
 import { stringsIn } from "../projects/tsconfig.js";
 import { leavesOf, type WorkspacePackage } from "../projects/workspace-packages.js";
+import { translate } from "./routes.js";
 
 const ENTRY_FIELDS = ["main", "module", "types", "typings", "source", "browser", "react-native", "bin", "exports"];
 

@@ -1,10 +1,10 @@
 import type { Place } from "../../../plan/change-set.js";
 import { withinAny } from "../../../workspace/mentions.js";
-import type { Context } from "../../language.js";
+import type { Context } from "../../api/language.js";
 import { embedsScripts } from "../../shared/text/file-kinds.js";
 import { roughSpecifiers } from "../compiler/module-graph.js";
-import { resolveSpecifiers } from "../imports/resolution.js";
 import { layoutOf } from "../projects/layouts.js";
+import { resolveSpecifiers } from "./resolution.js";
 
 export interface EmbeddedImport extends Place {
   target: string;

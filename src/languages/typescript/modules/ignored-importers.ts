@@ -5,13 +5,13 @@ import { systemErrorCode } from "../../../workspace/errors.js";
 import { withinAny } from "../../../workspace/mentions.js";
 import { baseName, isProtected, joinPaths } from "../../../workspace/paths.js";
 import type { Snapshot } from "../../../workspace/snapshot.js";
-import type { Context } from "../../language.js";
+import type { Context } from "../../api/language.js";
 import { viewOf } from "../compiler/compiler.js";
 import { roughSpecifiers } from "../compiler/module-graph.js";
-import { isSourceFile } from "../file-types.js";
-import { nearestProject } from "../imports/routes.js";
 import { includedFiles } from "../projects/included-files.js";
 import type { ProjectLayout } from "../projects/layout.js";
+import { isSourceFile } from "../syntax/file-types.js";
+import { nearestProject } from "./routes.js";
 
 /** Larger folders are build output or caches, whatever a config includes. */
 const MAX_FOLDER_ENTRIES = 500;

@@ -4,16 +4,16 @@ import picomatch from "picomatch";
 import * as ts from "typescript/ast";
 import { isWithin, joinPaths, parentOf } from "../../../workspace/paths.js";
 import type { FileSpan } from "../../../workspace/text-file.js";
-import type { Context } from "../../language.js";
-import { isRelative } from "../../relative-paths.js";
-import { variableOf } from "../behaviour/variables.js";
-import { isDeclarationFile } from "../file-types.js";
-import { dottedName } from "../imports/module-references.js";
-import { ownFolderPathsIn } from "../imports/own-folder-paths.js";
-import { routesFrom, translate } from "../imports/routes.js";
+import type { Context } from "../../api/language.js";
+import { isRelative } from "../../shared/text/relative-paths.js";
+import { parseFile } from "../compiler/parse.js";
 import { layoutOf } from "../projects/layouts.js";
+import { variableOf } from "../scopes/variables.js";
+import { isDeclarationFile } from "../syntax/file-types.js";
 import { isQuoted, nameChildOf, spanOf, unwrap, walk } from "../syntax/nodes.js";
-import { parseFile } from "../syntax/parse.js";
+import { dottedName } from "./module-references.js";
+import { ownFolderPathsIn } from "./own-folder-paths.js";
+import { routesFrom, translate } from "./routes.js";
 
 const MAY_HOLD_PATTERN =
   /\*\*\/|\*\.[\w{(@]|\/\*["'`]|\b(import|require)\s*\(\s*(?!(["'])[^"']*\2\s*[,)])|\.(glob\w*|context)\b|\breaddir|\bnew URL\b|__dirname|\.dirname\b/;

@@ -3,11 +3,11 @@
 import { isRecord } from "../../../workspace/jsonc.js";
 import { joinPaths } from "../../../workspace/paths.js";
 import type { Snapshot } from "../../../workspace/snapshot.js";
-import { isDeclarationFile, isSourceFile } from "../file-types.js";
-import { translate } from "../imports/routes.js";
-import { MODULE_ENDING } from "../imports/specifiers.js";
 import type { ProjectLayout } from "../projects/layout.js";
 import { declaredEntries, leavesOf, type WorkspacePackage } from "../projects/workspace-packages.js";
+import { isDeclarationFile, isSourceFile } from "../syntax/file-types.js";
+import { translate } from "./routes.js";
+import { MODULE_ENDING } from "./specifiers.js";
 
 const PLATFORM = /\.(ios|android|native|web|windows|macos|tv|tvos|visionos|electron)$/;
 const MOCK_FOLDER = /(?<=^|\/)__mocks__\/(?=[^/]+$)/;

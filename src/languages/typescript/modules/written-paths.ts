@@ -1,7 +1,7 @@
 import { joinPaths, parentOf } from "../../../workspace/paths.js";
-import type { Context } from "../../language.js";
-import { fileAt } from "../imports/resolution.js";
+import type { Context } from "../../api/language.js";
 import { layoutOf } from "../projects/layouts.js";
+import { fileAt } from "./resolution.js";
 
 /** A file or folder that a written path may mean, and the folder that it then starts from. */
 export interface PathMeaning {

@@ -1,10 +1,10 @@
 import type { Place } from "../../../plan/change-set.js";
-import { type Answer, inPlaceOrder, type Reference } from "../../navigation.js";
-import { declares } from "../bindings/assigned-members.js";
-import { occurrenceAt } from "../bindings/references.js";
+import { type Answer, inPlaceOrder, type Reference } from "../../api/navigation.js";
 import type { CompilerView } from "../compiler/view.js";
-import { isJavaScript } from "../file-types.js";
+import { declares } from "../semantics/bindings/assigned-members.js";
+import { occurrenceAt } from "../semantics/bindings/references.js";
 import { searchUses } from "../semantics/uses/search.js";
+import { isJavaScript } from "../syntax/file-types.js";
 import { locateOccurrence } from "./subject.js";
 
 /** Undefined unless the name is of a member that JavaScript makes by assignment. */

@@ -2,13 +2,13 @@ import * as ts from "typescript/ast";
 import { SignatureKind, SymbolFlags, type Symbol as TsSymbol } from "typescript/sync";
 import type { FileSymbol } from "../../../model/file-symbols.js";
 import { baseName } from "../../../workspace/paths.js";
-import type { Context } from "../../language.js";
-import type { Call, Location } from "../../navigation.js";
-import { symbolsOf } from "../../symbols.js";
-import { finalSymbol, refsOf } from "../bindings/declaration-refs.js";
+import type { Context } from "../../api/language.js";
+import type { Call, Location } from "../../api/navigation.js";
+import { symbolsOf } from "../../api/symbols.js";
 import { askEach, type Query } from "../compiler/requests.js";
 import type { CompilerView } from "../compiler/view.js";
-import { traitsOf } from "../outline.js";
+import { traitsOf } from "../outline/outline.js";
+import { finalSymbol, refsOf } from "../semantics/bindings/declaration-refs.js";
 import { nameChildOf, nameSpanOf, unwrap, walk } from "../syntax/nodes.js";
 import { MemberHierarchy } from "./implementations.js";
 import {

@@ -2,13 +2,13 @@ import { type Diagnostic as CompilerDiagnostic, DiagnosticCategory } from "types
 import { parseJsonc } from "../../../workspace/jsonc.js";
 import { baseName } from "../../../workspace/paths.js";
 import { listSome } from "../../../workspace/wording.js";
-import type { Context } from "../../language.js";
-import type { Answer, Diagnostic, Severity } from "../../navigation.js";
+import type { Context } from "../../api/language.js";
+import type { Answer, Diagnostic, Severity } from "../../api/navigation.js";
 import { viewOf } from "../compiler/compiler.js";
 import type { LoadedProject } from "../compiler/loaded-project.js";
 import type { CompilerView } from "../compiler/view.js";
-import { isDeclarationFile, isJavaScript, PROJECT_CONFIG } from "../file-types.js";
-import { messageOf } from "../verifier.js";
+import { isDeclarationFile, isJavaScript, PROJECT_CONFIG } from "../syntax/file-types.js";
+import { messageOf } from "../verification/verifier.js";
 
 const SEVERITY: Record<DiagnosticCategory, Severity> = {
   [DiagnosticCategory.Error]: "Error",

@@ -1,7 +1,7 @@
 import * as ts from "typescript/ast";
 import { type Checker, SignatureKind, SymbolFlags, type Symbol as TsSymbol } from "typescript/sync";
 import { nounFor } from "../../../model/declaration.js";
-import { traitsOf } from "../outline.js";
+import { traitsOf } from "../outline/outline.js";
 import { nameChildOf } from "../syntax/nodes.js";
 import type { Subject } from "./subject.js";
 

@@ -1,10 +1,10 @@
 import * as ts from "typescript/ast";
 import { SymbolFlags } from "typescript/sync";
-import type { Location } from "../../navigation.js";
-import { refsOf } from "../bindings/declaration-refs.js";
-import type { Occurrence } from "../bindings/occurrences.js";
+import type { Location } from "../../api/navigation.js";
 import { askEach } from "../compiler/requests.js";
 import type { CompilerView } from "../compiler/view.js";
+import { refsOf } from "../semantics/bindings/declaration-refs.js";
+import type { Occurrence } from "../semantics/bindings/occurrences.js";
 import { hasModifier, nameChildOf, unwrap } from "../syntax/nodes.js";
 import { locateDeclaration, locateOccurrence, qualifiedBy, type Subject, subjectAt } from "./subject.js";
 import { usesOf } from "./uses.js";

@@ -1,6 +1,6 @@
 import type { TextFile } from "../../../workspace/text-file.js";
-import type { Context } from "../../language.js";
-import { parseFile } from "../syntax/parse.js";
+import type { Context } from "../../api/language.js";
+import { parseFile } from "../compiler/parse.js";
 
 const cache = new WeakMap<TextFile, string[]>();
 

@@ -1,8 +1,8 @@
 import { CompletionItemKind } from "typescript/sync";
 import type { Place } from "../../../plan/change-set.js";
 import { compareText } from "../../../workspace/wording.js";
-import type { Context } from "../../language.js";
-import { type Answer, type Completions, inPlaceOrder, type Navigator } from "../../navigation.js";
+import type { Context } from "../../api/language.js";
+import { type Answer, type Completions, inPlaceOrder, type Navigator } from "../../api/navigation.js";
 import { viewOf } from "../compiler/compiler.js";
 import type { CompilerView } from "../compiler/view.js";
 import { assignedMemberReferences } from "./assigned-members.js";

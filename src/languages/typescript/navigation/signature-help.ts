@@ -1,8 +1,8 @@
 import * as ts from "typescript/ast";
 import { type Checker, type Signature, SignatureKind } from "typescript/sync";
-import type { SignatureHelp } from "../../navigation.js";
-import { isAlias } from "../bindings/declaration-refs.js";
+import type { SignatureHelp } from "../../api/navigation.js";
 import type { OpenFile } from "../compiler/view.js";
+import { isAlias } from "../semantics/bindings/declaration-refs.js";
 import { nameChildOf, nodeAt } from "../syntax/nodes.js";
 import { documentationOf } from "./hover.js";
 

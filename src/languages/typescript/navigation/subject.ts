@@ -3,14 +3,14 @@ import type { Symbol as TsSymbol } from "typescript/sync";
 import type { Place } from "../../../plan/change-set.js";
 import { PLAIN_UTF8 } from "../../../workspace/codec.js";
 import { type Span, TextFile } from "../../../workspace/text-file.js";
-import type { Location } from "../../navigation.js";
-import { type DeclarationRef, isAlias, refsOf } from "../bindings/declaration-refs.js";
-import type { Occurrence } from "../bindings/occurrences.js";
-import { occurrenceAt } from "../bindings/references.js";
+import type { Location } from "../../api/navigation.js";
 import type { LoadedProject } from "../compiler/loaded-project.js";
 import type { CompilerView } from "../compiler/view.js";
+import { declaredNameSpan } from "../outline/declared-name.js";
+import { type DeclarationRef, isAlias, refsOf } from "../semantics/bindings/declaration-refs.js";
+import type { Occurrence } from "../semantics/bindings/occurrences.js";
+import { occurrenceAt } from "../semantics/bindings/references.js";
 import { nodeAt } from "../syntax/nodes.js";
-import { declaredNameSpan } from "./declared-name.js";
 
 /** What a question is about. */
 export interface Subject {

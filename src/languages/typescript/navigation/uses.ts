@@ -1,8 +1,8 @@
 import * as ts from "typescript/ast";
-import type { Location, Reference } from "../../navigation.js";
-import type { Occurrence } from "../bindings/occurrences.js";
-import { occurrenceAt } from "../bindings/references.js";
+import type { Location, Reference } from "../../api/navigation.js";
 import type { CompilerView } from "../compiler/view.js";
+import type { Occurrence } from "../semantics/bindings/occurrences.js";
+import { occurrenceAt } from "../semantics/bindings/references.js";
 import { defaultImportsOf } from "../semantics/uses/aliases.js";
 import { searchUses } from "../semantics/uses/search.js";
 import { hasModifier, isExportsObject, spanOf, walk } from "../syntax/nodes.js";

@@ -2,10 +2,10 @@ import { parse } from "yaml";
 import { isRecord } from "../../../workspace/jsonc.js";
 import { joinPaths } from "../../../workspace/paths.js";
 import type { Snapshot } from "../../../workspace/snapshot.js";
-import { JsonFile } from "../../manifests/json.js";
-import { foldersWith, isMember, pathFrom } from "../../manifests/members.js";
-import { versionIn } from "../../manifests/versions.js";
-import type { Dependency, PackageManager, Scratch } from "../../package-manager.js";
+import type { Dependency, PackageManager, Scratch } from "../../api/package-manager.js";
+import { JsonFile } from "../../shared/manifests/json.js";
+import { foldersWith, isMember, pathFrom } from "../../shared/manifests/members.js";
+import { versionIn } from "../../shared/manifests/versions.js";
 import { installRootOf, memberListsFor } from "./workspaces.js";
 
 const FIELDS = ["dependencies", "devDependencies", "optionalDependencies", "peerDependencies"];

@@ -1,11 +1,11 @@
 import { isScalar, isSeq, parseDocument } from "yaml";
 import { ancestorsOf, baseName, joinPaths, parentOf } from "../../../workspace/paths.js";
 import type { Snapshot } from "../../../workspace/snapshot.js";
-import { lineStartAt } from "../../indentation.js";
-import type { DraftContext } from "../../language.js";
-import { JsonFile, listOfJson, spanOfJson } from "../../manifests/json.js";
-import { appendItem, type List, lineEndAt } from "../../manifests/lists.js";
-import { foldersWith, type MemberList, mendMembers } from "../../manifests/members.js";
+import type { DraftContext } from "../../api/language.js";
+import { JsonFile, listOfJson, spanOfJson } from "../../shared/manifests/json.js";
+import { appendItem, type List, lineEndAt } from "../../shared/manifests/lists.js";
+import { foldersWith, type MemberList, mendMembers } from "../../shared/manifests/members.js";
+import { lineStartAt } from "../../shared/text/indentation.js";
 
 /** In the order in which they count: pnpm ignores the `workspaces` of a package.json. */
 const LIST_FILES = ["pnpm-workspace.yaml", "package.json", "lerna.json"];

@@ -1,5 +1,5 @@
 import { joinPaths, parentOf } from "../../../workspace/paths.js";
-import { isJavaScript } from "../file-types.js";
+import { isJavaScript } from "../syntax/file-types.js";
 import { stringsIn, type TsConfig } from "./tsconfig.js";
 
 /** The files among `sources`, which is sorted, that a config names as its roots. */

@@ -2,7 +2,7 @@ import { withinAny } from "../../../workspace/mentions.js";
 import { ancestorsOf, baseName, isProtected, isWithin, joinPaths, parentOf } from "../../../workspace/paths.js";
 import type { Snapshot } from "../../../workspace/snapshot.js";
 import { compareText } from "../../../workspace/wording.js";
-import { isDeclarationFile, isJavaScript, isSourceFile, PROJECT_CONFIG } from "../file-types.js";
+import { isDeclarationFile, isJavaScript, isSourceFile, PROJECT_CONFIG } from "../syntax/file-types.js";
 import { includedFiles, withPrefix } from "./included-files.js";
 import { ObservedFiles } from "./observed-files.js";
 import { SourceTracer } from "./source-tracing.js";

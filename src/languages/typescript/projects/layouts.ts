@@ -1,5 +1,5 @@
 import type { Snapshot } from "../../../workspace/snapshot.js";
-import type { Context } from "../../language.js";
+import type { Context } from "../../api/language.js";
 import { ProjectLayout } from "./layout.js";
 
 /** Keeps the layout of the disk between calls. Most plans leave it as it is, and share it. */

@@ -1,5 +1,5 @@
 import { joinPaths } from "../../../workspace/paths.js";
-import { isDeclarationFile, isJavaScript } from "../file-types.js";
+import { isDeclarationFile, isJavaScript } from "../syntax/file-types.js";
 import type { ProjectLayout } from "./layout.js";
 import { declaredEntries } from "./workspace-packages.js";
 

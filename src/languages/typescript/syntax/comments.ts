@@ -1,7 +1,7 @@
 import * as ts from "typescript/ast";
 import type { Span } from "../../../workspace/text-file.js";
-import { startsLine } from "../../indentation.js";
-import { endsLine } from "../../removal.js";
+import { startsLine } from "../../shared/text/indentation.js";
+import { endsLine } from "../../shared/text/removal.js";
 import { childrenOf } from "./nodes.js";
 
 const FOR_NEXT_LINE = /^\/[/*]+\s*(@ts-(ignore|expect-error)|eslint-disable-next-line|(biome|prettier)-ignore\s)/;

@@ -1,8 +1,8 @@
 import * as ts from "typescript/ast";
 import type { ChangeSet } from "../../../plan/change-set.js";
 import type { Span } from "../../../workspace/text-file.js";
-import { startsLine } from "../../indentation.js";
-import { endsLine, tidyRemovals } from "../../removal.js";
+import { startsLine } from "../../shared/text/indentation.js";
+import { endsLine, tidyRemovals } from "../../shared/text/removal.js";
 import { commentedSpanOf, endOfLineComments, writtenEndOf } from "./comments.js";
 import { isReparsed, spanOf } from "./nodes.js";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { canRepeat, canSwap, effectsOf } from "../../../../src/languages/typescript/behaviour/effects.js";
+import { canRepeat, canSwap, effectsOf } from "../../../../src/languages/typescript/semantics/effects/effects.js";
 import { checkMarked } from "./support.js";
 
 const program = (code) => `

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { contextUsesOf } from "../../../../src/languages/typescript/behaviour/context-uses.js";
-import { canCompleteNormally, exitsOf } from "../../../../src/languages/typescript/behaviour/control-flow.js";
-import { Liveness } from "../../../../src/languages/typescript/behaviour/liveness.js";
-import { evaluationOf } from "../../../../src/languages/typescript/behaviour/order.js";
-import { needsBrackets, needsLeadingSemicolon } from "../../../../src/languages/typescript/behaviour/precedence.js";
-import { useOf, variableOf } from "../../../../src/languages/typescript/behaviour/variables.js";
+import { needsBrackets, needsLeadingSemicolon } from "../../../../src/languages/typescript/rewrite/precedence.js";
+import { contextUsesOf } from "../../../../src/languages/typescript/scopes/context-uses.js";
+import { canCompleteNormally, exitsOf } from "../../../../src/languages/typescript/scopes/control-flow.js";
+import { useOf, variableOf } from "../../../../src/languages/typescript/scopes/variables.js";
+import { Liveness } from "../../../../src/languages/typescript/semantics/flow/liveness.js";
+import { evaluationOf } from "../../../../src/languages/typescript/semantics/flow/order.js";
 import { parseMarked } from "./support.js";
 
 test.each([

@@ -1,11 +1,11 @@
 import { afterAll, describe, expect, test } from "vitest";
-import { fitSnippet } from "../../../../src/languages/indentation.js";
 import { createWorkspace } from "../../../../src/languages/registry.js";
-import { copyIndented, reindentCode } from "../../../../src/languages/typescript/syntax/indentation.js";
+import { fitSnippet } from "../../../../src/languages/shared/text/indentation.js";
+import { parseText } from "../../../../src/languages/typescript/compiler/parse.js";
+import { copyIndented, reindentCode } from "../../../../src/languages/typescript/rewrite/indentation.js";
+import { styleOf } from "../../../../src/languages/typescript/rewrite/style.js";
 import { spanOf, walk } from "../../../../src/languages/typescript/syntax/nodes.js";
-import { parseText } from "../../../../src/languages/typescript/syntax/parse.js";
 import { removeNodes } from "../../../../src/languages/typescript/syntax/removal.js";
-import { styleOf } from "../../../../src/languages/typescript/syntax/style.js";
 import { plainText } from "../../../../src/plan/change-set.js";
 
 const context = { workspace: createWorkspace(import.meta.dirname) };

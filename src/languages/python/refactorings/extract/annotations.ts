@@ -1,4 +1,4 @@
-import type { TreeNode } from "../../../tree-sitter/tree.js";
+import type { TreeNode } from "../../../shared/tree/tree.js";
 import { annotationOf } from "../../semantics/effects/values.js";
 import type { Variable } from "../../syntax/names.js";
 import { ownDescendants, topLevelOf } from "../../syntax/nodes.js";

@@ -1,5 +1,5 @@
 import type { Citation } from "../../../../plan/draft.js";
-import { contains, type TreeNode } from "../../../tree-sitter/tree.js";
+import { contains, type TreeNode } from "../../../shared/tree/tree.js";
 import type { SourceFile } from "../../projects/project.js";
 import { CONSUMERS } from "../../semantics/effects/built-ins.js";
 import { boundnessAt, Flow, type Point, reachFrom, readsOfValueAt } from "../../semantics/flow/flow.js";

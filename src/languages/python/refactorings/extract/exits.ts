@@ -1,4 +1,4 @@
-import type { TreeNode } from "../../../tree-sitter/tree.js";
+import type { TreeNode } from "../../../shared/tree/tree.js";
 import type { Replacement } from "../../rewrite/layout.js";
 import { CONTAINER_DISPLAYS } from "../../semantics/effects/values.js";
 import { type DataFlow, loopOf, type Region } from "./data-flow.js";

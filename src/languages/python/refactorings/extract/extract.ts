@@ -1,6 +1,6 @@
-import type { DraftContext } from "../../../language.js";
-import { assertValidName } from "../../../lsp-backed/names.js";
-import type { ExtractRequest } from "../../../refactorings.js";
+import type { DraftContext } from "../../../api/language.js";
+import type { ExtractRequest } from "../../../api/refactorings.js";
+import { assertValidName } from "../../../shared/server/names.js";
 import { pythonProfile } from "../../projects/profile.js";
 import { projectOf } from "../../projects/project.js";
 import { checkBindingsOfEdits } from "../../rewrite/check-bindings.js";

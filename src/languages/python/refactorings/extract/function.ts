@@ -13,10 +13,10 @@
 // It is a method where the code uses `self`. Where a variable cannot be passed and returned, as when an exception
 // handler or a closure sees it change, the function is nested in the old one and shares it through `nonlocal`.
 
-import { type Pieces, startsLine } from "../../../indentation.js";
-import type { DraftContext } from "../../../language.js";
-import { commentedSpanOf, endOfLineComment, tokenBefore } from "../../../syntactic/trivia.js";
-import { contains, type TreeNode } from "../../../tree-sitter/tree.js";
+import type { DraftContext } from "../../../api/language.js";
+import { commentedSpanOf, endOfLineComment, tokenBefore } from "../../../shared/syntactic/trivia.js";
+import { type Pieces, startsLine } from "../../../shared/text/indentation.js";
+import { contains, type TreeNode } from "../../../shared/tree/tree.js";
 import type { SourceFile } from "../../projects/project.js";
 import { copyIndented, indentOf, indentUnitIn, insertBefore } from "../../rewrite/layout.js";
 import { objectAsUnsafe, objectIfTaken } from "../../rewrite/objections.js";

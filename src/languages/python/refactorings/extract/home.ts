@@ -1,7 +1,7 @@
-import type { DraftContext } from "../../../language.js";
-import { capabilityFor } from "../../../lookup.js";
-import { guardMentions } from "../../../lsp-backed/sources.js";
-import { contains, type TreeNode } from "../../../tree-sitter/tree.js";
+import type { DraftContext } from "../../../api/language.js";
+import { capabilityFor } from "../../../api/lookup.js";
+import { guardMentions } from "../../../shared/text/sources.js";
+import { contains, type TreeNode } from "../../../shared/tree/tree.js";
 import { basedpyright } from "../../projects/server.js";
 import { areRelated } from "../../semantics/scopes/classes.js";
 import { membersNamed } from "../../semantics/scopes/members.js";

@@ -5,7 +5,7 @@
 //       return ""                      assert self.name is not None
 //   print(self.name.upper())           print(self.name.upper())
 
-import type { TreeNode } from "../../../tree-sitter/tree.js";
+import type { TreeNode } from "../../../shared/tree/tree.js";
 import type { SourceFile } from "../../projects/project.js";
 import { effectsOf, firstClash } from "../../semantics/effects/effects.js";
 import { membersNamed } from "../../semantics/scopes/members.js";

@@ -1,6 +1,6 @@
 import { MortiseError } from "../../../../workspace/errors.js";
 import type { Span } from "../../../../workspace/text-file.js";
-import { contains, type TreeNode } from "../../../tree-sitter/tree.js";
+import { contains, type TreeNode } from "../../../shared/tree/tree.js";
 import type { SourceFile } from "../../projects/project.js";
 import { isTarget } from "../../semantics/scopes/members.js";
 import { COMPREHENSIONS } from "../../syntax/names.js";

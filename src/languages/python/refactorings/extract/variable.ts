@@ -3,10 +3,10 @@
 //   print(price * count + 5)        cost = price * count
 //                                   print(cost + 5)
 
-import { indentAt, type Pieces } from "../../../indentation.js";
-import type { DraftContext } from "../../../language.js";
-import { commentedSpanOf, endOfLineComment } from "../../../syntactic/trivia.js";
-import type { TreeNode } from "../../../tree-sitter/tree.js";
+import type { DraftContext } from "../../../api/language.js";
+import { commentedSpanOf, endOfLineComment } from "../../../shared/syntactic/trivia.js";
+import { indentAt, type Pieces } from "../../../shared/text/indentation.js";
+import type { TreeNode } from "../../../shared/tree/tree.js";
 import type { SourceFile } from "../../projects/project.js";
 import { copyIndented, indentOf, insertBefore } from "../../rewrite/layout.js";
 import { objectAsUnsafe, objectIfTaken } from "../../rewrite/objections.js";

@@ -1,4 +1,4 @@
-import type { TreeNode } from "../../../tree-sitter/tree.js";
+import type { TreeNode } from "../../../shared/tree/tree.js";
 import type { SourceFile } from "../../projects/project.js";
 import { type Effect, effectsOf, firstClash } from "../../semantics/effects/effects.js";
 import { cannotFail, freeNamesIn, isFresh } from "../../semantics/effects/values.js";

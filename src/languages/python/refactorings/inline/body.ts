@@ -1,4 +1,4 @@
-import { contains, type TreeNode } from "../../../tree-sitter/tree.js";
+import { contains, type TreeNode } from "../../../shared/tree/tree.js";
 import type { SourceFile } from "../../projects/project.js";
 import { type Effect, effectsOf, loopEffectsIn } from "../../semantics/effects/effects.js";
 import { frameOf, type Occurrence, type Scope, type Variable } from "../../syntax/names.js";

@@ -1,4 +1,4 @@
-import type { TreeNode } from "../../../tree-sitter/tree.js";
+import type { TreeNode } from "../../../shared/tree/tree.js";
 import type { SourceFile } from "../../projects/project.js";
 import type { Variable } from "../../syntax/names.js";
 

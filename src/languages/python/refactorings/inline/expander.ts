@@ -1,8 +1,8 @@
 import type { Span } from "../../../../workspace/text-file.js";
-import { indentAt, startsLine } from "../../../indentation.js";
-import type { DraftContext } from "../../../language.js";
-import { commentedSpanOf } from "../../../syntactic/trivia.js";
-import { contains, type TreeNode } from "../../../tree-sitter/tree.js";
+import type { DraftContext } from "../../../api/language.js";
+import { commentedSpanOf } from "../../../shared/syntactic/trivia.js";
+import { indentAt, startsLine } from "../../../shared/text/indentation.js";
+import { contains, type TreeNode } from "../../../shared/tree/tree.js";
 import type { SourceFile } from "../../projects/project.js";
 import type { ImportEditor } from "../../rewrite/import-editor.js";
 import { copyIndented, indentOf, insertBefore, type Replacement } from "../../rewrite/layout.js";

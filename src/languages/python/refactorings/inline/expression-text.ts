@@ -1,4 +1,4 @@
-import { type TreeNode, treeOfText } from "../../../tree-sitter/tree.js";
+import { type TreeNode, treeOfText } from "../../../shared/tree/tree.js";
 import { breaksLine, needsBrackets } from "../../syntax/precedence.js";
 import type { Body } from "./body.js";
 

@@ -9,9 +9,9 @@
 
 import type { Citation } from "../../../../plan/draft.js";
 import { refusal } from "../../../../plan/refusal.js";
-import type { DraftContext } from "../../../language.js";
-import type { InlineRequest } from "../../../refactorings.js";
-import { contains, type TreeNode } from "../../../tree-sitter/tree.js";
+import type { DraftContext } from "../../../api/language.js";
+import type { InlineRequest } from "../../../api/refactorings.js";
+import { contains, type TreeNode } from "../../../shared/tree/tree.js";
 import type { SourceFile } from "../../projects/project.js";
 import { ImportEditors } from "../../rewrite/import-editor.js";
 import { objectAsUnsafe, objectIfUnparsed } from "../../rewrite/objections.js";

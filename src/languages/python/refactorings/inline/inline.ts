@@ -1,6 +1,6 @@
 import { declarationOf } from "../../../../model/target.js";
-import type { DraftContext } from "../../../language.js";
-import type { InlineRequest } from "../../../refactorings.js";
+import type { DraftContext } from "../../../api/language.js";
+import type { InlineRequest } from "../../../api/refactorings.js";
 import { projectOf } from "../../projects/project.js";
 import { checkBindingsOfEdits } from "../../rewrite/check-bindings.js";
 import { inlineFunction } from "./function.js";

@@ -1,7 +1,7 @@
-import type { DraftContext } from "../../../language.js";
-import { guardMentions } from "../../../lsp-backed/sources.js";
-import type { InlineRequest } from "../../../refactorings.js";
-import { contains, type TreeNode } from "../../../tree-sitter/tree.js";
+import type { DraftContext } from "../../../api/language.js";
+import type { InlineRequest } from "../../../api/refactorings.js";
+import { guardMentions } from "../../../shared/text/sources.js";
+import { contains, type TreeNode } from "../../../shared/tree/tree.js";
 import type { SourceFile } from "../../projects/project.js";
 import { basedpyright } from "../../projects/server.js";
 import type { ImportEditors } from "../../rewrite/import-editor.js";

@@ -1,6 +1,6 @@
 import type { Citation } from "../../../../plan/draft.js";
-import type { DraftContext } from "../../../language.js";
-import { contains, type TreeNode } from "../../../tree-sitter/tree.js";
+import type { DraftContext } from "../../../api/language.js";
+import { contains, type TreeNode } from "../../../shared/tree/tree.js";
 import { objectAsUnsafe } from "../../rewrite/objections.js";
 import { EXCEPTION, effectsOf, firstClash, ownEffectsOf } from "../../semantics/effects/effects.js";
 import { cannotFail, isFresh } from "../../semantics/effects/values.js";

@@ -6,9 +6,9 @@
 import type { Citation } from "../../../../plan/draft.js";
 import { refusal } from "../../../../plan/refusal.js";
 import type { MortiseError } from "../../../../workspace/errors.js";
-import type { DraftContext } from "../../../language.js";
-import type { InlineRequest } from "../../../refactorings.js";
-import type { TreeNode } from "../../../tree-sitter/tree.js";
+import type { DraftContext } from "../../../api/language.js";
+import type { InlineRequest } from "../../../api/refactorings.js";
+import type { TreeNode } from "../../../shared/tree/tree.js";
 import type { SourceFile } from "../../projects/project.js";
 import { ImportEditors } from "../../rewrite/import-editor.js";
 import { objectAsUnsafe, objectIfUnparsed } from "../../rewrite/objections.js";

@@ -1,5 +1,5 @@
-import { indentAt } from "../../../indentation.js";
-import type { DraftContext } from "../../../language.js";
+import type { DraftContext } from "../../../api/language.js";
+import { indentAt } from "../../../shared/text/indentation.js";
 import type { SourceFile } from "../../projects/project.js";
 import type { ImportEditor } from "../../rewrite/import-editor.js";
 import { copyIndented } from "../../rewrite/layout.js";

@@ -1,7 +1,7 @@
-import { type Pieces, startsLine } from "../../../indentation.js";
-import type { DraftContext } from "../../../language.js";
-import { commentedSpanOf } from "../../../syntactic/trivia.js";
-import type { TreeNode } from "../../../tree-sitter/tree.js";
+import type { DraftContext } from "../../../api/language.js";
+import { commentedSpanOf } from "../../../shared/syntactic/trivia.js";
+import { type Pieces, startsLine } from "../../../shared/text/indentation.js";
+import type { TreeNode } from "../../../shared/tree/tree.js";
 import { stemOf } from "../../modules/modules.js";
 import type { ImportSpec, PythonImport } from "../../modules/read-imports.js";
 import type { SourceFile } from "../../projects/project.js";

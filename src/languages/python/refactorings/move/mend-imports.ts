@@ -1,5 +1,5 @@
 import { baseName, joinPaths, parentOf } from "../../../../workspace/paths.js";
-import type { DraftContext } from "../../../language.js";
+import type { DraftContext } from "../../../api/language.js";
 import { isPackageFile, type Module, stemOf } from "../../modules/modules.js";
 import { boundNameOf, type ImportSpec, type PythonImport } from "../../modules/read-imports.js";
 import { isImportable } from "../../projects/profile.js";

@@ -1,5 +1,5 @@
 import { baseName, joinPaths, parentOf } from "../../../../workspace/paths.js";
-import type { DraftContext } from "../../../language.js";
+import type { DraftContext } from "../../../api/language.js";
 import type { SourceFile } from "../../projects/project.js";
 import { moduleStringsIn } from "../../semantics/uses/spelled-uses.js";
 import type { Relocation } from "./relocation.js";

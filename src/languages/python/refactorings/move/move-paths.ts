@@ -7,8 +7,8 @@
 //                                      bank.till.change(9)
 
 import { ancestorsOf, baseName, extensionOf, isWithin, joinPaths, parentOf } from "../../../../workspace/paths.js";
-import type { DraftContext } from "../../../language.js";
-import { guardMentions } from "../../../lsp-backed/sources.js";
+import type { DraftContext } from "../../../api/language.js";
+import { guardMentions } from "../../../shared/text/sources.js";
 import { isPackageFile, stemOf } from "../../modules/modules.js";
 import type { PythonImport } from "../../modules/read-imports.js";
 import { type Project, projectOf, type SourceFile } from "../../projects/project.js";

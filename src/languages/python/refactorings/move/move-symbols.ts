@@ -8,9 +8,9 @@
 import { declarationOf } from "../../../../model/target.js";
 import { MortiseError } from "../../../../workspace/errors.js";
 import { joinPaths, parentOf } from "../../../../workspace/paths.js";
-import type { DraftContext } from "../../../language.js";
-import { guardMentions } from "../../../lsp-backed/sources.js";
-import type { MoveSymbolsRequest } from "../../../refactorings.js";
+import type { DraftContext } from "../../../api/language.js";
+import type { MoveSymbolsRequest } from "../../../api/refactorings.js";
+import { guardMentions } from "../../../shared/text/sources.js";
 import { stemOf } from "../../modules/modules.js";
 import type { PythonImport } from "../../modules/read-imports.js";
 import { isStandardModule } from "../../modules/standard-library.js";

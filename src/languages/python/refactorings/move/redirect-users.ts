@@ -1,4 +1,4 @@
-import type { DraftContext } from "../../../language.js";
+import type { DraftContext } from "../../../api/language.js";
 import { stemOf } from "../../modules/modules.js";
 import type { PythonImport } from "../../modules/read-imports.js";
 import type { SourceFile } from "../../projects/project.js";

@@ -1,5 +1,5 @@
 import { findWord } from "../../../../workspace/mentions.js";
-import type { TreeNode } from "../../../tree-sitter/tree.js";
+import type { TreeNode } from "../../../shared/tree/tree.js";
 import type { SourceFile } from "../../projects/project.js";
 import type { Variable } from "../../syntax/names.js";
 import { assignedValueOf, calledNameOf, contentOf, decoratorsOf } from "../../syntax/nodes.js";

@@ -5,9 +5,9 @@
 //       return till.total(n=2)          return till.price(n=2)
 
 import { baseName } from "../../../../workspace/paths.js";
-import type { DraftContext } from "../../../language.js";
-import type { RenameRequest } from "../../../refactorings.js";
-import type { TreeNode } from "../../../tree-sitter/tree.js";
+import type { DraftContext } from "../../../api/language.js";
+import type { RenameRequest } from "../../../api/refactorings.js";
+import type { TreeNode } from "../../../shared/tree/tree.js";
 import { type Project, projectOf, type SourceFile } from "../../projects/project.js";
 import { CONFIG_FILES } from "../../projects/sources.js";
 import { membersNamed } from "../../semantics/scopes/members.js";

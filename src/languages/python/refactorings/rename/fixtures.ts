@@ -1,5 +1,5 @@
 import { isWithin, parentOf } from "../../../../workspace/paths.js";
-import type { TreeNode } from "../../../tree-sitter/tree.js";
+import type { TreeNode } from "../../../shared/tree/tree.js";
 import type { SourceFile } from "../../projects/project.js";
 import { identifiersIn } from "../../semantics/scopes/members.js";
 import { calledNameOf, contentOf, decoratorsOf } from "../../syntax/nodes.js";

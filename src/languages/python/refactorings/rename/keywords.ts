@@ -8,7 +8,7 @@
 
 import type { Citation } from "../../../../plan/draft.js";
 import { findWord } from "../../../../workspace/mentions.js";
-import type { TreeNode } from "../../../tree-sitter/tree.js";
+import type { TreeNode } from "../../../shared/tree/tree.js";
 import type { Project, SourceFile } from "../../projects/project.js";
 import { objectAsUnsafe } from "../../rewrite/objections.js";
 import { heirsOf } from "../../semantics/scopes/classes.js";

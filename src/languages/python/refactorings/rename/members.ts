@@ -1,4 +1,4 @@
-import type { TreeNode } from "../../../tree-sitter/tree.js";
+import type { TreeNode } from "../../../shared/tree/tree.js";
 import { hasStandardClassMember } from "../../modules/standard-library.js";
 import type { Project } from "../../projects/project.js";
 import { objectAsUnsafe } from "../../rewrite/objections.js";

@@ -1,6 +1,6 @@
 // Where a program puts a name together, no edit can follow a rename.
 
-import type { TreeNode } from "../../../tree-sitter/tree.js";
+import type { TreeNode } from "../../../shared/tree/tree.js";
 import type { SourceFile } from "../../projects/project.js";
 import { objectAsUnsafe } from "../../rewrite/objections.js";
 import { ancestryOf, type ClassSite, heirsOf } from "../../semantics/scopes/classes.js";

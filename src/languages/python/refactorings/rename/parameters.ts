@@ -1,5 +1,5 @@
 import { findWord } from "../../../../workspace/mentions.js";
-import type { TreeNode } from "../../../tree-sitter/tree.js";
+import type { TreeNode } from "../../../shared/tree/tree.js";
 import { isTestFile } from "../../modules/modules.js";
 import type { SourceFile } from "../../projects/project.js";
 import { objectAsUnsafe } from "../../rewrite/objections.js";

@@ -1,4 +1,4 @@
-import type { TreeNode } from "../../../tree-sitter/tree.js";
+import type { TreeNode } from "../../../shared/tree/tree.js";
 import type { SourceFile } from "../../projects/project.js";
 import { identifiersIn } from "../../semantics/scopes/members.js";
 import { isMangled } from "../../syntax/names.js";

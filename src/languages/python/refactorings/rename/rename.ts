@@ -1,9 +1,9 @@
 import { MortiseError } from "../../../../workspace/errors.js";
-import type { DraftContext } from "../../../language.js";
-import { assertValidName } from "../../../lsp-backed/names.js";
-import { serverRename } from "../../../lsp-backed/rename.js";
-import { guardMentions } from "../../../lsp-backed/sources.js";
-import type { RenameRequest } from "../../../refactorings.js";
+import type { DraftContext } from "../../../api/language.js";
+import type { RenameRequest } from "../../../api/refactorings.js";
+import { assertValidName } from "../../../shared/server/names.js";
+import { serverRename } from "../../../shared/server/rename.js";
+import { guardMentions } from "../../../shared/text/sources.js";
 import { isPackageFile } from "../../modules/modules.js";
 import type { PythonImport } from "../../modules/read-imports.js";
 import { pythonProfile } from "../../projects/profile.js";

@@ -1,5 +1,5 @@
 import type { Span } from "../../../../workspace/text-file.js";
-import type { DraftContext } from "../../../language.js";
+import type { DraftContext } from "../../../api/language.js";
 import type { SourceFile } from "../../projects/project.js";
 import { spelledUsesOf } from "../../semantics/uses/spelled-uses.js";
 import { outsideUsesOf } from "../../semantics/uses/users.js";

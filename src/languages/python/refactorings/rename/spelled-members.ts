@@ -1,5 +1,5 @@
 import { findWord } from "../../../../workspace/mentions.js";
-import type { TreeNode } from "../../../tree-sitter/tree.js";
+import type { TreeNode } from "../../../shared/tree/tree.js";
 import type { Project, SourceFile } from "../../projects/project.js";
 import { type ClassSite, heirsOf, libraryBasesOf } from "../../semantics/scopes/classes.js";
 import { definitionsAt, typeDefinitionsAt } from "../../semantics/uses/definitions.js";

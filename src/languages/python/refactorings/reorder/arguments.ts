@@ -1,5 +1,5 @@
 import type { Citation } from "../../../../plan/draft.js";
-import type { TreeNode } from "../../../tree-sitter/tree.js";
+import type { TreeNode } from "../../../shared/tree/tree.js";
 import type { SourceFile } from "../../projects/project.js";
 import { effectsOf, firstClash } from "../../semantics/effects/effects.js";
 import type { Call } from "../../semantics/uses/callable.js";

@@ -7,10 +7,10 @@
 import { declarationOf } from "../../../../model/target.js";
 import type { Citation } from "../../../../plan/draft.js";
 import { MortiseError } from "../../../../workspace/errors.js";
-import type { DraftContext } from "../../../language.js";
-import { guardMentions } from "../../../lsp-backed/sources.js";
-import type { ReorderParametersRequest } from "../../../refactorings.js";
-import type { TreeNode } from "../../../tree-sitter/tree.js";
+import type { DraftContext } from "../../../api/language.js";
+import type { ReorderParametersRequest } from "../../../api/refactorings.js";
+import { guardMentions } from "../../../shared/text/sources.js";
+import type { TreeNode } from "../../../shared/tree/tree.js";
 import { projectOf } from "../../projects/project.js";
 import { basedpyright } from "../../projects/server.js";
 import { checkBindingsOfEdits } from "../../rewrite/check-bindings.js";

@@ -1,7 +1,7 @@
 import type { ChangeSet } from "../../../../plan/change-set.js";
 import type { Span } from "../../../../workspace/text-file.js";
-import type { Pieces } from "../../../indentation.js";
-import { contains, type TreeNode } from "../../../tree-sitter/tree.js";
+import type { Pieces } from "../../../shared/text/indentation.js";
+import { contains, type TreeNode } from "../../../shared/tree/tree.js";
 import type { SourceFile } from "../../projects/project.js";
 
 interface Slot extends Span {

@@ -1,5 +1,5 @@
-import type { TreeNode } from "../../../tree-sitter/tree.js";
-import { libraryNameOf } from "../../modules/library-name.js";
+import type { TreeNode } from "../../../shared/tree/tree.js";
+import { libraryNameOf } from "../../projects/library-name.js";
 import type { SourceFile } from "../../projects/project.js";
 import { frameOf, isMisreadAssignment, type Variable } from "../../syntax/names.js";
 import { calledNameOf, decoratorsOf, ownDescendants } from "../../syntax/nodes.js";

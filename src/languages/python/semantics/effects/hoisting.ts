@@ -1,4 +1,4 @@
-import { contains, type TreeNode } from "../../../tree-sitter/tree.js";
+import { contains, type TreeNode } from "../../../shared/tree/tree.js";
 import type { SourceFile } from "../../projects/project.js";
 import { frameOf } from "../../syntax/names.js";
 import { statementOf } from "../../syntax/nodes.js";

@@ -1,5 +1,5 @@
 import { baseName, parentOf } from "../../../../workspace/paths.js";
-import type { TreeNode } from "../../../tree-sitter/tree.js";
+import type { TreeNode } from "../../../shared/tree/tree.js";
 import { isPackageFile, stemOf } from "../../modules/modules.js";
 import type { PythonImport } from "../../modules/read-imports.js";
 import type { Project, SourceFile } from "../../projects/project.js";

@@ -1,4 +1,4 @@
-import type { TreeNode } from "../../../tree-sitter/tree.js";
+import type { TreeNode } from "../../../shared/tree/tree.js";
 import { COMPREHENSIONS } from "../../syntax/names.js";
 import { statementOf } from "../../syntax/nodes.js";
 

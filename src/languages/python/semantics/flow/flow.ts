@@ -1,4 +1,4 @@
-import type { TreeNode } from "../../../tree-sitter/tree.js";
+import type { TreeNode } from "../../../shared/tree/tree.js";
 import { COMPREHENSIONS, type Names, type Scope, type Variable } from "../../syntax/names.js";
 
 /** A moment in a run: just before a node starts, or just after it has done its work. */

@@ -1,6 +1,6 @@
-import type { TreeNode } from "../../../tree-sitter/tree.js";
-import { libraryNameOf } from "../../modules/library-name.js";
+import type { TreeNode } from "../../../shared/tree/tree.js";
 import { hasStandardClassMember } from "../../modules/standard-library.js";
+import { libraryNameOf } from "../../projects/library-name.js";
 import type { SourceFile } from "../../projects/project.js";
 import { calledNameOf } from "../../syntax/nodes.js";
 import { identifiersIn } from "./members.js";

@@ -1,5 +1,5 @@
 import { findWord } from "../../../../workspace/mentions.js";
-import type { TreeNode } from "../../../tree-sitter/tree.js";
+import type { TreeNode } from "../../../shared/tree/tree.js";
 import type { Project, SourceFile } from "../../projects/project.js";
 import { isMisreadAssignment, UNPACKING } from "../../syntax/names.js";
 import { calledNameOf, classOf, decoratorsOf } from "../../syntax/nodes.js";

@@ -1,7 +1,7 @@
 import type { Citation } from "../../../../plan/draft.js";
 import { MortiseError } from "../../../../workspace/errors.js";
-import type { Context } from "../../../language.js";
-import type { TreeNode } from "../../../tree-sitter/tree.js";
+import type { Context } from "../../../api/language.js";
+import type { TreeNode } from "../../../shared/tree/tree.js";
 import type { SourceFile } from "../../projects/project.js";
 import { assignedValueOf, classOf } from "../../syntax/nodes.js";
 import { hasReceiver, isDecoratedWith } from "../../syntax/signature.js";

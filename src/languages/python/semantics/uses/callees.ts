@@ -1,6 +1,6 @@
-import type { Context } from "../../../language.js";
-import type { TreeNode } from "../../../tree-sitter/tree.js";
-import { libraryNameOf } from "../../modules/library-name.js";
+import type { Context } from "../../../api/language.js";
+import type { TreeNode } from "../../../shared/tree/tree.js";
+import { libraryNameOf } from "../../projects/library-name.js";
 import type { SourceFile } from "../../projects/project.js";
 import { assignedValueOf, calledNameOf, classOf, DEFINITIONS } from "../../syntax/nodes.js";
 import { argumentsOf, hasReceiver, isDecoratedWith, parametersOf } from "../../syntax/signature.js";

@@ -1,4 +1,4 @@
-import type { TreeNode } from "../../../tree-sitter/tree.js";
+import type { TreeNode } from "../../../shared/tree/tree.js";
 import { calledNameOf } from "../../syntax/nodes.js";
 import { argumentsOf, isByName } from "../../syntax/signature.js";
 import { ancestryOf, type ClassSite, heirsOf } from "../scopes/classes.js";

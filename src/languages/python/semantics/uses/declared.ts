@@ -1,7 +1,7 @@
 import type { SymbolSubject } from "../../../../plan/subject.js";
 import type { Snapshot } from "../../../../workspace/snapshot.js";
 import type { Exposure } from "../../../api/gaps.js";
-import type { TreeNode } from "../../../tree-sitter/tree.js";
+import type { TreeNode } from "../../../shared/tree/tree.js";
 import { projectOf, type SourceFile } from "../../projects/project.js";
 import type { Variable } from "../../syntax/names.js";
 import { ancestryOf, type ClassSite, heirsOf } from "../scopes/classes.js";

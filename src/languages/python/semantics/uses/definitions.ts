@@ -1,9 +1,9 @@
 import { type Definition, DefinitionRequest, TypeDefinitionRequest } from "vscode-languageserver-protocol";
 import { openServer } from "../../../../lsp/server-view.js";
 import type { Span } from "../../../../workspace/text-file.js";
-import type { Context } from "../../../language.js";
-import { readLocations } from "../../../lsp-backed/answers.js";
-import type { Location } from "../../../navigation.js";
+import type { Context } from "../../../api/language.js";
+import type { Location } from "../../../api/navigation.js";
+import { readLocations } from "../../../shared/server/answers.js";
 import type { SourceFile } from "../../projects/project.js";
 import { basedpyright } from "../../projects/server.js";
 

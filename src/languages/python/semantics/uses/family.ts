@@ -1,7 +1,7 @@
 import { findWord } from "../../../../workspace/mentions.js";
-import type { Context } from "../../../language.js";
-import type { Location } from "../../../navigation.js";
-import type { TreeNode } from "../../../tree-sitter/tree.js";
+import type { Context } from "../../../api/language.js";
+import type { Location } from "../../../api/navigation.js";
+import type { TreeNode } from "../../../shared/tree/tree.js";
 import { hasStandardMember, isStandardModule } from "../../modules/standard-library.js";
 import type { Project, SourceFile } from "../../projects/project.js";
 import { calledNameOf, classOf, contentOf } from "../../syntax/nodes.js";

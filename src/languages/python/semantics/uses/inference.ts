@@ -1,5 +1,5 @@
-import { contains, type TreeNode } from "../../../tree-sitter/tree.js";
-import { libraryNameOf } from "../../modules/library-name.js";
+import { contains, type TreeNode } from "../../../shared/tree/tree.js";
+import { libraryNameOf } from "../../projects/library-name.js";
 import type { SourceFile } from "../../projects/project.js";
 import { type Occurrence, parameterNameOf } from "../../syntax/names.js";
 import {

@@ -2,11 +2,11 @@
 
 import fs from "node:fs";
 import path from "node:path";
-import type { Context } from "../../../language.js";
-import type { TreeNode } from "../../../tree-sitter/tree.js";
-import { libraryNameOf } from "../../modules/library-name.js";
+import type { Context } from "../../../api/language.js";
+import type { TreeNode } from "../../../shared/tree/tree.js";
 import type { Module } from "../../modules/modules.js";
 import { hasStandardMember, isStandardModule } from "../../modules/standard-library.js";
+import { libraryNameOf } from "../../projects/library-name.js";
 import type { SourceFile } from "../../projects/project.js";
 import { assignedValueOf, calledNameOf } from "../../syntax/nodes.js";
 import { ancestryOf, type ClassSite } from "../scopes/classes.js";

@@ -1,8 +1,8 @@
 // The places where code finds an attribute or a module by a name that it computes, or lists all the names.
 
-import type { TreeNode } from "../../../tree-sitter/tree.js";
-import { libraryNameOf } from "../../modules/library-name.js";
+import type { TreeNode } from "../../../shared/tree/tree.js";
 import { type Module, stemOf } from "../../modules/modules.js";
+import { libraryNameOf } from "../../projects/library-name.js";
 import type { Project, SourceFile } from "../../projects/project.js";
 import { assignedValueOf, calledNameOf, contentOf, withoutBrackets } from "../../syntax/nodes.js";
 import { argumentsOf } from "../../syntax/signature.js";

@@ -2,9 +2,9 @@
 
 import { findWord } from "../../../../workspace/mentions.js";
 import { baseName } from "../../../../workspace/paths.js";
-import type { TreeNode } from "../../../tree-sitter/tree.js";
-import { libraryNameOf } from "../../modules/library-name.js";
+import type { TreeNode } from "../../../shared/tree/tree.js";
 import { isTestFile, stemOf } from "../../modules/modules.js";
+import { libraryNameOf } from "../../projects/library-name.js";
 import type { SourceFile } from "../../projects/project.js";
 import { calledNameOf, classOf, decoratorsOf } from "../../syntax/nodes.js";
 import { ancestryOf, classesNamedBy, libraryBaseWith } from "../scopes/classes.js";

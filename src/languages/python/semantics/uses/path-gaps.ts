@@ -4,7 +4,7 @@ import type { PathSubject } from "../../../../plan/subject.js";
 import { findWord } from "../../../../workspace/mentions.js";
 import { baseName, isWithin, parentOf } from "../../../../workspace/paths.js";
 import type { GapSearch } from "../../../api/gaps.js";
-import type { TreeNode } from "../../../tree-sitter/tree.js";
+import type { TreeNode } from "../../../shared/tree/tree.js";
 import { isPackageFile, isTestFile, stemOf } from "../../modules/modules.js";
 import type { Project, SourceFile } from "../../projects/project.js";
 import { assignedValueOf, calledNameOf, isMainGuard, statementOf } from "../../syntax/nodes.js";

@@ -1,6 +1,6 @@
 // The one search for the uses of a declaration. Scopes and imports decide for variables, and types for members.
 
-import type { Context } from "../../../language.js";
+import type { Context } from "../../../api/language.js";
 import type { Declared } from "./declared.js";
 import { Family } from "./family.js";
 import { allUsesOf, type Use } from "./users.js";

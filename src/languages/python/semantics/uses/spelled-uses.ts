@@ -1,6 +1,6 @@
 import { findWord } from "../../../../workspace/mentions.js";
 import type { Span } from "../../../../workspace/text-file.js";
-import type { TreeNode } from "../../../tree-sitter/tree.js";
+import type { TreeNode } from "../../../shared/tree/tree.js";
 import { type Module, stemOf } from "../../modules/modules.js";
 import type { SourceFile } from "../../projects/project.js";
 import { calledNameOf, contentOf } from "../../syntax/nodes.js";

@@ -3,7 +3,7 @@
 import type { GapCode } from "../../../../plan/gap.js";
 import { findWord } from "../../../../workspace/mentions.js";
 import type { Span } from "../../../../workspace/text-file.js";
-import { contains, type TreeNode } from "../../../tree-sitter/tree.js";
+import { contains, type TreeNode } from "../../../shared/tree/tree.js";
 import { isTestFile, stemOf } from "../../modules/modules.js";
 import type { SourceFile } from "../../projects/project.js";
 import { calledNameOf, statementOf } from "../../syntax/nodes.js";

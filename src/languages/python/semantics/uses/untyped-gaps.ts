@@ -2,7 +2,7 @@
 
 import { findWord } from "../../../../workspace/mentions.js";
 import { parentOf } from "../../../../workspace/paths.js";
-import type { TreeNode } from "../../../tree-sitter/tree.js";
+import type { TreeNode } from "../../../shared/tree/tree.js";
 import { stemOf } from "../../modules/modules.js";
 import type { PythonImport } from "../../modules/read-imports.js";
 import { isStandardModule } from "../../modules/standard-library.js";

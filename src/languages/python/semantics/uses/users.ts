@@ -1,5 +1,5 @@
 import type { Span } from "../../../../workspace/text-file.js";
-import type { TreeNode } from "../../../tree-sitter/tree.js";
+import type { TreeNode } from "../../../shared/tree/tree.js";
 import { stemOf } from "../../modules/modules.js";
 import type { PythonImport } from "../../modules/read-imports.js";
 import type { SourceFile } from "../../projects/project.js";

@@ -1,14 +1,14 @@
 import * as ts from "typescript/ast";
 import { type Type, TypeFormatFlags } from "typescript/sync";
-import { accessOf } from "../../behaviour/access.js";
-import { needsBrackets, needsLeadingSemicolon } from "../../behaviour/precedence.js";
-import { isInside, isInType } from "../../behaviour/scopes.js";
-import { useOf, variableOf } from "../../behaviour/variables.js";
 import { viewOf } from "../../compiler/compiler.js";
 import type { OpenFile } from "../../compiler/view.js";
-import { isJavaScript } from "../../file-types.js";
+import { needsBrackets, needsLeadingSemicolon } from "../../rewrite/precedence.js";
+import { accessOf } from "../../scopes/access.js";
+import { isInside, isInType } from "../../scopes/nesting.js";
+import { useOf, variableOf } from "../../scopes/variables.js";
+import { isJavaScript } from "../../syntax/file-types.js";
 import { nameChildOf, nodeAt, walk } from "../../syntax/nodes.js";
-import type { TrialResult } from "../../trials.js";
+import type { TrialResult } from "../../verification/trials.js";
 import type { ExtractRewriter } from "./extract-rewriter.js";
 import { TypeWriter } from "./type-writer.js";
 

@@ -1,15 +1,21 @@
 import * as ts from "typescript/ast";
 import type { Checker } from "typescript/sync";
-import { withWrappers } from "../../behaviour/access.js";
-import { contextUsesOf } from "../../behaviour/context-uses.js";
-import { type Effects, effectsOf, functionsCalledBy, hasSideEffects, isConstant } from "../../behaviour/effects.js";
-import { evaluationOf } from "../../behaviour/order.js";
-import { isPrimitive } from "../../behaviour/primitives.js";
-import { isInside } from "../../behaviour/scopes.js";
-import { freeUsesIn, type Use } from "../../behaviour/variables.js";
-import { bindingsOfStatement } from "../../imports/import-bindings.js";
+import { bindingsOfStatement } from "../../modules/import-bindings.js";
+import { withWrappers } from "../../scopes/access.js";
+import { contextUsesOf } from "../../scopes/context-uses.js";
+import { isInside } from "../../scopes/nesting.js";
+import { freeUsesIn, type Use } from "../../scopes/variables.js";
 import { isStateless } from "../../semantics/effects/built-ins.js";
 import { ANY_PROPERTY } from "../../semantics/effects/collector.js";
+import {
+  type Effects,
+  effectsOf,
+  functionsCalledBy,
+  hasSideEffects,
+  isConstant,
+} from "../../semantics/effects/effects.js";
+import { isPrimitive } from "../../semantics/effects/primitives.js";
+import { evaluationOf } from "../../semantics/flow/order.js";
 import { childrenOf, isPrologue, unwrap } from "../../syntax/nodes.js";
 import { escapesOf } from "./escapes.js";
 import { type Obstacle, obstacle, obstaclesOfPlace } from "./obstacles.js";

@@ -5,21 +5,21 @@
 //                                                }
 
 import * as ts from "typescript/ast";
-import { startsLine } from "../../../indentation.js";
-import type { DraftContext } from "../../../language.js";
-import { continuesLine } from "../../behaviour/precedence.js";
-import { functionOf } from "../../behaviour/scopes.js";
-import { freeUsesIn } from "../../behaviour/variables.js";
+import type { DraftContext } from "../../../api/language.js";
+import { startsLine } from "../../../shared/text/indentation.js";
 import { viewOf } from "../../compiler/compiler.js";
 import type { OpenFile } from "../../compiler/view.js";
-import { importBindingsOf } from "../../imports/import-bindings.js";
-import { type Module, Modules } from "../../imports/modules.js";
+import { importBindingsOf } from "../../modules/import-bindings.js";
+import { type Module, Modules } from "../../modules/modules.js";
+import { indentOf } from "../../rewrite/indentation.js";
+import { continuesLine } from "../../rewrite/precedence.js";
+import { named, withBrackets } from "../../rewrite/values.js";
+import { functionOf } from "../../scopes/nesting.js";
+import { freeUsesIn } from "../../scopes/variables.js";
 import { eagerUsesOf } from "../../semantics/effects/eager-uses.js";
+import { gapAt } from "../../semantics/objections.js";
 import { commentedSpanOf } from "../../syntax/comments.js";
-import { indentOf } from "../../syntax/indentation.js";
 import { childrenOf } from "../../syntax/nodes.js";
-import { gapAt } from "../editing/objections.js";
-import { named, withBrackets } from "../editing/values.js";
 import { declarationOf, type Typing, typingsFor } from "./annotations.js";
 import { analyzeConstant } from "./constant-analysis.js";
 import type { ExtractRewriter } from "./extract-rewriter.js";

@@ -1,10 +1,10 @@
 import * as ts from "typescript/ast";
 import type { Checker } from "typescript/sync";
-import { accessOf, isCallee, withWrappers } from "../../behaviour/access.js";
-import { contextUsesOf } from "../../behaviour/context-uses.js";
-import { isPrimitive } from "../../behaviour/primitives.js";
-import { isExported, isReassigned, variableOf } from "../../behaviour/variables.js";
+import { accessOf, isCallee, withWrappers } from "../../scopes/access.js";
+import { contextUsesOf } from "../../scopes/context-uses.js";
+import { isExported, isReassigned, variableOf } from "../../scopes/variables.js";
 import { builtInCalledBy } from "../../semantics/effects/built-ins.js";
+import { isPrimitive } from "../../semantics/effects/primitives.js";
 
 /** The places where an object, or an object inside it, may be changed, kept or compared. */
 export function escapesOf(reference: ts.Node, checker: Checker, seen = new Set<ts.Node>()): ts.Node[] {

@@ -1,16 +1,16 @@
 import * as ts from "typescript/ast";
 import type { NewText } from "../../../../plan/change-set.js";
-import type { DraftContext } from "../../../language.js";
+import type { DraftContext } from "../../../api/language.js";
 import type { OpenFile } from "../../compiler/view.js";
-import { ImportEditor } from "../../imports/import-editor.js";
-import type { NewImport } from "../../imports/import-text.js";
-import { reindentCode } from "../../syntax/indentation.js";
+import { Hoister } from "../../rewrite/hoister.js";
+import { ImportEditor } from "../../rewrite/import-editor.js";
+import type { NewImport } from "../../rewrite/import-text.js";
+import { reindentCode } from "../../rewrite/indentation.js";
+import { NewNames } from "../../rewrite/new-names.js";
+import { Rewriter } from "../../rewrite/rewriter.js";
+import { type Style, styleOf } from "../../rewrite/style.js";
+import { code, type Value } from "../../rewrite/values.js";
 import { spanOf } from "../../syntax/nodes.js";
-import { type Style, styleOf } from "../../syntax/style.js";
-import { Hoister } from "../editing/hoister.js";
-import { NewNames } from "../editing/new-names.js";
-import { Rewriter } from "../editing/rewriter.js";
-import { code, type Value } from "../editing/values.js";
 import type { WrittenType } from "./type-writer.js";
 
 /** A rewriter of one file, which also places a new declaration and imports the types that it names. */

@@ -11,12 +11,12 @@
 // Each kind has an analysis, which says whether behaviour would stay and touches nothing, and a writer.
 
 import * as ts from "typescript/ast";
-import type { DraftContext } from "../../../language.js";
-import type { ExtractRequest } from "../../../refactorings.js";
+import type { DraftContext } from "../../../api/language.js";
+import type { ExtractRequest } from "../../../api/refactorings.js";
 import { viewOf } from "../../compiler/compiler.js";
-import { guardProjectsOf } from "../../guards.js";
+import { guardProjectsOf } from "../../projects/guards.js";
+import { checkDirectives } from "../../rewrite/directives.js";
 import { assertValidName } from "../../syntax/names.js";
-import { checkDirectives } from "../editing/directives.js";
 import { extractConstant } from "./constant.js";
 import { extractFunction } from "./function/extract-function.js";
 import { selectCode, selectExpression } from "./selection.js";

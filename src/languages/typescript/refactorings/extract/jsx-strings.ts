@@ -1,9 +1,9 @@
 // The string of a JSX attribute has entities and no escapes, so it cannot be copied into JavaScript as it is.
 
 import * as ts from "typescript/ast";
-import type { DraftContext } from "../../../language.js";
-import { styleOf } from "../../syntax/style.js";
-import { cannot } from "../editing/objections.js";
+import type { DraftContext } from "../../../api/language.js";
+import { styleOf } from "../../rewrite/style.js";
+import { cannot } from "../../semantics/objections.js";
 
 const ENTITIES = new Map(
   Object.entries({

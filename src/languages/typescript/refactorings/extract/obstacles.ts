@@ -1,12 +1,12 @@
 import * as ts from "typescript/ast";
 import { SymbolFlags } from "typescript/sync";
-import { isCallee } from "../../behaviour/access.js";
-import { isInside } from "../../behaviour/scopes.js";
-import { lookUp, usesIn, variableOf } from "../../behaviour/variables.js";
 import type { OpenFile } from "../../compiler/view.js";
+import { isCallee } from "../../scopes/access.js";
+import { isInside } from "../../scopes/nesting.js";
+import { lookUp, usesIn, variableOf } from "../../scopes/variables.js";
 import { isPlatformFile } from "../../semantics/effects/built-ins.js";
+import type { Concern, Evidence } from "../../semantics/objections.js";
 import { unwrap } from "../../syntax/nodes.js";
-import type { Concern, Evidence } from "../editing/objections.js";
 
 /** Why the code cannot be extracted as it is. */
 export interface Obstacle extends Concern {

@@ -2,10 +2,10 @@ import * as ts from "typescript/ast";
 import { MortiseError } from "../../../../workspace/errors.js";
 import type { Snapshot } from "../../../../workspace/snapshot.js";
 import type { Span } from "../../../../workspace/text-file.js";
-import { accessOf } from "../../behaviour/access.js";
-import { isInType, isStatementList } from "../../behaviour/scopes.js";
-import { useOf } from "../../behaviour/variables.js";
 import type { OpenFile } from "../../compiler/view.js";
+import { accessOf } from "../../scopes/access.js";
+import { isInType, isStatementList } from "../../scopes/nesting.js";
+import { useOf } from "../../scopes/variables.js";
 import { writtenEndOf } from "../../syntax/comments.js";
 import { childrenOf, isAssignmentPattern, isPrologue, nameChildOf, nodeAt, spanOf } from "../../syntax/nodes.js";
 

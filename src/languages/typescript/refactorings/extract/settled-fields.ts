@@ -1,11 +1,11 @@
 import * as ts from "typescript/ast";
-import type { DraftContext } from "../../../language.js";
-import { accessOf } from "../../behaviour/access.js";
-import { functionOf } from "../../behaviour/scopes.js";
-import { findOccurrences } from "../../bindings/occurrences.js";
+import type { DraftContext } from "../../../api/language.js";
 import { viewOf } from "../../compiler/compiler.js";
 import type { OpenFile } from "../../compiler/view.js";
-import { guardMentions } from "../../guards.js";
+import { guardMentions } from "../../projects/guards.js";
+import { accessOf } from "../../scopes/access.js";
+import { functionOf } from "../../scopes/nesting.js";
+import { findOccurrences } from "../../semantics/bindings/occurrences.js";
 
 /** Whether `this.name` is a field that only constructors assign, and so is `readonly` in all but name. */
 export function isSettledField(context: DraftContext, file: OpenFile, access: ts.PropertyAccessExpression): boolean {

@@ -3,12 +3,12 @@
 
 import type * as ts from "typescript/ast";
 import { Draft } from "../../../../plan/draft.js";
-import type { Context, DraftContext } from "../../../language.js";
-import type { Problem } from "../../../verifier.js";
-import { isInside } from "../../behaviour/scopes.js";
+import type { Context, DraftContext } from "../../../api/language.js";
+import type { Problem } from "../../../api/verifier.js";
 import type { OpenFile } from "../../compiler/view.js";
-import { type TrialResult, Trials } from "../../trials.js";
-import { objectTo } from "../editing/objections.js";
+import { isInside } from "../../scopes/nesting.js";
+import { objectTo } from "../../semantics/objections.js";
+import { type TrialResult, Trials } from "../../verification/trials.js";
 import { type Assertion, assertionsFor, writeAssertion } from "./assertions.js";
 import { ExtractRewriter } from "./extract-rewriter.js";
 import type { Obstacle } from "./obstacles.js";

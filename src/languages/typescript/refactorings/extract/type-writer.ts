@@ -1,15 +1,15 @@
 import * as ts from "typescript/ast";
 import { SymbolFlags, type Type, TypeFlags, TypeFormatFlags } from "typescript/sync";
 import type { Span } from "../../../../workspace/text-file.js";
-import type { Context } from "../../../language.js";
-import { freeUsesIn, lookUp, type Use, type Variable } from "../../behaviour/variables.js";
+import type { Context } from "../../../api/language.js";
+import { parseText } from "../../compiler/parse.js";
 import type { OpenFile } from "../../compiler/view.js";
-import { isJavaScript } from "../../file-types.js";
-import type { NewImport } from "../../imports/import-text.js";
+import type { NewImport } from "../../rewrite/import-text.js";
+import { styleOf } from "../../rewrite/style.js";
+import { withPackageSpecifiers } from "../../rewrite/typing.js";
+import { freeUsesIn, lookUp, type Use, type Variable } from "../../scopes/variables.js";
+import { isJavaScript } from "../../syntax/file-types.js";
 import { isQuoted, walk } from "../../syntax/nodes.js";
-import { parseText } from "../../syntax/parse.js";
-import { styleOf } from "../../syntax/style.js";
-import { withPackageSpecifiers } from "../editing/typing.js";
 import { defaultArgumentSpans } from "./default-arguments.js";
 
 /** A type as source text, and what must be in scope where it is written. */

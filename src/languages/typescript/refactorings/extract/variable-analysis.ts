@@ -1,10 +1,10 @@
 import * as ts from "typescript/ast";
 import type { Checker } from "typescript/sync";
-import { isCallee } from "../../behaviour/access.js";
-import { canSwap, effectsOf } from "../../behaviour/effects.js";
-import { type Barrier, evaluationOf } from "../../behaviour/order.js";
-import { functionOf, isInside, isStatementList } from "../../behaviour/scopes.js";
-import { freeUsesIn } from "../../behaviour/variables.js";
+import { isCallee } from "../../scopes/access.js";
+import { functionOf, isInside, isStatementList } from "../../scopes/nesting.js";
+import { freeUsesIn } from "../../scopes/variables.js";
+import { canSwap, effectsOf } from "../../semantics/effects/effects.js";
+import { type Barrier, evaluationOf } from "../../semantics/flow/order.js";
 import { hasModifier } from "../../syntax/nodes.js";
 import { type Obstacle, obstacle, obstaclesOfPlace } from "./obstacles.js";
 

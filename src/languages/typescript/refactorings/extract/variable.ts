@@ -2,14 +2,14 @@
 //                                                 return Math.round(area);
 
 import * as ts from "typescript/ast";
-import { startsLine } from "../../../indentation.js";
-import type { DraftContext } from "../../../language.js";
-import { isStatementList } from "../../behaviour/scopes.js";
-import { freeUsesIn } from "../../behaviour/variables.js";
+import type { DraftContext } from "../../../api/language.js";
+import { startsLine } from "../../../shared/text/indentation.js";
 import type { OpenFile } from "../../compiler/view.js";
-import { indentOf } from "../../syntax/indentation.js";
-import { statement } from "../editing/statements.js";
-import { named, withBrackets } from "../editing/values.js";
+import { indentOf } from "../../rewrite/indentation.js";
+import { statement } from "../../rewrite/statements.js";
+import { named, withBrackets } from "../../rewrite/values.js";
+import { isStatementList } from "../../scopes/nesting.js";
+import { freeUsesIn } from "../../scopes/variables.js";
 import { declarationOf, type Typing, typingsFor } from "./annotations.js";
 import type { ExtractRewriter } from "./extract-rewriter.js";
 import { nameConflicts } from "./obstacles.js";

@@ -1,7 +1,11 @@
 import * as ts from "typescript/ast";
 import { TypeFlags } from "typescript/sync";
-import type { DraftContext } from "../../../language.js";
-import { isCallee } from "../../behaviour/access.js";
+import type { DraftContext } from "../../../api/language.js";
+import { checkerAt } from "../../compiler/compiler.js";
+import { effectsIn } from "../../rewrite/typing.js";
+import { isCallee } from "../../scopes/access.js";
+import { isInside, isInType } from "../../scopes/nesting.js";
+import { isReassigned, usesIn, variableOf } from "../../scopes/variables.js";
 import {
   canRepeat,
   canSwap,
@@ -11,15 +15,11 @@ import {
   isConstant,
   joinEffects,
   mustRun,
-} from "../../behaviour/effects.js";
-import { evaluationOf } from "../../behaviour/order.js";
-import { isInside, isInType } from "../../behaviour/scopes.js";
-import { isReassigned, usesIn, variableOf } from "../../behaviour/variables.js";
-import { checkerAt } from "../../compiler/compiler.js";
+} from "../../semantics/effects/effects.js";
 import { hooksOf } from "../../semantics/effects/implicit-calls.js";
 import { convertedBy } from "../../semantics/effects/walker.js";
+import { evaluationOf } from "../../semantics/flow/order.js";
 import { nameChildOf, unwrap } from "../../syntax/nodes.js";
-import { effectsIn } from "../editing/typing.js";
 import type { Callee } from "./callee.js";
 import { effectsOfValue, hindranceTo, targetInOtherContext } from "./movement.js";
 

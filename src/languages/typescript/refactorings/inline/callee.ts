@@ -1,16 +1,16 @@
 import * as ts from "typescript/ast";
-import type { DraftContext } from "../../../language.js";
-import { contextUsesOf } from "../../behaviour/context-uses.js";
-import { isInside } from "../../behaviour/scopes.js";
-import { declaredIn, freeUsesIn, type Variable } from "../../behaviour/variables.js";
+import type { DraftContext } from "../../../api/language.js";
+import { returnsOf } from "../../rewrite/returns.js";
+import { contextUsesOf } from "../../scopes/context-uses.js";
+import { isInside } from "../../scopes/nesting.js";
+import { declaredIn, freeUsesIn, type Variable } from "../../scopes/variables.js";
+import { cannot, type Evidence } from "../../semantics/objections.js";
+import { valueParametersOf } from "../../semantics/uses/callbacks.js";
+import { callOf } from "../../semantics/uses/calls.js";
+import { usesOfOwnName } from "../../semantics/uses/signatures.js";
 import { commentsBetween } from "../../syntax/comments.js";
 import { overloadsBefore } from "../../syntax/declarations.js";
 import { childrenOf, hasModifier, walk } from "../../syntax/nodes.js";
-import { cannot, type Evidence } from "../editing/objections.js";
-import { returnsOf } from "../editing/returns.js";
-import { valueParametersOf } from "../uses/callbacks.js";
-import { callOf } from "../uses/calls.js";
-import { usesOfOwnName } from "../uses/signatures.js";
 import type { Inlining } from "./inlining.js";
 
 const MAX_BRANCHES = 3;

@@ -1,17 +1,24 @@
 import * as ts from "typescript/ast";
 import { type NewText, plainText } from "../../../../plan/change-set.js";
-import { canCompleteNormally, isGuardedByTry, isLoop } from "../../behaviour/control-flow.js";
-import { joinEffects, mustRun } from "../../behaviour/effects.js";
-import { functionOf, isInside, isStatementList } from "../../behaviour/scopes.js";
-import { isReassigned, type Variable, variableOf } from "../../behaviour/variables.js";
+import { Hoister, type Opening } from "../../rewrite/hoister.js";
+import {
+  insideOf,
+  isLastInFunction,
+  leadOf,
+  ReturnRemover,
+  replaceStatement,
+  returnsOf,
+} from "../../rewrite/returns.js";
+import { joinText, type Rewriter } from "../../rewrite/rewriter.js";
+import { choiceAround, statement } from "../../rewrite/statements.js";
+import { asserted, effectsIn, isInJavaScript, mayBeThenable } from "../../rewrite/typing.js";
+import { asOperand, awaited, choose, code, named, type Value, withBrackets } from "../../rewrite/values.js";
+import { canCompleteNormally, isGuardedByTry, isLoop } from "../../scopes/control-flow.js";
+import { functionOf, isInside, isStatementList } from "../../scopes/nesting.js";
+import { isReassigned, type Variable, variableOf } from "../../scopes/variables.js";
+import { joinEffects, mustRun } from "../../semantics/effects/effects.js";
+import { warnAt } from "../../semantics/objections.js";
 import { bare, hasModifier } from "../../syntax/nodes.js";
-import { Hoister, type Opening } from "../editing/hoister.js";
-import { warnAt } from "../editing/objections.js";
-import { insideOf, isLastInFunction, leadOf, ReturnRemover, replaceStatement, returnsOf } from "../editing/returns.js";
-import { joinText, type Rewriter } from "../editing/rewriter.js";
-import { choiceAround, statement } from "../editing/statements.js";
-import { asserted, effectsIn, isInJavaScript, mayBeThenable } from "../editing/typing.js";
-import { asOperand, awaited, choose, code, named, type Value, withBrackets } from "../editing/values.js";
 import { type Binding, bindArguments } from "./arguments.js";
 import { type Callee, type Choice, commentsAround } from "./callee.js";
 import { Instance } from "./instance.js";

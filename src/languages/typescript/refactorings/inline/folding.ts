@@ -1,12 +1,12 @@
 import * as ts from "typescript/ast";
 import { plainText } from "../../../../plan/change-set.js";
-import { isStatementList } from "../../behaviour/scopes.js";
-import { declaredIn } from "../../behaviour/variables.js";
+import { insideOf, removeStatement, returnsOf } from "../../rewrite/returns.js";
+import type { Rewriter } from "../../rewrite/rewriter.js";
+import { named, type Value } from "../../rewrite/values.js";
+import { isStatementList } from "../../scopes/nesting.js";
+import { declaredIn } from "../../scopes/variables.js";
+import { inEvaluationOrder } from "../../semantics/uses/calls.js";
 import { bare, isQuoted } from "../../syntax/nodes.js";
-import { insideOf, removeStatement, returnsOf } from "../editing/returns.js";
-import type { Rewriter } from "../editing/rewriter.js";
-import { named, type Value } from "../editing/values.js";
-import { inEvaluationOrder } from "../uses/calls.js";
 
 const Kind = ts.SyntaxKind;
 

@@ -6,12 +6,12 @@
 //                                                    log(x * x);
 
 import * as ts from "typescript/ast";
-import type { DraftContext } from "../../../language.js";
-import { draftWithFallbacks } from "../editing/fallbacks.js";
-import { objectTo, warnAt } from "../editing/objections.js";
-import { Rewriter } from "../editing/rewriter.js";
-import { isOnlyCalled } from "../uses/callbacks.js";
-import { callOf, inEvaluationOrder } from "../uses/calls.js";
+import type { DraftContext } from "../../../api/language.js";
+import { draftWithFallbacks } from "../../rewrite/fallbacks.js";
+import { Rewriter } from "../../rewrite/rewriter.js";
+import { objectTo, warnAt } from "../../semantics/objections.js";
+import { isOnlyCalled } from "../../semantics/uses/callbacks.js";
+import { callOf, inEvaluationOrder } from "../../semantics/uses/calls.js";
 import { type Callee, calleeFrom } from "./callee.js";
 import { CallExpander, MOST_CARE } from "./expansion.js";
 import { assertOneMeaning, type Inlining } from "./inlining.js";

@@ -1,8 +1,8 @@
 import * as ts from "typescript/ast";
-import type { DraftContext } from "../../../language.js";
-import { accessOf } from "../../behaviour/access.js";
-import { cannot, objectTo } from "../editing/objections.js";
-import { objectToEscapes, type SymbolUses } from "../uses/symbol-uses.js";
+import type { DraftContext } from "../../../api/language.js";
+import { accessOf } from "../../scopes/access.js";
+import { cannot, objectTo } from "../../semantics/objections.js";
+import { objectToEscapes, type SymbolUses } from "../../semantics/uses/symbol-uses.js";
 
 /** What is to be inlined, and where. */
 export interface Inlining extends SymbolUses {

@@ -1,20 +1,20 @@
 import * as ts from "typescript/ast";
-import type { DraftContext } from "../../../language.js";
-import { statementOf } from "../../behaviour/order.js";
-import { isInside } from "../../behaviour/scopes.js";
-import { isReassigned, type Variable, variableOf } from "../../behaviour/variables.js";
+import type { DraftContext } from "../../../api/language.js";
 import { viewOf } from "../../compiler/compiler.js";
-import { exportEntriesOf } from "../../imports/export-entries.js";
-import { type ImportBinding, type ImportedName, importBindingsOf } from "../../imports/import-bindings.js";
-import { ImportEditor } from "../../imports/import-editor.js";
-import { keepsEveryImport } from "../../imports/loads.js";
-import { isModuleSyntax } from "../../imports/module-format.js";
-import { resolveSpecifiers } from "../../imports/resolution.js";
-import { specifierFor } from "../../imports/specifiers.js";
-import { LoadOrder } from "../../loading/load-order.js";
+import { exportEntriesOf } from "../../modules/export-entries.js";
+import { type ImportBinding, type ImportedName, importBindingsOf } from "../../modules/import-bindings.js";
+import { keepsEveryImport } from "../../modules/loads.js";
+import { isModuleSyntax } from "../../modules/module-format.js";
+import { resolveSpecifiers } from "../../modules/resolution.js";
+import { specifierFor } from "../../modules/specifiers.js";
+import { ImportEditor } from "../../rewrite/import-editor.js";
+import { styleOf } from "../../rewrite/style.js";
+import { isInside } from "../../scopes/nesting.js";
+import { isReassigned, type Variable, variableOf } from "../../scopes/variables.js";
+import { LoadOrder } from "../../semantics/effects/load-order.js";
+import { statementOf } from "../../semantics/flow/order.js";
 import { commentedSpanOf } from "../../syntax/comments.js";
 import { assignmentIn, childrenOf, isExportsObject, isQuoted, nameChildOf } from "../../syntax/nodes.js";
-import { styleOf } from "../../syntax/style.js";
 
 /** How a file can import a top-level name of another. */
 export interface Source extends Omit<ImportedName, "local"> {

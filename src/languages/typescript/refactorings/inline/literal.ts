@@ -1,12 +1,12 @@
 import * as ts from "typescript/ast";
 import { plainText } from "../../../../plan/change-set.js";
-import type { Pieces } from "../../../indentation.js";
+import type { Pieces } from "../../../shared/text/indentation.js";
 import { checkerAt } from "../../compiler/compiler.js";
+import { wordsIn } from "../../rewrite/new-names.js";
+import { joinText, type Rewriter } from "../../rewrite/rewriter.js";
+import { annotationOf, asserted, isInJavaScript, typeTextAt } from "../../rewrite/typing.js";
+import { asOperand, called, code, named, type Value } from "../../rewrite/values.js";
 import { unwrap } from "../../syntax/nodes.js";
-import { wordsIn } from "../editing/new-names.js";
-import { joinText, type Rewriter } from "../editing/rewriter.js";
-import { annotationOf, asserted, isInJavaScript, typeTextAt } from "../editing/typing.js";
-import { asOperand, called, code, named, type Value } from "../editing/values.js";
 import { type Callee, looseCommentsOf } from "./callee.js";
 
 /** The function as an arrow function that can stand at a site. `self` is a first parameter for the receiver. */

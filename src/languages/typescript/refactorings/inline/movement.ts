@@ -1,19 +1,19 @@
 import * as ts from "typescript/ast";
 import { TypeFlags } from "typescript/sync";
-import type { DraftContext } from "../../../language.js";
-import { accessOf, isCallee, withWrappers } from "../../behaviour/access.js";
-import { contextUsesOf, thisOwnerOf } from "../../behaviour/context-uses.js";
-import { exitsOf, isGuardedByTry } from "../../behaviour/control-flow.js";
-import { canSwap, type Effects, hasSideEffects, joinEffects, mustRun } from "../../behaviour/effects.js";
-import { evaluationOf } from "../../behaviour/order.js";
-import { isPrimitive } from "../../behaviour/primitives.js";
-import { isInside } from "../../behaviour/scopes.js";
+import type { DraftContext } from "../../../api/language.js";
 import { checkerAt } from "../../compiler/compiler.js";
+import { effectsIn } from "../../rewrite/typing.js";
+import { accessOf, isCallee, withWrappers } from "../../scopes/access.js";
+import { contextUsesOf, thisOwnerOf } from "../../scopes/context-uses.js";
+import { exitsOf, isGuardedByTry } from "../../scopes/control-flow.js";
+import { isInside } from "../../scopes/nesting.js";
 import { isStateless, mayBeBuiltIn } from "../../semantics/effects/built-ins.js";
+import { canSwap, type Effects, hasSideEffects, joinEffects, mustRun } from "../../semantics/effects/effects.js";
+import { isPrimitive } from "../../semantics/effects/primitives.js";
+import { evaluationOf } from "../../semantics/flow/order.js";
+import type { Evidence } from "../../semantics/objections.js";
+import { isCalledAtOnce, isOnlyCalled } from "../../semantics/uses/callbacks.js";
 import { childrenOf, unwrap, walk } from "../../syntax/nodes.js";
-import type { Evidence } from "../editing/objections.js";
-import { effectsIn } from "../editing/typing.js";
-import { isCalledAtOnce, isOnlyCalled } from "../uses/callbacks.js";
 
 /** An expression that runs once at some point, and is to run at the uses of its value instead. */
 export interface Move {

@@ -1,11 +1,11 @@
 import * as ts from "typescript/ast";
-import type { DraftContext } from "../../../language.js";
-import { accessOf } from "../../behaviour/access.js";
-import { isConstant } from "../../behaviour/effects.js";
+import type { DraftContext } from "../../../api/language.js";
 import { checkerAt } from "../../compiler/compiler.js";
+import { asOperand, code, type Value } from "../../rewrite/values.js";
+import { accessOf } from "../../scopes/access.js";
+import { isConstant } from "../../semantics/effects/effects.js";
+import { cannot } from "../../semantics/objections.js";
 import { childrenOf, hasModifier, unwrap } from "../../syntax/nodes.js";
-import { cannot } from "../editing/objections.js";
-import { asOperand, code, type Value } from "../editing/values.js";
 import type { Inlining } from "./inlining.js";
 import { effectsOfValue } from "./movement.js";
 

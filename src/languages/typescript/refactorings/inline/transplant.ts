@@ -1,15 +1,15 @@
 import * as ts from "typescript/ast";
 import { type NewText, plainText } from "../../../../plan/change-set.js";
-import { isInside, walkCode } from "../../behaviour/scopes.js";
-import { freeUsesIn, isExported, lookUp, type Meaning, type Use, type Variable } from "../../behaviour/variables.js";
-import { isAlias } from "../../bindings/declaration-refs.js";
 import { checkerAt, viewOf } from "../../compiler/compiler.js";
+import { isStrict, modeSensitivePartOf } from "../../rewrite/directives.js";
+import { NewNames, namesIn, renameVariable, wordsIn } from "../../rewrite/new-names.js";
+import type { Rewriter } from "../../rewrite/rewriter.js";
+import { named } from "../../rewrite/values.js";
+import { isInside, walkCode } from "../../scopes/nesting.js";
+import { freeUsesIn, isExported, lookUp, type Meaning, type Use, type Variable } from "../../scopes/variables.js";
+import { isAlias } from "../../semantics/bindings/declaration-refs.js";
+import { type Concern, type Evidence, objectTo, warnAt } from "../../semantics/objections.js";
 import { isParameterProperty } from "../../syntax/nodes.js";
-import { isStrict, modeSensitivePartOf } from "../editing/directives.js";
-import { NewNames, namesIn, renameVariable, wordsIn } from "../editing/new-names.js";
-import { type Concern, type Evidence, objectTo, warnAt } from "../editing/objections.js";
-import type { Rewriter } from "../editing/rewriter.js";
-import { named } from "../editing/values.js";
 import type { Linkage } from "./linkage.js";
 
 const OUT_OF_REACH: Concern = {

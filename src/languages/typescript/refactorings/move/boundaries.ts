@@ -1,13 +1,13 @@
 import type { Place } from "../../../../plan/change-set.js";
 import type { Draft } from "../../../../plan/draft.js";
 import { isWithin, joinPaths } from "../../../../workspace/paths.js";
-import { isRelative } from "../../../relative-paths.js";
-import { isDeclarationFile, isJavaScript, isSourceFile } from "../../file-types.js";
-import { translate } from "../../imports/routes.js";
-import { MODULE_ENDING } from "../../imports/specifiers.js";
+import { isRelative } from "../../../shared/text/relative-paths.js";
+import { translate } from "../../modules/routes.js";
+import { MODULE_ENDING } from "../../modules/specifiers.js";
 import { packageNameIn, packagesNeededBy } from "../../projects/dependencies.js";
 import type { ProjectLayout, ProjectSpec } from "../../projects/layout.js";
 import { declaredEntries, type WorkspacePackage } from "../../projects/workspace-packages.js";
+import { isDeclarationFile, isJavaScript, isSourceFile } from "../../syntax/file-types.js";
 
 /** An import, in the state that a layout describes. */
 export interface Crossing {

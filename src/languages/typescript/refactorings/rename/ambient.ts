@@ -1,8 +1,8 @@
 import * as ts from "typescript/ast";
-import type { DraftContext } from "../../../language.js";
-import { accessOf } from "../../behaviour/access.js";
-import type { Occurrence } from "../../bindings/occurrences.js";
-import { occurrencesOf, type References } from "../../bindings/references.js";
+import type { DraftContext } from "../../../api/language.js";
+import { accessOf } from "../../scopes/access.js";
+import type { Occurrence } from "../../semantics/bindings/occurrences.js";
+import { occurrencesOf, type References } from "../../semantics/bindings/references.js";
 import { nameChildOf } from "../../syntax/nodes.js";
 
 /** `declare const gtag` only describes what is made elsewhere, which keeps its name. */

@@ -1,11 +1,11 @@
 import { SignatureKind } from "typescript/sync";
 import type { Citation } from "../../../../plan/draft.js";
-import type { DraftContext } from "../../../language.js";
-import type { AssignedMember } from "../../bindings/assigned-members.js";
-import type { Base } from "../../bindings/holders.js";
-import type { Occurrence } from "../../bindings/occurrences.js";
+import type { DraftContext } from "../../../api/language.js";
 import { viewOf } from "../../compiler/compiler.js";
 import type { CompilerView } from "../../compiler/view.js";
+import type { AssignedMember } from "../../semantics/bindings/assigned-members.js";
+import type { Base } from "../../semantics/bindings/holders.js";
+import type { Occurrence } from "../../semantics/bindings/occurrences.js";
 import { respellKey } from "./respell.js";
 
 /** Renames the mentions that the compiler does not bind. No check follows them, so each doubt is an objection. */

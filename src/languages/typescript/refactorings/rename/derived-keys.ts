@@ -1,13 +1,13 @@
 import * as ts from "typescript/ast";
 import type { Place } from "../../../../plan/change-set.js";
-import type { DraftContext } from "../../../language.js";
-import { withWrappers } from "../../behaviour/access.js";
-import { keySideOf, type Occurrence } from "../../bindings/occurrences.js";
-import { findReferences, occurrenceAt, occurrencesOf, type References } from "../../bindings/references.js";
+import type { DraftContext } from "../../../api/language.js";
 import { viewOf } from "../../compiler/compiler.js";
 import type { CompilerView } from "../../compiler/view.js";
+import { withWrappers } from "../../scopes/access.js";
+import { keySideOf, type Occurrence } from "../../semantics/bindings/occurrences.js";
+import { findReferences, occurrenceAt, occurrencesOf, type References } from "../../semantics/bindings/references.js";
 import { isQuoted, nameChildOf } from "../../syntax/nodes.js";
-import { Trials } from "../../trials.js";
+import { Trials } from "../../verification/trials.js";
 import { isRespelled, respell, respellKey } from "./respell.js";
 
 /**

@@ -1,11 +1,11 @@
 import * as ts from "typescript/ast";
 import { MortiseError } from "../../../../workspace/errors.js";
-import type { DraftContext } from "../../../language.js";
-import type { Occurrence } from "../../bindings/occurrences.js";
-import { occurrencesOf, type References } from "../../bindings/references.js";
+import type { DraftContext } from "../../../api/language.js";
 import { viewOf } from "../../compiler/compiler.js";
+import { parseFiles } from "../../compiler/parse.js";
+import type { Occurrence } from "../../semantics/bindings/occurrences.js";
+import { occurrencesOf, type References } from "../../semantics/bindings/references.js";
 import { hasModifier, nameChildOf } from "../../syntax/nodes.js";
-import { parseFiles } from "../../syntax/parse.js";
 
 const { ExportKeyword, DefaultKeyword } = ts.SyntaxKind;
 

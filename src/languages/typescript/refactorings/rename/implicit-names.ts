@@ -1,12 +1,12 @@
 import * as ts from "typescript/ast";
 import type { Citation } from "../../../../plan/draft.js";
-import type { DraftContext } from "../../../language.js";
-import { isInside } from "../../behaviour/scopes.js";
-import { usesIn, type Variable, variableOf } from "../../behaviour/variables.js";
-import { occurrencesOf, type References } from "../../bindings/references.js";
+import type { DraftContext } from "../../../api/language.js";
 import { viewOf } from "../../compiler/compiler.js";
-import { isCommonJs } from "../../imports/module-format.js";
-import { implicitUsesIn } from "../../usage/implicit-uses.js";
+import { implicitUsesIn } from "../../modules/implicit-uses.js";
+import { isCommonJs } from "../../modules/module-format.js";
+import { isInside } from "../../scopes/nesting.js";
+import { usesIn, type Variable, variableOf } from "../../scopes/variables.js";
+import { occurrencesOf, type References } from "../../semantics/bindings/references.js";
 
 /** The variables that CommonJS gives each file, and that no declaration stands for. */
 const COMMON_JS = new Set(["module", "exports", "require", "__dirname", "__filename"]);

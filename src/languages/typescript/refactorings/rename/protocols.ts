@@ -1,8 +1,8 @@
 import * as ts from "typescript/ast";
 import { TypeFlags } from "typescript/sync";
-import type { DraftContext } from "../../../language.js";
-import type { Occurrence } from "../../bindings/occurrences.js";
-import { occurrencesOf, type References } from "../../bindings/references.js";
+import type { DraftContext } from "../../../api/language.js";
+import type { Occurrence } from "../../semantics/bindings/occurrences.js";
+import { occurrencesOf, type References } from "../../semantics/bindings/references.js";
 import { nameChildOf } from "../../syntax/nodes.js";
 
 /** The members that the language uses by name, with nothing in the source to follow, and when it does. */

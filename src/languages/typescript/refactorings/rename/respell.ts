@@ -1,6 +1,6 @@
 import type { ChangeSet, NewText } from "../../../../plan/change-set.js";
-import type { NameFamily } from "../../bindings/name-family.js";
-import type { Occurrence } from "../../bindings/occurrences.js";
+import type { NameFamily } from "../../semantics/bindings/name-family.js";
+import type { Occurrence } from "../../semantics/bindings/occurrences.js";
 
 /** Writes the new name at an occurrence. A shorthand of which only one side is renamed is spelled out. */
 export function respell(changes: ChangeSet, occurrence: Occurrence, family: NameFamily, newName: string): void {

@@ -1,9 +1,9 @@
 import type { Citation } from "../../../../plan/draft.js";
 import { findMentions } from "../../../../workspace/mentions.js";
-import type { DraftContext } from "../../../language.js";
-import { refsOf } from "../../bindings/declaration-refs.js";
-import type { References } from "../../bindings/references.js";
+import type { DraftContext } from "../../../api/language.js";
 import { viewOf } from "../../compiler/compiler.js";
+import { refsOf } from "../../semantics/bindings/declaration-refs.js";
+import type { References } from "../../semantics/bindings/references.js";
 
 const STAR_EXPORT = /^\s*export\s*(type\s*)?\*\s*from\b/m;
 

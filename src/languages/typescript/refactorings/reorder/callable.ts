@@ -1,15 +1,15 @@
 import * as ts from "typescript/ast";
 import { MortiseError } from "../../../../workspace/errors.js";
 import type { FileSpan } from "../../../../workspace/text-file.js";
-import type { DraftContext } from "../../../language.js";
-import { contextUsesOf } from "../../behaviour/context-uses.js";
-import { isInside } from "../../behaviour/scopes.js";
+import type { DraftContext } from "../../../api/language.js";
 import { viewOf } from "../../compiler/compiler.js";
+import { contextUsesOf } from "../../scopes/context-uses.js";
+import { isInside } from "../../scopes/nesting.js";
+import { cannot, type Evidence, objectTo } from "../../semantics/objections.js";
+import { throughAliases } from "../../semantics/uses/calls.js";
+import { signaturesOf, usesOfOwnName } from "../../semantics/uses/signatures.js";
+import { findUses, objectToEscapes } from "../../semantics/uses/symbol-uses.js";
 import { hasModifier, isExportsObject, nameChildOf, nodeAt, unwrap, walk } from "../../syntax/nodes.js";
-import { cannot, type Evidence, objectTo } from "../editing/objections.js";
-import { throughAliases } from "../uses/calls.js";
-import { signaturesOf, usesOfOwnName } from "../uses/signatures.js";
-import { findUses, objectToEscapes } from "../uses/symbol-uses.js";
 
 /** A function, method or constructor: all that has to agree on the order of its parameters. */
 export interface Callable {

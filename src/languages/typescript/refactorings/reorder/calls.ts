@@ -1,15 +1,15 @@
 import * as ts from "typescript/ast";
-import type { Pieces } from "../../../indentation.js";
-import { canRepeat, canSwap, type Effects, joinEffects } from "../../behaviour/effects.js";
+import type { Pieces } from "../../../shared/text/indentation.js";
 import { checkerAt } from "../../compiler/compiler.js";
+import { Hoister } from "../../rewrite/hoister.js";
+import { NewNames } from "../../rewrite/new-names.js";
+import type { Rewriter } from "../../rewrite/rewriter.js";
+import { effectsIn } from "../../rewrite/typing.js";
+import { asOperand, code } from "../../rewrite/values.js";
+import { canRepeat, canSwap, type Effects, joinEffects } from "../../semantics/effects/effects.js";
+import { objectTo } from "../../semantics/objections.js";
+import { isOnlyCalled } from "../../semantics/uses/callbacks.js";
 import { unwrap } from "../../syntax/nodes.js";
-import { Hoister } from "../editing/hoister.js";
-import { NewNames } from "../editing/new-names.js";
-import { objectTo } from "../editing/objections.js";
-import type { Rewriter } from "../editing/rewriter.js";
-import { effectsIn } from "../editing/typing.js";
-import { asOperand, code } from "../editing/values.js";
-import { isOnlyCalled } from "../uses/callbacks.js";
 import { type Item, refillList } from "./lists.js";
 import type { Permutation } from "./permutation.js";
 

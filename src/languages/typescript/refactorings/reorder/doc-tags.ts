@@ -1,7 +1,7 @@
 import * as ts from "typescript/ast";
-import type { Rewriter, Stretch } from "../editing/rewriter.js";
-import { isInJavaScript } from "../editing/typing.js";
-import { valueParametersOf } from "../uses/callbacks.js";
+import type { Rewriter, Stretch } from "../../rewrite/rewriter.js";
+import { isInJavaScript } from "../../rewrite/typing.js";
+import { valueParametersOf } from "../../semantics/uses/callbacks.js";
 
 const PARAMETER_TAG = /^(?:param|arg|argument)$/;
 const TAG_NAME = /^@\w+\s+(?:\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}[\s*]*)?\[?(?:\.\.\.)?([\w$]+)/;

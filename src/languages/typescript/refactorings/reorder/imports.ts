@@ -8,16 +8,16 @@
 import * as ts from "typescript/ast";
 import type { Span } from "../../../../workspace/text-file.js";
 import { compareText } from "../../../../workspace/wording.js";
-import { startsLine } from "../../../indentation.js";
-import type { DraftContext } from "../../../language.js";
-import type { SortImportsRequest } from "../../../refactorings.js";
-import { endsLine } from "../../../removal.js";
+import type { DraftContext } from "../../../api/language.js";
+import type { SortImportsRequest } from "../../../api/refactorings.js";
+import { startsLine } from "../../../shared/text/indentation.js";
+import { endsLine } from "../../../shared/text/removal.js";
 import { viewOf } from "../../compiler/compiler.js";
-import { bindingsOfStatement } from "../../imports/import-bindings.js";
-import { LoadOrder } from "../../loading/load-order.js";
+import { bindingsOfStatement } from "../../modules/import-bindings.js";
+import { LoadOrder } from "../../semantics/effects/load-order.js";
+import { warnAt } from "../../semantics/objections.js";
 import { commentedSpanOf, commentsBetween } from "../../syntax/comments.js";
 import { isReparsed } from "../../syntax/nodes.js";
-import { warnAt } from "../editing/objections.js";
 
 const FILE_HEADER =
   /copyright|\(c\)|©|licen[cs]e|SPDX-|generated|do not edit|^\/\/\/|^\/\*[*!]|@\w|eslint|biome-ignore-|#region/i;

@@ -1,10 +1,10 @@
 import * as ts from "typescript/ast";
 import { type NewText, plainText } from "../../../../plan/change-set.js";
-import { type Pieces, startsLine } from "../../../indentation.js";
-import { endsLine } from "../../../removal.js";
+import { type Pieces, startsLine } from "../../../shared/text/indentation.js";
+import { endsLine } from "../../../shared/text/removal.js";
+import { joinText, type Rewriter, type Stretch } from "../../rewrite/rewriter.js";
+import { code } from "../../rewrite/values.js";
 import { commentsBetween, endOfLineComments } from "../../syntax/comments.js";
-import { joinText, type Rewriter, type Stretch } from "../editing/rewriter.js";
-import { code } from "../editing/values.js";
 
 /** An item of the old list, which brings its comments along, or new text. */
 export type Item = ts.Node | Pieces;

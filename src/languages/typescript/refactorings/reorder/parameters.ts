@@ -7,16 +7,16 @@
 
 import type * as ts from "typescript/ast";
 import { declarationOf } from "../../../../model/target.js";
-import type { DraftContext } from "../../../language.js";
-import type { ReorderParametersRequest } from "../../../refactorings.js";
-import { isInType } from "../../behaviour/scopes.js";
+import type { DraftContext } from "../../../api/language.js";
+import type { ReorderParametersRequest } from "../../../api/refactorings.js";
 import { checkerAt } from "../../compiler/compiler.js";
-import { draftWithFallbacks } from "../editing/fallbacks.js";
-import { objectTo } from "../editing/objections.js";
-import { Rewriter } from "../editing/rewriter.js";
-import { isInJavaScript, typeTextAt } from "../editing/typing.js";
-import { valueParametersOf } from "../uses/callbacks.js";
-import { callOf, inEvaluationOrder, invocationOf, isOnlyTested } from "../uses/calls.js";
+import { draftWithFallbacks } from "../../rewrite/fallbacks.js";
+import { Rewriter } from "../../rewrite/rewriter.js";
+import { isInJavaScript, typeTextAt } from "../../rewrite/typing.js";
+import { isInType } from "../../scopes/nesting.js";
+import { objectTo } from "../../semantics/objections.js";
+import { valueParametersOf } from "../../semantics/uses/callbacks.js";
+import { callOf, inEvaluationOrder, invocationOf, isOnlyTested } from "../../semantics/uses/calls.js";
 import { type Callable, callableAt } from "./callable.js";
 import { CallReorderer } from "./calls.js";
 import { permutationOf } from "./permutation.js";

@@ -1,6 +1,6 @@
 import * as ts from "typescript/ast";
 import { MortiseError } from "../../../../workspace/errors.js";
-import { valueParametersOf } from "../uses/callbacks.js";
+import { valueParametersOf } from "../../semantics/uses/callbacks.js";
 
 /** A new order of positions. Those past its end keep their place. */
 export class Permutation {

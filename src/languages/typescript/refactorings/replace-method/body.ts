@@ -1,10 +1,10 @@
 import * as ts from "typescript/ast";
 import { MortiseError } from "../../../../workspace/errors.js";
-import { indentAt, startsLine } from "../../../indentation.js";
-import type { DraftContext } from "../../../language.js";
-import { indentOf } from "../../syntax/indentation.js";
+import type { DraftContext } from "../../../api/language.js";
+import { indentAt, startsLine } from "../../../shared/text/indentation.js";
+import { indentOf } from "../../rewrite/indentation.js";
+import { styleOf } from "../../rewrite/style.js";
 import { nameChildOf, spanOf } from "../../syntax/nodes.js";
-import { styleOf } from "../../syntax/style.js";
 import type { FunctionSite } from "./function-site.js";
 import { Snippet } from "./snippet.js";
 

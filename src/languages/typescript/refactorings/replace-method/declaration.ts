@@ -1,13 +1,13 @@
 import * as ts from "typescript/ast";
 import { MortiseError } from "../../../../workspace/errors.js";
 import type { Span } from "../../../../workspace/text-file.js";
-import type { DraftContext } from "../../../language.js";
-import { endsLine } from "../../../removal.js";
+import type { DraftContext } from "../../../api/language.js";
+import { endsLine } from "../../../shared/text/removal.js";
+import { indentOf } from "../../rewrite/indentation.js";
+import { styleOf } from "../../rewrite/style.js";
 import { isDocComment, leadingCommentsOf, writtenEndOf } from "../../syntax/comments.js";
 import { overloadsBefore } from "../../syntax/declarations.js";
-import { indentOf } from "../../syntax/indentation.js";
 import { childrenOf, hasModifier, nameChildOf, spanOf, unwrap } from "../../syntax/nodes.js";
-import { styleOf } from "../../syntax/style.js";
 import { type FunctionSite, heldValueOf, wrappedBy } from "./function-site.js";
 import { decoratorsEndOf, type Setting, Snippet } from "./snippet.js";
 

@@ -7,11 +7,11 @@
 
 import * as ts from "typescript/ast";
 import { declarationOf } from "../../../../model/target.js";
-import type { DraftContext } from "../../../language.js";
-import type { ReplaceMethodRequest } from "../../../refactorings.js";
-import { isJavaScript } from "../../file-types.js";
-import { guardMentions, guardProjectsOf } from "../../guards.js";
-import { parseFile } from "../../syntax/parse.js";
+import type { DraftContext } from "../../../api/language.js";
+import type { ReplaceMethodRequest } from "../../../api/refactorings.js";
+import { parseFile } from "../../compiler/parse.js";
+import { guardMentions, guardProjectsOf } from "../../projects/guards.js";
+import { isJavaScript } from "../../syntax/file-types.js";
 import { replaceBody } from "./body.js";
 import { replaceDeclaration } from "./declaration.js";
 import { type FunctionSite, functionSiteOf } from "./function-site.js";

@@ -1,11 +1,11 @@
 import * as ts from "typescript/ast";
 import type { Span } from "../../../../workspace/text-file.js";
-import { fitSnippet } from "../../../indentation.js";
-import type { Context } from "../../../language.js";
+import type { Context } from "../../../api/language.js";
+import { fitSnippet } from "../../../shared/text/indentation.js";
+import { parseText } from "../../compiler/parse.js";
+import { verbatimSpans } from "../../rewrite/indentation.js";
 import { hasSyntaxError } from "../../syntax/errors.js";
-import { verbatimSpans } from "../../syntax/indentation.js";
 import { childrenOf, isReparsed } from "../../syntax/nodes.js";
-import { parseText } from "../../syntax/parse.js";
 
 /** The code that is put around a snippet so that it parses as what it is meant to be. */
 const SETTINGS = {

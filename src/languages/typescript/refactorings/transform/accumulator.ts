@@ -1,14 +1,14 @@
 import * as ts from "typescript/ast";
 import type { NewText } from "../../../../plan/change-set.js";
-import type { DraftContext } from "../../../language.js";
-import { canSwap, hasSideEffects, reachOf } from "../../behaviour/effects.js";
-import { isInside, isStatementList } from "../../behaviour/scopes.js";
-import { isCaptured, type Variable } from "../../behaviour/variables.js";
+import type { DraftContext } from "../../../api/language.js";
 import { checkerAt } from "../../compiler/compiler.js";
+import type { Rewriter } from "../../rewrite/rewriter.js";
+import { annotationOf, effectsIn } from "../../rewrite/typing.js";
+import { code } from "../../rewrite/values.js";
+import { isInside, isStatementList } from "../../scopes/nesting.js";
+import { isCaptured, type Variable } from "../../scopes/variables.js";
+import { canSwap, hasSideEffects, reachOf } from "../../semantics/effects/effects.js";
 import { hasModifier, unwrap } from "../../syntax/nodes.js";
-import type { Rewriter } from "../editing/rewriter.js";
-import { annotationOf, effectsIn } from "../editing/typing.js";
-import { code } from "../editing/values.js";
 import { cannotConvert, type LoopShape } from "./loop-shape.js";
 
 /** What takes the place of a loop. */

@@ -1,10 +1,10 @@
 import * as ts from "typescript/ast";
 import type { Type } from "typescript/sync";
-import type { DraftContext } from "../../../language.js";
+import type { DraftContext } from "../../../api/language.js";
 import { checkerAt } from "../../compiler/compiler.js";
+import type { Rewriter } from "../../rewrite/rewriter.js";
+import { code, withBrackets } from "../../rewrite/values.js";
 import { hasModifier, isReparsed, nameChildOf } from "../../syntax/nodes.js";
-import type { Rewriter } from "../editing/rewriter.js";
-import { code, withBrackets } from "../editing/values.js";
 
 export function isAsync(node: ts.Node): boolean {
   return hasModifier(node, ts.SyntaxKind.AsyncKeyword);

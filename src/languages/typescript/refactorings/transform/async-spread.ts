@@ -1,20 +1,20 @@
 import * as ts from "typescript/ast";
-import type { DraftContext } from "../../../language.js";
-import { hasSideEffects } from "../../behaviour/effects.js";
-import { evaluationOf, statementOf } from "../../behaviour/order.js";
-import { functionOf, isInside, isInType } from "../../behaviour/scopes.js";
+import type { DraftContext } from "../../../api/language.js";
 import { checkerAt, viewOf } from "../../compiler/compiler.js";
-import { isJavaScript } from "../../file-types.js";
-import { isAlwaysModule, isCommonJs } from "../../imports/module-format.js";
+import { isAlwaysModule, isCommonJs } from "../../modules/module-format.js";
+import { statementAfter } from "../../rewrite/statements.js";
+import { effectsIn } from "../../rewrite/typing.js";
+import { withBrackets } from "../../rewrite/values.js";
+import { functionOf, isInside, isInType } from "../../scopes/nesting.js";
+import { hasSideEffects } from "../../semantics/effects/effects.js";
+import { evaluationOf, statementOf } from "../../semantics/flow/order.js";
+import { type Concern, type Evidence, objectTo, warnAt } from "../../semantics/objections.js";
+import { builtInGiven } from "../../semantics/uses/callbacks.js";
+import { callOf, invocationOf, isOnlyTested, throughAliases } from "../../semantics/uses/calls.js";
+import { signaturesOf, usesOfOwnName } from "../../semantics/uses/signatures.js";
+import { findUses, noUses, objectToEscapes, type SymbolUses } from "../../semantics/uses/symbol-uses.js";
+import { isJavaScript } from "../../syntax/file-types.js";
 import { hasModifier } from "../../syntax/nodes.js";
-import { type Concern, type Evidence, objectTo, warnAt } from "../editing/objections.js";
-import { statementAfter } from "../editing/statements.js";
-import { effectsIn } from "../editing/typing.js";
-import { withBrackets } from "../editing/values.js";
-import { builtInGiven } from "../uses/callbacks.js";
-import { callOf, invocationOf, isOnlyTested, throughAliases } from "../uses/calls.js";
-import { signaturesOf, usesOfOwnName } from "../uses/signatures.js";
-import { findUses, noUses, objectToEscapes, type SymbolUses } from "../uses/symbol-uses.js";
 import {
   callingNameOf,
   givesPromise,

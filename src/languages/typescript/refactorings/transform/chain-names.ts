@@ -1,8 +1,8 @@
 import type * as ts from "typescript/ast";
-import { functionOf } from "../../behaviour/scopes.js";
-import { declaredIn, lookUp, type Variable } from "../../behaviour/variables.js";
-import { type NewNames, namesIn, renameVariable } from "../editing/new-names.js";
-import type { Rewriter } from "../editing/rewriter.js";
+import { type NewNames, namesIn, renameVariable } from "../../rewrite/new-names.js";
+import type { Rewriter } from "../../rewrite/rewriter.js";
+import { functionOf } from "../../scopes/nesting.js";
+import { declaredIn, lookUp, type Variable } from "../../scopes/variables.js";
 import { type Handler, isWrittenInPlace, type Link } from "./chains.js";
 
 /** Keeps apart the variables of a chain's handlers, which come to share one block. */

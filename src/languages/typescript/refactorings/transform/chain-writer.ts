@@ -1,17 +1,13 @@
 import * as ts from "typescript/ast";
 import { TypeFlags } from "typescript/sync";
 import { type NewText, plainText } from "../../../../plan/change-set.js";
-import type { Pieces } from "../../../indentation.js";
-import type { DraftContext } from "../../../language.js";
-import { canCompleteNormally } from "../../behaviour/control-flow.js";
-import { hasSideEffects } from "../../behaviour/effects.js";
-import { declaredIn, isReassigned } from "../../behaviour/variables.js";
+import type { DraftContext } from "../../../api/language.js";
+import type { Pieces } from "../../../shared/text/indentation.js";
 import { checkerAt } from "../../compiler/compiler.js";
-import { commentsBetween } from "../../syntax/comments.js";
-import { type NewNames, nameFor } from "../editing/new-names.js";
-import { insideOf, leadOf, ReturnRemover, replaceStatement, returnsOf } from "../editing/returns.js";
-import type { Rewriter } from "../editing/rewriter.js";
-import { guardedStatements, statement } from "../editing/statements.js";
+import { type NewNames, nameFor } from "../../rewrite/new-names.js";
+import { insideOf, leadOf, ReturnRemover, replaceStatement, returnsOf } from "../../rewrite/returns.js";
+import type { Rewriter } from "../../rewrite/rewriter.js";
+import { guardedStatements, statement } from "../../rewrite/statements.js";
 import {
   annotationOf,
   effectsIn,
@@ -19,8 +15,12 @@ import {
   isThenableType,
   mayBeThenable,
   typeTextAt,
-} from "../editing/typing.js";
-import { asOperand, awaited, called, code, named, type Value } from "../editing/values.js";
+} from "../../rewrite/typing.js";
+import { asOperand, awaited, called, code, named, type Value } from "../../rewrite/values.js";
+import { canCompleteNormally } from "../../scopes/control-flow.js";
+import { declaredIn, isReassigned } from "../../scopes/variables.js";
+import { hasSideEffects } from "../../semantics/effects/effects.js";
+import { commentsBetween } from "../../syntax/comments.js";
 import { ChainNames } from "./chain-names.js";
 import { isWrittenInPlace, type Link, linkOf, throwIn } from "./chains.js";
 

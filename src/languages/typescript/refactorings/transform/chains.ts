@@ -1,14 +1,14 @@
 import * as ts from "typescript/ast";
 import { TypeFlags } from "typescript/sync";
-import type { DraftContext } from "../../../language.js";
-import { contextUsesOf } from "../../behaviour/context-uses.js";
-import { isGuardedByTry } from "../../behaviour/control-flow.js";
-import { isFunctionBoundary } from "../../behaviour/scopes.js";
+import type { DraftContext } from "../../../api/language.js";
 import { checkerAt } from "../../compiler/compiler.js";
+import { returnsOf } from "../../rewrite/returns.js";
+import { effectsIn, mayBeThenable } from "../../rewrite/typing.js";
+import { contextUsesOf } from "../../scopes/context-uses.js";
+import { isGuardedByTry } from "../../scopes/control-flow.js";
+import { isFunctionBoundary } from "../../scopes/nesting.js";
+import { usesOfOwnName } from "../../semantics/uses/signatures.js";
 import { bare, hasModifier, walk } from "../../syntax/nodes.js";
-import { returnsOf } from "../editing/returns.js";
-import { effectsIn, mayBeThenable } from "../editing/typing.js";
-import { usesOfOwnName } from "../uses/signatures.js";
 
 /** One `.then`, `.catch` or `.finally`. Each handler is a function written in place, or a name for one. */
 export interface Link {

@@ -2,11 +2,11 @@
 
 import * as ts from "typescript/ast";
 import { TypeFlags } from "typescript/sync";
-import type { DraftContext } from "../../../language.js";
-import { accessOf } from "../../behaviour/access.js";
-import { settledValueOf } from "../../behaviour/callees.js";
-import { variableOf } from "../../behaviour/variables.js";
+import type { DraftContext } from "../../../api/language.js";
 import { checkerAt, viewOf } from "../../compiler/compiler.js";
+import { accessOf } from "../../scopes/access.js";
+import { variableOf } from "../../scopes/variables.js";
+import { settledValueOf } from "../../semantics/effects/callees.js";
 import { isAssignmentPattern, nameChildOf, unwrap, walk } from "../../syntax/nodes.js";
 
 /** Spares parsing the files in which nothing can make a hole. */

@@ -2,17 +2,17 @@
 
 import * as ts from "typescript/ast";
 import { TypeFlags } from "typescript/sync";
-import type { DraftContext } from "../../../language.js";
-import { settledValueOf } from "../../behaviour/callees.js";
-import { type Effects, reachOf } from "../../behaviour/effects.js";
-import { functionOf, isInside } from "../../behaviour/scopes.js";
-import { isCaptured, isExported, isReassigned, variableOf } from "../../behaviour/variables.js";
+import type { DraftContext } from "../../../api/language.js";
 import { checkerAt } from "../../compiler/compiler.js";
+import { effectsIn } from "../../rewrite/typing.js";
+import { functionOf, isInside } from "../../scopes/nesting.js";
+import { isCaptured, isExported, isReassigned, variableOf } from "../../scopes/variables.js";
 import { builtInCalledBy, builtInSpelledBy, mayBeBuiltIn } from "../../semantics/effects/built-ins.js";
+import { settledValueOf } from "../../semantics/effects/callees.js";
+import { type Effects, reachOf } from "../../semantics/effects/effects.js";
 import { changesObject } from "../../semantics/effects/mutations.js";
+import { gapAt, objectTo } from "../../semantics/objections.js";
 import { unwrap, walk } from "../../syntax/nodes.js";
-import { gapAt, objectTo } from "../editing/objections.js";
-import { effectsIn } from "../editing/typing.js";
 import type { LoopShape } from "./loop-shape.js";
 
 /** Objects where the loop is seen to change its list, and leaves a gap where it runs code that could. */

@@ -1,14 +1,14 @@
 import * as ts from "typescript/ast";
-import type { DraftContext } from "../../../language.js";
-import { accessOf, isCallee } from "../../behaviour/access.js";
-import { contextUsesOf } from "../../behaviour/context-uses.js";
-import { exitsOf, type Loop } from "../../behaviour/control-flow.js";
-import { canRepeat } from "../../behaviour/effects.js";
-import { functionOf, isInside } from "../../behaviour/scopes.js";
-import { declaredIn, type Variable, variableOf } from "../../behaviour/variables.js";
+import type { DraftContext } from "../../../api/language.js";
+import { effectsIn } from "../../rewrite/typing.js";
+import { accessOf, isCallee } from "../../scopes/access.js";
+import { contextUsesOf } from "../../scopes/context-uses.js";
+import { exitsOf, type Loop } from "../../scopes/control-flow.js";
+import { functionOf, isInside } from "../../scopes/nesting.js";
+import { declaredIn, type Variable, variableOf } from "../../scopes/variables.js";
+import { canRepeat } from "../../semantics/effects/effects.js";
+import { cannot, type Evidence } from "../../semantics/objections.js";
 import { bare, unwrap } from "../../syntax/nodes.js";
-import { cannot, type Evidence } from "../editing/objections.js";
-import { effectsIn } from "../editing/typing.js";
 
 /** A test that an element has to pass, or a statement that runs for each that got this far. */
 export type Step = { test: ts.Expression; isNegated: boolean } | { statement: ts.Statement };

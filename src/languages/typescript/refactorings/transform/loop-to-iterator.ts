@@ -7,14 +7,14 @@
 
 import * as ts from "typescript/ast";
 import { plainText } from "../../../../plan/change-set.js";
-import type { DraftContext } from "../../../language.js";
-import type { Loop } from "../../behaviour/control-flow.js";
+import type { DraftContext } from "../../../api/language.js";
+import { draftWithFallbacks } from "../../rewrite/fallbacks.js";
+import { Rewriter } from "../../rewrite/rewriter.js";
+import { inPlaceOf } from "../../rewrite/statements.js";
+import type { Loop } from "../../scopes/control-flow.js";
 import { commentedSpanOf, commentsBetween } from "../../syntax/comments.js";
 import { childrenOf, walk } from "../../syntax/nodes.js";
 import { removeNodes } from "../../syntax/removal.js";
-import { draftWithFallbacks } from "../editing/fallbacks.js";
-import { Rewriter } from "../editing/rewriter.js";
-import { inPlaceOf } from "../editing/statements.js";
 import type { Conversion } from "./accumulator.js";
 import { collectionOf, convertCollection } from "./collecting.js";
 import { type LoopShape, shapeOf } from "./loop-shape.js";

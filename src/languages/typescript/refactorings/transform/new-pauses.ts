@@ -1,17 +1,17 @@
 // Up to its first `await`, code runs ahead of all that is waiting. These are the checks for code that gains one.
 
 import * as ts from "typescript/ast";
-import type { DraftContext } from "../../../language.js";
-import { contextUsesOf } from "../../behaviour/context-uses.js";
-import { isGuardedByTry, isTailOf } from "../../behaviour/control-flow.js";
-import { hasSideEffects } from "../../behaviour/effects.js";
-import { evaluationOf } from "../../behaviour/order.js";
-import { isFunctionBoundary, walkCode } from "../../behaviour/scopes.js";
+import type { DraftContext } from "../../../api/language.js";
 import { checkerAt, viewOf } from "../../compiler/compiler.js";
-import { LoadOrder } from "../../loading/load-order.js";
+import { effectsIn } from "../../rewrite/typing.js";
+import { contextUsesOf } from "../../scopes/context-uses.js";
+import { isGuardedByTry, isTailOf } from "../../scopes/control-flow.js";
+import { isFunctionBoundary, walkCode } from "../../scopes/nesting.js";
+import { hasSideEffects } from "../../semantics/effects/effects.js";
+import { LoadOrder } from "../../semantics/effects/load-order.js";
+import { evaluationOf } from "../../semantics/flow/order.js";
+import { objectTo } from "../../semantics/objections.js";
 import { isReparsed } from "../../syntax/nodes.js";
-import { objectTo } from "../editing/objections.js";
-import { effectsIn } from "../editing/typing.js";
 import { isPromiseType } from "./async-signatures.js";
 
 /** Objects where work that `body` has left running would now come before the rest of it. */

@@ -1,13 +1,13 @@
 import * as ts from "typescript/ast";
 import { type NewText, plainText } from "../../../../plan/change-set.js";
-import type { Pieces } from "../../../indentation.js";
-import { type Code, isInside } from "../../behaviour/scopes.js";
-import { declaredIn, freshName, type Variable } from "../../behaviour/variables.js";
-import { indentOf } from "../../syntax/indentation.js";
-import type { Evidence } from "../editing/objections.js";
-import { joinText, type Rewriter } from "../editing/rewriter.js";
-import { statement } from "../editing/statements.js";
-import { asOperand, code, named, negated, type Value } from "../editing/values.js";
+import type { Pieces } from "../../../shared/text/indentation.js";
+import { indentOf } from "../../rewrite/indentation.js";
+import { joinText, type Rewriter } from "../../rewrite/rewriter.js";
+import { statement } from "../../rewrite/statements.js";
+import { asOperand, code, named, negated, type Value } from "../../rewrite/values.js";
+import { type Code, isInside } from "../../scopes/nesting.js";
+import { declaredIn, freshName, type Variable } from "../../scopes/variables.js";
+import type { Evidence } from "../../semantics/objections.js";
 import { arrayOf, checkOrder } from "./loop-safety.js";
 import { cannotConvert, type LoopShape, type Step } from "./loop-shape.js";
 

@@ -7,18 +7,18 @@
 //                                               }
 
 import * as ts from "typescript/ast";
-import type { DraftContext } from "../../../language.js";
-import { isGuardedByTry } from "../../behaviour/control-flow.js";
-import { isReassigned, variableOf } from "../../behaviour/variables.js";
-import { draftWithFallbacks } from "../editing/fallbacks.js";
-import { Hoister } from "../editing/hoister.js";
-import { NewNames } from "../editing/new-names.js";
-import { objectTo, warnAt } from "../editing/objections.js";
-import { isLastInFunction, returnsOf } from "../editing/returns.js";
-import { Rewriter } from "../editing/rewriter.js";
-import { annotationOf, effectsIn } from "../editing/typing.js";
-import { awaited, code, named, withBrackets } from "../editing/values.js";
-import { inEvaluationOrder } from "../uses/calls.js";
+import type { DraftContext } from "../../../api/language.js";
+import { draftWithFallbacks } from "../../rewrite/fallbacks.js";
+import { Hoister } from "../../rewrite/hoister.js";
+import { NewNames } from "../../rewrite/new-names.js";
+import { isLastInFunction, returnsOf } from "../../rewrite/returns.js";
+import { Rewriter } from "../../rewrite/rewriter.js";
+import { annotationOf, effectsIn } from "../../rewrite/typing.js";
+import { awaited, code, named, withBrackets } from "../../rewrite/values.js";
+import { isGuardedByTry } from "../../scopes/control-flow.js";
+import { isReassigned, variableOf } from "../../scopes/variables.js";
+import { objectTo, warnAt } from "../../semantics/objections.js";
+import { inEvaluationOrder } from "../../semantics/uses/calls.js";
 import { givesPromise, isAsync, markAsync, nameOf, promiseResult } from "./async-signatures.js";
 import { AsyncSpread } from "./async-spread.js";
 import { ChainWriter, type Sink } from "./chain-writer.js";

@@ -1,13 +1,13 @@
 import * as ts from "typescript/ast";
 import { MortiseError } from "../../../../workspace/errors.js";
 import type { FileSpan } from "../../../../workspace/text-file.js";
-import type { DraftContext } from "../../../language.js";
-import type { TransformRequest } from "../../../refactorings.js";
-import { isLoop, type Loop } from "../../behaviour/control-flow.js";
-import { functionOf } from "../../behaviour/scopes.js";
+import type { DraftContext } from "../../../api/language.js";
+import type { TransformRequest } from "../../../api/refactorings.js";
 import { viewOf } from "../../compiler/compiler.js";
+import { isLoop, type Loop } from "../../scopes/control-flow.js";
+import { functionOf } from "../../scopes/nesting.js";
+import { signaturesOf } from "../../semantics/uses/signatures.js";
 import { nameChildOf, nodeAt, walk } from "../../syntax/nodes.js";
-import { signaturesOf } from "../uses/signatures.js";
 import { isHandler } from "./chains.js";
 import { loopToIterator } from "./loop-to-iterator.js";
 import { toAsync } from "./to-async.js";

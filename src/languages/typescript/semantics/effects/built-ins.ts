@@ -1,10 +1,10 @@
 import * as ts from "typescript/ast";
 import type { Checker } from "typescript/sync";
-import { settledValueOf } from "../../behaviour/callees.js";
-import { functionOf } from "../../behaviour/scopes.js";
-import { variableOf } from "../../behaviour/variables.js";
-import { dottedName } from "../../imports/module-references.js";
+import { dottedName } from "../../modules/module-references.js";
+import { functionOf } from "../../scopes/nesting.js";
+import { variableOf } from "../../scopes/variables.js";
 import { isQuoted, unwrap } from "../../syntax/nodes.js";
+import { settledValueOf } from "./callees.js";
 import { isContainerLiteral } from "./walker.js";
 
 /** What a function of the standard library does, besides calling the functions that it is given. */

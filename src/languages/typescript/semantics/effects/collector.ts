@@ -1,6 +1,12 @@
 import * as ts from "typescript/ast";
 import { type Checker, SymbolFlags, type Symbol as TsSymbol, TypeFlags } from "typescript/sync";
-import { accessOf, isCallee } from "../../behaviour/access.js";
+import { accessOf, isCallee } from "../../scopes/access.js";
+import { functionOf, isInside } from "../../scopes/nesting.js";
+import { isExported, isReassigned, useOf, type Variable, variableOf } from "../../scopes/variables.js";
+import { isDeclarationFile } from "../../syntax/file-types.js";
+import { isQuoted, unwrap } from "../../syntax/nodes.js";
+import { isAlias } from "../bindings/declaration-refs.js";
+import { type BuiltIn, builtInCalledBy, isPlatformFile } from "./built-ins.js";
 import {
   accessorsNamed,
   assignsProperty,
@@ -8,17 +14,11 @@ import {
   fixedFunctionOf,
   runsInSteps,
   settledValueOf,
-} from "../../behaviour/callees.js";
-import type { Effects, Reach } from "../../behaviour/effects.js";
-import { isMathConstant, isPrimitive, mayBeNull } from "../../behaviour/primitives.js";
-import { functionOf, isInside } from "../../behaviour/scopes.js";
-import { isExported, isReassigned, useOf, type Variable, variableOf } from "../../behaviour/variables.js";
-import { isAlias } from "../../bindings/declaration-refs.js";
-import { isDeclarationFile } from "../../file-types.js";
-import { isQuoted, unwrap } from "../../syntax/nodes.js";
-import { type BuiltIn, builtInCalledBy, isPlatformFile } from "./built-ins.js";
+} from "./callees.js";
+import type { Effects, Reach } from "./effects.js";
 import { type Hook, holdsProxy, hooksOf, likelyCalleesOf } from "./implicit-calls.js";
 import { changesObject } from "./mutations.js";
+import { isMathConstant, isPrimitive, mayBeNull } from "./primitives.js";
 import { isContainerLiteral, isModuleObject, type Operations, walkOperations } from "./walker.js";
 
 export const ANY_PROPERTY = "*";

@@ -1,8 +1,8 @@
 import * as ts from "typescript/ast";
-import { withWrappers } from "../../behaviour/access.js";
-import type { Variable } from "../../behaviour/variables.js";
-import { memberReadFrom } from "../../imports/member-uses.js";
-import type { Module, Modules } from "../../imports/modules.js";
+import { memberReadFrom } from "../../modules/member-uses.js";
+import type { Module, Modules } from "../../modules/modules.js";
+import { withWrappers } from "../../scopes/access.js";
+import type { Variable } from "../../scopes/variables.js";
 import { nameChildOf } from "../../syntax/nodes.js";
 import { QUIET_GLOBAL } from "./built-ins.js";
 import { type Reference, traceReferences } from "./load-trace.js";

@@ -2,11 +2,11 @@
 
 import * as ts from "typescript/ast";
 import { type Checker, SymbolFlags, type Symbol as TsSymbol, type Type, TypeFlags } from "typescript/sync";
-import { convertersIn } from "../../behaviour/callees.js";
-import { isPrimitive } from "../../behaviour/primitives.js";
-import { variableOf } from "../../behaviour/variables.js";
-import { isDeclarationFile } from "../../file-types.js";
+import { variableOf } from "../../scopes/variables.js";
+import { isDeclarationFile } from "../../syntax/file-types.js";
 import { unwrap } from "../../syntax/nodes.js";
+import { convertersIn } from "./callees.js";
+import { isPrimitive } from "./primitives.js";
 
 /** What is done to a value: it becomes a primitive, all its properties are read, or it is the type in `instanceof`. */
 export type Hook = "convert" | "read" | "test";

@@ -3,13 +3,13 @@
 
 import { isBuiltin } from "node:module";
 import * as ts from "typescript/ast";
-import { isDeclarationFile } from "../../file-types.js";
-import { completedBy, namesDeclaredBy } from "../../imports/export-entries.js";
-import { isModuleSyntax } from "../../imports/module-format.js";
-import { requiredBy } from "../../imports/module-references.js";
-import type { Module, Modules } from "../../imports/modules.js";
+import { completedBy, namesDeclaredBy } from "../../modules/export-entries.js";
+import { isModuleSyntax } from "../../modules/module-format.js";
+import { requiredBy } from "../../modules/module-references.js";
+import type { Module, Modules } from "../../modules/modules.js";
 import type { ProjectLayout } from "../../projects/layout.js";
 import { packageLocations } from "../../projects/observed-files.js";
+import { isDeclarationFile } from "../../syntax/file-types.js";
 import { isPrologue, isReparsed } from "../../syntax/nodes.js";
 import { type EagerUse, eagerUsesOf, prints } from "./eager-uses.js";
 

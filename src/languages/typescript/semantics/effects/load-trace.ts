@@ -1,10 +1,10 @@
 import * as ts from "typescript/ast";
-import { isCallee, withWrappers } from "../../behaviour/access.js";
-import { isInside } from "../../behaviour/scopes.js";
-import { type Use, useOf, type Variable, variableOf } from "../../behaviour/variables.js";
-import { memberReadFrom } from "../../imports/member-uses.js";
-import { requiredBy } from "../../imports/module-references.js";
-import type { Module, Modules } from "../../imports/modules.js";
+import { memberReadFrom } from "../../modules/member-uses.js";
+import { requiredBy } from "../../modules/module-references.js";
+import type { Module, Modules } from "../../modules/modules.js";
+import { isCallee, withWrappers } from "../../scopes/access.js";
+import { isInside } from "../../scopes/nesting.js";
+import { type Use, useOf, type Variable, variableOf } from "../../scopes/variables.js";
 import { nameChildOf, unwrap, walk } from "../../syntax/nodes.js";
 import { mayBeBuiltIn, onlyMakesAValue, QUIET_GLOBAL, QUIET_MODULE, QUIET_WHEN_CALLED } from "./built-ins.js";
 import { isMutated } from "./mutations.js";

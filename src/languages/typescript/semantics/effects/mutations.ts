@@ -1,7 +1,7 @@
 import * as ts from "typescript/ast";
-import { accessOf, isCallee, withWrappers } from "../../behaviour/access.js";
-import { isInside } from "../../behaviour/scopes.js";
-import { useOf, variableOf } from "../../behaviour/variables.js";
+import { accessOf, isCallee, withWrappers } from "../../scopes/access.js";
+import { isInside } from "../../scopes/nesting.js";
+import { useOf, variableOf } from "../../scopes/variables.js";
 import { nameChildOf, walk } from "../../syntax/nodes.js";
 import { builtInSpelledBy, mayBeBuiltIn } from "./built-ins.js";
 

@@ -2,8 +2,8 @@
 // which functions that reaches: with the checker in collector.ts, and by imports alone in load-trace.ts.
 
 import * as ts from "typescript/ast";
-import { isAwaiting } from "../../behaviour/context-uses.js";
-import { isEvaluatedOutside, isTypeOnly } from "../../behaviour/scopes.js";
+import { isAwaiting } from "../../scopes/context-uses.js";
+import { isEvaluatedOutside, isTypeOnly } from "../../scopes/nesting.js";
 import { childrenOf, hasModifier, isAssignmentPattern, walk } from "../../syntax/nodes.js";
 
 const { SyntaxKind } = ts;

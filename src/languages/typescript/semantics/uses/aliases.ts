@@ -1,10 +1,10 @@
 import * as ts from "typescript/ast";
-import type { DeclarationRef } from "../../bindings/declaration-refs.js";
-import { findOccurrences, type Occurrence } from "../../bindings/occurrences.js";
-import { findReferences, occurrenceAt, occurrencesOf, type References } from "../../bindings/references.js";
 import type { CompilerView } from "../../compiler/view.js";
-import { importBindingsOf } from "../../imports/import-bindings.js";
+import { importBindingsOf } from "../../modules/import-bindings.js";
 import { hasModifier, isAssignment, isExportsObject, nameChildOf } from "../../syntax/nodes.js";
+import type { DeclarationRef } from "../bindings/declaration-refs.js";
+import { findOccurrences, type Occurrence } from "../bindings/occurrences.js";
+import { findReferences, occurrenceAt, occurrencesOf, type References } from "../bindings/references.js";
 import { isExportsKey } from "./exposure.js";
 
 /** A module, and a name under which it offers a symbol. */

@@ -3,12 +3,12 @@
 import * as ts from "typescript/ast";
 import { type Checker, SymbolFlags, type Type, TypeFlags } from "typescript/sync";
 import { isTestPath } from "../../../../model/test-conventions.js";
-import { isCallee, withWrappers } from "../../behaviour/access.js";
-import { refsOf } from "../../bindings/declaration-refs.js";
 import { askEach } from "../../compiler/requests.js";
 import type { CompilerView, OpenFile } from "../../compiler/view.js";
-import { isJavaScript } from "../../file-types.js";
+import { isCallee, withWrappers } from "../../scopes/access.js";
+import { isJavaScript } from "../../syntax/file-types.js";
 import { isAssignment, isQuoted, unwrap, walk } from "../../syntax/nodes.js";
+import { refsOf } from "../bindings/declaration-refs.js";
 import { isPlatformFile } from "../effects/built-ins.js";
 import { isExportsKey } from "./exposure.js";
 import { isArgument, isOpaque, type Lookup, LookupTracer, lookupAt } from "./lookups.js";

@@ -5,11 +5,11 @@ import { replay } from "../../../../plan/replay.js";
 import type { SymbolSubject } from "../../../../plan/subject.js";
 import { findWord } from "../../../../workspace/mentions.js";
 import type { GapSearch } from "../../../api/gaps.js";
-import type { Context } from "../../../language.js";
-import { exportEntriesOf, namesDeclaredBy } from "../../imports/export-entries.js";
+import type { Context } from "../../../api/language.js";
+import { parseFile } from "../../compiler/parse.js";
+import { exportEntriesOf, namesDeclaredBy } from "../../modules/export-entries.js";
 import { layoutOf } from "../../projects/layouts.js";
 import { nodeAt } from "../../syntax/nodes.js";
-import { parseFile } from "../../syntax/parse.js";
 import { importersOf } from "./importers.js";
 
 /** A subject that code outside its file can reach. */

@@ -1,7 +1,7 @@
 import * as ts from "typescript/ast";
 import type { Exposure } from "../../../api/gaps.js";
-import { withWrappers } from "../../behaviour/access.js";
-import { isExported, isGlobalVariable, variableOf } from "../../behaviour/variables.js";
+import { withWrappers } from "../../scopes/access.js";
+import { isExported, isGlobalVariable, variableOf } from "../../scopes/variables.js";
 import { isAssignment, isExportsObject, isParameterProperty, nameChildOf } from "../../syntax/nodes.js";
 import type { Uses } from "./search.js";
 

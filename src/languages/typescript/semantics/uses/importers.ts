@@ -1,5 +1,5 @@
 import { isTestPath } from "../../../../model/test-conventions.js";
-import type { Context } from "../../../language.js";
+import type { Context } from "../../../api/language.js";
 import { viewOf } from "../../compiler/compiler.js";
 import { embeddedImports } from "../../modules/embedded-imports.js";
 import { unresolvedImports } from "../../modules/unresolved-imports.js";

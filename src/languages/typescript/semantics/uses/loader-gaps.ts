@@ -5,12 +5,12 @@ import { isTestPath } from "../../../../model/test-conventions.js";
 import type { SymbolSubject } from "../../../../plan/subject.js";
 import { findWord } from "../../../../workspace/mentions.js";
 import type { GapSearch } from "../../../api/gaps.js";
-import { entryKindOf } from "../../imports/routes.js";
+import { parseFile } from "../../compiler/parse.js";
 import { conventionOf, mayBeLoadedByDependency } from "../../modules/conventions.js";
 import { mayMatch, pathPatternsIn, selectsFiles } from "../../modules/path-patterns.js";
+import { entryKindOf } from "../../modules/routes.js";
 import { layoutOf } from "../../projects/layouts.js";
 import { nodeAt } from "../../syntax/nodes.js";
-import { parseFile } from "../../syntax/parse.js";
 import { type Exposed, resultOf, spellingIn } from "./exposed.js";
 import { importersOf, isImportedByProgram } from "./importers.js";
 

@@ -3,12 +3,12 @@
 import * as ts from "typescript/ast";
 import { type Checker, type Type, TypeFlags } from "typescript/sync";
 import { isTestPath } from "../../../../model/test-conventions.js";
-import { withWrappers } from "../../behaviour/access.js";
-import { variableOf } from "../../behaviour/variables.js";
-import { declarationAt } from "../../bindings/declaration-refs.js";
 import type { CompilerView } from "../../compiler/view.js";
+import { withWrappers } from "../../scopes/access.js";
+import { variableOf } from "../../scopes/variables.js";
 import { isEnumerated } from "../../syntax/enumeration.js";
 import { isQuoted, unwrap } from "../../syntax/nodes.js";
+import { declarationAt } from "../bindings/declaration-refs.js";
 import { isPlatformFile } from "../effects/built-ins.js";
 
 /**

@@ -4,10 +4,10 @@
 import type { SymbolSubject } from "../../../../plan/subject.js";
 import { findWord } from "../../../../workspace/mentions.js";
 import type { GapSearch } from "../../../api/gaps.js";
+import { parseFile } from "../../compiler/parse.js";
 import { ignoredImporters } from "../../modules/ignored-importers.js";
 import { gapOfImport, mayHide, placeOfImport, unresolvedImports } from "../../modules/unresolved-imports.js";
 import { layoutOf } from "../../projects/layouts.js";
-import { parseFile } from "../../syntax/parse.js";
 import { type Exposed, exposedIn, keyOf, spellingIn, withBarrels } from "./exposed.js";
 import { ofDestination, ofLoaders } from "./loader-gaps.js";
 import { inMockFactories, inTwins } from "./twin-gaps.js";

@@ -3,9 +3,8 @@
 import * as ts from "typescript/ast";
 import { TypeFlags } from "typescript/sync";
 import { isTestPath } from "../../../../model/test-conventions.js";
-import { variableOf } from "../../behaviour/variables.js";
-import { declarationAt, isAlias } from "../../bindings/declaration-refs.js";
 import type { CompilerView } from "../../compiler/view.js";
+import { variableOf } from "../../scopes/variables.js";
 import {
   childrenOf,
   hasModifier,
@@ -15,6 +14,7 @@ import {
   unwrap,
   walk,
 } from "../../syntax/nodes.js";
+import { declarationAt, isAlias } from "../bindings/declaration-refs.js";
 import { isPlatformFile } from "../effects/built-ins.js";
 import { isArgument } from "./lookups.js";
 import type { Uses } from "./search.js";

@@ -3,15 +3,15 @@
 import * as ts from "typescript/ast";
 import { baseName, extensionOf, joinPaths, parentOf } from "../../../../workspace/paths.js";
 import type { FileSpan } from "../../../../workspace/text-file.js";
-import type { Context } from "../../../language.js";
-import { isRelative } from "../../../relative-paths.js";
+import type { Context } from "../../../api/language.js";
+import { isRelative } from "../../../shared/text/relative-paths.js";
 import { roughSpecifiers } from "../../compiler/module-graph.js";
-import { dottedName, moduleReferencesIn } from "../../imports/module-references.js";
-import { ownFolderPathsIn } from "../../imports/own-folder-paths.js";
+import { parseFile } from "../../compiler/parse.js";
+import { dottedName, moduleReferencesIn } from "../../modules/module-references.js";
+import { ownFolderPathsIn } from "../../modules/own-folder-paths.js";
 import { meaningOfPath, type PathMeaning } from "../../modules/written-paths.js";
 import { layoutOf } from "../../projects/layouts.js";
 import { isQuoted, nodeAt } from "../../syntax/nodes.js";
-import { parseFile } from "../../syntax/parse.js";
 
 const PATH_CHARACTER = /[\p{ID_Continue}$@~+./[\]-]/u;
 const QUOTED_WORD = /(?<=["'`])[\w$@~+./[\]-]+(?=["'`?#])/g;

@@ -2,12 +2,12 @@
 // all ask it.
 
 import * as ts from "typescript/ast";
-import { type AssignedMember, traceAssignedMember, traceUntypedUses } from "../../bindings/assigned-members.js";
-import { declarationAt } from "../../bindings/declaration-refs.js";
-import type { Occurrence } from "../../bindings/occurrences.js";
-import { findReferences, occurrencesOf, type References } from "../../bindings/references.js";
 import type { CompilerView } from "../../compiler/view.js";
 import { isQuoted } from "../../syntax/nodes.js";
+import { type AssignedMember, traceAssignedMember, traceUntypedUses } from "../bindings/assigned-members.js";
+import { declarationAt } from "../bindings/declaration-refs.js";
+import type { Occurrence } from "../bindings/occurrences.js";
+import { findReferences, occurrencesOf, type References } from "../bindings/references.js";
 import { type Export, exportsAmong, followAliases } from "./aliases.js";
 import { followShapes, NO_SHAPES, type Shapes } from "./shapes.js";
 import { isUntyped } from "./untyped.js";

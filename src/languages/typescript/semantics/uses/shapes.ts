@@ -1,12 +1,12 @@
 import fs from "node:fs";
 import * as ts from "typescript/ast";
 import { findMentions } from "../../../../workspace/mentions.js";
-import { findMeetings, type Meeting } from "../../bindings/flows.js";
-import type { Occurrence } from "../../bindings/occurrences.js";
-import { occurrencesOf, type References, widenSearch } from "../../bindings/references.js";
 import type { CompilerView } from "../../compiler/view.js";
-import { isJavaScript } from "../../file-types.js";
+import { isJavaScript } from "../../syntax/file-types.js";
 import { hasModifier, nameChildOf } from "../../syntax/nodes.js";
+import { findMeetings, type Meeting } from "../bindings/flows.js";
+import type { Occurrence } from "../bindings/occurrences.js";
+import { occurrencesOf, type References, widenSearch } from "../bindings/references.js";
 
 /** Above this much dependent source, the files that name the member or something that holds it are searched first. */
 const FULL_SEARCH_BYTES = 1_500_000;

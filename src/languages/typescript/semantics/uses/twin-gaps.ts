@@ -4,12 +4,12 @@ import * as ts from "typescript/ast";
 import type { SymbolSubject } from "../../../../plan/subject.js";
 import { findWord } from "../../../../workspace/mentions.js";
 import type { GapSearch } from "../../../api/gaps.js";
-import { exportEntriesOf } from "../../imports/export-entries.js";
-import { linkFiles } from "../../imports/resolution.js";
+import { parseFile } from "../../compiler/parse.js";
+import { exportEntriesOf } from "../../modules/export-entries.js";
+import { linkFiles } from "../../modules/resolution.js";
 import { twinsIn } from "../../modules/twins.js";
 import { layoutOf } from "../../projects/layouts.js";
 import { nameChildOf, walk } from "../../syntax/nodes.js";
-import { parseFile } from "../../syntax/parse.js";
 import { type Exposed, keyOf, spellingIn, withBarrels } from "./exposed.js";
 import { importersOf } from "./importers.js";
 

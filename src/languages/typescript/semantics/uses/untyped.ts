@@ -1,10 +1,10 @@
 import * as ts from "typescript/ast";
 import { TypeFlags } from "typescript/sync";
-import type { Occurrence } from "../../bindings/occurrences.js";
-import type { References } from "../../bindings/references.js";
 import type { LoadedProject } from "../../compiler/loaded-project.js";
 import { isEnumerated } from "../../syntax/enumeration.js";
 import { isInDocComment, isQuoted, nameChildOf } from "../../syntax/nodes.js";
+import type { Occurrence } from "../bindings/occurrences.js";
+import type { References } from "../bindings/references.js";
 
 const SAYS_NOTHING = TypeFlags.Any | TypeFlags.Unknown | TypeFlags.NonPrimitive | TypeFlags.TypeParameter;
 

@@ -4,12 +4,12 @@
 //   commands[process.argv[2]]();
 
 import * as ts from "typescript/ast";
-import { withWrappers } from "../../behaviour/access.js";
-import { isInType } from "../../behaviour/scopes.js";
 import type { CompilerView } from "../../compiler/view.js";
-import { type ModuleReference, moduleReferencesIn } from "../../imports/module-references.js";
+import { isStarExport, takenFrom, takingsOf, WHOLE_MODULE } from "../../modules/module-links.js";
+import { type ModuleReference, moduleReferencesIn } from "../../modules/module-references.js";
+import { withWrappers } from "../../scopes/access.js";
+import { isInType } from "../../scopes/nesting.js";
 import { isAssignment, isExportsObject, nameChildOf, walk } from "../../syntax/nodes.js";
-import { isStarExport, takenFrom, takingsOf, WHOLE_MODULE } from "../../usage/module-links.js";
 import { usesUnderAnyName } from "./aliases.js";
 
 export interface ModuleUses {

@@ -1,7 +1,7 @@
 import * as ts from "typescript/ast";
-import { functionOf, isInside } from "../../../behaviour/scopes.js";
-import { freshName } from "../../../behaviour/variables.js";
-import { isJavaScript } from "../../../file-types.js";
+import { functionOf, isInside } from "../../../scopes/nesting.js";
+import { freshName } from "../../../scopes/variables.js";
+import { isJavaScript } from "../../../syntax/file-types.js";
 import type { ExtractRewriter } from "../extract-rewriter.js";
 import type { Crossing } from "./data-flow.js";
 import type { Design } from "./design.js";

@@ -1,9 +1,9 @@
 import * as ts from "typescript/ast";
 import type { Type } from "typescript/sync";
 import { findMentions } from "../../../../../workspace/mentions.js";
-import { accessOf } from "../../../behaviour/access.js";
-import { findOccurrences } from "../../../bindings/occurrences.js";
 import type { CompilerView, OpenFile } from "../../../compiler/view.js";
+import { accessOf } from "../../../scopes/access.js";
+import { findOccurrences } from "../../../semantics/bindings/occurrences.js";
 import { hasModifier, nameChildOf } from "../../../syntax/nodes.js";
 import { nameTaken, type Obstacle } from "../obstacles.js";
 import { isStatic } from "./placement.js";

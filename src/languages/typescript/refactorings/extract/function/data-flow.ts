@@ -1,9 +1,7 @@
 import * as ts from "typescript/ast";
 import type { Checker } from "typescript/sync";
-import { type Exit, loopsAround } from "../../../behaviour/control-flow.js";
-import { type Effects, effectsOf, functionsCalledBy, isUnchangedBy, joinEffects } from "../../../behaviour/effects.js";
-import { Liveness } from "../../../behaviour/liveness.js";
-import { functionOf, isInside, isStatementList } from "../../../behaviour/scopes.js";
+import { type Exit, loopsAround } from "../../../scopes/control-flow.js";
+import { functionOf, isInside, isStatementList } from "../../../scopes/nesting.js";
 import {
   declaredIn,
   homeOf,
@@ -13,7 +11,15 @@ import {
   type Use,
   usesIn,
   type Variable,
-} from "../../../behaviour/variables.js";
+} from "../../../scopes/variables.js";
+import {
+  type Effects,
+  effectsOf,
+  functionsCalledBy,
+  isUnchangedBy,
+  joinEffects,
+} from "../../../semantics/effects/effects.js";
+import { Liveness } from "../../../semantics/flow/liveness.js";
 import { type Obstacle, obstacle } from "../obstacles.js";
 import type { SelectedCode } from "../selection.js";
 import { isInKeptClosure, mayNotExistAt, writesOf } from "./lifetimes.js";

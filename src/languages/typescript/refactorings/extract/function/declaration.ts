@@ -1,13 +1,13 @@
 import * as ts from "typescript/ast";
 import type { NewText } from "../../../../../plan/change-set.js";
 import type { Span } from "../../../../../workspace/text-file.js";
-import type { Pieces } from "../../../../indentation.js";
-import { needsBracketsAsOperand } from "../../../behaviour/precedence.js";
-import { isJavaScript } from "../../../file-types.js";
+import type { Pieces } from "../../../../shared/text/indentation.js";
+import { indentOf } from "../../../rewrite/indentation.js";
+import { needsBracketsAsOperand } from "../../../rewrite/precedence.js";
+import { withoutBrackets } from "../../../rewrite/values.js";
 import { writtenEndOf } from "../../../syntax/comments.js";
-import { indentOf } from "../../../syntax/indentation.js";
+import { isJavaScript } from "../../../syntax/file-types.js";
 import { assignmentIn, hasModifier } from "../../../syntax/nodes.js";
-import { withoutBrackets } from "../../editing/values.js";
 import { valueText } from "../annotations.js";
 import type { ExtractRewriter } from "../extract-rewriter.js";
 import type { WrittenType } from "../type-writer.js";

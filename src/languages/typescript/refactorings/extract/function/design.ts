@@ -1,8 +1,8 @@
 import * as ts from "typescript/ast";
 import type { Checker } from "typescript/sync";
-import { isGuardedByTry } from "../../../behaviour/control-flow.js";
-import { functionOf, isInside } from "../../../behaviour/scopes.js";
-import { freshName, lookUp, type Use } from "../../../behaviour/variables.js";
+import { isGuardedByTry } from "../../../scopes/control-flow.js";
+import { functionOf, isInside } from "../../../scopes/nesting.js";
+import { freshName, lookUp, type Use } from "../../../scopes/variables.js";
 import { composeType, type TypeWriter, type WrittenType } from "../type-writer.js";
 import type { CodeFacts } from "./analysis.js";
 import type { Crossing } from "./data-flow.js";

@@ -1,10 +1,10 @@
 import * as ts from "typescript/ast";
 import { type Checker, TypeFlags } from "typescript/sync";
-import { withWrappers } from "../../../behaviour/access.js";
-import { givesValue } from "../../../behaviour/liveness.js";
-import { functionOf } from "../../../behaviour/scopes.js";
-import { type Use, type Variable, variableOf } from "../../../behaviour/variables.js";
+import { withWrappers } from "../../../scopes/access.js";
+import { functionOf } from "../../../scopes/nesting.js";
+import { type Use, type Variable, variableOf } from "../../../scopes/variables.js";
 import { builtInCalledBy, mayBeBuiltIn } from "../../../semantics/effects/built-ins.js";
+import { givesValue } from "../../../semantics/flow/liveness.js";
 import { hasModifier } from "../../../syntax/nodes.js";
 
 /** Whether a use is in a function, below `top`, that may run after the statement that makes it. */

@@ -1,12 +1,12 @@
 import * as ts from "typescript/ast";
 import type { Checker } from "typescript/sync";
-import { type Exit, isGuardedByTry, isLoop, isTailOf, targetOf } from "../../../behaviour/control-flow.js";
-import { isShortCircuit } from "../../../behaviour/order.js";
-import { functionOf } from "../../../behaviour/scopes.js";
-import { isReassigned } from "../../../behaviour/variables.js";
+import { isThenableType } from "../../../rewrite/typing.js";
+import { type Exit, isGuardedByTry, isLoop, isTailOf, targetOf } from "../../../scopes/control-flow.js";
+import { functionOf } from "../../../scopes/nesting.js";
+import { isReassigned } from "../../../scopes/variables.js";
 import { builtInCalledBy } from "../../../semantics/effects/built-ins.js";
+import { isShortCircuit } from "../../../semantics/flow/order.js";
 import { unwrap } from "../../../syntax/nodes.js";
-import { isThenableType } from "../../editing/typing.js";
 import type { CodeFacts } from "./analysis.js";
 import { type Crossing, hasValue } from "./data-flow.js";
 

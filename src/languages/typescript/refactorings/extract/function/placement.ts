@@ -1,7 +1,7 @@
 import * as ts from "typescript/ast";
-import { contextUsesOf, thisOwnerOf } from "../../../behaviour/context-uses.js";
-import { isInside, isStatementList } from "../../../behaviour/scopes.js";
-import type { Variable } from "../../../behaviour/variables.js";
+import { contextUsesOf, thisOwnerOf } from "../../../scopes/context-uses.js";
+import { isInside, isStatementList } from "../../../scopes/nesting.js";
+import type { Variable } from "../../../scopes/variables.js";
 import { childrenOf, hasModifier } from "../../../syntax/nodes.js";
 import type { Obstacle } from "../obstacles.js";
 import { scopeAt, statementAnchorOf } from "../variable-analysis.js";

@@ -1,10 +1,10 @@
 import * as ts from "typescript/ast";
 import { type Checker, type Type, TypeFlags } from "typescript/sync";
-import { loopsAround } from "../../../behaviour/control-flow.js";
-import { functionOf, isInside } from "../../../behaviour/scopes.js";
-import { freeUsesIn, isCaptured, type Use, type Variable } from "../../../behaviour/variables.js";
+import { withoutBrackets } from "../../../rewrite/values.js";
+import { loopsAround } from "../../../scopes/control-flow.js";
+import { functionOf, isInside } from "../../../scopes/nesting.js";
+import { freeUsesIn, isCaptured, type Use, type Variable } from "../../../scopes/variables.js";
 import { hasModifier } from "../../../syntax/nodes.js";
-import { withoutBrackets } from "../../editing/values.js";
 import { contextualTypeOf } from "../annotations.js";
 import { composeType, plainType, type TypeWriter, unionOf, type WrittenType } from "../type-writer.js";
 import type { CodeFacts } from "./analysis.js";

@@ -1,11 +1,11 @@
 import * as ts from "typescript/ast";
 import type { Span } from "../../../../../workspace/text-file.js";
-import { type Pieces, startsLine } from "../../../../indentation.js";
-import { needsLeadingSemicolon } from "../../../behaviour/precedence.js";
-import { isStatementList } from "../../../behaviour/scopes.js";
+import { type Pieces, startsLine } from "../../../../shared/text/indentation.js";
+import { indentOf } from "../../../rewrite/indentation.js";
+import { needsLeadingSemicolon } from "../../../rewrite/precedence.js";
+import { bareBodyOf, bracedBody, isSimple, startWithAnnotations } from "../../../rewrite/statements.js";
+import { isStatementList } from "../../../scopes/nesting.js";
 import { commentedSpanOf, commentsBetween, endOfLineComments, writtenEndOf } from "../../../syntax/comments.js";
-import { indentOf } from "../../../syntax/indentation.js";
-import { bareBodyOf, bracedBody, isSimple, startWithAnnotations } from "../../editing/statements.js";
 import type { ExtractRewriter } from "../extract-rewriter.js";
 import type { SelectedCode } from "../selection.js";
 import { callStatements, callText } from "./call-site.js";

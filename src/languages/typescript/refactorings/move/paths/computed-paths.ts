@@ -1,9 +1,9 @@
 import * as ts from "typescript/ast";
 import { extensionOf, joinPaths, parentOf } from "../../../../../workspace/paths.js";
-import type { DraftContext } from "../../../../language.js";
-import { isRelative, movedPath, relativePath, respellPath } from "../../../../relative-paths.js";
-import { dottedName } from "../../../imports/module-references.js";
-import { leadsToOwnFolder, type OwnFolderPath, ownFolderPathsIn } from "../../../imports/own-folder-paths.js";
+import type { DraftContext } from "../../../../api/language.js";
+import { isRelative, movedPath, relativePath, respellPath } from "../../../../shared/text/relative-paths.js";
+import { dottedName } from "../../../modules/module-references.js";
+import { leadsToOwnFolder, type OwnFolderPath, ownFolderPathsIn } from "../../../modules/own-folder-paths.js";
 import { isQuoted, spanOf, walk } from "../../../syntax/nodes.js";
 
 const MAY_COMPUTE =

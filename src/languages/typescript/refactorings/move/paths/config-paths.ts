@@ -1,10 +1,10 @@
 import { type Node as JsonNode, parseTree } from "jsonc-parser";
 import { baseName, isWithin, joinPaths, parentOf, rebase } from "../../../../../workspace/paths.js";
 import type { FileSpan } from "../../../../../workspace/text-file.js";
-import type { DraftContext } from "../../../../language.js";
-import { isRelative, movedPath, respellPath } from "../../../../relative-paths.js";
-import { fileAt } from "../../../imports/resolution.js";
-import { MODULE_ENDING } from "../../../imports/specifiers.js";
+import type { DraftContext } from "../../../../api/language.js";
+import { isRelative, movedPath, respellPath } from "../../../../shared/text/relative-paths.js";
+import { fileAt } from "../../../modules/resolution.js";
+import { MODULE_ENDING } from "../../../modules/specifiers.js";
 import { layoutOf } from "../../../projects/layouts.js";
 
 /** A string of a JSON file, with the keys that lead to it joined by spaces. */

@@ -6,11 +6,11 @@
 
 import { replay } from "../../../../../plan/replay.js";
 import { baseName, parentOf } from "../../../../../workspace/paths.js";
-import type { DraftContext } from "../../../../language.js";
-import type { MovePathsRequest } from "../../../../refactorings.js";
-import { isDeclarationFile, isJavaScript } from "../../../file-types.js";
-import { guardMentions, guardProjectsOf } from "../../../guards.js";
-import { MODULE_ENDING } from "../../../imports/specifiers.js";
+import type { DraftContext } from "../../../../api/language.js";
+import type { MovePathsRequest } from "../../../../api/refactorings.js";
+import { MODULE_ENDING } from "../../../modules/specifiers.js";
+import { guardMentions, guardProjectsOf } from "../../../projects/guards.js";
+import { isDeclarationFile, isJavaScript } from "../../../syntax/file-types.js";
 import { mendComputedPaths } from "./computed-paths.js";
 import { mendConfigs } from "./config-paths.js";
 import { checkProjects } from "./project-checks.js";

@@ -1,11 +1,11 @@
 import type { Citation } from "../../../../../plan/draft.js";
 import { extensionOf, joinPaths, parentOf } from "../../../../../workspace/paths.js";
-import type { Context, DraftContext } from "../../../../language.js";
-import { encodeUrlPath, isRelative, movedPath, relativePath } from "../../../../relative-paths.js";
-import { escapeSpecifier } from "../../../imports/import-text.js";
-import { isPathKind, mainTarget, resolveSpecifiers, spelledPath, splitQuery } from "../../../imports/resolution.js";
-import { specifierCandidates, specifierFor, styleOfSpecifier } from "../../../imports/specifiers.js";
+import type { Context, DraftContext } from "../../../../api/language.js";
+import { encodeUrlPath, isRelative, movedPath, relativePath } from "../../../../shared/text/relative-paths.js";
+import { isPathKind, mainTarget, resolveSpecifiers, spelledPath, splitQuery } from "../../../modules/resolution.js";
+import { specifierCandidates, specifierFor, styleOfSpecifier } from "../../../modules/specifiers.js";
 import { layoutOf } from "../../../projects/layouts.js";
+import { escapeSpecifier } from "../../../rewrite/import-text.js";
 import type { Reference } from "./referrers.js";
 
 /** A reference, and how it stands after the move. */

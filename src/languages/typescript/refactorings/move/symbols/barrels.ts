@@ -1,6 +1,6 @@
 import { listSome } from "../../../../../workspace/wording.js";
-import type { ExportEntry } from "../../../imports/export-entries.js";
-import { isPureType, type Module } from "../../../imports/modules.js";
+import type { ExportEntry } from "../../../modules/export-entries.js";
+import { isPureType, type Module } from "../../../modules/modules.js";
 import { type Job, placeOf } from "./job.js";
 import { wouldLoseEffects } from "./lost-effects.js";
 

@@ -1,13 +1,13 @@
 import { parentOf } from "../../../../../workspace/paths.js";
-import { isRelative, relativePath } from "../../../../relative-paths.js";
+import { isRelative, relativePath } from "../../../../shared/text/relative-paths.js";
 import {
   isPathKind,
   mainTarget,
   type ResolvedReference,
   spelledPath,
   splitQuery,
-} from "../../../imports/resolution.js";
-import { specifierCandidates, specifierFor, styleOfSpecifier } from "../../../imports/specifiers.js";
+} from "../../../modules/resolution.js";
+import { specifierCandidates, specifierFor, styleOfSpecifier } from "../../../modules/specifiers.js";
 import type { Job } from "./job.js";
 
 /** A specifier of the source, as the destination must write it. */

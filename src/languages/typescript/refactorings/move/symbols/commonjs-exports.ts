@@ -1,12 +1,12 @@
 import * as ts from "typescript/ast";
-import { accessOf } from "../../../behaviour/access.js";
-import { usesIn } from "../../../behaviour/variables.js";
-import { exportedValueOf } from "../../../imports/export-entries.js";
-import { topLevelStatementOf } from "../../../imports/import-bindings.js";
-import { memberReadFrom } from "../../../imports/member-uses.js";
-import type { Module } from "../../../imports/modules.js";
+import { exportedValueOf } from "../../../modules/export-entries.js";
+import { topLevelStatementOf } from "../../../modules/import-bindings.js";
+import { memberReadFrom } from "../../../modules/member-uses.js";
+import type { Module } from "../../../modules/modules.js";
+import { styleOf } from "../../../rewrite/style.js";
+import { accessOf } from "../../../scopes/access.js";
+import { usesIn } from "../../../scopes/variables.js";
 import { isExportsObject } from "../../../syntax/nodes.js";
-import { styleOf } from "../../../syntax/style.js";
 import type { Job } from "./job.js";
 
 /** The statement `module.exports = …`, or one that holds it, such as `var app = (module.exports = {})`. */

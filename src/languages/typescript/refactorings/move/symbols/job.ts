@@ -1,11 +1,11 @@
 import type * as ts from "typescript/ast";
 import type { Place } from "../../../../../plan/change-set.js";
 import type { WarningCode } from "../../../../../plan/warning.js";
-import type { DraftContext } from "../../../../language.js";
-import { ImportEditor } from "../../../imports/import-editor.js";
-import type { Module, Modules, Origin } from "../../../imports/modules.js";
-import { mainTarget } from "../../../imports/resolution.js";
-import { specifierCandidates, specifierFor, styleOfSpecifier } from "../../../imports/specifiers.js";
+import type { DraftContext } from "../../../../api/language.js";
+import type { Module, Modules, Origin } from "../../../modules/modules.js";
+import { mainTarget } from "../../../modules/resolution.js";
+import { specifierCandidates, specifierFor, styleOfSpecifier } from "../../../modules/specifiers.js";
+import { ImportEditor } from "../../../rewrite/import-editor.js";
 import { spanOf } from "../../../syntax/nodes.js";
 import type { MovingCode } from "./moving-code.js";
 

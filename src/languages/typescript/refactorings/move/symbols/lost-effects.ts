@@ -1,11 +1,11 @@
 import picomatch from "picomatch";
 import type * as ts from "typescript/ast";
 import { rebase } from "../../../../../workspace/paths.js";
-import { isInside } from "../../../behaviour/scopes.js";
-import { loadsAtOnce } from "../../../imports/loads.js";
-import type { Module, Modules } from "../../../imports/modules.js";
-import { mainTarget, type ResolvedReference } from "../../../imports/resolution.js";
+import { loadsAtOnce } from "../../../modules/loads.js";
+import type { Module, Modules } from "../../../modules/modules.js";
+import { mainTarget, type ResolvedReference } from "../../../modules/resolution.js";
 import { stringsIn } from "../../../projects/tsconfig.js";
+import { isInside } from "../../../scopes/nesting.js";
 import { eagerUsesOf } from "../../../semantics/effects/eager-uses.js";
 import { loadBehaviourOf } from "../../../semantics/effects/load-behaviour.js";
 import type { Job } from "./job.js";

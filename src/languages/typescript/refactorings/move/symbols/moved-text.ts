@@ -1,12 +1,12 @@
 import * as ts from "typescript/ast";
 import { inTextOrder, type Splice } from "../../../../../plan/replay.js";
 import type { Span } from "../../../../../workspace/text-file.js";
-import { type Pieces, startsLine } from "../../../../indentation.js";
-import { namesDeclaredBy } from "../../../imports/export-entries.js";
+import { type Pieces, startsLine } from "../../../../shared/text/indentation.js";
+import { namesDeclaredBy } from "../../../modules/export-entries.js";
+import { indentOf, reindentCode } from "../../../rewrite/indentation.js";
+import { styleOf } from "../../../rewrite/style.js";
 import { commentedSpanOf, endOfLineComments, writtenEndOf } from "../../../syntax/comments.js";
-import { indentOf, reindentCode } from "../../../syntax/indentation.js";
 import { assignmentIn, hasModifier, spanOf, walk } from "../../../syntax/nodes.js";
-import { styleOf } from "../../../syntax/style.js";
 import type { Job } from "./job.js";
 import { assignedExportIn, type Unit } from "./units.js";
 

@@ -2,12 +2,12 @@ import * as ts from "typescript/ast";
 import { declarationOf, type Target } from "../../../../../model/target.js";
 import { MortiseError } from "../../../../../workspace/errors.js";
 import { parentOf } from "../../../../../workspace/paths.js";
-import { isInside } from "../../../behaviour/scopes.js";
-import { isReassigned, type Use } from "../../../behaviour/variables.js";
-import { isDeclarationFile } from "../../../file-types.js";
-import { type ExportEntry, namesDeclaredBy } from "../../../imports/export-entries.js";
-import { namesRequiredBy } from "../../../imports/import-bindings.js";
-import type { Module } from "../../../imports/modules.js";
+import { type ExportEntry, namesDeclaredBy } from "../../../modules/export-entries.js";
+import { namesRequiredBy } from "../../../modules/import-bindings.js";
+import type { Module } from "../../../modules/modules.js";
+import { isInside } from "../../../scopes/nesting.js";
+import { isReassigned, type Use } from "../../../scopes/variables.js";
+import { isDeclarationFile } from "../../../syntax/file-types.js";
 import { isValidName } from "../../../syntax/names.js";
 import { assignedExportIn, isAmbient, type JsxOptions, type Unit, unitsOf } from "./units.js";
 

@@ -6,10 +6,10 @@
 
 import { type Checker, TypeFlags } from "typescript/sync";
 import { listSome } from "../../../../../workspace/wording.js";
-import type { Use } from "../../../behaviour/variables.js";
 import { viewOf } from "../../../compiler/compiler.js";
+import type { Use } from "../../../scopes/variables.js";
 import { nodeAt } from "../../../syntax/nodes.js";
-import { Trials } from "../../../trials.js";
+import { Trials } from "../../../verification/trials.js";
 import { type Job, placeOf } from "./job.js";
 
 /** Objects where code would no longer compile for that reason. Call it when the edits are written. */

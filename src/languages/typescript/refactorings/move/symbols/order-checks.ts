@@ -1,12 +1,12 @@
 import * as ts from "typescript/ast";
 import type { Citation } from "../../../../../plan/draft.js";
 import { listSome } from "../../../../../workspace/wording.js";
-import type { Context } from "../../../../language.js";
+import type { Context } from "../../../../api/language.js";
 import { viewOf } from "../../../compiler/compiler.js";
-import { namesDeclaredBy } from "../../../imports/export-entries.js";
-import { loadsAtOnce } from "../../../imports/loads.js";
-import { type Module, Modules } from "../../../imports/modules.js";
-import { entryKindOf } from "../../../imports/routes.js";
+import { namesDeclaredBy } from "../../../modules/export-entries.js";
+import { loadsAtOnce } from "../../../modules/loads.js";
+import { type Module, Modules } from "../../../modules/modules.js";
+import { entryKindOf } from "../../../modules/routes.js";
 import { eagerUsesOf, interfere, prints } from "../../../semantics/effects/eager-uses.js";
 import { isBareImportOfDependency } from "../../../semantics/effects/load-behaviour.js";
 import { type Job, placeOf } from "./job.js";

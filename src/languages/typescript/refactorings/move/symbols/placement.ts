@@ -1,11 +1,11 @@
 import * as ts from "typescript/ast";
-import { isTypeOnly } from "../../../behaviour/scopes.js";
-import { type Use, usesIn, variableOf } from "../../../behaviour/variables.js";
-import { namesDeclaredBy } from "../../../imports/export-entries.js";
-import type { ImportBinding } from "../../../imports/import-bindings.js";
-import { topLevelStatementOf } from "../../../imports/import-bindings.js";
-import { isNamespace, memberReadFrom } from "../../../imports/member-uses.js";
-import type { Module } from "../../../imports/modules.js";
+import { namesDeclaredBy } from "../../../modules/export-entries.js";
+import type { ImportBinding } from "../../../modules/import-bindings.js";
+import { topLevelStatementOf } from "../../../modules/import-bindings.js";
+import { isNamespace, memberReadFrom } from "../../../modules/member-uses.js";
+import type { Module } from "../../../modules/modules.js";
+import { isTypeOnly } from "../../../scopes/nesting.js";
+import { type Use, usesIn, variableOf } from "../../../scopes/variables.js";
 import { eagerUsesOf } from "../../../semantics/effects/eager-uses.js";
 import { isReparsed, walk } from "../../../syntax/nodes.js";
 import { wholeExportOf } from "./commonjs-exports.js";

@@ -1,10 +1,10 @@
 import * as ts from "typescript/ast";
-import { isInside } from "../../../behaviour/scopes.js";
-import type { Use } from "../../../behaviour/variables.js";
-import { namesDeclaredBy } from "../../../imports/export-entries.js";
-import { isPureType } from "../../../imports/modules.js";
+import { namesDeclaredBy } from "../../../modules/export-entries.js";
+import { isPureType } from "../../../modules/modules.js";
+import { styleOf } from "../../../rewrite/style.js";
+import { isInside } from "../../../scopes/nesting.js";
+import type { Use } from "../../../scopes/variables.js";
 import { assignmentIn, spanOf } from "../../../syntax/nodes.js";
-import { styleOf } from "../../../syntax/style.js";
 import { exportFromCommonJs } from "./commonjs-exports.js";
 import type { Job } from "./job.js";
 import { keepElidedLoad, wouldLoseEffects } from "./lost-effects.js";

@@ -3,13 +3,13 @@
 import * as ts from "typescript/ast";
 import type { Citation } from "../../../../../plan/draft.js";
 import { listSome } from "../../../../../workspace/wording.js";
-import { isInside } from "../../../behaviour/scopes.js";
-import { variableOf } from "../../../behaviour/variables.js";
-import { isNamespace } from "../../../imports/member-uses.js";
-import { isPureType } from "../../../imports/modules.js";
+import { isNamespace } from "../../../modules/member-uses.js";
+import { isPureType } from "../../../modules/modules.js";
+import { isStrict, modeSensitivePartOf } from "../../../rewrite/directives.js";
+import { isInside } from "../../../scopes/nesting.js";
+import { variableOf } from "../../../scopes/variables.js";
 import { isEnumerated } from "../../../syntax/enumeration.js";
 import { walk } from "../../../syntax/nodes.js";
-import { isStrict, modeSensitivePartOf } from "../../editing/directives.js";
 import { doubt, type Job, placeOf } from "./job.js";
 import type { Usage } from "./users.js";
 

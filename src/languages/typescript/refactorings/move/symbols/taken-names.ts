@@ -1,10 +1,10 @@
 import * as ts from "typescript/ast";
-import { isInside } from "../../../behaviour/scopes.js";
-import { variableOf } from "../../../behaviour/variables.js";
-import type { ImportBinding } from "../../../imports/import-bindings.js";
-import { isNamespace, memberReadFrom } from "../../../imports/member-uses.js";
-import type { Module } from "../../../imports/modules.js";
-import type { ResolvedReference } from "../../../imports/resolution.js";
+import type { ImportBinding } from "../../../modules/import-bindings.js";
+import { isNamespace, memberReadFrom } from "../../../modules/member-uses.js";
+import type { Module } from "../../../modules/modules.js";
+import type { ResolvedReference } from "../../../modules/resolution.js";
+import { isInside } from "../../../scopes/nesting.js";
+import { variableOf } from "../../../scopes/variables.js";
 import { nameChildOf } from "../../../syntax/nodes.js";
 
 /** The names that a reference binds at the top of its file. */

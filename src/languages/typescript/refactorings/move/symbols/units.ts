@@ -1,9 +1,9 @@
 import * as ts from "typescript/ast";
-import { lookUp, type Use, usesIn, type Variable, variableOf } from "../../../behaviour/variables.js";
-import { isJavaScript } from "../../../file-types.js";
-import { completedBy, namesDeclaredBy } from "../../../imports/export-entries.js";
-import { dottedName } from "../../../imports/module-references.js";
-import type { Module } from "../../../imports/modules.js";
+import { completedBy, namesDeclaredBy } from "../../../modules/export-entries.js";
+import { dottedName } from "../../../modules/module-references.js";
+import type { Module } from "../../../modules/modules.js";
+import { lookUp, type Use, usesIn, type Variable, variableOf } from "../../../scopes/variables.js";
+import { isJavaScript } from "../../../syntax/file-types.js";
 import { assignmentIn, hasModifier, isExportsObject, isReparsed, walk } from "../../../syntax/nodes.js";
 
 const SETS_UP = /^((\w+\.)?inherits|Object\.(assign|definePropert(y|ies)|setPrototypeOf|freeze))$/;

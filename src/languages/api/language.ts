@@ -1,0 +1,57 @@
+import type { Declaration, SymbolKind } from "../../model/declaration.js";
+import type { Place } from "../../plan/change-set.js";
+import type { Draft } from "../../plan/draft.js";
+import type { Snapshot } from "../../workspace/snapshot.js";
+import type { Task } from "../../workspace/task.js";
+import type { FileSpan, Span } from "../../workspace/text-file.js";
+import type { Workspace } from "../../workspace/workspace.js";
+import type { AnalysisCapabilities } from "./analysis.js";
+import type { GapFinder } from "./gaps.js";
+import type { NavigationCapabilities } from "./navigation.js";
+import type { RefactoringCapabilities } from "./refactorings.js";
+import type { Verifier } from "./verifier.js";
+
+/** What one call works with. A compiler or server that outlives the call is a `workspace.resource`. */
+export interface Context {
+  workspace: Workspace;
+  snapshot: Snapshot;
+  task: Task;
+}
+
+export interface DraftContext extends Context {
+  draft: Draft;
+}
+
+/** The name at a position. */
+export interface SymbolSite {
+  name: string;
+  kind: SymbolKind;
+  span: Span;
+  /** Its name where it is declared, if that is in the workspace. Imports are followed while the name stays. */
+  definition: FileSpan | undefined;
+}
+
+export interface Capabilities extends RefactoringCapabilities, NavigationCapabilities, AnalysisCapabilities {
+  /** The declarations of a file, from its syntax alone. */
+  outline: (context: Context, path: string) => Promise<Declaration[]>;
+  symbolAt: (context: Context, place: Place) => Promise<SymbolSite | undefined>;
+  /** The folders that hold build output, and not sources. */
+  outputDirectories: (context: Context) => Promise<readonly string[]>;
+  verifier: Verifier;
+  gaps: GapFinder;
+}
+
+/** Each capability is imported on first use, so that knowing a language costs nothing. */
+export type CapabilityLoaders = { readonly [Name in keyof Capabilities]?: () => Promise<Capabilities[Name]> };
+
+export interface Language {
+  /** In lower case, as in a plan's metadata and the config's `servers`. */
+  id: string;
+  name: string;
+  extensions: readonly string[];
+  /** The base names of the files that define its projects. */
+  manifests: RegExp | undefined;
+  /** The extensions of data files that its sources import with a type, so that editing one can break them. */
+  importsData?: readonly string[];
+  capabilities: CapabilityLoaders;
+}

@@ -1,0 +1,67 @@
+import { MortiseError } from "../../workspace/errors.js";
+import { withinAny } from "../../workspace/mentions.js";
+import { baseName, extensionOf } from "../../workspace/paths.js";
+import type { Workspace } from "../../workspace/workspace.js";
+import type { Capabilities, Context, Language } from "./language.js";
+
+/** The registry fills this in, so that a language can ask about others without importing them. */
+export class LanguageTable {
+  all: readonly Language[] | undefined;
+}
+
+/** Every language that this workspace can use. */
+export function languagesOf(workspace: Workspace): readonly Language[] {
+  const { all } = workspace.resource(LanguageTable);
+  if (!all) throw new Error("The workspace has no languages. Open it with createWorkspace.");
+  return all;
+}
+
+export function languageOf(workspace: Workspace, path: string): Language | undefined {
+  const extension = extensionOf(path);
+  return languagesOf(workspace).find(({ extensions }) => extensions.includes(extension));
+}
+
+/** Whether a file is one of the language's sources or manifests. */
+export function belongsTo({ extensions, manifests }: Language, path: string): boolean {
+  return extensions.includes(extensionOf(path)) || (manifests?.test(baseName(path)) ?? false);
+}
+
+/** The languages that have a source file in the workspace. */
+export function languagesPresent({ workspace, snapshot }: Context): Language[] {
+  const present = new Set(snapshot.files().map(extensionOf));
+  return languagesOf(workspace).filter(({ extensions }) => extensions.some((extension) => present.has(extension)));
+}
+
+/** A language's source files, without its build output. */
+export async function sourceFilesOf(context: Context, language: Language): Promise<string[]> {
+  const files = context.snapshot.files().filter((file) => language.extensions.includes(extensionOf(file)));
+  if (files.length === 0) return files;
+  const isOutput = withinAny((await (await language.capabilities.outputDirectories?.())?.(context)) ?? []);
+  return files.filter((file) => !isOutput(file));
+}
+
+export async function optionalCapability<Name extends keyof Capabilities>(
+  language: Language | undefined,
+  name: Name,
+): Promise<Capabilities[Name] | undefined> {
+  return (await language?.capabilities[name]?.()) as Capabilities[Name] | undefined;
+}
+
+/** What the language of `path` does for `name`, or `E_NOT_SUPPORTED`. */
+export async function capabilityFor<Name extends keyof Capabilities>(
+  workspace: Workspace,
+  path: string,
+  name: Name,
+): Promise<Capabilities[Name]> {
+  const language = languageOf(workspace, path);
+  const capability = await optionalCapability(language, name);
+  if (capability) return capability;
+  const supported = languagesOf(workspace).filter(({ capabilities }) => capabilities[name]);
+  const elsewhere = supported.length > 0 ? ` It works for ${supported.map((each) => each.name).join(", ")}.` : "";
+  const operation = name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+  throw new MortiseError(
+    "E_NOT_SUPPORTED",
+    `"${operation}" is not available for ${language?.name ?? `files like ${path}`}.${elsewhere}`,
+    { path, language: language?.id, operation },
+  );
+}

@@ -1,0 +1,94 @@
+import type { Target } from "../../model/target.js";
+import type { Move } from "../../plan/change-set.js";
+import type { FileSpan } from "../../workspace/text-file.js";
+import type { DraftContext } from "./language.js";
+
+/** Fills in `context.draft`, or throws where nothing can be drafted. It reads only `context.snapshot`. */
+export type Refactoring<Request> = (context: DraftContext, request: Request) => Promise<void>;
+
+export interface RenameRequest {
+  target: Target;
+  newName: string;
+  keepExportedName: boolean;
+}
+
+export interface ReplaceMethodRequest {
+  target: Target;
+  replacement: string;
+  mode: "replace-node" | "replace-body";
+}
+
+/** The moves are already in the draft. Every language in the workspace is asked to mend its own files. */
+export interface MovePathsRequest {
+  moves: readonly Move[];
+}
+
+export interface MoveSymbolsRequest {
+  /** All are declared in one file. */
+  targets: readonly Target[];
+  /** It may not exist yet. */
+  destination: string;
+  /** The destination will leave the package, so it should take no helper from the source. */
+  standsAlone?: boolean;
+}
+
+export interface DeleteSymbolRequest {
+  target: Target;
+}
+
+/** The deletes are already in the draft. Every language in the workspace objects if it still uses one of the files. */
+export interface DeletePathsRequest {
+  files: readonly string[];
+}
+
+export interface CleanUpRequest {
+  /** The files of this language that may be changed. */
+  files: readonly string[];
+  /** Paths or globs. Empty: find them from manifests, tests and tool configs. */
+  entryPoints: readonly string[];
+}
+
+export interface ExtractRequest {
+  kind: "function" | "variable" | "constant";
+  selection: FileSpan;
+  name: string;
+}
+
+export interface InlineRequest {
+  kind: "variable" | "constant" | "function";
+  target: Target;
+  inlineAll: boolean | undefined;
+}
+
+export interface ReorderParametersRequest {
+  target: Target;
+  order: readonly string[];
+}
+
+export interface SortImportsRequest {
+  path: string;
+}
+
+export interface TransformRequest {
+  kind: "to_async" | "loop_to_iterator";
+  /** The selection, line or name that the caller gave. */
+  span: FileSpan;
+  /** Where the caller named a symbol. */
+  target: Target | undefined;
+}
+
+export interface RefactoringCapabilities {
+  rename: Refactoring<RenameRequest>;
+  replaceMethod: Refactoring<ReplaceMethodRequest>;
+  movePaths: Refactoring<MovePathsRequest>;
+  moveSymbols: Refactoring<MoveSymbolsRequest>;
+  deleteSymbol: Refactoring<DeleteSymbolRequest>;
+  deletePaths: Refactoring<DeletePathsRequest>;
+  deleteUnusedImports: Refactoring<CleanUpRequest>;
+  deleteDeadCode: Refactoring<CleanUpRequest>;
+  extract: Refactoring<ExtractRequest>;
+  inline: Refactoring<InlineRequest>;
+  reorderParameters: Refactoring<ReorderParametersRequest>;
+  sortImports: Refactoring<SortImportsRequest>;
+  transform: Refactoring<TransformRequest>;
+}

@@ -1,0 +1,41 @@
+import type { Citation, Draft } from "../../plan/draft.js";
+import type { Gap } from "../../plan/gap.js";
+import type { FileSpan } from "../../workspace/text-file.js";
+import type { Context } from "./language.js";
+
+/** An error that a parser or compiler reports. */
+export interface Problem extends FileSpan {
+  check: "syntax" | "types";
+  code: string;
+  /** With paths relative to the root, since a plan holds no absolute path. */
+  message: string;
+  /** It says that a name is declared twice, which is a broken binding where a refactoring chose that name. */
+  isNameClash?: boolean | undefined;
+  /** It says that a package is not installed, which one more import of that package makes no worse. */
+  isMissingPackage?: boolean | undefined;
+}
+
+export interface Diagnosis {
+  problems: Problem[];
+  /** What could not be looked at. A check that did not look must not pass. */
+  gaps: Gap[];
+}
+
+/** The two states that a check compares. */
+export interface Comparison {
+  before: Context;
+  after: Context;
+}
+
+/** What a language supplies to verification. Telling new errors from old ones is done for it. */
+export interface Verifier {
+  /**
+   * The files of `after` that may break when `touched` change: paths of either state, sources and manifests.
+   * The touched files themselves need not be among them.
+   */
+  dependentsOf(comparison: Comparison, touched: readonly string[]): Promise<string[]>;
+  /** The errors in these sources and manifests. */
+  diagnose(context: Context, files: readonly string[]): Promise<Diagnosis>;
+  /** The places in `before` where one of `draft.boundNames` would lead somewhere else. */
+  findRebindings?(comparison: Comparison, draft: Draft, files: readonly string[]): Promise<Citation[]>;
+}

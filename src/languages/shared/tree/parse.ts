@@ -1,0 +1,75 @@
+import { createRequire } from "node:module";
+import { parse, registerDynamicLanguage, type SgNode } from "@ast-grep/napi";
+import { MortiseError } from "../../../workspace/errors.js";
+import type { Span, TextFile } from "../../../workspace/text-file.js";
+
+export type SyntaxNode = SgNode;
+
+const GRAMMARS = ["python", "go", "rust", "java", "csharp", "swift", "markdown"] as const;
+export type Grammar = (typeof GRAMMARS)[number];
+
+type Registration = Parameters<typeof registerDynamicLanguage>[0][string];
+
+const require = createRequire(import.meta.url);
+const trees = new WeakMap<TextFile, { grammar: Grammar; root: WeakRef<SyntaxNode> }>();
+let installed: ReadonlySet<string> | undefined;
+
+/** The syntax tree of a file. Its offsets are UTF-16 units, like all others. */
+export function parseDocument(grammar: Grammar, document: TextFile): SyntaxNode {
+  const cached = trees.get(document);
+  const root = (cached?.grammar === grammar ? cached.root.deref() : undefined) ?? parseText(grammar, document.text);
+  trees.set(document, { grammar, root: new WeakRef(root) });
+  return root;
+}
+
+export function parseText(grammar: Grammar, text: string): SyntaxNode {
+  installed ??= registerGrammars();
+  if (!installed.has(grammar)) {
+    const install = `npm install @ast-grep/lang-${grammar}`;
+    throw new MortiseError(
+      "E_NOT_SUPPORTED",
+      `The ${grammar} grammar is not installed, or has no build for this platform. Add it beside Mortise: ${install}`,
+      { grammar, install },
+    );
+  }
+  // The grammars know only LF and CRLF. A lone CR becomes LF, which keeps every offset.
+  return parse(grammar, text.replace(/\r(?!\n)/g, "\n")).root();
+}
+
+export function spanOf(node: SyntaxNode): Span {
+  const { start, end } = node.range();
+  return { start: start.index, end: end.index };
+}
+
+export function kindOf(node: SyntaxNode | null | undefined): string {
+  return node ? String(node.kind()) : "";
+}
+
+export function childrenOfKind(node: SyntaxNode | null | undefined, ...kinds: string[]): SyntaxNode[] {
+  return node?.children().filter((child) => kinds.includes(kindOf(child))) ?? [];
+}
+
+/** The nodes of these kinds at any depth, in source order. It searches natively, which is far quicker than a walk. */
+export function descendantsOfKind(node: SyntaxNode, ...kinds: string[]): SyntaxNode[] {
+  return node.findAll({ rule: { any: kinds.map((kind) => ({ kind })) } });
+}
+
+/** ast-grep takes only the first registration of a process, so all grammars go in together. */
+function registerGrammars(): Set<string> {
+  const registrations = Object.fromEntries(GRAMMARS.flatMap((grammar) => loadGrammar(grammar)));
+  registerDynamicLanguage(registrations);
+  return new Set(Object.keys(registrations));
+}
+
+function loadGrammar(grammar: Grammar): [string, Registration][] {
+  // Some grammar packages log as they find their library, and stdout may be carrying JSON.
+  const { log, debug } = console;
+  Object.assign(console, { log: () => undefined, debug: () => undefined });
+  try {
+    return [[grammar, { ...(require(`@ast-grep/lang-${grammar}`) as Registration) }]];
+  } catch {
+    return [];
+  } finally {
+    Object.assign(console, { log, debug });
+  }
+}

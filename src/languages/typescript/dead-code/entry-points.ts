@@ -1,0 +1,47 @@
+import { matchEntryPoints } from "../../../model/entry-points.js";
+import { joinPaths } from "../../../workspace/paths.js";
+import type { Context } from "../../api/language.js";
+import { conventionOf, isUsualEntry } from "../modules/conventions.js";
+import { declaredEntriesOf } from "../modules/declared-entries.js";
+import { fileAt } from "../modules/resolution.js";
+import { meaningOfPath } from "../modules/written-paths.js";
+import { layoutOf } from "../projects/layouts.js";
+import { leavesOf, type WorkspacePackage } from "../projects/workspace-packages.js";
+import { isDeclarationFile } from "../syntax/file-types.js";
+
+const SCRIPT_PATH = /(?<![\w@./*-])(?:[\w@./-]+\.(?:[cm]?[jt]s|[jt]sx)(?![\w.])|\.\.?\/[\w@./-]+)/g;
+
+export interface EntryPoints {
+  /** They run, and all that they export is used. */
+  files: Set<string>;
+  /** Those of them that start a program or are a library's face, unlike tests and configs. */
+  mains: Set<string>;
+  /** The packages that declare an entry whose source was not found, with that entry. */
+  untraced: Map<WorkspacePackage, string>;
+}
+
+/** What is given takes the place of guesses from usual names. What manifests declare, tests and configs always count. */
+export function findEntryPoints(context: Context, given: readonly string[]): EntryPoints {
+  const layout = layoutOf(context);
+  const mains = new Set(matchEntryPoints(layout.sources, given));
+  const files = new Set<string>();
+  const untraced = new Map<WorkspacePackage, string>();
+  for (const each of layout.packages) {
+    for (const { written, sources } of declaredEntriesOf(layout, each)) {
+      for (const source of sources) mains.add(source);
+      if (sources.length === 0 && each.untraced.length > 0 && given.length === 0) untraced.set(each, written);
+    }
+    const scripts = leavesOf(each.manifest.scripts).join("\n");
+    for (const [written] of scripts.matchAll(SCRIPT_PATH)) {
+      const target = meaningOfPath(context, joinPaths(each.directory, "package.json"), written)?.target;
+      const source = target === undefined ? target : fileAt(context.snapshot, target);
+      if (source !== undefined && layout.ownerOf(source)) files.add(source);
+    }
+  }
+  for (const file of layout.sources) {
+    const convention = conventionOf(layout, file);
+    if (convention === "collected" || convention === "tool" || isDeclarationFile(file)) files.add(file);
+    else if (convention === "router" || (given.length === 0 && isUsualEntry(layout, file))) mains.add(file);
+  }
+  return { files: new Set([...mains, ...files]), mains, untraced };
+}

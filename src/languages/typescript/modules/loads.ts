@@ -1,0 +1,34 @@
+import * as ts from "typescript/ast";
+import { bindingsOfStatement, type ImportBinding, topLevelStatementOf } from "../modules/import-bindings.js";
+import type { ProjectLayout } from "../projects/layout.js";
+import { functionOf } from "../scopes/nesting.js";
+import { variableOf } from "../scopes/variables.js";
+import { isJavaScript } from "../syntax/file-types.js";
+import type { ResolvedReference } from "./resolution.js";
+
+/**
+ * Whether a reference runs its module when the file that holds it loads. TypeScript drops an import whose names are
+ * not used as values. `remains` says which bindings and uses to count, to ask the same of the file as it will be.
+ */
+export function loadsAtOnce(
+  layout: ProjectLayout,
+  { path, kind, node, isTypeOnly }: ResolvedReference,
+  remains: (node: ts.Node) => boolean = () => true,
+): boolean {
+  if (isTypeOnly || !remains(node) || !["import", "export", "require"].includes(kind)) return false;
+  if (ts.isCallExpression(node) && !ts.isSourceFile(functionOf(node))) return false;
+  const isAlwaysKept = ts.isCallExpression(node) || keepsEveryImport(layout, path);
+  if (ts.isExportDeclaration(node) && node.exportClause && ts.isNamedExports(node.exportClause))
+    return isAlwaysKept || node.exportClause.elements.some((each) => !each.isTypeOnly);
+  const bindings = bindingsOfStatement(topLevelStatementOf(node));
+  const isUsedAsValue = (binding: ImportBinding): boolean =>
+    !binding.isTypeOnly && (variableOf(binding.name)?.uses ?? []).some((use) => !use.inType && remains(use.node));
+  return bindings.length === 0 || bindings.some((each) => remains(each.name) && (isAlwaysKept || isUsedAsValue(each)));
+}
+
+export function keepsEveryImport(layout: ProjectLayout, path: string): boolean {
+  const { verbatimModuleSyntax, preserveValueImports, importsNotUsedAsValues } =
+    layout.ownerOf(path)?.config?.options ?? {};
+  if (isJavaScript(path) || verbatimModuleSyntax === true || preserveValueImports === true) return true;
+  return /^(preserve|error)$/i.test(String(importsNotUsedAsValues));
+}

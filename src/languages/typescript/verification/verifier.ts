@@ -1,0 +1,141 @@
+import { type Diagnostic, DiagnosticCategory } from "typescript/sync";
+import type { Gap } from "../../../plan/gap.js";
+import { baseName, isWithin, parentOf } from "../../../workspace/paths.js";
+import type { Context } from "../../api/language.js";
+import type { Comparison, Diagnosis, Problem, Verifier } from "../../api/verifier.js";
+import { viewOf } from "../compiler/compiler.js";
+import type { LoadedProject } from "../compiler/loaded-project.js";
+import type { CompilerView } from "../compiler/view.js";
+import { hasNoCheck, isJavaScript, isSourceFile } from "../syntax/file-types.js";
+import { strandedSources } from "./ignored-sources.js";
+import { findRebindings } from "./rebindings.js";
+
+/** Duplicate identifiers, functions, members, keys, attributes and exports, and imports that meet a declaration. */
+const NAME_CLASHES = new Set([
+  1117, 1118, 1119, 2300, 2308, 2323, 2393, 2395, 2440, 2451, 2481, 2484, 2492, 2567, 2717, 2804, 17001,
+]);
+
+/** At a specifier: a module, its typings or Node's typings cannot be found. */
+const MISSING_MODULE = new Set([2307, 2580, 2591, 2792, 7016]);
+const MISSING_JSX_RUNTIME = 2875;
+
+/** Complaints about missing annotations, which a project that does not check its JavaScript never sees. */
+const IMPLICIT_ANY = new Set([
+  2683, 7005, 7006, 7008, 7010, 7011, 7016, 7018, 7019, 7022, 7023, 7024, 7031, 7034, 7053,
+]);
+
+/** Only the checker here sees the sources behind a workspace package. A real build does not, wherever they lie. */
+const OUTSIDE_ROOT_DIR = 6059;
+
+const NO_CHECK = "@ts-nocheck";
+
+export const verifier: Verifier = { dependentsOf, diagnose, findRebindings };
+
+async function dependentsOf({ before, after }: Comparison, touched: readonly string[]): Promise<string[]> {
+  // Who imported a file that is now gone, and who imports one that is new, are known only to one state each.
+  const listingChanges = touched.some(
+    (path) => before.snapshot.isFile(path) !== after.snapshot.isFile(path) || !isSourceFile(path),
+  );
+  const views = listingChanges ? [viewOf(before), viewOf(after)] : [viewOf(after)];
+  const dependents = views.flatMap((view) => [
+    ...view.graph.dependentsOf([...touched, ...touched.flatMap((path) => governedBy(view, path))]),
+  ]);
+  return [...new Set(dependents)].filter((path) => viewOf(after).layout.ownerOf(path));
+}
+
+/** The sources whose meaning a manifest has a say in. */
+function governedBy({ layout }: CompilerView, manifest: string): string[] {
+  if (baseName(manifest) === "package.json") return layout.sources.filter((file) => isWithin(file, parentOf(manifest)));
+  return layout.projects.filter(({ config }) => config?.sources.includes(manifest)).flatMap(({ roots }) => roots);
+}
+
+async function diagnose(context: Context, files: readonly string[]): Promise<Diagnosis> {
+  const view = viewOf(context);
+  const { snapshot } = context;
+  const sources = files.filter((path) => view.layout.ownerOf(path) && snapshot.tryDocument(path));
+  const loadable = new Set(sources);
+  view.load(sources.flatMap((path) => view.layout.ownerOf(path) ?? []));
+
+  const filesByProject = new Map<LoadedProject, string[]>();
+  for (const path of sources) {
+    const project = view.projectOf(path);
+    if (!filesByProject.get(project)?.push(path)) filesByProject.set(project, [path]);
+  }
+  let problems = files.filter((path) => path.endsWith(".json")).flatMap((path) => optionProblems(view, path));
+  const stranded = new Set<string>();
+  for (const [project, own] of filesByProject) {
+    await context.task.checkpoint();
+    problems = problems.concat(problemsIn(view, project, own));
+    for (const path of strandedSources(context, project, loadable)) stranded.add(path);
+  }
+
+  const isChanged = (path: string): boolean => snapshot.layer.files.has(path);
+  const unread = files.filter((path) => isSourceFile(path) && !loadable.has(path));
+  const silenced = sources.filter((path) => isChanged(path) && hasNoCheck(snapshot.text(path)));
+  const gaps = [
+    ...unread.map((path): Gap => ({ code: "not_checked", message: "No project holds this file.", path })),
+    ...silenced.map((path): Gap => {
+      const start = snapshot.text(path).indexOf(NO_CHECK);
+      const span = { start, end: start + NO_CHECK.length };
+      return { code: "not_checked", message: `${NO_CHECK} hides the types of this file.`, path, span };
+    }),
+    ...[...stranded].map(
+      (path): Gap => ({ code: "ignored_source", message: "This ignored file imports what changed.", path }),
+    ),
+  ];
+  return { problems, gaps };
+}
+
+function problemsIn(view: CompilerView, { program, spec }: LoadedProject, files: readonly string[]): Problem[] {
+  const { names } = view.compiler;
+  const fileNames = files.map((path) => names.absolute(path));
+  const checksJavaScript = spec.config?.options.checkJs === true;
+  const convert = (check: Problem["check"], diagnostics: readonly Diagnostic[]): Problem[] =>
+    diagnostics.flatMap((diagnostic) => {
+      const { category, code, fileName, pos, end } = diagnostic;
+      const path = fileName && names.relative(fileName);
+      if (!path || category !== DiagnosticCategory.Error) return [];
+      const subject = view.snapshot.text(path).slice(pos, end);
+      if (code === OUTSIDE_ROOT_DIR && namesPackage(view, subject.slice(1, -1))) return [];
+      if (isJavaScript(path) && !checksJavaScript && IMPLICIT_ANY.has(code)) return [];
+      return [
+        {
+          check,
+          path,
+          start: pos,
+          end,
+          code: `TS${code}`,
+          message: names.portable(messageOf(diagnostic)),
+          isNameClash: NAME_CLASHES.has(code),
+          isMissingPackage: code === MISSING_JSX_RUNTIME || (MISSING_MODULE.has(code) && /^['"][^.]/.test(subject)),
+        },
+      ];
+    });
+  const silenced = files.filter((path) => hasNoCheck(view.snapshot.text(path))).map((path) => names.absolute(path));
+  return [
+    ...convert("syntax", program.getSyntacticDiagnostics(fileNames)),
+    ...convert("types", program.getSemanticDiagnostics(fileNames)),
+    ...convert("types", silenced.length > 0 ? program.getBindDiagnostics(silenced) : []),
+    ...convert("types", program.getCompilerOptions().declaration ? program.getDeclarationDiagnostics(fileNames) : []),
+  ];
+}
+
+function namesPackage({ layout }: CompilerView, specifier: string): boolean {
+  return layout.packages.some(({ name }) => name !== undefined && `${specifier}/`.startsWith(`${name}/`));
+}
+
+/** A diagnostic's text with its first reason, which is usually the telling part. */
+export function messageOf({ text, messageChain }: Diagnostic): string {
+  return [text, messageChain?.[0]?.text].filter(Boolean).join(" ");
+}
+
+/** Unknown options and impossible values in a project config, or in one that it extends. */
+function optionProblems({ layout, compiler, snapshot }: CompilerView, path: string): Problem[] {
+  const projects = layout.projects.filter(({ config, isInferred }) => !isInferred && config?.sources.includes(path));
+  const errors = projects.flatMap((spec) => compiler.readOptions(layout, spec).errors);
+  return [...new Map(errors.map((error) => [error.text, error])).values()].map(({ code, text }) => {
+    const option = /'(?:--)?(\w+)'/.exec(text)?.[1];
+    const start = Math.max(0, snapshot.text(path).indexOf(`"${option}"`));
+    return { check: "syntax", path, start, end: start, code: `TS${code}`, message: text };
+  });
+}

@@ -1,0 +1,101 @@
+// The rows of the table for Python. table.js explains the keys.
+
+const text = (...lines) => `${lines.join("\n")}\n`;
+const hazard = (...lines) => ({ "hazard.py": text(...lines) });
+const importing = (names) => `from shop.greeter import ${names}`;
+const MODULE = "from shop import greeter";
+const USES = 'print(greet("Bo", "?"), Door().knock())';
+const DIRECT = [importing("Door, greet"), USES];
+
+export const hazards = {
+  "a computed name on the module": {
+    files: hazard(MODULE, 'key = "".join(["gr", "eet"])', 'print(getattr(greeter, key)("Bo", "?"))'),
+  },
+  "a computed name on self": {
+    amend: (module) =>
+      module.replace("Door:", 'Door:\n    def send(self, half: str):\n        return getattr(self, "kn" + half)()\n'),
+    files: hazard(importing("Door"), 'print(Door().send("ock"))'),
+  },
+  "an enumerated module": { files: hazard(MODULE, 'print([key for key in vars(greeter) if key[0] != "_"])') },
+  "a value of unknown type": {
+    files: hazard(importing("Door"), "def visit(door):", "    return door.knock()", "print(visit(Door()))"),
+  },
+  "a name in a string": { files: hazard(importing("Door"), 'print(getattr(Door(), "knock")())') },
+  eval: { files: hazard(importing("Door, greet"), `print(eval('greet("Bo", "?") + Door().knock()'))`) },
+  "a template": {
+    files: { "templates/door.html": "<p>{{ door.knock }}</p>\n" },
+    outside: text(
+      'for name in [name for name in ["greeter", "welcome"] if os.path.exists(f"shop/{name}.py")]:',
+      '    Door = getattr(load("shop." + name), "Door", None)',
+      '    if Door: getattr(Door(), re.search(r"door\\.(\\w+)", read("templates/door.html"))[1])()',
+    ),
+  },
+  "a config string": {
+    files: { "worker.ini": "[worker]\nhandler = shop.greeter:greet\n" },
+    outside: text(
+      'module, name = re.search(r"= (.*):(\\w+)", read("worker.ini")).groups()',
+      'print(getattr(load(module), name)(name="Bo", mark="?"))',
+    ),
+  },
+  "a dotted path in the settings": {
+    files: { "settings.py": 'HANDLER = "shop.greeter.greet"\n' },
+    outside: text(
+      'module, name = load("settings").HANDLER.rsplit(".", 1)',
+      'print(getattr(load(module), name)(name="Bo", mark="?"))',
+    ),
+  },
+  "a computed import": {
+    files: hazard(
+      "import importlib",
+      'name = "".join(["gree", "ter"])',
+      'print(importlib.import_module("shop." + name).greet("Bo", "?"))',
+    ),
+  },
+  "a glob": { files: hazard("import glob", 'print(len(glob.glob("shop/gree*.py")))') },
+  "a mock": {
+    files: hazard(
+      "from unittest import mock",
+      'with mock.patch("shop.greeter.greet"), mock.patch("shop.greeter.Door.knock"):',
+      '    print("patched")',
+    ),
+  },
+  "a library's base class": {
+    amend: (module) => `from widgets import Widget\n\n${module.replace("Door:", "Door(Widget):")}`,
+    installed: { "site-packages/widgets.py": text("class Widget:", "    def __init__(self): print(self.knock())") },
+  },
+  "a merge conflict": {
+    files: hazard("<<<<<<< ours", 'print("ours")', "=======", ...DIRECT, ">>>>>>> theirs"),
+    prepare: (source) => source.replace(/^<{7}[^=]*={7}\n|^>{7}.*\n/gm, ""),
+  },
+  "an oversized file": {
+    files: {
+      ...hazard(...DIRECT, `# ${"padding ".repeat(600)}`),
+      "mortise.config.json": '{ "limits": { "max_file_bytes": 4096 } }\n',
+    },
+  },
+  "a load effect": {
+    amend: (module) => `print("greeter loads")\n${module}`,
+    files: hazard(importing("greet"), 'print(greet("Bo", "?"))'),
+  },
+  "a callback": { files: hazard(importing("greet"), 'print(list(map(greet, ["Bo"], ["?"])))') },
+};
+
+export const controls = {
+  prose: {
+    files: {
+      "README.md": "The greeter is there to greet people who knock at the door.\n",
+      "CHANGELOG.md": "- Added `greet` and `Door.knock` in shop/greeter.py.\n",
+      ...hazard('"""We greet all who knock."""', "# Knock first.", 'print("Please knock, and we will greet you.")'),
+    },
+  },
+  "a namesake, and a computed name on something else": {
+    files: hazard(
+      "def greet() -> str:",
+      '    return "another"',
+      "class Gate:",
+      "    def knock(self) -> str:",
+      '        return "clang"',
+      'print(greet(), Gate().knock(), getattr(Gate(), "".join(["kn", "ock"]))())',
+    ),
+  },
+};

@@ -1,0 +1,104 @@
+import path from "node:path";
+import { describe, expect, test } from "vitest";
+import { programIn } from "../hazards/typescript-program.js";
+import { openSession, REASONED_REFUSALS } from "../support/cases.js";
+import { NAME_POOL, randomModules } from "../support/random-modules.js";
+import { randomFrom } from "../support/random-programs.js";
+import { readTree, TS_PROJECT, writeTree } from "../support/workspace.js";
+
+// For a longer run: PROPERTY_SEED=100 PROPERTY_PROGRAMS=50 npx vitest run modules-property
+const FIRST_SEED = Number(process.env.PROPERTY_SEED ?? 0);
+const PROGRAMS = Number(process.env.PROPERTY_PROGRAMS ?? 2);
+
+const at = ({ path, name }) => ({ path, symbol: name });
+const besides = (file, stem) => path.posix.join(path.posix.dirname(file), stem + path.extname(file));
+
+/** For each refactoring: a request at a random site, the tries per program, and the least share that must apply. */
+const REFACTORINGS = {
+  "rename a symbol": [
+    ({ declarations }, { pick }) => {
+      const symbol = pick(declarations);
+      const taken = pick(declarations.filter((other) => other !== symbol)).name;
+      return ["rename_plan", { ...at(symbol), new_name: pick([...NAME_POOL, taken, "fresh"]) }];
+    },
+    4,
+    0.3,
+  ],
+  "rename a method": [
+    ({ declarations }, { pick }) => {
+      const owner = pick(declarations.filter(({ kind }) => kind === "class"));
+      const new_name = owner?.method === "apply" ? "measure" : "apply";
+      return owner && ["rename_plan", { path: owner.path, symbol: `${owner.name}.${owner.method}`, new_name }];
+    },
+    1,
+    0.5,
+  ],
+  "move a symbol": [
+    ({ declarations, modules }, { pick, chance }) => {
+      const symbol = pick(declarations);
+      const other = pick(modules.filter((module) => module !== symbol.path));
+      const place = chance(0.5) ? { destination: other } : { kind: "to_module", destination: besides(other, "fresh") };
+      return ["move_plan", { ...at(symbol), ...place }];
+    },
+    5,
+    0.2,
+  ],
+  "move a file": [
+    ({ modules }, { pick }) => [
+      "move_plan",
+      { kind: "file", path: pick(modules), destination: besides(pick(modules), "fresh") },
+    ],
+    2,
+    0.9,
+  ],
+  "delete a symbol": [
+    ({ declarations }, { pick }) => ["delete_plan", { kind: "symbol", ...at(pick(declarations)) }],
+    6,
+    0.1,
+  ],
+  "remove dead code": [() => ["delete_plan", { kind: "dead_code", scope: "workspace" }], 1, 0],
+};
+
+const LANGUAGES = [
+  ["typescript", programIn("ts"), { ...TS_PROJECT, "package.json": '{ "type": "module", "main": "src/main.ts" }\n' }],
+];
+
+describe.each(LANGUAGES)("%s", (language, { run }, project) => {
+  test.each(Object.entries(REFACTORINGS))(
+    "%s: the output stays or the plan does not pass",
+    async (_, [requestIn, tries, leastShare]) => {
+      const tally = { applied: 0, tried: 0 };
+      const faults = [];
+      const { root, call } = openSession(project);
+      for (let seed = FIRST_SEED; seed < FIRST_SEED + PROGRAMS; seed++) {
+        const program = randomModules(seed, language);
+        writeTree(root, program.files);
+        const random = randomFrom(seed + 1);
+        const results = [];
+        for (const request of Array.from({ length: tries }, () => requestIn(program, random)).filter(Boolean)) {
+          const title = `seed ${seed}, ${JSON.stringify(request)}`;
+          const plan = await call(...request).catch((error) => error);
+          tally.tried++;
+          if (plan instanceof Error) expect(REASONED_REFUSALS, `${title}: ${plan.message}`).toContain(plan.name);
+          else if (plan.verification.status === "failed")
+            faults.push(`${title}: ${plan.verification.new_errors[0].message}`);
+          else if (plan.verification.status === "passed" && plan.summary.affected_files > 0) {
+            await call("workspace_apply_edit", { plan_id: plan.plan_id });
+            results.push({ title, tree: readTree(root) });
+            await call("workspace_undo");
+          }
+        }
+        const [before, ...after] = run([readTree(root), ...results.map(({ tree }) => tree)], {});
+        expect(before.error).toBeUndefined();
+        for (const [index, { title }] of results.entries()) {
+          const { output, error } = after[index];
+          if (error || output !== before.output) faults.push(`${title}: ${error ?? "the output changed"}`);
+        }
+        tally.applied += results.length;
+      }
+      expect(faults, `\n${faults.join("\n")}\n`).toHaveLength(0);
+      expect(tally.applied).toBeGreaterThanOrEqual(Math.max(1, tally.tried * leastShare));
+    },
+    PROGRAMS * 60_000,
+  );
+});

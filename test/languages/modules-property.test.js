@@ -1,5 +1,6 @@
 import path from "node:path";
 import { describe, expect, test } from "vitest";
+import { python } from "../hazards/python-program.js";
 import { programIn } from "../hazards/typescript-program.js";
 import { openSession, REASONED_REFUSALS } from "../support/cases.js";
 import { NAME_POOL, randomModules } from "../support/random-modules.js";
@@ -61,10 +62,13 @@ const REFACTORINGS = {
 
 const LANGUAGES = [
   ["typescript", programIn("ts"), { ...TS_PROJECT, "package.json": '{ "type": "module", "main": "src/main.ts" }\n' }],
+  ["python", python, {}],
 ];
 
 describe.each(LANGUAGES)("%s", (language, { run }, project) => {
-  test.each(Object.entries(REFACTORINGS))(
+  // The Python programs have no private names, and no clean-up of them removes anything.
+  const refactorings = Object.entries(REFACTORINGS).filter(([title]) => language !== "python" || !/dead/.test(title));
+  test.each(refactorings)(
     "%s: the output stays or the plan does not pass",
     async (_, [requestIn, tries, leastShare]) => {
       const tally = { applied: 0, tried: 0 };

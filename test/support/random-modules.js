@@ -26,11 +26,30 @@ const typescript = {
   print: (value) => `console.log(${/^[a-z]\w*$/.test(value) ? `{ ${value} }` : value});`,
 };
 
-/** The `files` of a program in a language, its `modules` but the entry, and their `declarations`. */
+const python = {
+  file: (stem) => (stem === "main" ? "main.py" : `app/${stem}.py`),
+  log: 'clock = 0\ndef tick(n: int) -> int:\n    global clock\n    print("tick", n)\n    clock += 1\n    return clock',
+  imports({ style, name, local, stem }) {
+    const module = `app.${stem.replace("/", ".")}`;
+    if (style === "module") return `import ${module} as ${local}`;
+    return `from ${module} import ${name}${style === "aliased" ? ` as ${local}` : ""}`;
+  },
+  value: ({ name }, value) => `${name}: int = ${value}`,
+  function: ({ name, parameter }, value) => `def ${name}(${parameter}: int) -> int:\n    return ${value}`,
+  counter: ({ name }, value) =>
+    `${name}_count = 0\ndef ${name}(step: int) -> int:\n    global ${name}_count\n    ${name}_count += step + ${value}\n    return ${name}_count`,
+  class: ({ name, parameter, method }, value) =>
+    `class ${name}:\n    def ${method}(self, ${parameter}: int) -> int:\n        return ${value}`,
+  construct: (name) => `${name}()`,
+  print: (value) => `print(${value})`,
+  packages: { "app/__init__.py": "", "app/deep/__init__.py": "" },
+};
+
+/** The `files` of a program in "typescript" or "python", its `modules` but the entry, and their `declarations`. */
 export function randomModules(seed, language) {
-  const syntax = { typescript }[language];
+  const syntax = { typescript, python }[language];
   const { pick, chance, below } = randomFrom(seed);
-  const files = { [syntax.file("log")]: `${syntax.log}\n` };
+  const files = { ...syntax.packages, [syntax.file("log")]: `${syntax.log}\n` };
   const declarations = [{ kind: "function", name: "tick", stem: "log", prefix: "export " }];
 
   for (const stem of STEMS.slice(1)) {

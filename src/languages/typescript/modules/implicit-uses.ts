@@ -36,7 +36,8 @@ export function implicitUsesIn(layout: ProjectLayout, path: string, sourceFile: 
   return uses;
 }
 
-function jsxFactoriesOf(layout: ProjectLayout, path: string, text: string): string[] {
+/** The names that the JSX of a file may call. It reads only the text, so it can spare a walk of the tree. */
+export function jsxFactoriesOf(layout: ProjectLayout, path: string, text: string): string[] {
   const pragmas = [...text.matchAll(/@jsx(?:Frag)?\s+([\w$]+)/g)].map(([, name = ""]) => name);
   const { jsx, jsxFactory, jsxFragmentFactory, reactNamespace } = layout.ownerOf(path)?.config?.options ?? {};
   if (/^react-jsx/i.test(String(jsx)) && !/@jsxRuntime\s+classic/.test(text)) return pragmas;

@@ -115,7 +115,8 @@ function findPatterns(context: Context, path: string, sourceFile: ts.SourceFile)
       if (isSpelledOut(node)) return true;
       const shape = shapeOf(node);
       const readings = shape.startsWith(HOLE) ? [] : readingsOf(context, path, globOf(isUrl ? `./${shape}` : shape));
-      return readings.length > 0 || (!isUrl && shape.startsWith(HOLE)) ? add("loader", node, readings) : false;
+      if (isUrl) return readings.length > 0 && add("computed", node, readings);
+      return (readings.length > 0 || shape.startsWith(HOLE)) && add("loader", node, readings);
     }
     if (!isQuoted(node) && !ts.isTemplateExpression(node)) return true;
     const glob = shapeOf(node)

@@ -2,7 +2,7 @@ import * as ts from "typescript/ast";
 import type { Citation } from "../../../../plan/draft.js";
 import type { DraftContext } from "../../../api/language.js";
 import { viewOf } from "../../compiler/compiler.js";
-import { implicitUsesIn } from "../../modules/implicit-uses.js";
+import { implicitUsesIn, jsxFactoriesOf } from "../../modules/implicit-uses.js";
 import { isCommonJs } from "../../modules/module-format.js";
 import { isInside } from "../../scopes/nesting.js";
 import { usesIn, type Variable, variableOf } from "../../scopes/variables.js";
@@ -14,9 +14,10 @@ const COMMON_JS = new Set(["module", "exports", "require", "__dirname", "__filen
 /** Objects where a variable would capture, or lose, a name that code uses without a declaration to show for it. */
 export function objectToImplicitNames(context: DraftContext, references: References, newName: string): void {
   const { layout } = viewOf(context);
+  const isAtStake = (name: string): boolean => name === newName || name === references.name;
   const variables = new Map<Variable, string>();
   for (const { node, path, local } of occurrencesOf(references)) {
-    if (!COMMON_JS.has(newName) && !/<\/|\/>/.test(context.snapshot.text(path))) continue;
+    if (!COMMON_JS.has(newName) && !jsxFactoriesOf(layout, path, context.snapshot.text(path)).some(isAtStake)) continue;
     const variable = ts.isIdentifier(node) && references.family.includes(local) ? variableOf(node) : undefined;
     if (variable && variable.kind !== "type" && variable.kind !== "type-parameter") variables.set(variable, path);
   }

@@ -77,6 +77,18 @@ export const hazards = {
     amend: (module) => `print("greeter loads")\n${module}`,
     files: hazard(importing("greet"), 'print(greet("Bo", "?"))'),
   },
+  "a hidden __str__": {
+    files: hazard(
+      "from typing import Any",
+      importing("greet"),
+      "turns = iter(range(9))",
+      "class Name:",
+      "    def __str__(self) -> str:",
+      "        return str(next(turns))",
+      "name: Any = Name()",
+      "print(greet(name, str(next(turns))))",
+    ),
+  },
   "a callback": { files: hazard(importing("greet"), 'print(list(map(greet, ["Bo"], ["?"])))') },
 };
 

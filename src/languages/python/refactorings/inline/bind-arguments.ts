@@ -1,6 +1,6 @@
 import type { TreeNode } from "../../../shared/tree/tree.js";
 import type { SourceFile } from "../../projects/project.js";
-import { type Effect, effectsOf, firstClash } from "../../semantics/effects/effects.js";
+import { type Effect, effectsOf, firstClash, operandEffects, operationOn } from "../../semantics/effects/effects.js";
 import { cannotFail, freeNamesIn, isFresh } from "../../semantics/effects/values.js";
 import { conditionOn } from "../../semantics/flow/conditions.js";
 import type { Call } from "../../semantics/uses/callable.js";
@@ -46,12 +46,22 @@ export function bindArguments(body: Body, { file, node: call, passesReceiver }: 
 /** The arguments that must be evaluated into variables first. Each of the others can stand in for its parameter. */
 export function argumentsToHoist(body: Body, all: readonly Argument[]): Argument[] {
   const code = [...body.statements, ...body.resultParts];
-  const ofBody = body.effectsOf(code);
+  const ofBody = [...body.effectsOf(code), ...effectsOnArguments(body, all)];
   const unsettled = all.filter((argument) => {
     const others = all.filter((each) => each !== argument).flatMap(({ effects }) => effects);
     return !fitsEverywhere(body, argument) || !canRunAnyTime(body, argument, [...others, ...ofBody]);
   });
-  return runInOrder(body, unsettled) ? [] : unsettled;
+  return runInOrder(body, unsettled, ofBody) ? [] : unsettled;
+}
+
+/** What the body's operations do to these very arguments, which the types of the parameters may not show. */
+export function effectsOnArguments(body: Body, all: readonly Argument[]): Effect[] {
+  return all.flatMap(({ parameter, file, node }) =>
+    body
+      .occurrencesOf(parameter)
+      .flatMap((use) => operationOn(use.node) ?? [])
+      .flatMap((operation) => operandEffects(file, operation, node)),
+  );
 }
 
 function isFixed(file: SourceFile, node: TreeNode): boolean {
@@ -110,9 +120,8 @@ function isRepeated(body: Body, { node, scope }: Occurrence): boolean {
 }
 
 /** Whether a body that is one expression uses each of these once, in their order, before anything that they could affect. */
-function runInOrder(body: Body, unsettled: readonly Argument[]): boolean {
+function runInOrder(body: Body, unsettled: readonly Argument[], ofBody: readonly Effect[]): boolean {
   if (body.statements.length > 0) return false;
-  const ofBody = body.effectsOf(body.resultParts);
   let reached = 0;
   return unsettled.every((argument) => {
     const [use, ...more] = body.occurrencesOf(argument.parameter);

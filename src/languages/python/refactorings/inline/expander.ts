@@ -14,7 +14,7 @@ import type { Call } from "../../semantics/uses/callable.js";
 import { pythonDescription } from "../../syntax/description.js";
 import { isMangled, type Scope } from "../../syntax/names.js";
 import { classOf, statementOf, withBrackets } from "../../syntax/nodes.js";
-import { type Argument, argumentsToHoist, bindArguments } from "./bind-arguments.js";
+import { type Argument, argumentsToHoist, bindArguments, effectsOnArguments } from "./bind-arguments.js";
 import type { Body } from "./body.js";
 import { asValue, bracketed, resultText } from "./expression-text.js";
 import { supplyNames, textInPlaceholder } from "./write-value.js";
@@ -125,7 +125,11 @@ export class Expander {
     const condition = conditionOn(site);
     if (condition) return `it needs statements of its own, but ${condition.reason}`;
     if (file.names.scopeAt(site).kind === "class") return "its variables would become attributes of the class";
-    const effects = [...all.flatMap((each) => each.effects), ...body.effectsOf(body.statements)];
+    const effects = [
+      ...all.flatMap((each) => each.effects),
+      ...body.effectsOf(body.statements),
+      ...(body.statements.length > 0 ? effectsOnArguments(body, all) : []),
+    ];
     return overtakenBy(file, site, effects) && "its body would run before code that now runs first";
   }
 

@@ -2,7 +2,7 @@ import type { TreeNode } from "../../../shared/tree/tree.js";
 import { libraryNameOf } from "../../projects/library-name.js";
 import type { SourceFile } from "../../projects/project.js";
 import { frameOf, isMisreadAssignment, type Variable } from "../../syntax/names.js";
-import { calledNameOf, decoratorsOf, ownDescendants } from "../../syntax/nodes.js";
+import { calledNameOf, decoratorsOf, ownDescendants, withBrackets } from "../../syntax/nodes.js";
 import { ancestryOf, classesNamedBy } from "../scopes/classes.js";
 import { isTarget, membersNamed } from "../scopes/members.js";
 import {
@@ -15,6 +15,7 @@ import {
   VALUE_FUNCTIONS,
   VALUE_METHODS,
 } from "./built-ins.js";
+import { specialMethodsOf } from "./special-methods.js";
 import {
   CONTAINER_DISPLAYS,
   checksItsInput,
@@ -46,6 +47,7 @@ const OPERATORS = [
   "comparison_operator",
   "boolean_operator",
   "not_operator",
+  "unary_operator",
   "interpolation",
   "conditional_expression",
 ];
@@ -80,7 +82,10 @@ function stateEffectsOf(file: SourceFile, node: TreeNode, depth: number): Effect
     case "attribute":
       return isTarget(node) ? storeEffects(file, node) : attributeEffects(file, node, depth);
     case "subscript":
-      return effect(itemsOf(file, node.parts[0]), isTarget(node));
+      return [
+        ...effect(itemsOf(file, node.parts[0]), isTarget(node)),
+        ...specialEffects(file, node, node.parts[0] ?? node, depth),
+      ];
     case "augmented_assignment":
       return node.parts.some((part) => part.is(...CONTAINER_DISPLAYS)) ||
         (node.parts[0]?.is("identifier") && mayBeMutable(names, node.parts[0]))
@@ -104,18 +109,36 @@ function stateEffectsOf(file: SourceFile, node: TreeNode, depth: number): Effect
     case "with_statement":
     case "print_statement":
       return effect(ANYTHING, true);
-    default: {
-      const isIdentityTest = node.is("comparison_operator") && node.parts.length === 2 && node.child("is", "is not");
-      const operands = (node.is(...OPERATORS) && !isIdentityTest ? node.parts : []).filter(
-        (part) => !(isArithmetic(node) && part.is("attribute", "subscript", "call")),
-      );
-      return operands
-        .filter(
-          (part) => !part.is("format_specifier", "type_conversion", ...CONTAINER_DISPLAYS) && mayBeMutable(names, part),
-        )
-        .flatMap((part) => contentEffects(file, node, part));
-    }
+    default:
+      return node.is(...OPERATORS) ? node.parts.flatMap((part) => operandEffects(file, node, part, depth)) : [];
   }
+}
+
+/**
+ * What an operation does to one of its operands. `file` is the operand's, which need not be the operation's: an
+ * argument may be about to take the place of a parameter.
+ */
+export function operandEffects(file: SourceFile, operation: TreeNode, operand: TreeNode, depth = 0): Effect[] {
+  const isIdentityTest = operation.parts.length === 2 && operation.child("is", "is not");
+  if (isIdentityTest || operand.is("format_specifier", "type_conversion")) return [];
+  const called = specialEffects(file, operation, operand, depth);
+  const isNumber =
+    (isArithmetic(operation) || operation.is("unary_operator")) && operand.is("attribute", "subscript", "call");
+  const isFixed = (operand.is(...CONTAINER_DISPLAYS) && !operation.is("call")) || !mayBeMutable(file.names, operand);
+  return isNumber || isFixed ? called : [...called, ...contentEffects(file, operation, operand)];
+}
+
+function specialEffects(file: SourceFile, operation: TreeNode, operand: TreeNode, depth: number): Effect[] {
+  return specialMethodsOf(file, operation, operand)
+    .flatMap((method) => bodyEffects(method.file, method.node, depth))
+    .map((each) => ({ ...each, node: operation }));
+}
+
+/** The operator, conversion, index or call that takes the value of a node. */
+export function operationOn(operand: TreeNode): TreeNode | undefined {
+  const { parent } = withBrackets(operand);
+  if (parent?.is("argument_list")) return parent.parent;
+  return parent?.is(...OPERATORS, "subscript") ? parent : undefined;
 }
 
 /** The first of `others` that cannot swap places with `effects`. */
@@ -232,9 +255,9 @@ function callEffects(file: SourceFile, node: TreeNode, depth: number): Effect[] 
 
   const receiver = callee.is("attribute") ? callee.parts[0] : undefined;
   const library = libraryNameOf(file, callee);
-  const reads = [...values, ...(receiver && !library ? [receiver] : [])]
-    .filter((each) => mayBeMutable(file.names, each))
-    .flatMap((each) => contentEffects(file, node, each));
+  const reads = [...values, ...(receiver && !library ? [receiver] : [])].flatMap((each) =>
+    operandEffects(file, node, each, depth),
+  );
   if (library !== undefined) return QUIET_LIBRARY.test(library) ? reads : unknown;
   const callsBack = values.some(
     (each) =>

@@ -3,7 +3,7 @@ import type { Snapshot } from "../workspace/snapshot.js";
 import { ChangeSet, type Place } from "./change-set.js";
 import type { Gap } from "./gap.js";
 import type { GuardRequest } from "./guards.js";
-import type { PlanWarning } from "./schema.js";
+import type { PlanWarning, WorkspaceEdit } from "./schema.js";
 import type { SymbolSubject } from "./subject.js";
 import type { WarningCode } from "./warning.js";
 
@@ -66,7 +66,11 @@ export class Draft {
    */
   affected: Set<string> | "dependents" = "dependents";
 
-  constructor(snapshot: Snapshot) {
+  /** The edits of the earlier steps of its chain, which led from the disk to the snapshot. */
+  readonly earlier: readonly WorkspaceEdit[];
+
+  constructor(snapshot: Snapshot, earlier: readonly WorkspaceEdit[] = []) {
+    this.earlier = earlier;
     this.changes = new ChangeSet(snapshot);
   }
 

@@ -3,6 +3,7 @@ import { languageOf, languagesPresent, optionalCapability } from "../languages/a
 import { MortiseError } from "../workspace/errors.js";
 import { assertUnprotected, isWithin } from "../workspace/paths.js";
 import { count, listSome } from "../workspace/wording.js";
+import { wasDeleted } from "./already-done.js";
 
 /** Deletes a file or a folder, and has every language of the workspace object if it still uses any of it. */
 export async function draftPathDeletion(
@@ -11,6 +12,10 @@ export async function draftPathDeletion(
   given: string | undefined,
 ): Promise<void> {
   const { snapshot, draft, workspace } = context;
+  if (given !== undefined && wasDeleted(draft, snapshot.resolve(given))) {
+    draft.action = `Deletes ${kind} ${snapshot.resolve(given)}`;
+    return;
+  }
   const path = resolveDeleted(context, kind, given);
   const files = kind === "file" ? [path] : snapshot.filesIn(path);
   draft.action = `Deletes ${kind} ${path}`;

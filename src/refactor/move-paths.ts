@@ -92,7 +92,7 @@ async function mendWorkspaces(context: DraftContext): Promise<void> {
 }
 
 /** A caller who names a symbol did not mean to move its whole file. */
-export function assertNoSymbol(kind: PathMove["kind"], args: Record<string, unknown>): void {
+export function assertNoSymbol(kind: string, args: Record<string, unknown>): void {
   const extra = ["symbol", "symbols", "nodeId"].find((name) => args[name] !== undefined);
   if (extra === undefined) return;
   throw new MortiseError(

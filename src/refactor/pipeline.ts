@@ -79,7 +79,7 @@ async function addStep(
   request: StepRequest,
   verify: boolean,
 ): Promise<Draft | undefined> {
-  const draft = new Draft(chain.snapshot);
+  const draft = new Draft(chain.snapshot, [...chain.edits]);
   const { type, step, stages = [] } = await request.draft({ ...context, snapshot: chain.snapshot, draft });
   const options = { force: request.force, verify, deletes: type === "DeletePlan" };
   draft.isAuthored ||= request.isVerbatim ?? false;

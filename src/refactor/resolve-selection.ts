@@ -72,7 +72,8 @@ export function findSnippet(snapshot: Snapshot, path: string, snippet: string, l
   );
 }
 
-function findAll(text: string, snippet: string): { start: number; end: number }[] {
+/** Every place where a snippet stands, whatever its line ends. */
+export function findAll(text: string, snippet: string): { start: number; end: number }[] {
   const [first = "", ...rest] = snippet.split(/\r\n|\n/);
   const spans: { start: number; end: number }[] = [];
   for (let start = text.indexOf(first); start !== -1 && start < text.length; start = text.indexOf(first, start + 1)) {

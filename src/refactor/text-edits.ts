@@ -1,8 +1,13 @@
 import type { DraftContext } from "../languages/api/language.js";
 import { languageOf } from "../languages/api/lookup.js";
 import type { ChangeSet } from "../plan/change-set.js";
+import type { Draft } from "../plan/draft.js";
 import { MortiseError } from "../workspace/errors.js";
+import { wasDeleted, wasReplaced } from "./already-done.js";
 import { findSnippet } from "./resolve-selection.js";
+
+/** What a move used to leave of a file that it emptied, and older recipes go on to edit. */
+const EMPTIED_FILE = /^\s*export \{\};?\s*$/;
 
 export interface HandWrittenEdit {
   path: string;
@@ -17,7 +22,7 @@ export function draftTextEdits({ workspace, snapshot, draft }: DraftContext, edi
   const languages = new Set<string | undefined>();
   for (const [index, edit] of edits.entries()) {
     try {
-      if (edit.old_text) replaceSnippet(draft.changes, edit, edit.old_text);
+      if (edit.old_text) replaceSnippet(draft, edit, edit.old_text);
       else writeNewFile(draft.changes, edit);
     } catch (error) {
       if (!(error instanceof MortiseError) || edits.length === 1) throw error;
@@ -29,9 +34,15 @@ export function draftTextEdits({ workspace, snapshot, draft }: DraftContext, edi
   Object.assign(draft.metadata, { kind: "text", language: [...languages].find(Boolean) });
 }
 
-function replaceSnippet(changes: ChangeSet, edit: HandWrittenEdit, snippet: string): void {
+function replaceSnippet(draft: Draft, edit: HandWrittenEdit, snippet: string): void {
+  const { changes } = draft;
   const { snapshot } = changes;
+  if (EMPTIED_FILE.test(snippet) && wasDeleted(draft, snapshot.resolve(edit.path))) {
+    if (edit.new_text.trim() !== "") writeNewFile(changes, { ...edit, new_text: edit.new_text.replace(/\n?$/, "\n") });
+    return;
+  }
   const path = snapshot.resolveFile(edit.path);
+  if (wasReplaced(draft, path, snippet, edit.new_text, edit.line)) return;
   const span = findSnippet(snapshot, path, snippet, edit.line);
   if (changes.editedSpans(path).some(({ start, end }) => start < span.end && span.start < end)) {
     const line = snapshot.document(path).lineAt(span.start);

@@ -38,9 +38,15 @@ const SYNTAX: Record<string, Syntax> = {
   },
   move: {
     tool: "move_plan",
-    usage: "<subject> <destination>",
+    usage: "[merge] <subject> <destination>",
     last: "destination",
-    examples: ["src/cart.ts total src/pricing.ts", "src/cart.ts src/shop/cart.ts", "src/shop packages/shop/src"],
+    examples: [
+      "src/cart.ts total src/pricing.ts",
+      "src/cart.ts src/shop/cart.ts",
+      "src/shop packages/shop/src",
+      "merge src/extra.ts src/types.ts",
+      "src/cart.ts --symbols net,gross --into Prices",
+    ],
   },
   delete: {
     tool: "delete_plan",
@@ -66,7 +72,12 @@ const SYNTAX: Record<string, Syntax> = {
   transform: {
     tool: "transform_plan",
     usage: "<kind> <subject>",
-    examples: ["to-async src/cart.ts load", "loop-to-iterator src/cart.ts:31"],
+    examples: [
+      "to-async src/cart.ts load",
+      "loop-to-iterator src/cart.ts:31",
+      "to-named-export src/cart.ts",
+      "bypass-barrel src/index.ts",
+    ],
   },
 };
 
@@ -115,7 +126,9 @@ async function argumentsOf(
   const args = { ...flags };
   if (typeof args.kind === "string") args.kind = args.kind.replaceAll("-", "_");
   if (typeof args.path === "string") args.path = invocation.path(args.path);
-  if (last && !(last in args)) args[last] = words.pop();
+  // With --into the destination may be left out, and is told from a symbol by being a file's name.
+  const lacksLast = "into" in args && !endsWithFile(words, "path" in args);
+  if (last && !(last in args) && !lacksLast) args[last] = words.pop();
 
   // Alone, a word such as "file" is a symbol of that name.
   const hasSubject = ["path", "symbol", "nodeId"].some((name) => name in flags);
@@ -142,6 +155,10 @@ async function argumentsOf(
     args.new_name = invocation.path(args.new_name);
   }
   return args;
+}
+
+function endsWithFile(words: readonly string[], hasPath: boolean): boolean {
+  return words.length > (hasPath ? 0 : 1) && /[\\/]|\.([cm]?[jt]sx?|py)$/.test(words.at(-1) ?? "");
 }
 
 /** `rename cart.ts total` more likely lacks its new name than renames the file to "total". */

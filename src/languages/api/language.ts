@@ -8,7 +8,7 @@ import type { Workspace } from "../../workspace/workspace.js";
 import type { AnalysisCapabilities } from "./analysis.js";
 import type { GapFinder } from "./gaps.js";
 import type { NavigationCapabilities } from "./navigation.js";
-import type { RefactoringCapabilities } from "./refactorings.js";
+import type { RefactoringCapabilities, RefactoringOption } from "./refactorings.js";
 import type { Verifier } from "./verifier.js";
 
 /** What one call works with. A compiler or server that outlives the call is a `workspace.resource`. */
@@ -53,5 +53,7 @@ export interface Language {
   manifests: RegExp | undefined;
   /** The extensions of data files that its sources import with a type, so that editing one can break them. */
   importsData?: readonly string[];
+  /** The optional arguments that its refactorings honour. Any other is `E_NOT_SUPPORTED`. */
+  options?: readonly RefactoringOption[];
   capabilities: CapabilityLoaders;
 }

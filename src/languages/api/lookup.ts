@@ -3,6 +3,7 @@ import { withinAny } from "../../workspace/mentions.js";
 import { baseName, extensionOf } from "../../workspace/paths.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import type { Capabilities, Context, Language } from "./language.js";
+import type { RefactoringOption } from "./refactorings.js";
 
 /** The registry fills this in, so that a language can ask about others without importing them. */
 export class LanguageTable {
@@ -56,10 +57,27 @@ export async function capabilityFor<Name extends keyof Capabilities>(
   const language = languageOf(workspace, path);
   const capability = await optionalCapability(language, name);
   if (capability) return capability;
-  const supported = languagesOf(workspace).filter(({ capabilities }) => capabilities[name]);
-  const elsewhere = supported.length > 0 ? ` It works for ${supported.map((each) => each.name).join(", ")}.` : "";
   const operation = name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
-  throw new MortiseError(
+  throw notSupported(workspace, path, operation, ({ capabilities }) => capabilities[name] !== undefined);
+}
+
+/** Throws `E_NOT_SUPPORTED` where the language of `path` would ignore an argument. */
+export function assertOption(workspace: Workspace, path: string, option: RefactoringOption): void {
+  const hasOption = ({ options }: Language): boolean => options?.includes(option) ?? false;
+  const language = languageOf(workspace, path);
+  if (!language || !hasOption(language)) throw notSupported(workspace, path, option.replace(".", " with "), hasOption);
+}
+
+function notSupported(
+  workspace: Workspace,
+  path: string,
+  operation: string,
+  supports: (language: Language) => boolean,
+): MortiseError {
+  const language = languageOf(workspace, path);
+  const supported = languagesOf(workspace).filter(supports);
+  const elsewhere = supported.length > 0 ? ` It works for ${supported.map((each) => each.name).join(", ")}.` : "";
+  return new MortiseError(
     "E_NOT_SUPPORTED",
     `"${operation}" is not available for ${language?.name ?? `files like ${path}`}.${elsewhere}`,
     { path, language: language?.id, operation },

@@ -30,6 +30,35 @@ export interface MoveSymbolsRequest {
   destination: string;
   /** The destination will leave the package, so it should take no helper from the source. */
   standsAlone?: boolean;
+  /** The source goes on exporting what moves, and its importers stay as they are. See `Language.options`. */
+  keepExportedName?: boolean;
+}
+
+/** All of a file goes into another that exists, and the file is deleted. */
+export interface MergeFilesRequest {
+  path: string;
+  destination: string;
+}
+
+/** A method becomes a function. */
+export interface MoveMethodRequest {
+  target: Target;
+  /** It may be the class's own file, or not exist yet. */
+  destination: string;
+  /** The class keeps a method that calls the function, and its callers stay as they are. */
+  keepExportedName: boolean;
+}
+
+/** Functions become static methods. */
+export interface MoveIntoClassRequest {
+  /** All are declared in one file. */
+  targets: readonly Target[];
+  /** The class may not exist yet. */
+  className: string;
+  /** It may be the functions' own file, or not exist yet. */
+  destination: string;
+  /** The functions' file goes on exporting their names. */
+  keepExportedName: boolean;
 }
 
 export interface DeleteSymbolRequest {
@@ -52,6 +81,8 @@ export interface ExtractRequest {
   kind: "function" | "variable" | "constant";
   selection: FileSpan;
   name: string;
+  /** Also replaces each copy of the selection that has the same value. See `Language.options`. */
+  allOccurrences?: boolean;
 }
 
 export interface InlineRequest {
@@ -77,18 +108,40 @@ export interface TransformRequest {
   target: Target | undefined;
 }
 
+export interface ConvertExportRequest {
+  kind: "to_named_export" | "to_default_export";
+  path: string;
+  /** Undefined where the caller gave only the file. */
+  target: Target | undefined;
+}
+
+export interface BypassBarrelRequest {
+  path: string;
+}
+
+/** An argument that only some of the languages with a refactoring can honour. */
+export type RefactoringOption = "move.keep_exported_name" | "extract.all_occurrences";
+
 export interface RefactoringCapabilities {
   rename: Refactoring<RenameRequest>;
   replaceMethod: Refactoring<ReplaceMethodRequest>;
   movePaths: Refactoring<MovePathsRequest>;
   moveSymbols: Refactoring<MoveSymbolsRequest>;
+  mergeFiles: Refactoring<MergeFilesRequest>;
+  moveMethod: Refactoring<MoveMethodRequest>;
+  moveIntoClass: Refactoring<MoveIntoClassRequest>;
   deleteSymbol: Refactoring<DeleteSymbolRequest>;
   deletePaths: Refactoring<DeletePathsRequest>;
   deleteUnusedImports: Refactoring<CleanUpRequest>;
   deleteDeadCode: Refactoring<CleanUpRequest>;
   extract: Refactoring<ExtractRequest>;
+  extractType: Refactoring<Omit<ExtractRequest, "kind">>;
+  extractComponent: Refactoring<Omit<ExtractRequest, "kind">>;
   inline: Refactoring<InlineRequest>;
+  inlineType: Refactoring<Omit<InlineRequest, "kind">>;
   reorderParameters: Refactoring<ReorderParametersRequest>;
   sortImports: Refactoring<SortImportsRequest>;
   transform: Refactoring<TransformRequest>;
+  convertExport: Refactoring<ConvertExportRequest>;
+  bypassBarrel: Refactoring<BypassBarrelRequest>;
 }

@@ -14,6 +14,7 @@ const SHARED_NOTES = new Map([
   ["new_name", "The new name."],
   ["newName", "The new name."],
   ["name", "The name for the new declaration."],
+  ["all_occurrences", "Also replace each copy of the selection that has the same value."],
   ["depth", "0 is files only, 1 adds declarations, 2 members, 3 and up locals."],
   ["includeImports", "List what each file imports."],
   ["includeDeclaration", "List the declaration too."],

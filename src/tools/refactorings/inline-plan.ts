@@ -1,4 +1,7 @@
 import { z } from "zod";
+import type { DraftContext } from "../../languages/api/language.js";
+import { languageOf } from "../../languages/api/lookup.js";
+import type { Target } from "../../model/target.js";
 import { anchorTarget } from "../../refactor/anchors.js";
 import { draftFor } from "../../refactor/draft-for.js";
 import { resolveTarget } from "../../refactor/resolve-target.js";
@@ -12,10 +15,10 @@ export const inlinePlan = definePlanTool({
   name: "inline_plan",
   title: "Plan inlining",
   description:
-    "Plans replacing the uses of a variable, constant or function with its value or body. Keeps the count and order of side effects, or refuses.",
+    "Plans replacing the uses of a variable, constant, function or type with its definition. Keeps the count and order of side effects, or refuses.",
   planType: "InlinePlan",
   arguments: {
-    kind: z.enum(["variable", "constant", "function"]).optional().describe("Default: what the target is."),
+    kind: z.enum(["variable", "constant", "function", "type"]).optional().describe("Default: what the target is."),
     ...targetArguments,
     inline_all: z
       .boolean()
@@ -24,10 +27,18 @@ export const inlinePlan = definePlanTool({
   },
   async draft(args, context) {
     const target = await resolveTarget(context, args);
-    const kind = args.kind ?? (CALLABLE_KINDS.includes(target.kind) ? "function" : "variable");
+    const kind = args.kind ?? kindOf(context, target);
     const action = `Inlines ${kind} ${target.name}`;
     const drafting = { path: target.site.path, kind, action, subjects: [subjectOf(target, "inlined")] };
-    await draftFor(context, "inline", drafting, { kind, target, inlineAll: args.inline_all });
+    const request = { target, inlineAll: args.inline_all };
+    if (kind === "type") await draftFor(context, "inlineType", drafting, request);
+    else await draftFor(context, "inline", drafting, { kind, ...request });
     return anchorTarget(args, target);
   },
 });
+
+function kindOf({ workspace }: DraftContext, { kind, site, symbol }: Target): "function" | "type" | "variable" {
+  if (CALLABLE_KINDS.includes(kind)) return "function";
+  const isType = kind === "Interface" || symbol?.noun === "type";
+  return isType && languageOf(workspace, site.path)?.capabilities.inlineType ? "type" : "variable";
+}

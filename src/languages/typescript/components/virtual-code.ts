@@ -1,0 +1,126 @@
+// Virtual code has two parts. The first is the file itself, at its own offsets, with all but its scripts blanked.
+// The second is generated, and says in TypeScript what the template does.
+//
+//   <script>let n = 1;</script>          let n = 1;
+//   <b>{{ n + 1 }}</b>
+//                                function __template() { (n + 1); }
+
+import type { FileSpan, Span } from "../../../workspace/text-file.js";
+
+/** Turns the new text of a generated name into that of its source. Undefined where it cannot be written there. */
+export type Spelling = (newText: string) => string | undefined;
+
+/** A piece of generated code, and the source that it stands for. */
+export interface Mapping extends Span {
+  source: FileSpan;
+  /**
+   * - `copy`: the same characters, so any part can be edited.
+   * - `name`: one name in another spelling, which can be edited only as a whole.
+   * - `glue`: what the source leaves unsaid inside an expression, such as `this.`. Its source is empty.
+   * - `anchor`: it is reported at its source, and cannot be edited.
+   * - `derived`: it follows from other code, such as an automatic import. An edit is dropped, since it is made anew.
+   */
+  kind: "copy" | "name" | "glue" | "anchor" | "derived";
+  /** For a `name`. For a `copy`, it sees each text that is written there, and may escape or refuse it. */
+  spell?: Spelling | undefined;
+}
+
+/** A fault that the framework's parser found. */
+export interface ParseError extends FileSpan {
+  message: string;
+}
+
+/** Builds the virtual code of one file. Generated text with no mapping is never edited, and its errors are dropped. */
+export class VirtualCode {
+  readonly path: string;
+  readonly source: string;
+  /** The parts of the file that are code as they stand. Imports are added to the first, unless one has some. */
+  readonly scripts: readonly Span[];
+  /** Of the generated part, in its order. */
+  readonly mappings: Mapping[] = [];
+  /** The parts of `scripts` that were overwritten. */
+  readonly patches: Span[] = [];
+  /** What may use names and is not mapped, such as a Pug template. It is searched as text. */
+  readonly unmapped: FileSpan[] = [];
+  readonly errors: ParseError[] = [];
+  /** The text of the other files that mappings lead into, such as an external template. */
+  readonly templates = new Map<string, string>();
+  /** The compiler's codes that mean nothing here, in scripts and in generated code. */
+  readonly ignoredErrors = { script: new Set<number>(), generated: new Set<number>() };
+  /** For a component, whose name does not tell the dialect of its scripts. */
+  isJsx = false;
+  isJavaScript = false;
+  #head: string;
+  #tail = "";
+
+  /** Without `scripts`, the whole file is one. */
+  constructor(path: string, source: string, scripts: readonly Span[] = [{ start: 0, end: source.length }]) {
+    this.path = path;
+    this.source = source;
+    this.scripts = scripts;
+    let head = "";
+    for (const { start, end } of scripts.toSorted((a, b) => a.start - b.start))
+      head += blanked(source.slice(head.length, start), head !== "") + source.slice(start, end);
+    this.#head = head + blanked(source.slice(head.length), head !== "");
+    this.write("\n;");
+  }
+
+  get text(): string {
+    return this.#head + this.#tail;
+  }
+
+  /** Overwrites text of a script, such as a macro's name, with text of the same length. */
+  patch(start: number, text: string): this {
+    this.#head = this.#head.slice(0, start) + text + this.#head.slice(start + text.length);
+    this.patches.push({ start, end: start + text.length });
+    return this;
+  }
+
+  /** Call it before mapping into another file. */
+  addTemplate(path: string, text: string): this {
+    this.templates.set(path, text);
+    return this;
+  }
+
+  /** Start the names that it declares with `__`. */
+  write(text: string): this {
+    this.#tail += text;
+    return this;
+  }
+
+  copy(source: Span | FileSpan, spell?: Spelling): this {
+    const text = ("path" in source ? this.templates.get(source.path) : undefined) ?? this.source;
+    return this.#map("copy", text.slice(source.start, source.end), source, spell);
+  }
+
+  /** `unitPrice` for `unit-price`. For a shorthand, map each of its two names to it, with a `spell` that expands it. */
+  name(text: string, source: Span | FileSpan, spell: Spelling = (newText) => newText): this {
+    return this.#map("name", text, source, spell);
+  }
+
+  glue(text: string, offset: number, path = this.path): this {
+    return this.#map("glue", text, { path, start: offset, end: offset });
+  }
+
+  anchor(text: string, source: Span | FileSpan): this {
+    return this.#map("anchor", text, source);
+  }
+
+  /** `source` is the use that it is there for. */
+  derived(text: string, source: Span | FileSpan): this {
+    return this.#map("derived", text, source);
+  }
+
+  #map(kind: Mapping["kind"], text: string, span: Span | FileSpan, spell?: Spelling): this {
+    const start = this.source.length + this.#tail.length;
+    const source = { path: "path" in span ? span.path : this.path, start: span.start, end: span.end };
+    if (text !== "") this.mappings.push({ kind, start, end: start + text.length, source, spell });
+    return this.write(text);
+  }
+}
+
+/** A semicolon ends the script before it, and keeps the closing tag's line from being taken for an empty one. */
+function blanked(text: string, followsScript: boolean): string {
+  const blank = text.replace(/[^\r\n]/g, " ");
+  return followsScript ? blank.replace(" ", ";") : blank;
+}

@@ -39,6 +39,7 @@ const ROWS = {
     "scopes outline",
     "compiler",
     "projects",
+    "components",
     "syntax",
   ],
   "languages/typescript/refactorings": ["*"],

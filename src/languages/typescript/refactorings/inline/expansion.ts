@@ -1,6 +1,7 @@
 import * as ts from "typescript/ast";
 import { type NewText, plainText } from "../../../../plan/change-set.js";
 import { Hoister, type Opening } from "../../rewrite/hoister.js";
+import type { Linkage } from "../../rewrite/linkage.js";
 import {
   insideOf,
   isLastInFunction,
@@ -22,7 +23,6 @@ import { bare, hasModifier } from "../../syntax/nodes.js";
 import { type Binding, bindArguments } from "./arguments.js";
 import { type Callee, type Choice, commentsAround } from "./callee.js";
 import { Instance } from "./instance.js";
-import type { Linkage } from "./linkage.js";
 import { callOfLiteral, literalOf } from "./literal.js";
 import { Transplant } from "./transplant.js";
 

@@ -8,6 +8,7 @@
 import * as ts from "typescript/ast";
 import type { DraftContext } from "../../../api/language.js";
 import { draftWithFallbacks } from "../../rewrite/fallbacks.js";
+import { Linkage } from "../../rewrite/linkage.js";
 import { Rewriter } from "../../rewrite/rewriter.js";
 import { objectTo, warnAt } from "../../semantics/objections.js";
 import { isOnlyCalled } from "../../semantics/uses/callbacks.js";
@@ -15,7 +16,6 @@ import { callOf, inEvaluationOrder } from "../../semantics/uses/calls.js";
 import { type Callee, calleeFrom } from "./callee.js";
 import { CallExpander, MOST_CARE } from "./expansion.js";
 import { assertOneMeaning, type Inlining } from "./inlining.js";
-import { Linkage } from "./linkage.js";
 import { targetInOtherContext } from "./movement.js";
 
 export async function inlineFunction(

@@ -2,6 +2,7 @@ import * as ts from "typescript/ast";
 import { type NewText, plainText } from "../../../../plan/change-set.js";
 import { checkerAt, viewOf } from "../../compiler/compiler.js";
 import { isStrict, modeSensitivePartOf } from "../../rewrite/directives.js";
+import type { Linkage } from "../../rewrite/linkage.js";
 import { NewNames, namesIn, renameVariable, wordsIn } from "../../rewrite/new-names.js";
 import type { Rewriter } from "../../rewrite/rewriter.js";
 import { named } from "../../rewrite/values.js";
@@ -10,7 +11,6 @@ import { freeUsesIn, isExported, lookUp, type Meaning, type Use, type Variable }
 import { isAlias } from "../../semantics/bindings/declaration-refs.js";
 import { type Concern, type Evidence, objectTo, warnAt } from "../../semantics/objections.js";
 import { isParameterProperty } from "../../syntax/nodes.js";
-import type { Linkage } from "./linkage.js";
 
 const OUT_OF_REACH: Concern = {
   problem: "The code uses something that cannot be reached from where it would go.",

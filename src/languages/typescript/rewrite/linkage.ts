@@ -1,20 +1,20 @@
 import * as ts from "typescript/ast";
-import type { DraftContext } from "../../../api/language.js";
-import { viewOf } from "../../compiler/compiler.js";
-import { exportEntriesOf } from "../../modules/export-entries.js";
-import { type ImportBinding, type ImportedName, importBindingsOf } from "../../modules/import-bindings.js";
-import { keepsEveryImport } from "../../modules/loads.js";
-import { isModuleSyntax } from "../../modules/module-format.js";
-import { resolveSpecifiers } from "../../modules/resolution.js";
-import { specifierFor } from "../../modules/specifiers.js";
-import { ImportEditor } from "../../rewrite/import-editor.js";
-import { styleOf } from "../../rewrite/style.js";
-import { isInside } from "../../scopes/nesting.js";
-import { isReassigned, type Variable, variableOf } from "../../scopes/variables.js";
-import { LoadOrder } from "../../semantics/effects/load-order.js";
-import { statementOf } from "../../semantics/flow/order.js";
-import { commentedSpanOf } from "../../syntax/comments.js";
-import { assignmentIn, childrenOf, isExportsObject, isQuoted, nameChildOf } from "../../syntax/nodes.js";
+import type { DraftContext } from "../../api/language.js";
+import { viewOf } from "../compiler/compiler.js";
+import { exportEntriesOf } from "../modules/export-entries.js";
+import { type ImportBinding, type ImportedName, importBindingsOf } from "../modules/import-bindings.js";
+import { keepsEveryImport } from "../modules/loads.js";
+import { isModuleSyntax } from "../modules/module-format.js";
+import { resolveSpecifiers } from "../modules/resolution.js";
+import { specifierFor } from "../modules/specifiers.js";
+import { isInside } from "../scopes/nesting.js";
+import { isReassigned, type Variable, variableOf } from "../scopes/variables.js";
+import { LoadOrder } from "../semantics/effects/load-order.js";
+import { statementOf } from "../semantics/flow/order.js";
+import { commentedSpanOf } from "../syntax/comments.js";
+import { assignmentIn, childrenOf, isExportsObject, isQuoted, nameChildOf } from "../syntax/nodes.js";
+import { ImportEditor } from "./import-editor.js";
+import { styleOf } from "./style.js";
 
 /** How a file can import a top-level name of another. */
 export interface Source extends Omit<ImportedName, "local"> {
@@ -79,8 +79,13 @@ export class Linkage {
     this.#needed.set(file, (this.#needed.get(file) ?? new Set()).add(name));
   }
 
+  /** Exports the name from `home`, unless it is already. */
+  offer({ unexported }: Source): void {
+    if (unexported) this.#exported.add(unexported);
+  }
+
   addImport(source: Source, local: string, file: ts.SourceFile): void {
-    if (source.unexported) this.#exported.add(source.unexported);
+    this.offer(source);
     // Right after the import of `home`, whose own imports these are, each module loads when it did.
     const after = importBindingsOf(file).find((each) => this.#moduleOf(each) === this.#pathOf(this.#home))?.statement;
     const { specifier, imported, isTypeOnly } = source;

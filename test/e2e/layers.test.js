@@ -53,7 +53,7 @@ const ROWS = {
     "semantics",
     "projects",
     "modules",
-    "syntax",
+    "syntax frameworks",
   ],
   "languages/python/refactorings": ["*"],
 };

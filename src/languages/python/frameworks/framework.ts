@@ -1,0 +1,90 @@
+// What a framework loads, calls and finds by name. Each `Names` is a list of words, in which `*` stands for any text.
+
+export type Names = string;
+
+export interface Framework {
+  name: string;
+  /** The pages of its docs that state these conventions. */
+  docs: readonly string[];
+  /** The top-level packages that the entry covers, its usual extensions among them. */
+  packages: Names;
+  /** By the last name of each, as `route` in `@app.route("/")`. The first rule that fits holds. */
+  decorators?: readonly DecoratorRule[];
+  bases?: readonly BaseRule[];
+  /** Calls that only make a value, so that it does not matter when they run. */
+  values?: Names;
+  /** Calls and keywords whose string is the dotted path of a module, or of something in one. */
+  importers?: Names;
+  /** Calls that pair a URL pattern with a view. */
+  routes?: Names;
+  /** Calls and template tags that build a URL from the label of a route and its parameters. */
+  links?: Names;
+  /** Calls whose keywords and strings are paths of a model's fields, as `author__name`. */
+  queries?: Names;
+  /** Calls that give instances of the model at the head of the expression, or in their first argument. */
+  fetches?: { one: Names; many: Names };
+  /** Fields that refer to another model, which a string may name. */
+  relations?: Names;
+  /** Attributes of a class whose strings name its members, or those of its model. */
+  memberLists?: Names;
+  /** The modules that it finds by their place. */
+  modules?: readonly ModuleRule[];
+  /** Its templates read the members of what they are given. */
+  rendersTemplates?: true;
+}
+
+export interface DecoratorRule {
+  names: Names;
+  /** `wraps` only gives a new object. `registers` keeps the definition, so its module must still be loaded. */
+  effect: "wraps" | "registers";
+  /** The function's name becomes a label, unless the decorator is given one by `keyword`, or else by position. */
+  label?: { kind: LabelKind; keyword: string; isPositional?: true };
+  /** Its first argument is a URL pattern that spells parameters. With `request`, clients send the others by name. */
+  parameters?: "pattern" | "request";
+  /** Its strings name fields of the class around it. */
+  namesFields?: true;
+}
+
+/** A task's label holds its module's name too. `public` is one that only outsiders use, such as a command. */
+export type LabelKind = "endpoint" | "task" | "template" | "fixture" | "public";
+
+export interface BaseRule {
+  names: Names;
+  /** `builds` only makes the class. `registers` keeps it, so its module must still be loaded. */
+  effect: "builds" | "registers";
+  /** Members that it finds by name, besides those that it declares. */
+  hooks?: Names;
+  /** Members whose names it builds from a field's, which `*` stands for. */
+  fieldHooks?: Names;
+  /** Where the names of its fields live on: as columns, or in what is sent and received. */
+  stores?: "database" | "wire";
+  /** The keywords by which a field gives its stored name itself. */
+  storedAs?: Names;
+  /** The class's own name gives that of a table, unless it sets one of these. */
+  tableAs?: Names;
+  /** What else it names after the class. */
+  derives?: string;
+}
+
+export interface ModuleRule {
+  /** Matches the end of a path. */
+  path: RegExp;
+  /** What it is to the framework, as "a management command". */
+  role: string;
+  /** The top-level names that are read from it. */
+  reads?: Names;
+  /** Its place counts only in a folder that holds one of these too. */
+  beside?: Names;
+  /** It records the past, and so is never edited for a new name. */
+  isMigration?: true;
+}
+
+const patterns = new Map<Names, RegExp>();
+
+export function isAmong(names: Names | undefined, name: string): boolean {
+  if (!names) return false;
+  const source = (): string => names.trim().replaceAll(".", "\\.").replaceAll("*", ".*").replace(/\s+/g, "|");
+  const pattern = patterns.get(names) ?? new RegExp(`^(${source()})$`);
+  patterns.set(names, pattern);
+  return pattern.test(name);
+}

@@ -12,6 +12,7 @@ import { recipeSchema } from "../dist/tools/plans/recipe.js";
 import { allTools } from "../dist/tools/registry.js";
 import { ALIASES } from "../dist/tools/session/aliases.js";
 import { configSchema } from "../dist/workspace/config.js";
+import { frameworksPage } from "./frameworks-page.mjs";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 
@@ -95,6 +96,7 @@ function jsonSchema(title, schema) {
 const generated = {
   "docs/tools.md": reference(await allTools()),
   "docs/codes.md": codes(),
+  "docs/frameworks.md": frameworksPage(table),
   "schemas/plan.schema.json": jsonSchema("Mortise plan", planSchema),
   "schemas/recipe.schema.json": jsonSchema("Mortise recipe", recipeSchema),
   "schemas/config.schema.json": jsonSchema("Mortise config", configSchema),

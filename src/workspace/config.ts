@@ -35,10 +35,24 @@ const serverSchema = z.strictObject({
   timeout_seconds: seconds.optional().describe("How long to wait for start-up or for one answer."),
 });
 
+const conventionSchema = z.strictObject({
+  name: z.string().min(1).optional().describe("What loads the files, for messages."),
+  files: z.array(z.string().min(1)).min(1).describe("Paths or globs from the root. A leading ! takes files out."),
+  exports: z
+    .array(z.string().min(1))
+    .optional()
+    .describe("The exports that it reads by name; * stands for any text. Default: all."),
+  methods: z.array(z.string().min(1)).optional().describe("The methods that it calls by name on classes there."),
+});
+
 export const configSchema = z.strictObject({
   $schema: z.string().optional(),
   ignore: z.array(z.string()).default([]).describe("More paths to leave alone, in .gitignore syntax."),
   entry_points: z.array(z.string()).default([]).describe("Files or globs that dead-code analysis starts from."),
+  conventions: z
+    .array(conventionSchema)
+    .default([])
+    .describe("JavaScript and TypeScript files that something loads by their place."),
   validations: z
     .record(z.string(), z.strictObject({ command: z.string().min(1), timeout_seconds: seconds.optional() }))
     .default({})

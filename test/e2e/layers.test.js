@@ -40,7 +40,7 @@ const ROWS = {
     "compiler",
     "projects",
     "components",
-    "syntax",
+    "frameworks syntax",
   ],
   "languages/typescript/refactorings": ["*"],
   "languages/python": [

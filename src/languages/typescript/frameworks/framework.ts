@@ -1,0 +1,99 @@
+// What is known of a tool that finds code by its place or name. Each tool is one file of data in this folder, and
+// docs/frameworks.md is generated from them.
+
+export interface Framework {
+  name: string;
+  /** The page of its docs that says so. */
+  docs: string;
+  /** A package that depends on one of these uses it. A closing `*` stands for any text. */
+  dependencies: readonly string[];
+  /** So does a folder that holds one of these files. A script's name is given without its extension. */
+  configs: readonly string[];
+  /** The programs by which a package's scripts run it. */
+  commands?: readonly string[];
+  /** The extensions that it loads besides those of scripts. */
+  extensions?: readonly string[];
+  /** The key of its config that lists further extensions. */
+  extensionsKey?: string;
+  /** The keys of its config that move a folder, with their defaults. A glob spells one as `<key>`. */
+  folders?: Readonly<Record<string, readonly string[]>>;
+  /** The first rule that matches a file speaks for it. */
+  loads: readonly LoadRule[];
+  /** It runs the application, and loads nothing by place that `loads` and `autoImports` leave out. */
+  isComplete?: boolean;
+  classes?: ClassRule;
+  /** Its standard aliases, as in tsconfig's `paths`, from its folder. The first target that exists is meant. */
+  aliases?: Readonly<Record<string, readonly string[]>>;
+  generated?: Generated;
+  /** Globs of the files whose exports, or which as components, any file may use without an import. */
+  autoImports?: { modules: readonly string[]; components: readonly string[] };
+}
+
+export interface LoadRule {
+  /** What such a file is, as in "a page". */
+  role: string;
+  /** Globs from the tool's folder, without extensions. */
+  files?: readonly string[];
+  /** Or its config names each file. */
+  named?: NamedFiles;
+  /** The exports that it reads by name. A closing `*` stands for any text. Without a list, any export may be used. */
+  exports?: readonly string[];
+  /** Those that it reads from the file's own text, so that a re-export does not do. */
+  inPlace?: readonly string[];
+  /** Any other export is an error. */
+  forbidsOthers?: boolean;
+  /** How its path becomes a URL. */
+  route?: RouteRule;
+  /** It applies to all routes in its folder and below. */
+  wraps?: boolean;
+  /** Its name among its kind means something, such as its key or its turn. */
+  goesByName?: boolean;
+  /** A runner collects such files, and nothing else depends on one, so it may be renamed or deleted. */
+  isCollected?: boolean;
+}
+
+export interface NamedFiles {
+  /** The keys whose values are paths. Without them, every string that is a script's path. */
+  keys?: readonly string[];
+  /** Globs of the files that hold them, without extensions. Default: the tool's configs. */
+  in?: readonly string[];
+  /** The key whose values are folders that the paths start from. Default: the folder of the file. */
+  from?: string;
+  /** A value is `path.export`. */
+  isHandler?: boolean;
+}
+
+export interface RouteRule {
+  /** A glob of the folder that the URL starts from. */
+  from: string;
+  prefix?: string;
+  /** `folder`: the file's own name is no part of the URL. `dots`: a dot in a name parts segments too. */
+  by: "folder" | "file" | "dots";
+}
+
+export interface ClassRule {
+  /** The packages that `decorators` come from. */
+  packages: readonly string[];
+  /** They do not go by the name of what they decorate, and lead to no call by name but `calls`. */
+  decorators: readonly string[];
+  /** The methods that it calls by name on a decorated class. A `*` stands for any text. */
+  calls: readonly string[];
+}
+
+export interface Generated {
+  /** The folder that a fresh clone lacks, with the tsconfig in it. */
+  folder: string;
+  command: string;
+  /** The specifiers that only the generated files declare. A `*` stands for any text. */
+  modules: readonly string[];
+}
+
+export const HTTP_METHODS = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"];
+
+/** Whether a name is in a list, in which a `*` stands for any text. */
+export function isListed(name: string, list: readonly string[] = []): boolean {
+  return list.some((entry) => {
+    const [start = "", end] = entry.split("*");
+    return end === undefined ? name === entry : name.startsWith(start) && name.endsWith(end);
+  });
+}

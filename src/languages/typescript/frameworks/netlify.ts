@@ -1,0 +1,25 @@
+import type { Framework } from "./framework.js";
+
+export const netlify: Framework = {
+  name: "Netlify",
+  docs: "https://docs.netlify.com/build/functions/get-started/",
+  dependencies: ["netlify-cli", "@netlify/functions", "@netlify/edge-functions"],
+  configs: ["netlify.toml"],
+  commands: ["netlify", "ntl"],
+  folders: { directory: ["netlify/functions"], edge_functions: ["netlify/edge-functions"] },
+  loads: [
+    {
+      role: "a function",
+      files: ["<directory>/{*,*/index}"],
+      exports: ["default", "handler", "config"],
+      inPlace: ["config"],
+      route: { from: "<directory>", prefix: "/.netlify/functions", by: "file" },
+    },
+    {
+      role: "an edge function",
+      files: ["<edge_functions>/{*,*/index}"],
+      exports: ["default", "config"],
+      goesByName: true,
+    },
+  ],
+};

@@ -1,0 +1,93 @@
+import { type Framework, HTTP_METHODS } from "./framework.js";
+
+const SEGMENT_CONFIG = [
+  "dynamic",
+  "dynamicParams",
+  "revalidate",
+  "fetchCache",
+  "runtime",
+  "preferredRegion",
+  "maxDuration",
+  "config",
+  "experimental_*",
+  "unstable_*",
+  "instant",
+  "prefetch",
+];
+const METADATA = ["metadata", "generateMetadata", "viewport", "generateViewport"];
+const VIEW = {
+  exports: ["default", ...METADATA, "generateStaticParams", ...SEGMENT_CONFIG],
+  inPlace: SEGMENT_CONFIG,
+};
+const APP = "{,src/}app";
+/** A folder whose name starts with `_` is private. */
+const inApp = (names: string): string[] => [`${APP}/**/${names}`, `!${APP}/**/_*/**`];
+
+export const next: Framework = {
+  name: "Next.js",
+  docs: "https://nextjs.org/docs/app/api-reference/file-conventions",
+  dependencies: ["next"],
+  configs: ["next.config"],
+  commands: ["next"],
+  extensions: [".mdx"],
+  extensionsKey: "pageExtensions",
+  isComplete: true,
+  loads: [
+    { role: "a page", files: inApp("page"), ...VIEW, forbidsOthers: true, route: { from: APP, by: "folder" } },
+    { role: "a layout", files: inApp("layout"), ...VIEW, forbidsOthers: true, wraps: true },
+    {
+      role: "a route handler",
+      files: inApp("route"),
+      exports: [...HTTP_METHODS, "generateStaticParams", ...SEGMENT_CONFIG],
+      inPlace: SEGMENT_CONFIG,
+      forbidsOthers: true,
+      route: { from: APP, by: "folder" },
+    },
+    {
+      role: "a part of its routes",
+      files: inApp("{template,default,loading,error,not-found,forbidden,unauthorized,global-error,global-not-found}"),
+      ...VIEW,
+      wraps: true,
+    },
+    {
+      role: "a metadata route",
+      files: inApp("{sitemap,robots,manifest,{icon,apple-icon,opengraph-image,twitter-image}{,[0-9]}}"),
+      exports: ["default", "alt", "size", "contentType", "generate*", ...SEGMENT_CONFIG],
+      inPlace: SEGMENT_CONFIG,
+      wraps: true,
+    },
+    {
+      role: "the frame of its pages",
+      files: ["{,src/}pages/{_app,_document,_error,404,500}"],
+      exports: ["default", "reportWebVitals", "getStaticProps", "config"],
+      inPlace: ["config"],
+    },
+    {
+      role: "a page",
+      files: ["{,src/}pages/**/*"],
+      exports: ["default", "getStaticProps", "getStaticPaths", "getServerSideProps", ...SEGMENT_CONFIG],
+      inPlace: SEGMENT_CONFIG,
+      route: { from: "{,src/}pages", by: "file" },
+    },
+    {
+      role: "its middleware",
+      files: ["{,src/}{middleware,proxy}"],
+      exports: ["default", "middleware", "proxy", "config", "runtime"],
+      inPlace: ["config", "runtime"],
+    },
+    {
+      role: "its instrumentation",
+      files: ["{,src/}instrumentation{,-client}"],
+      exports: ["register", "onRequestError", "onRouterTransitionStart"],
+    },
+    { role: "its MDX components", files: ["{,src/}mdx-components"], exports: ["useMDXComponents"] },
+  ],
+};
+
+export const nextIntl: Framework = {
+  name: "next-intl",
+  docs: "https://next-intl.dev/docs/usage/configuration",
+  dependencies: ["next-intl"],
+  configs: [],
+  loads: [{ role: "its request config", files: ["{,src/}i18n{,/request}"], exports: ["default"] }],
+};

@@ -1,0 +1,54 @@
+import type { Framework } from "./framework.js";
+
+/** Nuxt 4 keeps the application in app/, and Nuxt 3 at the top. A layer is laid out like the project. */
+const SOURCE = "{,layers/*/}<srcDir>";
+const SERVER = "{,layers/*/}{,<srcDir>/}<serverDir>";
+const exports = ["default"];
+
+export const nuxt: Framework = {
+  name: "Nuxt",
+  docs: "https://nuxt.com/docs/4.x/directory-structure",
+  dependencies: ["nuxt", "nuxt-nightly"],
+  configs: ["nuxt.config"],
+  commands: ["nuxt", "nuxi"],
+  extensions: [".vue"],
+  folders: { srcDir: ["app", ""], serverDir: ["server"] },
+  loads: [
+    { role: "a page", files: [`${SOURCE}/pages/**/*`], exports, route: { from: `${SOURCE}/pages`, by: "file" } },
+    { role: "a layout", files: [`${SOURCE}/layouts/**/*`], exports, goesByName: true },
+    { role: "a middleware", files: [`{${SOURCE},${SERVER}}/middleware/{*,*/index}`], exports, goesByName: true },
+    { role: "a plugin", files: [`{${SOURCE},${SERVER}}/plugins/{*,*/index}`], exports, goesByName: true },
+    { role: "a module", files: ["{,layers/*/}modules/{*,*/index}"], exports, goesByName: true },
+    { role: "a task", files: [`${SERVER}/tasks/**/*`], exports, goesByName: true },
+    {
+      role: "a server route",
+      files: [`${SERVER}/api/**/*`],
+      exports,
+      route: { from: `${SERVER}/api`, prefix: "/api", by: "file" },
+    },
+    {
+      role: "a server route",
+      files: [`${SERVER}/routes/**/*`],
+      exports,
+      route: { from: `${SERVER}/routes`, by: "file" },
+    },
+    { role: "a part of the application", files: [`${SOURCE}/{app,error,app.config,{,app/}router.options}`], exports },
+  ],
+  autoImports: {
+    modules: [`${SOURCE}/{composables,utils}/*`, `${SERVER}/utils/**/*`, "{,layers/*/}shared/{utils,types}/*"],
+    components: [`${SOURCE}/components/**/*`],
+  },
+  aliases: {
+    "~/*": ["app/*", "*"],
+    "@/*": ["app/*", "*"],
+    "~~/*": ["*"],
+    "@@/*": ["*"],
+    "#shared/*": ["shared/*"],
+    "#server/*": ["server/*"],
+  },
+  generated: {
+    folder: ".nuxt",
+    command: "npx nuxt prepare",
+    modules: ["#app", "#app/*", "#imports", "#components", "#build/*", "#internal/*", "#vue-router"],
+  },
+};

@@ -1,0 +1,45 @@
+import type { Framework } from "./framework.js";
+
+const ROUTE_MODULE = [
+  "default",
+  "loader",
+  "clientLoader",
+  "action",
+  "clientAction",
+  "middleware",
+  "clientMiddleware",
+  "unstable_*",
+  "ErrorBoundary",
+  "CatchBoundary",
+  "HydrateFallback",
+  "Server*",
+  "headers",
+  "handle",
+  "links",
+  "meta",
+  "shouldRevalidate",
+  "config",
+];
+
+export const reactRouter: Framework = {
+  name: "React Router and Remix",
+  docs: "https://reactrouter.com/start/framework/route-module",
+  dependencies: ["@react-router/dev", "@remix-run/dev", "@remix-run/react"],
+  configs: ["react-router.config", "remix.config"],
+  commands: ["react-router", "react-router-serve", "remix", "remix-serve"],
+  folders: { appDirectory: ["app"] },
+  isComplete: true,
+  loads: [
+    { role: "its root route", files: ["<appDirectory>/root"], exports: [...ROUTE_MODULE, "Layout"] },
+    { role: "its list of routes", files: ["<appDirectory>/routes"], exports: ["default"] },
+    { role: "an entry", files: ["<appDirectory>/entry.{client,server,rsc,ssr}", "remix.init/index"] },
+    { role: "a route module", named: { in: ["<appDirectory>/routes"] }, exports: ROUTE_MODULE },
+    {
+      role: "a route module",
+      files: ["<appDirectory>/routes/{*,*/route,*/index}", "!**/*.{server,client,test,spec}"],
+      exports: ROUTE_MODULE,
+      route: { from: "<appDirectory>/routes", by: "dots" },
+    },
+  ],
+  generated: { folder: ".react-router", command: "npx react-router typegen", modules: ["./+types/*"] },
+};

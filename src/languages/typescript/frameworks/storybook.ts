@@ -1,0 +1,13 @@
+import type { Framework } from "./framework.js";
+
+export const storybook: Framework = {
+  name: "Storybook",
+  docs: "https://storybook.js.org/docs/configure",
+  dependencies: ["storybook", "@storybook/*"],
+  configs: [],
+  commands: ["storybook", "start-storybook", "build-storybook", "test-storybook"],
+  loads: [
+    { role: "its config", files: [".{storybook,rnstorybook}/{main,preview,manager,test-runner}"] },
+    { role: "stories", files: ["**/*.{stories,story}"], inPlace: ["default"], isCollected: true },
+  ],
+};

@@ -33,6 +33,8 @@ export interface LanguageSupport {
   operations: string[];
   problem?: string;
   install?: string;
+  /** What keeps parts of the workspace from being read, each with its remedy. */
+  notes?: string[];
 }
 
 /** Tries each language of the workspace: its grammar on one file, and its server on the project. */
@@ -64,7 +66,13 @@ async function checkLanguage(
       server.keepOpen([file]);
       await server.supports("textDocument/references");
     }
-    return { ...facts, status: "ready", operations: offered.map(([, name]) => name) };
+    const notes = (await (await optionalCapability(language, "setupNotes"))?.(context)) ?? [];
+    return {
+      ...facts,
+      status: "ready",
+      operations: offered.map(([, name]) => name),
+      ...(notes.length > 0 && { notes }),
+    };
   } catch (thrown) {
     const { name, message, details } = toMortiseError(thrown);
     if (name === "E_CANCELLED") throw thrown;

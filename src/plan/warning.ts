@@ -24,6 +24,7 @@ export const WARNING_KINDS = {
   strict_mode_changed: "The moved code now runs in another strictness mode.",
   init_order: "Package variables or `init` functions now run in another order.",
   computed_path: "A path that is computed at run time may be affected.",
+  generate_again: "Generated files describe the old layout, until a command writes them again.",
   entry_not_updated: "A manifest names a built file whose source moves.",
   entry_point_changed: "What a package offers to outside code changes.",
   left_project: "No project config includes a moved file any more.",

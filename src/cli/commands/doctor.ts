@@ -24,11 +24,15 @@ export function defineDoctor(command: Command): void {
     );
 }
 
-function entryText({ name, files, server, status, operations, problem }: LanguageSupport, colors: Colors): string {
+function entryText(
+  { name, files, server, status, operations, problem, notes = [] }: LanguageSupport,
+  colors: Colors,
+): string {
   const verdict = status === "ready" ? colors.green(status) : colors.red(status);
   return [
     `${colors.bold(printable(name))}, ${count(files, "file")}, ${printable(server ?? "built in")}: ${verdict}`,
     ...(problem ? [`  ${printable(problem)}`] : []),
+    ...notes.map((note) => `  ${printable(note)}`),
     `  Works: ${operations.join(", ") || "nothing yet"}`,
   ].join("\n");
 }

@@ -31,12 +31,22 @@ export interface SymbolSite {
   definition: FileSpan | undefined;
 }
 
+/** A name for a path from the root. Both sides may hold one `*`. */
+export interface Alias {
+  key: string;
+  target: string;
+}
+
 export interface Capabilities extends RefactoringCapabilities, NavigationCapabilities, AnalysisCapabilities {
   /** The declarations of a file, from its syntax alone. */
   outline: (context: Context, path: string) => Promise<Declaration[]>;
   symbolAt: (context: Context, place: Place) => Promise<SymbolSite | undefined>;
   /** The folders that hold build output, and not sources. */
   outputDirectories: (context: Context) => Promise<readonly string[]>;
+  /** The aliases that a bundler lets a style sheet or page use. The file need not exist. */
+  aliases: (context: Context) => Promise<(file: string) => readonly Alias[]>;
+  /** What keeps parts of this workspace from being read, each with its remedy. */
+  setupNotes: (context: Context) => Promise<string[]>;
   verifier: Verifier;
   gaps: GapFinder;
 }

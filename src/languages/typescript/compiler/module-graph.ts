@@ -1,7 +1,10 @@
 import { ModuleKind, type ModuleResolver } from "typescript/sync";
 import { joinPaths, parentOf } from "../../../workspace/paths.js";
 import type { TextFile } from "../../../workspace/text-file.js";
+import { sourceOfOutput } from "../projects/built-output.js";
+import { importModeOf } from "../projects/compiler-options.js";
 import type { ProjectSpec } from "../projects/layout.js";
+import { resolutionsByMode } from "./package-conditions.js";
 import { askEach, type Query } from "./requests.js";
 import type { CompilerView } from "./view.js";
 
@@ -40,6 +43,7 @@ type Edges = Record<"importers" | "imports", Map<string, string[]>>;
 export class ModuleGraph {
   readonly #view: CompilerView;
   readonly #resolved = new Map<string, string[]>();
+  readonly #resolvers = new Map<ProjectSpec, ModuleResolver>();
   #edges: Edges | undefined;
 
   constructor(view: CompilerView) {
@@ -55,14 +59,14 @@ export class ModuleGraph {
     const projectOf = (file: string): ProjectSpec | undefined => layout.ownerOf(file) ?? fallback;
     const keyOf = ({ file, specifier }: ImportRequest): string => {
       const from = specifier.startsWith(".") ? parentOf(file) : layout.packageOf(file)?.directory;
-      return `${projectOf(file)?.key}\n${from}\n${specifier}`;
+      return `${projectOf(file)?.key}\n${from}\n${/\.[cm][jt]s$/.exec(file)?.[0]}\n${specifier}`;
     };
     const keys = requests.map(keyOf);
     const open = new Map<string, ImportRequest>();
     for (const [index, request] of requests.entries()) {
       const key = keys[index] ?? "";
       if (this.#resolved.has(key)) continue;
-      const plain = this.#resolvePlainly(request);
+      const plain = this.#resolvePlainly(request) ?? sourceOfOutput(layout, request.file, request.specifier);
       if (plain) this.#resolved.set(key, [plain]);
       else open.set(key, request);
     }
@@ -134,7 +138,9 @@ export class ModuleGraph {
     const view = this.#view;
     const directory = view.compiler.names.absolute(parentOf(file));
     const targets = new Set<string>();
-    for (const mode of [ModuleKind.ESNext, ModuleKind.CommonJS] as const) {
+    const project = view.layout.ownerOf(file);
+    const modes = [ModuleKind.ESNext, ModuleKind.CommonJS] as const;
+    for (const mode of project && importModeOf(view.layout, project, file) === "require" ? modes.toReversed() : modes) {
       const { resolvedModule } = yield* resolver.resolveModuleName.gen(specifier, directory, mode, {
         snapshot: view.head,
       });
@@ -149,6 +155,11 @@ export class ModuleGraph {
   }
 
   #resolverFor(project: ProjectSpec): ModuleResolver {
-    return this.#view.compiler.resolverFor(this.#view.optionsOf(project));
+    const view = this.#view;
+    const resolver =
+      this.#resolvers.get(project) ??
+      view.compiler.resolverFor(view.optionsOf(project), resolutionsByMode(view, project));
+    this.#resolvers.set(project, resolver);
+    return resolver;
   }
 }

@@ -1,8 +1,11 @@
 import type { ModuleResolutionEntry } from "typescript/sync";
-import { parentOf } from "../../../workspace/paths.js";
+import { baseName, parentOf } from "../../../workspace/paths.js";
+import { sourceOfOutput } from "../projects/built-output.js";
 import { declaredAliases } from "../projects/compiler-options.js";
 import type { ProjectSpec } from "../projects/layout.js";
 import { roughSpecifiers } from "./module-graph.js";
+import { resolutionsOfMovedTypings } from "./moved-typings.js";
+import { resolutionsByMode } from "./package-conditions.js";
 import type { CompilerView } from "./view.js";
 
 /**
@@ -12,6 +15,7 @@ import type { CompilerView } from "./view.js";
 export class PackageAliases {
   readonly #view: CompilerView;
   readonly #resolutions = new Map<ProjectSpec, ModuleResolutionEntry[]>();
+  #common: ModuleResolutionEntry[] | undefined;
 
   constructor(view: CompilerView) {
     this.#view = view;
@@ -23,8 +27,24 @@ export class PackageAliases {
     const others = this.#view.layout.projects.filter(
       (spec) => !spec.isInferred && !["{}", own].includes(JSON.stringify(declaredAliases(spec))),
     );
-    const entries = others.flatMap((spec) => this.#resolutionsOf(spec));
-    return [...new Map(entries.map((entry) => [`${entry.containingDirectory}\n${entry.moduleName}`, entry])).values()];
+    this.#common ??= [...this.#resolveOutput(), ...resolutionsOfMovedTypings(this.#view)];
+    const entries = [...others.flatMap((spec) => this.#resolutionsOf(spec)), ...this.#common];
+    const unique = new Map(entries.map((entry) => [`${entry.containingDirectory}\n${entry.moduleName}`, entry]));
+    return [...unique.values(), ...resolutionsByMode(this.#view, user)];
+  }
+
+  /** An import of built output by its path means the source, whether the output is there, stale or missing. */
+  #resolveOutput(): ModuleResolutionEntry[] {
+    const { layout, snapshot, compiler } = this.#view;
+    const folders = [...new Set(layout.outputDirectories.map((folder) => `/${baseName(folder)}`))];
+    return layout.sources.flatMap((file) =>
+      roughSpecifiers(snapshot.tryDocument(file)).flatMap((moduleName) => {
+        const source = folders.some((each) => moduleName.includes(each)) && sourceOfOutput(layout, file, moduleName);
+        if (!source) return [];
+        const result = { resolvedFileName: compiler.names.absolute(source) };
+        return { moduleName, containingDirectory: compiler.names.absolute(parentOf(file)), result };
+      }),
+    );
   }
 
   #resolutionsOf(spec: ProjectSpec): ModuleResolutionEntry[] {

@@ -1,9 +1,14 @@
 import { isRecord } from "../../../workspace/jsonc.js";
 import { joinPaths } from "../../../workspace/paths.js";
-import { declaredAliases } from "../projects/compiler-options.js";
+import type { Context } from "../../api/language.js";
+import { translate } from "../../shared/text/patterns.js";
+import { conditionsOf, declaredAliases, writtenAliases } from "../projects/compiler-options.js";
 import type { ProjectLayout } from "../projects/layout.js";
+import { layoutOf } from "../projects/layouts.js";
 import { stringsIn } from "../projects/tsconfig.js";
-import { leavesOf, type WorkspacePackage } from "../projects/workspace-packages.js";
+import { entriesUnder, leavesOf, type WorkspacePackage } from "../projects/workspace-packages.js";
+
+export { translate };
 
 /** A way to name files other than by a relative path. Both sides may hold one `*`. */
 export interface Route {
@@ -12,6 +17,8 @@ export interface Route {
   target: string;
   /** Set where the key is the name of a workspace package. */
   package?: WorkspacePackage;
+  /** Only a bundler or a test runner declares it, so another tool may not know it. */
+  isOfTool?: boolean;
 }
 
 const known = new WeakMap<ProjectLayout, Map<string, Route[]>>();
@@ -25,15 +32,19 @@ export function routesFrom(layout: ProjectLayout, file: string): Route[] {
   const key = `${project?.key}\n${own?.directory}`;
   let routes = cache.get(key);
   if (!routes) {
+    const written = project ? writtenAliases(project) : {};
+    const conditions = project && conditionsOf(layout, project);
     routes = [
       ...Object.entries(project ? declaredAliases(project) : {}).flatMap(([key, targets]) =>
-        targets.map((target) => ({ key, target })),
+        targets.map((target) => ({ key, target, isOfTool: !written[key] })),
       ),
       ...(own ? subpathImports(layout, own) : []),
       ...layout.links
         .visibleFrom(own?.directory ?? "", own)
         .flatMap((each) =>
-          [...each.entries].flatMap(([key, targets]) => targets.map((target) => ({ key, target, package: each }))),
+          [...entriesUnder(each, conditions)].flatMap(([key, targets]) =>
+            targets.map((target) => ({ key, target, package: each })),
+          ),
         ),
     ];
     cache.set(key, routes);
@@ -41,20 +52,16 @@ export function routesFrom(layout: ProjectLayout, file: string): Route[] {
   return routes;
 }
 
+export async function aliasesOf(context: Context): Promise<(file: string) => Route[]> {
+  const layout = layoutOf(context);
+  return (file) => routesFrom(layout, file);
+}
+
 /** The project that a file would most likely join. */
 export function nearestProject(layout: ProjectLayout, file: string): ProjectLayout["projects"][number] | undefined {
   return layout.projects
     .filter(({ directory }) => directory === "" || file.startsWith(`${directory}/`))
     .sort((a, b) => b.directory.length - a.directory.length)[0];
-}
-
-/** `text` carried from one pattern to another: `@/a`, from `@/*` to `src/*`, is `src/a`. */
-export function translate(text: string, from: string, to: string): string | undefined {
-  const [prefix = "", suffix] = from.split("*");
-  if (suffix === undefined) return text === from && !to.includes("*") ? to : undefined;
-  if (text.length <= prefix.length + suffix.length || !text.startsWith(prefix) || !text.endsWith(suffix))
-    return undefined;
-  return to.replace("*", () => text.slice(prefix.length, text.length - suffix.length));
 }
 
 /** Whether package.json offers a source to other packages: by a name of its own, or through a `*` in `exports`. */

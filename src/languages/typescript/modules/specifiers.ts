@@ -1,12 +1,14 @@
 import path from "node:path";
-import { baseName, parentOf } from "../../../workspace/paths.js";
+import { baseName, isWithin, joinPaths, parentOf, rebase } from "../../../workspace/paths.js";
 import type { Context } from "../../api/language.js";
 import { isRelative, relativePath } from "../../shared/text/relative-paths.js";
 import { roughSpecifiers } from "../compiler/module-graph.js";
 import { isPathKind, resolveSpecifiers, type SpecifierUse, splitQuery } from "../modules/resolution.js";
 import { nearestProject, type Route, routesFrom, translate } from "../modules/routes.js";
+import { type Mirror, mirrorOf, sourceOfOutput } from "../projects/built-output.js";
 import type { ProjectLayout } from "../projects/layout.js";
 import { layoutOf } from "../projects/layouts.js";
+import { stringsIn } from "../projects/tsconfig.js";
 import { isJavaScript } from "../syntax/file-types.js";
 
 /** How a specifier is written, apart from the file that it names. */
@@ -19,6 +21,10 @@ export interface SpecifierStyle {
   index: "" | "/" | "/index";
   /** It is relative and leaves its package, so it need not be turned into a package name. */
   crossesPackages: boolean;
+  /** It names what the file is built into. */
+  mirror?: Mirror | undefined;
+  /** The end of the file's name that it leaves to `moduleSuffixes`, such as ".ios". */
+  suffix?: string | undefined;
 }
 
 export const MODULE_ENDING = /(\.d)?\.([cm]?[jt]s|[jt]sx)$/;
@@ -28,7 +34,11 @@ const NEIGHBOURS_CONSULTED = 30;
 export function styleOfSpecifier(layout: ProjectLayout, use: SpecifierUse, target: string): SpecifierStyle {
   const [written] = splitQuery(use.specifier);
   const isPath = isRelative(written) || isPathKind(use.kind);
-  const spellings = new Set(allSpellings(target));
+  const hides = (each: string): boolean =>
+    target.replace(MODULE_ENDING, "").endsWith(each) && !written.replace(MODULE_ENDING, "").endsWith(each);
+  const suffix = stringsIn(layout.ownerOf(use.path)?.config?.options.moduleSuffixes).find(hides);
+  const spellings = new Set(allSpellings(withoutSuffix(target, suffix)));
+  const isBuilt = !isPathKind(use.kind) && sourceOfOutput(layout, use.path, written) === target;
   const route = isPath
     ? undefined
     : routesFrom(layout, use.path).find((each) =>
@@ -43,7 +53,14 @@ export function styleOfSpecifier(layout: ProjectLayout, use: SpecifierUse, targe
     ending,
     index: (/\/index$|\/$/.exec(written)?.[0] ?? "") as SpecifierStyle["index"],
     crossesPackages: isPath && layout.packageOf(use.path) !== layout.packageOf(target),
+    mirror: isBuilt ? mirrorOf(layout, joinPaths(parentOf(use.path), written), target) : undefined,
+    suffix,
   };
+}
+
+function withoutSuffix(file: string, suffix: string | undefined): string {
+  const stem = file.replace(MODULE_ENDING, "");
+  return suffix && stem.endsWith(suffix) ? stem.slice(0, -suffix.length) + file.slice(stem.length) : file;
 }
 
 /** The ways in which `from` might name `target`, the nearest to a style first. Neither file need exist. */
@@ -53,6 +70,13 @@ export function specifierCandidates(
   target: string,
   style: SpecifierStyle,
 ): string[] {
+  const { mirror, suffix } = style;
+  if (mirror && isWithin(target, mirror.sources)) {
+    const built = spell(rebase(target, mirror.sources, mirror.output), style);
+    return [relativePath(parentOf(from), built)];
+  }
+  if (withoutSuffix(target, suffix) !== target)
+    return specifierCandidates(layout, from, withoutSuffix(target, suffix), { ...style, suffix: undefined });
   const routes = routesFrom(layout, from);
   // A name that package.json maps to a file leaves out an extension that any other way there may need.
   const isMapped = (route: Route): boolean =>
@@ -75,7 +99,9 @@ export function specifierCandidates(
       .map(({ specifier }) => specifier);
 
   const isForeign = layout.packageOf(from) !== layout.packageOf(target);
-  const usable = routes.filter((route) => isForeign || route.package === undefined);
+  const usable = routes.filter(
+    (route) => (isForeign || route.package === undefined) && (!route.isOfTool || route.key === style.route),
+  );
   const wasOwnName = routes.some((route) => route.key === style.route && route.package === layout.packageOf(from));
   const same = through((wasOwnName ? routes : usable).filter(({ key }) => key === style.route));
   const wantsRoute = style.route !== undefined || (isForeign && !style.crossesPackages);
@@ -110,7 +136,13 @@ export function specifierFor(
     const inward = examples.filter(({ specifier }) => !`${specifier}/`.startsWith(ownName));
     const same = inward.find((example) => example.path === from && example.target === target);
     if (same) return same.specifier;
+    const built = inward
+      .filter(({ path }) => models.includes(path))
+      .map((example) => styleOfSpecifier(layout, example, example.target))
+      .find(({ mirror }) => mirror && isWithin(target, mirror.sources) && !isWithin(from, mirror.sources));
+    if (built) return specifierCandidates(layout, from, target, built)[0] as string;
     const nearest = inward
+      .filter(({ path, specifier }) => sourceOfOutput(layout, path, specifier) === undefined)
       .filter((example) => layout.packageOf(example.target) === layout.packageOf(example.path))
       .sort((a, b) => sharedLength(b.target, target) - sharedLength(a.target, target))[0];
     if (!nearest) continue;

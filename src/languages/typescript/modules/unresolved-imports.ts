@@ -7,10 +7,13 @@ import { baseName, isWithin, joinPaths, parentOf } from "../../../workspace/path
 import type { Span } from "../../../workspace/text-file.js";
 import type { Context } from "../../api/language.js";
 import { isComponent } from "../../shared/text/file-kinds.js";
+import { translate } from "../../shared/text/patterns.js";
 import { isRelative } from "../../shared/text/relative-paths.js";
 import { roughSpecifiers } from "../compiler/module-graph.js";
 import { parseFile } from "../compiler/parse.js";
+import { isListed } from "../frameworks/framework.js";
 import { packageNameIn } from "../projects/dependencies.js";
+import { generatedFor } from "../projects/generated-configs.js";
 import type { ProjectLayout } from "../projects/layout.js";
 import { layoutOf } from "../projects/layouts.js";
 import { packageLocations } from "../projects/observed-files.js";
@@ -64,7 +67,9 @@ function findUnresolved(context: Context): UnresolvedImport[] {
   const candidatesOf = candidateFinder(snapshot.files());
   return suspects.flatMap(({ path, specifier, untraced }, index) => {
     if (targets[index]?.some((target) => !untraced || layout.ownerOf(target))) return [];
-    const isAlias = !isRelative(specifier) && !PACKAGE_NAME.test(packageNameIn(specifier));
+    const isAlias =
+      !isRelative(specifier) &&
+      (!PACKAGE_NAME.test(packageNameIn(specifier)) || isComputedAlias(layout, path, specifier));
     return [{ path, specifier, isAlias, untraced, candidates: untraced ? [] : candidatesOf(path, specifier) }];
   });
 }
@@ -78,12 +83,27 @@ function packageTest(layout: ProjectLayout): (file: string, specifier: string) =
     packageLocations(observed.snapshot.root, directory, `${name}/package.json`).some((file) => observed.isFile(file));
   return (file, specifier) => {
     const [directory, name] = [layout.packageOf(file)?.directory ?? "", packageNameIn(specifier)];
-    if (SCHEME.test(specifier) || isBuiltin(specifier)) return true;
+    if (SCHEME.test(specifier) || isBuiltin(specifier) || isFrameworkModule(layout, file, specifier)) return true;
+    if (isComputedAlias(layout, file, specifier)) return false;
     if (!PACKAGE_NAME.test(name) || packages.some((each) => each.name === name)) return false;
     const answer = answers.get(`${directory}\n${name}`) ?? isKnown(directory, name);
     answers.set(`${directory}\n${name}`, answer);
     return answer;
   };
+}
+
+/** Such as `$app/state`. A framework that imports by itself offers the project's own exports through some of them. */
+function isFrameworkModule(layout: ProjectLayout, file: string, specifier: string): boolean {
+  const generated = /^[$#]/.test(specifier) ? generatedFor(layout, file) : undefined;
+  return isListed(specifier, generated?.modules) && !/^#(imports|components)$/.test(specifier);
+}
+
+/** A tool declares the alias, but its target could not be read. */
+function isComputedAlias({ aliases }: ProjectLayout, file: string, specifier: string): boolean {
+  return aliases.some(
+    ({ key, scope, targets, replacesPackage }) =>
+      !targets && !replacesPackage && isWithin(file, scope) && translate(specifier, key, "") !== undefined,
+  );
 }
 
 function untracedPackage(layout: ProjectLayout, file: string, specifier: string): WorkspacePackage | undefined {
@@ -137,11 +157,15 @@ export function gapOfImport(context: Context, found: UnresolvedImport, span: Spa
     return { code: "untraced_package", message: `${lead}, but no source was found behind that entry.`, path, span };
   const config = layoutOf(context).ownerOf(path)?.config;
   const [missing] = config?.missing ?? [];
+  const generated = generatedFor(layoutOf(context), path);
+  const isUngenerated = generated && !context.snapshot.isDirectory(generated.folder);
+  const remedy = isUngenerated ? `Run ${generated.command}, and plan again.` : undefined;
   return missing === undefined
-    ? { code: "unresolved_import", message: `${lead}, but did not resolve.`, path, span }
+    ? { code: "unresolved_import", message: `${lead}, but did not resolve.`, remedy, path, span }
     : {
         code: "config_not_loaded",
         message: `${lead}, but ${config?.path} extends ${missing}, which is missing.`,
+        remedy,
         path,
         span,
       };

@@ -1,8 +1,10 @@
 import { isRecord } from "../../../workspace/jsonc.js";
 import { joinPaths } from "../../../workspace/paths.js";
+import { bestKey } from "./conditions.js";
 import type { ProjectLayout, ProjectSpec } from "./layout.js";
 import { packageLocations } from "./observed-files.js";
 import { stringsIn } from "./tsconfig.js";
+import { entriesUnder } from "./workspace-packages.js";
 
 type Options = Record<string, unknown>;
 
@@ -22,6 +24,9 @@ const DROPPED = [
   "tsBuildInfoFile",
 ];
 
+/** The target of a subpath that a package blocks, since `paths` takes no empty list. */
+const NOWHERE = "./node_modules/.blocked";
+
 const INFERRED: Options = {
   module: "preserve",
   moduleResolution: "bundler",
@@ -38,7 +43,7 @@ export function compilerOptionsOf(layout: ProjectLayout, project: ProjectSpec): 
   const written = project.config?.options ?? {};
   const options: Options = {
     jsx: "preserve",
-    ...(hasOldDefaults(layout, project) && oldDefaults(written)),
+    ...((majorVersionOf(layout, project) ?? 5) < 6 && oldDefaults(written)),
     ...written,
   };
   if (project.isInferred) {
@@ -52,6 +57,7 @@ export function compilerOptionsOf(layout: ProjectLayout, project: ProjectSpec): 
     for (const name of ["lib", "rootDir", "declaration", "composite", "isolatedDeclarations"]) delete options[name];
   }
   options.declaration ??= options.composite;
+  if (!project.isInferred && ignoresExports(layout, project)) options.resolvePackageJsonExports = false;
   replaceRemovedModes(options);
   for (const name of DROPPED) delete options[name];
   return {
@@ -64,8 +70,8 @@ export function compilerOptionsOf(layout: ProjectLayout, project: ProjectSpec): 
   };
 }
 
-/** TypeScript 6 changed them. A project that does not say which version it has most likely has an older one. */
-function hasOldDefaults({ observed, packages }: ProjectLayout, { directory }: ProjectSpec): boolean {
+/** Of the project's own TypeScript, if it says. */
+function majorVersionOf({ observed, packages }: ProjectLayout, { directory }: ProjectSpec): number | undefined {
   const manifest = packageLocations(observed.snapshot.root, directory, "typescript/package.json").find((file) =>
     observed.isFile(file),
   );
@@ -73,9 +79,44 @@ function hasOldDefaults({ observed, packages }: ProjectLayout, { directory }: Pr
     .map(({ dependencies }) => dependencies.get("typescript"))
     .find((version) => /\d/.test(String(version)));
   const version = manifest === undefined ? asked : observed.json(manifest)?.version;
-  return Number(/\d+/.exec(String(version))?.[0] ?? 5) < 6;
+  return Number(/\d+/.exec(String(version))?.[0]) || undefined;
 }
 
+/** Until TypeScript 6, `module: commonjs` implied the resolution of Node 10, which knows no `exports`. */
+function ignoresExports(layout: ProjectLayout, project: ProjectSpec): boolean {
+  const { module, moduleResolution, resolvePackageJsonExports } = project.config?.options ?? {};
+  if (resolvePackageJsonExports === false || /^node(10)?$/i.test(String(moduleResolution))) return true;
+  return !moduleResolution && /^commonjs$/i.test(String(module)) && (majorVersionOf(layout, project) ?? 6) < 6;
+}
+
+export type ImportMode = "import" | "require";
+
+/** How an `import` declaration in a file is resolved. */
+export function importModeOf(layout: ProjectLayout, project: ProjectSpec, file: string): ImportMode {
+  if (/\.[cm][jt]s$/.test(file)) return file.at(-3) === "c" ? "require" : "import";
+  if (project.isInferred) return "import";
+  const isCommonJs = resolvesAsNode(project)
+    ? layout.packageOf(file)?.manifest.type !== "module"
+    : /^commonjs$/i.test(String(project.config?.options.module));
+  return isCommonJs ? "require" : "import";
+}
+
+/** The conditions of `exports` that hold in a project, by default for its usual file. Undefined where it knows none. */
+export function conditionsOf(
+  layout: ProjectLayout,
+  project: ProjectSpec,
+  mode = importModeOf(layout, project, joinPaths(project.directory, "index.ts")),
+): string[] | undefined {
+  if (!project.isInferred && ignoresExports(layout, project)) return undefined;
+  const custom = stringsIn(project.config?.options.customConditions);
+  return [mode, "types", ...(resolvesAsNode(project) ? ["node"] : []), ...custom];
+}
+
+function resolvesAsNode({ config }: ProjectSpec): boolean {
+  return /^node(1[6-9]|[2-9]\d|next)$/i.test(String(config?.options.moduleResolution ?? config?.options.module));
+}
+
+/** TypeScript 6 changed them. A project that does not say which version it has most likely has an older one. */
 function oldDefaults(written: Options): Options {
   const fields = written.target === undefined ? { useDefineForClassFields: false } : {};
   return { strict: false, types: ["*"], noUncheckedSideEffectImports: false, ...fields };
@@ -92,12 +133,24 @@ function replaceRemovedModes(options: Options): void {
   }
   const isNode10 =
     /^node(10)?$/.test(read("moduleResolution")) || (read("moduleResolution") === "" && read("module") === "commonjs");
-  if (isNode10) options.resolvePackageJsonExports = false;
   if (isNode10 || read("moduleResolution") === "classic") options.moduleResolution = "bundler";
 }
 
+/** The aliases of the project's config, and those of its tools for what the config leaves open. */
+export function declaredAliases(project: ProjectSpec): Record<string, string[]> {
+  const aliases = writtenAliases(project);
+  const own = Object.keys(aliases).filter((key) => key !== "*");
+  // A generated config repeats the aliases of a tool, and is out of date once a plan edits those.
+  const isGenerated = project.config?.sources.some((source) => /(^|\/)\.[^./]/.test(source));
+  for (const [key, targets] of Object.entries(project.toolAliases)) {
+    if (isGenerated || bestKey(own, key) === undefined)
+      aliases[key] = [...new Set([...(aliases[key] ?? []), ...targets])];
+  }
+  return aliases;
+}
+
 /** The aliases that the project's config declares, with `baseUrl` as one more. */
-export function declaredAliases({ config }: ProjectSpec): Record<string, string[]> {
+export function writtenAliases({ config }: ProjectSpec): Record<string, string[]> {
   const { paths, baseUrl } = config?.options ?? {};
   const aliases = Object.fromEntries(
     Object.entries(isRecord(paths) ? paths : {}).map(([key, targets]) => [key, stringsIn(targets)]),
@@ -108,7 +161,9 @@ export function declaredAliases({ config }: ProjectSpec): Record<string, string[
 
 function pathsOf(layout: ProjectLayout, project: ProjectSpec): Record<string, string[]> {
   const own = layout.packageOf(joinPaths(project.directory, "package.json"));
-  const paths = new Map(layout.links.visibleFrom(project.directory, own).flatMap(({ entries }) => [...entries]));
+  const conditions = conditionsOf(layout, project);
+  const visible = layout.links.visibleFrom(project.directory, own);
+  const paths = new Map(visible.flatMap((each) => [...entriesUnder(each, conditions)]));
   for (const [key, targets] of Object.entries(declaredAliases(project))) {
     paths.set(key, [
       ...targets.flatMap((target) => [...sourceBehind(layout, target), target]),
@@ -116,7 +171,9 @@ function pathsOf(layout: ProjectLayout, project: ProjectSpec): Record<string, st
     ]);
   }
   const relative = (target: string): string => (target.startsWith("../") ? target : `./${target}`);
-  return Object.fromEntries([...paths].map(([key, targets]) => [key, targets.map(relative)]));
+  return Object.fromEntries(
+    [...paths].map(([key, targets]) => [key, targets.length > 0 ? targets.map(relative) : [NOWHERE]]),
+  );
 }
 
 /** An alias may point at another package's build output. */

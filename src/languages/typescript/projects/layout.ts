@@ -3,9 +3,11 @@ import { ancestorsOf, baseName, isProtected, isWithin, joinPaths, parentOf } fro
 import type { Snapshot } from "../../../workspace/snapshot.js";
 import { compareText } from "../../../workspace/wording.js";
 import { isDeclarationFile, isJavaScript, isSourceFile, PROJECT_CONFIG } from "../syntax/file-types.js";
+import { frameworkAliases } from "./generated-configs.js";
 import { includedFiles, withPrefix } from "./included-files.js";
 import { ObservedFiles } from "./observed-files.js";
 import { SourceTracer } from "./source-tracing.js";
+import { aliasesFor, readToolAliases, type ToolAlias } from "./tool-aliases.js";
 import { readTsConfig, stringsIn, type TsConfig } from "./tsconfig.js";
 import { PackageLinks, readPackage, type WorkspacePackage } from "./workspace-packages.js";
 
@@ -19,6 +21,8 @@ export interface ProjectSpec {
   /** It holds the files that no config includes. */
   isInferred: boolean;
   roots: string[];
+  /** What bundlers, test runners and frameworks add to the config's `paths`. */
+  toolAliases: Record<string, string[]>;
 }
 
 /** Which projects and packages a workspace has, and which project speaks for each file. No compiler is involved. */
@@ -27,6 +31,7 @@ export class ProjectLayout {
   readonly configs: TsConfig[];
   readonly packages: WorkspacePackage[];
   readonly links: PackageLinks;
+  readonly aliases: ToolAlias[];
   readonly tracer: SourceTracer;
   /** Folders of build output, whether they exist or not. Sorted. */
   readonly outputDirectories: string[];
@@ -59,6 +64,8 @@ export class ProjectLayout {
       .map((file) => readPackage(this.observed, this.tracer, file));
     this.#packageAt = new Map(this.packages.map((each) => [each.directory, each]));
     this.links = new PackageLinks(this.observed, this.packages);
+    const aliases = readToolAliases(this.observed, this.packages);
+    this.aliases = [...aliases, ...frameworkAliases(this.observed, this.packages, aliases)];
 
     const outputs = new Set([...declared, ...this.packages.flatMap(builtFolders)]);
     this.outputDirectories = [...outputs].filter((directory) => mayBeOutput(directory, code)).sort();
@@ -117,6 +124,7 @@ export class ProjectLayout {
         config,
         isInferred: false,
         roots: this.#rootsOf(config),
+        toolAliases: aliasesFor(this.aliases, parentOf(config.path)),
       }));
 
     const bestClaim = new Map<string, number>();
@@ -146,13 +154,22 @@ export class ProjectLayout {
   #assignInferred(): void {
     const lenders = new Map(this.projects.toReversed().map((project) => [project.directory, project]));
     const inferred = new Map<string, ProjectSpec>();
+    const scopes = new Set([...lenders.keys(), ...this.#packageAt.keys(), ...this.aliases.map(({ scope }) => scope)]);
     for (const file of this.sources.filter((source) => !this.#owners.has(source))) {
-      const directory = [...ancestorsOf(file)].find((each) => lenders.has(each) || this.#packageAt.has(each)) ?? "";
+      const directory = [...ancestorsOf(file)].find((each) => scopes.has(each)) ?? "";
       let project = inferred.get(directory);
       if (!project) {
         const lender = [...ancestorsOf(file)].map((each) => lenders.get(each)).find(Boolean);
         const roots = lender?.roots.filter(isDeclarationFile) ?? [];
-        project = { key: `inferred:${directory}`, directory, config: lender?.config, isInferred: true, roots };
+        const toolAliases = aliasesFor(this.aliases, directory);
+        project = {
+          key: `inferred:${directory}`,
+          directory,
+          config: lender?.config,
+          isInferred: true,
+          roots,
+          toolAliases,
+        };
         inferred.set(directory, project);
       }
       project.roots.push(file);

@@ -26,9 +26,13 @@ export class ObservedFiles {
     return true;
   }
 
+  text(file: string): string | undefined {
+    return this.#observe(`text:${file}`, (snapshot) => snapshot.tryDocument(file)?.text);
+  }
+
   /** As much of a JSON object as can be read; undefined where there is none. */
   json(file: string): Record<string, unknown> | undefined {
-    this.#observe(`text:${file}`, (snapshot) => snapshot.tryDocument(file)?.text);
+    this.text(file);
     const document = this.#snapshot.tryDocument(file);
     const value = document && (parseJsonc(document).value ?? {});
     return isRecord(value) ? value : undefined;

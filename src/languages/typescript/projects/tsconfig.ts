@@ -1,6 +1,9 @@
 import path from "node:path";
 import { isRecord } from "../../../workspace/jsonc.js";
 import { baseName, joinPaths, parentOf, toPosix } from "../../../workspace/paths.js";
+import { translate } from "../../shared/text/patterns.js";
+import { bestKey, subpathsOf, targetsUnder } from "./conditions.js";
+import { packageNameIn } from "./dependencies.js";
 import { type ObservedFiles, packageLocations } from "./observed-files.js";
 
 // The compiler can only parse configs that are on disk. A plan may edit or move one, so they are read here.
@@ -96,26 +99,37 @@ function mergeInto(merged: Merged, reader: Reader, file: string, extenders: read
 }
 
 function findExtended({ observed, anchor }: Reader, directory: string, written: string): string | undefined {
-  const isPath = /^\.\.?([\\/]|$)/.test(written) || path.isAbsolute(written);
-  const stems = isPath ? [anchor(directory, written)] : packageLocations(observed.snapshot.root, directory, written);
-  const found = stems
-    .flatMap((stem) => [stem, `${stem}.json`, joinPaths(stem, "tsconfig.json")])
-    .find((file) => observed.isFile(file));
-  if (isPath) return found;
-  // A shared config is often a workspace package, and its relative paths start from where it really is.
-  const real = found === undefined ? undefined : observed.realPath(found);
-  return real !== undefined && !path.isAbsolute(real) ? real : (found ?? findInWorkspacePackage(observed, written));
+  if (/^\.\.?([\\/]|$)/.test(written) || path.isAbsolute(written))
+    return configAt(observed, anchor(directory, written));
+  const name = packageNameIn(written);
+  const inPackage = (home: string): string | undefined => configIn(observed, home, `.${written.slice(name.length)}`);
+  const found = packageLocations(observed.snapshot.root, directory, name).map(inPackage).find(Boolean);
+  if (found !== undefined) {
+    // A shared config is often a workspace package, and its relative paths start from where it really is.
+    const real = observed.realPath(found);
+    return real !== undefined && !path.isAbsolute(real) ? real : found;
+  }
+  // The packages of a monorepo may not be linked yet.
+  const manifest = observed.snapshot
+    .files()
+    .find((file) => baseName(file) === "package.json" && observed.json(file)?.name === name);
+  return manifest === undefined ? undefined : inPackage(parentOf(manifest));
 }
 
-/** For a monorepo whose packages are not linked yet. */
-function findInWorkspacePackage(observed: ObservedFiles, written: string): string | undefined {
-  for (const manifest of observed.snapshot.files().filter((file) => baseName(file) === "package.json")) {
-    const name = observed.json(manifest)?.name;
-    if (typeof name !== "string" || !`${written}/`.startsWith(`${name}/`)) continue;
-    const stem = joinPaths(parentOf(manifest), `.${written.slice(name.length)}`);
-    return [stem, `${stem}.json`, joinPaths(stem, "tsconfig.json")].find((file) => observed.isFile(file));
-  }
-  return undefined;
+function configIn(observed: ObservedFiles, home: string, subpath: string): string | undefined {
+  const { exports, tsconfig } = observed.json(joinPaths(home, "package.json")) ?? {};
+  const subpaths = new Map(exports === undefined ? [] : subpathsOf(exports));
+  const key = bestKey(subpaths.keys(), subpath) ?? "";
+  const exported = targetsUnder(subpaths.get(key), ["require", "types", "node"])
+    .flatMap((target) => translate(subpath, key, target) ?? [])
+    .filter((target) => target.endsWith(".json"));
+  return [...exported, ...(subpath === "." ? stringsIn(tsconfig) : []), subpath]
+    .map((each) => configAt(observed, joinPaths(home, each)))
+    .find(Boolean);
+}
+
+function configAt(observed: ObservedFiles, stem: string): string | undefined {
+  return [stem, `${stem}.json`, joinPaths(stem, "tsconfig.json")].find((file) => observed.isFile(file));
 }
 
 /** A string, or the strings of an array. */

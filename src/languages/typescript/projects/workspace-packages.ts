@@ -1,5 +1,6 @@
 import { isRecord } from "../../../workspace/jsonc.js";
 import { isWithin, joinPaths, parentOf } from "../../../workspace/paths.js";
+import { subpathsOf, targetsUnder } from "./conditions.js";
 import { type ObservedFiles, packageLocations } from "./observed-files.js";
 import type { SourceTracer } from "./source-tracing.js";
 import { stringsIn } from "./tsconfig.js";
@@ -16,6 +17,10 @@ export interface WorkspacePackage {
   dependencies: Map<string, unknown>;
   /** Each specifier that reaches it by name, with the sources behind it, in the form of tsconfig's `paths`. */
   entries: Map<string, string[]>;
+  /** The sources behind each target of `exports`, by the target as it is written. */
+  targets: Map<string, string[]>;
+  /** What a resolver that knows no `exports` reaches instead. */
+  legacyEntries: Map<string, string[]>;
   /** The built files that its entries name, each with its source where that was found. */
   built: Map<string, string | undefined>;
   /** Its specifiers whose sources were not found. */
@@ -34,33 +39,58 @@ export function readPackage(observed: ObservedFiles, tracer: SourceTracer, file:
     manifest,
     dependencies,
     entries: new Map(),
+    targets: new Map(),
+    legacyEntries: new Map(),
     built: new Map(),
     untraced: [],
   };
   if (name === undefined) return found;
 
-  for (const [subpath, written] of declaredEntries(manifest)) {
-    const targets = written
-      .map((target) => joinPaths(found.directory, target))
-      .filter((target) => CODE_ENTRY.test(`/${target}`));
-    addEntry(found, tracer, name + subpath.slice(1), targets);
-  }
+  for (const [subpath, written] of declaredEntries(manifest)) addEntry(found, tracer, name + subpath.slice(1), written);
   if (manifest.exports === undefined) addDeepImports(found, tracer, name);
+  else if ((manifest.types ?? manifest.typings ?? manifest.main) !== undefined) {
+    const legacy = { ...found, entries: found.legacyEntries, targets: new Map(), built: new Map(), untraced: [] };
+    addEntry(legacy, tracer, name, stringsIn([manifest.types, manifest.typings, manifest.main]));
+    addDeepImports(legacy, tracer, name);
+  }
   return found;
 }
 
-function addEntry(found: WorkspacePackage, tracer: SourceTracer, specifier: string, targets: readonly string[]): void {
-  if (specifier.includes("*")) {
-    const stem = targets.map((target) => tracer.tracePattern(found.directory, target)).find(Boolean);
-    if (stem) found.entries.set(specifier, spellings(stem));
-    return;
+function addEntry(found: WorkspacePackage, tracer: SourceTracer, specifier: string, written: readonly string[]): void {
+  const code = written.filter((each) => CODE_ENTRY.test(`/${joinPaths(found.directory, each)}`));
+  for (const each of code) {
+    const target = joinPaths(found.directory, each);
+    const isPattern = specifier.includes("*");
+    const source = isPattern ? tracer.tracePattern(found.directory, target) : tracer.traceFile(found.directory, target);
+    if (!isPattern && source !== target) found.built.set(target, source);
+    if (source) found.targets.set(each, isPattern ? spellings(source) : [source]);
   }
-  const sources = targets.map((target) => tracer.traceFile(found.directory, target));
-  for (const [index, target] of targets.entries())
-    if (sources[index] !== target) found.built.set(target, sources[index]);
-  const source = sources.find(Boolean);
-  if (source) found.entries.set(specifier, [source]);
-  else if (targets.length > 0) found.untraced.push(specifier);
+  const sources = code.map((each) => found.targets.get(each)).find(Boolean);
+  if (sources) found.entries.set(specifier, sources);
+  else if (code.length > 0 && !specifier.includes("*")) found.untraced.push(specifier);
+}
+
+/**
+ * A package's entries for an importer with these conditions, or for one that knows no `exports`. One that `null`
+ * blocks has no sources. One that only other conditions reach stays, since a bundler has conditions of its own.
+ */
+export function entriesUnder(own: WorkspacePackage, conditions: readonly string[] | undefined): Map<string, string[]> {
+  const { name, manifest } = own;
+  if (name === undefined || manifest.exports === undefined) return own.entries;
+  if (!conditions) {
+    const merged = new Map(own.entries);
+    for (const [key, sources] of own.legacyEntries) merged.set(key, [...sources, ...(merged.get(key) ?? [])]);
+    return merged;
+  }
+  const entries = new Map(own.entries);
+  for (const [subpath, value] of subpathsOf(manifest.exports)) {
+    const targets = targetsUnder(value, conditions);
+    const isBlocked = targets.length === 0 && targetsUnder([value, "fallback"], conditions).length === 0;
+    const sources = isBlocked ? [] : targets.map((target) => own.targets.get(target)).find(Boolean);
+    if (sources) entries.set(name + subpath.slice(1), sources);
+  }
+  // Of two patterns that start alike, `exports` takes the longer and `paths` the first.
+  return new Map([...entries].sort(([a], [b]) => b.length - a.length));
 }
 
 /** Without `exports` any file can be imported, the built ones included. */
@@ -90,10 +120,7 @@ export function declaredEntries(manifest: Record<string, unknown>): [string, str
   const { exports } = manifest;
   if (exports === undefined)
     return [[".", stringsIn([manifest.source, manifest.types, manifest.typings, manifest.module, manifest.main])]];
-  const hasSubpaths = isRecord(exports) && Object.keys(exports).some((key) => key.startsWith("."));
-  return hasSubpaths
-    ? Object.entries(exports).map(([subpath, value]) => [subpath, leavesOf(value)])
-    : [[".", leavesOf(exports)]];
+  return subpathsOf(exports).map(([subpath, value]) => [subpath, leavesOf(value)]);
 }
 
 /** Every string in a manifest's field, under any conditions. */

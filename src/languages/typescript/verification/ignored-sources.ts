@@ -4,6 +4,7 @@ import type { Context } from "../../api/language.js";
 import { viewOf } from "../compiler/compiler.js";
 import type { LoadedProject } from "../compiler/loaded-project.js";
 import { roughSpecifiers } from "../compiler/module-graph.js";
+import { stringsIn } from "../projects/tsconfig.js";
 import { hasNoCheck, isSourceFile } from "../syntax/file-types.js";
 
 /**
@@ -19,10 +20,15 @@ export function strandedSources(
   if (snapshot === snapshot.base || snapshot.unlisted().every(isProtected)) return [];
   const view = viewOf(context);
   const isOutput = withinAny(view.layout.outputDirectories);
+  // A framework writes the typings of routes anew, into a folder of `rootDirs`.
+  const isRouteOutput = withinAny(
+    stringsIn(spec.config?.options.rootDirs).filter((folder) => /(^|\/)\.\w/.test(folder)),
+  );
   const ignored = program
     .getSourceFileNames()
     .flatMap((fileName) => view.pathOf(fileName) ?? [])
-    .filter((path) => isSourceFile(path) && !view.layout.ownerOf(path) && !isProtected(path) && !isOutput(path));
+    .filter((path) => isSourceFile(path) && !view.layout.ownerOf(path) && !isProtected(path) && !isOutput(path))
+    .filter((path) => !isRouteOutput(path));
   return ignored.filter((file) => {
     const requests = roughSpecifiers(snapshot.tryDocument(file)).map((specifier) => ({ file, specifier }));
     const targets = viewOf({ ...context, snapshot: snapshot.base })

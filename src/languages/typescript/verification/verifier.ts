@@ -6,6 +6,7 @@ import type { Comparison, Diagnosis, Problem, Verifier } from "../../api/verifie
 import { viewOf } from "../compiler/compiler.js";
 import type { LoadedProject } from "../compiler/loaded-project.js";
 import type { CompilerView } from "../compiler/view.js";
+import { sourceOfOutput } from "../projects/built-output.js";
 import { hasNoCheck, isJavaScript, isSourceFile } from "../syntax/file-types.js";
 import { strandedSources } from "./ignored-sources.js";
 import { findRebindings } from "./rebindings.js";
@@ -96,7 +97,9 @@ function problemsIn(view: CompilerView, { program, spec }: LoadedProject, files:
       const path = fileName && names.relative(fileName);
       if (!path || category !== DiagnosticCategory.Error) return [];
       const subject = view.snapshot.text(path).slice(pos, end);
-      if (code === OUTSIDE_ROOT_DIR && namesPackage(view, subject.slice(1, -1))) return [];
+      const specifier = subject.slice(1, -1);
+      if (code === OUTSIDE_ROOT_DIR && (namesPackage(view, specifier) || sourceOfOutput(view.layout, path, specifier)))
+        return [];
       if (isJavaScript(path) && !checksJavaScript && IMPLICIT_ANY.has(code)) return [];
       return [
         {

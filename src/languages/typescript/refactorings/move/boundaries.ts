@@ -2,8 +2,9 @@ import type { Place } from "../../../../plan/change-set.js";
 import type { Draft } from "../../../../plan/draft.js";
 import { isWithin, joinPaths } from "../../../../workspace/paths.js";
 import { isRelative } from "../../../shared/text/relative-paths.js";
-import { translate } from "../../modules/routes.js";
 import { MODULE_ENDING } from "../../modules/specifiers.js";
+import { sourceOfOutput } from "../../projects/built-output.js";
+import { bestKey } from "../../projects/conditions.js";
 import { packageNameIn, packagesNeededBy } from "../../projects/dependencies.js";
 import type { ProjectLayout, ProjectSpec } from "../../projects/layout.js";
 import { declaredEntries, type WorkspacePackage } from "../../projects/workspace-packages.js";
@@ -29,7 +30,7 @@ export function whyUnbuildable(layout: ProjectLayout, { from, specifier, target 
     return undefined;
   if (packageNameIn(specifier) === layout.packageOf(target)?.name)
     return whyNotByName(layout, { from, specifier, target });
-  if (project.config.references.includes(other.key)) return undefined;
+  if (project.config.references.includes(other.key) || sourceOfOutput(layout, from, specifier)) return undefined;
   const { jsx, allowJs, checkJs } = project.config.options;
   if (target.endsWith("x") && jsx === undefined) return `${project.key} does not set jsx, which ${target} would need`;
   const hasTypings = layout.ownerOf(target.replace(/\.([cm]?)jsx?$/, ".d.$1ts")) !== undefined;
@@ -59,11 +60,8 @@ function whyNotByName(layout: ProjectLayout, { from, specifier, target }: Crossi
 /** `exports` takes the most specific key that fits, and that may give null. */
 function isBlocked({ manifest }: WorkspacePackage, specifier: string): boolean {
   const subpath = `.${specifier.slice(packageNameIn(specifier).length)}`;
-  const specificity = (key: string): number => (key.includes("*") ? key.indexOf("*") : Number.MAX_SAFE_INTEGER);
-  const [best] = declaredEntries(manifest)
-    .filter(([key]) => key === subpath || translate(subpath, key, "*") !== undefined)
-    .sort(([a], [b]) => specificity(b) - specificity(a) || b.length - a.length);
-  return manifest.exports !== undefined && best?.[1].length === 0;
+  const targets = new Map(declaredEntries(manifest));
+  return manifest.exports !== undefined && targets.get(bestKey(targets.keys(), subpath) ?? "")?.length === 0;
 }
 
 /** Warns where a file comes to import a package that its own does not depend on, or to reach into one by path. */

@@ -98,7 +98,7 @@ function follow(value: string, [before, after]: Bases, placeAfter: (place: strin
 }
 
 /** Like `movedPath`, for a path that may leave out its extension or index, or say ".js" for ".ts". */
-function moduleAfter({ snapshot, draft: { changes } }: DraftContext, place: string): string {
+export function moduleAfter({ snapshot, draft: { changes } }: DraftContext, place: string): string {
   const carried = movedPath(changes, place);
   const file = carried !== place || place.startsWith("..") ? undefined : fileAt(snapshot, place);
   const moved = file === undefined ? file : movedPath(changes, file);

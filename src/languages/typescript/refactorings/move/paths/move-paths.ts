@@ -11,6 +11,7 @@ import type { MovePathsRequest } from "../../../../api/refactorings.js";
 import { MODULE_ENDING } from "../../../modules/specifiers.js";
 import { guardMentions, guardProjectsOf } from "../../../projects/guards.js";
 import { isDeclarationFile, isJavaScript } from "../../../syntax/file-types.js";
+import { checkReplacedSpecifiers, mendAliases } from "./alias-paths.js";
 import { mendComputedPaths } from "./computed-paths.js";
 import { mendConfigs } from "./config-paths.js";
 import { checkProjects } from "./project-checks.js";
@@ -21,12 +22,13 @@ export async function movePaths(context: DraftContext, { moves }: MovePathsReque
   const { snapshot, draft } = context;
   for (const move of moves) moveTwin(context, move.from, move.to);
   mendConfigs(context);
+  const { references, trees } = findReferrers(context);
+  for (const [path, sourceFile] of trees) mendComputedPaths(context, path, sourceFile);
+  mendAliases(context);
   // Specifiers play no part in resolution, so this state resolves them as the final one will.
   const after = { ...context, snapshot: replay(snapshot, [draft.changes.toWorkspaceEdit()]) };
-
-  const { references, trees } = findReferrers(context);
   const links = mendSpecifiers(context, after, references);
-  for (const [path, sourceFile] of trees) mendComputedPaths(context, path, sourceFile);
+  checkReplacedSpecifiers(context, links);
   const reconsidered = checkProjects(context, after, links, trees);
 
   draft.affected = reconsidered ? "dependents" : new Set();

@@ -12,6 +12,7 @@ import { moduleReferencesIn } from "../../../modules/module-references.js";
 import { MAY_BUILD_PATHS } from "../../../modules/own-folder-paths.js";
 import { type ResolvedReference, resolveSpecifiers, splitQuery } from "../../../modules/resolution.js";
 import { type Route, routesFrom, translate } from "../../../modules/routes.js";
+import { sourceOfOutput } from "../../../projects/built-output.js";
 import { layoutOf } from "../../../projects/layouts.js";
 
 export type Reference = Omit<ResolvedReference, "node">;
@@ -101,6 +102,7 @@ function disturbanceTest(context: DraftContext): (file: string, written: string)
     const isOpenEnded = /\$\{|\*|\/$/.test(specifier);
     return (
       isConcerned(joinPaths(folder, decodeUrlPath(specifier))) ||
+      isConcerned(sourceOfOutput(layout, joinPaths(folder, "_"), specifier)) ||
       (isOpenEnded && folders.has(parentOf(joinPaths(folder, `${specifier.replace(/(\$\{|\*).*/, "")}_`)))) ||
       routes.some(({ key, target }) => isConcerned(translate(specifier.replace(/\/$/, ""), key, target)))
     );

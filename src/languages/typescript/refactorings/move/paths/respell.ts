@@ -1,11 +1,15 @@
 import type { Citation } from "../../../../../plan/draft.js";
-import { extensionOf, joinPaths, parentOf } from "../../../../../workspace/paths.js";
+import { extensionOf, isWithin, joinPaths, parentOf } from "../../../../../workspace/paths.js";
 import type { Context, DraftContext } from "../../../../api/language.js";
 import { encodeUrlPath, isRelative, movedPath, relativePath } from "../../../../shared/text/relative-paths.js";
 import { isPathKind, mainTarget, resolveSpecifiers, spelledPath, splitQuery } from "../../../modules/resolution.js";
 import { specifierCandidates, specifierFor, styleOfSpecifier } from "../../../modules/specifiers.js";
+import { sourceOfOutput } from "../../../projects/built-output.js";
+import { generatedFor } from "../../../projects/generated-configs.js";
 import { layoutOf } from "../../../projects/layouts.js";
+import { isRouteTypings, parametersOf, routeTypingsAfter } from "../../../projects/route-typings.js";
 import { escapeSpecifier } from "../../../rewrite/import-text.js";
+import { isEdited } from "./alias-paths.js";
 import type { Reference } from "./referrers.js";
 
 /** A reference, and how it stands after the move. */
@@ -56,7 +60,7 @@ export function mendSpecifiers(context: DraftContext, after: Context, references
     });
   }
   for (const { reference, specifier } of trials) {
-    if (specifier === reference.specifier) continue;
+    if (specifier === reference.specifier || isEdited(context, reference)) continue;
     draft.changes.replace(reference, escapeSpecifier(specifier, snapshot.text(reference.path).charAt(reference.end)));
   }
   return trials;
@@ -78,6 +82,8 @@ function trialFor(context: DraftContext, after: Context, reference: Reference): 
     : dress(relativePath(parentOf(from), movedPath(changes, spelled)) + (written.endsWith("/") ? "/" : ""));
 
   const old = mainTarget(reference.targets);
+  if (isRouteTypings(written) && (old === undefined || !context.snapshot.isListed(old)))
+    return { reference, from, target: undefined, specifier: followRoute(context, reference, from), candidates: [] };
   if (old === undefined) {
     // A file that is not there yet keeps its place. A dependency must not be shadowed by a moved file.
     return {
@@ -93,6 +99,12 @@ function trialFor(context: DraftContext, after: Context, reference: Reference): 
   const style = styleOfSpecifier(layout, reference, old);
   const home = layout.packageOf(old);
   const link = { reference, from, target, specifier: reference.specifier };
+  if (!style.mirror && !isPathKind(reference.kind) && sourceOfOutput(layout, reference.path, written) === old) {
+    const message = `${written} is built from ${old}, which moves to ${target}, and no outDir says where that is built to.`;
+    const { path, start, end } = reference;
+    if (target !== old) context.draft.gaps.push({ code: "path_in_text", message, path, span: { start, end } });
+    return { ...link, specifier: carried, candidates: [] };
+  }
   // A package that moves whole keeps its name. Only the next install can show that it resolves.
   const isByName = home?.name !== undefined && `${written}/`.startsWith(`${home.name}/`);
   if (
@@ -105,12 +117,34 @@ function trialFor(context: DraftContext, after: Context, reference: Reference): 
   const isForeign = later.packageOf(from) !== later.packageOf(target);
   const fresh = specifierCandidates(later, from, target, {
     ...style,
+    mirror: style.mirror && {
+      sources: movedPath(changes, style.mirror.sources),
+      output: movedPath(changes, style.mirror.output),
+    },
     crossesPackages: style.crossesPackages || isPathKind(reference.kind),
   });
   const isParted = spelled !== undefined && !style.crossesPackages && isForeign;
   const isJoined = isByName && layout.packageOf(reference.path) !== home && !isForeign;
   const kept = extensionOf(old) === extensionOf(target) && !isParted && !isJoined ? [reference.specifier, carried] : [];
+  // What runs from the output cannot import a source that is no longer built.
+  if (style.mirror && !isWithin(target, movedPath(changes, style.mirror.sources)))
+    return { ...link, candidates: [carried] };
   // A package name or an alias for one file shows nothing of how the importer writes paths.
   const imitated = isJoined || style.route?.includes("*") === false ? [specifierFor(after, from, target)] : [];
   return { ...link, candidates: [...new Set([...kept, ...[...imitated, ...fresh].map(dress)])] };
+}
+
+/** The plan is checked against the route's old typings, which hold as long as its parameters are the same. */
+function followRoute(context: DraftContext, { path, start, specifier }: Reference, to: string): string {
+  const { draft } = context;
+  if (to === path) return specifier;
+  const command = generatedFor(layoutOf(context), path)?.command;
+  const remedy = command ? `Run ${command} after applying.` : "Generate them again after applying.";
+  if (parametersOf(path) !== parametersOf(to)) {
+    const message = `The parameters of this route change, and with them the types in "${specifier}".`;
+    draft.gaps.push({ code: "not_checked", message, remedy: `${remedy} Then check the types.`, path });
+  } else if (!draft.warnings.some(({ code }) => code === "generate_again")) {
+    draft.warn("generate_again", `The typings of a moved route are generated. ${remedy}`, { path, offset: start });
+  }
+  return routeTypingsAfter(specifier, path, to);
 }

@@ -1,0 +1,70 @@
+// Frameworks that generate their tsconfig, which a fresh clone lacks.
+
+import { isWithin, joinPaths } from "../../../workspace/paths.js";
+import type { Framework, Generated } from "../frameworks/framework.js";
+import { frameworksOf } from "../frameworks/known.js";
+import { ConfigSyntax, placeOf, propertyOf } from "./config-syntax.js";
+import { withPrefix } from "./included-files.js";
+import type { ProjectLayout } from "./layout.js";
+import type { ObservedFiles } from "./observed-files.js";
+import type { ToolAlias } from "./tool-aliases.js";
+import type { WorkspacePackage } from "./workspace-packages.js";
+
+const CONFIG = /^(svelte|nuxt)\.config\.[cm]?[jt]s$/;
+
+/** What a framework generates for the package that holds a file. Its `folder` is from the root. */
+export function generatedFor(layout: ProjectLayout, file: string): (Generated & { framework: Framework }) | undefined {
+  const home = layout.packageOf(file);
+  const framework = home && frameworksOf(home.dependencies.keys()).find(({ generated }) => generated);
+  if (!home || !framework?.generated) return undefined;
+  return { ...framework.generated, folder: joinPaths(home.directory, framework.generated.folder), framework };
+}
+
+/** Whether a framework writes this file anew from the sources, so that no plan need mend it. */
+export function isGenerated(layout: ProjectLayout, file: string): boolean {
+  const folder = generatedFor(layout, file)?.folder;
+  return folder !== undefined && isWithin(file, folder);
+}
+
+/** The standard aliases of each package's framework, but for those that a config declares itself. */
+export function frameworkAliases(
+  observed: ObservedFiles,
+  packages: readonly WorkspacePackage[],
+  declared: readonly ToolAlias[],
+): ToolAlias[] {
+  return packages.flatMap((home) => {
+    const scope = home.directory;
+    const standard = frameworksOf(home.dependencies.keys()).flatMap(({ aliases = {} }) => Object.entries(aliases));
+    const moved = standard.length > 0 ? movedSourceFolder(observed, scope) : undefined;
+    // Nuxt 3 keeps two files in app/, which do not make it the folder of the sources.
+    const holdsSources = (target: string): boolean =>
+      withPrefix(observed.snapshot.files(), joinPaths(scope, target).replace("*", "")).some(
+        (file) => !/\/(router\.options|spa-loading-template)\./.test(file),
+      );
+    return standard.flatMap(([key, targets]) => {
+      if (declared.some((alias) => alias.scope === scope && alias.key === key)) return [];
+      const usual = joinPaths(scope, targets.slice(0, -1).find(holdsSources) ?? targets.at(-1) ?? "");
+      const folder = /^(\$lib|[~@]\/)/.test(key) ? moved : undefined;
+      const place = folder ? joinPaths(folder.place ?? "", key.includes("*") ? "*" : "") : usual;
+      const known = folder && folder.place === undefined ? undefined : [{ place, literal: undefined }];
+      const path = joinPaths(scope, "package.json");
+      return { path, start: 0, end: 0, scope, key, targets: known, replacesPackage: false };
+    });
+  });
+}
+
+/** Nuxt's `srcDir` or SvelteKit's `files.lib`, where one is set. It has no place if it is computed. */
+function movedSourceFolder(observed: ObservedFiles, scope: string): { place: string | undefined } | undefined {
+  const prefix = scope === "" ? "" : `${scope}/`;
+  const path = withPrefix(observed.snapshot.files(), prefix).find((file) => CONFIG.test(file.slice(prefix.length)));
+  const text = (path && observed.text(path)) ?? "";
+  if (!path || !/\b(srcDir|lib)\s*[:,}]/.test(text)) return undefined;
+  const syntax = new ConfigSyntax(path, text, scope);
+  const values = [
+    ...syntax.settings("srcDir"),
+    ...syntax.settings("files").flatMap((each) => propertyOf(each, "lib") ?? []),
+  ];
+  const [value] = values;
+  if (values.length === 0) return undefined;
+  return { place: value?.kind === "text" ? (placeOf(value.text) ?? joinPaths(scope, value.text)) : undefined };
+}

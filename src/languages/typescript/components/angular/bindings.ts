@@ -1,0 +1,192 @@
+// Writes the attributes of an element: what it gives to the inputs of its directives, and the events that it hears.
+//
+//   <app-tag [price]="cost" (sold)="log($event)" />
+//
+//   (null! as Tag).price = (this.cost);
+//   if (__maybe()) { const $event = __payload((null! as Tag).sold); (this.log($event)); return; }
+
+import * as ng from "@angular/compiler";
+import type { FileSpan } from "../../../../workspace/text-file.js";
+import type { AngularClass, Port } from "./metadata.js";
+import type { Writer } from "./writer.js";
+
+export type Tag = ng.TmplAstElement | ng.TmplAstTemplate;
+export type Attribute = ng.TmplAstBoundAttribute | ng.TmplAstTextAttribute;
+
+/** The bindings that turn the keys of an object into class names, styles or parameters. */
+const READS_KEYS = /^(?:ngClass|ngStyle|class|className|style|queryParams|ngComponentOutletInputs)$/;
+const NAME_PATH = /^[A-Za-z_$][\w$]*(?:\.[A-Za-z_$][\w$]*)*$/;
+/** The attributes whose value is known to name no member. */
+const NAMES_NOTHING =
+  /^(?:class|id|type|role|slot|color|appearance|size|label|title|placeholder|routerLink\w*|ngProjectAs|form\w+Name|aria-.*|i18n.*)$/;
+
+interface Target {
+  directive: AngularClass;
+  port: Port;
+  /** The scope leaves no other directive that it could be. */
+  isCertain: boolean;
+}
+
+/** `*ngFor` makes a template that repeats the attributes of its element. */
+export function attributesOf(tag: Tag): Attribute[] {
+  return isStructural(tag) ? tag.templateAttrs : [...tag.attributes, ...tag.inputs];
+}
+
+export function isStructural(tag: Tag): tag is ng.TmplAstTemplate {
+  return tag instanceof ng.TmplAstTemplate && tag.templateAttrs.length > 0;
+}
+
+export class Bindings {
+  readonly directives: AngularClass[][];
+  readonly #writer: Writer;
+  readonly #tag: Tag;
+
+  constructor(writer: Writer, tag: Tag) {
+    this.#writer = writer;
+    this.#tag = tag;
+    this.directives = writer.scope.directivesOn(ng.createCssSelectorFromNode(tag));
+  }
+
+  /** `taken` are those whose expression the caller writes. */
+  write(taken: readonly (Attribute | undefined)[]): void {
+    const writer = this.#writer;
+    const { start } = writer.at(this.#tag.startSourceSpan);
+    const use = writer.at({
+      start,
+      end: start + (/^<?[^\s>=/]*/.exec(writer.text.slice(start, start + 200))?.[0].length ?? 0),
+    });
+    for (const directive of this.directives.flat()) {
+      writer.code.write("null! as ");
+      writer.classType(directive, use).write(";\n");
+    }
+    for (const attribute of attributesOf(this.#tag)) if (!taken.includes(attribute)) this.#attribute(attribute);
+    for (const event of isStructural(this.#tag) ? [] : this.#tag.outputs) this.#event(event);
+  }
+
+  value(attribute: Attribute): void {
+    const writer = this.#writer;
+    const source = attribute.valueSpan && writer.at(attribute.valueSpan);
+    if (attribute instanceof ng.TmplAstBoundAttribute) writer.expression(attribute.value, this.#quoteOf(attribute));
+    else if (source && NAME_PATH.test(attribute.value)) {
+      writer.code.glue('"', source.start, source.path);
+      writer.name(attribute.value, source).glue('"', source.end, source.path);
+    } else writer.code.write(JSON.stringify(attribute.value));
+  }
+
+  #attribute(attribute: Attribute): void {
+    const writer = this.#writer;
+    const { code } = writer;
+    const type = attribute instanceof ng.TmplAstBoundAttribute ? attribute.type : ng.BindingType.Property;
+    const isTwoWay = type === ng.BindingType.TwoWay;
+    const key = writer.at(attribute.keySpan ?? attribute.sourceSpan);
+    const targets = isTwoWay || type === ng.BindingType.Property ? this.#targetsOf(attribute.name, "inputs") : [];
+    // `[(a)]` also names `aChange`, and in `*a="x; b: y"` the `b` stands for `aB`.
+    const namesAnother =
+      (isTwoWay && targets.some(({ port }) => port.kind !== "model")) ||
+      (isStructural(this.#tag) &&
+        this.#tag.templateAttrs.some(({ name }) => name !== attribute.name && name.startsWith(attribute.name)));
+    const [first, ...others] = targets;
+    for (const other of others) this.#port(other, key, namesAnother).write(";\n");
+    if (!first) {
+      this.#plainAttribute(attribute, key);
+      return;
+    }
+
+    const isSignal = first.port.kind !== "field";
+    code.write(isSignal ? "__set(" : "");
+    this.#port(first, key, namesAnother).write(isSignal ? ", " : " = ");
+    code.write(first.port.isTransformed ? "__untyped(" : isTwoWay ? "__unwrap(" : "(");
+    this.value(attribute);
+    code.write(isSignal ? "));\n" : ");\n");
+  }
+
+  /** Of the DOM, or of a library's directive. */
+  #plainAttribute(attribute: Attribute, key: FileSpan): void {
+    const writer = this.#writer;
+    const { code } = writer;
+    const { name } = attribute;
+    this.#reserve(name, key);
+    if (attribute instanceof ng.TmplAstBoundAttribute) {
+      const readsKeys = READS_KEYS.test(name) && attribute.type === ng.BindingType.Property;
+      code.write(readsKeys ? "Object.keys(" : "");
+      this.value(attribute);
+      code.write(readsKeys ? " as any);\n" : ";\n");
+      return;
+    }
+    // A library may look a member up by it, as in `optionLabel="name"`.
+    const isLibrarys = /[A-Z]/.test(name) || (this.#tag instanceof ng.TmplAstElement && this.#tag.name.includes("-"));
+    if (!isLibrarys || !attribute.valueSpan || NAMES_NOTHING.test(name) || !NAME_PATH.test(attribute.value)) return;
+    let { start } = writer.at(attribute.valueSpan);
+    for (const part of attribute.value.split(".")) {
+      code.write("__untyped().").anchor(part, writer.at({ start, end: start + part.length }));
+      code.write(";\n");
+      start += part.length + 1;
+    }
+  }
+
+  #event(event: ng.TmplAstBoundEvent): void {
+    const writer = this.#writer;
+    const { code } = writer;
+    const key = writer.at(event.keySpan);
+    const [first, ...others] = event.target ? [] : this.#targetsOf(event.name, "outputs");
+    if (event.type === ng.ParsedEventType.TwoWay) {
+      if (first && first.port.kind !== "model") this.#port(first, key, true).write(";\n");
+      return;
+    }
+    for (const other of others) this.#port(other, key, false).write(";\n");
+    if (!first) this.#reserve(event.name, key);
+    writeHandler(writer, event.handler, this.#quoteOf(event), () => {
+      if (!first) return domEvent(writer, event.name);
+      code.write("__payload(");
+      this.#port(first, key, false).write(")");
+    });
+  }
+
+  /** Declares a name that no directive here has, so that a port which is renamed to it shows as a capture. */
+  #reserve(name: string, key: FileSpan): void {
+    if (this.directives.length > 0 && /^[\w$]+$/.test(name))
+      this.#writer.code.write("({ ").anchor(name, key).write(": 0 });\n");
+  }
+
+  #port({ directive, port, isCertain }: Target, key: FileSpan, namesAnother: boolean): Writer["code"] {
+    const writer = this.#writer;
+    const { code } = writer;
+    const { field } = port;
+    code.write("(null! as ");
+    writer.classType(directive, key).write(").");
+    if (port.isAliased) return code.derived(field, key);
+    if (!isCertain || namesAnother) return code.anchor(field, key);
+    const isChangeEvent = port.kind === "model" && writer.text.slice(key.start, key.end) === `${field}Change`;
+    return isChangeEvent ? code.name(field, key, (name) => `${name}Change`) : writer.name(field, key);
+  }
+
+  #targetsOf(name: string, side: "inputs" | "outputs"): Target[] {
+    const targets = this.directives.flatMap((rivals) =>
+      rivals.flatMap((directive) => {
+        const port = this.#writer.scope.portsOf(directive, side).find((each) => each.name === name);
+        return port ? [{ directive, port, isCertain: rivals.length === 1 }] : [];
+      }),
+    );
+    // One attribute that feeds two directives cannot follow a rename in just one of them.
+    return targets.length > 1 ? targets.map((each) => ({ ...each, isCertain: false })) : targets;
+  }
+
+  #quoteOf({ sourceSpan }: Attribute | ng.TmplAstBoundEvent): string | undefined {
+    const { start, end } = this.#writer.at(sourceSpan);
+    const before = this.#writer.text.slice(this.#writer.at(this.#tag.startSourceSpan).start, start);
+    const written = isStructural(this.#tag) ? before.slice(before.lastIndexOf("*")) : "";
+    return /=\s*(["'])/.exec(written + this.#writer.text.slice(start, end))?.[1];
+  }
+}
+
+/** The block ends in a return, so that what a handler assigns narrows no type after it. */
+export function writeHandler(writer: Writer, handler: ng.AST, quote: string | undefined, payload: () => void): void {
+  writer.code.write("if (__maybe()) { const $event = ");
+  payload();
+  writer.code.write("; ");
+  writer.withLocals(["$event"], () => writer.expression(handler, quote).write("; return; }\n"));
+}
+
+export function domEvent({ code }: Writer, name: string): void {
+  code.write(`null! as __Event<${JSON.stringify(name.replace(/^\w+:|\..*/g, ""))}>`);
+}

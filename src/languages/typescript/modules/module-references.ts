@@ -17,7 +17,7 @@ export type ReferenceKind =
   | "resolve"
   /** A triple-slash `path` or `types`. */
   | "directive"
-  /** `new URL("./x", import.meta.url)`. */
+  /** `new URL("./x", import.meta.url)`, and the template and style sheets of an Angular component. */
   | "url";
 
 /** One place where a file names another. The span is that of the specifier, without its quotes. */
@@ -36,7 +36,7 @@ const MOCK_METHODS =
 
 /** Text that only a reference below the top level has. Most files have none, and need no walk. */
 const NESTED_REFERENCE =
-  /\b(import|require)\s*[(./]|\b(URL|createRequire)\b|\b(vi|vitest|jest|mock)\s*\.|@import\b|\bmodule\s+["']/;
+  /\b(import|require)\s*[(./]|\b(URL|createRequire|templateUrl|styleUrls?)\b|\b(vi|vitest|jest|mock)\s*\.|@import\b|\bmodule\s+["']/;
 
 /** Every reference with a literal specifier, in source order. */
 export function moduleReferencesIn(sourceFile: ts.SourceFile): ModuleReference[] {
@@ -90,7 +90,20 @@ function describe(node: ts.Node, makesRequire: boolean): Description | undefined
     const [literal, base] = node.arguments ?? [];
     if (base && dottedName(base) === "import.meta.url") return ["url", literal];
   }
-  return undefined;
+  return isQuoted(node) && isComponentResource(node) ? ["url", node] : undefined;
+}
+
+function isComponentResource(literal: ts.Node): boolean {
+  const property = ts.isArrayLiteralExpression(literal.parent) ? literal.parent.parent : literal.parent;
+  if (!ts.isPropertyAssignment(property) || !/^["']?(templateUrl|styleUrls?)["']?$/.test(property.name.getText()))
+    return false;
+  const call = property.parent.parent;
+  return (
+    property.name !== literal &&
+    ts.isCallExpression(call) &&
+    ts.isDecorator(call.parent) &&
+    /Component$/.test(dottedName(call.expression) ?? "")
+  );
 }
 
 function describeCall({ expression, arguments: [literal] }: ts.CallExpression): Description | undefined {

@@ -25,6 +25,8 @@ const FENCED_CODE = /^```[\s\S]*?^```/gm;
 const LOADED_PATH =
   /(?:(?:[mM]ock|Actual|[mM]odule|resolve|URL|import|require|glob|context)\s*(?:<[^\n]*?>)?\(|types\s*=)(?:\s|\[|\/\*.*?\*\/|\/\/.*)*["'`]([^"'`\r\n]+)/g;
 
+const COMPONENT_RESOURCES = /\b(?:templateUrl|styleUrls?)["']?\s*:\s*(\[[^\]]*\]|["'`][^"'`\r\n]+)/g;
+
 const PLAIN_IMPORT = /^((import|export)\s[^"'`(]*|\}\s*from\s*)["']$/;
 
 const scanned = new WeakMap<TextFile, string[]>();
@@ -129,7 +131,8 @@ function pathsIn(document: TextFile): string[] {
   let paths = scanned.get(document);
   if (!paths) {
     const loaded = [...document.text.matchAll(LOADED_PATH)].map(([, path = ""]) => path);
-    paths = [...new Set([...roughSpecifiers(document), ...loaded])];
+    const resources = [...document.text.matchAll(COMPONENT_RESOURCES)].flatMap(([, list = ""]) => list.split(/["'`]/));
+    paths = [...new Set([...roughSpecifiers(document), ...loaded, ...resources.filter((each) => /\w/.test(each))])];
     scanned.set(document, paths);
   }
   return paths;

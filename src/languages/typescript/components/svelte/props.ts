@@ -9,10 +9,10 @@ import { type Node, namesIn, padded, spanOf } from "./estree.js";
 import { runeOf } from "./reactivity.js";
 
 const COMPONENT = `
-type __Component = import("svelte").SvelteComponent<__OwnProps> & typeof __exports;
+type __Component = { $$prop_def: __OwnProps } & __Instance;
 declare const __Component: {
   (__internals: any, __props: __OwnProps): typeof __exports & { $on?: any; $set?: any };
-  new (__options: { target: any; props?: __OwnProps; [__key: string]: any }): { $$prop_def: __OwnProps } & __Instance;
+  new (__options: { target: any; props?: __OwnProps; [__key: string]: any }): __Component;
 };
 interface __Instance extends __Exports { [__key: string]: any; $$events_def: any; $$slot_def: any; $on: any; $set: any; $destroy: any }
 type __Exports = typeof __exports;

@@ -44,7 +44,8 @@ function sectionOf(framework, table) {
       ["Loaded as", "Files", "Exports that it reads"],
       loads.map((rule) => [rule.role + (rule.route ? ", with a URL" : ""), filesOf(rule), exportsOf(rule)]),
     ),
-    classes && `On a class with one of its decorators it calls ${codes(classes.calls)}.`,
+    classes &&
+      `On a class with one of its decorators it calls ${codes(classes.hooks)}. It may call ${codes(classes.calls)}.`,
     autoImports && `It imports ${codes([...autoImports.modules, ...autoImports.components])} automatically.`,
     aliases && `Its standard aliases are ${codes(Object.keys(aliases))}.`,
     generated && `${code(generated.command)} generates ${code(generated.folder)}, which a fresh clone lacks.`,

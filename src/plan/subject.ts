@@ -9,6 +9,8 @@ export interface SymbolSubject {
   /** Its name where it is declared, before the step; a use of it, where the outline has no such declaration. */
   site: FileSpan;
   newName?: string | undefined;
+  /** It is the namesake of the step's target in a mock or variant, and has uses of its own. */
+  isTwin?: boolean;
   /** The file that it moves to. */
   destination?: string | undefined;
 }

@@ -1,4 +1,5 @@
 import type { ChangeSet } from "../../plan/change-set.js";
+import type { Objection } from "../../plan/draft.js";
 import type { Gap, GapCode } from "../../plan/gap.js";
 import { nameOfSubject, type PathSubject, type Subject, type SymbolSubject } from "../../plan/subject.js";
 import type { Snapshot } from "../../workspace/snapshot.js";
@@ -47,6 +48,8 @@ export class GapSearch implements Context {
   readonly changes: ChangeSet;
   readonly gaps: SubjectGap[] = [];
   readonly mentions: Mention[] = [];
+  /** The gaps that are known to be uses. A refactoring is refused for them. */
+  readonly objections: Objection[] = [];
 
   constructor({ workspace, snapshot, task }: Context, changes: ChangeSet) {
     this.workspace = workspace;
@@ -65,6 +68,18 @@ export class GapSearch implements Context {
 
   gap(subject: Subject, gap: Gap): void {
     this.gaps.push({ ...gap, subject });
+  }
+
+  /** A use that is certain, and that no edit can follow, such as a framework's call. `offset` is in the gap's file. */
+  refuse(subject: Subject, gap: Gap & { remedy: string }, offset: number): void {
+    const { message: problem, remedy, path } = gap;
+    this.gap(subject, gap);
+    this.objections.push({
+      name: "E_UNSAFE_REFACTORING",
+      problem,
+      remedy,
+      places: [{ path, offset, reason: problem }],
+    });
   }
 
   /** A spelling of the subject in `where`, such as "a string". It is a gap if given a code, and else prose. */

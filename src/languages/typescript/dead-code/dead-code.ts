@@ -2,7 +2,7 @@ import * as ts from "typescript/ast";
 import type { Reach } from "../../../model/reachability.js";
 import { MortiseError } from "../../../workspace/errors.js";
 import type { Context } from "../../api/language.js";
-import { keepExportsOfNamedFiles, keepWhatHasGaps } from "../dead-code/gaps.js";
+import { keepExportsOfNamedFiles, keepFilesOfNamedFolders, keepWhatHasGaps } from "../dead-code/gaps.js";
 import { topLevelStatementOf } from "../modules/import-bindings.js";
 import { linkFiles } from "../modules/resolution.js";
 import { layoutOf } from "../projects/layouts.js";
@@ -83,6 +83,7 @@ export async function findDeadCode(context: Context, request: DeadCodeRequest): 
     // What is kept may hold further uses, so the search is repeated until it finds none.
     const candidates = unused.filter((unit) => examined.has(unit));
     if (await keepExportsOfNamedFiles(context, graph, candidates, askedFiles)) continue;
+    if (await keepFilesOfNamedFolders(context, graph, candidates, askedFiles)) continue;
     const doubted = await keepWhatHasGaps(context, graph, candidates);
     for (const unit of doubted) withGaps.add(unit);
     if (doubted.length > 0) continue;

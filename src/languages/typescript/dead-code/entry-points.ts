@@ -3,6 +3,7 @@ import { joinPaths } from "../../../workspace/paths.js";
 import type { Context } from "../../api/language.js";
 import { conventionOf, isUsualEntry } from "../modules/conventions.js";
 import { declaredEntriesOf } from "../modules/declared-entries.js";
+import { loadedFilesIn } from "../modules/loaded-files.js";
 import { fileAt } from "../modules/resolution.js";
 import { meaningOfPath } from "../modules/written-paths.js";
 import { layoutOf } from "../projects/layouts.js";
@@ -12,10 +13,12 @@ import { isDeclarationFile } from "../syntax/file-types.js";
 const SCRIPT_PATH = /(?<![\w@./*-])(?:[\w@./-]+\.(?:[cm]?[jt]s|[jt]sx)(?![\w.])|\.\.?\/[\w@./-]+)/g;
 
 export interface EntryPoints {
-  /** They run, and all that they export is used. */
+  /** They run, and all that they export is used, but see `taken`. */
   files: Set<string>;
   /** Those of them that start a program or are a library's face, unlike tests and configs. */
   mains: Set<string>;
+  /** Those of them from which a known tool reads only some exports, with the names of those. */
+  taken: Map<string, string[]>;
   /** The packages that declare an entry whose source was not found, with that entry. */
   untraced: Map<WorkspacePackage, string>;
 }
@@ -38,10 +41,21 @@ export function findEntryPoints(context: Context, given: readonly string[]): Ent
       if (source !== undefined && layout.ownerOf(source)) files.add(source);
     }
   }
+  const taken = new Map<string, string[]>();
   for (const file of layout.sources) {
-    const convention = conventionOf(layout, file);
+    const convention = conventionOf(context, file);
+    const loadings = loadedFilesIn(context).needed(file);
+    const listed = loadings.map(({ exports }) => exports);
     if (convention === "collected" || convention === "tool" || isDeclarationFile(file)) files.add(file);
     else if (convention === "router" || (given.length === 0 && isUsualEntry(layout, file))) mains.add(file);
+    const isWhole = mains.has(file) || files.has(file) || listed.includes(undefined);
+    if (loadings.length > 0 && !isWhole)
+      taken.set(
+        file,
+        listed.flatMap((names) => names ?? []),
+      );
+    if (loadings.some(({ tool }) => !tool.framework.loads.some(({ isCollected }) => isCollected))) mains.add(file);
+    else if (loadings.length > 0) files.add(file);
   }
-  return { files: new Set([...mains, ...files]), mains, untraced };
+  return { files: new Set([...mains, ...files]), mains, taken, untraced };
 }

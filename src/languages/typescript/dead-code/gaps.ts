@@ -1,9 +1,13 @@
 import * as ts from "typescript/ast";
 import { pathOfSubject, type Subject } from "../../../plan/subject.js";
+import { ancestorsOf, baseName, isWithin } from "../../../workspace/paths.js";
 import type { Context } from "../../api/language.js";
 import { findGaps } from "../../shared/gaps/find-gaps.js";
 import { keepDoubted } from "../../shared/gaps/keep-doubted.js";
 import { WHOLE_MODULE } from "../modules/module-links.js";
+import { layoutOf } from "../projects/layouts.js";
+import { isImportedByProgram } from "../semantics/uses/importers.js";
+import { isApart } from "../semantics/uses/loader-gaps.js";
 import { assignmentIn, nameChildOf, nameSpanOf } from "../syntax/nodes.js";
 import type { Unit } from "./units.js";
 import type { UsageGraph } from "./usage-graph.js";
@@ -43,6 +47,37 @@ export async function keepExportsOfNamedFiles(
   for (const { subject, path, span } of named) {
     const reason = `${path}:${context.snapshot.document(path).lineAt(span?.start ?? 0)} names its file`;
     for (const unit of graph.exportedAs(pathOfSubject(subject), WHOLE_MODULE)) graph.addDoubt(unit, reason);
+  }
+  return named.length > 0;
+}
+
+/** A folder that nothing imports from, and that a string or config names, is likely handed to a loader. */
+export async function keepFilesOfNamedFolders(
+  context: Context,
+  graph: UsageGraph,
+  units: readonly Unit[],
+  asked: Set<string>,
+): Promise<boolean> {
+  const layout = layoutOf(context);
+  const folders = new Set<string>();
+  for (const { path } of units.filter(({ kind }) => kind === "file")) {
+    for (const folder of ancestorsOf(path)) {
+      const isTop = isWithin(layout.packageOf(path)?.directory ?? "", folder) || baseName(folder) === "src";
+      if (asked.has(folder) || isTop || !isApart(context, folder)) break;
+      asked.add(folder);
+      folders.add(folder);
+    }
+  }
+  const { gaps } = await findGaps(
+    context,
+    [...folders].map((path) => ({ kind: "folder", change: "removed", path })),
+  );
+  const named = gaps.filter(({ code }) => code === "path_in_text");
+  for (const { subject, path, span } of named) {
+    const reason = `${path}:${context.snapshot.document(path).lineAt(span?.start ?? 0)} names its folder`;
+    for (const file of graph.files.keys())
+      if (isWithin(file, pathOfSubject(subject)) && !isImportedByProgram(context, file))
+        for (const unit of graph.exportedAs(file, WHOLE_MODULE)) graph.addDoubt(unit, reason);
   }
   return named.length > 0;
 }

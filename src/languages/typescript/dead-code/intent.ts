@@ -3,6 +3,7 @@ import { isTypeTest } from "../dead-code/type-tests.js";
 import { commentedSpanOf } from "../syntax/comments.js";
 import { childrenOf, nameChildOf } from "../syntax/nodes.js";
 
+const HOOK_CALL = /^use[A-Z]\w*\s*[(<]/;
 const SILENCED = /(eslint-disable-(next-)?line|(biome|deno-lint|oxlint)-(ignore|disable))\b.*unused/i;
 
 /** Why its author seems to want a declaration or an import though nothing uses it. */
@@ -10,6 +11,8 @@ export function whyUnusedOnPurpose(declaration: ts.Node, path: string): string |
   const comments = commentsOn(declaration);
   if (SILENCED.test(comments)) return "a comment tells the linter that it is unused on purpose";
   const isVariable = ts.isVariableDeclaration(declaration);
+  if (isVariable && HOOK_CALL.test(declaration.initializer?.getText() ?? ""))
+    return "it calls a hook, which a component may do for the sake of the call";
   const checksTypes =
     ts.isTypeAliasDeclaration(declaration) ||
     (isVariable && declaration.initializer && (declaration.type || ts.isSatisfiesExpression(declaration.initializer)));

@@ -1,16 +1,19 @@
 import * as ts from "typescript/ast";
 import type { Place } from "../../../plan/change-set.js";
 import { findWord } from "../../../workspace/mentions.js";
+import { parentOf } from "../../../workspace/paths.js";
 import type { Context } from "../../api/language.js";
 import { type SearchedFiles, searchedFiles } from "../../shared/gaps/searched-files.js";
 import { type EntryPoints, findEntryPoints } from "../dead-code/entry-points.js";
 import { isMarkedPublic } from "../dead-code/intent.js";
+import { isListed } from "../frameworks/framework.js";
 import { embeddedImports } from "../modules/embedded-imports.js";
 import { isAugmentation, isScript } from "../modules/globals.js";
 import { isStarExport, WHOLE_MODULE } from "../modules/module-links.js";
 import { layoutOf } from "../projects/layouts.js";
 import { variableOf } from "../scopes/variables.js";
 import type { LoadEffects } from "../semantics/effects/load-effects.js";
+import { whyMayBeLoaded } from "../semantics/uses/loader-gaps.js";
 import { hasSyntaxError } from "../syntax/errors.js";
 import { isQuoted, unwrap, walk } from "../syntax/nodes.js";
 import type { Unit } from "./units.js";
@@ -37,7 +40,8 @@ export class RootFinder {
   addRoots(given: readonly string[], effects: LoadEffects): EntryPoints {
     const graph = this.#graph;
     const entries = findEntryPoints(this.#context, given);
-    for (const path of entries.files) for (const unit of graph.exportedAs(path, WHOLE_MODULE)) graph.addRoot(unit);
+    for (const path of entries.files)
+      for (const unit of this.#taken(path, entries.taken.get(path))) graph.addRoot(unit);
     for (const mention of embeddedImports(this.#context))
       this.#doubtExports(mention.target, `${this.#where(mention)} names its file`);
     for (const file of graph.files.values()) {
@@ -54,8 +58,34 @@ export class RootFinder {
       if (widensMain && !this.#imported.has(file.path))
         this.#doubtExports(file.path, "it re-exports an entry point, and may be one too");
     }
-    if (given.length === 0) this.#doubtWithoutEntry(entries, effects);
+    if (given.length === 0) {
+      this.#doubtWithoutEntry(entries, effects);
+      this.#doubtWithUnknownLoader(entries);
+    }
     return entries;
+  }
+
+  #taken(path: string, names: readonly string[] | undefined): Unit[] {
+    const all = this.#graph.exportedAs(path, WHOLE_MODULE);
+    if (!names) return all;
+    // Names with a wildcard are known only from what is exported.
+    const wanted = [...names, ...all.map(({ name }) => name).filter((name) => isListed(name, names))];
+    return ["default", ...wanted].flatMap((name) => this.#graph.exportedAs(path, name));
+  }
+
+  #doubtWithUnknownLoader({ files }: EntryPoints): void {
+    const layout = layoutOf(this.#context);
+    for (const { path, units } of this.#graph.files.values()) {
+      if (files.has(path)) continue;
+      const isLikeConfig =
+        parentOf(path) === layout.packageOf(path)?.directory &&
+        !this.#imported.has(path) &&
+        (units.exports.has("default") || /^module\.exports\s*=\s*\{\s*[\w"']+:/m.test(units.file.node.getText()));
+      const reason = isLikeConfig
+        ? "it lies beside package.json like a tool's config"
+        : whyMayBeLoaded(this.#context, path);
+      if (reason !== undefined) this.#doubtExports(path, `nothing imports it, but ${reason} (give entry_points)`);
+    }
   }
 
   /** Where nothing says how a package is entered, any of its exports may be the way in. */

@@ -7,11 +7,14 @@ export const angular: Framework = {
   configs: ["angular.json", "ng-package.json"],
   commands: ["ng", "ng-packagr"],
   isComplete: true,
-  loads: [{ role: "a file of its build", named: {} }],
+  loads: [
+    { role: "a replaced file", named: { keys: ["replace", "with"] }, exports: [] },
+    { role: "a file of its build", named: {} },
+  ],
   classes: {
     packages: ["@angular/core"],
     decorators: ["Component", "Directive", "Injectable", "NgModule", "Pipe", "HostListener"],
-    calls: [
+    hooks: [
       "ngOnChanges",
       "ngOnInit",
       "ngDoCheck",
@@ -23,6 +26,8 @@ export const angular: Framework = {
       "ngDoBootstrap",
       "ngTemplateContextGuard",
       "ngTemplateGuard_*",
+    ],
+    calls: [
       "transform",
       "canActivate",
       "canActivateChild",

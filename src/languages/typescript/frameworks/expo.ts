@@ -8,6 +8,7 @@ export const expoRouter: Framework = {
   docs: "https://docs.expo.dev/router/basics/notation/",
   dependencies: ["expo-router"],
   configs: [],
+  settings: ["app.json", "app.config"],
   folders: { root: ["app"] },
   isComplete: true,
   loads: [

@@ -9,6 +9,8 @@ export interface Framework {
   dependencies: readonly string[];
   /** So does a folder that holds one of these files. A script's name is given without its extension. */
   configs: readonly string[];
+  /** Further files that hold its settings, and do not switch it on. */
+  settings?: readonly string[];
   /** The programs by which a package's scripts run it. */
   commands?: readonly string[];
   /** The extensions that it loads besides those of scripts. */
@@ -37,11 +39,15 @@ export interface LoadRule {
   /** Or its config names each file. */
   named?: NamedFiles;
   /** The exports that it reads by name. A closing `*` stands for any text. Without a list, any export may be used. */
-  exports?: readonly string[];
+  exports?: readonly string[] | undefined;
   /** Those that it reads from the file's own text, so that a re-export does not do. */
   inPlace?: readonly string[];
   /** Any other export is an error. */
   forbidsOthers?: boolean;
+  /** But for these, which it ignores. */
+  allows?: readonly string[];
+  /** The methods that it calls by name on the classes of such a file. */
+  methods?: readonly string[] | undefined;
   /** How its path becomes a URL. */
   route?: RouteRule;
   /** It applies to all routes in its folder and below. */
@@ -74,9 +80,11 @@ export interface RouteRule {
 export interface ClassRule {
   /** The packages that `decorators` come from. */
   packages: readonly string[];
-  /** They do not go by the name of what they decorate, and lead to no call by name but `calls`. */
+  /** They do not go by the name of what they decorate, and lead to no call by name but those below. */
   decorators: readonly string[];
-  /** The methods that it calls by name on a decorated class. A `*` stands for any text. */
+  /** The methods that it calls by name on every decorated class. A `*` stands for any text. */
+  hooks: readonly string[];
+  /** Those that it calls on a class that serves as a guard, a pipe or the like. On any other they are ordinary. */
   calls: readonly string[];
 }
 

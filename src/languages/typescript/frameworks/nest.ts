@@ -17,19 +17,13 @@ export const nest: Framework = {
       ...["HttpCode", "Header", "Redirect", "Render", "Version", "SetMetadata", "SerializeOptions"],
       ...["UseGuards", "UsePipes", "UseFilters", "UseInterceptors"],
     ],
-    calls: [
+    hooks: [
       "onModuleInit",
       "onApplicationBootstrap",
       "onModuleDestroy",
       "beforeApplicationShutdown",
       "onApplicationShutdown",
-      "configure",
-      "use",
-      "canActivate",
-      "intercept",
-      "transform",
-      "catch",
-      "create*Options",
     ],
+    calls: ["configure", "use", "canActivate", "intercept", "transform", "catch", "create*Options"],
   },
 };

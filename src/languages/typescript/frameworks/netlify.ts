@@ -6,11 +6,11 @@ export const netlify: Framework = {
   dependencies: ["netlify-cli", "@netlify/functions", "@netlify/edge-functions"],
   configs: ["netlify.toml"],
   commands: ["netlify", "ntl"],
-  folders: { directory: ["netlify/functions"], edge_functions: ["netlify/edge-functions"] },
+  folders: { directory: ["netlify/functions"], functions: [], edge_functions: ["netlify/edge-functions"] },
   loads: [
     {
       role: "a function",
-      files: ["<directory>/{*,*/index}"],
+      files: ["<directory>/{*,*/index}", "<functions>/{*,*/index}"],
       exports: ["default", "handler", "config"],
       inPlace: ["config"],
       route: { from: "<directory>", prefix: "/.netlify/functions", by: "file" },

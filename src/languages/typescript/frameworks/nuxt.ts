@@ -2,8 +2,9 @@ import type { Framework } from "./framework.js";
 
 /** Nuxt 4 keeps the application in app/, and Nuxt 3 at the top. A layer is laid out like the project. */
 const SOURCE = "{,layers/*/}<srcDir>";
-const SERVER = "{,layers/*/}{,<srcDir>/}<serverDir>";
+const SERVER = "{,layers/*/}<srcDir>/<serverDir>";
 const exports = ["default"];
+const inBoth = (folder: string): string[] => [`${SOURCE}/${folder}/{*,*/index}`, `${SERVER}/${folder}/**/*`];
 
 export const nuxt: Framework = {
   name: "Nuxt",
@@ -16,8 +17,8 @@ export const nuxt: Framework = {
   loads: [
     { role: "a page", files: [`${SOURCE}/pages/**/*`], exports, route: { from: `${SOURCE}/pages`, by: "file" } },
     { role: "a layout", files: [`${SOURCE}/layouts/**/*`], exports, goesByName: true },
-    { role: "a middleware", files: [`{${SOURCE},${SERVER}}/middleware/{*,*/index}`], exports, goesByName: true },
-    { role: "a plugin", files: [`{${SOURCE},${SERVER}}/plugins/{*,*/index}`], exports, goesByName: true },
+    { role: "a middleware", files: inBoth("middleware"), exports, goesByName: true },
+    { role: "a plugin", files: inBoth("plugins"), exports, goesByName: true },
     { role: "a module", files: ["{,layers/*/}modules/{*,*/index}"], exports, goesByName: true },
     { role: "a task", files: [`${SERVER}/tasks/**/*`], exports, goesByName: true },
     {

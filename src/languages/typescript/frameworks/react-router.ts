@@ -26,9 +26,9 @@ export const reactRouter: Framework = {
   docs: "https://reactrouter.com/start/framework/route-module",
   dependencies: ["@react-router/dev", "@remix-run/dev", "@remix-run/react"],
   configs: ["react-router.config", "remix.config"],
+  settings: ["vite.config"],
   commands: ["react-router", "react-router-serve", "remix", "remix-serve"],
   folders: { appDirectory: ["app"] },
-  isComplete: true,
   loads: [
     { role: "its root route", files: ["<appDirectory>/root"], exports: [...ROUTE_MODULE, "Layout"] },
     { role: "its list of routes", files: ["<appDirectory>/routes"], exports: ["default"] },

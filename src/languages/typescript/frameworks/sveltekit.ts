@@ -1,6 +1,7 @@
 import { type Framework, HTTP_METHODS } from "./framework.js";
 
 const OPTIONS = ["prerender", "ssr", "csr", "trailingSlash", "config"];
+const CLOSED = { forbidsOthers: true, allows: ["_*"] };
 const route = { from: "<routes>", by: "folder" } as const;
 
 export const svelteKit: Framework = {
@@ -8,6 +9,7 @@ export const svelteKit: Framework = {
   docs: "https://svelte.dev/docs/kit/project-structure",
   dependencies: ["@sveltejs/kit"],
   configs: [],
+  settings: ["svelte.config"],
   commands: ["svelte-kit", "svelte-check", "svelte-package"],
   extensions: [".svelte", ".svx", ".md"],
   folders: { routes: ["src/routes"], params: ["src/params"] },
@@ -17,21 +19,21 @@ export const svelteKit: Framework = {
       role: "a page",
       files: ["<routes>/**/+page{,.server,@*}"],
       exports: ["default", "load", "actions", "entries", "snapshot", ...OPTIONS],
-      forbidsOthers: true,
+      ...CLOSED,
       route,
     },
     {
       role: "a layout",
       files: ["<routes>/**/+{layout,layout.server,layout@*,error}"],
       exports: ["default", "load", "snapshot", ...OPTIONS],
-      forbidsOthers: true,
+      ...CLOSED,
       wraps: true,
     },
     {
       role: "an endpoint",
       files: ["<routes>/**/+server"],
       exports: [...HTTP_METHODS, "fallback", "entries", ...OPTIONS],
-      forbidsOthers: true,
+      ...CLOSED,
       route,
     },
     {

@@ -9,6 +9,7 @@ export const vitest: Framework = {
   docs: "https://vitest.dev/config/",
   dependencies: ["vitest"],
   configs: ["vitest.config"],
+  settings: ["vite.config"],
   commands: ["vitest"],
   loads: [
     { role: "a setup file", named: { keys: ["setupFiles"] }, exports: [] },
@@ -23,6 +24,7 @@ export const jest: Framework = {
   docs: "https://jestjs.io/docs/configuration",
   dependencies: ["jest", "react-scripts"],
   configs: ["jest.config", "jest.config.json"],
+  settings: ["package.json"],
   commands: ["jest"],
   loads: [
     { role: "a setup file", named: { keys: ["setupFiles", "setupFilesAfterEnv", "globalSetup", "globalTeardown"] } },

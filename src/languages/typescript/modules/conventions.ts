@@ -1,11 +1,12 @@
-// Signs that a tool or framework finds a file by its place or name. They raise doubt, and prove nothing.
+// Signs that some tool finds a file by its place or name. They raise doubt, and prove nothing. What is known of
+// particular tools is in loaded-files.ts.
 
-import { isTestPath } from "../../../model/test-conventions.js";
 import { baseName, rebase } from "../../../workspace/paths.js";
+import type { Context } from "../../api/language.js";
 import type { ProjectLayout } from "../projects/layout.js";
+import { layoutOf } from "../projects/layouts.js";
 import { leavesOf, type WorkspacePackage } from "../projects/workspace-packages.js";
-import { isDeclarationFile } from "../syntax/file-types.js";
-import { declaredEntriesOf } from "./declared-entries.js";
+import { loadedFilesIn } from "./loaded-files.js";
 
 /** Runners collect these by a suffix or a folder, whatever else they are called and whatever they export. */
 const COLLECTED_BY_SUFFIX = /[.-](test|spec|test-d|bench|e2e|cy|stories|story)(\.\w+)?\.\w+$|(^|\/)test\.\w+$/i;
@@ -15,19 +16,16 @@ const FOUND_BY_TOOLS =
   /(^|\/)(migrations|seed(er)?s|\.[\w-]+)\/|[.-](config|conf|setup|workspace)(\.\w+)?\.\w+$|(^|\/)(\.\w+rc|(gulp|grunt|knex|danger)file|setupTests)\.\w+$/i;
 const USUAL_ENTRY = /^((src|source|lib)\/)?(index|main|cli|app|server)\.\w+$|^bin\//;
 
-const FILE_ROUTERS =
-  /^(next|nuxt|astro|gatsby|expo-router|vercel|nitropack|@(sveltejs\/kit|remix-run\/|react-router\/dev|solidjs\/start|tanstack\/.*(router|start)|oclif\/core))/;
-const FOUND_BY_ROUTER =
-  /^(src\/)?((pages|app|routes|api|server|layouts|plugins|middleware|composables|utils|params|commands|content)\/|(middleware|proxy|instrumentation|hooks|service-worker|gatsby-\w+|mdx-components)[.-])/;
-
 /** `+page`, `[id]` and `(group)`: nobody spells a path so unless a router reads it. */
 const ROUTE_SYNTAX = /(^|\/)(\+\w|[^/]*\[.+\]|\(.+\)\/)/;
 const ROUTE_FOLDER = /(^|\/)(routes|pages|api|functions|edge-functions)\//;
+/** Hosts of functions read these at the top of any project, with no config. */
+const HOST_FOLDER = /^(api|functions|netlify|supabase)\//;
 const HANDLER_EXPORT =
   /\bexport\s+(default\b|(async\s+)?(const|function)\s+(GET|POST|PUT|PATCH|DELETE|handler|loader|action|onRequest\w*)\b)|\bexports\.handler\b/;
 
 /** Packages that check or build code, and load none of it by its place. */
-const PLAIN_TOOLING =
+export const PLAIN_TOOLING =
   /^(typescript|tslib|tsx|ts-node|tsup|esbuild|rimraf|husky|lint-staged|mocha|chai|ava|c8|nyc)$|^@(types|tsconfig|biomejs)\/|eslint|prettier|jest|vitest/;
 
 /**
@@ -38,13 +36,19 @@ const PLAIN_TOOLING =
  */
 export type Convention = "collected" | "tool" | "router" | "script";
 
-export function conventionOf(layout: ProjectLayout, file: string, text = ""): Convention | undefined {
+export function conventionOf(context: Context, file: string, text = ""): Convention | undefined {
+  const layout = layoutOf(context);
+  const loaded = loadedFilesIn(context);
   const path = pathInPackage(layout, file);
-  if (COLLECTED_BY_SUFFIX.test(path) || IN_TEST_FOLDER.test(path)) return "collected";
+  // A route may be called "test", and a test may lie among the routes.
+  const isKnown = loaded.needed(file).length > 0;
+  if (COLLECTED_BY_SUFFIX.test(path) || (IN_TEST_FOLDER.test(path) && !isKnown)) return "collected";
   if (FOUND_BY_TOOLS.test(path)) return "tool";
-  const dependencies = [...(layout.packageOf(file)?.dependencies.keys() ?? [])];
-  if (FOUND_BY_ROUTER.test(path) && dependencies.some((name) => FILE_ROUTERS.test(name))) return "router";
-  if (ROUTE_SYNTAX.test(path) || (ROUTE_FOLDER.test(path) && HANDLER_EXPORT.test(text))) return "router";
+  if (isKnown) return undefined;
+  if (loaded.of(file).length > 0) return "collected";
+  const mayBeRouted = !loaded.isAccountedFor(file) || HOST_FOLDER.test(path);
+  const looksRouted = ROUTE_SYNTAX.test(path) || (ROUTE_FOLDER.test(path) && HANDLER_EXPORT.test(text));
+  if ((mayBeRouted && looksRouted) || loaded.autoImported(file)) return "router";
   return foldersInScripts(layout.packageOf(file)).some((folder) => path.startsWith(folder)) ? "script" : undefined;
 }
 
@@ -72,21 +76,6 @@ export function collectedSuffixOf(file: string): string | undefined {
 
 export function isUsualEntry(layout: ProjectLayout, file: string): boolean {
   return USUAL_ENTRY.test(pathInPackage(layout, file));
-}
-
-/** An application declares no entry, and leaves it to a dependency to find its code. */
-export function mayBeLoadedByDependency(layout: ProjectLayout, file: string): boolean {
-  const home = layout.packageOf(file);
-  if (!home || isDeclarationFile(file) || isTestPath(file) || isUsualEntry(layout, file)) return false;
-  return [...home.dependencies.keys()].some((name) => !PLAIN_TOOLING.test(name)) && !declaresEntry(layout, home);
-}
-
-const declaring = new WeakMap<WorkspacePackage, boolean>();
-
-function declaresEntry(layout: ProjectLayout, home: WorkspacePackage): boolean {
-  const answer = declaring.get(home) ?? declaredEntriesOf(layout, home).some(({ sources }) => sources.length > 0);
-  declaring.set(home, answer);
-  return answer;
 }
 
 function pathInPackage(layout: ProjectLayout, file: string): string {

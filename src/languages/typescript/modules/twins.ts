@@ -1,11 +1,15 @@
 // Files that a bundler or test runner puts in the place of a module, or finds beside it.
 
 import { isRecord } from "../../../workspace/jsonc.js";
-import { joinPaths } from "../../../workspace/paths.js";
+import { baseName, extensionOf, joinPaths, parentOf, rebase } from "../../../workspace/paths.js";
 import type { Snapshot } from "../../../workspace/snapshot.js";
+import type { Context } from "../../api/language.js";
+import { angular } from "../frameworks/angular.js";
 import type { ProjectLayout } from "../projects/layout.js";
+import { layoutOf } from "../projects/layouts.js";
 import { declaredEntries, leavesOf, type WorkspacePackage } from "../projects/workspace-packages.js";
 import { isDeclarationFile, isSourceFile } from "../syntax/file-types.js";
+import { loadedFilesIn } from "./loaded-files.js";
 import { translate } from "./routes.js";
 import { MODULE_ENDING } from "./specifiers.js";
 
@@ -36,14 +40,19 @@ export class Twins {
   readonly #byStem = new Map<string, string[]>();
   readonly #conditional: string[][];
 
-  constructor(snapshot: Snapshot, layout: ProjectLayout) {
+  constructor(context: Context) {
+    const { snapshot } = context;
+    const layout = layoutOf(context);
     this.#suffixes = layout.configs.flatMap(({ options }) => leavesOf(options.moduleSuffixes));
     const snapshots = snapshot.files().filter((file) => file.includes("snap") && SNAPSHOT.test(file));
     for (const file of new Set([...layout.sources.filter((each) => !isDeclarationFile(each)), ...snapshots])) {
       const { stem } = this.placeOf(file);
       if (!this.#byStem.get(stem)?.push(file)) this.#byStem.set(stem, [file]);
     }
-    this.#conditional = layout.packages.flatMap((each) => conditionalTargetsOf(layout, each));
+    this.#conditional = [
+      ...layout.packages.flatMap((each) => conditionalTargetsOf(layout, each)),
+      ...replacementsIn(context),
+    ];
   }
 
   placeOf(file: string): ReturnType<typeof placeOf> {
@@ -63,12 +72,42 @@ export class Twins {
   }
 }
 
-const known = new WeakMap<ProjectLayout, Twins>();
+const known = new WeakMap<Snapshot, Twins>();
 
-export function twinsIn(snapshot: Snapshot, layout: ProjectLayout): Twins {
-  const twins = known.get(layout) ?? new Twins(snapshot, layout);
-  known.set(layout, twins);
+export function twinsIn(context: Context): Twins {
+  const twins = known.get(context.snapshot) ?? new Twins(context);
+  known.set(context.snapshot, twins);
   return twins;
+}
+
+/** Where a twin of `from` belongs once that is at `to`. Undefined where its place follows from no rule. */
+export function twinPlace(twins: Twins, { path, kind }: Twin, from: string, to: string): string | undefined {
+  const [own, next, other] = [twins.placeOf(from), twins.placeOf(to), twins.placeOf(path)];
+  if (kind === "conditional target" || own.kind !== next.kind || (own.kind && own.kind !== "platform variant"))
+    return undefined;
+  if (other.kind === "snapshot") {
+    const [before, ...after] = rebase(path, parentOf(from), "").split(baseName(from));
+    return after.length > 0 ? joinPaths(parentOf(to), before + baseName(to) + after.join(baseName(from))) : undefined;
+  }
+  if (!isSourceFile(to)) return undefined;
+  if (other.kind !== "mock") return next.stem + path.slice(other.stem.length);
+  // Runners look for a mock under the whole name of its module.
+  const extension = extensionOf(extensionOf(path) === extensionOf(from) ? to : path);
+  return joinPaths(parentOf(to), "__mocks__", baseName(next.stem) + extension);
+}
+
+/** The files that a build puts in one another's place, as with Angular's `fileReplacements`. */
+function replacementsIn(context: Context): string[][] {
+  const groups = new Map<string, string[]>();
+  for (const tool of loadedFilesIn(context).tools.filter(({ framework }) => framework === angular)) {
+    const substitutes = tool.settingsOf("with");
+    for (const [index, { value }] of tool.settingsOf("replace").entries()) {
+      const next = substitutes[index];
+      const replaced = joinPaths(tool.folder, value);
+      if (next) groups.set(replaced, [...(groups.get(replaced) ?? [replaced]), joinPaths(tool.folder, next.value)]);
+    }
+  }
+  return [...groups.values()].map((group) => group.filter((file) => layoutOf(context).ownerOf(file)));
 }
 
 /** The groups of sources that one specifier may mean, under the conditions of `imports`, `exports` or `browser`. */

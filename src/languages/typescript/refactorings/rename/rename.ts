@@ -26,6 +26,7 @@ import { objectToImplicitNames } from "./implicit-names.js";
 import { objectToProtocolNames } from "./protocols.js";
 import { respell } from "./respell.js";
 import { objectToHiddenExports } from "./star-exports.js";
+import { renameInTwins } from "./twins.js";
 
 export async function rename(
   context: DraftContext,
@@ -66,6 +67,7 @@ export async function rename(
   draft.boundNames.add(references.name).add(newName);
   draft.boundFiles = searched;
   draft.affected = new Set([...searched, ...shapes.files, ...shapes.skipped]);
+  renameInTwins(context, uses, newName);
   guardProjectsOf(
     context,
     occurrences.map(({ path }) => path),

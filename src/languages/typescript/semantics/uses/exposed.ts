@@ -63,7 +63,7 @@ export function resultOf(search: GapSearch): Context {
   return result;
 }
 
-function staysExported(search: GapSearch, path: string, name: string): boolean {
+export function staysExported(search: GapSearch, path: string, name: string): boolean {
   const now = search.changes.pathAfter(path);
   if (now === undefined || search.changes.editedSpans(path).length === 0) return false;
   const result = resultOf(search);

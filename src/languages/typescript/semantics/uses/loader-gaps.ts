@@ -1,18 +1,20 @@
 // Exports that are read by whatever loads their file through a pattern or a convention.
 
-import * as ts from "typescript/ast";
 import { isTestPath } from "../../../../model/test-conventions.js";
 import type { SymbolSubject } from "../../../../plan/subject.js";
 import { findWord } from "../../../../workspace/mentions.js";
+import { isWithin, parentOf } from "../../../../workspace/paths.js";
 import type { GapSearch } from "../../../api/gaps.js";
-import { parseFile } from "../../compiler/parse.js";
-import { conventionOf, mayBeLoadedByDependency } from "../../modules/conventions.js";
+import type { Context } from "../../../api/language.js";
+import { conventionOf, isUsualEntry } from "../../modules/conventions.js";
+import { loadedFilesIn } from "../../modules/loaded-files.js";
 import { mayMatch, pathPatternsIn, selectsFiles } from "../../modules/path-patterns.js";
 import { entryKindOf } from "../../modules/routes.js";
+import { unknownLoaderOf } from "../../modules/unknown-loaders.js";
 import { layoutOf } from "../../projects/layouts.js";
-import { nodeAt } from "../../syntax/nodes.js";
-import { type Exposed, resultOf, spellingIn } from "./exposed.js";
+import { type Exposed, spellingIn } from "./exposed.js";
 import { importersOf, isImportedByProgram } from "./importers.js";
+import { isInType } from "./loaded-exports.js";
 
 /** Routers read these from a module even when other code imports it too. */
 const ROUTE_EXPORT =
@@ -23,7 +25,7 @@ export function ofLoaders(search: GapSearch, { subject, path, exported, isInner 
   const { snapshot, changes } = search;
   const layout = layoutOf(search);
   const { name, site, change } = subject;
-  const convention = conventionOf(layout, path, snapshot.text(path));
+  const convention = conventionOf(search, path, snapshot.text(path));
   const isRouteExport = convention === "router" && ROUTE_EXPORT.test(exported);
   const mentions = (file: string, word: string): boolean =>
     findWord(snapshot.tryDocument(file)?.text ?? "", word).length > 0;
@@ -51,46 +53,50 @@ export function ofLoaders(search: GapSearch, { subject, path, exported, isInner 
 
   if (convention === "collected" || (isTaken && !isRouteExport) || entryKindOf(layout, path) === "named") return;
   if (isInner && !isRouteExport && !(convention && exported === "default")) return;
+  if (loadedFilesIn(search).needed(path).length > 0) return;
   const isLoaded = convention
     ? (isRouteExport && !(isTaken && /^[A-Z]+$|^config$/.test(exported))) || !isImportedByProgram(search, path)
-    : change !== "removed" && mayBeLoadedByDependency(layout, path) && importersOf(search, path).length === 0;
-  if (!isLoaded || isOnlyType(search, subject)) return;
+    : change === "removed"
+      ? changes.touches(path) && whyMayBeLoaded(search, path) !== undefined
+      : importersOf(search, path).length === 0 &&
+        (unknownLoaderOf(search, path)?.isOpen || whyMayBeLoaded(search, path) !== undefined);
+  if (!isLoaded || isInType(search, subject)) return;
   const message = `A framework or tool may load ${path} by its place, and read ${name} from it.`;
   search.gap(subject, { code: "loaded_by_convention", message, path, span: change === "searched" ? site : undefined });
 }
 
-function isOnlyType(search: GapSearch, { site }: SymbolSubject): boolean {
-  const node = nodeAt(parseFile(search, site.path), site.start);
-  return !!ts.findAncestor(node, (each) => ts.isInterfaceDeclaration(each) || ts.isTypeAliasDeclaration(each));
+/**
+ * Why a dependency may load a file that nothing imports. A dead file mostly lies among live ones, while a folder that
+ * is loaded by its place has no file that the rest of the program imports. That sign, or one that the dependency runs
+ * the application, is enough. Where the application is otherwise explained, it takes both.
+ */
+export function whyMayBeLoaded(context: Context, path: string): string | undefined {
+  const loader = unknownLoaderOf(context, path);
+  if (!loader || isImportedByProgram(context, path)) return undefined;
+  const { name, sign, isOpen } = loader;
+  if (!(isOpen && sign) && !isApart(context, parentOf(path))) return undefined;
+  return `${sign ?? "its package depends on"} ${name}, which may load it by its place`;
 }
 
-/** A directive such as "use server" gives a meaning to all that a file declares, and a router reads all that it exports. */
-export function ofDestination(search: GapSearch, subject: SymbolSubject, sourceFile: ts.SourceFile): void {
-  const { name, destination } = subject;
-  const result = subject.change === "moved" && destination !== undefined ? resultOf(search) : undefined;
-  if (destination === undefined || !result?.snapshot.tryDocument(destination) || isOnlyType(search, subject)) return;
-  const [was, is] = [directiveOf(sourceFile), directiveOf(parseFile(result, destination))];
-  const isRoute =
-    search.snapshot.isFile(destination) &&
-    conventionOf(layoutOf(search), destination, search.snapshot.text(destination)) === "router" &&
-    !isImportedByProgram(search, destination);
-  const message =
-    was !== is
-      ? `${name} would ${is ? `come under "${is}"` : `leave "${was}"`}, which a bundler acts on.`
-      : `A framework may load ${destination} by its place, and read ${name} from it.`;
-  if (was !== is || isRoute)
-    search.gap(subject, {
-      code: "loaded_by_convention",
-      message,
-      path: subject.site.path,
-      remedy: "Choose another destination, or build the project to check.",
-    });
+/** Whether no file directly in a folder is an entry, or imported by the program outside it. */
+export function isApart(context: Context, folder: string): boolean {
+  const layout = layoutOf(context);
+  const isEntered = (file: string): boolean =>
+    isUsualEntry(layout, file) ||
+    importersOf(context, file).some((user) => !isWithin(user, folder) && !isTestPath(user));
+  return !layout.sources.some((file) => parentOf(file) === folder && isEntered(file));
 }
 
-function directiveOf({ statements }: ts.SourceFile): string | undefined {
-  for (const statement of statements) {
-    if (!ts.isExpressionStatement(statement) || !ts.isStringLiteral(statement.expression)) return undefined;
-    if (statement.expression.text !== "use strict") return statement.expression.text;
-  }
-  return undefined;
+/** A router reads all that a file exports. */
+export function ofDestination(search: GapSearch, subject: SymbolSubject): void {
+  const { name, destination, change } = subject;
+  if (change !== "moved" || destination === undefined || !search.snapshot.tryDocument(destination)) return;
+  if (conventionOf(search, destination, search.snapshot.text(destination)) !== "router") return;
+  if (isImportedByProgram(search, destination) || isInType(search, subject)) return;
+  search.gap(subject, {
+    code: "loaded_by_convention",
+    message: `A framework may load ${destination} by its place, and read ${name} from it.`,
+    path: subject.site.path,
+    remedy: "Choose another destination, or build the project to check.",
+  });
 }

@@ -8,9 +8,11 @@ import { parseFile } from "../../compiler/parse.js";
 import { ignoredImporters } from "../../modules/ignored-importers.js";
 import { gapOfImport, mayHide, placeOfImport, unresolvedImports } from "../../modules/unresolved-imports.js";
 import { layoutOf } from "../../projects/layouts.js";
+import { ofDirectives } from "./directive-gaps.js";
 import { type Exposed, exposedIn, keyOf, spellingIn, withBarrels } from "./exposed.js";
+import { ofHooks, ofLoadedExport, ofLoadedExports } from "./loaded-exports.js";
 import { ofDestination, ofLoaders } from "./loader-gaps.js";
-import { inMockFactories, inTwins } from "./twin-gaps.js";
+import { inMockFactories, inTwins, inTwinsOfDestination } from "./twin-gaps.js";
 
 export async function findModuleGaps(search: GapSearch, subjects: readonly SymbolSubject[]): Promise<void> {
   const byFile = new Map<string, SymbolSubject[]>();
@@ -21,9 +23,15 @@ export async function findModuleGaps(search: GapSearch, subjects: readonly Symbo
   const exposed = [...byFile].flatMap(([path, own]) => {
     if (!layoutOf(search).ownerOf(path) || !search.snapshot.tryDocument(path)) return [];
     const sourceFile = parseFile(search, path);
-    for (const subject of own) ofDestination(search, subject, sourceFile);
+    for (const subject of own) {
+      ofDestination(search, subject);
+      inTwinsOfDestination(search, subject);
+      ofDirectives(search, subject, sourceFile);
+      ofHooks(search, subject, sourceFile);
+    }
     return exposedIn(search, sourceFile, own);
   });
+  ofLoadedExports(search, subjects);
   if (exposed.length === 0) return;
   inUnresolvedImports(search, exposed);
   inMockFactories(search, exposed);
@@ -31,6 +39,7 @@ export async function findModuleGaps(search: GapSearch, subjects: readonly Symbo
   for (const each of exposed) {
     inTwins(search, each, removed);
     ofLoaders(search, each);
+    ofLoadedExport(search, each);
   }
 }
 

@@ -1,9 +1,12 @@
-// What a library may call or register by name. No framework is known here: it goes by declarations alone.
+// What a library may call or register by name. It goes by declarations, but for the decorators in frameworks/.
 
 import * as ts from "typescript/ast";
 import { TypeFlags } from "typescript/sync";
 import { isTestPath } from "../../../../model/test-conventions.js";
+import { findWord } from "../../../../workspace/mentions.js";
 import type { CompilerView } from "../../compiler/view.js";
+import { type ClassRule, HTTP_METHODS, isListed } from "../../frameworks/framework.js";
+import { FRAMEWORKS } from "../../frameworks/known.js";
 import { variableOf } from "../../scopes/variables.js";
 import {
   childrenOf,
@@ -29,16 +32,47 @@ export interface OutsideCaller {
 /** The decorators that may register a declaration under its name. */
 export function registrarsOf(uses: Uses, declaration: ts.Node): ts.Decorator[] {
   // A parameter's decorator is told its position, and not its name.
-  const decorators = ts.isParameterDeclaration(declaration) ? [] : decoratorsOf(declaration);
+  const decorators = ts.isParameterDeclaration(declaration)
+    ? []
+    : decoratorsOf(declaration).filter((each) => !classRuleOf(each));
   if (ts.isClassLikeDeclaration(declaration)) return decorators.filter((each) => mayReadClassName(uses.view, each));
   const isRouted =
     ts.isMethodDeclaration(declaration) &&
-    decorators.some((each) => isQuoted(argumentsOf(each)[0] ?? each) || takesPath(uses, each));
+    decoratorsOf(declaration).some(
+      (each) => isRouting(each) || isQuoted(argumentsOf(each)[0] ?? each) || takesPath(uses, each),
+    );
   return isRouted ? [] : decorators.filter((each) => mayReadKey(uses.view, each));
 }
 
 export function decoratorsOf(declaration: ts.Node): ts.Decorator[] {
   return childrenOf(declaration).filter(ts.isDecorator);
+}
+
+/** What is known of the framework that a decorator is imported from, if the decorator goes by no name. */
+export function classRuleOf({ expression }: ts.Decorator): (ClassRule & { name: string }) | undefined {
+  const callee = ts.isCallExpression(expression) ? expression.expression : expression;
+  const specifier = variableOf(callee)?.declarations[0]?.parent;
+  if (!specifier || !ts.isImportSpecifier(specifier)) return undefined;
+  const from = ts.findAncestor(specifier, ts.isImportDeclaration)?.moduleSpecifier.getText().slice(1, -1);
+  const imported = (specifier.propertyName ?? specifier.name).text;
+  const known = FRAMEWORKS.find(
+    ({ classes }) => isListed(from ?? "", classes?.packages) && isListed(imported, classes?.decorators),
+  );
+  return known?.classes && { ...known.classes, name: known.name };
+}
+
+function isRouting(decorator: ts.Decorator): boolean {
+  return (
+    classRuleOf(decorator) !== undefined &&
+    isListed(/\w+/.exec(decorator.getText())?.[0].toUpperCase() ?? "", HTTP_METHODS)
+  );
+}
+
+/** Whether a known decorator leaves a method alone. A template or host binding in its argument may spell any. */
+function ignores(decorator: ts.Decorator | undefined, method: string): boolean {
+  const rule = decorator && classRuleOf(decorator);
+  if (!rule || isListed(method, [...rule.hooks, ...rule.calls])) return false;
+  return findWord(decorator.getText(), method).length === 0;
 }
 
 /** Whether a decorator is routed by its first argument, even where that is left out. */
@@ -65,10 +99,12 @@ export function outsideCallersOf(uses: Uses, member: ts.Node): OutsideCaller[] {
   const isCalled = !ts.isParameterDeclaration(member) && decoratorsOf(member).length === 0;
   const isMethod = ts.isMethodDeclaration(member) || hasModifier(member, ts.SyntaxKind.StaticKeyword);
   if (!isCalled || !isMethod) return [];
-  const decorators = decoratorsOf(owner).filter((each) => !implementationOf(view, each));
+  const decorators = decoratorsOf(owner).filter((each) => !implementationOf(view, each) && !ignores(each, uses.name));
   if (decorators.length > 0) return decorators.map((node) => ({ node, kind: "decorator" }));
   const handed = owner.name ? wholeUsesOf(view, owner.name).filter((use) => isGivenToLibrary(view, use)) : [];
-  return handed.map((node) => ({ node, kind: "handed" }));
+  return handed
+    .filter((use) => !ignores(ts.findAncestor(use, ts.isDecorator), uses.name))
+    .map((node) => ({ node, kind: "handed" }));
 }
 
 /** A call from a test, or of `super`, is no sign that the program calls it. */

@@ -5,7 +5,7 @@ import { baseName, joinPaths, parentOf, rebase } from "../../../../workspace/pat
 import type { Span } from "../../../../workspace/text-file.js";
 import type { GapSearch } from "../../../api/gaps.js";
 import { movedPath, relativePath } from "../../../shared/text/relative-paths.js";
-import { collectedSuffixOf, conventionOf, isUsualEntry, mayBeLoadedByDependency } from "../../modules/conventions.js";
+import { conventionOf, isUsualEntry } from "../../modules/conventions.js";
 import { ignoredImporters } from "../../modules/ignored-importers.js";
 import { matchOf, mayMatch, type PathPattern, pathPatternsIn, selectsFiles } from "../../modules/path-patterns.js";
 import { entryKindOf } from "../../modules/routes.js";
@@ -14,11 +14,11 @@ import { twinsIn } from "../../modules/twins.js";
 import { gapOfImport, mayHide, placeOfImport, unresolvedImports } from "../../modules/unresolved-imports.js";
 import { layoutOf } from "../../projects/layouts.js";
 import { isDeclarationFile } from "../../syntax/file-types.js";
-import { importersOf, isImportedByProgram } from "./importers.js";
+import { importersOf } from "./importers.js";
+import { ofLoadedPaths } from "./loaded-paths.js";
 import { findPathStrings, type PathString } from "./path-strings.js";
 
 const LINT_CONFIG = /eslint|prettier|lint-?staged|stylelint/;
-const HAS_EXPORTS = /\bexports?\b/;
 
 export async function findPathGaps(search: GapSearch, subjects: readonly PathSubject[]): Promise<void> {
   const byPath = new Map(subjects.map((subject) => [subject.path, subject]));
@@ -32,8 +32,8 @@ export async function findPathGaps(search: GapSearch, subjects: readonly PathSub
     for (const path of ignoredImporters(search).get(subject.path) ?? [])
       if (!search.changes.touches(path))
         search.gap(subject, { code: "ignored_source", message: `This ignored file imports ${subject.path}.`, path });
-    if (layoutOf(search).ownerOf(subject.path)) ofConvention(search, subject);
   }
+  await ofLoadedPaths(search, files);
 }
 
 type Subjects = ReadonlyMap<string, PathSubject>;
@@ -91,7 +91,7 @@ function inUnresolvedImports(search: GapSearch, subjects: Subjects): void {
 
 function isOrphan(search: GapSearch, path: string): boolean {
   const layout = layoutOf(search);
-  const isModule = layout.ownerOf(path) !== undefined && conventionOf(layout, path) !== "collected";
+  const isModule = layout.ownerOf(path) !== undefined && conventionOf(search, path) !== "collected";
   return isModule && importersOf(search, path).length === 0;
 }
 
@@ -124,7 +124,7 @@ function effectOn(search: GapSearch, pattern: PathPattern, { path, destination }
       : undefined;
   }
   if (destination === undefined) {
-    const isLoaded = pattern.kind === "loader" || conventionOf(layout, path) !== "collected";
+    const isLoaded = pattern.kind === "loader" || conventionOf(search, path) !== "collected";
     return isLoaded && selectsFiles(pattern) && mayMatch(pattern, path) ? "may be loaded through" : undefined;
   }
   const isMended = isRewritten(search, pattern.path, pattern);
@@ -156,7 +156,7 @@ function isEntry(search: GapSearch, path: string): boolean {
 
 function ofTwins(search: GapSearch, subject: PathSubject, subjects: Subjects): void {
   const { path, destination } = subject;
-  const twins = twinsIn(search.snapshot, layoutOf(search));
+  const twins = twinsIn(search);
   const own = twins.placeOf(path);
   for (const twin of twins.of(path)) {
     // A manifest names its conditional targets, and follows them.
@@ -175,44 +175,4 @@ function ofTwins(search: GapSearch, subject: PathSubject, subjects: Subjects): v
     const message = `${twin.path} and ${path} belong together, as a file and its ${twin.kind}, and would part.`;
     search.gap(subject, { code: "twin_file", message, path: twin.path });
   }
-}
-
-function ofConvention(search: GapSearch, subject: PathSubject): void {
-  const sign = conventionSign(search, subject);
-  if (sign !== undefined)
-    search.gap(subject, { code: "loaded_by_convention", message: `${subject.path} ${sign}.`, path: subject.path });
-}
-
-function conventionSign(search: GapSearch, { path, destination }: PathSubject): string | undefined {
-  const layout = layoutOf(search);
-  const text = search.snapshot.tryDocument(path)?.text ?? "";
-  const convention = isDeclarationFile(path) ? undefined : conventionOf(layout, path, text);
-  if (destination !== undefined) {
-    const home = homeOf(search, path);
-    const isSamePlace = (file: string): boolean =>
-      file.replace(MODULE_ENDING, "") ===
-      joinPaths(movedPath(search.changes, home), rebase(path, home, "")).replace(MODULE_ENDING, "");
-    if (isSamePlace(destination)) return undefined;
-    if (convention === "collected") {
-      const suffix = collectedSuffixOf(path);
-      const isCollected = suffix
-        ? collectedSuffixOf(destination) === suffix
-        : conventionOf(layout, destination) === "collected";
-      return isCollected || importersOf(search, path).length > 0
-        ? undefined
-        : "would no longer be named as a runner expects";
-    }
-    if (!convention && /(^|\/)(\+\w|[^/]*\[.+\][^/]*$)/.test(baseName(destination)))
-      return "would be named like a route";
-  }
-  if (convention === "collected") return undefined;
-  if (convention)
-    return isImportedByProgram(search, path)
-      ? undefined
-      : "is imported nowhere, and lies where a framework or tool looks";
-  // Such a file is more often dead than loaded, so it may be removed. One that is moved is meant to go on working.
-  const mayBeLoaded = destination !== undefined && HAS_EXPORTS.test(text) && mayBeLoadedByDependency(layout, path);
-  return mayBeLoaded && importersOf(search, path).length === 0
-    ? "is imported nowhere, so a dependency may find it by its place"
-    : undefined;
 }

@@ -60,8 +60,8 @@ export async function findSymbolGaps(search: GapSearch, subjects: readonly Symbo
   }
 }
 
-function usesOfSubject(view: CompilerView, { change, name, site }: SymbolSubject): Uses | undefined {
-  const renamed = change === "renamed" ? searchOfRename(view, name) : undefined;
+function usesOfSubject(view: CompilerView, { change, name, site, isTwin }: SymbolSubject): Uses | undefined {
+  const renamed = change === "renamed" && !isTwin ? searchOfRename(view, name) : undefined;
   if (renamed || !view.layout.ownerOf(site.path)) return renamed;
   const origin = occurrenceAt(view, { path: site.path, offset: site.start });
   return origin && searchUses(view, origin);

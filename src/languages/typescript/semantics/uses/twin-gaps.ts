@@ -3,27 +3,34 @@
 import * as ts from "typescript/ast";
 import type { SymbolSubject } from "../../../../plan/subject.js";
 import { findWord } from "../../../../workspace/mentions.js";
+import { baseName } from "../../../../workspace/paths.js";
 import type { GapSearch } from "../../../api/gaps.js";
 import { parseFile } from "../../compiler/parse.js";
 import { exportEntriesOf } from "../../modules/export-entries.js";
+import { exportsOfMock, findMocks } from "../../modules/mocks.js";
 import { linkFiles } from "../../modules/resolution.js";
 import { twinsIn } from "../../modules/twins.js";
-import { layoutOf } from "../../projects/layouts.js";
 import { nameChildOf, walk } from "../../syntax/nodes.js";
-import { type Exposed, keyOf, spellingIn, withBarrels } from "./exposed.js";
+import { type Exposed, keyOf, resultOf, spellingIn, staysExported, withBarrels } from "./exposed.js";
 import { importersOf } from "./importers.js";
-
-const MOCK_CALL = /\b(mock|doMock|module|unstable_mockModule|setMock)\s*\(/;
+import { isInType } from "./loaded-exports.js";
 
 export function inTwins(
   search: GapSearch,
   { subject, path, exported, isSpelled, isInner }: Exposed,
   removed: ReadonlySet<string>,
 ): void {
-  const twins = twinsIn(search.snapshot, layoutOf(search));
+  const twins = twinsIn(search);
   const { name, change, site } = subject;
   for (const twin of twins.of(path)) {
     if (twin.kind === "snapshot" || removed.has(keyOf(twin.path, name))) continue;
+    if (
+      !isInner &&
+      search.changes.touches(twin.path) &&
+      !staysExported(search, twin.path, exported) &&
+      change !== "signature"
+    )
+      continue;
     if (twin.kind === "conditional target" && isSpelled) inUsersOfTwin(search, subject, twin.path);
     const place = spellingIn(search, twin.path, isSpelled ? name : exported);
     if (
@@ -39,6 +46,41 @@ export function inTwins(
       const message = `${path} is loaded in the place of ${twin.path}, which keeps ${name}.`;
       search.gap(subject, { code: "twin_file", message, path, span: site });
     }
+  }
+}
+
+/** Whatever takes the place of a destination must offer what moves there too. */
+export function inTwinsOfDestination(search: GapSearch, subject: SymbolSubject): void {
+  const { change, name, destination } = subject;
+  if (change !== "moved" || destination === undefined || !search.snapshot.isFile(destination)) return;
+  const result = resultOf(search);
+  const users = importersOf(result, destination).filter(
+    (file) => findWord(result.snapshot.text(file), name).length > 0,
+  );
+  if (users.length === 0 || isInType(search, subject)) return;
+  for (const { path, kind } of twinsIn(search).of(destination)) {
+    const message = `${path} is a ${kind} of ${destination}, or the reverse, and would lack ${name}.`;
+    if (kind !== "snapshot" && !search.changes.touches(path)) search.gap(subject, { code: "twin_file", message, path });
+  }
+  const stem = baseName(
+    twinsIn(search)
+      .placeOf(destination)
+      .stem.replace(/\/index$/, ""),
+  );
+  const mocks = findMocks(search, (text) => text.includes(stem));
+  for (const mock of mocks.filter(({ targets }) => targets.includes(destination))) {
+    const { path, factory, start, end } = mock;
+    const keepsRealCode = exportsOfMock(mock).some(({ properties }) => properties.some(ts.isSpreadAssignment));
+    const mocksSource = mocks.some((each) => each.path === path && each.targets.includes(subject.site.path));
+    if (mocksSource ? !factory : keepsRealCode) continue;
+    const message = `This mock of ${destination} would now cover ${name}.`;
+    search.gap(subject, {
+      code: "twin_file",
+      message,
+      path,
+      span: { start, end },
+      remedy: "Check what the test mocks.",
+    });
   }
 }
 
@@ -60,15 +102,9 @@ export function inMockFactories(search: GapSearch, exposed: readonly Exposed[]):
     ({ subject, isSpelled }) => isSpelled && /^(renamed|moved|inlined|searched)$/.test(subject.change),
   );
   if (changed.length === 0) return;
-  const mayMock = (text = ""): boolean =>
-    changed.some(({ subject }) => subject.change === "moved" || text.includes(subject.name)) && MOCK_CALL.test(text);
-  const files = layoutOf(search).sources.filter((file) => mayMock(search.snapshot.tryDocument(file)?.text));
-  for (const { path, kind, node, targets, start, end } of linkFiles(search, files).flatMap(
-    ({ references }) => references,
-  )) {
-    if (kind !== "mock" || !ts.isCallExpression(node) || !MOCK_CALL.test(`${nameChildOf(node.expression)?.getText()}(`))
-      continue;
-    const factory = node.arguments[1];
+  const mayMatter = (text: string): boolean =>
+    changed.some(({ subject }) => subject.change === "moved" || text.includes(subject.name));
+  for (const { path, factory, targets, start, end } of findMocks(search, mayMatter)) {
     for (const { subject, path: home, isInner } of changed) {
       const isDirect = targets.includes(home);
       const place = factory && keyIn(search, path, factory, subject.name);
@@ -81,7 +117,7 @@ export function inMockFactories(search: GapSearch, exposed: readonly Exposed[]):
           span: place,
           remedy: "Change the mock in the same way.",
         });
-      } else if (isDirect && !isInner && !factory && /^(moved|inlined)$/.test(subject.change)) {
+      } else if (isDirect && !isInner && !factory && losesCover(search, subject, path)) {
         const message = `The mock of ${home} would no longer cover ${subject.name}.`;
         search.gap(subject, {
           code: "twin_file",
@@ -93,6 +129,11 @@ export function inMockFactories(search: GapSearch, exposed: readonly Exposed[]):
       }
     }
   }
+}
+
+/** A move that edits a test has mocked its destination there too, or says that it could not. */
+function losesCover({ changes }: GapSearch, { change }: SymbolSubject, test: string): boolean {
+  return change === "inlined" || (change === "moved" && !changes.touches(test));
 }
 
 function keyIn(search: GapSearch, path: string, factory: ts.Node, name: string): ReturnType<typeof spellingIn> {

@@ -14,6 +14,7 @@ import { isDeclarationFile, isJavaScript } from "../../../syntax/file-types.js";
 import { checkReplacedSpecifiers, mendAliases } from "./alias-paths.js";
 import { mendComputedPaths } from "./computed-paths.js";
 import { mendConfigs } from "./config-paths.js";
+import { mendNamings, moveTwinsAlong, warnOfRoutes } from "./conventions.js";
 import { checkProjects } from "./project-checks.js";
 import { findReferrers } from "./referrers.js";
 import { mendSpecifiers } from "./respell.js";
@@ -21,14 +22,17 @@ import { mendSpecifiers } from "./respell.js";
 export async function movePaths(context: DraftContext, { moves }: MovePathsRequest): Promise<void> {
   const { snapshot, draft } = context;
   for (const move of moves) moveTwin(context, move.from, move.to);
+  moveTwinsAlong(context);
   mendConfigs(context);
   const { references, trees } = findReferrers(context);
   for (const [path, sourceFile] of trees) mendComputedPaths(context, path, sourceFile);
   mendAliases(context);
+  mendNamings(context);
   // Specifiers play no part in resolution, so this state resolves them as the final one will.
   const after = { ...context, snapshot: replay(snapshot, [draft.changes.toWorkspaceEdit()]) };
   const links = mendSpecifiers(context, after, references);
   checkReplacedSpecifiers(context, links);
+  warnOfRoutes(context, after);
   const reconsidered = checkProjects(context, after, links, trees);
 
   draft.affected = reconsidered ? "dependents" : new Set();

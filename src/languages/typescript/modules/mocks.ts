@@ -1,0 +1,69 @@
+import * as ts from "typescript/ast";
+import type { Context } from "../../api/language.js";
+import { layoutOf } from "../projects/layouts.js";
+import { variableOf } from "../scopes/variables.js";
+import { isQuoted, nameChildOf, unwrap, walk } from "../syntax/nodes.js";
+import { linkFiles, type ResolvedReference } from "./resolution.js";
+
+const MOCK_CALL = /\b(mock|doMock|module|unstable_mockModule|setMock)\s*[(<]/;
+
+/** A call that replaces a module in a test, such as `vi.mock("./mail.js", () => ({ send }))`. */
+export interface Mock extends ResolvedReference {
+  call: ts.CallExpression;
+  factory: ts.Node | undefined;
+}
+
+/** The mocks in the sources whose text passes a test. */
+export function findMocks(context: Context, mayMatter: (text: string) => boolean): Mock[] {
+  const files = layoutOf(context).sources.filter((file) => {
+    const text = context.snapshot.tryDocument(file)?.text ?? "";
+    return mayMatter(text) && MOCK_CALL.test(text);
+  });
+  return linkFiles(context, files).flatMap(({ references }) => references.flatMap((each) => mockAt(each) ?? []));
+}
+
+export function mockAt(reference: ResolvedReference): Mock | undefined {
+  const { kind, node } = reference;
+  // Vitest also takes the module as `import("./mail.js")`.
+  const call = kind === "dynamic-import" ? node.parent : kind === "mock" ? node : undefined;
+  if (!call || !ts.isCallExpression(call) || !ts.isPropertyAccessExpression(call.expression)) return undefined;
+  return MOCK_CALL.test(`${call.expression.name.text}(`)
+    ? { ...reference, call, factory: call.arguments[1] }
+    : undefined;
+}
+
+/** The object literals whose keys are the exports of the mocked module. */
+export function exportsOfMock({ factory }: Mock): ts.ObjectLiteralExpression[] {
+  const given = factory && unwrap(factory);
+  if (!given) return [];
+  if (ts.isObjectLiteralExpression(given)) {
+    const named = propertyOf(given, "namedExports");
+    return named && ts.isPropertyAssignment(named) ? literalsOf(named.initializer) : [given];
+  }
+  if (!ts.isFunctionLikeDeclaration(given) || !given.body) return [];
+  if (!ts.isBlock(given.body)) return literalsOf(given.body);
+  const literals: ts.ObjectLiteralExpression[] = [];
+  walk(given.body, (node) => {
+    if (ts.isReturnStatement(node) && node.expression) literals.push(...literalsOf(node.expression));
+    return !ts.isFunctionLike(node);
+  });
+  return literals;
+}
+
+/** A variable counts where nothing else reads it, since other readers would go by the old keys. */
+function literalsOf(expression: ts.Node): ts.ObjectLiteralExpression[] {
+  const value = unwrap(expression);
+  if (ts.isObjectLiteralExpression(value)) return [value];
+  const variable = variableOf(value);
+  const declaration = variable?.uses.length === 1 ? variable.declarations[0]?.parent : undefined;
+  return declaration && ts.isVariableDeclaration(declaration) && declaration.initializer
+    ? literalsOf(declaration.initializer)
+    : [];
+}
+
+export function propertyOf(literal: ts.ObjectLiteralExpression, name: string): ts.Node | undefined {
+  return literal.properties.find((property) => {
+    const key = nameChildOf(property);
+    return key && (ts.isIdentifier(key) || isQuoted(key)) && key.text === name;
+  });
+}

@@ -1,0 +1,62 @@
+// What follows a moved file because of its place: mocks, snapshots, platform variants, and the configs that name it.
+
+import { extensionOf } from "../../../../../workspace/paths.js";
+import type { Context, DraftContext } from "../../../../api/language.js";
+import { movedPath, respellPath } from "../../../../shared/text/relative-paths.js";
+import { loadedFilesIn } from "../../../modules/loaded-files.js";
+import { routeOf } from "../../../modules/route-urls.js";
+import { twinPlace, twinsIn } from "../../../modules/twins.js";
+import { isSourceFile } from "../../../syntax/file-types.js";
+
+/** Those of a moved folder lie in it already. */
+export function moveTwinsAlong(context: DraftContext): void {
+  const { snapshot, draft } = context;
+  const moves = draft.changes.moves.filter(({ from }) => snapshot.isFile(from) && isSourceFile(from));
+  for (const { from, to } of moves) {
+    const twins = twinsIn(context);
+    for (const twin of twins.of(from)) {
+      const destination = twinPlace(twins, twin, from, to);
+      if (destination === undefined || draft.changes.pathAfter(twin.path) !== twin.path) continue;
+      if (snapshot.isFile(destination) || draft.changes.produces(destination)) continue;
+      draft.changes.move(twin.path, destination);
+      draft.warn("moved_along", `${twin.path} belongs with ${from}, and moves to ${destination}.`);
+    }
+  }
+}
+
+/** Respells `handler: src/jobs.run` and the like, where nothing else has. */
+export function mendNamings(context: DraftContext): void {
+  const { changes } = context.draft;
+  for (const [file, loadings] of loadedFilesIn(context).tools.flatMap((tool) => [...tool.namedFiles()])) {
+    for (const { naming } of loadings) {
+      if (
+        !naming?.isLiteral ||
+        changes.editedSpans(naming.path).some(({ start, end }) => start < naming.end && naming.start < end)
+      )
+        continue;
+      const written = context.snapshot.text(naming.path).slice(naming.start, naming.end);
+      const now = movedPath(changes, file);
+      const target = written.endsWith(extensionOf(file)) ? now : now.slice(0, -extensionOf(now).length);
+      const respelled = respellPath(written, movedPath(changes, naming.from), target);
+      // A function is packed from its folder, so a way out of that folder would lead nowhere.
+      const leavesFolder = naming.handler !== undefined && respelled.startsWith("..");
+      const staysPut =
+        movedPath(changes, naming.path) === naming.path || movedPath(changes, naming.from) !== naming.from;
+      if (respelled !== written && !leavesFolder && staysPut) changes.replace(naming, respelled);
+    }
+  }
+}
+
+export function warnOfRoutes(context: DraftContext, after: Context): void {
+  const { snapshot, draft } = context;
+  if (loadedFilesIn(context).tools.length === 0) return;
+  for (const path of draft.changes.moves.flatMap(({ from }) =>
+    snapshot.isFile(from) ? [from] : snapshot.filesIn(from),
+  )) {
+    const text = snapshot.tryDocument(path)?.text ?? "";
+    const was = routeOf(context, path, text);
+    const is = was && routeOf(after, movedPath(draft.changes, path), text);
+    if (was && is && was.url !== is.url)
+      draft.warn("route_changed", `The route ${was.url} becomes ${is.url}.`, { path, offset: 0 });
+  }
+}

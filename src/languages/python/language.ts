@@ -12,6 +12,7 @@ export const python: Language = {
   name: "Python",
   extensions: EXTENSIONS,
   manifests: MANIFESTS,
+  options: ["move.keep_exported_name"],
   capabilities: {
     ...factCapabilities(async () => (await import("./facts/facts.js")).pythonFacts),
     ...syntaxCapabilities(async () => (await import("./syntax/outline.js")).pythonSyntax),
@@ -25,6 +26,7 @@ export const python: Language = {
     rename: async () => (await import("./refactorings/rename/rename.js")).rename,
     movePaths: async () => (await import("./refactorings/move/move-paths.js")).movePaths,
     moveSymbols: async () => (await import("./refactorings/move/move-symbols.js")).moveSymbols,
+    mergeFiles: async () => (await import("./refactorings/move/merge-files.js")).mergeFiles,
     extract: async () => (await import("./refactorings/extract/extract.js")).extract,
     inline: async () => (await import("./refactorings/inline/inline.js")).inline,
     reorderParameters: async () => (await import("./refactorings/reorder/parameters.js")).reorderParameters,

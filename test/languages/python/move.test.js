@@ -181,9 +181,9 @@ test("keeps importing a module that does something when it loads", async () => {
 
 test.each([
   ["reassigned", "n = 0\ndef g():\n    global n\n    n += 1\ndef f():\n    return n\n", ""],
-  ["import each other", "class Base: pass\nclass g(Base): pass\nclass C(g, Base): pass\n", ""],
+  ["import each other", "class g: pass\nclass C(g): pass\n", "from a import C\nclass D(C): pass\n"],
   ["is patched", "def h(): pass\ndef g():\n    h()\n", "def t():\n    import a\n    setattr(a, 'h', None)\n"],
-  ["another time", "print(1)\ng = print(2)\n", ""],
+  ["no longer run", "print(1)\ng = print(2)\n", "print(3)\n"],
   ["its own meaning", "def g():\n    return len('')\n", "def len(x):\n    return 9\n"],
   ["does something when it loads", "def g(): pass\n", "print('b')\n"],
 ])("refuses to move a symbol, saying %s", async (words, a, b) => {

@@ -2,6 +2,8 @@ import { parentOf } from "../../../workspace/paths.js";
 import { type Module, stemOf } from "../modules/modules.js";
 import type { ImportSpec, PythonImport } from "../modules/read-imports.js";
 import type { Project, SourceFile } from "../projects/project.js";
+import { areAlike } from "../semantics/scopes/alike.js";
+import { originsOf } from "../semantics/scopes/origins.js";
 import type { Variable } from "../syntax/names.js";
 import { isTypeCheckingGuard, topLevelOf } from "../syntax/nodes.js";
 
@@ -32,9 +34,34 @@ export function plainImportsOf(home: SourceFile, variable: Variable): PythonImpo
 
 /** Whether `theirs`, in another file, already means what `ours` means at home. */
 export function providesAlready(home: SourceFile, ours: Variable, other: SourceFile, theirs: Variable): boolean {
-  if (ours.writes.length === 0 || theirs.writes.length === 0) return ours.writes.length === theirs.writes.length;
-  const [a, b] = [originsOf(home, ours), originsOf(other, theirs)];
-  return theirs.scope === other.names.module && a.every((origin) => b.includes(origin));
+  if (theirs.scope !== other.names.module) return false;
+  if (ours.writes.length + theirs.writes.length === 0) return true;
+  const [a, b] = [spelledOriginsOf(home, ours), spelledOriginsOf(other, theirs)];
+  if (ours.writes.length > 0 && theirs.writes.length > 0 && a.every((origin) => b.includes(origin))) return true;
+  // `import a.b` and `import a.c` bind the same name, and load different modules.
+  if (home.importsOf(ours).some(({ from, alias }) => from === undefined && alias === undefined)) return false;
+  const [had, has] = [originsOf(home, ours), originsOf(other, theirs)];
+  const { project } = home;
+  return (
+    had.length > 0 &&
+    had.length === has.length &&
+    had.every((x) => has.some((y) => areAlike([project, x], [project, y])))
+  );
+}
+
+/** An import of a module itself, as `from` would spell it, under a name that the file does not use. */
+export function moduleImportOf(file: SourceFile, spelled: string): ImportSpec {
+  const [, parent = "", last = ""] = /^(.*?)\.?(\w*)$/.exec(spelled) ?? [];
+  const isRelative = spelled.startsWith(".") && last !== "";
+  const imported = isRelative
+    ? last
+    : spelled.startsWith(".")
+      ? file.project.modules.nameOf(file.moduleOf({ module: spelled })?.stem ?? "")
+      : spelled;
+  const bound = file.names.resolve(file.names.module, imported.replace(/\..*/, ""));
+  const isPackage = !isRelative && file.importsOf(bound).some(({ from, alias }) => from === undefined && !alias);
+  const alias = bound.occurrences.length === 0 || isPackage ? undefined : `_${imported.replaceAll(".", "_")}`;
+  return { from: isRelative ? (/^\.*$/.test(parent) ? `${parent}.` : parent) : undefined, imported, alias };
 }
 
 /** The same import as another file must spell it. */
@@ -69,7 +96,7 @@ export function spellModule(project: Project, module: Module, importer: string, 
   return modules.nameOf(module.stem, module.root ?? known ?? (isScriptFolder ? folder : undefined));
 }
 
-function originsOf(file: SourceFile, variable: Variable): string[] {
+function spelledOriginsOf(file: SourceFile, variable: Variable): string[] {
   const entries = file.importsOf(variable);
   if (entries.length === 0) return [`${stemOf(file.path)}:${variable.name}`];
   return entries.map(

@@ -6,6 +6,7 @@ import type { Citation, Draft } from "../../../plan/draft.js";
 import type { FileSpan } from "../../../workspace/text-file.js";
 import type { Comparison } from "../../api/verifier.js";
 import { type Project, projectOf, type SourceFile } from "../projects/project.js";
+import { areAlike } from "../semantics/scopes/alike.js";
 import { type Origin, originsOf } from "../semantics/scopes/origins.js";
 import type { Occurrence } from "../syntax/names.js";
 import { statementOf } from "../syntax/nodes.js";
@@ -34,6 +35,7 @@ export function findScopeRebindings({ before, after }: Comparison, draft: Draft,
         followed.add(now);
         const has = originsOf(home, now.variable);
         if (had.length === 0 || has.length === 0 || has.some((each) => kept.has(keyOf(each)))) continue;
+        if (had.every((x) => has.some((y) => areAlike([old, x], [fresh, y])))) continue;
         // A new parameter or assignment may carry a variable's value, where the use or its assignment was moved.
         const isRelayed = isWritten(place) || had.some((each) => isEdited(changes, each));
         if (!isRelayed || !has.some(isWritten)) found.push(file.cite(use, reasonFor(fresh, use.name, has)));

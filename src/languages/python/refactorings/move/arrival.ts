@@ -1,25 +1,30 @@
 import type { DraftContext } from "../../../api/language.js";
 import { commentedSpanOf } from "../../../shared/syntactic/trivia.js";
-import { type Pieces, startsLine } from "../../../shared/text/indentation.js";
 import type { TreeNode } from "../../../shared/tree/tree.js";
-import { stemOf } from "../../modules/modules.js";
 import type { ImportSpec, PythonImport } from "../../modules/read-imports.js";
 import type { SourceFile } from "../../projects/project.js";
-import { type ImportEditors, importLines, sectionOf } from "../../rewrite/import-editor.js";
-import { indentOf, indentUnitIn } from "../../rewrite/layout.js";
+import type { ImportEditors } from "../../rewrite/import-editor.js";
+import { ImportStyle } from "../../rewrite/import-style.js";
+import { indentUnitIn, type Replacement } from "../../rewrite/layout.js";
 import { objectAsUnsafe } from "../../rewrite/objections.js";
-import { importFor, plainImportsOf, providesAlready, respelled, spellModule } from "../../rewrite/supply.js";
-import { filesLoadedBy, loadedWith, needsLoaded, runsOnImport, withPackages } from "../../semantics/effects/loading.js";
+import { importFor, plainImportsOf, providesAlready, respelled } from "../../rewrite/supply.js";
+import {
+  filesLoadedBy,
+  hasLoadEffect,
+  loadedWith,
+  runsOnImport,
+  withPackages,
+} from "../../semantics/effects/loading.js";
 import { outsideUsesOf } from "../../semantics/uses/users.js";
 import { pythonDescription } from "../../syntax/description.js";
 import { frameOf, type Occurrence, type Variable } from "../../syntax/names.js";
-import { DEFINITIONS, docstringOf, IMPORTS, isMainGuard, topLevelOf } from "../../syntax/nodes.js";
-import type { MovedCode } from "./moved-code.js";
-
-interface Insertion {
-  offset: number;
-  text: string;
-}
+import { DEFINITIONS, IMPORTS, isMainGuard, topLevelOf } from "../../syntax/nodes.js";
+import { objectToClashes } from "./clashes.js";
+import { canWait, deferredImports, guardedImports, TYPE_CHECKING } from "./deferred-imports.js";
+import type { Layout } from "./layout.js";
+import { listExports, preambleOf } from "./module-parts.js";
+import type { Move, MovedCode } from "./moved-code.js";
+import { movedText, plainNamesFor } from "./moved-text.js";
 
 /** Writes moved code into its new module, with the imports that it needs there. */
 export class Arrival {
@@ -27,19 +32,35 @@ export class Arrival {
   readonly fromSource: Variable[];
   readonly #context: DraftContext;
   readonly #code: MovedCode;
+  readonly #layout: Layout;
   readonly #path: string;
   readonly #file: SourceFile | undefined;
   /** The old module's imports that it needs. */
   readonly #entries: PythonImport[];
+  /** What it imports only in its functions, or for the checker. */
+  readonly #deferred: Variable[];
+  readonly #edits: Replacement[] = [];
 
-  constructor(context: DraftContext, code: MovedCode, path: string) {
+  constructor(context: DraftContext, { code, destination }: Move, layout: Layout, isImportedBack: boolean) {
     const { source } = code;
-    const file = context.snapshot.isFile(path) ? source.project.file(path) : undefined;
+    const file = context.snapshot.isFile(destination) ? source.project.file(destination) : undefined;
     this.#context = context;
     this.#code = code;
-    this.#path = path;
+    this.#layout = layout;
+    this.#path = destination;
     this.#file = file;
-    const missing = code.needs.filter((need) => !this.#isThereAlready(need));
+    // A module that goes hands on its unused imports too: they may have an effect, or be there for others.
+    const imported = source.imports.flatMap((entry) => source.names.at(entry.binding)?.variable ?? []);
+    const handedOn = imported.filter(
+      (each) =>
+        layout.deletes &&
+        each.scope === source.names.module &&
+        !code.variables.includes(each) &&
+        each.name !== "annotations" &&
+        each.name !== "TYPE_CHECKING",
+    );
+    const needs = [...new Set([...code.needs, ...handedOn])].filter((need) => !this.#takesPlainNames(need));
+    const missing = needs.filter((need) => !this.#isThereAlready(need));
     const hasUnbound = missing.some(({ writes }) => writes.length === 0);
     this.fromSource = missing.filter((need) => need.writes.length > 0 && plainImportsOf(source, need).length === 0);
     this.#entries = source.imports.filter(
@@ -48,162 +69,125 @@ export class Arrival {
         (entry.imported === "*" && hasUnbound && this.#mayProvide(entry, missing)) ||
         missing.some((need) => plainImportsOf(source, need).includes(entry)),
     );
-    if (file) this.#objectToClashes(file);
+    this.#deferred = this.#chooseDeferred(missing, isImportedBack);
+    if (file) objectToClashes(context, code, file, [...code.variables, ...needs]);
   }
 
-  /** Whether all that it needs from the old module is used only once a function is called, or never evaluated. */
-  get canDefer(): boolean {
-    return this.#usesOfSource().every((use) =>
-      use.node.closest("type") ? this.#isNeverEvaluated(use) : frameOf(use.scope).node.closest("function_definition"),
-    );
-  }
-
-  /** What importing the new module will import, apart from what it takes from the old one. */
-  loadedFiles(): Set<string> {
+  /** What importing the new module will import. */
+  loadedFiles(deferred = this.#deferred): Set<string> {
     const { source, variables } = this.#code;
-    const brought = this.#entries.filter(runsOnImport).flatMap((entry) => filesLoadedBy(source, entry));
+    const brought = this.#entriesBut(deferred)
+      .filter(runsOnImport)
+      .flatMap((entry) => filesLoadedBy(source, entry));
     const isGoing = (entry: PythonImport): boolean =>
       this.#file?.imports.includes(entry) === true &&
       this.#file.filesOf(entry).includes(source.path) &&
       variables.some(({ name }) => name === entry.imported);
-    return loadedWith(source.project, [...withPackages(source.project, this.#path, source.path), ...brought], isGoing);
+    const home = this.fromSource.every((need) => deferred.includes(need)) ? [] : [source.path];
+    const paths = [...withPackages(source.project, this.#path, source.path), ...brought, ...home];
+    return loadedWith(source.project, paths, isGoing);
   }
 
-  write(editors: ImportEditors, defers: boolean): void {
-    const { source } = this.#code;
+  write(editors: ImportEditors): void {
+    const code = this.#code;
+    const { source } = code;
     const { draft, snapshot } = this.#context;
     const file = this.#file;
-    const from = spellModule(source.project, { stem: stemOf(source.path), file: source.path }, this.#path, source);
     const specsOf = (entries: PythonImport[]): ImportSpec[] =>
       entries.map((entry) => respelled(source, entry, this.#path));
-    this.#objectToCycles(defers);
-    const deferred = defers ? this.#usesOfSource() : [];
+    const specsFor = ({ variable }: Pick<Occurrence, "variable">): ImportSpec[] =>
+      importFor(source, variable, this.#path);
+    const entries = this.#entriesBut(this.#deferred);
+    const deferred = this.#deferred.flatMap((need) => code.usesInside(need));
     const inTypes = deferred.filter(({ node }) => node.closest("type"));
-    const typeOnly = [
-      ...specsOf(this.#entries.filter((entry) => !runsOnImport(entry))),
-      ...inTypes.flatMap(({ variable }) => importFor(source, variable, this.#path)),
-    ];
+    const typeOnly = [...specsOf(entries.filter((entry) => !runsOnImport(entry))), ...inTypes.flatMap(specsFor)];
     const specs = [
-      ...specsOf(this.#entries.filter(runsOnImport)),
-      ...(typeOnly.length > 0 ? [{ from: "typing", imported: "TYPE_CHECKING", alias: undefined }] : []),
-      ...(defers ? [] : this.fromSource.flatMap((need) => importFor(source, need, this.#path))),
+      ...specsOf(entries.filter(runsOnImport)),
+      ...(typeOnly.length > 0 && !file?.names.global("TYPE_CHECKING") ? [TYPE_CHECKING] : []),
+      ...this.fromSource.filter((need) => !this.#deferred.includes(need)).flatMap((variable) => specsFor({ variable })),
     ];
-    const guarded = importLines(typeOnly).map((line) => `\n${indentUnitIn(source)}${line}`);
+    const called = deferred.filter((use) => !inTypes.includes(use));
+    const edits = [...this.#edits, ...deferredImports(this.#context, source, called, specsFor)];
+    const statements = code.statements.filter((statement) => !this.#isDefinedAlike(statement));
+    const isNew = !file || file.root.source.trim() === "";
+    const preamble = this.#layout.deletes ? preambleOf(source, isNew) : "";
     const body = [
-      guarded.length > 0 ? `if TYPE_CHECKING:${guarded.join("")}\n\n\n` : "",
-      ...this.#text(
-        deferredImports(
-          this.#context,
-          source,
-          deferred.filter((use) => !inTypes.includes(use)),
-          from,
-        ),
-      ),
+      typeOnly.length > 0 ? `${guardedImports(source, typeOnly, indentUnitIn(source))}\n\n\n` : "",
+      ...movedText(source, statements, this.#path, edits),
     ];
-    const opensWithDefinition = guarded.length === 0 && this.#code.statements[0]?.is(...DEFINITIONS);
-    if (!file || file.root.source.trim() === "") {
-      const sections = [0, 1, 2, 3].map((section) =>
-        importLines(specs.filter((spec) => sectionOf(spec) === section)).join("\n"),
-      );
-      const header = sections.filter(Boolean).join("\n\n");
-      const text = [header && header + (opensWithDefinition ? "\n\n\n" : "\n\n"), ...body, "\n"];
+    const opensWithDefinition = typeOnly.length === 0 && statements[0]?.is(...DEFINITIONS);
+    if (!file || isNew) {
+      const header = new ImportStyle(source).headerOf(specs, this.#layout.sorts === true);
+      const text = [preamble, header && header + (opensWithDefinition ? "\n\n\n" : "\n\n"), ...body, "\n"];
       if (file) draft.changes.replace(file.span(file.root), text);
       else draft.changes.createFile(this.#path, text, snapshot.document(source.path).lineEnd);
       return;
     }
     const next = this.#firstUserIn(file);
     for (const spec of specs) editors.of(file).add(spec, next?.start);
-    if (next) editors.of(file).insertCode(commentedSpanOf(pythonDescription, next).start, [...body, "\n\n\n"]);
+    listExports(draft.changes, code, file);
+    if (statements.length + typeOnly.length === 0) return;
+    if (next)
+      editors.of(file).insertCode(commentedSpanOf(pythonDescription, next).start, [preamble, ...body, "\n\n\n"]);
     else {
       const last = file.root.parts.at(-1);
       const gap = opensWithDefinition || last?.is(...DEFINITIONS) ? "\n\n" : "\n";
       const lineEnds = /\s*$/.exec(file.root.source)?.[0].split("\n").length ?? 1;
-      editors.of(file).insertCode(file.root.end, [`\n${gap}`.slice(lineEnds - 1), ...body, "\n"]);
+      editors.of(file).insertCode(file.root.end, [`\n${gap}`.slice(lineEnds - 1), preamble, ...body, "\n"]);
     }
   }
 
-  /** An import that the code brings along may lead back here, by way of modules that are not touched. */
-  #objectToCycles(defers: boolean): void {
-    const { source, variables } = this.#code;
-    const { project } = source;
-    if (!this.#file) return;
-    const brought = [
-      ...this.#entries.filter(runsOnImport).flatMap((entry) => filesLoadedBy(source, entry)),
-      ...(defers || this.fromSource.length === 0 ? [] : [source.path]),
-    ];
-    const isGoing = ({ imported }: PythonImport): boolean => variables.some(({ name }) => name === imported);
-    const loadedAnyway = loadedWith(project, [this.#path], isGoing);
-    const added = loadedWith(
-      project,
-      brought.filter((path) => !loadedAnyway.has(path)),
-    );
-    const places = [...added]
-      .filter((path) => !loadedAnyway.has(path))
-      .map((path) => project.file(path))
-      .flatMap((file) =>
-        file.imports
-          .filter((entry) => needsLoaded(file, entry, this.#path) && !(file === source && this.#isOnlyForCode(entry)))
-          .map((entry) => file.cite(entry.node, `this needs ${this.#path} to have loaded`)),
-      );
-    if (places.length > 0)
-      objectAsUnsafe(
-        this.#context,
-        `${this.#path} would import a module that imports it in turn.`,
-        "Choose another destination, or move what they share first.",
-        ...places,
-      );
-  }
-
-  /** Such an import leaves the old module with the code. */
-  #isOnlyForCode({ binding }: PythonImport): boolean {
-    const variable = this.#code.source.names.at(binding)?.variable;
-    return (
-      variable !== undefined &&
-      this.#code.needs.includes(variable) &&
-      this.#code.usesOutside(variable).every(({ access }) => access === "write")
-    );
-  }
-
-  #text(insertions: readonly Insertion[]): Pieces {
-    const { source, statements } = this.#code;
-    return statements.flatMap((statement, index) => {
-      const { start, end } = commentedSpanOf(pythonDescription, statement);
-      const edits = [...insertions.map((each) => ({ ...each, length: 0 })), ...this.#innerImportEdits(statement)];
-      const pieces: Pieces = [];
-      let from = start;
-      const copyUpTo = (to: number): void => {
-        // Line by line, so that the text takes the line ends of its new file and can still be traced.
-        for (const { 0: line, 1: text = "", index } of source.root.source
-          .slice(from, to)
-          .matchAll(/([^\r\n]*)(\r\n?|\n|$)/g))
-          pieces.push({ text, origin: { path: source.path, offset: from + index } }, line === text ? "" : "\n");
-      };
-      for (const { offset, length, text } of edits
-        .filter((each) => start < each.offset && each.offset <= end)
-        .sort((a, b) => a.offset - b.offset)) {
-        copyUpTo(offset);
-        pieces.push(text);
-        from = offset + length;
-      }
-      copyUpTo(end);
-      const isTight = [statement, statements[index - 1]].every((each) => each?.is("expression_statement"));
-      return [index === 0 ? "" : isTight ? "\n" : "\n\n\n", ...pieces];
-    });
-  }
-
-  /** A relative import in a function body must be spelled for its new place. */
-  #innerImportEdits(statement: TreeNode): (Insertion & { length: number })[] {
+  #entriesBut(deferred: readonly Variable[]): PythonImport[] {
     const { source } = this.#code;
-    return statement.descendants("relative_import").flatMap((node) => {
-      const entry = source.imports.find((each) => each.statement === node.parent);
-      return entry
-        ? {
-            offset: node.start,
-            length: node.end - node.start,
-            text: respelled(source, entry, this.#path).from ?? node.text,
-          }
-        : [];
-    });
+    return this.#entries.filter((entry) => !deferred.some((need) => source.importsOf(need).includes(entry)));
+  }
+
+  #chooseDeferred(missing: readonly Variable[], isImportedBack: boolean): Variable[] {
+    const code = this.#code;
+    const { source } = code;
+    const waits = (need: Variable): boolean =>
+      code.usesInside(need).length > 0 && code.usesInside(need).every((use) => canWait(source, use));
+    const ofSource = this.fromSource.filter(waits);
+    if (this.#layout.inPlace)
+      return ofSource.filter(({ writes }) => isImportedBack || writes.some(({ start }) => start > code.turn.start));
+    if (!this.#layout.defers) {
+      const breaksCycle = isImportedBack && ofSource.length === this.fromSource.length;
+      return breaksCycle && !this.loadedFiles(ofSource).has(source.path) ? ofSource : [];
+    }
+    // What the destination loads already, without being part of a cycle, can stay at the top.
+    const loadedAnyway = loadedWith(source.project, [this.#path]);
+    const mayHarm = (path: string): boolean => {
+      const loaded = loadedWith(source.project, [path]);
+      const isNew = this.#file !== undefined && !loadedAnyway.has(path);
+      return (
+        loaded.has(this.#path) ||
+        loaded.has(source.path) ||
+        (isNew && [...loaded].some((each) => hasLoadEffect(source.project, each)))
+      );
+    };
+    const isHarmful = (need: Variable): boolean =>
+      plainImportsOf(source, need).some((entry) => runsOnImport(entry) && filesLoadedBy(source, entry).some(mayHarm));
+    return [...ofSource, ...missing.filter((need) => waits(need) && isHarmful(need))];
+  }
+
+  /** The destination does not import itself. Collects the edits that make that so. */
+  #takesPlainNames(need: Variable): boolean {
+    const [entry, ...others] = plainImportsOf(this.#code.source, need);
+    const edits = entry && this.#file && others.length === 0 ? plainNamesFor(this.#code, entry, this.#file) : undefined;
+    this.#edits.push(...(edits ?? []));
+    return edits !== undefined;
+  }
+
+  /** The destination has its own copy, which serves. */
+  #isDefinedAlike(statement: TreeNode): boolean {
+    const { source, variables } = this.#code;
+    const file = this.#file;
+    const bound = variables.filter(({ writes }) => writes.some(({ node }) => topLevelOf(node) === statement));
+    const isAlike = (ours: Variable): boolean => {
+      const theirs = file?.names.global(ours.name);
+      return !!file && !!theirs && file.importsOf(theirs).length === 0 && providesAlready(source, ours, file, theirs);
+    };
+    return bound.length > 0 && bound.every(isAlike);
   }
 
   /** The statement that the code must come before, since it uses the code or runs the program. */
@@ -249,21 +233,15 @@ export class Arrival {
     return next;
   }
 
-  /** Of a name in a type. A base class or a decorator may evaluate the types of a class's fields. */
-  #isNeverEvaluated({ node, isQuoted, scope }: Occurrence): boolean {
-    const isField = scope.kind === "class" && node.closest("assignment") !== undefined;
-    const isLazy = isQuoted || this.#code.source.defersAnnotations;
-    return isLazy && !(isField && scope.node.field("superclasses"));
-  }
-
-  #usesOfSource(): Occurrence[] {
-    return this.fromSource.flatMap((need) => this.#code.usesInside(need));
-  }
-
   #isThereAlready(need: Variable): boolean {
     const theirs = this.#file?.names.global(need.name);
     if (!this.#file || !theirs || !providesAlready(this.#code.source, need, this.#file, theirs)) return false;
-    return this.#file.importsOf(theirs).every(runsOnImport) || !this.#code.source.importsOf(need).some(runsOnImport);
+    const entries = this.#file.importsOf(theirs);
+    // An import from a module that goes is removed.
+    if (entries.some((entry) => this.#layout.deletes && this.#file?.filesOf(entry).includes(this.#code.source.path)))
+      return false;
+    const ours = this.#code.source.importsOf(need);
+    return entries.every(runsOnImport) || (ours.length > 0 && !ours.some(runsOnImport));
   }
 
   #mayProvide(star: PythonImport, needs: readonly Variable[]): boolean {
@@ -277,55 +255,4 @@ export class Arrival {
         needs.some(({ name, writes }) => writes.length === 0 && names.global(name)))
     );
   }
-
-  #objectToClashes(file: SourceFile): void {
-    const { source, variables, needs } = this.#code;
-    const isPackage = (home: SourceFile, variable: Variable): boolean =>
-      home.importsOf(variable).some(({ from, alias }) => from === undefined && alias === undefined);
-    const places = [...variables, ...needs].flatMap((ours) => {
-      const theirs = file.names.resolve(file.names.module, ours.name);
-      const isStarred = (): boolean =>
-        outsideUsesOf(source, ours.name).some((use) => use.file === file && use.by === "star");
-      const comesFromThere =
-        ours.writes.length === 0 &&
-        source.imports.some((entry) => entry.imported === "*" && source.moduleOf(entry)?.file === file.path);
-      const isSame =
-        providesAlready(source, ours, file, theirs) ||
-        (isPackage(source, ours) && isPackage(file, theirs)) ||
-        comesFromThere;
-      const [clash] = theirs.writes.length > 0 ? theirs.writes : theirs.occurrences;
-      return clash && !isSame && !isStarred() ? file.cite(clash, `${ours.name} means something else here`) : [];
-    });
-    if (places.length > 0)
-      this.#context.draft.object({
-        name: "E_NAME_CONFLICT",
-        problem: `${file.path} has its own meaning for a name that the moved code defines or uses.`,
-        remedy: "Rename one of them first.",
-        places,
-      });
-  }
-}
-
-/** Imports at the start of each function that holds one of the uses. They run on a call, so they close no cycle. */
-export function deferredImports(
-  { draft }: DraftContext,
-  file: SourceFile,
-  uses: readonly Occurrence[],
-  from: string,
-): Insertion[] {
-  const bodies = new Map<TreeNode, Set<string>>();
-  for (const { node, name } of uses) {
-    const body = node.lineage().findLast((each) => each.fills("function_definition", "body"));
-    if (body) bodies.set(body, (bodies.get(body) ?? new Set<string>()).add(name));
-  }
-  return [...bodies].map(([body, names]) => {
-    const line = `from ${from} import ${[...names].join(", ")}`;
-    draft.warn("deferred_import", `"${line}" goes inside the function, since at the top it would close a cycle.`, {
-      path: file.path,
-      offset: body.start,
-    });
-    const first = body.parts[docstringOf(body) ? 1 : 0] ?? body;
-    if (!startsLine(file.root.source, first.start)) return { offset: first.start, text: `${line}; ` };
-    return { offset: commentedSpanOf(pythonDescription, first).start, text: `${line}\n\n${indentOf(file, first)}` };
-  });
 }

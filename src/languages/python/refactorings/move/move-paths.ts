@@ -16,6 +16,7 @@ import { basedpyright } from "../../projects/server.js";
 import { CONFIG_FILES } from "../../projects/sources.js";
 import { checkBindingsOfEdits } from "../../rewrite/check-bindings.js";
 import { loadedWith, runsOnImport } from "../../semantics/effects/loading.js";
+import { folderExpressionAt } from "../../semantics/scopes/own-folder.js";
 import { ImportMender } from "./mend-imports.js";
 import { mendConfig, mendStrings } from "./mend-names-in-text.js";
 import { Relocation } from "./relocation.js";
@@ -47,6 +48,7 @@ export async function movePaths(context: DraftContext): Promise<void> {
     new ImportMender(context, file, relocation).mend();
     if (!CONFIG_FILES.test(baseName(file.path))) mendStrings(context, file, relocation);
     objectToNewCycle(context, file, relocation);
+    mendOwnFolder(context, file);
   }
   for (const path of snapshot.files().filter((each) => CONFIG_FILES.test(baseName(each))))
     mendConfig(context, path, relocation);
@@ -54,6 +56,17 @@ export async function movePaths(context: DraftContext): Promise<void> {
   checkBindingsOfEdits(context);
   guardMentions(context, basedpyright, words);
   draft.affected = new Set([...files].map(({ path }) => path));
+}
+
+/** A module that leaves its folder must go on finding what lies there. */
+function mendOwnFolder({ draft: { changes } }: DraftContext, file: SourceFile): void {
+  const destination = changes.pathAfter(file.path) ?? file.path;
+  const folder = parentOf(file.path);
+  if (parentOf(destination) === folder || changes.pathAfter(folder) !== folder) return;
+  for (const use of file.names.module.variables.get("__file__")?.occurrences ?? []) {
+    const found = folderExpressionAt(file, use.node, destination);
+    if (found) changes.replace(file.span(found.node), found.text);
+  }
 }
 
 /** A stub that stayed behind would describe a module that is gone. */

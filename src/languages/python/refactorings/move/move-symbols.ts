@@ -10,9 +10,9 @@ import { MortiseError } from "../../../../workspace/errors.js";
 import { joinPaths, parentOf } from "../../../../workspace/paths.js";
 import type { DraftContext } from "../../../api/language.js";
 import type { MoveSymbolsRequest } from "../../../api/refactorings.js";
+import { findGaps } from "../../../shared/gaps/find-gaps.js";
 import { guardMentions } from "../../../shared/text/sources.js";
-import { stemOf } from "../../modules/modules.js";
-import type { PythonImport } from "../../modules/read-imports.js";
+import { isPackageFile, stemOf } from "../../modules/modules.js";
 import { isStandardModule } from "../../modules/standard-library.js";
 import { isImportable } from "../../projects/profile.js";
 import { projectOf, type SourceFile } from "../../projects/project.js";
@@ -20,53 +20,106 @@ import { basedpyright } from "../../projects/server.js";
 import { checkBindingsOfEdits } from "../../rewrite/check-bindings.js";
 import { ImportEditors } from "../../rewrite/import-editor.js";
 import { objectAsUnsafe } from "../../rewrite/objections.js";
-import { plainImportsOf, spellModule } from "../../rewrite/supply.js";
-import { isProgram, loadEffectOf, loadedWith, sideEffectOf, withPackages } from "../../semantics/effects/loading.js";
+import type { LoadComparison } from "../../semantics/effects/load-changes.js";
+import { importersOf, isProgram, loadActionOf } from "../../semantics/effects/loading.js";
 import { outsideUsesOf } from "../../semantics/uses/users.js";
-import { frameOf, type Occurrence, type Variable } from "../../syntax/names.js";
-import { DEFINITIONS, exportEntriesOf, topLevelOf } from "../../syntax/nodes.js";
-import { Arrival, deferredImports } from "./arrival.js";
+import { DEFINITIONS, exportEntriesOf, isMainGuard, listedExports, topLevelOf } from "../../syntax/nodes.js";
+import { Arrival } from "./arrival.js";
+import { canWait } from "./deferred-imports.js";
+import { importBack, importInPlace, namesKeptAtHome, orphanedImports } from "./import-back.js";
+import { type Layout, writeBestLayout } from "./layout.js";
 import { newFoldersAbove } from "./move-paths.js";
-import { MovedCode, objectToLoadEffects, objectToSplitState, readMovedCode } from "./moved-code.js";
+import { codeStatementsOf, type Move, MovedCode, objectToSplitState, readMovedCode } from "./moved-code.js";
 import { redirectUsers } from "./redirect-users.js";
 
-export async function moveSymbols(context: DraftContext, { targets, destination }: MoveSymbolsRequest): Promise<void> {
-  const { snapshot, draft } = context;
-  const project = projectOf(snapshot);
+/** From the plainest to the one that changes most. */
+const LAYOUTS: [Layout, ...Layout[]] = [
+  { sorts: true },
+  {},
+  { inPlace: true },
+  { defers: true },
+  { takesAlong: true, defers: true },
+  { takesAlong: true, inPlace: true },
+];
+
+export async function moveSymbols(context: DraftContext, request: MoveSymbolsRequest): Promise<void> {
+  const { targets, destination, keepExportedName = false } = request;
   const [path = ""] = targets.map((target) => declarationOf(target).path);
-  const source = project.file(path);
-  checkDestination(context, source, destination);
-  const code = withCycleHelpers(context, readMovedCode(context, source, targets));
-  objectToSplitState(context, code);
-  objectToLoadEffects(context, code);
+  const code = readMovedCode(context, projectOf(context.snapshot).file(path), targets);
+  await moveCode(context, { code, destination, keepsNames: keepExportedName });
+}
 
-  const editors = new ImportEditors(draft.changes);
-  const arrival = new Arrival(context, code, destination);
-  const usedAtHome = code.variables.filter((variable) => isUsedAtHome(code, variable));
-  const loadedAnyway = arrival.loadedFiles();
-  const defersAtArrival = usedAtHome.length > 0 && !loadedAnyway.has(source.path) && arrival.canDefer;
-  const loaded =
-    arrival.fromSource.length > 0 && !defersAtArrival
-      ? new Set([...loadedAnyway, ...loadedWith(project, [source.path])])
-      : loadedAnyway;
-  objectToRerun(context, code, arrival.fromSource);
-  arrival.write(editors, defersAtArrival);
-  importBack(context, code, usedAtHome, destination, editors, loaded.has(source.path));
-  redirectUsers(context, code, destination, editors, loaded);
-  objectToNewLoadEffects(context, code, destination);
+export async function moveCode(context: DraftContext, move: Move): Promise<void> {
+  checkDestination(context, move.code.source, move.destination);
+  const layouts: [Layout, ...Layout[]] = (await leavesNothing(context, move))
+    ? [{ deletes: true, sorts: true }, ...LAYOUTS]
+    : LAYOUTS;
+  await writeBestLayout(context, layouts, (attempt, layout) => {
+    const code = layout.deletes ? move.code : withCycleHelpers(attempt, move, layout);
+    if (!layout.deletes) objectToSplitState(attempt, code);
+    return writeMove(attempt, { ...move, code }, layout);
+  });
+  finishMove(context, move);
+}
 
-  const home = editors.of(source);
-  home.remove(...code.statements);
-  for (const entry of orphanedImports(code)) home.change(entry, undefined);
+export function writeMove(context: DraftContext, move: Move, layout: Layout): Omit<LoadComparison, "changes"> {
+  const { code, destination, keepsNames } = move;
+  const { source } = code;
+  const { project } = source;
+  const editors = new ImportEditors(context.draft.changes, layout.sorts);
+  const isImportedBack = namesKeptAtHome(code, keepsNames).length > 0;
+  const arrival = new Arrival(context, move, layout, isImportedBack);
+  const loaded = arrival.loadedFiles();
+  objectToRerun(context, code, arrival, layout);
+  arrival.write(editors);
+  if (layout.deletes) context.draft.changes.delete(source.path);
+  else {
+    const departure = { ...move, editor: editors.of(source) };
+    if (layout.inPlace) importInPlace(context, departure);
+    else importBack(context, departure, loaded.has(source.path));
+    for (const entry of orphanedImports(code)) departure.editor.change(entry, undefined);
+  }
+  redirectUsers(context, move, layout, editors, loaded);
   editors.commit();
-  if (snapshot.isFile(joinPaths(parentOf(source.path), "__init__.py")))
+  if (context.snapshot.isFile(joinPaths(parentOf(source.path), "__init__.py")))
     for (const init of newFoldersAbove(project, destination).map((folder) => joinPaths(folder, "__init__.py")))
-      if (init !== destination) draft.changes.createFile(init, "");
+      if (init !== destination) context.draft.changes.createFile(init, "");
 
-  const names = code.variables.map(({ name }) => name);
+  const target = context.snapshot.isFile(destination) ? project.file(destination) : undefined;
+  const hosts = target ? importersOf(target) : [];
+  const entries = [source, ...importersOf(source), ...hosts, ...(target && isProgram(target) ? [target] : [])];
+  return {
+    entries: entries.map(({ path }) => path),
+    moved: code.statements.map((node) => ({ file: source, node })),
+  };
+}
+
+export function finishMove(context: DraftContext, { code: { source, variables } }: Move): void {
+  const names = variables.map(({ name }) => name);
   checkBindingsOfEdits(context);
   guardMentions(context, basedpyright, names);
-  draft.affected = new Set(project.mentioning(...names).map(({ path }) => path));
+  context.draft.affected = new Set(source.project.mentioning(...names).map(({ path }) => path));
+}
+
+/** Whether the move empties a module that is needed for nothing else. */
+async function leavesNothing(context: DraftContext, { code, keepsNames }: Move): Promise<boolean> {
+  const { source } = code;
+  const { path, root } = source;
+  const isEmptied =
+    !keepsNames &&
+    !isPackageFile(path) &&
+    !isProgram(source) &&
+    !context.snapshot.isFile(`${path}i`) &&
+    codeStatementsOf(source).every((each) => code.holds(each)) &&
+    (listedExports(root) ?? []).every((entry) =>
+      code.variables.some(({ name }) => exportEntriesOf(root, name).includes(entry)),
+    ) &&
+    source.imports.every(
+      ({ name }) =>
+        name !== undefined &&
+        (code.variables.some((each) => each.name === name) || outsideUsesOf(source, name).length === 0),
+    );
+  return isEmptied && (await findGaps(context, [{ kind: "file", change: "removed", path }])).gaps.length === 0;
 }
 
 function checkDestination({ snapshot }: DraftContext, { project }: SourceFile, destination: string): void {
@@ -89,18 +142,15 @@ function checkDestination({ snapshot }: DraftContext, { project }: SourceFile, d
     );
 }
 
-function isUsedAtHome(code: MovedCode, variable: Variable): boolean {
-  return code.usesOutside(variable).length + exportEntriesOf(code.source.root, variable.name).length > 0;
-}
-
 /**
  * Where the two modules would import each other, what only the moved code uses goes along. A program cannot be
  * imported at all, so from there all that the code needs goes along, and is imported back.
  */
-function withCycleHelpers(context: DraftContext, code: MovedCode): MovedCode {
+function withCycleHelpers(context: DraftContext, move: Move, layout: Layout): MovedCode {
+  const { code, keepsNames } = move;
   const { source } = code;
   const takesAll = isProgram(source);
-  if (!takesAll && !code.variables.some((variable) => isUsedAtHome(code, variable))) return code;
+  if (!takesAll && !layout.takesAlong && namesKeptAtHome(code, keepsNames).length === 0) return code;
   for (const variable of code.needs) {
     const [write, ...others] = variable.writes;
     const statement = write && topLevelOf(write.node);
@@ -114,16 +164,21 @@ function withCycleHelpers(context: DraftContext, code: MovedCode): MovedCode {
     const isShared =
       code.usesOutside(variable).some(({ node }) => topLevelOf(node) !== statement) ||
       outsideUsesOf(source, variable.name).length + exportEntriesOf(source.root, variable.name).length > 0;
-    if (!takesAll && (isShared || sideEffectOf(source, statement))) continue;
+    const isNeededEarly = layout.takesAlong && !code.usesInside(variable).every((use) => canWait(source, use));
+    // `Flask(__name__)` would find other templates.
+    const knowsItsModule =
+      statement.text.replace(/getLogger\(__name__\)/g, "").includes("__name__") && !statement.is(...DEFINITIONS);
+    if (knowsItsModule || (!takesAll && !isNeededEarly && (isShared || loadActionOf(source, statement)))) continue;
     const message = `${variable.name} moves too: the moved code needs it, and importing it would make a cycle.`;
     context.draft.warn("moved_along", message, { path: source.path, offset: write.start });
-    return withCycleHelpers(context, new MovedCode(source, [...code.statements, statement]));
+    return withCycleHelpers(context, { ...move, code: new MovedCode(source, [...code.statements, statement]) }, layout);
   }
   return code;
 }
 
-function objectToRerun(context: DraftContext, code: MovedCode, needed: readonly Variable[]): void {
-  if (needed.length === 0 || !isProgram(code.source)) return;
+function objectToRerun(context: DraftContext, code: MovedCode, { fromSource: needed }: Arrival, layout: Layout): void {
+  const isRun = isProgram(code.source) || (layout.inPlace && code.source.root.parts.some(isMainGuard));
+  if (needed.length === 0 || !isRun) return;
   const places = needed
     .flatMap((variable) => code.usesInside(variable).slice(0, 1))
     .map((use) => code.source.cite(use, `${use.name} would stay behind`));
@@ -133,83 +188,4 @@ function objectToRerun(context: DraftContext, code: MovedCode, needed: readonly 
     "Move these too, with symbols.",
     ...places,
   );
-}
-
-/** Gives the old module what it still uses: at its top, or else, against a cycle, in each function that uses it. */
-function importBack(
-  context: DraftContext,
-  code: MovedCode,
-  variables: readonly Variable[],
-  destination: string,
-  editors: ImportEditors,
-  wouldCycle: boolean,
-): void {
-  const { source } = code;
-  const from = spellModule(source.project, { stem: stemOf(destination), file: destination }, source.path, source);
-  const uses = variables.flatMap((variable) => code.usesOutside(variable));
-  if (!wouldCycle) {
-    for (const { name } of variables)
-      editors
-        .of(source)
-        .add({ from, imported: name, alias: undefined }, Math.min(...uses.map(({ node }) => topLevelOf(node).start)));
-    return;
-  }
-  const isEarly = ({ scope, node }: Occurrence): boolean =>
-    !frameOf(scope).node.closest("function_definition") || node.closest("type") !== undefined;
-  const early = [...uses.filter(isEarly), ...variables.flatMap(({ name }) => exportEntriesOf(source.root, name))];
-  if (early.length > 0) {
-    const places = early.map((each) => source.cite(each, "this needs the moved code while the module loads"));
-    objectAsUnsafe(
-      context,
-      `${source.path} and ${destination} would import each other.`,
-      "Move what they share too, with symbols, or choose another destination.",
-      ...places,
-    );
-  }
-  for (const { offset, text } of deferredImports(
-    context,
-    source,
-    uses.filter((use) => !isEarly(use)),
-    from,
-  ))
-    context.draft.changes.insert({ path: source.path, offset }, text);
-}
-
-function objectToNewLoadEffects(context: DraftContext, code: MovedCode, destination: string): void {
-  const { source } = code;
-  const { project } = source;
-  if (!project.snapshot.isFile(destination)) return;
-  const importers = new Set(
-    code.variables.flatMap((variable) => [
-      ...(isUsedAtHome(code, variable) ? [source] : []),
-      ...outsideUsesOf(source, variable.name).map(({ file }) => file),
-    ]),
-  );
-  const target = project.file(destination);
-  const effect = loadEffectOf(target);
-  const newcomer =
-    effect && [...importers].find(({ path }) => !loadedWith(project, withPackages(project, path, "")).has(destination));
-  if (newcomer)
-    objectAsUnsafe(
-      context,
-      `${newcomer.path} would begin to import ${destination}, which does something when it loads.`,
-      "Choose another destination.",
-      target.cite(effect, "this would run"),
-    );
-}
-
-/** The imports that only the moved code used. */
-function orphanedImports(code: MovedCode): PythonImport[] {
-  const { source } = code;
-  const isOrphan = (variable: Variable): boolean =>
-    code.usesOutside(variable).every(({ access }) => access === "write") &&
-    outsideUsesOf(source, variable.name).length + exportEntriesOf(source.root, variable.name).length === 0;
-  return code.needs
-    .filter(isOrphan)
-    .flatMap((variable) => plainImportsOf(source, variable))
-    .filter(
-      (entry) =>
-        entry.alias !== entry.imported &&
-        !source.filesOf(entry).some((path) => loadEffectOf(source.project.file(path))),
-    );
 }

@@ -6,12 +6,25 @@ import type { DraftContext } from "../../../api/language.js";
 import { contains, type TreeNode } from "../../../shared/tree/tree.js";
 import type { SourceFile } from "../../projects/project.js";
 import { objectAsUnsafe } from "../../rewrite/objections.js";
-import { EXCEPTION, effectsOf, firstClash } from "../../semantics/effects/effects.js";
-import { sideEffectOf } from "../../semantics/effects/loading.js";
+import { runsWhileLoading } from "../../semantics/effects/import-run.js";
 import { spelledUsesOf } from "../../semantics/uses/spelled-uses.js";
 import { outsideUsesOf } from "../../semantics/uses/users.js";
 import type { Occurrence, Variable } from "../../syntax/names.js";
-import { DEFINITIONS, IMPORTS, isMainGuard, topLevelOf } from "../../syntax/nodes.js";
+import {
+  DEFINITIONS,
+  docstringOf,
+  exportEntriesOf,
+  IMPORTS,
+  isTypeCheckingGuard,
+  topLevelOf,
+} from "../../syntax/nodes.js";
+
+export interface Move {
+  code: MovedCode;
+  destination: string;
+  /** The old module goes on exporting all that moves, and its importers stay as they are. */
+  keepsNames: boolean;
+}
 
 /** The statements that leave a module, and how they are tied to it. */
 export class MovedCode {
@@ -42,6 +55,17 @@ export class MovedCode {
 
   holds(span: Span): boolean {
     return this.statements.some((statement) => contains(statement, span));
+  }
+
+  /** The statement in whose place all can run: the first by which all that they need has been defined. */
+  get turn(): TreeNode {
+    const needed = this.needs.filter((need) => this.usesInside(need).some((use) => runsWhileLoading(this.source, use)));
+    const ready = Math.max(...needed.flatMap(({ writes }) => writes[0]?.start ?? []));
+    return this.statements.find(({ start }) => start > ready) ?? this.statements.at(-1) ?? this.source.root;
+  }
+
+  isUsedAtHome(variable: Variable): boolean {
+    return this.usesOutside(variable).length + exportEntriesOf(this.source.root, variable.name).length > 0;
   }
 
   usesInside({ occurrences }: Variable): Occurrence[] {
@@ -113,34 +137,14 @@ export function objectToSplitState(context: DraftContext, code: MovedCode): void
   }
 }
 
-/** The moved statements will run at another time: when their new module is first imported. */
-export function objectToLoadEffects(context: DraftContext, code: MovedCode): void {
-  const { source } = code;
-  for (const statement of code.statements) {
-    const effect = sideEffectOf(source, statement);
-    const earlier = source.root.parts.filter(
-      (each) => each.start < statement.start && !code.holds(each) && !isMainGuard(each),
-    );
-    const isUsedAtHome = code.variables.some((variable) => code.usesOutside(variable).length > 0);
-    const own = effectsOf(source, statement).filter(({ state }) => typeof state === "string" && state !== EXCEPTION);
-    const clash =
-      own.length > 0
-        ? firstClash(
-            own,
-            earlier.flatMap((each) => effectsOf(source, each)),
-          )
-        : undefined;
-    // While the old module imports the new one, an effect still happens once, and only its order matters.
-    if (!clash && (!effect || isUsedAtHome)) continue;
-    const places = [
-      source.cite(effect ?? statement, "this runs when the module loads"),
-      ...(clash ? [source.cite(clash.node, "this runs before it")] : []),
-    ];
-    objectAsUnsafe(
-      context,
-      "The definition would run at another time, or not at all, and that may be noticed.",
-      "Move what it does into a function first.",
-      ...places,
-    );
-  }
+/** All of a module but its docstring, its imports and `__all__`. */
+export function codeStatementsOf({ root }: SourceFile): TreeNode[] {
+  const holdsOnlyImports = (statement: TreeNode): boolean =>
+    statement.is(...IMPORTS) ||
+    (isTypeCheckingGuard(statement) &&
+      statement.parts.length === 2 &&
+      statement.parts[1]?.parts.every((each) => each.is(...IMPORTS)) === true);
+  return root.parts.filter(
+    (each) => each !== docstringOf(root) && !holdsOnlyImports(each) && !/^__all__\b/.test(each.text),
+  );
 }

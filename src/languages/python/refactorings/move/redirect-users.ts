@@ -3,23 +3,28 @@ import { stemOf } from "../../modules/modules.js";
 import type { PythonImport } from "../../modules/read-imports.js";
 import type { SourceFile } from "../../projects/project.js";
 import type { ImportEditors } from "../../rewrite/import-editor.js";
-import { keepLoading } from "../../rewrite/keep-loading.js";
-import { objectAsUnsafe } from "../../rewrite/objections.js";
-import { spellModule } from "../../rewrite/supply.js";
-import { runsOnImport } from "../../semantics/effects/loading.js";
+import { keepImporting, keepLoading } from "../../rewrite/keep-loading.js";
+import { moduleImportOf, spellModule } from "../../rewrite/supply.js";
+import { hasLoadEffect, importersOf } from "../../semantics/effects/loading.js";
 import { type OutsideUse, outsideUsesOf } from "../../semantics/uses/users.js";
-import type { MovedCode } from "./moved-code.js";
+import type { Layout } from "./layout.js";
+import type { Move } from "./moved-code.js";
 
 /** Has every other file take the moved names from their new module. `loaded` is what importing that one imports. */
 export function redirectUsers(
   context: DraftContext,
-  code: MovedCode,
-  destination: string,
+  { code, destination, keepsNames }: Move,
+  { inPlace, deletes }: Layout,
   editors: ImportEditors,
   loaded: ReadonlySet<string>,
 ): void {
   const { source } = code;
-  const uses = code.variables.flatMap(({ name }) => outsideUsesOf(source, name).map((use) => ({ use, name })));
+  const variables = deletes
+    ? [...source.names.module.variables.values()].filter(({ name, writes }) => writes.length > 0 && name !== "__all__")
+    : code.variables;
+  const uses = variables
+    .flatMap(({ name }) => outsideUsesOf(source, name).map((use) => ({ use, name })))
+    .filter(({ use }) => !keepsNames || use.file.path === destination);
   const retired = new Set<PythonImport>();
   for (const { use, name } of uses) {
     const { file, entry } = use;
@@ -34,13 +39,6 @@ export function redirectUsers(
       if (use.by === "import") editor.change(entry, { ...entry, from });
       else if (use.by === "star") editor.addBeside(entry, { from, imported: name, alias: undefined });
       else redirectAttribute(context, use, name, from, editors);
-      if (loaded.has(file.path) && runsOnImport(entry) && !file.path.endsWith("__init__.py"))
-        objectAsUnsafe(
-          context,
-          `${file.path} and ${destination} would import each other.`,
-          "Choose another destination, or move what they share too.",
-          file.cite(entry.node, "this import would close the cycle"),
-        );
     }
     const others =
       use.by === "attribute"
@@ -51,7 +49,38 @@ export function redirectUsers(
     );
     if (use.by === "import" || (isSpent && outsideUsesOf(file, entry.name ?? "").length === 0)) retired.add(entry);
   }
-  for (const file of new Set(uses.map(({ use }) => use.file))) keepLoading(file, source, retired, editors, loaded);
+  const users = new Set(uses.map(({ use }) => use.file));
+  for (const file of deletes ? importersOf(source) : users) {
+    if (deletes) dropImports(file, source, destination, retired, editors);
+    else if (inPlace && file.path !== destination) keepImporting(file, source, retired, editors);
+    else keepLoading(file, source, retired, editors, loaded);
+  }
+}
+
+/** The imports of a module that goes. One that is there for its effect, or hands the module on, gets the new one. */
+function dropImports(
+  file: SourceFile,
+  source: SourceFile,
+  destination: string,
+  retired: ReadonlySet<PythonImport>,
+  editors: ImportEditors,
+): void {
+  const editor = editors.of(file);
+  for (const entry of file.imports.filter((each) => file.filesOf(each).at(-1) === source.path)) {
+    const isModule = file.boundModuleOf(entry) !== undefined;
+    if (!isModule && entry.imported !== "*") continue;
+    const uses = file.names.at(entry.binding)?.variable.occurrences.filter(({ access }) => access === "read") ?? [];
+    const from = spellFor({ file, entry }, destination, source);
+    const isNamed = uses.length + outsideUsesOf(file, entry.name ?? "").length > 0;
+    if (retired.has(entry) && uses.length > 0) editor.change(entry, undefined);
+    else if (file.path === destination && !isNamed) editor.change(entry, undefined);
+    else if (!isModule && !hasLoadEffect(file.project, source.path)) editor.change(entry, undefined);
+    else {
+      const spec = moduleImportOf(file, from);
+      const isDotted = entry.from === undefined && !entry.alias && entry.imported.includes(".");
+      editor.change(entry, isNamed && !isDotted ? { ...spec, alias: entry.name } : spec);
+    }
+  }
 }
 
 /** `till.change(9)` becomes `coins.change(9)`, since a name that is taken from its module may clash or go stale. */
@@ -75,7 +104,12 @@ function redirectAttribute(
     (each) =>
       each.alias === undefined && each.from === spec.from && (spec.from === undefined || each.imported === last),
   );
-  const alias = isBoundAlready || file.isFree(bound, [head]) ? undefined : `${last}_module`;
+  const alias =
+    isBoundAlready ||
+    (spec.from === undefined && holders.some((each) => each.from === undefined && !each.alias)) ||
+    file.isFree(bound, [head])
+      ? undefined
+      : `${last}_module`;
   if (last === "") editors.of(file).addBeside(entry, { from, imported: name, alias: undefined });
   else if (!holders.some((each) => each.imported === spec.imported && isBoundAlready))
     editors.of(file).addBeside(entry, { ...spec, alias });
@@ -87,7 +121,11 @@ function respellAlias({ draft }: DraftContext, file: SourceFile, { binding }: Py
     if (each.node !== binding) draft.changes.replace(file.span(each), name);
 }
 
-function spellFor({ file, entry }: OutsideUse, destination: string, source: SourceFile): string {
+function spellFor(
+  { file, entry }: Pick<OutsideUse, "file" | "entry">,
+  destination: string,
+  source: SourceFile,
+): string {
   const { modules } = file.project;
   const stem = stemOf(destination);
   const relative = entry.module.startsWith(".") ? modules.relativeNameOf(stem, file.path) : undefined;

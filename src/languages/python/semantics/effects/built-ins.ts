@@ -39,3 +39,7 @@ export const QUIET_LIBRARY =
 
 /** The ones among those whose results are values. */
 export const VALUE_LIBRARY = /^(math|os|re|textwrap|decimal|fractions|pathlib|datetime|logging)\./;
+
+/** What leaves a trace even where its result is used. A call in the name, as in `Path().mkdir`, stands for its result. */
+export const ACTING_LIBRARY =
+  /^(builtins\.(print|input|open|next|exec|__import__)|(atexit|copyreg|subprocess|shutil|socket|signal|sqlite3|faulthandler|urllib\.request)\.[a-z]\w*|random\.[a-z]\w*|tempfile\.(mk\w+|\w*Temporary\w+)|os\.(system|popen|chdir|putenv|umask|mk\w+|makedirs|remove|unlink|rename|environ\.(pop|setdefault|update))|sys\.(set\w+|std(out|err)\.\w+)|importlib\.import_module|logging\.(basicConfig|addLevelName|set\w+|config\.\w+)|warnings\.(simplefilter|filterwarnings)|.*\.(register\w*|add_(argument|parser|subparsers)|write\w*|mkdir|start|submit))$/;

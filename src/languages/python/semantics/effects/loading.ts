@@ -1,11 +1,16 @@
 import { baseName, parentOf } from "../../../../workspace/paths.js";
 import type { TreeNode } from "../../../shared/tree/tree.js";
+import { baseRuleOf, decoratorRuleOf, onlyMakesValue } from "../../frameworks/frameworks.js";
 import { isPackageFile, stemOf } from "../../modules/modules.js";
 import type { PythonImport } from "../../modules/read-imports.js";
+import { readableOf } from "../../projects/installed.js";
 import type { Project, SourceFile } from "../../projects/project.js";
 import { frameOf } from "../../syntax/names.js";
-import { isMainGuard, isTypeCheckingGuard, topLevelOf } from "../../syntax/nodes.js";
+import { calledNameOf, IMPORTS, isMainGuard, isTypeCheckingGuard, topLevelOf } from "../../syntax/nodes.js";
+import { ancestryOf } from "../scopes/classes.js";
+import { originOf, thirdPartyBasesOf } from "../uses/libraries.js";
 import { effectsOf } from "./effects.js";
+import { CallReader, stepsIn } from "./load-calls.js";
 
 // What importing a module does, besides binding names.
 
@@ -21,13 +26,65 @@ export function sideEffectOf(file: SourceFile, statement: TreeNode): TreeNode | 
   )?.node;
 }
 
+/**
+ * The first thing in a top-level statement that makes it matter whether and when its module is imported. A decorator
+ * that only wraps is none, nor is a call that only builds a value.
+ */
+export function loadActionOf(file: SourceFile, statement: TreeNode): TreeNode | undefined {
+  if (statement.is(...IMPORTS) || isMainGuard(statement) || /^__all__\b/.test(statement.text)) return undefined;
+  return file.remember(`load action ${statement.start}`, () =>
+    stepsIn(statement).find((node) => {
+      if (node.is("call") && node.parent?.is("expression_statement")) return true;
+      const stated = statedEffectOf(file, node);
+      if (stated) return stated === "registers";
+      const { acts, isUnread } = readLoadStep(file, node);
+      return acts || isUnread || (node.is("class_definition") && isListedAsSubclass(file, node));
+    }),
+  );
+}
+
+/** What a call, a decorator or the making of a class does, as far as source code tells. */
+export function readLoadStep(file: SourceFile, node: TreeNode): CallReader {
+  return file.remember(`load step ${node.start} ${node.end}`, () => {
+    const reader = new CallReader();
+    reader.readStep({ module: readableOf(file) }, node);
+    return reader;
+  });
+}
+
+/** What a framework's entry says, which holds also where the framework is not installed. */
+function statedEffectOf(file: SourceFile, node: TreeNode): "wraps" | "builds" | "registers" | undefined {
+  if (node.is("class_definition")) {
+    const site = { file, node };
+    const effects = thirdPartyBasesOf(site).map((base) => baseRuleOf(base.name, calledNameOf(base.node))?.effect);
+    if (effects.includes("registers")) return "registers";
+    const hasHook = ancestryOf(site).some((each) => /__init_subclass__|metaclass/.test(each.node.text));
+    const isSettled = effects.length > 0 && effects.every(Boolean) && !hasHook && !isListedAsSubclass(file, node);
+    return isSettled ? "builds" : undefined;
+  }
+  const [origin, name] = [originOf(file, node), calledNameOf(node)];
+  if (node.is("decorator") || node.parent?.is("decorator")) return decoratorRuleOf(origin, name)?.effect;
+  return node.is("call") && onlyMakesValue(origin, name) ? "builds" : undefined;
+}
+
+/** `Format.__subclasses__()` finds only the classes whose modules have been imported. */
+function isListedAsSubclass(file: SourceFile, node: TreeNode): boolean {
+  const listers = node.field("superclasses") ? file.project.mentioning("__subclasses__") : [];
+  if (listers.length === 0) return false;
+  return ancestryOf({ file, node })
+    .slice(1)
+    .some((base) => {
+      // A helper may be given the class, and list its subclasses under another name.
+      const listing = new RegExp(`\\b${base.node.field("name")?.text}(\\.__subclasses__|\\))`);
+      const isGiven = ({ root }: SourceFile): boolean =>
+        listing.test(root.source.replace(/^\s*class .*|\bis(instance|subclass)\(.*/gm, ""));
+      return base.node.text.includes("__subclasses__") || listers.some(isGiven);
+    });
+}
+
 /** The first statement that has an effect when the module is imported. */
 export function loadEffectOf(file: SourceFile): TreeNode | undefined {
-  return file.remember("load effect", () =>
-    file.root.parts.find(
-      (statement) => !isMainGuard(statement) && !/^__all__\b/.test(statement.text) && sideEffectOf(file, statement),
-    ),
-  );
+  return file.remember("load effect", () => file.root.parts.find((statement) => loadActionOf(file, statement)));
 }
 
 export function hasLoadEffect(project: Project, path: string): boolean {
@@ -39,9 +96,17 @@ export function hasLoadEffect(project: Project, path: string): boolean {
 export function isProgram(file: SourceFile): boolean {
   const { project, path, root } = file;
   if (isPackageFile(path) || !(root.parts.some(isMainGuard) || hasLoadEffect(project, path))) return false;
-  return !project
-    .mentioning(baseName(stemOf(path)))
-    .some((other) => other.imports.some((entry) => other.filesOf(entry).includes(path)));
+  return importersOf(file).length === 0;
+}
+
+export function importersOf({ project, path }: SourceFile): SourceFile[] {
+  // `from . import total` takes from a package without naming it.
+  const inside = isPackageFile(path)
+    ? project.holding("from .").filter((each) => each.path.startsWith(`${stemOf(path)}/`))
+    : [];
+  return [...new Set([...project.mentioning(baseName(stemOf(path))), ...inside])].filter((other) =>
+    other.imports.some((entry) => other.filesOf(entry).includes(path)),
+  );
 }
 
 export function runsOnImport({ statement }: PythonImport): boolean {

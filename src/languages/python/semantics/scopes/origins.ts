@@ -2,6 +2,7 @@ import type { Place } from "../../../../plan/change-set.js";
 import type { Module } from "../../modules/modules.js";
 import type { SourceFile } from "../../projects/project.js";
 import type { Variable } from "../../syntax/names.js";
+import { assignedValueOf } from "../../syntax/nodes.js";
 
 /** A place that binds a value, a whole module (offset -1), or the name of something from outside the workspace. */
 export type Origin = Place | string;
@@ -23,6 +24,9 @@ export function originsOf(file: SourceFile, variable: Variable, seen = new Set<V
   }
   return variable.writes.flatMap(({ node, start }): Origin[] => {
     const entry = file.importBinding(node);
+    // `str = str` passes a built-in on.
+    if (!entry && variable.scope === file.names.module && assignedValueOf(node)?.text === variable.name)
+      return variable.writes[0]?.node === node ? [`builtins.${variable.name}`] : [];
     if (!entry) return [{ path: file.path, offset: start }];
     const bound = file.boundModuleOf(entry);
     if (bound) return bound.file ? [{ path: bound.file, offset: -1 }] : [];

@@ -1,7 +1,4 @@
-// Code that reaches a name without spelling it.
-
-import { parentOf } from "../../../../workspace/paths.js";
-import { calledNameOf, classOf, statementOf, topLevelOf } from "../../syntax/nodes.js";
+import { calledNameOf, classOf, statementOf } from "../../syntax/nodes.js";
 import { annotationOf } from "../effects/values.js";
 import { ancestryOf, classesNamedBy } from "../scopes/classes.js";
 import { isTarget } from "../scopes/members.js";
@@ -104,19 +101,5 @@ export const derivedNames: Doubt = (inquiry) => {
           report("computed_key", user, node, `${derived} may be found by a name that is built from ${name}.`);
       }
     }
-  }
-};
-
-/** In moved code, `__file__` and `globals()` are those of the new module. */
-export const moduleIdentity: Doubt = ({ search, subject, file, node, name }) => {
-  const { change, destination = file.path } = subject;
-  if (change !== "moved") return;
-  for (const { name: used, start, end, node: use } of file.names.within(topLevelOf(node))) {
-    const isFolderOnly = /dirname\(|\.parent|with_name/.test(statementOf(use).text);
-    const keepsFolder = isFolderOnly && parentOf(destination) === parentOf(file.path);
-    if (used !== "globals" && (!/^__(file|package|path)__$/.test(used) || keepsFolder)) continue;
-    const message = `${name} reads ${used}, which will be that of its new module.`;
-    const code = used === "globals" ? "computed_key" : "computed_path";
-    search.gap(subject, { code, message, path: file.path, span: { start, end } });
   }
 };

@@ -5,9 +5,10 @@ import { type GapFinder, GapSearch } from "../../../api/gaps.js";
 import type { Context } from "../../../api/language.js";
 import type { TreeNode } from "../../../shared/tree/tree.js";
 import { projectOf, type SourceFile } from "../../projects/project.js";
-import { computedKeys, derivedNames, handedModules, moduleIdentity } from "./computed-gaps.js";
+import { computedKeys, derivedNames, handedModules } from "./computed-gaps.js";
 import { declaredAt } from "./declared.js";
 import { type Doubt, inquire } from "./inquiry.js";
+import { moduleIdentity, moduleNameReaders } from "./moved-gaps.js";
 import {
   libraryMembers,
   loadedByConvention,
@@ -50,6 +51,7 @@ const SYMBOL_DOUBTS: readonly Doubt[] = [
   handedModules,
   derivedNames,
   moduleIdentity,
+  moduleNameReaders,
   strings,
   patternsBesideFunction,
   libraryMembers,

@@ -53,7 +53,6 @@ function notices({ subject }: Inquiry, code: string | undefined): boolean {
   if (code === undefined) return true;
   const read = code.replace(/^.*\.__\w+__ = .*$/gm, "");
   if (subject.change === "renamed") return /\.__(qual)?name__/.test(read);
-  if (subject.change === "moved") return /\.__module__/.test(read);
   return code === "" || /\]\s*=[^=]|\.\w+ = |\.(append|add|\w*register\w*|connect|setdefault)\w*\(|setattr/.test(read);
 }
 
@@ -61,7 +60,7 @@ function notices({ subject }: Inquiry, code: string | undefined): boolean {
 export const registeringDecorators: Doubt = (inquiry) => {
   const { file, name, exposure, definition, isGone } = inquiry;
   const holder = isField(inquiry) ? inquiry.member?.owner : definition;
-  if (!holder || !isGone) return;
+  if (!holder || !isGone || inquiry.subject.change === "moved") return;
   const isPart = exposure === "parameter" || isField(inquiry);
   const found = registrarsOf(file, holder).find(({ code }) =>
     isPart ? code === undefined || /signature\(|getfullargspec|__annotations__/.test(code) : notices(inquiry, code),
@@ -74,6 +73,7 @@ export const registeringDecorators: Doubt = (inquiry) => {
 export const registeringBases: Doubt = async (inquiry) => {
   const { search, file, name, definition, exposure, isGone, subject } = inquiry;
   if (!definition?.is("class_definition") || !definition.field("superclasses") || !isGone) return;
+  if (subject.change === "moved") return;
   const site = { file, node: definition };
   const report = (base: string): void =>
     inquiry.reportHere("registered", `${base} may keep track of its subclass ${name}, or go by its name.`);
@@ -89,7 +89,7 @@ export const registeringBases: Doubt = async (inquiry) => {
       ...classesNamedBy(home, keyword?.field("value")).map((each) => each.node.text),
       ...hook.filter((each) => each.field("name")?.text === "__init_subclass__").map(({ text }) => text),
     ];
-    const isMissed = subject.change !== "renamed" && subject.change !== "moved";
+    const isMissed = subject.change !== "renamed";
     const isNamed = (code: string): boolean => isMissed || notices(inquiry, code) || /\[name\]/.test(code);
     const base = node.field("name")?.text ?? "";
     const lists = (user: SourceFile): boolean =>

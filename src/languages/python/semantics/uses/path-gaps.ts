@@ -142,6 +142,7 @@ export const ownPaths: ModuleDoubt = (search, subject, file) => {
   const [folder, newFolder] = [parentOf(path), parentOf(destination)];
   const takesFolderAlong = search.changes.pathAfter(folder) === newFolder;
   for (const node of identifiersIn(file, "__file__").filter((each) => !each.fills("attribute", "attribute"))) {
+    if (search.isEdited(file.span(node))) continue;
     const climbs = /\.\.|parents|parent\.parent|dirname\(.*dirname\(|pardir/s.test(statementOf(node).text);
     const isKept = assignedValueOf(statementOf(node).parts[0]?.parts[0] ?? node) !== undefined;
     if (takesFolderAlong && (parentOf(newFolder) === parentOf(folder) || !(climbs || isKept))) continue;

@@ -256,7 +256,7 @@ function callEffects(file: SourceFile, node: TreeNode, depth: number): Effect[] 
   const receiver = callee.is("attribute") ? callee.parts[0] : undefined;
   const library = libraryNameOf(file, callee);
   const reads = [...values, ...(receiver && !library ? [receiver] : [])].flatMap((each) =>
-    operandEffects(file, node, each, depth),
+    operandEffects(file, node, each.is("keyword_argument") ? (each.parts[1] ?? each) : each, depth),
   );
   if (library !== undefined) return QUIET_LIBRARY.test(library) ? reads : unknown;
   const callsBack = values.some(

@@ -22,7 +22,9 @@ export function objectToClashes(
       ours.writes.length === 0 &&
       source.imports.some((entry) => entry.imported === "*" && source.moduleOf(entry)?.file === file.path);
     const isSame =
-      providesAlready(source, ours, file, theirs) || (isPackage(source, ours) && isPackage(file, theirs)) || comesFromThere;
+      providesAlready(source, ours, file, theirs) ||
+      (isPackage(source, ours) && isPackage(file, theirs)) ||
+      comesFromThere;
     const [clash] = theirs.writes.length > 0 ? theirs.writes : theirs.occurrences;
     return clash && !isSame && !isStarred() ? file.cite(clash, `${ours.name} means something else here`) : [];
   });

@@ -34,7 +34,8 @@ export async function writeBestLayout(
     const draft = new Draft(context.snapshot);
     const comparison = write({ ...context, draft }, layout);
     if (draft.objections.length > 0) {
-      if (tried.length === 0 && !layout.deletes && draft.objections.some(({ name }) => name === "E_NAME_CONFLICT")) break;
+      if (tried.length === 0 && !layout.deletes && draft.objections.some(({ name }) => name === "E_NAME_CONFLICT"))
+        break;
       continue;
     }
     const change = findLoadChange({ ...comparison, changes: draft.changes });

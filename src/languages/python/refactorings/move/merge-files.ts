@@ -36,8 +36,10 @@ export async function mergeFiles(context: DraftContext, { path, destination }: M
   const code = new MovedCode(source, codeStatementsOf(source));
   const move = { code, destination, keepsNames: false };
   const deletes = true;
-  await writeBestLayout(context, [{ deletes, sorts: true }, { deletes }, { deletes, defers: true }], (attempt, layout) =>
-    writeMove(attempt, move, layout),
+  await writeBestLayout(
+    context,
+    [{ deletes, sorts: true }, { deletes }, { deletes, defers: true }],
+    (attempt, layout) => writeMove(attempt, move, layout),
   );
   finishMove(context, move);
 }

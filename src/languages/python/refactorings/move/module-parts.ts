@@ -12,10 +12,15 @@ import type { MovedCode } from "./moved-code.js";
 export function preambleOf({ root }: SourceFile, opensFile: boolean): string {
   const docstring = docstringOf(root);
   const first = root.parts[0];
-  const end = docstring?.end ?? (!first || first.is(...IMPORTS) ? first?.start : commentedSpanOf(pythonDescription, first).start);
+  const end =
+    docstring?.end ?? (!first || first.is(...IMPORTS) ? first?.start : commentedSpanOf(pythonDescription, first).start);
   const text = root.source.slice(0, opensFile ? end : (docstring?.start ?? end)).replace(/\r\n?/g, "\n");
   if (opensFile) return text.trim() && `${text.trim()}\n\n`;
-  const prose = docstring?.descendants("string_content").map((each) => each.text).join("").trim();
+  const prose = docstring
+    ?.descendants("string_content")
+    .map((each) => each.text)
+    .join("")
+    .trim();
   const lines = [
     ...text.split("\n").filter((line) => /^#(?!!|.*coding[:=])/.test(line)),
     ...(prose ? prose.split(/\r\n?|\n/).map((line) => `# ${line}`.trimEnd()) : []),

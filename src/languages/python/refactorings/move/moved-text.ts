@@ -18,12 +18,17 @@ export function movedText(
 ): Pieces {
   return statements.flatMap((statement, index) => {
     const { start, end } = commentedSpanOf(pythonDescription, statement);
-    const edits = [...given.filter((each) => contains({ start, end }, each)), ...placeEdits(source, statement, destination)];
+    const edits = [
+      ...given.filter((each) => contains({ start, end }, each)),
+      ...placeEdits(source, statement, destination),
+    ];
     const pieces: Pieces = [];
     let from = start;
     const copyUpTo = (to: number): void => {
       // Line by line, so that the text takes the line ends of its new file and can still be traced.
-      for (const { 0: line, 1: text = "", index } of source.root.source.slice(from, to).matchAll(/([^\r\n]*)(\r\n?|\n|$)/g))
+      for (const { 0: line, 1: text = "", index } of source.root.source
+        .slice(from, to)
+        .matchAll(/([^\r\n]*)(\r\n?|\n|$)/g))
         pieces.push({ text, origin: { path: source.path, offset: from + index } }, line === text ? "" : "\n");
     };
     for (const edit of edits.sort((a, b) => a.start - b.start || a.end - b.end)) {
@@ -55,7 +60,11 @@ function placeEdits(source: SourceFile, statement: TreeNode, destination: string
  * Where code reaches its destination through an import, as in `rates.VAT`, the plain names that serve there.
  * Undefined if the import is still needed.
  */
-export function plainNamesFor(code: MovedCode, entry: PythonImport, destination: SourceFile): Replacement[] | undefined {
+export function plainNamesFor(
+  code: MovedCode,
+  entry: PythonImport,
+  destination: SourceFile,
+): Replacement[] | undefined {
   const { source } = code;
   if (source.filesOf(entry).at(-1) !== destination.path) return undefined;
   const variable = source.names.at(entry.binding)?.variable;

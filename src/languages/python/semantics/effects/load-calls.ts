@@ -54,8 +54,7 @@ export class CallReader {
     const name = calledNameOf(call);
     const receiver = callee?.field("object");
     const isSuper = calledNameOf(receiver) === "super" && frame.receiver !== undefined;
-    const objects =
-      isSuper && frame.receiver ? definitionsOf(frame.receiver, name).flat() : objectsOf(frame, callee);
+    const objects = isSuper && frame.receiver ? definitionsOf(frame.receiver, name).flat() : objectsOf(frame, callee);
     const isOpaque = objects.some(({ kind }) => kind === "unknown" || kind === "standard");
     const isDropped = call.parent?.is("expression_statement") === true && !ADJUSTS.test(name);
     if (isOpaque && (isDropped || CONTAINER_MUTATORS.has(name)))

@@ -94,7 +94,8 @@ function* differencesOf(
   };
   // An untouched file may share its tree with the later state, or have been parsed again.
   const pairs = old.map((statement) => {
-    const isShared = !changes.touches(statement.file.path) && after.file(statement.file.path).root === statement.file.root;
+    const isShared =
+      !changes.touches(statement.file.path) && after.file(statement.file.path).root === statement.file.root;
     return { ...statement, successor: isShared ? statement.node : successorOf(statement) };
   });
   let [start, end] = [0, 0];
@@ -130,7 +131,8 @@ function* differencesOf(
   for (const [index, each] of staying.entries()) {
     if (!isMoved(each)) continue;
     const minds = acts(each) ? acts : dependenceOf(each);
-    const passed = minds && staying.find((other, at) => at < index !== other.rank < each.rank && minds(other) && acts(other));
+    const passed =
+      minds && staying.find((other, at) => at < index !== other.rank < each.rank && minds(other) && acts(other));
     if (passed) yield change("reordered", problem, `this would change places with ${placeOf(passed)}`, each);
   }
   const isInOrder = staying.every((each, index) => index === 0 || (staying[index - 1]?.rank ?? 0) < each.rank);
@@ -173,6 +175,9 @@ function dependenceOf({ file, node }: Statement): ((other: Statement) => boolean
   if (reads.length === 0) return undefined;
   const readsOurs = reads
     .flatMap((each) => freeNamesIn(file, each))
-    .some((use) => use.variable.scope === file.names.module && use.variable.writes.length > 0 && !libraryNameOf(file, use.node));
+    .some(
+      (use) =>
+        use.variable.scope === file.names.module && use.variable.writes.length > 0 && !libraryNameOf(file, use.node),
+    );
   return (other) => (other.file === file && readsOurs) || ((readsOurs || other.file === file) && isBareCall(other));
 }

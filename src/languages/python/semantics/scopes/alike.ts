@@ -26,7 +26,9 @@ export function areAlike(
     file.names
       .within(node)
       .map(({ variable }) => variable)
-      .filter(({ scope, writes }) => scope === file.names.module && !writes.some((each) => topLevelOf(each.node) === node));
+      .filter(
+        ({ scope, writes }) => scope === file.names.module && !writes.some((each) => topLevelOf(each.node) === node),
+      );
   return globalsIn(home, first).every((variable) => {
     const counterparts = originsOf(other, other.names.resolve(other.names.module, variable.name));
     return (

@@ -43,7 +43,8 @@ export function folderExpressionAt(file: SourceFile, use: TreeNode, destination:
 }
 
 function callTaking(file: SourceFile, argument: TreeNode, callee: RegExp): TreeNode | undefined {
-  const call = argument.parent?.is("argument_list") && argument.parent.parts.length === 1 ? argument.parent.parent : undefined;
+  const call =
+    argument.parent?.is("argument_list") && argument.parent.parts.length === 1 ? argument.parent.parent : undefined;
   return callee.test(libraryNameOf(file, call?.parts[0]) ?? "") ? call : undefined;
 }
 

@@ -1,7 +1,7 @@
-import { spawnSync } from "node:child_process";
 import path from "node:path";
 import { type FileSystem, unlessMissing } from "./file-system.js";
 import { ancestorsOf } from "./paths.js";
+import { askGit, findRepository } from "./repository.js";
 
 /** What git tracks below a root, to which no ignore rule applies. Without git, nothing is. */
 export class TrackedFiles {
@@ -14,41 +14,23 @@ export class TrackedFiles {
     this.#fs = fs;
   }
 
-  /** The files, and the folders that hold one. Git is asked again only when its index has changed. */
+  /** The files and submodules, and with a closing slash the folders that hold one. Git is asked again only when its index has changed. */
   paths(): ReadonlySet<string> {
-    const index = this.#findIndex();
-    const stat = index === undefined ? undefined : unlessMissing(() => this.#fs.statSync(index));
+    const repository = findRepository(this.#fs, this.#root);
+    const stat = repository && unlessMissing(() => this.#fs.statSync(path.join(repository.gitDirectory, "index")));
     if (!stat) return new Set();
     const stamp = `${stat.ino}:${stat.size}:${stat.mtimeMs}`;
     if (this.#known?.stamp !== stamp) this.#known = { stamp, paths: this.#ask() };
     return this.#known.paths;
   }
 
-  #findIndex(): string | undefined {
-    for (let directory = this.#root; ; directory = path.dirname(directory)) {
-      const marker = path.join(directory, ".git");
-      if (this.#fs.existsSync(marker)) {
-        if (!this.#fs.statSync(marker).isFile()) return path.join(marker, "index");
-        return path.resolve(directory, this.#fs.readFileSync(marker, "utf8").replace("gitdir:", "").trim(), "index");
-      }
-      if (directory === path.dirname(directory)) return undefined;
-    }
-  }
-
   #ask(): Set<string> {
-    // A repository's config may name a program as its file monitor, and none of the project's code is run.
-    const { stdout } = spawnSync("git", ["-c", "core.fsmonitor=false", "ls-files", "-z"], {
-      cwd: this.#root,
-      encoding: "utf8",
-      maxBuffer: Number.POSITIVE_INFINITY,
-      stdio: ["ignore", "pipe", "ignore"],
-    });
     const paths = new Set<string>();
-    for (const file of (stdout ?? "").split("\0").filter(Boolean)) {
+    for (const file of askGit(this.#root, ["ls-files", "-z"]).split("\0").filter(Boolean)) {
       paths.add(file);
       for (const folder of ancestorsOf(file)) {
-        if (paths.has(folder)) break;
-        paths.add(folder);
+        if (paths.has(`${folder}/`)) break;
+        paths.add(`${folder}/`);
       }
     }
     return paths;

@@ -241,7 +241,7 @@ describe("generated code that git ignores", () => {
     ...TS_PROJECT,
     ".gitignore": "gen/\n",
     "tide.ts": `${DECLARATION}export const other = 1;\n`,
-    "gen/user.ts": header + userOf("../tide.js"),
+    "gen/user.ts": `${header}// Generated: do not edit.\n${userOf("../tide.js")}`,
     "main.ts": 'export { n } from "./gen/user.js";\n',
   });
   const MOVE = { kind: "file", path: "tide.ts", destination: "sea.ts" };

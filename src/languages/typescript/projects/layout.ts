@@ -4,6 +4,7 @@ import type { Snapshot } from "../../../workspace/snapshot.js";
 import { compareText } from "../../../workspace/wording.js";
 import { isDeclarationFile, isJavaScript, isSourceFile, PROJECT_CONFIG } from "../syntax/file-types.js";
 import { frameworkAliases } from "./generated-configs.js";
+import { isBuiltInPlace } from "./ignored-files.js";
 import { includedFiles, withPrefix } from "./included-files.js";
 import { ObservedFiles } from "./observed-files.js";
 import { SourceTracer } from "./source-tracing.js";
@@ -35,7 +36,7 @@ export class ProjectLayout {
   readonly tracer: SourceTracer;
   /** Folders of build output, whether they exist or not. Sorted. */
   readonly outputDirectories: string[];
-  /** Every TS and JS file that is not build output. Sorted. */
+  /** Every TS and JS file that is not build output, and those ignored ones that a config includes. Sorted. */
   readonly sources: string[];
   readonly projects: ProjectSpec[] = [];
   readonly #files: readonly string[];
@@ -70,7 +71,16 @@ export class ProjectLayout {
     const outputs = new Set([...declared, ...this.packages.flatMap(builtFolders)]);
     this.outputDirectories = [...outputs].filter((directory) => mayBeOutput(directory, code)).sort();
     const isOutput = withinAny(this.outputDirectories);
-    this.sources = code.filter((file) => !isOutput(file));
+    const ignored = this.observed
+      .ignoredSources()
+      .filter((file) => !isBuiltInPlace(file, (each) => this.observed.isFile(each)));
+    // A config that only lends its options includes nothing.
+    const included = this.configs
+      .filter((config) => isMain(config) || (config.include ?? config.files))
+      .flatMap((config) => includedFiles(config, ignored));
+    this.sources = (included.length > 0 ? [...new Set([...code, ...included])].sort() : code).filter(
+      (file) => !isOutput(file),
+    );
     this.#assignConfigured();
     this.#assignInferred();
   }
@@ -84,7 +94,7 @@ export class ProjectLayout {
     return sameFiles && this.observed.holdFor(snapshot);
   }
 
-  /** Undefined for what is no source: build output, and ignored files. */
+  /** Undefined for what is no source: build output, and ignored files that are generated or in no project. */
   ownerOf(file: string): ProjectSpec | undefined {
     return this.#owners.get(file);
   }
@@ -113,7 +123,6 @@ export class ProjectLayout {
   #assignConfigured(): void {
     const referenced = new Set(this.configs.flatMap(({ references }) => references));
     const extended = new Set(this.configs.flatMap(({ path, sources }) => sources.filter((source) => source !== path)));
-    const isMain = ({ path }: TsConfig): boolean => /^[tj]sconfig\.json$/.test(baseName(path));
     const isPrimary = (config: TsConfig): boolean => isMain(config) || referenced.has(config.path);
     const projects = this.configs
       .filter((config) => isPrimary(config) || !extended.has(config.path) || (config.include ?? config.files))
@@ -177,6 +186,10 @@ export class ProjectLayout {
     }
     this.projects.push(...inferred.values());
   }
+}
+
+function isMain({ path }: TsConfig): boolean {
+  return /^[tj]sconfig\.json$/.test(baseName(path));
 }
 
 function outputsOf(config: TsConfig, code: readonly string[]): string[] {

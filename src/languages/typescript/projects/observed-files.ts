@@ -3,6 +3,7 @@ import { unlessMissing } from "../../../workspace/file-system.js";
 import { isRecord, parseJsonc } from "../../../workspace/jsonc.js";
 import { relativeToRoot } from "../../../workspace/paths.js";
 import type { Snapshot } from "../../../workspace/snapshot.js";
+import { writtenIgnoredSources } from "./ignored-files.js";
 
 type Probe = (snapshot: Snapshot) => string | undefined;
 
@@ -40,6 +41,12 @@ export class ObservedFiles {
 
   isFile(file: string): boolean {
     return this.#observe(`file:${file}`, (snapshot) => (snapshot.isFile(file) ? "yes" : undefined)) !== undefined;
+  }
+
+  /** The sources that git ignores and people write. Sorted. */
+  ignoredSources(): string[] {
+    const listed = this.#observe("ignored", (snapshot) => writtenIgnoredSources(snapshot).join("\0"));
+    return listed ? listed.split("\0") : [];
   }
 
   /** Where a path on disk really is: root-relative, or absolute when that is outside the root. */

@@ -1,7 +1,9 @@
 import type { DraftContext, Language } from "../languages/api/language.js";
 import { belongsTo, languageOf, languagesPresent, optionalCapability } from "../languages/api/lookup.js";
 import { PACKAGE_SYSTEMS } from "../languages/registry.js";
+import { mendAssets } from "../languages/shared/assets/references.js";
 import { brokenLinks } from "../languages/shared/gaps/broken-links.js";
+import { mendGlobs } from "../languages/shared/gaps/globs.js";
 import type { Move } from "../plan/change-set.js";
 import { MortiseError } from "../workspace/errors.js";
 import { assertUnprotected, baseName, extensionOf, joinPaths } from "../workspace/paths.js";
@@ -72,6 +74,8 @@ export async function draftMoves(context: DraftContext, moves: readonly Move[]):
   draft.affected = checksDependents ? "dependents" : affected;
   for (const { message } of brokenLinks(draft.changes)) draft.warn("broken_link", `${message} Make it again.`);
   await mendWorkspaces(context);
+  await mendAssets(context, movedFiles(context));
+  await mendGlobs(context);
 
   const edited = draft.changes
     .toWorkspaceEdit()

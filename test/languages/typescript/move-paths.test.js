@@ -170,10 +170,9 @@ test("a path that names a nearer file of the same name is no leftover", async ()
   expect(plan.warnings.map(({ path }) => path)).toEqual(["a/build.yml"]);
 });
 
-test("the paths in a moved style sheet are warnings", async () => {
-  const { call } = openSession({ "a.css": '.a { background: url("i.png"); }\n', "i.png": "" });
-  const { warnings } = await call("move_plan", file("a.css", "styles/"));
-  expect(warnings).toMatchObject([{ path: "a.css", message: expect.stringContaining("../i.png") }]);
+test("the paths in a moved style sheet follow, also where there is no script", async () => {
+  const { refactor } = openSession({ "a.css": '.a { background: url("i.png") }', "i.png": "" });
+  expect((await refactor("move_plan", file("a.css", "styles/")))["styles/a.css"]).toContain('url("../i.png")');
 });
 
 test("a symbolic link that the move breaks is named", async () => {

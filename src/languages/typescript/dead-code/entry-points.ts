@@ -1,6 +1,7 @@
 import { matchEntryPoints } from "../../../model/entry-points.js";
 import { joinPaths } from "../../../workspace/paths.js";
 import type { Context } from "../../api/language.js";
+import { pageScripts } from "../../shared/assets/references.js";
 import { conventionOf, isUsualEntry } from "../modules/conventions.js";
 import { declaredEntriesOf } from "../modules/declared-entries.js";
 import { loadedFilesIn } from "../modules/loaded-files.js";
@@ -41,6 +42,7 @@ export function findEntryPoints(context: Context, given: readonly string[]): Ent
       if (source !== undefined && layout.ownerOf(source)) files.add(source);
     }
   }
+  for (const file of pageScripts(context.snapshot)) if (layout.ownerOf(file)) mains.add(file);
   const taken = new Map<string, string[]>();
   for (const file of layout.sources) {
     const convention = conventionOf(context, file);

@@ -1,9 +1,11 @@
 // What may depend on a moved or removed file, in TypeScript and JavaScript, besides the imports that resolve.
 
+import * as ts from "typescript/ast";
 import type { PathSubject } from "../../../../plan/subject.js";
 import { baseName, joinPaths, parentOf, rebase } from "../../../../workspace/paths.js";
 import type { Span } from "../../../../workspace/text-file.js";
 import type { GapSearch } from "../../../api/gaps.js";
+import { listsLoadedCode, WIDEN_GLOB } from "../../../shared/gaps/globs.js";
 import { movedPath, relativePath } from "../../../shared/text/relative-paths.js";
 import { conventionOf, isUsualEntry } from "../../modules/conventions.js";
 import { ignoredImporters } from "../../modules/ignored-importers.js";
@@ -18,6 +20,7 @@ import { importersOf } from "./importers.js";
 import { ofLoadedPaths } from "./loaded-paths.js";
 import { findPathStrings, type PathString } from "./path-strings.js";
 
+const LEAVES = "would no longer match";
 const LINT_CONFIG = /eslint|prettier|lint-?staged|stylelint/;
 
 export async function findPathGaps(search: GapSearch, subjects: readonly PathSubject[]): Promise<void> {
@@ -108,10 +111,19 @@ function inPatterns(search: GapSearch, files: readonly PathSubject[]): void {
         const { start, end, kind } = pattern;
         const text = search.snapshot.text(path).slice(start, end).replace(/\s+/g, " ").slice(0, 100);
         const code = kind !== "computed" && text.includes("*") ? "glob_match" : "computed_path";
-        search.gap(subject, { code, message: `${subject.path} ${effect} ${text}.`, path, span: { start, end } });
+        const gap = { code, message: `${subject.path} ${effect} ${text}.`, path, span: { start, end } } as const;
+        if (effect === LEAVES && isOnlyWayIn(pattern)) search.refuse(subject, { ...gap, remedy: WIDEN_GLOB }, start);
+        else search.gap(subject, gap);
       }
     }
   }
+}
+
+/** A glob that certainly loads what it matches, and has no other beside it that might take over. */
+function isOnlyWayIn({ kind, node, start }: PathPattern): boolean {
+  if (ts.isArrayLiteralExpression(node.parent) && node.parent.elements.length > 1) return false;
+  const { text } = node.getSourceFile();
+  return kind === "glob" ? listsLoadedCode(text, start) : kind === "loader" && node.getText().includes("*");
 }
 
 function effectOn(search: GapSearch, pattern: PathPattern, { path, destination }: PathSubject): string | undefined {
@@ -140,7 +152,7 @@ function effectOn(search: GapSearch, pattern: PathPattern, { path, destination }
     return matchOf({ ...reading, folder: isMended ? movedPath(changes, reading.folder) : carried }, destination) ?? [];
   })[0];
   if (before === undefined) return after === undefined || pattern.kind === "computed" ? undefined : "would newly match";
-  if (after === undefined) return "would no longer match";
+  if (after === undefined) return LEAVES;
   const goesByName = pattern.kind === "loader" || (pattern.kind === "computed" && isOrphanOrAsset(search, path));
   return goesByName && before !== after ? "would have another name in" : undefined;
 }

@@ -4,6 +4,7 @@ import * as ts from "typescript/ast";
 import { baseName, extensionOf, joinPaths, parentOf } from "../../../../workspace/paths.js";
 import type { FileSpan } from "../../../../workspace/text-file.js";
 import type { Context } from "../../../api/language.js";
+import { maskNames, oddNamesIn } from "../../../shared/text/odd-names.js";
 import { isRelative } from "../../../shared/text/relative-paths.js";
 import { roughSpecifiers } from "../../compiler/module-graph.js";
 import { parseFile } from "../../compiler/parse.js";
@@ -36,13 +37,15 @@ export function findPathStrings(
 ): PathString[] {
   const words = new Set([...targets].flatMap(wordsFor));
   const anyWord = new RegExp(`(?<![\\w-])(?:${[...words].map(escapeRegExp).join("|")})(?![\\w-])`, "g");
+  const odd = oddNamesIn(context.snapshot.files());
   const joinedTails = tailFinder(targets);
   return layoutOf(context).sources.flatMap((path) => {
     const document = context.snapshot.tryDocument(path);
     if (!document) return [];
     const { text } = document;
     const hits = [...text.matchAll(anyWord), ...(holders.has(path) ? text.matchAll(QUOTED_WORD) : [])];
-    const tokens = new Map(hits.map(({ index }) => tokenAt(text, index)));
+    const masked = hits.length > 0 ? maskNames(text, odd) : text;
+    const tokens = new Map(hits.map(({ index }) => tokenAt(text, masked, index)));
     const isWanted = (target: string): boolean => target !== path && (targets.has(target) || holders.has(path));
     let tree: Tree | undefined;
     return [...tokens].flatMap(([start, written]): PathString[] => {
@@ -122,10 +125,10 @@ function escapeRegExp(text: string): string {
   return text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
 }
 
-function tokenAt(text: string, offset: number): [start: number, written: string] {
+function tokenAt(text: string, masked: string, offset: number): [start: number, written: string] {
   let [start, end] = [offset, offset];
-  while (offset - start < 300 && PATH_CHARACTER.test(text.charAt(start - 1))) start--;
-  while (end - offset < 300 && PATH_CHARACTER.test(text.charAt(end))) end++;
+  while (offset - start < 300 && PATH_CHARACTER.test(masked.charAt(start - 1))) start--;
+  while (end - offset < 300 && PATH_CHARACTER.test(masked.charAt(end))) end++;
   return [start, text.slice(start, end).replace(/(?<=\w)\.$/, "")];
 }
 

@@ -15,6 +15,7 @@ import { checkReplacedSpecifiers, mendAliases } from "./alias-paths.js";
 import { mendComputedPaths } from "./computed-paths.js";
 import { mendConfigs } from "./config-paths.js";
 import { mendNamings, moveTwinsAlong, warnOfRoutes } from "./conventions.js";
+import { mendPatterns } from "./glob-paths.js";
 import { checkProjects } from "./project-checks.js";
 import { findReferrers } from "./referrers.js";
 import { mendSpecifiers } from "./respell.js";
@@ -28,6 +29,7 @@ export async function movePaths(context: DraftContext, { moves }: MovePathsReque
   for (const [path, sourceFile] of trees) mendComputedPaths(context, path, sourceFile);
   mendAliases(context);
   mendNamings(context);
+  mendPatterns(context);
   // Specifiers play no part in resolution, so this state resolves them as the final one will.
   const after = { ...context, snapshot: replay(snapshot, [draft.changes.toWorkspaceEdit()]) };
   const links = mendSpecifiers(context, after, references);

@@ -28,6 +28,12 @@ export interface Move {
   to: string;
 }
 
+/** An edit as it was given. */
+export interface DraftedEdit extends FileSpan {
+  pieces: (string | TracedText)[];
+  createsFile: boolean;
+}
+
 interface Trace {
   origin: Place;
   length: number;
@@ -130,6 +136,21 @@ export class ChangeSet {
   delete(path: string): void {
     this.#deleted.add(path);
     this.#relocations = undefined;
+  }
+
+  /** For repeating the edits on another snapshot. */
+  *edits(): Iterable<DraftedEdit> {
+    for (const [path, edits] of this.#edits) {
+      for (const { start, end, text, traces } of edits) {
+        let done = 0;
+        const pieces = traces.flatMap(({ origin, at, length }) => {
+          const plain = text.slice(done, at);
+          done = at + length;
+          return [plain, { text: text.slice(at, done), origin }];
+        });
+        yield { path, start, end, pieces: [...pieces, text.slice(done)], createsFile: this.#created.has(path) };
+      }
+    }
   }
 
   /** The spans that are replaced in a file. */

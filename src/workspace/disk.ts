@@ -31,11 +31,12 @@ export function stampOf(stats: Stats | undefined): string {
 /** The disk as one call sees it. Each path is looked at once, and an unchanged file keeps its FileContent. */
 export class Disk {
   readonly #source: DiskSource;
-  readonly #stats = new Map<string, Stats | undefined>();
+  #stats = new Map<string, Stats | undefined>();
   readonly #contents = new Map<string, FileContent>();
   readonly #names = new Map<string, Set<string>>();
   #listing: Listing | undefined;
   #ignoresCase: boolean | undefined;
+  #translation: ((file: string) => FileContent | undefined) | undefined;
 
   constructor(source: DiskSource) {
     this.#source = source;
@@ -62,6 +63,18 @@ export class Disk {
     return this.#listing;
   }
 
+  /** The same disk, on which `translate` says what each file holds. */
+  translated(translate: (file: string, content: FileContent) => FileContent): Disk {
+    const disk = new Disk(this.#source);
+    disk.#stats = this.#stats;
+    disk.#listing = this.listing;
+    disk.#translation = (file) => {
+      const content = this.read(file);
+      return content && translate(file, content);
+    };
+    return disk;
+  }
+
   /** Follows symlinks. Names match exactly on every disk, so that a plan means the same on all of them. */
   stat(file: string): Stats | undefined {
     if (!this.#stats.has(file)) {
@@ -82,6 +95,7 @@ export class Disk {
 
   /** Undefined where there is no regular file. */
   read(file: string): FileContent | undefined {
+    if (this.#translation) return this.#translation(file);
     const known = this.#contents.get(file);
     if (known) return known;
     const stats = this.stat(file);

@@ -4,6 +4,7 @@ import type { FileContent } from "../../../workspace/file-content.js";
 import { unlessMissing } from "../../../workspace/file-system.js";
 import { joinPaths } from "../../../workspace/paths.js";
 import type { Snapshot } from "../../../workspace/snapshot.js";
+import { generatedFilesIn } from "../components/virtual-files.js";
 import type { ProjectLayout } from "../projects/layout.js";
 import { isSourceFile } from "../syntax/file-types.js";
 import type { FileNames } from "./file-names.js";
@@ -68,7 +69,7 @@ export class DiskWatch {
 
 /** A JSON file is only known to exist, until a program loads it. */
 function contentsOf(disk: Snapshot, { sources, packages }: ProjectLayout): Map<string, FileContent | undefined> {
-  const files = [...sources, ...packages.map(({ directory }) => joinPaths(directory, "package.json"))];
+  const files = [...sources, ...generatedFilesIn(disk), ...packages.map(({ directory }) => joinPaths(directory, "package.json"))];
   return new Map(files.map((file) => [file, disk.tryDocument(file) && disk.read(file)]));
 }
 

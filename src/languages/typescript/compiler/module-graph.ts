@@ -3,6 +3,7 @@ import { joinPaths, parentOf } from "../../../workspace/paths.js";
 import type { TextFile } from "../../../workspace/text-file.js";
 import { sourceOfOutput } from "../projects/built-output.js";
 import { importModeOf } from "../projects/compiler-options.js";
+import { isComponentFile } from "../components/virtual-files.js";
 import type { ProjectSpec } from "../projects/layout.js";
 import { resolutionsByMode } from "./package-conditions.js";
 import { askEach, type Query } from "./requests.js";
@@ -130,7 +131,9 @@ export class ModuleGraph {
   #resolvePlainly({ file, specifier }: ImportRequest): string | undefined {
     const { layout } = this.#view;
     if (!/^\.\.?\/.*[^./]$/.test(specifier) || layout.ownerOf(file)?.config?.options.moduleSuffixes) return undefined;
-    const candidate = `${joinPaths(parentOf(file), specifier).replace(/\.[jt]s$/, "")}.ts`;
+    const spelled = joinPaths(parentOf(file), specifier);
+    if (isComponentFile(spelled) && layout.ownerOf(spelled)) return spelled;
+    const candidate = `${spelled.replace(/\.[jt]s$/, "")}.ts`;
     return layout.ownerOf(candidate) && candidate;
   }
 

@@ -2,14 +2,15 @@ import { createFileSystemLayer } from "typescript/fs";
 import type { FileContent } from "../../../workspace/file-content.js";
 import { isWithin, rebase } from "../../../workspace/paths.js";
 import type { Snapshot } from "../../../workspace/snapshot.js";
+import { isComponentFile, VirtualContent } from "../components/virtual-files.js";
 import { isCompilerInput } from "../syntax/file-types.js";
 import type { FileNames } from "./file-names.js";
 
 export type Overlay = ReturnType<typeof createFileSystemLayer>;
 
-/** The compiler reads every 8-bit file as UTF-8, which would shift its offsets from ours. */
+/** The compiler reads every 8-bit file as UTF-8, which would shift its offsets from ours. Virtual code is on no disk. */
 export function needsOverlay(content: FileContent | undefined): boolean {
-  return content?.decoded?.encoding.charset === "latin1";
+  return content instanceof VirtualContent || content?.decoded?.encoding.charset === "latin1";
 }
 
 /** Gives the compiler the snapshot's text of `files`, and hides those that are gone. */
@@ -19,7 +20,11 @@ export function overlayOf(snapshot: Snapshot, names: FileNames, files: Iterable<
   const symlinks: Record<string, { target: string; host: boolean }> = {};
   const put = (file: string, source: string): void => {
     if (!snapshot.isFile(source)) removedPaths.push(names.absolute(file));
-    else texts.set(names.absolute(file), (isCompilerInput(file) && snapshot.tryDocument(source)?.text) || "");
+    else {
+      const isRead = isCompilerInput(file) || isComponentFile(file);
+      const text = (isRead && snapshot.tryDocument(source)?.text) || "";
+      texts.set(names.absolute(file), text);
+    }
   };
 
   for (const file of files) {

@@ -6,6 +6,7 @@
 //                                function __template() { (n + 1); }
 
 import type { FileSpan, Span } from "../../../workspace/text-file.js";
+import type { Host } from "./framework.js";
 
 /** Turns the new text of a generated name into that of its source. Undefined where it cannot be written there. */
 export type Spelling = (newText: string) => string | undefined;
@@ -23,6 +24,16 @@ export interface Mapping extends Span {
   kind: "copy" | "name" | "glue" | "anchor" | "derived";
   /** For a `name`. For a `copy`, it sees each text that is written there, and may escape or refuse it. */
   spell?: Spelling | undefined;
+}
+
+/** A name that the framework imports by itself. */
+export interface AutomaticImport {
+  name: string;
+  /** As between `import` and `from`. */
+  clause: string;
+  target: string;
+  /** What the framework calls it in another state, where the two files are at these paths. */
+  nameIn(host: Host, user: string, target: string): string | undefined;
 }
 
 /** A fault that the framework's parser found. */
@@ -43,6 +54,7 @@ export class VirtualCode {
   /** What may use names and is not mapped, such as a Pug template. It is searched as text. */
   readonly unmapped: FileSpan[] = [];
   readonly errors: ParseError[] = [];
+  readonly automaticImports: AutomaticImport[] = [];
   /** The text of the other files that mappings lead into, such as an external template. */
   readonly templates = new Map<string, string>();
   /** The compiler's codes that mean nothing here, in scripts and in generated code. */
@@ -52,12 +64,15 @@ export class VirtualCode {
   isJavaScript = false;
   #head: string;
   #tail = "";
+  #text: string | undefined;
+  readonly #lineEnd: string;
 
   /** Without `scripts`, the whole file is one. */
   constructor(path: string, source: string, scripts: readonly Span[] = [{ start: 0, end: source.length }]) {
     this.path = path;
     this.source = source;
     this.scripts = scripts;
+    this.#lineEnd = /\r?\n/.exec(source)?.[0] ?? "\n";
     let head = "";
     for (const { start, end } of scripts.toSorted((a, b) => a.start - b.start))
       head += blanked(source.slice(head.length, start), head !== "") + source.slice(start, end);
@@ -66,12 +81,14 @@ export class VirtualCode {
   }
 
   get text(): string {
-    return this.#head + this.#tail;
+    this.#text ??= this.#head + this.#tail;
+    return this.#text;
   }
 
   /** Overwrites text of a script, such as a macro's name, with text of the same length. */
   patch(start: number, text: string): this {
     this.#head = this.#head.slice(0, start) + text + this.#head.slice(start + text.length);
+    this.#text = undefined;
     this.patches.push({ start, end: start + text.length });
     return this;
   }
@@ -84,8 +101,7 @@ export class VirtualCode {
 
   /** Start the names that it declares with `__`. */
   write(text: string): this {
-    this.#tail += text;
-    return this;
+    return this.#append(text.replace(/\r?\n/g, this.#lineEnd));
   }
 
   copy(source: Span | FileSpan, spell?: Spelling): this {
@@ -115,7 +131,13 @@ export class VirtualCode {
     const start = this.source.length + this.#tail.length;
     const source = { path: "path" in span ? span.path : this.path, start: span.start, end: span.end };
     if (text !== "") this.mappings.push({ kind, start, end: start + text.length, source, spell });
-    return this.write(text);
+    return this.#append(text);
+  }
+
+  #append(text: string): this {
+    this.#tail += text;
+    this.#text = undefined;
+    return this;
   }
 }
 

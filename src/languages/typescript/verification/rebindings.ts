@@ -4,6 +4,7 @@ import type { Citation, Draft } from "../../../plan/draft.js";
 import type { Comparison } from "../../api/verifier.js";
 import { viewOf } from "../compiler/compiler.js";
 import type { CompilerView } from "../compiler/view.js";
+import { virtualCodeIn } from "../components/virtual-files.js";
 import { useOf, variableOf } from "../scopes/variables.js";
 import type { DeclarationRef } from "../semantics/bindings/declaration-refs.js";
 import { findOccurrences, type Occurrence } from "../semantics/bindings/occurrences.js";
@@ -38,7 +39,7 @@ export async function findRebindings(
       .flatMap((name) => occurrencesOf(after, name, filesAfter))
       .map((each) => [placeKey({ path: each.path, offset: each.start }), each]),
   );
-  const declarations = new DeclarationTracker(changes, before);
+  const declarations = new DeclarationTracker(changes, before, after);
   return followed.flatMap(({ occurrence, places }) => {
     const successors = places.flatMap((place) => occurrencesAfter.get(placeKey(place)) ?? []);
     const reason = successors.length > 0 ? declarations.compare(occurrence, successors) : undefined;
@@ -74,8 +75,10 @@ function placeKey({ path, offset }: Place): string {
 class DeclarationTracker {
   readonly #changes: ChangeSet;
   readonly #before: CompilerView;
+  readonly #after: CompilerView;
 
-  constructor(changes: ChangeSet, before: CompilerView) {
+  constructor(changes: ChangeSet, before: CompilerView, after: CompilerView) {
+    this.#after = after;
     this.#changes = changes;
     this.#before = before;
   }
@@ -122,8 +125,9 @@ class DeclarationTracker {
       const path = this.#before.pathOf(ref.handle.path);
       return `the declaration in ${path ?? ref.handle.path.replace(/.*\//, "")}`;
     }
-    const { line } = node.getSourceFile().getLineAndCharacterOfPosition(namePlaceOf(ref)?.offset ?? node.pos);
-    return `the declaration at ${ref.path}:${line + 1}`;
+    const isComponent = virtualCodeIn(this.#after.snapshot, ref.path) !== undefined;
+    const { line, character } = node.getSourceFile().getLineAndCharacterOfPosition(namePlaceOf(ref)?.offset ?? node.pos);
+    return `the declaration at ${ref.path}:${line + 1}${isComponent ? `:${character + 1}` : ""}`;
   }
 }
 

@@ -1,0 +1,58 @@
+// Moving components/media/Card.vue to components/film/Card.vue, in a framework that imports by itself:
+//
+//   <MediaCard />    →   <FilmCard />
+//
+// What moves to a folder that the framework does not scan gets an import of its own.
+
+import { type ChangeSet, plainText } from "../../../plan/change-set.js";
+import { replay } from "../../../plan/replay.js";
+import type { DraftContext } from "../../api/language.js";
+import type { AutomaticImport, VirtualCode } from "../components/virtual-code.js";
+import { specifierFor } from "../modules/specifiers.js";
+import { importLanding } from "./edits.js";
+import { type Projection, projectionOf } from "./projection.js";
+
+/** Keeps each name that a framework imports leading to a file that the step moves. */
+export async function followAutomaticImports(before: Projection, context: DraftContext, drafted: ChangeSet): Promise<void> {
+  const { changes } = context.draft;
+  if (changes.moves.length === 0) return;
+  const users = before.codes.filter(({ automaticImports }) => automaticImports.length > 0);
+  if (users.length === 0) return;
+  const after = await projectionOf({ ...context, snapshot: replay(before.real, [changes.toWorkspaceEdit()]) });
+  if (!after) return;
+  for (const code of users) {
+    const user = changes.pathAfter(code.path);
+    for (const each of code.automaticImports) {
+      const target = changes.pathAfter(each.target);
+      if (user === undefined || target === undefined || (user === code.path && target === each.target)) continue;
+      const isImported = [...drafted.edits()].some(
+        ({ path, pieces }) => path === code.path && plainText(pieces).includes(`{ ${each.name} }`),
+      );
+      const name = after.ask((host) => each.nameIn(host, user, target));
+      if (name === undefined && !isImported)
+        addImport(context, code, each, specifierFor({ ...context, snapshot: after.virtual }, user, target));
+      else if (name !== undefined && name !== each.name) respell(context, code, each, name);
+    }
+    if (user !== undefined && changes.touches(code.path) && context.draft.affected !== "dependents")
+      context.draft.affected.add(code.path);
+  }
+}
+
+function respell({ draft }: DraftContext, code: VirtualCode, { name: old }: AutomaticImport, name: string): void {
+  for (const { kind, start, end, source, spell } of code.mappings) {
+    const text = kind === "name" && code.text.slice(start, end) === old ? spell?.(name) : undefined;
+    if (text !== undefined) draft.changes.replace(source, text);
+  }
+  // In a script, as in `<component :is>` or `h(MediaCard)`, a component is not imported by itself.
+}
+
+function addImport({ draft }: DraftContext, code: VirtualCode, { name, clause }: AutomaticImport, specifier: string): void {
+  const isPlain = /^import .*'\r?$/m.test(code.source) || !/;\r?$/m.test(code.source.slice(code.scripts[0]?.start, code.scripts[0]?.end));
+  const statement = isPlain ? `import ${clause} from '${specifier}'` : `import ${clause} from "${specifier}";`;
+  const landing = importLanding(code, statement);
+  if (landing) draft.changes.replace(landing.span, landing.pieces);
+  else {
+    const message = `${name} is no longer imported automatically, and the component has no script to import it in.`;
+    draft.gaps.push({ code: "loaded_by_convention", message, path: code.path });
+  }
+}

@@ -1,0 +1,174 @@
+import { Draft } from "../../../plan/draft.js";
+import type { Subject } from "../../../plan/subject.js";
+import { type GapFinder, GapSearch } from "../../api/gaps.js";
+import type { Context } from "../../api/language.js";
+import type { Problem, Verifier } from "../../api/verifier.js";
+import { searchPaths } from "../../shared/gaps/old-paths.js";
+import { searchNames } from "../../shared/gaps/other-names.js";
+import { findWord } from "../../../workspace/mentions.js";
+import type { FileSpan } from "../../../workspace/text-file.js";
+import { isSourceFile } from "../syntax/file-types.js";
+import { FollowedChanges, projectChanges } from "./changes.js";
+import { contains, isGenerated, toSource, toVirtualSpan } from "./positions.js";
+import { type Projection, projectionBehind, projectionOf } from "./projection.js";
+import { citationInSource, gapInSource } from "./refactorings.js";
+
+/** TypeScript's syntax in a JavaScript file, which generated code uses. */
+const NOT_JAVASCRIPT = /^80\d\d$/;
+
+export function inVirtual<Inner extends Context>(context: Inner, projection: Projection | undefined): Inner {
+  return projection ? { ...context, snapshot: projection.virtual } : context;
+}
+
+/** `files`, and the sources whose templates are among them. */
+export function withOwners(projection: Projection | undefined, files: readonly string[]): string[] {
+  const owners = files.flatMap((path) => (isSourceFile(path) ? [] : (projection?.codesFor(path) ?? [])));
+  return [...new Set([...files, ...owners.map(({ path }) => path)])];
+}
+
+/** The errors that a user can act on, at their places in the files. */
+export function errorsInSource<Found extends FileSpan & { code?: string | number | undefined }>(
+  projection: Projection,
+  errors: readonly Found[],
+): Found[] {
+  const seen = new Set<string>();
+  return errors.flatMap((error) => {
+    const code = projection.codeOf(error.path);
+    if (!code) return error;
+    const number = String(error.code).replace("TS", "");
+    const isInTail = isGenerated(code, error.start);
+    const isIgnored = code.ignoredErrors[isInTail ? "generated" : "script"].has(Number(number));
+    const source = isIgnored || (isInTail && NOT_JAVASCRIPT.test(number)) ? undefined : toSource(projection, error);
+    const key = `${number} ${source?.start} ${source?.path}`;
+    return source && !seen.has(key) && seen.add(key) ? { ...error, ...source } : [];
+  });
+}
+
+export function verifierOnVirtualCode(verifier: Verifier): Verifier {
+  return {
+    async dependentsOf({ before, after }, touched) {
+      const [old, fresh] = [await projectionOf(before), await projectionOf(after)];
+      const regenerated = fresh ? [...fresh.virtual.layer.files.keys()].filter((path) => !fresh.real.layer.files.has(path)) : [];
+      const comparison = { before: inVirtual(before, old), after: inVirtual(after, fresh) };
+      return verifier.dependentsOf(comparison, [...touched, ...regenerated]);
+    },
+
+    async diagnose(context, files) {
+      const projection = await projectionOf(context);
+      if (!projection) return verifier.diagnose(context, files);
+      // No step knows which files its edits make a framework read anew.
+      const regenerated = projection.virtual.changes().filter(({ path, exists }) => exists && context.snapshot.isListed(path) && projection.codeOf(path));
+      const sources = withOwners(projection, [...files, ...regenerated.map(({ path }) => path)]);
+      const { problems, gaps } = await verifier.diagnose(inVirtual(context, projection), sources);
+      const unparsed = sources
+        .flatMap((path) => projection.codeOf(path)?.errors ?? [])
+        .map((error): Problem => ({ ...error, check: "syntax", code: "template" }));
+      return {
+        problems: [...unparsed, ...errorsInSource(projection, problems)],
+        gaps: gaps.flatMap((gap) => gapInSource(projection, gap) ?? []),
+      };
+    },
+
+    async findRebindings(comparison, draft, files) {
+      const [before, after] = [await projectionOf(comparison.before), await projectionOf(comparison.after)];
+      if (!before || !after) return (await verifier.findRebindings?.(comparison, draft, files)) ?? [];
+      const changes = new FollowedChanges(draft.changes, before, after);
+      const places = await verifier.findRebindings?.(
+        { before: inVirtual(comparison.before, before), after: inVirtual(comparison.after, after) },
+        Object.assign(new Draft(before.virtual), draft, { changes }),
+        files,
+      );
+      return (places ?? [])
+        .filter(({ path, offset }) => toSource(before, { path, start: offset, end: offset + 1 }))
+        .map((place) => ({ ...citationInSource(before, place), reason: reasonInSource(after, place.reason) }));
+    },
+  };
+}
+
+/** A reason may name a line of generated code. */
+function reasonInSource(projection: Projection, reason: string): string {
+  return reason.replace(/ at (.+):(\d+):(\d+)$/, (_, path: string, line: string, character: string) => {
+    const start = projection.virtual.document(path).lspOffset({ line: Number(line) - 1, character: Number(character) - 1 });
+    const source = toSource(projection, { path, start, end: start + 1 });
+    return source ? ` at ${source.path}:${projection.real.document(source.path).lineAt(source.start)}` : ` in ${path}`;
+  });
+}
+
+export function gapFinderOnVirtualCode(finder: GapFinder): GapFinder {
+  const exposureOf: GapFinder["exposureOf"] = async (context, subject) => {
+    const projection = await projectionOf(context);
+    return finder.exposureOf(inVirtual(context, projection), projection ? virtualSubject(projection, subject) : subject);
+  };
+  return {
+    ...finder,
+    exposureOf,
+    async ofSymbols(search, subjects) {
+      await searchVirtualCode(search, subjects, finder.ofSymbols);
+      await searchUnmapped(search, async (inner, others) => {
+        for (const subject of subjects) {
+          // A template sees even the locals of its own script.
+          const exposure = await exposureOf(search, subject);
+          const isLocal = exposure === "local";
+          const own = others.filter((path) => path === subject.site.path);
+          if (!isLocal) await searchNames(inner, new Map([[subject, exposure]]), { others, sources: [] });
+          for (const path of subject.change === "moved" ? [] : own)
+            for (const start of findWord(inner.snapshot.text(path), subject.name))
+              if (!isInStyle(inner.snapshot.text(path), start))
+                inner.mention(subject, { path, start, end: start + subject.name.length }, "a part that is not analysed", "name_in_template");
+        }
+      });
+    },
+    async ofPaths(search, subjects) {
+      await searchVirtualCode(search, subjects, finder.ofPaths);
+      await searchUnmapped(search, async (inner, others) => searchPaths(inner, subjects, others, new Set()));
+    },
+    async templatesIn(context) {
+      return (await projectionOf(context))?.codes.flatMap(({ templates }) => [...templates.keys()]) ?? [];
+    },
+  };
+}
+
+function isInStyle(text: string, offset: number): boolean {
+  return text.lastIndexOf("<style", offset) > text.lastIndexOf("</style", offset);
+}
+
+function virtualSubject<Sought extends Subject>(projection: Projection, subject: Sought): Sought {
+  return subject.kind === "symbol" ? { ...subject, site: toVirtualSpan(projection, subject.site) } : subject;
+}
+
+async function searchVirtualCode<Sought extends Subject>(
+  search: GapSearch,
+  subjects: readonly Sought[],
+  find: (search: GapSearch, subjects: readonly Sought[]) => Promise<void>,
+): Promise<void> {
+  const projection = await projectionOf(search);
+  if (!projection) return find(search, subjects);
+  const inner = new GapSearch(inVirtual(search, projection), projectChanges(projection, search.changes));
+  const asked = new Map<Subject, Sought>(subjects.map((subject) => [virtualSubject(projection, subject), subject]));
+  await find(inner, [...asked.keys()] as Sought[]);
+  const reworded = new Map<string, string>();
+  for (const mention of inner.mentions) {
+    const source = toSource(projection, mention);
+    if (!source) continue;
+    const preview = projection.real.document(source.path).preview(source.start, 100);
+    const message = projection.codeOf(mention.path) ? mention.message.replace(/: .*/s, () => `: ${preview}`) : mention.message;
+    reworded.set(mention.message, message);
+    search.mentions.push({ ...mention, ...source, message, subject: asked.get(mention.subject) ?? mention.subject });
+  }
+  for (const { subject, ...found } of inner.gaps) {
+    const gap = gapInSource(projection, found);
+    if (gap) search.gap(asked.get(subject) ?? subject, { ...gap, message: reworded.get(gap.message) ?? gap.message });
+  }
+}
+
+/** Runs a text search, and keeps what it finds in the parts of components that no generator maps. */
+async function searchUnmapped(search: GapSearch, find: (inner: GapSearch, files: string[]) => Promise<void>): Promise<void> {
+  const projection = (await projectionOf(search)) ?? projectionBehind(search);
+  const parts = projection?.codes.flatMap(({ unmapped }) => unmapped) ?? [];
+  if (!projection || parts.length === 0) return;
+  const inner = new GapSearch({ ...search, snapshot: projection.real }, search.changes);
+  await find(inner, [...new Set(parts.map(({ path }) => path))]);
+  const isUnmapped = (span: FileSpan): boolean => parts.some((part) => part.path === span.path && contains(part, span));
+  search.mentions.push(...inner.mentions.filter(isUnmapped));
+  search.gaps.push(...inner.gaps.filter(({ path, span }) => span && isUnmapped({ ...span, path })));
+}

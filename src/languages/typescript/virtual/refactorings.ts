@@ -1,0 +1,93 @@
+import type { Target } from "../../../model/target.js";
+import { type Citation, Draft } from "../../../plan/draft.js";
+import type { Gap } from "../../../plan/gap.js";
+import { type CitedPlace, refusal } from "../../../plan/refusal.js";
+import { MortiseError } from "../../../workspace/errors.js";
+import { isRecord } from "../../../workspace/jsonc.js";
+import type { FileSpan } from "../../../workspace/text-file.js";
+import type { DraftContext } from "../../api/language.js";
+import type { Refactoring } from "../../api/refactorings.js";
+import { followAutomaticImports } from "./automatic-imports.js";
+import { projectChanges } from "./changes.js";
+import { keyOf, landEdits } from "./edits.js";
+import { contains, nearestSource, toSource, toVirtualSpan } from "./positions.js";
+import { type Projection, projectionOf } from "./projection.js";
+
+/** Runs a refactoring on the virtual snapshot, and writes its draft in terms of the files. */
+export function onVirtualCode<Request>(refactoring: Refactoring<Request>): Refactoring<Request> {
+  return async (context, request) => {
+    const projection = await projectionOf(context);
+    if (!projection) return refactoring(context, request);
+    const { changes, warnings, objections, guards, gaps, subjects, ...settings } = context.draft;
+    const inner = Object.assign(new Draft(projection.virtual), settings, { guards });
+    projectChanges(projection, changes, inner.changes);
+    const known = new Set([...inner.changes.edits()].map(keyOf));
+    try {
+      await refactoring({ ...context, snapshot: projection.virtual, draft: inner }, virtualRequest(projection, request));
+    } catch (error) {
+      throw error instanceof MortiseError ? errorInSource(projection, error) : error;
+    }
+    adopt(projection, inner, known, context);
+    await followAutomaticImports(projection, context, inner.changes);
+  };
+}
+
+/** Requests name their places in `target`, `targets` and `selection`. */
+function virtualRequest<Request>(projection: Projection, request: Request): Request {
+  if (!isRecord(request)) return request;
+  const { target, targets, selection } = request as { target?: Target; targets?: Target[]; selection?: FileSpan };
+  const scripts = selection && projection.codeOf(selection.path)?.scripts;
+  if (selection && scripts && !scripts.some((script) => contains(script, selection))) {
+    const message = "The selection is not inside a script of the component. Select code there, or edit the template with text_edit_plan.";
+    throw new MortiseError("E_NOT_SUPPORTED", message, { path: selection.path });
+  }
+  const project = (each: Target): Target => ({ ...each, site: toVirtualSpan(projection, each.site) });
+  return { ...request, ...(target && { target: project(target) }), ...(targets && { targets: targets.map(project) }) };
+}
+
+function adopt(projection: Projection, inner: Draft, known: ReadonlySet<string>, { draft }: DraftContext): void {
+  const { changes, warnings, objections, guards: _, gaps, subjects, ...settings } = inner;
+  Object.assign(draft, settings);
+  for (const { from, to } of changes.moves.slice(draft.changes.moves.length)) draft.changes.move(from, to);
+  for (const path of changes.deleted) draft.changes.delete(path);
+  landEdits(projection, changes, known, draft);
+  for (const objection of objections)
+    draft.object({ ...objection, places: objection.places.map((each) => citationInSource(projection, each)) });
+  draft.gaps.push(...gaps.flatMap((gap) => gapInSource(projection, gap) ?? []));
+  for (const subject of subjects) {
+    const site = toSource(projection, subject.site);
+    if (site) draft.subjects.push({ ...subject, site });
+  }
+  for (const warning of warnings) {
+    const { path = "", line = 0 } = warning;
+    if (!projection.codeOf(path) || line <= projection.real.document(path).lineCount) draft.warnings.push(warning);
+    else {
+      const place = nearestSource(projection, { path, offset: projection.virtual.document(path).lineSpan(line).start });
+      draft.warnings.push({ ...warning, path: place.path, line: projection.real.document(place.path).lineAt(place.start) });
+    }
+  }
+}
+
+export function citationInSource(projection: Projection, citation: Citation): Citation {
+  const { path, start } = nearestSource(projection, citation);
+  return { path, offset: start, reason: citation.reason };
+}
+
+/** Undefined where the doubt is about code that no user wrote. */
+export function gapInSource<Found extends Gap>(projection: Projection, gap: Found): Found | undefined {
+  if (!gap.span) return gap;
+  const source = toSource(projection, { path: gap.path, start: gap.span.start, end: gap.span.end });
+  return source && { ...gap, path: source.path, span: { start: source.start, end: source.end } };
+}
+
+/** A refusal that was thrown has its places in its text already, so it is worded again. */
+function errorInSource(projection: Projection, error: MortiseError): MortiseError {
+  const cited = (error.details?.places ?? []) as CitedPlace[];
+  if (!cited.some(({ path }) => projection.codeOf(path))) return error;
+  const places = cited.map(({ path, line, character, reason }) => {
+    const offset = projection.virtual.tryDocument(path)?.lspOffset({ line: line - 1, character }) ?? 0;
+    return citationInSource(projection, { path, offset, reason });
+  });
+  const lines = error.message.split("\n");
+  return refusal(projection.real, { name: error.code, problem: lines[0] ?? "", remedy: lines.at(-1) ?? "", places });
+}

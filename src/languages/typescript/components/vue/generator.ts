@@ -1,0 +1,125 @@
+import { baseParse, type CompilerError, type ElementNode, NodeTypes, type SimpleExpressionNode } from "@vue/compiler-core";
+import { isVoidTag } from "@vue/shared";
+import * as ts from "typescript/ast";
+import { ancestorsOf, joinPaths } from "../../../../workspace/paths.js";
+import type { Span } from "../../../../workspace/text-file.js";
+import type { Generator, Host } from "../framework.js";
+import { VirtualCode } from "../virtual-code.js";
+import { attributeOf, valueOf } from "./attributes.js";
+import { writeContract } from "./contract.js";
+import { Expressions, spanOfNode } from "./expressions.js";
+import { helpersFor } from "./helpers.js";
+import { AutomaticNames, generateForNuxt } from "./nuxt.js";
+import { readScript, type Script } from "./script.js";
+import { TemplateWriter } from "./template.js";
+
+/** Unused names, a variable read before it is set, `for…in` over a list, a ref that is assigned, and implicit `any`. */
+const MEANINGLESS = [1117, 2300, 2407, 2454, 2540, 2588, 2632, 2698, 2783, 6133, 6198, 7006, 7015, 7027, 7031, 7053];
+/** A top-level `await`, which Vue compiles, and a macro's variable that only Vue reads. */
+const MEANINGLESS_IN_SCRIPT = [1308, 1375, 1378];
+
+const STYLE_BINDING = /\bv-bind\(\s*(?:'([^']*)'|"([^"]*)"|([^'"()]*?))\s*\)/dg;
+
+export const generate: Generator = (path, text, host) =>
+  path.endsWith(".vue") ? generateComponent(path, text, host) : generateForNuxt(path, text, host);
+
+function parse(text: string, errors: CompilerError[]): ElementNode[] {
+  const { children } = baseParse(text, {
+    parseMode: "sfc",
+    prefixIdentifiers: true,
+    expressionPlugins: ["typescript"],
+    isVoidTag,
+    onError: (error) => errors.push(error),
+    onWarn: () => {},
+  });
+  return children.filter((child) => child.type === NodeTypes.ELEMENT);
+}
+
+function generateComponent(path: string, text: string, host: Host): VirtualCode {
+  const errors: CompilerError[] = [];
+  const blocks = parse(text, errors);
+  const langOf = (block: ElementNode): string => attributeOf(block, "lang").written?.value?.content ?? "";
+  const isSetup = (block: ElementNode): boolean => attributeOf(block, "setup").written !== undefined;
+  const scripts = blocks
+    .filter((block) => block.tag === "script" && /^([jt]sx?)?$/.test(langOf(block)) && !block.isSelfClosing)
+    .sort((a, b) => Number(isSetup(b)) - Number(isSetup(a)));
+  const template = blocks.find((block) => block.tag === "template" && /^(html)?$/.test(langOf(block)));
+  const hasSetup = scripts.some(isSetup);
+
+  const code = new VirtualCode(path, text, scripts.map(insideOf));
+  code.isJsx = scripts.some((block) => langOf(block).endsWith("x"));
+  code.isJavaScript = scripts.length > 0 && !scripts.some((block) => langOf(block).startsWith("ts"));
+  for (const number of MEANINGLESS) code.ignoredErrors.generated.add(number);
+  for (const number of MEANINGLESS_IN_SCRIPT) code.ignoredErrors.script.add(number);
+  for (const { message, loc } of errors) code.errors.push({ path, message, ...(loc ? spanOfNode({ loc }) : { start: 0, end: 0 }) });
+  for (const block of blocks.filter((each) => each !== template && !scripts.includes(each)))
+    code.unmapped.push({ path, ...spanOfNode(block) });
+
+  const tree = host.parse(code.text, code.isJsx);
+  const script = readScript(tree);
+  const automatic = new AutomaticNames(code, host);
+  automatic.useFreeNames(tree, script.bindings);
+  const writeTemplate = (into: VirtualCode): Expressions => {
+    const expressions = new Expressions(into, script, hasSetup, automatic);
+    const writer = new TemplateWriter(expressions, script, automatic);
+    writer.writeChildren(template?.children ?? []);
+    for (const style of blocks.filter(({ tag }) => tag === "style")) writeStyleBindings(expressions, insideOf(style));
+    writer.writeOutlets();
+    return expressions;
+  };
+  // A first pass tells which variables to unwrap, which has to be said before they are read.
+  const { mayBeRefs } = writeTemplate(new VirtualCode(path, text, []));
+  const hasVue = [...ancestorsOf(path)].some((folder) => host.read(joinPaths(folder, "node_modules/vue/package.json")));
+  code.write("function __template() {\n");
+  for (const name of hasVue ? mayBeRefs : []) code.derived(`__unwrap(${name});`, firstUseOf(name, text, template)).write("\n");
+  const { emitted } = writeTemplate(code);
+  code.write("}\n");
+
+  writeContract(code, script, hasSetup, emitted);
+  writeTypeParameters(code, scripts[0], host, script);
+  for (const source of blocks.flatMap((block) => attributeOf(block, "src").written ?? []).flatMap((each) => valueOf(each) ?? []))
+    code.write('import("').copy(source).write('");\n');
+  code.write(helpersFor(code.text, hasVue, script.bindings));
+  automatic.writeImports();
+  return code;
+}
+
+function insideOf(block: ElementNode): Span {
+  const { end } = spanOfNode(block);
+  return block.innerLoc ? spanOfNode({ loc: block.innerLoc }) : { start: end, end };
+}
+
+function firstUseOf(name: string, text: string, template: ElementNode | undefined): Span {
+  const start = Math.max(0, text.indexOf(name, template?.loc.start.offset));
+  return { start, end: start + name.length };
+}
+
+/** `color: v-bind(shade)` reads an expression as a template does, so it is parsed as one at the same offset. */
+function writeStyleBindings(expressions: Expressions, { start, end }: Span): void {
+  const { code } = expressions;
+  for (const { indices } of code.source.slice(start, end).matchAll(STYLE_BINDING)) {
+    const [from = 0, to = 0] = indices?.slice(1).find(Boolean) ?? [];
+    const opening = "<template>{{".padEnd(start + from);
+    const [child] = parse(`${opening}${code.source.slice(start + from, start + to)}}}</template>`, [])[0]?.children ?? [];
+    if (child?.type !== NodeTypes.INTERPOLATION) continue;
+    code.write("void ");
+    expressions.write(child.content as SimpleExpressionNode);
+    code.write(";\n");
+  }
+}
+
+/** A generic component is read with each parameter at its constraint, which knows the members that it can use. */
+function writeTypeParameters(code: VirtualCode, block: ElementNode | undefined, host: Host, { bindings }: Script): void {
+  const written = block && attributeOf(block, "generic").written;
+  const list = written && valueOf(written);
+  if (!list) return;
+  const opening = "type _<";
+  const [alias] = host.parse(`${opening}${list.text}> = 0`).statements;
+  for (const { name, constraint } of alias && ts.isTypeAliasDeclaration(alias) ? (alias.typeParameters ?? []) : []) {
+    if (bindings.has(name.text)) continue;
+    const inFile = (node: ts.Node): Span => ({ start: list.start + node.getStart() - opening.length, end: list.start + node.end - opening.length });
+    code.write("type ").copy(inFile(name)).write(" = ");
+    if (constraint) code.copy(inFile(constraint));
+    code.write(`${constraint ? "" : "any"};\n`);
+  }
+}

@@ -14,15 +14,30 @@ import { rust } from "./rust/language.js";
 import { configuredLanguage } from "./shared/server/configured.js";
 import { swift } from "./swift/language.js";
 import { typescript } from "./typescript/language.js";
+import { withComponents } from "./typescript/virtual/capabilities.js";
 
-const BUILT_IN: readonly Language[] = [typescript, python, go, rust, java, csharp, swift, cpp, dart, markdown];
+const BUILT_IN: readonly Language[] = [
+  withComponents(typescript),
+  python,
+  go,
+  rust,
+  java,
+  csharp,
+  swift,
+  cpp,
+  dart,
+  markdown,
+];
 
 export const PACKAGE_SYSTEMS: readonly PackageSystem[] = [
   {
     language: "typescript",
     manifest: /^(package\.json|pnpm-workspace\.yaml)$/,
     mendWorkspace: async () => (await import("./typescript/packages/workspaces.js")).mendWorkspaces,
-    extractor: async () => (await import("./typescript/packages/extract.js")).npmExtractor,
+    extractor: async () =>
+      (await import("./typescript/virtual/refactorings.js")).extractorOnVirtualCode(
+        (await import("./typescript/packages/extract.js")).npmExtractor,
+      ),
     managers: async () => (await import("./typescript/packages/managers.js")).nodeManagers,
   },
   {

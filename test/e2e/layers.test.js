@@ -27,7 +27,7 @@ const ROWS = {
   languages: ["registry.ts", LANGUAGES, "shared", "api"],
   "languages/shared": ["server", "facts", "syntactic", "gaps", "assets", "tree manifests", "text"],
   "languages/typescript": [
-    "language.ts",
+    "language.ts virtual",
     "packages",
     "refactorings",
     "navigation facts",

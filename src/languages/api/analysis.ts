@@ -33,4 +33,6 @@ export interface UnusedCodeFinder {
 export interface AnalysisCapabilities {
   facts: FactReader;
   unusedCode: UnusedCodeFinder;
+  /** The files of other kinds that the language checks as parts of its sources. */
+  templates: (context: Context) => Promise<readonly string[]>;
 }

@@ -69,7 +69,11 @@ export class DiskWatch {
 
 /** A JSON file is only known to exist, until a program loads it. */
 function contentsOf(disk: Snapshot, { sources, packages }: ProjectLayout): Map<string, FileContent | undefined> {
-  const files = [...sources, ...generatedFilesIn(disk), ...packages.map(({ directory }) => joinPaths(directory, "package.json"))];
+  const files = [
+    ...sources,
+    ...generatedFilesIn(disk),
+    ...packages.map(({ directory }) => joinPaths(directory, "package.json")),
+  ];
   return new Map(files.map((file) => [file, disk.tryDocument(file) && disk.read(file)]));
 }
 

@@ -31,7 +31,9 @@ export class FileNames {
     if (!fileName.startsWith(this.#prefix)) return undefined;
     const file = fileName.slice(this.#prefix.length);
     const dot = file.lastIndexOf(".");
-    return this.#endings.size > 0 && this.#endings.get(file.slice(0, dot)) === file.slice(dot) ? file.slice(0, dot) : file;
+    return this.#endings.size > 0 && this.#endings.get(file.slice(0, dot)) === file.slice(dot)
+      ? file.slice(0, dot)
+      : file;
   }
 
   /** A message without this checkout's location, so that it is the same in every other. */

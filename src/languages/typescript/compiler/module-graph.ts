@@ -1,9 +1,9 @@
 import { ModuleKind, type ModuleResolver } from "typescript/sync";
 import { joinPaths, parentOf } from "../../../workspace/paths.js";
 import type { TextFile } from "../../../workspace/text-file.js";
+import { isComponentFile } from "../components/virtual-files.js";
 import { sourceOfOutput } from "../projects/built-output.js";
 import { importModeOf } from "../projects/compiler-options.js";
-import { isComponentFile } from "../components/virtual-files.js";
 import type { ProjectSpec } from "../projects/layout.js";
 import { resolutionsByMode } from "./package-conditions.js";
 import { askEach, type Query } from "./requests.js";

@@ -1,3 +1,15 @@
 import type { Framework } from "./framework.js";
 
-export const FRAMEWORKS: readonly Framework[] = [];
+const NUXT_TYPINGS = ["imports", "components", "types/imports", "types/components", "types/nitro-imports"];
+
+export const FRAMEWORKS: readonly Framework[] = [
+  {
+    extensions: [".vue"],
+    dependencies: ["nuxt", "nuxt-nightly"],
+    generatedFiles: (ignored) =>
+      ignored
+        .filter((entry) => /(^|\/)\.nuxt$/.test(entry))
+        .flatMap((folder) => NUXT_TYPINGS.map((file) => `${folder}/${file}.d.ts`)),
+    load: async () => (await import("./vue/generator.js")).generate,
+  },
+];

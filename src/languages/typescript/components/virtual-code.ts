@@ -75,9 +75,9 @@ export class VirtualCode {
     this.#lineEnd = /\r?\n/.exec(source)?.[0] ?? "\n";
     let head = "";
     for (const { start, end } of scripts.toSorted((a, b) => a.start - b.start))
-      head += blanked(source.slice(head.length, start), head !== "") + source.slice(start, end);
-    this.#head = head + blanked(source.slice(head.length), head !== "");
-    this.write("\n;");
+      head += blanked(source.slice(head.length, start), head) + source.slice(start, end);
+    this.#head = head + blanked(source.slice(head.length), head);
+    this.write("\n{}\n");
   }
 
   get text(): string {
@@ -141,8 +141,14 @@ export class VirtualCode {
   }
 }
 
-/** A semicolon ends the script before it, and keeps the closing tag's line from being taken for an empty one. */
-function blanked(text: string, followsScript: boolean): string {
+/**
+ * An empty block ends the script before it, and keeps the closing tag's line from being taken for an empty one. A
+ * semicolon would become part of the last statement, so it is used only where no line ends between them.
+ */
+function blanked(text: string, before: string): string {
   const blank = text.replace(/[^\r\n]/g, " ");
-  return followsScript ? blank.replace(" ", ";") : blank;
+  if (before === "") return blank;
+  return /\n[ \t]*$/.test(before.slice(-200)) || /^\r?\n/.test(blank)
+    ? blank.replace("  ", "{}")
+    : blank.replace(" ", ";");
 }

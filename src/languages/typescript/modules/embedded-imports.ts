@@ -3,6 +3,7 @@ import { withinAny } from "../../../workspace/mentions.js";
 import type { Context } from "../../api/language.js";
 import { embedsScripts } from "../../shared/text/file-kinds.js";
 import { roughSpecifiers } from "../compiler/module-graph.js";
+import { isComponentFile } from "../components/virtual-files.js";
 import { layoutOf } from "../projects/layouts.js";
 import { resolveSpecifiers } from "./resolution.js";
 
@@ -16,7 +17,7 @@ export function embeddedImports(context: Context): EmbeddedImport[] {
   const isOutput = withinAny(layoutOf(context).outputDirectories);
   const uses = snapshot
     .files()
-    .filter((path) => embedsScripts(path) && !isOutput(path))
+    .filter((path) => embedsScripts(path) && !isComponentFile(path) && !isOutput(path))
     .flatMap((path) =>
       roughSpecifiers(snapshot.tryDocument(path)).map((specifier) => ({ path, specifier, kind: "import" as const })),
     );

@@ -51,7 +51,7 @@ function findUnresolved(context: Context): UnresolvedImport[] {
   const layout = layoutOf(context);
   const isPackage = packageTest(layout);
   const variants = new Set(layout.sources.map((file) => placeOf(file)).flatMap(({ stem, kind }) => (kind ? stem : [])));
-  const suspects = [...layout.sources, ...snapshot.files().filter(isComponent)].flatMap((path) => {
+  const suspects = [...new Set([...layout.sources, ...snapshot.files().filter(isComponent)])].flatMap((path) => {
     const document = snapshot.tryDocument(path);
     const mocked = [...(document?.text.matchAll(MOCKED) ?? [])].map(([, , specifier = ""]) => specifier);
     return [...new Set([...roughSpecifiers(document), ...mocked])].flatMap((specifier) => {
@@ -142,7 +142,7 @@ export function mayHide({ untraced, isAlias, candidates }: UnresolvedImport, fil
 
 /** Where the specifier stands. Undefined if it only looked like one, in a comment or a string. */
 export function placeOfImport(context: Context, { path, specifier }: UnresolvedImport): Span | undefined {
-  if (isComponent(path)) {
+  if (!layoutOf(context).ownerOf(path)) {
     const start = context.snapshot.text(path).indexOf(specifier);
     return { start, end: start + specifier.length };
   }

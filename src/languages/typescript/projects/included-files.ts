@@ -1,4 +1,5 @@
 import { joinPaths, parentOf } from "../../../workspace/paths.js";
+import { isComponentFile } from "../components/virtual-files.js";
 import { isJavaScript } from "../syntax/file-types.js";
 import { stringsIn, type TsConfig } from "./tsconfig.js";
 
@@ -17,7 +18,9 @@ export function includedFiles(config: TsConfig, sources: readonly string[]): str
     const glob = /(^|\/)([^./*?]*|\*\*)$/.test(spec) ? joinPaths(spec, "**/*") : spec;
     const pattern = toRegExp(glob, "include");
     for (const file of withPrefix(sources, glob.replace(/[*?].*/s, ""))) {
-      if (!pattern.test(file) || excluded.some((each) => each.test(file))) continue;
+      // A component belongs with the TypeScript beside it.
+      const isNamed = pattern.test(file) || (isComponentFile(file) && pattern.test(`${file}.ts`));
+      if (!isNamed || excluded.some((each) => each.test(file))) continue;
       if (takesJavaScript || !isJavaScript(file)) found.add(file);
     }
   }

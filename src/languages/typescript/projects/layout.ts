@@ -2,6 +2,7 @@ import { withinAny } from "../../../workspace/mentions.js";
 import { ancestorsOf, baseName, isProtected, isWithin, joinPaths, parentOf } from "../../../workspace/paths.js";
 import type { Snapshot } from "../../../workspace/snapshot.js";
 import { compareText } from "../../../workspace/wording.js";
+import { isComponentFile } from "../components/virtual-files.js";
 import { isDeclarationFile, isJavaScript, isSourceFile, PROJECT_CONFIG } from "../syntax/file-types.js";
 import { frameworkAliases } from "./generated-configs.js";
 import { isBuiltInPlace } from "./ignored-files.js";
@@ -36,7 +37,7 @@ export class ProjectLayout {
   readonly tracer: SourceTracer;
   /** Folders of build output, whether they exist or not. Sorted. */
   readonly outputDirectories: string[];
-  /** Every TS and JS file that is not build output, and those ignored ones that a config includes. Sorted. */
+  /** Every TS file, JS file and component that is not build output, and the ignored ones that a config includes. Sorted. */
   readonly sources: string[];
   readonly projects: ProjectSpec[] = [];
   readonly #files: readonly string[];
@@ -46,7 +47,7 @@ export class ProjectLayout {
   constructor(snapshot: Snapshot) {
     this.observed = new ObservedFiles(snapshot);
     this.#files = snapshot.files();
-    const code = this.#files.filter(isSourceFile);
+    const code = this.#files.filter((file) => isSourceFile(file) || isComponentFile(file));
     const manifests = this.#files.filter((file) => baseName(file) === "package.json");
     this.configs = this.#readConfigs();
 
@@ -217,5 +218,7 @@ function builtFolders({ directory, built }: WorkspacePackage): string[] {
 /** A compiler writes no TypeScript but declarations, so a folder that holds some is source, whatever it is called. */
 function mayBeOutput(directory: string, code: readonly string[]): boolean {
   if (directory === "" || directory.startsWith("..") || isProtected(directory)) return false;
-  return withPrefix(code, `${directory}/`).every((file) => isJavaScript(file) || isDeclarationFile(file));
+  return withPrefix(code, `${directory}/`).every(
+    (file) => isJavaScript(file) || isDeclarationFile(file) || isComponentFile(file),
+  );
 }

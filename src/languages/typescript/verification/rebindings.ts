@@ -126,7 +126,9 @@ class DeclarationTracker {
       return `the declaration in ${path ?? ref.handle.path.replace(/.*\//, "")}`;
     }
     const isComponent = virtualCodeIn(this.#after.snapshot, ref.path) !== undefined;
-    const { line, character } = node.getSourceFile().getLineAndCharacterOfPosition(namePlaceOf(ref)?.offset ?? node.pos);
+    const { line, character } = node
+      .getSourceFile()
+      .getLineAndCharacterOfPosition(namePlaceOf(ref)?.offset ?? node.pos);
     return `the declaration at ${ref.path}:${line + 1}${isComponent ? `:${character + 1}` : ""}`;
   }
 }

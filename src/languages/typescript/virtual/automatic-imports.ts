@@ -13,7 +13,11 @@ import { importLanding } from "./edits.js";
 import { type Projection, projectionOf } from "./projection.js";
 
 /** Keeps each name that a framework imports leading to a file that the step moves. */
-export async function followAutomaticImports(before: Projection, context: DraftContext, drafted: ChangeSet): Promise<void> {
+export async function followAutomaticImports(
+  before: Projection,
+  context: DraftContext,
+  drafted: ChangeSet,
+): Promise<void> {
   const { changes } = context.draft;
   if (changes.moves.length === 0) return;
   const users = before.codes.filter(({ automaticImports }) => automaticImports.length > 0);
@@ -46,8 +50,15 @@ function respell({ draft }: DraftContext, code: VirtualCode, { name: old }: Auto
   // In a script, as in `<component :is>` or `h(MediaCard)`, a component is not imported by itself.
 }
 
-function addImport({ draft }: DraftContext, code: VirtualCode, { name, clause }: AutomaticImport, specifier: string): void {
-  const isPlain = /^import .*'\r?$/m.test(code.source) || !/;\r?$/m.test(code.source.slice(code.scripts[0]?.start, code.scripts[0]?.end));
+function addImport(
+  { draft }: DraftContext,
+  code: VirtualCode,
+  { name, clause }: AutomaticImport,
+  specifier: string,
+): void {
+  const isPlain =
+    /^import .*'\r?$/m.test(code.source) ||
+    !/;\r?$/m.test(code.source.slice(code.scripts[0]?.start, code.scripts[0]?.end));
   const statement = isPlain ? `import ${clause} from '${specifier}'` : `import ${clause} from "${specifier}";`;
   const landing = importLanding(code, statement);
   if (landing) draft.changes.replace(landing.span, landing.pieces);

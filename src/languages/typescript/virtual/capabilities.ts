@@ -1,12 +1,12 @@
-import type { Capabilities, CapabilityLoaders } from "../../api/language.js";
-import type { Refactoring, RefactoringCapabilities } from "../../api/refactorings.js";
+import type { Capabilities, CapabilityLoaders, Context, DraftContext, Language } from "../../api/language.js";
+import { COMPONENT_EXTENSIONS } from "../components/virtual-files.js";
 
-type Queries = Omit<Capabilities, keyof RefactoringCapabilities | "languageServer">;
+type Call = (context: Context | DraftContext, request: unknown) => Promise<void>;
 
 const checks = () => import("./checks.js");
 const queries = () => import("./queries.js");
 
-const WRAPPERS: { [Name in keyof Queries]: (inner: Queries[Name]) => Promise<Queries[Name]> } = {
+const WRAPPERS: { [Name in keyof Capabilities]?: (inner: Capabilities[Name]) => Promise<Capabilities[Name]> } = {
   outline: async (inner) => (await queries()).outlineOnVirtualCode(inner),
   outlineWithoutLocals: async (inner) => (await queries()).outlineOnVirtualCode(inner),
   symbolAt: async (inner) => (await queries()).symbolAtOnVirtualCode(inner),
@@ -25,16 +25,26 @@ const WRAPPERS: { [Name in keyof Queries]: (inner: Queries[Name]) => Promise<Que
 
 /**
  * Gives each capability a snapshot in which components read as TypeScript, and maps its results back. So nothing
- * below this folder knows of a framework. A capability that is no query is a refactoring.
+ * below this folder knows of a framework.
  */
-export function withComponents(loaders: CapabilityLoaders): CapabilityLoaders {
-  const wrapped = Object.entries(loaders).map(([name, load]) => {
-    const wrap = WRAPPERS[name as keyof Queries] as ((inner: unknown) => Promise<unknown>) | undefined;
-    return [
-      name,
-      async () =>
-        wrap ? wrap(await load()) : (await import("./refactorings.js")).onVirtualCode((await load()) as Refactoring<unknown>),
-    ];
+export function withComponents(language: Language): Language {
+  const wrapped = Object.entries(language.capabilities).map(([name, load]) => {
+    const wrap = WRAPPERS[name as keyof Capabilities] as ((inner: unknown) => Promise<unknown>) | undefined;
+    return [name, async () => (wrap ? wrap(await load()) : translated((await load()) as Call))];
   });
-  return Object.fromEntries(wrapped) as CapabilityLoaders;
+  const templates = async () => (await import("./projection.js")).templatesIn;
+  return {
+    ...language,
+    extensions: [...language.extensions, ...COMPONENT_EXTENSIONS],
+    capabilities: { ...(Object.fromEntries(wrapped) as CapabilityLoaders), templates },
+  };
+}
+
+/** A refactoring, or a query whose answer has no places. */
+function translated(call: Call): Call {
+  return async (context, request) => {
+    if ("draft" in context) return (await import("./refactorings.js")).onVirtualCode(call)(context, request);
+    const projection = await (await import("./projection.js")).projectionOf(context);
+    return call(projection ? { ...context, snapshot: projection.virtual } : context, request);
+  };
 }

@@ -4,7 +4,11 @@ import { contains, generatedPlaces, isGenerated, isWritten, mappingAt, overlaps 
 import type { Projection } from "./projection.js";
 
 /** Repeats a step's moves, deletes and edits on the virtual snapshot. */
-export function projectChanges(projection: Projection, real: ChangeSet, into = new ChangeSet(projection.virtual)): ChangeSet {
+export function projectChanges(
+  projection: Projection,
+  real: ChangeSet,
+  into = new ChangeSet(projection.virtual),
+): ChangeSet {
   for (const { from, to } of real.moves) into.move(from, to);
   for (const path of real.deleted) into.delete(path);
   for (const edit of real.edits()) {
@@ -14,7 +18,8 @@ export function projectChanges(projection: Projection, real: ChangeSet, into = n
       continue;
     }
     const own = projection.codeOf(path);
-    const isRead = !own || [...own.scripts, ...own.unmapped].some((part) => overlaps(part, edit) || contains(part, edit));
+    const isRead =
+      !own || [...own.scripts, ...own.unmapped].some((part) => overlaps(part, edit) || contains(part, edit));
     const isScript = !own || own.scripts.some((script) => overlaps(script, edit) || contains(script, edit));
     if (isRead) into.replaceVerbatim(edit, isScript ? plainText(pieces) : " ");
     for (const code of projection.codesFor(path)) {
@@ -23,9 +28,14 @@ export function projectChanges(projection: Projection, real: ChangeSet, into = n
         if (!isWritten(mapping) || source.path !== path || !overlaps(source, edit)) continue;
         const shift = mapping.start - source.start;
         const span =
-          kind === "name" ? mapping : { start: Math.max(start, source.start) + shift, end: Math.min(end, source.end) + shift };
+          kind === "name"
+            ? mapping
+            : { start: Math.max(start, source.start) + shift, end: Math.min(end, source.end) + shift };
         const text = source.start <= start ? plainText(pieces) : "";
-        into.replaceVerbatim({ path: code.path, start: span.start, end: span.end }, kind === "name" ? asName(text) : text);
+        into.replaceVerbatim(
+          { path: code.path, start: span.start, end: span.end },
+          kind === "name" ? asName(text) : text,
+        );
       }
     }
   }
@@ -95,13 +105,20 @@ export class FollowedChanges extends ChangeSet {
     const now = owner === undefined ? undefined : this.#after.codeOf(owner);
     if (!now || this.#real.placesAfter({ path: source.path, offset: source.start }).length === 0) return [];
     const span = this.#real.spanAfter(source);
-    const twins = code.mappings.filter((each) => isWritten(each) && each.source.path === source.path && overlaps(each.source, source));
-    const heirs = now.mappings.filter((each) => isWritten(each) && each.source.path === path && overlaps(each.source, span));
+    const twins = code.mappings.filter(
+      (each) => isWritten(each) && each.source.path === source.path && overlaps(each.source, source),
+    );
+    const heirs = now.mappings.filter(
+      (each) => isWritten(each) && each.source.path === path && overlaps(each.source, span),
+    );
     const heir = heirs.length === twins.length ? heirs[twins.indexOf(mapping)] : undefined;
     if (!heir) return [];
     const lead = heir.kind === "copy" ? Math.max(0, span.start - heir.source.start) : 0;
     // A spelled-out shorthand is one copy, whose last name is the value.
-    const text = now.text.slice(heir.start + lead, heir.kind === "copy" ? heir.start + span.end - heir.source.start : heir.end);
+    const text = now.text.slice(
+      heir.start + lead,
+      heir.kind === "copy" ? heir.start + span.end - heir.source.start : heir.end,
+    );
     const isValue = twins.length > 1 && twins.at(-1) === mapping && heir.kind === "copy";
     const inner = isValue ? Math.max(0, text.slice(0, heir.end - heir.start - lead).search(/[\w$]+\W*$/)) : 0;
     return [{ path: now.path, offset: heir.start + lead + inner }];

@@ -1,12 +1,12 @@
 import { Draft } from "../../../plan/draft.js";
 import type { Subject } from "../../../plan/subject.js";
+import { findWord } from "../../../workspace/mentions.js";
+import type { FileSpan } from "../../../workspace/text-file.js";
 import { type GapFinder, GapSearch } from "../../api/gaps.js";
 import type { Context } from "../../api/language.js";
 import type { Problem, Verifier } from "../../api/verifier.js";
 import { searchPaths } from "../../shared/gaps/old-paths.js";
 import { searchNames } from "../../shared/gaps/other-names.js";
-import { findWord } from "../../../workspace/mentions.js";
-import type { FileSpan } from "../../../workspace/text-file.js";
 import { isSourceFile } from "../syntax/file-types.js";
 import { FollowedChanges, projectChanges } from "./changes.js";
 import { contains, isGenerated, toSource, toVirtualSpan } from "./positions.js";
@@ -48,7 +48,9 @@ export function verifierOnVirtualCode(verifier: Verifier): Verifier {
   return {
     async dependentsOf({ before, after }, touched) {
       const [old, fresh] = [await projectionOf(before), await projectionOf(after)];
-      const regenerated = fresh ? [...fresh.virtual.layer.files.keys()].filter((path) => !fresh.real.layer.files.has(path)) : [];
+      const regenerated = fresh
+        ? [...fresh.virtual.layer.files.keys()].filter((path) => !fresh.real.layer.files.has(path))
+        : [];
       const comparison = { before: inVirtual(before, old), after: inVirtual(after, fresh) };
       return verifier.dependentsOf(comparison, [...touched, ...regenerated]);
     },
@@ -57,7 +59,9 @@ export function verifierOnVirtualCode(verifier: Verifier): Verifier {
       const projection = await projectionOf(context);
       if (!projection) return verifier.diagnose(context, files);
       // No step knows which files its edits make a framework read anew.
-      const regenerated = projection.virtual.changes().filter(({ path, exists }) => exists && context.snapshot.isListed(path) && projection.codeOf(path));
+      const regenerated = projection.virtual
+        .changes()
+        .filter(({ path, exists }) => exists && context.snapshot.isListed(path) && projection.codeOf(path));
       const sources = withOwners(projection, [...files, ...regenerated.map(({ path }) => path)]);
       const { problems, gaps } = await verifier.diagnose(inVirtual(context, projection), sources);
       const unparsed = sources
@@ -88,7 +92,9 @@ export function verifierOnVirtualCode(verifier: Verifier): Verifier {
 /** A reason may name a line of generated code. */
 function reasonInSource(projection: Projection, reason: string): string {
   return reason.replace(/ at (.+):(\d+):(\d+)$/, (_, path: string, line: string, character: string) => {
-    const start = projection.virtual.document(path).lspOffset({ line: Number(line) - 1, character: Number(character) - 1 });
+    const start = projection.virtual
+      .document(path)
+      .lspOffset({ line: Number(line) - 1, character: Number(character) - 1 });
     const source = toSource(projection, { path, start, end: start + 1 });
     return source ? ` at ${source.path}:${projection.real.document(source.path).lineAt(source.start)}` : ` in ${path}`;
   });
@@ -97,7 +103,10 @@ function reasonInSource(projection: Projection, reason: string): string {
 export function gapFinderOnVirtualCode(finder: GapFinder): GapFinder {
   const exposureOf: GapFinder["exposureOf"] = async (context, subject) => {
     const projection = await projectionOf(context);
-    return finder.exposureOf(inVirtual(context, projection), projection ? virtualSubject(projection, subject) : subject);
+    return finder.exposureOf(
+      inVirtual(context, projection),
+      projection ? virtualSubject(projection, subject) : subject,
+    );
   };
   return {
     ...finder,
@@ -114,16 +123,18 @@ export function gapFinderOnVirtualCode(finder: GapFinder): GapFinder {
           for (const path of subject.change === "moved" ? [] : own)
             for (const start of findWord(inner.snapshot.text(path), subject.name))
               if (!isInStyle(inner.snapshot.text(path), start))
-                inner.mention(subject, { path, start, end: start + subject.name.length }, "a part that is not analysed", "name_in_template");
+                inner.mention(
+                  subject,
+                  { path, start, end: start + subject.name.length },
+                  "a part that is not analysed",
+                  "name_in_template",
+                );
         }
       });
     },
     async ofPaths(search, subjects) {
       await searchVirtualCode(search, subjects, finder.ofPaths);
       await searchUnmapped(search, async (inner, others) => searchPaths(inner, subjects, others, new Set()));
-    },
-    async templatesIn(context) {
-      return (await projectionOf(context))?.codes.flatMap(({ templates }) => [...templates.keys()]) ?? [];
     },
   };
 }
@@ -151,7 +162,9 @@ async function searchVirtualCode<Sought extends Subject>(
     const source = toSource(projection, mention);
     if (!source) continue;
     const preview = projection.real.document(source.path).preview(source.start, 100);
-    const message = projection.codeOf(mention.path) ? mention.message.replace(/: .*/s, () => `: ${preview}`) : mention.message;
+    const message = projection.codeOf(mention.path)
+      ? mention.message.replace(/: .*/s, () => `: ${preview}`)
+      : mention.message;
     reworded.set(mention.message, message);
     search.mentions.push({ ...mention, ...source, message, subject: asked.get(mention.subject) ?? mention.subject });
   }
@@ -162,7 +175,10 @@ async function searchVirtualCode<Sought extends Subject>(
 }
 
 /** Runs a text search, and keeps what it finds in the parts of components that no generator maps. */
-async function searchUnmapped(search: GapSearch, find: (inner: GapSearch, files: string[]) => Promise<void>): Promise<void> {
+async function searchUnmapped(
+  search: GapSearch,
+  find: (inner: GapSearch, files: string[]) => Promise<void>,
+): Promise<void> {
   const projection = (await projectionOf(search)) ?? projectionBehind(search);
   const parts = projection?.codes.flatMap(({ unmapped }) => unmapped) ?? [];
   if (!projection || parts.length === 0) return;

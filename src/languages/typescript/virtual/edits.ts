@@ -29,7 +29,10 @@ export function landEdits(projection: Projection, drafted: ChangeSet, known: Rea
     const pieces = edit.pieces.map((piece) => (typeof piece === "string" ? piece : tracedInSource(projection, piece)));
     if (edit.createsFile) {
       if (isComponentFile(path))
-        throw new MortiseError("E_NOT_SUPPORTED", `${path} would be a new component. Choose a module, such as a .ts file.`);
+        throw new MortiseError(
+          "E_NOT_SUPPORTED",
+          `${path} would be a new component. Choose a module, such as a .ts file.`,
+        );
       changes.createFile(path, pieces);
       continue;
     }
@@ -56,13 +59,13 @@ export function keyOf({ path, start, end, pieces }: DraftedEdit): string {
   return `${start}:${end}:${path}\n${plainText(pieces)}`;
 }
 
-/** A new import beside an automatic one is still written. */
+/** Generated text is made anew from the result. A new import beside an automatic one is still written. */
 function isDerived(code: VirtualCode, edit: DraftedEdit): boolean {
   if (IMPORTS.test(plainText(edit.pieces)) && edit.start === edit.end) return false;
   const derived = code.mappings.filter(({ kind }) => kind === "derived");
   if (derived.some((mapping) => contains(mapping, edit))) return true;
   const touched = code.mappings.filter((mapping) => overlaps(mapping, edit));
-  return isGenerated(code, edit.start) && touched.length > 0 && touched.every(({ kind }) => kind === "derived");
+  return isGenerated(code, edit.start) && edit.start < edit.end && touched.every(({ kind }) => kind === "derived");
 }
 
 function landingOf(code: VirtualCode, edit: DraftedEdit, pieces: Piece[]): Landing | undefined {
@@ -91,7 +94,9 @@ function landingInTemplate(code: VirtualCode, edit: DraftedEdit, pieces: Piece[]
   const name = exact.pieces.find((mapping) => mapping.kind === "name" && contains(mapping, edit));
   if (name) {
     const text = name.spell?.(plainText(edit.pieces));
-    return text === undefined ? undefined : { span: source, pieces: [{ text, origin: { ...source, offset: source.start } }] };
+    return text === undefined
+      ? undefined
+      : { span: source, pieces: [{ text, origin: { ...source, offset: source.start } }] };
   }
   const spell = exact.pieces.find(({ kind }) => kind === "copy")?.spell;
   if (!spell) return { span: source, pieces };
@@ -113,7 +118,11 @@ function insertionInScript(code: VirtualCode, { path, start }: DraftedEdit, piec
 }
 
 /** After the imports that the first script has. */
-export function importLanding(code: VirtualCode, statements: string, pieces: Piece[] = [statements]): Landing | undefined {
+export function importLanding(
+  code: VirtualCode,
+  statements: string,
+  pieces: Piece[] = [statements],
+): Landing | undefined {
   const [script] = code.scripts;
   if (!script) return undefined;
   const lead = LEADING_IMPORTS.exec(code.source.slice(script.start, script.end))?.[0] ?? "";
@@ -135,8 +144,12 @@ function tracedInSource(projection: Projection, piece: TracedText): Piece {
   if (!code) return piece;
   const isCopy = code.text.startsWith(text, origin.offset);
   const span = { start: origin.offset, end: origin.offset + (isCopy ? text.length : 1) };
-  if (!isGenerated(code, origin.offset))
-    return isCopy && span.end <= code.source.length ? { text: code.source.slice(span.start, span.end), origin } : piece;
+  if (!isGenerated(code, origin.offset)) {
+    const script = code.scripts.find((each) => overlaps(each, span));
+    if (!isCopy || !script) return piece;
+    const offset = Math.max(span.start, script.start);
+    return { text: code.source.slice(offset, Math.min(span.end, script.end)), origin: { ...origin, offset } };
+  }
   const source = exactSource(code, span)?.source;
   if (!source) return text;
   const written = isCopy ? projection.real.text(source.path).slice(source.start, source.end) : text;

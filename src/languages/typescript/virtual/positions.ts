@@ -27,7 +27,9 @@ export function isWritten({ kind }: Mapping): boolean {
 
 /** The source of a generated span that is one stretch of a template, and so can be edited or copied. */
 export function exactSource(code: VirtualCode, span: Span): { source: FileSpan; pieces: Mapping[] } | undefined {
-  const touching = code.mappings.filter((each) => (span.start < span.end ? overlaps(each, span) : contains(each, span)));
+  const touching = code.mappings.filter((each) =>
+    span.start < span.end ? overlaps(each, span) : contains(each, span),
+  );
   const pieces = span.start < span.end ? touching : touching.filter(({ kind }) => kind !== "name").slice(0, 1);
   const [first, last] = [pieces[0], pieces.at(-1)];
   if (!first || !last || first.start > span.start || last.end < span.end) return undefined;
@@ -35,8 +37,11 @@ export function exactSource(code: VirtualCode, span: Span): { source: FileSpan; 
     const previous = pieces[index - 1];
     // The two names of a shorthand share their source.
     const isShorthand = previous?.kind === "name" && piece.kind === "name" && contains(previous.source, piece.source);
-    const follows = !previous || isShorthand || (previous.end === piece.start && previous.source.end === piece.source.start);
-    return follows && (piece.kind === "copy" || piece.kind === "glue" || (piece.kind === "name" && contains(span, piece)));
+    const follows =
+      !previous || isShorthand || (previous.end === piece.start && previous.source.end === piece.source.start);
+    return (
+      follows && (piece.kind === "copy" || piece.kind === "glue" || (piece.kind === "name" && contains(span, piece)))
+    );
   });
   return isExact ? { source: { ...sourceOf(first, span), end: sourceOf(last, span).end }, pieces } : undefined;
 }

@@ -8,8 +8,8 @@ import type { Context } from "../../api/language.js";
 import { Compiler } from "../compiler/compiler.js";
 import type { Framework, Generator, Host } from "../components/framework.js";
 import { FRAMEWORKS } from "../components/frameworks.js";
-import { generatedFilesIn, isComponentFile, VirtualContent } from "../components/virtual-files.js";
 import type { VirtualCode } from "../components/virtual-code.js";
+import { generatedFilesIn, isComponentFile, VirtualContent } from "../components/virtual-files.js";
 import { isDeclarationFile, isSourceFile } from "../syntax/file-types.js";
 import { Generated, State } from "./generated.js";
 
@@ -56,6 +56,11 @@ export function projectionBehind({ workspace, snapshot }: Site): Projection | un
   return workspace.resource(Projections).byVirtualDisk.get(snapshot.disk);
 }
 
+export async function templatesIn(site: Site): Promise<string[]> {
+  const projection = (await projectionOf(site)) ?? projectionBehind(site);
+  return projection?.codes.flatMap(({ templates }) => [...templates.keys()]) ?? [];
+}
+
 /** A plan that removes the last component is still checked as the disk is. */
 function activeIn({ workspace, snapshot }: Site): Active[] {
   const known = workspace.resource(Projections).active;
@@ -67,7 +72,9 @@ function activeIn({ workspace, snapshot }: Site): Active[] {
     active = FRAMEWORKS.map((framework) => ({
       framework,
       readsSources: framework.dependencies?.some((name) => dependencies.has(name)) ?? false,
-    })).filter(({ framework, readsSources }) => readsSources || framework.extensions.some((end) => extensions.has(end)));
+    })).filter(
+      ({ framework, readsSources }) => readsSources || framework.extensions.some((end) => extensions.has(end)),
+    );
     known.set(snapshot, active);
   }
   return active;
@@ -157,7 +164,8 @@ export class Projection {
       return undefined;
     };
     const { generated } = this.#workspace.resource(Projections);
-    const content = generators.length > 0 ? generated.get(`${generators.length} ${path}`, this.#state, generate) : undefined;
+    const content =
+      generators.length > 0 ? generated.get(`${generators.length} ${path}`, this.#state, generate) : undefined;
     this.#contents.set(path, content);
     if (content && isComponentFile(path)) {
       // A module such as list.svelte.ts may stand beside list.svelte.

@@ -23,7 +23,10 @@ export function outlineOnVirtualCode(outline: Outline): Outline {
     const named = new Set<number>();
     const keep = (declaration: Declaration): Declaration[] => {
       const nameSpan = toSource(projection, { path, ...declaration.nameSpan });
-      if (!nameSpan) return declaration.children.flatMap(keep).map((child) => ({ ...child, isLocal: child.isLocal && child.kind !== "Property" }));
+      if (!nameSpan)
+        return declaration.children
+          .flatMap(keep)
+          .map((child) => ({ ...child, isLocal: child.isLocal && child.kind !== "Property" }));
       if (!isGenerated(code, declaration.nameSpan.start)) {
         named.add(nameSpan.start);
         return [{ ...declaration, children: declaration.children.flatMap(keep) }];
@@ -83,14 +86,18 @@ export function navigatorOnVirtualCode(navigator: Navigator): Navigator {
       return { items: items.filter(({ label }) => isOwn.test(label)), isIncomplete };
     },
     signatureHelp: async (context, place, trigger) => navigator.signatureHelp(...(await at(context, place)), trigger),
-    announce: async (context, path, event) => navigator.announce(inVirtual(context, await projectionOf(context)), path, event),
+    announce: async (context, path, event) =>
+      navigator.announce(inVirtual(context, await projectionOf(context)), path, event),
 
     async hover(context, place) {
       const projection = await projectionOf(context);
       const [inner, asked] = await at(context, place);
       const hover = await navigator.hover(inner, asked);
       if (!projection || !hover?.span) return hover;
-      return { ...hover, span: toSource(projection, { path: asked.path, start: hover.span.start, end: hover.span.end }) };
+      return {
+        ...hover,
+        span: toSource(projection, { path: asked.path, start: hover.span.start, end: hover.span.end }),
+      };
     },
 
     async calls(context, place, direction) {

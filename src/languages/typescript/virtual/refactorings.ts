@@ -6,11 +6,12 @@ import { MortiseError } from "../../../workspace/errors.js";
 import { isRecord } from "../../../workspace/jsonc.js";
 import type { FileSpan } from "../../../workspace/text-file.js";
 import type { DraftContext } from "../../api/language.js";
+import type { PackageExtractor } from "../../api/package-system.js";
 import type { Refactoring } from "../../api/refactorings.js";
 import { followAutomaticImports } from "./automatic-imports.js";
 import { projectChanges } from "./changes.js";
 import { keyOf, landEdits } from "./edits.js";
-import { contains, nearestSource, toSource, toVirtualSpan } from "./positions.js";
+import { contains, isGenerated, nearestSource, overlaps, toSource, toVirtualSpan } from "./positions.js";
 import { type Projection, projectionOf } from "./projection.js";
 
 /** Runs a refactoring on the virtual snapshot, and writes its draft in terms of the files. */
@@ -23,12 +24,23 @@ export function onVirtualCode<Request>(refactoring: Refactoring<Request>): Refac
     projectChanges(projection, changes, inner.changes);
     const known = new Set([...inner.changes.edits()].map(keyOf));
     try {
-      await refactoring({ ...context, snapshot: projection.virtual, draft: inner }, virtualRequest(projection, request));
+      await refactoring(
+        { ...context, snapshot: projection.virtual, draft: inner },
+        virtualRequest(projection, request),
+      );
     } catch (error) {
       throw error instanceof MortiseError ? errorInSource(projection, error) : error;
     }
     adopt(projection, inner, known, context);
     await followAutomaticImports(projection, context, inner.changes);
+  };
+}
+
+export function extractorOnVirtualCode(extractor: PackageExtractor): PackageExtractor {
+  return {
+    ...extractor,
+    stages: (request) =>
+      extractor.stages(request).map((stage) => (context) => onVirtualCode(stage)(context, undefined)),
   };
 }
 
@@ -38,7 +50,8 @@ function virtualRequest<Request>(projection: Projection, request: Request): Requ
   const { target, targets, selection } = request as { target?: Target; targets?: Target[]; selection?: FileSpan };
   const scripts = selection && projection.codeOf(selection.path)?.scripts;
   if (selection && scripts && !scripts.some((script) => contains(script, selection))) {
-    const message = "The selection is not inside a script of the component. Select code there, or edit the template with text_edit_plan.";
+    const message =
+      "The selection is not inside a script of the component. Select code there, or edit the template with text_edit_plan.";
     throw new MortiseError("E_NOT_SUPPORTED", message, { path: selection.path });
   }
   const project = (each: Target): Target => ({ ...each, site: toVirtualSpan(projection, each.site) });
@@ -51,8 +64,11 @@ function adopt(projection: Projection, inner: Draft, known: ReadonlySet<string>,
   for (const { from, to } of changes.moves.slice(draft.changes.moves.length)) draft.changes.move(from, to);
   for (const path of changes.deleted) draft.changes.delete(path);
   landEdits(projection, changes, known, draft);
-  for (const objection of objections)
-    draft.object({ ...objection, places: objection.places.map((each) => citationInSource(projection, each)) });
+  for (const objection of objections) {
+    const places = objection.places.filter((place) => !isScaffolding(projection, place));
+    if (places.length > 0 || objection.places.length === 0)
+      draft.object({ ...objection, places: places.map((each) => citationInSource(projection, each)) });
+  }
   draft.gaps.push(...gaps.flatMap((gap) => gapInSource(projection, gap) ?? []));
   for (const subject of subjects) {
     const site = toSource(projection, subject.site);
@@ -63,9 +79,22 @@ function adopt(projection: Projection, inner: Draft, known: ReadonlySet<string>,
     if (!projection.codeOf(path) || line <= projection.real.document(path).lineCount) draft.warnings.push(warning);
     else {
       const place = nearestSource(projection, { path, offset: projection.virtual.document(path).lineSpan(line).start });
-      draft.warnings.push({ ...warning, path: place.path, line: projection.real.document(place.path).lineAt(place.start) });
+      draft.warnings.push({
+        ...warning,
+        path: place.path,
+        line: projection.real.document(place.path).lineAt(place.start),
+      });
     }
   }
+}
+
+/** Whether it is generated text that stands for nothing in a file. */
+function isScaffolding(projection: Projection, { path, offset }: Citation): boolean {
+  const code = projection.codeOf(path);
+  if (!code || !isGenerated(code, offset)) return false;
+  // A call or an operand starts a little before the name in it.
+  const line = { start: offset, end: offset + Math.max(0, code.text.slice(offset).search(/[{;\n]/)) };
+  return !code.mappings.some((mapping) => overlaps(mapping, line));
 }
 
 export function citationInSource(projection: Projection, citation: Citation): Citation {
@@ -89,5 +118,5 @@ function errorInSource(projection: Projection, error: MortiseError): MortiseErro
     return citationInSource(projection, { path, offset, reason });
   });
   const lines = error.message.split("\n");
-  return refusal(projection.real, { name: error.code, problem: lines[0] ?? "", remedy: lines.at(-1) ?? "", places });
+  return refusal(projection.real, { name: error.name, problem: lines[0] ?? "", remedy: lines.at(-1) ?? "", places });
 }

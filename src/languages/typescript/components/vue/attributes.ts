@@ -1,4 +1,10 @@
-import { type AttributeNode, type DirectiveNode, type ElementNode, NodeTypes, type SimpleExpressionNode } from "@vue/compiler-core";
+import {
+  type AttributeNode,
+  type DirectiveNode,
+  type ElementNode,
+  NodeTypes,
+  type SimpleExpressionNode,
+} from "@vue/compiler-core";
 import { camelCase, kebabCase, pascalCase } from "../spellings.js";
 import type { VirtualCode } from "../virtual-code.js";
 import { type Expressions, spanOfNode, spelledLike, writeKey } from "./expressions.js";
@@ -15,19 +21,27 @@ export function directiveOf({ props }: ElementNode, name: string): DirectiveNode
 }
 
 /** An attribute as it is written, or as it is bound. */
-export function attributeOf({ props }: ElementNode, name: string): { written?: AttributeNode | undefined; bound?: DirectiveNode | undefined } {
+export function attributeOf(
+  { props }: ElementNode,
+  name: string,
+): { written?: AttributeNode | undefined; bound?: DirectiveNode | undefined } {
   return {
     written: props.find((prop): prop is AttributeNode => prop.type === NodeTypes.ATTRIBUTE && prop.name === name),
-    bound: props.find((prop): prop is DirectiveNode => prop.type === NodeTypes.DIRECTIVE && prop.name === "bind" && argumentOf(prop)?.text === name),
+    bound: props.find(
+      (prop): prop is DirectiveNode =>
+        prop.type === NodeTypes.DIRECTIVE && prop.name === "bind" && argumentOf(prop)?.text === name,
+    ),
   };
 }
 
 /** Undefined where there is none, or it is computed. */
 export function argumentOf({ arg }: DirectiveNode): Name | undefined {
-  return arg?.type === NodeTypes.SIMPLE_EXPRESSION && arg.isStatic ? { text: arg.content, ...spanOfNode(arg) } : undefined;
+  return arg?.type === NodeTypes.SIMPLE_EXPRESSION && arg.isStatic
+    ? { text: arg.content, ...spanOfNode(arg) }
+    : undefined;
 }
 
-export function valueOf({ value }: AttributeNode): Name | undefined {
+export function textOf({ value }: AttributeNode): Name | undefined {
   if (!value) return undefined;
   const start = value.loc.start.offset + Number(/^["']/.test(value.loc.source));
   return { text: value.content, start, end: start + value.content.length };
@@ -35,7 +49,9 @@ export function valueOf({ value }: AttributeNode): Name | undefined {
 
 /** The event of a `v-model` goes by the name of its prop. */
 export function modelOf({ text, start, end }: Name): Name | undefined {
-  return text.startsWith("update:") ? { text: text.slice("update:".length), start: start + "update:".length, end } : undefined;
+  return text.startsWith("update:")
+    ? { text: text.slice("update:".length), start: start + "update:".length, end }
+    : undefined;
 }
 
 export class Attributes {
@@ -56,9 +72,10 @@ export class Attributes {
       if (prop.type === NodeTypes.ATTRIBUTE) {
         if (!isProp(prop.name)) continue;
         writeKey(code, { text: prop.name, ...spanOfNode({ loc: prop.nameLoc }) }, spelledLike(prop.name));
-        const value = valueOf(prop);
+        const value = textOf(prop);
         if (!value?.text) code.write(": __any, ");
-        else if (/^[^"\\\r\n&]*$/.test(prop.value?.loc.source.slice(1, -1) ?? "")) code.write(': "').copy(value).write('", ');
+        else if (/^[^"\\\r\n&]*$/.test(prop.value?.loc.source.slice(1, -1) ?? ""))
+          code.write(': "').copy(value).write('", ');
         else code.write(`: ${JSON.stringify(value.text)}, `);
         continue;
       }
@@ -73,7 +90,8 @@ export class Attributes {
       } else {
         const { start } = spanOfNode(prop);
         if (name) writeKey(code, name, spell);
-        else if (prop.name === "model") code.name("modelValue", { start, end: start + "v-model".length }, (key) => `v-model:${spell(key)}`);
+        else if (prop.name === "model")
+          code.name("modelValue", { start, end: start + "v-model".length }, (key) => `v-model:${spell(key)}`);
         code.write(name || prop.name === "model" ? ": " : "...");
         this.#expressions.write(prop.exp);
       }
@@ -86,10 +104,14 @@ export class Attributes {
     const code = this.#code;
     for (const prop of element.props) {
       if (prop.type === NodeTypes.ATTRIBUTE) {
-        const name = prop.name === "ref" ? valueOf(prop) : undefined;
-        const isVariable = name && this.#expressions.isBound(name.text) && !new RegExp(`useTemplateRef.*\\(["']${name.text.replaceAll("$", "\\$")}["']`).test(code.source);
+        const name = prop.name === "ref" ? textOf(prop) : undefined;
+        const isVariable =
+          name &&
+          this.#expressions.isBound(name.text) &&
+          !new RegExp(`useTemplateRef.*\\(["']${name.text.replaceAll("$", "\\$")}["']`).test(code.source);
         if (isVariable) code.write("void ").name(name.text, name).write(";\n");
-        else if (name && /^[\w$]+$/.test(name.text) && code.source.includes("$refs")) code.write("__any.").name(name.text, name).write(";\n");
+        else if (name && /^[\w$]+$/.test(name.text) && code.source.includes("$refs"))
+          code.write("__any.").name(name.text, name).write(";\n");
         continue;
       }
       if (STRUCTURAL.test(prop.name)) continue;
@@ -100,18 +122,24 @@ export class Attributes {
       }
       if (prop.name === "on" && prop.arg) this.#writeListener(prop, name, instance);
       else if (prop.name === "model") this.#writeModel(prop);
-      else if (prop.name !== "bind" || !instance || (prop.arg && (!name || NO_PROP.test(name.text)))) this.#writeValue(prop, name);
+      else if (prop.name !== "bind" || !instance || (prop.arg && (!name || NO_PROP.test(name.text))))
+        this.#writeValue(prop, name);
     }
   }
 
   writeDynamicArgument({ arg }: DirectiveNode): void {
     const { loc, ...rest } = arg as SimpleExpressionNode;
-    const inside = { ...loc, start: { ...loc.start, offset: loc.start.offset + 1 }, end: { ...loc.end, offset: loc.end.offset - 1 } };
+    const inside = {
+      ...loc,
+      start: { ...loc.start, offset: loc.start.offset + 1 },
+      end: { ...loc.end, offset: loc.end.offset - 1 },
+    };
     this.#expressions.write({ ...rest, loc: inside });
   }
 
   #writeShorthandValue({ modifiers }: DirectiveNode, name: Name): void {
-    const spell = (value: string): string | undefined => (modifiers.length > 0 || value.includes('"') ? undefined : `${name.text}="${value}"`);
+    const spell = (value: string): string | undefined =>
+      modifiers.length > 0 || value.includes('"') ? undefined : `${name.text}="${value}"`;
     this.#expressions.writeName({ ...name, text: camelCase(name.text) }, spell);
   }
 
@@ -121,11 +149,16 @@ export class Attributes {
     if (!BUILT_IN.test(directive.name) && this.#expressions.isBound(variable)) {
       const { start } = spanOfNode(directive);
       const span = { start, end: start + directive.name.length + 2 };
-      code.write("void ").name(variable, span, (text) => (/^v[A-Z]/.test(text) ? kebabCase(text) : undefined)).write(";\n");
+      code
+        .write("void ")
+        .name(variable, span, (text) => (/^v[A-Z]/.test(text) ? kebabCase(text) : undefined))
+        .write(";\n");
     }
     if (!directive.exp && !(name && directive.name === "bind")) return;
     // The keys of such an object become classes, styles, attributes or events.
-    const goesByKeys = name ? /^(class|style)$/.test(name.text) : !BUILT_IN.test(directive.name) || directive.name === "bind";
+    const goesByKeys = name
+      ? /^(class|style)$/.test(name.text)
+      : !BUILT_IN.test(directive.name) || directive.name === "bind";
     code.write(goesByKeys ? "JSON.stringify(" : "void (");
     if (directive.exp) this.#expressions.write(directive.exp);
     else if (name) this.#writeShorthandValue(directive, name);
@@ -148,8 +181,13 @@ export class Attributes {
     else if (!instance) code.write(`var ${listener}: __Native<${JSON.stringify(event.text)}>;\n`);
     else {
       const fallback = `{ ${JSON.stringify(key)}: __Listener<typeof ${instance}, ${JSON.stringify(`on${pascalCase(key)}`)}> }`;
-      code.write(`var ${listener}Events: __EventsOf<typeof ${instance}, ${fallback}>;\nconst ${listener} = ${listener}Events`);
-      if (model) code.write(`[${JSON.stringify(key)}];\nvoid ${instance}.$props?.`).name(camelCase(model.text), model, spelledLike(model.text));
+      code.write(
+        `var ${listener}Events: __EventsOf<typeof ${instance}, ${fallback}>;\nconst ${listener} = ${listener}Events`,
+      );
+      if (model)
+        code
+          .write(`[${JSON.stringify(key)}];\nvoid ${instance}.$props?.`)
+          .name(camelCase(model.text), model, spelledLike(model.text));
       else if (/^[\w$]+$/.test(key)) code.write(".").name(key, event, spelledLike(event.text));
       else code.write('["').name(key, event, spelledLike(event.text)).write('"]');
       code.write(";\n");
@@ -163,7 +201,9 @@ export class Attributes {
       return;
     }
     code.write(`if (__any) { const $event = __first(${listener});\n`);
-    this.#expressions.withLocals(["$event"], () => this.#expressions.write(exp, { isBare: ast !== false && ast?.type === "Program" }));
+    this.#expressions.withLocals(["$event"], () =>
+      this.#expressions.write(exp, { isBare: ast !== false && ast?.type === "Program" }),
+    );
     code.write(";\nthrow 0; }\n");
   }
 }

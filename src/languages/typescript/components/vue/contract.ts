@@ -22,14 +22,19 @@ export function writeContract(code: VirtualCode, script: Script, hasSetup: boole
   if (components) code.write("const __components = ").copy(spanOf(components)).write(";\n");
   writeProps(code, script);
   writeEvents(code, script);
-  for (const [macro, alias, variable] of [["defineSlots", "__OwnSlots", "$L"], ["defineExpose", "__OwnExposed", "$X"]] as const)
+  for (const [macro, alias, variable] of [
+    ["defineSlots", "__OwnSlots", "$L"],
+    ["defineExpose", "__OwnExposed", "$X"],
+  ] as const)
     writeTypeOf(code, alias, script.macros.get(macro)?.[0], variable);
 
   const slots = script.macros.has("defineSlots") ? "__OwnSlots" : "__Slots<ReturnType<typeof __template>>";
   const instance = hasOptions ? "__InstanceOf<typeof $S>" : "__Instance";
   code.write(`declare const __ctx: ${hasOptions ? instance : `__Props & __Models & ${instance}`};\n`);
   code.write("declare const __ownSlots: __OwnSlots;\ndeclare const __ownEvents: __Events & Record<string, any>;\n");
-  code.write(`declare const __component: new () => { ${hasOptions ? "" : "$props: __Given & __Models; "}$slots: ${slots}; __events: __Events } & __Exposed<__OwnExposed> & ${instance};\n`);
+  code.write(
+    `declare const __component: new () => { ${hasOptions ? "" : "$props: __Given & __Models; "}$slots: ${slots}; __events: __Events } & __Exposed<__OwnExposed> & ${instance};\n`,
+  );
   if (!script.defaultExport || code.patches.some(({ start }) => start === script.defaultExport?.getStart()))
     code.write("export default __component;\n");
 
@@ -38,7 +43,8 @@ export function writeContract(code: VirtualCode, script: Script, hasSetup: boole
   for (const name of [...script.emitted, ...emitted, ...(script.events ?? []).filter(modelOf)]) {
     const model = modelOf(name);
     if (model) code.write("void __ctx.").name(camelCase(model.text), model, inScript(model));
-    else if (/^[\w-]+$/.test(name.text)) code.write("void __ownEvents.").name(camelCase(name.text), name, inScript(name));
+    else if (/^[\w-]+$/.test(name.text))
+      code.write("void __ownEvents.").name(camelCase(name.text), name, inScript(name));
     code.write(";\n");
   }
   // The framework calls them, so they are never dead.
@@ -50,7 +56,8 @@ function nameOptions(code: VirtualCode, { defaultExport }: Script): boolean {
   const start = defaultExport?.getStart() ?? 0;
   if (!defaultExport || !code.source.startsWith(EXPORT_DEFAULT, start)) return false;
   const { end } = defaultExport.expression;
-  const isWrapped = ts.isObjectLiteralExpression(unwrap(defaultExport.expression)) && /[\s;<]/.test(code.source.charAt(end));
+  const isWrapped =
+    ts.isObjectLiteralExpression(unwrap(defaultExport.expression)) && /[\s;<]/.test(code.source.charAt(end));
   code.patch(start, isWrapped ? "const $S=__dc(" : "const $S     =");
   if (isWrapped) code.patch(end, ")").write("declare const __dc: typeof __defineComponent;\n");
   return true;
@@ -84,12 +91,17 @@ function writeProps(code: VirtualCode, { macros }: Script): void {
   } else writeTypeOf(code, "__Props", defaults ?? props, "$P");
 
   const values = defaults?.arguments[1];
-  const defaulted = values && ts.isObjectLiteralExpression(values) ? values.properties.map((each) => (each as { name?: ts.Node }).name) : [undefined];
+  const defaulted =
+    values && ts.isObjectLiteralExpression(values)
+      ? values.properties.map((each) => (each as { name?: ts.Node }).name)
+      : [undefined];
   // Only a type says which props a parent must pass.
-  if (!props?.typeArguments || (defaults && defaulted.includes(undefined))) code.write("type __Given = Partial<__Props>;\n");
+  if (!props?.typeArguments || (defaults && defaulted.includes(undefined)))
+    code.write("type __Given = Partial<__Props>;\n");
   else {
     code.write("type __Given = __Optional<__Props, never");
-    for (const name of defaulted.flatMap((each) => (each ? nameOf(each) : []))) code.write(" | ").derived(JSON.stringify(name.text), name);
+    for (const name of defaulted.flatMap((each) => (each ? nameOf(each) : [])))
+      code.write(" | ").derived(JSON.stringify(name.text), name);
     code.write(">;\n");
   }
 

@@ -8,7 +8,9 @@ import { isEmitter, type Name, type Script } from "./script.js";
 /** The globals that Vue lets a template read. */
 const GLOBALS = new Set(
   `Infinity undefined NaN isFinite isNaN parseFloat parseInt decodeURI decodeURIComponent encodeURI encodeURIComponent
-  Math Number Date Array Object Boolean String RegExp Map Set JSON Intl BigInt console Error Symbol require`.split(/\s+/),
+  Math Number Date Array Object Boolean String RegExp Map Set JSON Intl BigInt console Error Symbol require`.split(
+    /\s+/,
+  ),
 );
 
 interface Reference extends Name {
@@ -57,7 +59,7 @@ export class Expressions {
   }
 
   /** In parentheses, unless it is a list of statements or parameters. */
-  write(node: ExpressionNode | undefined, { isBare = false, isHandler = false } = {}): void {
+  write(node: ExpressionNode | undefined, { isBare = false, isHandler = false, isPattern = false } = {}): void {
     const { code } = this;
     const expression = node as SimpleExpressionNode | undefined;
     const span = expression && spanOfNode(expression);
@@ -69,14 +71,15 @@ export class Expressions {
       return;
     }
     const quote = /["']/.exec(code.source.slice(span.end, span.end + 1))?.[0];
-    const spell = (text: string): string | undefined => (this.#wouldUnwrapTwice(text, written) ? undefined : quote ? insideQuotes(quote)(text) : text);
+    const spell = (text: string): string | undefined =>
+      this.#wouldUnwrapTwice(text, written) ? undefined : quote ? insideQuotes(quote)(text) : text;
     let done = span.start;
     const copyTo = (end: number): void => {
       code.copy({ start: done, end }, spell);
       done = end;
     };
     if (!isBare) code.write("(");
-    for (const reference of referencesIn(expression, span)) {
+    for (const reference of isPattern && !expression.ast ? [] : referencesIn(expression, span)) {
       const { text, start, end, isShorthand, isCalled } = reference;
       const [prefix, suffix] = this.#accessOf(reference, isCalled || (isHandler && written === text));
       if (isCalled && isEmitter(text, this.#script)) this.#noteEmitted(end);
@@ -112,23 +115,30 @@ export class Expressions {
 
   /** Code from a script reads a ref through `.value`, which a template must not. */
   #wouldUnwrapTwice(text: string, written: string): boolean {
-    return [...text.matchAll(/([\w$]+)\.value\b/g)].some(([read, name = ""]) => !written.includes(read) && this.#script.bindings.get(name) !== "plain");
+    return [...text.matchAll(/([\w$]+)\.value\b/g)].some(
+      ([read, name = ""]) => !written.includes(read) && this.#script.bindings.get(name) !== "plain",
+    );
   }
 
   #noteEmitted(calleeEnd: number): void {
     const [lead, , text] = /^\(\s*(["'])([\w:-]+)(?=\1)/.exec(this.code.source.slice(calleeEnd, calleeEnd + 200)) ?? [];
-    if (lead && text) this.emitted.push({ text, start: calleeEnd + lead.length - text.length, end: calleeEnd + lead.length });
+    if (lead && text)
+      this.emitted.push({ text, start: calleeEnd + lead.length - text.length, end: calleeEnd + lead.length });
   }
 }
 
 /** The names that an expression takes from outside, in order. The parser saw it behind one more character. */
 function referencesIn({ ast, content }: SimpleExpressionNode, span: Span): Reference[] {
-  if (!ast) return /^(true|false|null|this)$/.test(content) ? [] : [{ text: content, ...span, isShorthand: false, isCalled: false }];
+  if (!ast)
+    return /^(true|false|null|this)$/.test(content)
+      ? []
+      : [{ text: content, ...span, isShorthand: false, isCalled: false }];
   const found = new Map<number, Reference>();
   walkIdentifiers(ast, (node, parent) => {
     const start = span.start + (node.start ?? 0) - 1;
     const isShorthand = parent?.type === "ObjectProperty" && parent.shorthand;
-    const isCalled = (parent?.type === "CallExpression" || parent?.type === "OptionalCallExpression") && parent.callee === node;
+    const isCalled =
+      (parent?.type === "CallExpression" || parent?.type === "OptionalCallExpression") && parent.callee === node;
     found.set(start, { text: node.name, start, end: start + node.name.length, isShorthand, isCalled });
   });
   return [...found.values()].sort((a, b) => a.start - b.start);

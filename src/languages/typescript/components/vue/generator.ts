@@ -1,11 +1,17 @@
-import { baseParse, type CompilerError, type ElementNode, NodeTypes, type SimpleExpressionNode } from "@vue/compiler-core";
+import {
+  baseParse,
+  type CompilerError,
+  type ElementNode,
+  NodeTypes,
+  type SimpleExpressionNode,
+} from "@vue/compiler-core";
 import { isVoidTag } from "@vue/shared";
 import * as ts from "typescript/ast";
 import { ancestorsOf, joinPaths } from "../../../../workspace/paths.js";
 import type { Span } from "../../../../workspace/text-file.js";
 import type { Generator, Host } from "../framework.js";
 import { VirtualCode } from "../virtual-code.js";
-import { attributeOf, valueOf } from "./attributes.js";
+import { attributeOf, textOf } from "./attributes.js";
 import { writeContract } from "./contract.js";
 import { Expressions, spanOfNode } from "./expressions.js";
 import { helpersFor } from "./helpers.js";
@@ -51,7 +57,8 @@ function generateComponent(path: string, text: string, host: Host): VirtualCode 
   code.isJavaScript = scripts.length > 0 && !scripts.some((block) => langOf(block).startsWith("ts"));
   for (const number of MEANINGLESS) code.ignoredErrors.generated.add(number);
   for (const number of MEANINGLESS_IN_SCRIPT) code.ignoredErrors.script.add(number);
-  for (const { message, loc } of errors) code.errors.push({ path, message, ...(loc ? spanOfNode({ loc }) : { start: 0, end: 0 }) });
+  for (const { message, loc } of errors)
+    code.errors.push({ path, message, ...(loc ? spanOfNode({ loc }) : { start: 0, end: 0 }) });
   for (const block of blocks.filter((each) => each !== template && !scripts.includes(each)))
     code.unmapped.push({ path, ...spanOfNode(block) });
 
@@ -71,13 +78,16 @@ function generateComponent(path: string, text: string, host: Host): VirtualCode 
   const { mayBeRefs } = writeTemplate(new VirtualCode(path, text, []));
   const hasVue = [...ancestorsOf(path)].some((folder) => host.read(joinPaths(folder, "node_modules/vue/package.json")));
   code.write("function __template() {\n");
-  for (const name of hasVue ? mayBeRefs : []) code.derived(`__unwrap(${name});`, firstUseOf(name, text, template)).write("\n");
+  for (const name of hasVue ? mayBeRefs : [])
+    code.derived(`__unwrap(${name});`, firstUseOf(name, text, template)).write("\n");
   const { emitted } = writeTemplate(code);
   code.write("}\n");
 
   writeContract(code, script, hasSetup, emitted);
   writeTypeParameters(code, scripts[0], host, script);
-  for (const source of blocks.flatMap((block) => attributeOf(block, "src").written ?? []).flatMap((each) => valueOf(each) ?? []))
+  for (const source of blocks
+    .flatMap((block) => attributeOf(block, "src").written ?? [])
+    .flatMap((each) => textOf(each) ?? []))
     code.write('import("').copy(source).write('");\n');
   code.write(helpersFor(code.text, hasVue, script.bindings));
   automatic.writeImports();
@@ -100,7 +110,8 @@ function writeStyleBindings(expressions: Expressions, { start, end }: Span): voi
   for (const { indices } of code.source.slice(start, end).matchAll(STYLE_BINDING)) {
     const [from = 0, to = 0] = indices?.slice(1).find(Boolean) ?? [];
     const opening = "<template>{{".padEnd(start + from);
-    const [child] = parse(`${opening}${code.source.slice(start + from, start + to)}}}</template>`, [])[0]?.children ?? [];
+    const [child] =
+      parse(`${opening}${code.source.slice(start + from, start + to)}}}</template>`, [])[0]?.children ?? [];
     if (child?.type !== NodeTypes.INTERPOLATION) continue;
     code.write("void ");
     expressions.write(child.content as SimpleExpressionNode);
@@ -109,15 +120,23 @@ function writeStyleBindings(expressions: Expressions, { start, end }: Span): voi
 }
 
 /** A generic component is read with each parameter at its constraint, which knows the members that it can use. */
-function writeTypeParameters(code: VirtualCode, block: ElementNode | undefined, host: Host, { bindings }: Script): void {
+function writeTypeParameters(
+  code: VirtualCode,
+  block: ElementNode | undefined,
+  host: Host,
+  { bindings }: Script,
+): void {
   const written = block && attributeOf(block, "generic").written;
-  const list = written && valueOf(written);
+  const list = written && textOf(written);
   if (!list) return;
   const opening = "type _<";
   const [alias] = host.parse(`${opening}${list.text}> = 0`).statements;
   for (const { name, constraint } of alias && ts.isTypeAliasDeclaration(alias) ? (alias.typeParameters ?? []) : []) {
     if (bindings.has(name.text)) continue;
-    const inFile = (node: ts.Node): Span => ({ start: list.start + node.getStart() - opening.length, end: list.start + node.end - opening.length });
+    const inFile = (node: ts.Node): Span => ({
+      start: list.start + node.getStart() - opening.length,
+      end: list.start + node.end - opening.length,
+    });
     code.write("type ").copy(inFile(name)).write(" = ");
     if (constraint) code.copy(inFile(constraint));
     code.write(`${constraint ? "" : "any"};\n`);

@@ -9,7 +9,8 @@ const WITHOUT_VUE: Record<string, string> = {
   __Unwrapped: "type __Unwrapped<T> = T;",
   __Exposed: "type __Exposed<T> = T;",
   __defineComponent: `function __defineComponent<P, D, C, M, S>(_: { props?: P; data?(): D; computed?: C; methods?: M; setup?(...a: any): S; [key: string]: unknown } & ThisType<__Self<P, D, C, M, S>>): new () => __Self<P, D, C, M, S> & { $props: Partial<__Declared<P>> } { throw 0; }`,
-  __Self: "type __Self<P, D, C, M, S> = __Declared<P> & D & M & S & { [K in keyof C]: C[K] extends () => infer R ? R : any } & __Instance;",
+  __Self:
+    "type __Self<P, D, C, M, S> = __Declared<P> & D & M & S & { [K in keyof C]: C[K] extends () => infer R ? R : any } & __Instance;",
   __Declared: "type __Declared<P> = P extends readonly unknown[] ? Record<string, any> : { [K in keyof P]: any };",
   defineProps: "declare function defineProps<T>(): T; declare function defineProps<P>(_: P): __Declared<P>;",
   withDefaults: "declare function withDefaults<T>(_: T, __: { [K in keyof T]?: unknown }): T;",
@@ -44,13 +45,16 @@ const ALWAYS: Record<string, string> = {
   __InstanceOf: `type __InstanceOf<C> = ${ANY("C")} : [C] extends [new (...a: any) => infer I] ? I : any;`,
   __SlotsOf: `type __SlotsOf<I> = ${ANY("I")} : (I extends { $slots: infer S } ? S : {}) & Record<string, any>;`,
   __EventsOf: `type __EventsOf<I, F> = ${ANY("I")} : I extends { __events: infer E } ? E & Omit<F, keyof E> : F;`,
-  __Listener: "type __Listener<I, K> = I extends { $props: infer P } ? (K extends keyof P ? NonNullable<P[K]> : any) : any;",
-  __Native: 'type __Native<K> = { h(event: K extends keyof HTMLElementEventMap ? HTMLElementEventMap[K] : any): unknown }["h"];',
+  __Listener:
+    "type __Listener<I, K> = I extends { $props: infer P } ? (K extends keyof P ? NonNullable<P[K]> : any) : any;",
+  __Native:
+    'type __Native<K> = { h(event: K extends keyof HTMLElementEventMap ? HTMLElementEventMap[K] : any): unknown }["h"];',
   __first: `function __first<F>(_: F): ${ANY("F")} : NonNullable<F> extends (first: infer A, ...a: any) => any ? (unknown extends A ? any : A) : any { throw 0; }`,
   __on: "function __on<F>(_: F): (handler: F | null | undefined) => void { throw 0; }",
   __Slots: "type __Slots<S> = { [K in keyof S]?: (props: S[K]) => any };",
   __Optional: "type __Optional<P, K> = Omit<P, __Lenient<P, K>> & Partial<Pick<P, __Lenient<P, K>>>;",
-  __Lenient: "type __Lenient<P, K> = { [N in keyof P]-?: N extends K ? N : P[N] extends boolean | undefined ? N : never }[keyof P] & keyof P;",
+  __Lenient:
+    "type __Lenient<P, K> = { [N in keyof P]-?: N extends K ? N : P[N] extends boolean | undefined ? N : never }[keyof P] & keyof P;",
 };
 
 /** The declarations that `text` needs, unless the script has `declared` such a name itself. */

@@ -47,8 +47,12 @@ export const nuxtApps: Table<NuxtApp> = (files, host) =>
       .filter((file) => CONFIG.test(baseName(file)) && !/(^|\/)layers\/[^/]+$/.test(parentOf(file)))
       .map((file) => {
         const setting = /^ {0,4}\t?components\s*:\s*(\[[^\]]*\]|\S+)/m.exec(host.read(file) ?? "")?.[1] ?? "true";
-        const isFlat = /^\[\s*\{[^{}]*\/components\/?["'][^{}]*\}[\s,]*\]$/.test(setting) && /pathPrefix\s*:\s*false/.test(setting);
-        return [parentOf(file), { root: parentOf(file), naming: setting.startsWith("true") ? "path" : isFlat ? "file" : undefined }];
+        const isFlat =
+          /^\[\s*\{[^{}]*\/components\/?["'][^{}]*\}[\s,]*\]$/.test(setting) && /pathPrefix\s*:\s*false/.test(setting);
+        return [
+          parentOf(file),
+          { root: parentOf(file), naming: setting.startsWith("true") ? "path" : isFlat ? "file" : undefined },
+        ];
       }),
   );
 
@@ -63,7 +67,9 @@ export const automaticExports: Table<Record<string, AutomaticExport>> = (files, 
       const all: Record<string, AutomaticExport> = {};
       for (const target of files.filter((file) => isWithin(file, root) && SCANNED[side].test(pathIn(root, file)))) {
         if (baseName(parentOf(target)) === "stores" && side === "app" && !hasStores) continue;
-        for (const [name, exported, isType] of side === "components" ? componentNames(app, target) : exportsOf(target, host, new Set())) {
+        for (const [name, exported, isType] of side === "components"
+          ? componentNames(app, target)
+          : exportsOf(target, host, new Set())) {
           all[name] = { target, exported, isType };
           table.set(keyOf(root, side, name), { [name]: { target, exported, isType } });
         }
@@ -80,8 +86,14 @@ type Export = [name: string, exported: string, isType: boolean];
 function componentNames({ root, naming }: NuxtApp, target: string): Export[] {
   if (!naming) return [];
   const wordsOf = (text: string): string[] =>
-    text.split(/[-_./ ]|(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/).filter(Boolean).map((word) => word.replace(/^./, (letter) => letter.toUpperCase()));
-  const parts = (SCANNED.components.exec(pathIn(root, target))?.[1] ?? "").replace(/^(global|islands)\//, "").split("/").filter((part) => !/^\(.*\)$/.test(part));
+    text
+      .split(/[-_./ ]|(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/)
+      .filter(Boolean)
+      .map((word) => word.replace(/^./, (letter) => letter.toUpperCase()));
+  const parts = (SCANNED.components.exec(pathIn(root, target))?.[1] ?? "")
+    .replace(/^(global|islands)\//, "")
+    .split("/")
+    .filter((part) => !/^\(.*\)$/.test(part));
   if (parts.length > 1 && /^index$/i.test(parts.at(-1) ?? "") && naming === "file") parts.pop();
   const own = wordsOf((parts.pop() ?? "").replace(/^index$/i, ""));
   const prefix = naming === "path" ? wordsOf(parts.join("/")) : [];
@@ -95,20 +107,28 @@ function exportsOf(path: string, host: Host, seen: Set<string>): Export[] {
   const text = seen.has(path) ? undefined : host.read(path);
   seen.add(path);
   if (text === undefined) return [];
-  const own = baseName(path).replace(/\..*/, "").replace(/[-_](\w)/g, (_, letter: string) => letter.toUpperCase());
+  const own = baseName(path)
+    .replace(/\..*/, "")
+    .replace(/[-_](\w)/g, (_, letter: string) => letter.toUpperCase());
   return [...host.parse(text).statements].flatMap((statement): Export[] => {
     if (ts.isExportAssignment(statement) || hasModifier(statement, ts.SyntaxKind.DefaultKeyword))
       return seen.size === 1 && /^[a-z_$][\w$]*$/i.test(own) ? [[own, "default", false]] : [];
     if (ts.isExportDeclaration(statement)) {
       const { exportClause, moduleSpecifier, isTypeOnly } = statement;
       if (exportClause) {
-        const names = ts.isNamedExports(exportClause) ? [...exportClause.elements] : [{ name: exportClause.name, isTypeOnly }];
-        return names.filter(({ name }) => name.text !== "default").map((each) => [each.name.text, each.name.text, isTypeOnly || each.isTypeOnly]);
+        const names = ts.isNamedExports(exportClause)
+          ? [...exportClause.elements]
+          : [{ name: exportClause.name, isTypeOnly }];
+        return names
+          .filter(({ name }) => name.text !== "default")
+          .map((each) => [each.name.text, each.name.text, isTypeOnly || each.isTypeOnly]);
       }
       const stem = joinPaths(parentOf(path), moduleSpecifier?.getText().slice(1, -1) ?? "").replace(/\.[jt]s$/, "");
       return [".ts", ".js", "/index.ts", "/index.js"].flatMap((ending) => exportsOf(stem + ending, host, seen));
     }
     const isType = ts.isInterfaceDeclaration(statement) || ts.isTypeAliasDeclaration(statement);
-    return hasModifier(statement, ts.SyntaxKind.ExportKeyword) ? bindingsOf(statement).map(([name]) => [name, name, isType]) : [];
+    return hasModifier(statement, ts.SyntaxKind.ExportKeyword)
+      ? bindingsOf(statement).map(([name]) => [name, name, isType])
+      : [];
   });
 }

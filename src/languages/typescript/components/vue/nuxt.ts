@@ -7,7 +7,16 @@ import { relativePath } from "../../../shared/text/relative-paths.js";
 import { nameChildOf, spanOf, walk } from "../../syntax/nodes.js";
 import type { Host } from "../framework.js";
 import { VirtualCode } from "../virtual-code.js";
-import { type AutomaticExport, automaticExports, keyOf, type NuxtApp, nuxtApps, pathIn, SCANNED, type Side } from "./nuxt-tables.js";
+import {
+  type AutomaticExport,
+  automaticExports,
+  keyOf,
+  type NuxtApp,
+  nuxtApps,
+  pathIn,
+  SCANNED,
+  type Side,
+} from "./nuxt-tables.js";
 import { bindingsOf, type Name } from "./script.js";
 
 /** Nuxt's own configs and modules run before there is anything to import. */
@@ -30,8 +39,7 @@ function sideOf({ root }: NuxtApp, path: string): Side {
 }
 
 function specifierOf(from: string, target: string): string {
-  const relative = relativePath(parentOf(from), target).replace(/\.([cm]?)ts$/, ".$1js");
-  return JSON.stringify(relative.startsWith("../") ? relative : `./${relative}`);
+  return JSON.stringify(relativePath(parentOf(from), target).replace(/\.([cm]?)ts$/, ".$1js"));
 }
 
 /** Collects the names that one file gets without an import. */
@@ -51,7 +59,10 @@ export class AutomaticNames {
   /** A prop of the same name comes first in a template. */
   useValue(name: Name, isInTemplate = false): boolean {
     if (!this.#app) return false;
-    const isProp = (): boolean => new RegExp(`(defineProps|Props\\b|props:)[^]*[\\s{,;]${name.text.replaceAll("$", "\\$")}\\??:`).test(this.#code.text.slice(0, this.#code.source.length));
+    const isProp = (): boolean =>
+      new RegExp(`(defineProps|Props\\b|props:)[^]*[\\s{,;]${name.text.replaceAll("$", "\\$")}\\??:`).test(
+        this.#code.text.slice(0, this.#code.source.length),
+      );
     const side = sideOf(this.#app, this.#code.path);
     if (isInTemplate && exportsIn(this.#host, this.#app, side, name.text).size > 0 && isProp()) return false;
     return this.#use(name, side);
@@ -65,7 +76,8 @@ export class AutomaticNames {
     if (!this.#app) return;
     const seen = new Set<string>();
     walk(tree, (node) => {
-      if (!ts.isIdentifier(node) || declared.has(node.text) || seen.has(node.text) || !isFree(node)) return !ts.isImportDeclaration(node);
+      if (!ts.isIdentifier(node) || declared.has(node.text) || seen.has(node.text) || !isFree(node))
+        return !ts.isImportDeclaration(node);
       seen.add(node.text);
       this.useValue({ text: node.text, ...spanOf(node) });
       return true;
@@ -98,10 +110,16 @@ export class AutomaticNames {
 /** Whether it refers to something, and no scope around it declares that. */
 function isFree(node: ts.Identifier): boolean {
   const { parent } = node;
-  if (ts.isQualifiedName(parent) ? parent.right === node : nameChildOf(parent) === node && !ts.isShorthandPropertyAssignment(parent)) return false;
+  if (
+    ts.isQualifiedName(parent)
+      ? parent.right === node
+      : nameChildOf(parent) === node && !ts.isShorthandPropertyAssignment(parent)
+  )
+    return false;
   if (ts.isBindingElement(parent) && parent.propertyName === node) return false;
   return !ts.findAncestor(parent, (scope) => {
-    if (ts.isBlock(scope)) return scope.statements.some((each) => bindingsOf(each).some(([name]) => name === node.text));
+    if (ts.isBlock(scope))
+      return scope.statements.some((each) => bindingsOf(each).some(([name]) => name === node.text));
     return ts.isFunctionLikeDeclaration(scope) && scope.parameters.some(({ name }) => name.getText() === node.text);
   });
 }
@@ -121,13 +139,22 @@ export function generateForNuxt(path: string, text: string, host: Host): Virtual
 /** Nuxt writes its typings anew at each start, so what they say of the application's files must not outlive a change. */
 function withoutOwnNames(code: VirtualCode, app: NuxtApp, host: Host): VirtualCode {
   const { path, source } = code;
-  for (const { 0: line, 1: specifier = "", index } of source.matchAll(/^.*?(?:import\(|from )["'](\.\.\/[^"']+)["'].*/gm)) {
+  for (const { 0: line, 1: specifier = "", index } of source.matchAll(
+    /^.*?(?:import\(|from )["'](\.\.\/[^"']+)["'].*/gm,
+  )) {
     const target = pathIn(app.root, joinPaths(parentOf(path), specifier));
-    const isScanned = [SCANNED.app, SCANNED.server].some((scanned) => scanned.test(`${target.replace(/\.[jt]s$/, "")}.ts`) || scanned.test(`${target}/index.ts`));
+    const isScanned = [SCANNED.app, SCANNED.server].some(
+      (scanned) => scanned.test(`${target.replace(/\.[jt]s$/, "")}.ts`) || scanned.test(`${target}/index.ts`),
+    );
     if (isScanned || (app.naming && SCANNED.components.test(target))) code.patch(index, " ".repeat(line.length));
   }
-  const side = { "imports.d.ts": "app", "components.d.ts": "components" }[pathIn(app.root, path).slice(".nuxt/".length)] as Side | undefined;
+  const side = { "imports.d.ts": "app", "components.d.ts": "components" }[
+    pathIn(app.root, path).slice(".nuxt/".length)
+  ] as Side | undefined;
   for (const [name, { target, exported }] of side ? exportsIn(host, app, side) : [])
-    code.derived(`export { ${exported === name ? name : `${exported} as ${name}`} } from ${specifierOf(path, target)};\n`, { start: 0, end: 0 });
+    code.derived(
+      `export { ${exported === name ? name : `${exported} as ${name}`} } from ${specifierOf(path, target)};\n`,
+      { start: 0, end: 0 },
+    );
   return code;
 }

@@ -36,7 +36,15 @@ const MAKES_REFS = /^(toRefs|storeToRefs)$/;
 const MAKES_NO_REF = /^(reactive|shallowReactive|define\w+|withDefaults)$/;
 
 export function readScript(tree: ts.SourceFile): Script {
-  const script: Script = { bindings: new Map(), macros: new Map(), defaultExport: undefined, options: new Map(), events: [], emitter: undefined, emitted: [] };
+  const script: Script = {
+    bindings: new Map(),
+    macros: new Map(),
+    defaultExport: undefined,
+    options: new Map(),
+    events: [],
+    emitter: undefined,
+    emitted: [],
+  };
   const noteMacro = (node: ts.Node | undefined): void => {
     const name = calleeOf(node);
     if (!node || !ts.isCallExpression(node) || !MACROS.test(name)) return;
@@ -60,7 +68,8 @@ export function readScript(tree: ts.SourceFile): Script {
   if (declared) script.events = eventsIn(declared, tree);
   script.emitter = emits ? variableOf(emits)?.text : "emit";
   walk(tree, (node) => {
-    const first = ts.isCallExpression(node) && isEmitter(node.expression.getText(), script) ? node.arguments[0] : undefined;
+    const first =
+      ts.isCallExpression(node) && isEmitter(node.expression.getText(), script) ? node.arguments[0] : undefined;
     if (first && isQuoted(first)) script.emitted.push(nameOf(first));
   });
   return script;
@@ -108,10 +117,15 @@ function kindOf({ name, initializer }: ts.VariableDeclaration): BindingKind {
   const value = initializer && unwrap(initializer);
   const callee = calleeOf(value);
   if (!value) return "unknown";
-  if (!ts.isIdentifier(name)) return MAKES_REFS.test(callee) ? "ref" : /Props$|^withDefaults$/.test(callee) ? "plain" : "unknown";
+  if (!ts.isIdentifier(name))
+    return MAKES_REFS.test(callee) ? "ref" : /Props$|^withDefaults$/.test(callee) ? "plain" : "unknown";
   if (MAKES_REF.test(callee)) return "ref";
   const isLiteral =
-    ts.isLiteralExpression(value) || ts.isTemplateExpression(value) || ts.isFunctionLike(value) || ts.isArrayLiteralExpression(value) || ts.isObjectLiteralExpression(value);
+    ts.isLiteralExpression(value) ||
+    ts.isTemplateExpression(value) ||
+    ts.isFunctionLike(value) ||
+    ts.isArrayLiteralExpression(value) ||
+    ts.isObjectLiteralExpression(value);
   return isLiteral || MAKES_NO_REF.test(callee) ? "plain" : "unknown";
 }
 
@@ -124,12 +138,18 @@ function eventsIn(node: ts.Node, tree: ts.SourceFile): EventDeclaration[] | unde
   }
   if (ts.isTypeReferenceNode(node)) {
     const local = tree.statements.find((each) => (each as { name?: ts.Node }).name?.getText() === node.getText());
-    if (local && ts.isTypeAliasDeclaration(local)) return ts.isTypeReferenceNode(local.type) ? undefined : eventsIn(local.type, tree);
+    if (local && ts.isTypeAliasDeclaration(local))
+      return ts.isTypeReferenceNode(local.type) ? undefined : eventsIn(local.type, tree);
     return local && ts.isInterfaceDeclaration(local) && !local.heritageClauses ? eventsIn(local, tree) : undefined;
   }
-  const members: readonly ts.Node[] | undefined = ts.isFunctionTypeNode(node) ? [node] : ts.isTypeLiteralNode(node) || ts.isInterfaceDeclaration(node) ? node.members : undefined;
+  const members: readonly ts.Node[] | undefined = ts.isFunctionTypeNode(node)
+    ? [node]
+    : ts.isTypeLiteralNode(node) || ts.isInterfaceDeclaration(node)
+      ? node.members
+      : undefined;
   return members?.flatMap((member) => {
-    if (ts.isPropertySignatureDeclaration(member)) return { ...nameOf(member.name), parameters: `...a: ${member.type?.getText() ?? "any[]"}` };
+    if (ts.isPropertySignatureDeclaration(member))
+      return { ...nameOf(member.name), parameters: `...a: ${member.type?.getText() ?? "any[]"}` };
     if (!ts.isCallSignatureDeclaration(member) && !ts.isFunctionTypeNode(member)) return [];
     const [first, ...rest] = member.parameters;
     const types = first?.type && ts.isUnionTypeNode(first.type) ? [...first.type.types] : [first?.type];

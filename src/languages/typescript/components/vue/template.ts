@@ -4,7 +4,6 @@
 //   <price-tag :unit-price="3" />                        __use(PriceTag)({ unitPrice: (3) });
 
 import {
-  type AttributeNode,
   type DirectiveNode,
   type ElementNode,
   type ExpressionNode,
@@ -16,7 +15,7 @@ import {
 import { isHTMLTag, isSVGTag } from "@vue/shared";
 import { camelCase, kebabCase, pascalCase } from "../spellings.js";
 import type { VirtualCode } from "../virtual-code.js";
-import { Attributes, argumentOf, attributeOf, directiveOf, valueOf } from "./attributes.js";
+import { Attributes, argumentOf, attributeOf, directiveOf, textOf } from "./attributes.js";
 import { type Expressions, spanOfNode, writeKey } from "./expressions.js";
 import type { AutomaticNames } from "./nuxt.js";
 import type { Name, Script } from "./script.js";
@@ -76,7 +75,10 @@ export class TemplateWriter {
   #writeLoop(element: ElementNode, writeBody: () => void): void {
     const code = this.#code;
     const loop = directiveOf(element, "for")?.forParseResult;
-    if (!loop) return writeBody();
+    if (!loop) {
+      writeBody();
+      return;
+    }
     const aliases = [loop.value, loop.key, loop.index];
     const source = `__list${this.#count++}`;
     if (loop.key) {
@@ -98,8 +100,12 @@ export class TemplateWriter {
 
   #writeElement(element: ElementNode, owner: string | undefined): void {
     const slot = directiveOf(element, "slot");
-    if (element.tag === "template" && slot) return this.#writeSlot(slot, element, owner ?? "__any", undefined);
-    if (element.tag === "slot") return this.#writeOutlet(element);
+    if (element.tag === "template" && slot) this.#writeSlot(slot, element, owner ?? "__any", undefined);
+    else if (element.tag === "slot") this.#writeOutlet(element);
+    else this.#writeRendered(element, slot);
+  }
+
+  #writeRendered(element: ElementNode, slot: DirectiveNode | undefined): void {
     const instance = this.#isComponent(element) ? this.#writeComponent(element) : undefined;
     this.#attributes.writeEffects(element, instance);
     if (slot && instance) this.#writeSlot(slot, element, instance, instance);
@@ -148,7 +154,8 @@ export class TemplateWriter {
     const name = { ...span, text: pascalCase(tag) };
     if (tag.includes(".")) code.copy(span);
     else if (binding) this.#expressions.writeName({ ...span, text: binding }, spell, true);
-    else if (this.#script.options.get("components")?.getText().includes(name.text)) code.write("__components.").name(name.text, span, spell);
+    else if (this.#script.options.get("components")?.getText().includes(name.text))
+      code.write("__components.").name(name.text, span, spell);
     else if (this.#automatic.useComponent(name)) code.name(name.text, span, spell);
     else code.write("__globals.").name(name.text, span, spell);
   }
@@ -171,7 +178,7 @@ export class TemplateWriter {
   #writeOutlet(element: ElementNode): void {
     const code = this.#code;
     const { written, bound } = attributeOf(element, "name");
-    const name = written && valueOf(written as AttributeNode);
+    const name = written && textOf(written);
     const variable = `__outlet${this.#count++}`;
     const isDeclared = this.#script.macros.has("defineSlots");
     if (bound) {
@@ -202,5 +209,7 @@ export class TemplateWriter {
 function namesIn(node: ExpressionNode | undefined): string[] {
   const { ast, content } = (node ?? {}) as Partial<SimpleExpressionNode>;
   if (!ast) return content ? [content] : [];
-  return ast.type === "ArrowFunctionExpression" ? ast.params.flatMap((each) => extractIdentifiers(each).map(({ name }) => name)) : [];
+  return ast.type === "ArrowFunctionExpression"
+    ? ast.params.flatMap((each) => extractIdentifiers(each).map(({ name }) => name))
+    : [];
 }

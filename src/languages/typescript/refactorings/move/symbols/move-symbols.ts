@@ -131,7 +131,7 @@ function mustKeepExports(job: Job, usages: readonly Usage[]): boolean {
   const { source, moving, modules, context } = job;
   if (moving.exports.length === 0) return false;
   const names = moving.exports.map(({ exported }) => exported);
-  const components = context.snapshot.files().filter(isComponent);
+  const components = context.snapshot.files().filter((path) => isComponent(path) && !modules.layout.ownerOf(path));
   return (
     entryKindOf(modules.layout, source.path) !== undefined ||
     usages.some((usage) => needsOldExports(job, usage)) ||

@@ -47,7 +47,8 @@ test("the sweep blames the plan that breaks a test, and no other", () => {
 test("the sweep counts right plans that were partial, by gap code", () => {
   const root = makeTree({
     "a.js": "export const first = 1;\n",
-    "Page.vue": '<script setup>\nimport { first } from "./a.js";\n</script>\n',
+    "Page.vue":
+      '<script setup>\nimport { first } from "./a.js";\n</script>\n<template lang="pug">\np {{ first }}\n</template>\n',
   });
   const { output } = sweep(root, "--only", "rename", "--count", "1", "--build", "true");
   expect(output).toContain(

@@ -92,7 +92,7 @@ test("entry points come from each package's manifest, tests, configs and compone
       'const { configured } = await import("./src/inner.js");',
       "export default configured;",
     ),
-    "packages/a/src/Page.vue": '<script>import { shown } from "./shown";</script>',
+    "packages/a/src/Page.vue": '<script>import { shown } from "./shown";\nexport default { shown };</script>',
     "packages/a/src/shown.ts": lines("export const shown = 1;"),
     "packages/a/src/dead.ts": lines("export const x = 1;"),
   });

@@ -92,11 +92,11 @@ import(\`${to.replace(/a$/, "")}\${a}.js\`);
     expect(Object.keys(after)).toEqual(["b.d.ts", "b.js", "main.ts", "package.json", "tsconfig.json"]);
   });
 
-  test("a component's imports follow, and the plan says that it was not checked", async () => {
+  test("a component's imports follow, and are checked", async () => {
     const { call } = openSession({ "a.js": A, "App.vue": '<script>\nimport { a } from "./a";\n</script>\n' });
     const plan = await call("move_plan", file("a.js", "lib/a.js"));
     expect(plan.edits[0].documentChanges[0].edits[0].newText).toBe("./lib/a");
-    expect(plan.verification.status).toBe("partial");
+    expect(plan.verification.status).toBe("passed");
   });
 });
 

@@ -434,12 +434,12 @@ test("warns of what it leaves, and not of other symbols", async () => {
     ...TS_PROJECT,
     "total.ts": '// total adds up\nexport function total() {}\nconsole.log("total");\n',
     "b.ts": 'import * as t from "./total.js";\n(t as any).total();\nconst other = (total: number) => total;\n',
-    "Cart.vue": '<script>\nimport { total } from "./x";\n</script>\n',
+    "Cart.html": '<script>\nimport { total } from "./x";\n</script>\n',
     "README.md": "Call `total`, not `subtotal`.\n",
   });
   const { warnings, verification } = await call("rename_plan", { path: "total.ts", symbol: "total", new_name: "sum" });
   const places = warnings.map(({ path, line }) => `${path}:${line}`);
-  expect(places.slice(0, 2).sort()).toEqual(["Cart.vue:2", "b.ts:2"]);
+  expect(places.slice(0, 2).sort()).toEqual(["Cart.html:2", "b.ts:2"]);
   expect(places.slice(2).sort()).toEqual(["README.md:1", "total.ts:1", "total.ts:3"]);
   expect(verification.status).toBe("partial");
 });

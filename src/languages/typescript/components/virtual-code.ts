@@ -41,6 +41,14 @@ export interface ParseError extends FileSpan {
   message: string;
 }
 
+/** Whether an unmapped part of `text` may use a variable or member, as a style sheet or a table of messages cannot. */
+export function isCode(text: string, { start }: Span): boolean {
+  return (
+    !/^<(style|i18n|docs)\b/.test(text.slice(start, start + 7)) &&
+    !/<style\b[^>]*>$/.test(text.slice(Math.max(0, start - 200), start))
+  );
+}
+
 /** Builds the virtual code of one file. Generated text with no mapping is never edited, and its errors are dropped. */
 export class VirtualCode {
   readonly path: string;

@@ -1,17 +1,15 @@
 import { Draft } from "../../../plan/draft.js";
 import type { Subject } from "../../../plan/subject.js";
-import { findWord } from "../../../workspace/mentions.js";
 import type { FileSpan } from "../../../workspace/text-file.js";
 import { type GapFinder, GapSearch } from "../../api/gaps.js";
 import type { Context } from "../../api/language.js";
 import type { Problem, Verifier } from "../../api/verifier.js";
-import { searchPaths } from "../../shared/gaps/old-paths.js";
-import { searchNames } from "../../shared/gaps/other-names.js";
 import { isSourceFile } from "../syntax/file-types.js";
 import { FollowedChanges, projectChanges } from "./changes.js";
-import { contains, isGenerated, toSource, toVirtualSpan } from "./positions.js";
-import { type Projection, projectionBehind, projectionOf } from "./projection.js";
+import { isGenerated, toSource, toVirtualSpan } from "./positions.js";
+import { type Projection, projectionOf } from "./projection.js";
 import { citationInSource, gapInSource } from "./refactorings.js";
+import { searchUnmappedNames, searchUnmappedPaths } from "./unmapped.js";
 
 /** TypeScript's syntax in a JavaScript file, which generated code uses. */
 const NOT_JAVASCRIPT = /^80\d\d$/;
@@ -113,34 +111,13 @@ export function gapFinderOnVirtualCode(finder: GapFinder): GapFinder {
     exposureOf,
     async ofSymbols(search, subjects) {
       await searchVirtualCode(search, subjects, finder.ofSymbols);
-      await searchUnmapped(search, async (inner, others) => {
-        for (const subject of subjects) {
-          // A template sees even the locals of its own script.
-          const exposure = await exposureOf(search, subject);
-          const isLocal = exposure === "local";
-          const own = others.filter((path) => path === subject.site.path);
-          if (!isLocal) await searchNames(inner, new Map([[subject, exposure]]), { others, sources: [] });
-          for (const path of subject.change === "moved" ? [] : own)
-            for (const start of findWord(inner.snapshot.text(path), subject.name))
-              if (!isInStyle(inner.snapshot.text(path), start))
-                inner.mention(
-                  subject,
-                  { path, start, end: start + subject.name.length },
-                  "a part that is not analysed",
-                  "name_in_template",
-                );
-        }
-      });
+      await searchUnmappedNames(search, subjects, (subject) => exposureOf(search, subject));
     },
     async ofPaths(search, subjects) {
       await searchVirtualCode(search, subjects, finder.ofPaths);
-      await searchUnmapped(search, async (inner, others) => searchPaths(inner, subjects, others, new Set()));
+      await searchUnmappedPaths(search, subjects);
     },
   };
-}
-
-function isInStyle(text: string, offset: number): boolean {
-  return text.lastIndexOf("<style", offset) > text.lastIndexOf("</style", offset);
 }
 
 function virtualSubject<Sought extends Subject>(projection: Projection, subject: Sought): Sought {
@@ -172,19 +149,4 @@ async function searchVirtualCode<Sought extends Subject>(
     const gap = gapInSource(projection, found);
     if (gap) search.gap(asked.get(subject) ?? subject, { ...gap, message: reworded.get(gap.message) ?? gap.message });
   }
-}
-
-/** Runs a text search, and keeps what it finds in the parts of components that no generator maps. */
-async function searchUnmapped(
-  search: GapSearch,
-  find: (inner: GapSearch, files: string[]) => Promise<void>,
-): Promise<void> {
-  const projection = (await projectionOf(search)) ?? projectionBehind(search);
-  const parts = projection?.codes.flatMap(({ unmapped }) => unmapped) ?? [];
-  if (!projection || parts.length === 0) return;
-  const inner = new GapSearch({ ...search, snapshot: projection.real }, search.changes);
-  await find(inner, [...new Set(parts.map(({ path }) => path))]);
-  const isUnmapped = (span: FileSpan): boolean => parts.some((part) => part.path === span.path && contains(part, span));
-  search.mentions.push(...inner.mentions.filter(isUnmapped));
-  search.gaps.push(...inner.gaps.filter(({ path, span }) => span && isUnmapped({ ...span, path })));
 }

@@ -7,10 +7,12 @@ import {
 } from "@vue/compiler-core";
 import { isVoidTag } from "@vue/shared";
 import * as ts from "typescript/ast";
+import { findWord } from "../../../../workspace/mentions.js";
 import { ancestorsOf, joinPaths } from "../../../../workspace/paths.js";
 import type { Span } from "../../../../workspace/text-file.js";
 import type { Generator, Host } from "../framework.js";
-import { VirtualCode } from "../virtual-code.js";
+import { kebabCase } from "../spellings.js";
+import { isCode, VirtualCode } from "../virtual-code.js";
 import { attributeOf, textOf } from "./attributes.js";
 import { writeContract } from "./contract.js";
 import { Expressions, spanOfNode } from "./expressions.js";
@@ -81,6 +83,7 @@ function generateComponent(path: string, text: string, host: Host): VirtualCode 
   for (const name of hasVue ? mayBeRefs : [])
     code.derived(`__unwrap(${name});`, firstUseOf(name, text, template)).write("\n");
   const { emitted } = writeTemplate(code);
+  writeUnmappedUses(code, script);
   code.write("}\n");
 
   writeContract(code, script, hasSetup, emitted);
@@ -92,6 +95,20 @@ function generateComponent(path: string, text: string, host: Host): VirtualCode 
   code.write(helpersFor(code.text, hasVue, script.bindings));
   automatic.writeImports();
   return code;
+}
+
+/** A variable that a Pug template spells is in use, though that use cannot be edited. */
+function writeUnmappedUses(code: VirtualCode, { bindings }: Script): void {
+  for (const { start, end } of code.unmapped.filter((part) => isCode(code.source, part))) {
+    for (const name of bindings.keys()) {
+      for (const word of new Set([name, kebabCase(name)]))
+        for (const at of findWord(code.source.slice(start, end), word))
+          code
+            .write("void ")
+            .anchor(name, { start: start + at, end: start + at + word.length })
+            .write(";\n");
+    }
+  }
 }
 
 function insideOf(block: ElementNode): Span {

@@ -45,7 +45,7 @@ export function findReferrers(context: DraftContext): Referrers {
   const words = draft.changes.moves.flatMap(({ from }) => namesOf(from).map(baseName));
   const mayBuildPath = (text: string): boolean =>
     (MAY_BUILD_PATHS.test(text) || text.includes("createRequire")) && words.some((word) => text.includes(word));
-  const files = [...layout.sources, ...snapshot.files().filter(isComponent)].flatMap((path) => {
+  const files = [...new Set([...layout.sources, ...snapshot.files().filter(isComponent)])].flatMap((path) => {
     const document = snapshot.tryDocument(path);
     if (!document) return [];
     // With these settings a relative specifier may lead to a path other than the one it spells.
@@ -58,7 +58,7 @@ export function findReferrers(context: DraftContext): Referrers {
       ? []
       : [{ path, suspects, text: suspects ? partHolding(document.text, suspects) : document.text }];
   });
-  const sources = files.filter(({ path }) => !isComponent(path));
+  const sources = files.filter(({ path }) => layout.ownerOf(path));
   const trees = new Map(
     workspace
       .resource(Compiler)

@@ -1,0 +1,55 @@
+// The parts of components that no generator maps, such as a Pug template, are searched as text.
+
+import type { PathSubject, SymbolSubject } from "../../../plan/subject.js";
+import { findWord } from "../../../workspace/mentions.js";
+import type { FileSpan } from "../../../workspace/text-file.js";
+import { type Exposure, GapSearch } from "../../api/gaps.js";
+import { searchPaths } from "../../shared/gaps/old-paths.js";
+import { kebabCase } from "../components/spellings.js";
+import { isCode } from "../components/virtual-code.js";
+import { contains } from "./positions.js";
+import { projectionBehind, projectionOf } from "./projection.js";
+
+export async function searchUnmappedNames(
+  search: GapSearch,
+  subjects: readonly SymbolSubject[],
+  exposureOf: (subject: SymbolSubject) => Promise<Exposure>,
+): Promise<void> {
+  await searchUnmapped(search, async (inner, parts) => {
+    for (const { path, start, end } of parts) {
+      const text = inner.snapshot.text(path);
+      if (!isCode(text, { start, end })) continue;
+      for (const subject of subjects.filter(({ change }) => change !== "moved")) {
+        for (const word of new Set([subject.name, kebabCase(subject.name)])) {
+          const offsets = findWord(text.slice(start, end), word);
+          // A template sees even the locals of its own script.
+          if (offsets.length === 0 || (path !== subject.site.path && (await exposureOf(subject)) === "local")) continue;
+          for (const at of offsets) {
+            const place = { path, start: start + at, end: start + at + word.length };
+            inner.mention(subject, place, "a part of a component that is not analysed", "name_in_template");
+          }
+        }
+      }
+    }
+  });
+}
+
+export async function searchUnmappedPaths(search: GapSearch, subjects: readonly PathSubject[]): Promise<void> {
+  await searchUnmapped(search, async (inner, parts) =>
+    searchPaths(inner, subjects, [...new Set(parts.map(({ path }) => path))], new Set()),
+  );
+}
+
+async function searchUnmapped(
+  search: GapSearch,
+  find: (inner: GapSearch, parts: FileSpan[]) => Promise<void>,
+): Promise<void> {
+  const projection = (await projectionOf(search)) ?? projectionBehind(search);
+  const parts = projection?.codes.flatMap(({ unmapped }) => unmapped) ?? [];
+  if (!projection || parts.length === 0) return;
+  const inner = new GapSearch({ ...search, snapshot: projection.real }, search.changes);
+  await find(inner, parts);
+  const isUnmapped = (span: FileSpan): boolean => parts.some((part) => part.path === span.path && contains(part, span));
+  search.mentions.push(...inner.mentions.filter(isUnmapped));
+  search.gaps.push(...inner.gaps.filter(({ path, span }) => span && isUnmapped({ ...span, path })));
+}

@@ -4,7 +4,9 @@ import { languageOf, languagesPresent, sourceFilesOf } from "../../dist/language
 import { symbolsOf } from "../../dist/languages/api/symbols.js";
 import * as trees from "../../dist/languages/shared/tree/parse.js";
 import { parseFile } from "../../dist/languages/typescript/compiler/parse.js";
+import { isComponentFile } from "../../dist/languages/typescript/components/virtual-files.js";
 import { walk } from "../../dist/languages/typescript/syntax/nodes.js";
+import { loadedProjectionOf } from "../../dist/languages/typescript/virtual/projection.js";
 import { Task } from "../../dist/workspace/task.js";
 
 const FILES_TRIED = 40;
@@ -73,8 +75,9 @@ export const OPERATIONS = {
       : undefined;
   },
   move_symbol: atSymbol("move_plan", isTopLevel, (file) => {
-    const { dir, ext } = path.posix.parse(file.path);
-    const sibling = file.choose([undefined, file.choose(file.siblings)]);
+    const { dir, ext: own } = path.posix.parse(file.path);
+    const ext = isComponentFile(file.path) ? ".ts" : own;
+    const sibling = ext === own && file.choose([undefined, file.choose(file.siblings)]);
     return sibling
       ? { destination: sibling }
       : { kind: "to_module", destination: path.posix.join(dir, file.freshName("part") + ext) };
@@ -200,10 +203,14 @@ function typingOf(file, text) {
   return 2 * count(/\)\s*->/g) > count(/^\s*(async )?def /gm) ? "typed" : "untyped";
 }
 
+/** In a component, only the scripts are sites. */
 function typescriptSpans(context, file, role) {
   const spans = [];
-  walk(parseFile(context, file), (node) => {
-    if (node.parent && TYPESCRIPT_ROLES[role](node)) spans.push({ start: node.getStart(), end: node.end });
+  const { length } = context.snapshot.text(file);
+  const snapshot = loadedProjectionOf(context)?.virtual ?? context.snapshot;
+  walk(parseFile({ ...context, snapshot }, file), (node) => {
+    if (node.parent && node.end <= length && TYPESCRIPT_ROLES[role](node))
+      spans.push({ start: node.getStart(), end: node.end });
   });
   return spans;
 }

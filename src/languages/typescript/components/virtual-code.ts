@@ -63,6 +63,8 @@ export class VirtualCode {
   readonly unmapped: FileSpan[] = [];
   readonly errors: ParseError[] = [];
   readonly automaticImports: AutomaticImport[] = [];
+  /** The name by which a framework offers this component to others. */
+  automaticName: string | undefined;
   /** The text of the other files that mappings lead into, such as an external template. */
   readonly templates = new Map<string, string>();
   /** The compiler's codes that mean nothing here, in scripts and in generated code. */

@@ -3,6 +3,7 @@
 
 import { baseName, rebase } from "../../../workspace/paths.js";
 import type { Context } from "../../api/language.js";
+import { virtualCodeIn } from "../components/virtual-files.js";
 import type { ProjectLayout } from "../projects/layout.js";
 import { layoutOf } from "../projects/layouts.js";
 import { leavesOf, type WorkspacePackage } from "../projects/workspace-packages.js";
@@ -48,7 +49,10 @@ export function conventionOf(context: Context, file: string, text = ""): Convent
   if (loaded.of(file).length > 0) return "collected";
   const mayBeRouted = !loaded.isAccountedFor(file) || HOST_FOLDER.test(path);
   const looksRouted = ROUTE_SYNTAX.test(path) || (ROUTE_FOLDER.test(path) && HANDLER_EXPORT.test(text));
-  if ((mayBeRouted && looksRouted) || loaded.autoImported(file)) return "router";
+  // Automatic imports are read as imports, unless a config names components in its own way.
+  const isFoundByName =
+    loaded.autoImported(file) === "component" && !virtualCodeIn(context.snapshot, file)?.automaticName;
+  if ((mayBeRouted && looksRouted) || isFoundByName) return "router";
   return foldersInScripts(layout.packageOf(file)).some((folder) => path.startsWith(folder)) ? "script" : undefined;
 }
 

@@ -58,7 +58,7 @@ function diagnoseProject(view: CompilerView, { program, spec }: LoadedProject, f
   const { names } = view.compiler;
   const { checkJs, skipLibCheck } = spec.config?.options ?? {};
   const isChecked = (path: string): boolean =>
-    isJavaScript(path)
+    isJavaScript(names.absolute(path))
       ? checkJs === true || ASKS_FOR_CHECK.test(view.snapshot.text(path))
       : !(skipLibCheck && isDeclarationFile(path));
   // An empty list would mean the whole program.

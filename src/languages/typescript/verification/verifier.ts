@@ -100,7 +100,7 @@ function problemsIn(view: CompilerView, { program, spec }: LoadedProject, files:
       const specifier = subject.slice(1, -1);
       if (code === OUTSIDE_ROOT_DIR && (namesPackage(view, specifier) || sourceOfOutput(view.layout, path, specifier)))
         return [];
-      if (isJavaScript(path) && !checksJavaScript && IMPLICIT_ANY.has(code)) return [];
+      if (isJavaScript(names.absolute(path)) && !checksJavaScript && IMPLICIT_ANY.has(code)) return [];
       return [
         {
           check,

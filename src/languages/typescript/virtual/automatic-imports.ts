@@ -7,8 +7,12 @@
 import { type ChangeSet, plainText } from "../../../plan/change-set.js";
 import { replay } from "../../../plan/replay.js";
 import type { DraftContext } from "../../api/language.js";
+import { findWords, textAround } from "../../shared/text/word-search.js";
+import { kebabCase } from "../components/spellings.js";
 import type { AutomaticImport, VirtualCode } from "../components/virtual-code.js";
+import { isComponentFile } from "../components/virtual-files.js";
 import { specifierFor } from "../modules/specifiers.js";
+import { isSourceFile } from "../syntax/file-types.js";
 import { importLanding } from "./edits.js";
 import { type Projection, projectionOf } from "./projection.js";
 
@@ -19,11 +23,14 @@ export async function followAutomaticImports(
   drafted: ChangeSet,
 ): Promise<void> {
   const { changes } = context.draft;
-  if (changes.moves.length === 0) return;
-  const users = before.codes.filter(({ automaticImports }) => automaticImports.length > 0);
+  if (changes.moves.length + changes.deleted.size === 0) return;
+  const users = before.codes.filter(
+    ({ automaticImports, automaticName }) => automaticImports.length > 0 || automaticName,
+  );
   if (users.length === 0) return;
   const after = await projectionOf({ ...context, snapshot: replay(before.real, [changes.toWorkspaceEdit()]) });
   if (!after) return;
+  const imported = new Set<string>();
   for (const code of users) {
     const user = changes.pathAfter(code.path);
     for (const each of code.automaticImports) {
@@ -33,12 +40,50 @@ export async function followAutomaticImports(
         ({ path, pieces }) => path === code.path && plainText(pieces).includes(`{ ${each.name} }`),
       );
       const name = after.ask((host) => each.nameIn(host, user, target));
+      if (name === undefined) imported.add(code.path);
       if (name === undefined && !isImported)
         addImport(context, code, each, specifierFor({ ...context, snapshot: after.virtual }, user, target));
       else if (name !== undefined && name !== each.name) respell(context, code, each, name);
     }
-    if (user !== undefined && changes.touches(code.path) && context.draft.affected !== "dependents")
-      context.draft.affected.add(code.path);
+  }
+  for (const { path, automaticName } of users) {
+    const now = changes.pathAfter(path);
+    if (automaticName && (now === undefined || after.codeOf(now)?.automaticName !== automaticName))
+      reportOldName(context, path, automaticName, imported);
+  }
+}
+
+/** As in `resolveComponent("MediaCard")`, an import of "#components", or a tag in a page of Markdown. */
+function reportOldName(
+  { snapshot, draft }: DraftContext,
+  component: string,
+  name: string,
+  imported: ReadonlySet<string>,
+): void {
+  const { changes } = draft;
+  const files = snapshot
+    .files()
+    .filter((path) => isSourceFile(path) || isComponentFile(path) || /(^|\/)content\/.*\.md$/.test(path));
+  const words = [name, `Lazy${name}`].flatMap((word) => [word, kebabCase(word)]);
+  for (const { path, document, offsets, word } of findWords(snapshot, files, words)) {
+    if (
+      changes.pathAfter(path) === undefined ||
+      imported.has(path) ||
+      new RegExp(`import ${name.replaceAll("$", "\\$")} from`).test(document.text)
+    )
+      continue;
+    for (const start of offsets) {
+      const { before, after } = textAround(document.text, start, word.length);
+      const isTag = /(<|::)$/.test(before) && !after.startsWith("-") && !/^[a-z\d]+$/.test(word);
+      const isString =
+        /["'`]$/.test(before) &&
+        /^["'`]/.test(after) &&
+        (/^[A-Z].*[A-Z]/.test(word) || /(resolveComponent\(|is=).$/.test(before));
+      const isLeft = !changes.editedSpans(path).some((edit) => edit.start === start);
+      if (!isLeft || !(isTag || isString || /^[^"']*from ["']#components/.test(after))) continue;
+      const message = `${word} is the name that ${component} had by its path.`;
+      draft.gaps.push({ code: "name_in_string", message, path, span: { start, end: start + word.length } });
+    }
   }
 }
 
@@ -47,7 +92,6 @@ function respell({ draft }: DraftContext, code: VirtualCode, { name: old }: Auto
     const text = kind === "name" && code.text.slice(start, end) === old ? spell?.(name) : undefined;
     if (text !== undefined) draft.changes.replace(source, text);
   }
-  // In a script, as in `<component :is>` or `h(MediaCard)`, a component is not imported by itself.
 }
 
 function addImport(

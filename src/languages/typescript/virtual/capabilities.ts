@@ -4,6 +4,8 @@ import { COMPONENT_EXTENSIONS } from "../components/virtual-files.js";
 type Call = (context: Context | DraftContext, request: unknown) => Promise<void>;
 
 const checks = () => import("./checks.js");
+const refactorings = () => import("./refactorings.js");
+const whole = () => import("./whole-components.js");
 const queries = () => import("./queries.js");
 
 const WRAPPERS: { [Name in keyof Capabilities]?: (inner: Capabilities[Name]) => Promise<Capabilities[Name]> } = {
@@ -16,6 +18,10 @@ const WRAPPERS: { [Name in keyof Capabilities]?: (inner: Capabilities[Name]) => 
   unusedCode: async (inner) => (await queries()).unusedCodeOnVirtualCode(inner),
   verifier: async (inner) => (await checks()).verifierOnVirtualCode(inner),
   gaps: async (inner) => (await checks()).gapFinderOnVirtualCode(inner),
+  rename: async (inner) =>
+    (await refactorings()).onVirtualCode(inner, async () => (await whole()).renamingComponents(inner)),
+  deleteSymbol: async (inner) =>
+    (await refactorings()).onVirtualCode(inner, async () => (await whole()).deletingComponents(inner)),
   // Whoever lists the sources goes on to read them, and facts are read without waiting.
   outputDirectories: async (inner) => async (context) => {
     await (await import("./projection.js")).projectionOf(context);
@@ -43,7 +49,7 @@ export function withComponents(language: Language): Language {
 /** A refactoring, or a query whose answer has no places. */
 function translated(call: Call): Call {
   return async (context, request) => {
-    if ("draft" in context) return (await import("./refactorings.js")).onVirtualCode(call)(context, request);
+    if ("draft" in context) return (await refactorings()).onVirtualCode(call)(context, request);
     const projection = await (await import("./projection.js")).projectionOf(context);
     return call(projection ? { ...context, snapshot: projection.virtual } : context, request);
   };

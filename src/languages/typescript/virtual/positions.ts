@@ -1,6 +1,7 @@
 import type { Place } from "../../../plan/change-set.js";
 import type { FileSpan, Span } from "../../../workspace/text-file.js";
 import type { Mapping, VirtualCode } from "../components/virtual-code.js";
+import { isComponentFile } from "../components/virtual-files.js";
 import type { Projection } from "./projection.js";
 
 export function overlaps(a: Span, b: Span): boolean {
@@ -92,6 +93,11 @@ export function generatedPlaces(projection: Projection, { path, offset }: Place,
 
 /** The place to ask the compiler at. */
 export function toVirtual(projection: Projection, place: Place): Place {
+  // A component itself is declared at the start of its file.
+  const code = place.offset === 0 && isComponentFile(place.path) ? projection.codeOf(place.path) : undefined;
+  const exported = code?.text.lastIndexOf("export default") ?? -1;
+  if (code && isGenerated(code, exported) && !code.scripts.some(({ start }) => start === 0))
+    return { ...place, offset: exported };
   return generatedPlaces(projection, place)[0] ?? generatedPlaces(projection, place, true)[0] ?? place;
 }
 

@@ -8,6 +8,7 @@ import { type Answer, type Diagnostic, inPlaceOrder, type Location, type Navigat
 import { VirtualCode } from "../components/virtual-code.js";
 import { isComponentFile } from "../components/virtual-files.js";
 import { errorsInSource, inVirtual, withOwners } from "./checks.js";
+import { declarationOfComponent } from "./component-symbol.js";
 import { contains, isGenerated, mappingAt, nearestSource, toSource, toVirtual } from "./positions.js";
 import { loadedProjectionOf, type Projection, projectionOf } from "./projection.js";
 
@@ -37,7 +38,8 @@ export function outlineOnVirtualCode(outline: Outline): Outline {
       const span = { start: nameSpan.start, end: nameSpan.end };
       return [{ name: declaration.name, kind: declaration.kind, span, nameSpan: span, children: [] }];
     };
-    return declarations.flatMap(keep).sort((a, b) => a.span.start - b.span.start);
+    const kept = declarations.flatMap(keep).sort((a, b) => a.span.start - b.span.start);
+    return [...declarationOfComponent(path).filter(({ name }) => !kept.some((each) => each.name === name)), ...kept];
   };
 }
 

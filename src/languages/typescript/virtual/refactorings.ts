@@ -10,12 +10,16 @@ import type { PackageExtractor } from "../../api/package-system.js";
 import type { Refactoring } from "../../api/refactorings.js";
 import { followAutomaticImports } from "./automatic-imports.js";
 import { projectChanges } from "./changes.js";
+import { isComponentItself } from "./component-symbol.js";
 import { keyOf, landEdits } from "./edits.js";
 import { contains, isGenerated, nearestSource, overlaps, toSource, toVirtualSpan } from "./positions.js";
 import { type Projection, projectionOf } from "./projection.js";
 
-/** Runs a refactoring on the virtual snapshot, and writes its draft in terms of the files. */
-export function onVirtualCode<Request>(refactoring: Refactoring<Request>): Refactoring<Request> {
+/** Runs a refactoring on the virtual snapshot, and writes its draft in terms of the files. `extended` takes its place there, and may be aimed at a whole component. */
+export function onVirtualCode<Request>(
+  refactoring: Refactoring<Request>,
+  extended?: () => Promise<Refactoring<Request>>,
+): Refactoring<Request> {
   return async (context, request) => {
     const projection = await projectionOf(context);
     if (!projection) return refactoring(context, request);
@@ -26,7 +30,7 @@ export function onVirtualCode<Request>(refactoring: Refactoring<Request>): Refac
     try {
       await refactoring(
         { ...context, snapshot: projection.virtual, draft: inner },
-        virtualRequest(projection, request),
+        virtualRequest(projection, request, extended !== undefined),
       );
     } catch (error) {
       throw error instanceof MortiseError ? errorInSource(projection, error) : error;
@@ -45,7 +49,7 @@ export function extractorOnVirtualCode(extractor: PackageExtractor): PackageExtr
 }
 
 /** Requests name their places in `target`, `targets` and `selection`. */
-function virtualRequest<Request>(projection: Projection, request: Request): Request {
+function virtualRequest<Request>(projection: Projection, request: Request, takesComponents: boolean): Request {
   if (!isRecord(request)) return request;
   const { target, targets, selection } = request as { target?: Target; targets?: Target[]; selection?: FileSpan };
   const scripts = selection && projection.codeOf(selection.path)?.scripts;
@@ -53,6 +57,15 @@ function virtualRequest<Request>(projection: Projection, request: Request): Requ
     const message =
       "The selection is not inside a script of the component. Select code there, or edit the template with text_edit_plan.";
     throw new MortiseError("E_NOT_SUPPORTED", message, { path: selection.path });
+  }
+  const whole = [target, ...(targets ?? [])].find((each) => each && isComponentItself(each));
+  if (whole && !takesComponents) {
+    const { path } = whole.site;
+    throw new MortiseError(
+      "E_NOT_SUPPORTED",
+      `${whole.name} is all of ${path}. Move that file, or name a symbol in it.`,
+      { path },
+    );
   }
   const project = (each: Target): Target => ({ ...each, site: toVirtualSpan(projection, each.site) });
   return { ...request, ...(target && { target: project(target) }), ...(targets && { targets: targets.map(project) }) };

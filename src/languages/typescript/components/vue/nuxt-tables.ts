@@ -83,8 +83,8 @@ export const automaticExports: Table<Record<string, AutomaticExport>> = (files, 
 type Export = [name: string, exported: string, isType: boolean];
 
 /** components/base/foo/FooButton.vue is BaseFooButton, since the words that its folders end with are not repeated. */
-function componentNames({ root, naming }: NuxtApp, target: string): Export[] {
-  if (!naming) return [];
+export function componentNameOf({ root, naming }: NuxtApp, target: string): string | undefined {
+  if (!naming || !SCANNED.components.test(pathIn(root, target))) return undefined;
   const wordsOf = (text: string): string[] =>
     text
       .split(/[-_./ ]|(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/)
@@ -100,7 +100,12 @@ function componentNames({ root, naming }: NuxtApp, target: string): Export[] {
   const lower = (words: string[]): string => `${words.join("/").toLowerCase()}/`;
   const repeated = prefix.findIndex((_, index) => lower(own).startsWith(lower(prefix.slice(index))));
   const name = [...prefix.slice(0, repeated === -1 ? undefined : repeated), ...own].join("");
-  return /^[A-Z][\w$]*$/.test(name) ? [name, `Lazy${name}`].map((each) => [each, "default", false]) : [];
+  return /^[A-Z][\w$]*$/.test(name) ? name : undefined;
+}
+
+function componentNames(app: NuxtApp, target: string): Export[] {
+  const name = componentNameOf(app, target);
+  return name === undefined ? [] : [name, `Lazy${name}`].map((each) => [each, "default", false]);
 }
 
 function exportsOf(path: string, host: Host, seen: Set<string>): Export[] {

@@ -10,6 +10,7 @@ import { VirtualCode } from "../virtual-code.js";
 import {
   type AutomaticExport,
   automaticExports,
+  componentNameOf,
   keyOf,
   type NuxtApp,
   nuxtApps,
@@ -86,6 +87,7 @@ export class AutomaticNames {
 
   writeImports(): void {
     const code = this.#code;
+    code.automaticName = this.#app && componentNameOf(this.#app, code.path);
     for (const [name, { use, side, found }] of this.#used) {
       const { target, exported, isType } = found;
       const clause = `${isType ? "type " : ""}${exported === "default" ? name : `{ ${name} }`}`;

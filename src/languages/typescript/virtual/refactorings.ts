@@ -28,7 +28,7 @@ export function onVirtualCode<Request>(
     projectChanges(projection, changes, inner.changes);
     const known = new Set([...inner.changes.edits()].map(keyOf));
     try {
-      await refactoring(
+      await ((await extended?.()) ?? refactoring)(
         { ...context, snapshot: projection.virtual, draft: inner },
         virtualRequest(projection, request, extended !== undefined),
       );

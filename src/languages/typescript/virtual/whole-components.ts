@@ -78,7 +78,7 @@ function namesakeImportsOf(context: DraftContext, path: string): Place[] {
     const code = virtualCodeIn(context.snapshot, importer);
     return importBindingsOf(sourceFile)
       .filter(({ local, imported }) => local === name && imported === "default")
-      .map(({ node }) => ({ path: importer, offset: node.getStart() + node.getText().lastIndexOf(name) }))
+      .map((binding) => ({ path: importer, offset: binding.name.getStart() }))
       .filter((place) => !(code && isGenerated(code, place.offset)))
       .filter((place) => occurrenceAt(view, place)?.meanings[0]?.some((ref) => ref.path === path));
   });

@@ -1,4 +1,5 @@
-// The parts of components that no generator maps, such as a Pug template, are searched as text.
+// The parts of components that no generator maps, such as a Pug template, are searched as text. Style sheets
+// have a search of their own.
 
 import type { PathSubject, SymbolSubject } from "../../../plan/subject.js";
 import { findWord } from "../../../workspace/mentions.js";
@@ -18,7 +19,6 @@ export async function searchUnmappedNames(
   await searchUnmapped(search, async (inner, parts) => {
     for (const { path, start, end } of parts) {
       const text = inner.snapshot.text(path);
-      if (!isCode(text, { start, end })) continue;
       for (const subject of subjects.filter(({ change }) => change !== "moved")) {
         for (const word of new Set([subject.name, kebabCase(subject.name)])) {
           const offsets = findWord(text.slice(start, end), word);
@@ -36,7 +36,7 @@ export async function searchUnmappedNames(
 
 export async function searchUnmappedPaths(search: GapSearch, subjects: readonly PathSubject[]): Promise<void> {
   await searchUnmapped(search, async (inner, parts) =>
-    searchPaths(inner, subjects, [...new Set(parts.map(({ path }) => path))], new Set()),
+    searchPaths(inner, subjects, [...new Set(parts.map(({ path }) => path))], new Set(), []),
   );
 }
 
@@ -45,7 +45,9 @@ async function searchUnmapped(
   find: (inner: GapSearch, parts: FileSpan[]) => Promise<void>,
 ): Promise<void> {
   const projection = (await projectionOf(search)) ?? projectionBehind(search);
-  const parts = projection?.codes.flatMap(({ unmapped }) => unmapped) ?? [];
+  const parts = (projection?.codes.flatMap(({ unmapped }) => unmapped) ?? []).filter((part) =>
+    isCode(projection?.real.text(part.path) ?? "", part),
+  );
   if (!projection || parts.length === 0) return;
   const inner = new GapSearch({ ...search, snapshot: projection.real }, search.changes);
   await find(inner, parts);

@@ -45,10 +45,13 @@ class DeclaredTool extends ToolInUse {
 export class LoadedFiles {
   readonly tools: ToolInUse[] = [];
   readonly #layout: ProjectLayout;
+  readonly #files: readonly string[];
+  readonly #explaining = new Map<ToolInUse, boolean>();
   readonly #loadings = new Map<string, Loading[]>();
 
   constructor(snapshot: Snapshot, layout: ProjectLayout, conventions: readonly Convention[]) {
     this.#layout = layout;
+    this.#files = snapshot.files();
     const add = (framework: Framework, folder: string): void => {
       if (!this.tools.some((tool) => tool.framework === framework && tool.folder === folder))
         this.tools.push(new ToolInUse(snapshot, framework, folder));
@@ -81,7 +84,15 @@ export class LoadedFiles {
 
   /** Whether a file belongs to an application whose framework is known to load only what `of` says. */
   isAccountedFor(file: string): boolean {
-    return this.tools.some((tool) => tool.isComplete && this.#reaches(tool, file));
+    return this.tools.some((tool) => this.#reaches(tool, file) && this.explains(tool));
+  }
+
+  /** Whether all that a tool loads is known, and some of it is where it was expected. */
+  explains(tool: ToolInUse): boolean {
+    const loadsAny = (): boolean => this.#files.some((file) => tool.loadingsOf(file).length > 0);
+    const answer = this.#explaining.get(tool) ?? (tool.isComplete && loadsAny());
+    this.#explaining.set(tool, answer);
+    return answer;
   }
 
   autoImported(file: string): "module" | "component" | undefined {

@@ -1,5 +1,6 @@
 // Signs that a dependency of which nothing is known may load a package's files by their place.
 
+import { isRecord } from "../../../workspace/jsonc.js";
 import { isTestPath } from "../../../model/test-conventions.js";
 import { baseName, parentOf } from "../../../workspace/paths.js";
 import type { Context } from "../../api/language.js";
@@ -19,12 +20,16 @@ const PLAIN_LIBRARY =
   /^(react(-dom)?|preact|vue|svelte|express|koa|hono|zod|lodash(-es)?|axios|rxjs|dotenv|vite|webpack(-cli|-dev-server)?|rollup|postcss|autoprefixer|tailwindcss|sass|nodemon)$|^@(vitejs|rollup|babel|swc|tailwindcss|testing-library|angular|angular-devkit|nestjs|sveltejs|astrojs|next)\//;
 const PLAIN_COMMAND =
   /^(node|bun|deno|npm|pnpm|yarn|tsc|vue-tsc|tsgo|biome|oxlint|knip|turbo|git|cd|cp|mv|rm|mkdir|echo|true|exit|test|sh|bash|cat|chmod|run-[sp]|npm-run-all|concurrently)$/;
+const STARTS_APPLICATION = /^(dev|develop|start|serve|build|deploy)$/;
+const BUNDLER_CONFIG = /^(vite|webpack|rollup|rspack|rsbuild|next|svelte|astro|app)\.config\./;
 const LAUNCHER = /^(\w+=\S*|-.*|npx|bunx|cross-env|env|env-cmd|dotenv|exec|dlx)$/;
 
 export interface UnknownLoader {
   name: string;
   /** How the package shows that it runs it. Undefined where it only depends on it. */
   sign: string | undefined;
+  /** The sign shows that it runs the application, unlike a linter or a generator. */
+  runsIt: boolean;
   /** The package declares no entry, and no known framework runs it. */
   isOpen: boolean;
 }
@@ -57,45 +62,58 @@ function factsOf(context: Context, layout: ProjectLayout, home: WorkspacePackage
   return facts;
 }
 
-function suspectIn({ snapshot }: Context, layout: ProjectLayout, home: WorkspacePackage): PackageFacts["suspect"] {
-  const program = programsOf(home).find(
-    (name) => !isPlain(name) && !PLAIN_COMMAND.test(name) && !FRAMEWORKS.some((each) => isListed(name, each.commands)),
+function suspectIn(context: Context, layout: ProjectLayout, home: WorkspacePackage): PackageFacts["suspect"] {
+  const { snapshot } = context;
+  const loaded = loadedFilesIn(context);
+  // A framework that finds none of its files is laid out in some way that is not known.
+  const understood = FRAMEWORKS.filter((framework) =>
+    framework.isComplete
+      ? loaded.tools.some((tool) => tool.framework === framework && loaded.explains(tool))
+      : framework.loads.some(({ isCollected }) => isCollected),
   );
-  if (program !== undefined) return { name: program, sign: "a script runs" };
+  const isUnknownProgram = (name: string): boolean =>
+    !isPlain(name) && !PLAIN_COMMAND.test(name) && !understood.some(({ commands }) => isListed(name, commands));
+  const scripts = Object.entries(isRecord(home.manifest.scripts) ? home.manifest.scripts : {});
+  const starter = programsIn(scripts.filter(([key]) => STARTS_APPLICATION.test(key))).find(isUnknownProgram);
+  if (starter !== undefined) return { name: starter, sign: "a script runs", runsIt: true };
+
   const unknown = [...home.dependencies.keys()].filter(
     (name) =>
       !isPlain(name) &&
       !layout.packages.some((each) => each.name === name) &&
-      !FRAMEWORKS.some((each) => each.isComplete && isListed(name, each.dependencies)) &&
-      !FRAMEWORKS.some((each) => each.loads.some((rule) => rule.isCollected) && isListed(name, each.dependencies)),
+      !understood.some(({ dependencies }) => isListed(name, dependencies)),
   );
   const beside = unknown.length === 0 ? [] : snapshot.files().filter((file) => parentOf(file) === home.directory);
-  for (const name of unknown) {
-    const words = name
-      .replace(/^@/, "")
-      .split("/")
-      .filter((word) => !/^(core|cli|config|client|app)$/.test(word));
-    const isNamedAfter = (file: string): boolean =>
-      words.includes(baseName(file).replace(/^\.|(rc|[.-]config)?\.\w+$|rc$/g, ""));
-    const config = beside.find(isNamedAfter) ?? (words.some((word) => word in home.manifest) && "package.json");
-    if (config) return { name, sign: `${baseName(config)} configures` };
-  }
   // A bundler's plugin may add routes, or imports that no file spells.
-  for (const config of beside.filter((file) => /\.config\.[cm]?[jt]s$/.test(file) && !PLAIN_TOOLING.test(file))) {
+  for (const config of beside.filter((file) => BUNDLER_CONFIG.test(baseName(file)))) {
     const specifiers = (snapshot.tryDocument(config)?.text ?? "").matchAll(/(?:\bfrom\s*|\brequire\()["']([^"']+)/g);
     const name = [...specifiers].map(([, each = ""]) => packageNameIn(each)).find((each) => unknown.includes(each));
-    if (name !== undefined) return { name, sign: `${baseName(config)} uses` };
+    if (name !== undefined) return { name, sign: `${baseName(config)} uses`, runsIt: true };
   }
-  return unknown[0] === undefined ? undefined : { name: unknown[0], sign: undefined };
+  const runsIt = !layout.sources.some((file) => layout.packageOf(file) === home && isUsualEntry(layout, file));
+  for (const name of unknown) {
+    const config = configOf(name, home, beside);
+    if (config !== undefined) return { name, sign: `${config} configures`, runsIt };
+  }
+  const program = programsIn(scripts).find(isUnknownProgram);
+  if (program !== undefined) return { name: program, sign: "a script runs", runsIt };
+  return unknown[0] === undefined ? undefined : { name: unknown[0], sign: undefined, runsIt: false };
+}
+
+/** A file or a key of package.json that is named after a dependency, as `gatsby-config.js` and `oclif` are. */
+function configOf(dependency: string, { manifest }: WorkspacePackage, beside: readonly string[]): string | undefined {
+  const words = dependency.split(/[@/]/).filter((word) => !/^(|core|cli|config|client|app|types|server)$/.test(word));
+  const isNamedAfter = (name: string): boolean => words.includes(name.replace(/^\.|(rc|[.-]config)?\.\w+$|rc$/g, ""));
+  return words.some((word) => word in manifest) ? "package.json" : beside.map(baseName).find(isNamedAfter);
 }
 
 function isPlain(name: string): boolean {
   return PLAIN_TOOLING.test(name) || PLAIN_LIBRARY.test(name);
 }
 
-/** The programs that a package's scripts start. */
-function programsOf({ manifest }: WorkspacePackage): string[] {
-  return leavesOf(manifest.scripts)
+function programsIn(scripts: readonly [name: string, command: unknown][]): string[] {
+  return scripts
+    .flatMap(([, command]) => leavesOf(command))
     .flatMap((script) => script.replace(/"[^"]*"|'[^']*'/g, "").split(/[;&|]+/))
     .flatMap((command) => command.split(/\s+/).find((word) => word !== "" && !LAUNCHER.test(word)) ?? [])
     .filter((name) => /^[\w@][\w@/-]*$/.test(name));

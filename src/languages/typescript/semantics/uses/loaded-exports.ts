@@ -45,7 +45,7 @@ export function ofLoadedExports(search: GapSearch, subjects: readonly SymbolSubj
   }
 }
 
-/** The values that a module exports, each with its place and whether the module itself declares it. */
+/** The values that a module exports, each with its place and whether the statement that exports it declares it. */
 type Values = Map<string, { offset: number; isOwn: boolean }>;
 
 function valuesOf(modules: Modules, module: Module | undefined): Values {
@@ -53,8 +53,9 @@ function valuesOf(modules: Modules, module: Module | undefined): Values {
   const values: Values = new Map();
   for (const name of names.filter((each) => each !== "*")) {
     const origin = modules.originOf(module, name);
-    const offset = module?.exports.find(({ exported }) => exported === name)?.node.getStart() ?? 0;
-    if (!origin?.isTypeOnly) values.set(name === "=" ? "default" : name, { offset, isOwn: origin?.module === module });
+    const entry = module?.exports.find(({ exported }) => exported === name);
+    const isOwn = origin?.module === module && entry?.node === entry?.statement;
+    if (!origin?.isTypeOnly) values.set(name === "=" ? "default" : name, { offset: entry?.node.getStart() ?? 0, isOwn });
   }
   return values;
 }
@@ -79,7 +80,7 @@ function compare(comparison: Comparison, before: Values, after: Values, readAfte
     const now = after.get(name);
     if (now) {
       if (isOwn && !now.isOwn && isListed(name, rule.inPlace))
-        refuse(name, `and reads ${name} from its text, so a re-export would not do`, "Leave it in this file.");
+        refuse(name, `and reads ${name} from its text, so a re-export would not do`, "Leave it as it is.");
     } else if (isListed(name, readAfter)) {
       const isRenamed = subjectFor(name).change === "renamed";
       refuse(name, `and uses its export ${name}`, isRenamed ? KEEP_NAME : "Leave it, or pass force if it should go.");

@@ -73,8 +73,8 @@ export function ofLoaders(search: GapSearch, { subject, path, exported, isInner 
 export function whyMayBeLoaded(context: Context, path: string): string | undefined {
   const loader = unknownLoaderOf(context, path);
   if (!loader || isImportedByProgram(context, path)) return undefined;
-  const { name, sign, isOpen } = loader;
-  if (!(isOpen && sign) && !isApart(context, parentOf(path))) return undefined;
+  const { name, sign, runsIt, isOpen } = loader;
+  if (!(isOpen && runsIt) && !isApart(context, parentOf(path))) return undefined;
   return `${sign ?? "its package depends on"} ${name}, which may load it by its place`;
 }
 

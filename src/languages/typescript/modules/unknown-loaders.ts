@@ -1,7 +1,7 @@
 // Signs that a dependency of which nothing is known may load a package's files by their place.
 
-import { isRecord } from "../../../workspace/jsonc.js";
 import { isTestPath } from "../../../model/test-conventions.js";
+import { isRecord } from "../../../workspace/jsonc.js";
 import { baseName, parentOf } from "../../../workspace/paths.js";
 import type { Context } from "../../api/language.js";
 import { isListed } from "../frameworks/framework.js";
@@ -18,6 +18,9 @@ import { loadedFilesIn } from "./loaded-files.js";
 /** Libraries and bundlers that load only what an import or their config names. */
 const PLAIN_LIBRARY =
   /^(react(-dom)?|preact|vue|svelte|express|koa|hono|zod|lodash(-es)?|axios|rxjs|dotenv|vite|webpack(-cli|-dev-server)?|rollup|postcss|autoprefixer|tailwindcss|sass|nodemon)$|^@(vitejs|rollup|babel|swc|tailwindcss|testing-library|angular|angular-devkit|nestjs|sveltejs|astrojs|next)\//;
+/** Tools for commits, releases, scaffolds and schemas, of which the same holds. */
+const PLAIN_CHORE =
+  /commitlint|stylelint|release-it|semantic-release|changeset|^(hygen|plop|typedoc|patch-package|is-ci|wait-on|prisma|drizzle-kit|typeorm(-ts-node-\w+)?)$/;
 const PLAIN_COMMAND =
   /^(node|bun|deno|npm|pnpm|yarn|tsc|vue-tsc|tsgo|biome|oxlint|knip|turbo|git|cd|cp|mv|rm|mkdir|echo|true|exit|test|sh|bash|cat|chmod|run-[sp]|npm-run-all|concurrently)$/;
 const STARTS_APPLICATION = /^(dev|develop|start|serve|build|deploy)$/;
@@ -108,7 +111,7 @@ function configOf(dependency: string, { manifest }: WorkspacePackage, beside: re
 }
 
 function isPlain(name: string): boolean {
-  return PLAIN_TOOLING.test(name) || PLAIN_LIBRARY.test(name);
+  return PLAIN_TOOLING.test(name) || PLAIN_LIBRARY.test(name) || PLAIN_CHORE.test(name);
 }
 
 function programsIn(scripts: readonly [name: string, command: unknown][]): string[] {

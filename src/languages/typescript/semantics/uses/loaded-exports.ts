@@ -55,7 +55,8 @@ function valuesOf(modules: Modules, module: Module | undefined): Values {
     const origin = modules.originOf(module, name);
     const entry = module?.exports.find(({ exported }) => exported === name);
     const isOwn = origin?.module === module && entry?.node === entry?.statement;
-    if (!origin?.isTypeOnly) values.set(name === "=" ? "default" : name, { offset: entry?.node.getStart() ?? 0, isOwn });
+    if (!origin?.isTypeOnly)
+      values.set(name === "=" ? "default" : name, { offset: entry?.node.getStart() ?? 0, isOwn });
   }
   return values;
 }

@@ -1,5 +1,7 @@
 import type { ErrorName } from "../workspace/errors.js";
 import type { Snapshot } from "../workspace/snapshot.js";
+import type { Task } from "../workspace/task.js";
+import type { Workspace } from "../workspace/workspace.js";
 import { ChangeSet, type Place } from "./change-set.js";
 import type { Gap } from "./gap.js";
 import type { GuardRequest } from "./guards.js";
@@ -21,6 +23,8 @@ export interface Objection {
   remedy: string;
   places: readonly Citation[];
 }
+
+type FollowUp = (context: { workspace: Workspace; snapshot: Snapshot; task: Task; draft: Draft }) => Promise<void>;
 
 /**
  * What a refactoring fills in: its edits, and what the verifier and apply must know about them. Where no edits can
@@ -65,6 +69,9 @@ export class Draft {
    * those, however indirectly, and is right wherever a signature or type may change.
    */
   affected: Set<string> | "dependents" = "dependents";
+
+  /** More drafts of the same step, each on the result of the one before. Each is checked like a step. */
+  readonly followUps: FollowUp[] = [];
 
   /** The edits of the earlier steps of its chain, which led from the disk to the snapshot. */
   readonly earlier: readonly WorkspaceEdit[];

@@ -80,7 +80,8 @@ async function addStep(
   verify: boolean,
 ): Promise<Draft | undefined> {
   const draft = new Draft(chain.snapshot, [...chain.edits]);
-  const { type, step, stages = [] } = await request.draft({ ...context, snapshot: chain.snapshot, draft });
+  const { type, step, stages: given = [] } = await request.draft({ ...context, snapshot: chain.snapshot, draft });
+  const stages = [...draft.followUps, ...given];
   const options = { force: request.force, verify, deletes: type === "DeletePlan" };
   draft.isAuthored ||= request.isVerbatim ?? false;
   await addDraft(context, chain, draft, options);

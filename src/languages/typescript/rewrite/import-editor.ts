@@ -10,7 +10,7 @@ import type { ProjectLayout } from "../projects/layout.js";
 import { layoutOf } from "../projects/layouts.js";
 import { commentedSpanOf, writtenEndOf } from "../syntax/comments.js";
 import { isJavaScript } from "../syntax/file-types.js";
-import { isPrologue, isQuoted, isReparsed } from "../syntax/nodes.js";
+import { isPrologue, isQuoted, isReparsed, spanOf } from "../syntax/nodes.js";
 import { removalSpans, removeNodes } from "../syntax/removal.js";
 import {
   groupByModule,
@@ -22,7 +22,7 @@ import {
   quoted,
   statementsFor,
 } from "./import-text.js";
-import { extensionOfList, type NameList, nameListOf } from "./name-lists.js";
+import { extensionOfList, maxImportLength, type NameList, nameListOf, wrappedList } from "./name-lists.js";
 import { styleOf } from "./style.js";
 
 type Addition = NewImport & { syntax: ImportSyntax; after: ts.Statement | undefined };
@@ -35,6 +35,7 @@ export function importStyleOf(path: string, ...sourceFiles: readonly ts.SourceFi
     padding: /^(?:import|export|const) (?:type )?\{(.)/m.exec(text)?.[1]?.trim() ? "" : " ",
     mixesTypes: /^import \{[^}]*\btype \w/m.test(text),
     isJavaScript: isJavaScript(path),
+    maxLength: maxImportLength(sourceFiles),
   };
 }
 
@@ -164,11 +165,15 @@ export class ImportEditor {
       joining.set(list, [...(joining.get(list) ?? []), addition]);
       return false;
     });
-    for (const [list, additions] of joining)
-      this.extendList(
-        list.items,
-        additions.map((each) => itemText(each, list.syntax, !list.isTypeOnly)),
+    for (const [list, additions] of joining) {
+      const texts = additions.map((each) => itemText(each, list.syntax, !list.isTypeOnly));
+      const style = importStyleOf(this.path, this.sourceFile);
+      const wrapped = wrappedList(list, texts, this.#removed, style, (node) =>
+        this.#changes.copyOf({ path: this.path, ...spanOf(node) }),
       );
+      if (wrapped) this.#replace(wrapped, wrapped.text);
+      else this.extendList(list.items, texts);
+    }
     return fresh;
   }
 
@@ -238,8 +243,8 @@ export class ImportEditor {
     this.#changes.insert({ path: this.path, offset }, text);
   }
 
-  #replace(span: Span, text: string): void {
-    this.#changes.replace({ path: this.path, ...span }, text);
+  #replace({ start, end }: Span, text: NewText): void {
+    this.#changes.replace({ path: this.path, start, end }, text);
   }
 }
 

@@ -16,9 +16,9 @@ export interface ImportStyle extends Style {
   /** `import { type A }` rather than `import type { A }`, where values come along. */
   mixesTypes: boolean;
   isJavaScript: boolean;
+  /** A longer statement gets a line for each name. */
+  maxLength: number;
 }
-
-const MAX_LINE = 120;
 
 export function isNamed({ imported }: NewImport): boolean {
   return !["*", "=", "default"].includes(imported);
@@ -75,13 +75,17 @@ function write(
 ): string[] {
   const [first] = names;
   if (!first) return [];
+  const isDocTag = names.every(({ isTypeOnly }) => isTypeOnly);
   const module = quoted(first.specifier, style.quote);
   const isListed = (each: NewImport): boolean => isNamed(each) || (each.imported === "default" && syntax !== "import");
   const items = names.filter(isListed).map((each) => itemText(each, syntax, isMixed));
   const others = names.filter((each) => !isListed(each));
   const braces = (around: string): string => {
     const line = `{${style.padding}${items.join(", ")}${style.padding}}`;
-    const fits = line.length + around.length < MAX_LINE || style.isJavaScript;
+    const fits =
+      items.length === 1 ||
+      line.length + around.length + style.semicolon.length <= style.maxLength ||
+      (style.isJavaScript && isDocTag);
     return fits ? line : `{\n${items.map((item) => `${style.indentUnit}${item},\n`).join("")}}`;
   };
   if (syntax === "require") {

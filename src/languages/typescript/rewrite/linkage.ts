@@ -32,6 +32,7 @@ export class Linkage {
   readonly #editors = new Map<ts.SourceFile, ImportEditor>();
   readonly #needed = new Map<ts.SourceFile, Set<string>>();
   readonly #added = new Map<ts.SourceFile, Set<string>>();
+  readonly #new = new Set<string>();
   readonly #exported = new Set<Variable>();
   readonly #removed: ts.Node[] = [];
   readonly #dropped = new Set<ts.Node>();
@@ -93,6 +94,11 @@ export class Linkage {
     if (!isTypeOnly) this.#added.set(file, (this.#added.get(file) ?? new Set()).add(source.module));
   }
 
+  /** Has a CommonJS `home` export a name that new code declares there. An ES module's declaration says so itself. */
+  exportNew(name: string): void {
+    this.#new.add(name);
+  }
+
   /** The last name of a pattern takes its declaration along. */
   remove(given: ts.Node): void {
     const node = withEmptiedDeclaration(given);
@@ -139,7 +145,7 @@ export class Linkage {
   }
 
   #exportFromCommonJs(): void {
-    const names = [...this.#exported].map(({ name }) => name);
+    const names = [...[...this.#exported].map(({ name }) => name), ...this.#new];
     if (names.length === 0) return;
     const [editor, whole] = [this.#editorOf(this.#home), this.#wholeExport()];
     if (whole && ts.isObjectLiteralExpression(whole) && whole.properties.length > 0)

@@ -1,8 +1,10 @@
 import * as ts from "typescript/ast";
+import { type NewText, plainText, type TracedText } from "../../../plan/change-set.js";
 import type { Splice } from "../../../plan/replay.js";
+import type { Span } from "../../../workspace/text-file.js";
 import { indentAt, startsLine } from "../../shared/text/indentation.js";
 import { bindingsOfStatement } from "../modules/import-bindings.js";
-import type { ImportSyntax } from "../rewrite/import-text.js";
+import type { ImportStyle, ImportSyntax } from "../rewrite/import-text.js";
 import { commentedSpanOf, endOfLineComments } from "../syntax/comments.js";
 import { isQuoted, spanOf } from "../syntax/nodes.js";
 
@@ -47,7 +49,7 @@ export function extensionOfList(items: readonly ts.Node[], texts: readonly strin
   const gap = isTall ? `\n${indentAt(text, last.getStart())}` : " ";
   const kept = items.filter((item) => !removed.has(item));
   const keys = kept.map((item) => sortKey(item.getText()));
-  const isSorted = keys.every((key, index) => index === 0 || (keys[index - 1] ?? "") <= key);
+  const isSorted = isAscending(keys);
   const trailing: string[] = [];
   for (const item of isSorted ? texts.toSorted((a, b) => (sortKey(a) < sortKey(b) ? -1 : 1)) : texts) {
     const next = isSorted ? kept[keys.findIndex((key) => key > sortKey(item))] : undefined;
@@ -63,6 +65,47 @@ export function extensionOfList(items: readonly ts.Node[], texts: readonly strin
   const end = hasComma ? comma + 1 : last.end;
   insert(isTall ? endOfLineComments(text, end) : end, gap + joined + (hasComma ? "," : ""));
   return splices;
+}
+
+/**
+ * How long an import may be in these files. Where none is wrapped that is a generous guess. Otherwise it is the usual
+ * 80 columns, or more or less as the files show.
+ */
+export function maxImportLength(sourceFiles: readonly ts.SourceFile[]): number {
+  const texts = sourceFiles.flatMap(({ statements }) =>
+    statements.flatMap((each) => ((nameListOf(each)?.items.length ?? 0) > 1 ? each.getText() : [])),
+  );
+  const lengthOf = (text: string): number => text.replace(/,?\s*\n\s*\}/, " }").replace(/\s+/g, " ").length;
+  const wrapped = texts.filter((text) => text.includes("\n")).map(lengthOf);
+  const flat = texts.filter((text) => !text.includes("\n")).map(lengthOf);
+  return Math.max(wrapped.length > 0 ? Math.min(80, Math.min(...wrapped) - 1) : 120, ...flat);
+}
+
+/** A list on one line that new items would make too long, with a line for each item. It settles its `removed` ones. */
+export function wrappedList(
+  { statement, items }: NameList,
+  texts: readonly string[],
+  removed: Set<ts.Node>,
+  { maxLength, indentUnit }: ImportStyle,
+  copy: (node: ts.Node) => TracedText,
+): (Span & { text: NewText }) | undefined {
+  const kept = items.filter((item) => !removed.has(item));
+  const widthOf = (parts: readonly string[]): number => parts.join(", ").length;
+  const textsOf = (nodes: readonly ts.Node[]): string[] => nodes.map((node) => node.getText());
+  const length = statement.getWidth() - widthOf(textsOf(items)) + widthOf([...textsOf(kept), ...texts]);
+  const braces = items[0]?.parent;
+  if (!braces || length <= maxLength || kept.length + texts.length < 2 || /\n|\/\*/.test(braces.getText()))
+    return undefined;
+  const lines = [...kept.map(copy), ...texts];
+  const keyOf = (line: NewText): string => sortKey(plainText(line));
+  if (isAscending(textsOf(kept).map(sortKey)))
+    lines.sort((a, b) => Number(keyOf(a) > keyOf(b)) - Number(keyOf(a) < keyOf(b)));
+  for (const item of items) removed.delete(item);
+  return { ...spanOf(braces), text: ["{\n", ...lines.flatMap((line) => [indentUnit, line, ",\n"]), "}"] };
+}
+
+function isAscending(keys: readonly string[]): boolean {
+  return keys.every((key, index) => index === 0 || (keys[index - 1] ?? "") <= key);
 }
 
 function sortKey(item: string): string {

@@ -7,7 +7,7 @@ import { childrenOf } from "./nodes.js";
 const FOR_NEXT_LINE = /^\/[/*]+\s*(@ts-(ignore|expect-error)|eslint-disable-next-line|(biome|prettier)-ignore\s)/;
 /** Pragmas, licences, region marks, rulers, and JSDoc that declares something of its own. */
 const STANDS_ALONE =
-  /^\/\/\/\s*<|^\/\*!|^\/\/\s*#(end)?region|^\/[/*]\s*([-=*/#~─━])\2{3}|^\/[/*]+\s*(eslint-(disable|enable|env)(?!-)|eslint\s|globals?\s+\w+\s*[,:*]|biome-ignore-(all|start|end))|@(ts-nocheck|ts-check|jsx\w*|flow|(jest|vitest)-environment|license|preserve|file|fileoverview|packageDocumentation|typedef|callback|import)\s/;
+  /^\/\/\/\s*<|^\/\*!|^\/\/\s*#(end)?region|^\/[/*]\s*([-=*/#~─━])\2{3}|^\/[/*]+\s*(eslint-(disable|enable|env)(?!-)|eslint\s|globals?\s+\w+\s*[,:*]|biome-ignore-(all|start|end))|@(ts-nocheck|ts-check|jsx\w*|flow|(jest|vitest)-environment|license|preserve|file|fileoverview|packageDocumentation|typedef|callback|import)(\s|\*|$)/;
 const HEADER = /copyright|\(c\)|©|licen[cs]e|SPDX-|@module\b|@author\b|generated|do not edit/i;
 
 export function isDocComment(text: string, { start, end }: Span): boolean {

@@ -17,6 +17,7 @@ import { named, withBrackets } from "../../rewrite/values.js";
 import { functionOf } from "../../scopes/nesting.js";
 import { freeUsesIn } from "../../scopes/variables.js";
 import { eagerUsesOf } from "../../semantics/effects/eager-uses.js";
+import { effectsOf } from "../../semantics/effects/effects.js";
 import { gapAt } from "../../semantics/objections.js";
 import { commentedSpanOf } from "../../syntax/comments.js";
 import { childrenOf } from "../../syntax/nodes.js";
@@ -24,6 +25,7 @@ import { declarationOf, type Typing, typingsFor } from "./annotations.js";
 import { analyzeConstant } from "./constant-analysis.js";
 import type { ExtractRewriter } from "./extract-rewriter.js";
 import { nameConflicts, type Obstacle, obstacle } from "./obstacles.js";
+import { repeatableCopiesOf } from "./occurrences.js";
 import { draftSpellings } from "./spellings.js";
 
 export async function extractConstant(
@@ -31,16 +33,21 @@ export async function extractConstant(
   file: OpenFile,
   expression: ts.Node,
   name: string,
+  allOccurrences = false,
 ): Promise<void> {
   const { sourceFile } = file;
   const place = withBrackets(expression);
-  const { before, obstacles } = analyzeConstant(place, file.project.checker);
+  const { checker } = file.project;
+  const { before: own, obstacles } = analyzeConstant(place, checker);
+  const { before, places } = allOccurrences
+    ? constantOccurrences(context, file, place, own)
+    : { before: own, places: [place] };
   for (const word of [name, ...freeUsesIn(place).map(({ node }) => node.text)]) context.draft.boundNames.add(word);
 
   const write = (rewriter: ExtractRewriter, typing: Typing): void => {
     const indent = indentOf(before);
     const declaration = declarationOf(rewriter, { name, expression: place, typing });
-    rewriter.standIn(place, named(name));
+    for (const each of places) rewriter.standIn(each, named(name));
     const statements = childrenOf(sourceFile);
     const previous = statements[statements.indexOf(before) - 1];
     const { start } = commentedSpanOf(before);
@@ -59,8 +66,31 @@ export async function extractConstant(
   };
   const typings = typingsFor(context, file, place, sourceFile);
   const spellings = typings.map((typing) => (rewriter: ExtractRewriter) => write(rewriter, typing));
-  const all = [...nameConflicts(file, name, sourceFile, place), ...obstacles, ...checkLoadOrder(context, file, place)];
+  const all = [
+    ...places.flatMap((each) => nameConflicts(file, name, sourceFile, each)).slice(0, 1),
+    ...obstacles,
+    ...checkLoadOrder(context, file, place),
+  ];
   await draftSpellings(context, file, place, [{ spellings }], all);
+}
+
+/** The copies that could each be this constant. One that reads state is the same only where it is a variable's value. */
+function constantOccurrences(
+  context: DraftContext,
+  file: OpenFile,
+  place: ts.Node,
+  own: ts.Node,
+): { before: ts.Node; places: ts.Node[] } {
+  const { checker } = file.project;
+  const { reads, readsProperties } = effectsOf(place, checker);
+  const copies = repeatableCopiesOf(place, file.sourceFile, checker).flatMap((copy) => {
+    const { before, obstacles } = analyzeConstant(copy, checker);
+    const runsLater = functionOf(copy) !== file.sourceFile && functionOf(place) !== file.sourceFile;
+    const isSame = obstacles.length === 0 && (runsLater || reads.size + readsProperties.size === 0);
+    return copy === place || (isSame && checkLoadOrder(context, file, copy).length === 0) ? [{ copy, before }] : [];
+  });
+  const [before = own] = copies.map((each) => each.before).sort((a, b) => a.pos - b.pos);
+  return { before, places: copies.map(({ copy }) => copy) };
 }
 
 /** In an import cycle, a module's functions can run before its constants exist, and its imports may still be empty. */

@@ -22,18 +22,22 @@ import { extractFunction } from "./function/extract-function.js";
 import { selectCode, selectExpression } from "./selection.js";
 import { extractVariable } from "./variable.js";
 
-export async function extract(context: DraftContext, { kind, selection, name }: ExtractRequest): Promise<void> {
+export async function extract(
+  context: DraftContext,
+  { kind, selection, name, allOccurrences = false }: ExtractRequest,
+): Promise<void> {
   assertValidName(name, kind === "function" && name.startsWith("#") ? "member" : "variable");
   const file = viewOf(context).open(selection.path);
   const { draft, snapshot } = context;
   const selected = kind === "function" ? selectCode(snapshot, file, selection) : undefined;
   const expression = selected ? undefined : selectExpression(snapshot, file, selection);
   const node = expression ?? selected?.nodes[0];
-  if (node && isBehindSignature(node)) draft.affected = new Set();
+  if (node && !(allOccurrences && kind === "constant") && isBehindSignature(node)) draft.affected = new Set();
   guardProjectsOf(context, [file.path]);
 
   if (selected) await extractFunction(context, file, selected, name);
-  if (expression) await (kind === "variable" ? extractVariable : extractConstant)(context, file, expression, name);
+  if (expression)
+    await (kind === "variable" ? extractVariable : extractConstant)(context, file, expression, name, allOccurrences);
   draft.bindVariable(name);
   checkDirectives(context);
 }

@@ -44,6 +44,21 @@ export function selectExpression(snapshot: Snapshot, file: OpenFile, given: Span
   throw cutsThrough(snapshot, file.path, "one expression", nearest && spanOf(nearest));
 }
 
+export function selectType(snapshot: Snapshot, file: OpenFile, given: Span): ts.Node {
+  const span = codeSpanOf(snapshot, file, given);
+  const isType = (node: ts.Node): boolean =>
+    ts.isTypeNode(node) &&
+    isInType(node) &&
+    !NOT_TYPES.has(node.kind) &&
+    !/^(const|unique symbol)$/.test(node.getText());
+  const type = ts.findAncestor(
+    nodeAt(file.sourceFile, span.start),
+    (node) => isType(node) && (covers(node, span) || isExactly(node, span)),
+  );
+  if (type && isExactly(type, span)) return type;
+  throw cutsThrough(snapshot, file.path, "one type", type && spanOf(type));
+}
+
 /** Whether a node is an expression that is evaluated for its value, so that a name could stand in its place. */
 export function isValue(node: ts.Node): boolean {
   const { parent } = node;
@@ -69,6 +84,14 @@ const NOT_VALUES = new Set([
   Kind.JsxOpeningElement,
   Kind.JsxOpeningFragment,
   Kind.JsxClosingFragment,
+]);
+const NOT_TYPES = new Set([
+  Kind.TypePredicate,
+  Kind.RestType,
+  Kind.OptionalType,
+  Kind.NamedTupleMember,
+  Kind.TemplateLiteralTypeSpan,
+  Kind.ExpressionWithTypeArguments,
 ]);
 const HOLD_NO_VALUES = new Set([
   Kind.ImportDeclaration,

@@ -2,13 +2,16 @@
 // load is judged by what they may do, too.
 
 import { isBuiltin } from "node:module";
+import picomatch from "picomatch";
 import * as ts from "typescript/ast";
+import { rebase } from "../../../../workspace/paths.js";
 import { completedBy, namesDeclaredBy } from "../../modules/export-entries.js";
 import { isModuleSyntax } from "../../modules/module-format.js";
 import { requiredBy } from "../../modules/module-references.js";
 import type { Module, Modules } from "../../modules/modules.js";
 import type { ProjectLayout } from "../../projects/layout.js";
 import { packageLocations } from "../../projects/observed-files.js";
+import { stringsIn } from "../../projects/tsconfig.js";
 import { isDeclarationFile } from "../../syntax/file-types.js";
 import { isPrologue, isReparsed } from "../../syntax/nodes.js";
 import { type EagerUse, eagerUsesOf, prints } from "./eager-uses.js";
@@ -30,6 +33,18 @@ export function loadBehaviourOf(modules: Modules, path: string): LoadBehaviour {
   const behaviour = known.get(module) ?? findLoadBehaviour(modules, module);
   known.set(module, behaviour);
   return behaviour;
+}
+
+/** What a module does while it loads, unless its package says that nobody relies on that. */
+export function effectsOnLoad(modules: Modules, path: string, { evenUnknown = false } = {}): ts.Node[] {
+  const own = modules.layout.packageOf(path);
+  const { sideEffects } = own?.manifest ?? {};
+  const isListed = (glob: string): boolean =>
+    picomatch.isMatch(rebase(path, own?.directory ?? "", ""), glob.includes("/") ? glob : `**/${glob}`);
+  const isExcused = sideEffects === false || (Array.isArray(sideEffects) && !stringsIn(sideEffects).some(isListed));
+  if (isExcused) return [];
+  const { actions, unknown } = loadBehaviourOf(modules, path);
+  return evenUnknown ? [...actions, ...unknown] : actions;
 }
 
 /** `import "dotenv/config"`, which is written only for an effect that cannot be read. */

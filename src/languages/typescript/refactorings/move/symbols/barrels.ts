@@ -1,6 +1,6 @@
 import { listSome } from "../../../../../workspace/wording.js";
 import type { ExportEntry } from "../../../modules/export-entries.js";
-import { isPureType, type Module } from "../../../modules/modules.js";
+import type { Module } from "../../../modules/modules.js";
 import { type Job, placeOf } from "./job.js";
 import { wouldLoseEffects } from "./lost-effects.js";
 
@@ -12,9 +12,9 @@ export function mendBarrel(job: Job, barrel: Module): void {
     barrel.exports.find(({ exported, specifier }) => exported === "*" && barrel.targetOf(specifier) === module.path);
   const [fromSource, fromDestination] = [starOf(source), starOf(destination)];
   const isOwn = (name: string): boolean => barrel.exports.some(({ exported }) => exported === name);
-  const passed = new Set(
-    moving.exports.map(({ exported }) => exported).filter((name) => name !== "default" && !isOwn(name)),
-  );
+  const leaving =
+    (moving.isWholeFile && modules.starredNames(source)) || moving.exports.map(({ exported }) => exported);
+  const passed = new Set(leaving.filter((name) => name !== "default" && !isOwn(name)));
 
   const hadBefore = (name: string): boolean =>
     job.localAt(modules.originOf(barrel, name)) === name || (fromSource !== undefined && passed.has(name));
@@ -26,7 +26,9 @@ export function mendBarrel(job: Job, barrel: Module): void {
   if (leaked.length > 0) spellOut(job, barrel, fromSource, leaked, job.keepsExports ? new Set() : passed);
   if (job.keepsExports) return;
   const reference = barrel.references.find(({ node }) => node === fromSource.statement);
-  const isEmptied = job.exposed.size === 0 && source.exports.length === moving.exports.length && passed.size > 0;
+  const isEmptied =
+    moving.isWholeFile ||
+    (job.exposed.size === 0 && source.exports.length === moving.exports.length && passed.size > 0);
   if (isEmptied && reference && !wouldLoseEffects(job, barrel, reference))
     job.editorOf(barrel).removeNode(fromSource.statement);
 
@@ -35,7 +37,7 @@ export function mendBarrel(job: Job, barrel: Module): void {
     const imported = job.exportNameOf(local);
     const isCovered = barrel === destination || (fromDestination && !fromDestination.isTypeOnly && !isSpelledOut);
     if (isCovered && imported === name) continue;
-    const isTypeOnly = fromSource.isTypeOnly || isPureType(source.variable(local));
+    const isTypeOnly = fromSource.isTypeOnly || (modules.originOf(source, name)?.isTypeOnly ?? false);
     const specifier = job.specifierFrom(barrel, fromSource.specifier);
     job.editorOf(barrel).add({ syntax: "export", specifier, imported, local: name, isTypeOnly }, fromSource.statement);
   }

@@ -14,11 +14,9 @@ import { isPrologue, spanOf } from "../../../syntax/nodes.js";
 import { exportFromCommonJs } from "./commonjs-exports.js";
 import { type Job, placeOf } from "./job.js";
 import { wouldLoseEffects } from "./lost-effects.js";
-import { movedText } from "./moved-text.js";
+import { movedText, PRAGMA } from "./moved-text.js";
 import { type Needs, respelled, usesGlobal } from "./needs.js";
 import { statementAfterMovedCode } from "./placement.js";
-
-const PRAGMA = /@(ts-check|ts-nocheck|jsx\w*|flow)\b/;
 
 /** Writes the moved code, with its imports and exports, into a new file. */
 export function createDestination(job: Job, needs: Needs, exported: ReadonlySet<string>): void {

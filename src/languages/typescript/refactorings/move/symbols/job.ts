@@ -28,6 +28,8 @@ export class Job {
   keepsExports = false;
   /** Whether something replaces a moved export on the source's module object. */
   isPatched = false;
+  /** Whether the moved code must run before the destination's own, as it did. */
+  runsFirst = false;
   /** Where the moved code goes in the destination. */
   offset = Number.POSITIVE_INFINITY;
   readonly #editors = new Map<Module, ImportEditor>();
@@ -58,6 +60,12 @@ export class Job {
   localBehind(exported: string): string | undefined {
     const entry = this.moving.exports.find((each) => each.exported === exported);
     return entry && (entry.local ?? exported);
+  }
+
+  /** The name under which the destination offers an export of the source. Undefined for one that stays. */
+  nameAfter(exported: string): string | undefined {
+    const local = this.localBehind(exported);
+    return local === undefined ? (this.moving.isWholeFile ? exported : undefined) : this.exportNameOf(local);
   }
 
   /** The moved declaration that an origin stands for. */

@@ -1,31 +1,18 @@
-import picomatch from "picomatch";
 import type * as ts from "typescript/ast";
-import { rebase } from "../../../../../workspace/paths.js";
 import { loadsAtOnce } from "../../../modules/loads.js";
-import type { Module, Modules } from "../../../modules/modules.js";
+import type { Module } from "../../../modules/modules.js";
 import { mainTarget, type ResolvedReference } from "../../../modules/resolution.js";
-import { stringsIn } from "../../../projects/tsconfig.js";
 import { isInside } from "../../../scopes/nesting.js";
 import { eagerUsesOf } from "../../../semantics/effects/eager-uses.js";
-import { loadBehaviourOf } from "../../../semantics/effects/load-behaviour.js";
+import { effectsOnLoad } from "../../../semantics/effects/load-behaviour.js";
 import type { Job } from "./job.js";
-
-/** What a module does while it loads, unless its package says that nobody relies on that. */
-export function effectsOnLoad(modules: Modules, path: string, { evenUnknown = false } = {}): ts.Node[] {
-  const own = modules.layout.packageOf(path);
-  const { sideEffects } = own?.manifest ?? {};
-  const isListed = (glob: string): boolean =>
-    picomatch.isMatch(rebase(path, own?.directory ?? "", ""), glob.includes("/") ? glob : `**/${glob}`);
-  const isExcused = sideEffects === false || (Array.isArray(sideEffects) && !stringsIn(sideEffects).some(isListed));
-  if (isExcused) return [];
-  const { actions, unknown } = loadBehaviourOf(modules, path);
-  return evenUnknown ? [...actions, ...unknown] : actions;
-}
 
 /** Whether a module that stops loading a file would miss effects which that file, or one that it loads, has. */
 export function wouldLoseEffects(job: Job, user: Module, dropped: ResolvedReference, isLazy = false): boolean {
   const { modules, source, destination, moving } = job;
   const target = mainTarget(dropped.targets);
+  // All that a merged file does goes along.
+  if (moving.isWholeFile && target === source.path) return false;
   if (target === undefined || !(isLazy || loadsAtOnce(modules.layout, dropped))) return false;
   const viaDestination =
     user === source

@@ -19,6 +19,7 @@ import type { MoveSymbolsRequest } from "../../../../api/refactorings.js";
 import { isComponent } from "../../../../shared/text/file-kinds.js";
 import { viewOf } from "../../../compiler/compiler.js";
 import { isScript } from "../../../modules/globals.js";
+import { modulesNaming } from "../../../modules/importers.js";
 import { type Module, Modules } from "../../../modules/modules.js";
 import { mainTarget, resolvedReferencesOf } from "../../../modules/resolution.js";
 import { entryKindOf } from "../../../modules/routes.js";
@@ -29,6 +30,7 @@ import { checkDirectives } from "../../../rewrite/directives.js";
 import { warnOfDependency, whyUnbuildable } from "../boundaries.js";
 import { mendBarrel } from "./barrels.js";
 import { createDestination, fillDestination } from "./destination.js";
+import { deleteIfEmptied } from "./emptied-file.js";
 import { Job, placeOf } from "./job.js";
 import { MovingCode } from "./moving-code.js";
 import { checkNarrowings } from "./narrowing.js";
@@ -41,32 +43,10 @@ import { needsOldExports, patchesExport, redirect, type Usage, usagesOf } from "
 
 export async function moveSymbols(
   context: DraftContext,
-  { targets, destination: path, standsAlone = false }: MoveSymbolsRequest,
+  { targets, destination: path, standsAlone = false, keepExportedName = false }: MoveSymbolsRequest,
 ): Promise<void> {
-  const { draft, snapshot } = context;
-  const view = viewOf(context);
-  const open = view.open(declarationOf(targets[0] as Target).path);
-  const modules = new Modules(context);
-  const [source] = modules.adopt(new Map([[open.path, open.sourceFile]])) as [Module];
-  const job = new Job(
-    context,
-    modules,
-    new MovingCode(source, targets, modules.layout.ownerOf(source.path)?.config?.options ?? {}),
-    path,
-  );
-  const { moving, destination } = job;
-
-  const stem = baseName(source.path).replace(MODULE_ENDING, "");
-  const mockers = [...findMentions(snapshot, modules.layout.sources, "mock").keys()].filter((file) =>
-    snapshot.text(file).includes(stem),
-  );
-  const importers = modules.findAll([
-    ...new Set([...view.graph.importersOf(source.path), ...view.graph.importersOf(path), ...mockers]),
-  ]);
-  const usages = usagesOf(
-    source,
-    importers.filter((each) => each !== source),
-  );
+  const { job, importers, usages } = startMove(context, declarationOf(targets[0] as Target).path, targets, path);
+  const { moving, source, destination } = job;
   moving.takeHelpers(standsAlone || mustNotExpose(job, usages));
   moving.repeatDeclarations(destination);
   assertCanHold(job);
@@ -74,7 +54,7 @@ export async function moveSymbols(
   checkSelfReferences(job);
   checkStrictness(job);
 
-  job.keepsExports = mustKeepExports(job, usages);
+  job.keepsExports = keepExportedName || mustKeepExports(job, usages);
   job.isPatched = usages.some((usage) => patchesExport(job, usage));
   const leftBehind = usesLeftBehind(job);
   const exported = new Set(
@@ -82,6 +62,41 @@ export async function moveSymbols(
       (name) => moving.asked.has(name) || leftBehind.has(name) || moving.exports.some(({ local }) => local === name),
     ),
   );
+  writeDestination(job, exported, importers);
+  for (const usage of keepExportedName ? [] : usages) if (usage.user !== destination) redirect(job, usage);
+  for (const barrel of importers) mendBarrel(job, barrel);
+  const { checker } = viewOf(context).projectOf(source.path);
+  emptySource(job, checkInitializers(job, checker, leftBehind.size > 0 || job.keepsExports));
+  job.commit();
+  if (!standsAlone) await deleteIfEmptied(job, importers);
+  await checkResult(job);
+}
+
+/** Opens the source, and finds the modules that refer to it or to the destination. */
+export function startMove(
+  context: DraftContext,
+  from: string,
+  targets: readonly Target[] | "all",
+  path: string,
+): { job: Job; importers: Module[]; usages: Usage[] } {
+  const view = viewOf(context);
+  const modules = new Modules(context);
+  const [source] = modules.adopt(new Map([[from, view.open(from).sourceFile]])) as [Module];
+  const moving = new MovingCode(source, targets, modules.layout.ownerOf(from)?.config?.options ?? {});
+  const importers = [
+    ...new Set([...modulesNaming(context, modules, from), ...modules.findAll(view.graph.importersOf(path))]),
+  ];
+  const usages = usagesOf(
+    source,
+    importers.filter((each) => each !== source),
+  );
+  return { job: new Job(context, modules, moving, path), importers, usages };
+}
+
+/** `exported` are the moved names that other files will use. */
+export function writeDestination(job: Job, exported: ReadonlySet<string>, importers: readonly Module[]): void {
+  const { source, destination, path } = job;
+  const { draft, snapshot } = job.context;
   for (const name of exported) job.offered.add(job.exportNameOf(name));
   if (destination) checkEnumerations(job, usagesOf(destination, importers));
   const needs = new Needs(job, exported);
@@ -98,15 +113,16 @@ export async function moveSymbols(
   }
 
   draft.boundFiles = new Set([source.path, ...(destination ? [path] : [])]);
-  for (const usage of usages) if (usage.user !== destination) redirect(job, usage);
-  for (const barrel of importers) mendBarrel(job, barrel);
-  emptySource(job, checkInitializers(job, open.project.checker, leftBehind.size > 0 || job.keepsExports));
-  job.commit();
-  checkDirectives(context);
+}
 
+/** Call it after the last edit. */
+export async function checkResult(job: Job): Promise<void> {
+  const { context } = job;
+  const { draft, snapshot } = context;
+  checkDirectives(context);
   const after = { ...context, snapshot: replay(snapshot, [draft.changes.toWorkspaceEdit()]) };
   if (draft.objections.length === 0) checkLoadOrder(job, after);
-  if (draft.objections.length === 0) await checkNarrowings(job, open.project.checker);
+  if (draft.objections.length === 0) await checkNarrowings(job, viewOf(context).projectOf(job.source.path).checker);
   checkBoundaries(job, after);
   tellVerifier(job);
 }

@@ -5,10 +5,12 @@ import { type Pieces, startsLine } from "../../../../shared/text/indentation.js"
 import { namesDeclaredBy } from "../../../modules/export-entries.js";
 import { indentOf, reindentCode } from "../../../rewrite/indentation.js";
 import { styleOf } from "../../../rewrite/style.js";
-import { commentedSpanOf, endOfLineComments, writtenEndOf } from "../../../syntax/comments.js";
-import { assignmentIn, hasModifier, spanOf, walk } from "../../../syntax/nodes.js";
+import { commentedSpanOf, commentsBetween, endOfLineComments, writtenEndOf } from "../../../syntax/comments.js";
+import { assignmentIn, hasModifier, isReparsed, spanOf, walk } from "../../../syntax/nodes.js";
 import type { Job } from "./job.js";
 import { assignedExportIn, type Unit } from "./units.js";
+
+export const PRAGMA = /@(ts-check|ts-nocheck|jsx\w*|flow)\b/;
 
 /** The moved code with its comments, as traced text. `exported` are the names that must have an `export`. */
 export function movedText(job: Job, splices: readonly Splice[], exported: ReadonlySet<string>): Pieces {
@@ -18,14 +20,30 @@ export function movedText(job: Job, splices: readonly Splice[], exported: Readon
   for (const unit of job.moving.written) {
     const { span, ending } =
       unit.node === unit.statement ? { span: commentedSpanOf(unit.node), ending: [] } : itemOf(unit);
+    const loose = looseComments(job, end ?? 0, span.start);
     const isTight = end !== undefined && /^[ \t,]*\r?\n?[ \t]*$/.test(text.slice(end, span.start));
     if (end !== undefined) pieces.push(isTight ? "\n" : "\n\n");
+    pieces.push(...loose.flatMap((comment) => [...comment, "\n\n"]));
     const code = copy(job, span, [...headOf(job, unit, exported), ...splices, ...forJsx(job, unit), ...ending]);
     const from = ts.isObjectLiteralElement(unit.node) ? indentOf(unit.node) : "";
     pieces.push(...reindentCode(job.context, job.source.path, code, { from, to: "" }));
     end = span.end;
   }
-  return pieces;
+  return [...pieces, ...looseComments(job, end ?? 0, text.length).flatMap((comment) => ["\n\n", ...comment])];
+}
+
+/** In a merge, the paragraphs of comment that belong to no statement, and that the destination lacks. */
+function looseComments(job: Job, from: number, to: number): Pieces[] {
+  const { text, statements, endOfFileToken } = job.source.sourceFile;
+  if (!job.moving.isWholeFile) return [];
+  return [...statements.filter((each) => !isReparsed(each)), endOfFileToken].flatMap((node) => {
+    const end = node === endOfFileToken ? text.length : commentedSpanOf(node).start;
+    const comments = commentsBetween(text, node.pos, end).filter(
+      ({ start, end }) => from <= start && end <= to && startsLine(text, start) && !PRAGMA.test(text.slice(start, end)),
+    );
+    const span = { start: comments[0]?.start ?? 0, end: comments.at(-1)?.end ?? 0 };
+    return job.destination?.sourceFile.text.includes(text.slice(span.start, span.end)) ? [] : [copy(job, span, [])];
+  });
 }
 
 /** Where `export` goes: after any decorators. */

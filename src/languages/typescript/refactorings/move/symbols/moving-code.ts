@@ -9,6 +9,7 @@ import { isInside } from "../../../scopes/nesting.js";
 import { isReassigned, type Use } from "../../../scopes/variables.js";
 import { isDeclarationFile } from "../../../syntax/file-types.js";
 import { isValidName } from "../../../syntax/names.js";
+import { isPrologue } from "../../../syntax/nodes.js";
 import { assignedExportIn, isAmbient, type JsxOptions, type Unit, unitsOf } from "./units.js";
 
 /** The units that move, and those that stay. */
@@ -21,13 +22,16 @@ export class MovingCode {
   readonly copied = new Set<string>();
   /** Of those, and of the helpers, the ones that it declares in the same words already. */
   readonly present = new Set<string>();
+  /** A merge: the statements that declare nothing move too, and only imports and lists of exports do not. */
+  readonly isWholeFile: boolean;
   readonly #units: Unit[];
 
-  constructor(source: Module, targets: readonly Target[], options: JsxOptions) {
+  constructor(source: Module, targets: readonly Target[] | "all", options: JsxOptions) {
     this.source = source;
     this.#units = unitsOf(source, options);
-    this.asked = new Set(targets.map((target) => this.#nameOf(target)));
-    for (const name of this.asked) this.#take(name);
+    this.isWholeFile = targets === "all";
+    this.asked = new Set(targets === "all" ? [] : targets.map((target) => this.#nameOf(target)));
+    for (const name of this.isWholeFile ? this.moved.flatMap(({ names }) => names) : this.asked) this.#take(name);
   }
 
   get moved(): Unit[] {
@@ -127,8 +131,13 @@ export class MovingCode {
     );
   }
 
-  #moves({ names }: Unit): boolean {
-    return names.some((name) => this.names.has(name));
+  #moves({ names, node, statement }: Unit): boolean {
+    if (!this.isWholeFile) return names.some((name) => this.names.has(name));
+    const { bindings, exports, references } = this.source;
+    if (ts.isImportDeclaration(statement) || ts.isExportDeclaration(statement) || isPrologue(statement)) return false;
+    if (bindings.some((each) => each.statement === statement)) return false;
+    if (references.some((each) => each.kind === "require" && each.node.parent === statement)) return false;
+    return names.length > 0 || !exports.some((each) => each.node === node);
   }
 
   #declaring(name: string): Unit[] {

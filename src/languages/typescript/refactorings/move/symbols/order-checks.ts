@@ -4,28 +4,12 @@ import { listSome } from "../../../../../workspace/wording.js";
 import type { Context } from "../../../../api/language.js";
 import { viewOf } from "../../../compiler/compiler.js";
 import { namesDeclaredBy } from "../../../modules/export-entries.js";
-import { loadsAtOnce } from "../../../modules/loads.js";
 import { type Module, Modules } from "../../../modules/modules.js";
 import { entryKindOf } from "../../../modules/routes.js";
 import { eagerUsesOf, interfere, prints } from "../../../semantics/effects/eager-uses.js";
-import { isBareImportOfDependency } from "../../../semantics/effects/load-behaviour.js";
-import { type Job, placeOf } from "./job.js";
-import { effectsOnLoad } from "./lost-effects.js";
-
-/** A value that a module needs while it loads. */
-interface Need {
-  module: Module;
-  statement: ts.Node;
-  name: string;
-  /** The module that declares it, and where. */
-  home: string;
-  offset: number;
-}
-
-interface State {
-  context: Context;
-  modules: Modules;
-}
+import { cycleThrough, earlyNeeds, type Need, type State } from "../../../semantics/effects/early-needs.js";
+import { effectsOnLoad, isBareImportOfDependency } from "../../../semantics/effects/load-behaviour.js";
+import { doubt, type Job, placeOf } from "./job.js";
 
 /** Works out the load order before and after the move, and objects to what would now come too early or not at all. */
 export function checkLoadOrder(job: Job, context: Context): void {
@@ -59,6 +43,7 @@ export function checkLoadOrder(job: Job, context: Context): void {
     );
   const starts = [...graph.dependentsOf(ends)].filter(isStart);
   checkEffects(job, after, starts);
+  if (job.moving.isWholeFile) checkMergedEffects(job, after, starts);
   checkInitializerOrder(job, after, starts);
 }
 
@@ -104,6 +89,37 @@ function checkInitializerOrder(job: Job, after: State, starts: readonly string[]
   });
 }
 
+/** What a merged file does when it loads now happens whenever, and only when, the destination loads. */
+function checkMergedEffects(job: Job, after: State, starts: readonly string[]): void {
+  const { modules, source, path } = job;
+  const actionsOf = (file: string, evenUnknown = false): ts.Node[] =>
+    effectsOnLoad(modules, file, { evenUnknown }).filter((each) => !ts.isImportDeclaration(each));
+  const [[action], [unknown]] = [actionsOf(source.path), actionsOf(source.path, true)];
+  if (!unknown) return;
+  const merged = job.offset === Number.POSITIVE_INFINITY ? [path, source.path] : [source.path, path];
+  const acting = (order: readonly string[]): string => order.filter((file) => actionsOf(file).length > 0).join();
+  for (const start of starts) {
+    const was = modules.runOrder([start]);
+    const is = after.modules
+      .runOrder([start === source.path ? path : start])
+      .flatMap((file) => (file === path ? merged : file));
+    const reason = `would ${was.includes(source.path) ? "run at another time" : "now run"} when ${start} loads`;
+    if (action && acting(was) !== acting(is)) {
+      job.context.draft.object({
+        name: "E_UNSAFE_REFACTORING",
+        problem: "The merge would change which top-level code runs, or in what order.",
+        remedy: "Move only the declarations, with symbols, or first put that code in a function.",
+        places: [{ ...placeOf(source, action), reason }],
+      });
+      return;
+    }
+    if (is.includes(source.path) && !was.includes(source.path)) {
+      doubt(job, "initializer_order", unknown, `This ${reason}.`);
+      return;
+    }
+  }
+}
+
 function checkEffects(job: Job, after: State, starts: readonly string[]): void {
   const { modules, moving } = job;
   // What the moved code does itself is judged with its initializers.
@@ -134,81 +150,6 @@ function checkEffects(job: Job, after: State, starts: readonly string[]): void {
     });
     return;
   }
-}
-
-/** A file, and those that it loads which also load it. */
-function cycleThrough(modules: Modules, path: string): string[] {
-  const reached = [...modules.closureOf([path])];
-  const cycle = new Set([path]);
-  for (const member of cycle)
-    for (const other of reached) if (modules.dependenciesOf(other).includes(member)) cycle.add(other);
-  return [...cycle];
-}
-
-/** What is needed too early in the cycle through a file, for any module at which a program can enter it. */
-function earlyNeeds({ context, modules }: State, path: string, isStart: (path: string) => boolean): Need[] {
-  const cycle = cycleThrough(modules, path);
-  const needs = modules
-    .findAll(cycle)
-    .flatMap((module) => needsOf(modules, module))
-    .filter(({ home }) => cycle.includes(home));
-  const entries = needs.length > 0 && cycle.length > 1 ? entriesOf({ context, modules }, cycle, isStart) : [];
-  const early = (entries.length > 0 ? entries : [path]).flatMap((entry) => {
-    const order = modules.runOrder([entry]);
-    return needs.filter(({ module, statement, home, offset }) =>
-      home === module.path ? offset >= statement.end : order.indexOf(home) > order.indexOf(module.path),
-    );
-  });
-  return [...new Set(early)];
-}
-
-/** The members of a cycle that are loaded first, by some program, package entry or lazy import. */
-function entriesOf(
-  { context, modules }: State,
-  cycle: readonly string[],
-  isStart: (path: string) => boolean,
-): string[] {
-  const { graph } = viewOf(context);
-  const above = new Set(cycle);
-  const entries = new Set<string>();
-  for (const path of above) {
-    const uses = modules
-      .findAll(graph.importersOf(path))
-      .flatMap((importer) =>
-        importer.references
-          .filter(({ targets }) => targets.includes(path))
-          .map((reference) => ({ importer, reference })),
-      );
-    const loading = uses.filter(({ reference }) => loadsAtOnce(modules.layout, reference));
-    for (const { importer } of loading) above.add(importer.path);
-    const isLazy = uses.some((use) => ts.isCallOrNewExpression(use.reference.node) && !loading.includes(use));
-    if (!isLazy && loading.length > 0 && !isStart(path) && entryKindOf(modules.layout, path) === undefined) continue;
-    // The member that begins first ends last.
-    entries.add(modules.runOrder([path]).findLast((each) => cycle.includes(each)) ?? path);
-  }
-  return [...entries];
-}
-
-function needsOf(modules: Modules, module: Module): Need[] {
-  // `require` copies what has been exported so far, so even a name that is used later is needed now.
-  const required = module.bindings
-    .filter(({ statement }) => ts.isVariableStatement(statement))
-    .map(({ statement, local, specifier }) => ({
-      module,
-      statement,
-      name: local,
-      home: module.targetOf(specifier) ?? "",
-      offset: 0,
-    }));
-  const read = module.sourceFile.statements.flatMap((statement) =>
-    eagerUsesOf(modules, module, statement).flatMap(({ declared }) => {
-      if (!declared || declared.variable.kind === "function" || declared.variable.kind === "import") return [];
-      const { name, declarations } = declared.variable;
-      const offset = declarations.find(({ parent }) => !ts.isInterfaceDeclaration(parent))?.pos ?? 0;
-      return [{ module, statement, name, home: declared.module.path, offset }];
-    }),
-  );
-  return [...required, ...read];
 }
 
 /** The statement is one of the result, and a refusal points into the files as they are. */

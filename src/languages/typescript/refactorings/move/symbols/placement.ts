@@ -1,13 +1,13 @@
 import * as ts from "typescript/ast";
 import { namesDeclaredBy } from "../../../modules/export-entries.js";
 import type { ImportBinding } from "../../../modules/import-bindings.js";
-import { topLevelStatementOf } from "../../../modules/import-bindings.js";
+import { bindingsOfStatement, topLevelStatementOf } from "../../../modules/import-bindings.js";
 import { isNamespace, memberReadFrom } from "../../../modules/member-uses.js";
 import type { Module } from "../../../modules/modules.js";
 import { isTypeOnly } from "../../../scopes/nesting.js";
 import { type Use, usesIn, variableOf } from "../../../scopes/variables.js";
 import { eagerUsesOf } from "../../../semantics/effects/eager-uses.js";
-import { isReparsed, walk } from "../../../syntax/nodes.js";
+import { isPrologue, isReparsed, walk } from "../../../syntax/nodes.js";
 import { wholeExportOf } from "./commonjs-exports.js";
 import type { Job } from "./job.js";
 
@@ -31,6 +31,11 @@ export function statementAfterMovedCode(
   const isHoisted = moving.written.every(({ node }) => ts.isFunctionDeclaration(node) || isTypeOnly(node));
   const users = isHoisted ? new Set() : statementsLeadingTo(destination, isMoved);
   const earliest = endOfPrerequisites(job, destination);
+  if (job.runsFirst) {
+    const isHead = (each: ts.Statement): boolean =>
+      isPrologue(each) || ts.isImportDeclaration(each) || bindingsOfStatement(each).length > 0;
+    return statements.find((each) => each.pos >= earliest && !isHead(each));
+  }
   return statements.find((each) => (each.pos >= earliest && users.has(each) && runsCode(each)) || surelyNeeds(each));
 }
 

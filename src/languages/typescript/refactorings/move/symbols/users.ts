@@ -77,9 +77,9 @@ export function redirect(job: Job, usage: Usage): void {
   const reexports = user.exports.filter(({ statement, imported }) => statement === reference.node && imported !== "*");
   const listed = [...bindings, ...reexports].map(({ imported = "" }) => imported);
   const names = listed.length > 0 ? listed : together === "all" ? [] : together;
-  const movedBindings = bindings.filter(({ imported }) => job.localBehind(imported) !== undefined);
-  const movedReexports = reexports.filter(({ imported = "" }) => job.localBehind(imported) !== undefined);
-  const namespaces = job.isPatched ? [] : bindings.filter(isNamespace);
+  const movedBindings = bindings.filter(({ imported }) => job.nameAfter(imported) !== undefined);
+  const movedReexports = reexports.filter(({ imported = "" }) => job.nameAfter(imported) !== undefined);
+  const namespaces = job.isPatched || job.moving.isWholeFile ? [] : bindings.filter(isNamespace);
   const isWhole = names.length > 0 && !(job.isPatched && listed.length === 0) && movesUnchanged(job, names);
   if (!isWhole && movedBindings.length + movedReexports.length + namespaces.length === 0) return;
 
@@ -93,7 +93,7 @@ export function redirect(job: Job, usage: Usage): void {
     return;
   }
   const editor = job.editorOf(user);
-  const nameAfter = (imported = ""): string => job.exportNameOf(job.localBehind(imported) ?? "");
+  const nameAfter = (imported = ""): string => job.nameAfter(imported) ?? imported;
   for (const binding of movedBindings) {
     editor.remove(binding, { keepLoading: movedBindings.length === bindings.length && keepLoading() });
     editor.add(
@@ -160,14 +160,11 @@ function syntaxOf({ statement }: ImportBinding): "import" | "require" {
 }
 
 function movesUnchanged(job: Job, names: readonly string[]): boolean {
-  return names.every((name) => {
-    const local = job.localBehind(name);
-    return local !== undefined && job.exportNameOf(local) === name;
-  });
+  return names.every((name) => job.nameAfter(name) === name);
 }
 
 /** A user in another package that reaches the source by name, and has no such way to the destination. */
-function isOutOfReach(job: Job, { user, reference }: Usage): boolean {
+export function isOutOfReach(job: Job, { user, reference }: Usage): boolean {
   const { layout } = job.modules;
   if (isRelative(reference.specifier) || layout.packageOf(user.path) === layout.packageOf(job.path)) return false;
   return isRelative(job.specifierFrom(user, reference.specifier));

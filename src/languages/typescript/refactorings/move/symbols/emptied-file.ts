@@ -1,0 +1,34 @@
+import * as ts from "typescript/ast";
+import { replay } from "../../../../../plan/replay.js";
+import { findGaps } from "../../../../shared/gaps/find-gaps.js";
+import { type Module, Modules } from "../../../modules/modules.js";
+import { entryKindOf } from "../../../modules/routes.js";
+import { isPrologue } from "../../../syntax/nodes.js";
+import type { Job } from "./job.js";
+
+/** A file that has lost its last declaration goes, unless something still names it, or may. */
+export async function deleteIfEmptied(job: Job, importers: readonly Module[]): Promise<void> {
+  const { context, source, moving, modules } = job;
+  const { path } = source;
+  const { changes } = context.draft;
+  if (
+    job.keepsExports ||
+    moving.staying.some(({ names }) => names.length > 0 && !source.bindingOf(source.variable(names[0] ?? "")))
+  )
+    return;
+  const after = new Modules({ ...context, snapshot: replay(context.snapshot, [changes.toWorkspaceEdit()]) });
+  const left = after.find(path);
+  if (!left || left.references.length > 0 || !left.sourceFile.statements.every(saysNothing)) return;
+  const isNamed = after
+    .findAll([job.path, ...importers.map((each) => each.path)])
+    .some(({ references }) => references.some(({ targets }) => targets.includes(path)));
+  if (isNamed || entryKindOf(modules.layout, path) === "named") return;
+  const { gaps } = await findGaps(context, [{ kind: "file", change: "removed", path }], changes);
+  if (gaps.length === 0) changes.delete(path);
+}
+
+/** A directive, `export {}` or `module.exports = {}`. */
+function saysNothing(statement: ts.Statement): boolean {
+  const text = statement.getText().replace(/[\s;]/g, "");
+  return isPrologue(statement) || ts.isEmptyStatement(statement) || /^(export|module\.exports=)\{\}$/.test(text);
+}

@@ -32,7 +32,7 @@ export function importStyleOf(path: string, ...sourceFiles: readonly ts.SourceFi
   const text = sourceFiles.map((each) => each.text).join("\n");
   return {
     ...styleOf(...sourceFiles),
-    padding: /^(?:import|export|const) (?:type )?\{(.)/m.exec(text)?.[1]?.trim() ? "" : " ",
+    padding: /^(?:import|export|const) (?:type )?\{([^}\r\n])/m.exec(text)?.[1]?.trim() ? "" : " ",
     mixesTypes: /^import \{[^}]*\btype \w/m.test(text),
     isJavaScript: isJavaScript(path),
     maxLength: maxImportLength(sourceFiles),

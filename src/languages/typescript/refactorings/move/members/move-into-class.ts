@@ -26,7 +26,7 @@ import { findUses } from "../../../semantics/uses/symbol-uses.js";
 import { commentedSpanOf } from "../../../syntax/comments.js";
 import { declaringNodeOf } from "../../../syntax/declarations.js";
 import { assertValidName } from "../../../syntax/names.js";
-import { hasModifier } from "../../../syntax/nodes.js";
+import { hasModifier, spanOf } from "../../../syntax/nodes.js";
 import { moveSymbols } from "../symbols/move-symbols.js";
 import { ClassLinks } from "./class-links.js";
 import { targetsIn } from "./follow-ups.js";
@@ -72,20 +72,22 @@ async function makeStatic(
     for (const use of inEvaluationOrder(found.uses)) {
       checkUse(context, name, use);
       const key = ts.isPropertyAccessExpression(use) ? use.name : ts.isQualifiedName(use) ? use.right : use;
-      const member = { text: name, origin: { path: rewriter.pathOf(use), offset: key.getStart() } };
+      const copy = draft.changes.copyOf({ path: rewriter.pathOf(use), ...spanOf(key) });
+      const member = copy.text === name ? copy : name;
       const editor = isInside(use, moved) ? inner : rewriter;
-      const tags = ts.isJsxOpeningLikeElement(use.parent) || ts.isJsxClosingElement(use.parent);
+      const concern = {
+        problem: `Not every use of ${name} can name the class.`,
+        remedy: "Import it by name there first.",
+      };
       if (key !== use) editor.replace(key, [`${links.exportedName()}.`, member]);
-      else if (!ts.isIdentifier(use))
-        objectTo(
-          context,
-          { problem: `Not every use of ${name} can name the class.`, remedy: "Import it by name there first." },
-          [use, "takes it in another way"],
-        );
-      else if (tags || !ts.isExpression(use) || ts.isTypeQueryNode(use.parent))
-        editor.replace(use, [`${links.nameAt(use)}.`, member]);
-      else editor.put(use, { text: [`${links.nameAt(use)}.`, member], shape: "member" });
-      draft.boundNames.add(key.getText());
+      else if (!ts.isIdentifier(use) || (ts.isBindingElement(use.parent) && use.parent.initializer !== use))
+        objectTo(context, concern, [use, "takes it in another way"]);
+      else
+        editor.replace(use, [
+          ...(ts.isShorthandPropertyAssignment(use.parent) ? [copy, ": "] : []),
+          `${links.nameAt(use)}.`,
+          member,
+        ]);
     }
     draft.boundNames.add(name);
   }

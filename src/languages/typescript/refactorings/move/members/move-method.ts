@@ -30,7 +30,7 @@ import { callOf, inEvaluationOrder } from "../../../semantics/uses/calls.js";
 import { findUses, objectToEscapes, type SymbolUses } from "../../../semantics/uses/symbol-uses.js";
 import { commentedSpanOf } from "../../../syntax/comments.js";
 import { declaringNodeOf } from "../../../syntax/declarations.js";
-import { hasModifier, unwrap } from "../../../syntax/nodes.js";
+import { hasModifier, nameSpanOf, unwrap } from "../../../syntax/nodes.js";
 import { moveSymbols } from "../symbols/move-symbols.js";
 import { targetsIn } from "./follow-ups.js";
 import { functionText, type Method, readMethod } from "./method.js";
@@ -147,12 +147,8 @@ function rewriteUse(rewriter: Rewriter, method: Method, use: ts.Node, local: str
 
   const { expression } = use;
   const key = ts.isPropertyAccessExpression(use) ? use.name : use.argumentExpression;
-  const callee: Value = {
-    text: [
-      { text: local, origin: { path: rewriter.pathOf(use), offset: key.getStart() + Number(ts.isStringLiteral(key)) } },
-    ],
-    shape: "name",
-  };
+  const copy = context.draft.changes.copyOf({ path: rewriter.pathOf(use), ...nameSpanOf(key) });
+  const callee: Value = { text: [copy.text === local ? copy : local], shape: "name" };
   const isSuper = expression.kind === ts.SyntaxKind.SuperKeyword;
   const receiver = isSuper ? named("this") : rewriter.valueAt(expression);
   if (

@@ -36,8 +36,8 @@ export async function mergeFiles(context: DraftContext, request: MergeFilesReque
   job.runsFirst = effectsOnLoad(modules, source.path).some(ts.isExpressionStatement) && ranFirst(job, usages);
 
   const exported = new Set(moving.exports.map(({ local, exported }) => local ?? exported));
-  const stuck = carryLinks(job, destination);
   writeDestination(job, exported, importers);
+  const stuck = carryLinks(job, destination);
   for (const usage of usages) repoint(job, usage);
   for (const barrel of importers) if (barrel !== source) mendBarrel(job, barrel);
   job.commit();

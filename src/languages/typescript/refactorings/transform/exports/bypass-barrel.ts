@@ -152,7 +152,12 @@ class Bypass {
           name.imported === listed[at]?.imported &&
           name.isTypeOnly === listed[at]?.isTypeOnly,
       );
-    const canJoin = user.references.some(({ specifier }) => specifier === first.specifier);
+    const canJoin = user.references.some(
+      (each) =>
+        each !== reference &&
+        each.kind === reference.kind &&
+        [first.specifier, reference.specifier].includes(each.specifier),
+    );
     if (isSameList && !canJoin && !keepLoading) {
       const specifier = escapeSpecifier(first.specifier, user.sourceFile.text.charAt(reference.end));
       this.#context.draft.changes.replace(reference, specifier);

@@ -102,8 +102,9 @@ class Taker {
         node.name.text === to ? exported : [`${to} as `, exported],
       );
     } else if (ts.isBindingElement(node) && node.name) {
-      const end = node.name.getStart();
-      this.#replace({ start: node.getStart(), end }, node.name.getText() === to ? "" : `${to}: `);
+      const local = node.name.getText();
+      const end = local === to ? node.name.end : node.name.getStart();
+      this.#replace({ start: node.getStart(), end }, local === to ? to : `${to}: `);
     } else if (ts.isImportTypeNode(node) && node.qualifier) {
       const start = node.qualifier.getStart();
       this.#replace({ start, end: start + this.#conversion.from.length }, to);

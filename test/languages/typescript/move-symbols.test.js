@@ -121,7 +121,7 @@ test("a mock of the source gets a warning", async () => {
 });
 
 test.each([
-  [move("C.m"), "E_UNSAFE_REFACTORING", "not a top-level declaration"],
+  [move("C.field"), "E_UNSAFE_REFACTORING", "not a top-level declaration"],
   [move("here"), "E_UNSAFE_REFACTORING", "import.meta.url would mean b.ts"],
   [move("taken"), "E_NAME_CONFLICT", "b.ts:1:14 taken is already declared here"],
   [move("C", "b.cjs"), "E_UNSAFE_REFACTORING", "CommonJS"],
@@ -131,7 +131,7 @@ test.each([
 ])("%j is refused", async (args, name, text) => {
   const { call } = openSession({
     ...TS_PROJECT,
-    "a.ts": "export class C { m() {} }\nexport const here = () => import.meta.url;\nexport const taken = 1;\n",
+    "a.ts": "export class C { field = 1 }\nexport const here = () => import.meta.url;\nexport const taken = 1;\n",
     "b.ts": "export const taken = 2;\n",
   });
   expect(await rejectionOf(call("move_plan", args))).toMatchObject({ name, message: expect.stringContaining(text) });

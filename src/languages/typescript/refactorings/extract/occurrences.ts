@@ -71,7 +71,7 @@ function canRunUnasked(expression: ts.Node, checker: Checker): boolean {
       isSafe &&= /^(string|number|boolean)$/.test(
         checker.typeToString(checker.getBaseTypeOfLiteralType(checker.getTypeAtLocation(node))),
       );
-    isSafe &&= !ts.isAccessExpression(node) && !ts.isCallLikeExpression(node);
+    isSafe &&= !ts.isAccessExpression(node) && !ts.isCallOrNewExpression(node) && !ts.isTaggedTemplateExpression(node);
   });
   return isSafe;
 }

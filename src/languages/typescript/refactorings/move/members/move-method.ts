@@ -26,7 +26,7 @@ import { isInside, isInType } from "../../../scopes/nesting.js";
 import { freeUsesIn, freshName, lookUp } from "../../../scopes/variables.js";
 import { mustRun } from "../../../semantics/effects/effects.js";
 import { cannot, objectTo } from "../../../semantics/objections.js";
-import { callOf, inEvaluationOrder } from "../../../semantics/uses/calls.js";
+import { callOf } from "../../../semantics/uses/calls.js";
 import { findUses, objectToEscapes, type SymbolUses } from "../../../semantics/uses/symbol-uses.js";
 import { commentedSpanOf } from "../../../syntax/comments.js";
 import { declaringNodeOf } from "../../../syntax/declarations.js";
@@ -48,7 +48,7 @@ export async function moveMethod(context: DraftContext, request: MoveMethodReque
   const rewriter = new Rewriter(context);
   const inner = rewriter.fork();
   const linkage = new Linkage(context, sourceFile);
-  const uses = keeps ? [] : inEvaluationOrder(found.uses);
+  const uses = keeps ? [] : innermostFirst(found.uses);
   const files = new Set(uses.map((use) => use.getSourceFile()));
   const locals = new Map([...files].map((file) => [file, bringInto(context, linkage, method, file, uses)]));
   for (const self of method.selves) inner.replace(self, method.selfName);
@@ -87,6 +87,12 @@ export async function moveMethod(context: DraftContext, request: MoveMethodReque
     draft.followUps.push(async (next) =>
       moveSymbols(next, { targets: await targetsIn(next, path, [name]), destination }),
     );
+}
+
+/** Each call is rewritten after those in its object and its arguments. */
+function innermostFirst(uses: readonly ts.Node[]): ts.Node[] {
+  const endOf = (use: ts.Node): number => (callOf(use) ?? callOf(use.parent) ?? use).end;
+  return uses.toSorted((a, b) => endOf(a) - endOf(b) || b.pos - a.pos);
 }
 
 /** A call of a function always runs the same code, so every call of the method must. */

@@ -44,7 +44,7 @@ test.each([
       "b.ts": "export const h = 2;\n",
       "c.ts": 'import { f } from "./a.js";\nimport { h } from "./b.js";\nexport default f + h;\n',
     },
-    { "a.ts": "", "c.ts": 'import { f, h } from "./b.js";\nexport default f + h;\n' },
+    { "c.ts": 'import { f, h } from "./b.js";\nexport default f + h;\n' },
   ],
   [
     "helpers that use each other go together, and an unused one stays",

@@ -68,8 +68,8 @@ export async function extractComponent(context: DraftContext, request: Omit<Extr
       [],
       all?.names.flatMap(({ declarations }) => declarations[0]?.parent ?? []),
     );
-    const [declared = "", given = ""] = [generics.map(declarationText), generics.map((each) => each.name.text)].map((texts) =>
-      texts.length > 0 ? `<${texts.join(", ")}>` : "",
+    const [declared = "", given = ""] = [generics.map(declarationText), generics.map((each) => each.name.text)].map(
+      (texts) => (texts.length > 0 ? `<${texts.join(", ")}>` : ""),
     );
     const members = types?.map((type, at) => `${props[at]?.key}: ${rewriter.use(type)}${semicolon}`);
     const annotation = members ? `: ${typeName}${given}` : "";

@@ -72,9 +72,9 @@ export class ProjectLayout {
     const outputs = new Set([...declared, ...this.packages.flatMap(builtFolders)]);
     this.outputDirectories = [...outputs].filter((directory) => mayBeOutput(directory, code)).sort();
     const isOutput = withinAny(this.outputDirectories);
-    const ignored = this.observed
-      .ignoredSources()
-      .filter((file) => !isBuiltInPlace(file, (each) => this.observed.isFile(each)));
+    const ignored = (this.configs.length > 0 ? this.observed.ignoredSources() : []).filter(
+      (file) => !isBuiltInPlace(file, (each) => this.observed.isFile(each)),
+    );
     // A config that only lends its options includes nothing.
     const included = this.configs
       .filter((config) => isMain(config) || (config.include ?? config.files))

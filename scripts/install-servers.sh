@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
 # Installs the language servers and compilers that the tests run against, on Debian 12, as root.
 #
-#   scripts/install-servers.sh [go] [rust] [java] [csharp] [cpp] [dart] [swift]
+#   scripts/install-servers.sh [go] [rust] [java] [csharp] [cpp] [python] [dart] [swift]
 #   . .toolchains/env.sh
 #
 # Without arguments it installs all but Dart (0.7 GB) and Swift (3.4 GB). What is there already is left alone.
 # Debian's packages go into the system and the rest into $MORTISE_TOOLCHAINS (default: .toolchains).
-# It needs micromamba for Go, Java and Dart, and the .NET 10 SDK for C#.
+# It needs micromamba for Go, Java, Dart and Python's frameworks, and the .NET 10 SDK for C#.
 set -euo pipefail
 
 home=$(realpath -m "${MORTISE_TOOLCHAINS:-$(dirname "$0")/../.toolchains}")
@@ -81,6 +81,12 @@ install_cpp() {
   ln -sf /usr/bin/clangd-19 "$bin/clangd"
 }
 
+# The real frameworks, in an environment that tests link as .venv. The python3 on PATH stays as it is.
+install_python() {
+  from_conda python python=3.12 django=5 flask flask-sqlalchemy flask-wtf jinja2 pydantic=2 fastapi httpx celery pytest
+  launcher python-with-frameworks "exec '$home/python/bin/python'"
+}
+
 install_dart() {
   from_conda dart dart-sdk
   local program sdk
@@ -108,9 +114,9 @@ install_swift() {
   done
 }
 
-(($#)) || set -- go rust java csharp cpp
+(($#)) || set -- go rust java csharp cpp python
 for language; do
-  declare -F "install_$language" >/dev/null || fail "unknown language $language. Choose from go, rust, java, csharp, cpp, dart, swift."
+  declare -F "install_$language" >/dev/null || fail "unknown language $language. Choose from go, rust, java, csharp, cpp, python, dart, swift."
 done
 mkdir -p "$bin"
 echo "export PATH='$bin':\"\$PATH\"" >"$home/env.sh"

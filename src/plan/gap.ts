@@ -66,6 +66,10 @@ export const GAP_KINDS = {
     "Nothing in the workspace imports it, so a framework or tool may find it by its name or place.",
     "Check what loads it, and change that too.",
   ),
+  needs_migration: outside(
+    "A column or table gets a new name, and the migrations still make the old one.",
+    "After applying, write a migration that renames it, as with makemigrations.",
+  ),
   registered: outside(
     "A decorator, annotation or base class may register it under its name or module.",
     "Check what looks it up, and change that too.",

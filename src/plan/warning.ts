@@ -11,6 +11,10 @@ export const WARNING_KINDS = {
   renamed_by_name: "The language server could not resolve this name, so it was renamed by its spelling.",
   related_member: "A member of another class is renamed too, since the two are used alike.",
   reflected_name: "An encoder or a template may read this name at run time.",
+  database_changed: "A column or table gets a new name, so existing databases need a migration.",
+  wire_format_changed: "A key of what is sent or received gets a new name.",
+  task_name_changed: "A task gets a new name, and queued messages and stored schedules keep the old one.",
+  kept_for_migration: "The old name stays as an alias, since a migration uses it.",
   name_changed: "The replacement has another name, and its uses do not follow.",
   modifier_dropped: "The replacement lacks a modifier that the function had.",
 

@@ -17,6 +17,7 @@ export const hazards = {
     files: hazard(importing("Door"), 'print(Door().send("ock"))'),
   },
   "an enumerated module": { files: hazard(MODULE, 'print([key for key in vars(greeter) if key[0] != "_"])') },
+  "an enumerated class": { files: hazard(importing("Door"), 'print([key for key in dir(Door) if key[0] != "_"])') },
   "a value of unknown type": {
     files: hazard(importing("Door"), "def visit(door):", "    return door.knock()", "print(visit(Door()))"),
   },
@@ -63,6 +64,21 @@ export const hazards = {
     amend: (module) => `from widgets import Widget\n\n${module.replace("Door:", "Door(Widget):")}`,
     installed: { "site-packages/widgets.py": text("class Widget:", "    def __init__(self): print(self.knock())") },
   },
+  "a registering decorator": {
+    amend: (module) => `from tasks import task\n\n${module.replace("def greet", "@task\ndef greet")}`,
+    installed: {
+      "site-packages/tasks.py": text("def task(f):", "    print(f.__module__, f.__name__)", "    return f"),
+    },
+  },
+  "a file that a tool finds by its place": {
+    module: "shop/management/commands/greeter.py",
+    files: {
+      "requirements.txt": "django\n",
+      "shop/management/__init__.py": "",
+      "shop/management/commands/__init__.py": "",
+    },
+    outside: 'print(sorted(os.listdir("shop/management/commands")))\n',
+  },
   "a merge conflict": {
     files: hazard("<<<<<<< ours", 'print("ours")', "=======", ...DIRECT, ">>>>>>> theirs"),
     prepare: (source) => source.replace(/^<{7}[^=]*={7}\n|^>{7}.*\n/gm, ""),
@@ -72,6 +88,9 @@ export const hazards = {
       ...hazard(...DIRECT, `# ${"padding ".repeat(600)}`),
       "mortise.config.json": '{ "limits": { "max_file_bytes": 4096 } }\n',
     },
+  },
+  "an unresolved import": {
+    files: hazard("import sys", 'sys.path.append("shop")', "from greeter import Door, greet", USES),
   },
   "a load effect": {
     amend: (module) => `print("greeter loads")\n${module}`,

@@ -50,6 +50,7 @@ export class GapSearch implements Context {
   readonly mentions: Mention[] = [];
   /** The gaps that are known to be uses. A refactoring is refused for them. */
   readonly objections: Objection[] = [];
+  readonly #settled = new Map<Subject, Set<string>>();
 
   constructor({ workspace, snapshot, task }: Context, changes: ChangeSet) {
     this.workspace = workspace;
@@ -64,6 +65,15 @@ export class GapSearch implements Context {
       this.changes.pathAfter(path) === undefined ||
       this.changes.editedSpans(path).some((edit) => edit.start <= start && start < edit.end)
     );
+  }
+
+  /** Says that the fate of a spelling is known, so that no later search reports it. */
+  settle(subject: Subject, { path, start }: FileSpan): void {
+    this.#settled.set(subject, (this.#settled.get(subject) ?? new Set<string>()).add(`${start}:${path}`));
+  }
+
+  isSettled(subject: Subject, place: FileSpan): boolean {
+    return this.isEdited(place) || this.#settled.get(subject)?.has(`${place.start}:${place.path}`) === true;
   }
 
   gap(subject: Subject, gap: Gap): void {
@@ -84,7 +94,7 @@ export class GapSearch implements Context {
 
   /** A spelling of the subject in `where`, such as "a string". It is a gap if given a code, and else prose. */
   mention(subject: Subject, place: FileSpan, where: string, code?: GapCode): void {
-    if (this.isEdited(place)) return;
+    if (this.isSettled(subject, place)) return;
     const { path, start, end } = place;
     const still = subject.change === "searched" ? "" : " still";
     const preview = this.snapshot.document(path).preview(start, 100);

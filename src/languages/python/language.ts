@@ -23,6 +23,7 @@ export const python: Language = {
     verifier: async () => (await import("./verification/verifier.js")).pythonVerifier,
     gaps: async () => (await import("./semantics/uses/gaps.js")).pythonGaps,
     symbolAt: async () => (await import("./navigation/symbol-at.js")).symbolAt,
+    moduleNamedAt: async () => (await import("./navigation/module-at.js")).moduleNamedAt,
     rename: async () => (await import("./refactorings/rename/rename.js")).rename,
     movePaths: async () => (await import("./refactorings/move/move-paths.js")).movePaths,
     moveSymbols: async () => (await import("./refactorings/move/move-symbols.js")).moveSymbols,

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { languageOf, optionalCapability } from "../../languages/api/lookup.js";
 import { nounFor } from "../../model/declaration.js";
 import { anchorTarget } from "../../refactor/anchors.js";
 import { draftFor } from "../../refactor/draft-for.js";
@@ -6,7 +7,7 @@ import { assertNoSymbol, draftPathMove } from "../../refactor/move-paths.js";
 import { resolveTarget } from "../../refactor/resolve-target.js";
 import { subjectOf } from "../../refactor/subjects.js";
 import { MortiseError } from "../../workspace/errors.js";
-import { joinPaths, parentOf } from "../../workspace/paths.js";
+import { extensionOf, joinPaths, parentOf } from "../../workspace/paths.js";
 import { targetArguments } from "../definition/arguments.js";
 import { definePlanTool } from "../definition/define-plan-tool.js";
 
@@ -42,6 +43,19 @@ export const renamePlan = definePlanTool({
       return undefined;
     }
     const target = await resolveTarget(context, args);
+    const language = languageOf(context.workspace, target.site.path);
+    const moduleNamedAt = language && (await optionalCapability(language, "moduleNamedAt"));
+    const module = await moduleNamedAt?.(context, { path: target.site.path, offset: target.site.start });
+    if (module) {
+      if (!/^[\p{ID_Start}_]\p{ID_Continue}*$/u.test(args.new_name) || args.keep_exported_name)
+        throw new MortiseError(
+          args.keep_exported_name ? "E_INVALID_ARGUMENT" : "E_INVALID_NAME",
+          `${target.name} is a module. Give it a plain name, without keep_exported_name, or move it with move_plan.`,
+        );
+      const name = args.new_name + (module.kind === "file" ? extensionOf(module.path) : "");
+      await draftPathMove(context, { ...module, destination: joinPaths(parentOf(module.path), name), verb: "Renames" });
+      return undefined;
+    }
     const action = `Renames ${nounFor(target.symbol ?? target)} ${target.name} to ${args.new_name}`;
     const request = { target, newName: args.new_name, keepExportedName: args.keep_exported_name };
     const subjects = [{ ...subjectOf(target, "renamed"), newName: args.new_name }];

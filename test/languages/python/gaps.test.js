@@ -78,17 +78,17 @@ const move = (path, destination, symbol) => [
 
 /** A step, and the gaps that it must name. With none it must pass. */
 const ROWS = [
-  [rename("tools.py", "by_setting"), "name_in_string main.py:6"],
-  [rename("tools.py", "by_entry_point"), "name_in_string main.py:6"],
+  [rename("tools.py", "by_setting")],
+  [rename("tools.py", "by_entry_point")],
   [rename("tools.py", "by_eval"), "name_in_string main.py:7"],
   [rename("tools.py", "stray"), "unresolved_import main.py:4"],
-  [rename("tools.py", "in_doctest"), "name_in_string shop/tools.py:8"],
+  [rename("tools.py", "in_doctest")],
   [rename("tools.py", "in_prose")],
   [rename("commands.py", "helper")],
   [rename("listed.py", "listed"), "enumerated main.py:8"],
   [rename("till.py", "Till.rate"), "untyped_use main.py:9"],
   [rename("till.py", "Till.untyped"), "untyped_use shop/till.py:8"],
-  [rename("till.py", "Circle"), "computed_key shop/till.py:15"],
+  [rename("till.py", "Circle")],
   [rename("web.py", "view"), "registered shop/web.py:4", "name_in_string shop/web.py:12"],
   [rename("web.py", "show.code"), "name_in_string shop/web.py:6"],
   [rename("web.py", "Book.hook"), "library_member shop/web.py:9"],
@@ -112,6 +112,7 @@ test("plans, deletes, clean-ups and queries share one search for gaps", async ()
 
   for (const [path, symbol] of [
     ["shop/tools.py", "by_import"],
+    ["shop/tools.py", "by_setting"],
     ["shop/commands.py", "run_start"],
   ])
     await expect(call("delete_plan", { path, symbol })).rejects.toMatchObject({ name: "E_STILL_REFERENCED" });

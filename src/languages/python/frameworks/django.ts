@@ -65,13 +65,14 @@ export const django: Framework = {
     one: "get aget create acreate first last earliest latest get_object_or_404 create_user create_superuser",
     many: "all filter exclude order_by distinct select_related prefetch_related annotate only defer get_list_or_404",
   },
+  proxies: "get_user_model get_user authenticate get_model",
   relations: "ForeignKey OneToOneField ManyToManyField",
   memberLists: `fields exclude ordering unique_together index_together indexes constraints get_latest_by
     order_with_respect_to widgets labels help_texts error_messages field_classes field_order list_display
     list_display_links list_editable list_filter list_select_related search_fields readonly_fields fieldsets
     add_fieldsets raw_id_fields autocomplete_fields filter_horizontal filter_vertical prepopulated_fields radio_fields
     date_hierarchy sortable_by actions fk_name slug_field date_field initial USERNAME_FIELD REQUIRED_FIELDS EMAIL_FIELD
-    read_only_fields extra_kwargs lookup_field ordering_fields filterset_fields`,
+    read_only_fields extra_kwargs ordering_fields filterset_fields`,
   modules: [
     { path: /(^|\/)management\/commands\/(?!_)\w+\.py$/, role: "a management command", reads: "Command" },
     { path: /(^|\/)templatetags\/(?!__init__)\w+\.py$/, role: "a library of template tags", reads: "register" },

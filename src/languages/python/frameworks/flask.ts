@@ -34,6 +34,7 @@ export const flask: Framework = {
   ],
   values: "Blueprint LoginManager *Field",
   importers: "from_object import_string",
+  proxies: "current_user g",
   routes: "add_url_rule",
   links: "url_for",
   rendersTemplates: true,

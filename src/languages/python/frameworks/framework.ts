@@ -23,6 +23,8 @@ export interface Framework {
   queries?: Names;
   /** Calls that give instances of the model at the head of the expression, or in their first argument. */
   fetches?: { one: Names; many: Names };
+  /** Names that stand for objects of the application, such as its user. */
+  proxies?: Names;
   /** Fields that refer to another model, which a string may name. */
   relations?: Names;
   /** Attributes of a class whose strings name its members, or those of its model. */

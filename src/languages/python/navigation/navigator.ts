@@ -12,6 +12,8 @@ import { ServerNavigator } from "../../shared/server/navigator.js";
 import type { TreeNode } from "../../shared/tree/tree.js";
 import { projectOf, type SourceFile } from "../projects/project.js";
 import { declaredAt } from "../semantics/uses/declared.js";
+import type { NamedUse } from "../semantics/uses/named/named-use.js";
+import { namedUsesOf } from "../semantics/uses/named/named-uses.js";
 import { type FoundUses, findUses, nameIn } from "../semantics/uses/search.js";
 import { classOf } from "../syntax/nodes.js";
 
@@ -29,7 +31,14 @@ export class PythonNavigator extends ServerNavigator {
         ? { ...locationOf(use.file, { start: node.end - length, end: node.end }), isDeclaration: false }
         : [];
     });
-    return { ...answer, items: inPlaceOrder([...more, ...answer.items]) };
+    const named = (found?.named ?? []).map(({ path, start, end }) => ({
+      path,
+      start,
+      end,
+      document: context.snapshot.document(path),
+      isDeclaration: false,
+    }));
+    return { ...answer, items: inPlaceOrder([...more, ...named, ...answer.items]) };
   }
 
   override async calls(context: Context, place: Place, direction: CallDirection): Promise<Answer<Call> | undefined> {
@@ -52,14 +61,17 @@ export class PythonNavigator extends ServerNavigator {
   }
 
   /** Those that may as well mean something else are left to the search for gaps. */
-  async #usesAt(context: Context, place: Place): Promise<(FoundUses & { name: string }) | undefined> {
+  async #usesAt(
+    context: Context,
+    place: Place,
+  ): Promise<(FoundUses & { name: string; named: NamedUse[] }) | undefined> {
     const { sources } = projectOf(context.snapshot);
     const site = (await this.definitions(context, place)).items.find(({ path }) => sources.includes(path));
     const declared = site && site.start < site.end ? declaredAt(context.snapshot, site) : undefined;
-    if (!declared?.node.is("identifier") || (declared.exposure !== "member" && declared.exposure !== "export"))
-      return undefined;
+    if (!declared?.node.is("identifier")) return undefined;
     const found = await findUses(context, declared);
-    return { ...found, name: declared.name, uses: found.uses.filter(({ verdict }) => verdict !== "unknown") };
+    const named = (await namedUsesOf(context, declared)).filter(({ verdict }) => verdict === "ours");
+    return { ...found, named, name: declared.name, uses: found.uses.filter(({ verdict }) => verdict !== "unknown") };
   }
 }
 

@@ -87,3 +87,12 @@ export function listedExports(root: TreeNode): TreeNode[] | undefined {
 export function exportEntriesOf(root: TreeNode, name: string): TreeNode[] {
   return listedExports(root)?.filter((entry) => contentOf(entry)?.text === name) ?? [];
 }
+
+const CONTAINERS = ["list", "tuple", "set", "keyword_argument", "concatenated_string", "pair", "dictionary"];
+
+/** The call that a string's content is given to, also inside a list or by keyword. */
+export function callGiven(content: TreeNode): TreeNode | undefined {
+  let holder = content.parent?.parent;
+  while (holder?.is(...CONTAINERS)) holder = holder.parent;
+  return holder?.fills("call", "arguments") ? holder.parent : undefined;
+}

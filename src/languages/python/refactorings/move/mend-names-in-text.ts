@@ -1,7 +1,12 @@
 import { baseName, joinPaths, parentOf } from "../../../../workspace/paths.js";
 import type { DraftContext } from "../../../api/language.js";
-import type { SourceFile } from "../../projects/project.js";
+import { stemOf } from "../../modules/modules.js";
+import type { Project, SourceFile } from "../../projects/project.js";
+import { warnOfTaskName } from "../../rewrite/task-names.js";
+import { doctestsWith } from "../../semantics/uses/named/doctests.js";
+import { dottedPathsWith } from "../../semantics/uses/named/dotted-paths.js";
 import { moduleStringsIn } from "../../semantics/uses/spelled-uses.js";
+import type { Variable } from "../../syntax/names.js";
 import type { Relocation } from "./relocation.js";
 
 const LISTS_MODULES = /^(packages|py[-_]modules|modules?|module-name|include|source(_pkgs)?|known[-_]first[-_]party)$/;
@@ -11,6 +16,59 @@ export function mendStrings({ draft }: DraftContext, file: SourceFile, relocatio
     const isRelative = content.text.startsWith(".") && /__(package|name)__/.test(content.closest("call")?.text ?? "");
     const mended = isRelative || /^\w/.test(content.text) ? respell(relocation, file.path, content.text) : undefined;
     if (mended !== undefined) draft.changes.replace(file.span(content), mended);
+  }
+}
+
+/** The dotted paths and doctests that are left. `words` are the last names of what moves. */
+export function mendDottedPaths(
+  { draft }: DraftContext,
+  project: Project,
+  words: readonly string[],
+  relocation: Relocation,
+): void {
+  const { changes } = draft;
+  const mend = (path: string, start: number, spelled: string): void => {
+    const mended = respell(relocation, path, spelled);
+    const end = start + spelled.length;
+    if (mended !== undefined && !changes.editedSpans(path).some((edit) => edit.start < end && start < edit.end))
+      changes.replace({ path, start, end }, mended);
+  };
+  for (const word of words) {
+    for (const { path, start, spelled } of dottedPathsWith(project, word)) mend(path, start, spelled);
+    for (const doctest of doctestsWith(project, word))
+      for (const { from, imported, alias, statement, node } of doctest.imports) {
+        const start = doctest.offsetInFile((statement.field("module_name") ?? node).start);
+        // After a plain `import a.b`, the uses spell the module too.
+        if ((from ?? alias) !== undefined && !from?.startsWith(".")) mend(doctest.path, start, from ?? imported);
+      }
+  }
+  for (const path of project.sources.filter((each) => relocation.pathAfter(each) !== each)) {
+    const isRenamed =
+      relocation.before.nameOf(stemOf(path)) !== relocation.after.nameOf(stemOf(relocation.pathAfter(path)));
+    const file = isRenamed && project.snapshot.tryDocument(path)?.text.includes("task") && project.file(path);
+    if (file) for (const node of file.root.descendants("function_definition")) warnOfTaskName(draft, file, node);
+  }
+}
+
+/** `"shop.tasks.send"` follows `send` to another module. A patch of the old module's name is no use of it. */
+export function mendPathsOfSymbols(
+  { draft }: DraftContext,
+  source: SourceFile,
+  variables: readonly Variable[],
+  destination: string,
+): void {
+  const { project } = source;
+  for (const { name, writes } of variables) {
+    for (const { path, start, spelled, module, rest, content } of dottedPathsWith(project, name)) {
+      if (module.file !== source.path || rest[0] !== name) continue;
+      const isPatch = content && rest.length === 1 && moduleStringsIn(project.file(path)).includes(content);
+      if (isPatch || draft.changes.editedSpans(path).some((edit) => edit.start <= start && start < edit.end)) continue;
+      draft.changes.replace(
+        { path, start, end: start + spelled.length },
+        project.modules.nameOf(stemOf(destination), module.root),
+      );
+    }
+    for (const { node } of writes) warnOfTaskName(draft, source, node.parent ?? node);
   }
 }
 

@@ -18,7 +18,7 @@ import { checkBindingsOfEdits } from "../../rewrite/check-bindings.js";
 import { loadedWith, runsOnImport } from "../../semantics/effects/loading.js";
 import { folderExpressionAt } from "../../semantics/scopes/own-folder.js";
 import { ImportMender } from "./mend-imports.js";
-import { mendConfig, mendStrings } from "./mend-names-in-text.js";
+import { mendConfig, mendDottedPaths, mendStrings } from "./mend-names-in-text.js";
 import { Relocation } from "./relocation.js";
 
 export async function movePaths(context: DraftContext): Promise<void> {
@@ -52,6 +52,7 @@ export async function movePaths(context: DraftContext): Promise<void> {
   }
   for (const path of snapshot.files().filter((each) => CONFIG_FILES.test(baseName(each))))
     mendConfig(context, path, relocation);
+  mendDottedPaths(context, project, words, relocation);
 
   checkBindingsOfEdits(context);
   guardMentions(context, basedpyright, words);

@@ -4,16 +4,16 @@
 //   def bill(till):                 def bill(till):
 //       return till.total(n=2)          return till.price(n=2)
 
-import { baseName } from "../../../../workspace/paths.js";
 import type { DraftContext } from "../../../api/language.js";
 import type { RenameRequest } from "../../../api/refactorings.js";
 import type { TreeNode } from "../../../shared/tree/tree.js";
 import { type Project, projectOf, type SourceFile } from "../../projects/project.js";
-import { CONFIG_FILES } from "../../projects/sources.js";
 import { membersNamed } from "../../semantics/scopes/members.js";
+import { declaredAt } from "../../semantics/uses/declared.js";
 import { isMangled } from "../../syntax/names.js";
 import { renameFixtureRequests } from "./fixtures.js";
 import { renameMember } from "./members.js";
+import { objectToEditedMigrations, renameNamedUses } from "./named-uses.js";
 import { objectToBuiltGlobalNames } from "./names-as-data.js";
 import { renameParameter } from "./parameters.js";
 import { renamePrivateMember } from "./private-members.js";
@@ -24,8 +24,11 @@ export async function finishRename(context: DraftContext, request: RenameRequest
   const { symbol, site, name } = request.target;
   const file = project.file(symbol?.path ?? site.path);
   const declaration = file.root.covering(symbol?.nameSpan ?? site);
-  const renaming = new Renaming(context, name, request.newName);
+  const renaming = new Renaming(context, name, request.newName, request.keepExportedName);
+  const declared = declaredAt(context.snapshot, file.span(declaration));
+  await renameNamedUses(renaming, declared);
   await renameKin(renaming, file, declaration, symbol?.isLocal === true);
+  objectToEditedMigrations(renaming, declared);
   reportPrintedNames(context, project, name);
 }
 
@@ -48,25 +51,7 @@ async function renameKin(renaming: Renaming, file: SourceFile, declaration: Tree
     !parameter.parent.parts.some((each) => each.is("positional_separator") && each.start > parameter.start);
   if (isNamed && !/^(self|cls)$/.test(name)) await renameParameter(renaming, file, variable.scope.node);
   if (variable.scope !== file.names.module) return;
-  renameEntryPoints(renaming, project);
   objectToBuiltGlobalNames(renaming, file);
-}
-
-/** Such as `shop.cli:main`. */
-function renameEntryPoints(renaming: Renaming, project: Project): void {
-  const { name, newName, context } = renaming;
-  const isRenamedIn = (importer: string, spelled: string): boolean => {
-    const path = project.modules.resolve(importer, spelled)?.file;
-    const names = path === undefined ? undefined : project.file(path).names;
-    return names !== undefined && renaming.hasRenamed(names.resolve(names.module, name));
-  };
-  for (const path of context.snapshot.files().filter((each) => CONFIG_FILES.test(baseName(each)))) {
-    const text = context.snapshot.tryDocument(path)?.text ?? "";
-    for (const { 1: module = "", index } of text.matchAll(new RegExp(`([\\w.]+):${name}\\b`, "g"))) {
-      const start = index + module.length + 1;
-      if (isRenamedIn(path, module)) context.draft.changes.replace({ path, start, end: start + name.length }, newName);
-    }
-  }
 }
 
 /** `f"{total=}"` prints the name too. */

@@ -4,6 +4,7 @@ import { isTestFile } from "../../modules/modules.js";
 import type { SourceFile } from "../../projects/project.js";
 import { objectAsUnsafe } from "../../rewrite/objections.js";
 import { callableOf, type FunctionSite } from "../../semantics/uses/callable.js";
+import { ruleOfDecorator } from "../../semantics/uses/conventions.js";
 import { parameterNameOf } from "../../syntax/names.js";
 import { calledNameOf, contentOf, decoratorsOf } from "../../syntax/nodes.js";
 import { argumentsOf, isDecoratedWith } from "../../syntax/signature.js";
@@ -42,6 +43,9 @@ function followDecorators(renaming: Renaming, { file, node }: FunctionSite, para
       const offsets = findWord(content.text.replaceAll(/(?<=\w)-/g, "_"), name);
       if (offsets.length === 0 || (!isTable && /\s/.test(content.text))) continue;
       isSupplied = true;
+      const isFollowed = (offset: number): boolean => renaming.isRenamed(file, { start: content.start + offset });
+      // A route passes only its placeholders by name.
+      if (offsets.every(isFollowed) || ruleOfDecorator(file, decorator)?.parameters) continue;
       if (isTable) for (const offset of offsets) renaming.rename(file, { start: content.start + offset });
       else
         objectAsUnsafe(

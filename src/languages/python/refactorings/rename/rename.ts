@@ -4,8 +4,6 @@ import type { RenameRequest } from "../../../api/refactorings.js";
 import { assertValidName } from "../../../shared/server/names.js";
 import { serverRename } from "../../../shared/server/rename.js";
 import { guardMentions } from "../../../shared/text/sources.js";
-import { isPackageFile } from "../../modules/modules.js";
-import type { PythonImport } from "../../modules/read-imports.js";
 import { pythonProfile } from "../../projects/profile.js";
 import { type Project, projectOf, type SourceFile } from "../../projects/project.js";
 import { basedpyright } from "../../projects/server.js";
@@ -13,9 +11,13 @@ import { checkBindingsOfEdits } from "../../rewrite/check-bindings.js";
 import { objectAsUnsafe, objectIfUnparsed } from "../../rewrite/objections.js";
 import { identifiersIn, membersNamed } from "../../semantics/scopes/members.js";
 import { reflectionIn } from "../../semantics/scopes/reflection.js";
-import { isMangled } from "../../syntax/names.js";
+import { isMigration } from "../../semantics/uses/conventions.js";
+import { declaredAt } from "../../semantics/uses/declared.js";
+import { allUsesOf } from "../../semantics/uses/users.js";
+import { isMangled, type Variable } from "../../syntax/names.js";
 import { calledNameOf, classOf } from "../../syntax/nodes.js";
 import { finishRename } from "./finish.js";
+import { objectToFrameworkNames } from "./named-uses.js";
 
 /**
  * Scopes tell exactly what a local, a parameter, an alias or a `__private` member is. The server would be asked about each of the thousands of
@@ -28,20 +30,29 @@ export async function rename(context: DraftContext, request: RenameRequest): Pro
   const declaration = file.root.covering(symbol?.nameSpan ?? target.site);
   const variable = symbol && file.names.at(declaration)?.variable;
   const entry = file.importBinding(declaration);
-  if (entry && entry.alias === undefined) refuseModule(file, entry);
   const owner = isMangled(name)
     ? membersNamed(file.project, name).find((each) => each.name === declaration)?.owner
     : undefined;
   const isOwn = entry ? entry.alias !== undefined : variable && !["module", "class"].includes(variable.scope.kind);
-  const scope = owner ? file.names.scopeAt(owner.field("body") ?? owner) : isOwn && variable?.scope;
-  if (!scope || keepExportedName || newName === name) {
+  const isGlobal = variable?.scope === file.names.module;
+  if (keepExportedName && !isGlobal)
+    throw new MortiseError(
+      "E_INVALID_ARGUMENT",
+      `keep_exported_name is for the top-level names of a module, and ${name} is none. Leave it out.`,
+    );
+  // The server would edit every use.
+  const keepsName = isGlobal && (keepExportedName || isUsedByMigration(file, variable));
+  const scope = owner ? file.names.scopeAt(owner.field("body") ?? owner) : (isOwn || keepsName) && variable?.scope;
+  if (symbol && newName !== name)
+    await objectToFrameworkNames(context, declaredAt(context.snapshot, file.span(declaration)), newName);
+  if (!scope || newName === name) {
     if (variable?.scope.kind === "module") shieldArguments(context, file.project, name);
     return serverRename({ ...pythonProfile, finishRename })(context, request);
   }
 
   assertValidName(pythonProfile, newName);
   objectIfUnparsed(context, file, declaration);
-  const reflection = scope.kind === "class" ? [] : reflectionIn(file, scope.node);
+  const reflection = scope.kind === "class" || keepsName ? [] : reflectionIn(file, scope.node);
   if (reflection.length > 0)
     objectAsUnsafe(context, `${name} may be looked up by its name.`, "Pass force if it is not.", ...reflection);
   await finishRename(context, request);
@@ -57,18 +68,16 @@ export async function rename(context: DraftContext, request: RenameRequest): Pro
         (classOf(scope.node) && each.closest("parameters")?.parent?.field("name")?.text === callee),
     );
   const callers = isParameter && callee ? file.project.mentioning(callee).filter(mayDepend) : [];
-  context.draft.affected = new Set(callers.map(({ path }) => path));
+  context.draft.affected = new Set((keepsName ? file.project.mentioning(name) : callers).map(({ path }) => path));
   if (isParameter || scope.kind === "module" || owner) guardMentions(context, basedpyright, [name, newName]);
 }
 
-function refuseModule(file: SourceFile, entry: PythonImport): void {
-  const module = file.boundModuleOf(entry);
-  if (!module) return;
-  const [kind, path] = module.file && !isPackageFile(module.file) ? ["file", module.file] : ["directory", module.stem];
-  throw new MortiseError(
-    "E_RENAME_REJECTED",
-    `${entry.name} is a module. Rename it with kind ${kind} and path ${path}.`,
-    { kind, path },
+function isUsedByMigration(file: SourceFile, variable: Variable): boolean {
+  const { project } = file;
+  const isInMigration = (other: SourceFile): boolean => other !== file && isMigration(project, other.path);
+  return (
+    project.mentioning(variable.name).some(isInMigration) &&
+    allUsesOf(file, variable).uses.some((use) => isInMigration(use.file))
   );
 }
 

@@ -1,11 +1,13 @@
 import type { Span } from "../../../../workspace/text-file.js";
 import type { DraftContext } from "../../../api/language.js";
 import type { SourceFile } from "../../projects/project.js";
+import { isMigration } from "../../semantics/uses/conventions.js";
 import { spelledUsesOf } from "../../semantics/uses/spelled-uses.js";
 import { outsideUsesOf } from "../../semantics/uses/users.js";
 import type { Scope, Variable } from "../../syntax/names.js";
 import { assignedValueOf, calledNameOf, contentOf, exportEntriesOf } from "../../syntax/nodes.js";
 import { argumentsOf } from "../../syntax/signature.js";
+import { keepReExport, leaveAlias, passesOn } from "./kept-names.js";
 
 const NAMES_ITSELF =
   /^(TypeVar(Tuple)?|ParamSpec|NewType|TypeAliasType|TypedDict|NamedTuple|namedtuple|\w*Enum|\w*Flag)$/;
@@ -15,15 +17,17 @@ export class Renaming {
   readonly context: DraftContext;
   readonly name: string;
   readonly newName: string;
+  readonly #keepsExports: boolean;
   readonly #done = new Set<Variable>();
 
-  constructor(context: DraftContext, name: string, newName: string) {
+  constructor(context: DraftContext, name: string, newName: string, keepsExports = false) {
+    this.#keepsExports = keepsExports;
     this.context = context;
     this.name = name;
     this.newName = newName;
   }
 
-  isRenamed({ path }: SourceFile, { start }: Pick<Span, "start">): boolean {
+  isRenamed({ path }: Pick<SourceFile, "path">, { start }: Pick<Span, "start">): boolean {
     return this.context.draft.changes.editedSpans(path).some((span) => span.start <= start && start < span.end);
   }
 
@@ -43,6 +47,7 @@ export class Renaming {
   /** Every occurrence, here and in the files that import it. The server skips code that it takes to be unreachable. */
   renameVariable(file: SourceFile, variable: Variable): void {
     if (this.#done.has(variable)) return;
+    const isFirst = this.#done.size === 0;
     this.#done.add(variable);
     this.#objectToCapture(file, variable);
     for (const occurrence of variable.occurrences) {
@@ -59,11 +64,16 @@ export class Renaming {
     const twin = file.path.endsWith("i") ? file.path.slice(0, -1) : `${file.path}i`;
     const inTwin = file.project.snapshot.isFile(twin) && file.project.file(twin).names.global(this.name);
     if (inTwin) this.renameVariable(file.project.file(twin), inTwin);
+    const uses = outsideUsesOf(file, this.name);
+    const migration = uses.find((use) => isMigration(file.project, use.file.path))?.file.path;
+    const isKept = (this.#keepsExports && (isFirst || file.path.endsWith(".pyi"))) || migration !== undefined;
+    if (isKept) leaveAlias(this, file, variable, migration);
     for (const content of exportEntriesOf(file.root, this.name).flatMap((entry) => contentOf(entry) ?? []))
-      this.rename(file, content);
-    for (const use of outsideUsesOf(file, this.name)) {
+      if (!isKept) this.rename(file, content);
+    for (const use of uses.filter((each) => !isMigration(file.project, each.file.path))) {
       const { names } = use.file;
-      if (use.by === "attribute") this.rename(use.file, { start: use.span.end - this.name.length });
+      if (this.#keepsExports && use.by !== "attribute" && passesOn(use.file, this.name)) keepReExport(this, use);
+      else if (use.by === "attribute") this.rename(use.file, { start: use.span.end - this.name.length });
       else if (use.by === "star") this.renameVariable(use.file, names.resolve(names.module, this.name));
       else {
         this.rename(use.file, use.entry.node);

@@ -97,6 +97,8 @@ export const derivedNames: Doubt = (inquiry) => {
         const isRelated = isField(inquiry) ? holdersOf(inquiry).some((each) => each.node === owner) : form === name;
         const isForLibrary =
           owner && isRelated && derived.endsWith(form) && thirdPartyBasesOf({ file: user, node: owner }).length > 0;
+        const inner = user.span({ start: index + derived.lastIndexOf(form), end: node.end });
+        if (inquiry.search.isSettled(subject, inner)) continue;
         if (isForLibrary || patterns.some((key) => key.replace(/\*+/, form) === derived))
           report("computed_key", user, node, `${derived} may be found by a name that is built from ${name}.`);
       }

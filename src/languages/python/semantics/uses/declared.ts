@@ -43,7 +43,7 @@ export function declaredAt(snapshot: Snapshot, site: SymbolSubject["site"]): Dec
 }
 
 /** The classes whose code may have an object with this member as `self`. */
-export function holdersOf({ file, member }: Declared): ClassSite[] {
+export function holdersOf({ file, member }: Pick<Declared, "file" | "member">): ClassSite[] {
   const owner = member?.owner;
   if (!owner) return [];
   return file.remember(`holders ${owner.start}`, () => {

@@ -2,13 +2,19 @@ import { findWord } from "../../../../workspace/mentions.js";
 import type { Context } from "../../../api/language.js";
 import type { Location } from "../../../api/navigation.js";
 import type { TreeNode } from "../../../shared/tree/tree.js";
-import { hasStandardMember, isStandardModule } from "../../modules/standard-library.js";
+import { isAmong } from "../../frameworks/framework.js";
+import { frameworkOf } from "../../frameworks/frameworks.js";
+import { hasStandardMember } from "../../modules/standard-library.js";
 import type { Project, SourceFile } from "../../projects/project.js";
 import { calledNameOf, classOf, contentOf } from "../../syntax/nodes.js";
 import { ancestryOf, areRelated, type ClassSite, classesNamedBy, heirsOf, libraryBasesOf } from "../scopes/classes.js";
 import { identifiersIn, type Member, membersNamed } from "../scopes/members.js";
+import { isMigration } from "./conventions.js";
 import { definitionsAt } from "./definitions.js";
 import { classesReaching } from "./inference.js";
+import { isThirdParty, originOf } from "./libraries.js";
+import { libraryHas } from "./library-calls.js";
+import { targetsOfField } from "./models.js";
 import { TAKES_ATTRIBUTE_NAME } from "./spelled-uses.js";
 
 const ALWAYS_AT_HAND = ["builtins", "typing", "_io"];
@@ -19,6 +25,8 @@ export interface Access {
   name: TreeNode;
   /** What it may mean. Empty where neither the server nor the flow of values tells. */
   meanings: (Member | "other")[];
+  /** No installed library that its file imports has such a member. */
+  isForeignToLibraries?: boolean;
 }
 
 /** The declarations that must keep one name, and the accesses that mean them. */
@@ -36,8 +44,11 @@ export class Family {
     const accesses = await project.remember(`accesses ${name}`, async () => {
       const found: Access[] = [];
       for (const file of project.mentioning(name)) {
-        for (const [node, receiver] of accessesIn(file, name))
-          found.push({ file, name: node, meanings: await meaningsOf(context, all, file, node, receiver) });
+        for (const [node, receiver] of accessesIn(file, name)) {
+          const meanings = await meaningsOf(context, all, file, node, receiver);
+          const isForeignToLibraries = meanings.length === 0 && (await isForeign(context, file, name));
+          found.push({ file, name: node, meanings, isForeignToLibraries });
+        }
       }
       return found;
     });
@@ -72,17 +83,33 @@ export class Family {
     }
   }
 
+  /** Whether some other class has a member of this name. */
+  get hasRivals(): boolean {
+    return this.#all.some((member) => member.owner && !this.members.has(member));
+  }
+
   /** `assumed` is an access of unknown type that nothing else in sight could answer. */
-  judge({ file, meanings }: Access): "ours" | "mixed" | "other" | "assumed" | "unknown" {
+  judge({ file, meanings, isForeignToLibraries }: Access): "ours" | "mixed" | "other" | "assumed" | "unknown" {
     const ours = meanings.filter((each) => each !== "other" && this.members.has(each));
     if (meanings.length > 0) return ours.length === 0 ? "other" : ours.length === meanings.length ? "ours" : "mixed";
     const libraries = file.imports.filter((entry) => !file.moduleOf(entry)).map(({ module }) => module);
     const isOnlyOurs =
-      this.#all.every((member) => this.members.has(member) || !member.owner) &&
-      (this.#name.startsWith("_") || libraries.every((module) => isStandardModule(module) || module === "pytest")) &&
+      !this.hasRivals &&
+      (this.#name.startsWith("_") || isForeignToLibraries || thirdPartyImportsOf(file).length === 0) &&
       !hasStandardMember([...ALWAYS_AT_HAND, ...libraries], this.#name);
     return isOnlyOurs ? "assumed" : "unknown";
   }
+}
+
+function thirdPartyImportsOf(file: SourceFile): string[] {
+  const modules = file.imports.filter((entry) => !file.moduleOf(entry)).map(({ module }) => module);
+  return modules.filter((module) => isThirdParty(module) && module !== "pytest" && module !== "__future__");
+}
+
+async function isForeign(context: Context, file: SourceFile, name: string): Promise<boolean> {
+  for (const library of thirdPartyImportsOf(file))
+    if ((await libraryHas(context, file, library, name)) !== false) return false;
+  return true;
 }
 
 export function siteOf({ file, owner }: Member): ClassSite | undefined {
@@ -118,7 +145,11 @@ async function meaningsOf(
   name: TreeNode,
   receiver: TreeNode | undefined,
 ): Promise<Access["meanings"]> {
-  const definitions = name.is("identifier") ? await definitionsAt(context, file, name) : [];
+  // The checker takes `book.author` for the field that declares it, and not for the row that it gives.
+  const isRow =
+    receiver?.is("attribute") &&
+    membersNamed(file.project, calledNameOf(receiver)).some((each) => targetsOfField(each).length > 0);
+  const definitions = name.is("identifier") && !isRow ? await definitionsAt(context, file, name) : [];
   // For a member that it does not know, the server answers with the call around it. It also counts `__slots__`.
   const isOfThisName = ({ document: { text }, start, end }: Location): boolean =>
     start === 0 || (text.slice(start, end) === name.text && !/["']/.test(text.charAt(start - 1)));
@@ -132,6 +163,8 @@ async function meaningsOf(
   if (found.length === 0 && imported && file.importsOf(imported).some((entry) => file.boundModuleOf(entry)))
     return ["other"];
   if (found.length > 0 || !receiver) return found;
+  // The models of a migration are those of its time.
+  if (isMigration(file.project, file.path)) return ["other"];
   if (receiver.text === "self" && isOutOfReach(all, file, receiver)) return ["other"];
   const named = receiver.is("identifier", "attribute") ? classesNamedBy(file, receiver) : [];
   const classes = named.length > 0 ? named : classesReaching(file, receiver);
@@ -141,7 +174,16 @@ async function meaningsOf(
   // A library's object that reaches here without having the member is only an imprecision of the flow.
   const mayBeLibrary =
     classes.includes("library") && (declared.length === 0 || hasStandardMember(ALWAYS_AT_HAND, name.text));
+  if (declared.length === 0 && mayBeLibrary && (await mayStandForOurs(context, file, receiver, name.text))) return [];
   return mayBeLibrary ? [...declared, "other"] : declared;
+}
+
+/** A library may hand out the workspace's objects, as `current_user` does, and then lacks the member itself. */
+async function mayStandForOurs(context: Context, file: SourceFile, receiver: TreeNode, name: string): Promise<boolean> {
+  const origin = originOf(file, receiver);
+  if (!isThirdParty(origin)) return false;
+  const isProxy = origin.split(".").some((part) => isAmong(frameworkOf(origin)?.proxies, part));
+  return isProxy || (await libraryHas(context, file, origin, name)) === false;
 }
 
 /** Whether `self` can have none of these members, by any heir or base of its class, nor by passing the name on. */

@@ -9,6 +9,7 @@ import { computedKeys, derivedNames, handedModules } from "./computed-gaps.js";
 import { declaredAt } from "./declared.js";
 import { type Doubt, inquire } from "./inquiry.js";
 import { moduleIdentity, moduleNameReaders } from "./moved-gaps.js";
+import { namedUses, storedNames } from "./named-gaps.js";
 import {
   libraryMembers,
   loadedByConvention,
@@ -16,15 +17,8 @@ import {
   registeringBases,
   registeringDecorators,
 } from "./outside-gaps.js";
-import {
-  computedImports,
-  dottedNames,
-  type ModuleDoubt,
-  ownPaths,
-  spelledPaths,
-  strayImports,
-  unimportedModules,
-} from "./path-gaps.js";
+import { computedImports, dottedNames, type ModuleDoubt, ownPaths, spelledPaths, strayImports } from "./path-gaps.js";
+import { placedModules, registeredByModule } from "./place-gaps.js";
 import { strings, stringsNamingModule } from "./string-gaps.js";
 import {
   libraryKeywords,
@@ -40,6 +34,8 @@ import {
 /** Where two doubts fall on one place, the earlier one is reported. */
 const SYMBOL_DOUBTS: readonly Doubt[] = [
   unparsedCode,
+  namedUses,
+  storedNames,
   unresolvedImports,
   stubsOnMocks,
   untypedReceivers,
@@ -60,7 +56,14 @@ const SYMBOL_DOUBTS: readonly Doubt[] = [
   loadedByConvention,
 ];
 
-const MODULE_DOUBTS: readonly ModuleDoubt[] = [dottedNames, computedImports, strayImports, unimportedModules, ownPaths];
+const MODULE_DOUBTS: readonly ModuleDoubt[] = [
+  dottedNames,
+  computedImports,
+  strayImports,
+  placedModules,
+  registeredByModule,
+  ownPaths,
+];
 
 const SERVER_FAILURES = ["E_NO_LANGUAGE_SERVER", "E_LANGUAGE_SERVER", "E_TIMEOUT"];
 
@@ -73,7 +76,7 @@ export const pythonGaps: GapFinder = {
       const inquiry = inquire(search, subject, declaredAt(search.snapshot, subject.site));
       if (!inquiry.node.is("identifier")) continue;
       try {
-        for (const doubt of inquiry.exposure === "local" ? [strings] : SYMBOL_DOUBTS) await doubt(inquiry);
+        for (const doubt of inquiry.exposure === "local" ? [namedUses, strings] : SYMBOL_DOUBTS) await doubt(inquiry);
       } catch (error) {
         if (!(error instanceof MortiseError && SERVER_FAILURES.includes(error.name))) throw error;
         inquiry.reportHere("not_checked", `The uses of ${subject.name} were not searched. ${error.message}`);
@@ -88,7 +91,7 @@ export const pythonGaps: GapFinder = {
       await search.task.checkpoint();
       spelledPaths(search, subject, project);
       if (!sources.has(subject.path) || !search.snapshot.tryDocument(subject.path)) continue;
-      for (const doubt of MODULE_DOUBTS) doubt(search, subject, project.file(subject.path));
+      for (const doubt of MODULE_DOUBTS) await doubt(search, subject, project.file(subject.path));
     }
   },
 };

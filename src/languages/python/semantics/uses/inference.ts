@@ -10,8 +10,13 @@ import {
   ownDescendants,
   withoutBrackets,
 } from "../../syntax/nodes.js";
-import { type ClassSite, classesNamedBy } from "../scopes/classes.js";
+import { argumentsOf } from "../../syntax/signature.js";
+import { ancestryOf, type ClassSite, classesNamedBy, heirsOf } from "../scopes/classes.js";
 import { identifiersIn, membersNamed } from "../scopes/members.js";
+import { keywordOf } from "./conventions.js";
+import { fixtureGivenTo } from "./fixtures.js";
+import { moduleAt } from "./look-ups.js";
+import { fetchOf, inherits, modelsOfQuery, targetsOfRelation } from "./models.js";
 
 /** An instance of a workspace class, or else of a library's, inside `depth` containers. */
 interface Value {
@@ -25,13 +30,13 @@ const LIBRARY: Value = { of: "library", depth: 0 };
 /**
  * The classes whose instances are seen to reach an expression through assignments, calls and containers. The server
  * knows nothing about a parameter without a type; its callers often tell. The answer may be incomplete, and is empty
- * where the search stops at its bound.
+ * where the search stops at its bound. With `containers`, it is about the items that lie that deep in the value.
  */
-export function classesReaching(file: SourceFile, expression: TreeNode): (ClassSite | "library")[] {
+export function classesReaching(file: SourceFile, expression: TreeNode, containers = 0): (ClassSite | "library")[] {
   const inference = new Inference();
   const values = inference.valuesOf(file, expression);
   // What was found before the bound says nothing about the rest.
-  return (inference.hasStopped ? [] : values).map(({ of, depth }) => (depth === 0 ? of : "library"));
+  return nested(inference.hasStopped ? [] : values, -containers).map(({ of, depth }) => (depth === 0 ? of : "library"));
 }
 
 class Inference {
@@ -54,6 +59,8 @@ class Inference {
     const of = (...parts: readonly (TreeNode | undefined)[]): Value[] =>
       parts.flatMap((part) => this.valuesOf(file, part));
     const [first, second, third] = node.parts;
+    const known = node.is("call") ? this.#madeByFramework(file, node) : [];
+    if (known.length > 0) return known;
     if (libraryNameOf(file, node)) return [LIBRARY];
     if (node.is("call") && libraryNameOf(file, first)) {
       // It may hand back what it was given, as `copy` does, or an item of that, as `choice` does.
@@ -69,14 +76,49 @@ class Inference {
     if (node.is("conditional_expression")) return of(first, third);
     if (node.is("subscript")) return nested(of(first), node.child("slice") ? 0 : -1);
     if (node.is("call")) return this.#resultsOf(file, node);
-    if (node.is("attribute")) {
-      return membersNamed(file.project, calledNameOf(node)).flatMap(({ file: home, name }) =>
-        this.#assignedTo(home, name.fills("attribute", "attribute") ? (name.parent ?? name) : name),
-      );
-    }
+    if (node.is("attribute")) return this.#attributeOf(file, node);
     const variable = file.names.at(node)?.variable;
     const added = variable?.occurrences.flatMap((use) => this.#addedTo(file, use.node)) ?? [];
     return [...added, ...(variable?.writes.flatMap((write) => this.#boundBy(file, write)) ?? [])];
+  }
+
+  /** The rows of a query, the model that a relation gives, and the class that a mock is specified by. */
+  #madeByFramework(file: SourceFile, call: TreeNode): Value[] {
+    const name = calledNameOf(call);
+    if (/Mock$|^create_autospec$/.test(name)) {
+      const spec = keywordOf(call, "spec") ?? keywordOf(call, "spec_set") ?? argumentsOf(call)[0];
+      return this.valuesOf(file, spec).filter(({ of }) => of !== "library");
+    }
+    const count = fetchOf(file.project, name);
+    const models = count ? modelsOfQuery(file, call) : targetsOfRelation(file, call);
+    const isMany = count ? count === "many" : name === "ManyToManyField";
+    return models.map((of) => ({ of, depth: Number(isMany) }));
+  }
+
+  #attributeOf(file: SourceFile, node: TreeNode): Value[] {
+    const all = membersNamed(file.project, calledNameOf(node));
+    const owner = node.parts[0]?.text === "self" ? node.closest("class_definition") : undefined;
+    const related = owner && all.length > 1 ? heirsOf({ file, node: owner }).flatMap(ancestryOf) : [];
+    const own = all.filter((member) => !member.owner || related.some((site) => site.node === member.owner));
+    const members = own.some((member) => member.owner) ? own : all;
+    if (members.length === 0 && moduleAt(file, node.parts[0]))
+      return classesNamedBy(file, node).map((of) => ({ of, depth: 0 }));
+    return members.flatMap(({ file: home, name, role }) => {
+      if (role === "property") return this.#resultOf(home, name.parent ?? name);
+      return this.#assignedTo(home, name.fills("attribute", "attribute") ? (name.parent ?? name) : name);
+    });
+  }
+
+  /** What a call of a function gives. A generator gives a container of what it yields. */
+  #resultOf(file: SourceFile, definition: TreeNode): Value[] {
+    const body = definition.field("body");
+    const [returns = [], yields = []] = file.remember(`results ${definition.start}`, () =>
+      ["return_statement", "yield"].map((kind) => (body ? ownDescendants(body, kind) : [])),
+    );
+    return [
+      ...returns.flatMap((statement) => this.valuesOf(file, statement.parts[0])),
+      ...yields.flatMap((each) => nested(this.valuesOf(file, each.parts[0]), each.child("from") ? 0 : 1)),
+    ];
   }
 
   #assignedTo(file: SourceFile, target: TreeNode): Value[] {
@@ -97,23 +139,51 @@ class Inference {
   #boundBy(file: SourceFile, { node }: Occurrence): Value[] {
     if (node.fills("for_statement", "left") || node.fills("for_in_clause", "left"))
       return nested(this.valuesOf(file, node.parent?.field("right")), -1);
+    if (node.parent?.is("named_expression")) return this.valuesOf(file, node.parent.field("value"));
+    if (node.parent?.is("pattern_list", "tuple_pattern")) return this.#unpacked(file, node);
+    if (node.closest("with_item") && node.parent?.is("as_pattern_target"))
+      return this.#entered(file, node.parent.parent?.parts[0]);
     const entry = file.importBinding(node);
     const home = entry?.from === undefined ? undefined : file.moduleOf(entry)?.file;
     if (entry && home) {
       const other = file.project.file(home);
-      return (
-        other.names
-          .global(entry.imported)
-          ?.writes.flatMap((write) => this.valuesOf(other, assignedValueOf(write.node))) ?? []
-      );
+      return other.names.global(entry.imported)?.writes.flatMap((write) => this.valuesOf(other, write.node)) ?? [];
     }
     if (node.fills("class_definition", "name") && node.parent) return [{ of: { file, node: node.parent }, depth: 0 }];
     const parameter = node.lineage().find((each) => each.parent?.is("parameters"));
     return parameter ? this.#passedTo(file, parameter) : this.valuesOf(file, assignedValueOf(node));
   }
 
+  /** `a, b = x, y`, and the item in `for n, item in enumerate(…)`, `zip(…)` and `….items()`. */
+  #unpacked(file: SourceFile, name: TreeNode): Value[] {
+    const index = name.parent?.parts.indexOf(name) ?? 0;
+    const holder = name.parent?.parent;
+    const value = holder?.field("right");
+    if (holder?.is("assignment"))
+      return value?.is("expression_list", "tuple") ? this.valuesOf(file, value.parts[index]) : [];
+    const [called, given] = [calledNameOf(value), value?.is("call") ? argumentsOf(value) : []];
+    const second = called === "enumerate" ? given[0] : called === "items" ? value?.parts[0]?.parts[0] : undefined;
+    return nested(this.valuesOf(file, called === "zip" ? given[index] : index === 1 ? second : undefined), -1);
+  }
+
+  /** What `with` binds: what a generator yields, or what the object's `__enter__` returns. */
+  #entered(file: SourceFile, manager: TreeNode | undefined): Value[] {
+    return this.valuesOf(file, manager).flatMap(({ of, depth }) => {
+      if (depth > 0 || of === "library") return { of, depth: Math.max(0, depth - 1) };
+      return ["__enter__", "__aenter__"]
+        .flatMap((name) => membersNamed(file.project, name))
+        .filter(({ owner }) => inherits(of, owner))
+        .flatMap((member) => this.#resultOf(member.file, member.name.parent ?? member.name));
+    });
+  }
+
   #passedTo(file: SourceFile, parameter: TreeNode): Value[] {
     const definition = parameter.parent?.parent ?? parameter;
+    const fixture = fixtureGivenTo(file, parameter);
+    if (fixture) {
+      const isGenerator = ownDescendants(fixture.node.field("body") ?? fixture.node, "yield").length > 0;
+      return nested(this.#resultOf(fixture.file, fixture.node), -Number(isGenerator));
+    }
     const owner = classOf(definition);
     const isBound =
       owner !== undefined && !decoratorsOf(definition).some((each) => calledNameOf(each) === "staticmethod");
@@ -146,25 +216,22 @@ class Inference {
     const name = calledNameOf(call);
     const classes = classesNamedBy(file, callee);
     if (classes.length > 0) return classes.map((of) => ({ of, depth: 0 }));
-    if (/^(list|tuple|sorted|reversed|set)$/.test(name))
+    if (/^(list|tuple|sorted|reversed|set|iter)$/.test(name))
       return [LIBRARY, ...this.valuesOf(file, list?.parts[0]).filter(({ depth }) => depth > 0)];
+    if (callee?.text === "cls") return this.valuesOf(file, callee);
+    if (/^(next|min|max)$/.test(callee?.text ?? "")) return nested(this.valuesOf(file, list?.parts[0]), -1);
     if (callee?.is("attribute") && /^(values|get|pop)$/.test(name))
       return nested(this.valuesOf(file, callee.parts[0]), name === "values" ? 0 : -1);
     if (file.names.at(callee)?.variable.writes.length === 0 && /^(dict|str|open|int|bytes)$/.test(name))
       return [LIBRARY];
     return file.project
       .mentioning(name)
-      .flatMap((home) => returnsOf(home, name).flatMap((statement) => this.valuesOf(home, statement.parts[0])));
+      .flatMap((home) =>
+        identifiersIn(home, name).flatMap((each) =>
+          each.fills("function_definition", "name") && each.parent ? this.#resultOf(home, each.parent) : [],
+        ),
+      );
   }
-}
-
-/** The `return` statements of a file's functions of one name. */
-function returnsOf(file: SourceFile, name: string): TreeNode[] {
-  return file.remember(`returns ${name}`, () =>
-    identifiersIn(file, name)
-      .flatMap((each) => (each.fills("function_definition", "name") && each.parent?.field("body")) || [])
-      .flatMap((body) => ownDescendants(body, "return_statement")),
-  );
 }
 
 function nested(values: readonly Value[], by: number): Value[] {

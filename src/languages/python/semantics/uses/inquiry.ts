@@ -34,7 +34,7 @@ export function inquire(search: GapSearch, subject: SymbolSubject, declared: Dec
     subject,
     isGone: change === "inlined" ? search.isEdited(site) : change !== "signature",
     report(code, file, span, message) {
-      if (!search.isEdited(file.span(span))) add(code, file, span, message);
+      if (!search.isSettled(subject, file.span(span))) add(code, file, span, message);
     },
     reportHere: (code, message) => add(code, declared.file, declared.node, message),
   };

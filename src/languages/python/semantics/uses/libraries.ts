@@ -1,22 +1,18 @@
 // What can be told about code from outside the workspace and outside Python's own library.
 
-import fs from "node:fs";
-import path from "node:path";
-import type { Context } from "../../../api/language.js";
 import type { TreeNode } from "../../../shared/tree/tree.js";
 import type { Module } from "../../modules/modules.js";
 import { hasStandardMember, isStandardModule } from "../../modules/standard-library.js";
 import { libraryNameOf } from "../../projects/library-name.js";
 import type { SourceFile } from "../../projects/project.js";
-import { assignedValueOf, calledNameOf } from "../../syntax/nodes.js";
+import { assignedValueOf, calledNameOf, ownDescendants } from "../../syntax/nodes.js";
 import { ancestryOf, type ClassSite } from "../scopes/classes.js";
 import { membersNamed } from "../scopes/members.js";
-import { definitionsAt } from "./definitions.js";
 import { moduleAt } from "./look-ups.js";
 
 export type ThirdPartyBase = ClassSite & { name: string };
 
-const DEEPEST_ALIAS = 5;
+const DEEPEST_ALIAS = 7;
 
 export function isThirdParty(qualified: string | undefined): qualified is string {
   return qualified !== undefined && !isStandardModule(qualified) && !qualified.startsWith("typing_extensions.");
@@ -49,7 +45,11 @@ export function originOf(file: SourceFile, node: TreeNode | undefined, depth = 0
   const write = file.names.at(node)?.variable.writes[0]?.node;
   const entry = write && file.importBinding(write);
   if (entry) return inModule(file.moduleOf(entry), entry.imported);
-  const value = write && assignedValueOf(write);
+  // A factory such as `create_app` stands for what it returns.
+  const body = node.fills("call", "function") || depth > 0 ? write?.parent?.field("body") : undefined;
+  const returned = body && write?.fills("function_definition", "name") && ownDescendants(body, "return_statement");
+  const made = returned && returned.length === 1 ? returned[0]?.child("identifier") : undefined;
+  const value = made ?? (write && assignedValueOf(write));
   return originOf(file, value, depth + 1);
 }
 
@@ -63,36 +63,4 @@ export function mayCallThirdParty(file: SourceFile, call: TreeNode): boolean {
     hasStandardMember(["builtins", "typing", "logging"], name);
   if (origin !== undefined) return isThirdParty(origin) && !/^pytest\./.test(origin);
   return call.parts[0]?.is("attribute") === true && !moduleAt(file, call.parts[0].parts[0]) && !isKnown();
-}
-
-/** The sources of the installed package that declares a base class. Undefined where they cannot be found. */
-export function librarySourcesOf(context: Context, base: ThirdPartyBase): Promise<string[] | undefined> {
-  const { file, node, name } = base;
-  const [top = ""] = name.split(".");
-  return file.project.remember(`sources of ${top}`, async () => {
-    const named = node.is("subscript") ? (node.parts[0] ?? node) : node;
-    const [found] = await definitionsAt(context, file, named.field("attribute") ?? named);
-    // A stub has no bodies, so it does not show what the library calls.
-    if (!found?.path.endsWith(".py") || file.project.sources.includes(found.path)) return undefined;
-    const parts = path.resolve(context.workspace.root, found.path).split(path.sep);
-    const at = parts.indexOf(top, parts.findLastIndex((part) => /^(site|dist)-packages$/.test(part)) + 1);
-    if (at < 0) return [found.document.text];
-    const folder = parts.slice(0, at + 1).join(path.sep);
-    try {
-      return fs
-        .readdirSync(folder, { recursive: true, encoding: "utf8" })
-        .filter((each) => each.endsWith(".py"))
-        .map((each) => fs.readFileSync(path.join(folder, each), "utf8"));
-    } catch {
-      return undefined;
-    }
-  });
-}
-
-/** Whether sources use a member's name, or a start of it to which they add the rest, as `"clean_%s"`. */
-export function spellsMember(sources: readonly string[], name: string): boolean {
-  const starts = [...name.matchAll(/(?<=[^_])_/g)].map(({ index }) => name.slice(0, index + 1));
-  const built = starts.map((start) => `|["']${start}(%|\\{|["'])`).join("");
-  const pattern = new RegExp(`(def |[.'"]|^ +)${name}\\b${built}`, "m");
-  return sources.some((text) => pattern.test(text));
 }

@@ -2,16 +2,20 @@
 
 import { findWord } from "../../../../workspace/mentions.js";
 import { baseName } from "../../../../workspace/paths.js";
+import type { Context } from "../../../api/language.js";
 import type { TreeNode } from "../../../shared/tree/tree.js";
+import { type DecoratorRule, isAmong } from "../../frameworks/framework.js";
 import { isTestFile, stemOf } from "../../modules/modules.js";
 import { libraryNameOf } from "../../projects/library-name.js";
 import type { SourceFile } from "../../projects/project.js";
 import { calledNameOf, classOf, decoratorsOf } from "../../syntax/nodes.js";
 import { ancestryOf, classesNamedBy, libraryBaseWith } from "../scopes/classes.js";
 import { identifiersIn } from "../scopes/members.js";
+import { labelsOf, ruleOfBase, ruleOfDecorator, ruleOfModule, SETTINGS_FILE, storedFieldOf } from "./conventions.js";
 import { holdersOf, isField } from "./declared.js";
 import type { Doubt, Inquiry } from "./inquiry.js";
-import { isThirdParty, librarySourcesOf, originOf, spellsMember, thirdPartyBasesOf } from "./libraries.js";
+import { isThirdParty, originOf, type ThirdPartyBase, thirdPartyBasesOf } from "./libraries.js";
+import { ancestryOfBase, libraryBaseCalling, mayUseName } from "./library-calls.js";
 import { fits, isOpen, loadersIn } from "./look-ups.js";
 import { findUses } from "./search.js";
 import { allUsesOf } from "./users.js";
@@ -19,16 +23,15 @@ import { allUsesOf } from "./users.js";
 /** Decorators that only wrap or mark what they are given. */
 export const INERT_DECORATORS =
   /^(property|[gs]etter|deleter|(static|class|abstract)method|cached_property|(lru_)?cache|dataclass|overload|override|final|wraps|total_ordering|(async)?contextmanager|unique|runtime_checkable)$/;
-/** Tools read the top-level names of these. */
-export const SETTINGS_FILE =
-  /(^|\/)(setup|conf|settings\w*|urls|[wa]sgi|noxfile|\w+\.conf)\.py$|(^|\/)(migrations|settings)\//;
 const FOUND_BY_TEST_RUNNER = /^(test|Test|pytest_\w+|(setup|teardown)_\w+)/;
-const KEEPS_SUBCLASSES = /__init_subclass__|metaclass=(?!(abc\.)?ABCMeta)/;
+const KEEPS_SUBCLASSES = /__init_subclass__|__subclasses__|metaclass=(?!(abc\.)?ABCMeta)/;
 
 /** A decorator that may keep what it is given. `code` is the workspace's source of it, if there is one. */
 interface Registrar {
   decorator: TreeNode;
   code: string | undefined;
+  /** What its framework is known to do. */
+  rule?: DecoratorRule;
 }
 
 export function registrarsOf(file: SourceFile, definition: TreeNode): Registrar[] {
@@ -36,6 +39,8 @@ export function registrarsOf(file: SourceFile, definition: TreeNode): Registrar[
     const name = calledNameOf(decorator);
     const origin = originOf(file, decorator);
     if (INERT_DECORATORS.test(name) || /^(pytest|mock|attrs?)\./.test(origin ?? "") || name === "fixture") return [];
+    const rule = ruleOfDecorator(file, decorator);
+    if (rule) return rule.effect === "wraps" && !rule.label ? [] : [{ decorator, code: undefined, rule }];
     if (isThirdParty(origin)) return [{ decorator, code: undefined }];
     if (libraryNameOf(file, decorator.child("call")?.parts[0] ?? decorator.parts[0]))
       return name === "register" ? [{ decorator, code: "" }] : [];
@@ -56,18 +61,43 @@ function notices({ subject }: Inquiry, code: string | undefined): boolean {
   return code === "" || /\]\s*=[^=]|\.\w+ = |\.(append|add|\w*register\w*|connect|setdefault)\w*\(|setattr/.test(read);
 }
 
+/** Whether a framework's decorator would notice a change in a way that is not followed. */
+function escapesRule(
+  { file, subject, definition }: Inquiry,
+  rule: DecoratorRule,
+  decorator: TreeNode,
+  isPart: boolean,
+): boolean {
+  if (isPart)
+    return (
+      rule.effect === "registers" && !rule.parameters && !definition?.is("class_definition") && definition !== undefined
+    );
+  if (subject.change !== "renamed") return subject.change !== "moved";
+  const labels = definition ? labelsOf(file, definition) : [];
+  return labels.some((each) => each.decorator === decorator && each.kind === "public" && !each.given);
+}
+
 /** `@app.route("/")`, `@register` */
 export const registeringDecorators: Doubt = (inquiry) => {
   const { file, name, exposure, definition, isGone } = inquiry;
   const holder = isField(inquiry) ? inquiry.member?.owner : definition;
   if (!holder || !isGone || inquiry.subject.change === "moved") return;
   const isPart = exposure === "parameter" || isField(inquiry);
-  const found = registrarsOf(file, holder).find(({ code }) =>
-    isPart ? code === undefined || /signature\(|getfullargspec|__annotations__/.test(code) : notices(inquiry, code),
-  );
+  const found = registrarsOf(file, holder).find(({ code, rule, decorator }) => {
+    if (rule) return escapesRule(inquiry, rule, decorator, isPart);
+    return isPart
+      ? code === undefined || /signature\(|getfullargspec|__annotations__/.test(code)
+      : notices(inquiry, code);
+  });
   const verb = isPart ? "go by the name" : "register";
   if (found) inquiry.reportHere("registered", `The decorator ${calledNameOf(found.decorator)} may ${verb} ${name}.`);
 };
+
+async function mayKeepSubclasses(context: Context, base: ThirdPartyBase): Promise<boolean> {
+  const ancestry = await ancestryOfBase(context, base);
+  if (!ancestry?.isComplete) return true;
+  return ancestry.classes.some(({ text }) => KEEPS_SUBCLASSES.test(text) || text.includes("__name__"));
+}
 
 /** `class Csv(Format)`, where `Format` keeps track of its subclasses. */
 export const registeringBases: Doubt = async (inquiry) => {
@@ -78,8 +108,10 @@ export const registeringBases: Doubt = async (inquiry) => {
   const report = (base: string): void =>
     inquiry.reportHere("registered", `${base} may keep track of its subclass ${name}, or go by its name.`);
   for (const base of exposure === "local" ? [] : thirdPartyBasesOf(site)) {
-    const sources = await librarySourcesOf(search, base);
-    if (!sources || sources.some((text) => KEEPS_SUBCLASSES.test(text))) return report(base.name);
+    const rule = ruleOfBase(base);
+    // What a rename or a move does to a model is told by `storedNames`.
+    const isLost = subject.change !== "renamed" && subject.change !== "moved";
+    if (rule ? rule.effect === "registers" && isLost : await mayKeepSubclasses(search, base)) return report(base.name);
   }
   const isListed = file.project.mentioning("__subclasses__").length > 0;
   for (const { file: home, node } of ancestryOf(site)) {
@@ -117,16 +149,28 @@ export const libraryMembers: Doubt = async (inquiry) => {
   });
   const bases = [...holders, ...outer].flatMap(thirdPartyBasesOf);
   if (bases.length === 0) return;
+  const caller = await libraryBaseCalling(search, holders, name);
+  if (caller) return report(caller.name);
+  const isRenamed = subject.change === "renamed";
+  // The test runner's names are a doubt of their own, and so are those that are stored.
+  if (isRenamed && ((isTestFile(file.path) && name.startsWith("test")) || storedFieldOf(inquiry.member))) return;
   const isPrivate = name.startsWith("_");
   const isDeclaredField = isField(inquiry) && inquiry.variable !== undefined && !isPrivate && !/^[A-Z_]+$/.test(name);
   const isUnused = !method && (await findUses(search, inquiry)).uses.length === 0;
   for (const base of bases) {
-    const sources = await librarySourcesOf(search, base);
-    const isSpelled = sources ? spellsMember(sources, name) : !isPrivate;
-    if (isSpelled || isDeclaredField || (isUnused && !isPrivate && subject.change !== "signature"))
+    const rule = ruleOfBase(base);
+    const isSpelled = (await mayUseName(search, base, name)) ?? !isPrivate;
+    // A metaclass or a hook of the base sees each attribute of the class.
+    const isListed = isDeclaredField && (!isRenamed || (!rule?.stores && (await mayListFields(search, base))));
+    if (isSpelled || isListed || (isUnused && !isPrivate && !(rule && isRenamed) && subject.change !== "signature"))
       return report(base.name);
   }
 };
+
+async function mayListFields(context: Context, base: ThirdPartyBase): Promise<boolean> {
+  const ancestry = ruleOfBase(base) && (await ancestryOfBase(context, base));
+  return !ancestry || ancestry.classes.some(({ metaclass }) => metaclass !== undefined);
+}
 
 /** `add_url_rule("/parcel/<int:code>", view_func=show)`, for the parameter `code` of `show`. */
 export const patternsBesideFunction: Doubt = ({ search, subject, file, name, exposure, definition }) => {
@@ -153,6 +197,10 @@ export const loadedByConvention: Doubt = (inquiry) => {
     if (prefix && !subject.newName?.startsWith(prefix)) return report(`The test runner finds ${name} by its name.`);
   }
   if (exposure !== "export" || !variable || !isGone || name.startsWith("_")) return;
+  const rule = ruleOfModule(file.project, file.path);
+  if (rule && isAmong(rule.reads, name)) return report(`${rule.framework} reads ${name} from ${rule.role}.`);
+  // The decorator is how such a function is found.
+  if (definition && registrarsOf(file, definition).some((each) => each.rule)) return;
   if (allUsesOf(file, variable).uses.length > 0 && !(SETTINGS_FILE.test(file.path) && /^[A-Z_\d]+$/.test(name))) return;
   if (SETTINGS_FILE.test(file.path) && !isImported(file)) return report(`A tool may read ${name} from this file.`);
   const dotted = file.project.modules.nameOf(stemOf(file.path));

@@ -2,28 +2,28 @@
 
 import type { PathSubject } from "../../../../plan/subject.js";
 import { findWord } from "../../../../workspace/mentions.js";
-import { baseName, isWithin, parentOf } from "../../../../workspace/paths.js";
+import { baseName, parentOf } from "../../../../workspace/paths.js";
 import type { GapSearch } from "../../../api/gaps.js";
 import type { TreeNode } from "../../../shared/tree/tree.js";
-import { isPackageFile, isTestFile, stemOf } from "../../modules/modules.js";
+import { stemOf } from "../../modules/modules.js";
 import type { Project, SourceFile } from "../../projects/project.js";
-import { assignedValueOf, calledNameOf, isMainGuard, statementOf } from "../../syntax/nodes.js";
+import { assignedValueOf, calledNameOf, callGiven, statementOf } from "../../syntax/nodes.js";
 import { argumentsOf } from "../../syntax/signature.js";
 import { identifiersIn } from "../scopes/members.js";
-import { mayCallThirdParty, thirdPartyBasesOf } from "./libraries.js";
+import { SETTINGS_FILE } from "./conventions.js";
+import { mayCallThirdParty } from "./libraries.js";
 import { fits, isOpen, keysOf, loadersIn } from "./look-ups.js";
-import { isImported, registrarsOf, SETTINGS_FILE } from "./outside-gaps.js";
-import { callGiven } from "./string-gaps.js";
+import { isGivenLabel } from "./named/dotted-paths.js";
 import { mayLeadTo } from "./untyped-gaps.js";
 
 /** One kind of doubt about a Python file that moves or goes. */
-export type ModuleDoubt = (search: GapSearch, subject: PathSubject, file: SourceFile) => void;
+export type ModuleDoubt = (search: GapSearch, subject: PathSubject, file: SourceFile) => void | Promise<void>;
 
 /** As in `<shop.till.Till object at …>` and `<class 'shop.till.Till'>`. */
 const OPENS_PRINTED_NAME = /<(\w+ \\?['"])?$/;
 const TAKES_PATH = /^(join|joinpath|\w*Path|open|listdir|scandir|walk|r?glob|chdir|insert|append|files)$/;
 
-function namesOf({ modules }: Project, { path, destination }: PathSubject): [string, string | undefined] {
+export function namesOf({ modules }: Project, { path, destination }: PathSubject): [string, string | undefined] {
   return [modules.nameOf(stemOf(path)), destination === undefined ? undefined : modules.nameOf(stemOf(destination))];
 }
 
@@ -41,6 +41,7 @@ export const dottedNames: ModuleDoubt = (search, subject, { project }) => {
     for (const { index: start, 0: text } of source.matchAll(spelling)) {
       const node = file.root.at(start);
       if (!node.isComment && !node.is("string_content")) continue;
+      if (/^[\w.]+$/.test(node.text) && isGivenLabel(project, node.text)) continue;
       const end = start + text.length;
       const before = source.slice(Math.max(node.start, source.lastIndexOf("\n", start) + 1), start);
       const after = source.slice(end, node.end);
@@ -108,31 +109,6 @@ export const strayImports: ModuleDoubt = (search, subject, { project }) => {
       search.gap(subject, { code: "unresolved_import", message, path: file.path, span: { start, end } });
     }
   }
-};
-
-/** A module that nothing imports, and that is written for a library or a tool, is found by its name or place. */
-export const unimportedModules: ModuleDoubt = (search, subject, file) => {
-  const { path, destination } = subject;
-  const keepsName = destination !== undefined && baseName(destination) === baseName(path);
-  if (keepsName && search.changes.pathAfter(parentOf(path)) === parentOf(destination)) return;
-  const report = (message: string): void => search.gap(subject, { code: "loaded_by_convention", message, path });
-  if (baseName(path) === "conftest.py") {
-    if (!keepsName || !isWithin(path, parentOf(destination))) report("pytest applies it by its name and folder.");
-    return;
-  }
-  if (isTestFile(path)) {
-    if (destination !== undefined && !isTestFile(destination)) report("The test runner finds it by its name.");
-    return;
-  }
-  if (isPackageFile(path) || file.root.parts.some(isMainGuard) || isImported(file)) return;
-  const isForLibrary = file.root
-    .descendants("class_definition", "function_definition")
-    .some(
-      (node) =>
-        thirdPartyBasesOf({ file, node }).length > 0 || registrarsOf(file, node).some(({ code }) => code === undefined),
-    );
-  if (isForLibrary || SETTINGS_FILE.test(path) || baseName(path) === "__main__.py")
-    report("Nothing imports this module, so a library or tool may load it by its name or place.");
 };
 
 /** `Path(__file__).parent / "data"` leads elsewhere once the file has left its surroundings. */

@@ -6,13 +6,16 @@ import type { Span } from "../../../../workspace/text-file.js";
 import { contains, type TreeNode } from "../../../shared/tree/tree.js";
 import { isTestFile, stemOf } from "../../modules/modules.js";
 import type { SourceFile } from "../../projects/project.js";
-import { calledNameOf, statementOf } from "../../syntax/nodes.js";
+import { calledNameOf, callGiven, statementOf } from "../../syntax/nodes.js";
 import { libraryBasesOf } from "../scopes/classes.js";
 import { reachOf } from "./computed-gaps.js";
+import { ruleOfBase } from "./conventions.js";
 import { holdersOf, isField } from "./declared.js";
 import type { Doubt, Inquiry } from "./inquiry.js";
 import { mayCallThirdParty, thirdPartyBasesOf } from "./libraries.js";
 import { isOpen, lookUpsIn, moduleAt } from "./look-ups.js";
+import { Doctest } from "./named/doctests.js";
+import { isGivenLabel } from "./named/dotted-paths.js";
 import { registrarsOf } from "./outside-gaps.js";
 import { findUses } from "./search.js";
 import { TAKES_ATTRIBUTE_NAME } from "./spelled-uses.js";
@@ -24,6 +27,8 @@ interface Spelling {
   /** Its line of the string, before and after the name. */
   before: string;
   after: string;
+  /** It is in what a doctest is expected to print. */
+  isOutput: boolean;
   /** The call that the string is given to, also inside a list or by keyword. */
   call: TreeNode | undefined;
 }
@@ -37,8 +42,6 @@ interface StringRule {
   always?: true;
 }
 
-const CONTAINERS = ["list", "tuple", "set", "keyword_argument", "concatenated_string", "pair", "dictionary"];
-
 /** `>>> total(2)` */
 const inDoctest: Rule = ({ file: home, exposure, definition, subject }, { file, content, before, after }) => {
   if (!/^\s*(>>>|\.\.\.) [^#]*$/.test(before) || !content.text.includes(">>>")) return false;
@@ -48,10 +51,20 @@ const inDoctest: Rule = ({ file: home, exposure, definition, subject }, { file, 
   }
   if (subject.change === "signature" && !after.startsWith("(")) return false;
   if (exposure === "member") return before.endsWith(".");
+  if (subject.change === "moved" && definition && contains(definition, content) && !before.includes("import"))
+    return usesOtherGlobals(file, content, subject.name);
   const holder = /(\w*)\.$/.exec(before)?.[1];
   if (holder !== undefined) return stemOf(home.path).split("/").includes(holder);
   return exposure === "export" && (file === home || subject.change !== "moved" || before.includes("import"));
 };
+
+/** The examples in a docstring start with the names of its module, which a move leaves behind. */
+function usesOtherGlobals(file: SourceFile, content: TreeNode, name: string): boolean {
+  const { names } = new Doctest(file.path, file, content.text, content.start);
+  return [...names.module.variables.values()].some(
+    (each) => each.name !== name && each.writes.length === 0 && file.names.global(each.name) !== undefined,
+  );
+}
 
 /** `eval("total(2)")` */
 const inEvaluatedCode: Rule = ({ exposure }, { call, before }) =>
@@ -66,6 +79,7 @@ const inTemplate: Rule = ({ exposure }, { before }) =>
 const inDottedPath: Rule = (inquiry, { file, content, before }) => {
   const prefix = /([\w.]+)[.:]$/.exec(before)?.[1];
   if (prefix === undefined || /\s/.test(content.text)) return false;
+  if (isGivenLabel(file.project, content.text)) return false;
   const last = prefix.replace(/.*\./, "");
   if (inquiry.exposure === "member") return holdersOf(inquiry).some(({ node }) => node.field("name")?.text === last);
   if (inquiry.exposure !== "export") return false;
@@ -101,9 +115,10 @@ const handedToLibrary: Rule = (inquiry, { file, content, call, before, after }) 
   const { definition, file: home } = inquiry;
   const classes = definition?.is("class_definition") ? [{ file: home, node: definition }] : holdersOf(inquiry);
   const isKnownToLibrary =
-    classes.flatMap(thirdPartyBasesOf).length > 0 ||
-    [definition, inquiry.member?.owner].some((each) => each && registrarsOf(home, each).length > 0);
+    classes.flatMap(thirdPartyBasesOf).some((base) => ruleOfBase(base)?.stores ?? !ruleOfBase(base)) ||
+    [definition, inquiry.member?.owner].some((each) => each && registrarsOf(home, each).some(({ rule }) => !rule));
   if (!isKnownToLibrary) return false;
+  if (/^\.(html?|txt)$/.test(after)) return false;
   if (call) return mayCallThirdParty(file, call) || definition !== undefined;
   const owners = content.lineage().filter((each) => each.is("class_definition"));
   return owners.some((node) => thirdPartyBasesOf({ file, node }).length > 0);
@@ -130,7 +145,7 @@ const feedsLookUp: Rule = (inquiry, { file, content, call }) => {
 };
 
 /** A class or an enum member shows its name in its `repr`, and any definition in its `__name__`. */
-const expectedAsText: Rule = (inquiry, { content, before }) => {
+const expectedAsText: Rule = (inquiry, { content, before, isOutput }) => {
   const { file, definition, member, subject, name } = inquiry;
   const statement = statementOf(content).text;
   if (subject.change === "moved") return /<(\w+ \\?['"])?[\w.\\]+\.$/.test(before);
@@ -140,7 +155,8 @@ const expectedAsText: Rule = (inquiry, { content, before }) => {
     isField(inquiry) &&
     member?.owner !== undefined &&
     libraryBasesOf({ file, node: member.owner }).some((base) => base.name.startsWith("enum."));
-  return (isEnumMember || definition?.is("class_definition") === true) && /^(self\.)?assert/.test(statement);
+  const isExpected = /^(self\.)?assert/.test(statement) || isOutput;
+  return (isEnumMember || definition?.is("class_definition") === true) && isExpected;
 };
 
 /** Each rule, with where it finds the name. Those that are `always` asked bear on a name that stays, too. */
@@ -201,12 +217,12 @@ function spellingAt(file: SourceFile, content: TreeNode, { start, end }: Span): 
     content,
     before: source.slice(Math.max(content.start, source.lastIndexOf("\n", start) + 1), start),
     after: /.*/.exec(source.slice(end, content.end))?.[0] ?? "",
+    isOutput:
+      source
+        .slice(content.start, start)
+        .split(/\n\s*\n/)
+        .at(-1)
+        ?.includes(">>> ") === true,
     call: callGiven(content),
   };
-}
-
-export function callGiven(content: TreeNode): TreeNode | undefined {
-  let holder = content.parent?.parent;
-  while (holder?.is(...CONTAINERS)) holder = holder.parent;
-  return holder?.fills("call", "arguments") ? holder.parent : undefined;
 }

@@ -134,19 +134,34 @@ export const libraryKeywords: Doubt = (inquiry) => {
       const node = user.root.at(index);
       const call = node.fills("keyword_argument", "name") ? node.closest("call") : undefined;
       if (call && (node.text !== name || mayCallThirdParty(user, call)))
-        report("untyped_use", user, node, `A library may take the keyword ${node.text} for the field ${name}.`);
+        report(
+          "untyped_use",
+          user,
+          { start: index, end: index + name.length },
+          `A library may take the keyword ${node.text} for the field ${name}.`,
+        );
     }
   }
 };
 
 /** `from till import total`, where something puts the module's folder on the path at run time. */
-export const unresolvedImports: Doubt = ({ file, name, exposure, isGone, subject, report }) => {
-  if (exposure !== "export" || (!isGone && subject.change !== "signature")) return;
+export const unresolvedImports: Doubt = (inquiry) => {
+  const { search, file, name, exposure, isGone, subject, report } = inquiry;
+  if (!isGone && subject.change !== "signature") return;
+  const homes = [file, ...holdersOf(inquiry).map((site) => site.file)];
   for (const user of file.project.mentioning(name)) {
+    // Whatever such an import gives may lead to a member or a parameter.
+    const isLeft =
+      exposure !== "export" &&
+      identifiersIn(user, name).some(
+        (node) =>
+          ((exposure === "member" && node.fills("attribute", "attribute")) || node.fills("keyword_argument", "name")) &&
+          !search.isEdited(user.span(node)),
+      );
     for (const entry of user.imports) {
       const isTaken = findWord(user.root.source, `${entry.alias ?? entry.imported}.${name}`).length > 0;
-      const isUsed = [name, "*"].includes(entry.imported) || isTaken;
-      if (isUsed && mayLeadTo(user, entry, file.path))
+      const isUsed = exposure === "export" ? [name, "*"].includes(entry.imported) || isTaken : isLeft;
+      if (isUsed && homes.some(({ path }) => mayLeadTo(user, entry, path)))
         report(
           "unresolved_import",
           user,

@@ -1,0 +1,138 @@
+// Which entries of frameworks/ apply to a definition, a class or a module of the workspace.
+
+import { baseName, joinPaths, parentOf } from "../../../../workspace/paths.js";
+import type { TreeNode } from "../../../shared/tree/tree.js";
+import {
+  type BaseRule,
+  type DecoratorRule,
+  type Framework,
+  isAmong,
+  type LabelKind,
+  type ModuleRule,
+} from "../../frameworks/framework.js";
+import { baseRuleOf, decoratorRuleOf, FRAMEWORKS, frameworkOf } from "../../frameworks/frameworks.js";
+import { stemOf } from "../../modules/modules.js";
+import type { Project, SourceFile } from "../../projects/project.js";
+import { assignedValueOf, calledNameOf, decoratorsOf } from "../../syntax/nodes.js";
+import { argumentsOf, isByName } from "../../syntax/signature.js";
+import type { ClassSite } from "../scopes/classes.js";
+import type { Member } from "../scopes/members.js";
+import { originOf, type ThirdPartyBase, thirdPartyBasesOf } from "./libraries.js";
+
+const LISTS_DEPENDENCIES = /^(requirements[\w.-]*\.txt|pyproject\.toml|setup\.(cfg|py)|Pipfile)$/;
+
+/** The frameworks that the workspace imports or depends on. */
+export function frameworksOf(project: Project): Framework[] {
+  const { snapshot, sources } = project;
+  return project.remember("frameworks", () => {
+    const named = new Set<string>();
+    for (const path of sources)
+      for (const [, top = ""] of snapshot.tryDocument(path)?.text.matchAll(/^[ \t]*(?:from|import) (\w+)/gm) ?? [])
+        named.add(top);
+    for (const path of snapshot.files().filter((each) => LISTS_DEPENDENCIES.test(baseName(each))))
+      for (const [, name = ""] of snapshot.tryDocument(path)?.text.matchAll(/(?:^\s*|["'])([\w-]+)/gm) ?? [])
+        named.add(name.toLowerCase());
+    return FRAMEWORKS.filter(({ packages }) => packages.split(" ").some((each) => named.has(each)));
+  });
+}
+
+type CallRole = "importers" | "routes" | "links" | "queries" | "relations" | "memberLists";
+
+/** Whether a framework of the workspace gives a name this role. */
+export function hasRole(project: Project, role: CallRole, name: string): boolean {
+  return frameworksOf(project).some((framework) => isAmong(framework[role], name));
+}
+
+export function ruleOfDecorator(file: SourceFile, decorator: TreeNode): DecoratorRule | undefined {
+  const origin = originOf(file, decorator);
+  const isBare = (decorator.child("call")?.parts[0] ?? decorator.parts[0])?.is("identifier");
+  return decoratorRuleOf(origin, isBare ? lastOf(origin) : calledNameOf(decorator));
+}
+
+export function ruleOfBase({ name, node }: ThirdPartyBase): BaseRule | undefined {
+  return baseRuleOf(name, lastOf(name)) ?? baseRuleOf(name, calledNameOf(node));
+}
+
+function lastOf(dotted: string | undefined): string {
+  return dotted?.replace(/.*\./, "") ?? "";
+}
+
+export interface Storage {
+  rule: BaseRule;
+  framework: Framework;
+}
+
+/** The base that makes a model, form or schema of a class. */
+export function storageOf(site: ClassSite): Storage | undefined {
+  return thirdPartyBasesOf(site).flatMap((base) => {
+    const [rule, framework] = [ruleOfBase(base), frameworkOf(base.name)];
+    return rule?.stores && framework ? { rule, framework } : [];
+  })[0];
+}
+
+/** For a member that is a field of a model, form or schema. `isPinned`: it gives its stored name itself. */
+export function storedFieldOf(member: Member | undefined): (Storage & { isPinned: boolean }) | undefined {
+  if (!member?.owner || !member.name.fills("assignment", "left") || /^_/.test(member.name.text)) return undefined;
+  const storage = storageOf({ file: member.file, node: member.owner });
+  const value = assignedValueOf(member.name);
+  const type = member.name.parent?.field("type")?.text;
+  if (!storage || (type === undefined ? !value?.is("call") : type.includes("ClassVar"))) return undefined;
+  const { storedAs } = storage.rule;
+  const keywords = member.name.parent?.descendants("keyword_argument") ?? [];
+  // SQLAlchemy also takes a column's name as the first argument.
+  const isPinned =
+    keywords.some((each) => isAmong(storedAs, each.parts[0]?.text ?? "")) ||
+    (storedAs === "name" && value !== undefined && argumentsOf(value)[0]?.is("string") === true);
+  return { ...storage, isPinned };
+}
+
+export interface Label {
+  kind: LabelKind;
+  decorator: TreeNode;
+  /** What the decorator is given as the label. Without it, the label is the function's name. */
+  given: TreeNode | undefined;
+}
+
+export function labelsOf(file: SourceFile, definition: TreeNode): Label[] {
+  return decoratorsOf(definition).flatMap((decorator) => {
+    const label = ruleOfDecorator(file, decorator)?.label;
+    if (!label) return [];
+    const call = decorator.child("call");
+    const first = label.isPositional && call ? argumentsOf(call).find((each) => !isByName(each)) : undefined;
+    return { kind: label.kind, decorator, given: keywordOf(call, label.keyword) ?? first };
+  });
+}
+
+/** The name under which workers know a function, where that is made of its module's name and its own. */
+export function taskNameOf(file: SourceFile, definition: TreeNode): string | undefined {
+  if (!labelsOf(file, definition).some(({ kind, given }) => kind === "task" && !given)) return undefined;
+  return `${file.project.modules.nameOf(stemOf(file.path))}.${definition.field("name")?.text}`;
+}
+
+export function keywordOf(call: TreeNode | undefined, name: string): TreeNode | undefined {
+  const given = call ? argumentsOf(call) : [];
+  return given.find((each) => each.is("keyword_argument") && each.parts[0]?.text === name)?.field("value");
+}
+
+/** The rule by which a framework finds a module at this path. */
+export function ruleOfModule(project: Project, path: string): (ModuleRule & { framework: string }) | undefined {
+  const { snapshot } = project;
+  const folder = parentOf(stemOf(path));
+  const exists = (name: string): boolean =>
+    snapshot.isFile(joinPaths(folder, name)) || snapshot.isDirectory(joinPaths(folder, name));
+  for (const framework of FRAMEWORKS) {
+    const rule = framework.modules?.find(
+      (each) => each.path.test(path) && (each.beside?.split(" ").some(exists) ?? true),
+    );
+    if (rule && frameworksOf(project).includes(framework)) return { ...rule, framework: framework.name };
+  }
+  return undefined;
+}
+
+export function isMigration(project: Project, path: string): boolean {
+  return ruleOfModule(project, path)?.isMigration === true;
+}
+
+/** Tools read the top-level names of these. */
+export const SETTINGS_FILE =
+  /(^|\/)(setup|conf|settings\w*|urls|[wa]sgi|noxfile|\w+\.conf)\.py$|(^|\/)(migrations|settings)\//;

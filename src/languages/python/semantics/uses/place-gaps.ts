@@ -1,0 +1,104 @@
+// Modules that a framework or tool finds by their place, or whose name it keeps.
+
+import { baseName, isWithin, parentOf } from "../../../../workspace/paths.js";
+import type { GapSearch } from "../../../api/gaps.js";
+import type { TreeNode } from "../../../shared/tree/tree.js";
+import { isPackageFile, isTestFile, stemOf } from "../../modules/modules.js";
+import type { SourceFile } from "../../projects/project.js";
+import { isMainGuard } from "../../syntax/nodes.js";
+import { ruleOfBase, ruleOfModule, SETTINGS_FILE } from "./conventions.js";
+import { declaringTextIn, installRootOf } from "./installed.js";
+import { originOf, thirdPartyBasesOf } from "./libraries.js";
+import { ancestryOfBase } from "./library-calls.js";
+import { dottedPathsWith } from "./named/dotted-paths.js";
+import { isImported, registrarsOf } from "./outside-gaps.js";
+import { type ModuleDoubt, namesOf } from "./path-gaps.js";
+
+export const placedModules: ModuleDoubt = (search, subject, file) => {
+  const { path, destination } = subject;
+  const { project } = file;
+  const keepsName = destination !== undefined && baseName(destination) === baseName(path);
+  const report = (message: string): void => search.gap(subject, { code: "loaded_by_convention", message, path });
+  const rule = ruleOfModule(project, path);
+  if (rule) {
+    // The folder above what the rule matches is the app's, and gives the app its label.
+    const app = path.replace(rule.path, "");
+    const newApp = destination?.replace(rule.path, "") ?? "";
+    const becomesPackage = destination !== undefined && stemOf(destination) === stemOf(path);
+    const keepsPlace =
+      destination !== undefined && stemOf(destination.slice(newApp.length)) === stemOf(path.slice(app.length));
+    if (
+      becomesPackage ||
+      (keepsPlace && search.changes.pathAfter(app) === newApp && baseName(app) === baseName(newApp))
+    )
+      return;
+    if (!keepsPlace || search.changes.pathAfter(app) !== newApp)
+      report(`${rule.framework} finds ${rule.role} by its name and place.`);
+    else if (!rule.reads)
+      report(`${rule.framework} takes the label of an app, and its tables' names, from its folder.`);
+    return;
+  }
+  if (keepsName && search.changes.pathAfter(parentOf(path)) === parentOf(destination)) return;
+  if (baseName(path) === "conftest.py") {
+    if (!keepsName || !isWithin(path, parentOf(destination))) report("pytest applies it by its name and folder.");
+    return;
+  }
+  if (isTestFile(path)) {
+    if (destination !== undefined && !isTestFile(destination)) report("The test runner finds it by its name.");
+    return;
+  }
+  if (isPackageFile(path) || file.root.parts.some(isMainGuard) || isImported(file)) return;
+  // A dotted path is how it is loaded. If that is not respelled, it is a gap itself.
+  if (dottedPathsWith(project, baseName(stemOf(path))).some(({ module }) => module.file === path)) return;
+  const isForLibrary = file.root
+    .descendants("class_definition", "function_definition")
+    .some(
+      (node) =>
+        thirdPartyBasesOf({ file, node }).length > 0 || registrarsOf(file, node).some(({ code }) => code === undefined),
+    );
+  if (isForLibrary || SETTINGS_FILE.test(path) || baseName(path) === "__main__.py")
+    report("Nothing imports this module, so a library or tool may load it by its name or place.");
+};
+
+/** `@task` keeps a function under the name of its module, which a move of the file changes. */
+export const registeredByModule: ModuleDoubt = async (search, subject, file) => {
+  const [dotted, dottedAfter] = namesOf(file.project, subject);
+  if (dottedAfter === undefined || dotted === dottedAfter) return;
+  for (const node of file.root.descendants("class_definition", "function_definition")) {
+    const keepers = [
+      ...registrarsOf(file, node)
+        .filter(({ rule }) => !rule)
+        .map(({ decorator, code }) => ({ by: decorator, code: code ?? sourceOf(search, file, decorator) })),
+      ...thirdPartyBasesOf({ file, node })
+        .filter((base) => !ruleOfBase(base))
+        .map((base) => ({
+          by: node.field("name") ?? node,
+          code: ancestryOfBase(search, base).then((found) =>
+            found?.classes.some(({ text }) => /__init_subclass__/.test(text)) || found?.metaclasses.length
+              ? [...found.classes, ...found.metaclasses].map(({ text }) => text).join("\n")
+              : found && "",
+          ),
+        })),
+    ];
+    for (const { by, code } of keepers) {
+      const text = (await code)?.replace(/^.*\.__\w+__ = .*$/gm, "");
+      if (text !== undefined && !text.includes(".__module__")) continue;
+      const message = `${node.field("name")?.text} may be registered under the name of its module, ${dotted}.`;
+      return search.gap(subject, {
+        code: "registered",
+        message,
+        path: file.path,
+        span: { start: by.start, end: by.end },
+      });
+    }
+  }
+};
+
+/** The installed module that declares a decorator, or the class that it is a method of. */
+async function sourceOf(search: GapSearch, file: SourceFile, decorator: TreeNode): Promise<string | undefined> {
+  const origin = originOf(file, decorator);
+  const root = origin && (await installRootOf(search, file.project, origin));
+  return origin && root
+    ? (declaringTextIn(root, origin) ?? declaringTextIn(root, origin.replace(/\.\w+$/, "")))
+    : undefined;
+}

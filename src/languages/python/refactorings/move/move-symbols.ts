@@ -28,6 +28,7 @@ import { Arrival } from "./arrival.js";
 import { canWait } from "./deferred-imports.js";
 import { importBack, importInPlace, namesKeptAtHome, orphanedImports } from "./import-back.js";
 import { type Layout, writeBestLayout } from "./layout.js";
+import { mendPathsOfSymbols } from "./mend-names-in-text.js";
 import { newFoldersAbove } from "./move-paths.js";
 import { codeStatementsOf, type Move, MovedCode, objectToSplitState, readMovedCode } from "./moved-code.js";
 import { redirectUsers } from "./redirect-users.js";
@@ -94,7 +95,8 @@ export function writeMove(context: DraftContext, move: Move, layout: Layout): Om
   };
 }
 
-export function finishMove(context: DraftContext, { code: { source, variables } }: Move): void {
+export function finishMove(context: DraftContext, { code: { source, variables }, destination }: Move): void {
+  mendPathsOfSymbols(context, source, variables, destination);
   const names = variables.map(({ name }) => name);
   checkBindingsOfEdits(context);
   guardMentions(context, basedpyright, names);

@@ -2,11 +2,11 @@
 
 import { isWithin, parentOf } from "../../../../workspace/paths.js";
 import type { TreeNode } from "../../../shared/tree/tree.js";
-import { baseRuleOf, decoratorRuleOf } from "../../frameworks/frameworks.js";
 import type { SourceFile } from "../../projects/project.js";
 import { calledNameOf, decoratorsOf, isMainGuard, statementOf, topLevelOf } from "../../syntax/nodes.js";
 import { readLoadStep } from "../effects/loading.js";
 import { folderExpressionAt } from "../scopes/own-folder.js";
+import { ruleOfBase, ruleOfDecorator, storageOf } from "./conventions.js";
 import type { Doubt } from "./inquiry.js";
 import { isThirdParty, originOf, thirdPartyBasesOf } from "./libraries.js";
 
@@ -31,31 +31,31 @@ export const moduleIdentity: Doubt = ({ search, subject, file, node, name }) => 
   }
 };
 
-/** A decorator or a base class that goes by `__module__`, as Celery does for the name of a task. */
-export const moduleNameReaders: Doubt = (inquiry) => {
-  const { subject, file, definition, name } = inquiry;
+export const moduleNameReaders: Doubt = ({ subject, file, definition, name, reportHere }) => {
   const { change, destination = file.path } = subject;
   if (change !== "moved" || !definition) return;
-  const report = (reader: string): void =>
-    inquiry.reportHere("registered", `${reader} may go by the name of the module that defines ${name}.`);
-  for (const decorator of decoratorsOf(definition)) {
-    const origin = originOf(file, decorator);
-    const rule = decoratorRuleOf(origin, calledNameOf(decorator));
-    const steps = [decorator, ...decorator.parts.filter((each) => each.is("call"))];
-    const namesTask = rule?.label?.kind === "task" && !decorator.text.includes(`${rule.label.keyword}=`);
-    if (rule ? namesTask : steps.some((step) => mayReadModuleName(file, step, isThirdParty(origin))))
-      return report(`The decorator ${calledNameOf(decorator)}`);
-  }
-  if (!definition.is("class_definition")) return;
-  const bases = thirdPartyBasesOf({ file, node: definition });
-  const rules = bases.map((base) => baseRuleOf(base.name, calledNameOf(base.node)));
+  const reader = moduleNameReaderOf(file, definition);
+  if (reader) reportHere("registered", `${reader} may go by the name of the module that defines ${name}.`);
   // Django takes a model's app, and so its table, from the package around its module.
   const app = parentOf(file.path.replace(/\/models\/.*/, "/models.py"));
-  const model = bases.find((base, index) => rules[index]?.stores === "database" && base.name.startsWith("django."));
-  if (model && !isWithin(destination, app)) return report(model.name);
-  const isStated = rules.length > 0 && rules.every(Boolean);
-  if (!isStated && mayReadModuleName(file, definition, bases.length > 0)) report(bases[0]?.name ?? "A base class");
+  if (storageOf({ file, node: definition })?.rule.derives && !isWithin(destination, app))
+    reportHere("needs_migration", `${name} leaves its app, which gives it another table.`);
 };
+
+/** A decorator or a base class that may go by `__module__`. What a known framework makes of that is followed. */
+export function moduleNameReaderOf(file: SourceFile, definition: TreeNode): string | undefined {
+  for (const decorator of decoratorsOf(definition).filter((each) => !ruleOfDecorator(file, each))) {
+    const steps = [decorator, ...decorator.parts.filter((each) => each.is("call"))];
+    if (steps.some((step) => mayReadModuleName(file, step, isThirdParty(originOf(file, decorator)))))
+      return `The decorator ${calledNameOf(decorator)}`;
+  }
+  if (!definition.is("class_definition")) return undefined;
+  const bases = thirdPartyBasesOf({ file, node: definition });
+  const isStated = bases.length > 0 && bases.every(ruleOfBase);
+  return !isStated && mayReadModuleName(file, definition, bases.length > 0)
+    ? (bases[0]?.name ?? "A base class")
+    : undefined;
+}
 
 function mayReadModuleName(file: SourceFile, step: TreeNode, isLibrary: boolean): boolean {
   const { readsModuleName, isUnread } = readLoadStep(file, step);

@@ -72,7 +72,7 @@ function escapesRule(
     return (
       rule.effect === "registers" && !rule.parameters && !definition?.is("class_definition") && definition !== undefined
     );
-  if (subject.change !== "renamed") return subject.change !== "moved";
+  if (subject.change !== "renamed") return true;
   const labels = definition ? labelsOf(file, definition) : [];
   return labels.some((each) => each.decorator === decorator && each.kind === "public" && !each.given);
 }
@@ -109,8 +109,8 @@ export const registeringBases: Doubt = async (inquiry) => {
     inquiry.reportHere("registered", `${base} may keep track of its subclass ${name}, or go by its name.`);
   for (const base of exposure === "local" ? [] : thirdPartyBasesOf(site)) {
     const rule = ruleOfBase(base);
-    // What a rename or a move does to a model is told by `storedNames`.
-    const isLost = subject.change !== "renamed" && subject.change !== "moved";
+    // What a rename does to a model is told by `storedNames`.
+    const isLost = subject.change !== "renamed";
     if (rule ? rule.effect === "registers" && isLost : await mayKeepSubclasses(search, base)) return report(base.name);
   }
   const isListed = file.project.mentioning("__subclasses__").length > 0;

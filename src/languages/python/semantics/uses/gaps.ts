@@ -91,7 +91,7 @@ export const pythonGaps: GapFinder = {
       await search.task.checkpoint();
       spelledPaths(search, subject, project);
       if (!sources.has(subject.path) || !search.snapshot.tryDocument(subject.path)) continue;
-      for (const doubt of MODULE_DOUBTS) await doubt(search, subject, project.file(subject.path));
+      for (const doubt of MODULE_DOUBTS) doubt(search, subject, project.file(subject.path));
     }
   },
 };

@@ -130,12 +130,6 @@ export function libraryAncestryIn(root: string, qualified: string): LibraryAnces
   return found;
 }
 
-/** The text of the module that declares a library's class or function. */
-export function declaringTextIn(root: string, qualified: string): string | undefined {
-  const target = declarationOf(root, qualified);
-  return typeof target === "object" ? target.module.text : undefined;
-}
-
 /** Follows a name through imports. A string is the name that it has in Python's own library. */
 function declarationOf(
   root: string,

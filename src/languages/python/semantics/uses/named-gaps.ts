@@ -1,6 +1,5 @@
 // What is left in doubt of the places that name a declaration, and of the names that outlive the program.
 
-import { isWithin, parentOf } from "../../../../workspace/paths.js";
 import { isAmong } from "../../frameworks/framework.js";
 import type { SourceFile } from "../../projects/project.js";
 import { assignedValueOf, calledNameOf } from "../../syntax/nodes.js";
@@ -47,12 +46,6 @@ export const storedNames: Doubt = (inquiry) => {
   const { file, name, subject, member, definition, exposure, reportHere } = inquiry;
   const model =
     exposure === "export" && definition?.is("class_definition") ? storageOf({ file, node: definition }) : undefined;
-  if (
-    subject.change === "moved" &&
-    model?.rule.derives &&
-    !isWithin(subject.destination ?? file.path, appOf(file.path))
-  )
-    reportHere("needs_migration", `${name} leaves its app, which gives it another table.`);
   if (subject.change !== "renamed") return;
   if (namesPartOfDatabase(inquiry) && hasMigrations(file))
     reportHere(
@@ -71,7 +64,3 @@ export const storedNames: Doubt = (inquiry) => {
   }
 };
 
-/** The folder of the Django app that a module of models belongs to. */
-function appOf(path: string): string {
-  return /^(.*)\/models(\/|\.py$)/.exec(path)?.[1] ?? parentOf(path);
-}

@@ -17,7 +17,7 @@ import { isGivenLabel } from "./named/dotted-paths.js";
 import { mayLeadTo } from "./untyped-gaps.js";
 
 /** One kind of doubt about a Python file that moves or goes. */
-export type ModuleDoubt = (search: GapSearch, subject: PathSubject, file: SourceFile) => void | Promise<void>;
+export type ModuleDoubt = (search: GapSearch, subject: PathSubject, file: SourceFile) => void;
 
 /** As in `<shop.till.Till object at …>` and `<class 'shop.till.Till'>`. */
 const OPENS_PRINTED_NAME = /<(\w+ \\?['"])?$/;

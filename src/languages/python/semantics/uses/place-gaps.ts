@@ -1,15 +1,11 @@
 // Modules that a framework or tool finds by their place, or whose name it keeps.
 
+import { moduleNameReaderOf } from "./moved-gaps.js";
 import { baseName, isWithin, parentOf } from "../../../../workspace/paths.js";
-import type { GapSearch } from "../../../api/gaps.js";
-import type { TreeNode } from "../../../shared/tree/tree.js";
 import { isPackageFile, isTestFile, stemOf } from "../../modules/modules.js";
-import type { SourceFile } from "../../projects/project.js";
-import { isMainGuard } from "../../syntax/nodes.js";
-import { ruleOfBase, ruleOfModule, SETTINGS_FILE } from "./conventions.js";
-import { declaringTextIn, installRootOf } from "./installed.js";
-import { originOf, thirdPartyBasesOf } from "./libraries.js";
-import { ancestryOfBase } from "./library-calls.js";
+import { isMainGuard, ownDescendants } from "../../syntax/nodes.js";
+import { ruleOfModule, SETTINGS_FILE } from "./conventions.js";
+import { thirdPartyBasesOf } from "./libraries.js";
 import { dottedPathsWith } from "./named/dotted-paths.js";
 import { isImported, registrarsOf } from "./outside-gaps.js";
 import { type ModuleDoubt, namesOf } from "./path-gaps.js";
@@ -61,44 +57,13 @@ export const placedModules: ModuleDoubt = (search, subject, file) => {
 };
 
 /** `@task` keeps a function under the name of its module, which a move of the file changes. */
-export const registeredByModule: ModuleDoubt = async (search, subject, file) => {
+export const registeredByModule: ModuleDoubt = (search, subject, file) => {
   const [dotted, dottedAfter] = namesOf(file.project, subject);
   if (dottedAfter === undefined || dotted === dottedAfter) return;
-  for (const node of file.root.descendants("class_definition", "function_definition")) {
-    const keepers = [
-      ...registrarsOf(file, node)
-        .filter(({ rule }) => !rule)
-        .map(({ decorator, code }) => ({ by: decorator, code: code ?? sourceOf(search, file, decorator) })),
-      ...thirdPartyBasesOf({ file, node })
-        .filter((base) => !ruleOfBase(base))
-        .map((base) => ({
-          by: node.field("name") ?? node,
-          code: ancestryOfBase(search, base).then((found) =>
-            found?.classes.some(({ text }) => /__init_subclass__/.test(text)) || found?.metaclasses.length
-              ? [...found.classes, ...found.metaclasses].map(({ text }) => text).join("\n")
-              : found && "",
-          ),
-        })),
-    ];
-    for (const { by, code } of keepers) {
-      const text = (await code)?.replace(/^.*\.__\w+__ = .*$/gm, "");
-      if (text !== undefined && !text.includes(".__module__")) continue;
-      const message = `${node.field("name")?.text} may be registered under the name of its module, ${dotted}.`;
-      return search.gap(subject, {
-        code: "registered",
-        message,
-        path: file.path,
-        span: { start: by.start, end: by.end },
-      });
-    }
+  for (const node of ownDescendants(file.root, "class_definition", "function_definition")) {
+    const [reader, name] = [moduleNameReaderOf(file, node), node.field("name")];
+    if (!reader || !name) continue;
+    const message = `${reader} may go by the name of the module that defines ${name.text}.`;
+    return search.gap(subject, { code: "registered", message, path: file.path, span: { start: name.start, end: name.end } });
   }
 };
-
-/** The installed module that declares a decorator, or the class that it is a method of. */
-async function sourceOf(search: GapSearch, file: SourceFile, decorator: TreeNode): Promise<string | undefined> {
-  const origin = originOf(file, decorator);
-  const root = origin && (await installRootOf(search, file.project, origin));
-  return origin && root
-    ? (declaringTextIn(root, origin) ?? declaringTextIn(root, origin.replace(/\.\w+$/, "")))
-    : undefined;
-}

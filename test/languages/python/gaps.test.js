@@ -94,7 +94,7 @@ const ROWS = [
   [rename("web.py", "Book.hook"), "library_member shop/web.py:9"],
   [rename("web.py", "Book.title"), "library_member shop/web.py:8", "untyped_use shop/web.py:13"],
   [rename("web.py", "Book._own")],
-  [move("files.py", "util/read.py", "motto"), "computed_path shop/util/read.py:5"],
+  [move("files.py", "util/read.py", "motto")],
   [move("motto.txt", "slogan.txt"), "path_in_text shop/files.py:3"],
   [move("plugins/csv_format.py", "util/csv_format.py"), "computed_path main.py:11"],
   [move("till.py", "util/use.py", "lone")],

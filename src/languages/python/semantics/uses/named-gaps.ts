@@ -63,4 +63,3 @@ export const storedNames: Doubt = (inquiry) => {
     inquiry.report("untyped_use", other.file, other.name, `A schema may be filled from the model's ${name}, by name.`);
   }
 };
-

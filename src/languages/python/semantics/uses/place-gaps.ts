@@ -1,11 +1,11 @@
 // Modules that a framework or tool finds by their place, or whose name it keeps.
 
-import { moduleNameReaderOf } from "./moved-gaps.js";
 import { baseName, isWithin, parentOf } from "../../../../workspace/paths.js";
 import { isPackageFile, isTestFile, stemOf } from "../../modules/modules.js";
 import { isMainGuard, ownDescendants } from "../../syntax/nodes.js";
 import { ruleOfModule, SETTINGS_FILE } from "./conventions.js";
 import { thirdPartyBasesOf } from "./libraries.js";
+import { moduleNameReaderOf } from "./moved-gaps.js";
 import { dottedPathsWith } from "./named/dotted-paths.js";
 import { isImported, registrarsOf } from "./outside-gaps.js";
 import { type ModuleDoubt, namesOf } from "./path-gaps.js";
@@ -64,6 +64,11 @@ export const registeredByModule: ModuleDoubt = (search, subject, file) => {
     const [reader, name] = [moduleNameReaderOf(file, node), node.field("name")];
     if (!reader || !name) continue;
     const message = `${reader} may go by the name of the module that defines ${name.text}.`;
-    return search.gap(subject, { code: "registered", message, path: file.path, span: { start: name.start, end: name.end } });
+    return search.gap(subject, {
+      code: "registered",
+      message,
+      path: file.path,
+      span: { start: name.start, end: name.end },
+    });
   }
 };

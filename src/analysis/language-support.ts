@@ -17,7 +17,8 @@ const OPERATIONS: readonly (readonly [keyof Capabilities, string, "server" | "sy
   ["sortImports", "sort imports", "syntax"],
   ["extract", "extract", "server"],
   ["inline", "inline", "server"],
-  ["reorderParameters", "reorder parameters", "server"],
+  ["changeSignature", "reorder parameters", "server"],
+  ["changeSignature", "change signature", "server"],
   ["transform", "transform", "server"],
 ];
 

@@ -61,6 +61,7 @@ export const WARNING_KINDS = {
   TYPE_ASSERTED: "The extracted code needed a type assertion.",
   load_order: "An import keeps its place, since the order of loading matters.",
   property_order: "Parameter properties are now defined in another order.",
+  default_applies: "A use cannot be given the new value, so its calls get the default.",
   chain_kept: "A promise chain could not become `await`, and stays.",
   new_pause: "A function now pauses here, so other tasks may run meanwhile.",
   untyped_list: "The list has no known type, and is taken for an array.",

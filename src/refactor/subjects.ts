@@ -21,6 +21,8 @@ export async function subjectsOf(comparison: Comparison, draft: Draft): Promise<
   const keyOf = ({ site }: SymbolSubject): string => `${site.start}:${site.path}`;
   const named = new Set(draft.subjects.map(keyOf));
   const shown = draft.onlyRespells ? [] : await changedDeclarations(comparison, draft.changes);
+  // The overrides of a method change as it does.
+  for (const each of shown) each.affectedCalls = draft.subjects.find(({ name }) => name === each.name)?.affectedCalls;
   return [...draft.subjects, ...shown.filter((each) => !named.has(keyOf(each))), ...changedPaths(draft.changes)];
 }
 

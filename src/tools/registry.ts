@@ -14,6 +14,7 @@ const TOOLS = {
   extract_plan: async () => (await import("./refactorings/extract-plan.js")).extractPlan,
   inline_plan: async () => (await import("./refactorings/inline-plan.js")).inlinePlan,
   reorder_plan: async () => (await import("./refactorings/reorder-plan.js")).reorderPlan,
+  signature_plan: async () => (await import("./refactorings/signature-plan.js")).signaturePlan,
   transform_plan: async () => (await import("./refactorings/transform-plan.js")).transformPlan,
   text_edit_plan: async () => (await import("./refactorings/text-edit-plan.js")).textEditPlan,
   plan_show: async () => (await import("./plans/plan-show.js")).planShow,

@@ -25,6 +25,7 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
     refactoring("extract", "turn code into a function, variable or constant"),
     refactoring("inline", "replace a variable's or function's uses with its code"),
     refactoring("reorder", "reorder parameters or imports"),
+    refactoring("signature", "add, remove, reorder or gather parameters"),
     refactoring("transform", "make a function async, or a loop an iterator"),
     {
       name: "run",

@@ -4,6 +4,7 @@ import type { Tool } from "../../tools/definition/define.js";
 import { inputSchemaOf, type JsonSchema } from "../../tools/definition/json-schema.js";
 import { findTool } from "../../tools/registry.js";
 import { parseArguments } from "../../tools/session/normalize.js";
+import { isRecord } from "../../workspace/jsonc.js";
 import { extensionOf } from "../../workspace/paths.js";
 import { asUsage, perform, UsageError } from "../action.js";
 import { readStdinText } from "../input.js";
@@ -68,6 +69,15 @@ const SYNTAX: Record<string, Syntax> = {
     tool: "reorder_plan",
     usage: "<kind> <subject>",
     examples: ["parameters src/cart.ts total --order rate,items", "imports src/cart.ts"],
+  },
+  signature: {
+    tool: "signature_plan",
+    usage: "<subject>",
+    examples: [
+      "src/cart.ts total --add name=rate,type=number,value=0.2 --remove legacy",
+      "shop/tax.py gross --add name=audit,default=False,value=True --calls-in '!tests'",
+      "src/trip.ts route --to-object name=Trip,parameters=start,end",
+    ],
   },
   transform: {
     tool: "transform_plan",
@@ -149,6 +159,8 @@ async function argumentsOf(
     throw new UsageError(`${args[last]} could be a symbol or the file's new path. ${usage}, or add --kind file.`);
   }
   if (typeof args.destination === "string") args.destination = invocation.path(args.destination);
+  if (isRecord(args.to_object) && typeof args.to_object.destination === "string")
+    args.to_object = { ...args.to_object, destination: invocation.path(args.to_object.destination) };
   if (args.replacement === "-") args.replacement = await readStdinText(invocation);
   args.kind ??= impliedKind(invocation, args, kinds);
   if (typeof args.new_name === "string" && args.kind !== "symbol" && /[\\/]/.test(args.new_name)) {

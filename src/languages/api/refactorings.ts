@@ -2,6 +2,7 @@ import type { Target } from "../../model/target.js";
 import type { Move } from "../../plan/change-set.js";
 import type { FileSpan } from "../../workspace/text-file.js";
 import type { DraftContext } from "./language.js";
+import type { SignatureRequest } from "./signature.js";
 
 /** Fills in `context.draft`, or throws where nothing can be drafted. It reads only `context.snapshot`. */
 export type Refactoring<Request> = (context: DraftContext, request: Request) => Promise<void>;
@@ -91,11 +92,6 @@ export interface InlineRequest {
   inlineAll: boolean | undefined;
 }
 
-export interface ReorderParametersRequest {
-  target: Target;
-  order: readonly string[];
-}
-
 export interface SortImportsRequest {
   path: string;
 }
@@ -139,7 +135,7 @@ export interface RefactoringCapabilities {
   extractComponent: Refactoring<Omit<ExtractRequest, "kind">>;
   inline: Refactoring<InlineRequest>;
   inlineType: Refactoring<Omit<InlineRequest, "kind">>;
-  reorderParameters: Refactoring<ReorderParametersRequest>;
+  changeSignature: Refactoring<SignatureRequest>;
   sortImports: Refactoring<SortImportsRequest>;
   transform: Refactoring<TransformRequest>;
   convertExport: Refactoring<ConvertExportRequest>;

@@ -1,6 +1,6 @@
 import type { Language } from "../api/language.js";
 import { factCapabilities } from "../shared/facts/capabilities.js";
-import { actionCapabilities, gapCapabilities, profileCapabilities } from "../shared/server/capabilities.js";
+import { gapCapabilities, profileCapabilities } from "../shared/server/capabilities.js";
 import type { ServerProfile } from "../shared/server/profile.js";
 import { usageCapabilities } from "../shared/syntactic/capabilities.js";
 import type { UsageRules } from "../shared/syntactic/usage/rules.js";
@@ -20,7 +20,7 @@ export const go: Language = {
     ...usageCapabilities(loadUsage),
     ...profileCapabilities(loadProfile),
     ...gapCapabilities(loadProfile, loadUsage),
-    ...actionCapabilities(loadProfile, "reorderParameters"),
+    changeSignature: async () => (await import("./signature.js")).changeGoSignature,
     rename: async () => (await import("./rename.js")).rename,
     replaceMethod: async () => (await import("./replace-method.js")).replaceGoMethod,
     extract: async () => (await import("./extract/extract.js")).extract,

@@ -1,6 +1,11 @@
 import type { Language } from "../api/language.js";
 import { factCapabilities } from "../shared/facts/capabilities.js";
-import { actionCapabilities, gapCapabilities, profileCapabilities } from "../shared/server/capabilities.js";
+import {
+  actionCapabilities,
+  gapCapabilities,
+  profileCapabilities,
+  signatureCapabilities,
+} from "../shared/server/capabilities.js";
 import type { ServerProfile } from "../shared/server/profile.js";
 import { describedCapabilities, usageCapabilities } from "../shared/syntactic/capabilities.js";
 import type { UsageRules } from "../shared/syntactic/usage/rules.js";
@@ -21,7 +26,8 @@ export const java: Language = {
     ...usageCapabilities(loadUsage),
     ...profileCapabilities(loadProfile),
     ...gapCapabilities(loadProfile, loadUsage),
-    ...actionCapabilities(loadProfile, "extract", "reorderParameters"),
+    ...actionCapabilities(loadProfile, "extract"),
+    ...signatureCapabilities(loadProfile, { write: (name, type) => `${type} ${name}` }),
     inline: async () => (await import("./inline.js")).inline,
     movePaths: async () => (await import("./move-paths.js")).movePaths,
     moveSymbols: async () => (await import("./move-symbols.js")).moveSymbols,

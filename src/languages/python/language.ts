@@ -30,6 +30,6 @@ export const python: Language = {
     mergeFiles: async () => (await import("./refactorings/move/merge-files.js")).mergeFiles,
     extract: async () => (await import("./refactorings/extract/extract.js")).extract,
     inline: async () => (await import("./refactorings/inline/inline.js")).inline,
-    reorderParameters: async () => (await import("./refactorings/reorder/parameters.js")).reorderParameters,
+    changeSignature: async () => (await import("./refactorings/signature/change-signature.js")).changeSignature,
   },
 };

@@ -23,9 +23,10 @@ export const rust: Language = {
     ...gapCapabilities(loadProfile, loadUsage),
     extract: async () => (await import("./extract.js")).extract,
     inline: async () => (await import("./doc-tests.js")).mindingDocTests((await import("./inline.js")).inline),
-    async reorderParameters() {
-      const { serverReorder } = await import("../shared/server/actions/reorder.js");
-      return (await import("./doc-tests.js")).mindingDocTests(serverReorder(await loadProfile()));
+    async changeSignature() {
+      const { serverSignature } = await import("../shared/server/actions/signature.js");
+      const change = serverSignature(await loadProfile(), { write: (name, type) => `${name}: ${type}` });
+      return (await import("./doc-tests.js")).mindingDocTests(change);
     },
     async deleteSymbol() {
       const { deleteSymbol } = await import("../shared/syntactic/remove/delete-symbol.js");

@@ -35,7 +35,7 @@ export const reorderPlan = definePlanTool({
     const target = await resolveTarget(context, args);
     const action = `Reorders the parameters of ${target.name} to (${order.join(", ")})`;
     const drafting = { path: target.site.path, kind, action, subjects: [subjectOf(target, "signature")] };
-    await draftFor(context, "reorderParameters", drafting, { target, order });
+    await draftFor(context, "changeSignature", drafting, { target, order });
     return anchorTarget(args, target);
   },
 });

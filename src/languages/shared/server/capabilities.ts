@@ -1,6 +1,7 @@
 import type { ServerSpec } from "../../../lsp/server-spec.js";
 import type { CapabilityLoaders } from "../../api/language.js";
 import type { UsageRules } from "../syntactic/usage/rules.js";
+import type { ParameterSyntax } from "./actions/signature.js";
 import type { ServerProfile } from "./profile.js";
 
 /** What a language gains from a server alone. */
@@ -40,15 +41,23 @@ export function serverOnlyCapabilities(loadProfile: () => Promise<ServerProfile>
   };
 }
 
+export function signatureCapabilities(
+  loadProfile: () => Promise<ServerProfile>,
+  syntax: ParameterSyntax,
+): CapabilityLoaders {
+  return {
+    changeSignature: async () => (await import("./actions/signature.js")).serverSignature(await loadProfile(), syntax),
+  };
+}
+
 /** The refactorings that only some servers can back. */
 export function actionCapabilities(
   loadProfile: () => Promise<ServerProfile>,
-  ...names: ("extract" | "inline" | "reorderParameters")[]
+  ...names: ("extract" | "inline")[]
 ): CapabilityLoaders {
   const all: CapabilityLoaders = {
     extract: async () => (await import("./actions/extract.js")).serverExtract(await loadProfile()),
     inline: async () => (await import("./actions/inline.js")).serverInline(await loadProfile()),
-    reorderParameters: async () => (await import("./actions/reorder.js")).serverReorder(await loadProfile()),
   };
   return Object.fromEntries(names.map((name) => [name, all[name]]));
 }

@@ -47,7 +47,13 @@ export function requireFunction(file: SourceFile, name: TreeNode): TreeNode {
   );
 }
 
-export async function callableOf(context: Context, file: SourceFile, definition: TreeNode): Promise<Callable> {
+/** With `byName`, the constructions that pass no argument by position count too. */
+export async function callableOf(
+  context: Context,
+  file: SourceFile,
+  definition: TreeNode,
+  { byName = false } = {},
+): Promise<Callable> {
   const name = definition.field("name") ?? definition;
   const owner = classOf(definition);
   const callable: Callable = { definitions: [{ file, node: definition }], calls: [], obstacles: [], untyped: [] };
@@ -61,7 +67,7 @@ export async function callableOf(context: Context, file: SourceFile, definition:
   const { variable } = declared;
   if (owner && name.text === "__init__") {
     for (const { node } of variable?.writes ?? []) declare({ file, node });
-    return { ...callable, ...constructionsOf({ file, node: owner }) };
+    return { ...callable, ...constructionsOf({ file, node: owner }, byName) };
   }
 
   const { declarations, uses } = await findUses(context, declared);

@@ -11,7 +11,7 @@ const ONLY_INSPECTS = /^(isinstance|issubclass|super|cast|raises|warns|TypeVar|a
 const MARKER_BASES = /^(Generic|Protocol|ABC|object)$/;
 
 /** What runs the `__init__` of a class: calls of it, of the heirs that have none of their own, and of `super()`. */
-export function constructionsOf(owner: ClassSite): Callers {
+export function constructionsOf(owner: ClassSite, byName: boolean): Callers {
   const found: Callers = { calls: [], obstacles: [] };
   const constructors = new Set(membersNamed(owner.file.project, "__init__").map((member) => member.owner));
   const leadsHere = (ancestry: readonly ClassSite[]): boolean =>
@@ -30,7 +30,7 @@ export function constructionsOf(owner: ClassSite): Callers {
     for (const node of site.node.descendants("call").filter((each) => each.closest("class_definition") === site.node)) {
       const callee = node.parts[0]?.text ?? "";
       const isSuper = /^super\(.*\)\.__init__$/.test(callee);
-      if ((!isSuper && !OWN_CLASS.test(callee)) || argumentsOf(node).every(isByName)) continue;
+      if ((!isSuper && !OWN_CLASS.test(callee)) || (!byName && argumentsOf(node).every(isByName))) continue;
       const outcomes = isSuper ? [leadsHere(ancestryOf(site).slice(1))] : instances.map(isBuiltHere);
       if (hasOneLine && outcomes.every(Boolean)) found.calls.push({ file: site.file, node, passesReceiver: false });
       else if (!hasOneLine || outcomes.some(Boolean))

@@ -1,5 +1,6 @@
 // Code that spells the name where no type says what it means.
 
+import type { SymbolSubject } from "../../../../plan/subject.js";
 import { findWord } from "../../../../workspace/mentions.js";
 import { parentOf } from "../../../../workspace/paths.js";
 import type { TreeNode } from "../../../shared/tree/tree.js";
@@ -32,10 +33,24 @@ export const untypedReceivers: Doubt = async (inquiry) => {
   for (const use of (await findUses(search, inquiry)).uses) {
     const call = use.node.fills("call", "function") ? use.node.parent : undefined;
     const isDoubtful = use.verdict === "unknown" || (use.verdict === "assumed" && subject.change === "removed");
-    if (isDoubtful && (isGone || !call || !argumentsOf(call).every(isByName)))
+    if (isDoubtful && (isGone || !call || isAffected(subject, call)))
       inquiry.report("untyped_use", use.file, nameIn(use), `${name} is used on an object of unknown type.`);
   }
 };
+
+/** Whether a new signature would change what a call does. */
+function isAffected({ affectedCalls }: SymbolSubject, call: TreeNode): boolean {
+  const { leastAffected = 1, keywords = [] } = affectedCalls ?? {};
+  const given = argumentsOf(call);
+  const isLost = (each: TreeNode): boolean =>
+    each.is("dictionary_splat") ? keywords.length > 0 : keywords.includes(each.field("name")?.text ?? "");
+  const positional = given.filter((each) => !isByName(each));
+  return (
+    positional.length >= leastAffected ||
+    positional.some((each) => each.is("list_splat")) ||
+    given.filter(isByName).some(isLost)
+  );
+}
 
 /** `till.total(count=2)`, for the parameter `count`. */
 export const untypedKeywords: Doubt = async ({ search, file, name, exposure, definition, report }) => {

@@ -20,7 +20,7 @@ export async function familyOf(context: DraftContext, profile: ServerProfile, sy
     draft.object({
       name: "E_UNSAFE_REFACTORING",
       problem: `An interface ties ${symbol.name} to a library, whose parameters cannot change.`,
-      remedy: "Keep the order.",
+      remedy: "Keep its parameters as they are.",
       places: inLibraries,
     });
   }

@@ -104,12 +104,13 @@ function isTestData({ node, path }: Occurrence): boolean {
 }
 
 /** Only a call, or a function that may override it, depends on a signature. */
-function bearsOn({ change }: SymbolSubject, name: ts.Node): boolean {
+function bearsOn({ change, affectedCalls }: SymbolSubject, name: ts.Node): boolean {
   if (change !== "signature") return true;
   const { parent } = name;
   if (!ts.isAccessExpression(parent)) return !isQuoted(name) && !isInType(name);
   const user = parent.parent;
-  if (ts.isCallExpression(user) && user.expression === parent) return user.arguments.length > 0;
+  if (ts.isCallExpression(user) && user.expression === parent)
+    return user.arguments.length >= (affectedCalls?.leastAffected ?? 1) || user.arguments.some(ts.isSpreadElement);
   if (ts.isPropertyAccessExpression(user)) return /^(?:call|apply|bind)$/.test(user.name.text);
   return !ts.isTypeOfExpression(user) && !ts.isIfStatement(user) && !ts.isPrefixUnaryExpression(user);
 }

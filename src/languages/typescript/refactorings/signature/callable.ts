@@ -11,7 +11,7 @@ import { signaturesOf, usesOfOwnName } from "../../semantics/uses/signatures.js"
 import { findUses, objectToEscapes } from "../../semantics/uses/symbol-uses.js";
 import { hasModifier, isExportsObject, nameChildOf, nodeAt, unwrap, walk } from "../../syntax/nodes.js";
 
-/** A function, method or constructor: all that has to agree on the order of its parameters. */
+/** A function, method or constructor: all that has to agree on its parameters. */
 export interface Callable {
   /** The one that the caller pointed at comes first. */
   signatures: ts.SignatureDeclaration[];
@@ -28,7 +28,7 @@ export async function callableAt(context: DraftContext, site: FileSpan, name: st
   const callable = isClass ? await constructorOf(context, owner) : await functionAt(context, site, name);
   if (callable.signatures.length === 0) {
     const remedy = "Name a function, a method, or a class with a constructor of its own.";
-    throw new MortiseError("E_NOT_CALLABLE", `${name} declares no parameters to reorder. ${remedy}`, { symbol: name });
+    throw new MortiseError("E_NOT_CALLABLE", `${name} declares no parameters. ${remedy}`, { symbol: name });
   }
   const rank = (signature: ts.Node): number =>
     Number(isInside(node, signature)) + Number(isInside(signature, node.parent));
@@ -95,7 +95,7 @@ async function constructorOf(context: DraftContext, owner: ts.ClassLikeDeclarati
   for (const use of overriders.length > 0 ? dynamic : []) {
     if (await runsOnlyFor(context, use, sharers)) continue;
     const concern = {
-      problem: "A call may reach the constructor of a subclass too, which keeps its order.",
+      problem: "A call may reach the constructor of a subclass too, which keeps its parameters.",
       remedy: "Name the class that it constructs.",
     };
     objectTo(
@@ -126,7 +126,7 @@ async function runsOnlyFor(
 function notOurs(context: DraftContext, name: string, declaration: ts.Node): Error {
   const concern = {
     problem: `${name} has to match code outside the workspace, such as a dependency or the standard library.`,
-    remedy: "Keep its parameters in the order that they have there.",
+    remedy: "Keep its parameters as they are there.",
   };
   return cannot(context, concern, [declaration, "overrides, implements or describes that"]);
 }

@@ -16,22 +16,56 @@ interface Slot {
   remark: Stretch;
 }
 
-/** Fills a comma-separated list with at least as many items as it has. Its layout stays. */
-export function refillList(rewriter: Rewriter, old: readonly ts.Node[], items: readonly Item[]): void {
+/** The items between a pair of brackets. `start` is just after the opening one. */
+export interface List {
+  file: ts.SourceFile;
+  start: number;
+  items: readonly ts.Node[];
+}
+
+/** Fills a comma-separated list with other items. Its layout stays. */
+export function refillList(rewriter: Rewriter, { file, start, items: old }: List, items: readonly Item[]): void {
   const slots = new Map(old.map((node) => [node, slotOf(node)]));
   const texts = items.map((item) => {
     const slot = "kind" in item ? slots.get(item) : undefined;
     if (slot) return { own: rewriter.textOf(slot.own), remark: rewriter.textOf(slot.remark) };
     return { own: "kind" in item ? rewriter.textOf(item) : item, remark: [] };
   });
-  for (const [index, { own, remark }] of [...slots.values()].entries()) {
-    const taken = texts.slice(index, index === old.length - 1 ? undefined : index + 1);
-    const hasRoom = endsLine(own.file.text, remark.end);
-    const written = taken.map((each, at) => (hasRoom && at === taken.length - 1 ? each.own : withRemark(each)));
-    rewriter.replace(own, joinText(written, startsLine(own.file.text, own.start) ? ",\n" : ", "));
-    const last = taken.at(-1)?.remark ?? [];
-    if (hasRoom && (last.length > 0 || remark.start < remark.end)) rewriter.replace(remark, last);
+  const places = [...slots.values()];
+  const last = places.at(-1);
+  if (!last || items.length === 0) {
+    const end = last ? ts.skipTrivia(file.text, last.remark.end) : start;
+    const inside = joinText(texts.map(withRemark), ", ");
+    rewriter.replace({ file, start: start - 1, end }, code`${file.text.charAt(start - 1)}${inside}`);
+    return;
   }
+  // The last place that is needed takes in those that are not.
+  const [merged = last] = places.splice(Math.min(items.length, places.length) - 1);
+  places.push({ own: { ...merged.own, end: last.own.end }, remark: last.remark });
+  for (const [index, { own, remark }] of places.entries()) {
+    const taken = texts.slice(index, index === places.length - 1 ? undefined : index + 1);
+    const hasRoom = endsLine(file.text, remark.end);
+    const isTall = startsLine(file.text, own.start);
+    const written = taken.flatMap((each, at) => {
+      if (at === taken.length - 1) return hasRoom ? each.own : withRemark(each);
+      return isTall ? code`${each.own},${each.remark}\n` : code`${withRemark(each)}, `;
+    });
+    rewriter.replace(own, written);
+    const final = taken.at(-1)?.remark ?? [];
+    if (hasRoom && (final.length > 0 || remark.start < remark.end)) rewriter.replace(remark, final);
+  }
+}
+
+/** The comments of an item, for one that is written anew on a line of its own. */
+export function commentsOn(node: ts.Node): { before: string; after: string } {
+  const { own, remark } = slotOf(node);
+  const { text } = own.file;
+  return {
+    before: text
+      .slice(own.start, node.getStart())
+      .replace(/\r?\n[ \t]*(\*?)/g, (_, star: string) => (star ? "\n *" : "\n")),
+    after: text.slice(node.end, own.end) + text.slice(remark.start, remark.end),
+  };
 }
 
 /** Where the line goes on, a `//` comment has to become a closed one. */

@@ -1,5 +1,5 @@
 import type { Citation } from "../../../../plan/draft.js";
-import type { Slot } from "../../../api/signature.js";
+import { isKept, type Slot } from "../../../api/signature.js";
 import type { ListEditor, ListItem, Part } from "../../../shared/text/list-editor.js";
 import { contains, type TreeNode } from "../../../shared/tree/tree.js";
 import type { SourceFile } from "../../projects/project.js";
@@ -117,11 +117,11 @@ export class ArgumentRewriter {
     const lost = [...removed, ...gathered];
     const spread = extras.find((each) => each.is("list_splat"));
     const known = bound.slice(0, positionalCount).filter((each) => each && !isByName(each)).length;
+    // The slots that a spread may fill must be the last ones, and in their old order.
+    const open = positionalCount - known;
     const isSettled =
-      keepsPositions ||
-      positional
-        .slice(known - positionalCount || positional.length)
-        .every((slot, index) => slot.kind === "kept" && slot.from === known + index);
+      (keepsPositions && !this.#takesExtras) ||
+      Array.from({ length: open }).every((_, index) => isKept(positional.at(index - open), known + index));
     if (spread && !isSettled) return [file.cite(spread, "this may fill a parameter that moves")];
     const mapping = all.find((each) => each.is("dictionary_splat"));
     const hidden = lost.find((from) => !bound[from]);

@@ -20,7 +20,7 @@ import { stemOf } from "../../modules/modules.js";
 import type { ImportSpec } from "../../modules/read-imports.js";
 import { pythonProfile } from "../../projects/profile.js";
 import type { SourceFile } from "../../projects/project.js";
-import { importLines, sectionOf } from "../../rewrite/import-editor.js";
+import { ImportStyle } from "../../rewrite/import-style.js";
 import { indentOf, indentUnitIn } from "../../rewrite/layout.js";
 import { objectAsUnsafe, objectIfTaken } from "../../rewrite/objections.js";
 import { importFor, providesAlready, spellModule } from "../../rewrite/supply.js";
@@ -142,12 +142,7 @@ export class Dataclass {
     const lines = fields.map((field) => indentUnitIn(file ?? home) + this.#fieldText(field, file, specs));
     const text = `@dataclass\nclass ${this.#name}:\n${lines.join("\n")}\n`;
     if (!file) {
-      const sections = [0, 1, 2, 3].map((rank) =>
-        importLines(specs.filter((spec) => sectionOf(spec) === rank))
-          .sort()
-          .join("\n"),
-      );
-      const header = sections.filter(Boolean).join("\n\n");
+      const header = new ImportStyle(home).headerOf(specs, true);
       draft.changes.createFile(path, `${header}\n\n\n${text}`, snapshot.document(home.path).lineEnd);
       return;
     }

@@ -118,6 +118,13 @@ describe("quality", () => {
     ]);
   });
 
+  it("offers a runnable plan for too many parameters", async () => {
+    const { analyze, planAll } = openAnalysis({ "a.ts": WIDE });
+    expect(await planAll(await analyze("quality", "readability"))).toEqual([
+      { command: "signature_plan", arguments: { path: "a.ts", symbol: "wide", to_object: { name: "WideOptions" } } },
+    ]);
+  });
+
   it.each([
     ["a.ts", "const DAY = 24 * 60;\nfunction f(a, b = 30) { const named = -7; return a * 42 + 1.0 + named; }"],
     ["a.py", "DAY = 24 * 60\ndef f(a, b=30):\n    named = -7\n    return g(a * 42 + 1.0, size=8)\n"],

@@ -150,14 +150,10 @@ async function mend(study: Study, measured: MeasuredFunction, over: readonly Mea
   const [worst] = over.filter((each) => each !== "parameter_count");
   const goals: Partial<Record<Measure, Goal>> = { cyclomatic_complexity: "cyclomatic", function_length: "sloc" };
   const { suggestSplit } = await import("../findings/extractions.js");
-  const group = advice(
-    "consolidate_parameters",
-    "Pass the parameters that belong together as one object.",
-    `Up to ${measured.parameters.length - 1} fewer parameters`,
-  );
+  const { suggestGathering } = await import("../findings/parameter-objects.js");
   return [
     ...(worst ? await suggestSplit(study, measured, goals[worst] ?? "cognitive") : []),
-    ...(over.includes("parameter_count") ? await group() : []),
+    ...(over.includes("parameter_count") ? await suggestGathering(study, measured) : []),
   ];
 }
 

@@ -1,6 +1,6 @@
-import type { Context } from "../../languages/api/language.js";
+import type { Context, DraftContext } from "../../languages/api/language.js";
 import { languageOf, optionalCapability } from "../../languages/api/lookup.js";
-import type { ExtractRequest } from "../../languages/api/refactorings.js";
+import type { ExtractRequest, Refactoring, RefactoringCapabilities } from "../../languages/api/refactorings.js";
 import { Draft } from "../../plan/draft.js";
 import { replay } from "../../plan/replay.js";
 import { checkBindings, checkErrors } from "../../refactor/verify.js";
@@ -14,37 +14,53 @@ const PATIENCE = 6;
 /** After one of these, no other trial in that language can do better. */
 const LANGUAGE_WIDE: readonly string[] = ["E_NO_LANGUAGE_SERVER", "E_LANGUAGE_SERVER", "E_TIMEOUT"];
 
-/** An extraction whose plan passes. */
-export interface Trial {
-  request: ExtractRequest;
+/** A request whose plan passes. */
+export interface Trial<Request = ExtractRequest> {
+  request: Request;
   after: Context;
 }
 
+type Tried = "extract" | "changeSignature";
+type RequestOf<Name extends Tried> = Parameters<RefactoringCapabilities[Name]>[1];
 type Helps = (after: Context) => boolean;
 
 const tallies = new WeakMap<Study, { trials: number; misses: number; unavailable: Set<string> }>();
 
 /** The first of some extractions in one file that helps, and that `extract_plan` would verify. Nothing is stored. */
-export async function firstThatPasses(
+export function firstThatPasses(
   study: Study,
   requests: readonly ExtractRequest[],
-  helps: Helps = () => true,
+  helps?: Helps,
 ): Promise<Trial | undefined> {
+  const makers = requests.map((request) => async () => request);
+  return tryInTurn(study, "extract", requests[0]?.selection.path ?? "", makers, helps);
+}
+
+/** The same for any refactoring of the file at `path`. A request that cannot be made counts as one that fails. */
+export async function tryInTurn<Name extends Tried>(
+  study: Study,
+  name: Name,
+  path: string,
+  makers: readonly (() => Promise<RequestOf<Name>>)[],
+  helps: Helps = () => true,
+): Promise<Trial<RequestOf<Name>> | undefined> {
   const { context } = study;
   const tally = tallies.get(study) ?? { trials: 0, misses: 0, unavailable: new Set<string>() };
   tallies.set(study, tally);
-  for (const request of requests) {
-    const language = languageOf(context.workspace, request.selection.path);
-    if (!language?.capabilities.extract || tally.unavailable.has(language.id)) return undefined;
+  for (const make of makers) {
+    const language = languageOf(context.workspace, path);
+    if (!language?.capabilities[name] || tally.unavailable.has(language.id)) return undefined;
     if (tally.trials++ >= MOST_TRIALS) {
       study.warnings.add(
-        `Only ${MOST_TRIALS} extractions were tried. For a refactor_call on later findings, narrow path or use offset.`,
+        `Only ${MOST_TRIALS} suggestions were tried. For a refactor_call on later findings, narrow path or use offset.`,
       );
       return undefined;
     }
-    await context.task.checkpoint(`Trying a suggestion in ${request.selection.path}`);
+    await context.task.checkpoint(`Trying a suggestion in ${path}`);
     try {
-      const after = await resultOf(context, request, helps);
+      const request = await make();
+      const refactoring = (await optionalCapability(language, name)) as Refactoring<RequestOf<Name>>;
+      const after = await resultOf(context, (drafting) => refactoring(drafting, request), helps);
       if (after) return { request, after };
     } catch (error) {
       if (!(error instanceof MortiseError) || error.name === "E_CANCELLED") throw error;
@@ -60,10 +76,13 @@ export async function firstThatPasses(
   return undefined;
 }
 
-async function resultOf(before: Context, request: ExtractRequest, helps: Helps): Promise<Context | undefined> {
-  const extract = await optionalCapability(languageOf(before.workspace, request.selection.path), "extract");
+async function resultOf(
+  before: Context,
+  fill: (context: DraftContext) => Promise<void>,
+  helps: Helps,
+): Promise<Context | undefined> {
   const draft = new Draft(before.snapshot);
-  await extract?.({ ...before, draft }, request);
+  await fill({ ...before, draft });
   if (draft.objections.length > 0 || draft.gaps.length > 0) return undefined;
   const edit = draft.changes.toWorkspaceEdit();
   const after = { ...before, snapshot: replay(before.snapshot, [edit]) };

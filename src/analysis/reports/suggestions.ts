@@ -2,6 +2,8 @@ import { groupBy } from "../../workspace/group-by.js";
 import { count } from "../../workspace/wording.js";
 import { lacksComments, magicNumbersIn } from "../categories/quality.js";
 import { FINDING_SEVERITIES, type FindingSeverity } from "../findings/catalog.js";
+import type { RefactorCall } from "../findings/finding.js";
+import { gatheringCallFor } from "../findings/parameter-objects.js";
 import type { Study } from "../findings/study.js";
 import { ANONYMOUS, type MeasuredFunction } from "../measures/functions.js";
 import { lineOf } from "./complexity.js";
@@ -15,6 +17,8 @@ export interface RefactoringSuggestion {
   description: string;
   suggestion: string;
   priority: FindingSeverity;
+  /** Only where parameters can be gathered into an object. */
+  refactor_call?: RefactorCall;
 }
 
 interface Rule {
@@ -67,9 +71,9 @@ export async function suggestionsFor(study: Study): Promise<RefactoringSuggestio
     fault: string,
     suggestion: string,
     location = lineOf(study, measured),
-  ): void => {
+  ): RefactoringSuggestion => {
     const description = `${measured.qualifiedName} has ${fault}.`;
-    suggestions.push({
+    const made: RefactoringSuggestion = {
       kind,
       location,
       file_path: measured.path,
@@ -77,7 +81,9 @@ export async function suggestionsFor(study: Study): Promise<RefactoringSuggestio
       description,
       suggestion,
       priority,
-    });
+    };
+    suggestions.push(made);
+    return made;
   };
   for (const file of await study.measured()) {
     for (const measured of file.functions) {
@@ -89,8 +95,16 @@ export async function suggestionsFor(study: Study): Promise<RefactoringSuggestio
         suggestion,
       } of RULES) {
         const actual = value(measured);
-        if (actual > most)
-          add(measured, kind, actual > urgent ? "high" : "medium", `${label} ${actual} (over ${most})`, suggestion);
+        if (actual <= most) continue;
+        const made = add(
+          measured,
+          kind,
+          actual > urgent ? "high" : "medium",
+          `${label} ${actual} (over ${most})`,
+          suggestion,
+        );
+        const call = kind === "consolidate_parameters" ? await gatheringCallFor(study, measured) : undefined;
+        if (call) made.refactor_call = call;
       }
       if (lacksComments(measured))
         add(

@@ -10,6 +10,7 @@ import { loadedProjectionOf } from "../../dist/languages/typescript/virtual/proj
 import { Task } from "../../dist/workspace/task.js";
 
 const FILES_TRIED = 40;
+const NUMBER_TYPES = { typescript: "number", python: "int", go: "int", rust: "i32", java: "int", csharp: "int" };
 const CALLABLE = ["Function", "Method"];
 
 const isTopLevel = ({ parent, isLocal }) => !parent && !isLocal;
@@ -29,6 +30,11 @@ function parametersOf({ children, nameSpan }, { document: { text } }) {
     .filter((child) => child.noun === "parameter" && isOwn(child.nameSpan.start))
     .map(({ name }) => name)
     .filter((name) => !["self", "cls", "this"].includes(name));
+}
+
+function unusedParametersOf(symbol, file) {
+  const words = file.document.text.slice(symbol.nameSpan.end, symbol.span.end).split(/[^\w$]+/);
+  return parametersOf(symbol, file).filter((name) => words.indexOf(name) === words.lastIndexOf(name));
 }
 
 const atSymbol =
@@ -110,6 +116,23 @@ export const OPERATIONS = {
       const [first, second, ...rest] = parametersOf(symbol, file);
       return { kind: "parameters", order: [second, first, ...rest] };
     },
+  ),
+  add_parameter: atSymbol("signature_plan", isCallable, (file, symbol) => {
+    const added = { name: `_${file.freshName("extra")}`, type: NUMBER_TYPES[file.language], value: "1" };
+    const optional = ["typescript", "python", "csharp"].includes(file.language) ? [{ default: "0" }] : [];
+    return { add: [{ ...added, ...file.choose([{ before: parametersOf(symbol, file)[0] }, ...optional]) }] };
+  }),
+  // Most parameters are used, and such a removal is only refused.
+  remove_parameter: atSymbol(
+    "signature_plan",
+    (symbol, file) => isCallable(symbol) && unusedParametersOf(symbol, file).length > 0,
+    (file, symbol) => ({ remove: [file.choose(unusedParametersOf(symbol, file))] }),
+  ),
+  gather_parameters: atSymbol(
+    "signature_plan",
+    (symbol, file) =>
+      ["typescript", "python"].includes(file.language) && isCallable(symbol) && parametersOf(symbol, file).length > 1,
+    (file) => ({ to_object: { name: file.freshName("Options") } }),
   ),
   sort_imports: (file) => ["reorder_plan", { kind: "imports", path: file.path }],
   to_async: atSymbol("transform_plan", isCallable, () => ({ kind: "to_async" })),

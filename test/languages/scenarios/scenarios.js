@@ -180,6 +180,15 @@ export const SCENARIOS = {
     expect(tree[sample.main]).toContain(`${name("fence")}(1, 5)`);
   },
 
+  async "Add and remove parameters"({ plans, sample, name }) {
+    const target = sample.fence
+      ? { path: sample.fence, symbol: name("fence") }
+      : { path: sample.pond, symbol: "Pond.area" };
+    const add = [{ name: "posts", type: sample.id === "rust" ? "u32" : "int", value: "7", before: "gates" }];
+    const { tree } = await plans("signature_plan", { ...target, add });
+    expect(tree[sample.main]).toContain(`${name("fence")}(5, 7, 1)`);
+  },
+
   async Transforms({ plans, sample, name }) {
     await plans("transform_plan", { kind: "to_async", path: sample.pond, symbol: `Pond.${name("area")}` });
   },

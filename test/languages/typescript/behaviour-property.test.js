@@ -24,6 +24,14 @@ const isDeclared = (node) => node.parent.name === node;
 const isConstantLike = (node) => isValue(node) && !/\b(?:[ab]|this|await|[a-z]\d+)\b/.test(node.getText());
 
 /** For each refactoring: the nodes it can be asked about, the request, the tries per program, and the least share applied. */
+const SIGNATURES = [
+  { add: [{ name: "extra", value: "1", before: "a" }], order: ["b", "a"] },
+  { add: [{ name: "extra", default: "0" }] },
+  { to_object: { name: "Pair", parameters: ["b"] }, order: ["b", "a"] },
+  { to_object: { name: "Pair" } },
+  { remove: ["b"] },
+];
+
 const REFACTORINGS = [
   ["extract statements", ts.isStatement, (at) => extract("function", at.statements), 14, 0.7],
   ["extract an expression", isValue, (at) => extract("function", at.range), 6, 0.7],
@@ -47,6 +55,13 @@ const REFACTORINGS = [
     "reorder parameters",
     (node) => named(/^(?:helper\d|plain|run)$/)(node) && isDeclared(node),
     (at) => ["reorder_plan", { kind: "parameters", order: ["b", "a"], ...at.start }],
+    3,
+    0.3,
+  ],
+  [
+    "change a signature",
+    (node) => named(/^(?:helper\d|plain|run)$/)(node) && isDeclared(node),
+    (at) => ["signature_plan", { ...SIGNATURES[at.start.line % SIGNATURES.length], ...at.start }],
     3,
     0.3,
   ],

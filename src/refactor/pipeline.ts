@@ -114,7 +114,9 @@ async function addDraft(
   checkFileCount(touched.length, context.workspace.config.limits.max_plan_files);
   for (const { path } of touched) assertUnprotected(path);
   const search = await findGaps(before, await subjectsOf({ before, after }, draft), draft.changes);
-  const objection = deletes ? objectionToRemoval(search.gaps) : undefined;
+  // An authored step claims only that the result builds, so there a certain use stays a gap.
+  const certain = draft.isAuthored ? undefined : search.objections[0];
+  const objection = certain ?? (deletes ? objectionToRemoval(search.gaps) : undefined);
   if (objection) overrule(chain, objection, "preconditions", force);
   let gaps = [...draft.gaps, ...search.gaps];
   if (verify) {

@@ -114,8 +114,12 @@ test("between workspace packages, names are used where there are any", async () 
   });
 });
 
-test("a mock of the source gets a warning", async () => {
-  const { call } = openSession({ "a.mjs": "export const f = 1;\n", "a.test.mjs": 'vi.mock("./a.mjs");\n' });
+test("a mock of the source that cannot follow gets a warning", async () => {
+  const { call } = openSession({
+    "a.mjs": "export const f = 1;\n",
+    "b.mjs": "export const g = 2;\n",
+    "a.test.mjs": 'vi.mock("./a.mjs");\n',
+  });
   const plan = await call("move_plan", move("f", "b.mjs", "a.mjs"));
   expect(plan.warnings).toMatchObject([{ code: "mock_not_moved", path: "a.test.mjs", line: 1 }]);
 });

@@ -19,6 +19,8 @@ const NAME_CLASHES = new Set([
 /** At a specifier: a module, its typings or Node's typings cannot be found. */
 const MISSING_MODULE = new Set([2307, 2580, 2591, 2792, 7016]);
 const MISSING_JSX_RUNTIME = 2875;
+/** At a test runner's global, whose typings are not installed. */
+const MISSING_NAME = new Set([2304, 2708]);
 
 /** Complaints about missing annotations, which a project that does not check its JavaScript never sees. */
 const IMPLICIT_ANY = new Set([
@@ -110,7 +112,10 @@ function problemsIn(view: CompilerView, { program, spec }: LoadedProject, files:
           code: `TS${code}`,
           message: names.portable(messageOf(diagnostic)),
           isNameClash: NAME_CLASHES.has(code),
-          isMissingPackage: code === MISSING_JSX_RUNTIME || (MISSING_MODULE.has(code) && /^['"][^.]/.test(subject)),
+          isMissingPackage:
+            code === MISSING_JSX_RUNTIME ||
+            (MISSING_NAME.has(code) && /^(jest|vi)$/.test(subject)) ||
+            (MISSING_MODULE.has(code) && /^['"][^.]/.test(subject)),
         },
       ];
     });

@@ -100,7 +100,9 @@ function newEndpointsIn(search: GapSearch, file: string, actions: readonly (stri
 }
 
 function reexports(context: Context, file: string, name: string): boolean {
-  return exportEntriesOf(parseFile(context, file)).some(({ imported }) => imported === name);
+  return (
+    context.snapshot.isFile(file) && exportEntriesOf(parseFile(context, file)).some(({ imported }) => imported === name)
+  );
 }
 
 function statementAt(sourceFile: ts.SourceFile, offset: number): ts.Node {

@@ -27,6 +27,8 @@ export function createDestination(job: Job, needs: Needs, exported: ReadonlySet<
     .filter((comment) => PRAGMA.test(comment));
   const directives = statements
     .filter((_, index) => statements.slice(0, index + 1).every(isPrologue))
+    // It would make an endpoint of a helper.
+    .filter((each) => job.moving.exports.length > 0 || !each.getText().includes("use server"))
     .map((each) => each.getText());
   const imports = statementsForAll(
     needs.imports,

@@ -26,6 +26,8 @@ export class Job {
   readonly needed = new Set<string>();
   /** Whether the source goes on exporting what moves. */
   keepsExports = false;
+  /** Whether the same move is made in each mock and variant of the source. */
+  movesTwins = false;
   /** Whether something replaces a moved export on the source's module object. */
   isPatched = false;
   /** Whether the moved code must run before the destination's own, as it did. */

@@ -29,6 +29,7 @@ import { layoutOf } from "../../../projects/layouts.js";
 import { checkDirectives } from "../../../rewrite/directives.js";
 import { warnOfDependency, whyUnbuildable } from "../boundaries.js";
 import { mendBarrel } from "./barrels.js";
+import { isReadByFramework, type TwinMove, takesNoExports, twinMovesOf } from "./conventions.js";
 import { createDestination, fillDestination } from "./destination.js";
 import { deleteIfEmptied } from "./emptied-file.js";
 import { Job, placeOf } from "./job.js";
@@ -41,10 +42,26 @@ import { emptySource, passesOn, usesLeftBehind } from "./source.js";
 import { checkEnumerations, checkStrictness } from "./surroundings.js";
 import { needsOldExports, patchesExport, redirect, type Usage, usagesOf } from "./users.js";
 
-export async function moveSymbols(
+export async function moveSymbols(context: DraftContext, request: MoveSymbolsRequest): Promise<void> {
+  const { draft } = context;
+  const { twinMoves, keepsExports } = await moveFromFile(context, request, false);
+  for (const move of twinMoves) {
+    const { boundFiles = [], affected } = draft;
+    await moveFromFile(context, { ...request, ...move, keepExportedName: keepsExports }, true);
+    for (const file of boundFiles) draft.boundFiles?.add(file);
+    draft.affected =
+      affected === "dependents" || draft.affected === "dependents"
+        ? "dependents"
+        : new Set([...affected, ...draft.affected]);
+    draft.warn("moved_along", `The same moves from a mock or variant of the source to ${move.destination}.`);
+  }
+}
+
+async function moveFromFile(
   context: DraftContext,
   { targets, destination: path, standsAlone = false, keepExportedName = false }: MoveSymbolsRequest,
-): Promise<void> {
+  isTwin: boolean,
+): Promise<{ twinMoves: TwinMove[]; keepsExports: boolean }> {
   const { job, importers, usages } = startMove(context, declarationOf(targets[0] as Target).path, targets, path);
   const { moving, source, destination } = job;
   moving.takeHelpers(standsAlone || mustNotExpose(job, usages));
@@ -54,7 +71,9 @@ export async function moveSymbols(
   checkSelfReferences(job);
   checkStrictness(job);
 
-  job.keepsExports = keepExportedName || mustKeepExports(job, usages);
+  const twinMoves = isTwin ? [] : await twinMovesOf(job);
+  const leavesUsers = keepExportedName || twinMoves === "stay";
+  job.keepsExports = leavesUsers || mustKeepExports(job, usages);
   job.isPatched = usages.some((usage) => patchesExport(job, usage));
   const leftBehind = usesLeftBehind(job);
   const exported = new Set(
@@ -63,13 +82,14 @@ export async function moveSymbols(
     ),
   );
   writeDestination(job, exported, importers);
-  for (const usage of keepExportedName ? [] : usages) if (usage.user !== destination) redirect(job, usage);
+  for (const usage of leavesUsers ? [] : usages) if (usage.user !== destination) redirect(job, usage);
   for (const barrel of importers) mendBarrel(job, barrel);
   const { checker } = viewOf(context).projectOf(source.path);
   emptySource(job, checkInitializers(job, checker, leftBehind.size > 0 || job.keepsExports));
   job.commit();
   if (!standsAlone) await deleteIfEmptied(job, importers);
   await checkResult(job);
+  return { twinMoves: twinMoves === "stay" || keepExportedName ? [] : twinMoves, keepsExports: job.keepsExports };
 }
 
 /** Opens the source, and finds the modules that refer to it or to the destination. */
@@ -138,6 +158,7 @@ function mustNotExpose(job: Job, usages: readonly Usage[]): boolean {
   // Two CommonJS modules cannot take names from each other.
   return (
     isSeenWhole ||
+    takesNoExports(job) ||
     wouldHideExport ||
     (source.isCommonJs && (usesLeftBehind(job).size > 0 || mustKeepExports(job, usages)))
   );
@@ -150,6 +171,7 @@ function mustKeepExports(job: Job, usages: readonly Usage[]): boolean {
   const components = context.snapshot.files().filter((path) => isComponent(path) && !modules.layout.ownerOf(path));
   return (
     entryKindOf(modules.layout, source.path) !== undefined ||
+    isReadByFramework(job) ||
     usages.some((usage) => needsOldExports(job, usage)) ||
     moving.exports.every(({ exported, local = exported }) => passesOn(job, exported, local)) ||
     names.some((name) => findMentions(context.snapshot, components, name).size > 0) ||

@@ -2,6 +2,7 @@ import * as ts from "typescript/ast";
 import { isRelative } from "../../../../shared/text/relative-paths.js";
 import type { ImportBinding } from "../../../modules/import-bindings.js";
 import { isNamespace, memberUsesOf } from "../../../modules/member-uses.js";
+import { mockAt } from "../../../modules/mocks.js";
 import { isPureType, type Module } from "../../../modules/modules.js";
 import { mainTarget, type ResolvedReference } from "../../../modules/resolution.js";
 import { escapeSpecifier } from "../../../rewrite/import-text.js";
@@ -10,6 +11,7 @@ import { freshName, lookUp, variableOf } from "../../../scopes/variables.js";
 import { isQuoted, type NameNode, spanOf } from "../../../syntax/nodes.js";
 import type { Job } from "./job.js";
 import { keepElidedLoad, wouldLoseEffects } from "./lost-effects.js";
+import { followMock } from "./mocks.js";
 import { bindingsAt, namesTakenTogether } from "./taken-names.js";
 
 /** One module's reference to the source. */
@@ -60,7 +62,9 @@ export function redirect(job: Job, usage: Usage): void {
   const movesValue = job.moving.exports.some(
     ({ local, exported }) => !isPureType(job.source.variable(local ?? exported)),
   );
-  if (reference.kind === "mock" && movesValue && !isMockedToo) {
+  const mock = mockAt(reference);
+  const isMock = mock !== undefined || reference.kind === "mock";
+  if (isMock && movesValue && !isMockedToo && !(mock && followMock(job, user, mock))) {
     const message = `This mock of ${job.source.path} no longer covers what moves to ${job.path}. Mock that file too if the test needs it.`;
     draft.warn("mock_not_moved", message, { path: user.path, offset: reference.start });
     const span = { start: reference.start, end: reference.end };

@@ -1,0 +1,68 @@
+// What a move owes to frameworks, and to the mocks and platform variants of its source.
+
+import type { Target } from "../../../../../model/target.js";
+import { symbolsOf, targetAt } from "../../../../api/symbols.js";
+import { isListed } from "../../../frameworks/framework.js";
+import { directiveOf } from "../../../modules/bundler-directives.js";
+import { loadedFilesIn } from "../../../modules/loaded-files.js";
+import { type Twin, twinPlace, twinsIn } from "../../../modules/twins.js";
+import { isImportedByProgram } from "../../../semantics/uses/importers.js";
+import type { Job } from "./job.js";
+
+export function isReadByFramework({ context, source, moving }: Job): boolean {
+  return loadedFilesIn(context)
+    .needed(source.path)
+    .some(({ exports }) => !exports || moving.exports.some(({ exported }) => isListed(exported, exports)));
+}
+
+/** Whether a framework would reject another export of the source, or give it a meaning. */
+export function takesNoExports({ context, source }: Job): boolean {
+  const isClosed = loadedFilesIn(context)
+    .needed(source.path)
+    .some(({ rule }) => rule.forbidsOthers);
+  return isClosed || directiveOf(source.sourceFile) === "use server";
+}
+
+/** The same move in a twin of the source, to a new twin of the destination. */
+export interface TwinMove {
+  targets: Target[];
+  destination: string;
+}
+
+/**
+ * The moves that keep each twin in step. Where a variant cannot follow, it gives "stay": the source then passes the
+ * names on, and its importers go on asking it, so that each platform still gets its own.
+ */
+export async function twinMovesOf(job: Job): Promise<TwinMove[] | "stay"> {
+  const { context, source, moving, modules, path } = job;
+  const twins = twinsIn(context);
+  const names = new Set(moving.exports.map(({ exported }) => exported));
+  const moves: TwinMove[] = [];
+  let isWhole = true;
+  for (const twin of twins.of(source.path)) {
+    const module = twin.kind === "snapshot" ? undefined : modules.find(twin.path);
+    const shared = [...names].filter((name) => modules.originOf(module, name));
+    if (shared.length === 0) continue;
+    const destination = twins.placeOf(source.path).kind ? undefined : twinPlace(twins, twin, source.path, path);
+    const { roots } = await symbolsOf(context, twin.path);
+    const symbols = shared.flatMap((name) => roots.find((each) => each.name === name && !each.isImport) ?? []);
+    const canFollow =
+      destination !== undefined &&
+      !job.destination &&
+      !context.snapshot.isFile(destination) &&
+      symbols.length === shared.length &&
+      !isImportedByProgram(context, twin.path);
+    if (canFollow) moves.push({ targets: symbols.map(targetAt), destination });
+    else if (twin.kind === "mock" && !twins.placeOf(source.path).kind) isWhole = false;
+    else return stay(job, twin);
+  }
+  job.movesTwins = isWhole && moves.length > 0;
+  return moves;
+}
+
+function stay({ context: { draft }, source, destination, path }: Job, twin: Twin): "stay" {
+  const lead = `${twin.path} takes the place of ${source.path}, or the reverse`;
+  if (destination?.references.some(({ targets }) => targets.includes(source.path) || targets.includes(twin.path)))
+    draft.gaps.push({ code: "twin_file", message: `${lead}, but ${path} would always use the moved code.`, path });
+  return "stay";
+}

@@ -1,0 +1,251 @@
+import { expect, test } from "vitest";
+import { openSession } from "../../support/cases.js";
+import { expectOutcomes, inline, move, moveSymbol, remove, rename } from "../../support/outcomes.js";
+
+const manifest = (dependencies, more = {}) =>
+  JSON.stringify({
+    type: "module",
+    dependencies: Object.fromEntries(dependencies.map((name) => [name, "1"])),
+    ...more,
+  });
+const TSCONFIG = JSON.stringify({
+  compilerOptions: { module: "preserve", jsx: "preserve", types: [], lib: ["es5"], experimentalDecorators: true },
+});
+const DEFAULT = "export default function View() {}\n";
+const DEAD_CODE = ["delete_plan", { kind: "dead_code", scope: "workspace" }];
+
+const NEXT = {
+  "package.json": manifest(["next", "date-fns"], { scripts: { dev: "next dev" } }),
+  "tsconfig.json": TSCONFIG,
+  "app/layout.tsx": DEFAULT,
+  "app/page.tsx": [
+    'import { toKnots } from "../lib/speed";',
+    'import { Dial } from "./dial";',
+    "export const revalidate = 60;",
+    'export const metadata = { title: "Tides" };',
+    'export default function Home() { return [toKnots(1), Dial, "/docks", "/tides-2"]; }',
+    "",
+  ].join("\n"),
+  "app/dial.tsx": [
+    '"use client";',
+    'import { calm } from "../lib/speed";',
+    'import { moor } from "./actions";',
+    "declare function useState(start: number): number;",
+    "export function Dial() { moor(); return useState(calm); }",
+    "",
+  ].join("\n"),
+  "app/actions.ts": '"use server";\nfunction fee() { return 2; }\nexport async function moor() { return fee(); }\n',
+  "app/tides/route.ts": "export function GET() { return 4; }\nexport function spare() { return 5; }\n",
+  "app/starred/route.ts": 'export * from "../../lib/handlers";\n',
+  "app/listed/route.ts": 'export { PUT } from "../../lib/put";\n',
+  "app/docks/page.tsx": DEFAULT,
+  "app/boats/[id]/page.tsx": DEFAULT,
+  "app/(staff)/layout.tsx": DEFAULT,
+  "app/(staff)/pay/page.tsx": DEFAULT,
+  "app/(staff)/pay/table.tsx": "export const config = 1;\n",
+  "app/_drafts/page.tsx": DEFAULT,
+  "lib/speed.ts": "export const toKnots = (kmh: number) => kmh / 2;\nexport const calm = 0;\n",
+  "lib/handlers.ts": "export function POST() {}\n",
+  "lib/put.ts": "export function PUT() {}\n",
+  "lib/secrets.ts": 'import "server-only";\nexport const key = 1;\n',
+};
+
+test("what Next.js loads and calls is refused, followed or known to be ordinary", async () => {
+  await expectOutcomes(openSession(NEXT).call, [
+    [rename("app/tides/route.ts", "GET"), /^refused Next.js loads app\/tides\/route.ts as a route handler.* GET/],
+    [remove("app/tides/route.ts", "GET"), /^refused Next.js .* uses its export GET/],
+    [rename("app/tides/route.ts", "spare", "POST"), /^refused .* would begin to use POST/],
+    [rename("lib/handlers.ts", "POST"), /^refused Next.js loads app\/starred\/route.ts/],
+    [rename("lib/put.ts", "PUT"), /^refused Next.js loads app\/listed\/route.ts/],
+    [["rename_plan", { ...rename("app/tides/route.ts", "GET")[1], keep_exported_name: true }], /^passed/],
+    [rename("app/page.tsx", "Home"), /^passed/],
+    [remove("app/tides/route.ts", "spare"), /^passed/],
+    [rename("app/(staff)/pay/table.tsx", "config"), /^passed/],
+    [remove("app/(staff)/pay/table.tsx"), /^passed/],
+    [remove("app/docks/page.tsx"), /^refused Next.js loads app\/docks\/page.tsx as a page/],
+    [move("app/docks/page.tsx", "app/docks/view.tsx"), /^refused .* would not find it/],
+    [move("app/tides", "app/api/tides", "directory"), /^passed .* The route \/tides becomes \/api\/tides/],
+    [move("app/docks", "app/piers", "directory"), /^partial app\/page.tsx: This may lead to \/docks/],
+    [move("app/boats/[id]", "app/boats/[name]", "directory"), /^partial .* other parameters/],
+    [move("app/(staff)/pay", "app/pay", "directory"), /^partial .* leave or come under app\/\(staff\)\/layout.tsx/],
+    [move("app/(staff)", "app/(crew)", "directory"), /^passed$/],
+    [move("app/_drafts", "app/drafts", "directory"), /^partial .* loads app\/drafts\/page.tsx as a page/],
+    [moveSymbol("app/page.tsx", "metadata", "lib/meta.ts"), /^passed/],
+    [moveSymbol("app/page.tsx", "revalidate", "lib/meta.ts"), /^refused .* a re-export would not do/],
+    [moveSymbol("lib/speed.ts", "toKnots", "app/page.tsx"), /^refused .* may not export toKnots/],
+  ]);
+}, 60_000);
+
+test('moves respect "use client", "use server" and server-only', async () => {
+  await expectOutcomes(openSession(NEXT).call, [
+    [moveSymbol("lib/speed.ts", "toKnots", "app/actions.ts"), /^refused .* only async functions/],
+    [moveSymbol("lib/speed.ts", "toKnots", "app/dial.tsx"), /^refused .* app\/page.tsx may run on the server/],
+    [moveSymbol("lib/speed.ts", "calm", "app/dial.tsx"), /^passed/],
+    [moveSymbol("lib/speed.ts", "calm", "lib/secrets.ts"), /^refused .* for the server alone/],
+    [moveSymbol("app/dial.tsx", "Dial", "lib/put.ts"), /^refused Dial would leave "use client"/],
+    [moveSymbol("app/dial.tsx", "Dial", "app/gauge.tsx"), /^passed/],
+    [moveSymbol("app/actions.ts", "moor", "lib/put.ts"), /^refused moor is a server action/],
+    [moveSymbol("app/actions.ts", "moor", "app/moor.ts"), /^passed/],
+    [moveSymbol("app/actions.ts", "fee", "lib/fee.ts"), /^passed/],
+    [inline("app/actions.ts", "moor"), /^refused/],
+  ]);
+}, 60_000);
+
+test("dead code takes from a Next.js application only what it does not load", async () => {
+  const after = await openSession(NEXT).refactor(...DEAD_CODE);
+  expect(Object.keys(NEXT).filter((path) => !(path in after))).toEqual([
+    "app/(staff)/pay/table.tsx",
+    "app/_drafts/page.tsx",
+  ]);
+  expect(after["app/tides/route.ts"]).toBe("export function GET() { return 4; }\n");
+  for (const path of ["app/page.tsx", "lib/handlers.ts", "lib/put.ts"]) expect(after[path]).toBe(NEXT[path]);
+});
+
+test("references name the framework that calls an export", async () => {
+  const { gaps } = await openSession(NEXT).call("find_references", { path: "lib/handlers.ts", symbol: "POST" });
+  expect(gaps.map(({ message }) => message)).toEqual([
+    "Next.js loads app/starred/route.ts as a route handler, and uses POST.",
+  ]);
+});
+
+/** For each tool: what switches it on, a file that it loads, an export that it reads, and the file's URL. */
+const TOOLS = [
+  [
+    ["next"],
+    { "next.config.js": 'export default { pageExtensions: ["page.ts"] };' },
+    "pages/a.page.ts",
+    "getStaticProps",
+    "/a",
+  ],
+  [
+    ["@react-router/dev"],
+    { "app/routes.ts": 'export default [route("a", "./views/a.ts")];' },
+    "app/views/a.ts",
+    "loader",
+  ],
+  [["@remix-run/dev"], {}, "app/routes/_shop.a.$id.ts", "action", "/a/$id"],
+  [["@sveltejs/kit"], {}, "src/routes/(shop)/a/+page.server.ts", "load", "/a"],
+  [["@sveltejs/kit"], {}, "src/hooks.server.ts", "handle"],
+  [
+    [],
+    { "astro.config.mjs": 'const dir = "./site";\nexport default { srcDir: dir };' },
+    "site/pages/a/index.ts",
+    "GET",
+    "/a",
+  ],
+  [["nuxt"], {}, "server/api/a.get.ts", "default", "/api/a.get"],
+  [["nuxt"], {}, "app/middleware/a.ts", "default"],
+  [["expo-router"], {}, "app/(tabs)/a+api.ts", "POST", "/a"],
+  [["expo-router"], {}, "app/_layout.ts", "unstable_settings"],
+  [[], { "vercel.json": "{}" }, "api/a.ts", "GET", "/api/a"],
+  [[], { "netlify.toml": '[functions]\ndirectory = "fns"\n' }, "fns/a.ts", "handler", "/.netlify/functions/a"],
+  [["wrangler"], {}, "functions/a.ts", "onRequestGet", "/a"],
+  [["vitest"], { "vite.config.ts": 'export default { test: { globalSetup: ["./up.ts"] } };' }, "up.ts", "setup"],
+  [[], { "template.yaml": "A:\n  CodeUri: fn/\n  Handler: app.run\n  Role: !Ref R\n" }, "fn/app.ts", "run"],
+];
+
+test("each tool's exports are kept, and its URLs are known", async () => {
+  const files = { "tsconfig.json": TSCONFIG };
+  for (const [index, [dependencies, configs, path, name]] of TOOLS.entries()) {
+    const code = name === "default" ? DEFAULT : `export const ${name} = 1;\n`;
+    const own = { "package.json": manifest(dependencies), ...configs, [path]: `${code}export const spare = 2;\n` };
+    for (const [file, text] of Object.entries(own)) files[`p${index}/${file}`] = text;
+  }
+  const { call, refactor } = openSession(files);
+  for (const [index, [, , path, name, url]] of TOOLS.entries()) {
+    const file = `p${index}/${path}`;
+    const rows = [[remove(file, name === "default" ? "View" : name), /^refused .* loads .* uses its export/]];
+    if (url)
+      rows.push([move(file, file.replace(/(?<=[/.])a\b/, "b")), `route ${url} becomes ${url.replace(/\ba\b/, "b")}.`]);
+    await expectOutcomes(call, rows);
+  }
+  const after = await refactor(...DEAD_CODE);
+  for (const [index, [, , path]] of TOOLS.entries()) {
+    const file = `p${index}/${path}`;
+    expect.soft(after[file], file).toContain(files[file].split("\n")[0]);
+  }
+  expect(after["p3/src/routes/(shop)/a/+page.server.ts"]).not.toContain("spare");
+}, 60_000);
+
+test("a handler that a config names follows a rename and a move", async () => {
+  const { refactor } = openSession({
+    "package.json": manifest([]),
+    "serverless.yml": "functions:\r\n  remind:\r\n    handler: src/jobs.run # at night\r\n",
+    "src/jobs.js": "export const run = () => 1;\n",
+  });
+  await refactor(...rename("src/jobs.js", "run", "remind"));
+  const after = await refactor(...move("src/jobs.js", "src/night/jobs.js"));
+  expect(after["serverless.yml"]).toContain("handler: src/night/jobs.remind # at night\r\n");
+});
+
+test("the hooks of a decorated class are refused, and its other methods are ordinary", async () => {
+  const { call } = openSession({
+    "package.json": manifest(["@nestjs/common"]),
+    "tsconfig.json": TSCONFIG,
+    "src/main.ts": [
+      'import { Controller, Get, Module } from "@nestjs/common";',
+      "@Controller()",
+      "export class Tides { onModuleInit() {} warm() {} canActivate() {} @Get() list() {} }",
+      "@Module({ controllers: [Tides] })",
+      "class App {}",
+      "",
+    ].join("\n"),
+  });
+  await expectOutcomes(call, [
+    [rename("src/main.ts", "onModuleInit"), /^refused NestJS calls onModuleInit/],
+    [rename("src/main.ts", "warm", "onModuleDestroy"), /^refused NestJS calls a method named onModuleDestroy/],
+    [rename("src/main.ts", "canActivate"), /^partial/],
+    [rename("src/main.ts", "warm"), /^passed/],
+    [rename("src/main.ts", "list"), /^passed/],
+    [remove("src/main.ts", "list"), /^refused/],
+    [rename("src/main.ts", "App"), /^passed/],
+  ]);
+});
+
+test("a convention in the config is followed like a framework's", async () => {
+  const conventions = [{ name: "The bot", files: ["./src/jobs/*.js"], exports: ["run"], methods: ["start"] }];
+  const files = {
+    "mortise.config.json": JSON.stringify({ conventions }),
+    "package.json": manifest([]),
+    "src/main.js": "console.log(1);\n",
+    "src/jobs/a.js": "export function run() { return new Job(); }\nclass Job { start() {} }\nexport const spare = 1;\n",
+  };
+  const { call, refactor } = openSession(files, { isCold: true });
+  await expectOutcomes(call, [
+    [rename("src/jobs/a.js", "run"), /^refused The bot loads src\/jobs\/a.js/],
+    [rename("src/jobs/a.js", "start"), /^refused The bot calls start/],
+    [move("src/jobs/a.js", "src/a.js"), /^refused The bot/],
+    [move("src/jobs/a.js", "src/jobs/b.js"), /^partial .* may go by its name/],
+  ]);
+  expect((await refactor(...DEAD_CODE))["src/jobs/a.js"]).toBe(files["src/jobs/a.js"].replace(/export const.*\n/, ""));
+});
+
+test("dead code keeps what an unknown framework may load, and still finds the rest", async () => {
+  const main = 'import "./used.js";\nconsole.log(1);\n';
+  const app = (folder, json, more = {}) =>
+    Object.entries({
+      "package.json": json,
+      "src/main.js": main,
+      "src/used.js": "console.log(2);\n",
+      "src/beside.js": "export const a = 1;\n",
+      "src/apart/job.js": "export const b = 1;\n",
+      ...more,
+    }).map(([path, text]) => [`${folder}/${path}`, text]);
+  const files = Object.fromEntries([
+    ...app("plain", manifest(["react", "vite"], { scripts: { dev: "vite" } }), { "lint.js": "export default {};\n" }),
+    ...app("depends", manifest(["harbour"])),
+    ...app("runs", manifest(["harbour"], { scripts: { dev: "PORT=1 harbour serve" } })),
+    ...app("names", manifest([]), {
+      "src/main.js": `${main}start(join(process.cwd(), "src", "tasks"));\n`,
+      "src/tasks/a.js": "export const c = 1;\n",
+    }),
+  ]);
+  const after = await openSession(files).refactor(...DEAD_CODE);
+  expect(Object.keys(files).filter((path) => !(path in after))).toEqual([
+    "plain/src/beside.js",
+    "plain/src/apart/job.js",
+    "depends/src/beside.js",
+    "names/src/beside.js",
+    "names/src/apart/job.js",
+  ]);
+});

@@ -8,7 +8,7 @@
 import * as ng from "@angular/compiler";
 import type { FileSpan } from "../../../../workspace/text-file.js";
 import type { AngularClass, Port } from "./metadata.js";
-import type { Writer } from "./writer.js";
+import { type Writer, writeClassType } from "./writer.js";
 
 export type Tag = ng.TmplAstElement | ng.TmplAstTemplate;
 export type Attribute = ng.TmplAstBoundAttribute | ng.TmplAstTextAttribute;
@@ -57,7 +57,7 @@ export class Bindings {
     });
     for (const directive of this.directives.flat()) {
       writer.code.write("null! as ");
-      writer.classType(directive, use).write(";\n");
+      writeClassType(writer.code, directive, use).write(";\n");
     }
     for (const attribute of attributesOf(this.#tag)) if (!taken.includes(attribute)) this.#attribute(attribute);
     for (const event of isStructural(this.#tag) ? [] : this.#tag.outputs) this.#event(event);
@@ -153,9 +153,11 @@ export class Bindings {
     const { code } = writer;
     const { field } = port;
     code.write("(null! as ");
-    writer.classType(directive, key).write(").");
+    writeClassType(writer.code, directive, key).write(").");
     if (port.isAliased) return code.derived(field, key);
-    if (!isCertain || namesAnother) return code.anchor(field, key);
+    if (!isCertain) return code.anchor(field, key, `More than one directive may take ${port.name} here.`);
+    if (namesAnother)
+      return code.anchor(field, key, `Angular makes the name of another binding from ${port.name} here.`);
     const isChangeEvent = port.kind === "model" && writer.text.slice(key.start, key.end) === `${field}Change`;
     return isChangeEvent ? code.name(field, key, (name) => `${name}Change`) : writer.name(field, key);
   }

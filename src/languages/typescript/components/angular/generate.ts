@@ -6,10 +6,11 @@ import type { Span } from "../../../../workspace/text-file.js";
 import type { Host } from "../framework.js";
 import { VirtualCode } from "../virtual-code.js";
 import { domEvent, writeHandler } from "./bindings.js";
+import { namesPorts, whySetByName, writeNamedPorts } from "./inputs-by-name.js";
 import type { ClassSource, Quoted } from "./metadata.js";
 import { classesIn, TemplateScope } from "./scope.js";
 import { TemplateWriter } from "./template.js";
-import { pipeTableOf, Writer } from "./writer.js";
+import { pipeTableOf, Writer, writeClassType } from "./writer.js";
 
 /** They have bodies, since a value that is given to a function without one counts as handed on. */
 const HELPERS = `
@@ -22,7 +23,7 @@ function __untyped(...__values: any[]): any {}
 function __text(...__values: any[]): string { return null!; }
 function __async<T>(__source: T): __Typed<T, __Emitted<T> | null> { return null!; }
 function __slice<T>(__list: T, ...__bounds: any[]): T { return __list; }
-function __keyValue<T>(__object: T, __order?: any): __Typed<T, T extends ReadonlyMap<infer K, infer V> ? { key: K; value: V }[] : T extends object ? { key: string; value: T[keyof T] }[] : null> { return Object.entries(__object as any) as any; }
+function __keyValue<T>(__object: T): __Typed<T, T extends ReadonlyMap<infer K, infer V> ? { key: K; value: V }[] : T extends object ? { key: string; value: T[keyof T] }[] : null> { return null!; }
 function __payload<T>(__output: T): __Typed<T, T extends { emit(__value?: infer V): void } ? V : __Emitted<T>> { return null!; }
 function __set<W = any>(__input: import("@angular/core").InputSignalWithTransform<any, W>, __value: NoInfer<W>): void {}
 function __unwrap<T>(__value: T): __Typed<T, T extends { (): infer V; set: any } ? V : T> { return null!; }
@@ -37,9 +38,10 @@ const ALLOWED = [2341, 2445, 2446, 2540, 5076, 6133, 2695, 2774, 2801, 2869, 287
 
 export function generate(path: string, text: string, host: Host): VirtualCode | undefined {
   const classes = classesIn(path, text, host).filter(({ summary }) => summary.kind !== "NgModule");
-  if (classes.length === 0) return undefined;
+  if (classes.length === 0 && !namesPorts(text)) return undefined;
   const code = new VirtualCode(path, text).write(HELPERS);
   for (const each of ALLOWED) code.ignoredErrors.generated.add(each);
+  writeNamedPorts(code, host);
   for (const [index, source] of classes.entries()) {
     const template = templateOf(code, source, host);
     code.unmapped.push(...source.unread.map((span) => ({ path, ...span })));
@@ -47,17 +49,26 @@ export function generate(path: string, text: string, host: Host): VirtualCode | 
       if (template) code.unmapped.push(template);
       continue;
     }
-    const { summary, pipeName } = source;
+    const { summary, pipeName, nameSpan } = source;
     const parameters = summary.typeParameters;
     const generics = (part: "name" | "text"): string =>
       parameters.length > 0 ? `<${parameters.map((each) => each[part])}>` : "";
     if (pipeName && summary.kind === "Pipe") {
       code.write(`export interface ${pipeTableOf(summary)} { "`).copy(pipeName);
-      code.write(`": ${summary.name}${parameters.length > 0 ? `<${parameters.map(() => "any")}>` : ""} }\n`);
+      writeClassType(code.write('": '), summary, nameSpan).write(" }\n");
       continue;
     }
     const scope = new TemplateScope(host, summary);
-    code.write(`function __template${index}${generics("text")}(this: ${summary.name}${generics("name")}) {\n`);
+    code
+      .write(`function __template${index}`)
+      .derived(`${generics("text")}(this: ${summary.name}${generics("name")})`, nameSpan);
+    code.write(" {\n");
+    for (const { text: name, ...span } of source.hostProperties)
+      code.write("this.").anchor(name, span, `@HostBinding() sets the property that is called ${name}.`).write(";\n");
+    for (const port of scope.portsOf(summary, "inputs").filter(({ isAliased }) => !isAliased)) {
+      const reason = whySetByName(host, summary, port);
+      if (reason) code.write("this.").anchor(port.field, nameSpan, reason).write(";\n");
+    }
     writeMetadata(new Writer(code, scope), source);
     if (template) writeTemplate(new Writer(code, scope, template.path), template, source);
     code.write("}\n");
@@ -115,7 +126,7 @@ function writeMetadata(writer: Writer, { summary, selector, host, memberNames, e
     const ports = [...scope.portsOf(target, "inputs"), ...scope.portsOf(target, "outputs")];
     if (ports.find(({ name }) => name === port.text)?.isAliased !== false) continue;
     code.write("(null! as ");
-    writer.classType(target, writer.at(port)).write(").");
+    writeClassType(writer.code, target, writer.at(port)).write(").");
     // Templates keep the name under which it is exposed.
     code.name(port.text, writer.at(port), (name) => (alias ? name : `${name}: ${port.text}`)).write(";\n");
   }

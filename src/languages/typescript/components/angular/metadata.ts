@@ -65,6 +65,8 @@ export interface ClassSource {
   /** The ports of other directives that `hostDirectives` exposes. */
   exposed: { directive: Reference; port: Quoted; alias: string | undefined }[];
   viewQueries: Quoted[];
+  /** The members that are bound to a property of the host that is called the same. */
+  hostProperties: Quoted[];
 }
 
 const KINDS = ["Component", "Directive", "Pipe", "NgModule"] as const;
@@ -137,6 +139,7 @@ class MetadataReader {
       memberNames: [],
       exposed: [],
       viewQueries: [],
+      hostProperties: [],
     };
     this.#readOptions(found, options);
     const parameters = node.members.filter(ts.isConstructorDeclaration).flatMap((each) => [...each.parameters]);
@@ -198,6 +201,7 @@ class MetadataReader {
         found.summary.outputs.push({ ...port, name: `${port.name}Change` });
       } else if (query && /^viewChild/i.test(callee)) found.viewQueries.push(query);
       else if (query && /^contentChild/i.test(callee)) found.summary.contentQueries.push(query.text);
+      else if (callee === "HostBinding" && !first) found.hostProperties.push({ text: field, ...nameSpanOf(name) });
       else if (callee === "HostListener") {
         for (const each of elementsOf(second)) {
           const given = quoted(each);

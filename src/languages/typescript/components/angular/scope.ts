@@ -34,18 +34,33 @@ function classTable(files: readonly string[], host: Host): Map<string, AngularCl
   return table;
 }
 
-function keysOf({ name, isDefaultExport, selector, pipeName, lists, contentQueries }: AngularClass): string[] {
+function keysOf({
+  name,
+  isDefaultExport,
+  selector,
+  pipeName,
+  lists,
+  contentQueries,
+  inputs,
+  outputs,
+}: AngularClass): string[] {
   return [
     `class ${name}`,
     ...(isDefaultExport ? ["class default"] : []),
     ...selectorsOf(selector).map((each) => `selects ${partsOf(each)[0] ?? "*"}`),
     ...(pipeName === undefined ? [] : [`pipe ${pipeName}`]),
     ...lists.declarations.map((each) => `declares ${each?.name}`),
+    ...[...inputs, ...outputs].filter(({ isAliased }) => !isAliased).map(({ field }) => `port ${field}`),
     ...contentQueries.map((each) => `queries ${each}`),
   ];
 }
 
-export function selectorsOf(selector: string | undefined): CssSelector[] {
+/** Those that declare an input or output of that name, with no alias. */
+export function classesWithPort(host: Host, name: string): AngularClass[] {
+  return host.lookUp(classTable, `port ${name}`) ?? [];
+}
+
+function selectorsOf(selector: string | undefined): CssSelector[] {
   try {
     return selector === undefined ? [] : CssSelector.parse(selector);
   } catch {

@@ -7,7 +7,7 @@
 import * as ng from "@angular/compiler";
 import { type Attribute, attributesOf, Bindings, isStructural, type Tag } from "./bindings.js";
 import type { Quoted } from "./metadata.js";
-import type { Writer } from "./writer.js";
+import { type Writer, writeClassName, writeClassType } from "./writer.js";
 
 const FORM_DIRECTIVES = new Map([
   ["ngForm", "NgForm"],
@@ -107,8 +107,11 @@ export class TemplateWriter {
       for (const directive of bindings.directives.flat().filter(({ hasContextGuard }) => hasContextGuard)) {
         const use = writer.at(template.startSourceSpan);
         code.write("if ((null! as typeof ");
-        writer.className(directive, use).write(").").anchor("ngTemplateContextGuard", use).write("(null! as ");
-        writer.classType(directive, use).write(`, ${context})) `);
+        writeClassName(writer.code, directive, use)
+          .write(").")
+          .anchor("ngTemplateContextGuard", use)
+          .write("(null! as ");
+        writeClassType(writer.code, directive, use).write(`, ${context})) `);
       }
     }
     this.#body(template.variables, template.children, ({ value, valueSpan }) =>
@@ -127,7 +130,9 @@ export class TemplateWriter {
 
   #libraryGuard(library: string, bindings: Bindings, inputs: readonly Attribute[], context: string): void {
     const values = inputs.map((input) => `${JSON.stringify(input.name)}: ${this.#hold(() => bindings.value(input))}`);
-    this.#code.write(`if (${library}.ngTemplateContextGuard(__create(${library})({ ${values} }), ${context})) `);
+    const use = this.#writer.at(inputs[0]?.sourceSpan ?? { start: 0, end: 0 });
+    this.#code.write("if (").derived(`${library}.ngTemplateContextGuard(__create(${library})({ ${values} })`, use);
+    this.#code.write(`, ${context})) `);
   }
 
   #branches([branch, ...rest]: readonly ng.TmplAstIfBlockBranch[]): void {
@@ -217,13 +222,14 @@ export class TemplateWriter {
       ) ?? [];
     code.write("const ");
     writer.variable(name, source).write(" = null! as ");
-    if (directive && !rival) writer.classType(directive, source);
+    if (directive && !rival) writeClassType(writer.code, directive, source);
     else if (FORM_DIRECTIVES.has(value)) code.write(`import("@angular/forms").${FORM_DIRECTIVES.get(value)}`);
     else code.write(tag instanceof ng.TmplAstElement && !value ? `__Element<${JSON.stringify(tag.name)}>` : "any");
     code.write(";\n");
     for (const query of this.#viewQueries.filter(({ text }) => text === name))
       writer.variable(name, { path: code.path, start: query.start, end: query.end }).write(";\n");
-    if (writer.scope.isQueriedAsContent(name)) code.anchor(name, source).write(";\n");
+    if (writer.scope.isQueriedAsContent(name))
+      code.anchor(name, source, `A content query may find #${name} by its name.`).write(";\n");
   }
 
   /** Declares a variable for a value. */

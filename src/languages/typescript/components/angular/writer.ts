@@ -16,7 +16,7 @@ import type { TemplateScope } from "./scope.js";
 const BUILT_IN_PIPES = new Map([
   ["async", "__async("],
   ["slice", "__slice("],
-  ["keyvalue", "__keyValue("],
+  ["keyvalue", "((__object, __order?: any) => (Object.keys(__object as any), __keyValue(__object)))("],
   ["json", "JSON.stringify("],
   ...["date", "number", "currency", "percent", "uppercase", "lowercase", "titlecase", "i18nPlural", "i18nSelect"].map(
     (name) => [name, "__text("] as const,
@@ -67,19 +67,6 @@ export class Writer {
   /** A template may call a variable `default` or `new`. */
   variable(name: string, source: FileSpan): VirtualCode {
     return !isValidName(name, "variable") ? this.code.anchor(`__${name}`, source) : this.name(name, source);
-  }
-
-  /** The type of an instance, for the tag or name at `use`. */
-  classType(target: AngularClass, use: FileSpan): VirtualCode {
-    const anys = target.typeParameters.map(() => "any");
-    return this.className(target, use).write(anys.length > 0 ? `<${anys}>` : "");
-  }
-
-  className(target: AngularClass, use: FileSpan, name = target.name): VirtualCode {
-    if (target.path === this.code.path) return this.code.derived(name, use);
-    const specifier = JSON.stringify(relativePath(parentOf(this.code.path), target.path).replace(/ts$/, "js"));
-    const exported = target.isDefaultExport && name === target.name ? "default" : name;
-    return this.code.derived(`import(${specifier}).${exported}`, use);
   }
 
   /** In brackets. `quote` is that of the attribute around it. */
@@ -160,7 +147,7 @@ export class Writer {
     code.write("(");
     for (const [index, pipe] of pipes.entries()) {
       code.write(index > 0 ? ", (null! as " : "(null! as ");
-      this.className(pipe, use, pipeTableOf(pipe)).write(')["');
+      writeClassName(code, pipe, use, pipeTableOf(pipe)).write(')["');
       (pipes.length > 1 ? code.anchor(name, use) : code.copy(use)).write('"].').anchor("transform", use);
     }
     if (pipes.length > 0) code.write(")(");
@@ -172,6 +159,19 @@ export class Writer {
     }
     code.anchor(pipes.length > 0 ? ")" : "))", use);
   }
+}
+
+/** The type of an instance, for the tag or name at `use`. */
+export function writeClassType(code: VirtualCode, target: AngularClass, use: Span): VirtualCode {
+  const anys = target.typeParameters.map(() => "any");
+  return writeClassName(code, target, use).write(anys.length > 0 ? `<${anys}>` : "");
+}
+
+export function writeClassName(code: VirtualCode, target: AngularClass, use: Span, name = target.name): VirtualCode {
+  if (target.path === code.path) return code.derived(name, use);
+  const specifier = JSON.stringify(relativePath(parentOf(code.path), target.path).replace(/ts$/, "js"));
+  const exported = target.isDefaultExport && name === target.name ? "default" : name;
+  return code.derived(`import(${specifier}).${exported}`, use);
 }
 
 /** The generated interface that holds a pipe under its name, which makes that name a symbol. */

@@ -47,9 +47,14 @@ export function generate(path: string, text: string, host: Host): VirtualCode {
   const hasProps = /\bProps\b/.test(script) && host.parse(script).statements.some(declaresProps);
   code.write(`${TAG_HELPERS}${JSX_HELPERS}type __OwnProps = `);
   const [name] = hasProps ? [frontMatter[0]?.start ?? 0].map((start) => start + script.search(/\bProps\b/)) : [];
-  // Astro finds the type by its name.
+
   if (name === undefined) code.write("{ [__key: string]: any }");
-  else code.anchor("Props", { start: name, end: name + "Props".length });
+  else
+    code.anchor(
+      "Props",
+      { start: name, end: name + "Props".length },
+      "Astro finds the type of the props by this name.",
+    );
   code.write(`;${COMPONENT}`);
 
   if (result.hasParseErrors) {

@@ -84,7 +84,7 @@ function writeAttribute(code: VirtualCode, attribute: Attribute, element?: AST.E
       if (!element) code.write('__untyped()["').anchor(attribute.name, nameSpanOf(code, attribute)).write('"];');
       if (attribute.expression)
         code
-          .write(`__listen<"${element ? attribute.name : ""}", "${element?.name}">`)
+          .write(`(null! as __Listen<"${element ? attribute.name : ""}", "${element?.name}">)`)
           .write("(")
           .copy(spanOf(attribute.expression))
           .write(")");
@@ -99,7 +99,11 @@ function writeAttribute(code: VirtualCode, attribute: Attribute, element?: AST.E
       // The keys of an object become class names.
       const readsKeys = attribute.type === "Attribute" && attribute.name === "class";
       code.write(
-        isHandler ? `__listen<"${attribute.name.slice(2)}", "${element.name}">(` : readsKeys ? "Object.keys(" : "(",
+        isHandler
+          ? `(null! as __Listen<"${attribute.name.slice(2)}", "${element.name}">)(`
+          : readsKeys
+            ? "Object.keys("
+            : "(",
       );
       writeValue(code, attribute).write(readsKeys ? " as any)" : ")");
     }

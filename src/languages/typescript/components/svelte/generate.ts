@@ -12,7 +12,7 @@ import { declareReactivity } from "./reactivity.js";
 const HELPERS = `
 type __Event<K> = K extends keyof HTMLElementEventMap ? HTMLElementEventMap[K] : any;
 type __Element<K> = K extends keyof HTMLElementTagNameMap ? HTMLElementTagNameMap[K] : any;
-function __listen<K, T>(__handler: ((__event: __Event<K> & { currentTarget: __Element<T> }) => any) | null | undefined): void {}
+type __Listen<K, T> = (__handler: ((__event: __Event<K> & { currentTarget: __Element<T> }) => any) | null | undefined) => void;
 function __each<T>(__list: T): 0 extends 1 & T ? any[] : (T extends ArrayLike<infer V> | Iterable<infer V> ? V : T extends null | undefined ? never : any)[] { return null!; }
 function __valueOf<T>(__store: T): 0 extends 1 & T ? any : T extends { subscribe(__run: (__value: infer V) => any): any } ? V : T extends null | undefined ? T : any { return null!; }
 function __accessors<T>(__get: (() => T) | null | undefined, __set: (__value: T) => void): T { return null!; }

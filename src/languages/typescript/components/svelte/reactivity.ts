@@ -42,7 +42,7 @@ export function declareReactivity(code: VirtualCode, root: AST.Root): Set<string
     const store = name.slice(1);
     const isRune = SUPPLIED.has(name) || name === "$props";
     if (declared.has(store) && !(isRune && runeMade.has(store))) {
-      if (!used.has(name)) code.write(`var ${name} = __valueOf(${store});\n`);
+      if (!used.has(name)) code.write(`var ${name} = __valueOf(`).derived(store, spanOf(node)).write(");\n");
       // In `{ $count }` the name is a key too.
       const isKey = ancestors.at(-1)?.shorthand === true;
       const source = { start: node.start + 1, end: node.start + name.length };

@@ -12,4 +12,12 @@ export const FRAMEWORKS: readonly Framework[] = [
         .flatMap((folder) => NUXT_TYPINGS.map((file) => `${folder}/${file}.d.ts`)),
     load: async () => (await import("./vue/generator.js")).generate,
   },
+  { extensions: [".svelte"], load: async () => (await import("./svelte/generator.js")).generate },
+  { extensions: [".astro"], load: async () => (await import("./astro/generator.js")).generate },
+  { extensions: [".mdx"], load: async () => (await import("./mdx/generator.js")).generate },
+  {
+    extensions: [],
+    dependencies: ["@angular/core"],
+    load: async () => (await import("./angular/generator.js")).generate,
+  },
 ];

@@ -24,6 +24,8 @@ export interface Mapping extends Span {
   kind: "copy" | "name" | "glue" | "anchor" | "derived";
   /** For a `name`. For a `copy`, it sees each text that is written there, and may escape or refuse it. */
   spell?: Spelling | undefined;
+  /** For an `anchor`: why an edit cannot be made there. */
+  reason?: string | undefined;
 }
 
 /** A name that the framework imports by itself. */
@@ -128,8 +130,8 @@ export class VirtualCode {
     return this.#map("glue", text, { path, start: offset, end: offset });
   }
 
-  anchor(text: string, source: Span | FileSpan): this {
-    return this.#map("anchor", text, source);
+  anchor(text: string, source: Span | FileSpan, reason?: string): this {
+    return this.#map("anchor", text, source, undefined, reason);
   }
 
   /** `source` is the use that it is there for. */
@@ -137,10 +139,10 @@ export class VirtualCode {
     return this.#map("derived", text, source);
   }
 
-  #map(kind: Mapping["kind"], text: string, span: Span | FileSpan, spell?: Spelling): this {
+  #map(kind: Mapping["kind"], text: string, span: Span | FileSpan, spell?: Spelling, reason?: string): this {
     const start = this.source.length + this.#tail.length;
     const source = { path: "path" in span ? span.path : this.path, start: span.start, end: span.end };
-    if (text !== "") this.mappings.push({ kind, start, end: start + text.length, source, spell });
+    if (text !== "") this.mappings.push({ kind, start, end: start + text.length, source, spell, reason });
     return this.#append(text);
   }
 

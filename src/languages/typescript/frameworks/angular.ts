@@ -13,7 +13,19 @@ export const angular: Framework = {
   ],
   classes: {
     packages: ["@angular/core"],
-    decorators: ["Component", "Directive", "Injectable", "NgModule", "Pipe", "HostListener"],
+    decorators: [
+      "Component",
+      "Directive",
+      "Injectable",
+      "NgModule",
+      "Pipe",
+      "HostListener",
+      "HostBinding",
+      "Input",
+      "Output",
+      "ViewChild*",
+      "ContentChild*",
+    ],
     hooks: [
       "ngOnChanges",
       "ngOnInit",

@@ -49,7 +49,10 @@ export function landEdits(projection: Projection, drafted: ChangeSet, known: Rea
     } else if (earlier !== text) {
       const { path: file, ...span } = landing?.span ?? nearestSource(projection, { path, offset: start });
       const wanted = plainText(edit.pieces).trim().slice(0, 60);
-      const message = `This place needs an edit that the component's syntax cannot take as it is: ${wanted || "a removal"}.`;
+      const reason = code?.mappings.find((each) => each.reason && overlaps(each, edit))?.reason;
+      const message =
+        reason ??
+        `This place needs an edit that the component's syntax cannot take as it is: ${wanted || "a removal"}.`;
       draft.gaps.push({ code: "name_in_template", message, path: file, span });
     }
   }

@@ -1,5 +1,5 @@
 import type { DraftContext } from "../languages/api/language.js";
-import { capabilityFor, languageOf } from "../languages/api/lookup.js";
+import { capabilityAt, languageAt } from "../languages/api/lookup.js";
 import type { Refactoring, RefactoringCapabilities } from "../languages/api/refactorings.js";
 import type { SymbolSubject } from "../plan/subject.js";
 
@@ -23,10 +23,10 @@ export async function draftFor<Name extends keyof RefactoringCapabilities>(
   { path, kind, action, subjects = [] }: Drafting,
   request: RequestOf<Name>,
 ): Promise<void> {
-  const { workspace, draft } = context;
-  const refactoring = (await capabilityFor(workspace, path, name)) as Refactoring<RequestOf<Name>>;
+  const { draft } = context;
+  const refactoring = (await capabilityAt(context, path, name)) as Refactoring<RequestOf<Name>>;
   draft.action = action;
   draft.subjects.push(...subjects);
-  Object.assign(draft.metadata, { kind, language: languageOf(workspace, path)?.id });
+  Object.assign(draft.metadata, { kind, language: (await languageAt(context, path))?.id });
   await refactoring(context, request);
 }

@@ -1,5 +1,5 @@
 import type { Context } from "../languages/api/language.js";
-import { capabilityFor } from "../languages/api/lookup.js";
+import { capabilityAt } from "../languages/api/lookup.js";
 import { symbolsOf } from "../languages/api/symbols.js";
 import type { FileSymbol } from "../model/file-symbols.js";
 import type { Target } from "../model/target.js";
@@ -62,7 +62,7 @@ async function targetAt(context: Context, place: Place): Promise<Target> {
   const declared = (await symbolsOf(context, path)).withNameAt(offset);
   if (declared && !declared.isImport && offset < declared.nameSpan.end) return toTarget(context, declared, "position");
 
-  const site = await (await capabilityFor(context.workspace, path, "symbolAt"))(context, place);
+  const site = await (await capabilityAt(context, path, "symbolAt"))(context, place);
   if (!site) {
     const introduced = await symbolIntroducedAt(context, place);
     if (introduced) return toTarget(context, introduced, "position");

@@ -1,5 +1,5 @@
 import type { Context } from "../../languages/api/language.js";
-import { capabilityFor } from "../../languages/api/lookup.js";
+import { capabilityAt } from "../../languages/api/lookup.js";
 import { type Answer, inPlaceOrder, type Location, type Navigator } from "../../languages/api/navigation.js";
 import { nounFor, type SymbolKind } from "../../model/declaration.js";
 import type { Target } from "../../model/target.js";
@@ -19,8 +19,8 @@ const NEVER_IMPLEMENTED: readonly SymbolKind[] = [
 
 export type PlaceQuestion = "references" | "implementations" | "definition" | "type_definition";
 
-export function navigatorFor({ workspace }: Context, path: string): Promise<Navigator> {
-  return capabilityFor(workspace, path, "navigation");
+export function navigatorFor(context: Context, path: string): Promise<Navigator> {
+  return capabilityAt(context, path, "navigation");
 }
 
 export function placeOf({ site }: Target): Place {

@@ -22,6 +22,16 @@ export function languageOf(workspace: Workspace, path: string): Language | undef
   return languagesOf(workspace).find(({ extensions }) => extensions.includes(extension));
 }
 
+/** For a template that is read as part of a source, as Angular's are, it is the language of that source. */
+export async function languageAt(context: Context, path: string): Promise<Language | undefined> {
+  const own = languageOf(context.workspace, path);
+  for (const language of own ? [] : languagesPresent(context)) {
+    const templates = await (await optionalCapability(language, "templates"))?.(context);
+    if (templates?.includes(path)) return language;
+  }
+  return own;
+}
+
 /** Whether a file is one of the language's sources or manifests. */
 export function belongsTo({ extensions, manifests }: Language, path: string): boolean {
   return extensions.includes(extensionOf(path)) || (manifests?.test(baseName(path)) ?? false);
@@ -59,6 +69,16 @@ export async function capabilityFor<Name extends keyof Capabilities>(
   if (capability) return capability;
   const operation = name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
   throw notSupported(workspace, path, operation, ({ capabilities }) => capabilities[name] !== undefined);
+}
+
+/** As `capabilityFor`, where `path` may be a template. */
+export async function capabilityAt<Name extends keyof Capabilities>(
+  context: Context,
+  path: string,
+  name: Name,
+): Promise<Capabilities[Name]> {
+  const capability = await optionalCapability(await languageAt(context, path), name);
+  return capability ?? capabilityFor(context.workspace, path, name);
 }
 
 /** Throws `E_NOT_SUPPORTED` where the language of `path` would ignore an argument. */

@@ -74,6 +74,7 @@ export class FollowedChanges extends ChangeSet {
       return this.#real.placesAfter(place).flatMap((now) => (this.#isInScript(now) ? now : this.#generatedAt(now)));
     const mapping = mappingAt(code, place.offset);
     if (mapping?.kind === "name") return this.#nameAfter(code, mapping);
+    if (mapping?.kind === "derived" && mapping.start === place.offset) return this.#derivedAfter(code, mapping);
     if (mapping?.kind !== "copy") return [];
     const source = { path: mapping.source.path, offset: mapping.source.start + place.offset - mapping.start };
     const twins = generatedPlaces(this.#before, source);
@@ -82,6 +83,19 @@ export class FollowedChanges extends ChangeSet {
       const places = this.#generatedAt(now);
       return places.length === twins.length ? places.slice(rank, rank + 1) : places.length > 0 ? places : now;
     });
+  }
+
+  /** A declaration that is made from a name in a script, such as a prop, is made again from that name. */
+  #derivedAfter(code: VirtualCode, { start, end, source }: Mapping): Place[] {
+    if (source.path !== code.path || code.text.slice(start, end) !== code.source.slice(source.start, source.end))
+      return [];
+    return this.#real
+      .placesAfter({ path: source.path, offset: source.start })
+      .flatMap(({ path, offset }) =>
+        (this.#after.codeOf(path)?.mappings ?? [])
+          .filter((each) => each.kind === "derived" && each.source.path === path && each.source.start === offset)
+          .map((each) => ({ path, offset: each.start })),
+      );
   }
 
   #isRegenerated(path: string): boolean {

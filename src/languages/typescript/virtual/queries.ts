@@ -7,6 +7,7 @@ import type { Capabilities, Context } from "../../api/language.js";
 import { type Answer, type Diagnostic, inPlaceOrder, type Location, type Navigator } from "../../api/navigation.js";
 import { VirtualCode } from "../components/virtual-code.js";
 import { isComponentFile } from "../components/virtual-files.js";
+import { isSourceFile } from "../syntax/file-types.js";
 import { errorsInSource, inVirtual, withOwners } from "./checks.js";
 import { declarationOfComponent } from "./component-symbol.js";
 import { contains, isGenerated, mappingAt, nearestSource, toSource, toVirtual } from "./positions.js";
@@ -17,6 +18,8 @@ type Outline = Capabilities["outline"];
 /** The declarations of the scripts, and those that only generated code makes of them, such as an event's name. */
 export function outlineOnVirtualCode(outline: Outline): Outline {
   return async (context, path) => {
+    // A template beside its class declares nothing that other code can name.
+    if (!isComponentFile(path) && !isSourceFile(path)) return [];
     const projection = isComponentFile(path) ? await projectionOf(context) : undefined;
     const code = projection?.codeOf(path);
     const declarations = await outline(inVirtual(context, projection), path);

@@ -39,7 +39,11 @@ export async function checkErrors(
   const isDataOf = (language: Language, path: string): boolean =>
     present.has(language) && (language.importsData?.includes(extensionOf(path)) ?? false);
   for (const language of languagesOf(after.workspace)) {
-    const own = touched.filter((path) => belongsTo(language, path) || isDataOf(language, path));
+    const hasOthers = present.has(language) && touched.some((path) => !belongsTo(language, path));
+    const templates = (hasOthers && (await (await optionalCapability(language, "templates"))?.(after))) || [];
+    const own = touched.filter(
+      (path) => belongsTo(language, path) || isDataOf(language, path) || templates.includes(path),
+    );
     const named = affected === "dependents" ? [] : affected.filter((path) => belongsTo(language, path));
     const verifier = own.length + named.length > 0 ? await optionalCapability(language, "verifier") : undefined;
     if (!verifier) continue;

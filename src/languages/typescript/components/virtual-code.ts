@@ -38,6 +38,13 @@ export interface AutomaticImport {
   nameIn(host: Host, user: string, target: string): string | undefined;
 }
 
+/** Code that looks as if it ran once, and that the framework runs again when one of `names` that it reads changes. */
+export interface Tracked extends Span {
+  names: readonly string[];
+  /** A read counts also inside a function that it calls. */
+  followsCalls: boolean;
+}
+
 /** A fault that the framework's parser found. */
 export interface ParseError extends FileSpan {
   message: string;
@@ -64,6 +71,7 @@ export class VirtualCode {
   /** What may use names and is not mapped, such as a Pug template. It is searched as text. */
   readonly unmapped: FileSpan[] = [];
   readonly errors: ParseError[] = [];
+  readonly tracked: Tracked[] = [];
   readonly automaticImports: AutomaticImport[] = [];
   /** The name by which a framework offers this component to others. */
   automaticName: string | undefined;

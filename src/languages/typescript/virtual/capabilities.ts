@@ -6,6 +6,7 @@ type Call = (context: Context | DraftContext, request: unknown) => Promise<void>
 const checks = () => import("./checks.js");
 const refactorings = () => import("./refactorings.js");
 const whole = () => import("./whole-components.js");
+const trackedReads = () => import("./tracked-reads.js");
 const queries = () => import("./queries.js");
 
 const WRAPPERS: { [Name in keyof Capabilities]?: (inner: Capabilities[Name]) => Promise<Capabilities[Name]> } = {
@@ -22,6 +23,8 @@ const WRAPPERS: { [Name in keyof Capabilities]?: (inner: Capabilities[Name]) => 
     (await refactorings()).onVirtualCode(inner, async () => (await whole()).renamingComponents(inner)),
   deleteSymbol: async (inner) =>
     (await refactorings()).onVirtualCode(inner, async () => (await whole()).deletingComponents(inner)),
+  extract: async (inner) => (await refactorings()).onVirtualCode((await trackedReads()).keepingTrackedReads(inner)),
+  inline: async (inner) => (await refactorings()).onVirtualCode((await trackedReads()).keepingTrackedReads(inner)),
   // Whoever lists the sources goes on to read them, and facts are read without waiting.
   outputDirectories: async (inner) => async (context) => {
     await (await import("./projection.js")).projectionOf(context);

@@ -145,7 +145,10 @@ export class Bindings {
   /** Declares a name that no directive here has, so that a port which is renamed to it shows as a capture. */
   #reserve(name: string, key: FileSpan): void {
     if (this.directives.length > 0 && /^[\w$]+$/.test(name))
-      this.#writer.code.write("({ ").anchor(name, key).write(": 0 });\n");
+      this.#writer.code
+        .write("({ ")
+        .name(name, key, () => undefined)
+        .write(": 0 });\n");
   }
 
   #port({ directive, port, isCertain }: Target, key: FileSpan, namesAnother: boolean): Writer["code"] {

@@ -10,7 +10,7 @@ import { namesPorts, whySetByName, writeNamedPorts } from "./inputs-by-name.js";
 import type { ClassSource, Quoted } from "./metadata.js";
 import { classesIn, TemplateScope } from "./scope.js";
 import { TemplateWriter } from "./template.js";
-import { pipeTableOf, Writer, writeClassType } from "./writer.js";
+import { classNameIn, pipeTableOf, Writer, writeClassType } from "./writer.js";
 
 /** They have bodies, since a value that is given to a function without one counts as handed on. */
 const HELPERS = `
@@ -50,19 +50,17 @@ export function generate(path: string, text: string, host: Host): VirtualCode | 
       continue;
     }
     const { summary, pipeName, nameSpan } = source;
+    const self = classNameIn(path, summary);
     const parameters = summary.typeParameters;
     const generics = (part: "name" | "text"): string =>
       parameters.length > 0 ? `<${parameters.map((each) => each[part])}>` : "";
     if (pipeName && summary.kind === "Pipe") {
       code.write(`export interface ${pipeTableOf(summary)} { "`).copy(pipeName);
-      writeClassType(code.write('": '), summary, nameSpan).write(" }\n");
+      code.write(`": ${self}${parameters.length > 0 ? `<${parameters.map(() => "any")}>` : ""} }\n`);
       continue;
     }
     const scope = new TemplateScope(host, summary);
-    code
-      .write(`function __template${index}`)
-      .derived(`${generics("text")}(this: ${summary.name}${generics("name")})`, nameSpan);
-    code.write(" {\n");
+    code.write(`function __template${index}${generics("text")}(this: ${self}${generics("name")}) {\n`);
     for (const { text: name, ...span } of source.hostProperties)
       code.write("this.").anchor(name, span, `@HostBinding() sets the property that is called ${name}.`).write(";\n");
     for (const port of scope.portsOf(summary, "inputs").filter(({ isAliased }) => !isAliased)) {

@@ -32,6 +32,7 @@ export interface AngularClass {
   path: string;
   kind: "Component" | "Directive" | "Pipe" | "NgModule";
   name: string;
+  isExported: boolean;
   isDefaultExport: boolean;
   typeParameters: { name: string; text: string }[];
   base: Reference | undefined;
@@ -112,6 +113,7 @@ class MetadataReader {
         path: this.#path,
         kind: this.#calleeOf(call) as AngularClass["kind"],
         name,
+        isExported: hasModifier(node, ts.SyntaxKind.ExportKeyword),
         isDefaultExport: hasModifier(node, ts.SyntaxKind.DefaultKeyword),
         typeParameters: (node.typeParameters ?? []).map((each) => ({ name: each.name.text, text: each.getText() })),
         base: base && this.#referenceOf(childrenOf(base)[0]),

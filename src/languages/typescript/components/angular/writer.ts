@@ -86,9 +86,9 @@ export class Writer {
     const quoted = quote === '"' || quote === "'" ? insideQuotes(quote) : (text: string) => text;
     const isInString = this.path === code.path;
     this.#spell = (text) => (isInString && /[`\\]|\$\{/.test(text) ? undefined : quoted(text));
-    code.write("(");
+    code.glue("(", ast.sourceSpan.start, this.path);
     this.#write(ast);
-    return code.write(")");
+    return code.glue(")", ast.sourceSpan.end, this.path);
   }
 
   /** An entity or an escape makes the text differ from what the parser read, and shifts its positions. */
@@ -168,10 +168,14 @@ export function writeClassType(code: VirtualCode, target: AngularClass, use: Spa
 }
 
 export function writeClassName(code: VirtualCode, target: AngularClass, use: Span, name = target.name): VirtualCode {
-  if (target.path === code.path) return code.derived(name, use);
-  const specifier = JSON.stringify(relativePath(parentOf(code.path), target.path).replace(/ts$/, "js"));
-  const exported = target.isDefaultExport && name === target.name ? "default" : name;
-  return code.derived(`import(${specifier}).${exported}`, use);
+  return code.derived(classNameIn(code.path, target, name), use);
+}
+
+/** Also in its own file it is named through an import, so that a move of the class leaves no need for one. */
+export function classNameIn(user: string, target: AngularClass, name = target.name): string {
+  if (target.path === user && !target.isExported) return name;
+  const specifier = JSON.stringify(relativePath(parentOf(user), target.path).replace(/ts$/, "js"));
+  return `import(${specifier}).${target.isDefaultExport && name === target.name ? "default" : name}`;
 }
 
 /** The generated interface that holds a pipe under its name, which makes that name a symbol. */

@@ -102,8 +102,7 @@ export class JsxWriter {
     // A string of JSX may span lines, and has no escapes.
     if (value === given && ts.isStringLiteral(value) && /[\\\n]/.test(value.getText()))
       return code.write(JSON.stringify(value.text));
-    code.write("(");
-    return this.write(value).write(")");
+    return this.write(value);
   }
 
   /** Astro's `{price}`, which its compiler has spelled out. */

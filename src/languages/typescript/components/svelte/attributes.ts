@@ -11,7 +11,8 @@ type Named = Extract<Attribute, { name: string }>;
 
 /** In brackets. */
 export function writeExpression(code: VirtualCode, expression: object): VirtualCode {
-  return code.write("(").copy(spanOf(expression)).write(")");
+  const span = spanOf(expression);
+  return code.glue("(", span.start).copy(span).glue(")", span.end);
 }
 
 export function writeComponent(code: VirtualCode, tag: AST.ElementLike, writeSnippets: () => void): void {
@@ -120,19 +121,21 @@ function writeValue(
     return code.write("__accessors(").copy(spanOf(expression)).write(")");
   const parts = "value" in attribute ? partsOf(attribute) : [];
   const [first] = parts;
-  code.write("(");
+  // A binding both reads and assigns.
+  const [opening, closing] = attribute.type === "BindDirective" ? ["(", " ??= __bound())"] : ["", ""];
+  code.write(opening);
   if (isShorthand(code, attribute))
     writeShorthand(code, attribute.name, spanOf(attribute), "value", prefixOf(code, attribute));
-  else if (expression) code.copy(spanOf(expression));
+  else if (expression) writeExpression(code, expression);
   else if (!first) code.write("true");
   else if (parts.length > 1) {
+    code.write("(");
     for (const part of parts) if (part.type !== "Text") writeExpression(code, part.expression).write(", ");
-    code.write("__untyped()");
-  } else if (first.type !== "Text") code.copy(spanOf(first.expression));
+    code.write("__untyped())");
+  } else if (first.type !== "Text") writeExpression(code, first.expression);
   else if (/^[\w$.]+$/.test(first.raw)) code.glue('"', first.start).copy(first).glue('"', first.end);
   else code.write(JSON.stringify(first.data));
-  // A binding both reads and assigns.
-  return code.write(attribute.type === "BindDirective" ? " ??= __bound())" : ")");
+  return code.write(closing);
 }
 
 function partsOf({ value }: AST.Attribute | AST.StyleDirective): (AST.Text | AST.ExpressionTag)[] {

@@ -41,8 +41,8 @@ export function declareReactivity(code: VirtualCode, root: AST.Root): Set<string
     if (!/^\$./.test(name) || !isFree(node, ancestors)) return;
     const store = name.slice(1);
     const isRune = SUPPLIED.has(name) || name === "$props";
-    if (declared.has(store) && !(isRune && runeMade.has(store))) {
-      if (!used.has(name)) code.write(`var ${name} = __valueOf(`).derived(store, spanOf(node)).write(");\n");
+    if (!isRune || (declared.has(store) && !runeMade.has(store))) {
+      if (!used.has(name)) code.write(`var ${name} = __valueOf(${store});\n`);
       // In `{ $count }` the name is a key too.
       const isKey = ancestors.at(-1)?.shorthand === true;
       const source = { start: node.start + 1, end: node.start + name.length };
@@ -53,7 +53,30 @@ export function declareReactivity(code: VirtualCode, root: AST.Root): Set<string
     }
     used.add(name);
   });
+  markTracked(
+    code,
+    statements,
+    [...used].filter((name) => !SUPPLIED.has(name)),
+    declared,
+  );
   return used;
+}
+
+/** Any variable at the top may change, but for an import, a function, and a constant that no rune makes. */
+function markTracked(code: VirtualCode, statements: Node[], stores: string[], declared: ReadonlySet<string>): void {
+  const fixed = statements.flatMap((statement) => {
+    const { kind, declarations } = (statement.declaration ?? statement) as Node;
+    if (kind === undefined) return namesIn(statement);
+    const isPlain = ({ init }: Node): boolean => kind === "const" && !runeOf(code, init as Node | null);
+    return namesIn((declarations as Node[] | undefined)?.filter(isPlain));
+  });
+  const names = [...stores, ...[...declared].filter((name) => !fixed.some((each) => each.name === name))];
+  walk(statements, (node, { length }) => {
+    if (length === 0 && node.type === "LabeledStatement")
+      code.tracked.push({ ...spanOf(node.body as Node), names, followsCalls: false });
+    else if (node.type === "CallExpression" && runeOf(code, node) === "$derived")
+      code.tracked.push({ ...spanOf(node), names, followsCalls: true });
+  });
 }
 
 export function runeOf(code: VirtualCode, value: Node | null | undefined): string | undefined {

@@ -43,8 +43,11 @@ export class FileUnits {
   /** It exports with `exports` or `export =`, so that its default import is all of it. */
   isCommonJs = false;
   readonly #byNode = new Map<ts.Node, Unit>();
+  readonly #writtenEnd: number;
 
-  constructor(path: string, sourceFile: ts.SourceFile) {
+  /** What follows `writtenEnd` is generated from a template, and stands or falls with the file. */
+  constructor(path: string, sourceFile: ts.SourceFile, writtenEnd = sourceFile.end) {
+    this.#writtenEnd = writtenEnd;
     this.file = { kind: "file", path, node: sourceFile, name: path, parent: undefined };
     this.#byNode.set(sourceFile, this.file);
     const exportsPlainly = hasOnlyPlainExports(sourceFile);
@@ -69,6 +72,7 @@ export class FileUnits {
   }
 
   #add(kind: UnitKind, node: ts.Node, name = nameChildOf(node)?.getText() ?? "default"): Unit {
+    if (node.pos > this.#writtenEnd && kind !== "import") return this.file;
     const unit = { kind, path: this.file.path, node, name, parent: this.around(node.parent) };
     this.#byNode.set(node, unit);
     this.all.push(unit);

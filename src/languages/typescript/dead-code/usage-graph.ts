@@ -1,6 +1,7 @@
 import * as ts from "typescript/ast";
 import { UseGraph } from "../../../model/reachability.js";
 import type { Context } from "../../api/language.js";
+import { virtualCodeIn } from "../components/virtual-files.js";
 import { FileUnits, type Unit } from "../dead-code/units.js";
 import { completedBy } from "../modules/export-entries.js";
 import { implicitUsesIn } from "../modules/implicit-uses.js";
@@ -38,7 +39,11 @@ export class UsageGraph extends UseGraph<Unit> {
   constructor(context: Context, files: readonly LinkedFile[]) {
     super();
     this.#context = context;
-    for (const file of files) this.files.set(file.path, { ...file, units: new FileUnits(file.path, file.sourceFile) });
+    for (const file of files)
+      this.files.set(file.path, {
+        ...file,
+        units: new FileUnits(file.path, file.sourceFile, virtualCodeIn(context.snapshot, file.path)?.source.length),
+      });
     for (const file of this.files.values()) {
       this.#linkNames(file);
       this.#linkModules(file);

@@ -108,9 +108,9 @@ export class Bindings {
     this.#reserve(name, key);
     if (attribute instanceof ng.TmplAstBoundAttribute) {
       const readsKeys = READS_KEYS.test(name) && attribute.type === ng.BindingType.Property;
-      code.write(readsKeys ? "Object.keys(" : "");
+      code.write(readsKeys ? "Object.keys(" : "[");
       this.value(attribute);
-      code.write(readsKeys ? " as any);\n" : ";\n");
+      code.write(readsKeys ? " as any);\n" : "];\n");
       return;
     }
     // A library may look a member up by it, as in `optionLabel="name"`.

@@ -138,6 +138,6 @@ function writeMetadata(writer: Writer, { summary, selector, host, memberNames, e
     const quote = writer.text[value.start - 1];
     if (ast.errors.length > 0) code.unmapped.push(writer.at(value));
     else if (isEvent) writeHandler(writer, ast, quote, () => domEvent(writer, key.slice(1, -1)));
-    else writer.expression(ast, quote).write(";\n");
+    else writer.use(ast, quote);
   }
 }

@@ -180,7 +180,7 @@ export class TemplateWriter {
   #deferred(block: ng.TmplAstDeferredBlock): void {
     const writer = this.#writer;
     for (const trigger of [block.triggers, block.prefetchTriggers, block.hydrateTriggers].flatMap(Object.values)) {
-      if (trigger instanceof ng.TmplAstBoundDeferredTrigger) writer.expression(trigger.value).write(";\n");
+      if (trigger instanceof ng.TmplAstBoundDeferredTrigger) writer.use(trigger.value);
       // `on viewport(banner)` names a reference, which may lie in the placeholder.
       else if (trigger?.reference) this.#code.unmapped.push(writer.at(trigger.sourceSpan));
     }
@@ -206,7 +206,7 @@ export class TemplateWriter {
     }
     const names = variables.map(({ name }) => name);
     writer.withLocals(names, () => {
-      if (track) writer.expression(track).write(";\n");
+      if (track) writer.use(track);
       this.view(children);
     });
     code.write("}\n");

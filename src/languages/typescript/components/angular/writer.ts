@@ -75,9 +75,9 @@ export class Writer {
     const { code } = this;
     if (ast instanceof ng.EmptyExpr) return code.write("(undefined)");
     if (ast instanceof ng.Interpolation || ast instanceof ng.Chain) {
-      code.write("(");
+      code.write("__text(");
       for (const part of ast.expressions) this.expression(part, quote).write(", ");
-      return code.write('"" as string)');
+      return code.write(")");
     }
     if (!this.#isAsWritten(ast)) {
       code.unmapped.push(this.at(ast.sourceSpan));
@@ -89,6 +89,12 @@ export class Writer {
     code.glue("(", ast.sourceSpan.start, this.path);
     this.#write(ast);
     return code.glue(")", ast.sourceSpan.end, this.path);
+  }
+
+  /** As a statement of its own it would look like a value that nothing uses. */
+  use(ast: ng.AST, quote?: string): VirtualCode {
+    this.code.write("[");
+    return this.expression(ast, quote).write("];\n");
   }
 
   /** An entity or an escape makes the text differ from what the parser read, and shifts its positions. */

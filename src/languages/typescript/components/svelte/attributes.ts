@@ -15,6 +15,11 @@ export function writeExpression(code: VirtualCode, expression: object): VirtualC
   return code.glue("(", span.start).copy(span).glue(")", span.end);
 }
 
+/** As a statement of its own it would look like a value that nothing uses. */
+export function writeUse(code: VirtualCode, expression: object): VirtualCode {
+  return writeExpression(code.write("["), expression).write("];\n");
+}
+
 export function writeComponent(code: VirtualCode, tag: AST.ElementLike, writeSnippets: () => void): void {
   const name = { start: tag.start + 1, end: tag.start + 1 + tag.name.length };
   code.write("__propsOf(");
@@ -69,7 +74,7 @@ function writeAttribute(code: VirtualCode, attribute: Attribute, element?: AST.E
       code.write("Object.keys(").copy(spanOf(attribute.expression)).write(" as any)");
       break;
     case "AttachTag":
-      writeExpression(code, attribute.expression);
+      writeUse(code, attribute.expression);
       break;
     case "UseDirective":
     case "TransitionDirective":
@@ -104,9 +109,9 @@ function writeAttribute(code: VirtualCode, attribute: Attribute, element?: AST.E
           ? `(null! as __Listen<"${attribute.name.slice(2)}", "${element.name}">)(`
           : readsKeys
             ? "Object.keys("
-            : "(",
+            : "[",
       );
-      writeValue(code, attribute).write(readsKeys ? " as any)" : ")");
+      writeValue(code, attribute).write(readsKeys ? " as any)" : isHandler ? ")" : "]");
     }
   }
   code.write(";\n");

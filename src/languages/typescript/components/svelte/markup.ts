@@ -6,7 +6,7 @@
 
 import type { AST } from "svelte/compiler";
 import type { VirtualCode } from "../virtual-code.js";
-import { writeComponent, writeElement, writeExpression, writeSlotVariables } from "./attributes.js";
+import { writeComponent, writeElement, writeExpression, writeSlotVariables, writeUse } from "./attributes.js";
 import { spanOf } from "./estree.js";
 
 type Child = AST.Fragment["nodes"][number];
@@ -43,10 +43,10 @@ export class MarkupWriter {
       case "HtmlTag":
       case "RenderTag":
       case "AttachTag":
-        writeExpression(code, node.expression).write(";\n");
+        writeUse(code, node.expression);
         break;
       case "DebugTag":
-        for (const name of node.identifiers) writeExpression(code, name).write(";\n");
+        for (const name of node.identifiers) writeUse(code, name);
         break;
       case "ConstTag":
       case "DeclarationTag":
@@ -60,7 +60,7 @@ export class MarkupWriter {
         this.#block(node.alternate?.nodes);
         break;
       case "KeyBlock":
-        writeExpression(code, node.expression).write(";\n");
+        writeUse(code, node.expression);
         this.#block(node.fragment.nodes);
         break;
       case "EachBlock":
@@ -125,7 +125,7 @@ export class MarkupWriter {
         .copy({ start, end: start + index.length })
         .write(": number = 0; ");
     }
-    if (key) writeExpression(code, key).write(";\n");
+    if (key) writeUse(code, key);
     this.#block(body.nodes);
     code.write("} }\n");
     if (fallback) this.#block(fallback.nodes);

@@ -73,7 +73,7 @@ function markTracked(code: VirtualCode, statements: Node[], stores: string[], de
   const names = [...stores, ...[...declared].filter((name) => !fixed.some((each) => each.name === name))];
   walk(statements, (node, { length }) => {
     if (length === 0 && node.type === "LabeledStatement")
-      code.tracked.push({ ...spanOf(node.body as Node), names, followsCalls: false });
+      code.tracked.push({ ...spanOf(node), names, followsCalls: false });
     else if (node.type === "CallExpression" && runeOf(code, node) === "$derived")
       code.tracked.push({ ...spanOf(node), names, followsCalls: true });
   });

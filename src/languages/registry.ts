@@ -80,7 +80,8 @@ export const PACKAGE_SYSTEMS: readonly PackageSystem[] = [
 /** A workspace that knows every language. */
 export function createWorkspace(root: string, options?: WorkspaceOptions): Workspace {
   const workspace = new Workspace(root, options);
-  workspace.resource(LanguageTable).all = languagesFor(workspace.config);
+  // On first use, so that a faulty entry in the config does not stop an undo.
+  workspace.resource(LanguageTable).load = () => languagesFor(workspace.config);
   return workspace;
 }
 

@@ -3,8 +3,8 @@ import { isDeepStrictEqual } from "node:util";
 import fc from "fast-check";
 import { beforeAll, describe, expect, test } from "vitest";
 import { applyPlan, listHistory, recover, recoverIfInterrupted, tryPlan, undoPlan } from "../../src/apply/index.js";
+import { createWorkspace } from "../../src/languages/registry.js";
 import { Task } from "../../src/workspace/task.js";
-import { Workspace } from "../../src/workspace/workspace.js";
 import { rejectionOf } from "../support/workspace.js";
 import { CrashRecorder, failing, intercepted, isWrite, memoryDisk, ROOT } from "./faulty-disk.js";
 import { describeTree, planOf, step } from "./support.js";
@@ -40,8 +40,8 @@ const freshDisk = () =>
     fs.chmodSync(`${ROOT}/p`, 0o750);
   });
 
-const { config } = new Workspace(ROOT, { fs: freshDisk() });
-const on = (fs) => ({ workspace: new Workspace(ROOT, { fs, config }), task: new Task() });
+const { config } = createWorkspace(ROOT, { fs: freshDisk() });
+const on = (fs) => ({ workspace: createWorkspace(ROOT, { fs, config }), task: new Task() });
 const stateOf = (fs) => {
   const tree = describeTree(ROOT, fs);
   return Object.keys(trees).find((name) => isDeepStrictEqual(tree, trees[name])) ?? tree;

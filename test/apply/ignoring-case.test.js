@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { applyPlan, undoPlan } from "../../src/apply/index.js";
+import { createWorkspace } from "../../src/languages/registry.js";
 import { Task } from "../../src/workspace/task.js";
-import { Workspace } from "../../src/workspace/workspace.js";
 import { ignoringCase, memoryDisk, ROOT } from "./faulty-disk.js";
 import { describeTree, planOf, step } from "./support.js";
 
@@ -19,8 +19,8 @@ describe.each([
       disk.writeFileSync(`${ROOT}/x/name`, "A");
     });
     const before = describeTree(ROOT, fs);
-    const plan = await planOf(new Workspace(ROOT, { fs: planningDisk(fs) }), ...steps);
-    const context = { workspace: new Workspace(ROOT, { fs: ignoringCase(fs) }), task: new Task() };
+    const plan = await planOf(createWorkspace(ROOT, { fs: planningDisk(fs) }), ...steps);
+    const context = { workspace: createWorkspace(ROOT, { fs: ignoringCase(fs) }), task: new Task() };
     await applyPlan(context, plan);
     expect(Object.keys(describeTree(ROOT, fs))).toEqual(entries);
     await undoPlan(context);

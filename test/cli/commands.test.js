@@ -52,11 +52,11 @@ test.each([
   [["rename", "cart.ts", "basket.ts"], { kind: "file", path: "src/cart.ts", new_name: "basket.ts" }],
   [["rename", "../src", "../lib"], { kind: "directory", path: "src" }],
   [["move", "cart.ts", "shop/"], { kind: "file", destination: "src/shop/" }],
-  [["delete", "test.ts"], { kind: "file", path: "src/test.ts" }],
+  [["delete", "spare.ts"], { kind: "file", path: "src/spare.ts" }],
   [["delete", "unused-imports"], { kind: "unused_imports", scope: "workspace" }],
   [["replace-method", "total", "-", "--mode", "replace-body"], { symbol: "total", replacement: "return 0;" }],
 ])("%j becomes its tool's arguments", (words, args) => {
-  const root = makeShop({ "mortise.config.json": "{}" });
+  const root = makeShop({ "mortise.config.json": "{}", "src/spare.ts": "export const spare = 1;\n" });
   const { json } = mortise(path.join(root, "src"), [...words, "--json", "--no-verify"], { input: "return 0;" });
   expect(json).toMatchObject({ steps: [{ args }] });
 });

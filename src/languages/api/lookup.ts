@@ -7,14 +7,16 @@ import type { RefactoringOption } from "./refactorings.js";
 
 /** The registry fills this in, so that a language can ask about others without importing them. */
 export class LanguageTable {
+  load: (() => readonly Language[]) | undefined;
   all: readonly Language[] | undefined;
 }
 
 /** Every language that this workspace can use. */
 export function languagesOf(workspace: Workspace): readonly Language[] {
-  const { all } = workspace.resource(LanguageTable);
-  if (!all) throw new Error("The workspace has no languages. Open it with createWorkspace.");
-  return all;
+  const table = workspace.resource(LanguageTable);
+  if (!table.load) throw new Error("The workspace has no languages. Open it with createWorkspace.");
+  table.all ??= table.load();
+  return table.all;
 }
 
 export function languageOf(workspace: Workspace, path: string): Language | undefined {

@@ -1,0 +1,19 @@
+/** `module#export`, taken apart. */
+export interface NamedExport {
+  /** A package, a dotted Python module, or a path from the root. */
+  module: string;
+  /** `default` for a default export, and `*` for the module itself. Dots lead on to its members. */
+  exported: string;
+}
+
+export interface RewriteRequest {
+  /** The files of this language to look in. */
+  files: readonly string[];
+  find: string;
+  /** Without it the matches are only listed. */
+  replace: string | undefined;
+  /** What a name in either pattern means. */
+  names: ReadonlyMap<string, NamedExport>;
+  /** The type that each of these metavariables must have, by its name without the `$`. */
+  types: ReadonlyMap<string, string>;
+}

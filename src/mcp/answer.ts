@@ -1,5 +1,6 @@
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import type { Plan } from "../plan/schema.js";
+import { loadPlan } from "../plan/store.js";
 import type { Tool, ToolContext } from "../tools/definition/define.js";
 import { findTool, runTool } from "../tools/registry.js";
 import type { ParsedArguments } from "../tools/session/normalize.js";
@@ -19,10 +20,13 @@ export async function answerCall(
 ): Promise<CallToolResult> {
   const callable = await findTool(name);
   const result = await runTool(callable, args, context);
-  if (returnsPlan(callable.tool)) return planReply(context.snapshot, result as Plan, extra.detail === "full");
+  if (returnsPlan(callable.tool)) {
+    const base = typeof args.base_plan_id === "string" ? loadPlan(context.workspace, args.base_plan_id) : undefined;
+    return planReply(context.snapshot, result as Plan, extra.detail === "full", base?.edits.length);
+  }
   return resultReply(callable.tool, args, result, named.includes("limit") || named.includes("max_chars"));
 }
 
 export function returnsPlan(tool: Tool): boolean {
-  return tool.effect === "plan" && tool.toStep !== undefined;
+  return tool.returnsPlan ?? (tool.effect === "plan" && tool.toStep !== undefined);
 }

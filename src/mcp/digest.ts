@@ -1,7 +1,7 @@
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import type { Plan } from "../plan/schema.js";
 import { isForced } from "../refactor/chain.js";
-import { diffsOf } from "../review/file-diffs.js";
+import { diffsOf, diffsSince } from "../review/file-diffs.js";
 import { unifiedLines } from "../review/unified.js";
 import type { Snapshot } from "../workspace/snapshot.js";
 import { fitted, MAX_REPLY_LIMIT, reply } from "./reply.js";
@@ -14,8 +14,11 @@ const FIRST = 5;
 /** Each is told twice, as a gap and as a sentence. */
 const FIRST_GAPS = 3;
 
-/** A plan as an agent needs it: enough to judge it, and its id as the handle to the rest. */
-export function planReply(disk: Snapshot, plan: Plan, wantsWhole: boolean): CallToolResult {
+/**
+ * A plan as an agent needs it: enough to judge it, and its id as the handle to the rest. The diff leaves out the first
+ * `knownEdits`, which the caller saw with the base plan.
+ */
+export function planReply(disk: Snapshot, plan: Plan, wantsWhole: boolean, knownEdits = 0): CallToolResult {
   if (wantsWhole && sizeOf(plan) < MAX_REPLY_LIMIT) return reply(plan);
   const { plan_id, plan_type, description, summary, warnings, verification } = plan;
   const { new_errors, gaps = [], unchecked } = verification;
@@ -43,7 +46,8 @@ export function planReply(disk: Snapshot, plan: Plan, wantsWhole: boolean): Call
   const withDiff = (lines: readonly string[], has_more: boolean): object => {
     const next = [
       nextStep(plan),
-      has_more && `plan_show with offset ${lines.length} gives the rest of the diff.`,
+      knownEdits > 0 && "The diff is this step's alone; plan_show gives the whole chain's.",
+      has_more && knownEdits === 0 && `plan_show with offset ${lines.length} gives the rest of the diff.`,
       hidesNotes && 'plan_show with format "summary" gives every error, gap and warning.',
       wantsWhole && 'The whole plan is too large for a reply: page it with plan_show, format "json" and limit.',
     ];
@@ -53,7 +57,7 @@ export function planReply(disk: Snapshot, plan: Plan, wantsWhole: boolean): Call
   const lines: string[] = [];
   // The offset in `next` grows by up to three digits.
   let room = DIGEST_LIMIT - 4 - sizeOf(withDiff([], true));
-  for (const line of unifiedLines(diffsOf(disk, plan))) {
+  for (const line of unifiedLines(knownEdits > 0 ? diffsSince(disk, plan, knownEdits) : diffsOf(disk, plan))) {
     room -= sizeOf(line);
     if (room < 0) return reply(withDiff(lines, true));
     lines.push(`${line}\n`);

@@ -46,6 +46,9 @@ export class Draft {
   /** Its edits only respell `subjects` and moved paths, which spares comparing each edited file's declarations. */
   onlyRespells = false;
 
+  /** Which docs, comments and tooling follow what it renames or moves. Default: only what a language mends itself. */
+  mentions: "linked" | "all" | "none" | undefined;
+
   /** The caller wrote the new text, so the step claims that the result builds, and not that behaviour is kept. */
   isAuthored = false;
 

@@ -79,6 +79,7 @@ const verificationSchema = z.looseObject({
     .array(index)
     .optional()
     .describe("The places in `edits` of those that the caller wrote. They claim to build, and not to keep behaviour."),
+  mention_edits: z.array(index).optional().describe("The places in `edits` of those that respell docs and tooling."),
   unchecked: z.array(z.string()).optional().describe("The gaps, as sentences."),
 });
 

@@ -44,6 +44,10 @@ export const WARNING_KINDS = {
   build_constraint: "The new name of a Go file changes when it is built.",
   visibility_widened: "A Java declaration becomes public, since another package will use it.",
 
+  match: "A place that fits the pattern, where no replacement was given.",
+  no_match: "Nothing fits the pattern. The place is what came nearest.",
+  not_rewritten: "A use of one of `names`, or a likely match, that the rewrite leaves as it is.",
+
   kept_uncertain: "This looks unused, and is kept because a use could not be ruled out.",
   kept_for_effects: "An import stays, since loading its module does something.",
   not_cleaned: "The clean-up is not available for one of the languages.",

@@ -17,6 +17,8 @@ export interface Chain extends Doubts {
   edits: WorkspaceEdit[];
   /** The places in `edits` of those that the caller wrote. */
   authoredEdits: number[];
+  /** Likewise, of those that only respell docs, comments and tooling. */
+  mentionEdits: number[];
   guards: GuardRequest[];
   /** Broken preconditions and bindings that were forced. No later step mends them. */
   forced: NewError[];
@@ -33,6 +35,7 @@ export function emptyChain(snapshot: Snapshot): Chain {
     steps: [],
     edits: [],
     authoredEdits: [],
+    mentionEdits: [],
     guards: [],
     warnings: [],
     forced: [],
@@ -54,6 +57,7 @@ export function chainFrom(disk: Snapshot, plan: Plan): Chain {
     steps: [...plan.steps],
     edits: [...plan.edits],
     authoredEdits: [...(verification.authored_edits ?? [])],
+    mentionEdits: [...(verification.mention_edits ?? [])],
     guards: knownGuards(plan.guards),
     warnings: [...plan.warnings],
     forced: verification.new_errors.filter(isForced),

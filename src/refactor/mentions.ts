@@ -26,7 +26,7 @@ export async function followMentions(
   const moved = subjects.filter((each): each is PathSubject => each.kind !== "symbol" && each.change === "moved");
   let respellings: Respelling[] = moved.length > 0 ? respellPaths(search, moved, files) : [];
   for (const subject of draft.subjects.filter(({ change }) => change === "renamed" || change === "moved"))
-    respellings = respellings.concat(await respellName(search, after, subject, files, draft.mentions));
+    respellings = respellings.concat(await respellName(search, after, subject, files, draft.mentions === "all"));
 
   const changes = new ChangeSet(after.snapshot);
   for (const { path, start, end, text } of respellings) {

@@ -113,7 +113,8 @@ async function addDraft(
   const touched = after.snapshot.changes();
   checkFileCount(touched.length, context.workspace.config.limits.max_plan_files);
   for (const { path } of touched) assertUnprotected(path);
-  const search = await findGaps(before, await subjectsOf({ before, after }, draft), draft.changes);
+  const subjects = await subjectsOf({ before, after }, draft);
+  const search = await findGaps(before, subjects, draft.changes);
   // An authored step claims only that the result builds, so there a certain use stays a gap.
   const certain = draft.isAuthored ? undefined : search.objections[0];
   const objection = certain ?? (deletes ? objectionToRemoval(search.gaps) : undefined);
@@ -137,6 +138,8 @@ async function addDraft(
     chain.edits.push(edit);
   }
   chain.guards.push(...draft.guards);
+  if (draft.mentions && draft.mentions !== "none")
+    await (await import("./mentions.js")).followMentions(chain, search, subjects, draft);
 }
 
 /** One step knows what it can affect. What several do together is not known, so all dependents are checked. */

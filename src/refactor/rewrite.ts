@@ -45,7 +45,9 @@ export async function draftRewrite(context: DraftContext, rewrite: Rewrite): Pro
   const names = new Map(Object.entries(rewrite.names ?? {}).map(([name, given]) => [name, exportNamed(name, given)]));
   const types = new Map(Object.entries(rewrite.types ?? {}).map(([name, type]) => [name.replace(/^\$+/, ""), type]));
   const requests = new Map<Language, RewriteRequest>();
-  for (const language of rewrite.language === undefined ? languagesPresent(context) : [named(context, rewrite.language)]) {
+  for (const language of rewrite.language === undefined
+    ? languagesPresent(context)
+    : [named(context, rewrite.language)]) {
     const files = language.capabilities.rewrite ? (await sourceFilesOf(context, language)).filter(isInScope) : [];
     if (files.length > 0) requests.set(language, { files, find, replace, names, types });
   }
@@ -69,7 +71,10 @@ function named({ workspace }: DraftContext, given: string): Language {
   const language = able.find(({ id }) => id === (Object.hasOwn(OTHER_NAMES, name) ? OTHER_NAMES[name] : name));
   if (language) return language;
   const known = able.map(({ id }) => id).join(", ");
-  throw new MortiseError("E_NOT_SUPPORTED", `Patterns are not available for ${given}. Choose from ${known}, or use kind text.`);
+  throw new MortiseError(
+    "E_NOT_SUPPORTED",
+    `Patterns are not available for ${given}. Choose from ${known}, or use kind text.`,
+  );
 }
 
 /** Of several languages, the only one in which the pattern matches. */
@@ -89,7 +94,10 @@ async function chooseLanguage(
   for (const [language, request] of largestFirst) {
     const draft = new Draft(context.snapshot);
     try {
-      await (await optionalCapability(language, "rewrite"))?.({ ...context, draft }, { ...request, replace: undefined });
+      await (await optionalCapability(language, "rewrite"))?.(
+        { ...context, draft },
+        { ...request, replace: undefined },
+      );
     } catch (error) {
       if (error instanceof MortiseError && error.name !== "E_CANCELLED") continue;
       throw error;
@@ -138,7 +146,10 @@ async function replaceText(
     }
   }
   draft.metadata.matches = total;
-  draft.action = total === 0 ? "Finds no match" : `${replace === undefined ? "Finds" : "Rewrites"} ${count(total, "match", "matches")}`;
+  draft.action =
+    total === 0
+      ? "Finds no match"
+      : `${replace === undefined ? "Finds" : "Rewrites"} ${count(total, "match", "matches")}`;
   if (total === 0) draft.warn("no_match", "The text is in none of the files. It must match exactly, in case too.");
   for (const path of left) {
     const message = "This changelog, lock file or built file holds the text too. Give it as path to rewrite it.";

@@ -111,6 +111,7 @@ function verificationOf(chain: Chain, report: ErrorReport | undefined): Verifica
     ...(errors.length > MAX_ERRORS && { total_new_errors: errors.length }),
     files_checked: report?.filesChecked ?? 0,
     ...(chain.authoredEdits.length > 0 && { authored_edits: chain.authoredEdits }),
+    ...(chain.mentionEdits.length > 0 && { mention_edits: chain.mentionEdits }),
     gaps,
     ...(gaps.length > 0 && { unchecked: gaps.map(({ path, line, message }) => `${path}:${line} ${message}`) }),
   };

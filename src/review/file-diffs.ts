@@ -1,4 +1,5 @@
-import { documentChangesOf, pathsOf } from "../plan/document-changes.js";
+import { checksumOf } from "../plan/checksums.js";
+import { documentChangesOf, pathAfter, pathsOf } from "../plan/document-changes.js";
 import { type FileChange, fileChangesOf } from "../plan/file-changes.js";
 import { findMismatches, stalePlanError } from "../plan/freshness.js";
 import { replay } from "../plan/replay.js";
@@ -87,6 +88,29 @@ export function diffsOf(disk: Snapshot, plan: Plan): FileDiff[] {
     if (error instanceof MortiseError) return detached(changes);
     throw error;
   }
+}
+
+/** What a fresh plan's later edits do to the result of its first `known`. */
+export function diffsSince(disk: Snapshot, { edits }: Plan, known: number): FileDiff[] {
+  const before = replay(disk, edits.slice(0, known));
+  const later = documentChangesOf(edits.slice(known));
+  const after = replay(before, [{ documentChanges: later }]);
+  const differs = (path: string): boolean => before.layer.files.get(path) !== after.layer.files.get(path);
+  const paths = [...new Set([...before.layer.files.keys(), ...after.layer.files.keys()])].filter(differs).sort();
+  const changes = paths
+    .filter((path) => before.isFile(path))
+    .flatMap((from): FileChange[] => {
+      const path = later.reduce(pathAfter, from);
+      if (!after.isFile(path)) return [{ kind: "deleted", path: from }];
+      const edited = checksumOf(before, from) !== checksumOf(after, path);
+      if (path !== from) return [{ kind: "moved", path, from, edited }];
+      return edited ? [{ kind: "edited", path }] : [];
+    });
+  const arrived = new Set(changes.map(({ path }) => path));
+  const created = paths.filter((path) => after.isFile(path) && !before.isFile(path) && !arrived.has(path));
+  return [...changes, ...created.map((path): FileChange => ({ kind: "created", path }))].map((change) =>
+    compared(change, before, after),
+  );
 }
 
 function forwards(disk: Snapshot, documentChanges: DocumentChange[]): FileDiff[] {

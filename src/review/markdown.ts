@@ -4,6 +4,7 @@ import { describeAuthorship, gapsOf, otherWarningsOf, remediesOf } from "./doubt
 import type { FileDiff } from "./file-diffs.js";
 import { printable } from "./printable.js";
 import {
+  describeChange,
   describeChecks,
   describeFile,
   describePlace,
@@ -42,7 +43,7 @@ export function markdownOf(review: Review): string {
   let room = MAX_BYTES - Buffer.byteLength(blocks.join("\n\n"));
   let whole = 0;
   for (const file of files) {
-    const { block, isWhole } = fileBlock(file, room);
+    const { block, isWhole } = fileBlock(file, describeChange(file, review), room);
     if (isWhole || room >= MIN_FILE_BYTES) blocks.push(block);
     if (!isWhole) break;
     room -= Buffer.byteLength(block) + 2;
@@ -78,8 +79,8 @@ function section(noun: string, items: readonly string[], isOpen: boolean, plural
   return folded(count(items.length, noun, plural), [...shown, ...rest].map((item) => `- ${item}`).join("\n"), isOpen);
 }
 
-function fileBlock(file: FileDiff, room: number): { block: string; isWhole: boolean } {
-  const title = `<code>${inlineText(describeFile(file))}</code> ${file.change.kind}, +${file.added} -${file.removed}`;
+function fileBlock(file: FileDiff, change: string, room: number): { block: string; isWhole: boolean } {
+  const title = `<code>${inlineText(describeFile(file))}</code> ${change}, +${file.added} -${file.removed}`;
   const lines = [...bodyLines(file)];
   const longestRun = (lines.join("\n").match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const fence = "`".repeat(longestRun + 1);

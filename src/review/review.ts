@@ -5,6 +5,7 @@ import type { Plan } from "../plan/schema.js";
 import { MortiseError } from "../workspace/errors.js";
 import type { Snapshot } from "../workspace/snapshot.js";
 import { count } from "../workspace/wording.js";
+import { mentionFilesOf } from "./doubts.js";
 import { diffsOf, type FileDiff } from "./file-diffs.js";
 
 /** How a plan stands to the tree that it is read on. */
@@ -18,7 +19,10 @@ export interface Standing {
 export interface Review extends Standing {
   plan: Plan;
   disk: Snapshot;
+  /** Those of `mentionFiles` come last. */
   files: FileDiff[];
+  /** Where only docs, comments and tooling are respelled. */
+  mentionFiles: ReadonlySet<string>;
 }
 
 export function standingOf(disk: Snapshot, plan: Plan): Standing {
@@ -30,7 +34,9 @@ export function standingOf(disk: Snapshot, plan: Plan): Standing {
 
 /** A plan that was just made needs no second look at its guards, so its standing can be given. */
 export function reviewOf(disk: Snapshot, plan: Plan, standing = standingOf(disk, plan)): Review {
-  return { plan, disk, ...standing, files: diffsOf(disk, plan) };
+  const mentionFiles = mentionFilesOf(plan);
+  const files = diffsOf(disk, plan).sort((a, b) => Number(mentionFiles.has(a.path)) - Number(mentionFiles.has(b.path)));
+  return { plan, disk, ...standing, files, mentionFiles };
 }
 
 /** Undefined for a fresh plan. */
@@ -50,6 +56,11 @@ export function describeChecks({ verification: { checks, files_checked } }: Plan
 export function describeTotals(files: readonly FileDiff[]): string {
   const sum = (side: "added" | "removed"): number => files.reduce((total, file) => total + file[side], 0);
   return `${count(files.length, "file")}, +${sum("added")} -${sum("removed")}`;
+}
+
+/** What happens to a file, in a word. */
+export function describeChange({ change, path }: FileDiff, { mentionFiles }: Review): string {
+  return change.kind === "edited" && mentionFiles.has(path) ? "mention" : change.kind;
 }
 
 /** A move shows both of its paths. */

@@ -2,9 +2,9 @@ import type picocolors from "picocolors";
 import type { CheckStatus, Plan } from "../plan/schema.js";
 import { count } from "../workspace/wording.js";
 import { describeAuthorship, gapsOf, otherWarningsOf, remediesOf } from "./doubts.js";
-import type { FileDiff } from "./file-diffs.js";
 import { printable } from "./printable.js";
 import {
+  describeChange,
   describeChecks,
   describeFile,
   describePlace,
@@ -22,12 +22,12 @@ const FIRST_WARNINGS = 20;
 
 /** The description, a line for each file, the verification and the warnings. */
 export function summaryText(review: Review, colors: Colors, maxWarnings = FIRST_WARNINGS): string {
-  const { plan, files } = review;
+  const { plan } = review;
   const standing = describeStanding(review);
   const sections = [
     [colors.bold(printable(plan.description)), colors.dim(`Plan ${plan.plan_id}`)],
     standing ? [colors.yellow(printable(standing))] : [],
-    statLines(files, colors),
+    statLines(review, colors),
     verificationLines(plan, colors, maxWarnings),
     warningLines(plan, colors, maxWarnings),
   ];
@@ -78,13 +78,15 @@ function noteLine(label: string, note: Plan["warnings"][number], colors: Colors)
   return `  ${label} ${place && `${colors.cyan(place)} `}${message} ${colors.dim(`[${printable(note.code)}]`)}`;
 }
 
-function statLines(files: readonly FileDiff[], colors: Colors): string[] {
+function statLines(review: Review, colors: Colors): string[] {
+  const { files } = review;
   if (files.length === 0) return [];
   const names = files.map((file) => printable(describeFile(file)));
   const width = names.reduce((widest, { length }) => (length > MAX_NAME_COLUMN ? widest : Math.max(widest, length)), 0);
-  const lines = files.map(({ change, added, removed }, index) => {
+  const lines = files.map((file, index) => {
+    const { added, removed } = file;
     const amounts = [added > 0 && colors.green(`+${added}`), removed > 0 && colors.red(`-${removed}`)].filter(Boolean);
-    return `  ${change.kind.padEnd(7)}  ${names[index]?.padEnd(width)}  ${amounts.join(" ")}`.trimEnd();
+    return `  ${describeChange(file, review).padEnd(7)}  ${names[index]?.padEnd(width)}  ${amounts.join(" ")}`.trimEnd();
   });
   return [...lines, colors.dim(`  ${describeTotals(files)}`)];
 }

@@ -25,7 +25,7 @@ const ROWS = {
     "workspace",
   ],
   languages: ["registry.ts", LANGUAGES, "shared", "api"],
-  "languages/shared": ["server", "facts", "syntactic", "gaps", "assets", "tree manifests", "text"],
+  "languages/shared": ["server", "facts", "syntactic", "patterns mentions", "gaps", "assets", "tree manifests", "text"],
   "languages/typescript": [
     "language.ts virtual",
     "packages",

@@ -28,6 +28,11 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
     refactoring("signature", "add, remove, reorder or gather parameters"),
     refactoring("transform", "make a function async, or a loop an iterator"),
     {
+      name: "rewrite",
+      summary: "replace all code that fits a pattern",
+      load: async () => (await import("./rewrite.js")).defineRewrite,
+    },
+    {
       name: "run",
       summary: "plan a recipe's steps as one plan",
       load: async () => (await import("./run.js")).defineRun,

@@ -32,7 +32,9 @@ interface RewriteFlags extends OutcomeFlags {
 export function defineRewrite(command: Command): void {
   const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
   command
-    .description("Plans replacing all code that fits a pattern, and mends the imports. Without a replacement it lists the matches.")
+    .description(
+      "Plans replacing all code that fits a pattern, and mends the imports. Without a replacement it lists the matches.",
+    )
     .usage("<find> [replace] [options]")
     .argument("[find]")
     .argument("[replace]")
@@ -64,7 +66,9 @@ export function defineRewrite(command: Command): void {
         types: flags.types && pairsOf("--types", flags.types),
         path: flags.path && invocation.path(flags.path),
       });
-      return replace === undefined && !invocation.output.json ? list(invocation, plan, flags) : conclude(invocation, plan, flags);
+      return replace === undefined && !invocation.output.json
+        ? list(invocation, plan, flags)
+        : conclude(invocation, plan, flags);
     }),
   );
 }
@@ -91,6 +95,7 @@ function list(invocation: Invocation, { warnings, metadata, verification }: Plan
     printable([describePlace({ path: path && invocation.shownPath(path), line }), message].filter(Boolean).join(": "));
   const matches = warnings.filter(({ code }) => code === "match");
   if (matches.length > 0) output.text(matches.map(lineOf).join("\n"));
-  for (const note of [...(verification.gaps ?? []), ...warnings.filter(({ code }) => code !== "match")]) output.note(lineOf(note));
+  for (const note of [...(verification.gaps ?? []), ...warnings.filter(({ code }) => code !== "match")])
+    output.note(lineOf(note));
   return flags.failOnChanges && metadata.matches !== 0 ? EXIT.gate : EXIT.done;
 }

@@ -2,6 +2,7 @@ import type { Target } from "../../model/target.js";
 import type { Move } from "../../plan/change-set.js";
 import type { FileSpan } from "../../workspace/text-file.js";
 import type { DraftContext } from "./language.js";
+import type { RewriteRequest } from "./rewrite.js";
 import type { SignatureRequest } from "./signature.js";
 
 /** Fills in `context.draft`, or throws where nothing can be drafted. It reads only `context.snapshot`. */
@@ -136,6 +137,7 @@ export interface RefactoringCapabilities {
   inline: Refactoring<InlineRequest>;
   inlineType: Refactoring<Omit<InlineRequest, "kind">>;
   changeSignature: Refactoring<SignatureRequest>;
+  rewrite: Refactoring<RewriteRequest>;
   sortImports: Refactoring<SortImportsRequest>;
   transform: Refactoring<TransformRequest>;
   convertExport: Refactoring<ConvertExportRequest>;

@@ -9,6 +9,7 @@ import {
 import type { ServerProfile } from "../shared/server/profile.js";
 import { describedCapabilities, usageCapabilities } from "../shared/syntactic/capabilities.js";
 import type { UsageRules } from "../shared/syntactic/usage/rules.js";
+import { patternCapabilities } from "../shared/patterns/capabilities.js";
 import { syntaxCapabilities } from "../shared/tree/capabilities.js";
 
 const loadProfile = async (): Promise<ServerProfile> => (await import("./profile.js")).csharpProfile;
@@ -21,6 +22,7 @@ export const csharp: Language = {
   manifests: /\.(csproj|slnx?)$/,
   capabilities: {
     ...factCapabilities(async () => (await import("./facts.js")).csharpFacts),
+    ...patternCapabilities("csharp"),
     ...syntaxCapabilities(async () => (await import("./outline.js")).csharpSyntax),
     ...describedCapabilities(async () => (await import("./description.js")).csharpDescription),
     ...usageCapabilities(loadUsage),

@@ -4,6 +4,7 @@ import { gapCapabilities, profileCapabilities } from "../shared/server/capabilit
 import type { ServerProfile } from "../shared/server/profile.js";
 import { usageCapabilities } from "../shared/syntactic/capabilities.js";
 import type { UsageRules } from "../shared/syntactic/usage/rules.js";
+import { patternCapabilities } from "../shared/patterns/capabilities.js";
 import { syntaxCapabilities } from "../shared/tree/capabilities.js";
 
 const loadProfile = async (): Promise<ServerProfile> => (await import("./profile.js")).goProfile;
@@ -16,6 +17,7 @@ export const go: Language = {
   manifests: /^go\.(mod|work)$/,
   capabilities: {
     ...factCapabilities(async () => (await import("./facts.js")).goFacts),
+    ...patternCapabilities("go"),
     ...syntaxCapabilities(async () => (await import("./outline.js")).goSyntax),
     ...usageCapabilities(loadUsage),
     ...profileCapabilities(loadProfile),

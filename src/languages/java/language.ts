@@ -9,6 +9,7 @@ import {
 import type { ServerProfile } from "../shared/server/profile.js";
 import { describedCapabilities, usageCapabilities } from "../shared/syntactic/capabilities.js";
 import type { UsageRules } from "../shared/syntactic/usage/rules.js";
+import { patternCapabilities } from "../shared/patterns/capabilities.js";
 import { syntaxCapabilities } from "../shared/tree/capabilities.js";
 
 const loadProfile = async (): Promise<ServerProfile> => (await import("./profile.js")).javaProfile;
@@ -21,6 +22,7 @@ export const java: Language = {
   manifests: /^(pom\.xml|(build|settings)\.gradle(\.kts)?)$/,
   capabilities: {
     ...factCapabilities(async () => (await import("./facts.js")).javaFacts),
+    ...patternCapabilities("java"),
     ...syntaxCapabilities(async () => (await import("./outline.js")).javaSyntax),
     ...describedCapabilities(async () => (await import("./description.js")).javaDescription),
     ...usageCapabilities(loadUsage),

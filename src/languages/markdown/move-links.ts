@@ -18,6 +18,7 @@ const NOT_A_PATH = /^([a-z][\w+.-]*:|\/\/|[#?])|\{\{|\$\{/i;
 /** Keeps links and images leading to the same files: those to a moved file, and those in one. */
 export async function moveLinks(context: DraftContext): Promise<void> {
   const { snapshot, draft } = context;
+  if (draft.mentions === "none") return;
   const names = draft.changes.moves.map(({ from }) => baseName(from).replace(/\.md$/, ""));
   for (const path of snapshot.files().filter((file) => markdown.extensions.includes(extensionOf(file)))) {
     const text = snapshot.tryDocument(path)?.text ?? "";

@@ -28,6 +28,7 @@ export const python: Language = {
     movePaths: async () => (await import("./refactorings/move/move-paths.js")).movePaths,
     moveSymbols: async () => (await import("./refactorings/move/move-symbols.js")).moveSymbols,
     mergeFiles: async () => (await import("./refactorings/move/merge-files.js")).mergeFiles,
+    rewrite: async () => (await import("./refactorings/pattern/dialect.js")).rewrite,
     extract: async () => (await import("./refactorings/extract/extract.js")).extract,
     inline: async () => (await import("./refactorings/inline/inline.js")).inline,
     changeSignature: async () => (await import("./refactorings/signature/change-signature.js")).changeSignature,

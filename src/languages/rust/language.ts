@@ -1,5 +1,6 @@
 import type { Language } from "../api/language.js";
 import { factCapabilities } from "../shared/facts/capabilities.js";
+import { patternCapabilities } from "../shared/patterns/capabilities.js";
 import { gapCapabilities, profileCapabilities } from "../shared/server/capabilities.js";
 import type { ServerProfile } from "../shared/server/profile.js";
 import { describedCapabilities, usageCapabilities } from "../shared/syntactic/capabilities.js";
@@ -16,6 +17,7 @@ export const rust: Language = {
   manifests: /^Cargo\.toml$/,
   capabilities: {
     ...factCapabilities(async () => (await import("./facts.js")).rustFacts),
+    ...patternCapabilities("rust"),
     ...syntaxCapabilities(async () => (await import("./outline.js")).rustSyntax),
     ...describedCapabilities(async () => (await import("./description.js")).rustDescription),
     ...usageCapabilities(loadUsage),

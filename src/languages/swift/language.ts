@@ -1,5 +1,6 @@
 import type { Language } from "../api/language.js";
 import { factCapabilities } from "../shared/facts/capabilities.js";
+import { patternCapabilities } from "../shared/patterns/capabilities.js";
 import { actionCapabilities, gapCapabilities, profileCapabilities } from "../shared/server/capabilities.js";
 import type { ServerProfile } from "../shared/server/profile.js";
 import { describedCapabilities, usageCapabilities } from "../shared/syntactic/capabilities.js";
@@ -19,6 +20,7 @@ export const swift: Language = {
   manifests: /^Package\.swift$/,
   capabilities: {
     ...factCapabilities(async () => (await import("./facts.js")).swiftFacts),
+    ...patternCapabilities("swift"),
     ...syntaxCapabilities(async () => (await import("./outline.js")).swiftSyntax),
     ...describedCapabilities(async () => (await import("./description.js")).swiftDescription),
     ...usage,

@@ -23,6 +23,7 @@ export const typescript: Language = {
     extract: async () => (await import("./refactorings/extract/extract.js")).extract,
     inline: async () => (await import("./refactorings/inline/inline.js")).inline,
     changeSignature: async () => (await import("./refactorings/signature/change-signature.js")).changeSignature,
+    rewrite: async () => (await import("./refactorings/pattern/dialect.js")).rewrite,
     sortImports: async () => (await import("./refactorings/reorder/imports.js")).sortImports,
     transform: async () => (await import("./refactorings/transform/transform.js")).transform,
     convertExport: async () => (await import("./refactorings/transform/exports/convert-export.js")).convertExport,

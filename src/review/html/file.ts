@@ -10,12 +10,11 @@ const LINE_HEIGHT = 20;
 export type NoteIds = ReadonlyMap<Note, string>;
 
 export function fileMarkup(section: Section, id: string, noteIds: NoteIds): Markup {
-  const { title, diff, content, notes } = section;
+  const { title, change: kind, content, notes } = section;
   const lines = content.hunks.flat();
   const unplaced = notes.filter((note) => !lines.some((line) => isAbout(note, line)));
   // The browser lays out only the files in view, and needs a guess at the height of the others.
   const height = (lines.length + content.hunks.length + notes.length * 2) * LINE_HEIGHT;
-  const kind = diff?.change.kind ?? "unchanged";
   return html`<details class="file" id="${id}" open>
 <summary><span class="path">${title}</span><span class="tag ${kind}">${kind}</span>${amounts(section)}</summary>
 <div class="body" style="contain-intrinsic-height:auto ${height}px">${[

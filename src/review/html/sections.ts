@@ -4,7 +4,7 @@ import { compareText } from "../../workspace/wording.js";
 import { gapsOf, otherWarningsOf } from "../doubts.js";
 import type { Content, FileDiff } from "../file-diffs.js";
 import { type DiffLine, hunksOf } from "../hunks.js";
-import { describeFile, type Review } from "../review.js";
+import { describeChange, describeFile, type Review } from "../review.js";
 
 export interface Note extends PlanWarning {
   level: "error" | "gap" | "warning";
@@ -16,6 +16,8 @@ export interface Note extends PlanWarning {
 export interface Section {
   path: string;
   title: string;
+  /** What happens to it, in a word. */
+  change: string;
   diff: FileDiff | undefined;
   content: Content;
   notes: Note[];
@@ -36,7 +38,8 @@ export function isAbout(note: Note, line: DiffLine): boolean {
   return line[note.side] === note.line && line.sign !== (note.side === "before" ? "+" : "-");
 }
 
-export function sectionsOf({ files, disk }: Review, notes: readonly Note[]): Section[] {
+export function sectionsOf(review: Review, notes: readonly Note[]): Section[] {
+  const { files, disk } = review;
   const byPath = new Map<string, Note[]>();
   for (const note of notes)
     if (note.path !== undefined) byPath.set(note.path, [...(byPath.get(note.path) ?? []), note]);
@@ -53,14 +56,30 @@ export function sectionsOf({ files, disk }: Review, notes: readonly Note[]): Sec
   const changed = files.map((diff): Section => {
     const own = [...take(diff.path), ...take(diff.oldPath)];
     const content = own.length > 0 ? diff.contentWith(noted(own)) : diff.content;
-    return { path: diff.path, title: describeFile(diff), diff, content, notes: own };
+    return {
+      path: diff.path,
+      title: describeFile(diff),
+      change: describeChange(diff, review),
+      diff,
+      content,
+      notes: own,
+    };
   });
   const untouched = [...byPath].map(([path, own]): Section => {
     // A plan may come from anyone, so only files that the workspace lists are quoted.
     const text = (disk.isListed(path) && disk.tryDocument(path)?.text) || "";
-    return { path, title: path, diff: undefined, content: { hunks: hunksOf(text, text, noted(own)) }, notes: own };
+    return {
+      path,
+      title: path,
+      change: "unchanged",
+      diff: undefined,
+      content: { hunks: hunksOf(text, text, noted(own)) },
+      notes: own,
+    };
   });
   const byFolder = (a: Section, b: Section): number =>
-    compareText(parentOf(a.path), parentOf(b.path)) || compareText(a.path, b.path);
+    Number(a.change === "mention") - Number(b.change === "mention") ||
+    compareText(parentOf(a.path), parentOf(b.path)) ||
+    compareText(a.path, b.path);
   return [...changed.sort(byFolder), ...untouched.sort(byFolder)];
 }

@@ -20,6 +20,11 @@ export const selectionArguments = {
   range: z.strictObject({ start: position, end: position }).optional(),
 };
 
+export const mentionsArgument = z
+  .enum(["linked", "all", "none"])
+  .optional()
+  .describe("Docs and tooling to respell. Default linked: what refers to it.");
+
 /** For every tool that plans or writes. */
 export const safetyArguments = {
   verify: z.boolean().default(true),

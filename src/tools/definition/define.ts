@@ -46,6 +46,8 @@ export interface Tool<
   run(args: z.output<Input>, context: ToolContext): Promise<Result>;
   /** Lets a recipe or a stored plan name the tool as a step. A step is only planned, even where the tool writes. */
   toStep?(args: z.output<Input>): StepRequest;
+  /** Its result is a Plan, though it cannot be a step. */
+  returnsPlan?: boolean;
   mcp?: McpHints<Input, Result>;
 }
 

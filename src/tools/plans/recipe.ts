@@ -6,11 +6,10 @@ import { FileContent } from "../../workspace/file-content.js";
 import { parseJsonc } from "../../workspace/jsonc.js";
 import { describeIssues, PLAIN_WORDING } from "../../workspace/schema-issues.js";
 import type { TextFile } from "../../workspace/text-file.js";
-import type { ForeignStep } from "./steps.js";
+import { type ForeignStep, MAX_STEPS } from "./steps.js";
 
 const RECIPE_FORMAT = 1;
 export const MAX_RECIPE_BYTES = 8 * 1024 * 1024;
-const MAX_STEPS = 1000;
 
 export const recipeSchema = z.strictObject({
   $schema: z.string().optional(),

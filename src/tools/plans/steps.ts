@@ -1,9 +1,11 @@
 import type { Context } from "../../languages/api/language.js";
 import type { Plan } from "../../plan/schema.js";
-import { makePlan, type StepRequest } from "../../refactor/pipeline.js";
+import { makePlan, type PlanOptions, type StepRequest } from "../../refactor/pipeline.js";
 import { type ErrorName, MortiseError } from "../../workspace/errors.js";
 import { findTool } from "../registry.js";
 import { parseArguments } from "../session/normalize.js";
+
+export const MAX_STEPS = 1000;
 
 /** A step from a stored plan or a recipe, which may come from anyone. */
 export interface ForeignStep {
@@ -17,7 +19,7 @@ export interface ForeignStep {
 export async function planSteps(
   context: Context,
   steps: readonly ForeignStep[],
-  { verify, refusal }: { verify: boolean; refusal: ErrorName },
+  { refusal, ...options }: PlanOptions & { refusal: ErrorName },
 ): Promise<Plan> {
   const requests: StepRequest[] = [];
   for (const [index, step] of steps.entries()) {
@@ -28,7 +30,7 @@ export async function planSteps(
       throw error instanceof MortiseError ? explain(error) : error;
     }
   }
-  return makePlan(context, requests, { verify });
+  return makePlan(context, requests, options);
 }
 
 /** Plans a plan's steps again, verified, on the tree as it is now. */

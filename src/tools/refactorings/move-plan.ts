@@ -13,7 +13,7 @@ import { subjectOf } from "../../refactor/subjects.js";
 import { MortiseError } from "../../workspace/errors.js";
 import type { Snapshot } from "../../workspace/snapshot.js";
 import { listSome } from "../../workspace/wording.js";
-import { targetArguments } from "../definition/arguments.js";
+import { mentionsArgument, targetArguments } from "../definition/arguments.js";
 import { definePlanTool } from "../definition/define-plan-tool.js";
 
 const moveArguments = {
@@ -22,6 +22,7 @@ const moveArguments = {
   symbols: z.array(z.string().min(1)).min(1).optional().describe("Several names in path."),
   destination: z.string().min(1).optional().describe("The new path. End it with / to move into a folder."),
   into: z.string().min(1).optional().describe("A class: functions become its static methods."),
+  mentions: mentionsArgument,
   keep_exported_name: z.boolean().optional().describe("Leave a re-export."),
 };
 
@@ -37,6 +38,7 @@ export const movePlan = definePlanTool({
   arguments: moveArguments,
   portable: (args, snapshot) => ({ ...args, kind: kindOf(args, snapshot) }),
   async draft(args, context) {
+    context.draft.mentions = args.mentions ?? "linked";
     const kind = kindOf(args, context.snapshot);
     if (kind === "symbol" || kind === "to_module") return draftSymbolMove(context, kind, args);
     assertNoSymbol(kind, args);

@@ -8,7 +8,7 @@ import { resolveTarget } from "../../refactor/resolve-target.js";
 import { subjectOf } from "../../refactor/subjects.js";
 import { MortiseError } from "../../workspace/errors.js";
 import { extensionOf, joinPaths, parentOf } from "../../workspace/paths.js";
-import { targetArguments } from "../definition/arguments.js";
+import { mentionsArgument, targetArguments } from "../definition/arguments.js";
 import { definePlanTool } from "../definition/define-plan-tool.js";
 
 export const renamePlan = definePlanTool({
@@ -21,7 +21,8 @@ export const renamePlan = definePlanTool({
     kind: z.enum(["symbol", "file", "directory"]).default("symbol"),
     ...targetArguments,
     new_name: z.string().describe("For a file or directory: a path from the root, or a name in the same folder."),
-    keep_exported_name: z.boolean().default(false).describe("Leave an alias, so that re-exports keep the old name."),
+  mentions: mentionsArgument,
+  keep_exported_name: z.boolean().default(false).describe("Leave an alias, so that re-exports keep the old name."),
   },
   portable(args, snapshot) {
     if (args.kind === "symbol" || isBareName(args.new_name)) return args;
@@ -29,6 +30,7 @@ export const renamePlan = definePlanTool({
     return { ...args, new_name: isBareName(path) || path === "/" ? `./${path.replace("/", "")}` : path };
   },
   async draft(args, context) {
+    context.draft.mentions = args.mentions ?? "linked";
     if (args.kind !== "symbol") {
       const { kind, path, new_name } = args;
       assertNoSymbol(kind, args);

@@ -36,14 +36,19 @@ export function codeBlocksIn(text: string): CodeBlock[] {
   return [
     ...[...text.matchAll(FENCE)].map((match) => blockOf(match, match[2] ?? "", match[3] ?? "")),
     ...[...text.matchAll(LITERAL_BLOCK)].map((match) => blockOf(match, match[2] ?? "", match[3] ?? "")),
-    ...[...text.matchAll(SESSION)].map(({ 0: lines, index }) => ({ start: index, end: index + lines.length, extension: ".py" })),
+    ...[...text.matchAll(SESSION)].map(({ 0: lines, index }) => ({
+      start: index,
+      end: index + lines.length,
+      extension: ".py",
+    })),
   ];
 }
 
 /** Whether the text before a dotted name on its line makes that a cross-reference. */
 export function opensReference(before: string): boolean {
   const role = /(:|\{)(py:|js:)?(func|meth|class|attr|data|const|exc|obj|mod|type|deco|any)(:|\})`([^`<]*<)?[~!.]*$/;
-  const directive = /^\s*(\.\. (py:|js:)?(auto)?(function|method|class|attribute|property|data|exception|decorator)::|:::)\s+$/;
+  const directive =
+    /^\s*(\.\. (py:|js:)?(auto)?(function|method|class|attribute|property|data|exception|decorator)::|:::)\s+$/;
   return role.test(before) || directive.test(before) || /\{@link(code|plain)?\s+$|\bcref="$|\]\[$/.test(before);
 }
 
@@ -58,7 +63,9 @@ export function currentModuleAt(text: string, offset: number): string | undefine
 
 /** The class whose directive most recently opened, which Sphinx takes a member to be of. */
 export function currentClassAt(text: string, offset: number): string | undefined {
-  return [...text.slice(0, offset).matchAll(/^\s*\.\. (?:py:)?(?:auto)?(?:class|exception)::\s*(?:\w+\.)*(\w+)/gm)].at(-1)?.[1];
+  return [...text.slice(0, offset).matchAll(/^\s*\.\. (?:py:)?(?:auto)?(?:class|exception)::\s*(?:\w+\.)*(\w+)/gm)].at(
+    -1,
+  )?.[1];
 }
 
 /** Whether a line of code is within a string or a comment where `before` ends. */

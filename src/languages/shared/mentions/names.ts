@@ -18,7 +18,7 @@ import {
   isInStringOrComment,
   opensReference,
 } from "./doc-text.js";
-import { endsWithParts, type MentionPolicy, modulePartsOf, type Respelling, respellModule } from "./respelling.js";
+import { endsWithParts, modulePartsOf, type Respelling, respellModule } from "./respelling.js";
 
 const QUALIFIER = /(?:[\p{ID_Continue}$]+(?:\.|::|#))*$/u;
 
@@ -57,7 +57,7 @@ export async function respellName(
   after: Context,
   subject: SymbolSubject,
   { sources, others }: SearchedFiles,
-  policy: MentionPolicy,
+  everyWord: boolean,
 ): Promise<Respelling[]> {
   const { snapshot } = search;
   const { name, site, newName } = subject;
@@ -72,7 +72,8 @@ export async function respellName(
     module: modulePartsOf(site.path),
     holders: symbol?.container?.split(".") ?? [],
     isUnique: () => (unique ??= isDeclaredNowhere(after, name, site.path)),
-    isOwnSpecifier: (specifier) => /^(\.|[@~]\/|[$#])/.test(specifier) || namesOwnPackage(snapshot, site.path, specifier),
+    isOwnSpecifier: (specifier) =>
+      /^(\.|[@~]\/|[$#])/.test(specifier) || namesOwnPackage(snapshot, site.path, specifier),
   };
 
   const respellings: Respelling[] = [];
@@ -104,7 +105,7 @@ export async function respellName(
         continue;
       }
       // In a source, a name that was not reported is one that a checker bound to something else.
-      const isAnyWord = policy === "all" && (!checked.has(path) || reported.has(`${start}:${path}`));
+      const isAnyWord = everyWord && (!checked.has(path) || reported.has(`${start}:${path}`));
       if (isAnyWord || (await refersTo(addressed, spelling))) respellings.push({ ...place, text: newName });
     }
   }
@@ -120,18 +121,25 @@ async function refersTo(addressed: Addressed, spelling: Spelling): Promise<boole
   // A path or an address only looks like a dotted name.
   if (/[/\\-]$/.test(before) || /^([/\\-]\w|\.(py|[cm]?[jt]sx?|md|rst|json|html)\b)/.test(after)) return false;
   if (block) return refersInCode(addressed, spelling, block);
-  if (qualifier.length > 0 && isOwnQualifier(addressed, qualifier)) return isReference || isFullyKnown(addressed, spelling);
+  if (qualifier.length > 0 && isOwnQualifier(addressed, qualifier))
+    return isReference || isFullyKnown(addressed, spelling);
 
   if (isReference && qualifier.length === 0) {
-    const isInHolder = path === subject.site.path && symbol?.parent && symbol.parent.span.start <= start && start < symbol.parent.span.end;
-    if (holders.length > 0) return isInHolder || (currentClassAt(text, start) ?? (await holderIfUnique(addressed))) === holders.at(-1);
+    const isInHolder =
+      path === subject.site.path &&
+      symbol?.parent &&
+      symbol.parent.span.start <= start &&
+      start < symbol.parent.span.end;
+    if (holders.length > 0)
+      return isInHolder || (currentClassAt(text, start) ?? (await holderIfUnique(addressed))) === holders.at(-1);
     const current = currentModuleAt(text, start);
     if (path === subject.site.path || (current !== undefined && endsWithParts(module, current.split(".")))) return true;
     return (current === undefined || isOwnQualifier(addressed, current.split("."))) && addressed.isUnique();
   }
   if (!isInInlineCode(before, after) || qualifier.length > (holders.length > 0 ? 1 : 0)) return false;
   // A common word in backticks is as likely a command, a key or a value.
-  const looksLikeCode = isDistinctive(subject.name) || /^[(<]/.test(after) || (holders.length === 0 && /^\p{Lu}\p{Ll}/u.test(subject.name));
+  const looksLikeCode =
+    isDistinctive(subject.name) || /^[(<]/.test(after) || (holders.length === 0 && /^\p{Lu}\p{Ll}/u.test(subject.name));
   return looksLikeCode && (holders.length === 0 || isAboutHolder(addressed, spelling)) && addressed.isUnique();
 }
 
@@ -173,27 +181,50 @@ async function refersInCode(addressed: Addressed, spelling: Spelling, block: Cod
   }
   const code = text.slice(block.start, block.end);
   const isKey = /^\s*(:|=(?![=>]))/.test(after);
-  const isDeclared = new RegExp(`\\b(def|class|function|const|let|var|fn|func|for|as)\\s+${name}\\b|^[\\s>.]*${name}\\s*=[^=]`, "m").test(code);
+  const isDeclared = new RegExp(
+    `\\b(def|class|function|const|let|var|fn|func|for|as)\\s+${name}\\b|^[\\s>.]*${name}\\s*=[^=]`,
+    "m",
+  ).test(code);
   if (qualifier.length > 0 || before.endsWith(".") || isKey || isDeclared) return false;
-  const imports = new RegExp(`from\\s+([\\w.]+)\\s+import\\s+(?:\\([^)]*|[^\\n(]*)\\b${name}\\b|import\\s[^;"']*\\b${name}\\b[^;"']*["']([^"']+)`);
+  const imports = new RegExp(
+    `from\\s+([\\w.]+)\\s+import\\s+(?:\\([^)]*|[^\\n(]*)\\b${name}\\b|import\\s[^;"']*\\b${name}\\b[^;"']*["']([^"']+)`,
+  );
   const [, dotted, specifier] = imports.exec(code) ?? imports.exec(text) ?? [];
-  if (dotted !== undefined) return endsWithParts(module, dotted.split(".")) || (isOwnQualifier(addressed, dotted.split(".")) && addressed.isUnique());
+  if (dotted !== undefined)
+    return (
+      endsWithParts(module, dotted.split(".")) || (isOwnQualifier(addressed, dotted.split(".")) && addressed.isUnique())
+    );
   if (specifier !== undefined) return addressed.isOwnSpecifier(specifier) && addressed.isUnique();
   return block.extension !== undefined && (isDistinctive(subject.name) || /^[(<]/.test(after)) && addressed.isUnique();
 }
 
 /** `:param name:`, `@param name`, or an entry of a Google or NumPy docstring, in the function's own text. */
-function documentsParameter({ parent, noun }: FileSymbol, { text, start, before, after, qualifier }: Spelling): boolean {
+function documentsParameter(
+  { parent, noun }: FileSymbol,
+  { text, start, before, after, qualifier }: Spelling,
+): boolean {
   if (!parent || noun !== "parameter" || qualifier.length > 0) return false;
   const holder = parent.name === "__init__" ? (parent.parent ?? parent) : parent;
   const others = holder.children.filter((child) => child !== parent && !child.isLocal);
   const isInside = ({ span }: FileSymbol): boolean => span.start <= start && start < span.end;
   const lead = text.slice(start, parent.span.start);
-  const isInComment = start < parent.span.start && lead.split("\n").slice(1, -1).every((line) => /^\s*(\/?\*|\/\/|@|\[)/.test(line));
-  if (!isInComment && (!isInside(holder) || others.some(isInside) || parent.children.some((child) => child.children.length > 0 && isInside(child)))) return false;
+  const isInComment =
+    start < parent.span.start &&
+    lead
+      .split("\n")
+      .slice(1, -1)
+      .every((line) => /^\s*(\/?\*|\/\/|@|\[)/.test(line));
+  if (
+    !isInComment &&
+    (!isInside(holder) ||
+      others.some(isInside) ||
+      parent.children.some((child) => child.children.length > 0 && isInside(child)))
+  )
+    return false;
   if (/:(param|parameter|arg|keyword|type)\s+(\S.*\s)?\\?\*{0,2}$/.test(before)) return after.startsWith(":");
   if (/@param\s+$|<param(ref)? name="$/.test(before)) return true;
-  const section = /\b(Args|Arguments|Parameters|Returns|Raises|Attributes|Examples?|Yields)(:|\s*\n\s*-{3,})(?![\s\S]*("""|'''))/g;
+  const section =
+    /\b(Args|Arguments|Parameters|Returns|Raises|Attributes|Examples?|Yields)(:|\s*\n\s*-{3,})(?![\s\S]*("""|'''))/g;
   const heading = [...text.slice(holder.span.start, start).matchAll(section)].at(-1)?.[1];
   return /^(Arg|Param)/.test(heading ?? "") && /^\s*\**$/.test(before) && /^\s*(\(.*\))?\s*:/.test(after);
 }
@@ -207,20 +238,27 @@ function respellMoved({ subject, holders }: Addressed, spelling: Spelling): Resp
   const written = imported ?? qualifier.join(".");
   const end = start - (imported === undefined ? 1 : " import ".length);
   const isTelling = written.includes(".") || imported !== undefined || opensReference(before);
-  const text = isTelling && spelling.text.endsWith(written, end) ? respellModule(written, site.path, destination) : undefined;
+  const text =
+    isTelling && spelling.text.endsWith(written, end) ? respellModule(written, site.path, destination) : undefined;
   return text === undefined ? [] : [{ path, start: end - written.length, end, text }];
 }
 
 function namesOwnPackage(snapshot: Snapshot, path: string, specifier: string): boolean {
   return [...ancestorsOf(path)].some((folder) => {
-    const name = /"name"\s*:\s*"([^"]+)"/.exec(snapshot.tryDocument(joinPaths(folder, "package.json"))?.text ?? "")?.[1];
+    const name = /"name"\s*:\s*"([^"]+)"/.exec(
+      snapshot.tryDocument(joinPaths(folder, "package.json"))?.text ?? "",
+    )?.[1];
     return name !== undefined && `${specifier}/`.startsWith(`${name}/`);
   });
 }
 
 async function isDeclaredNowhere(after: Context, name: string, home: string): Promise<boolean> {
   const { sources } = await searchedFiles(after);
-  for (const { path } of findWords(after.snapshot, sources.filter((each) => areKindred(each, home)), [name])) {
+  for (const { path } of findWords(
+    after.snapshot,
+    sources.filter((each) => areKindred(each, home)),
+    [name],
+  )) {
     const { all } = await symbolsOf(after, path);
     if (all.some((symbol) => symbol.name === name && !symbol.isLocal)) return false;
   }

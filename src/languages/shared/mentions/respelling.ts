@@ -1,8 +1,5 @@
 import type { FileSpan } from "../../../workspace/text-file.js";
 
-/** `linked` follows text that refers to the thing, `all` every whole word, and `none` nothing. */
-export type MentionPolicy = "linked" | "all" | "none";
-
 /** New text for a mention, at its place before the step. */
 export interface Respelling extends FileSpan {
   text: string;

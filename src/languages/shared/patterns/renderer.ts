@@ -145,12 +145,16 @@ export class Renderer<Native> {
     const capture = match.captures.find(({ name }) => name === hole.name);
     const [first, last] = [capture?.nodes[0], capture?.nodes.at(-1)];
     if (!capture || !first || !last) return [];
-    const code = hole.kind === "one" ? this.#operand(first, slot, match) : this.#rewritten(first.start, last.end, match);
+    const code =
+      hole.kind === "one" ? this.#operand(first, slot, match) : this.#rewritten(first.start, last.end, match);
     const from = indentAt(this.#source, first.start);
     const fitted = from === indent || LONG_STRING.test(plainText(code)) ? code : reindent(code, { from, to: indent });
 
     // Between the items of a list a line may break in any language.
-    const [before, after] = [this.#template.slice(this.#template.span.start, hole.start), this.#template.slice(hole.end, this.#template.span.end)];
+    const [before, after] = [
+      this.#template.slice(this.#template.span.start, hole.start),
+      this.#template.slice(hole.end, this.#template.span.end),
+    ];
     const lineBreak = /[(,[]\s*$/.test(before) && /^\s*[),\]]/.test(after) ? `\n${indent}` : undefined;
     const take = (side: Map<Capture<Native>, Span[]>): Span[] => {
       const taken = side.get(capture) ?? [];
@@ -208,7 +212,9 @@ export class Renderer<Native> {
       if (captured.has(each)) return false;
       for (const comment of each.comments.filter((found) => !spans.some((span) => contains(span, found)))) {
         const between = LINE_COMMENT.test(this.#source.slice(comment.start, comment.end)) ? /^[ \t,;]*$/ : /^[ \t]*$/;
-        const before = spans.find(({ end }) => end <= comment.start && between.test(this.#source.slice(end, comment.start)));
+        const before = spans.find(
+          ({ end }) => end <= comment.start && between.test(this.#source.slice(end, comment.start)),
+        );
         const after = spans.find(({ start }) => comment.end <= start && !this.#source.slice(comment.end, start).trim());
         const [side, owner] = before ? [comments.trailing, before] : [comments.leading, after];
         if (owner) side.set(owner.capture, [...(side.get(owner.capture) ?? []), comment]);

@@ -37,7 +37,8 @@ export async function rewriteWith<Native>(
   for (const { file, matches, uses } of files) {
     const { path } = file;
     const preview = (offset: number): string => snapshot.document(path).preview(offset, 100);
-    for (const { node } of replace ? [] : matches) draft.warn("match", preview(node.start), { path, offset: node.start });
+    for (const { node } of replace ? [] : matches)
+      draft.warn("match", preview(node.start), { path, offset: node.start });
     const matched = new Set(matches.flatMap(({ named }) => named));
     for (const { name, node } of uses.filter((use) => !matched.has(use.node))) {
       const message = `This use of ${name} does not fit the pattern: ${preview(node.start)}`;
@@ -96,5 +97,6 @@ function checkPatterns<Native>(
   if (untyped !== undefined) throw invalid(`types names $${untyped}, which is not in find. Correct its name.`);
   const used = [...find.holes, ...(replace?.holes ?? [])].flatMap(({ kind, name }) => (kind === "name" ? name : []));
   const idle = replace && [...names.keys()].find((name) => !used.includes(name));
-  if (idle) throw invalid(`names has ${idle}, which neither pattern uses as a plain name. Correct it, or leave it out.`);
+  if (idle)
+    throw invalid(`names has ${idle}, which neither pattern uses as a plain name. Correct it, or leave it out.`);
 }

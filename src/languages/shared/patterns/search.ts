@@ -95,7 +95,9 @@ async function keepTyped<Native>(
     matches.flatMap((match) =>
       match.captures.flatMap(({ name, nodes }) => {
         const type = types.get(name);
-        return type === undefined ? [] : nodes.map(({ native, start }) => ({ path, node: native, type, name, start, match }));
+        return type === undefined
+          ? []
+          : nodes.map(({ native, start }) => ({ path, node: native, type, name, start, match }));
       }),
     ),
   );

@@ -8,20 +8,35 @@ import type { CodeNode, Dialect, PatternFile } from "./dialect.js";
 const SURROUNDINGS: Partial<Record<Grammar, readonly string[]>> = {
   go: ["func f() {\n_ = …\n}", "func f() {\n…\n}", "…\n"],
   rust: ["fn f() {\n…\n}", "fn f() {\n…;\n}", "…"],
-  java: ["class A { Object f = …; }", "class A { void f() {\n…\n} }", "class A { void f() {\n…;\n} }", "class A {\n…\n}", "…"],
-  csharp: ["class A { object f = …; }", "class A { void F() {\n…\n} }", "class A { void F() {\n…;\n} }", "class A {\n…\n}", "…"],
+  java: [
+    "class A { Object f = …; }",
+    "class A { void f() {\n…\n} }",
+    "class A { void f() {\n…;\n} }",
+    "class A {\n…\n}",
+    "…",
+  ],
+  csharp: [
+    "class A { object f = …; }",
+    "class A { void F() {\n…\n} }",
+    "class A { void F() {\n…;\n} }",
+    "class A {\n…\n}",
+    "…",
+  ],
 };
 
 // The grammars name their nodes much alike, so one set of tests on those names serves all.
 const BLOCK = /^(block|module|source_file|statements|statement_list|function_body|constructor_body|program)$/;
 const NOT_AN_EXPRESSION =
   /statement|declaration|definition|_item$|block|clause|_list$|parameter|argument$|^pair$|splat|type$|content|fragment/;
-const HAS_EFFECT = /call|invocation|assignment|await|creation|update_|postfix_unary|try_expression|(inc|dec|send)_statement/;
+const HAS_EFFECT =
+  /call|invocation|assignment|await|creation|update_|postfix_unary|try_expression|(inc|dec|send)_statement/;
 const LITERAL = /literal|^(integer|float|string|true|false|nil|null|none)$/;
 const DEFERS = /lambda|closure|func_literal|function|comprehension|generator|^(for|while|loop|do|foreach)_/;
 const CHOOSES = /^(if|match|switch|conditional|ternary)_/;
-const LOOSE = /binary|ternary|conditional|lambda|closure|assignment|cast|range_|unary|(reference|await|instanceof|is|as)_expression|(additive|multiplicative|comparison|equality|junction|coalescing)_expression/;
-const TIGHT = /selector|field_|member_access|navigation|index|element_access|array_access|slice|call|invocation|try_|type_assertion/;
+const LOOSE =
+  /binary|ternary|conditional|lambda|closure|assignment|cast|range_|unary|(reference|await|instanceof|is|as)_expression|(additive|multiplicative|comparison|equality|junction|coalescing)_expression/;
+const TIGHT =
+  /selector|field_|member_access|navigation|index|element_access|array_access|slice|call|invocation|try_|type_assertion/;
 
 class TreeCodeNode implements CodeNode<TreeNode> {
   readonly native: TreeNode;
@@ -60,7 +75,9 @@ class TreeCodeNode implements CodeNode<TreeNode> {
 
   get unbracketed(): TreeCodeNode | undefined {
     // The brackets of an `if` or a `while` belong to the statement.
-    const isOwn = this.kind === "parenthesized_expression" && !/^(if|while|do|switch|synchronized)_(statement|expression)$/.test(this.native.parent?.kind ?? "");
+    const isOwn =
+      this.kind === "parenthesized_expression" &&
+      !/^(if|while|do|switch|synchronized)_(statement|expression)$/.test(this.native.parent?.kind ?? "");
     const inner = isOwn || this.kind === "argument" ? this.parts.filter((part) => typeof part !== "string") : [];
     return inner.length === 1 && (isOwn || this.parts.length === 1) ? inner[0] : undefined;
   }
@@ -71,7 +88,9 @@ class TreeCodeNode implements CodeNode<TreeNode> {
 
   get isReference(): boolean {
     const { native } = this;
-    return native.is("identifier") && !native.fills("attribute", "attribute") && !native.fills("keyword_argument", "name");
+    return (
+      native.is("identifier") && !native.fills("attribute", "attribute") && !native.fills("keyword_argument", "name")
+    );
   }
 }
 
@@ -90,7 +109,10 @@ export class TreeDialect implements Dialect<TreeNode> {
     let errorAt = 0;
     for (const surrounding of SURROUNDINGS[this.#grammar] ?? ["…"]) {
       const offset = surrounding.indexOf("…");
-      const root = treeOfText(this.#grammar, surrounding.replace("…", () => spelled));
+      const root = treeOfText(
+        this.#grammar,
+        surrounding.replace("…", () => spelled),
+      );
       const end = offset + code.length;
       if (root.isBroken) {
         errorAt = Math.max(errorAt, Math.min(code.length, (root.descendants("ERROR").at(-1)?.start ?? end) - offset));
@@ -139,7 +161,12 @@ export class TreeDialect implements Dialect<TreeNode> {
 
   open(paths: readonly string[]): PatternFile<TreeNode>[] {
     const hasEffect = (code: readonly TreeNode[]): boolean =>
-      code.some((node) => HAS_EFFECT.test(node.kind) || node.text.startsWith("<-") || (!/lambda|closure|func_literal/.test(node.kind) && hasEffect(node.parts)));
+      code.some(
+        (node) =>
+          HAS_EFFECT.test(node.kind) ||
+          node.text.startsWith("<-") ||
+          (!/lambda|closure|func_literal/.test(node.kind) && hasEffect(node.parts)),
+      );
     const isFixed = (code: readonly TreeNode[]): boolean =>
       code.every((node) => (node.is("argument") ? isFixed(node.parts) : LITERAL.test(node.kind) && !hasEffect([node])));
     return paths.map((path) => ({

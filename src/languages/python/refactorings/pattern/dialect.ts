@@ -11,8 +11,8 @@ import type { PythonImport } from "../../modules/read-imports.js";
 import { type Project, projectOf, type SourceFile } from "../../projects/project.js";
 import { ImportEditors } from "../../rewrite/import-editor.js";
 import { spellModule } from "../../rewrite/supply.js";
-import { hasLoadEffect } from "../../semantics/effects/loading.js";
 import { type Effect, effectsOf, firstClash } from "../../semantics/effects/effects.js";
+import { hasLoadEffect } from "../../semantics/effects/loading.js";
 import { type Origin, originsOf } from "../../semantics/scopes/origins.js";
 import { breaksLine, needsBrackets } from "../../syntax/precedence.js";
 import { haveTypes } from "./types.js";
@@ -43,7 +43,14 @@ class PythonDialect extends TreeDialect {
   }
 
   override needsBrackets(value: TreeNode, slot: TreeNode): boolean {
-    const isEnclosed = slot.parent?.closest("argument_list", "list", "tuple", "set", "dictionary", "parenthesized_expression");
+    const isEnclosed = slot.parent?.closest(
+      "argument_list",
+      "list",
+      "tuple",
+      "set",
+      "dictionary",
+      "parenthesized_expression",
+    );
     return needsBrackets(value, slot) || (breaksLine(value) && !isEnclosed);
   }
 
@@ -74,7 +81,8 @@ class PythonDialect extends TreeDialect {
   }
 
   finish(): void {
-    for (const [file, { unused }] of this.#imports) for (const entry of unused) this.#editors.of(file).change(entry, undefined);
+    for (const [file, { unused }] of this.#imports)
+      for (const entry of unused) this.#editors.of(file).change(entry, undefined);
     this.#editors.commit();
   }
 
@@ -106,7 +114,8 @@ class PythonDialect extends TreeDialect {
   }
 
   #member(owner: Origin | undefined, name: string): Origin | undefined {
-    if (owner === undefined || typeof owner === "string" || owner.offset !== -1) return owner && `${keyOf(owner)}.${name}`;
+    if (owner === undefined || typeof owner === "string" || owner.offset !== -1)
+      return owner && `${keyOf(owner)}.${name}`;
     const { modules, snapshot } = this.#project;
     const home = snapshot.tryDocument(owner.path) && this.#project.file(owner.path);
     const module = modules.at(stemOf(owner.path));
@@ -160,7 +169,12 @@ class PythonDialect extends TreeDialect {
       ![...imports.added.values()].includes(name) &&
       file.names
         .within(file.root)
-        .every(({ variable }) => variable.name !== name || (variable.writes.length > 0 && variable.writes.every(({ node }) => [...imports.unused].some(({ binding }) => binding === node))));
+        .every(
+          ({ variable }) =>
+            variable.name !== name ||
+            (variable.writes.length > 0 &&
+              variable.writes.every(({ node }) => [...imports.unused].some(({ binding }) => binding === node))),
+        );
     const base = exported === "*" ? preferred : exported;
     let local = [base, preferred].find(isFree);
     for (let number = 2; local === undefined; number++) if (isFree(`${base}_${number}`)) local = `${base}_${number}`;

@@ -30,13 +30,17 @@ export async function haveTypes(
   const project = projectOf(context.snapshot);
   return asked.map(({ path, node, type }) => {
     // Where captures start together, the wrappers of the inner ones are part of the outer one's text.
-    const inner = distinct.filter((each) => each.path === path && each.node.start === node.start && each.node.end < node.end);
-    const start = (changes.placesAfter({ path, offset: node.start })[0]?.offset ?? 0) - inner.length * "reveal_type(".length;
+    const inner = distinct.filter(
+      (each) => each.path === path && each.node.start === node.start && each.node.end < node.end,
+    );
+    const start =
+      (changes.placesAfter({ path, offset: node.start })[0]?.offset ?? 0) - inner.length * "reveal_type(".length;
     // A report leaves out the brackets around an expression.
     const lead = /^[(\s]*/.exec(node.is("parenthesized_expression") ? node.text : "")?.[0].length ?? 0;
     const report = reports.find((each) => each.path === path && (each.start === start || each.start === start + lead));
     const revealed = REVEALED.exec(report?.message ?? "")?.[1];
-    if (revealed === undefined || splitTypeList(revealed, "|").some((each) => /^(Unknown|Any)$/.test(each))) return undefined;
+    if (revealed === undefined || splitTypeList(revealed, "|").some((each) => /^(Unknown|Any)$/.test(each)))
+      return undefined;
     return fits(project, revealed, type);
   });
 }
@@ -52,7 +56,9 @@ function fitsOne(project: Project, actual: string, wanted: string): boolean {
   const [name = "", wantedName = ""] = [have?.[1], want?.[1]];
   if (want?.[2] === undefined) return name === wantedName || ancestorsOf(project, name).includes(wantedName);
   const given = splitTypeList(have?.[2] ?? "", ",");
-  return name === wantedName && splitTypeList(want[2], ",").every((each, index) => fits(project, given[index] ?? "", each));
+  return (
+    name === wantedName && splitTypeList(want[2], ",").every((each, index) => fits(project, given[index] ?? "", each))
+  );
 }
 
 /** `Literal['a']` is a `str`, and `Self@Cart` a `Cart`. */

@@ -135,7 +135,8 @@ function firstErrorIn(sourceFile: ts.SourceFile): number | undefined {
 function nodesAt(root: ts.Node, start: number, end: number): ts.Node[] {
   const inside = childrenOf(root).filter((child) => child.end > start && child.getStart() < end);
   const [only] = inside;
-  if (!only || inside.length > 1) return inside.every((each) => ts.isStatement(each) || ts.isClassElement(each)) ? inside : [];
+  if (!only || inside.length > 1)
+    return inside.every((each) => ts.isStatement(each) || ts.isClassElement(each)) ? inside : [];
   if (only.getStart() < start || only.end > end) return nodesAt(only, start, end);
   return [ts.isExpressionStatement(only) && only.expression.end === only.end ? only.expression : only];
 }

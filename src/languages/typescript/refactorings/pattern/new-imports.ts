@@ -38,7 +38,10 @@ export class NewImports {
     const head = { ...target, exported };
     const origin = this.#origins.ofTarget(head);
     const { sourceFile, path } = module;
-    const declared = [...module.bindings.filter((each) => !each.isTypeOnly).map(({ name }) => name), ...sourceFile.statements.flatMap(namesDeclaredBy)];
+    const declared = [
+      ...module.bindings.filter((each) => !each.isTypeOnly).map(({ name }) => name),
+      ...sourceFile.statements.flatMap(namesDeclaredBy),
+    ];
     const known = declared.find((name) => {
       const variable = variableOf(name);
       const isVisible = variable === (lookUp(name.text, at) ?? lookUp(name.text, at, "type"));
@@ -69,8 +72,15 @@ export class NewImports {
     const written = file && module.references.find(({ specifier }) => module.targetOf(specifier) === file)?.specifier;
     const specifier = file === undefined ? target.module : written || specifierFor(this.#context, module.path, file);
     const imported = module.isCommonJs && (exported === "default" || exported === "*") ? "=" : exported;
-    const isTypeOnly = ts.findAncestor(at, (node) => (ts.isExpression(node) && node !== at ? "quit" : ts.isTypeNode(node) && !ts.isExpressionWithTypeArguments(node))) !== undefined;
-    this.#linkage?.addImport({ module: file ?? target.module, specifier, imported, isTypeOnly }, local, module.sourceFile);
+    const isTypeOnly =
+      ts.findAncestor(at, (node) =>
+        ts.isExpression(node) && node !== at ? "quit" : ts.isTypeNode(node) && !ts.isExpressionWithTypeArguments(node),
+      ) !== undefined;
+    this.#linkage?.addImport(
+      { module: file ?? target.module, specifier, imported, isTypeOnly },
+      local,
+      module.sourceFile,
+    );
     return local;
   }
 

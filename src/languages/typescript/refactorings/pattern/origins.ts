@@ -30,7 +30,10 @@ export class Origins {
   fileOf({ module }: NamedExport): string | undefined {
     const { snapshot } = this.#context;
     const isPath = /^\.{0,2}\//.test(module) || /\.[cm]?[jt]sx?$/.test(module.replace(/^[^/]*\.js$/, ""));
-    const file = isPath || module.includes("/") || snapshot.isFile(module) ? fileAt(snapshot, snapshot.resolve(module)) : undefined;
+    const file =
+      isPath || module.includes("/") || snapshot.isFile(module)
+        ? fileAt(snapshot, snapshot.resolve(module))
+        : undefined;
     if (file === undefined && isPath) snapshot.resolveFile(module);
     return file;
   }
@@ -113,7 +116,9 @@ export class Origins {
     if (!module) return name === "default" ? owner : owner + name;
     if (seen.has(owner + name)) return undefined;
     seen.add(owner + name);
-    const entry = module.exports.findLast(({ exported }) => exported === name || (exported === "=" && name === "default"));
+    const entry = module.exports.findLast(
+      ({ exported }) => exported === name || (exported === "=" && name === "default"),
+    );
     if (entry?.specifier !== undefined) {
       const whole = this.#moduleOf(module, entry.specifier);
       return entry.imported === "*" ? whole : this.#member(whole, entry.imported ?? name, seen);
@@ -136,7 +141,11 @@ export class Origins {
   #entryOfPackage(specifier: string): string | undefined {
     const { layout } = this.modules;
     const { snapshot } = this.#context;
-    const importer = layout.sources.find((path) => snapshot.tryDocument(path)?.text.includes(`${specifier}"`) || snapshot.tryDocument(path)?.text.includes(`${specifier}'`));
+    const importer = layout.sources.find(
+      (path) =>
+        snapshot.tryDocument(path)?.text.includes(`${specifier}"`) ||
+        snapshot.tryDocument(path)?.text.includes(`${specifier}'`),
+    );
     const target = this.modules.find(importer)?.targetOf(specifier);
     return target !== undefined && layout.ownerOf(target) ? target : undefined;
   }

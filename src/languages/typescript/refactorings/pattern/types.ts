@@ -1,4 +1,4 @@
-import * as ts from "typescript/ast";
+import type * as ts from "typescript/ast";
 import { type Checker, SymbolFlags, type Type, TypeFlags } from "typescript/sync";
 import { splitTypeList } from "../../../shared/patterns/type-text.js";
 

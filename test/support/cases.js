@@ -27,7 +27,7 @@ export function openSession(files = {}, options = {}) {
   /** Plans, expects verification to pass, applies, and gives the tree. */
   async function refactor(name, args) {
     const plan = await call(name, args);
-    expect(plan.verification).toMatchObject({ status: "passed", new_errors: [] });
+    expect(plan.verification).toMatchObject({ status: "passed", new_errors: [], gaps: [] });
     await call("workspace_apply_edit", { plan_id: plan.plan_id });
     return readTree(root);
   }

@@ -18,9 +18,9 @@ export function respellPaths(search: GapSearch, subjects: readonly PathSubject[]
   const texts = files.others.filter((path) => ["prose", "config", "script"].includes(fileKindOf(path)));
   const sources = new Set(files.sources.filter((path) => commented.has(path)));
   return [...findOldPaths(search, subjects, [...texts, ...sources])].flatMap((found) => {
-    const { path, start, end, isExact, hasRival, lostTarget, before } = found;
+    const { path, start, end, hasRival, lostTarget, before } = found;
     const isInComment = comments.has(`${start}:${path}`) && /^\s*\/?\*|(^|\s)(\/\/|#)|:\w+:`[~.]?$/.test(before);
-    if (!isExact || hasRival || lostTarget !== undefined || (sources.has(path) && !isInComment)) return [];
+    if (hasRival || lostTarget !== undefined || (sources.has(path) && !isInComment)) return [];
     const written = found.document.text.slice(start, end);
     const text = asPath(search, found, written) ?? asModule(found, written);
     return text === undefined || text === written ? [] : [{ path, start, end, text }];
@@ -54,10 +54,12 @@ function asPath({ changes, snapshot }: GapSearch, { path, subject }: OldPath, wr
 /** The end of `shop.tasks.send` may be a name in the module. */
 function asModule({ subject }: OldPath, written: string): string | undefined {
   if (written.includes("/") || subject.destination === undefined) return undefined;
-  const parts = written.split(".");
+  // Sphinx shows only the last part of a name that follows a tilde.
+  const tilde = written.startsWith("~") ? "~" : "";
+  const parts = written.slice(tilde.length).split(".");
   for (let length = parts.length; length > 1; length--) {
     const module = respellModule(parts.slice(0, length).join("."), subject.path, subject.destination);
-    if (module !== undefined) return [module, ...parts.slice(length)].join(".");
+    if (module !== undefined) return [tilde + module, ...parts.slice(length)].join(".");
   }
   return undefined;
 }

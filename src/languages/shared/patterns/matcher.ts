@@ -62,7 +62,7 @@ export class Matcher<Native> {
       return true;
     }
     const [pattern, code] = [withoutBrackets(wanted), withoutBrackets(found)];
-    const hole = this.#pattern.holeAt(pattern);
+    const hole = this.#pattern.holeAt(wanted) ?? this.#pattern.holeAt(pattern);
     if (hole?.kind === "name") {
       if (!this.#file.means?.(code.native, hole.target)) {
         const isNamesake = textOf(code).endsWith(hole.name);

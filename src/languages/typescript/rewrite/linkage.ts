@@ -36,6 +36,7 @@ export class Linkage {
   readonly #exported = new Set<Variable>();
   readonly #removed: ts.Node[] = [];
   readonly #dropped = new Set<ts.Node>();
+  readonly #retired = new Set<string>();
   readonly #unlinked = new Set<ts.Node>();
 
   constructor(context: DraftContext, home: ts.SourceFile) {
@@ -78,6 +79,11 @@ export class Linkage {
   /** Says that new code in a file uses a name, so that its import stays. */
   need(name: string, file: ts.SourceFile): void {
     this.#needed.set(file, (this.#needed.get(file) ?? new Set()).add(name));
+  }
+
+  /** Says that the caller is doing away with a package, so that it is not kept for what loading it may do. */
+  retire(specifier: string): void {
+    this.#retired.add(specifier);
   }
 
   /** Exports the name from `home`, unless it is already. */
@@ -193,7 +199,7 @@ export class Linkage {
       return this.#actsOnLoad(module, binding.statement);
     // A package's code is not read. It is still loaded where the inlined code takes its import along.
     const isCarried = [...this.#needed].some(([other, names]) => other !== file && names.has(binding.local));
-    return !isCarried && this.#loads.loadsPackageWithEffects(path, binding.specifier);
+    return !isCarried && !this.#retired.has(binding.specifier) && this.#loads.loadsPackageWithEffects(path, binding.specifier);
   }
 
   #removeExport(specifier: ts.ExportSpecifier): void {

@@ -22,7 +22,7 @@ import { hasType } from "./types.js";
 const SURROUNDINGS = ["…", "(…)", "class A {\n…\n}", "type A = …"];
 
 export function rewrite(context: DraftContext, request: RewriteRequest): Promise<void> {
-  return rewriteWith(new TypeScriptDialect(context), context, request);
+  return rewriteWith(new TypeScriptDialect(context, request), context, request);
 }
 
 class TypeScriptDialect implements Dialect<ts.Node> {
@@ -30,10 +30,10 @@ class TypeScriptDialect implements Dialect<ts.Node> {
   readonly #origins: Origins;
   readonly #imports: NewImports;
 
-  constructor(context: DraftContext) {
+  constructor(context: DraftContext, { names }: RewriteRequest) {
     this.#context = context;
     this.#origins = new Origins(context);
-    this.#imports = new NewImports(context, this.#origins);
+    this.#imports = new NewImports(context, this.#origins, [...names.values()].map(({ module }) => module));
   }
 
   parse(code: string): ReturnType<Dialect<ts.Node>["parse"]> {

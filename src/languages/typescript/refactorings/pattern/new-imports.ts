@@ -20,9 +20,12 @@ export class NewImports {
   readonly #context: DraftContext;
   readonly #origins: Origins;
   readonly #files = new Map<Module, FileImports>();
+  readonly #named: readonly string[];
   #linkage: Linkage | undefined;
 
-  constructor(context: DraftContext, origins: Origins) {
+  /** `named` are the modules of the request's `names`. */
+  constructor(context: DraftContext, origins: Origins, named: readonly string[]) {
+    this.#named = named;
     this.#context = context;
     this.#origins = origins;
   }
@@ -54,6 +57,7 @@ export class NewImports {
   }
 
   commit(): void {
+    for (const specifier of this.#named) this.#linkage?.retire(specifier);
     this.#linkage?.commit([...this.#files.keys()].map(({ sourceFile }) => sourceFile));
   }
 

@@ -52,7 +52,8 @@ test("a move follows whole paths in tooling and docs, which are then no gaps", a
 test("Sphinx follows a parameter, a moved function and a moved module", async () => {
   const { call, refactor } = openSession({
     "shop/__init__.py": "",
-    "shop/tax.py": 'def gross(net):\n    """The net times two.\n\n    :param net: The net.\n    """\n    return net * 2\n',
+    "shop/tax.py":
+      'def gross(net):\n    """The net times two.\n\n    :param net: The net.\n    """\n    return net * 2\n',
     "docs/api.rst": ".. automodule:: shop.tax\n\nSee :func:`~shop.tax.gross`::\n\n    from shop.tax import gross\n",
   });
   const renamed = await refactor("rename_plan", { symbol: "gross.net", new_name: "base" });

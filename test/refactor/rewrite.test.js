@@ -24,7 +24,13 @@ const warned = ({ warnings }, wanted) =>
 describe("patterns in TypeScript", () => {
   test.each([
     ["nested matches", "f(f(1, 2), [f(3, 4)]);", "f($A, $B)", "g($A, $B)", "g(g(1, 2), [g(3, 4)]);"],
-    ["brackets only where needed", "x = 2 * sq(a + 1) + sq((b));", "sq($A)", "$A ** 2", "x = 2 * (a + 1) ** 2 + b ** 2;"],
+    [
+      "brackets only where needed",
+      "x = 2 * sq(a + 1) + sq((b));",
+      "sq($A)",
+      "$A ** 2",
+      "x = 2 * (a + 1) ** 2 + b ** 2;",
+    ],
     ["a loose result", "x = !has(a, b);", "has($A, $B)", "$B in $A", "x = !(b in a);"],
     ["a nested result", "neg(neg(a)).b;", "neg($A)", "0 - $A", "(0 - (0 - a)).b;"],
     ["brackets that are no longer needed", "(a + b).m();", "$A.m()", "m($A)", "m(a + b);"],
@@ -41,8 +47,20 @@ describe("patterns in TypeScript", () => {
     ["a line that would continue", "a = 1\nlen(b)\n", "len($A)", "[...$A].length", "a = 1\n;[...b].length\n"],
     ["JSX", "x = <Old a={1}>hi</Old>;", "<Old $$$P>$$$C</Old>", "<New $$$P>$$$C</New>", "x = <New a={1}>hi</New>;"],
     ["an object", "x = { a: 1, b };", "{ a: $A, $$$R }", "{ $$$R, z: $A }", "x = { b, z: 1 };"],
-    ["CRLF", "{\r\n\tgo(a);\r\n}\r\n", "go($A)", "run({\n\tto: $A,\n})", "{\r\n\trun({\r\n\t\tto: a,\r\n\t});\r\n}\r\n"],
-    ["current syntax", "await using a = open(b satisfies C);", "open($A)", "take($A)", "await using a = take(b satisfies C);"],
+    [
+      "CRLF",
+      "{\r\n\tgo(a);\r\n}\r\n",
+      "go($A)",
+      "run({\n\tto: $A,\n})",
+      "{\r\n\trun({\r\n\t\tto: a,\r\n\t});\r\n}\r\n",
+    ],
+    [
+      "current syntax",
+      "await using a = open(b satisfies C);",
+      "open($A)",
+      "take($A)",
+      "await using a = take(b satisfies C);",
+    ],
   ])("%s", async (name, code, find, replace, expected) => {
     expect(await rewrite(name === "JSX" ? "a.tsx" : "a.ts", code, find, replace)).toBe(expected);
   });
@@ -53,7 +71,9 @@ describe("patterns in TypeScript", () => {
     ["twice($A, $B)", "twice($B, $A)", "$A would run after $B"],
     ["twice($A, $B)", "() => twice($A, $B)", "under another condition"],
   ])("%s to %s is refused", async (find, replace, reason) => {
-    const files = { "a.ts": "let n = 0;\ndeclare function twice(a: number, b: number): void;\ntwice(1, 2);\ntwice(n++, n);\n" };
+    const files = {
+      "a.ts": "let n = 0;\ndeclare function twice(a: number, b: number): void;\ntwice(1, 2);\ntwice(n++, n);\n",
+    };
     const error = await rejectionOf(rewritten(files, { find, replace }));
     expect(error).toMatchObject({ name: "E_UNSAFE_REFACTORING", message: expect.stringContaining(reason) });
     expect(error.details.places.map(({ line }) => line)).toEqual([4]);
@@ -73,14 +93,17 @@ describe("patterns in TypeScript", () => {
         "new.ts": "export const pad = (width: number, text: string) => text + width;\n",
         "index.ts": 'export { pad as fill } from "./old.js";\n',
         "a.ts": 'import { pad } from "./old.js";\nexport const a = pad("a", 1);\n',
-        "b.ts": 'import * as all from "./index.js";\nexport const b = (pad: number) => [all.fill("b", pad), all.fill("c")];\n',
+        "b.ts":
+          'import * as all from "./index.js";\nexport const b = (pad: number) => [all.fill("b", pad), all.fill("c")];\n',
         "c.cjs": 'const { fill } = require("./index.js");\nexports.c = fill("c", 3);\n',
       },
       { find: "pad($T, $W)", replace: "newPad($W, $T)", names: { pad: "old.ts#pad", newPad: "new.ts#pad" } },
     );
     expect(texts).toEqual({
       "a.ts": 'import { pad } from "./new.js";\nexport const a = pad(1, "a");\n',
-      "b.ts": expect.stringMatching(/import \{ pad as newPad \} from ".\/new.js";\n.*\[newPad\(pad, "b"\), all.fill\("c"\)\]/),
+      "b.ts": expect.stringMatching(
+        /import \{ pad as newPad \} from ".\/new.js";\n.*\[newPad\(pad, "b"\), all.fill\("c"\)\]/,
+      ),
       "c.cjs": 'const { pad } = require("./new.js");\nexports.c = pad(3, "c");\n',
     });
     expect(plan).toMatchObject({ metadata: { matches: 3 }, verification: { status: "passed", authored_edits: [0] } });
@@ -139,10 +162,28 @@ describe("patterns in other languages", () => {
     ["a.py", "x = size(a + b) * 2\n", "size($A)", "$A.n + 1", "x = ((a + b).n + 1) * 2\n"],
     ["a.py", "if a:\n    log(1, k=2)\n", "log($$$_)", "", "if a:\n    pass\n"],
     ["a.py", "if a:\n    b()\n    c()\n", "if $C:\n    $$$B", "while $C:\n    $$$B", "while a:\n    b()\n    c()\n"],
-    ["a.go", "package a\nfunc f() { x := io.Read(a, b) }\n", "io.Read($$$A)", "os.Read($$$A)", "package a\nfunc f() { x := os.Read(a, b) }\n"],
+    [
+      "a.go",
+      "package a\nfunc f() { x := io.Read(a, b) }\n",
+      "io.Read($$$A)",
+      "os.Read($$$A)",
+      "package a\nfunc f() { x := os.Read(a, b) }\n",
+    ],
     ["a.rs", "fn f() { len(a + b); }\n", "len($A)", "$A.len()", "fn f() { (a + b).len(); }\n"],
-    ["A.java", "class A { boolean f() { return !(l.size() == 0); } }\n", "$L.size() == 0", "$L.isEmpty()", "class A { boolean f() { return !(l.isEmpty()); } }\n"],
-    ["A.cs", "class A { void F() { Old(1, b); } }\n", "Old($A, $B)", "New($B, $A)", "class A { void F() { New(b, 1); } }\n"],
+    [
+      "A.java",
+      "class A { boolean f() { return !(l.size() == 0); } }\n",
+      "$L.size() == 0",
+      "$L.isEmpty()",
+      "class A { boolean f() { return !(l.isEmpty()); } }\n",
+    ],
+    [
+      "A.cs",
+      "class A { void F() { Old(1, b); } }\n",
+      "Old($A, $B)",
+      "New($B, $A)",
+      "class A { void F() { New(b, 1); } }\n",
+    ],
   ])("%s: %j", async (path, code, find, replace, expected) => {
     expect(await rewrite(path, code, find, replace)).toBe(expected);
   });
@@ -157,7 +198,12 @@ describe("patterns in other languages", () => {
         "b.py": 'import shop.old\n\nprint(shop.old.pad("b", 2), shop.old.pad([], 2))\n',
         "c.py": 'def pad(a, b):\n    return a\n\n\npad("c", 1)\n',
       },
-      { find: "pad($T, $W)", replace: "align($W, $T)", names: { pad: "shop.old#pad", align: "shop.text#align" }, types: { T: "str" } },
+      {
+        find: "pad($T, $W)",
+        replace: "align($W, $T)",
+        names: { pad: "shop.old#pad", align: "shop.text#align" },
+        types: { T: "str" },
+      },
     );
     expect(texts).toEqual({
       "a.py": 'from shop.text import align\n\nprint(align(3, "a" + "b"))\n',

@@ -7,7 +7,8 @@ import { TS_PROJECT } from "../support/workspace.js";
 // Released names keep working, so a name may be added here and never removed.
 const TOOLS = {
   core: `rename_plan replace_method_plan move_plan delete_plan extract_plan inline_plan reorder_plan signature_plan transform_plan
-    rewrite_plan recipe_plan text_edit_plan plan_show workspace_apply_edit workspace_undo codebase_overview search_symbol_search symbol_navigate
+    rewrite_plan recipe_plan text_edit_plan plan_show workspace_apply_edit workspace_undo
+    codebase_overview search_symbol_search symbol_navigate
     symbol_calls get_diagnostics analyze`,
   direct: "symbol_rename code_replace_method",
   editor:

@@ -1,5 +1,6 @@
 import type { Language } from "../api/language.js";
 import { factCapabilities } from "../shared/facts/capabilities.js";
+import { patternCapabilities } from "../shared/patterns/capabilities.js";
 import {
   actionCapabilities,
   gapCapabilities,
@@ -9,7 +10,6 @@ import {
 import type { ServerProfile } from "../shared/server/profile.js";
 import { describedCapabilities, usageCapabilities } from "../shared/syntactic/capabilities.js";
 import type { UsageRules } from "../shared/syntactic/usage/rules.js";
-import { patternCapabilities } from "../shared/patterns/capabilities.js";
 import { syntaxCapabilities } from "../shared/tree/capabilities.js";
 
 const loadProfile = async (): Promise<ServerProfile> => (await import("./profile.js")).csharpProfile;

@@ -1,10 +1,10 @@
 import type { Language } from "../api/language.js";
 import { factCapabilities } from "../shared/facts/capabilities.js";
+import { patternCapabilities } from "../shared/patterns/capabilities.js";
 import { gapCapabilities, profileCapabilities } from "../shared/server/capabilities.js";
 import type { ServerProfile } from "../shared/server/profile.js";
 import { usageCapabilities } from "../shared/syntactic/capabilities.js";
 import type { UsageRules } from "../shared/syntactic/usage/rules.js";
-import { patternCapabilities } from "../shared/patterns/capabilities.js";
 import { syntaxCapabilities } from "../shared/tree/capabilities.js";
 
 const loadProfile = async (): Promise<ServerProfile> => (await import("./profile.js")).goProfile;

@@ -21,8 +21,8 @@ export const renamePlan = definePlanTool({
     kind: z.enum(["symbol", "file", "directory"]).default("symbol"),
     ...targetArguments,
     new_name: z.string().describe("For a file or directory: a path from the root, or a name in the same folder."),
-  mentions: mentionsArgument,
-  keep_exported_name: z.boolean().default(false).describe("Leave an alias, so that re-exports keep the old name."),
+    mentions: mentionsArgument,
+    keep_exported_name: z.boolean().default(false).describe("Leave an alias, so that re-exports keep the old name."),
   },
   portable(args, snapshot) {
     if (args.kind === "symbol" || isBareName(args.new_name)) return args;

@@ -199,7 +199,11 @@ export class Linkage {
       return this.#actsOnLoad(module, binding.statement);
     // A package's code is not read. It is still loaded where the inlined code takes its import along.
     const isCarried = [...this.#needed].some(([other, names]) => other !== file && names.has(binding.local));
-    return !isCarried && !this.#retired.has(binding.specifier) && this.#loads.loadsPackageWithEffects(path, binding.specifier);
+    return (
+      !isCarried &&
+      !this.#retired.has(binding.specifier) &&
+      this.#loads.loadsPackageWithEffects(path, binding.specifier)
+    );
   }
 
   #removeExport(specifier: ts.ExportSpecifier): void {

@@ -33,7 +33,11 @@ class TypeScriptDialect implements Dialect<ts.Node> {
   constructor(context: DraftContext, { names }: RewriteRequest) {
     this.#context = context;
     this.#origins = new Origins(context);
-    this.#imports = new NewImports(context, this.#origins, [...names.values()].map(({ module }) => module));
+    this.#imports = new NewImports(
+      context,
+      this.#origins,
+      [...names.values()].map(({ module }) => module),
+    );
   }
 
   parse(code: string): ReturnType<Dialect<ts.Node>["parse"]> {

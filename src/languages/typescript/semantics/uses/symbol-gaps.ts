@@ -11,6 +11,7 @@ import { hasModifier, isParameterProperty, unwrap, walk } from "../../syntax/nod
 import { indexMentions } from "../bindings/occurrences.js";
 import { occurrenceAt } from "../bindings/references.js";
 import { escapesOf, moduleLookupsAt } from "./escapes.js";
+import { staysExported } from "./exposed.js";
 import type { Lookup, LookupKind } from "./lookups.js";
 import { reportMentions } from "./mentions.js";
 import { decoratorsOf, outsideCallersOf, registrarsOf } from "./outside-callers.js";
@@ -44,7 +45,7 @@ export async function findSymbolGaps(search: GapSearch, subjects: readonly Symbo
       if (!span || (isTakenAway(subject) && search.isEdited(span))) return;
       search.gap(subject, { code, message, path: span.path, span: { start: span.start, end: span.end } });
     };
-    const lookups = subject.change === "moved" ? lookupsOfMove(uses, subject) : escapesOf(uses);
+    const lookups = subject.change === "moved" ? lookupsOfMove(search, uses, subject) : escapesOf(uses);
     for (const lookup of new Map(lookups.map((each) => [each.node, each])).values()) {
       const [code, what] = LOOKUPS[lookup.kind];
       if (bearsOn(lookup, subject, uses)) report(code, lookup.node, `What holds ${subject.name} ${what}.`);
@@ -72,9 +73,9 @@ function isTakenAway({ change }: SymbolSubject): boolean {
 }
 
 /** A move keeps the exports of barrels as they are, so only the two modules themselves lose or gain a key. */
-function lookupsOfMove(uses: Uses, { site, destination }: SymbolSubject): Lookup[] {
-  const isExported = uses.exports.some(({ path }) => path === site.path);
-  return [...(isExported ? [site.path] : []), ...(destination === undefined ? [] : [destination])]
+function lookupsOfMove(search: GapSearch, uses: Uses, { name, site, destination }: SymbolSubject): Lookup[] {
+  const isLost = uses.exports.some(({ path }) => path === site.path) && !staysExported(search, site.path, name);
+  return [...(isLost ? [site.path] : []), ...(destination === undefined ? [] : [destination])]
     .map((path) => moduleUsesOf(uses.view, path))
     .flatMap(({ whole, ofBarrels }) => whole.filter((node) => !ofBarrels.has(node)))
     .flatMap((node) => moduleLookupsAt(uses, node));

@@ -73,7 +73,9 @@ async function draftSymbolMove(context: DraftContext, kind: MoveKind, args: Move
   const [target] = targets;
   const declaration = declarationOf(target);
   const { path, parent } = declaration;
-  const isMethod = targets.length === 1 && declaration.kind === "Method" && parent?.kind === "Class";
+  // A language without free functions moves a method from class to class, as a symbol.
+  const hasFunctions = languageOf(context.workspace, path)?.capabilities.moveMethod !== undefined;
+  const isMethod = hasFunctions && targets.length === 1 && declaration.kind === "Method" && parent?.kind === "Class";
   const given = className === undefined ? required(args.destination) : (args.destination ?? path);
   const destination = resolveDestination(context, given, path, kind === "to_module");
   const noun = targets.length === 1 ? `${nounFor(declaration)} ` : "";

@@ -30,6 +30,7 @@ export const csharp: Language = {
     ...gapCapabilities(loadProfile, loadUsage),
     ...actionCapabilities(loadProfile, "extract", "inline"),
     ...signatureCapabilities(loadProfile, { write: (name, type) => `${type} ${name}`, hasDefaults: true }),
+    rename: async () => (await import("./rename.js")).rename,
     movePaths: async () => (await import("./move-paths.js")).movePaths,
     moveSymbols: async () => (await import("./move-symbols.js")).moveSymbols,
   },

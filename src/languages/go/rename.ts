@@ -8,6 +8,7 @@ import type { RenameRequest } from "../api/refactorings.js";
 import { symbolsOf, targetAt } from "../api/symbols.js";
 import { declarationsTiedTo, mentionsOfAll } from "../shared/server/actions/family.js";
 import { isEdited, serverRename } from "../shared/server/rename.js";
+import { renameExamples } from "./examples.js";
 import { isExported } from "./packages.js";
 import { goProfile } from "./profile.js";
 
@@ -22,6 +23,7 @@ export async function rename(context: DraftContext, request: RenameRequest): Pro
       const { path, offset: start } = place;
       changes.replace({ path, start, end: start + name.length }, { text: request.newName, origin: place });
     }
+    await renameExamples(context, request);
     mindImplicitUses(context, request);
   };
   await serverRename({ ...goProfile, finishRename })(

@@ -24,6 +24,7 @@ import { javaProfile } from "./profile.js";
 import { jdtls } from "./server.js";
 import { packageOf, sourceRootsOf } from "./source-roots.js";
 import { javaUsage } from "./usage-rules.js";
+import { openPrivateHelpers } from "./visibility.js";
 
 export async function moveSymbols(context: DraftContext, { targets, destination }: MoveSymbolsRequest): Promise<void> {
   const { snapshot, draft } = context;
@@ -35,6 +36,7 @@ export async function moveSymbols(context: DraftContext, { targets, destination 
   if (!snapshot.isFile(destination))
     rehearsal.apply(emptyClass(context, destination, className, symbols[0]?.path ?? ""));
   const qualified = [packageOf(rehearsal.context.snapshot.document(destination)), className].filter(Boolean).join(".");
+  rehearsal.apply(await openPrivateHelpers(context, rehearsal.context.snapshot, symbols, destination));
 
   for (const { path, name, nameSpan } of symbols) {
     const server = await openServer(rehearsal.context, jdtls);

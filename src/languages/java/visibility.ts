@@ -1,6 +1,8 @@
 import type { FileSymbol } from "../../model/file-symbols.js";
-import { findMentions } from "../../workspace/mentions.js";
+import { ChangeSet } from "../../plan/change-set.js";
+import { findMentions, findWord } from "../../workspace/mentions.js";
 import { baseName } from "../../workspace/paths.js";
+import type { Snapshot } from "../../workspace/snapshot.js";
 import type { DraftContext } from "../api/language.js";
 import { symbolsOf } from "../api/symbols.js";
 import { declarationsTiedTo, mentionsOfAll } from "../shared/server/actions/family.js";
@@ -8,6 +10,7 @@ import { attributesOf, modifiersOf } from "../shared/syntactic/trivia.js";
 import { type TreeNode, treeOf } from "../shared/tree/tree.js";
 import { javaDescription } from "./description.js";
 import { javaProfile } from "./profile.js";
+import { packageOf } from "./source-roots.js";
 
 /** A source file, with its package before and after a move. */
 export interface Unit {
@@ -40,6 +43,36 @@ export async function widenAcrossPackages(context: DraftContext, units: readonly
       }
     }
   }
+}
+
+/** The private members that moved ones use stay behind, and must be visible from the destination. */
+export async function openPrivateHelpers(
+  context: DraftContext,
+  current: Snapshot,
+  moved: readonly FileSymbol[],
+  destination: string,
+): Promise<ChangeSet> {
+  const changes = new ChangeSet(current);
+  const path = moved[0]?.path ?? "";
+  const isElsewhere = packageOf(current.document(destination)) !== packageOf(current.document(path));
+  const isMoved = (offset: number): boolean => moved.some(({ span }) => span.start <= offset && offset < span.end);
+  for (const symbol of (await symbolsOf(context, path)).all) {
+    const { name, isLocal, nameSpan, qualifiedName } = symbol;
+    const modifier = modifiersOf(javaDescription, declarationOf(context, symbol)).find(
+      ({ text }) => text === "private",
+    );
+    if (isLocal || !modifier || isMoved(nameSpan.start) || !findWord(current.text(path), name).some(isMoved)) continue;
+    const place = { path, offset: nameSpan.start };
+    const uses = await mentionsOfAll(context, javaProfile, name, [place]);
+    if (!uses.some((use) => use.path === path && isMoved(use.offset))) continue;
+    changes.replace(
+      { path, start: modifier.start, end: modifier.next?.start ?? modifier.parent?.next?.start ?? modifier.end },
+      isElsewhere ? "public " : "",
+    );
+    const message = `${qualifiedName} is no longer private, since the moved code uses it.`;
+    context.draft.warn("visibility_widened", message, place);
+  }
+  return changes;
 }
 
 function declarationOf({ snapshot }: DraftContext, { path, span }: FileSymbol): TreeNode {

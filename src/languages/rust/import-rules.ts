@@ -5,7 +5,7 @@ import { capabilityFor } from "../api/lookup.js";
 import type { ImportEntry } from "../shared/syntactic/description.js";
 import { attributesOf } from "../shared/syntactic/trivia.js";
 import type { ImportRules, ImportSite } from "../shared/syntactic/usage/rules.js";
-import { type TreeNode, treeOf } from "../shared/tree/tree.js";
+import { treeOf } from "../shared/tree/tree.js";
 import { rustDescription } from "./description.js";
 import { folderFor } from "./modules.js";
 import { leavesOf, nameBoundBy } from "./paths.js";
@@ -61,19 +61,18 @@ async function traitDoubt(
   const navigator = await capabilityFor(context.workspace, path, "navigation");
   const { items } = await navigator.definitions(context, { path, offset: node.end - 1 });
   if (items.length === 0) return "it may be a trait, whose methods are called without its name";
-  const traits = items.flatMap(({ document, start }) => {
-    const declaration = treeOf("rust", document).at(start).parent;
-    return declaration?.is("trait_item") ? declaration : [];
+  // The library's own source has syntax that the grammar does not know, such as `const trait`, so it is read as text.
+  const members = items.flatMap(({ document: { text }, start }) => {
+    const line = text.slice(text.lastIndexOf("\n", start) + 1, start);
+    if (!/\btrait\s+$/.test(line)) return [];
+    const end = text.indexOf(`\n${/^\s*/.exec(line)?.[0]}}`, start);
+    const body = text.slice(start, end < 0 ? undefined : end).replace(/\/\/.*/g, "");
+    return [...body.matchAll(/\b(?:fn|const|type)\s+(?!fn\b)(\w+)|^\s*\w+!/gm)].map(([, member]) => member ?? "");
   });
-  const isCalled = (member: TreeNode): boolean => {
-    const method = member.field("name")?.text ?? "";
-    return (
-      findWord(node.source, method).some((offset) => /[.:]/.test(node.source.charAt(offset - 1))) ||
-      (method === "write_fmt" && /\bwrite(ln)?!/.test(node.source))
-    );
-  };
-  const used = traits
-    .flatMap((each) => each.field("body")?.parts ?? [])
-    .find((member) => member.is("macro_invocation") || isCalled(member));
-  return used && `it is a trait, and the file may call its ${used.field("name")?.text ?? "methods"}`;
+  const isCalled = (member: string): boolean =>
+    findWord(node.source, member).some((offset) => /[.:]/.test(node.source.charAt(offset - 1))) ||
+    (member === "write_fmt" && /\bwrite(ln)?!/.test(node.source));
+  // A macro may declare any member.
+  const used = members.find((member) => member === "" || isCalled(member));
+  return used === undefined ? undefined : `it is a trait, and the file may call its ${used || "methods"}`;
 }

@@ -53,12 +53,15 @@ export async function extract(context: DraftContext, request: ExtractRequest): P
   await objectToName(context, region, name);
 
   const variables = await variablesOf(context, region);
-  const { inputs } = variables;
+  const receiver = variables.inputs.find(
+    (each) => each.isReceiver && !each.isPointer && !mayServeInterface(context, name),
+  );
+  const inputs = variables.inputs.filter((each) => each !== receiver);
   const typeParameters = variables.isGeneric ? declaration.field("type_parameters") : undefined;
   const typeArguments = typeParameters?.parts.flatMap((each) =>
     each.fields("name").filter((node) => node.is("identifier")),
   );
-  const call = `${name}${typeArguments ? `[${typeArguments.map(({ text }) => text).join(", ")}]` : ""}(${inputs.map((each) => (each.isPointer ? "&" : "") + each.name).join(", ")})`;
+  const call = `${receiver ? `${receiver.name}.` : ""}${name}${typeArguments ? `[${typeArguments.map(({ text }) => text).join(", ")}]` : ""}(${inputs.map((each) => (each.isPointer ? "&" : "") + each.name).join(", ")})`;
   const wiring = await wire(context, region, variables, call);
 
   const indent = indentAt(source, start);
@@ -67,7 +70,7 @@ export async function extract(context: DraftContext, request: ExtractRequest): P
   const verbatim = verbatimSpansIn(goDescription, tree, tree);
   const parameters = inputs.map((each) => `${each.name} ${each.isPointer ? "*" : ""}${each.type}`).join(", ");
   const results = wiring.results.length > 1 ? `(${wiring.results.join(", ")})` : wiring.results.join("");
-  const head = `func ${name}${typeParameters?.text ?? ""}(${parameters}) ${results && `${results} `}{`;
+  const head = `func ${receiver ? `${declaration.field("receiver")?.text} ` : ""}${name}${typeParameters?.text ?? ""}(${parameters}) ${results && `${results} `}{`;
   const added: NewText = [
     `\n\n${head}\n\t${wiring.around[0]}`,
     ...reindent(code, { from: indent, to: "\t", verbatim }),
@@ -81,6 +84,14 @@ export async function extract(context: DraftContext, request: ExtractRequest): P
   draft.affected = new Set();
   guardMentions(context, gopls, [name]);
   warnOfBehaviour(draft);
+}
+
+/** A new method of such a name could change which interfaces its type has, or hide an embedded type's. */
+function mayServeInterface({ snapshot }: DraftContext, name: string): boolean {
+  const isWellKnown =
+    goProfile.protocolNames?.test(name) || /^(Close|Read|Write|Flush|Format|Is|As|Len|Scan|Value)$/.test(name);
+  const isMember = new RegExp(`(\\.|\\) |^\\t)${name}\\b`, "m");
+  return isWellKnown || goFilesOf(snapshot).some((path) => isMember.test(snapshot.tryDocument(path)?.text ?? ""));
 }
 
 async function extractValue(context: DraftContext, request: ExtractRequest): Promise<void> {

@@ -14,6 +14,7 @@ export interface Variable {
   /** The region declares it. */
   isNew: boolean;
   isPointer: boolean;
+  isReceiver?: boolean;
 }
 
 /** How the locals of a function cross the edges of a region in it. */
@@ -80,7 +81,13 @@ export async function variablesOf(context: Context, region: Region): Promise<Var
     const isPointer =
       (changing.length > 0 && mentions.some(outlives)) ||
       changes.some((node) => !isAssigned(node) || region.exits.length > 0);
-    const variable = { name, type, isNew, isPointer };
+    const variable = {
+      name,
+      type,
+      isNew,
+      isPointer,
+      isReceiver: declared.parent?.parent === declaration.field("receiver"),
+    };
     variables.inputs.push(variable);
     if (isPointer) variables.dereferences.push(...inside.flatMap((node) => dereference(node, changing)));
     else if (changes.length > 0 && isReadLater(region, declared, outside)) variables.outputs.push(variable);

@@ -64,7 +64,11 @@ export class Interference {
     const actions = this.#actionsIn(code).filter((action) => !OUTPUT.test(calleeOf(action)));
     if (actions.length === 0) return false;
     const reads = readsIn(value);
-    const names = new Set(nodesIn(value).flatMap(namesIn));
+    const names = new Set(
+      nodesIn(value)
+        .filter((node) => !node.fills("method_invocation", "name"))
+        .flatMap(namesIn),
+    );
     const isShared = this.isVolatile(value);
     const readsContent = reads.some((node) => isIndirect(node) || isSizeCall(node) || isEffect(node));
     // What a call reads has no name here.
@@ -77,7 +81,9 @@ export class Interference {
           targets.flatMap(assignedNames).some((name) => names.has(name)) || (isShared && (isUnnamed || hidesReads))
         );
       }
-      const given = nodesIn(action).filter((node) => isName(node) && names.has(node.text));
+      const given = nodesIn(action).filter(
+        (node) => isName(node) && names.has(node.text) && (isLent(node) || !this.#isString(node)),
+      );
       return isShared || given.some((node) => readsContent || isLent(node) || isReceiver(node));
     });
   }
@@ -141,9 +147,9 @@ export class Interference {
   #readsShared(value: TreeNode, open: ReadonlySet<TreeNode>): boolean {
     return readsIn(value).some((node) => {
       if (CONSTANT_NAME.test(node.text)) return false;
-      if (isIndirect(node)) return true;
+      if (isIndirect(node)) return !this.#isString(node.parts[0]);
       if (isName(node)) return this.#isShared(node);
-      if (isSizeCall(node)) return calleeOf(node).includes(".");
+      if (isSizeCall(node)) return calleeOf(node).includes(".") && !this.#isString(node.field("object"));
       if (!isEffect(node) || calleeOf(node) === "" || ALLOCATION.test(calleeOf(node))) return false;
       const bodies = this.#bodiesCalledBy(node);
       const reads = (body: TreeNode): boolean => !open.has(body) && this.#readsShared(body, new Set([...open, body]));
@@ -165,6 +171,18 @@ export class Interference {
       isWrite(node)
         ? targetsOf(node).some(({ text }) => text === name.text) && isInOtherClosure(node)
         : isName(node) && node.text === name.text && isLent(node),
+    );
+  }
+
+  /** A local whose written type is a string, which nothing can change in Java, C# and Go. */
+  #isString(name: TreeNode | undefined): boolean {
+    if (!name || !isName(name) || this.#profile.grammar === "rust") return false;
+    const local = this.#localAt(name);
+    const declared = local && name.root.covering(local.nameSpan).parent;
+    const type =
+      declared?.field("type") ?? (declared?.is("variable_declarator") ? declared.parent?.field("type") : undefined);
+    return (
+      /^[Ss]tring$/.test(type?.text ?? "") && !declared?.field("dimensions") && !declared?.kind.includes("variadic")
     );
   }
 

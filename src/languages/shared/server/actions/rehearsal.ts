@@ -39,17 +39,22 @@ export class Rehearsal {
     return this.#rounds.reduce<Place | undefined>((now, round) => now && round.placesAfter(now).at(-1), place);
   }
 
-  finish(): void {
+  finish({ fitsIndentation = true } = {}): void {
     const { snapshot: first, draft } = this.#outer;
-    for (const { path, exists } of this.context.snapshot.changes()) {
-      if (!this.#rounds.some((round) => round.touches(path))) continue;
+    const touched = this.context.snapshot
+      .changes()
+      .filter(({ path }) => this.#rounds.some((round) => round.touches(path)));
+    const texts = touched.map(({ path }) => first.tryDocument(path)?.text ?? "");
+    for (const [index, { path, exists }] of touched.entries()) {
+      const old = texts[index] ?? "";
+      // jdtls indents with tabs of four columns, whatever the file has. A file without indentation follows the others.
+      const model = [old, ...texts].find((text) => /^(\t| {2})/m.test(text)) ?? "";
+      const usesSpaces = fitsIndentation && /^ {2}/m.test(model) && !/^ *\t/m.test(model);
+      const fitted = (indent: string): string => (usesSpaces ? indent.replaceAll("\t", "    ") : indent);
       if (!exists) draft.changes.delete(path);
-      else if (!first.isFile(path)) draft.changes.createFile(path, this.context.snapshot.text(path));
+      else if (!first.isFile(path))
+        draft.changes.createFile(path, this.context.snapshot.text(path).replace(/^[ \t]+/gm, fitted));
       else {
-        const old = first.text(path);
-        // jdtls indents with tabs of four columns, whatever the file has.
-        const usesSpaces = /^ {2}/m.test(old) && !/^ *\t/m.test(old);
-        const fitted = (indent: string): string => (usesSpaces ? indent.replaceAll("\t", "    ") : indent);
         for (const { start, end, text } of changedLines(old, this.context.snapshot.text(path))) {
           draft.changes.replaceVerbatim({ path, start, end }, text.replace(/^[ \t]+/gm, fitted));
         }

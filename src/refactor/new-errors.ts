@@ -2,6 +2,7 @@ import type { Comparison, Problem, Verifier } from "../languages/api/verifier.js
 import { documentChangesOf } from "../plan/document-changes.js";
 import type { Gap } from "../plan/gap.js";
 import type { WorkspaceEdit } from "../plan/schema.js";
+import type { SymbolSubject } from "../plan/subject.js";
 import type { Snapshot } from "../workspace/snapshot.js";
 
 const WORDS = /[\p{ID_Continue}$]+/gu;
@@ -40,12 +41,15 @@ export interface ErrorSearch extends Comparison {
   edits: readonly WorkspaceEdit[];
   /** The edits write existing code in several places, and its errors with it. */
   copiesCode: boolean;
+  /** Given if the edits only respell these names and moved paths. */
+  respelled?: readonly SymbolSubject[] | undefined;
 }
 
 /** The errors of `after` that `before`, the disk, did not have. Clean files, the usual case, are checked once. */
 export async function findNewErrors(search: ErrorSearch): Promise<{ problems: Problem[]; gaps: Gap[] }> {
-  const { verifier, before, after, files } = search;
-  const { problems, gaps } = await verifier.diagnose(after, files);
+  const { verifier, before, after, files, respelled } = search;
+  const { problems: all, gaps } = await verifier.diagnose(after, files);
+  const problems = all.filter((each) => !respelled || (verifier.mayHaveCaused?.(search, respelled, each) ?? true));
   if (problems.length === 0) return { problems, gaps };
 
   await after.task.checkpoint("Comparing with the errors that were already there");

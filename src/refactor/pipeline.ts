@@ -54,7 +54,11 @@ export async function makePlan(
   if (verify) {
     const only = chain.steps.length === 1 ? last : undefined;
     const copiesCode = chain.steps.some(({ tool }) => tool === "inline_plan");
-    report = await checkErrors({ ...context, snapshot: chain.snapshot }, chain.edits, affectedBy(only), { copiesCode });
+    const respelled = only?.onlyRespells ? only.subjects : undefined;
+    report = await checkErrors({ ...context, snapshot: chain.snapshot }, chain.edits, affectedBy(only), {
+      copiesCode,
+      respelled,
+    });
     const { problems } = report;
     const [first] = requests;
     if (only && first) await explained(first, async () => refuseNameClashes(chain, only, problems, first.force));

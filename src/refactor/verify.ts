@@ -9,7 +9,7 @@ import type { WorkspaceEdit } from "../plan/schema.js";
 import { extensionOf } from "../workspace/paths.js";
 import type { Snapshot } from "../workspace/snapshot.js";
 import { count } from "../workspace/wording.js";
-import { findNewErrors } from "./new-errors.js";
+import { type ErrorSearch, findNewErrors } from "./new-errors.js";
 
 export interface ErrorReport {
   /** In the later state. */
@@ -27,7 +27,7 @@ export async function checkErrors(
   after: Context,
   edits: readonly WorkspaceEdit[],
   affected: readonly string[] | "dependents",
-  { copiesCode = false } = {},
+  { copiesCode = false, respelled }: Partial<Pick<ErrorSearch, "copiesCode" | "respelled">> = {},
 ): Promise<ErrorReport> {
   const before = { ...after, snapshot: after.snapshot.base };
   const touched = after.snapshot.changes().map(({ path }) => path);
@@ -51,7 +51,16 @@ export async function checkErrors(
     const files = [...new Set([...own, ...others])].filter((path) => after.snapshot.isFile(path)).sort();
     await after.task.checkpoint(`Checking ${count(files.length, `${language.name} file`)}`);
     const removed = own.filter((path) => !after.snapshot.isFile(path));
-    const { problems, gaps } = await findNewErrors({ verifier, before, after, files, removed, edits, copiesCode });
+    const { problems, gaps } = await findNewErrors({
+      verifier,
+      before,
+      after,
+      files,
+      removed,
+      edits,
+      copiesCode,
+      respelled,
+    });
     report.problems = report.problems.concat(problems);
     report.gaps = report.gaps.concat(gaps);
     report.hasCheckedTypes = true;

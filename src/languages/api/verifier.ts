@@ -1,5 +1,6 @@
 import type { Citation, Draft } from "../../plan/draft.js";
 import type { Gap } from "../../plan/gap.js";
+import type { SymbolSubject } from "../../plan/subject.js";
 import type { FileSpan } from "../../workspace/text-file.js";
 import type { Context } from "./language.js";
 
@@ -36,6 +37,11 @@ export interface Verifier {
   dependentsOf(comparison: Comparison, touched: readonly string[]): Promise<string[]>;
   /** The errors in these sources and manifests. */
   diagnose(context: Context, files: readonly string[]): Promise<Diagnosis>;
+  /**
+   * Whether a step that only respells `subjects`, and the paths that it moves, can have caused an error. Without
+   * this, each may have. It is for a checker whose verdicts depend on the order in which it reads files.
+   */
+  mayHaveCaused?(comparison: Comparison, subjects: readonly SymbolSubject[], problem: Problem): boolean;
   /** The places in `before` where one of `draft.boundNames` would lead somewhere else. */
   findRebindings?(comparison: Comparison, draft: Draft, files: readonly string[]): Promise<Citation[]>;
 }

@@ -4,12 +4,14 @@ import type { ImportRules, ImportSite } from "../../shared/syntactic/usage/rules
 import { isPackageFile, isTestFile } from "../modules/modules.js";
 import type { PythonImport } from "../modules/read-imports.js";
 import { isStandardModule } from "../modules/standard-library.js";
+import { readableOf } from "../projects/installed.js";
 import { projectOf, type SourceFile } from "../projects/project.js";
+import { CallReader, stepsIn } from "../semantics/effects/load-calls.js";
 import { filesLoadedBy, hasLoadEffect, loadedWith, runsOnImport } from "../semantics/effects/loading.js";
 import { gapsOfImport } from "../semantics/uses/gaps.js";
 import { spelledUsesOf } from "../semantics/uses/spelled-uses.js";
 import { outsideUsesOf } from "../semantics/uses/users.js";
-import { exportEntriesOf, listedExports } from "../syntax/nodes.js";
+import { exportEntriesOf, isMainGuard, listedExports } from "../syntax/nodes.js";
 
 /** Modules of the library that are imported for what that does. */
 const ACTIVE_MODULES = /^(readline|rlcompleter|site|this|antigravity|encodings)\b/;
@@ -63,6 +65,9 @@ export const pythonImports: ImportRules<PythonImport> = {
     if (file.names.module.variables.has("eval") || file.names.module.variables.has("globals"))
       return "the file looks names up in text";
     if (loadsUsedSubmodule(file, entry)) return "it loads a submodule that the file reaches through its package";
+    const reacher = fileReachingSubmodule(file, entry);
+    if (reacher) return `it loads a submodule that ${reacher.path} reaches through its package`;
+    if (loadsRegisteringSubmodule(file, entry)) return "it loads a module of a library that registers something";
     const active = activeModuleOf(file, entry);
     if (active) return `${active} does something when it is imported`;
     const [gap] = entry.binding ? await gapsOfImport(context, file, entry.binding) : [];
@@ -123,12 +128,49 @@ function usesOf(site: ImportSite<PythonImport>): number[] {
 
 /** `import xml.etree.ElementTree`, where the file says `markup.etree` after `import xml as markup`. */
 function loadsUsedSubmodule(file: SourceFile, entry: PythonImport): boolean {
-  const [top, below] = (entry.from === undefined ? entry.imported : `${entry.from}.${entry.imported}`).split(".");
+  const [top, below] = submoduleNameOf(entry).split(".");
   const isPackageBound = (other: PythonImport): boolean =>
     other !== entry && other.from === undefined && other.imported.split(".")[0] === top;
   return file.imports
     .filter(isPackageBound)
     .some((other) => below !== undefined && findWord(file.root.source, `${other.name}.${below}`).length > 0);
+}
+
+/** A file that says `shop.till` after only `import shop`, and so counts on an import elsewhere. */
+function fileReachingSubmodule(file: SourceFile, entry: PythonImport): SourceFile | undefined {
+  const parts = submoduleNameOf(entry).split(".");
+  const dotted = parts.slice(0, 2).join(".");
+  const isOurs = file.moduleOf({ module: dotted })?.file !== undefined;
+  const isModule = isOurs || (parts.length > (entry.from === undefined ? 1 : 2) && dotted !== "os.path");
+  if (parts.length < 2 || !isModule || !runsOnImport(entry)) return undefined;
+  const loadsIt = (other: SourceFile): boolean =>
+    other.imports.some((each) => `${submoduleNameOf(each)}.`.startsWith(`${dotted}.`));
+  return file.project
+    .holding(`${dotted}.`)
+    .find(
+      (other) =>
+        !loadsIt(other) &&
+        other.imports.some((each) => each.from === undefined && each.name === parts[0]) &&
+        other.root.descendants("attribute").some(({ text }) => text === dotted),
+    );
+}
+
+/** A plug-in such as `PIL.JpegImagePlugin`. Importing a package, or a name from a module, is seldom done for that. */
+function loadsRegisteringSubmodule(file: SourceFile, entry: PythonImport): boolean {
+  const dotted = submoduleNameOf(entry);
+  if (!dotted.includes(".") || file.moduleOf(entry) || isStandardModule(dotted)) return false;
+  const module = readableOf(file).resolve(dotted);
+  // `import a.b` binds only `a`, so where `a.b` cannot be read it is likely there for its effect.
+  if (!module) return entry.from === undefined && entry.alias === undefined;
+  const reader = new CallReader();
+  for (const statement of module.root.parts.filter((each) => !isMainGuard(each)))
+    for (const step of stepsIn(statement).filter((each) => each.is("decorator", "class_definition", "call")))
+      if (!reader.acts && !step.text.startsWith("__all__")) reader.readStep({ module }, step);
+  return reader.acts;
+}
+
+function submoduleNameOf({ from, imported }: PythonImport): string {
+  return from === undefined ? imported : `${from.endsWith(".") ? from : `${from}.`}${imported}`;
 }
 
 function isMarkedToStay(

@@ -2,7 +2,7 @@ import path from "node:path";
 import { parse as parseJsonc } from "jsonc-parser";
 import { baseName, isWithin, joinPaths } from "../../../workspace/paths.js";
 import type { Snapshot } from "../../../workspace/snapshot.js";
-import { readToml, stringsAt } from "../modules/roots.js";
+import { importRootsOf, readToml, stringsAt } from "../modules/roots.js";
 import { EXTENSIONS } from "./sources.js";
 
 const INTERPRETER = process.platform === "win32" ? "Scripts/python.exe" : "bin/python";
@@ -23,9 +23,33 @@ export function unwatchedStateOf(snapshot: Snapshot): string {
   const isSource = (file: string): boolean => EXTENSIONS.some((extension) => file.endsWith(extension));
   return [
     ...installedPackagesOf(snapshot),
+    ...extraRootsOf(snapshot),
     ...snapshot.unlisted().filter((entry) => /^(?!__pycache__)\w+(\.pyi?)?$/.test(baseName(entry))),
     ...snapshot.files().filter((file) => isSource(file) && !watched.some((folder) => isWithin(file, folder))),
   ].join("\n");
+}
+
+/**
+ * The import roots that the server would not find by itself. It has one list for all files, so it gets no root that
+ * offers the same name as another, as two projects' `tests` do.
+ */
+export function extraRootsOf(snapshot: Snapshot): string[] {
+  const roots = importRootsOf(snapshot).filter(
+    (root) => root !== "" && !root.startsWith("..") && snapshot.isDirectory(root),
+  );
+  const namesIn = (root: string): Set<string> =>
+    new Set(
+      snapshot
+        .filesIn(root)
+        .flatMap(
+          (file) =>
+            /^(?!setup|conftest|manage|noxfile)(\w+)(\/__init__)?\.py$/.exec(file.slice(root.length + 1))?.[1] ?? [],
+        ),
+    );
+  const offered = roots.map(namesIn);
+  return roots.filter(
+    (_, index) => !offered.some((names, at) => at !== index && [...names].some((name) => offered[index]?.has(name))),
+  );
 }
 
 function installedPackagesOf(snapshot: Snapshot): string[] {

@@ -2,6 +2,7 @@ import { createRequire } from "node:module";
 import { parse, registerDynamicLanguage, type SgNode } from "@ast-grep/napi";
 import { MortiseError } from "../../../workspace/errors.js";
 import type { Span, TextFile } from "../../../workspace/text-file.js";
+import { joinDedentedLines } from "./python-brackets.js";
 
 export type SyntaxNode = SgNode;
 
@@ -33,7 +34,11 @@ export function parseText(grammar: Grammar, text: string): SyntaxNode {
     );
   }
   // The grammars know only LF and CRLF. A lone CR becomes LF, which keeps every offset.
-  return parse(grammar, text.replace(/\r(?!\n)/g, "\n")).root();
+  const source = text.replace(/\r(?!\n)/g, "\n");
+  const root = parse(grammar, source).root();
+  const joined = grammar === "python" ? joinDedentedLines(source) : source;
+  const rule = { any: [{ kind: "ERROR" }, { pattern: "$$NODE", regex: "^$" }] };
+  return joined !== source && root.find({ rule }) ? parse(grammar, joined).root() : root;
 }
 
 export function spanOf(node: SyntaxNode): Span {

@@ -13,6 +13,8 @@
 // It is a method where the code uses `self`. Where a variable cannot be passed and returned, as when an exception
 // handler or a closure sees it change, the function is nested in the old one and shares it through `nonlocal`.
 
+import { Draft } from "../../../../plan/draft.js";
+import { replay } from "../../../../plan/replay.js";
 import type { DraftContext } from "../../../api/language.js";
 import { commentedSpanOf, endOfLineComment, tokenBefore } from "../../../shared/syntactic/trivia.js";
 import { type Pieces, startsLine } from "../../../shared/text/indentation.js";
@@ -28,6 +30,7 @@ import { parameterText, returnTypeText } from "./annotations.js";
 import { type DataFlow, Region } from "./data-flow.js";
 import { type Exits, planExits } from "./exits.js";
 import { classBoundNodesIn, type Method, methodFor, objectIfMemberTaken } from "./home.js";
+import { inferredResultOf, inferredTypeOf, isTyped } from "./inferred-types.js";
 import { assertionsFor } from "./narrowing.js";
 import type { Selection } from "./selection.js";
 import { replaceExpression, valueText } from "./variable.js";
@@ -44,6 +47,8 @@ interface Extraction {
   parameters: Variable[];
   isAsync: boolean;
   isGenerator: boolean;
+  /** What the checker tells of the parameters and the result, where nothing is written. */
+  inferred: Map<Variable | "result", string | undefined>;
 }
 
 export async function extractFunction(
@@ -67,15 +72,43 @@ export async function extractFunction(
   );
   const isGenerator = own("yield").length > 0;
   const exits = planExits(region, data);
-  const extraction = { region, name, data, exits, method, isNested, parameters, isAsync, isGenerator };
+  const extraction: Extraction = {
+    region,
+    name,
+    data,
+    exits,
+    method,
+    isNested,
+    parameters,
+    isAsync,
+    isGenerator,
+    inferred: new Map(),
+  };
 
   objectToUnmovableCode(context, extraction);
   if (isNested) objectToNesting(context, extraction, classBound);
   const user = file.names.scopeAt(selection.first);
   if (method) await objectIfMemberTaken(context, region, method, name);
   else objectIfTaken(context, file, name, isNested ? region.frame : file.names.module, user);
+  if (isTyped(region) && context.draft.objections.length === 0) await inferTypes(context, extraction);
   writeDefinition(context, extraction);
   writeCall(context, extraction);
+}
+
+async function inferTypes(context: DraftContext, extraction: Extraction): Promise<void> {
+  const { region, name, parameters, exits, inferred, isGenerator } = extraction;
+  for (const variable of parameters.filter((each) => parameterText(region, each) === each.name))
+    inferred.set(variable, await inferredTypeOf(context, region, variable));
+  if (isGenerator || returnTypeText(region, exits) !== "") return;
+  // The checker can tell the result only of a function that exists.
+  const trial = { ...context, draft: new Draft(context.snapshot) };
+  writeDefinition(trial, extraction);
+  writeCall(trial, extraction);
+  const snapshot = replay(context.snapshot, [trial.draft.changes.toWorkspaceEdit()]);
+  const { path } = region.file;
+  const written = [...trial.draft.changes.writtenSpans()].map(({ start }) => start);
+  const offset = snapshot.text(path).indexOf(`def ${name}(`, Math.min(...written)) + "def ".length;
+  inferred.set("result", await inferredResultOf({ ...context, snapshot }, region, { path, offset }));
 }
 
 function objectToUnmovableCode(context: DraftContext, { region, data, isGenerator }: Extraction): void {
@@ -175,12 +208,17 @@ function writeDefinition(context: DraftContext, extraction: Extraction): void {
 }
 
 function definitionText(context: DraftContext, extraction: Extraction, indent: string): Pieces {
-  const { region, name, data, exits, method, parameters, isAsync } = extraction;
+  const { region, name, data, exits, method, parameters, isAsync, inferred } = extraction;
   const { file, selection } = region;
   const inner = indent + indentUnitIn(file);
-  const list = [...(method ? [method.receiver.name] : []), ...parameters.map((each) => parameterText(region, each))];
+  const list = [
+    ...(method ? [method.receiver.name] : []),
+    ...parameters.map((each) =>
+      inferred.get(each) ? `${each.name}: ${inferred.get(each)}` : parameterText(region, each),
+    ),
+  ];
   const head = `${isAsync ? "async " : ""}def ${name}(`;
-  const tail = `)${returnTypeText(region, exits)}:`;
+  const tail = `)${inferred.get("result") ? ` -> ${inferred.get("result")}` : returnTypeText(region, exits)}:`;
   const fits = (indent + head + list.join(", ") + tail).length <= LONGEST_LINE;
   const isDeclared = ({ occurrences }: Variable): boolean =>
     occurrences.some((each) => contains(selection, each) && each.node.parent?.is("global_statement"));

@@ -17,6 +17,7 @@ import { classOf, statementOf, withBrackets } from "../../syntax/nodes.js";
 import { type Argument, argumentsToHoist, bindArguments, effectsOnArguments } from "./bind-arguments.js";
 import type { Body } from "./body.js";
 import { asValue, bracketed, resultText } from "./expression-text.js";
+import { guardedLines, hasOnlyGuardClauses } from "./guard-clauses.js";
 import { supplyNames, textInPlaceholder } from "./write-value.js";
 
 /** Writes a function's body in the place of its calls in one file. */
@@ -59,7 +60,8 @@ export class Expander {
     const statement = statementOf(site);
     const isAlone = (kind: string): boolean =>
       statement.is(kind) && site.parent === statement && statement.parts.length === 1;
-    if (body.earlyReturns.length > 0 && !isAlone("return_statement"))
+    const isGuarded = body.earlyReturns.length > 0 && isAlone("expression_statement") && hasOnlyGuardClauses(body);
+    if (body.earlyReturns.length > 0 && !isAlone("return_statement") && !isGuarded)
       return "the function may return early, which fits only where its result is returned";
     const obstacle = this.#obstacleInClass(site) ?? this.#obstacleToHoisting(file, site, all, hoisted);
     if (obstacle) return obstacle;
@@ -74,10 +76,13 @@ export class Expander {
     const names = this.#nameVariables(file, site, all, hoisted);
     const substitutions = this.#substitutions(all, names, indent);
     if (!substitutions) return "an f-string of the function prints the name of a variable that would change";
-    const copy = (span: Span, from: string): string => this.#copy(body.file, span, { from, to: indent }, substitutions);
+    const copy = (span: Span, from: string, deeper = ""): string =>
+      this.#copy(body.file, span, { from, to: indent + deeper }, substitutions);
     const lines = [
       ...hoisted.map((each) => `${names.get(each.parameter)} = ${asValue(this.#textOf(each, indent))}`),
-      ...statementSpanOf(body).map((span) => copy(span, indentOf(body.file, body.statements[0] ?? body.block))),
+      ...(isGuarded
+        ? guardedLines(body, (span, model, deeper) => copy(span, indentOf(body.file, model), deeper))
+        : statementSpanOf(body).map((span) => copy(span, indentOf(body.file, body.statements[0] ?? body.block)))),
     ];
     const result = resultText(body, (node) => copy(node, indentAt(node.source, node.start)));
     const isNeeded =

@@ -1,5 +1,6 @@
 // What notices that a definition is in another module. That it still runs, and when, is seen to by the move itself.
 
+import type { Gap } from "../../../../plan/gap.js";
 import { isWithin, parentOf } from "../../../../workspace/paths.js";
 import type { TreeNode } from "../../../shared/tree/tree.js";
 import type { SourceFile } from "../../projects/project.js";
@@ -10,10 +11,15 @@ import { ruleOfBase, ruleOfDecorator, storageOf } from "./conventions.js";
 import type { Doubt } from "./inquiry.js";
 import { isThirdParty, originOf, thirdPartyBasesOf } from "./libraries.js";
 
+export const moduleIdentity: Doubt = ({ search, subject, file, node }) => {
+  if (subject.change !== "moved") return;
+  for (const gap of moduleIdentityGaps(file, topLevelOf(node), subject.destination ?? file.path))
+    search.gap(subject, gap);
+};
+
 /** In moved code, `__file__`, `__name__` and `globals()` are those of the new module. */
-export const moduleIdentity: Doubt = ({ search, subject, file, node, name }) => {
-  const { change, destination = file.path } = subject;
-  if (change !== "moved") return;
+export function moduleIdentityGaps(file: SourceFile, statement: TreeNode, destination: string): Gap[] {
+  const gaps: Gap[] = [];
   const keepsFolder = parentOf(destination) === parentOf(file.path);
   const isHarmless = (used: string, use: TreeNode): boolean => {
     if (used === "__name__")
@@ -22,14 +28,15 @@ export const moduleIdentity: Doubt = ({ search, subject, file, node, name }) => 
     const isSibling = keepsFolder && /with_name/.test(statementOf(use).text);
     return used === "__file__" && (isSibling || folderExpressionAt(file, use, destination) !== undefined);
   };
-  for (const { name: used, start, end, node: use, variable } of file.names.within(topLevelOf(node))) {
+  for (const { name: used, start, end, node: use, variable } of file.names.within(statement)) {
     if (variable.writes.length > 0 || !/^(globals|__(file|name|package|path)__)$/.test(used) || isHarmless(used, use))
       continue;
-    const message = `${name} reads ${used}, which will be that of its new module.`;
+    const message = `The moved code reads ${used}, which will be that of its new module.`;
     const code = used === "globals" ? "computed_key" : "computed_path";
-    search.gap(subject, { code, message, path: file.path, span: { start, end } });
+    gaps.push({ code, message, path: file.path, span: { start, end } });
   }
-};
+  return gaps;
+}
 
 export const moduleNameReaders: Doubt = ({ subject, file, definition, name, reportHere }) => {
   const { change, destination = file.path } = subject;

@@ -13,6 +13,7 @@ const FILES_TRIED = 40;
 const NUMBER_TYPES = { typescript: "number", python: "int", go: "int", rust: "i32", java: "int", csharp: "int" };
 const CALLABLE = ["Function", "Method"];
 
+const isScript = (file) => file.language === "typescript" && !isComponentFile(file.path);
 const isTopLevel = ({ parent, isLocal }) => !parent && !isLocal;
 const isCallable = ({ kind }) => CALLABLE.includes(kind);
 const isVariable = ({ kind, noun }) => ["Variable", "Constant"].includes(kind) && noun !== "parameter";
@@ -47,6 +48,8 @@ const atNode = (tool, role, extra) => (file) => {
   const span = file.choose(file.spansOf(role));
   return span && [tool, { path: file.path, range: file.document.range(span), ...extra(file) }];
 };
+const atFile = (kind, pattern) => (file) =>
+  isScript(file) && pattern.test(file.document.text) && ["transform_plan", { kind, path: file.path }];
 const extract = (kind, role) => atNode("extract_plan", role, (file) => ({ kind, name: file.freshName("part") }));
 
 /** Each makes a tool call for a site in a file, or nothing where the file has no such site. */
@@ -88,6 +91,29 @@ export const OPERATIONS = {
       ? { destination: sibling }
       : { kind: "to_module", destination: path.posix.join(dir, file.freshName("part") + ext) };
   }),
+  merge_files(file) {
+    const destination = file.choose(file.siblings);
+    return (
+      (isScript(file) || file.language === "python") &&
+      destination && ["move_plan", { kind: "merge", path: file.path, destination }]
+    );
+  },
+  move_method: atSymbol(
+    "move_plan",
+    ({ kind, parent }, file) => isScript(file) && kind === "Method" && parent?.kind === "Class",
+    (file) => ({ destination: file.choose([file.path, file.choose(file.siblings) ?? file.path]) }),
+  ),
+  move_into_class: atSymbol(
+    "move_plan",
+    (symbol, file) => isScript(file) && isTopLevel(symbol) && symbol.kind === "Function",
+    (file) => ({ into: file.freshName("Part") }),
+  ),
+  rename_private: atSymbol(
+    "rename_plan",
+    ({ kind, name, parent }, file) =>
+      isScript(file) && parent?.kind === "Class" && /^(Method|Property)$/.test(kind) && /^\w+$/.test(name),
+    (_, { name }) => ({ new_name: `#${name}` }),
+  ),
   replace_method: atSymbol("replace_method_plan", isCallable, ({ document }, { span }) => {
     const lead = document.text.slice(document.lineSpan(document.lineAt(span.start)).start, span.start);
     const text = (/^\s*$/.test(lead) ? lead : "") + document.text.slice(span.start, span.end);
@@ -103,6 +129,22 @@ export const OPERATIONS = {
   extract_function: extract("function", "statement"),
   extract_variable: extract("variable", "expression"),
   extract_constant: extract("constant", "literal"),
+  extract_occurrences: atNode("extract_plan", "operation", (file) => ({
+    kind: "variable",
+    name: file.freshName("part"),
+    all_occurrences: true,
+  })),
+  extract_type: atNode("extract_plan", "type", (file) => ({
+    kind: "type",
+    name: file.freshName("Part"),
+    all_occurrences: true,
+  })),
+  extract_component: atNode("extract_plan", "element", (file) => ({ kind: "component", name: file.freshName("Part") })),
+  inline_type: atSymbol(
+    "inline_plan",
+    ({ kind }, file) => isScript(file) && kind === "Interface",
+    () => ({ kind: "type" }),
+  ),
   inline_variable: atSymbol("inline_plan", isVariable, () => ({ kind: "variable" })),
   inline_function: atSymbol(
     "inline_plan",
@@ -135,6 +177,17 @@ export const OPERATIONS = {
     (file) => ({ to_object: { name: file.freshName("Options") } }),
   ),
   sort_imports: (file) => ["reorder_plan", { kind: "imports", path: file.path }],
+  to_named_export: atFile("to_named_export", /^export default /m),
+  to_default_export: atSymbol(
+    "transform_plan",
+    (symbol, file) =>
+      isScript(file) &&
+      isTopLevel(symbol) &&
+      file.document.text.startsWith("export ", symbol.span.start) &&
+      !/^export default /m.test(file.document.text),
+    () => ({ kind: "to_default_export" }),
+  ),
+  bypass_barrel: atFile("bypass_barrel", /^export [*{][^;]*\bfrom /m),
   to_async: atSymbol("transform_plan", isCallable, () => ({ kind: "to_async" })),
   loop_to_iterator: atNode("transform_plan", "loop", () => ({ kind: "loop_to_iterator" })),
 };
@@ -150,6 +203,12 @@ const TYPESCRIPT_ROLES = {
   literal: (node) =>
     (ts.isNumericLiteral(node) || ts.isStringLiteral(node)) &&
     (ts.isExpression(node.parent) || ts.isReturnStatement(node.parent)),
+  operation: (node) =>
+    (ts.isBinaryExpression(node) || ts.isPropertyAccessExpression(node)) &&
+    ts.isBinaryExpression(node.parent) &&
+    node.parent.right === node,
+  type: (node) => ts.isUnionTypeNode(node) || ts.isTypeLiteralNode(node) || ts.isFunctionTypeNode(node),
+  element: (node) => ts.isJsxElement(node) || ts.isJsxSelfClosingElement(node),
   loop: (node) => ts.isForOfStatement(node) || ts.isForStatement(node),
 };
 

@@ -49,6 +49,8 @@ export interface Declaration {
   isLocal?: boolean | undefined;
   /** A name that an import brings in. It can be a target, but is no part of an overview. */
   isImport?: boolean | undefined;
+  /** The members of the objects that it returns as `{ name }`. Each can be a target, but the variable of that name comes first. */
+  shorthands?: Declaration[] | undefined;
   /** The type of a method that is written outside of it, as in Go. It joins the qualified name. */
   owner?: string | undefined;
   /** Siblings with one name and one `mergeKey` are one symbol, like a getter and its setter. */

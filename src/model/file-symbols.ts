@@ -1,7 +1,7 @@
 import { type Declaration, kebabKind } from "./declaration.js";
 
 /** A declaration with its address. */
-export interface FileSymbol extends Omit<Declaration, "children"> {
+export interface FileSymbol extends Omit<Declaration, "children" | "shorthands"> {
   path: string;
   /** Such as `Users.find`. */
   qualifiedName: string;
@@ -18,6 +18,8 @@ export class FileSymbols {
   readonly roots: FileSymbol[];
   /** In source order, each parent before its children. */
   readonly all: FileSymbol[] = [];
+  /** See `Declaration.shorthands`. They are in no other list. */
+  readonly shorthands: FileSymbol[] = [];
   readonly #byQualifiedName = new Map<string, FileSymbol[]>();
 
   constructor(path: string, outline: readonly Declaration[]) {
@@ -33,8 +35,8 @@ export class FileSymbols {
   }
 
   /** Each symbol whose qualified name is `name` or ends with it. */
-  matching(name: string): FileSymbol[] {
-    return this.all.filter(({ qualifiedName }) => qualifiedName === name || qualifiedName.endsWith(`.${name}`));
+  matching(name: string, among = this.all): FileSymbol[] {
+    return among.filter(({ qualifiedName }) => qualifiedName === name || qualifiedName.endsWith(`.${name}`));
   }
 
   withQualifiedName(name: string): readonly FileSymbol[] {
@@ -51,7 +53,7 @@ export class FileSymbols {
     return this.all.findLast((symbol) => symbol.span.start <= offset && offset < symbol.span.end && accepts(symbol));
   }
 
-  #add(path: string, declaration: Declaration, parent: FileSymbol | undefined): FileSymbol {
+  #add(path: string, declaration: Declaration, parent: FileSymbol | undefined, isShorthand = false): FileSymbol {
     const container =
       parent && declaration.owner
         ? `${parent.qualifiedName}.${declaration.owner}`
@@ -78,7 +80,9 @@ export class FileSymbols {
       parent,
       children: [],
     } satisfies Record<keyof FileSymbol, unknown>;
+    if (isShorthand) return symbol;
     this.all.push(symbol);
+    for (const member of declaration.shorthands ?? []) this.shorthands.push(this.#add(path, member, symbol, true));
     const equals = this.#byQualifiedName.get(qualifiedName);
     if (equals) equals.push(symbol);
     else this.#byQualifiedName.set(qualifiedName, [symbol]);

@@ -15,6 +15,8 @@ export interface Anchor {
 
 export function anchorTarget(given: TargetArguments, { name, site, symbol }: Target): Anchor {
   if (given.line === undefined || given.nodeId !== undefined) return {};
+  // A node ID cannot tell the member in `return { name }` from its variable.
+  if (symbol?.noun === "shorthand member") return {};
   if (symbol?.path === site.path && symbol.nameSpan.start === site.start) return { nodeId: symbol.nodeId };
   // A use has no name of its own, so it can only be cross-checked.
   return given.symbol === undefined ? { symbol: name } : {};

@@ -19,10 +19,22 @@ export async function byNameInFile(
   choice: Choice,
 ): Promise<FileSymbol> {
   const symbols = await symbolsOf(context, path);
-  const all = symbols.matching(name);
+  const all = matchesIn(symbols, name, choice);
   const matches = line === undefined || all.length === 1 ? all : await narrowToLine(context, all, { path, line, name });
   if (matches.length === 0) throw symbolNotFound(name, path, symbols.all);
   return chooseSymbol(context.snapshot, bestMatches(matches, name), choice);
+}
+
+/** In `return { moor }` the member is meant where the kind says so, or where no variable has that qualified name. */
+function matchesIn(symbols: FileSymbols, name: string, { kind = "" }: Choice): FileSymbol[] {
+  const matches = symbols.matching(name);
+  const asksForMember = /^(property|method|field)$/i.test(kind);
+  const isMember = ({ kind }: FileSymbol): boolean => kind === "Property" || kind === "Method";
+  const mayBeShorthand = asksForMember ? !matches.some(isMember) : matches.length === 0 && name.includes(".");
+  const [member] = mayBeShorthand ? symbols.matching(name, symbols.shorthands) : [];
+  return member
+    ? symbols.matching(name, symbols.shorthands).filter((each) => each === member || each.parent !== member.parent)
+    : matches;
 }
 
 /** Those declared on the line; else those that hold it; else those that it uses; else those whose container holds it. */
@@ -83,7 +95,7 @@ export async function byNameInFolder(
   }
   const bare = lastPartOf(name);
   const { symbols, failure } = await symbolsIn(context, findMentions(context.snapshot, files, bare).keys());
-  const matches = symbols.flatMap((each) => each.matching(name)).filter(({ isImport }) => !isImport);
+  const matches = symbols.flatMap((each) => matchesIn(each, name, choice)).filter(({ isImport }) => !isImport);
   if (matches.length > 0) return chooseSymbol(context.snapshot, bestMatches(matches, name), choice);
   throw failure ?? symbolNotFound(name, folder || "the workspace", await symbolsResembling(context, files, bare));
 }

@@ -12,7 +12,7 @@ export const python: Language = {
   name: "Python",
   extensions: EXTENSIONS,
   manifests: MANIFESTS,
-  options: ["move.keep_exported_name"],
+  options: ["move.keep_exported_name", "extract.all_occurrences"],
   capabilities: {
     ...factCapabilities(async () => (await import("./facts/facts.js")).pythonFacts),
     ...syntaxCapabilities(async () => (await import("./syntax/outline.js")).pythonSyntax),

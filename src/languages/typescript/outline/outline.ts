@@ -2,6 +2,7 @@ import * as ts from "typescript/ast";
 import type { Declaration, SymbolKind } from "../../../model/declaration.js";
 import type { Context } from "../../api/language.js";
 import { parseFile, parseText } from "../compiler/parse.js";
+import { withWrappers } from "../scopes/access.js";
 import { isJavaScript } from "../syntax/file-types.js";
 import {
   hasModifier,
@@ -19,6 +20,8 @@ const { SyntaxKind } = ts;
 
 interface Scope {
   into: Declaration[];
+  /** The named thing around it. */
+  holder?: Declaration;
   /** The node whose declarations may merge with one another. */
   block: ts.Node;
   isLocal: boolean;
@@ -128,9 +131,26 @@ function visit(node: ts.Node, scope: Scope): void {
   const declaration = declare(node, scope);
   if (declaration) {
     const isLocal = declaration.isLocal || ts.isFunctionLike(node);
-    const inner = { into: declaration.children, block: node, isLocal, skipsLocals: scope.skipsLocals };
+    const inner = {
+      into: declaration.children,
+      holder: declaration,
+      block: node,
+      isLocal,
+      skipsLocals: scope.skipsLocals,
+    };
     if (ts.isConstructorDeclaration(node)) visitConstructor(node, scope, inner);
     else visitChildren(node, inner);
+  } else if (ts.isShorthandPropertyAssignment(node) && scope.holder && !isAssignmentPattern(node.parent)) {
+    const span = spanOf(node.name);
+    const member: Declaration = {
+      name: node.name.getText(),
+      kind: "Property",
+      noun: "shorthand member",
+      span,
+      nameSpan: span,
+      children: [],
+    };
+    if (isResult(node.parent)) scope.holder.shorthands = [...(scope.holder.shorthands ?? []), member];
   } else if (ts.isBinaryExpression(node)) {
     // A long chain of `+` leans left, too deep to recurse into.
     const rights: ts.Node[] = [];
@@ -140,6 +160,12 @@ function visit(node: ts.Node, scope: Scope): void {
   } else {
     visitChildren(node, LOCAL_SCOPES.has(node.kind) ? { ...scope, block: node, isLocal: true } : scope);
   }
+}
+
+/** Whether an object is what a function returns or a variable holds, and no argument or part of another. */
+function isResult(object: ts.Node): boolean {
+  const { parent } = withWrappers(object);
+  return ts.isReturnStatement(parent) || ts.isArrowFunction(parent) || ts.isVariableDeclaration(parent);
 }
 
 /** A parameter property is a member of the class. */

@@ -73,7 +73,8 @@ function virtualRequest<Request>(projection: Projection, request: Request, takes
 
 function adopt(projection: Projection, inner: Draft, known: ReadonlySet<string>, { draft }: DraftContext): void {
   const { changes, warnings, objections, guards: _, gaps, subjects, ...settings } = inner;
-  Object.assign(draft, settings);
+  const followUps = inner.followUps.map((next) => (context: DraftContext) => onVirtualCode(next)(context, undefined));
+  Object.assign(draft, settings, { followUps });
   for (const { from, to } of changes.moves.slice(draft.changes.moves.length)) draft.changes.move(from, to);
   for (const path of changes.deleted) draft.changes.delete(path);
   landEdits(projection, changes, known, draft);

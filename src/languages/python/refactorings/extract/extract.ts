@@ -4,18 +4,28 @@ import { assertValidName } from "../../../shared/server/names.js";
 import { pythonProfile } from "../../projects/profile.js";
 import { projectOf } from "../../projects/project.js";
 import { checkBindingsOfEdits } from "../../rewrite/check-bindings.js";
-import { objectIfUnparsed } from "../../rewrite/objections.js";
+import { objectIfTaken, objectIfUnparsed } from "../../rewrite/objections.js";
 import { extractFunction } from "./function.js";
+import { occurrencesOfConstant, occurrencesOfVariable } from "./occurrences.js";
 import { selectCode, selectExpression } from "./selection.js";
-import { extractConstant, extractVariable } from "./variable.js";
+import { extractConstant, extractVariable, replaceExpression } from "./variable.js";
 
-export async function extract(context: DraftContext, { kind, selection, name }: ExtractRequest): Promise<void> {
+export async function extract(context: DraftContext, request: ExtractRequest): Promise<void> {
+  const { kind, selection, name, allOccurrences } = request;
   assertValidName(pythonProfile, name);
   const file = projectOf(context.snapshot).file(selection.path);
   objectIfUnparsed(context, file, file.root.covering(selection));
   if (kind === "function") await extractFunction(context, file, selectCode(file, selection), name);
-  else
-    (kind === "variable" ? extractVariable : extractConstant)(context, file, selectExpression(file, selection), name);
+  else {
+    const selected = selectExpression(file, selection);
+    const find = kind === "variable" ? occurrencesOfVariable : occurrencesOfConstant;
+    const [first = selected, ...others] = allOccurrences ? find(file, selected) : [];
+    (kind === "variable" ? extractVariable : extractConstant)(context, file, first, name);
+    for (const copy of others) {
+      objectIfTaken(context, file, name, file.names.scopeAt(copy), file.names.scopeAt(copy));
+      replaceExpression(context, file, copy, name);
+    }
+  }
   context.draft.boundNames.add(name);
   checkBindingsOfEdits(context);
   context.draft.affected = new Set();

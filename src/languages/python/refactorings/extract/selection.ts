@@ -78,7 +78,7 @@ function expressionAt(file: SourceFile, span: Span): TreeNode | undefined {
   return exact ?? (isBare ? around : undefined);
 }
 
-function isValue({ names }: SourceFile, node: TreeNode): boolean {
+export function isValue({ names }: SourceFile, node: TreeNode): boolean {
   if (!node.is(...EXPRESSIONS) || isTarget(node) || node.closest("type", "case_pattern", ...IMPORTS)) return false;
   if (node.parent?.is("concatenated_string") || (node.is("lambda", "await") && node.children.length === 0))
     return false;

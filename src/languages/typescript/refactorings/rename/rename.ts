@@ -23,6 +23,7 @@ import { renameAssignedMember, renameTraced } from "./assigned-members.js";
 import { followDerivedKeys } from "./derived-keys.js";
 import { keepExportedName } from "./exported-name.js";
 import { objectToImplicitNames } from "./implicit-names.js";
+import { renameToPrivateName } from "./private-name.js";
 import { objectToProtocolNames } from "./protocols.js";
 import { respell } from "./respell.js";
 import { objectToHiddenExports } from "./star-exports.js";
@@ -35,15 +36,22 @@ export async function rename(
   const { draft, task } = context;
   await task.checkpoint("Loading the project");
   const view = viewOf(context);
-  const origin =
+  const pointed =
     view.layout.ownerOf(target.site.path) && occurrenceAt(view, { path: target.site.path, offset: target.site.start });
-  if (!origin) throw cannotRename(view, target.name, target.site.path);
+  if (!pointed) throw cannotRename(view, target.name, target.site.path);
+  // In `return { moor }` the caller may mean the member, and not the variable.
+  const isKey = pointed.shorthand === "property" && target.atDeclaration && target.kind === "Property";
+  const origin = isKey ? { ...pointed, local: pointed.outer, outer: pointed.local, isMember: true } : pointed;
   const newName = ts.isPrivateIdentifier(origin.node) && !given.startsWith("#") ? `#${given}` : given;
   checkNewName(origin, newName);
 
   await task.checkpoint(`Finding the uses of ${target.name}`);
   const uses = searchForRename(view, origin, { newName, keepsExportedName: keeps ?? false });
   const { references, assigned, shapes } = uses;
+  if (newName.startsWith("#") && !ts.isPrivateIdentifier(origin.node)) {
+    objectToProtocolNames(context, references, newName);
+    return renameToPrivateName(context, uses, newName);
+  }
   if (!assigned || references.family.members.length > 0) assertOwnDeclarations(context, view, references);
   objectToNewMeetings(context, uses, newName);
   if (!assigned) objectToAmbientNames(context, references);
@@ -109,18 +117,11 @@ function filesWithNewName(
 }
 
 function checkNewName(origin: Occurrence, newName: string): void {
-  assertValidName(newName, roleOf(origin));
+  assertValidName(newName, origin.isMember && newName.startsWith("#") ? "member" : roleOf(origin));
   if (newName === origin.node.text) {
     throw new MortiseError("E_INVALID_NAME", `The symbol is already called ${newName}. Choose another name.`, {
       name: newName,
     });
-  }
-  if (newName.startsWith("#") && !ts.isPrivateIdentifier(origin.node)) {
-    throw new MortiseError(
-      "E_INVALID_NAME",
-      `${newName} would make the member private, which is more than a rename. Leave out the #.`,
-      { name: newName },
-    );
   }
 }
 

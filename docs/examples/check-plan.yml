@@ -8,13 +8,14 @@ jobs:
   check:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
+      - uses: actions/checkout@v5
         with:
           repository: ${{ vars.MORTISE_REPOSITORY }}
           ref: ${{ vars.MORTISE_REF }}
+          token: ${{ secrets.MORTISE_TOKEN || github.token }}
           path: .mortise-source
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v5
         with:
           node-version: 22
       - name: Build Mortise

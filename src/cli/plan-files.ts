@@ -12,10 +12,13 @@ export const PLAN_ARGUMENT = "a plan id or the start of one, a plan file, or - f
 /** A saved plan is indented, and may be UTF-16, so it is larger than the stored one that the limit is about. */
 const SAVED_SIZE_FACTOR = 4;
 
-export async function readPlan(invocation: Invocation, given: string): Promise<Plan> {
-  const limit = await invocation.run(async ({ workspace }) => workspace.config.limits.max_plan_bytes, {
+export function savedPlanLimit(invocation: Invocation): Promise<number> {
+  return invocation.run(async ({ workspace }) => workspace.config.limits.max_plan_bytes * SAVED_SIZE_FACTOR, {
     recover: false,
   });
+}
+
+export async function readPlan(invocation: Invocation, given: string): Promise<Plan> {
   if (given !== "-" && /^[0-9a-f]*$/.test(given) && !findInput(invocation, given)) {
     return invocation.run(async ({ workspace }) => loadPlan(workspace, given), { recover: false });
   }
@@ -23,7 +26,10 @@ export async function readPlan(invocation: Invocation, given: string): Promise<P
     const message = `${given} is neither a plan id nor a file. List the stored plans with "mortise plans".`;
     throw new MortiseError("E_PLAN_NOT_FOUND", message, { plan_id: given });
   }
-  return decodePlan(await readInput(invocation, given, limit * SAVED_SIZE_FACTOR), given === "-" ? "The input" : given);
+  return decodePlan(
+    await readInput(invocation, given, await savedPlanLimit(invocation)),
+    given === "-" ? "The input" : given,
+  );
 }
 
 /** A file that a person named, which may lie outside the workspace; or stdin for `-`. */
@@ -36,7 +42,7 @@ export async function readInput(invocation: Invocation, given: string, limit: nu
   throw new MortiseError("E_FILE_NOT_FOUND", message, { path: given, resolved });
 }
 
-function findInput(invocation: Invocation, given: string): string | undefined {
+export function findInput(invocation: Invocation, given: string): string | undefined {
   const candidates = [path.resolve(given), path.resolve(invocation.root, given)];
   return candidates.find((file) => unlessMissing(() => fs.statSync(file))?.isDirectory() === false);
 }

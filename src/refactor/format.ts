@@ -59,6 +59,14 @@ export async function formatStep(context: Context, chain: Chain, before: Snapsho
   Object.assign(chain, carryDoubts(chain, changes, chain.snapshot, "own"));
 }
 
+/** What the config's formatter makes of a text. Undefined where it has none for the file, or fails. */
+export async function formattedText(context: Context, path: string, text: string): Promise<string | undefined> {
+  if (!context.workspace.config.formatter) return undefined;
+  const formatter = new Formatter(context);
+  const outcome = formatter.takes(path) ? await formatter.run(path, text) : undefined;
+  return outcome && "text" in outcome ? outcome.text : undefined;
+}
+
 /** The new text is tried first: most edits need no formatting, and then the old text need not be tried at all. */
 async function formatIfKeptSo(formatter: Formatter, after: Snapshot, path: string): Promise<Outcome | undefined> {
   const outcome = await formatter.run(path, after.text(path));

@@ -43,11 +43,7 @@ export async function makePlan(
   let last: Draft | undefined;
   for (const [index, request] of requests.entries()) {
     if (requests.length > 1) await context.task.checkpoint(`Planning step ${index + 1} of ${requests.length}`);
-    const before = chain.snapshot;
-    last = await explained(request, () => addStep(context, chain, request, verify));
-    // After each step, so that a step sees the same text whether it came with the others or by base_plan_id.
-    if (!request.isVerbatim && context.workspace.config.formatter)
-      await (await import("./format.js")).formatStep(context, chain, before);
+    last = await extendChain(context, chain, request, verify);
   }
 
   let report: ErrorReport | undefined;
@@ -68,6 +64,21 @@ export async function makePlan(
   return plan;
 }
 
+/** Plans one more step. Returns its draft, unless it has several. */
+export async function extendChain(
+  context: Context,
+  chain: Chain,
+  request: StepRequest,
+  verify: boolean,
+): Promise<Draft | undefined> {
+  const before = chain.snapshot;
+  const draft = await explained(request, () => addStep(context, chain, request, verify));
+  // After each step, so that a step sees the same text whether it came with the others or by base_plan_id.
+  if (!request.isVerbatim && context.workspace.config.formatter)
+    await (await import("./format.js")).formatStep(context, chain, before);
+  return draft;
+}
+
 async function explained<T>(request: StepRequest, work: () => Promise<T>): Promise<T> {
   try {
     return await work();
@@ -76,7 +87,6 @@ async function explained<T>(request: StepRequest, work: () => Promise<T>): Promi
   }
 }
 
-/** Returns the step's draft, unless it has several. */
 async function addStep(
   context: Context,
   chain: Chain,

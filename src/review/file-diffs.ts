@@ -130,14 +130,16 @@ function backwards(disk: Snapshot, plan: Plan, changes: DocumentChange[]): FileD
   });
 }
 
-function compared(change: FileChange, before: Snapshot, after: Snapshot): FileDiff {
+/** `ifEqual` is what to say of a file whose text is the same on both sides. */
+export function compared(change: FileChange, before: Snapshot, after: Snapshot, ifEqual?: string): FileDiff {
   return new FileDiff(change, (isWanted) => {
     if (change.kind === "moved" && !change.edited && !isWanted) return { hunks: [] };
     const oldPath = change.kind === "moved" ? change.from : change.path;
     const oldText = change.kind === "created" ? "" : before.tryDocument(oldPath)?.text;
     const newText = change.kind === "deleted" ? "" : after.tryDocument(change.path)?.text;
     if (oldText === undefined || newText === undefined) return { hunks: [], note: NOT_TEXT };
-    return { hunks: hunksOf(oldText, newText, isWanted) };
+    const note = oldText === newText && change.kind === "edited" && ifEqual;
+    return { hunks: hunksOf(oldText, newText, isWanted), ...(note && { note }) };
   });
 }
 

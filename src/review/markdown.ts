@@ -38,21 +38,30 @@ export function markdownOf(review: Review): string {
     section("gap in the checks", gaps.map(noteText), true, "gaps in the checks"),
     remediesOf(gaps).slice(0, MAX_REMEDIES).map(inlineText).join(" "),
     section("warning", warnings.map(noteText), warnings.length <= 5),
-  ].filter((block) => block !== "");
+  ];
+  const label = (file: FileDiff): string => describeChange(file, review);
+  return withDiffs(blocks, files, { label, isOpen: false, rest: `mortise show ${plan.plan_id} --format html` });
+}
 
+/** Adds as much of each file's diff as GitHub takes. `rest` is the command that shows it all. */
+export function withDiffs(
+  head: readonly string[],
+  files: readonly FileDiff[],
+  { label, isOpen, rest }: { label(file: FileDiff): string; isOpen: boolean; rest: string },
+): string {
+  const blocks = head.filter((block) => block !== "");
   let room = MAX_BYTES - Buffer.byteLength(blocks.join("\n\n"));
   let whole = 0;
   for (const file of files) {
-    const { block, isWhole } = fileBlock(file, describeChange(file, review), room);
+    const { block, isWhole } = fileBlock(file, label(file), isOpen, room);
     if (isWhole || room >= MIN_FILE_BYTES) blocks.push(block);
     if (!isWhole) break;
     room -= Buffer.byteLength(block) + 2;
     whole += 1;
   }
   if (whole < files.length) {
-    const rest = `\`mortise show ${plan.plan_id} --format html\``;
     blocks.push(
-      `_Cut to fit GitHub's size limit: ${whole} of ${count(files.length, "file")} shown in full._ See all with ${rest}.`,
+      `_Cut to fit GitHub's size limit: ${whole} of ${count(files.length, "file")} shown in full._ See all with \`${rest}\`.`,
     );
   }
   return `${blocks.join("\n\n")}\n`;
@@ -67,25 +76,25 @@ export function inlineText(text: string): string {
   );
 }
 
-function noteText(note: Plan["warnings"][number]): string {
+export function noteText(note: Plan["warnings"][number]): string {
   const place = describePlace(note);
   return `${place && `<code>${inlineText(place)}</code> `}${inlineText(note.message)}`;
 }
 
-function section(noun: string, items: readonly string[], isOpen: boolean, plural?: string): string {
+export function section(noun: string, items: readonly string[], isOpen: boolean, plural?: string): string {
   if (items.length === 0) return "";
   const shown = leading(items, MAX_SECTION_BYTES);
   const rest = items.length > shown.length ? [`and ${items.length - shown.length} more`] : [];
   return folded(count(items.length, noun, plural), [...shown, ...rest].map((item) => `- ${item}`).join("\n"), isOpen);
 }
 
-function fileBlock(file: FileDiff, change: string, room: number): { block: string; isWhole: boolean } {
+function fileBlock(file: FileDiff, change: string, isOpen: boolean, room: number): { block: string; isWhole: boolean } {
   const title = `<code>${inlineText(describeFile(file))}</code> ${change}, +${file.added} -${file.removed}`;
   const lines = [...bodyLines(file)];
   const longestRun = (lines.join("\n").match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const fence = "`".repeat(longestRun + 1);
   const blockOf = (shown: readonly string[]): string =>
-    lines.length === 0 ? title : folded(title, [`${fence}diff`, ...shown, fence].join("\n"), false);
+    lines.length === 0 ? title : folded(title, [`${fence}diff`, ...shown, fence].join("\n"), isOpen);
   const left = room - Buffer.byteLength(blockOf([]));
   const shown = leading(lines, left);
   return { block: left < 0 ? "" : blockOf(shown), isWhole: left >= 0 && shown.length === lines.length };

@@ -2,6 +2,7 @@ import type picocolors from "picocolors";
 import type { CheckStatus, Plan } from "../plan/schema.js";
 import { count } from "../workspace/wording.js";
 import { describeAuthorship, gapsOf, otherWarningsOf, remediesOf } from "./doubts.js";
+import type { FileDiff } from "./file-diffs.js";
 import { printable } from "./printable.js";
 import {
   describeChange,
@@ -36,11 +37,14 @@ export function summaryText(review: Review, colors: Colors, maxWarnings = FIRST_
 
 /** The summary, then the diff. */
 export function reviewText(review: Review, colors: Colors, maxWarnings = FIRST_WARNINGS): string {
+  return [summaryText(review, colors, maxWarnings), ...diffTexts(review.files, colors)].join("\n\n");
+}
+
+export function diffTexts(files: readonly FileDiff[], colors: Colors): string[] {
   const style = colors.isColorSupported ? coloredStyle(colors) : PLAIN;
-  const diffs = review.files.map((file) =>
+  return files.map((file) =>
     [...[...headerLines(file)].map((line) => colors.bold(line)), ...bodyLines(file, style)].join("\n"),
   );
-  return [summaryText(review, colors, maxWarnings), ...diffs].join("\n\n");
 }
 
 function statusText(status: CheckStatus, colors: Colors): string {
@@ -72,7 +76,7 @@ export function warningLines(plan: Plan, colors: Colors, limit = FIRST_WARNINGS)
   return [count(warnings.length, "warning"), ...each, ...rest];
 }
 
-function noteLine(label: string, note: Plan["warnings"][number], colors: Colors): string {
+export function noteLine(label: string, note: Plan["warnings"][number], colors: Colors): string {
   const place = printable(describePlace(note));
   const message = note.message.split(/\r?\n/).map(printable).join("\n      ");
   return `  ${label} ${place && `${colors.cyan(place)} `}${message} ${colors.dim(`[${printable(note.code)}]`)}`;

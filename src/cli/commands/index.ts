@@ -50,6 +50,11 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
       load: async () => (await import("./show.js")).defineShow,
     },
     {
+      name: "review",
+      summary: "show the changes that no refactoring explains",
+      load: async () => (await import("./review.js")).defineReview,
+    },
+    {
       name: "check",
       summary: "check a plan by planning it again here",
       load: async () => (await import("./check.js")).defineCheck,

@@ -2,7 +2,14 @@ import { createHash } from "node:crypto";
 import { baseName, parentOf } from "../../workspace/paths.js";
 import { count } from "../../workspace/wording.js";
 import { describeAuthorship, gapsOf, remediesOf } from "../doubts.js";
-import { describeChecks, describePlace, describeStanding, describeTotals, type Review } from "../review.js";
+import {
+  describeChange,
+  describeChecks,
+  describePlace,
+  describeStanding,
+  describeTotals,
+  type Review,
+} from "../review.js";
 import { amounts, fileMarkup, messageOf, type NoteIds } from "./file.js";
 import { html, Markup } from "./markup.js";
 import { SCRIPT } from "./script.js";
@@ -11,11 +18,20 @@ import { STYLE } from "./style.js";
 
 const NOTES_UNFOLDED = 8;
 
-/** One page that loads nothing. Its policy lets only its own script run, should any text ever escape its place. */
 export function htmlOf(review: Review): string {
   const notes = notesOf(review);
+  const sections = sectionsOf(review.disk, review.files, notes, (file) => describeChange(file, review));
+  return pageOf(review.plan.description, sections, notes, (noteIds) => header(review, notes, noteIds));
+}
+
+/** One page that loads nothing. Its policy lets only its own script run, should any text ever escape its place. */
+export function pageOf(
+  title: string,
+  sections: readonly Section[],
+  notes: readonly Note[],
+  headerOf: (noteIds: NoteIds) => Markup,
+): string {
   const noteIds = new Map(notes.map((note, index) => [note, `note-${index + 1}`]));
-  const sections = sectionsOf(review, notes);
   const scriptHash = createHash("sha256").update(SCRIPT).digest("base64");
   return html`<!doctype html>
 <html lang="en" data-view="split">
@@ -24,7 +40,7 @@ export function htmlOf(review: Review): string {
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${scriptHash}'">
 <meta name="generator" content="Mortise">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${review.plan.description}</title>
+<title>${title}</title>
 ${new Markup(`<style>${STYLE}</style>`)}
 </head>
 <body>
@@ -38,7 +54,7 @@ ${new Markup(`<style>${STYLE}</style>`)}
 <p class="keys"><span><kbd>j</kbd> <kbd>k</kbd> file</span> <span><kbd>n</kbd> <kbd>p</kbd> note</span> <span><kbd>x</kbd> fold</span> <span><kbd>v</kbd> view</span> <span><kbd>t</kbd> theme</span> <span><kbd>/</kbd> filter</span></p>
 </nav>
 <main>
-${header(review, notes, noteIds)}
+${headerOf(noteIds)}
 ${sections.map((section, index) => fileMarkup(section, fileId(index), noteIds))}
 </main>
 ${new Markup(`<script>${SCRIPT}</script>`)}
@@ -67,18 +83,7 @@ function header(review: Review, notes: readonly Note[], noteIds: NoteIds): Marku
   const { status } = plan.verification;
   const authorship = describeAuthorship(plan);
   const standing = describeStanding(review);
-  const list = (level: Note["level"], noun: string): Markup | false => {
-    const own = notes.filter((note) => note.level === level);
-    const items = own.map((note) => {
-      const place = note.path !== undefined && html`<a href="#${noteIds.get(note)}">${describePlace(note)}</a> `;
-      return html`<li>${place}${messageOf(note)}</li>`;
-    });
-    const open = own.length <= NOTES_UNFOLDED && html` open`;
-    return (
-      own.length > 0 &&
-      html`<details class="notes ${level}"${open}><summary>${count(own.length, noun)}</summary><ul>${items}</ul></details>`
-    );
-  };
+  const list = (level: Note["level"], noun: string): Markup | false => noteList(notes, noteIds, level, noun);
   return html`<header>
 <h1>${plan.description}</h1>
 <p class="aside">Plan <code>${plan.plan_id}</code> · ${describeTotals(files)}</p>
@@ -89,4 +94,17 @@ ${list("error", "new error")}${list("gap", "gap")}
 ${remediesOf(gapsOf(plan)).map((remedy) => html`<p class="banner">${remedy}</p>`)}
 ${list("warning", "warning")}
 </header>`;
+}
+
+export function noteList(notes: readonly Note[], noteIds: NoteIds, level: Note["level"], noun: string): Markup | false {
+  const own = notes.filter((note) => note.level === level);
+  const items = own.map((note) => {
+    const place = note.path !== undefined && html`<a href="#${noteIds.get(note)}">${describePlace(note)}</a> `;
+    return html`<li>${place}${messageOf(note)}</li>`;
+  });
+  const open = own.length <= NOTES_UNFOLDED && html` open`;
+  return (
+    own.length > 0 &&
+    html`<details class="notes ${level}"${open}><summary>${count(own.length, noun)}</summary><ul>${items}</ul></details>`
+  );
 }

@@ -1,10 +1,11 @@
 import type { PlanWarning } from "../../plan/schema.js";
 import { parentOf } from "../../workspace/paths.js";
+import type { Snapshot } from "../../workspace/snapshot.js";
 import { compareText } from "../../workspace/wording.js";
 import { gapsOf, otherWarningsOf } from "../doubts.js";
 import type { Content, FileDiff } from "../file-diffs.js";
 import { type DiffLine, hunksOf } from "../hunks.js";
-import { describeChange, describeFile, type Review } from "../review.js";
+import { describeFile, type Review } from "../review.js";
 
 export interface Note extends PlanWarning {
   level: "error" | "gap" | "warning";
@@ -38,8 +39,12 @@ export function isAbout(note: Note, line: DiffLine): boolean {
   return line[note.side] === note.line && line.sign !== (note.side === "before" ? "+" : "-");
 }
 
-export function sectionsOf(review: Review, notes: readonly Note[]): Section[] {
-  const { files, disk } = review;
+export function sectionsOf(
+  disk: Snapshot,
+  files: readonly FileDiff[],
+  notes: readonly Note[],
+  label: (file: FileDiff) => string,
+): Section[] {
   const byPath = new Map<string, Note[]>();
   for (const note of notes)
     if (note.path !== undefined) byPath.set(note.path, [...(byPath.get(note.path) ?? []), note]);
@@ -59,7 +64,7 @@ export function sectionsOf(review: Review, notes: readonly Note[]): Section[] {
     return {
       path: diff.path,
       title: describeFile(diff),
-      change: describeChange(diff, review),
+      change: label(diff),
       diff,
       content,
       notes: own,

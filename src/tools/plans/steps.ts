@@ -41,7 +41,7 @@ export async function replan(context: Context, plan: Plan): Promise<Plan> {
   return planSteps(context, plan.steps, { verify: true, refusal: "E_INVALID_PLAN" });
 }
 
-async function toRequest(step: ForeignStep, refusal: ErrorName): Promise<StepRequest> {
+export async function toRequest(step: ForeignStep, refusal: ErrorName): Promise<StepRequest> {
   const callable = await findTool(step.tool).catch((error: unknown) => {
     throw error instanceof MortiseError ? new MortiseError(refusal, error.message, error.details) : error;
   });

@@ -65,7 +65,12 @@ export async function findDeadCode(
     if (naming) graph.addDoubt(candidate, `${naming} has its name in text, by which it may be looked up`);
   }
 
-  await keepDoubted(context, graph, all, ({ site }) => removedWith(rules, site));
+  const used = graph.walk().live;
+  const dead = new Set(all.filter((each) => !used.has(each)).map(({ site }) => site.symbol));
+  const emptied = new Set<string>();
+  for (const path of rules.filesHoldOnlyTypes ? files : [])
+    if ((await symbolsOf(context, path)).roots.every((root) => root.isImport || dead.has(root))) emptied.add(path);
+  await keepDoubted(context, graph, all, ({ site }) => removedWith(site, emptied));
   const { live, uncertain } = graph.walk();
   const found = all.filter((each) => !live.has(each) && (uncertain.get(each)?.about ?? each) === each);
   return found.map((each) => ({ ...each, doubt: uncertain.get(each)?.reason }));
@@ -148,10 +153,10 @@ async function isDispensableImport(
   );
 }
 
-/** A type may take its file with it. */
-function removedWith(rules: UsageRules, { symbol }: DeclarationSite): Subject[] {
+/** The last type of a file takes the file with it. */
+function removedWith({ symbol }: DeclarationSite, emptied: ReadonlySet<string>): Subject[] {
   const { name, path, nameSpan, isLocal, parent } = symbol;
   if (isLocal) return [];
   const subject: Subject = { kind: "symbol", change: "removed", name, site: { path, ...nameSpan } };
-  return rules.filesHoldOnlyTypes && !parent ? [subject, { kind: "file", change: "removed", path }] : [subject];
+  return emptied.has(path) && !parent ? [subject, { kind: "file", change: "removed", path }] : [subject];
 }

@@ -59,6 +59,15 @@ test("a move follows the paths in style sheets and pages, each in its own form",
   expect(tree["src/sass/theme/bits/_index.scss"]).toBe('@forward "../colours";\n');
 }, 60_000);
 
+test("a move follows the paths in a component's markup and styles", async () => {
+  const card = (image, tokens) =>
+    `<template><img src="${image}"></template>\n<style lang="scss">\n@use "${tokens}";\n</style>\n`;
+  const { refactor } = openSession({ ...SITE, "src/Card.vue": card("@/img/my%20sea.png", "./sass/tokens") });
+  await refactor(...move("src/img", "src/art"));
+  const tree = await refactor(...move("src/Card.vue", "src/ui/Card.vue"));
+  expect(tree["src/ui/Card.vue"]).toBe(card("@/art/my%20sea.png", "../sass/tokens"));
+}, 60_000);
+
 test("what they name cannot be deleted, nor leave the served folder unseen", async () => {
   const { call } = openSession(SITE);
   for (const path of ["src/img/my sea.png", "src/sass/parts/_index.scss", "public/icons/sun.svg", "src/css/base.css"])

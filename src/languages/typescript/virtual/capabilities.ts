@@ -25,6 +25,8 @@ const WRAPPERS: { [Name in keyof Capabilities]?: (inner: Capabilities[Name]) => 
     (await refactorings()).onVirtualCode(inner, async () => (await whole()).deletingComponents(inner)),
   extract: async (inner) => (await refactorings()).onVirtualCode((await trackedReads()).keepingTrackedReads(inner)),
   inline: async (inner) => (await refactorings()).onVirtualCode((await trackedReads()).keepingTrackedReads(inner)),
+  // Aliases are read from configs, and name no place in a component.
+  aliases: async (inner) => inner,
   // Whoever lists the sources goes on to read them, and facts are read without waiting.
   outputDirectories: async (inner) => async (context) => {
     await (await import("./projection.js")).projectionOf(context);

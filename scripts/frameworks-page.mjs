@@ -42,7 +42,11 @@ function sectionOf(framework, table) {
     [`It is switched on by ${switches.join(" or ")}. See [its docs](${docs}).`, ...defaults, ...complete].join(" "),
     table(
       ["Loaded as", "Files", "Exports that it reads"],
-      loads.map((rule) => [rule.role + (rule.route ? ", with a URL" : ""), filesOf(rule), exportsOf(rule)]),
+      loads.map((rule) => [
+        rule.role + (rule.route ? ", with a URL" : rule.isUsual ? ", unless it is imported" : ""),
+        filesOf(rule),
+        exportsOf(rule),
+      ]),
     ),
     classes &&
       `On a class with one of its decorators it calls ${codes(classes.hooks)}. It may call ${codes(classes.calls)}.`,

@@ -20,6 +20,7 @@ export const WARNING_KINDS = {
 
   moved_along: "A file or statement that belongs with the moved one moves too.",
   route_changed: "A framework makes a URL of the moved file's path, so the URL changes.",
+  twin_kept: "A variant of the source could not follow a move, so the source passes the moved names on.",
   mock_not_moved: "A mock of the old module no longer covers the moved code.",
   barrel_spelled_out: "An `export *` was replaced by a list of names.",
   deferred_import: "An import goes inside a function, since at the top it would close a cycle.",

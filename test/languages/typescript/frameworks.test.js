@@ -58,6 +58,9 @@ test("what Next.js loads and calls is refused, followed or known to be ordinary"
     [rename("lib/handlers.ts", "POST"), /^refused Next.js loads app\/starred\/route.ts/],
     [rename("lib/put.ts", "PUT"), /^refused Next.js loads app\/listed\/route.ts/],
     [["rename_plan", { ...rename("app/tides/route.ts", "GET")[1], keep_exported_name: true }], /^passed/],
+    [["extract_plan", { kind: "constant", path: "app/page.tsx", text: "60", name: "MINUTE" }], /^refused .* its text/],
+    [["transform_plan", { kind: "to_named_export", path: "app/docks/page.tsx" }], /^refused Next.js .* default/],
+    [["move_plan", { kind: "merge", path: "app/tides/route.ts", destination: "lib/put.ts" }], /^refused Next.js/],
     [rename("app/page.tsx", "Home"), /^passed/],
     [remove("app/tides/route.ts", "spare"), /^passed/],
     [rename("app/(staff)/pay/table.tsx", "config"), /^passed/],
@@ -166,6 +169,22 @@ test("each tool's exports are kept, and its URLs are known", async () => {
   }
   expect(after["p3/src/routes/(shop)/a/+page.server.ts"]).not.toContain("spare");
 }, 60_000);
+
+test("a usual place raises doubt only where nothing imports the file", async () => {
+  const { call } = openSession({
+    "package.json": manifest(["expo", "electron"]),
+    "index.js": 'import App from "./App.js";\nApp();\n',
+    "App.js": DEFAULT,
+    "src/preload.js": "console.log(1);\n",
+    "library/package.json": JSON.stringify({ main: "src/middleware.js", peerDependencies: { next: "1" } }),
+    "library/src/middleware.js": "export const config = 1;\n",
+  });
+  await expectOutcomes(call, [
+    [move("App.js", "src/Root.js"), /^passed/],
+    [move("src/preload.js", "src/bridge.js"), /^partial/],
+    [rename("library/src/middleware.js", "config"), /^passed/],
+  ]);
+});
 
 test("a handler that a config names follows a rename and a move", async () => {
   const { refactor } = openSession({

@@ -7,7 +7,7 @@ export const electron: Framework = {
   configs: [],
   commands: ["electron", "electron-builder", "electron-forge"],
   // The main process names a preload script by its built file, which no import leads to.
-  loads: [{ role: "a preload script", files: ["{,src/}{,electron/,main/}preload{,/index}"] }],
+  loads: [{ role: "a preload script", files: ["{,src/}{,electron/,main/}preload{,/index}"], isUsual: true }],
 };
 
 export const electronVite: Framework = {
@@ -16,5 +16,5 @@ export const electronVite: Framework = {
   dependencies: ["electron-vite"],
   configs: ["electron.vite.config"],
   commands: ["electron-vite"],
-  loads: [{ role: "an entry", files: ["src/main/{index,main}", "src/preload/{index,preload}"] }],
+  loads: [{ role: "an entry", files: ["src/main/{index,main}", "src/preload/{index,preload}"], isUsual: true }],
 };

@@ -25,7 +25,9 @@ export const expo: Framework = {
   dependencies: ["expo"],
   configs: [],
   commands: ["expo", "eas"],
-  loads: [{ role: "its root component", files: ["App{,.ios,.android,.native,.web}"], exports: ["default"] }],
+  loads: [
+    { role: "its root component", files: ["App{,.ios,.android,.native,.web}"], exports: ["default"], isUsual: true },
+  ],
 };
 
 export const reactNative: Framework = {
@@ -35,7 +37,7 @@ export const reactNative: Framework = {
   configs: [],
   commands: ["react-native"],
   loads: [
-    { role: "its entry", files: ["index{,.ios,.android,.native,.web}"] },
+    { role: "its entry", files: ["index{,.ios,.android,.native,.web}"], isUsual: true },
     { role: "a spec for its code generator", files: ["**/specs/{Native*,*NativeComponent}"], goesByName: true },
   ],
 };

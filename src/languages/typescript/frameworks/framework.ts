@@ -54,6 +54,8 @@ export interface LoadRule {
   wraps?: boolean;
   /** Its name among its kind means something, such as its key or its turn. */
   goesByName?: boolean;
+  /** The place is only the usual one, so it raises doubt about a file that nothing imports, and refuses nothing. */
+  isUsual?: boolean;
   /** A runner collects such files, and nothing else depends on one, so it may be renamed or deleted. */
   isCollected?: boolean;
 }

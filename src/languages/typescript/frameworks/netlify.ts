@@ -2,7 +2,7 @@ import type { Framework } from "./framework.js";
 
 export const netlify: Framework = {
   name: "Netlify",
-  docs: "https://docs.netlify.com/build/functions/get-started/",
+  docs: "https://docs.netlify.com/functions/get-started/",
   dependencies: ["netlify-cli", "@netlify/functions", "@netlify/edge-functions"],
   configs: ["netlify.toml"],
   commands: ["netlify", "ntl"],
@@ -14,6 +14,13 @@ export const netlify: Framework = {
       exports: ["default", "handler", "config"],
       inPlace: ["config"],
       route: { from: "<directory>", prefix: "/.netlify/functions", by: "file" },
+    },
+    // In a folder of its own, it may be named after the folder.
+    {
+      role: "a function",
+      files: ["<directory>/*/*", "<functions>/*/*"],
+      exports: ["default", "handler", "config"],
+      isUsual: true,
     },
     {
       role: "an edge function",

@@ -89,5 +89,5 @@ export const nextIntl: Framework = {
   docs: "https://next-intl.dev/docs/usage/configuration",
   dependencies: ["next-intl"],
   configs: [],
-  loads: [{ role: "its request config", files: ["{,src/}i18n{,/request}"], exports: ["default"] }],
+  loads: [{ role: "its request config", files: ["{,src/}i18n{,/request}"], exports: ["default"], isUsual: true }],
 };

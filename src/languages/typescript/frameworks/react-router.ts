@@ -2,6 +2,7 @@ import type { Framework } from "./framework.js";
 
 const ROUTE_MODULE = [
   "default",
+  "Component",
   "loader",
   "clientLoader",
   "action",

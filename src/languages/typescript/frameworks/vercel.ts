@@ -4,7 +4,7 @@ const CONFIG = ["config", "runtime", "maxDuration"];
 
 export const vercel: Framework = {
   name: "Vercel",
-  docs: "https://vercel.com/docs/functions/functions-api-reference",
+  docs: "https://vercel.com/docs/functions/configuring-functions/advanced-configuration",
   dependencies: ["vercel", "@vercel/node"],
   configs: ["vercel.json"],
   commands: ["vercel"],

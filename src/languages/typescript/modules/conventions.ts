@@ -46,7 +46,8 @@ export function conventionOf(context: Context, file: string, text = ""): Convent
   if (COLLECTED_BY_SUFFIX.test(path) || (IN_TEST_FOLDER.test(path) && !isKnown)) return "collected";
   if (FOUND_BY_TOOLS.test(path)) return "tool";
   if (isKnown) return undefined;
-  if (loaded.of(file).length > 0) return "collected";
+  const [loading] = loaded.of(file);
+  if (loading) return loading.rule.isUsual ? "router" : "collected";
   const mayBeRouted = !loaded.isAccountedFor(file) || HOST_FOLDER.test(path);
   const looksRouted = ROUTE_SYNTAX.test(path) || (ROUTE_FOLDER.test(path) && HANDLER_EXPORT.test(text));
   // Automatic imports are read as imports, unless a config names components in its own way.

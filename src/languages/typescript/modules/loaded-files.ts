@@ -3,6 +3,7 @@
 
 import { matchEntryPoints } from "../../../model/entry-points.js";
 import type { Config } from "../../../workspace/config.js";
+import { isRecord } from "../../../workspace/jsonc.js";
 import { baseName, CONFIG_FILE, isWithin, joinPaths, parentOf } from "../../../workspace/paths.js";
 import type { Snapshot } from "../../../workspace/snapshot.js";
 import type { Context } from "../../api/language.js";
@@ -56,8 +57,12 @@ export class LoadedFiles {
       if (!this.tools.some((tool) => tool.framework === framework && tool.folder === folder))
         this.tools.push(new ToolInUse(snapshot, framework, folder));
     };
-    for (const { dependencies, directory } of layout.packages)
-      for (const framework of frameworksOf(dependencies.keys())) add(framework, directory);
+    for (const { dependencies, directory, manifest } of layout.packages) {
+      // A library that names a framework as its peer is used by applications, and is not one.
+      const peers = isRecord(manifest.peerDependencies) ? manifest.peerDependencies : {};
+      for (const framework of frameworksOf([...dependencies.keys()].filter((name) => !(name in peers))))
+        add(framework, directory);
+    }
     for (const file of snapshot.files()) {
       const framework = BY_CONFIG.get(baseName(file));
       if (framework) add(framework, parentOf(file));
@@ -77,9 +82,9 @@ export class LoadedFiles {
     return loadings;
   }
 
-  /** Without tests, stories and mocks, on which nothing depends. */
+  /** Those that are certain. Without tests, stories and mocks, on which nothing depends. */
   needed(file: string): Loading[] {
-    return this.of(file).filter(({ rule }) => !rule.isCollected);
+    return this.of(file).filter(({ rule }) => !rule.isCollected && !rule.isUsual);
   }
 
   /** Whether a file belongs to an application whose framework is known to load only what `of` says. */

@@ -18,6 +18,7 @@ import { guardProjectsOf } from "../../projects/guards.js";
 import { checkDirectives } from "../../rewrite/directives.js";
 import { assertValidName } from "../../syntax/names.js";
 import { extractConstant } from "./constant.js";
+import { objectToValueReadFromText } from "./framework-values.js";
 import { extractFunction } from "./function/extract-function.js";
 import { selectCode, selectExpression } from "./selection.js";
 import { extractVariable } from "./variable.js";
@@ -34,6 +35,7 @@ export async function extract(
   const node = expression ?? selected?.nodes[0];
   if (node && !(allOccurrences && kind === "constant") && isBehindSignature(node)) draft.affected = new Set();
   guardProjectsOf(context, [file.path]);
+  if (node) objectToValueReadFromText(context, file.path, node);
 
   if (selected) await extractFunction(context, file, selected, name);
   if (expression)

@@ -72,6 +72,7 @@ interface Comparison {
 function compare(comparison: Comparison, before: Values, after: Values, readAfter: Loading["exports"]): void {
   const { search, file, loading, subjectFor } = comparison;
   const { rule, exports } = loading;
+  if (rule.isUsual) return;
   const lead = describeLoading(file, loading);
   const refuse = (name: string, problem: string, remedy: string): void => {
     const gap = { code: "loaded_by_convention", message: `${lead}, ${problem}.`, remedy, path: file } as const;

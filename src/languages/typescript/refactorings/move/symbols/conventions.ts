@@ -62,6 +62,7 @@ export async function twinMovesOf(job: Job): Promise<TwinMove[] | "stay"> {
 
 function stay({ context: { draft }, source, destination, path }: Job, twin: Twin): "stay" {
   const lead = `${twin.path} takes the place of ${source.path}, or the reverse`;
+  draft.warn("twin_kept", `${lead}, so a re-export stays and importers go on using it.`);
   if (destination?.references.some(({ targets }) => targets.includes(source.path) || targets.includes(twin.path)))
     draft.gaps.push({ code: "twin_file", message: `${lead}, but ${path} would always use the moved code.`, path });
   return "stay";

@@ -54,7 +54,7 @@ const ALWAYS: Record<string, string> = {
   __Slots: "type __Slots<S> = { [K in keyof S]?: (props: S[K]) => any };",
   __Optional: "type __Optional<P, K> = Omit<P, __Lenient<P, K>> & Partial<Pick<P, __Lenient<P, K>>>;",
   __Lenient:
-    "type __Lenient<P, K> = { [N in keyof P]-?: N extends K ? N : P[N] extends boolean | undefined ? N : never }[keyof P] & keyof P;",
+    "type __Lenient<P, K> = { [N in keyof P]-?: N extends K ? N : undefined extends P[N] ? N : P[N] extends boolean ? N : never }[keyof P] & keyof P;",
 };
 
 /** The declarations that `text` needs, unless the script has `declared` such a name itself. */

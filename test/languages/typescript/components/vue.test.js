@@ -1,0 +1,228 @@
+import { describe, expect, test } from "vitest";
+import { rejectionOf } from "../../../support/workspace.js";
+import { at, project, TSCONFIG } from "./support.js";
+
+const FILES = {
+  "package.json": '{ "type": "module", "dependencies": { "vue": "3" } }',
+  "tsconfig.json": TSCONFIG,
+  "src/shop.ts": `export interface Item { cost: number; label: string; weight: number }
+export const items: Item[] = [];
+export const MOTTO = "fresh";
+export function less(a: number, b: number): number {
+  return a - b;
+}
+export function legacy(): number {
+  return 1;
+}
+`,
+  "src/store.ts": `import { ref } from "vue";
+export const basket = ref({ size: 1 });
+export const tally = ref(0);
+export function doubled(): number {
+  return tally.value * 2;
+}
+`,
+  "src/PriceTag.vue": `<script setup lang="ts">
+import type { Item } from "./shop";
+const props = withDefaults(defineProps<{ unitPrice: number; item: Item; tone?: string }>(), { tone: "red" });
+const emit = defineEmits<{ wasPicked: [item: Item] }>();
+const note = defineModel<string>("noteText");
+const shade = "blue";
+function pick() {
+  emit("wasPicked", props.item);
+}
+defineExpose({ pick });
+</script>
+
+<template>
+  <b @click="pick" @dblclick="$emit('wasPicked', item)">{{ unitPrice }} {{ tone }}</b>
+  <input v-model="note">
+  <slot name="footer" :chosen-item="item" />
+</template>
+
+<style>
+b { color: v-bind(shade); }
+</style>
+`.replaceAll("\n", "\r\n"),
+  "src/Stepper.vue": `<script lang="ts">
+export default {
+  props: { stepSize: { type: Number, required: true }, modelValue: Number },
+  emits: ["stepped"],
+  data: () => ({ clicks: 0 }),
+  computed: { reach(): number { return this.clicks * this.stepSize; } },
+  methods: { bump() { this.clicks++; this.$emit("stepped"); } },
+}
+</script>
+<template><i @click="bump">{{ reach }} {{ clicks }}</i></template>
+`,
+  "src/Plain.vue": `<script setup>
+import { less } from './shop'
+defineProps(['maxRows'])
+const gap = less(3, 1) * 2
+</script>
+<template>{{ maxRows }} {{ gap }}</template>
+`,
+  "src/Old.vue": `<script setup lang="ts">
+import { items, legacy } from "./shop";
+</script>
+<template lang="pug">
+p(v-for="each in items") {{ each.weight }} {{ legacy() }}
+</template>
+`,
+  "src/App.vue": `<script setup lang="ts">
+import { ref } from "vue";
+import Old from "./Old.vue";
+import Plain from "./Plain.vue";
+import PriceTag from "./PriceTag.vue";
+import Stepper from "./Stepper.vue";
+import { items, less, MOTTO } from "./shop";
+import { basket, doubled } from "./store";
+const count = ref(1);
+const tone = "green";
+const draft = ref("");
+const field = ref<HTMLElement>();
+const flags = { bold: true };
+const vFocus = {};
+</script>
+
+<template>
+  <price-tag v-for="item in items" v-model:note-text="draft" :item :tone :unit-price="less(item.cost, count)" @was-picked="(got) => got.label">
+    <template #footer="{ chosenItem }">{{ chosenItem.label }}</template>
+  </price-tag>
+  <Stepper v-model="count" :step-size="basket.size" @stepped="count++" />
+  <p ref="field" v-focus :class="flags" :title="MOTTO + JSON.stringify({ count })">{{ doubled() }}</p>
+  <Plain :max-rows="2" /><Old />
+</template>
+`,
+};
+
+const [APP, TAG] = ["src/App.vue", "src/PriceTag.vue"];
+
+describe("with Vue installed", () => {
+  const { call, passes } = project(FILES, ["vue@3.5", "vue-tsc@3", "typescript@5.9", "vite@7", "@vitejs/plugin-vue@6"]);
+
+  test("a right project has no errors", async () => {
+    const { diagnostics } = await call("get_diagnostics", { path: "src" });
+    expect(diagnostics.filter(({ severity }) => severity === "Error")).toEqual([]);
+  });
+
+  test.each([
+    ["a prop with a default and a shorthand", TAG, "; tone", "hue", { [TAG]: ['{ hue: "red" }', "{{ hue }}"], [APP]: ':hue="tone"' }],
+    ["a prop, from where it is passed", APP, ":unit-price", "netPrice", { [TAG]: "{{ netPrice }}", [APP]: ":net-price=" }],
+    ["the variable of a shorthand", APP, "const tone", "hue", { [APP]: ':tone="hue"' }],
+    ["a ref", APP, "const count", "total", { [APP]: ["{ count: total }", '"total++"', 'v-model="total"'] }],
+    ["an event", TAG, "{ wasPicked", "gotChosen", { [TAG]: ['emit("gotChosen"', "$emit('gotChosen'", "{ gotChosen:"], [APP]: "@got-chosen=" }],
+    ["a model", TAG, '("noteText', "memoText", { [TAG]: '"memoText"', [APP]: "v-model:memo-text=" }],
+    ["a slot", APP, "#footer", "bottom", { [TAG]: 'name="bottom"', [APP]: "#bottom=" }],
+    ["a slot's prop", TAG, ":chosen-item", "best", { [TAG]: ":best=", [APP]: "{ best: chosenItem }" }],
+    ["a field, in a slot and a listener", "src/shop.ts", "; label", "title", { [APP]: ["got.title", "chosenItem.title"] }],
+    ["a field behind an imported ref", "src/store.ts", "{ size", "amount", { [APP]: "basket.amount" }],
+    ["a variable in a style", TAG, "const shade", "tint", { [TAG]: "v-bind(tint)" }],
+    ["a template ref", APP, "const field", "box", { [APP]: 'ref="box"' }],
+    ["a directive", APP, "const vFocus", "vAutoFocus", { [APP]: " v-auto-focus " }],
+    ["a loop's variable", APP, 'v-for="item', "row", { [APP]: [':item="row"', "row.cost"] }],
+    ["data of the options API", "src/Stepper.vue", "({ clicks", "taps", { "src/Stepper.vue": ["this.taps++", "{{ taps }}"] }],
+    ["a prop of the options API", "src/Stepper.vue", "{ stepSize", "stride", { "src/Stepper.vue": "this.stride", [APP]: ":stride=" }],
+    ["the default model", "src/Stepper.vue", ", modelValue", "level", { [APP]: 'v-model:level="count"' }],
+    ["an event of the options API", APP, "@stepped", "moved", { "src/Stepper.vue": ['["moved"]', '$emit("moved")'] }],
+    ["a listed prop in JavaScript", "src/Plain.vue", "['maxRows", "rowLimit", { "src/Plain.vue": "{{ rowLimit }}", [APP]: ":row-limit=" }],
+    ["a component, from its tag", APP, "<price-tag", "CostTag", { "src/CostTag.vue": "defineProps", [APP]: ['import CostTag from "./CostTag.vue"', "<cost-tag ", "</cost-tag>"] }],
+  ])("renames %s", (_, file, marker, new_name, expected) => passes("rename_plan", { ...at(FILES, file, marker), new_name }, expected));
+
+  test("finds a component by its name", async () => {
+    await passes("rename_plan", { symbol: "Stepper", new_name: "Counter" }, { [APP]: "<Counter " });
+    const { references } = await call("symbol_navigate", { action: "references", symbol: "Stepper" });
+    expect(JSON.stringify(references)).toContain("<Stepper ");
+  });
+
+  test.each([
+    ["a loop", "const count", "item"],
+    ["a loop, in a shorthand", "const tone", "item"],
+  ])("refuses a name that would be captured by %s", async (_, marker, new_name) => {
+    const error = await rejectionOf(call("rename_plan", { ...at(FILES, APP, marker), new_name }));
+    expect([error.name, error.message]).toEqual(["E_NAME_CONFLICT", expect.stringMatching(/App\.vue:18:\d+ .* at src\/App\.vue:18\n/)]);
+  });
+
+  test.each([
+    ["a Pug template", "src/shop.ts", "; weight", "src/Old.vue", 5],
+    ["a key that becomes a class", APP, "{ bold", APP, 22],
+  ])("%s is a gap at its line", async (_, file, marker, path, line) => {
+    const { verification } = await call("rename_plan", { ...at(FILES, file, marker), new_name: "other" });
+    expect([verification.status, ...verification.gaps]).toEqual(["partial", expect.objectContaining({ path, line })]);
+  });
+
+  test("an import that only a Pug template uses stays", async () => {
+    const plan = await call("delete_plan", { kind: "unused_imports", path: "src" });
+    expect(plan.edits).toEqual([]);
+  });
+
+  test("a new error is at its line in the template", async () => {
+    const edits = [{ path: "src/shop.ts", old_text: "cost: number", new_text: "cost: string" }];
+    const { verification } = await call("text_edit_plan", { edits });
+    expect(verification.new_errors).toEqual([expect.objectContaining({ path: APP, line: 18, code: "TS2345" })]);
+  });
+
+  test("code that is written into an attribute fits there", async () => {
+    await passes("reorder_plan", { kind: "parameters", symbol: "less", order: ["b", "a"] }, { [APP]: "less(count, item.cost)", "src/Plain.vue": "less(1, 3)" });
+    await passes("inline_plan", { kind: "constant", symbol: "MOTTO" }, { [APP]: `:title="'fresh' + JSON` });
+  });
+
+  test("a ref's value is not inlined into a template, which would unwrap it twice", async () => {
+    const outcome = await call("inline_plan", { kind: "function", symbol: "doubled" }).then(({ verification }) => verification.status, ({ name }) => name);
+    expect(outcome).toMatch(/^(failed|partial|E_UNSAFE_REFACTORING)$/);
+  });
+
+  test("extracts in a JavaScript script without types, and not in a template", async () => {
+    const range = (line, from, to) => ({ start: { line, character: from }, end: { line, character: to } });
+    const after = await passes("extract_plan", { kind: "function", path: "src/Plain.vue", range: range(4, 12, 26), name: "measure" }, { "src/Plain.vue": "measure() {" });
+    expect(after.text("src/Plain.vue")).toMatch(/\n<\/script>\n<template>{{ maxRows }} {{ gap }}<\/template>\n$/);
+    const error = await rejectionOf(call("extract_plan", { kind: "variable", path: "src/Plain.vue", range: range(6, 13, 20), name: "rows" }));
+    expect(error.name).toMatch(/^E_(NOT_SUPPORTED|INVALID_SELECTION)$/);
+  });
+});
+
+const NUXT = {
+  "package.json": '{ "type": "module", "dependencies": { "nuxt": "4" } }',
+  "nuxt.config.ts": "export default {}\n",
+  "app/composables/tide.ts": "export const useTide = () => ({ metres: round(4) })\nexport const useWind = () => 9\n",
+  "app/utils/round.ts": "export function round(value: number) {\n  return Math.round(value)\n}\n",
+  "app/components/sea/Gauge.vue": '<script setup lang="ts">\ndefineProps<{ seaLevel: number }>()\n</script>\n<template>{{ round(seaLevel) }}</template>\n',
+  "app/components/sea/BuoyLight.vue": "<template><i /></template>\n",
+  "app/pages/index.vue": `<script setup lang="ts">
+const tide = useTide()
+const light = resolveComponent('SeaBuoyLight')
+</script>
+<template><SeaGauge :sea-level="tide.metres"></SeaGauge><lazy-sea-gauge :sea-level="1" /><component :is="light" /></template>
+`,
+};
+
+describe("in Nuxt, before anything is installed", () => {
+  const { call, passes } = project(NUXT);
+  const [PAGE, GAUGE] = ["app/pages/index.vue", "app/components/sea/Gauge.vue"];
+  const move = (path, destination) => ({ kind: "file", path, destination });
+
+  test("renames follow automatic imports", async () => {
+    await passes("rename_plan", { symbol: "round", new_name: "whole" }, { [GAUGE]: "whole(seaLevel)", "app/composables/tide.ts": "whole(4)" });
+    await passes("rename_plan", { symbol: "metres", new_name: "height" }, { [PAGE]: "tide.height" });
+    await passes("rename_plan", { path: GAUGE, symbol: "seaLevel", new_name: "tideMark" }, { [PAGE]: ':tide-mark="1"' });
+  });
+
+  test("a moved component's tags take its new name", () =>
+    passes("move_plan", move(GAUGE, "app/components/port/Meter.vue"), { [PAGE]: ["<PortMeter ", "</PortMeter>", "<lazy-port-meter "] }));
+
+  test("what leaves the scanned folders is imported", async () => {
+    await passes("move_plan", move("app/composables/tide.ts", "app/lib/tide.ts"), { [PAGE]: "ts\">\nimport { useTide } from '../lib/tide" });
+    await passes("move_plan", { symbol: "useTide", kind: "to_module", destination: "app/lib/sea.ts" }, { [PAGE]: "import { useTide } from" });
+  });
+
+  test("a component that a string names is a gap", async () => {
+    const { verification } = await call("move_plan", move("app/components/sea/BuoyLight.vue", "app/components/Lamp.vue"));
+    expect(verification.gaps).toEqual([expect.objectContaining({ path: PAGE, line: 3 })]);
+  });
+
+  test("only what nothing uses can be deleted", async () => {
+    await passes("delete_plan", { symbol: "useWind" }, {});
+    const error = await rejectionOf(call("delete_plan", { kind: "file", path: GAUGE }));
+    expect(error.message).toContain(`${PAGE}:5:`);
+  });
+});

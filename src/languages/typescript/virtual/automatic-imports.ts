@@ -23,7 +23,9 @@ export async function followAutomaticImports(
   drafted: ChangeSet,
 ): Promise<void> {
   const { changes } = context.draft;
-  if (changes.moves.length + changes.deleted.size === 0) return;
+  const edits = [...drafted.edits()];
+  const movesSymbols = context.draft.subjects.some(({ change }) => change === "moved");
+  if (changes.moves.length + changes.deleted.size === 0 && !movesSymbols) return;
   const users = before.codes.filter(
     ({ automaticImports, automaticName }) => automaticImports.length > 0 || automaticName,
   );
@@ -34,9 +36,15 @@ export async function followAutomaticImports(
   for (const code of users) {
     const user = changes.pathAfter(code.path);
     for (const each of code.automaticImports) {
-      const target = changes.pathAfter(each.target);
-      if (user === undefined || target === undefined || (user === code.path && target === each.target)) continue;
-      const isImported = [...drafted.edits()].some(
+      const target = targetAfter(context, each);
+      if (
+        user === undefined ||
+        user === target ||
+        target === undefined ||
+        (user === code.path && target === each.target)
+      )
+        continue;
+      const isImported = edits.some(
         ({ path, pieces }) => path === code.path && plainText(pieces).includes(`{ ${each.name} }`),
       );
       const name = after.ask((host) => each.nameIn(host, user, target));
@@ -51,6 +59,14 @@ export async function followAutomaticImports(
     if (automaticName && (now === undefined || after.codeOf(now)?.automaticName !== automaticName))
       reportOldName(context, path, automaticName, imported);
   }
+}
+
+/** The file that exports it afterwards: its own, or the one that the step takes it to. */
+function targetAfter({ draft }: DraftContext, { name, target }: AutomaticImport): string | undefined {
+  const moved = draft.subjects.find(
+    (each) => each.change === "moved" && each.name === name && each.site.path === target,
+  );
+  return moved?.destination ?? draft.changes.pathAfter(target);
 }
 
 /** As in `resolveComponent("MediaCard")`, an import of "#components", or a tag in a page of Markdown. */

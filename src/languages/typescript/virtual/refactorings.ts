@@ -1,4 +1,5 @@
 import type { Target } from "../../../model/target.js";
+import { type ChangeSet, plainText } from "../../../plan/change-set.js";
 import { type Citation, Draft } from "../../../plan/draft.js";
 import type { Gap } from "../../../plan/gap.js";
 import { type CitedPlace, refusal } from "../../../plan/refusal.js";
@@ -15,7 +16,10 @@ import { keyOf, landEdits } from "./edits.js";
 import { contains, isGenerated, nearestSource, overlaps, toSource, toVirtualSpan } from "./positions.js";
 import { type Projection, projectionOf } from "./projection.js";
 
-/** Runs a refactoring on the virtual snapshot, and writes its draft in terms of the files. `extended` takes its place there, and may be aimed at a whole component. */
+/**
+ * Runs a refactoring on the virtual snapshot, and writes its draft in terms of the files. `extended` takes its place
+ * there, and may be aimed at a whole component.
+ */
 export function onVirtualCode<Request>(
   refactoring: Refactoring<Request>,
   extended?: () => Promise<Refactoring<Request>>,
@@ -23,7 +27,7 @@ export function onVirtualCode<Request>(
   return async (context, request) => {
     const projection = await projectionOf(context);
     if (!projection) return refactoring(context, request);
-    const { changes, warnings, objections, guards, gaps, subjects, ...settings } = context.draft;
+    const { changes, warnings, objections, guards, gaps, subjects, followUps, ...settings } = context.draft;
     const inner = Object.assign(new Draft(projection.virtual), settings, { guards });
     projectChanges(projection, changes, inner.changes);
     const known = new Set([...inner.changes.edits()].map(keyOf));
@@ -72,12 +76,13 @@ function virtualRequest<Request>(projection: Projection, request: Request, takes
 }
 
 function adopt(projection: Projection, inner: Draft, known: ReadonlySet<string>, { draft }: DraftContext): void {
-  const { changes, warnings, objections, guards: _, gaps, subjects, ...settings } = inner;
-  const followUps = inner.followUps.map((next) => (context: DraftContext) => onVirtualCode(next)(context, undefined));
-  Object.assign(draft, settings, { followUps });
+  const { changes, warnings, objections, guards: _, gaps, subjects, followUps, ...settings } = inner;
+  Object.assign(draft, settings);
   for (const { from, to } of changes.moves.slice(draft.changes.moves.length)) draft.changes.move(from, to);
   for (const path of changes.deleted) draft.changes.delete(path);
+  refuseStatementsInTemplates(projection, changes);
   landEdits(projection, changes, known, draft);
+  for (const followUp of followUps) draft.followUps.push((next) => onVirtualCode(followUp)(next, undefined));
   for (const objection of objections) {
     const places = objection.places.filter((place) => !isScaffolding(projection, place));
     if (places.length > 0 || objection.places.length === 0)
@@ -100,6 +105,25 @@ function adopt(projection: Projection, inner: Draft, known: ReadonlySet<string>,
       });
     }
   }
+}
+
+/** A template holds only expressions, so nothing can be worked out ahead of one. */
+function refuseStatementsInTemplates(projection: Projection, changes: ChangeSet): void {
+  const places = [...changes.edits()].flatMap(({ path, start, pieces }) => {
+    const code = projection.codeOf(path);
+    const isInTemplate = code && isGenerated(code, start) && start < code.text.length;
+    const declares = /(^|[;\n])\s*(const|let|var|if|for|return)\b/.test(plainText(pieces));
+    return isInTemplate && declares
+      ? citationInSource(projection, { path, offset: start, reason: "needs a statement" })
+      : [];
+  });
+  if (places.length === 0) return;
+  throw refusal(projection.real, {
+    name: "E_UNSAFE_REFACTORING",
+    problem: "To keep the order in which its code runs, a template would need a statement, which it cannot hold.",
+    remedy: "First move that expression into a function of the component's script.",
+    places,
+  });
 }
 
 /** Whether it is generated text that stands for nothing in a file. */

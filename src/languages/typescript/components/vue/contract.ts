@@ -56,10 +56,11 @@ function nameOptions(code: VirtualCode, { defaultExport }: Script): boolean {
   const start = defaultExport?.getStart() ?? 0;
   if (!defaultExport || !code.source.startsWith(EXPORT_DEFAULT, start)) return false;
   const { end } = defaultExport.expression;
-  const isWrapped =
-    ts.isObjectLiteralExpression(unwrap(defaultExport.expression)) && /[\s;<]/.test(code.source.charAt(end));
+  // The closing parenthesis takes the place of one character, and what follows must still start a statement.
+  const [rest = ""] = /^[\s;](?:\{\}|(?=[ \t]*[\r\n]))/.exec(code.text.slice(end, end + 200)) ?? [];
+  const isWrapped = ts.isObjectLiteralExpression(unwrap(defaultExport.expression)) && rest !== "";
   code.patch(start, isWrapped ? "const $S=__dc(" : "const $S     =");
-  if (isWrapped) code.patch(end, ")").write("declare const __dc: typeof __defineComponent;\n");
+  if (isWrapped) code.patch(end, ");;".slice(0, rest.length)).write("declare const __dc: typeof __defineComponent;\n");
   return true;
 }
 

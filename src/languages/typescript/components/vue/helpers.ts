@@ -40,7 +40,7 @@ const ALWAYS: Record<string, string> = {
   __globals: "declare const __globals: __Globals & Record<string, any>;",
   __unwrap: "function __unwrap<T>(_: T): asserts _ is __Unwrapped<T> {}",
   __each: `function __each<T>(_: T): (${ANY("T")}[] : T extends number ? [number, number, number] : T extends Iterable<infer V> ? [V, number, number] : T extends object ? [T[keyof T], keyof T, number] : never)[] { throw 0; }`,
-  __use: "function __use<C>(_: C): (props: __PropsOf<C> & Record<string, unknown>) => __InstanceOf<C> { throw 0; }",
+  __use: `function __use<C>(_: C): (props: __PropsOf<C> & Record<\`\${any}\`, unknown>) => __InstanceOf<C> { throw 0; }`,
   __PropsOf: `type __PropsOf<C> = ${ANY("C")} : [C] extends [new (...a: any) => { $props: infer P }] ? P : [C] extends [(props: infer P, ...a: any) => any] ? P : any;`,
   __InstanceOf: `type __InstanceOf<C> = ${ANY("C")} : [C] extends [new (...a: any) => infer I] ? I : any;`,
   __SlotsOf: `type __SlotsOf<I> = ${ANY("I")} : (I extends { $slots: infer S } ? S : {}) & Record<string, any>;`,

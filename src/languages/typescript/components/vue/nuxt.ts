@@ -40,7 +40,7 @@ function sideOf({ root }: NuxtApp, path: string): Side {
 }
 
 function specifierOf(from: string, target: string): string {
-  return JSON.stringify(relativePath(parentOf(from), target).replace(/\.([cm]?)ts$/, ".$1js"));
+  return JSON.stringify(relativePath(parentOf(from), target).replace(/\.[jt]s$/, ""));
 }
 
 /** Collects the names that one file gets without an import. */
@@ -91,7 +91,12 @@ export class AutomaticNames {
     for (const [name, { use, side, found }] of this.#used) {
       const { target, exported, isType } = found;
       const clause = `${isType ? "type " : ""}${exported === "default" ? name : `{ ${name} }`}`;
-      code.derived(`import ${clause} from ${specifierOf(code.path, target)};\n`, use);
+      // An import that a refactoring adds is modelled on this one, so it has the style of the scripts.
+      const script = code.text.slice(0, code.source.length);
+      const specifier = specifierOf(code.path, target);
+      const isDouble = script.split('"').length > script.split("'").length || specifier.includes("'");
+      const ending = /\S;\r?$/m.test(script) ? ";" : "";
+      code.derived(`import ${clause} from ${isDouble ? specifier : `'${specifier.slice(1, -1)}'`}${ending}\n`, use);
       const nameIn = (host: Host, user: string, now: string): string | undefined => {
         const app = appOf(user, host);
         const all = app ? [...exportsIn(host, app, side === "components" ? side : sideOf(app, user))] : [];

@@ -1,5 +1,6 @@
 import * as ts from "typescript/ast";
 import { type Checker, SymbolFlags, type Symbol as TsSymbol, TypeFlags } from "typescript/sync";
+import { keepsKeysTyped } from "../../frameworks/typed-libraries.js";
 import { accessOf, isCallee } from "../../scopes/access.js";
 import { functionOf, isInside } from "../../scopes/nesting.js";
 import { isExported, isReassigned, useOf, type Variable, variableOf } from "../../scopes/variables.js";
@@ -127,7 +128,7 @@ export class EffectCollector {
       for (const accessor of accessorsNamed(node.getSourceFile(), name))
         if (ts.isGetAccessorDeclaration(accessor) ? reads : writes) this.#enter(accessor);
     }
-    if (symbol && symbol.flags & SymbolFlags.Accessor) this.#addAccessor(symbol);
+    if (symbol && symbol.flags & SymbolFlags.Accessor) this.#addAccessor(symbol, writes);
     // Setting `length` drops elements.
     else if (writes && !this.#isFresh(node.expression))
       this.effects.writesProperties.add(name === "length" ? ANY_PROPERTY : name);
@@ -135,9 +136,13 @@ export class EffectCollector {
     if (!this.#isPrimitive(node.expression)) this.effects.readsProperties.add(name);
   }
 
-  #addAccessor(symbol: TsSymbol): void {
+  #addAccessor(symbol: TsSymbol, writes: boolean): void {
     for (const handle of symbol.declarations) {
-      if (!isPlatformFile(handle.path)) this.#enter(handle.resolve());
+      // The value of a ref may be computed from anything, and whatever watches it runs later.
+      if (keepsKeysTyped(handle.path)) {
+        if (writes) this.effects.writesProperties.add(ANY_PROPERTY);
+        this.effects.readsProperties.add(ANY_PROPERTY);
+      } else if (!isPlatformFile(handle.path)) this.#enter(handle.resolve());
     }
   }
 

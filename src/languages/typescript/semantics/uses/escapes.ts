@@ -5,6 +5,7 @@ import { type Checker, SymbolFlags, type Type, TypeFlags } from "typescript/sync
 import { isTestPath } from "../../../../model/test-conventions.js";
 import { askEach } from "../../compiler/requests.js";
 import type { CompilerView, OpenFile } from "../../compiler/view.js";
+import { keepsKeysTyped } from "../../frameworks/typed-libraries.js";
 import { isCallee, withWrappers } from "../../scopes/access.js";
 import { isJavaScript } from "../../syntax/file-types.js";
 import { isAssignment, isQuoted, unwrap, walk } from "../../syntax/nodes.js";
@@ -162,6 +163,8 @@ function literalLookups({ view }: Uses, declarations: readonly ts.Node[], tracer
       // A library's generic function takes its keys from the literal, as a schema does.
       const callee = checker.getResolvedSignature(outer.parent).declaration?.path;
       const isLibrary = callee !== undefined && view.sourcePathOf(callee) === undefined && !isPlatformFile(callee);
+      const option = ts.isPropertyAssignment(literal.parent) ? literal.parent.name.getText() : undefined;
+      if (isLibrary && keepsKeysTyped(callee, option)) return [];
       if (isLibrary) return [{ kind: "library", node: literal }];
       if (callee === undefined || isPlatformFile(callee)) return [];
     }

@@ -4,6 +4,7 @@ import * as ts from "typescript/ast";
 import { type Checker, type Type, TypeFlags } from "typescript/sync";
 import { isTestPath } from "../../../../model/test-conventions.js";
 import type { CompilerView } from "../../compiler/view.js";
+import { keepsKeysTyped } from "../../frameworks/typed-libraries.js";
 import { withWrappers } from "../../scopes/access.js";
 import { variableOf } from "../../scopes/variables.js";
 import { isEnumerated } from "../../syntax/enumeration.js";
@@ -89,6 +90,7 @@ export class LookupTracer {
     }
     // A callback of the workspace's own: what it reads by name is found as an untyped use.
     if (isOwn || (!handle && !isImported(parent.expression))) return [];
+    if (handle && keepsKeysTyped(handle.path)) return [];
     // A test that checks a key spells it, and that spelling is found.
     if (isTestPath(this.#view.spanOf(node)?.path ?? "")) return [];
     const isArrayLike = this.#names.includes("length");

@@ -13,7 +13,6 @@ const WITHOUT_VUE: Record<string, string> = {
     "type __Self<P, D, C, M, S> = __Declared<P> & D & M & S & { [K in keyof C]: C[K] extends () => infer R ? R : any } & __Instance;",
   __Declared: "type __Declared<P> = P extends readonly unknown[] ? Record<string, any> : { [K in keyof P]: any };",
   defineProps: "declare function defineProps<T>(): T; declare function defineProps<P>(_: P): __Declared<P>;",
-  withDefaults: "declare function withDefaults<T>(_: T, __: { [K in keyof T]?: unknown }): T;",
   defineEmits: "declare function defineEmits<T>(_?: unknown): any;",
   defineSlots: "declare function defineSlots<T>(): T;",
   defineModel: "declare function defineModel<T = any>(..._: unknown[]): { value: T };",
@@ -27,7 +26,7 @@ const WITH_VUE: Record<string, string> = {
   __Exposed: 'type __Exposed<T> = import("vue").ShallowUnwrapRef<T>;',
   __defineComponent: 'declare const __defineComponent: typeof import("vue").defineComponent;',
   ...Object.fromEntries(
-    ["defineProps", "withDefaults", "defineEmits", "defineSlots", "defineModel", "defineOptions"].map((macro) => [
+    ["defineProps", "defineEmits", "defineSlots", "defineModel", "defineOptions"].map((macro) => [
       macro,
       `declare const ${macro}: typeof import("vue").${macro};`,
     ]),
@@ -36,6 +35,9 @@ const WITH_VUE: Record<string, string> = {
 
 const ALWAYS: Record<string, string> = {
   defineExpose: "function defineExpose<T = {}>(_?: T): T { throw 0; }",
+  // Vue's own type ties a prop with a default to the key of that default, and not to the prop's declaration.
+  withDefaults:
+    "declare function withDefaults<T, K extends keyof T>(_: T, __: Record<K, unknown> & { [P in keyof T]?: T[P] | ((props: T) => T[P]) }): { [P in keyof T]: P extends K ? Exclude<T[P], undefined> : T[P] };",
   __any: "declare const __any: any;",
   __globals: "declare const __globals: __Globals & Record<string, any>;",
   __unwrap: "function __unwrap<T>(_: T): asserts _ is __Unwrapped<T> {}",

@@ -8,6 +8,7 @@ import { searchedFiles } from "../../../shared/gaps/searched-files.js";
 import { fileKindOf } from "../../../shared/text/file-kinds.js";
 import { movedPath } from "../../../shared/text/relative-paths.js";
 import { findWords } from "../../../shared/text/word-search.js";
+import { virtualCodeIn } from "../../components/virtual-files.js";
 import { collectedSuffixOf, conventionOf } from "../../modules/conventions.js";
 import { describeLoading, loadedFilesIn } from "../../modules/loaded-files.js";
 import { isHelper, PARAMETER, routeOf, wrappersOf } from "../../modules/route-urls.js";
@@ -129,6 +130,9 @@ function ofSigns(search: GapSearch, subject: PathSubject, text: string): void {
 }
 
 function signOf(search: GapSearch, { path, destination }: PathSubject, text: string): string | undefined {
+  // Whatever gets it without an import has one in its virtual code.
+  if (virtualCodeIn(search.snapshot, path)?.automaticName || loadedFilesIn(search).autoImported(path) === "module")
+    return undefined;
   const convention = isDeclarationFile(path) ? undefined : conventionOf(search, path, text);
   if (destination !== undefined) {
     const home = layoutOf(search).packageOf(path)?.directory ?? "";

@@ -270,7 +270,7 @@ export class EffectCollector {
     if (ts.isArrayLiteralExpression(node)) this.#addIteration(source);
     else {
       const properties = this.#checker.getTypeAtLocation(source).getProperties();
-      for (const property of properties) if (property.flags & SymbolFlags.Accessor) this.#addAccessor(property);
+      for (const property of properties) if (property.flags & SymbolFlags.Accessor) this.#addAccessor(property, false);
     }
   }
 

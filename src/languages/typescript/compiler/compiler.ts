@@ -180,7 +180,7 @@ export class Compiler implements Resource {
     const changes = this.#disk?.watch.update(disk, layout) ?? "everything";
     if (!this.#disk || changes === "everything") {
       const watch = new DiskWatch(this.names, disk, layout);
-      const fileSystem = overlayOf(disk, this.names, watch.overlaid);
+      const fileSystem = overlayOf(disk, this.names, watch.overlaid.keys());
       const head = this.retain(api.createSnapshot({ fileSystem, fileNotifications: { invalidateAll: true } }));
       this.#disk = { state: { head, programs: new Map() }, watch, layout };
       return this.#disk.state;
@@ -191,8 +191,10 @@ export class Compiler implements Resource {
         ? []
         : [...state.programs].filter(([key]) => !layout.projects.some((spec) => spec.key === key));
     if (gone.length > 0 || Object.values(changes).some((files) => files.length > 0)) {
+      const { overlaid, ...fileNotifications } = changes;
+      const layer = overlaid.length > 0 && { fileSystem: overlayOf(disk, this.names, overlaid) };
       state.head = this.retain(
-        state.head.update({ fileNotifications: changes, removePrograms: gone.map(([, { id }]) => id) }),
+        state.head.update({ fileNotifications, ...layer, removePrograms: gone.map(([, { id }]) => id) }),
       );
       for (const [key] of gone) state.programs.delete(key);
     }

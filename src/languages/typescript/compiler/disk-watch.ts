@@ -12,17 +12,23 @@ import { needsOverlay } from "./overlay.js";
 
 const INSTALL_MARKERS = ["", "@types", ".package-lock.json", ".modules.yaml", ".yarn-state.yml"];
 
+/** Each change of overlaid files adds a layer to the compiler's file system. */
+const MAX_LAYERS = 50;
+
 /** What the compiler must be told, by absolute file name. */
 export interface DiskChanges {
   changed: string[];
   created: string[];
   deleted: string[];
+  /** By workspace path, those that it must be given as text again. */
+  overlaid: string[];
 }
 
 /** The compiler does not watch the disk. This finds what changed between two calls, without a watcher to wait for. */
 export class DiskWatch {
-  /** The sources that the compiler must be given as text. */
-  readonly overlaid = new Set<string>();
+  /** The sources that the compiler must be given as text, with the names that it knows them by. */
+  readonly overlaid = new Map<string, string>();
+  #layers = 0;
   readonly #names: FileNames;
   /** Sources are compared by content, which the workspace caches; all else that was loaded, by time stamp. */
   #contents = new Map<string, FileContent | undefined>();
@@ -33,7 +39,8 @@ export class DiskWatch {
     this.#names = names;
     this.#contents = contentsOf(disk, layout);
     this.#installs = installStamp(disk, layout);
-    for (const [file, content] of this.#contents) if (needsOverlay(content)) this.overlaid.add(file);
+    for (const [file, content] of this.#contents)
+      if (needsOverlay(content)) this.overlaid.set(file, names.absolute(file));
   }
 
   /** Adds what a program loaded besides the sources: dependencies, generated files, JSON. */
@@ -47,15 +54,22 @@ export class DiskWatch {
   /** What differs from the last look; "everything" where only a fresh start is safe. */
   update(disk: Snapshot, layout: ProjectLayout): DiskChanges | "everything" {
     if (installStamp(disk, layout) !== this.#installs) return "everything";
-    const changes: DiskChanges = { changed: [], created: [], deleted: [] };
+    const changes: DiskChanges = { changed: [], created: [], deleted: [], overlaid: [] };
     const contents = contentsOf(disk, layout);
     for (const file of new Set([...this.#contents.keys(), ...contents.keys()])) {
       const [was, is] = [this.#contents.has(file), contents.has(file)];
       if (was === is && this.#contents.get(file) === contents.get(file)) continue;
-      if (this.overlaid.has(file) || needsOverlay(contents.get(file)) || file.endsWith("package.json"))
-        return "everything";
+      if (file.endsWith("package.json")) return "everything";
+      if (this.overlaid.has(file) || needsOverlay(contents.get(file))) {
+        const name = this.#names.absolute(file);
+        if ((this.overlaid.get(file) ?? name) !== name) return "everything";
+        this.overlaid.set(file, name);
+        changes.overlaid.push(file);
+        continue;
+      }
       (was && is ? changes.changed : is ? changes.created : changes.deleted).push(this.#names.absolute(file));
     }
+    if (changes.overlaid.length > 0 && ++this.#layers > MAX_LAYERS) return "everything";
     this.#contents = contents;
     for (const [fileName, stamp] of this.#stamps) {
       const now = stampAt(fileName);

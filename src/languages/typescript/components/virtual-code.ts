@@ -73,6 +73,8 @@ export class VirtualCode {
   readonly errors: ParseError[] = [];
   readonly tracked: Tracked[] = [];
   readonly automaticImports: AutomaticImport[] = [];
+  /** By the offset of a declaration, a key that means it in plain code, as `onPicked` means the event `picked`. */
+  readonly otherNames = new Map<number, string>();
   /** The name by which a framework offers this component to others. */
   automaticName: string | undefined;
   /** The text of the other files that mappings lead into, such as an external template. */

@@ -9,7 +9,7 @@ import { FollowedChanges, projectChanges } from "./changes.js";
 import { isGenerated, toSource, toVirtualSpan } from "./positions.js";
 import { type Projection, projectionOf } from "./projection.js";
 import { citationInSource, gapInSource } from "./refactorings.js";
-import { searchUnmappedNames, searchUnmappedPaths } from "./unmapped.js";
+import { searchOtherNames, searchUnmappedNames, searchUnmappedPaths } from "./unmapped.js";
 
 /** TypeScript's syntax in a JavaScript file, which generated code uses. */
 const NOT_JAVASCRIPT = /^80\d\d$/;
@@ -111,6 +111,7 @@ export function gapFinderOnVirtualCode(finder: GapFinder): GapFinder {
     exposureOf,
     async ofSymbols(search, subjects) {
       await searchVirtualCode(search, subjects, finder.ofSymbols);
+      await searchOtherNames(search, subjects);
       await searchUnmappedNames(search, subjects, (subject) => exposureOf(search, subject));
     },
     async ofPaths(search, subjects) {

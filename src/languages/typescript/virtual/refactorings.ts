@@ -1,5 +1,4 @@
 import type { Target } from "../../../model/target.js";
-import { type ChangeSet, plainText } from "../../../plan/change-set.js";
 import { type Citation, Draft } from "../../../plan/draft.js";
 import type { Gap } from "../../../plan/gap.js";
 import { type CitedPlace, refusal } from "../../../plan/refusal.js";
@@ -9,10 +8,12 @@ import type { FileSpan } from "../../../workspace/text-file.js";
 import type { DraftContext } from "../../api/language.js";
 import type { PackageExtractor } from "../../api/package-system.js";
 import type { Refactoring } from "../../api/refactorings.js";
+import { isComponentFile } from "../components/virtual-files.js";
 import { followAutomaticImports } from "./automatic-imports.js";
 import { projectChanges } from "./changes.js";
 import { isComponentItself } from "./component-symbol.js";
 import { keyOf, landEdits } from "./edits.js";
+import { objectToSharedState, refuseStatementsInTemplates } from "./limits.js";
 import { contains, isGenerated, nearestSource, overlaps, toSource, toVirtualSpan } from "./positions.js";
 import { type Projection, projectionOf } from "./projection.js";
 
@@ -39,6 +40,7 @@ export function onVirtualCode<Request>(
     } catch (error) {
       throw error instanceof MortiseError ? errorInSource(projection, error) : error;
     }
+    objectToSharedState({ ...context, snapshot: projection.virtual, draft: inner });
     adopt(projection, inner, known, context);
     await followAutomaticImports(projection, context, inner.changes);
   };
@@ -61,6 +63,11 @@ function virtualRequest<Request>(projection: Projection, request: Request, takes
     const message =
       "The selection is not inside a script of the component. Select code there, or edit the template with text_edit_plan.";
     throw new MortiseError("E_NOT_SUPPORTED", message, { path: selection.path });
+  }
+  const { destination } = request;
+  if (typeof destination === "string" && isComponentFile(destination)) {
+    const message = `${destination} is a component, which offers no names to import. Choose a module, such as a .ts file.`;
+    throw new MortiseError("E_NOT_SUPPORTED", message, { path: destination });
   }
   const whole = [target, ...(targets ?? [])].find((each) => each && isComponentItself(each));
   if (whole && !takesComponents) {
@@ -105,25 +112,6 @@ function adopt(projection: Projection, inner: Draft, known: ReadonlySet<string>,
       });
     }
   }
-}
-
-/** A template holds only expressions, so nothing can be worked out ahead of one. */
-function refuseStatementsInTemplates(projection: Projection, changes: ChangeSet): void {
-  const places = [...changes.edits()].flatMap(({ path, start, pieces }) => {
-    const code = projection.codeOf(path);
-    const isInTemplate = code && isGenerated(code, start) && start < code.text.length;
-    const declares = /(^|[;\n])\s*(const|let|var|if|for|return)\b/.test(plainText(pieces));
-    return isInTemplate && declares
-      ? citationInSource(projection, { path, offset: start, reason: "needs a statement" })
-      : [];
-  });
-  if (places.length === 0) return;
-  throw refusal(projection.real, {
-    name: "E_UNSAFE_REFACTORING",
-    problem: "To keep the order in which its code runs, a template would need a statement, which it cannot hold.",
-    remedy: "First move that expression into a function of the component's script.",
-    places,
-  });
 }
 
 /** Whether it is generated text that stands for nothing in a file. */

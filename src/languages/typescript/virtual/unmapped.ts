@@ -2,12 +2,15 @@
 // have a search of their own.
 
 import type { PathSubject, SymbolSubject } from "../../../plan/subject.js";
-import { findWord } from "../../../workspace/mentions.js";
+import { findMentions, findWord } from "../../../workspace/mentions.js";
 import type { FileSpan } from "../../../workspace/text-file.js";
 import { type Exposure, GapSearch } from "../../api/gaps.js";
 import { searchPaths } from "../../shared/gaps/old-paths.js";
+import { textAround } from "../../shared/text/word-search.js";
 import { kebabCase } from "../components/spellings.js";
 import { isCode } from "../components/virtual-code.js";
+import { isComponentFile } from "../components/virtual-files.js";
+import { layoutOf } from "../projects/layouts.js";
 import { contains } from "./positions.js";
 import { projectionBehind, projectionOf } from "./projection.js";
 
@@ -32,6 +35,26 @@ export async function searchUnmappedNames(
       }
     }
   });
+}
+
+/** As in `h(PriceTag, { onPicked })`, where no type ties the key to the event. */
+export async function searchOtherNames(search: GapSearch, subjects: readonly SymbolSubject[]): Promise<void> {
+  const projection = await projectionOf(search);
+  for (const subject of subjects.filter(({ change }) => change === "renamed" || change === "removed")) {
+    const word = projection?.codeOf(subject.site.path)?.otherNames.get(subject.site.start);
+    if (!projection || word === undefined) continue;
+    const virtual = { ...search, snapshot: projection.virtual };
+    for (const [path, offsets] of findMentions(search.snapshot, layoutOf(virtual).sources, word)) {
+      const text = search.snapshot.text(path);
+      if (isComponentFile(path) && !/\bh\(|lang=.[jt]sx|v-bind=/.test(text)) continue;
+      for (const start of offsets) {
+        const { before, after } = textAround(text, start, word.length);
+        const isKey = /(^|[{,])\s*$/.test(before) ? /^\s*([:,}(=]|$)/.test(after) : /^=/.test(after);
+        if (isKey)
+          search.mention(subject, { path, start, end: start + word.length }, "the key of a listener", "untyped_use");
+      }
+    }
+  }
 }
 
 export async function searchUnmappedPaths(search: GapSearch, subjects: readonly PathSubject[]): Promise<void> {

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { rejectionOf } from "../../../support/workspace.js";
+import { openSession } from "../../../support/cases.js";
+import { rejectionOf, writeTree } from "../../../support/workspace.js";
 import { at, project, TSCONFIG } from "./support.js";
 
 const FILES = {
@@ -62,6 +63,13 @@ const gap = less(3, 1) * 2
 </script>
 <template>{{ maxRows }} {{ gap }}</template>
 `,
+  "src/Tree.vue": '<script setup lang="ts">\ndefineEmits(["grew"]);\n</script>\n<template><Tree /></template>\n',
+  "src/Frame.vue":
+    '<script setup lang="ts">\nimport Tree from "./Tree.vue";\n</script>\n<template><Tree /></template>\n',
+  "src/Garden.vue":
+    '<script setup lang="ts">\nimport Frame from "./Frame.vue";\n</script>\n<template><Frame @grew="0" /></template>\n',
+  "src/render.ts":
+    'import { h } from "vue";\nimport Tree from "./Tree.vue";\nexport const tree = h(Tree, { onGrew() {} });\n',
   "src/Old.vue": `<script setup lang="ts">
 import { items, legacy } from "./shop";
 </script>
@@ -107,27 +115,77 @@ describe("with Vue installed", () => {
   });
 
   test.each([
-    ["a prop with a default and a shorthand", TAG, "; tone", "hue", { [TAG]: ['{ hue: "red" }', "{{ hue }}"], [APP]: ':hue="tone"' }],
-    ["a prop, from where it is passed", APP, ":unit-price", "netPrice", { [TAG]: "{{ netPrice }}", [APP]: ":net-price=" }],
+    [
+      "a prop with a default and a shorthand",
+      TAG,
+      "; tone",
+      "hue",
+      { [TAG]: ['{ hue: "red" }', "{{ hue }}"], [APP]: ':hue="tone"' },
+    ],
+    [
+      "a prop, from where it is passed",
+      APP,
+      ":unit-price",
+      "netPrice",
+      { [TAG]: "{{ netPrice }}", [APP]: ":net-price=" },
+    ],
     ["the variable of a shorthand", APP, "const tone", "hue", { [APP]: ':tone="hue"' }],
     ["a ref", APP, "const count", "total", { [APP]: ["{ count: total }", '"total++"', 'v-model="total"'] }],
-    ["an event", TAG, "{ wasPicked", "gotChosen", { [TAG]: ['emit("gotChosen"', "$emit('gotChosen'", "{ gotChosen:"], [APP]: "@got-chosen=" }],
+    [
+      "an event",
+      TAG,
+      "{ wasPicked",
+      "gotChosen",
+      { [TAG]: ['emit("gotChosen"', "$emit('gotChosen'", "{ gotChosen:"], [APP]: "@got-chosen=" },
+    ],
     ["a model", TAG, '("noteText', "memoText", { [TAG]: '"memoText"', [APP]: "v-model:memo-text=" }],
     ["a slot", APP, "#footer", "bottom", { [TAG]: 'name="bottom"', [APP]: "#bottom=" }],
     ["a slot's prop", TAG, ":chosen-item", "best", { [TAG]: ":best=", [APP]: "{ best: chosenItem }" }],
-    ["a field, in a slot and a listener", "src/shop.ts", "; label", "title", { [APP]: ["got.title", "chosenItem.title"] }],
+    [
+      "a field, in a slot and a listener",
+      "src/shop.ts",
+      "; label",
+      "title",
+      { [APP]: ["got.title", "chosenItem.title"] },
+    ],
     ["a field behind an imported ref", "src/store.ts", "{ size", "amount", { [APP]: "basket.amount" }],
     ["a variable in a style", TAG, "const shade", "tint", { [TAG]: "v-bind(tint)" }],
     ["a template ref", APP, "const field", "box", { [APP]: 'ref="box"' }],
     ["a directive", APP, "const vFocus", "vAutoFocus", { [APP]: " v-auto-focus " }],
     ["a loop's variable", APP, 'v-for="item', "row", { [APP]: [':item="row"', "row.cost"] }],
-    ["data of the options API", "src/Stepper.vue", "({ clicks", "taps", { "src/Stepper.vue": ["this.taps++", "{{ taps }}"] }],
-    ["a prop of the options API", "src/Stepper.vue", "{ stepSize", "stride", { "src/Stepper.vue": "this.stride", [APP]: ":stride=" }],
+    [
+      "data of the options API",
+      "src/Stepper.vue",
+      "({ clicks",
+      "taps",
+      { "src/Stepper.vue": ["this.taps++", "{{ taps }}"] },
+    ],
+    [
+      "a prop of the options API",
+      "src/Stepper.vue",
+      "{ stepSize",
+      "stride",
+      { "src/Stepper.vue": "this.stride", [APP]: ":stride=" },
+    ],
     ["the default model", "src/Stepper.vue", ", modelValue", "level", { [APP]: 'v-model:level="count"' }],
     ["an event of the options API", APP, "@stepped", "moved", { "src/Stepper.vue": ['["moved"]', '$emit("moved")'] }],
-    ["a listed prop in JavaScript", "src/Plain.vue", "['maxRows", "rowLimit", { "src/Plain.vue": "{{ rowLimit }}", [APP]: ":row-limit=" }],
-    ["a component, from its tag", APP, "<price-tag", "CostTag", { "src/CostTag.vue": "defineProps", [APP]: ['import CostTag from "./CostTag.vue"', "<cost-tag ", "</cost-tag>"] }],
-  ])("renames %s", (_, file, marker, new_name, expected) => passes("rename_plan", { ...at(FILES, file, marker), new_name }, expected));
+    [
+      "a listed prop in JavaScript",
+      "src/Plain.vue",
+      "['maxRows",
+      "rowLimit",
+      { "src/Plain.vue": "{{ rowLimit }}", [APP]: ":row-limit=" },
+    ],
+    [
+      "a component, from its tag",
+      APP,
+      "<price-tag",
+      "CostTag",
+      { "src/CostTag.vue": "defineProps", [APP]: ['import CostTag from "./CostTag.vue"', "<cost-tag ", "</cost-tag>"] },
+    ],
+  ])("renames %s", (_, file, marker, new_name, expected) =>
+    passes("rename_plan", { ...at(FILES, file, marker), new_name }, expected),
+  );
 
   test("finds a component by its name", async () => {
     await passes("rename_plan", { symbol: "Stepper", new_name: "Counter" }, { [APP]: "<Counter " });
@@ -140,7 +198,10 @@ describe("with Vue installed", () => {
     ["a loop, in a shorthand", "const tone", "item"],
   ])("refuses a name that would be captured by %s", async (_, marker, new_name) => {
     const error = await rejectionOf(call("rename_plan", { ...at(FILES, APP, marker), new_name }));
-    expect([error.name, error.message]).toEqual(["E_NAME_CONFLICT", expect.stringMatching(/App\.vue:18:\d+ .* at src\/App\.vue:18\n/)]);
+    expect([error.name, error.message]).toEqual([
+      "E_NAME_CONFLICT",
+      expect.stringMatching(/App\.vue:18:\d+ .* at src\/App\.vue:18\n/),
+    ]);
   });
 
   test.each([
@@ -149,6 +210,41 @@ describe("with Vue installed", () => {
   ])("%s is a gap at its line", async (_, file, marker, path, line) => {
     const { verification } = await call("rename_plan", { ...at(FILES, file, marker), new_name: "other" });
     expect([verification.status, ...verification.gaps]).toEqual(["partial", expect.objectContaining({ path, line })]);
+  });
+
+  test("a listener that falls through a wrapper, or is a key in a render function, is a gap", async () => {
+    const { verification } = await call("rename_plan", { path: "src/Tree.vue", symbol: "grew", new_name: "rose" });
+    expect(verification.gaps.map(({ path }) => path).sort()).toEqual(["src/Garden.vue", "src/render.ts"]);
+  });
+
+  test("a component that names itself keeps doing so", () =>
+    passes(
+      "move_plan",
+      { kind: "file", path: "src/Tree.vue", destination: "src/Bush.vue" },
+      { "src/Bush.vue": "<Bush />" },
+    ));
+
+  test("what each instance makes for itself does not move to a module", async () => {
+    const error = await rejectionOf(
+      call("move_plan", { kind: "to_module", path: APP, symbol: "flags", destination: "src/flags.ts" }),
+    );
+    expect(error.message).toContain("each instance makes its own flags");
+    await passes(
+      "move_plan",
+      { kind: "to_module", path: APP, symbol: "tone", destination: "src/tone.ts" },
+      { [APP]: 'import { tone } from "./tone";' },
+    );
+  });
+
+  test("what Vue's compiler rejects in <script setup> is an error", async () => {
+    const edits = [
+      { path: TAG, old_text: '{ tone: "red" });', new_text: "{ tone: pick.name });\nexport const open = 1;" },
+    ];
+    const { verification } = await call("text_edit_plan", { edits });
+    expect(verification.new_errors.map(({ code, line }) => `${code} ${line}`).sort()).toEqual([
+      "template 3",
+      "template 4",
+    ]);
   });
 
   test("an import that only a Pug template uses stays", async () => {
@@ -163,20 +259,33 @@ describe("with Vue installed", () => {
   });
 
   test("code that is written into an attribute fits there", async () => {
-    await passes("reorder_plan", { kind: "parameters", symbol: "less", order: ["b", "a"] }, { [APP]: "less(count, item.cost)", "src/Plain.vue": "less(1, 3)" });
+    await passes(
+      "reorder_plan",
+      { kind: "parameters", symbol: "less", order: ["b", "a"] },
+      { [APP]: "less(count, item.cost)", "src/Plain.vue": "less(1, 3)" },
+    );
     await passes("inline_plan", { kind: "constant", symbol: "MOTTO" }, { [APP]: `:title="'fresh' + JSON` });
   });
 
   test("a ref's value is not inlined into a template, which would unwrap it twice", async () => {
-    const outcome = await call("inline_plan", { kind: "function", symbol: "doubled" }).then(({ verification }) => verification.status, ({ name }) => name);
+    const outcome = await call("inline_plan", { kind: "function", symbol: "doubled" }).then(
+      ({ verification }) => verification.status,
+      ({ name }) => name,
+    );
     expect(outcome).toMatch(/^(failed|partial|E_UNSAFE_REFACTORING)$/);
   });
 
   test("extracts in a JavaScript script without types, and not in a template", async () => {
     const range = (line, from, to) => ({ start: { line, character: from }, end: { line, character: to } });
-    const after = await passes("extract_plan", { kind: "function", path: "src/Plain.vue", range: range(4, 12, 26), name: "measure" }, { "src/Plain.vue": "measure() {" });
+    const after = await passes(
+      "extract_plan",
+      { kind: "function", path: "src/Plain.vue", range: range(4, 12, 26), name: "measure" },
+      { "src/Plain.vue": "measure() {" },
+    );
     expect(after.text("src/Plain.vue")).toMatch(/\n<\/script>\n<template>{{ maxRows }} {{ gap }}<\/template>\n$/);
-    const error = await rejectionOf(call("extract_plan", { kind: "variable", path: "src/Plain.vue", range: range(6, 13, 20), name: "rows" }));
+    const error = await rejectionOf(
+      call("extract_plan", { kind: "variable", path: "src/Plain.vue", range: range(6, 13, 20), name: "rows" }),
+    );
     expect(error.name).toMatch(/^E_(NOT_SUPPORTED|INVALID_SELECTION)$/);
   });
 });
@@ -186,7 +295,8 @@ const NUXT = {
   "nuxt.config.ts": "export default {}\n",
   "app/composables/tide.ts": "export const useTide = () => ({ metres: round(4) })\nexport const useWind = () => 9\n",
   "app/utils/round.ts": "export function round(value: number) {\n  return Math.round(value)\n}\n",
-  "app/components/sea/Gauge.vue": '<script setup lang="ts">\ndefineProps<{ seaLevel: number }>()\n</script>\n<template>{{ round(seaLevel) }}</template>\n',
+  "app/components/sea/Gauge.vue":
+    '<script setup lang="ts">\ndefineProps<{ seaLevel: number }>()\n</script>\n<template>{{ round(seaLevel) }}</template>\n',
   "app/components/sea/BuoyLight.vue": "<template><i /></template>\n",
   "app/pages/index.vue": `<script setup lang="ts">
 const tide = useTide()
@@ -196,27 +306,63 @@ const light = resolveComponent('SeaBuoyLight')
 `,
 };
 
+test("each call sees components as they are on disk", async () => {
+  const page = (name) =>
+    `<script setup lang="ts">\nimport { ${name} } from "./a";\n</script>\n<template>{{ ${name} }}</template>\n`;
+  const { root, call, refactor } = openSession({
+    "tsconfig.json": TSCONFIG,
+    "a.ts": "export const one = 1;\n",
+    "Page.vue": page("one"),
+  });
+  expect((await refactor("rename_plan", { symbol: "one", new_name: "two" }))["Page.vue"]).toBe(page("two"));
+  await refactor("move_plan", { kind: "file", path: "Page.vue", destination: "View.vue" });
+  writeTree(root, { "Page.vue": page("two") });
+  const tree = await refactor("rename_plan", { symbol: "two", new_name: "six" });
+  expect([tree["Page.vue"], tree["View.vue"]]).toEqual([page("six"), page("six")]);
+  writeTree(root, { "View.vue": page("ten") });
+  expect((await call("get_diagnostics", { path: "View.vue" })).diagnostics).toMatchObject([{ code: 2305 }]);
+});
+
 describe("in Nuxt, before anything is installed", () => {
   const { call, passes } = project(NUXT);
   const [PAGE, GAUGE] = ["app/pages/index.vue", "app/components/sea/Gauge.vue"];
   const move = (path, destination) => ({ kind: "file", path, destination });
 
   test("renames follow automatic imports", async () => {
-    await passes("rename_plan", { symbol: "round", new_name: "whole" }, { [GAUGE]: "whole(seaLevel)", "app/composables/tide.ts": "whole(4)" });
+    await passes(
+      "rename_plan",
+      { symbol: "round", new_name: "whole" },
+      { [GAUGE]: "whole(seaLevel)", "app/composables/tide.ts": "whole(4)" },
+    );
     await passes("rename_plan", { symbol: "metres", new_name: "height" }, { [PAGE]: "tide.height" });
-    await passes("rename_plan", { path: GAUGE, symbol: "seaLevel", new_name: "tideMark" }, { [PAGE]: ':tide-mark="1"' });
+    await passes(
+      "rename_plan",
+      { path: GAUGE, symbol: "seaLevel", new_name: "tideMark" },
+      { [PAGE]: ':tide-mark="1"' },
+    );
   });
 
   test("a moved component's tags take its new name", () =>
-    passes("move_plan", move(GAUGE, "app/components/port/Meter.vue"), { [PAGE]: ["<PortMeter ", "</PortMeter>", "<lazy-port-meter "] }));
+    passes("move_plan", move(GAUGE, "app/components/port/Meter.vue"), {
+      [PAGE]: ["<PortMeter ", "</PortMeter>", "<lazy-port-meter "],
+    }));
 
   test("what leaves the scanned folders is imported", async () => {
-    await passes("move_plan", move("app/composables/tide.ts", "app/lib/tide.ts"), { [PAGE]: "ts\">\nimport { useTide } from '../lib/tide" });
-    await passes("move_plan", { symbol: "useTide", kind: "to_module", destination: "app/lib/sea.ts" }, { [PAGE]: "import { useTide } from" });
+    await passes("move_plan", move("app/composables/tide.ts", "app/lib/tide.ts"), {
+      [PAGE]: "ts\">\nimport { useTide } from '../lib/tide",
+    });
+    await passes(
+      "move_plan",
+      { symbol: "useTide", kind: "to_module", destination: "app/lib/sea.ts" },
+      { [PAGE]: "import { useTide } from" },
+    );
   });
 
   test("a component that a string names is a gap", async () => {
-    const { verification } = await call("move_plan", move("app/components/sea/BuoyLight.vue", "app/components/Lamp.vue"));
+    const { verification } = await call(
+      "move_plan",
+      move("app/components/sea/BuoyLight.vue", "app/components/Lamp.vue"),
+    );
     expect(verification.gaps).toEqual([expect.objectContaining({ path: PAGE, line: 3 })]);
   });
 

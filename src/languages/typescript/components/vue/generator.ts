@@ -11,7 +11,7 @@ import { findWord } from "../../../../workspace/mentions.js";
 import { ancestorsOf, joinPaths } from "../../../../workspace/paths.js";
 import type { Span } from "../../../../workspace/text-file.js";
 import type { Generator, Host } from "../framework.js";
-import { kebabCase } from "../spellings.js";
+import { kebabCase, pascalCase } from "../spellings.js";
 import { isCode, VirtualCode } from "../virtual-code.js";
 import { attributeOf, textOf } from "./attributes.js";
 import { writeContract } from "./contract.js";
@@ -19,6 +19,7 @@ import { Expressions, spanOfNode } from "./expressions.js";
 import { helpersFor } from "./helpers.js";
 import { AutomaticNames, generateForNuxt } from "./nuxt.js";
 import { readScript, type Script } from "./script.js";
+import { checkSetup } from "./setup-rules.js";
 import { TemplateWriter } from "./template.js";
 
 /** Unused names, a variable read before it is set, `for…in` over a list, a ref that is assigned, and implicit `any`. */
@@ -66,6 +67,9 @@ function generateComponent(path: string, text: string, host: Host): VirtualCode 
 
   const tree = host.parse(code.text, code.isJsx);
   const script = readScript(tree);
+  const [setup] = code.scripts;
+  if (setup && hasSetup) checkSetup(code, tree, setup, script);
+  for (const { text: name, start } of script.events ?? []) code.otherNames.set(start, `on${pascalCase(name)}`);
   const automatic = new AutomaticNames(code, host);
   automatic.useFreeNames(tree, script.bindings);
   const writeTemplate = (into: VirtualCode): Expressions => {

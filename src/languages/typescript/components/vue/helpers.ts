@@ -46,7 +46,7 @@ const ALWAYS: Record<string, string> = {
   __PropsOf: `type __PropsOf<C> = ${ANY("C")} : [C] extends [new (...a: any) => { $props: infer P }] ? P : [C] extends [(props: infer P, ...a: any) => any] ? P : any;`,
   __InstanceOf: `type __InstanceOf<C> = ${ANY("C")} : [C] extends [new (...a: any) => infer I] ? I : any;`,
   __SlotsOf: `type __SlotsOf<I> = ${ANY("I")} : (I extends { $slots: infer S } ? S : {}) & Record<string, any>;`,
-  __EventsOf: `type __EventsOf<I, F> = ${ANY("I")} : I extends { __events: infer E } ? E & Omit<F, keyof E> : F;`,
+  __EventsOf: `type __EventsOf<I, F> = ${ANY("I")} : I extends { __events: infer E } ? E & Record<string, any> : F;`,
   __Listener:
     "type __Listener<I, K> = I extends { $props: infer P } ? (K extends keyof P ? NonNullable<P[K]> : any) : any;",
   __Native:

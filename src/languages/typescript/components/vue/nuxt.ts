@@ -1,11 +1,12 @@
 // Nuxt's automatic imports are written out after a file's own text, where the rest of Mortise sees plain imports.
 
 import * as ts from "typescript/ast";
-import { ancestorsOf, joinPaths, parentOf } from "../../../../workspace/paths.js";
+import { ancestorsOf, baseName, joinPaths, parentOf } from "../../../../workspace/paths.js";
 import type { Span } from "../../../../workspace/text-file.js";
 import { relativePath } from "../../../shared/text/relative-paths.js";
 import { nameChildOf, spanOf, walk } from "../../syntax/nodes.js";
 import type { Host } from "../framework.js";
+import { pascalCase } from "../spellings.js";
 import { VirtualCode } from "../virtual-code.js";
 import {
   type AutomaticExport,
@@ -39,6 +40,10 @@ function sideOf({ root }: NuxtApp, path: string): Side {
   return /^(layers\/[^/]+\/)?server\//.test(pathIn(root, path)) ? "server" : "app";
 }
 
+function nameOfFile(path: string): string {
+  return pascalCase(baseName(path).replace(/\..*/, ""));
+}
+
 function specifierOf(from: string, target: string): string {
   return JSON.stringify(relativePath(parentOf(from), target).replace(/\.[jt]s$/, ""));
 }
@@ -49,6 +54,8 @@ export class AutomaticNames {
   readonly #host: Host;
   readonly #app: NuxtApp | undefined;
   readonly #used = new Map<string, { use: Span; side: Side; found: AutomaticExport }>();
+
+  #itself: Name | undefined;
 
   constructor(code: VirtualCode, host: Host) {
     this.#code = code;
@@ -70,7 +77,14 @@ export class AutomaticNames {
   }
 
   useComponent(name: Name): boolean {
-    return this.#use(name, "components");
+    return this.#use(name, "components") || this.#useItself(name);
+  }
+
+  /** Without Nuxt too, a component can name itself as its file is named. */
+  #useItself(name: Name): boolean {
+    if (nameOfFile(this.#code.path) !== name.text) return false;
+    this.#itself ??= name;
+    return true;
   }
 
   useFreeNames(tree: ts.SourceFile, declared: { has(name: string): boolean }): void {
@@ -88,6 +102,11 @@ export class AutomaticNames {
   writeImports(): void {
     const code = this.#code;
     code.automaticName = this.#app && componentNameOf(this.#app, code.path);
+    if (this.#itself) {
+      const { text: name } = this.#itself;
+      code.derived(`import ${name} from ${specifierOf(code.path, code.path)};\n`, this.#itself);
+      code.automaticImports.push({ name, clause: name, target: code.path, nameIn: (_, path) => nameOfFile(path) });
+    }
     for (const [name, { use, side, found }] of this.#used) {
       const { target, exported, isType } = found;
       const clause = `${isType ? "type " : ""}${exported === "default" ? name : `{ ${name} }`}`;

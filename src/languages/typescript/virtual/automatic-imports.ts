@@ -39,7 +39,7 @@ export async function followAutomaticImports(
       const target = targetAfter(context, each);
       if (
         user === undefined ||
-        user === target ||
+        (user === target && code.path !== each.target) ||
         target === undefined ||
         (user === code.path && target === each.target)
       )

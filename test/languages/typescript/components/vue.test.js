@@ -188,8 +188,16 @@ describe("with Vue installed", () => {
   );
 
   test("finds a component by its name", async () => {
-    await passes("rename_plan", { symbol: "Stepper", new_name: "Counter" }, { [APP]: "<Counter " });
-    const { references } = await call("symbol_navigate", { action: "references", symbol: "Stepper" });
+    await passes(
+      "rename_plan",
+      { path: "src/Stepper.vue", symbol: "Stepper", new_name: "Counter" },
+      { [APP]: "<Counter " },
+    );
+    const { references } = await call("symbol_navigate", {
+      action: "references",
+      path: "src/Stepper.vue",
+      symbol: "Stepper",
+    });
     expect(JSON.stringify(references)).toContain("<Stepper ");
   });
 

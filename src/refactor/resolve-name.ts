@@ -5,7 +5,7 @@ import { bestMatches, type FileSymbol, type FileSymbols } from "../model/file-sy
 import type { Place } from "../plan/change-set.js";
 import { MortiseError } from "../workspace/errors.js";
 import { findMentions, findWord } from "../workspace/mentions.js";
-import { isWithin } from "../workspace/paths.js";
+import { baseName, isWithin } from "../workspace/paths.js";
 import type { Span } from "../workspace/text-file.js";
 import { type Choice, chooseSymbol, symbolNotFound } from "./choose-symbol.js";
 
@@ -94,7 +94,15 @@ export async function byNameInFolder(
     files.push(...(await sourceFilesOf(context, language)).filter((file) => isWithin(file, folder)));
   }
   const bare = lastPartOf(name);
-  const { symbols, failure } = await symbolsIn(context, findMentions(context.snapshot, files, bare).keys());
+  // A component is declared by its file's name, which its text need not spell.
+  const namesakes = files.filter(
+    (file) =>
+      baseName(file)
+        .replace(/\..*|-/g, "")
+        .toLowerCase() === bare.toLowerCase(),
+  );
+  const mentions = findMentions(context.snapshot, files, bare).keys();
+  const { symbols, failure } = await symbolsIn(context, new Set([...mentions, ...namesakes]));
   const matches = symbols.flatMap((each) => matchesIn(each, name, choice)).filter(({ isImport }) => !isImport);
   if (matches.length > 0) return chooseSymbol(context.snapshot, bestMatches(matches, name), choice);
   throw failure ?? symbolNotFound(name, folder || "the workspace", await symbolsResembling(context, files, bare));

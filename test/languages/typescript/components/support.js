@@ -9,7 +9,14 @@ import { addPackages } from "../../../support/packages.js";
 import { writeTree } from "../../../support/workspace.js";
 
 export const TSCONFIG = JSON.stringify({
-  compilerOptions: { strict: true, module: "esnext", moduleResolution: "bundler", target: "es2022", types: [], skipLibCheck: true },
+  compilerOptions: {
+    strict: true,
+    module: "esnext",
+    moduleResolution: "bundler",
+    target: "es2022",
+    types: [],
+    skipLibCheck: true,
+  },
 });
 
 /** One project and one compiler for the tests around it, which plan and never apply. */

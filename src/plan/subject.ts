@@ -13,6 +13,8 @@ export interface SymbolSubject {
   isTwin?: boolean;
   /** For a new signature: a call matters if it passes so many arguments by position, or one of the keywords. */
   affectedCalls?: { leastAffected: number; keywords: readonly string[] } | undefined;
+  /** For a new signature: a call that is left as it is may no longer work. */
+  breaksCalls?: boolean | undefined;
   /** The file that it moves to. */
   destination?: string | undefined;
 }

@@ -120,7 +120,9 @@ export class Arrangement {
 
   /** Tells the search for gaps which of the calls that it finds would matter. */
   describeTo(draft: Draft, leastAffected = this.leastAffected): void {
-    for (const subject of draft.subjects) subject.affectedCalls = { leastAffected, keywords: this.lostNames };
+    const breaksCalls = this.firstChanged < this.names.length || this.added.some((each) => each.default === undefined);
+    for (const subject of draft.subjects)
+      Object.assign(subject, { affectedCalls: { leastAffected, keywords: this.lostNames }, breaksCalls });
   }
 
   #gather(old: readonly OldParameter[]): number[] {

@@ -1,5 +1,6 @@
 import type { Citation } from "../../../../plan/draft.js";
 import type { TreeNode } from "../../../shared/tree/tree.js";
+import { isTestFile } from "../../modules/modules.js";
 import type { SourceFile } from "../../projects/project.js";
 import { libraryBaseWith } from "../../semantics/scopes/classes.js";
 import { originsOf } from "../../semantics/scopes/origins.js";
@@ -22,6 +23,8 @@ export function hiddenCallersOf({ file, node }: FunctionSite, onlyReorders: bool
   if (owner && !isConstructor && /^__\w+__$/.test(name.text)) return [file.cite(name, "Python calls it by position")];
   const library = owner && !isConstructor ? libraryBaseWith({ file, node: owner }, name.text) : undefined;
   if (library) return [file.cite(name, `${library} calls it by position`)];
+  if (!onlyReorders && name.text.startsWith("test") && isTestFile(file.path))
+    return [file.cite(name, "the test runner calls it, and finds each argument by its name")];
   const isHarmless = (decorator: TreeNode): boolean =>
     TRANSPARENT.test(calledNameOf(decorator)) ||
     (onlyReorders && BY_NAME.test(calledNameOf(decorator))) ||

@@ -40,6 +40,8 @@ interface StringRule {
   where: string;
   code: GapCode;
   always?: true;
+  /** What finds a function in this way may go on to call it. */
+  leadsToCall?: true;
 }
 
 /** `>>> total(2)` */
@@ -165,10 +167,10 @@ const RULES: readonly StringRule[] = [
   { holds: inEvaluatedCode, where: "a string that is run as code", code: "name_in_string", always: true },
   { holds: inPatch, where: "the target of a patch", code: "name_in_string" },
   { holds: inTemplate, where: "a template", code: "name_in_template" },
-  { holds: inDottedPath, where: "a dotted path", code: "name_in_string" },
-  { holds: askedOfModule, where: "a look-up in its module", code: "name_in_string" },
+  { holds: inDottedPath, where: "a dotted path", code: "name_in_string", leadsToCall: true },
+  { holds: askedOfModule, where: "a look-up in its module", code: "name_in_string", leadsToCall: true },
   { holds: handedToLibrary, where: "a string that a library is given", code: "name_in_string" },
-  { holds: feedsLookUp, where: "a string that may be looked up", code: "name_in_string" },
+  { holds: feedsLookUp, where: "a string that may be looked up", code: "name_in_string", leadsToCall: true },
   { holds: expectedAsText, where: "a string that expects its printed name", code: "name_in_string" },
 ];
 
@@ -176,7 +178,10 @@ export const strings: Doubt = (inquiry) =>
   judgeStrings(
     inquiry,
     RULES.filter(
-      ({ always, holds }) => inquiry.isGone || (inquiry.subject.change === "inlined" ? holds === inPatch : always),
+      ({ always, holds, leadsToCall }) =>
+        inquiry.isGone ||
+        (leadsToCall && inquiry.subject.breaksCalls) ||
+        (inquiry.subject.change === "inlined" ? holds === inPatch : always),
     ),
   );
 

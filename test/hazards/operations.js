@@ -20,6 +20,14 @@ export const OPERATIONS = {
     uses: "all",
     request: (p) => ["reorder_plan", { ...at(p, "greet"), kind: "parameters", order: ["mark", "name"] }],
   },
+  "add a parameter": {
+    uses: "all",
+    request: (p) => ["signature_plan", { ...at(p, "greet"), add: [{ name: "times", value: "1", before: "name" }] }],
+  },
+  "gather parameters": {
+    uses: "all",
+    request: (p) => ["signature_plan", { ...at(p, "greet"), to_object: { name: "Greeting" } }],
+  },
   "delete a symbol": { uses: "module", request: (p) => ["delete_plan", { ...at(p, "greet"), kind: "symbol" }] },
   "delete a member": { uses: "module", request: (p) => ["delete_plan", { ...at(p, "Door.knock"), kind: "symbol" }] },
   "remove dead code": { uses: "module", request: () => ["delete_plan", { kind: "dead_code", scope: "workspace" }] },

@@ -9,7 +9,7 @@ import { type PythonImport, readImports } from "../modules/read-imports.js";
 import { isStandardModule } from "../modules/standard-library.js";
 import { Names } from "../syntax/names.js";
 import { interpreterOf } from "./environment.js";
-import type { SourceFile } from "./project.js";
+import type { Project, SourceFile } from "./project.js";
 
 /** A module that can be read, of the workspace or installed. */
 export interface ReadableModule {
@@ -43,13 +43,18 @@ export function readableOf(file: SourceFile): ReadableModule {
   }));
 }
 
+/** The `__init__.py` of an installed package, or the one file of a module. */
+export function installedFileOf({ snapshot }: Project, dotted: string): string | undefined {
+  return findInstalled(() => searchPathOf(interpreterOf(snapshot)), dotted)?.file;
+}
+
 class InstalledModule implements ReadableModule {
   readonly root: TreeNode;
   readonly names: Names;
   readonly imports: readonly PythonImport[];
   readonly isInstalled = true;
   readonly modified: number;
-  readonly #file: string;
+  readonly file: string;
   readonly #searchPath: readonly string[];
 
   constructor(file: string, modified: number, searchPath: readonly string[]) {
@@ -57,18 +62,18 @@ class InstalledModule implements ReadableModule {
     this.names = new Names(this.root);
     this.imports = readImports(this.root);
     this.modified = modified;
-    this.#file = file;
+    this.file = file;
     this.#searchPath = searchPath;
   }
 
   resolve(spelled: string): ReadableModule | undefined {
     const dots = /^\.*/.exec(spelled)?.[0].length ?? 0;
     if (dots === 0) return findInstalled(() => this.#searchPath, spelled);
-    return moduleAt(path.join(this.#file, "../".repeat(dots), ...spelled.slice(dots).split(".")), this.#searchPath);
+    return moduleAt(path.join(this.file, "../".repeat(dots), ...spelled.slice(dots).split(".")), this.#searchPath);
   }
 }
 
-function findInstalled(searchPath: () => readonly string[], dotted: string): ReadableModule | undefined {
+function findInstalled(searchPath: () => readonly string[], dotted: string): InstalledModule | undefined {
   const folders = isStandardModule(dotted) ? [] : searchPath();
   for (const folder of folders) {
     const module = moduleAt(path.join(folder, ...dotted.split(".")), folders);
@@ -77,7 +82,7 @@ function findInstalled(searchPath: () => readonly string[], dotted: string): Rea
   return undefined;
 }
 
-function moduleAt(stem: string, searchPath: readonly string[]): ReadableModule | undefined {
+function moduleAt(stem: string, searchPath: readonly string[]): InstalledModule | undefined {
   for (const file of [path.join(stem, "__init__.py"), `${stem}.py`]) {
     try {
       const modified = fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs;

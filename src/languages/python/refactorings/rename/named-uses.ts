@@ -20,11 +20,7 @@ export async function renameNamedUses(renaming: Renaming, declared: Declared): P
   warnOfOutsideNames(renaming, declared);
 }
 
-export async function objectToFrameworkNames(
-  context: DraftContext,
-  declared: Declared,
-  newName: string,
-): Promise<void> {
+export function objectToFrameworkNames(context: DraftContext, declared: Declared, newName: string): void {
   const { file, node, name, exposure } = declared;
   const rule = exposure === "export" ? ruleOfModule(file.project, file.path) : undefined;
   if (rule && isAmong(rule.reads, name))
@@ -35,14 +31,15 @@ export async function objectToFrameworkNames(
       file.cite(node, "it is declared here"),
     );
   for (const taken of [name, newName]) {
-    const base = await libraryBaseCalling(context, holdersOf(declared), taken);
+    const base = libraryBaseCalling(holdersOf(declared), taken);
     if (!base) continue;
-    return context.draft.object({
+    context.draft.object({
       name: taken === name ? "E_UNSAFE_REFACTORING" : "E_NAME_CONFLICT",
       problem: `${base.name} uses ${taken} by that name, so the rename would change what the class does.`,
       remedy: taken === name ? "Keep the name, and have it call or read a new member." : "Choose another name.",
       places: [base.file.cite(base.node, "the base class")],
     });
+    break;
   }
 }
 

@@ -44,7 +44,7 @@ export async function rename(context: DraftContext, request: RenameRequest): Pro
   const keepsName = isGlobal && (keepExportedName || isUsedByMigration(file, variable));
   const scope = owner ? file.names.scopeAt(owner.field("body") ?? owner) : (isOwn || keepsName) && variable?.scope;
   if (symbol && newName !== name)
-    await objectToFrameworkNames(context, declaredAt(context.snapshot, file.span(declaration)), newName);
+    objectToFrameworkNames(context, declaredAt(context.snapshot, file.span(declaration)), newName);
   if (!scope || newName === name) {
     if (variable?.scope.kind === "module") shieldArguments(context, file.project, name);
     return serverRename({ ...pythonProfile, finishRename })(context, request);

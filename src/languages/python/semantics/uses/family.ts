@@ -46,7 +46,7 @@ export class Family {
       for (const file of project.mentioning(name)) {
         for (const [node, receiver] of accessesIn(file, name)) {
           const meanings = await meaningsOf(context, all, file, node, receiver);
-          const isForeignToLibraries = meanings.length === 0 && (await isForeign(context, file, name));
+          const isForeignToLibraries = meanings.length === 0 && isForeign(file, name);
           found.push({ file, name: node, meanings, isForeignToLibraries });
         }
       }
@@ -106,10 +106,8 @@ function thirdPartyImportsOf(file: SourceFile): string[] {
   return modules.filter((module) => isThirdParty(module) && module !== "pytest" && module !== "__future__");
 }
 
-async function isForeign(context: Context, file: SourceFile, name: string): Promise<boolean> {
-  for (const library of thirdPartyImportsOf(file))
-    if ((await libraryHas(context, file, library, name)) !== false) return false;
-  return true;
+function isForeign(file: SourceFile, name: string): boolean {
+  return thirdPartyImportsOf(file).every((library) => libraryHas(file, library, name) === false);
 }
 
 export function siteOf({ file, owner }: Member): ClassSite | undefined {
@@ -174,16 +172,16 @@ async function meaningsOf(
   // A library's object that reaches here without having the member is only an imprecision of the flow.
   const mayBeLibrary =
     classes.includes("library") && (declared.length === 0 || hasStandardMember(ALWAYS_AT_HAND, name.text));
-  if (declared.length === 0 && mayBeLibrary && (await mayStandForOurs(context, file, receiver, name.text))) return [];
+  if (declared.length === 0 && mayBeLibrary && mayStandForOurs(file, receiver, name.text)) return [];
   return mayBeLibrary ? [...declared, "other"] : declared;
 }
 
 /** A library may hand out the workspace's objects, as `current_user` does, and then lacks the member itself. */
-async function mayStandForOurs(context: Context, file: SourceFile, receiver: TreeNode, name: string): Promise<boolean> {
+function mayStandForOurs(file: SourceFile, receiver: TreeNode, name: string): boolean {
   const origin = originOf(file, receiver);
   if (!isThirdParty(origin)) return false;
   const isProxy = origin.split(".").some((part) => isAmong(frameworkOf(origin)?.proxies, part));
-  return isProxy || (await libraryHas(context, file, origin, name)) === false;
+  return isProxy || libraryHas(file, origin, name) === false;
 }
 
 /** Whether `self` can have none of these members, by any heir or base of its class, nor by passing the name on. */

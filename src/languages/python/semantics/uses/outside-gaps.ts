@@ -2,7 +2,6 @@
 
 import { findWord } from "../../../../workspace/mentions.js";
 import { baseName } from "../../../../workspace/paths.js";
-import type { Context } from "../../../api/language.js";
 import type { TreeNode } from "../../../shared/tree/tree.js";
 import { type DecoratorRule, isAmong } from "../../frameworks/framework.js";
 import { isTestFile, stemOf } from "../../modules/modules.js";
@@ -15,7 +14,7 @@ import { labelsOf, ruleOfBase, ruleOfDecorator, ruleOfModule, SETTINGS_FILE, sto
 import { holdersOf, isField } from "./declared.js";
 import type { Doubt, Inquiry } from "./inquiry.js";
 import { isThirdParty, originOf, type ThirdPartyBase, thirdPartyBasesOf } from "./libraries.js";
-import { ancestryOfBase, libraryBaseCalling, mayUseName } from "./library-calls.js";
+import { ancestryOfBase, libraryBaseCalling, mayUseName, metaclassOf } from "./library-calls.js";
 import { fits, isOpen, loadersIn } from "./look-ups.js";
 import { findUses } from "./search.js";
 import { allUsesOf } from "./users.js";
@@ -93,15 +92,15 @@ export const registeringDecorators: Doubt = (inquiry) => {
   if (found) inquiry.reportHere("registered", `The decorator ${calledNameOf(found.decorator)} may ${verb} ${name}.`);
 };
 
-async function mayKeepSubclasses(context: Context, base: ThirdPartyBase): Promise<boolean> {
-  const ancestry = await ancestryOfBase(context, base);
-  if (!ancestry?.isComplete) return true;
-  return ancestry.classes.some(({ text }) => KEEPS_SUBCLASSES.test(text) || text.includes("__name__"));
+function mayKeepSubclasses(base: ThirdPartyBase): boolean {
+  const ancestry = ancestryOfBase(base);
+  if (!ancestry.isComplete) return true;
+  return ancestry.classes.some(({ node: { text } }) => KEEPS_SUBCLASSES.test(text) || text.includes("__name__"));
 }
 
 /** `class Csv(Format)`, where `Format` keeps track of its subclasses. */
-export const registeringBases: Doubt = async (inquiry) => {
-  const { search, file, name, definition, exposure, isGone, subject } = inquiry;
+export const registeringBases: Doubt = (inquiry) => {
+  const { file, name, definition, exposure, isGone, subject } = inquiry;
   if (!definition?.is("class_definition") || !definition.field("superclasses") || !isGone) return;
   if (subject.change === "moved") return;
   const site = { file, node: definition };
@@ -111,14 +110,13 @@ export const registeringBases: Doubt = async (inquiry) => {
     const rule = ruleOfBase(base);
     // What a rename does to a model is told by `storedNames`.
     const isLost = subject.change !== "renamed";
-    if (rule ? rule.effect === "registers" && isLost : await mayKeepSubclasses(search, base)) return report(base.name);
+    if (rule ? rule.effect === "registers" && isLost : mayKeepSubclasses(base)) return report(base.name);
   }
   const isListed = file.project.mentioning("__subclasses__").length > 0;
   for (const { file: home, node } of ancestryOf(site)) {
-    const keyword = node.field("superclasses")?.parts.find((each) => each.field("name")?.text === "metaclass");
     const hook = node === definition ? [] : node.descendants("function_definition");
     const keepers = [
-      ...classesNamedBy(home, keyword?.field("value")).map((each) => each.node.text),
+      ...classesNamedBy(home, metaclassOf(node)).map((each) => each.node.text),
       ...hook.filter((each) => each.field("name")?.text === "__init_subclass__").map(({ text }) => text),
     ];
     const isMissed = subject.change !== "renamed";
@@ -149,7 +147,7 @@ export const libraryMembers: Doubt = async (inquiry) => {
   });
   const bases = [...holders, ...outer].flatMap(thirdPartyBasesOf);
   if (bases.length === 0) return;
-  const caller = await libraryBaseCalling(search, holders, name);
+  const caller = libraryBaseCalling(holders, name);
   if (caller) return report(caller.name);
   const isRenamed = subject.change === "renamed";
   // The test runner's names are a doubt of their own, and so are those that are stored.
@@ -159,17 +157,17 @@ export const libraryMembers: Doubt = async (inquiry) => {
   const isUnused = !method && (await findUses(search, inquiry)).uses.length === 0;
   for (const base of bases) {
     const rule = ruleOfBase(base);
-    const isSpelled = (await mayUseName(search, base, name)) ?? !isPrivate;
+    const isSpelled = mayUseName(base, name) ?? !isPrivate;
     // A metaclass or a hook of the base sees each attribute of the class.
-    const isListed = isDeclaredField && (!isRenamed || (!rule?.stores && (await mayListFields(search, base))));
+    const isListed = isDeclaredField && (!isRenamed || (!rule?.stores && mayListFields(base)));
     if (isSpelled || isListed || (isUnused && !isPrivate && !(rule && isRenamed) && subject.change !== "signature"))
       return report(base.name);
   }
 };
 
-async function mayListFields(context: Context, base: ThirdPartyBase): Promise<boolean> {
-  const ancestry = ruleOfBase(base) && (await ancestryOfBase(context, base));
-  return !ancestry || ancestry.classes.some(({ metaclass }) => metaclass !== undefined);
+function mayListFields(base: ThirdPartyBase): boolean {
+  const ancestry = ruleOfBase(base) && ancestryOfBase(base);
+  return !ancestry || ancestry.classes.length === 0 || ancestry.classes.some(({ node }) => metaclassOf(node));
 }
 
 /** `add_url_rule("/parcel/<int:code>", view_func=show)`, for the parameter `code` of `show`. */

@@ -17,7 +17,7 @@ export async function isOnlyOwner(context: Context, { file, node, name }: Declar
   const family = await Family.of(context, file.project, node);
   if (family.hasRivals || hasStandardMember(["builtins", "typing", "datetime"], name)) return false;
   for (const { packages } of frameworksOf(file.project))
-    for (const library of packages.split(" ")) if (await libraryHas(context, file, library, name)) return false;
+    for (const library of packages.split(" ")) if (libraryHas(file, library, name)) return false;
   return true;
 }
 

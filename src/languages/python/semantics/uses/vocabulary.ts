@@ -1,0 +1,61 @@
+// Which names the source of an installed package uses.
+
+import fs from "node:fs";
+import path from "node:path";
+import { installedFileOf } from "../../projects/installed.js";
+import type { Project } from "../../projects/project.js";
+import type { KeyPattern } from "./look-ups.js";
+
+/** The names that some code uses. */
+export interface Vocabulary {
+  /** Those that it declares, reads from an object, or spells in a string. */
+  members: Set<string>;
+  /** Those that it asks an object for, with `getattr` or `hasattr`. */
+  asked: Set<string>;
+  /** Those that it puts together, as `clean_*`. */
+  built: Set<KeyPattern>;
+}
+
+const MOST_FILES = 4000;
+const kept = new Map<string, { modified: number; words: Vocabulary | undefined }>();
+
+/** Of the package that a dotted name starts with. Undefined where it is missing, unreadable or too large. */
+export function packageVocabularyOf(project: Project, dotted: string): Vocabulary | undefined {
+  const top = dotted.replace(/\..*/, "");
+  return project.remember(`vocabulary of ${top}`, () => {
+    const first = installedFileOf(project, top);
+    try {
+      return first === undefined ? undefined : read(first);
+    } catch {
+      return undefined;
+    }
+  });
+}
+
+function read(first: string): Vocabulary | undefined {
+  // Installing a package anew rewrites its first file too.
+  const modified = fs.statSync(first).mtimeMs;
+  if (kept.get(first)?.modified !== modified) {
+    const folder = path.dirname(first);
+    const names = first.endsWith("__init__.py")
+      ? fs.readdirSync(folder, { recursive: true, encoding: "utf8" })
+      : [path.basename(first)];
+    const files = names.filter((each) => /\.pyi?$/.test(each) && !/(^|[\\/])tests[\\/]/.test(each));
+    const texts =
+      files.length > MOST_FILES ? undefined : files.map((each) => fs.readFileSync(path.join(folder, each), "utf8"));
+    kept.set(first, { modified, words: texts && vocabularyOf(texts) });
+  }
+  return kept.get(first)?.words;
+}
+
+export function vocabularyOf(texts: readonly string[]): Vocabulary {
+  const words: Vocabulary = { members: new Set(), asked: new Set(), built: new Set() };
+  for (const text of texts) {
+    for (const [, name, field] of text.matchAll(/(?:def |[.'"])([A-Za-z_]\w*)|^ +(\w+) ?[:=]/gm))
+      words.members.add(name ?? field ?? "");
+    for (const [, name = ""] of text.matchAll(/(?:get|has)attr\([^,\n]+,\s*["'](\w+)["']/g)) words.asked.add(name);
+    for (const [, start, end = ""] of text.matchAll(/["'](_*[A-Za-z]\w*_)(?:(?:%s|\{[^}\n]*\})(\w*)["']|["']\s*\+)/g))
+      words.built.add(`${start}*${end}`);
+  }
+  return words;
+}

@@ -51,6 +51,8 @@ describe.skipIf(!environment && !process.env.CI)("with the real frameworks", () 
     await follow(call, [
       [rename("shop/views.py", "Books.get_queryset", "rows"), "E_UNSAFE_REFACTORING"],
       [rename("shop/views.py", "Books.heading", "dispatch"), "E_NAME_CONFLICT"],
+      [rename("shop/settings.py", "ROOT_URLCONF", "ROUTES"), "E_UNSAFE_REFACTORING"],
+      [rename("shop/urls.py", "urlpatterns", "routes"), "E_UNSAFE_REFACTORING"],
       [rename("shop/forms.py", "Signup.clean_town", "tidy"), "E_UNSAFE_REFACTORING"],
       [rename("shop/management/commands/restock.py", "Command", "Restock"), "E_UNSAFE_REFACTORING"],
       [["delete_plan", { path: "shop/models.py", symbol: "Book.price_tag" }], "E_STILL_REFERENCED"],

@@ -73,6 +73,8 @@ export const django: Framework = {
     add_fieldsets raw_id_fields autocomplete_fields filter_horizontal filter_vertical prepopulated_fields radio_fields
     date_hierarchy sortable_by actions fk_name slug_field date_field initial USERNAME_FIELD REQUIRED_FIELDS EMAIL_FIELD
     read_only_fields extra_kwargs ordering_fields filterset_fields`,
+  globals: "urlpatterns app_name handler400 handler403 handler404 handler500",
+  readsSettings: true,
   modules: [
     { path: /(^|\/)management\/commands\/(?!_)\w+\.py$/, role: "a management command", reads: "Command" },
     { path: /(^|\/)templatetags\/(?!__init__)\w+\.py$/, role: "a library of template tags", reads: "register" },

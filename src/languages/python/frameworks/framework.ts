@@ -29,6 +29,10 @@ export interface Framework {
   relations?: Names;
   /** Attributes of a class whose strings name its members, or those of its model. */
   memberLists?: Names;
+  /** Top-level names that it reads from any module that has the first of them. */
+  globals?: Names;
+  /** It reads each name in capitals from a module of settings. */
+  readsSettings?: true;
   /** The modules that it finds by their place. */
   modules?: readonly ModuleRule[];
   /** Its templates read the members of what they are given. */

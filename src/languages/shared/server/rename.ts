@@ -68,7 +68,7 @@ function checkRequest(profile: ServerProfile, { target, newName, keepExportedNam
   if (keepExportedName) {
     throw new MortiseError(
       "E_NOT_SUPPORTED",
-      "keep_exported_name works only for TypeScript and JavaScript. Leave it out, and add an alias with text_edit_plan.",
+      "keep_exported_name works only for TypeScript, JavaScript and Python. Leave it out, and add an alias with text_edit_plan.",
     );
   }
 }

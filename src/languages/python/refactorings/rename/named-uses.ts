@@ -2,10 +2,9 @@
 // goes by, and says which names change outside the program.
 
 import type { DraftContext } from "../../../api/language.js";
-import { isAmong } from "../../frameworks/framework.js";
 import { objectAsUnsafe } from "../../rewrite/objections.js";
 import { warnOfTaskName } from "../../rewrite/task-names.js";
-import { isMigration, ruleOfModule, storedFieldOf } from "../../semantics/uses/conventions.js";
+import { isMigration, readerOfGlobal, storedFieldOf } from "../../semantics/uses/conventions.js";
 import { type Declared, holdersOf } from "../../semantics/uses/declared.js";
 import { libraryBaseCalling } from "../../semantics/uses/library-calls.js";
 import { namedUsesOf } from "../../semantics/uses/named/named-uses.js";
@@ -22,11 +21,11 @@ export async function renameNamedUses(renaming: Renaming, declared: Declared): P
 
 export function objectToFrameworkNames(context: DraftContext, declared: Declared, newName: string): void {
   const { file, node, name, exposure } = declared;
-  const rule = exposure === "export" ? ruleOfModule(file.project, file.path) : undefined;
-  if (rule && isAmong(rule.reads, name))
+  const reader = exposure === "export" && readerOfGlobal(file, name);
+  if (reader)
     objectAsUnsafe(
       context,
-      `${rule.framework} reads ${name} from ${rule.role} by that name.`,
+      `${reader} reads ${name} by that name.`,
       "Keep the name.",
       file.cite(node, "it is declared here"),
     );

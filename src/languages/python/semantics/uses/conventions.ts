@@ -18,6 +18,7 @@ import { argumentsOf, isByName } from "../../syntax/signature.js";
 import type { ClassSite } from "../scopes/classes.js";
 import type { Member } from "../scopes/members.js";
 import { originOf, type ThirdPartyBase, thirdPartyBasesOf } from "./libraries.js";
+import { packageVocabularyOf } from "./vocabulary.js";
 
 const LISTS_DEPENDENCIES = /^(requirements[\w.-]*\.txt|pyproject\.toml|setup\.(cfg|py)|Pipfile)$/;
 
@@ -136,3 +137,20 @@ export function isMigration(project: Project, path: string): boolean {
 /** Tools read the top-level names of these. */
 export const SETTINGS_FILE =
   /(^|\/)(setup|conf|settings\w*|urls|[wa]sgi|noxfile|\w+\.conf)\.py$|(^|\/)(migrations|settings)\//;
+
+/** The framework that is known to read a top-level name of a module. */
+export function readerOfGlobal({ project, path }: SourceFile, name: string): string | undefined {
+  const rule = ruleOfModule(project, path);
+  if (rule && isAmong(rule.reads, name)) return rule.framework;
+  return frameworksOf(project).find(
+    ({ globals, readsSettings, packages }) =>
+      (isAmong(globals, name) && project.snapshot.text(path).includes(globals?.replace(/ .*/, "") ?? "")) ||
+      (readsSettings &&
+        isSetting(path, name) &&
+        packageVocabularyOf(project, packages.replace(/ .*/, ""))?.members.has(name)),
+  )?.name;
+}
+
+export function isSetting(path: string, name: string): boolean {
+  return /(^|\/)\w*settings\w*(\.py$|\/)/.test(path) && /^[A-Z][A-Z_\d]*$/.test(name);
+}

@@ -2,11 +2,12 @@
 
 import { isAmong } from "../../frameworks/framework.js";
 import type { SourceFile } from "../../projects/project.js";
-import { assignedValueOf, calledNameOf } from "../../syntax/nodes.js";
+import { assignedValueOf, calledNameOf, callGiven } from "../../syntax/nodes.js";
 import { membersNamed } from "../scopes/members.js";
 import { isMigration, storageOf, storedFieldOf } from "./conventions.js";
 import type { Declared } from "./declared.js";
-import type { Doubt } from "./inquiry.js";
+import type { Doubt, Inquiry } from "./inquiry.js";
+import { inStrings } from "./named/named-use.js";
 import { namedUsesOf } from "./named/named-uses.js";
 
 /** Each place gets its fate here, so that no vaguer doubt falls on it. */
@@ -54,12 +55,34 @@ export const storedNames: Doubt = (inquiry) => {
     );
   else if (model?.rule.derives && !/\babstract = True/.test(definition?.text ?? ""))
     reportHere("registered", `${model.framework.name} names ${model.rule.derives} after ${name}.`);
-  // A schema may be filled from the attributes of a model.
+  if (namesPartOfDatabase(inquiry)) reportSql(inquiry);
+  // A schema or a form may be filled from the attributes of a model.
+  const fillsForms = file.project.mentioning("populate_obj").length + file.project.holding("(obj=").length > 0;
   const field = storedFieldOf(member);
   for (const other of field ? membersNamed(file.project, name) : []) {
     const twin = storedFieldOf(other);
-    const reader = [field, twin].find((each) => each?.framework.name === "pydantic");
+    const reader = [field, twin].find(
+      (each) => each?.rule.stores === "wire" && (each.framework.name === "pydantic" || fillsForms),
+    );
     if (!twin || !reader || twin.rule.stores === field?.rule.stores) continue;
-    inquiry.report("untyped_use", other.file, other.name, `A schema may be filled from the model's ${name}, by name.`);
+    inquiry.report(
+      "untyped_use",
+      other.file,
+      other.name,
+      `A form or schema may be matched with the model's ${name}, by name.`,
+    );
   }
 };
+
+/** SQL and foreign keys spell a column, or the table that is named after a class. */
+function reportSql({ file, name, member, report }: Inquiry): void {
+  const stored = member ? name : name.replace(/(?<=[a-z\d])[A-Z]/g, "_$&").toLowerCase();
+  for (const { file: user, content, start } of inStrings(file.project, stored)) {
+    const isSql = /\b(select\s.*\sfrom|update\s.*\sset|insert\s+into|delete\s+from|alter\s+table)\s/is.test(
+      content.text,
+    );
+    const isKey = /^(ForeignKey\w*|CheckConstraint|text|RawSQL|extra)$/.test(calledNameOf(callGiven(content)));
+    if ((isSql || isKey) && !isMigration(file.project, user.path))
+      report("name_in_string", user, { start, end: start + stored.length }, `This may name ${stored} in the database.`);
+  }
+}

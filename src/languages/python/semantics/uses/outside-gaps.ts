@@ -3,14 +3,23 @@
 import { findWord } from "../../../../workspace/mentions.js";
 import { baseName } from "../../../../workspace/paths.js";
 import type { TreeNode } from "../../../shared/tree/tree.js";
-import { type DecoratorRule, isAmong } from "../../frameworks/framework.js";
+import type { DecoratorRule } from "../../frameworks/framework.js";
 import { isTestFile, stemOf } from "../../modules/modules.js";
 import { libraryNameOf } from "../../projects/library-name.js";
 import type { SourceFile } from "../../projects/project.js";
 import { calledNameOf, classOf, decoratorsOf } from "../../syntax/nodes.js";
 import { ancestryOf, classesNamedBy, libraryBaseWith } from "../scopes/classes.js";
 import { identifiersIn } from "../scopes/members.js";
-import { labelsOf, ruleOfBase, ruleOfDecorator, ruleOfModule, SETTINGS_FILE, storedFieldOf } from "./conventions.js";
+import {
+  frameworksOf,
+  isSetting,
+  labelsOf,
+  readerOfGlobal,
+  ruleOfBase,
+  ruleOfDecorator,
+  SETTINGS_FILE,
+  storedFieldOf,
+} from "./conventions.js";
 import { holdersOf, isField } from "./declared.js";
 import type { Doubt, Inquiry } from "./inquiry.js";
 import { isThirdParty, originOf, type ThirdPartyBase, thirdPartyBasesOf } from "./libraries.js";
@@ -135,6 +144,8 @@ export const libraryMembers: Doubt = async (inquiry) => {
   const method = exposure === "parameter" ? definition : undefined;
   const owner = method && classOf(method);
   const name = (method ? method.field("name")?.text : inquiry.name) ?? "";
+  // No caller can name `*args` or `**options`.
+  if (inquiry.node.parent?.is("list_splat_pattern", "dictionary_splat_pattern")) return;
   if (name === "__init__" || (!isGone && subject.change !== "signature")) return;
   const holders = owner ? [{ file, node: owner }] : holdersOf(inquiry);
   const report = (base: string): void => inquiry.reportHere("library_member", `${base} may use ${name} by its name.`);
@@ -195,8 +206,10 @@ export const loadedByConvention: Doubt = (inquiry) => {
     if (prefix && !subject.newName?.startsWith(prefix)) return report(`The test runner finds ${name} by its name.`);
   }
   if (exposure !== "export" || !variable || !isGone || name.startsWith("_")) return;
-  const rule = ruleOfModule(file.project, file.path);
-  if (rule && isAmong(rule.reads, name)) return report(`${rule.framework} reads ${name} from ${rule.role}.`);
+  const reader = readerOfGlobal(file, name);
+  if (reader) return report(`${reader} reads ${name} from this file.`);
+  if (isSetting(file.path, name) && frameworksOf(file.project).some(({ readsSettings }) => readsSettings))
+    return report(`An installed app may read the setting ${name}.`);
   // The decorator is how such a function is found.
   if (definition && registrarsOf(file, definition).some((each) => each.rule)) return;
   if (allUsesOf(file, variable).uses.length > 0 && !(SETTINGS_FILE.test(file.path) && /^[A-Z_\d]+$/.test(name))) return;

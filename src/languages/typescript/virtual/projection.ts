@@ -82,13 +82,15 @@ function activeIn({ workspace, snapshot }: Site): Active[] {
 
 function dependenciesIn(snapshot: Snapshot): string[] {
   const wanted = FRAMEWORKS.flatMap(({ dependencies = [] }) => dependencies);
-  return snapshot.files().flatMap((file) => {
+  const installed = wanted.filter((name) => snapshot.disk.stat(`node_modules/${name}/package.json`));
+  const declared = snapshot.files().flatMap((file) => {
     const document = baseName(file) === "package.json" ? snapshot.tryDocument(file) : undefined;
     const manifest = document && wanted.some((name) => document.text.includes(name)) && parseJsonc(document).value;
     if (!isRecord(manifest)) return [];
     const { dependencies, devDependencies, peerDependencies } = manifest;
     return [dependencies, devDependencies, peerDependencies].filter(isRecord).flatMap(Object.keys);
   });
+  return [...installed, ...declared];
 }
 
 /** A snapshot, and its twin in which each component reads as its virtual TypeScript. */

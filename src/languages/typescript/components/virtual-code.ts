@@ -70,6 +70,8 @@ export class VirtualCode {
   readonly patches: Span[] = [];
   /** What may use names and is not mapped, such as a Pug template. It is searched as text. */
   readonly unmapped: FileSpan[] = [];
+  /** The strings of a script that the generated part says in full, so that no name in them is in doubt. */
+  readonly followed: Span[] = [];
   readonly errors: ParseError[] = [];
   readonly tracked: Tracked[] = [];
   readonly automaticImports: AutomaticImport[] = [];

@@ -1,12 +1,12 @@
 import { Draft } from "../../../plan/draft.js";
 import type { Subject } from "../../../plan/subject.js";
-import type { FileSpan } from "../../../workspace/text-file.js";
+import type { FileSpan, Span } from "../../../workspace/text-file.js";
 import { type GapFinder, GapSearch } from "../../api/gaps.js";
 import type { Context } from "../../api/language.js";
 import type { Problem, Verifier } from "../../api/verifier.js";
 import { isSourceFile } from "../syntax/file-types.js";
 import { FollowedChanges, projectChanges } from "./changes.js";
-import { isGenerated, toSource, toVirtualSpan } from "./positions.js";
+import { contains, isGenerated, toSource, toVirtualSpan } from "./positions.js";
 import { type Projection, projectionOf } from "./projection.js";
 import { citationInSource, gapInSource } from "./refactorings.js";
 import { searchOtherNames, searchUnmappedNames, searchUnmappedPaths } from "./unmapped.js";
@@ -125,6 +125,13 @@ function virtualSubject<Sought extends Subject>(projection: Projection, subject:
   return subject.kind === "symbol" ? { ...subject, site: toVirtualSpan(projection, subject.site) } : subject;
 }
 
+/** Whether it lies in a string, such as an inline template, that the generated code speaks for. */
+function isFollowed(projection: Projection, span: FileSpan): boolean {
+  const { followed = [], unmapped = [] } = projection.codeOf(span.path) ?? {};
+  const holds = (part: Span): boolean => contains(part, span);
+  return followed.some(holds) && !unmapped.some((part) => part.path === span.path && holds(part));
+}
+
 async function searchVirtualCode<Sought extends Subject>(
   search: GapSearch,
   subjects: readonly Sought[],
@@ -138,7 +145,7 @@ async function searchVirtualCode<Sought extends Subject>(
   const reworded = new Map<string, string>();
   for (const mention of inner.mentions) {
     const source = toSource(projection, mention);
-    if (!source) continue;
+    if (!source || isFollowed(projection, mention)) continue;
     const preview = projection.real.document(source.path).preview(source.start, 100);
     const message = projection.codeOf(mention.path)
       ? mention.message.replace(/: .*/s, () => `: ${preview}`)
@@ -147,6 +154,7 @@ async function searchVirtualCode<Sought extends Subject>(
     search.mentions.push({ ...mention, ...source, message, subject: asked.get(mention.subject) ?? mention.subject });
   }
   for (const { subject, ...found } of inner.gaps) {
+    if (found.span && isFollowed(projection, { ...found.span, path: found.path })) continue;
     const gap = gapInSource(projection, found);
     if (gap) search.gap(asked.get(subject) ?? subject, { ...gap, message: reworded.get(gap.message) ?? gap.message });
   }

@@ -58,15 +58,19 @@ const scale = 2;
   {item.weight}
 </Inner>
 {#each [1] as step}{step * scale}{/each}`,
+    "src/routes/+page.svelte": "<script>\nexport let data;\n</script>{data}",
     "src/Broken.svelte": '<script>\nimport { limit } from "./shop";\n</script>\n{#if limit}',
   });
   expect((await rename("src/App.svelte", "scale", "step")).verdict).toBe("E_NAME_CONFLICT");
-  expect.soft((await rename("src/Inner.svelte", "tone", "hue")).verdict).toMatch(/^partial.* src\/App.svelte:6/);
+  expect.soft((await rename("src/Inner.svelte", "tone", "hue")).verdict).toMatch(/^partial.* src\/Outer.svelte:4/);
   expect
     .soft((await rename("src/Inner.svelte", "Events.picked", "chosen")).verdict)
     .toMatch(/^partial.* src\/App.svelte:7/);
   expect.soft((await rename("src/shop.ts", "Item.weight", "mass")).verdict).toMatch(/^partial.* src\/App.svelte:8/);
   expect.soft((await rename("src/shop.ts", "limit", "most")).verdict).toMatch(/^partial.* src\/Broken.svelte:4/);
+  expect
+    .soft((await rename("src/routes/+page.svelte", "data", "page")).verdict)
+    .toBe("partial src/routes/+page.svelte:2");
   const edits = [{ path: "src/App.svelte", old_text: "step * scale", new_text: "step.length" }];
   expect((await plan("text_edit_plan", { edits })).verdict).toBe("failed src/App.svelte:10");
 });

@@ -101,7 +101,10 @@ function writeTemplate(writer: Writer, { start, end }: Span, { viewQueries }: Cl
     // The rest of the message quotes the expression and gives its line, which an edit above would change.
     code.errors.push(...errors.map(({ span, msg }) => ({ ...writer.at(span), message: msg.replace(/ in \[.*/s, "") })));
     code.unmapped.push({ path, start, end });
-  } else new TemplateWriter(writer, viewQueries).view(nodes);
+    return;
+  }
+  new TemplateWriter(writer, viewQueries).view(nodes);
+  if (path === code.path) code.followed.push({ start, end });
 }
 
 function writeMetadata(writer: Writer, { summary, selector, host, memberNames, exposed }: ClassSource): void {
@@ -109,6 +112,7 @@ function writeMetadata(writer: Writer, { summary, selector, host, memberNames, e
   const member = ({ text, ...span }: Quoted): unknown =>
     code.write("this.") && writer.name(text, writer.at(span)).write(";\n");
   for (const name of memberNames) member(name);
+  code.followed.push(...memberNames);
 
   // An input that the selector asks for keeps working only if both are renamed.
   const inputs = scope.portsOf(summary, "inputs").filter(({ isAliased }) => !isAliased);
@@ -136,6 +140,7 @@ function writeMetadata(writer: Writer, { summary, selector, host, memberNames, e
     const isEvent = key.startsWith("(");
     const ast = parser[isEvent ? "parseAction" : "parseBinding"](value.text, place, value.start);
     const quote = writer.text[value.start - 1];
+    code.followed.push(value);
     if (ast.errors.length > 0) code.unmapped.push(writer.at(value));
     else if (isEvent) writeHandler(writer, ast, quote, () => domEvent(writer, key.slice(1, -1)));
     else writer.use(ast, quote);

@@ -57,6 +57,12 @@ export function generate(path: string, text: string, host: Host): VirtualCode {
     );
   code.write(`;${COMPONENT}`);
 
+  // The props of a page come from there.
+  if (hasProps && /\bgetStaticPaths\b/.test(script))
+    code.write(
+      "async function __paths(): Promise<__OwnProps> { return (await getStaticPaths(...(null! as Parameters<typeof getStaticPaths>)))[0].props; }\n",
+    );
+
   if (result.hasParseErrors) {
     code.errors.push(...result.diagnostics.map(({ message, position }) => ({ path, ...position, message })));
     code.unmapped.push({ path, start: fenced.end, end: text.length });

@@ -9,6 +9,8 @@ import { MarkupWriter } from "./markup.js";
 import { declareComponent } from "./props.js";
 import { declareReactivity } from "./reactivity.js";
 
+import { writeUnnamedProps } from "./unnamed-props.js";
+
 const HELPERS = `
 type __Event<K> = K extends keyof HTMLElementEventMap ? HTMLElementEventMap[K] : any;
 type __Element<K> = K extends keyof HTMLElementTagNameMap ? HTMLElementTagNameMap[K] : any;
@@ -22,7 +24,7 @@ function __bound(): never { throw 0; }
 /** Props and bindings are assigned from outside, `$:` is a label, and `await` needs no function around it. */
 const ALLOWED = [1308, 1375, 1378, 2454, 7005, 7028, 7034];
 /** A sequence stands for the parts of an attribute, and Svelte itself checks what can be bound. */
-const ALLOWED_IN_MARKUP = [2695, 2779, 2869, 6133, 7006, 7027];
+const ALLOWED_IN_MARKUP = [2695, 2779, 2869, 4111, 6133, 7006, 7027];
 
 const STYLE = /^(<style\b[^>]*>)([\s\S]*?)(?=<\/style>)/gm;
 const SCRIPT = /^(<script\b(?:[^>"']|"[^"]*"|'[^']*')*>)([\s\S]*?)<\/script>/gm;
@@ -54,6 +56,7 @@ export function generate(path: string, text: string, host: Host): VirtualCode {
   if (generics) declareGenerics(code, generics, host);
   declareComponent(code, root, declareReactivity(code, root));
   new MarkupWriter(code).root(root.fragment);
+  writeUnnamedProps(code, root, host);
   return code;
 }
 

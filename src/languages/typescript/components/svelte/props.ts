@@ -2,11 +2,14 @@
 // in other components lead to: a member of the type that `$props()` is given, or the variable of `export let`.
 
 import type { AST } from "svelte/compiler";
+import { findWord } from "../../../../workspace/mentions.js";
 import { baseName } from "../../../../workspace/paths.js";
 import type { Span } from "../../../../workspace/text-file.js";
 import type { VirtualCode } from "../virtual-code.js";
 import { type Node, namesIn, padded, spanOf } from "./estree.js";
 import { runeOf } from "./reactivity.js";
+
+const ROUTE_PROPS = ["data", "form", "params", "children", "snapshot"];
 
 const COMPONENT = `
 type __Component = { $$prop_def: __OwnProps } & __Instance;
@@ -49,6 +52,18 @@ export function declareComponent(code: VirtualCode, root: AST.Root, used: Readon
     code.write(";\n");
   }
   code.write(COMPONENT);
+  if (root.instance && /^\+(?:page|layout|error)\b/.test(baseName(code.path)))
+    writeRouteProps(code, spanOf(root.instance.content));
+}
+
+function writeRouteProps(code: VirtualCode, script: Span): void {
+  for (const name of ROUTE_PROPS) {
+    const [at] = findWord(code.source.slice(script.start, script.end), name);
+    if (at === undefined) continue;
+    const source = { start: script.start + at, end: script.start + at + name.length };
+    code.write("(null! as __OwnProps & __Exports & { [__key: string]: any }).");
+    code.anchor(name, source, `SvelteKit uses ${name} of a route by that name.`).write(";\n");
+  }
 }
 
 /** An export of the instance script is no export of the module. */

@@ -8,6 +8,9 @@ import type { References } from "../bindings/references.js";
 
 const SAYS_NOTHING = TypeFlags.Any | TypeFlags.Unknown | TypeFlags.NonPrimitive | TypeFlags.TypeParameter;
 
+/** SvelteKit types the data of a page from a copy of its `load`, whose keys stand for those of the original. */
+const GENERATED_COPY = /\/\.svelte-kit\/types\/.*\/proxy\+[^/]*$/;
+
 /** Whether a mention outside the family may still mean the symbol, for all that the types say. */
 export function isUntyped(
   { node, meanings, local, outer, project }: Occurrence,
@@ -19,6 +22,7 @@ export function isUntyped(
   if (isQuoted(node) && !ts.isElementAccessExpression(parent) && nameChildOf(parent) !== node) return false;
   if (origin.isMember && isAssertedOfUnknown(project, parent)) return true;
   const asKey = meanings.at(-1) ?? [];
+  if (asKey.some(({ handle }) => GENERATED_COPY.test(handle.path))) return origin.isMember;
   if (asKey.length === 0) return !origin.isMember || isKeyPosition(node);
   // As in `expect(order).toEqual({ total: 3 })`: a key that fills no declared member, handed to a call.
   return origin.isMember && asKey.length === 1 && nameChildOf(parent) === node && isInArgument(parent.parent);

@@ -101,6 +101,14 @@ test("a module that a move empties goes, and new imports are sorted and wrapped"
   expect(after["main.py"]).toMatch(/^import os\n\nfrom m import M\nfrom z import \(\n {4}\w+,\n {4}\w+,\n\)\n\nprint/);
 });
 
+test.each([
+  ["", "import m\nimport z\n"],
+  ["print(__doc__)\n", "import z\nimport m\n"],
+])("the import of a renamed module is sorted, unless that would reorder effects: %j", async (effect, expected) => {
+  const files = { "a.py": `"a"\n${effect}`, "m.py": `"m"\n${effect}`, "main.py": "import a\nimport m\n" };
+  expect((await move(files, { kind: "file", destination: "z.py" }))["main.py"]).toBe(expected);
+});
+
 test("keeps an exported name, and its place in __all__", async () => {
   const files = {
     "a.py": "__all__ = ['f', 'g']\ndef f(): return 1\ndef g(): return f()\n",

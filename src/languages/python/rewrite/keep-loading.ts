@@ -19,7 +19,13 @@ export function keepLoading(
   const isStillLoaded =
     loaded.has(source.path) ||
     file.imports.some((entry) => !retired.has(entry) && file.filesOf(entry).includes(source.path));
-  const anyway = loadedWith(project, withPackages(project, file.path, ""), (entry) => retired.has(entry));
+  const isLater = (entry: PythonImport): boolean =>
+    file.imports.includes(entry) && entry.statement.start > (entries[0]?.statement.start ?? 0);
+  const anyway = loadedWith(
+    project,
+    withPackages(project, file.path, ""),
+    (entry) => retired.has(entry) || isLater(entry),
+  );
   const mustLoad =
     !isStillLoaded &&
     entries.some((entry) => !isTypeCheckingGuard(topLevelOf(entry.statement))) &&

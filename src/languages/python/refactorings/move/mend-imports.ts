@@ -17,11 +17,11 @@ export class ImportMender {
   readonly #relocation: Relocation;
   readonly #editor: ImportEditor;
 
-  constructor(context: DraftContext, file: SourceFile, relocation: Relocation) {
+  constructor(context: DraftContext, file: SourceFile, relocation: Relocation, sorts: boolean) {
     this.#context = context;
     this.#file = file;
     this.#relocation = relocation;
-    this.#editor = new ImportEditor(file, context.draft.changes);
+    this.#editor = new ImportEditor(file, context.draft.changes, sorts);
   }
 
   mend(): void {

@@ -6,6 +6,8 @@
 //   shop.till.change(9)                import bank.till
 //                                      bank.till.change(9)
 
+import type { ChangeSet } from "../../../../plan/change-set.js";
+import { Draft } from "../../../../plan/draft.js";
 import { ancestorsOf, baseName, extensionOf, isWithin, joinPaths, parentOf } from "../../../../workspace/paths.js";
 import type { DraftContext } from "../../../api/language.js";
 import { guardMentions } from "../../../shared/text/sources.js";
@@ -15,6 +17,7 @@ import { type Project, projectOf, type SourceFile } from "../../projects/project
 import { basedpyright } from "../../projects/server.js";
 import { CONFIG_FILES } from "../../projects/sources.js";
 import { checkBindingsOfEdits } from "../../rewrite/check-bindings.js";
+import { findLoadChange } from "../../semantics/effects/load-changes.js";
 import { loadedWith, runsOnImport } from "../../semantics/effects/loading.js";
 import { folderExpressionAt } from "../../semantics/scopes/own-folder.js";
 import { ImportMender } from "./mend-imports.js";
@@ -43,9 +46,10 @@ export async function movePaths(context: DraftContext): Promise<void> {
     ...[...moved, ...inMovedPackages].filter((path) => snapshot.tryDocument(path)).map((path) => project.file(path)),
     ...project.mentioning(...words),
   ]);
+  const sorts = maySortImports(context, [...files], relocation, created);
   for (const file of files) {
     objectToChangedMeaning(context, file, relocation);
-    new ImportMender(context, file, relocation).mend();
+    new ImportMender(context, file, relocation, sorts).mend();
     if (!CONFIG_FILES.test(baseName(file.path))) mendStrings(context, file, relocation);
     objectToNewCycle(context, file, relocation);
     mendOwnFolder(context, file);
@@ -57,6 +61,26 @@ export async function movePaths(context: DraftContext): Promise<void> {
   checkBindingsOfEdits(context);
   guardMentions(context, basedpyright, words);
   draft.affected = new Set([...files].map(({ path }) => path));
+}
+
+/** Whether respelled imports can go to their sorted places, and each module still load as it did. */
+function maySortImports(
+  context: DraftContext,
+  files: SourceFile[],
+  relocation: Relocation,
+  created: string[],
+): boolean {
+  const [unsorted, sorted] = [false, true].map((sorts) => {
+    const draft = new Draft(context.snapshot);
+    for (const { from, to } of context.draft.changes.moves) draft.changes.move(from, to);
+    for (const path of created) draft.changes.createFile(path, "");
+    for (const file of files) new ImportMender({ ...context, draft }, file, relocation, sorts).mend();
+    return draft.changes;
+  }) as [ChangeSet, ChangeSet];
+  const entries = files
+    .map(({ path }) => path)
+    .filter((path) => JSON.stringify(sorted.editedSpans(path)) !== JSON.stringify(unsorted.editedSpans(path)));
+  return entries.length > 0 && findLoadChange({ changes: sorted, entries }) === undefined;
 }
 
 /** A module that leaves its folder must go on finding what lies there. */

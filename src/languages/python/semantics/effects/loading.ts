@@ -5,7 +5,6 @@ import { isPackageFile, stemOf } from "../../modules/modules.js";
 import type { PythonImport } from "../../modules/read-imports.js";
 import { readableOf } from "../../projects/installed.js";
 import type { Project, SourceFile } from "../../projects/project.js";
-import { frameOf } from "../../syntax/names.js";
 import { calledNameOf, IMPORTS, isMainGuard, isTypeCheckingGuard, topLevelOf } from "../../syntax/nodes.js";
 import { ancestryOf } from "../scopes/classes.js";
 import { originOf, thirdPartyBasesOf } from "../uses/libraries.js";
@@ -112,14 +111,6 @@ export function importersOf({ project, path }: SourceFile): SourceFile[] {
 export function runsOnImport({ statement }: PythonImport): boolean {
   const top = topLevelOf(statement);
   return !statement.closest("function_definition") && !isTypeCheckingGuard(top) && !isMainGuard(top);
-}
-
-/** Whether an import fails, or a use of it while its file loads, if the module at `path` is still loading. */
-export function needsLoaded(file: SourceFile, entry: PythonImport, path: string): boolean {
-  if (!runsOnImport(entry) || file.filesOf(entry).at(-1) !== path) return false;
-  if (!file.boundModuleOf(entry)) return true;
-  const uses = file.names.at(entry.binding)?.variable.occurrences ?? [];
-  return uses.some(({ access, scope }) => access === "read" && frameOf(scope) === file.names.module);
 }
 
 /** The files that an import loads at once: the module, and those packages around it that the importer is not in. */

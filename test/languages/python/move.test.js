@@ -26,14 +26,14 @@ test.each([
   [
     "from shop import (\n    cart,\n    till,\n)\nprint(till.total(1))\n",
     "till.py",
-    "from shop import (\n    cart,\n)\nimport till\n",
+    "import till\nfrom shop import (\n    cart,\n)\n",
   ],
   ["from shop import till\ndesk = 1\nprint(till.total(desk))\n", "shop/desk.py", "from shop import desk as till\n"],
   ["import shop.till\nbank = 2\nprint(shop.till.total(bank))\n", "bank/till.py", "import bank.till as bank_till\n"],
   [
     "import shop.cart\nprint(shop.till.total(1), shop.cart.BOTH)\n",
     "bank/till.py",
-    "import shop.cart\nimport bank.till\n",
+    "import bank.till\nimport shop.cart\n",
   ],
   ["from shop.till import *\nprint(total(1))\n", "shop/a/b/till.py", "from shop.a.b.till import *"],
   [

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { ChangeSet } from "../../src/plan/change-set.js";
@@ -128,4 +129,15 @@ describe("marks", () => {
     });
     fc.assert(property, { seed: 1, numRuns: 60 });
   });
+});
+
+test("code in a nested repository that may import the name is a gap", async () => {
+  const { root, call } = openSession({
+    "shop.py": "def total():\n    return 1\n",
+    "plugin/use.py": "from shop import total\n",
+    "plugin/other.py": "total = 2\n",
+  });
+  for (const folder of [root, `${root}/plugin`]) execFileSync("git", ["init", "-q"], { cwd: folder });
+  const { gaps } = await call("symbol_navigate", { path: "shop.py", symbol: "total" });
+  expect(gaps).toMatchObject([{ code: "ignored_source", path: "plugin/use.py" }]);
 });

@@ -25,8 +25,10 @@ export function testTable(language, { hazards, controls }) {
 async function checkRow(language, row, isControl) {
   const { root, call } = openSession();
   const cells = [];
-  for (const [title, { uses, request }] of Object.entries(OPERATIONS)) {
+  for (const [title, { uses, request, hasDestination }] of Object.entries(OPERATIONS)) {
     const program = language.program(row, uses);
+    if (!request(program)) continue;
+    if (hasDestination) program.files = { ...program.files, [program.destination]: "" };
     writeTree(root, program.files);
     const plan = await call(...request(program)).catch((error) => error);
     const cell = { title, program, plan };

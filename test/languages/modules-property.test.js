@@ -14,7 +14,7 @@ const PROGRAMS = Number(process.env.PROPERTY_PROGRAMS ?? 2);
 const at = ({ path, name }) => ({ path, symbol: name });
 const besides = (file, stem) => path.posix.join(path.posix.dirname(file), stem + path.extname(file));
 
-/** For each refactoring: a request at a random site, the tries per program, and the least share that must apply. */
+/** For each refactoring: a request at a random site (and maybe a next step), the tries per program, and the least share that must apply. */
 const REFACTORINGS = {
   "rename a symbol": [
     ({ declarations }, { pick }) => {
@@ -52,6 +52,54 @@ const REFACTORINGS = {
     2,
     0.9,
   ],
+  "merge two files": [
+    ({ modules }, { pick }) => {
+      const path = pick(modules);
+      return ["move_plan", { kind: "merge", path, destination: pick(modules.filter((other) => other !== path)) }];
+    },
+    4,
+    0,
+  ],
+  "move a method": [
+    ({ declarations, modules }, { pick }) => {
+      const owner = pick(declarations.filter(({ kind }) => kind === "class"));
+      const destination = owner && pick([owner.path, pick(modules), besides(owner.path, "fresh")]);
+      return owner && ["move_plan", { path: owner.path, symbol: `${owner.name}.${owner.method}`, destination }];
+    },
+    2,
+    0.1,
+  ],
+  "move into a class": [
+    ({ declarations }, { pick }) => {
+      const symbol = pick(declarations.filter(({ kind }) => kind === "function" || kind === "counter"));
+      const owner = pick([...declarations.filter(({ kind }) => kind === "class"), { ...symbol, name: "Fresh" }]);
+      return ["move_plan", { ...at(symbol), into: owner.name, destination: owner.path }];
+    },
+    2,
+    0.1,
+  ],
+  "convert an export, and back": [
+    ({ declarations }, { pick, chance }) => {
+      const symbol = pick(declarations.filter(({ prefix }) => prefix));
+      const back = ["transform_plan", { ...at(symbol), kind: "to_named_export" }];
+      return ["transform_plan", { ...at(symbol), kind: "to_default_export" }, chance(0.5) ? back : undefined];
+    },
+    2,
+    0.7,
+  ],
+  "leave a re-export, and bypass it": [
+    ({ declarations }, { pick }) => {
+      const symbol = pick(declarations.filter(({ prefix }) => prefix));
+      const bypass = ["transform_plan", { kind: "bypass_barrel", path: symbol.path }];
+      return [
+        "move_plan",
+        { ...at(symbol), destination: besides(symbol.path, "fresh"), keep_exported_name: true },
+        bypass,
+      ];
+    },
+    2,
+    0.1,
+  ],
   "delete a symbol": [
     ({ declarations }, { pick }) => ["delete_plan", { kind: "symbol", ...at(pick(declarations)) }],
     6,
@@ -67,7 +115,10 @@ const LANGUAGES = [
 
 describe.each(LANGUAGES)("%s", (language, { run }, project) => {
   // The Python programs have no private names, and no clean-up of them removes anything.
-  const refactorings = Object.entries(REFACTORINGS).filter(([title]) => language !== "python" || !/dead/.test(title));
+  const isTypeScriptOnly = (title) => /dead|move a method|class|export/.test(title);
+  const refactorings = Object.entries(REFACTORINGS).filter(
+    ([title]) => language !== "python" || !isTypeScriptOnly(title),
+  );
   test.each(refactorings)(
     "%s: the output stays or the plan does not pass",
     async (_, [requestIn, tries, leastShare]) => {
@@ -81,7 +132,11 @@ describe.each(LANGUAGES)("%s", (language, { run }, project) => {
         const results = [];
         for (const request of Array.from({ length: tries }, () => requestIn(program, random)).filter(Boolean)) {
           const title = `seed ${seed}, ${JSON.stringify(request)}`;
-          const plan = await call(...request).catch((error) => error);
+          const [tool, args, next] = request;
+          const chain = (base) => (next ? call(next[0], { ...next[1], base_plan_id: base.plan_id }) : base);
+          const plan = await call(tool, args)
+            .then(chain)
+            .catch((error) => error);
           tally.tried++;
           if (plan instanceof Error) expect(REASONED_REFUSALS, `${title}: ${plan.message}`).toContain(plan.name);
           else if (plan.verification.status === "failed")

@@ -103,7 +103,8 @@ export const hazards = {
     installed: library("vitest", "export const vi = { mock: (path, make) => (globalThis.mocked = [path, make()]) };"),
     // Prints whether the mock still stands in for what the code imports.
     outside: `await load("src/hazard.test.js");
-      console.log(read("src/hazard.js").includes("{ " + Object.keys(mocked[1]) + ' } from "' + mocked[0]));`,
+      const clause = "default" in mocked[1] ? "import greet" : "{ " + Object.keys(mocked[1]) + " }";
+      console.log(read("src/hazard.js").includes(clause + ' from "' + mocked[0]));`,
   },
   "a spy": {
     files: hazard('import { vi } from "vitest";', importing("{ Door }"), 'vi.spyOn(Door.prototype, "knock");'),

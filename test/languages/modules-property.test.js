@@ -85,7 +85,7 @@ const REFACTORINGS = {
       return ["transform_plan", { ...at(symbol), kind: "to_default_export" }, chance(0.5) ? back : undefined];
     },
     2,
-    0.7,
+    0.2,
   ],
   "leave a re-export, and bypass it": [
     ({ declarations }, { pick }) => {

@@ -34,6 +34,8 @@ export interface MoveSymbolsRequest {
   standsAlone?: boolean;
   /** The source goes on exporting what moves, and its importers stay as they are. See `Language.options`. */
   keepExportedName?: boolean;
+  /** The step itself has just declared the targets, so no barrel or entry point has to go on exporting them. */
+  areNew?: boolean;
 }
 
 /** All of a file goes into another that exists, and the file is deleted. */

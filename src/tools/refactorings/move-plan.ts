@@ -82,7 +82,7 @@ async function draftSymbolMove(context: DraftContext, kind: MoveKind, args: Move
   const place = className === undefined ? `to ${destination}` : `into class ${className} in ${destination}`;
   const action = `Moves ${noun}${listSome(targets.map(({ name }) => name))} ${place}`;
   // What enters or leaves a class is no longer reached under its old name, in any file.
-  const change = isMethod || className !== undefined ? "removed" : "moved";
+  const change = isMethod || (className !== undefined && destination === path) ? "removed" : "moved";
   const subjects = targets.map((each) => ({ ...subjectOf(each, change), destination }));
   const drafting = { path, kind, action, subjects: keepExportedName && change === "removed" ? [] : subjects };
 

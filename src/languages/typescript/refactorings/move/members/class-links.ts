@@ -24,6 +24,7 @@ export class ClassLinks {
   readonly #locals = new Map<ts.SourceFile, string>();
   /** The object of `module.exports = {…}`, once it loses a member. */
   #exportsObject: ts.ObjectLiteralExpression | undefined;
+  readonly #exporters = new Set<string>();
   #mustExport = false;
 
   constructor(context: DraftContext, home: Module, name: string, existing: ts.ClassDeclaration | undefined) {
@@ -42,6 +43,7 @@ export class ClassLinks {
   /** The name under which its file exports the class, as it now must. */
   exportedName(): string {
     const entry = this.#home.exports.find(({ local }) => local === this.#name);
+    this.#exporters.add(this.#home.path);
     this.#mustExport = entry === undefined;
     return entry?.exported ?? this.#name;
   }
@@ -60,6 +62,7 @@ export class ClassLinks {
       const declaration = parent.parent.parent as ts.ExportDeclaration;
       const { moduleSpecifier } = declaration;
       editor.removeNode(parent);
+      this.#exporters.add(editor.path);
       if (file === this.#home.sourceFile) return;
       const specifier =
         moduleSpecifier && isQuoted(moduleSpecifier) ? moduleSpecifier.text : this.#bindingAt(link)?.specifier;
@@ -111,6 +114,11 @@ export class ClassLinks {
     } as const;
     if (seen && seen.scope !== file) objectTo(this.#context, concern, [use, `sees another ${local}`]);
     return local;
+  }
+
+  /** Whether a file that has been edited offers the class in the place of a function. */
+  exportsClass(path: string): boolean {
+    return this.#exporters.has(path);
   }
 
   editorOf(file: ts.SourceFile): ImportEditor {

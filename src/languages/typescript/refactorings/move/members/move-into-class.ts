@@ -30,6 +30,7 @@ import { hasModifier, spanOf } from "../../../syntax/nodes.js";
 import { moveSymbols } from "../symbols/move-symbols.js";
 import { ClassLinks } from "./class-links.js";
 import { targetsIn } from "./follow-ups.js";
+import { reportMockFactories } from "./new-exports.js";
 import { checkUse, methodText, readFunction, type StaticMethod } from "./static-method.js";
 
 export async function moveIntoClass(context: DraftContext, request: MoveIntoClassRequest): Promise<void> {
@@ -41,7 +42,6 @@ export async function moveIntoClass(context: DraftContext, request: MoveIntoClas
   if (path === destination)
     return makeStatic(context, path, [...new Map(functions.map((each) => [each.name, each])).values()], request);
 
-  for (const subject of draft.subjects) subject.change = "moved";
   await moveSymbols(context, { targets, destination, keepExportedName });
   draft.followUps.push(async (next) => {
     const names = functions.map(({ name }) => name);
@@ -133,6 +133,12 @@ async function makeStatic(
   }
   for (const statement of removed) editor.removeNode(statement);
   links.commit();
+  if (!keeps)
+    reportMockFactories(
+      context,
+      draft.changes.editedFiles().filter((file) => links.exportsClass(file)),
+      className,
+    );
   rewriter.commit();
   if (keeps) draft.bindVariable(className);
   checkLoading(

@@ -34,6 +34,7 @@ import { hasModifier, nameSpanOf, unwrap } from "../../../syntax/nodes.js";
 import { moveSymbols } from "../symbols/move-symbols.js";
 import { targetsIn } from "./follow-ups.js";
 import { functionText, type Method, readMethod } from "./method.js";
+import { reportMockFactories, reportWholeUses } from "./new-exports.js";
 
 export async function moveMethod(context: DraftContext, request: MoveMethodRequest): Promise<void> {
   const { target, destination, keepExportedName: keeps } = request;
@@ -83,9 +84,13 @@ export async function moveMethod(context: DraftContext, request: MoveMethodReque
   if (keeps) draft.bindVariable(name);
   checkLoading(context, draft.changes.editedFiles(), "Leave the method in place with keep_exported_name.");
 
+  if ([...files].some((file) => file !== sourceFile)) {
+    reportMockFactories(context, [path], name);
+    if (destination === path) reportWholeUses(context, path, name);
+  }
   if (destination !== path)
     draft.followUps.push(async (next) =>
-      moveSymbols(next, { targets: await targetsIn(next, path, [name]), destination }),
+      moveSymbols(next, { targets: await targetsIn(next, path, [name]), destination, areNew: true }),
     );
 }
 

@@ -5,7 +5,7 @@ import { type Job, placeOf } from "./job.js";
 import { wouldLoseEffects } from "./lost-effects.js";
 
 /** Makes a module with `export *` of the source or the destination export exactly what it did. */
-export function mendBarrel(job: Job, barrel: Module): void {
+export function mendBarrel(job: Job, barrel: Module, areNew = false): void {
   const { source, destination, moving, modules } = job;
   const starOf = (module: Module | undefined): ExportEntry | undefined =>
     module &&
@@ -14,10 +14,10 @@ export function mendBarrel(job: Job, barrel: Module): void {
   const isOwn = (name: string): boolean => barrel.exports.some(({ exported }) => exported === name);
   const leaving =
     (moving.isWholeFile && modules.starredNames(source)) || moving.exports.map(({ exported }) => exported);
-  const passed = new Set(leaving.filter((name) => name !== "default" && !isOwn(name)));
+  const passed = new Set(leaving.filter((name) => !areNew && name !== "default" && !isOwn(name)));
 
   const hadBefore = (name: string): boolean =>
-    job.localAt(modules.originOf(barrel, name)) === name || (fromSource !== undefined && passed.has(name));
+    !areNew && (job.localAt(modules.originOf(barrel, name)) === name || (fromSource !== undefined && passed.has(name)));
   const gained = [...job.offered].filter((name) => name !== "default" && !isOwn(name) && !hadBefore(name));
   const isSpelledOut =
     fromDestination && gained.length > 0 && spellOut(job, barrel, fromDestination, gained, new Set());

@@ -59,7 +59,7 @@ export async function moveSymbols(context: DraftContext, request: MoveSymbolsReq
 
 async function moveFromFile(
   context: DraftContext,
-  { targets, destination: path, standsAlone = false, keepExportedName = false }: MoveSymbolsRequest,
+  { targets, destination: path, standsAlone = false, keepExportedName = false, areNew = false }: MoveSymbolsRequest,
   isTwin: boolean,
 ): Promise<{ twinMoves: TwinMove[]; keepsExports: boolean }> {
   const { job, importers, usages } = startMove(context, declarationOf(targets[0] as Target).path, targets, path);
@@ -73,7 +73,7 @@ async function moveFromFile(
 
   const twinMoves = isTwin ? [] : await twinMovesOf(job);
   const leavesUsers = keepExportedName || twinMoves === "stay";
-  job.keepsExports = leavesUsers || mustKeepExports(job, usages);
+  job.keepsExports = leavesUsers || (!areNew && mustKeepExports(job, usages));
   job.isPatched = usages.some((usage) => patchesExport(job, usage));
   const leftBehind = usesLeftBehind(job);
   const exported = new Set(
@@ -83,7 +83,7 @@ async function moveFromFile(
   );
   writeDestination(job, exported, importers);
   for (const usage of leavesUsers ? [] : usages) if (usage.user !== destination) redirect(job, usage);
-  for (const barrel of importers) mendBarrel(job, barrel);
+  for (const barrel of importers) mendBarrel(job, barrel, areNew);
   const { checker } = viewOf(context).projectOf(source.path);
   emptySource(job, checkInitializers(job, checker, leftBehind.size > 0 || job.keepsExports));
   job.commit();

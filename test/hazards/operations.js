@@ -20,7 +20,7 @@ export const OPERATIONS = {
   "merge a file": {
     uses: "all",
     hasDestination: true,
-    request: (p) => ["move_plan", { kind: "merge", path: p.module, destination: p.destination }],
+    request: (p) => !isPython(p) && ["move_plan", { kind: "merge", path: p.module, destination: p.destination }],
   },
   "move a method": {
     uses: "all",

@@ -1,4 +1,6 @@
+import { fileKindOf } from "../languages/shared/text/file-kinds.js";
 import { checksumsOf } from "../plan/checksums.js";
+import { documentChangesOf, pathsOf } from "../plan/document-changes.js";
 import { describePlan, fileChangesOf, summarize } from "../plan/file-changes.js";
 import type { Gap } from "../plan/gap.js";
 import { type GuardRequest, takeGuard } from "../plan/guards.js";
@@ -117,10 +119,16 @@ function verificationOf(chain: Chain, report: ErrorReport | undefined): Verifica
   };
 }
 
-function gapsOf({ snapshot, gaps }: Chain, report: ErrorReport): PlanGap[] {
+function gapsOf({ snapshot, gaps, edits, authoredEdits }: Chain, report: ErrorReport): PlanGap[] {
+  const authored = new Set(
+    documentChangesOf(edits.filter((_, index) => authoredEdits.includes(index))).flatMap(pathsOf),
+  );
+  // A path that Mortise itself respells leaves a script as sound as it was.
+  const isOnlyRespelled = ({ path }: Gap): boolean =>
+    fileKindOf(path) === "script" && snapshot.originOf(path) === path && !authored.has(path);
   const all = [
     ...gaps,
-    ...report.unparsed.map((gap) => placeGap(snapshot, gap, "syntax")),
+    ...report.unparsed.filter((gap) => !isOnlyRespelled(gap)).map((gap) => placeGap(snapshot, gap, "syntax")),
     ...report.gaps.map((gap) => placeGap(snapshot, gap, "types")),
   ];
   const distinct = [

@@ -3,6 +3,7 @@ import type { ChangeSet, NewText } from "../../../plan/change-set.js";
 import type { Span } from "../../../workspace/text-file.js";
 import type { DraftContext } from "../../api/language.js";
 import { indentAt, startsLine } from "../../shared/text/indentation.js";
+import { isComponentFile } from "../components/virtual-files.js";
 import { bindingsOfStatement, type ImportBinding, importBindingsOf } from "../modules/import-bindings.js";
 import { importsWithRequire, isAlwaysModule, isCommonJs, isModuleSyntax } from "../modules/module-format.js";
 import { requiredBy } from "../modules/module-references.js";
@@ -34,7 +35,7 @@ export function importStyleOf(path: string, ...sourceFiles: readonly ts.SourceFi
     ...styleOf(...sourceFiles),
     padding: /^(?:import|export|const) (?:type )?\{([^}\r\n])/m.exec(text)?.[1]?.trim() ? "" : " ",
     mixesTypes: /^import \{[^}]*\btype \w/m.test(text),
-    isJavaScript: isJavaScript(path),
+    isJavaScript: isJavaScript(isComponentFile(path) ? (sourceFiles[0]?.fileName ?? path) : path),
     maxLength: maxImportLength(sourceFiles),
   };
 }

@@ -60,6 +60,7 @@ export default {
 import { less } from './shop'
 defineProps(['maxRows'])
 const gap = less(3, 1) * 2
+const twice = (size) => less(size, gap) * 2
 </script>
 <template>{{ maxRows }} {{ gap }}</template>
 `,
@@ -70,6 +71,8 @@ const gap = less(3, 1) * 2
     '<script setup lang="ts">\nimport Frame from "./Frame.vue";\n</script>\n<template><Frame @grew="0" /></template>\n',
   "src/render.ts":
     'import { h } from "vue";\nimport Tree from "./Tree.vue";\nexport const tree = h(Tree, { onGrew() {} });\n',
+  "src/Solo.vue":
+    '<template>{{ loud("a") }}</template>\n<script setup lang="ts">\nconst loud = (text: string) => text.toUpperCase()\n</script>\n',
   "src/Old.vue": `<script setup lang="ts">
 import { items, legacy } from "./shop";
 </script>
@@ -188,11 +191,7 @@ describe("with Vue installed", () => {
   );
 
   test("finds a component by its name", async () => {
-    await passes(
-      "rename_plan",
-      { path: "src/Stepper.vue", symbol: "Stepper", new_name: "Counter" },
-      { [APP]: "<Counter " },
-    );
+    await passes("rename_plan", { symbol: "Stepper", new_name: "Counter" }, { [APP]: "<Counter " });
     const { references } = await call("symbol_navigate", {
       action: "references",
       path: "src/Stepper.vue",
@@ -255,6 +254,20 @@ describe("with Vue installed", () => {
     ]);
   });
 
+  test("edits at the edges of a script stay inside it", async () => {
+    const path = "src/Plain.vue";
+    const after = await passes("delete_plan", { path, symbol: "twice" }, {});
+    expect(after.text(path)).toBe(FILES[path].replace(/const twice.*\n/, ""));
+    const moved = await passes(
+      "move_plan",
+      { kind: "to_module", path: "src/Solo.vue", symbol: "loud", destination: "src/loud.ts" },
+      {},
+    );
+    expect(moved.text("src/Solo.vue")).toMatch(
+      /^<template>.*\n<script setup lang="ts">\nimport { loud } from .\.\/loud.;?\n+<\/script>\n$/,
+    );
+  });
+
   test("an import that only a Pug template uses stays", async () => {
     const plan = await call("delete_plan", { kind: "unused_imports", path: "src" });
     expect(plan.edits).toEqual([]);
@@ -287,12 +300,12 @@ describe("with Vue installed", () => {
     const range = (line, from, to) => ({ start: { line, character: from }, end: { line, character: to } });
     const after = await passes(
       "extract_plan",
-      { kind: "function", path: "src/Plain.vue", range: range(4, 12, 26), name: "measure" },
-      { "src/Plain.vue": "measure() {" },
+      { kind: "function", path: "src/Plain.vue", range: range(5, 24, 43), name: "measure" },
+      { "src/Plain.vue": "measure(size) {" },
     );
     expect(after.text("src/Plain.vue")).toMatch(/\n<\/script>\n<template>{{ maxRows }} {{ gap }}<\/template>\n$/);
     const error = await rejectionOf(
-      call("extract_plan", { kind: "variable", path: "src/Plain.vue", range: range(6, 13, 20), name: "rows" }),
+      call("extract_plan", { kind: "variable", path: "src/Plain.vue", range: range(7, 13, 20), name: "rows" }),
     );
     expect(error.name).toMatch(/^E_(NOT_SUPPORTED|INVALID_SELECTION)$/);
   });

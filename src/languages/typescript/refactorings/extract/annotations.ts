@@ -33,7 +33,7 @@ export function typingsFor(context: Context, file: OpenFile, expression: ts.Node
   const annotations = [...new Set(types)]
     .flatMap((type) => (type && writer.write(type)) ?? [])
     .filter(({ names }) => names.every((name) => isInside(scope, name.scope)));
-  if (isJavaScript(file.path)) return ["inferred", ...annotations];
+  if (isJavaScript(file.sourceFile.fileName)) return ["inferred", ...annotations];
   const isLiteral = ts.isObjectLiteralExpression(value) || ts.isArrayLiteralExpression(value);
   // Left alone these would compile, but as `any` or `unknown`.
   if (untypedParametersOf(value).length > 0) return ["parameters", ...annotations, "inferred"];
@@ -54,7 +54,7 @@ export function declarationOf(rewriter: ExtractRewriter, { name, expression, typ
   if (typing === "parameters") annotateParameters(rewriter, value);
   const text = valueText(rewriter, value);
   const type = typeof typing === "string" ? undefined : rewriter.use(typing);
-  const isScript = isJavaScript(rewriter.file.path);
+  const isScript = isJavaScript(rewriter.file.sourceFile.fileName);
   return [
     type && isScript ? `/** @type {${type}} */\n` : "",
     `${isInList ? "" : "const "}${name}${type && !isScript ? `: ${type}` : ""} = `,

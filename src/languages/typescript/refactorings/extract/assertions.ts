@@ -84,7 +84,7 @@ function lostNarrowings(before: OpenFile, now: OpenFile, pairs: readonly Pair[])
 export function writeAssertion(rewriter: ExtractRewriter, { node, type }: Assertion): void {
   const { file, context } = rewriter;
   const key = ts.isShorthandPropertyAssignment(node.parent) ? `${node.getText()}: ` : "";
-  const isScript = isJavaScript(file.path);
+  const isScript = isJavaScript(file.sourceFile.fileName);
   if (!type && !isScript) {
     rewriter.surround(node, key, "!");
     return;

@@ -47,7 +47,8 @@ export class TypeWriter {
 
   /** The author's own words, if the annotation stands for exactly this type. */
   writeAs(type: Type, annotation: ts.TypeNode | undefined): WrittenType | undefined {
-    const isUsable = annotation && !isJavaScript(this.#file.path) && !/[\r\n]/.test(annotation.getText());
+    const isUsable =
+      annotation && !isJavaScript(this.#file.sourceFile.fileName) && !/[\r\n]/.test(annotation.getText());
     if (!isUsable || ts.isTypePredicateNode(annotation)) return this.write(type);
     const isVisible = ({ node, variable }: Use): boolean =>
       !variable || (["type", "value"] as const).some((meaning) => lookUp(node.text, this.#at, meaning) === variable);
@@ -109,7 +110,8 @@ export class TypeWriter {
     while (name && ts.isQualifiedName(name)) name = name.left;
     const literal = ts.isLiteralTypeNode(node.argument) ? node.argument.literal : undefined;
     if (!name || !ts.isIdentifier(name) || !literal || !isQuoted(literal) || node.isTypeOf) return undefined;
-    if (isJavaScript(path) || !ts.isExternalModule(sourceFile) || name.text === "default") return undefined;
+    if (isJavaScript(sourceFile.fileName) || !ts.isExternalModule(sourceFile) || name.text === "default")
+      return undefined;
     const [local, specifier] = [name.text, literal.text];
     const isTaken = lookUp(local, this.#at, "type") ?? lookUp(local, this.#at) ?? this.#isGlobal(local);
     if (isTaken || (this.#importedFrom.get(local) ?? specifier) !== specifier) return undefined;

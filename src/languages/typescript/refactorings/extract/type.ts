@@ -30,9 +30,9 @@ export async function extractType(
 ): Promise<void> {
   const { path } = selection;
   assertValidName(name, "type");
-  if (isJavaScript(path))
-    throw new MortiseError("E_NOT_SUPPORTED", `${path} is JavaScript. Write a @typedef with text_edit_plan.`, { path });
   const file = viewOf(context).open(path);
+  if (isJavaScript(file.sourceFile.fileName))
+    throw new MortiseError("E_NOT_SUPPORTED", `${path} is JavaScript. Write a @typedef with text_edit_plan.`, { path });
   const type = selectType(context.snapshot, file, selection);
   const obstacle = obstacleIn(context, type);
   if (obstacle)

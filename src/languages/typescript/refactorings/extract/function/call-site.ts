@@ -10,7 +10,7 @@ import { NEXT, type Outcome, type Protocol } from "./outcomes.js";
 /** The call, with its `await` or `yield*`. */
 export function callText(design: Design, name: string, rewriter: ExtractRewriter): string {
   const { facts, placement, receiver, parameters, typeParameters, hasTypeArguments } = design;
-  const canSpell = hasTypeArguments && !receiver && !isJavaScript(rewriter.file.path);
+  const canSpell = hasTypeArguments && !receiver && !isJavaScript(rewriter.file.sourceFile.fileName);
   const typeArguments = canSpell ? `<${typeParameters.map((each) => each.name.text).join(", ")}>` : "";
   const args = [...(receiver ? ["this"] : []), ...parameters.map(({ argument }) => argument)].join(", ");
   const callee = placement.form === "method" ? `this.${name}` : receiver ? `${name}.call` : name;
@@ -92,7 +92,7 @@ function receiveDirectly(
   if (!first) return call;
   const names = outputs.map(({ variable }) => variable.name).join(", ");
   if (!first.isDeclared) return isBoxed ? `({ ${names} } = ${call})` : `${names} = ${call}`;
-  const widened = isBoxed || isJavaScript(rewriter.file.path) ? undefined : design.widened.get(first);
+  const widened = isBoxed || isJavaScript(rewriter.file.sourceFile.fileName) ? undefined : design.widened.get(first);
   return `${sharedKeyword(design, outputs)} ${isBoxed ? `{ ${names} }` : names}${widened ? `: ${rewriter.use(widened)}` : ""} = ${call}`;
 }
 

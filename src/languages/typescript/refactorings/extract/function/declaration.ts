@@ -32,7 +32,7 @@ export function declarationText(design: Design, name: string, span: Span, rewrit
 function header(design: Design, name: string, rewriter: ExtractRewriter): string {
   const { facts, placement, receiver, typeParameters, result } = design;
   const { path, sourceFile } = rewriter.file;
-  const isScript = isJavaScript(path);
+  const isScript = isJavaScript(sourceFile.fileName);
   const typed = (text: string, type: WrittenType | undefined): string =>
     type && !isScript ? `${text}: ${rewriter.use(type)}` : text;
   const parameters = [
@@ -79,7 +79,7 @@ function lineWidthOf(text: string): number {
 
 /** JavaScript's place for types. */
 function docComment({ parameters, receiver, result }: Design, rewriter: ExtractRewriter): string {
-  if (!isJavaScript(rewriter.file.path)) return "";
+  if (!isJavaScript(rewriter.file.sourceFile.fileName)) return "";
   const tag = (name: string, type: WrittenType | undefined, rest = ""): string[] =>
     type ? [`@${name} {${rewriter.use(type)}}${rest}`] : [];
   const tags = [
@@ -102,7 +102,9 @@ function localDeclarations(design: Design, rewriter: ExtractRewriter): Pieces[] 
     const isConstant = assignment && uses.filter(({ writes }) => writes).length === 1;
     const start = `${isConstant ? "const" : "let"} ${name}`;
     const text = type && rewriter.use(type);
-    const typed = isJavaScript(rewriter.file.path) ? `/** @type {${text}} */ ${start}` : `${start}: ${text}`;
+    const typed = isJavaScript(rewriter.file.sourceFile.fileName)
+      ? `/** @type {${text}} */ ${start}`
+      : `${start}: ${text}`;
     const declaration = text ? typed : start;
     if (!assignment) return [[`${declaration}${initial ? ` = ${initial}` : ""}${rewriter.style.semicolon}`]];
     rewriter.replace(assignment.left, declaration);
@@ -180,7 +182,7 @@ function answerFor(design: Design, protocol: Protocol, outcome: Outcome, rewrite
       return outcome === protocol.other ? ["undefined", ""] : boxed();
     case "tagged": {
       const { quote } = rewriter.style;
-      const pin = result || isJavaScript(rewriter.file.path) ? "" : " as const";
+      const pin = result || isJavaScript(rewriter.file.sourceFile.fileName) ? "" : " as const";
       return boxed(`${keys.exit}: ${quote}${outcome.action}${quote}${pin}`);
     }
   }

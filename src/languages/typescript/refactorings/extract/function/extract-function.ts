@@ -102,7 +102,7 @@ function designerFor(
   const { checker } = file.project;
   const tools = { checker, writer: new TypeWriter(context, file, site), quote: styleOf(file.sourceFile).quote };
   const scriptChoices = hasDocumentedTypes(file, site) ? [...TYPED, UNTYPED] : [UNTYPED, ...TYPED];
-  const choices = isJavaScript(file.path) ? scriptChoices : TYPED;
+  const choices = isJavaScript(file.sourceFile.fileName) ? scriptChoices : TYPED;
   const known = new Map<Placement, Design[]>();
   return (placement) => {
     const designs =

@@ -105,7 +105,7 @@ export class TypeWriter {
 
   /** `import("./a.js").B` reads better as an imported `B`, where that name is free. */
   #importFor(node: ts.ImportTypeNode): { import: NewImport; end: number } | undefined {
-    const { sourceFile, path } = this.#file;
+    const { sourceFile } = this.#file;
     let name: ts.Node | undefined = node.qualifier;
     while (name && ts.isQualifiedName(name)) name = name.left;
     const literal = ts.isLiteralTypeNode(node.argument) ? node.argument.literal : undefined;

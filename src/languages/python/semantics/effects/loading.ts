@@ -7,6 +7,7 @@ import { readableOf } from "../../projects/installed.js";
 import type { Project, SourceFile } from "../../projects/project.js";
 import { calledNameOf, IMPORTS, isMainGuard, isTypeCheckingGuard, topLevelOf } from "../../syntax/nodes.js";
 import { ancestryOf } from "../scopes/classes.js";
+import { identifiersIn } from "../scopes/members.js";
 import { originOf, thirdPartyBasesOf } from "../uses/libraries.js";
 import { effectsOf } from "./effects.js";
 import { CallReader, stepsIn } from "./load-calls.js";
@@ -68,7 +69,8 @@ function statedEffectOf(file: SourceFile, node: TreeNode): "wraps" | "builds" | 
 
 /** `Format.__subclasses__()` finds only the classes whose modules have been imported. */
 function isListedAsSubclass(file: SourceFile, node: TreeNode): boolean {
-  const listers = node.field("superclasses") ? file.project.mentioning("__subclasses__") : [];
+  const mentioning = node.field("superclasses") ? file.project.mentioning("__subclasses__") : [];
+  const listers = mentioning.filter((each) => identifiersIn(each, "__subclasses__").length > 0);
   if (listers.length === 0) return false;
   return ancestryOf({ file, node })
     .slice(1)

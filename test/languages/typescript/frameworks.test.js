@@ -186,6 +186,29 @@ test("a usual place raises doubt only where nothing imports the file", async () 
   ]);
 });
 
+test("dead code keeps documents, the layouts that they name, and a $lib that Vite moves", async () => {
+  const files = {
+    "site/package.json": manifest(["astro"]),
+    "site/src/pages/a.md": "---\nlayout: ../layouts/A.astro\n---\n",
+    "site/src/content/b.mdx": '---\nlayout: "../layouts/B.astro"\n---\n# B\n',
+    "site/src/pages/index.astro": "<p></p>\n",
+    "site/src/layouts/A.astro": "---\nconst title = 1;\n---\n<p>{title}</p>\n",
+    "site/src/layouts/B.astro": "---\nconst title = 1;\n---\n<p>{title}</p>\n",
+    "site/src/layouts/C.astro": "---\nconst title = 1;\n---\n<p>{title}</p>\n",
+    "kit/package.json": manifest(["@sveltejs/kit"]),
+    "kit/svelte.config.js": 'export default { kit: { files: { lib: "old" } } };\n',
+    "kit/vite.config.js": 'export default { plugins: [sveltekit({ files: { lib: "new" } })] };\n',
+    "kit/src/routes/+page.js": 'export { load } from "$lib/load.js";\n',
+    "kit/old/load.js": "export const load = 1;\n",
+    "kit/new/load.js": "export const load = 2;\n",
+  };
+  const after = await openSession(files).refactor(...DEAD_CODE);
+  expect(Object.keys(files).filter((path) => !(path in after))).toEqual([
+    "site/src/layouts/C.astro",
+    "kit/old/load.js",
+  ]);
+}, 60_000);
+
 test("a handler that a config names follows a rename and a move", async () => {
   const { refactor } = openSession({
     "package.json": manifest([]),

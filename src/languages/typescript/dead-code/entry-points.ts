@@ -48,7 +48,8 @@ export function findEntryPoints(context: Context, given: readonly string[]): Ent
     const convention = conventionOf(context, file);
     const loadings = loadedFilesIn(context).needed(file);
     const listed = loadings.map(({ exports }) => exports);
-    if (convention === "collected" || convention === "tool" || isDeclarationFile(file)) files.add(file);
+    if (convention === "collected" || convention === "tool" || isDeclarationFile(file) || isDocument(file))
+      files.add(file);
     else if (convention === "router" || (given.length === 0 && isUsualEntry(layout, file))) mains.add(file);
     const isWhole = mains.has(file) || files.has(file) || listed.includes(undefined);
     if (loadings.length > 0 && !isWhole)
@@ -60,4 +61,9 @@ export function findEntryPoints(context: Context, given: readonly string[]): Ent
     else if (loadings.length > 0) files.add(file);
   }
   return { files: new Set([...mains, ...files]), mains, taken, untraced };
+}
+
+/** It is written for readers, and sites collect such files as content. */
+function isDocument(file: string): boolean {
+  return file.endsWith(".mdx");
 }

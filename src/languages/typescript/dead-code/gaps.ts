@@ -72,7 +72,11 @@ export async function keepFilesOfNamedFolders(
     context,
     [...folders].map((path) => ({ kind: "folder", change: "removed", path })),
   );
-  const named = gaps.filter(({ code }) => code === "path_in_text");
+  // The path of one file in the folder says nothing about the others.
+  const named = gaps.filter(
+    ({ code, path, span }) =>
+      code === "path_in_text" && !/\w\.\w+$/.test(context.snapshot.text(path).slice(span?.start, span?.end ?? 0)),
+  );
   for (const { subject, path, span } of named) {
     const reason = `${path}:${context.snapshot.document(path).lineAt(span?.start ?? 0)} names its folder`;
     for (const file of graph.files.keys())

@@ -9,7 +9,7 @@ export const svelteKit: Framework = {
   docs: "https://svelte.dev/docs/kit/project-structure",
   dependencies: ["@sveltejs/kit"],
   configs: [],
-  settings: ["svelte.config"],
+  settings: ["svelte.config", "vite.config"],
   commands: ["svelte-kit", "svelte-check", "svelte-package"],
   extensions: [".svelte", ".svx", ".md"],
   folders: { routes: ["src/routes"], params: ["src/params"] },

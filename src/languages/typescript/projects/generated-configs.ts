@@ -10,7 +10,7 @@ import type { ObservedFiles } from "./observed-files.js";
 import type { ToolAlias } from "./tool-aliases.js";
 import type { WorkspacePackage } from "./workspace-packages.js";
 
-const CONFIG = /^(svelte|nuxt)\.config\.[cm]?[jt]s$/;
+const CONFIG = /^(svelte|nuxt|vite)\.config\.[cm]?[jt]s$/;
 
 /** What a framework generates for the package that holds a file. Its `folder` is from the root. */
 export function generatedFor(layout: ProjectLayout, file: string): (Generated & { framework: Framework }) | undefined {
@@ -56,14 +56,19 @@ export function frameworkAliases(
 /** Nuxt's `srcDir` or SvelteKit's `files.lib`, where one is set. It has no place if it is computed. */
 function movedSourceFolder(observed: ObservedFiles, scope: string): { place: string | undefined } | undefined {
   const prefix = scope === "" ? "" : `${scope}/`;
-  const path = withPrefix(observed.snapshot.files(), prefix).find((file) => CONFIG.test(file.slice(prefix.length)));
-  const text = (path && observed.text(path)) ?? "";
-  if (!path || !/\b(srcDir|lib)\s*[:,}]/.test(text)) return undefined;
-  const syntax = new ConfigSyntax(path, text, scope);
-  const values = [
-    ...syntax.settings("srcDir"),
-    ...syntax.settings("files").flatMap((each) => propertyOf(each, "lib") ?? []),
-  ];
+  const configs = withPrefix(observed.snapshot.files(), prefix).filter((file) =>
+    CONFIG.test(file.slice(prefix.length)),
+  );
+  // What vite.config gives to SvelteKit's plugin goes before svelte.config.
+  const values = configs.toReversed().flatMap((path) => {
+    const text = observed.text(path) ?? "";
+    if (!/\b(srcDir|lib)\s*[:,}]/.test(text)) return [];
+    const syntax = new ConfigSyntax(path, text, scope);
+    return [
+      ...(path.startsWith(`${prefix}vite.`) ? [] : syntax.settings("srcDir")),
+      ...syntax.settings("files").flatMap((each) => propertyOf(each, "lib") ?? []),
+    ];
+  });
   const [value] = values;
   if (values.length === 0) return undefined;
   return { place: value?.kind === "text" ? (placeOf(value.text) ?? joinPaths(scope, value.text)) : undefined };

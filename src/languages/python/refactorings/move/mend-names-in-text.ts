@@ -63,10 +63,10 @@ export function mendPathsOfSymbols(
       if (module.file !== source.path || rest[0] !== name) continue;
       const isPatch = content && rest.length === 1 && moduleStringsIn(project.file(path)).includes(content);
       if (isPatch || draft.changes.editedSpans(path).some((edit) => edit.start <= start && start < edit.end)) continue;
-      draft.changes.replace(
-        { path, start, end: start + spelled.length },
-        project.modules.nameOf(stemOf(destination), module.root),
-      );
+      // The edit takes in the name, so that the search for gaps sees it as followed.
+      const end = start + spelled.length + 1 + name.length;
+      const tail = project.snapshot.text(path).slice(start + spelled.length, end);
+      draft.changes.replace({ path, start, end }, project.modules.nameOf(stemOf(destination), module.root) + tail);
     }
     for (const { node } of writes) warnOfTaskName(draft, source, node.parent ?? node);
   }

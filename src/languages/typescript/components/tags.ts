@@ -39,7 +39,7 @@ export function writeShorthand(
   side: "key" | "value",
   prefix = "",
 ): VirtualCode {
-  return code.name(name, span, (text) =>
-    side === "key" ? `${prefix}${text}={${name}}` : `${prefix}${name}={${text}}`,
-  );
+  // A directive keeps its modifiers, as in `style:color|important`.
+  const key = prefix === "" ? name : code.source.slice(span.start, span.end);
+  return code.name(name, span, (text) => (side === "key" ? `${prefix}${text}={${name}}` : `${key}={${text}}`));
 }

@@ -50,10 +50,10 @@ export interface ParseError extends FileSpan {
   message: string;
 }
 
-/** Whether an unmapped part of `text` may use a variable or member, as a style sheet or a table of messages cannot. */
+/** Whether an unmapped part of `text` may use a variable or member, as a style sheet, front matter or a link cannot. */
 export function isCode(text: string, { start }: Span): boolean {
   return (
-    !/^<(style|i18n|docs)\b/.test(text.slice(start, start + 7)) &&
+    !/^(<(style|i18n|docs)\b|---|\][(:])/.test(text.slice(start, start + 7)) &&
     !/<style\b[^>]*>$/.test(text.slice(Math.max(0, start - 200), start))
   );
 }

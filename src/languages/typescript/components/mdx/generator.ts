@@ -10,7 +10,11 @@ import { TAG_HELPERS } from "../tags.js";
 import { VirtualCode } from "../virtual-code.js";
 
 const MAY_HOLD_CODE = /^(?:import|export)\b|\{|<[A-Z]|<\w+\./m;
-const FRONT_MATTER = /^---\r?\n[\s\S]*?\n---/;
+const FRONT_MATTER = /^---\r?\n[\s\S]*?\n---/g;
+const EXAMPLES = /^[ \t]*```[\s\S]*?^[ \t]*```|`[^`\n]+`/gm;
+const LINKS = /\](?:\(|: *)[^\s)]+\)?/g;
+/** Of a document that does not parse. */
+const LIKELY_CODE = /^(?:import|export)\b(?:.+\r?\n?)+|<[A-Z][^>]*>|\{[^}]*\}/gm;
 /** Site generators allow comments and heading ids, which plain MDX does not. */
 const EXTENSIONS = /<!--[\s\S]*?-->|(?<=^#.*)\{#[\w-]+\}/gm;
 const CODE = /^mdx(?:Jsx(?:Flow|Text)Tag|(?:Flow|Text)Expression)$/;
@@ -22,11 +26,14 @@ export function generate(path: string, text: string, host: Host): VirtualCode {
   code.isJavaScript = code.isJsx = true;
   if (!scripts.some(({ start, end }) => /^export\s+default\b/m.test(text.slice(start, end))))
     code.write("export default function __Content(__props: any): any {}\n");
-  if (!tokens) {
-    code.unmapped.push({ path, start: 0, end: text.length });
-    return code;
-  }
-  code.unmapped.push({ path, start: 0, end: FRONT_MATTER.exec(text)?.[0].length ?? 0 });
+  const prose = text.replace(FRONT_MATTER, blank).replace(EXAMPLES, blank);
+  for (const { 0: part, index } of [
+    ...text.matchAll(FRONT_MATTER),
+    ...prose.matchAll(LINKS),
+    ...(tokens ? [] : prose.matchAll(LIKELY_CODE)),
+  ])
+    code.unmapped.push({ path, start: index, end: index + part.length });
+  if (!tokens) return code;
 
   let jsx = "<>";
   const segments: Segment[] = [];
@@ -51,7 +58,6 @@ export function generate(path: string, text: string, host: Host): VirtualCode {
 /** Undefined where the document does not parse, as with the syntax of a plugin. */
 function tokensOf(text: string): (Span & { type: string })[] | undefined {
   if (!MAY_HOLD_CODE.test(text)) return [];
-  const blank = (part: string): string => part.replace(/[^\r\n]/g, " ");
   const chunks = preprocess()(text.replace(FRONT_MATTER, blank).replace(EXTENSIONS, blank), undefined, true);
   try {
     return postprocess(
@@ -64,4 +70,8 @@ function tokensOf(text: string): (Span & { type: string })[] | undefined {
   } catch {
     return undefined;
   }
+}
+
+function blank(part: string): string {
+  return part.replace(/[^\r\n]/g, " ");
 }

@@ -135,6 +135,11 @@ test("merges a module into another", async () => {
   expect(after["b.py"]).not.toMatch(/import [ab]\b|LIMIT = 9[^$]*LIMIT = 9/);
 });
 
+test("refuses to move a module's __getattr__", async () => {
+  const files = { "a.py": "def __getattr__(name): return 1\n", "main.py": "import a\nprint(a.x)\n" };
+  expect((await rejectionOf(move(files, { symbol: "__getattr__" }))).message).toContain("Python looks for");
+});
+
 test("refuses a merge after which an effect would run for other importers", async () => {
   const files = { "a.py": "print('a')\n", "b.py": "B = 1\n", "x.py": "import a\n", "main.py": "import b\n" };
   expect((await rejectionOf(move(files, { kind: "merge" }))).message).toContain("would begin to import");

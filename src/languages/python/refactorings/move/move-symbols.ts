@@ -33,6 +33,8 @@ import { newFoldersAbove } from "./move-paths.js";
 import { codeStatementsOf, type Move, MovedCode, objectToSplitState, readMovedCode } from "./moved-code.js";
 import { redirectUsers } from "./redirect-users.js";
 
+const MODULE_HOOKS = /^__(getattr|dir|all|path)__$/;
+
 /** From the plainest to the one that changes most. */
 const LAYOUTS: [Layout, ...Layout[]] = [
   { sorts: true },
@@ -67,6 +69,10 @@ export function writeMove(context: DraftContext, move: Move, layout: Layout): Om
   const { code, destination, keepsNames } = move;
   const { source } = code;
   const { project } = source;
+  for (const { name, writes } of code.variables.filter((each) => MODULE_HOOKS.test(each.name))) {
+    const places = writes.map((each) => source.cite(each, "it is defined here"));
+    objectAsUnsafe(context, `Python looks for ${name} in the module that it serves.`, "Leave it there.", ...places);
+  }
   const editors = new ImportEditors(context.draft.changes, layout.sorts);
   const isImportedBack = namesKeptAtHome(code, keepsNames).length > 0;
   const arrival = new Arrival(context, move, layout, isImportedBack);

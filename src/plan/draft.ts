@@ -1,10 +1,12 @@
 import type { ErrorName } from "../workspace/errors.js";
 import type { Snapshot } from "../workspace/snapshot.js";
 import type { Task } from "../workspace/task.js";
+import type { FileSpan } from "../workspace/text-file.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { ChangeSet, type Place } from "./change-set.js";
 import type { Gap } from "./gap.js";
 import type { GuardRequest } from "./guards.js";
+import { markAt } from "./marks.js";
 import type { PlanWarning, WorkspaceEdit } from "./schema.js";
 import type { SymbolSubject } from "./subject.js";
 import type { WarningCode } from "./warning.js";
@@ -92,6 +94,12 @@ export class Draft {
   bindVariable(name: string): void {
     if (!this.boundNames.has(name)) this.boundVariables.add(name);
     this.boundNames.add(name);
+  }
+
+  /** A warning about some text, which a later step drops by mending that text. */
+  warnUntilMended(code: WarningCode, message: string, span: FileSpan): void {
+    const mark = markAt(this.changes.snapshot, span.path, span);
+    this.warnings.push({ code, message, path: mark.path, line: mark.line, in_result: mark });
   }
 
   object(objection: Objection): void {

@@ -1,13 +1,13 @@
 import type { DraftContext, Language } from "../languages/api/language.js";
 import { languagesOf, languagesPresent, optionalCapability, sourceFilesOf } from "../languages/api/lookup.js";
-import type { NamedExport, RewriteRequest } from "../languages/api/rewrite.js";
+import { describeRewrite, type NamedExport, type RewriteRequest } from "../languages/api/rewrite.js";
 import { searchedFiles } from "../languages/shared/gaps/searched-files.js";
 import { Draft } from "../plan/draft.js";
 import { MortiseError } from "../workspace/errors.js";
 import { matcherFor } from "../workspace/globs.js";
 import { isWithin } from "../workspace/paths.js";
 import type { Snapshot } from "../workspace/snapshot.js";
-import { count, listSome } from "../workspace/wording.js";
+import { listSome } from "../workspace/wording.js";
 import { findAll } from "./resolve-selection.js";
 
 const OTHER_NAMES: Record<string, string> = {
@@ -146,10 +146,7 @@ async function replaceText(
     }
   }
   draft.metadata.matches = total;
-  draft.action =
-    total === 0
-      ? "Finds no match"
-      : `${replace === undefined ? "Finds" : "Rewrites"} ${count(total, "match", "matches")}`;
+  draft.action = describeRewrite({ find, replace }, total);
   if (total === 0) draft.warn("no_match", "The text is in none of the files. It must match exactly, in case too.");
   for (const path of left) {
     const message = "This changelog, lock file or built file holds the text too. Give it as path to rewrite it.";

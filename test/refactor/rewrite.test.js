@@ -110,6 +110,14 @@ describe("patterns in TypeScript", () => {
     expect(warned(plan, "not_rewritten")).toEqual(["b.ts:2"]);
   });
 
+  test("a use that a later step rewrites is no longer listed", async () => {
+    const { call } = openSession({ "a.mjs": 'import { f } from "p";\nf(1);\nf(1, 2);\nf();\n' });
+    const step = (find) => ({ tool: "rewrite_plan", args: { find, replace: "0", names: { f: "p#f" } } });
+    const plan = await call("recipe_plan", { steps: [step("f($_)"), step("f($_, $_)")], verify: false });
+    expect(plan.description).toContain("Rewrites 1 match of f($_), then rewrites 1 match of f($_, $_)");
+    expect(warned(plan, "not_rewritten")).toEqual(["a.mjs:4"]);
+  });
+
   test("a package is matched without being installed", async () => {
     const files = {
       "package.json": '{ "type": "module", "dependencies": { "lodash": "4" } }',

@@ -1,3 +1,7 @@
+import { count } from "../../workspace/wording.js";
+
+const SHOWN_LENGTH = 40;
+
 /** `module#export`, taken apart. */
 export interface NamedExport {
   /** A package, a dotted Python module, or a path from the root. */
@@ -16,4 +20,12 @@ export interface RewriteRequest {
   names: ReadonlyMap<string, NamedExport>;
   /** The type that each of these metavariables must have, by its name without the `$`. */
   types: ReadonlyMap<string, string>;
+}
+
+/** The start of the plan's description, such as "Rewrites 3 matches of pad($A)". */
+export function describeRewrite({ find, replace }: Pick<RewriteRequest, "find" | "replace">, matches: number): string {
+  const line = find.trim().replace(/\s+/g, " ");
+  const shown = line.length > SHOWN_LENGTH ? `${line.slice(0, SHOWN_LENGTH)}…` : line;
+  if (matches === 0) return `Finds no match of ${shown}`;
+  return `${replace === undefined ? "Finds" : "Rewrites"} ${count(matches, "match", "matches")} of ${shown}`;
 }

@@ -5,9 +5,8 @@
 
 import { MortiseError } from "../../../workspace/errors.js";
 import { findWord } from "../../../workspace/mentions.js";
-import { count } from "../../../workspace/wording.js";
 import type { DraftContext } from "../../api/language.js";
-import type { RewriteRequest } from "../../api/rewrite.js";
+import { describeRewrite, type RewriteRequest } from "../../api/rewrite.js";
 import { CaptureEffects } from "./capture-effects.js";
 import { type Dialect, textOf } from "./dialect.js";
 import { isCapturing, Pattern, spellingOf } from "./pattern.js";
@@ -28,7 +27,7 @@ export async function rewriteWith<Native>(
   const { files, nearest } = await findMatches(context, dialect, find, request);
   const total = files.reduce((sum, { matches }) => sum + matches.length, 0);
   draft.metadata.matches = total;
-  draft.action = `${replace && total > 0 ? "Rewrites" : "Finds"} ${total > 0 ? count(total, "match", "matches") : "no match"}`;
+  draft.action = describeRewrite(request, total);
   if (total === 0) {
     const hint = nearest ? `The nearest is here, but ${nearest.reason}.` : "No code comes near it.";
     draft.warn("no_match", `Nothing matches the pattern. ${hint}`, nearest);
@@ -42,7 +41,7 @@ export async function rewriteWith<Native>(
     const matched = new Set(matches.flatMap(({ named }) => named));
     for (const { name, node } of uses.filter((use) => !matched.has(use.node))) {
       const message = `This use of ${name} does not fit the pattern: ${preview(node.start)}`;
-      draft.warn("not_rewritten", message, { path, offset: node.start });
+      draft.warnUntilMended("not_rewritten", message, { path, start: node.start, end: node.end });
     }
   }
 }

@@ -24,6 +24,8 @@ export interface CallOptions {
   /** Cancels the call. A cancelled apply ends all old or all new. */
   signal?: AbortSignal;
   onProgress?: (message: string) => void;
+  /** Hears what happened besides the call, such as the recovery of an interrupted apply. Default: a process warning. */
+  onNotice?: (message: string) => void;
 }
 
 /** One workspace, with its compiler kept warm between calls. Close it when you are done. */
@@ -43,7 +45,8 @@ export class Mortise {
     args: ToolArguments<Name>,
     options?: CallOptions,
   ): Promise<ToolResult<Name>> {
-    return (await this.#session.call(name, args, options)) as ToolResult<Name>;
+    const onNotice = options?.onNotice ?? ((message: string) => process.emitWarning(message, "MortiseWarning"));
+    return (await this.#session.call(name, args, { ...options, onNotice })) as ToolResult<Name>;
   }
 
   /** Cancels the calls under way, and ends every child process. */

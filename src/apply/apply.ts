@@ -1,17 +1,18 @@
 import { fileChangesOf } from "../plan/file-changes.js";
 import type { Plan } from "../plan/schema.js";
-import { MortiseError, messageOf } from "../workspace/errors.js";
+import { MortiseError, messageOf, toMortiseError } from "../workspace/errors.js";
 import type { Snapshot } from "../workspace/snapshot.js";
 import { count, listSome } from "../workspace/wording.js";
 import { admit } from "./admission.js";
+import { carryOver, describeEdits } from "./carry-over.js";
 import { Commit } from "./commit.js";
 import { enterHistory, settleHistory } from "./history.js";
-import { isStructural, type Journal } from "./journal.js";
+import { isStructural } from "./journal.js";
 import { JournalFolder } from "./journal-folder.js";
 import type { KeptFile } from "./keeper.js";
 import { outcomeOf } from "./outcome.js";
 import { exclusively, recoverIfInterrupted, rollBack } from "./recovery.js";
-import { assertNoConflicts, describeKept, type RollbackOptions } from "./rollback.js";
+import { assertNoConflicts, type RollbackOptions } from "./rollback.js";
 import { prepareTransaction, type Transaction } from "./transaction.js";
 import type { ApplyContext, ApplyOptions, ApplyResult, ChangedFiles, TrialOptions } from "./types.js";
 import { undoGuardsOf } from "./undo-guards.js";
@@ -96,7 +97,6 @@ class Application {
 
   async #write(transaction: Transaction, ending: Ending, claim: string): Promise<void> {
     const { workspace, task } = this.#context;
-    const { journal } = transaction;
     const live = new JournalFolder(workspace);
     const commit = new Commit(this.#context, transaction, live);
     await task.checkpoint(`Writing ${count(this.#result.applied_files.length, "file")}`);
@@ -106,13 +106,13 @@ class Application {
     let keeps: boolean;
     try {
       await commit.write();
+      await task.checkpoint();
       if (this.#validations.length > 0) strangers = "set-aside";
       run = await this.#validate(claim).finally(() => commit.renewJournal());
       keeps = ending === "keep" && (!run?.failure || this.#options.rollbackOnError === false);
       if (keeps) await this.#record(live);
     } catch (error) {
-      await this.#restore(journal, { strangers, untouched: commit.untouched });
-      throw error;
+      throw withEdits(error, await this.#restore(transaction, { strangers, untouched: commit.untouched }));
     }
 
     if (keeps) {
@@ -122,10 +122,11 @@ class Application {
       if (run?.failure) throw this.#validationError(run, "The change was kept, as asked. Undo takes it back.");
       return;
     }
-    const kept = await this.#restore(journal, { strangers });
-    const note = kept.length > 0 ? ` The validation had changed ${describeKept(kept)}.` : "";
-    if (run?.failure) throw this.#validationError(run, `The change was rolled back.${note}`, kept);
-    if (note) this.#result.warnings.push(note.trim());
+    const kept = await this.#restore(transaction, { strangers });
+    if (run?.failure) throw withEdits(this.#validationError(run, "The change was rolled back.", true), kept);
+    if (kept.length === 0) return;
+    this.#result.kept_files = kept;
+    this.#result.warnings.push(describeEdits(kept));
   }
 
   async #validate(claim: string): Promise<ValidationRun | undefined> {
@@ -147,28 +148,40 @@ class Application {
     });
   }
 
-  async #restore(journal: Journal, options: RollbackOptions): Promise<KeptFile[]> {
+  async #restore(transaction: Transaction, options: RollbackOptions): Promise<KeptFile[]> {
     const { workspace, task } = this.#context;
     task.report("Restoring the files");
-    const report = await rollBack(workspace, journal, options);
-    assertNoConflicts(journal, report);
-    return report.setAside;
+    const report = await rollBack(this.#context, transaction.journal, options);
+    const kept = await carryOver(workspace, transaction, report.setAside);
+    try {
+      assertNoConflicts(transaction.journal, report);
+    } catch (error) {
+      throw withEdits(error, kept);
+    }
+    return kept;
   }
 
-  /** `kept` is given where the change was rolled back. */
-  #validationError({ result, failure, timedOut }: ValidationRun, consequence: string, kept?: KeptFile[]): MortiseError {
+  #validationError(
+    { result, failure, timedOut }: ValidationRun,
+    consequence: string,
+    rolled_back = false,
+  ): MortiseError {
     const evidence = result.output.trim() === "" ? "It printed nothing." : "Its output says why.";
     const remedy = timedOut ? "Raise its timeout_seconds if it needs longer." : evidence;
     return new MortiseError("E_VALIDATION_FAILED", `${failure}. ${remedy} ${consequence}`, {
       plan_id: this.#plan.plan_id,
-      rolled_back: kept !== undefined,
+      rolled_back,
       exit_code: result.exit_code,
       timed_out: timedOut,
       command: result.commands.at(-1),
       output: result.output,
-      ...(kept?.length && { kept_files: kept }),
     });
   }
+}
+
+/** Whatever ended the call, its error says what became of the edits that were saved during the validation. */
+function withEdits(error: unknown, kept_files: KeptFile[]): unknown {
+  return kept_files.length > 0 ? toMortiseError(error).adding(describeEdits(kept_files), { kept_files }) : error;
 }
 
 function changedFilesOf(after: Snapshot): ChangedFiles {

@@ -3,6 +3,7 @@ import path from "node:path";
 import { MortiseError, messageOf, systemErrorCode } from "../workspace/errors.js";
 import { STATE_DIRECTORY } from "../workspace/paths.js";
 import { type Site, statePath } from "../workspace/state-directory.js";
+import { headOf } from "./committed.js";
 import { entryAt, flushFolders, removeFile, removeTreeIfAllowed, renameFlushed, writeFlushed } from "./durable.js";
 import { decodeJournal, encodeJournal, type Journal } from "./journal.js";
 
@@ -11,6 +12,7 @@ const SCRATCH_PREFIX = "scratch-";
 const JOURNAL_FILE = "changes";
 const HELD = "held";
 const PLACING = "placing";
+const HEAD = "head";
 
 /**
  * A journal on disk, with the entries that its commit has taken out of the tree. It is live as `.mortise/journal`,
@@ -69,8 +71,25 @@ export class JournalFolder {
     fs.mkdirSync(path.join(scratch, HELD), { mode: 0o700 });
     const file = path.join(scratch, JOURNAL_FILE);
     await writeFlushed(fs, [{ file, bytes: encodeJournal(journal), permissions: { mode: 0o600 } }]);
+    this.noteHead(scratch);
     await flushFolders(fs, [scratch, root]);
     await renameFlushed(fs, scratch, this.path);
+  }
+
+  /** Records git's current commit, so that a recovery can tell what has been committed since. */
+  noteHead(folder = this.path): void {
+    const { fs } = this.#site;
+    const head = headOf(this.#site);
+    if (head === undefined) return;
+    removeFile(fs, path.join(folder, HEAD));
+    fs.writeFileSync(path.join(folder, HEAD), `${head}\n`, { flag: "wx" });
+  }
+
+  /** Undefined where none was recorded. */
+  get head(): string | undefined {
+    const { fs } = this.#site;
+    const file = path.join(this.path, HEAD);
+    return entryAt(fs, file)?.isFile() ? /^([0-9a-f]*)\n$/.exec(fs.readFileSync(file, "utf8"))?.[1] : undefined;
   }
 
   /** Throws `E_INVALID_PLAN`, or the error of a forbidden path, for a journal that must not be acted on. */

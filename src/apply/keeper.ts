@@ -6,15 +6,21 @@ import { entryAt, flushFolders, removeTreeIfAllowed, renameFlushed, writeFlushed
 
 const DIRECTORY = "kept";
 const ROLLBACKS_KEPT = 20;
+/** Ends each sentence that says where something was kept. */
+export const KEPT_FOR = `until ${ROLLBACKS_KEPT} later rollbacks have kept files`;
 
 /** A version of a path that a rollback could not leave in the tree, and where it is now. */
 export interface KeptFile {
   path: string;
   kept_at: string;
+  /** The restored file onto which its edit was carried over. */
+  merged_into?: string;
 }
 
 /** Puts aside, under `.mortise/kept/<id>/`, whatever one rollback would otherwise lose. */
 export class Keeper {
+  /** The folders of earlier rollbacks that had to make room. */
+  readonly pruned: string[] = [];
   readonly #workspace: Workspace;
   readonly #id: string;
 
@@ -53,6 +59,7 @@ export class Keeper {
     const others = fs.readdirSync(directory).filter((name) => name !== this.#id);
     for (const name of others.sort().slice(0, -(ROLLBACKS_KEPT - 1))) {
       removeTreeIfAllowed(fs, path.join(directory, name));
+      this.pruned.push(`${STATE_DIRECTORY}/${DIRECTORY}/${name}`);
     }
   }
 }

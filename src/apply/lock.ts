@@ -55,6 +55,17 @@ export function isInsideValidation(site: Site): boolean {
   return claim !== undefined && claimsIn(site).includes(claim) && !isStale(claim, false);
 }
 
+/** Waits for the lock's holder to finish, without taking the lock. Answers false if the wait ran out. */
+export async function untilUnlocked({ workspace, task }: ApplyContext): Promise<boolean> {
+  const deadline = performance.now() + workspace.config.limits.lock_wait_seconds * 1000;
+  for (let attempt = 0; claimsIn(workspace).some((claim) => !isStale(claim, false)); attempt++) {
+    if (performance.now() >= deadline) return false;
+    await task.checkpoint(attempt === 0 ? "Waiting for an apply to finish" : undefined);
+    await sleep(POLL_MS);
+  }
+  return true;
+}
+
 async function acquire({ workspace, task }: ApplyContext, file: string, force: boolean): Promise<void> {
   const { fs } = workspace;
   const findRival = (): string | undefined =>

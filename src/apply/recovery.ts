@@ -1,16 +1,30 @@
 import { MortiseError, messageOf, systemErrorCode } from "../workspace/errors.js";
 import { Task } from "../workspace/task.js";
+import { listSome } from "../workspace/wording.js";
 import type { Workspace } from "../workspace/workspace.js";
+import { committedSince } from "./committed.js";
 import { type Journal, newJournalId } from "./journal.js";
 import { clearScratch, JournalFolder } from "./journal-folder.js";
 import { Keeper } from "./keeper.js";
-import { isInsideValidation, type LockOptions, withLock } from "./lock.js";
+import { isInsideValidation, type LockOptions, untilUnlocked, withLock } from "./lock.js";
 import { assertNoConflicts, Rollback, type RollbackOptions, type RollbackReport } from "./rollback.js";
 import type { ApplyContext, RecoveryResult } from "./types.js";
 
-/** Rolls back an interrupted commit. `force` also breaks another host's lock, and sets an unusable journal aside. */
-export async function recover(workspace: Workspace, options: LockOptions = {}): Promise<RecoveryResult> {
-  return withLock({ workspace, task: new Task() }, options, () => recoverLocked(workspace, options));
+export interface RecoveryOptions extends LockOptions {
+  /** Leaves the files as they are, and sets the journal aside. */
+  keep?: boolean | undefined;
+}
+
+/**
+ * Rolls back an interrupted commit. `force` also breaks a lock whose owner cannot be seen, sets an unusable journal
+ * aside, and reverts files that git has committed since.
+ */
+export async function recover(
+  workspace: Workspace,
+  options: RecoveryOptions = {},
+  task = new Task(),
+): Promise<RecoveryResult> {
+  return withLock({ workspace, task }, options, () => recoverLocked({ workspace, task }, options));
 }
 
 /**
@@ -19,7 +33,25 @@ export async function recover(workspace: Workspace, options: LockOptions = {}): 
  */
 export async function recoverIfInterrupted(workspace: Workspace, task = new Task()): Promise<RecoveryResult> {
   if (!new JournalFolder(workspace).exists || isInsideValidation(workspace)) return nothingToRecover(workspace);
-  return withLock({ workspace, task }, {}, () => recoverLocked(workspace, {}));
+  return withLock({ workspace, task }, {}, () => recoverAndTell({ workspace, task })).catch((error: unknown) => {
+    if (!(error instanceof MortiseError && error.details.committed_files)) throw error;
+    // The tree is what its user chose to commit, so it can be read. Only writing needs their decision.
+    task.notify(error.message);
+    return nothingToRecover(workspace);
+  });
+}
+
+/** In place of `recoverIfInterrupted`, for a caller that may not write. */
+export async function reportIfInterrupted(workspace: Workspace, task: Task): Promise<void> {
+  const live = new JournalFolder(workspace);
+  if (!live.exists || isInsideValidation(workspace)) return;
+  if (!(await untilUnlocked({ workspace, task }))) {
+    task.notify("An apply is under way, or was interrupted on another host, so the files may be half changed.");
+  } else if (live.exists) {
+    task.notify(
+      'An apply was interrupted, so the files may be half changed. This server is read-only, and leaves them so: run "mortise recover".',
+    );
+  }
 }
 
 /**
@@ -28,7 +60,7 @@ export async function recoverIfInterrupted(workspace: Workspace, task = new Task
  */
 export async function exclusively<T>(context: ApplyContext, work: (claim: string) => Promise<T>): Promise<T> {
   return withLock(context, {}, async (claim) => {
-    await recoverLocked(context.workspace, {});
+    await recoverAndTell(context);
     return work(claim);
   }).catch((error: unknown) => {
     const system_error = systemErrorCode(error);
@@ -44,16 +76,18 @@ export async function exclusively<T>(context: ApplyContext, work: (claim: string
 
 /** Tries twice, since giving up leaves the tree half changed until the next call. */
 export async function rollBack(
-  workspace: Workspace,
+  { workspace, task }: ApplyContext,
   journal: Journal,
   options: RollbackOptions,
 ): Promise<RollbackReport> {
   const attempt = async (): Promise<RollbackReport> =>
     new JournalFolder(workspace).exists
       ? new Rollback(workspace, journal, options).run()
-      : { restored: [], setAside: [], conflicts: [] };
+      : { restored: [], setAside: [], conflicts: [], pruned: [] };
   try {
-    return await attempt().catch(attempt);
+    const report = await attempt().catch(attempt);
+    if (report.pruned.length > 0) task.notify(`Removed what an old rollback had kept: ${listSome(report.pruned)}.`);
+    return report;
   } catch (error) {
     throw new MortiseError(
       "E_APPLY_FAILED",
@@ -64,7 +98,18 @@ export async function rollBack(
   }
 }
 
-async function recoverLocked(workspace: Workspace, { force }: LockOptions): Promise<RecoveryResult> {
+/** For a recovery that nobody asked for. */
+async function recoverAndTell(context: ApplyContext): Promise<RecoveryResult> {
+  const result = await recoverLocked(context, {});
+  const { recovered, plan_id, restored_files } = result;
+  const effect = restored_files.length > 0 ? `restoring ${listSome(restored_files)}` : "which changed no file";
+  if (recovered)
+    context.task.notify(`An apply or undo of plan ${plan_id} was interrupted. It was rolled back, ${effect}.`);
+  return result;
+}
+
+async function recoverLocked(context: ApplyContext, { force, keep }: RecoveryOptions): Promise<RecoveryResult> {
+  const { workspace } = context;
   clearScratch(workspace);
   const live = new JournalFolder(workspace);
   if (!live.exists) return nothingToRecover(workspace);
@@ -76,9 +121,25 @@ async function recoverLocked(workspace: Workspace, { force }: LockOptions): Prom
     const { kept_at } = await new Keeper(workspace, newJournalId()).keep("journal", live.path);
     return { ...nothingToRecover(workspace), unusable_journal: kept_at };
   }
-  const report = await rollBack(workspace, journal, { strangers: "leave" });
+  if (keep) {
+    new Rollback(workspace, journal, { strangers: "leave" }).removeTemporaries();
+    const { kept_at } = await new Keeper(workspace, journal.id).keep("journal", live.path);
+    return { ...nothingToRecover(workspace), plan_id: journal.plan_id, kept_journal: kept_at };
+  }
+  if (!force) assertUncommitted(workspace, journal, live);
+  const report = await rollBack(context, journal, { strangers: "leave" });
   assertNoConflicts(journal, report);
   return { root: workspace.root, recovered: true, plan_id: journal.plan_id, restored_files: report.restored };
+}
+
+function assertUncommitted(workspace: Workspace, journal: Journal, live: JournalFolder): void {
+  const committed_files = committedSince(workspace, journal, live.head);
+  if (committed_files.length === 0) return;
+  throw new MortiseError(
+    "E_ROLLBACK_CONFLICT",
+    `An apply or undo of plan ${journal.plan_id} was interrupted, and is not rolled back, since git has committed its changes to ${listSome(committed_files)}. Run "mortise recover --keep" to keep the files as they are, or "mortise recover --force" to roll it back.`,
+    { plan_id: journal.plan_id, committed_files },
+  );
 }
 
 function nothingToRecover({ root }: Workspace): RecoveryResult {

@@ -17,13 +17,13 @@ import {
 } from "./durable.js";
 import { isStructural, type Journal, type JournalMove, temporaryFor, touchedFolders } from "./journal.js";
 import { JournalFolder } from "./journal-folder.js";
-import { Keeper, type KeptFile } from "./keeper.js";
+import { KEPT_FOR, Keeper, type KeptFile } from "./keeper.js";
 import { TreeView } from "./tree-view.js";
 
 export interface RollbackOptions {
   /**
    * What to do with a file that holds neither the old bytes nor the new. After a crash it is somebody's edit, and
-   * stays; after a validation it is that command's doing, and is set aside.
+   * stays; after a validation it is set aside, and then carried over where it merges.
    */
   strangers: "leave" | "set-aside";
   /** Rewrites that are known not to have started. */
@@ -36,6 +36,8 @@ export interface RollbackReport {
   setAside: KeptFile[];
   /** The paths that were left as found, with their originals where they had any. */
   conflicts: { path: string; kept_at?: string }[];
+  /** What earlier rollbacks had kept, and is now removed. */
+  pruned: string[];
 }
 
 /** The way back, from any point of a commit or of an earlier rollback. It decides by what it finds on disk. */
@@ -46,7 +48,7 @@ export class Rollback {
   readonly #live: JournalFolder;
   readonly #tree: TreeView;
   readonly #keeper: Keeper;
-  readonly #report: RollbackReport = { restored: [], setAside: [], conflicts: [] };
+  readonly #report: RollbackReport = { restored: [], setAside: [], conflicts: [], pruned: [] };
   readonly #staged: (NewFile & { target: string })[] = [];
 
   constructor(workspace: Workspace, journal: Journal, options: RollbackOptions) {
@@ -102,6 +104,7 @@ export class Rollback {
     await this.#live.flushWith(folders);
     await this.#live.discard();
     this.#report.restored = [...new Set(this.#report.restored)].sort();
+    this.#report.pruned = this.#keeper.pruned;
     return this.#report;
   }
 
@@ -194,7 +197,7 @@ export function assertNoConflicts({ plan_id }: Journal, { conflicts, restored }:
   if (conflicts.length === 0) return;
   throw new MortiseError(
     "E_ROLLBACK_CONFLICT",
-    `Plan ${plan_id} was rolled back, except where something else had changed a file since. Those are left as they are, with their originals set aside: ${describeKept(conflicts)}. Merge them by hand.`,
+    `Plan ${plan_id} was rolled back, except where something else had changed a file since. Those are left as they are, with their originals set aside: ${describeKept(conflicts)}. Merge them by hand: the originals stay ${KEPT_FOR}.`,
     { plan_id, conflicts, restored_files: restored },
   );
 }

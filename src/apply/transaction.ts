@@ -22,6 +22,8 @@ const MAX_ORIGINAL_BYTES = 1024 ** 3;
 export interface Transaction {
   journal: Journal;
   contents: Map<string, Buffer>;
+  /** Where each rewritten or moved file was before. */
+  origins: Map<string, string>;
   /** What a new file or folder inherits from the one that it replaces. */
   permissions: Map<string, Permissions>;
   /** How each file looked when it was read, to notice an editor that saves during the commit. */
@@ -67,7 +69,13 @@ class TransactionBuilder {
       created_folders: [],
       originals: new Map(),
     };
-    this.#transaction = { journal: this.#journal, contents: new Map(), permissions: new Map(), stamps: new Map() };
+    this.#transaction = {
+      journal: this.#journal,
+      contents: new Map(),
+      origins: new Map(),
+      permissions: new Map(),
+      stamps: new Map(),
+    };
   }
 
   build(): Transaction {
@@ -129,6 +137,7 @@ class TransactionBuilder {
   #arrive(to: string, origin: string | undefined, content: FileContent | undefined): void {
     const move = origin === undefined ? undefined : this.#moves.get(this.#real(origin));
     this.#arrivals.push({ path: to, from: move?.from });
+    if (move) this.#transaction.origins.set(to, move.from);
     if (content) {
       if (move) this.#transaction.permissions.set(to, permissionsOf(this.#editable(move.from)));
       this.#transaction.contents.set(to, content.bytes);
@@ -149,6 +158,7 @@ class TransactionBuilder {
     }
     const stats = this.#editable(real);
     contents.set(real, content.bytes);
+    this.#transaction.origins.set(real, real);
     permissions.set(real, permissionsOf(stats));
     stamps.set(real, stampOf(this.#after.disk.stat(file)));
     this.#journal.originals.set(original.checksum, original.bytes);

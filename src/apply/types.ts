@@ -1,5 +1,6 @@
 import type { Task } from "../workspace/task.js";
 import type { Workspace } from "../workspace/workspace.js";
+import type { KeptFile } from "./keeper.js";
 
 export interface ApplyContext {
   workspace: Workspace;
@@ -70,6 +71,8 @@ export interface ApplyResult extends ChangedFiles {
   already_applied: boolean;
   /** Absent where no command ran. */
   validation?: ValidationResult;
+  /** After a trial, the files that were saved during its validation. */
+  kept_files?: KeptFile[];
   /** What the caller should know, such as what a `partial` plan left unchecked. */
   warnings: string[];
 }
@@ -82,6 +85,8 @@ export interface RecoveryResult {
   restored_files: string[];
   /** Where `force` put a journal that could not be used. */
   unusable_journal?: string;
+  /** Where `keep` put the journal, with the originals and what the commit had taken out of the tree. */
+  kept_journal?: string;
 }
 
 export interface HistoryEntry {

@@ -29,7 +29,7 @@ export async function undoPlan(
     const warnings = checkLaterChanges(workspace, journal, record, force);
     assertWritable(workspace, journal);
     await task.checkpoint();
-    if (!dryRun) await revert(workspace, folder, journal);
+    if (!dryRun) await revert(context, folder, journal);
     return {
       success: true,
       root: workspace.root,
@@ -144,11 +144,12 @@ function findOccupants(workspace: Workspace, journal: Journal): Breach[] {
   });
 }
 
-async function revert(workspace: Workspace, folder: JournalFolder, journal: Journal): Promise<void> {
+async function revert(context: ApplyContext, folder: JournalFolder, journal: Journal): Promise<void> {
+  const { workspace } = context;
   const live = new JournalFolder(workspace);
   const options = { strangers: "leave" } as const;
   const rollback = new Rollback(workspace, journal, options);
-  const startAgain = (): Promise<RollbackReport> => rollBack(workspace, journal, options);
+  const startAgain = (): Promise<RollbackReport> => rollBack(context, journal, options);
   const withdraw = (): boolean => {
     try {
       rollback.removeTemporaries();
@@ -159,6 +160,7 @@ async function revert(workspace: Workspace, folder: JournalFolder, journal: Jour
     }
   };
 
+  folder.noteHead();
   rename(workspace.fs, folder.path, live.path);
   try {
     await flushFolders(workspace.fs, [dirname(folder.path)]);

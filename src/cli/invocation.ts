@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { printable } from "../review/printable.js";
 import type { ToolContext } from "../tools/definition/define.js";
 import { type RunOptions, Session } from "../tools/session/session.js";
 import { relativeToRoot, toNativePath } from "../workspace/paths.js";
@@ -18,7 +19,11 @@ export class Invocation {
   constructor(output: Output, rootOption: string | undefined, signal: AbortSignal) {
     this.output = output;
     this.rootOption = rootOption;
-    this.task = { signal, onProgress: (message) => output.progress(message) };
+    this.task = {
+      signal,
+      onProgress: (message) => output.progress(message),
+      onNotice: (message) => output.note(`warning: ${printable(message)}`),
+    };
     this.#session = new Session({ root: rootOption });
   }
 

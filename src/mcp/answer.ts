@@ -14,10 +14,19 @@ export interface ToolCall extends ParsedArguments {
 }
 
 /** Runs a call on a workspace, and cuts its result down to a reply. */
-export async function answerCall(
-  { name, args, extra, named }: ToolCall,
-  context: ToolContext,
-): Promise<CallToolResult> {
+export async function answerCall(call: ToolCall, context: ToolContext): Promise<CallToolResult> {
+  const answer = await replyTo(call, context);
+  const { notices } = context.task;
+  if (notices.length === 0) return answer;
+  const content = [...answer.content, { type: "text" as const, text: notices.join("\n") }];
+  return {
+    ...answer,
+    content,
+    structuredContent: answer.structuredContent && { ...answer.structuredContent, notices },
+  };
+}
+
+async function replyTo({ name, args, extra, named }: ToolCall, context: ToolContext): Promise<CallToolResult> {
   const callable = await findTool(name);
   const result = await runTool(callable, args, context);
   if (returnsPlan(callable.tool)) {

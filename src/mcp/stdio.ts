@@ -32,8 +32,9 @@ export async function serveStdio({ root, signal, ...access }: StdioOptions): Pro
     argumentsOf: () => rootArgument,
     async answer(_, call, task) {
       const asked = rootArgument.root.parse(call.extra.root);
-      return session.run({ ...task, root: asked, clientRoot: await clientRoot() }, (context) =>
-        answerCall(call, context),
+      return session.run(
+        { ...task, root: asked, readOnly: access.readOnly, clientRoot: await clientRoot() },
+        (context) => answerCall(call, context),
       );
     },
   });

@@ -58,7 +58,12 @@ export class Account implements Tenant {
       answer: async (tool, call, task) => {
         if (isTenantTool(tool)) return resultReply(tool, call.args, await tool.serve(call.args, this, task), true);
         const id = workspaceArgument.workspace_id.parse(call.extra.workspace_id);
-        return (await this.#run(id, { kind: "tool", call }, tool.effect === "write", task)) as Reply;
+        return (await this.#run(
+          id,
+          { kind: "tool", call, readOnly: this.access.readOnly },
+          tool.effect === "write",
+          task,
+        )) as Reply;
       },
     };
   }

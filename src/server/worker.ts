@@ -52,7 +52,7 @@ async function perform(root: string, operator: Config, job: Job): Promise<object
     open = { config, session: new Session({ root, confinedWith: config }) };
   }
   const task = { signal: cancel.signal, onProgress: (message: string) => send({ type: "progress", message }) };
-  return open.session.run<object>(task, (context) =>
+  return open.session.run<object>({ ...task, readOnly: job.kind === "tool" && job.readOnly }, (context) =>
     job.kind === "tool" ? answerCall(job.call, context) : execute(job.name, context),
   );
 }
@@ -74,5 +74,6 @@ async function execute(name: string, { workspace, task }: ToolContext): Promise<
     signal: task.signal,
   });
   if (task.signal?.aborted) throw new MortiseError("E_CANCELLED", `The call was cancelled, and ${name} was stopped.`);
-  return { exit_code: exitCode, timed_out: timedOut, output };
+  const { notices } = task;
+  return { exit_code: exitCode, timed_out: timedOut, output, ...(notices.length > 0 && { notices }) };
 }

@@ -61,6 +61,12 @@ export class MortiseError extends Error {
     this.details = details;
   }
 
+  /** The same error, with more to say. */
+  adding(sentences: string, details: Record<string, unknown>): MortiseError {
+    const { name, message, cause } = this;
+    return new MortiseError(name, `${message} ${sentences}`, { ...this.details, ...details }, cause ? { cause } : {});
+  }
+
   toJSON(): ErrorBody {
     return { code: this.code, name: this.name, message: this.message, details: this.details };
   }
@@ -77,6 +83,16 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** What the machine has run out of, by the code of the system call that found out. */
+const SHORTAGES: Record<string, string> = {
+  ENOSPC: "The disk is full. Free some space",
+  EDQUOT: "The disk quota is used up. Free some space",
+  EFBIG: "A file would be larger than the system allows. Raise that limit",
+  EMFILE: "Too many files are open. Raise that limit (ulimit -n)",
+  ENFILE: "Too many files are open on this machine. Close some programs",
+  ENOMEM: "The machine is out of memory. Close some programs",
+};
+
 export function toMortiseError(error: unknown): MortiseError {
   if (error instanceof MortiseError) return error;
   const message = messageOf(error);
@@ -84,6 +100,8 @@ export function toMortiseError(error: unknown): MortiseError {
   if (["EACCES", "EPERM", "EROFS"].includes(systemErrorCode(error) ?? "")) {
     return wrap("E_PERMISSION_DENIED", `${message}. Check the permissions of that path.`);
   }
+  const shortage = SHORTAGES[systemErrorCode(error) ?? ""];
+  if (shortage) return wrap("E_LIMIT_EXCEEDED", `${shortage}, and try again. The system said: ${message}.`);
   if (error instanceof RangeError && message.includes("call stack")) {
     return wrap(
       "E_LIMIT_EXCEEDED",

@@ -3,6 +3,7 @@ import type { FileContent } from "./file-content.js";
 import { copyLayer, type Layer, type LayerFile } from "./layer.js";
 import { ancestorsOf, baseName, isWithin, rebase } from "./paths.js";
 import { Snapshot } from "./snapshot.js";
+import { assertHoldsNoSubmodule } from "./submodules.js";
 
 /** What ext4, APFS and NTFS can all hold. */
 const MAX_NAME_BYTES = 255;
@@ -57,6 +58,7 @@ export class SnapshotEditor {
         path: from,
       });
     }
+    if (!isFile) assertHoldsNoSubmodule(current.disk, from, to === null ? "delete" : "move");
     this.#assertSeparable(from, isFile);
     const files = isFile ? [from] : current.filesIn(from);
     const entries = files.map((file): [string, LayerFile] => [

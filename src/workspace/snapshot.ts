@@ -170,10 +170,23 @@ export class Snapshot {
 
   #notFound(given: string, resolved: string): MortiseError {
     const absolute = path.join(this.root, resolved);
-    return new MortiseError(
-      "E_FILE_NOT_FOUND",
-      `${given} was not found (resolved to ${absolute}). Relative paths start at the workspace root.`,
-      { path: given, resolved: absolute },
-    );
+    const twin = this.#inOtherUnicodeForm(resolved);
+    const hint = twin
+      ? `${twin} exists, and looks the same but is in another Unicode form. Copy that spelling, or complete it in the shell.`
+      : "Relative paths start at the workspace root.";
+    return new MortiseError("E_FILE_NOT_FOUND", `${given} was not found (resolved to ${absolute}). ${hint}`, {
+      path: given,
+      resolved: absolute,
+      ...(twin && { existing_path: twin }),
+    });
+  }
+
+  /** A keyboard types é as one code point, and a Mac may have stored it as two. */
+  #inOtherUnicodeForm(missing: string): string | undefined {
+    const wanted = missing.normalize();
+    if (wanted === missing.normalize("NFD")) return undefined;
+    const found = [...this.files(), ...this.unlisted()].find((file) => isWithin(file.normalize(), wanted));
+    const twin = found?.split("/").slice(0, wanted.split("/").length).join("/");
+    return twin === missing ? undefined : twin;
   }
 }

@@ -4,16 +4,27 @@ import { MortiseError } from "./errors.js";
 export interface TaskOptions {
   signal?: AbortSignal | undefined;
   onProgress?: ((message: string) => void) | undefined;
+  onNotice?: ((message: string) => void) | undefined;
 }
 
 /** The progress and cancellation of one call. */
 export class Task {
   readonly signal: AbortSignal | undefined;
-  readonly #onProgress: ((message: string) => void) | undefined;
+  /** What the caller must hear of whatever the call's outcome, such as a recovery that it began with. */
+  readonly notices: string[] = [];
+  readonly #onProgress: TaskOptions["onProgress"];
+  readonly #onNotice: TaskOptions["onNotice"];
 
-  constructor({ signal, onProgress }: TaskOptions = {}) {
+  constructor({ signal, onProgress, onNotice }: TaskOptions = {}) {
     this.signal = signal;
     this.#onProgress = onProgress;
+    this.#onNotice = onNotice;
+  }
+
+  notify(message: string): void {
+    if (this.notices.includes(message)) return;
+    this.notices.push(message);
+    this.#onNotice?.(message);
   }
 
   report(message: string): void {

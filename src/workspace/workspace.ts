@@ -20,6 +20,8 @@ export interface ServerStatus {
 export interface Resource {
   /** Drops what belonged to the call that just ended. */
   endCall?(): void;
+  /** Called when a call has failed unexpectedly. Answers with the cause, if this resource is it. */
+  explainFailure?(error: unknown): MortiseError | undefined;
   statuses?(): ServerStatus[];
   close?(): void | Promise<void>;
 }
@@ -80,6 +82,10 @@ export class Workspace {
   /** Of the compilers and language servers that have been asked for. */
   statuses(): ServerStatus[] {
     return [...this.#resources.values()].flatMap((resource) => resource.statuses?.() ?? []);
+  }
+
+  explainFailure(error: unknown): MortiseError | undefined {
+    return [...this.#resources.values()].flatMap((resource) => resource.explainFailure?.(error) ?? [])[0];
   }
 
   endCall(): void {

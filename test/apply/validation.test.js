@@ -39,17 +39,17 @@ test.each([
   expect(listHistory(workspace)).toEqual([]);
 });
 
-test("files that a failed validation changed are restored, and its versions kept", async () => {
+test("files that a failed validation changed are restored, with the edits that merge, and its versions kept", async () => {
   const { apply, tree, before, read } = await planned();
   const command = "for f in a.txt x/m.md n.md; do echo formatted >> $f; done; exit 1";
   const { details, message } = await rejectionOf(apply({ validation: { command } }));
-  expect(tree()).toEqual(before);
+  expect(tree()).toEqual({ ...before, "m.md": `${before["m.md"]}formatted\n` });
   expect(Object.fromEntries(details.kept_files.map(({ path, kept_at }) => [path, read(kept_at)]))).toEqual({
     "a.txt": "sum\nformatted\n",
     "x/m.md": "moved\nformatted\n",
     "n.md": "new\nformatted\n",
   });
-  expect(message).toContain(details.kept_files[0].kept_at);
+  expect(message).toContain(details.kept_files.find(({ path }) => path === "a.txt").kept_at);
 });
 
 test("files that a failed validation deleted are restored", async () => {

@@ -50,10 +50,18 @@ export function defineCheck(command: Command): void {
     );
 }
 
-function resultOf({ plan, replanned, validation }: Checked): object {
+function resultOf({ plan, replanned, validation, kept_files }: Checked): object {
   const { description, verification, warnings } = replanned ?? plan;
   const findings = replanned && { verification, warnings };
-  return { success: true, plan_id: plan.plan_id, description, applied: !replanned, ...findings, validation };
+  return {
+    success: true,
+    plan_id: plan.plan_id,
+    description,
+    applied: !replanned,
+    ...findings,
+    validation,
+    kept_files,
+  };
 }
 
 /** What a plan says of itself is not repeated: the description and the findings are those made here. */

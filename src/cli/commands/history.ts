@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { listHistory, type RecoveryResult, recover, undoPlan } from "../../apply/index.js";
+import { listHistory, type RecoveryOptions, type RecoveryResult, recover, undoPlan } from "../../apply/index.js";
 import { printable } from "../../review/printable.js";
 import type { PlanListing } from "../../tools/plans/plan-show.js";
 import { count } from "../../workspace/wording.js";
@@ -56,17 +56,22 @@ export function defineUndo(command: Command): void {
 export function defineRecover(command: Command): void {
   command
     .description("Rolls back an apply that was interrupted. Every other command does this first by itself.")
-    .option("--force", "break a lock that another host holds, and set aside a damaged journal")
-    .action(({ force = false }: { force?: boolean }) =>
+    .option("--force", "break another host's lock, set aside a damaged journal, and revert files committed since")
+    .option("--keep", "keep the files as they are, and set the journal aside")
+    .action(({ force, keep }: RecoveryOptions) =>
       perform(command, async (invocation) => {
-        const result = await invocation.run(({ workspace }) => recover(workspace, { force }), { recover: false });
+        const result = await invocation.run(({ workspace, task }) => recover(workspace, { force, keep }, task), {
+          recover: false,
+        });
         invocation.output.result(result, () => recoveryText(result));
         return EXIT.done;
       }),
     );
 }
 
-function recoveryText({ recovered, plan_id = "", restored_files, unusable_journal }: RecoveryResult): string {
+function recoveryText(result: RecoveryResult): string {
+  const { recovered, plan_id = "", restored_files, unusable_journal, kept_journal } = result;
+  if (kept_journal) return `The files stay as they are. The journal was set aside as ${printable(kept_journal)}.`;
   if (unusable_journal) return `The journal could not be used, and was set aside as ${printable(unusable_journal)}.`;
   if (!recovered) return "No apply was interrupted.";
   const headline = `Rolled back plan ${printable(shortId(plan_id))}, restoring ${count(restored_files.length, "file")}.`;

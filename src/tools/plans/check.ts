@@ -1,5 +1,11 @@
 import { assertExpectedId } from "../../apply/admission.js";
-import { tryPlan, type ValidationRequest, type ValidationResult } from "../../apply/index.js";
+import {
+  type ApplyResult,
+  describeEdits,
+  tryPlan,
+  type ValidationRequest,
+  type ValidationResult,
+} from "../../apply/index.js";
 import { findMismatches, findStaleness, stalePlanError } from "../../plan/freshness.js";
 import type { Plan } from "../../plan/schema.js";
 import { differenceOf } from "../../review/difference.js";
@@ -23,6 +29,7 @@ export interface CheckReport {
   /** The plan as it was made again here. With `applied` nothing is planned, so there is none. */
   replanned: Plan | undefined;
   validation: ValidationResult | undefined;
+  kept_files: ApplyResult["kept_files"];
 }
 
 /** Believes nothing that a plan says of itself: its steps must give its edits here, and pass the checks here. */
@@ -33,7 +40,8 @@ export async function checkPlan(context: ToolContext, plan: Plan, options: Check
   const replanned = applied ? undefined : await reproduce(context, plan);
   if (replanned) assertVerified(replanned, requireVerified);
   const trial = validation && (await tryPlan(context, replanned ?? plan, { validation, force: applied }));
-  return { replanned, validation: trial?.validation };
+  if (trial?.kept_files) context.task.notify(describeEdits(trial.kept_files));
+  return { replanned, validation: trial?.validation, kept_files: trial?.kept_files };
 }
 
 function assertApplied({ snapshot }: ToolContext, { plan_id, result_checksums }: Plan): void {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { recoverIfInterrupted } from "../../apply/index.js";
+import { recoverIfInterrupted, reportIfInterrupted } from "../../apply/index.js";
 import { type Config, loadConfig } from "../../workspace/config.js";
 import { MortiseError, toMortiseError } from "../../workspace/errors.js";
 import { findRoot } from "../../workspace/root.js";
@@ -28,6 +28,8 @@ export interface RunOptions extends TaskOptions {
   clientRoot?: string | undefined;
   /** False leaves an interrupted commit as it is. */
   recover?: boolean;
+  /** Only reports an interrupted commit. */
+  readOnly?: boolean | undefined;
 }
 
 export const rootArgument = { root: z.string().optional() };
@@ -42,6 +44,8 @@ export class Session {
   readonly #configs = new Map<string, Config>();
   /** One for each call under way. */
   readonly #calls = new Set<AbortController>();
+  /** By root, what cancelled calls had to say. An MCP client never sees their answers, so the next call repeats it. */
+  readonly #unheard = new Map<string, string[]>();
   #isClosed = false;
 
   constructor({ root, commands = "any", confinedWith }: SessionOptions = {}) {
@@ -66,15 +70,25 @@ export class Session {
     this.#calls.add(call);
     options.signal?.addEventListener("abort", cancel);
     if (this.#isClosed || options.signal?.aborted) cancel();
-    const task = new Task({ signal: call.signal, onProgress: options.onProgress });
+    const task = new Task({ signal: call.signal, onProgress: options.onProgress, onNotice: options.onNotice });
     try {
       await task.checkpoint();
       const { root, config, allowCommands } = this.locate(options);
       return await this.#pool.use(root, { config, confined: this.#confinedWith !== undefined }, async (workspace) => {
         try {
           await task.checkpoint();
-          if (options.recover !== false) await recoverIfInterrupted(workspace, task);
+          for (const notice of this.#unheard.get(root)?.splice(0) ?? []) task.notify(notice);
+          if (options.readOnly) await reportIfInterrupted(workspace, task);
+          else if (options.recover !== false) await recoverIfInterrupted(workspace, task);
           return await work({ workspace, snapshot: workspace.snapshot(), task, policy: { allowCommands } });
+        } catch (thrown) {
+          const plain = toMortiseError(thrown);
+          const error = (plain.name === "E_INTERNAL" && workspace.explainFailure(thrown)) || plain;
+          if (options.onNotice) throw error;
+          const notices = task.notices.filter((notice) => notice !== error.message);
+          const unheard = error.details.kept_files ? [...notices, `From an earlier call: ${error.message}`] : notices;
+          if (call.signal.aborted) this.#unheard.set(root, [...(this.#unheard.get(root) ?? []), ...unheard]);
+          throw notices.length > 0 ? error.adding(notices.join(" "), { notices }) : error;
         } finally {
           workspace.endCall();
         }

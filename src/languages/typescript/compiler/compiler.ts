@@ -9,6 +9,7 @@ import {
   type ModuleResolver,
   type ParsedCommandLine,
 } from "typescript/sync";
+import { MortiseError } from "../../../workspace/errors.js";
 import type { Snapshot } from "../../../workspace/snapshot.js";
 import type { Resource, ServerStatus, Workspace } from "../../../workspace/workspace.js";
 import type { Context, DraftContext } from "../../api/language.js";
@@ -136,6 +137,16 @@ export class Compiler implements Resource {
     if (!this.#api || !this.#disk) return [];
     const status = responds(this.#api) ? "running" : "stopped";
     return [{ language: "typescript", name: "TypeScript", status, pid: undefined, starts: this.#starts }];
+  }
+
+  explainFailure(error: unknown): MortiseError | undefined {
+    if (!this.#api || responds(this.#api)) return undefined;
+    return new MortiseError(
+      "E_LANGUAGE_SERVER",
+      "The TypeScript compiler's process ended during the call: it was killed, ran out of memory or crashed. Try again, which starts a new one.",
+      { server: "TypeScript", crashed: true },
+      { cause: error },
+    );
   }
 
   endCall(): void {

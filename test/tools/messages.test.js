@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
@@ -16,15 +15,19 @@ function open(files) {
   return session;
 }
 
-test("a compiler that is killed in mid-call is named, and the next call has a new one", async () => {
+const CHILDREN = `/proc/self/task/${process.pid}/children`;
+
+test.runIf(fs.existsSync(CHILDREN))("a compiler that is killed in mid-call is named, and then replaced", async () => {
   const session = open({ "a.ts": "" });
-  const children = () => execFileSync("pgrep", ["-P", String(process.pid)], { encoding: "utf8" }).match(/\d+/g);
+  const children = () => fs.readFileSync(CHILDREN, "utf8").match(/\d+/g) ?? [];
+  const earlier = children();
   const parse = (workspace) => workspace.resource(Compiler).parse([{ path: "a.ts", text: "let a" }]);
   const error = await rejectionOf(
     session.run({}, async ({ workspace }) => {
       parse(workspace);
-      expect(children()).toHaveLength(1);
-      process.kill(Number(children()[0]), "SIGKILL");
+      const started = children().filter((pid) => !earlier.includes(pid));
+      expect(started).toHaveLength(1);
+      process.kill(Number(started[0]), "SIGKILL");
       for (;;) parse(workspace);
     }),
   );

@@ -4,6 +4,7 @@ import type { Context } from "../../api/language.js";
 import { viewOf } from "../compiler/compiler.js";
 import type { LoadedProject } from "../compiler/loaded-project.js";
 import { roughSpecifiers } from "../compiler/module-graph.js";
+import { virtualCodeIn } from "../components/virtual-files.js";
 import { stringsIn } from "../projects/tsconfig.js";
 import { hasNoCheck, isSourceFile } from "../syntax/file-types.js";
 
@@ -30,6 +31,8 @@ export function strandedSources(
     .filter((path) => isSourceFile(path) && !view.layout.ownerOf(path) && !isProtected(path) && !isOutput(path))
     .filter((path) => !isRouteOutput(path));
   return ignored.filter((file) => {
+    // Its framework writes it anew, and its virtual code is up to date already.
+    if (virtualCodeIn(snapshot, file)) return false;
     const requests = roughSpecifiers(snapshot.tryDocument(file)).map((specifier) => ({ file, specifier }));
     const targets = viewOf({ ...context, snapshot: snapshot.base })
       .graph.resolveAll(requests, spec)

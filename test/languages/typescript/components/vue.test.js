@@ -344,6 +344,17 @@ test("each call sees components as they are on disk", async () => {
   expect((await call("get_diagnostics", { path: "View.vue" })).diagnostics).toMatchObject([{ code: 2305 }]);
 });
 
+test("the typings that Nuxt generated do not outlive a rename", async () => {
+  const { refactor } = openSession({
+    ...NUXT,
+    ".gitignore": ".nuxt\n",
+    "tsconfig.json": JSON.stringify({ ...JSON.parse(TSCONFIG), include: [".nuxt/imports.d.ts", "app"] }),
+    ".nuxt/imports.d.ts": "export { useTide } from '../app/composables/tide';\nexport { useHead } from '#app/head';\n",
+  });
+  const tree = await refactor("rename_plan", { symbol: "useTide", new_name: "useSea" });
+  expect(tree["app/pages/index.vue"]).toContain("useSea()");
+});
+
 describe("in Nuxt, before anything is installed", () => {
   const { call, passes } = project(NUXT);
   const [PAGE, GAUGE] = ["app/pages/index.vue", "app/components/sea/Gauge.vue"];

@@ -4,6 +4,7 @@ import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import type { Snapshot } from "../../../workspace/snapshot.js";
 import { type TreeNode, treeOfText } from "../../shared/tree/tree.js";
 import { type PythonImport, readImports } from "../modules/read-imports.js";
 import { isStandardModule } from "../modules/standard-library.js";
@@ -38,14 +39,14 @@ export function readableOf(file: SourceFile): ReadableModule {
         return module.file && project.snapshot.tryDocument(module.file)
           ? readableOf(project.file(module.file))
           : undefined;
-      return findInstalled(() => searchPathOf(interpreterOf(project.snapshot)), spelled);
+      return findInstalled(() => searchPathOf(project.snapshot), spelled);
     },
   }));
 }
 
 /** The `__init__.py` of an installed package, or the one file of a module. */
 export function installedFileOf({ snapshot }: Project, dotted: string): string | undefined {
-  return findInstalled(() => searchPathOf(interpreterOf(snapshot)), dotted)?.file;
+  return findInstalled(() => searchPathOf(snapshot), dotted)?.file;
 }
 
 class InstalledModule implements ReadableModule {
@@ -101,7 +102,10 @@ function moduleAt(stem: string, searchPath: readonly string[]): InstalledModule 
 }
 
 /** Only the interpreter knows its folders. It is asked outside the project, so that it imports nothing from there. */
-function searchPathOf(interpreter = process.platform === "win32" ? "python" : "python3"): string[] {
+function searchPathOf(snapshot: Snapshot): string[] {
+  // A confined workspace has a file system of its own. It may neither run its interpreter nor read outside its root.
+  if (snapshot.disk.fs !== fs) return [];
+  const interpreter = interpreterOf(snapshot) ?? (process.platform === "win32" ? "python" : "python3");
   const known = searchPaths.get(interpreter);
   if (known) return known;
   const program = "import sys; print(*sys.path[1:], sep=chr(10))";

@@ -5,7 +5,7 @@ import { MortiseError } from "../workspace/errors.js";
 import { unlessMissing } from "../workspace/file-system.js";
 import { ensureStateDirectory, type Site, statePath } from "../workspace/state-directory.js";
 import { removeFile } from "./durable.js";
-import { isProvablyDead, ownIdentity, type ProcessIdentity } from "./process-identity.js";
+import { isProvablyAlive, isProvablyDead, ownIdentity, type ProcessIdentity } from "./process-identity.js";
 import type { ApplyContext } from "./types.js";
 
 // The lock is a folder of empty files, each named after a process that claims it. A claim that finds itself alone
@@ -24,7 +24,7 @@ export const CLAIM_VARIABLE = "MORTISE_VALIDATING";
 const abandoned = new Set<string>();
 
 export interface LockOptions {
-  /** Breaks a claim whose owner cannot be seen from here. */
+  /** Breaks a claim whose owner cannot be shown to be alive. */
   force?: boolean | undefined;
 }
 
@@ -103,14 +103,16 @@ function ownerOf(claim: string): ProcessIdentity | undefined {
 
 function isStale(claim: string, force: boolean): boolean {
   const owner = ownerOf(claim);
-  return owner?.host === ownIdentity().host ? abandoned.has(claim) || isProvablyDead(owner) : force;
+  if (!owner) return force;
+  return abandoned.has(claim) || isProvablyDead(owner) || (force && !isProvablyAlive(owner));
 }
 
 function lockedError(claim: string): MortiseError {
   const owner = ownerOf(claim);
+  const otherwise = owner && isProvablyAlive(owner) ? "" : ' If it is not Mortise, run "mortise recover --force".';
   const message =
     owner?.host === ownIdentity().host
-      ? `Process ${owner.pid} is applying a plan in this workspace. Try again when it has finished, or raise limits.lock_wait_seconds.`
+      ? `Process ${owner.pid} is applying a plan in this workspace. Try again when it has finished, or raise limits.lock_wait_seconds.${otherwise}`
       : `The workspace is locked from another host or container (${owner?.host ?? claim}). If nothing is running there, run "mortise recover --force".`;
   return new MortiseError("E_WORKSPACE_LOCKED", message, { host: owner?.host, pid: owner?.pid });
 }

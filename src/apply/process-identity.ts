@@ -21,12 +21,29 @@ let own: ProcessIdentity | undefined;
 export function ownIdentity(): ProcessIdentity {
   if (!own) {
     const namespace = unlessUnreadable(() => fs.readlinkSync("/proc/self/ns/pid"))?.replace(/\D/g, "");
-    const name = hostname()
-      .replace(/[^\w.-]/g, "_")
-      .slice(0, 100);
+    const name = hostName();
     own = { host: namespace ? `${name}+${namespace}` : name, pid: process.pid, started: startOf(process.pid) };
   }
   return own;
+}
+
+/** A Mac's host name changes with its network, so a digest of its hardware id stands for it. */
+export function hostName(describeMac = askIoreg): string {
+  const id = process.platform === "darwin" ? /"IOPlatformUUID" = "(.+)"/.exec(describeMac())?.[1] : undefined;
+  return id
+    ? `mac-${sha256(id).slice(0, 12)}`
+    : hostname()
+        .replace(/[^\w.-]/g, "_")
+        .slice(0, 100);
+}
+
+function askIoreg(): string {
+  return spawnSync("/usr/sbin/ioreg", ["-rd1", "-c", "IOPlatformExpertDevice"], { encoding: "utf8" }).stdout ?? "";
+}
+
+/** False where its pid may have been given to another process, as on Windows, which does not tell start times. */
+export function isProvablyAlive({ host, pid, started }: ProcessIdentity): boolean {
+  return host === ownIdentity().host && started !== UNKNOWN && startOf(pid) === started;
 }
 
 /** False wherever there is doubt, as for any process on another host. */

@@ -2,6 +2,7 @@ import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../workspace/errors.js";
+import { programPath, spawner } from "../workspace/platform.js";
 import { BoundedOutput } from "./bounded-output.js";
 
 const IS_WINDOWS = process.platform === "win32";
@@ -68,7 +69,7 @@ export async function runShellCommand(
   try {
     if (signal?.aborted || timedOut) return { exitCode: null, timedOut, output: "" };
     const [program = "", ...args] = typeof command === "string" ? [command] : command;
-    child = spawn(program, args, {
+    child = spawner()(typeof command === "string" ? program : programPath(program), args, {
       cwd,
       env: { ...process.env, ...env },
       shell: typeof command === "string",
@@ -121,7 +122,7 @@ async function endProcessTree(child: ChildProcess | undefined, watchdog: ChildPr
     await once(watchdog, "exit");
   }
   if (!child || !isRunning(child)) return;
-  if (IS_WINDOWS) spawnSync("taskkill", ["/pid", String(child.pid), "/t", "/f"], { windowsHide: true });
+  if (IS_WINDOWS) spawnSync(programPath("taskkill"), ["/pid", String(child.pid), "/t", "/f"], { windowsHide: true });
   child.kill("SIGKILL");
 }
 

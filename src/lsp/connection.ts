@@ -32,6 +32,10 @@ const RETRY_PAUSES_MS = [50, 200, 500, 1000, 2000];
 /** What a server answers when its state changed under a request, which is worth asking again. */
 const TRANSIENT: readonly number[] = [LSPErrorCodes.ContentModified, LSPErrorCodes.ServerCancelled];
 
+/** The standard requests that null answers: it acknowledges a refresh, and declines a prompt. */
+const NEEDS_NO_ANSWER =
+  /^(window\/(workDoneProgress\/create|showMessageRequest)|client\/unregisterCapability|workspace\/\w+\/refresh)$/;
+
 /** The JSON-RPC conversation with one server process. Every wait in it ends on a crash, a time-out or a cancel. */
 export class Connection {
   readonly process: ServerProcess;
@@ -188,9 +192,13 @@ export class Connection {
     await this.process.ended;
   }
 
-  /** Any other request, such as a prompt or a refresh, is answered with null, which declines or acknowledges it. */
   #listen(handlers: Record<string, (params: unknown) => unknown>): void {
-    this.#rpc.onRequest((method, params) => handlers[method]?.(params) ?? null);
+    this.#rpc.onRequest((method, params) => {
+      if (Object.hasOwn(handlers, method)) return handlers[method]?.(params) ?? null;
+      return NEEDS_NO_ANSWER.test(method)
+        ? null
+        : new ResponseError(ErrorCodes.MethodNotFound, `Unknown method ${method}`);
+    });
     this.#rpc.onNotification((method, params) => {
       if (method === "textDocument/publishDiagnostics") this.onDiagnostics?.(params as PublishDiagnosticsParams);
       this.readiness.observe(method, params);

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { ancestorsOf, baseName, joinPaths, parentOf, STATE_DIRECTORY } from "../workspace/paths.js";
+import { linkOrCopy } from "../workspace/platform.js";
 import type { Snapshot } from "../workspace/snapshot.js";
 import { isManifest } from "./project-state.js";
 import type { ServerSpec } from "./server-spec.js";
@@ -29,14 +30,14 @@ export function writeMirror(snapshot: Snapshot, directory: string, spec: ServerS
     if (edited) fs.writeFileSync(prepare(file), edited.bytes);
     else if (size === undefined) continue;
     else if (size > LARGEST_COPY_BYTES && !isManifest(spec, file) && !isWritten(file))
-      fs.symlinkSync(originOf(file), prepare(file));
+      linkOrCopy(originOf(file), prepare(file));
     else fs.copyFileSync(originOf(file), prepare(file), fs.constants.COPYFILE_FICLONE);
   }
   for (const entry of snapshot.unlisted()) {
     if ([".git", STATE_DIRECTORY].includes(baseName(entry)) || fs.existsSync(path.join(directory, entry))) continue;
     if (isWritten(entry)) continue;
     const inside = snapshot.disk.listing.links.get(entry);
-    fs.symlinkSync(inside === undefined ? originOf(entry) : path.join(directory, inside), prepare(entry), "junction");
+    linkOrCopy(inside === undefined ? originOf(entry) : path.join(directory, inside), prepare(entry));
   }
   linkNeighbours(snapshot, directory, spec);
 }
@@ -71,7 +72,7 @@ function linkNeighbours(snapshot: Snapshot, directory: string, spec: ServerSpec)
       const neighbour = /^(\.\.\/)+[^/.][^/]*/.exec(joinPaths(parentOf(manifest), relative.replaceAll("\\", "/")))?.[0];
       if (!neighbour || neighbour.split("/").length > snapshot.root.split(path.sep).length) continue;
       const [real, link] = [path.join(snapshot.root, neighbour), path.join(directory, neighbour)];
-      if (fs.existsSync(real) && !fs.existsSync(link)) fs.symlinkSync(real, link, "junction");
+      if (fs.existsSync(real) && !fs.existsSync(link)) linkOrCopy(real, link);
     }
   }
 }

@@ -1,4 +1,3 @@
-import fs from "node:fs";
 import path from "node:path";
 import { text } from "node:stream/consumers";
 import { MortiseError, messageOf } from "../workspace/errors.js";
@@ -6,32 +5,13 @@ import type { Task } from "../workspace/task.js";
 import { ServerProcess } from "./server-process.js";
 import type { Launch } from "./server-spec.js";
 
-const SUFFIXES = process.platform === "win32" ? [".exe", ".cmd", ".bat", ""] : [""];
+export { findPrograms } from "../workspace/platform.js";
 
 export interface ProgramResult {
   succeeded: boolean;
   stdout: string;
   /** Its end. */
   stderr: string;
-}
-
-/** Every program of one of these names, on PATH and then in `more`. The first name comes first. */
-export function findPrograms(names: readonly string[], more: readonly string[] = []): string[] {
-  // A relative entry would be looked up in the project.
-  const folders = [...(process.env.PATH ?? "").split(path.delimiter), ...more].filter((each) => path.isAbsolute(each));
-  const candidates = names.flatMap((name) =>
-    folders.flatMap((folder) => SUFFIXES.map((suffix) => path.join(folder, name + suffix))),
-  );
-  return [...new Set(candidates)].filter(isProgram);
-}
-
-function isProgram(file: string): boolean {
-  try {
-    fs.accessSync(file, fs.constants.X_OK);
-    return fs.statSync(file).isFile();
-  } catch {
-    return false;
-  }
 }
 
 /** Runs a program to its end. Like a server, it is ended with all that it started on a time-out or a cancel. */

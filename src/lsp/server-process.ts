@@ -2,6 +2,7 @@ import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from "n
 import { once } from "node:events";
 import type { Socket } from "node:net";
 import { type Readable, Writable } from "node:stream";
+import { programPath, spawner } from "../workspace/platform.js";
 import type { Launch } from "./server-spec.js";
 
 const STDERR_KEPT = 2000;
@@ -20,7 +21,7 @@ export class ServerProcess {
 
   /** Rejects with the system's error where the program cannot be run. */
   static async start({ command: [program = "", ...args], env }: Launch, cwd: string): Promise<ServerProcess> {
-    const child = spawn(program, args, {
+    const child = spawner()(programPath(program), args, {
       cwd,
       env: { ...process.env, ...env },
       detached: !IS_WINDOWS,
@@ -65,7 +66,8 @@ export class ServerProcess {
     // Whoever awaits `ended` must not be cut short by an empty event loop.
     this.#child.ref();
     try {
-      if (IS_WINDOWS) spawn("taskkill", ["/pid", String(pid), "/t", "/f"]).on("error", () => this.#child.kill());
+      if (IS_WINDOWS)
+        spawn(programPath("taskkill"), ["/pid", String(pid), "/t", "/f"]).on("error", () => this.#child.kill());
       else process.kill(-pid, "SIGKILL");
     } catch {
       // The whole group has ended already.

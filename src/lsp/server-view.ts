@@ -60,6 +60,14 @@ export class ServerView extends Coordinates {
     return this.#whenReady([], async ({ connection }) => connection.supports(method));
   }
 
+  /** A command that the server does not declare is meant for an editor. */
+  runsCommand(command: string): Promise<boolean> {
+    return this.#whenReady(
+      [],
+      async ({ connection }) => connection.capabilities.executeCommandProvider?.commands.includes(command) ?? false,
+    );
+  }
+
   /** `E_NOT_SUPPORTED` where the server does not offer it; `E_LANGUAGE_SERVER` with `details.reason` if it refuses. */
   request<Params, Result>(type: RequestType<Params, Result, unknown>, params: NoInfer<Params>): Promise<Result>;
   request<Result>(method: string, params: unknown): Promise<Result>;

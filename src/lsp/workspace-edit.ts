@@ -1,4 +1,10 @@
-import type { TextDocumentEdit, WorkspaceEdit } from "vscode-languageserver-protocol";
+import type {
+  CreateFile,
+  DeleteFile,
+  RenameFile,
+  TextDocumentEdit,
+  WorkspaceEdit,
+} from "vscode-languageserver-protocol";
 import type { ChangeSet, Move } from "../plan/change-set.js";
 import { inTextOrder, type Splice } from "../plan/replay.js";
 import { PLAIN_UTF8 } from "../workspace/codec.js";
@@ -23,9 +29,9 @@ export function readWorkspaceEdit(server: Coordinates, ...edits: readonly Worksp
     if (!documentChanges) for (const [uri, list] of Object.entries(changes ?? {})) reader.edit(uri, list);
     for (const change of documentChanges ?? []) {
       if ("textDocument" in change) reader.edit(change.textDocument.uri, change.edits);
-      else if (change.kind === "create") reader.create(change.uri, change.options?.overwrite ?? false);
-      else if (change.kind === "rename") reader.move(change.oldUri, change.newUri);
-      else reader.delete(change.uri);
+      else if (change.kind === "create") reader.create(change);
+      else if (change.kind === "rename") reader.move(change);
+      else reader.delete(change);
     }
   }
   return reader.result;
@@ -68,17 +74,31 @@ class EditReader {
     splices.set(origin, [difference(document.text, after)]);
   }
 
-  create(uri: string, overwrite: boolean): void {
+  create({ uri, options }: CreateFile): void {
     const path = this.#pathOf(uri);
-    const { snapshot } = this.#server;
-    const isVacated = this.result.moves.some(({ from }) => isWithin(path, from));
-    if (isVacated || !snapshot.isFile(path)) this.result.created.set(path, "");
-    else if (overwrite) this.result.splices.set(path, [{ start: 0, end: snapshot.text(path).length, text: "" }]);
+    const { created, splices } = this.result;
+    const exists = this.#filesAt(path).length > 0;
+    if (exists && !options?.overwrite) {
+      if (options?.ignoreIfExists) return;
+      const message = `The language server wants to create ${path}, which exists. Move that file away, or choose another name.`;
+      throw new MortiseError("E_ALREADY_EXISTS", message, { path });
+    }
+    if (!exists || created.has(path)) {
+      created.set(path, "");
+      return;
+    }
+    const origin = this.#originOf(path);
+    splices.set(origin, [{ start: 0, end: this.#server.snapshot.text(origin).length, text: "" }]);
   }
 
-  move(oldUri: string, newUri: string): void {
+  move({ oldUri, newUri, options }: RenameFile): void {
     const { created, moves } = this.result;
     const [from, to] = [this.#pathOf(oldUri), this.#pathOf(newUri)];
+    if (from === to) return;
+    if (this.#filesAt(to).length > 0) {
+      if (options?.overwrite) this.#remove(to);
+      else if (options?.ignoreIfExists) return;
+    }
     if (!created.has(from)) moves.push({ from, to });
     for (const [path, text] of [...created].filter(([path]) => isWithin(path, from))) {
       created.delete(path);
@@ -86,9 +106,32 @@ class EditReader {
     }
   }
 
-  delete(uri: string): void {
+  delete({ uri, options }: DeleteFile): void {
     const path = this.#pathOf(uri);
-    if (!this.result.created.delete(path)) this.result.deleted.push(this.#originOf(path));
+    const files = this.#filesAt(path);
+    if (files.length === 0 && options?.ignoreIfNotExists) return;
+    if (!options?.recursive && files.some((file) => file !== path)) {
+      const message = `The language server wants to delete the folder ${path} but not the files in it. Move or delete those first.`;
+      throw new MortiseError("E_LANGUAGE_SERVER", message, { path });
+    }
+    this.#remove(path);
+  }
+
+  #remove(path: string): void {
+    const { created, deleted } = this.result;
+    if (!created.has(path)) deleted.push(this.#originOf(path));
+    for (const file of created.keys()) if (isWithin(file, path)) created.delete(file);
+  }
+
+  /** The file at a path, or those below it, after the operations so far. */
+  #filesAt(path: string): string[] {
+    const { created, deleted, moves } = this.result;
+    const { snapshot } = this.#server;
+    const origin = this.#originOf(path);
+    const remaining = (snapshot.isFile(origin) ? [origin] : snapshot.filesIn(origin))
+      .filter((file) => !deleted.some((gone) => isWithin(file, gone)))
+      .map((file) => moves.reduce((now, { from, to }) => (isWithin(now, from) ? rebase(now, from, to) : now), file));
+    return [...remaining, ...created.keys()].filter((file) => isWithin(file, path));
   }
 
   #splicesOn(document: TextFile, edits: TextDocumentEdit["edits"]): Splice[] {

@@ -5,6 +5,7 @@ import os from "node:os";
 import path from "node:path";
 import { systemErrorCode } from "./errors.js";
 import { type FileSystem, unlessMissing } from "./file-system.js";
+import { programPath } from "./platform.js";
 
 export interface Repository {
   /** The top of its work tree. */
@@ -70,7 +71,7 @@ export class GitConfig {
 /** Empty where git fails or is not installed. */
 export function askGit(cwd: string, args: readonly string[]): string {
   // A repository's config may name a program as its file monitor, and none of the project's code is run.
-  const { stdout } = spawnSync("git", ["-c", "core.fsmonitor=false", ...args], {
+  const { stdout } = spawnSync(programPath("git"), ["-c", "core.fsmonitor=false", ...args], {
     cwd,
     encoding: "utf8",
     maxBuffer: Number.POSITIVE_INFINITY,

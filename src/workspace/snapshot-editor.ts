@@ -2,6 +2,7 @@ import { MortiseError } from "./errors.js";
 import type { FileContent } from "./file-content.js";
 import { copyLayer, type Layer, type LayerFile } from "./layer.js";
 import { ancestorsOf, baseName, isWithin, rebase } from "./paths.js";
+import { assertNameable } from "./platform.js";
 import { Snapshot } from "./snapshot.js";
 import { assertHoldsNoSubmodule } from "./submodules.js";
 
@@ -105,6 +106,7 @@ export class SnapshotEditor {
   #assertVacant(file: string): void {
     const { current } = this;
     const { disk } = current;
+    assertNameable(file);
     if (Buffer.byteLength(baseName(file)) > MAX_NAME_BYTES) {
       throw new MortiseError(
         "E_INVALID_NAME",

@@ -1,6 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
+import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
+import { runCodeAction } from "../../src/languages/shared/server/actions/code-action.js";
+import { Rehearsal } from "../../src/languages/shared/server/actions/rehearsal.js";
 import { Coordinates } from "../../src/lsp/coordinates.js";
 import { openServer } from "../../src/lsp/server-view.js";
 import { addProposedEdit, readWorkspaceEdit } from "../../src/lsp/workspace-edit.js";
@@ -132,6 +135,59 @@ describe("edits", () => {
 
   test("an edit outside the root is refused", () => {
     expect(() => resultOf({}, (uri) => ({ changes: { [uri("../a.x")]: [] } }))).toThrow(/outside the workspace/);
+  });
+
+  const AB = { a: "A", "d/b": "B" };
+  const withUris = (uri, change) =>
+    Object.fromEntries(Object.entries(change).map(([key, value]) => [key, /uri$/i.test(key) ? uri(value) : value]));
+  const afterOperations = (...changes) =>
+    resultOf(AB, (uri) => ({ documentChanges: changes.map((change) => withUris(uri, change)) }));
+  const onto = (options) => ({ kind: "rename", oldUri: "a", newUri: "d/b", options });
+
+  test.each([
+    [[onto({ overwrite: true, ignoreIfExists: true })], { "d/b": "A" }],
+    [[onto({ ignoreIfExists: true })], AB],
+    [[{ kind: "create", uri: "a", options: { ignoreIfExists: true } }], AB],
+    [[{ kind: "create", uri: "a", options: { overwrite: true } }], { ...AB, a: "" }],
+    [[{ kind: "delete", uri: "none", options: { ignoreIfNotExists: true } }], AB],
+    [[{ kind: "delete", uri: "d", options: { recursive: true } }], { a: "A" }],
+    [
+      [
+        { kind: "delete", uri: "a" },
+        { kind: "create", uri: "a" },
+      ],
+      { ...AB, a: "" },
+    ],
+  ])("file operations honour their options: %j", (changes, result) => {
+    expect(afterOperations(...changes)).toEqual(result);
+  });
+
+  test.each([onto({}), { kind: "create", uri: "a" }, { kind: "delete", uri: "d" }])(
+    "file operations lose nothing without an option: %j",
+    (change) => expect(() => afterOperations(change)).toThrow(/exists|not the files/),
+  );
+
+  test.each([
+    [["do"], "three!"],
+    [[], "three"],
+  ])("an action's command runs after its edit, where the server declares it: %j", async (commands, text) => {
+    const { root, context } = openWorkspace({ "a.x": "one" });
+    const change = (at, newText) => ({ changes: { [pathToFileURL(`${root}/a.x`)]: [{ range: at, newText }] } });
+    const command = { title: "", command: "do", arguments: [change(range(0, 5, 5), "!")] };
+    const both = scriptedSpec({
+      capabilities: { codeActionProvider: true, executeCommandProvider: { commands } },
+      answers: { "textDocument/codeAction": [{ title: "Both", edit: change(range(0, 0, 3), "three"), command }] },
+    });
+    const rehearsal = new Rehearsal(context());
+    await runCodeAction(rehearsal, both, { span: { path: "a.x", start: 0, end: 3 }, title: /Both/ });
+    expect(rehearsal.context.snapshot.text("a.x")).toBe(text);
+  });
+
+  test("an unknown request is answered with MethodNotFound", async () => {
+    const server = await openServer(openWorkspace({ "a.x": "" }).context(), spec);
+    const answers = ["custom/thing", "constructor", "workspace/diagnostic/refresh", "window/workDoneProgress/create"];
+    for (const [index, method] of answers.entries())
+      expect(await server.request("relay", { method })).toBe(index < 2 ? -32601 : null);
   });
 
   test("what a command asks to apply is captured, and declined at any other time", async () => {

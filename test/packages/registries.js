@@ -30,7 +30,7 @@ for path, files in json.load(sys.stdin).items():
   execFileSync("python3", ["-c", script], { input: JSON.stringify(Object.fromEntries(archives)) });
 }
 
-/** Each package has an install script that would write `marker`. */
+/** Each package has an install script that would write `marker`, and deprecated versions and ones above `latest`. */
 export async function useNpmRegistry() {
   const home = makeTree({ user: "", global: "" });
   const marker = path.join(home, "ran");
@@ -45,7 +45,7 @@ export async function useNpmRegistry() {
   onTestFinished(() => void server.close().closeAllConnections());
   const registry = `http://127.0.0.1:${server.address().port}/`;
   for (const name of ["left", "right"]) {
-    const versions = [...VERSIONS, "3.0.0-beta.1"].map((version) => {
+    const versions = [...VERSIONS, "1.0.2", "2.1.0", "3.0.0-beta.1", "9.0.0"].map((version) => {
       writeTree(home, { "package/package.json": JSON.stringify({ name, version, scripts }) });
       const tarball = execFileSync("tar", ["-cz", "-C", home, "package"]);
       answers.set(`/${name}/-/${name}-${version}.tgz`, tarball);
@@ -53,7 +53,8 @@ export async function useNpmRegistry() {
         tarball: `${registry}${name}/-/${name}-${version}.tgz`,
         shasum: createHash("sha1").update(tarball).digest("hex"),
       };
-      return [version, { name, version, scripts, dist }];
+      const deprecated = ["1.0.2", "9.0.0"].includes(version) ? "Published by mistake" : undefined;
+      return [version, { name, version, scripts, dist, deprecated }];
     });
     answers.set(
       `/${name}`,

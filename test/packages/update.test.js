@@ -1,8 +1,9 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
+import { nodeManagers } from "../../src/languages/typescript/packages/managers.js";
 import { describeWith } from "../languages/scenarios/suite.js";
 import { openSession } from "../support/cases.js";
-import { makeTree, readTree } from "../support/workspace.js";
+import { makeTree, openWorkspace, readTree } from "../support/workspace.js";
 import {
   useCargoRegistry,
   useGoProxy,
@@ -71,6 +72,17 @@ describeWithProgram("npm", "npm", () => {
     });
   });
 
+  test("a package that is no member of the workspace around it gets its own lock file updated", async () => {
+    await useNpmRegistry();
+    const own = Object.entries(await nodeProject({}, "npm", "install", "--package-lock-only"));
+    const files = {
+      "package.json": '{"workspaces": ["packages/*"]}',
+      ...Object.fromEntries(own.map(([path, text]) => [`site/${path}`, text])),
+    };
+    const { after } = await applyAndUndo(files, "update_dependency", { project_path: "site", dependency_name: "left" });
+    expect(JSON.parse(after["site/package-lock.json"]).packages["node_modules/left"].version).toBe("2.0.0");
+  });
+
   test("a dry run in a workspace says what it would skip, and why", async () => {
     await useNpmRegistry();
     const files = {
@@ -102,6 +114,20 @@ describeWithProgram("npm", "npm", () => {
       (await refusalOf({ "package.json": '{"dependencies": {"left": "1.0.0"}}' }, "update_dependency", args)).message,
     ).toMatch(message);
   });
+});
+
+test.each([{ "package.json": "{}", "bun.lock": "{}" }, { "package.json": '{"packageManager": "bun@1.2.0"}' }])(
+  "Bun is not taken for npm: %j",
+  async (files) => {
+    expect((await refusalOf(files, "update_dependencies", {})).message).toContain("bun update");
+  },
+);
+
+test("of a pnpm lock file with two documents, the project's is read", () => {
+  const importer = (version) => `---\nimporters:\n  .:\n    dependencies:\n      left: {version: ${version}}\n`;
+  const { snapshot } = openWorkspace({ "pnpm-lock.yaml": importer("12.0.0") + importer("1.0.1") }).context();
+  const scratch = { snapshot, folder: "", read: (path) => snapshot.tryDocument(path) };
+  expect(nodeManagers.find(({ id }) => id === "pnpm").locked(scratch, { name: "left" })).toEqual(["1.0.1"]);
 });
 
 test("a folder with two kinds of manifest needs a choice", async () => {

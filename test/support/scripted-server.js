@@ -40,6 +40,7 @@ const requests = {
   },
   flaky: () => (refusals++ < 2 ? new ResponseError(-32801, "modified") : "steady"),
   refuse: () => new ResponseError(-32602, "not a name"),
+  relay: ({ method }) => rpc.sendRequest(method, {}).catch(({ code }) => code),
   ask: (edit) => rpc.sendRequest("workspace/applyEdit", { edit }),
   "workspace/executeCommand": ({ arguments: [edit] }) => requests.ask(edit),
 };

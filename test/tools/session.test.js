@@ -63,6 +63,17 @@ test("only a few idle workspaces stay open", async () => {
   expect((await rejectionOf(rootOf(session))).name).toBe("E_CANCELLED");
 });
 
+test("a changed config holds from the next call, but gives a restricted caller no command", async () => {
+  const root = makeTree({ "a.md": "", "b.md": "" });
+  const [free, restricted] = [open({ root }), open({ root, commands: "named" })];
+  const look = (session) =>
+    session.run({}, async ({ snapshot, workspace }) => [snapshot.files().includes("b.md"), workspace.config.formatter]);
+  for (const session of [free, restricted]) expect(await look(session)).toEqual([true, undefined]);
+  writeTree(root, { "mortise.config.json": JSON.stringify({ ignore: ["b.md"], formatter: "cat" }) });
+  expect(await look(free)).toEqual([false, "cat"]);
+  expect(await look(restricted)).toEqual([false, undefined]);
+});
+
 test("a restricted caller gains no command by editing a config or choosing another root", async () => {
   const root = makeTree({ "mortise.config.json": validations("ours"), "bare/x": "" });
   const session = open({ root, commands: "until-configured" });

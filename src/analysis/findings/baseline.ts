@@ -3,6 +3,7 @@ import type { Context } from "../../languages/api/language.js";
 import { MortiseError } from "../../workspace/errors.js";
 import { FileContent } from "../../workspace/file-content.js";
 import { isProtected } from "../../workspace/paths.js";
+import { programPath } from "../../workspace/platform.js";
 import { askGit } from "../../workspace/repository.js";
 import { SnapshotEditor } from "../../workspace/snapshot-editor.js";
 import type { Baseline } from "./analyze.js";
@@ -66,7 +67,11 @@ function withCrlf(bytes: Buffer): Buffer {
 }
 
 function runGit(cwd: string, ref: string, args: readonly string[], input: string): Buffer {
-  const { status, stdout, stderr, error } = spawnSync("git", args, { cwd, input, maxBuffer: Number.POSITIVE_INFINITY });
+  const { status, stdout, stderr, error } = spawnSync(programPath("git"), args, {
+    cwd,
+    input,
+    maxBuffer: Number.POSITIVE_INFINITY,
+  });
   if (status === 0) return stdout;
   const reason = error?.message ?? (stderr.toString().trim().split("\n")[0] || "it shares no history with HEAD");
   throw new MortiseError(

@@ -40,7 +40,7 @@ export class Session {
   readonly #commands: CommandRule;
   readonly #confinedWith: Config | undefined;
   readonly #pool = new WorkspacePool();
-  /** Read once, and kept when a workspace closes: a caller who can edit the config must not gain commands by it. */
+  /** As first read, and kept when a workspace closes: a caller who can edit the config must not gain commands by it. */
   readonly #configs = new Map<string, Config>();
   /** One for each call under way. */
   readonly #calls = new Set<AbortController>();
@@ -101,7 +101,7 @@ export class Session {
     }
   }
 
-  /** The root that a call would use, and the rules there. The first look at a root fixes its config. */
+  /** The root that a call would use, and the rules there. The first look at a root fixes the commands that its config names. */
   locate({ root: asked, clientRoot }: RunOptions = {}): { root: string; config: Config; allowCommands: boolean } {
     if (this.#root && this.#confinedWith) return { root: this.#root, config: this.#confinedWith, allowCommands: false };
     const home = this.#home(clientRoot, Boolean(asked));
@@ -142,9 +142,11 @@ export class Session {
   }
 
   #configOf(root: string): Config {
-    const config = this.#configs.get(root) ?? loadConfig(root);
-    this.#configs.set(root, config);
-    return config;
+    const config = loadConfig(root);
+    if (this.#commands === "any") return config;
+    const first = this.#configs.get(root) ?? config;
+    this.#configs.set(root, first);
+    return { ...config, validations: first.validations, formatter: first.formatter, servers: first.servers };
   }
 }
 

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { createWorkspace } from "../../languages/registry.js";
 import type { Workspace, WorkspaceOptions } from "../../workspace/workspace.js";
 
@@ -25,7 +26,13 @@ export class WorkspacePool {
     this.#entries.delete(root);
     this.#entries.set(root, entry);
     entry.calls += 1;
-    const outcome = entry.queue.then(() => work(entry.workspace));
+    const outcome = entry.queue.then(async () => {
+      if (options.config && !isDeepStrictEqual(entry.workspace.config, options.config)) {
+        await entry.workspace.close();
+        entry.workspace = createWorkspace(root, options);
+      }
+      return work(entry.workspace);
+    });
     entry.queue = Promise.allSettled([outcome]);
     try {
       return await outcome;
@@ -39,7 +46,7 @@ export class WorkspacePool {
   async close(): Promise<void> {
     const entries = [...this.#entries.values()];
     this.#entries.clear();
-    await Promise.all(entries.map(({ queue, workspace }) => queue.then(() => workspace.close())));
+    await Promise.all(entries.map((entry) => entry.queue.then(() => entry.workspace.close())));
   }
 
   async #closeSurplus(): Promise<void> {

@@ -25,20 +25,27 @@ export function parseDocument(grammar: Grammar, document: TextFile): SyntaxNode 
 
 export function parseText(grammar: Grammar, text: string): SyntaxNode {
   installed ??= registerGrammars();
-  if (!installed.has(grammar)) {
-    const install = `npm install @ast-grep/lang-${grammar}`;
-    throw new MortiseError(
-      "E_NOT_SUPPORTED",
-      `The ${grammar} grammar is not installed, or has no build for this platform. Add it beside Mortise: ${install}`,
-      { grammar, install },
-    );
-  }
+  if (!installed.has(grammar)) throw missingGrammarError(grammar);
   // The grammars know only LF and CRLF. A lone CR becomes LF, which keeps every offset.
   const source = text.replace(/\r(?!\n)/g, "\n");
   const root = parse(grammar, source).root();
   const joined = grammar === "python" ? joinDedentedLines(source) : source;
   const rule = { any: [{ kind: "ERROR" }, { pattern: "$$NODE", regex: "^$" }] };
   return joined !== source && root.find({ rule }) ? parse(grammar, joined).root() : root;
+}
+
+/** Installing again cannot help where the package is there, and has no build that this machine can load. */
+export function missingGrammarError(grammar: string): MortiseError {
+  const name = `@ast-grep/lang-${grammar}`;
+  try {
+    require.resolve(name);
+  } catch {
+    const install = `npm install ${name}`;
+    const message = `The ${grammar} grammar is not installed. Add it beside Mortise: ${install}`;
+    return new MortiseError("E_NOT_SUPPORTED", message, { grammar, install });
+  }
+  const message = `The ${grammar} grammar is installed, but has no build for ${process.platform} on ${process.arch}. Compile it with the tree-sitter CLI, by running "tree-sitter build -o parser.so" in the folder of ${name}.`;
+  return new MortiseError("E_NOT_SUPPORTED", message, { grammar });
 }
 
 export function spanOf(node: SyntaxNode): Span {

@@ -18,7 +18,7 @@ import { packageNameIn, packagesNeededBy } from "../projects/dependencies.js";
 import { layoutOf } from "../projects/layouts.js";
 import type { WorkspacePackage } from "../projects/workspace-packages.js";
 import { isDeclarationFile } from "../syntax/file-types.js";
-import { nodeManagerFor } from "./managers.js";
+import { nodeManagerNameFor } from "./managers.js";
 import { declarePackage, type Extraction } from "./new-package.js";
 import { installRootOf } from "./workspaces.js";
 
@@ -58,7 +58,7 @@ export const npmExtractor: PackageExtractor = {
       (context) => request.move(context, [{ from: request.path, to: destination }]),
     ];
   },
-  installCommand: (snapshot, source) => `${nodeManagerFor(snapshot, parentOf(source)).id} install`,
+  installCommand: (snapshot, source) => `${nodeManagerNameFor(snapshot, parentOf(source))} install`,
 };
 
 function originOf(context: DraftContext, path: string): WorkspacePackage {

@@ -1,23 +1,33 @@
-import { parse } from "yaml";
+import { parseAllDocuments } from "yaml";
+import { MortiseError } from "../../../workspace/errors.js";
 import { isRecord } from "../../../workspace/jsonc.js";
-import { joinPaths } from "../../../workspace/paths.js";
+import { baseName, joinPaths } from "../../../workspace/paths.js";
 import type { Snapshot } from "../../../workspace/snapshot.js";
 import type { Dependency, PackageManager, Scratch } from "../../api/package-manager.js";
 import { JsonFile } from "../../shared/manifests/json.js";
 import { foldersWith, isMember, pathFrom } from "../../shared/manifests/members.js";
-import { versionIn } from "../../shared/manifests/versions.js";
+import { compareVersions, versionIn } from "../../shared/manifests/versions.js";
 import { installRootOf, memberListsFor } from "./workspaces.js";
 
 const FIELDS = ["dependencies", "devDependencies", "optionalDependencies", "peerDependencies"];
 const ENV = { npm_config_ignore_scripts: "true", npm_config_update_notifier: "false", YARN_ENABLE_TELEMETRY: "0" };
+
+interface Release {
+  version: string;
+  deprecated?: string;
+  "dist-tags"?: { latest?: string };
+}
 
 const shared = {
   inputs:
     /(^|\/)(package(-lock)?\.json|npm-shrinkwrap\.json|yarn\.lock|pnpm-(lock|workspace)\.yaml|\.yarn\/(releases|plugins|patches)\/.*|patches\/.*\.patch|[^/]*\.tgz)$/,
   settings: [".npmrc", ".yarnrc", ".yarnrc.yml"],
   dependencies,
-  published: async (scratch: Scratch, { name }: Dependency): Promise<string[]> =>
-    [JSON.parse(await scratch.run(["npm", "view", "--json", name, "versions"], { env: ENV }))].flat(2).map(String),
+  async published(scratch: Scratch, dependency: Dependency): Promise<string[]> {
+    const command = ["npm", "view", "--json", `${dependency.name}@>=0`, "version", "deprecated", "dist-tags"];
+    const releases = [JSON.parse((await scratch.run(command, { env: ENV })).trim() || "[]")].flat(2) as Release[];
+    return candidatesAmong(releases, dependency);
+  },
   pin: (version: string): string => version,
 };
 
@@ -49,7 +59,9 @@ const pnpm: PackageManager = {
   installCommand: "pnpm install",
   claims: (snapshot, folder) => nodeManagerFor(snapshot, folder) === pnpm,
   locked(scratch, { name }) {
-    const lock: unknown = parse(scratch.read(joinPaths(rootOf(scratch), "pnpm-lock.yaml"))?.text ?? "");
+    // Where there are two documents, the first locks pnpm itself.
+    const text = scratch.read(joinPaths(rootOf(scratch), "pnpm-lock.yaml"))?.text ?? "";
+    const lock: unknown = parseAllDocuments(text).at(-1)?.toJS();
     const at = (value: unknown, key: string): unknown => (isRecord(value) ? value[key] : undefined);
     const importer = at(at(lock, "importers"), pathFrom(rootOf(scratch), scratch.folder)) ?? lock;
     return FIELDS.flatMap((field) => /^\d[^(]*/.exec(String(at(at(at(importer, field), name), "version")))?.[0] ?? []);
@@ -62,6 +74,7 @@ const pnpm: PackageManager = {
       "--no-frozen-lockfile",
       "--ignore-scripts",
       "--ignore-pnpmfile",
+      ...(rootOf(scratch) === installRootOf(scratch.snapshot, scratch.folder) ? [] : ["--ignore-workspace"]),
     ];
     await scratch.run(command, { cwd: rootOf(scratch), env: ENV });
   },
@@ -86,10 +99,12 @@ const yarn: PackageManager = {
   },
   async published(scratch, dependency) {
     if (await isClassicYarn(scratch)) return shared.published(scratch, dependency);
-    const answer = await scratch.run(["yarn", "npm", "info", dependency.name, "--fields", "versions", "--json"], {
-      env: ENV,
-    });
-    return (JSON.parse(answer) as { versions: string[] }).versions;
+    const command = ["yarn", "npm", "info", dependency.name, "--fields", "versions,dist-tags", "--json"];
+    const answer = JSON.parse(await scratch.run(command, { env: ENV })) as Release & { versions: string[] };
+    return candidatesAmong(
+      answer.versions.map((version) => ({ ...answer, version })),
+      dependency,
+    );
   },
   async resolve(scratch, dependency) {
     keepPinnedVersion(scratch, dependency);
@@ -103,14 +118,38 @@ const yarn: PackageManager = {
 
 export const nodeManagers = [npm, yarn, pnpm];
 
-/** By `packageManager`, else by the lock file. */
-export function nodeManagerFor(snapshot: Snapshot, folder: string): PackageManager {
-  const inRoot = (name: string): string => joinPaths(installRootOf(snapshot, folder), name);
-  const document = snapshot.tryDocument(inRoot("package.json"));
-  const named = String(document && new JsonFile("", document).get("packageManager"));
-  const has = (...names: string[]): boolean => names.some((name) => snapshot.isFile(inRoot(name)));
-  const byFiles = has("pnpm-lock.yaml", "pnpm-workspace.yaml") ? pnpm : has("yarn.lock") ? yarn : npm;
-  return nodeManagers.find(({ id }) => named.startsWith(`${id}@`)) ?? byFiles;
+/** What marks a project as each manager's, in the order in which they count. */
+const MARKERS = {
+  pnpm: ["pnpm-lock.yaml", "pnpm-workspace.yaml"],
+  bun: ["bun.lock", "bun.lockb"],
+  yarn: ["yarn.lock"],
+  npm: ["package-lock.json", "npm-shrinkwrap.json"],
+};
+
+/** By `packageManager`, else by the lock file; a package with neither follows the workspace around it. */
+export function nodeManagerNameFor(snapshot: Snapshot, folder: string): string {
+  for (const root of [lockRootOf(snapshot, folder), installRootOf(snapshot, folder)]) {
+    const document = snapshot.tryDocument(joinPaths(root, "package.json"));
+    const named = String(document && new JsonFile("", document).get("packageManager"));
+    const all = Object.entries(MARKERS);
+    const [id] =
+      all.find(([each]) => named.startsWith(`${each}@`)) ??
+      all.find(([, files]) => files.some((file) => snapshot.isFile(joinPaths(root, file)))) ??
+      [];
+    if (id) return id;
+  }
+  return "npm";
+}
+
+function nodeManagerFor(snapshot: Snapshot, folder: string): PackageManager {
+  const name = nodeManagerNameFor(snapshot, folder);
+  const manager = nodeManagers.find(({ id }) => id === name);
+  if (manager) return manager;
+  throw new MortiseError(
+    "E_NOT_SUPPORTED",
+    `The project in ${folder || "the root"} uses ${name}, whose lock file Mortise cannot update. Run "${name} update" yourself.`,
+    { package_manager: name },
+  );
 }
 
 function dependencies(scratch: Scratch): Dependency[] {
@@ -148,13 +187,36 @@ function dependencies(scratch: Scratch): Dependency[] {
 function memberNamesOf({ snapshot, folder }: Scratch): unknown[] {
   const patterns = memberListsFor(snapshot, folder)[0]?.patterns.map(({ value }) => value) ?? [];
   const root = installRootOf(snapshot, folder);
+  if (folder !== root && !isMember(patterns, root, folder)) return [];
   return foldersWith(snapshot, "package.json")
     .filter((each) => isMember(patterns, root, each))
     .map((each) => new JsonFile("", snapshot.document(joinPaths(each, "package.json"))).get("name"));
 }
 
 function rootOf({ snapshot, folder }: Scratch): string {
-  return installRootOf(snapshot, folder);
+  return lockRootOf(snapshot, folder);
+}
+
+/** A package that lies in a workspace without being its member has its own lock file. Lerna installs nothing. */
+function lockRootOf(snapshot: Snapshot, folder: string): string {
+  const root = installRootOf(snapshot, folder);
+  const list = memberListsFor(snapshot, folder).find(({ manifest }) => baseName(manifest) !== "lerna.json");
+  return isMember(list?.patterns.map(({ value }) => value) ?? [], root, folder) ? root : folder;
+}
+
+/**
+ * What an update may choose: nothing deprecated, unless the whole package is, and nothing above `latest`, unless the
+ * project is there already.
+ */
+function candidatesAmong(releases: readonly Release[], { requirement }: Dependency): string[] {
+  const latest = releases[0]?.["dist-tags"]?.latest;
+  const isCapped = latest !== undefined && compareVersions(versionIn(requirement) ?? "0", latest) <= 0;
+  const isRetired = releases.some(({ version, deprecated }) => deprecated && version === latest);
+  return releases
+    .filter(
+      ({ version, deprecated }) => (isRetired || !deprecated) && !(isCapped && compareVersions(version, latest) > 0),
+    )
+    .map(({ version }) => version);
 }
 
 /** Yarn locks by requirement, and would take a range that it has not seen to its newest version. */

@@ -32,9 +32,20 @@ export async function runCodeAction(rehearsal: Rehearsal, spec: ServerSpec, requ
     const action = offers?.find((offer) => title.test(offer.title));
     if (!action) throw refuse("it offers no such action here");
     if ("disabled" in action && action.disabled) throw refuse(action.disabled.reason);
-    const proposed = readWorkspaceEdit(server, ...(await editsOf(server, action)));
-    if ([...proposed.splices.values()].flat().length === 0) throw refuse("its action changes nothing");
-    rehearsal.applyProposal(proposed);
+    const { edit, command } = await resolved(server, action);
+    let splices = 0;
+    const apply = (view: ServerView, edits: lsp.WorkspaceEdit[]): void => {
+      const proposed = readWorkspaceEdit(view, ...edits);
+      splices += [...proposed.splices.values()].flat().length;
+      rehearsal.applyProposal(proposed);
+    };
+    if (edit) apply(server, [edit]);
+    if (command && (!edit || (await server.runsCommand(command.command)))) {
+      // The command runs on the text that the edit leaves.
+      const view = edit ? await openServer(rehearsal.context, spec) : server;
+      apply(view, await view.captureEdits({ command: command.command, arguments: command.arguments }));
+    }
+    if (splices === 0) throw refuse("its action changes nothing");
   } catch (error) {
     throw error instanceof MortiseError && typeof error.details.reason === "string"
       ? refuse(error.details.reason)
@@ -47,15 +58,10 @@ export function codeActionParams(server: ServerView, span: FileSpan): lsp.CodeAc
   return { textDocument: { uri: server.uriOf(span.path) }, range: server.range(span), context };
 }
 
-/** An edit comes with the action, on resolving it, or while its command runs. */
-async function editsOf(server: ServerView, action: lsp.CodeAction | lsp.Command): Promise<lsp.WorkspaceEdit[]> {
-  const run = (command: lsp.Command): Promise<lsp.WorkspaceEdit[]> =>
-    server.captureEdits({ command: command.command, arguments: command.arguments });
-  if (lsp.Command.is(action)) return run(action);
-  const isLazy = !action.edit && !action.command;
-  const { edit, command } = isLazy ? await server.request(lsp.CodeActionResolveRequest.type, action) : action;
-  if (edit) return [edit];
-  return command ? run(command) : [];
+/** An action's edit and command come with it, or on resolving it. */
+async function resolved(server: ServerView, action: lsp.CodeAction | lsp.Command): Promise<lsp.CodeAction> {
+  if (lsp.Command.is(action)) return { title: action.title, command: action };
+  return action.edit || action.command ? action : server.request(lsp.CodeActionResolveRequest.type, action);
 }
 
 export function warnOfBehaviour(draft: Draft): void {

@@ -154,6 +154,19 @@ for (const [manager, lock, locked] of [
   });
 }
 
+describeWithProgram("pnpm", "pnpm", () => {
+  test("a package that is no member of the workspace around it keeps to its own lock file", async () => {
+    await useNpmRegistry();
+    const own = Object.entries(await nodeProject({}, "pnpm", "install"));
+    const files = {
+      "pnpm-workspace.yaml": "packages: [packages/*]\n",
+      ...Object.fromEntries(own.map(([path, text]) => [`site/${path}`, text])),
+    };
+    const { after } = await applyAndUndo(files, "update_dependency", { project_path: "site", dependency_name: "left" });
+    expect(after["site/pnpm-lock.yaml"]).toMatch(/specifier: \^2\.0\.0\s+version: 2\.0\.0/);
+  });
+});
+
 describeWithProgram("cargo", "cargo", () => {
   const WORKSPACE = {
     "Cargo.toml":

@@ -142,13 +142,13 @@ describe("configs and documents", () => {
     expect(after["site/pages/a b.md"]).toBe("[up](../../README.md) [i](i.png) [w](https://example.com/a) [h](#h)\n");
   });
 
-  test("other mentions of the path are warnings, and its bare name is not", async () => {
+  test("mentions of the path that are not followed are warnings, and its bare name is not", async () => {
     const { call } = openSession({
       "src/cart.js": 'module.exports = require("path").join(__dirname, "x");\n',
       "src/main.js": 'const cart = require("./cart");\n// The cart is in src/cart.js.\ncart.length;\n',
       "ci.yml": "run: node src/cart.js\n",
     });
-    const plan = await call("move_plan", file("src/cart.js", "lib/cart.js"));
+    const plan = await call("move_plan", { ...file("src/cart.js", "lib/cart.js"), mentions: "none" });
     expect(plan.warnings.map(({ code, path, line }) => `${code} ${path}:${line}`).sort()).toEqual([
       "computed_path src/cart.js:1",
       "leftover_mention ci.yml:1",

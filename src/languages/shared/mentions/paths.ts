@@ -21,6 +21,8 @@ export function respellPaths(search: GapSearch, subjects: readonly PathSubject[]
     const { path, start, end, hasRival, lostTarget, before } = found;
     const isInComment = comments.has(`${start}:${path}`) && /^\s*\/?\*|(^|\s)(\/\/|#)|:\w+:`[~.]?$/.test(before);
     if (hasRival || lostTarget !== undefined || (sources.has(path) && !isInComment)) return [];
+    // Real links have been mended, so this one is an example of their syntax.
+    if (before.endsWith("](")) return [];
     const written = found.document.text.slice(start, end);
     const text = asPath(search, found, written) ?? asModule(found, written);
     return text === undefined || text === written ? [] : [{ path, start, end, text }];

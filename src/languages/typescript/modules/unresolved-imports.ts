@@ -58,7 +58,7 @@ function findUnresolved(context: Context): UnresolvedImport[] {
       const untraced = isRelative(specifier) ? undefined : untracedPackage(layout, path, specifier);
       const isSuspect = isRelative(specifier)
         ? variants.size > 0 && variants.has(joinPaths(parentOf(path), specifier))
-        : untraced !== undefined || !(/\s|\$\{/.test(specifier) || isPackage(path, specifier));
+        : untraced !== undefined || !(/[\s*]|\$\{/.test(specifier) || isPackage(path, specifier));
       return isSuspect ? [{ path, specifier, kind: "import" as const, untraced }] : [];
     });
   });

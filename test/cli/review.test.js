@@ -60,7 +60,7 @@ test("it shows only what the refactorings do not explain, from the history or fr
   const summary = path.join(makeTree(), "summary.md");
   const { stdout } = mortise(root, [...review, "--format", "github"], { env: { GITHUB_STEP_SUMMARY: summary } });
   expect(stdout).toContain("::notice file=src/cart.ts");
-  expect(fs.readFileSync(summary, "utf8")).toMatch(/^### Refactorings explain 3 of 6 .*\+\/\/ Changed by hand/s);
+  expect(fs.readFileSync(summary, "utf8")).toMatch(/^### Refactorings explain 4 of 7 .*\+\/\/ Changed by hand/s);
   expect(mortise(root, [...review, "--format", "html"]).stdout).toContain("&#39;&lt;b&gt;&#39;");
 });
 

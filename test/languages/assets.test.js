@@ -83,7 +83,10 @@ test("a path with brackets or spaces is found in configs and strings", async () 
     "art/(sea)/[id].txt": "",
     "art/my boat.txt": "",
   });
-  const placesOf = async (path) => (await call(...move(path, "art/b.txt"))).verification.gaps.map((gap) => gap.path);
+  const placesOf = async (path) => {
+    const [tool, args] = move(path, "art/b.txt");
+    return (await call(tool, { ...args, mentions: "none" })).verification.gaps.map((gap) => gap.path);
+  };
   expect(await placesOf("art/(sea)/[id].txt")).toEqual(["deploy.yml"]);
   expect(await placesOf("art/my boat.txt")).toEqual(["main.js"]);
 });

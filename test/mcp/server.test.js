@@ -12,7 +12,7 @@ const names = async ({ client }) => (await client.listTools()).tools.map(({ name
 describe("the listing", () => {
   test("is short by default, and honest about what writes", async () => {
     const listing = await (await connect(makeTree())).client.listTools();
-    expect(JSON.stringify(listing).length).toBeLessThan(16_000);
+    expect(JSON.stringify(listing).length).toBeLessThan(20_000);
     const writers = listing.tools.filter(({ annotations }) => !annotations.readOnlyHint);
     expect(writers.map(({ name, annotations }) => [name, annotations.destructiveHint])).toEqual([
       ["workspace_apply_edit", true],

@@ -73,3 +73,10 @@ test("a recipe that mends a mention by hand still works", async () => {
   ];
   expect((await openSession(SHOP).refactor("recipe_plan", { steps }))["README.md"]).toContain("Use `sum`,");
 });
+
+test("a string that the program reads, and code that looks like a reference, stay", async () => {
+  const kept =
+    'console.log("Call `netTotal()`");\nexport const at = (rows: number[][], netTotal: number) => rows[0][netTotal];\n';
+  const files = { ...SHOP, "src/cart.ts": SHOP["src/cart.ts"] + kept };
+  expect((await openSession(files).refactor("rename_plan", RENAME))["src/cart.ts"]).toContain(kept);
+});

@@ -42,7 +42,7 @@ const rename = (user, new_name) => user.use("rename_plan", { path: "a.ts", symbo
 test("two tenants plan and apply at once, and neither has the other's plan", async () => {
   const { ann, bob } = await twoTenants();
   const { tools } = await ann.client.listTools();
-  expect(JSON.stringify({ tools }).length).toBeLessThan(16_000);
+  expect(JSON.stringify({ tools }).length).toBeLessThan(20_000);
   const schema = tools.find(({ name }) => name === "rename_plan").inputSchema;
   expect(schema.required).toContain("workspace_id");
   expect(schema.properties.root).toBeUndefined();

@@ -34,6 +34,8 @@ export interface Mention extends FileSpan {
   message: string;
   /** Undefined for prose. */
   gap: GapCode | undefined;
+  /** Whether it is in a comment or a docstring, so that the program cannot read it as a value. */
+  isRemark?: boolean;
 }
 
 /**
@@ -99,7 +101,8 @@ export class GapSearch implements Context {
     const still = subject.change === "searched" ? "" : " still";
     const preview = this.snapshot.document(path).preview(start, 100);
     const message = `${nameOfSubject(subject)} is${still} mentioned in ${where}: ${preview}`;
-    this.mentions.push({ path, start, end, subject, message, gap: code });
+    const isRemark = !code && (where === "a comment" || where === "a docstring");
+    this.mentions.push({ path, start, end, subject, message, gap: code, isRemark });
     if (code) this.gap(subject, { code, message, path, span: { start, end } });
   }
 }

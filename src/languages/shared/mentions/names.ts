@@ -63,7 +63,7 @@ export async function respellName(
   const { name, site, newName } = subject;
   const symbol = (await symbolsOf(search, site.path)).withNameAt(site.start);
   const own = search.mentions.filter((each) => each.subject === subject);
-  const prose = new Set(own.flatMap(({ gap, path, start }) => (gap ? [] : `${start}:${path}`)));
+  const prose = new Set(own.flatMap(({ isRemark, path, start }) => (isRemark ? `${start}:${path}` : [])));
   const reported = new Set(own.map(({ path, start }) => `${start}:${path}`));
   let unique: Promise<boolean> | undefined;
   const addressed: Addressed = {
@@ -117,7 +117,8 @@ async function refersTo(addressed: Addressed, spelling: Spelling): Promise<boole
   const { path, text, start, qualifier, before, after, block, isProse } = spelling;
   if (symbol?.isLocal) return documentsParameter(symbol, spelling);
   const isReference = opensReference(before);
-  if (!isReference && !isProse) return false;
+  // In code, `rows[i][total]` is no Markdown reference.
+  if (!isProse && (!isReference || before.endsWith("]["))) return false;
   // A path or an address only looks like a dotted name.
   if (/[/\\-]$/.test(before) || /^([/\\-]\w|\.(py|[cm]?[jt]sx?|md|rst|json|html)\b)/.test(after)) return false;
   if (block) return refersInCode(addressed, spelling, block);
@@ -234,6 +235,7 @@ function respellMoved({ subject, holders }: Addressed, spelling: Spelling): Resp
   const { path, start, qualifier, before, after, isProse } = spelling;
   const { site, destination } = subject;
   if (destination === undefined || holders.length > 0 || (!isProse && !opensReference(before))) return [];
+  if (!isProse && before.endsWith("][")) return [];
   const imported = /^\s*(as \w+\s*)?$/.test(after) ? /\bfrom ([\w.]+) import $/.exec(before)?.[1] : undefined;
   const written = imported ?? qualifier.join(".");
   const end = start - (imported === undefined ? 1 : " import ".length);

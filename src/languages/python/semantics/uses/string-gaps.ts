@@ -209,10 +209,14 @@ async function judgeStrings(inquiry: Inquiry, rules: readonly StringRule[]): Pro
       const spelling = node.isComment ? undefined : spellingAt(file, node, span);
       const rule = spelling && rules.find(({ holds }) => holds(inquiry, spelling));
       if (rule) search.mention(subject, file.span(span), rule.where, rule.code);
-      else if (isGone && subject.change !== "moved")
-        search.mention(subject, file.span(span), node.isComment ? "a comment" : "a string");
+      else if (isGone && subject.change !== "moved") search.mention(subject, file.span(span), kindOfText(node));
     }
   }
+}
+
+function kindOfText(node: TreeNode): string {
+  if (node.isComment) return "a comment";
+  return node.parent?.parent?.is("expression_statement") ? "a docstring" : "a string";
 }
 
 function spellingAt(file: SourceFile, content: TreeNode, { start, end }: Span): Spelling {

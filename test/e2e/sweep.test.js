@@ -50,7 +50,7 @@ test("the sweep counts right plans that were partial, by gap code", () => {
     "Page.vue":
       '<script setup>\nimport { first } from "./a.js";\n</script>\n<template lang="pug">\np {{ first }}\n</template>\n',
   });
-  const { output } = sweep(root, "--only", "rename", "--count", "1", "--build", "true");
+  const { output } = sweep(root, "--only", "rename", "--within", "a.js", "--count", "1", "--build", "true");
   expect(output).toContain(
     "In untyped code, 1 of 1 right plans were partial (100.0%), over the budget of 15%.\n    1 name_in_template\n",
   );

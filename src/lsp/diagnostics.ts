@@ -58,18 +58,18 @@ export class DiagnosticsReader {
 
   async awaitBarrier(paths: readonly string[], task: Task, barrier: DiagnosticsBarrier): Promise<Diagnostic[][]> {
     this.#sync.open(paths);
+    // A server that checks one file at a time may judge it by the old text of another, until that one is checked too.
+    for (const path of barrier.republishes ? this.#sync.takeEdited() : []) await this.#passBarrier(path, task, barrier);
     const found: Diagnostic[][] = [];
-    for (const path of paths) {
-      if (barrier.republishes) this.#published.delete(path);
-      await this.#connection.request(barrier.method, barrier.params(uriIn(this.#directory, path)), task);
-      await this.#connection.until(
-        "publish diagnostics",
-        task,
-        () => !barrier.republishes || this.#published.has(path),
-      );
-      found.push(this.#published.get(path)?.diagnostics ?? []);
-    }
+    for (const path of paths) found.push(await this.#passBarrier(path, task, barrier));
     return found;
+  }
+
+  async #passBarrier(path: string, task: Task, barrier: DiagnosticsBarrier): Promise<Diagnostic[]> {
+    if (barrier.republishes) this.#published.delete(path);
+    await this.#connection.request(barrier.method, barrier.params(uriIn(this.#directory, path)), task);
+    await this.#connection.until("publish diagnostics", task, () => !barrier.republishes || this.#published.has(path));
+    return this.#published.get(path)?.diagnostics ?? [];
   }
 
   /** Silence is never taken for a clean file: it ends in a time-out. */

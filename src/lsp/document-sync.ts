@@ -36,6 +36,7 @@ export class DocumentSync {
   readonly #open = new Map<string, OpenDocument>();
   /** The files that the server must not read from disk. */
   #overlaid = new Set<string>();
+  readonly #edited = new Set<string>();
   #onDisk: ProjectState;
   #snapshot: Snapshot | undefined;
   #lastVersion = 0;
@@ -58,6 +59,13 @@ export class DocumentSync {
     const path = this.#takenRevision === this.#revision ? undefined : [...this.#open.keys()].at(-1);
     if (path !== undefined) this.#takenRevision = this.#revision;
     return path;
+  }
+
+  /** The open files whose text has changed since the last call. */
+  takeEdited(): string[] {
+    const paths = [...this.#edited].filter((path) => this.#open.has(path));
+    this.#edited.clear();
+    return paths;
   }
 
   /** False, with nothing sent, where only a fresh server can be brought to that state. */
@@ -148,6 +156,7 @@ export class DocumentSync {
       this.#sendOpen(path, document);
       if (this.#spec.trustsOnlyChanges) this.#sendChange(path, document);
     }
+    this.#edited.add(path);
     this.#noteChange();
   }
 

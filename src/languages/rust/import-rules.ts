@@ -65,9 +65,12 @@ async function traitDoubt(
   const members = items.flatMap(({ document: { text }, start }) => {
     const line = text.slice(text.lastIndexOf("\n", start) + 1, start);
     if (!/\btrait\s+$/.test(line)) return [];
-    const end = text.indexOf(`\n${/^\s*/.exec(line)?.[0]}}`, start);
+    const indent = /^\s*/.exec(line)?.[0];
+    const end = text.indexOf(`\n${indent}}`, start);
     const body = text.slice(start, end < 0 ? undefined : end).replace(/\/\/.*/g, "");
-    return [...body.matchAll(/\b(?:fn|const|type)\s+(?!fn\b)(\w+)|^\s*\w+!/gm)].map(([, member]) => member ?? "");
+    // A macro that is indented further is called in a method's body, and declares no member.
+    const declared = new RegExp(`\\b(?:fn|const|type)\\s+(?!fn\\b)(\\w+)|^${indent}(?:\\t| {1,4})\\w+!`, "gm");
+    return [...body.matchAll(declared)].map(([, member]) => member ?? "");
   });
   const isCalled = (member: string): boolean =>
     findWord(node.source, member).some((offset) => /[.:]/.test(node.source.charAt(offset - 1))) ||

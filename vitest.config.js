@@ -1,5 +1,6 @@
 import os from "node:os";
 import { defineConfig } from "vitest/config";
+import { BaseSequencer } from "vitest/node";
 
 /** What `npm run test:fast` leaves out: language servers, package managers, a browser, many processes, long tables. */
 const SLOW = [
@@ -12,10 +13,19 @@ const SLOW = [
   "test/**/{*-property,rxjs*}.test.js",
 ];
 
+/** The default order is by size, which leaves these short files with long runs for last, on one core. */
+class ServersFirst extends BaseSequencer {
+  async sort(files) {
+    const rank = ({ moduleId }) => (/\/test\/(cases|hazards|languages\/scenarios)\//.test(moduleId) ? 0 : 1);
+    return (await super.sort(files)).sort((a, b) => rank(a) - rank(b));
+  }
+}
+
 export default defineConfig(({ mode }) => ({
   test: {
     include: ["test/**/*.test.js"],
     exclude: mode === "fast" ? SLOW : [],
+    sequence: { sequencer: ServersFirst },
     setupFiles: ["test/support/setup.js"],
     // Loading src/ again for each file would take over a second each time.
     isolate: false,

@@ -6,7 +6,7 @@ import { BENCH, CLI, corpus, race, row, timeNode } from "./harness.mjs";
 
 const TSC = path.join(BENCH, "../node_modules/typescript/bin/tsc");
 const AST_GREP = path.join(BENCH, "node_modules/.bin/ast-grep");
-const [FIND, REPLACE] = ["$A.indexOf($B) !== -1", "$A.includes($B)"];
+const [FIND, REPLACE] = ["$A.length === 0", "$A.length < 1"];
 const COPIES = 3;
 
 export default function benchRewrite() {
@@ -35,7 +35,9 @@ export default function benchRewrite() {
     },
     () => {
       const start = performance.now();
-      const search = spawnSync(AST_GREP, ["run", "-l", "ts", "-p", FIND, "-r", REPLACE, "--json", root]);
+      const search = spawnSync(AST_GREP, ["run", "-l", "ts", "-p", FIND, "-r", REPLACE, "--json", root], {
+        maxBuffer: 2 ** 30,
+      });
       if (search.status !== 0) throw new Error(`ast-grep failed: ${search.stderr ?? search.error}`);
       spawnSync(process.execPath, [TSC, "-p", root, "--noEmit"], { stdio: "ignore" });
       return { ms: performance.now() - start };

@@ -85,7 +85,7 @@ const REFACTORINGS = {
       return ["transform_plan", { ...at(symbol), kind: "to_default_export" }, chance(0.5) ? back : undefined];
     },
     2,
-    0.2,
+    0.7,
   ],
   "leave a re-export, and bypass it": [
     ({ declarations }, { pick }) => {
@@ -145,6 +145,9 @@ describe.each(LANGUAGES)("%s", (language, { run }, project) => {
             await call("workspace_apply_edit", { plan_id: plan.plan_id });
             results.push({ title, tree: readTree(root) });
             await call("workspace_undo");
+          } else if (plan.verification.status === "passed" && next?.[1].kind === "to_named_export") {
+            // A round trip that gives back every byte is an empty plan.
+            tally.applied++;
           }
         }
         const [before, ...after] = run([readTree(root), ...results.map(({ tree }) => tree)], {});

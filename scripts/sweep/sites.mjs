@@ -7,6 +7,7 @@ import { parseFile } from "../../dist/languages/typescript/compiler/parse.js";
 import { isComponentFile } from "../../dist/languages/typescript/components/virtual-files.js";
 import { walk } from "../../dist/languages/typescript/syntax/nodes.js";
 import { loadedProjectionOf } from "../../dist/languages/typescript/virtual/projection.js";
+import { matcherFor } from "../../dist/workspace/globs.js";
 import { Task } from "../../dist/workspace/task.js";
 
 const FILES_TRIED = 40;
@@ -221,13 +222,14 @@ const GRAMMAR_ROLES = {
 
 export class SitePicker {
   #workspace;
-  #within;
+  #isIncluded;
   #state;
   #names = 0;
 
-  constructor(workspace, { seed, within }) {
+  constructor(workspace, { seed, within, filter }) {
     this.#workspace = workspace;
-    this.#within = within;
+    const matches = filter === undefined ? () => true : matcherFor(workspace.root, filter);
+    this.#isIncluded = (file) => file.startsWith(within) && matches(file);
     this.#state = seed >>> 0;
   }
 
@@ -237,9 +239,7 @@ export class SitePicker {
     try {
       const code = languagesPresent(context).filter(({ capabilities }) => capabilities.rename);
       const byLanguage = await Promise.all(code.map((language) => sourceFilesOf(context, language)));
-      const [files = []] = byLanguage
-        .map((all) => all.filter((file) => file.startsWith(this.#within)))
-        .sort((a, b) => b.length - a.length);
+      const [files = []] = byLanguage.map((all) => all.filter(this.#isIncluded)).sort((a, b) => b.length - a.length);
       for (let tries = 0; tries < FILES_TRIED && files.length > 0; tries++) {
         const file = this.#choose(files);
         const request =

@@ -2,13 +2,21 @@ import type { Tool } from "../tools/definition/define.js";
 import { NEVER_SHARED, TOOLSETS, type Toolset } from "../tools/definition/toolsets.js";
 import { MortiseError } from "../workspace/errors.js";
 
-/** Which tools a server offers. */
+/** Which tools a server offers, and how it answers. */
 export interface Access {
   /** Listed besides `core`. */
   toolsets: readonly Toolset[];
   readOnly: boolean;
   /** False lets only the commands that the config names run. Default: true. */
   commands?: boolean;
+  /** Queries are answered in plain lines, and long work outlives its call. */
+  compact?: boolean;
+}
+
+/** The flag under which the config's formatter never runs, if one was given. */
+export function flagAgainstFormatter({ readOnly, commands }: Access): string | undefined {
+  if (readOnly) return "--read-only";
+  return commands === false ? "--no-commands" : undefined;
 }
 
 export function isListed(tool: Tool, access: Access): boolean {

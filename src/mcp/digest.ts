@@ -1,10 +1,9 @@
-import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import type { Plan } from "../plan/schema.js";
 import { isForced } from "../refactor/chain.js";
 import { diffsOf, diffsSince } from "../review/file-diffs.js";
 import { unifiedLines } from "../review/unified.js";
 import type { Snapshot } from "../workspace/snapshot.js";
-import { fitted, MAX_REPLY_LIMIT, reply } from "./reply.js";
+import { fitted, MAX_REPLY_LIMIT, type Reply, reply } from "./reply.js";
 import { sizeOf } from "./shrink.js";
 
 const DIGEST_LIMIT = 4000;
@@ -16,9 +15,15 @@ const FIRST_GAPS = 3;
 
 /**
  * A plan as an agent needs it: enough to judge it, and its id as the handle to the rest. The diff leaves out the first
- * `knownEdits`, which the caller saw with the base plan.
+ * `knownEdits`, which the caller saw with the base plan. It leaves room for `notices`.
  */
-export function planReply(disk: Snapshot, plan: Plan, wantsWhole: boolean, knownEdits = 0): CallToolResult {
+export function planReply(
+  disk: Snapshot,
+  plan: Plan,
+  wantsWhole: boolean,
+  knownEdits = 0,
+  notices: readonly string[] = [],
+): Reply {
   if (wantsWhole && sizeOf(plan) < MAX_REPLY_LIMIT) return reply(plan);
   const { plan_id, plan_type, description, summary, warnings, verification } = plan;
   const { new_errors, gaps = [], unchecked } = verification;
@@ -56,7 +61,7 @@ export function planReply(disk: Snapshot, plan: Plan, wantsWhole: boolean, known
 
   const lines: string[] = [];
   // The offset in `next` grows by up to three digits.
-  let room = DIGEST_LIMIT - 4 - sizeOf(withDiff([], true));
+  let room = DIGEST_LIMIT - 4 - sizeOf({ ...withDiff([], true), ...(notices.length > 0 && { notices }) });
   for (const line of unifiedLines(knownEdits > 0 ? diffsSince(disk, plan, knownEdits) : diffsOf(disk, plan))) {
     room -= sizeOf(line);
     if (room < 0) return reply(withDiff(lines, true));

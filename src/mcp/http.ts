@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
-import { isInitializeRequest } from "@modelcontextprotocol/sdk/types.js";
+import { NodeStreamableHTTPServerTransport, toNodeHandler, toWebRequest } from "@modelcontextprotocol/node";
+import { createMcpHandler, isInitializeRequest, isLegacyRequest } from "@modelcontextprotocol/server";
 import { MortiseError } from "../workspace/errors.js";
 import { createServer, type Host } from "./server.js";
 
@@ -9,23 +9,31 @@ import { createServer, type Host } from "./server.js";
 const MAX_SESSIONS_PER_USER = 256;
 
 interface HttpSession {
-  transport: StreamableHTTPServerTransport;
+  transport: NodeStreamableHTTPServerTransport;
   /** Requests that await their answer. */
   pending: number;
 }
 
-/** One user's MCP sessions over Streamable HTTP. Another user's session id means nothing here. */
+/**
+ * One user's MCP over Streamable HTTP. Revision 2026-07-28 answers each request on its own, and the earlier ones have
+ * sessions. Another user's session id means nothing here.
+ */
 export class HttpSessions {
   readonly #host: Host;
+  readonly #serveStateless: ReturnType<typeof toNodeHandler>;
   /** Least recently used first. */
   readonly #sessions = new Map<string, HttpSession>();
 
   constructor(host: Host) {
     this.#host = host;
+    this.#serveStateless = toNodeHandler(createMcpHandler(() => createServer(host).server, { legacy: "reject" }));
   }
 
   /** Answers a POST, whose JSON is `body`, or a DELETE. */
   async handle(request: IncomingMessage, response: ServerResponse, body: unknown): Promise<void> {
+    // The body is read already, and the era is told from the parsed one.
+    const isLegacy = request.method !== "POST" || (await isLegacyRequest(await toWebRequest(request, null), body));
+    if (!isLegacy) return this.#serveStateless(request, response, body);
     const id = request.headers["mcp-session-id"];
     const session = typeof id === "string" ? this.#resume(id) : await this.#open(isInitializeRequest(body));
     session.pending += 1;
@@ -47,7 +55,7 @@ export class HttpSessions {
   /** A request outside any session, as a script may send, is answered on its own. */
   async #open(isLasting: boolean): Promise<HttpSession> {
     if (isLasting) await this.#makeRoom();
-    const transport = new StreamableHTTPServerTransport({
+    const transport = new NodeStreamableHTTPServerTransport({
       ...(isLasting && { sessionIdGenerator: randomUUID }),
       onsessioninitialized: (id) => void this.#sessions.set(id, session),
       onsessionclosed: (id) => void this.#sessions.delete(id),

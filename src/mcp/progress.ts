@@ -1,17 +1,14 @@
-import type { RequestHandlerExtra } from "@modelcontextprotocol/sdk/shared/protocol.js";
-import type { ServerNotification, ServerRequest } from "@modelcontextprotocol/sdk/types.js";
-
-export type RequestExtra = RequestHandlerExtra<ServerRequest, ServerNotification>;
+import type { ServerContext } from "@modelcontextprotocol/server";
 
 /** Clients restart their time-out on progress, so a quiet stretch such as a test run must not look like a hang. */
 const HEARTBEAT_MS = 5000;
 
 /** Runs `work` with a way to report progress, if the request asked for any. */
 export async function withProgress<T>(
-  extra: RequestExtra,
+  { mcpReq: request }: ServerContext,
   work: (report: ((message: string) => void) | undefined) => Promise<T>,
 ): Promise<T> {
-  const progressToken = extra._meta?.progressToken;
+  const progressToken = request._meta?.progressToken;
   if (progressToken === undefined) return work(undefined);
   let progress = 0;
   let latest = "Working";
@@ -20,7 +17,7 @@ export async function withProgress<T>(
     progress += 1;
     const params = { progressToken, progress, message };
     // A client that has gone cannot be told, and the call goes on to its own end.
-    extra.sendNotification({ method: "notifications/progress", params }).catch(() => undefined);
+    request.notify({ method: "notifications/progress", params }).catch(() => undefined);
   };
   const heartbeat = setInterval(() => report(latest), HEARTBEAT_MS);
   try {

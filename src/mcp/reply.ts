@@ -1,4 +1,4 @@
-import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import type { CallToolResult } from "@modelcontextprotocol/server";
 import type { Tool } from "../tools/definition/define.js";
 import { errorBody } from "../tools/session/error-body.js";
 import { isRecord } from "../workspace/jsonc.js";
@@ -11,26 +11,41 @@ export const MAX_REPLY_LIMIT = 25_000;
 const NOTE_ROOM = 500;
 
 type Fields = Record<string, unknown>;
+export type Reply = CallToolResult;
 
 /** Some clients show a model only the text and others only the structure, so each is complete alone. */
-export function reply(result: object, text = JSON.stringify(result)): CallToolResult {
+export function reply(result: object, text = JSON.stringify(result)): Reply {
   return { content: [{ type: "text", text }], structuredContent: result as Fields };
 }
 
-export function errorReply(thrown: unknown): CallToolResult {
+/** Adds what the caller must hear whatever the result is. */
+export function withNotices(answer: Reply, notices: readonly string[]): Reply {
+  if (notices.length === 0) return answer;
+  const content = [...answer.content, { type: "text" as const, text: notices.join("\n") }];
+  const result = answer.structuredContent;
+  if (!isRecord(result)) return { ...answer, content };
+  const earlier = Array.isArray(result.notices) ? result.notices : [];
+  return { ...answer, content, structuredContent: { ...result, notices: [...earlier, ...notices] } };
+}
+
+/** A caller who gives `limit` has asked for a longer page. */
+export function replyLimit(asksForMore: boolean): number {
+  return asksForMore ? MAX_REPLY_LIMIT : DEFAULT_REPLY_LIMIT;
+}
+
+export function errorReply(thrown: unknown): Reply {
   const body = { error: errorBody(thrown) };
   const shown = fitted(body, DEFAULT_REPLY_LIMIT, (cut, cuts) => ({ ...cut, truncated: describeCuts(cuts) }));
   return { ...reply(shown), isError: true };
 }
 
-/** A tool's result, cut where it must be. A caller who gives `limit` has asked for a longer page. */
-export function resultReply(tool: Tool, args: Fields, result: object, asksForMore: boolean): CallToolResult {
+/** A tool's result, cut where it must be. */
+export function resultReply(tool: Tool, args: Fields, result: object, asksForMore: boolean): Reply {
   const textOf = (shown: Fields): string | undefined => {
     const text = tool.mcp?.text?.(shown, args);
     return text !== undefined && typeof shown.truncated === "string" ? `${text}\n\n${shown.truncated}` : text;
   };
-  const limit = asksForMore ? MAX_REPLY_LIMIT : DEFAULT_REPLY_LIMIT;
-  const shown = fitted(result, limit, (cut, cuts) => withNote(tool, args, cut, cuts), textOf);
+  const shown = fitted(result, replyLimit(asksForMore), (cut, cuts) => withNote(tool, args, cut, cuts), textOf);
   return reply(shown, textOf(shown));
 }
 

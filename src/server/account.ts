@@ -1,7 +1,10 @@
 import type { Access } from "../mcp/access.js";
+import type { ToolCall } from "../mcp/answer.js";
 import { HttpSessions } from "../mcp/http.js";
-import { resultReply } from "../mcp/reply.js";
-import type { Host, Reply } from "../mcp/server.js";
+import { LongCalls } from "../mcp/long-calls.js";
+import { type Reply, resultReply } from "../mcp/reply.js";
+import type { Host } from "../mcp/server.js";
+import type { Tool } from "../tools/definition/define.js";
 import {
   type Execution,
   isTenantTool,
@@ -10,8 +13,8 @@ import {
   workspaceArgument,
 } from "../tools/tenants/index.js";
 import type { TaskOptions } from "../workspace/task.js";
-import type { Job } from "./messages.js";
 import { Registrations } from "./registrations.js";
+import type { Job } from "./worker.js";
 import type { WorkerPool } from "./worker-pool.js";
 
 /** What all accounts share. */
@@ -19,6 +22,7 @@ export interface Commons {
   /** The real path of the folder that holds a folder for each user. */
   directory: string;
   access: Access;
+  hasFormatter: boolean;
   pool: WorkerPool;
 }
 
@@ -30,12 +34,12 @@ export class Account implements Tenant {
   readonly #user: string;
   readonly #pool: WorkerPool;
 
-  constructor(user: string, { directory, access, pool }: Commons) {
+  constructor(user: string, { directory, access, hasFormatter, pool }: Commons) {
     this.#user = user;
     this.#pool = pool;
     this.access = access;
     this.registrations = new Registrations(directory, user);
-    this.sessions = new HttpSessions(this.#host());
+    this.sessions = new HttpSessions(this.#host(hasFormatter));
   }
 
   register(registration: Registration): Registration {
@@ -50,22 +54,25 @@ export class Account implements Tenant {
     return (await this.#run(workspaceId, { kind: "command", name }, false, task)) as Execution;
   }
 
-  #host(): Host {
+  #host(hasFormatter: boolean): Host {
     return {
       access: this.access,
       choosingWorkspace: "Each call names its workspace with workspace_id: see list_workspaces and register_workspace.",
       argumentsOf: (tool) => (isTenantTool(tool) ? {} : workspaceArgument),
-      answer: async (tool, call, task) => {
-        if (isTenantTool(tool)) return resultReply(tool, call.args, await tool.serve(call.args, this, task), true);
-        const id = workspaceArgument.workspace_id.parse(call.extra.workspace_id);
-        return (await this.#run(
-          id,
-          { kind: "tool", call, readOnly: this.access.readOnly },
-          tool.effect === "write",
-          task,
-        )) as Reply;
-      },
+      announcesFormatter: async () => hasFormatter,
+      prepare: async (tool, call) => ({
+        workspace: String(call.extra.workspace_id ?? call.args.workspace_id ?? ""),
+        run: (task) => this.#answer(tool, call, task),
+      }),
+      longCalls: new LongCalls(),
     };
+  }
+
+  async #answer(tool: Tool, call: ToolCall, task: TaskOptions): Promise<Reply> {
+    if (isTenantTool(tool)) return resultReply(tool, call.args, await tool.serve(call.args, this, task), true);
+    const id = workspaceArgument.workspace_id.parse(call.extra.workspace_id);
+    const job = { kind: "tool", call, readOnly: this.access.readOnly } as const;
+    return (await this.#run(id, job, tool.effect === "write", task)) as Reply;
   }
 
   #run(workspaceId: string, job: Job, finishes: boolean, task: TaskOptions): Promise<object> {

@@ -2,10 +2,11 @@ import { once } from "node:events";
 import http, { type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { setTimeout as delay } from "node:timers/promises";
-import type { Access } from "../mcp/access.js";
+import { type Access, flagAgainstFormatter } from "../mcp/access.js";
 import { MortiseError, messageOf } from "../workspace/errors.js";
 import { Account, type Commons } from "./account.js";
 import { HttpError, readJson, sendError, sendJson } from "./json-http.js";
+import { ProtectedResource, type ResourceSettings } from "./protected-resource.js";
 import { checkProvenance, hostnameOf, type Provenance } from "./provenance.js";
 import { RateLimit } from "./rate-limit.js";
 import { route } from "./routes.js";
@@ -19,10 +20,11 @@ const LAST_ANSWERS_MS = 2000;
 
 const PREFLIGHT = {
   "access-control-allow-methods": "GET, POST, DELETE",
-  "access-control-allow-headers": "authorization, content-type, mcp-session-id, mcp-protocol-version",
+  "access-control-allow-headers":
+    "authorization, content-type, last-event-id, mcp-session-id, mcp-protocol-version, mcp-method, mcp-name",
 };
 
-export interface ServerSettings extends PoolSettings, Provenance {
+export interface ServerSettings extends PoolSettings, Provenance, ResourceSettings {
   /** The real path of the folder that holds a folder for each user. */
   directory: string;
   access: Access;
@@ -37,13 +39,19 @@ export class SharedServer {
   readonly #commons: Commons;
   readonly #http: http.Server;
   readonly #rate: RateLimit;
+  readonly #resource: ProtectedResource;
   readonly #accounts = new Map<string, Account>();
   #isClosing = false;
 
   constructor(settings: ServerSettings) {
     this.#settings = settings;
-    this.#commons = { directory: settings.directory, access: settings.access, pool: new WorkerPool(settings) };
+    const { directory, access } = settings;
+    const { formatter, ...unformatted } = settings.operator;
+    const hasFormatter = formatter !== undefined && !flagAgainstFormatter(access);
+    const pool = new WorkerPool({ ...settings, operator: hasFormatter ? settings.operator : unformatted });
+    this.#commons = { directory, access, hasFormatter, pool };
     this.#rate = new RateLimit(settings.requestsPerMinute);
+    this.#resource = new ProtectedResource(settings);
     this.#http = http.createServer({ requestTimeout: REQUEST_MS }, (request, response) => {
       // Once closing, a connection ends with its answer.
       response.once("close", () => this.#isClosing && this.#http.closeIdleConnections());
@@ -74,26 +82,31 @@ export class SharedServer {
     if (this.#isClosing) throw shuttingDown();
     const { method, headers } = request;
     const [pathname = ""] = (request.url ?? "").split("?");
+    response.setHeader("vary", "origin");
     if (headers.origin !== undefined) {
       response.setHeader("access-control-allow-origin", headers.origin);
-      response.setHeader("access-control-expose-headers", "mcp-session-id, retry-after");
+      response.setHeader(
+        "access-control-expose-headers",
+        "mcp-session-id, mcp-protocol-version, retry-after, www-authenticate",
+      );
       // A browser sends no token when it asks whether it may.
       if (method === "OPTIONS") return void response.writeHead(204, PREFLIGHT).end();
     }
-    if (pathname === "/health" && (method === "GET" || method === "HEAD"))
-      return sendJson(response, 200, { status: "ok" });
+    const open = pathname === "/health" ? { status: "ok" } : this.#resource.metadataAt(request, pathname);
+    if (open && (method === "GET" || method === "HEAD")) return sendJson(response, 200, open);
 
-    const user = await this.#userOf(request);
+    const user = await this.#userOf(request, pathname);
     const account = this.#accounts.get(user) ?? new Account(user, this.#commons);
     this.#accounts.set(user, account);
     await route({ account, request, response, body: () => readJson(request, this.#settings.maxBodyBytes) }, pathname);
   }
 
   /** Failures count against their address and never against a user, so a stranger cannot lock anyone out. */
-  async #userOf({ headers, socket }: IncomingMessage): Promise<string> {
+  async #userOf(request: IncomingMessage, pathname: string): Promise<string> {
+    const { headers, socket } = request;
     const user = await this.#settings.authenticate(headers.authorization).catch((error: unknown) => {
       this.#count(`address ${socket.remoteAddress}`);
-      throw new HttpError(401, "E_PERMISSION_DENIED", messageOf(error), { "www-authenticate": "Bearer" });
+      throw this.#resource.challenge(request, pathname, error);
     });
     this.#count(`user ${user}`);
     return user;

@@ -1,12 +1,18 @@
+import { WorkerProcess } from "../mcp/worker-process.js";
+import type { Config } from "../workspace/config.js";
 import { MortiseError } from "../workspace/errors.js";
 import { relativeToRoot } from "../workspace/paths.js";
 import type { TaskOptions } from "../workspace/task.js";
-import type { Job } from "./messages.js";
-import { WorkerProcess, type WorkerSettings } from "./worker-process.js";
+import type { Job, TenantJob } from "./worker.js";
 
 const MAX_WAITING_PER_USER = 256;
+const IDLE_MS = 10 * 60 * 1000;
+/** How long a process has to heed a cancel. */
+const CANCEL_GRACE_MS = 15_000;
 
-export interface PoolSettings extends WorkerSettings {
+export interface PoolSettings {
+  operator: Config;
+  env: NodeJS.ProcessEnv;
   /** The most processes, and so the most compilers and sets of language servers. */
   maxLiveWorkspaces: number;
   callSeconds: number;
@@ -29,7 +35,7 @@ interface Turn extends Order {
 export class WorkerPool {
   readonly #settings: PoolSettings;
   /** By root, least recently used first. */
-  readonly #workers = new Map<string, WorkerProcess>();
+  readonly #workers = new Map<string, WorkerProcess<TenantJob>>();
   readonly #waiting = new Set<Turn>();
   readonly #running = new Set<Turn>();
   readonly #outcomes = new Set<Promise<unknown>>();
@@ -58,7 +64,7 @@ export class WorkerPool {
   }
 
   async #inTurn(order: Order, task: TaskOptions): Promise<object> {
-    const { callSeconds } = this.#settings;
+    const { callSeconds, operator } = this.#settings;
     const turn: Turn = { ...order, cancel: new AbortController(), begin: () => undefined };
     const signal = AbortSignal.any([turn.cancel.signal, ...(task.signal ? [task.signal] : [])]);
     let timer: NodeJS.Timeout | undefined;
@@ -66,7 +72,11 @@ export class WorkerPool {
       await this.#await(turn, signal, task);
       const late = `The call was stopped after ${callSeconds} s, this server's limit. Ask for less at once.`;
       timer = setTimeout(() => turn.cancel.abort(new MortiseError("E_TIMEOUT", late)), callSeconds * 1000);
-      return await (await this.#workerFor(order.root)).run(order.job, { ...task, signal });
+      return await (await this.#workerFor(order.root)).run(
+        { ...order.job, root: order.root, operator },
+        { ...task, signal },
+        CANCEL_GRACE_MS,
+      );
     } catch (error) {
       const isStopped = error instanceof MortiseError && ["E_CANCELLED", "E_INTERNAL"].includes(error.name);
       throw isStopped && turn.cancel.signal.aborted ? turn.cancel.signal.reason : error;
@@ -101,8 +111,10 @@ export class WorkerPool {
     }
   }
 
-  async #workerFor(root: string): Promise<WorkerProcess> {
-    const worker = this.#workers.get(root) ?? new WorkerProcess(root, this.#settings);
+  async #workerFor(root: string): Promise<WorkerProcess<TenantJob>> {
+    const { env } = this.#settings;
+    const worker =
+      this.#workers.get(root) ?? new WorkerProcess({ command: "serve", env, execArgv: [], idleMs: IDLE_MS });
     this.#workers.delete(root);
     this.#workers.set(root, worker);
     const busy = new Set([...this.#running].map((turn) => turn.root));

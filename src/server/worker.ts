@@ -1,42 +1,31 @@
-// The entry of a workspace's process. It ends when the server lets go of it, or dies.
 import fs from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { runShellCommand } from "../apply/shell-command.js";
 import { DEFAULT_TIMEOUT_SECONDS } from "../apply/validation.js";
-import { answerCall } from "../mcp/answer.js";
+import { answerCall, type ToolCall } from "../mcp/answer.js";
+import { takeJobs } from "../mcp/worker-jobs.js";
 import type { ToolContext } from "../tools/definition/define.js";
 import { Session } from "../tools/session/session.js";
 import type { Execution } from "../tools/tenants/index.js";
 import { type Config, loadConfig } from "../workspace/config.js";
 import { confinedFileSystem } from "../workspace/confinement.js";
-import { MortiseError, toMortiseError } from "../workspace/errors.js";
+import { MortiseError } from "../workspace/errors.js";
 import { unlessMissing } from "../workspace/file-system.js";
+import type { TaskOptions } from "../workspace/task.js";
 import { listSome } from "../workspace/wording.js";
-import type { FromWorker, Job, ToWorker } from "./messages.js";
+
+export type Job = { kind: "tool"; call: ToolCall; readOnly: boolean } | { kind: "command"; name: string };
+export type TenantJob = Job & { root: string; operator: Config };
 
 let open: { config: Config; session: Session } | undefined;
-let cancel = new AbortController();
 
-process.on("message", (message: ToWorker) => {
-  if (message.type === "cancel") return cancel.abort();
-  cancel = new AbortController();
-  perform(message.root, message.operator, message.job).then(
-    (result) => send({ type: "done", result }),
-    (error: unknown) => send({ type: "failed", error: toMortiseError(error).toJSON() }),
-  );
-});
-process.once("disconnect", () => {
-  cancel.abort();
-  void open?.session.close();
-});
-// A service manager signals every process at once, and a commit under way must still finish.
-for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => undefined);
-
-function send(message: FromWorker): void {
-  if (process.connected) process.send?.(message, undefined, undefined, () => undefined);
+/** The process that answers the calls of `mortise serve` on one workspace. */
+export function workForTenant(): void {
+  takeJobs({ perform, close: async () => open?.session.close() });
 }
 
-async function perform(root: string, operator: Config, job: Job): Promise<object> {
+async function perform(job: TenantJob, task: TaskOptions): Promise<object> {
+  const { root, operator } = job;
   if (unlessMissing(() => fs.realpathSync(root)) !== root) {
     throw new MortiseError("E_NO_WORKSPACE", "The workspace's folder was moved while the call waited. Try again.");
   }
@@ -51,7 +40,6 @@ async function perform(root: string, operator: Config, job: Job): Promise<object
     await open?.session.close();
     open = { config, session: new Session({ root, confinedWith: config }) };
   }
-  const task = { signal: cancel.signal, onProgress: (message: string) => send({ type: "progress", message }) };
   return open.session.run<object>({ ...task, readOnly: job.kind === "tool" && job.readOnly }, (context) =>
     job.kind === "tool" ? answerCall(job.call, context) : execute(job.name, context),
   );

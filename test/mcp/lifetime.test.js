@@ -73,6 +73,7 @@ describe.skipIf(process.platform !== "linux")("no process outlives the server (r
     ["stdin closes", directly, ({ stdin }) => stdin.end()],
     ["it is told to stop", directly, ({ child }) => child.kill("SIGTERM")],
     ["its parent is killed", throughShell, ({ child }) => child.kill("SIGKILL")],
+    ["it is killed", directly, ({ child }) => child.kill("SIGKILL")],
   ])("when %s, and the apply is rolled back", async (_name, start, stop) => {
     const root = makeShop();
     const before = readTree(root);
@@ -83,11 +84,12 @@ describe.skipIf(process.platform !== "linux")("no process outlives the server (r
     expect(readTree(root)).toEqual(before);
   });
 
-  test("when it is killed, and the next command recovers", async () => {
+  test("when its worker is killed too, and the next command recovers", async () => {
     const root = makeShop();
     const before = readTree(root);
     const { child, family } = await busyServer(root, directly);
-    child.kill("SIGKILL");
+    const worker = processes().find(({ parent }) => parent === child.pid);
+    for (const pid of [worker.pid, child.pid]) process.kill(pid, "SIGKILL");
     await once(child, "exit");
     await vi.waitUntil(() => !processes().some(({ pid }) => family.includes(pid)), 60_000);
     expect(readTree(root)).not.toEqual(before);

@@ -7,6 +7,10 @@ import { makeShop, TOTAL_TO_SUM } from "../support/shop.js";
 import { makeTree, readTree } from "../support/workspace.js";
 
 const CAPTURE = { path: "src/cart.ts", symbol: "checkout.discount", new_name: "shipping" };
+const CLIENTS = [
+  ["1.x", {}],
+  ["2.x", { modern: true }],
+];
 const names = async ({ client }) => (await client.listTools()).tools.map(({ name }) => name);
 
 describe("the listing", () => {
@@ -38,10 +42,10 @@ describe("the listing", () => {
   });
 });
 
-test("a client plans, applies and undoes", async () => {
+test.each(CLIENTS)("a %s client plans, applies and undoes", async (_, options) => {
   const root = makeShop();
   const before = readTree(root);
-  const { reply, call } = await connect(root);
+  const { reply, call } = await connect(root, [], options);
   const progress = [];
   const planned = await reply("rename.plan", TOTAL_TO_SUM, { onprogress: (step) => progress.push(step.progress) });
   const digest = planned.structuredContent;
@@ -131,9 +135,9 @@ test.each([
   expect((await apply(config.validations && { name: "test" })).success).toBe(true);
 });
 
-test("the client's first root is the workspace, unless a call names another", async () => {
+test.each(CLIENTS)("a %s client's first root is the workspace, unless a call names another", async (_, options) => {
   const [first, second] = [makeShop(), makeShop()];
-  const { call } = await connect(makeTree(), [], { roots: [pathToFileURL(first).href] });
+  const { call } = await connect(makeTree(), [], { ...options, roots: [pathToFileURL(first).href] });
   expect((await call("rename_plan", TOTAL_TO_SUM)).root).toBe(first);
   expect((await call("rename_plan", { ...TOTAL_TO_SUM, root: second })).root).toBe(second);
 });

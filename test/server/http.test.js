@@ -23,7 +23,7 @@ test("only /health is open, and Host, Origin and size are checked", async () => 
   const { send, as, url } = await startServer(makeTree(FOLDERS), flags);
   expect((await send("GET", "/health")).body).toEqual({ status: "ok" });
   for (const route of ["GET /workspaces", "POST /mcp", "DELETE /workspaces/app", "GET /other"]) {
-    expect(await send(...route.split(" "))).toMatchObject({ status: 401, headers: { "www-authenticate": "Bearer" } });
+    expect((await send(...route.split(" "))).status).toBe(401);
   }
   const ann = await as("ann");
   const statusWith = async (headers) => (await ann.send("GET", "/workspaces", undefined, headers)).status;

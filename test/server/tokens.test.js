@@ -18,6 +18,13 @@ test("a valid token gives its user, also a numbered one", async () => {
   expect(await authenticate(await bearer({ user_id: 42 }))).toBe("42");
 });
 
+test("sub names the user where there is no user_id, and clocks may differ a little", async () => {
+  const now = Math.floor(Date.now() / 1000);
+  expect(await authenticate(await bearer({ user_id: undefined, sub: "auth0|17" }))).toBe("auth0|17");
+  expect(await authenticate(await bearer({ sub: "bob", exp: now - 1 }))).toBe("ann");
+  expect(await authenticate(await bearer({ nbf: now + 20 }))).toBe("ann");
+});
+
 test.each([
   ["no header", () => undefined],
   ["no JWT", () => "Bearer words"],
@@ -25,6 +32,9 @@ test.each([
   ["another key", () => bearer({}, Buffer.from(`${SECRET}x`))],
   ["no exp", () => bearer({ exp: undefined })],
   ["a past exp", () => bearer({ exp: 1 })],
+  ["an exp a minute ago", () => bearer({ exp: VALID.exp - 660 })],
+  ["a sub that is a path", () => bearer({ user_id: undefined, sub: "../bob" })],
+  ["a bad user_id beside a good sub", () => bearer({ user_id: "", sub: "bob" })],
   ["another iss", () => bearer({ iss: "other" })],
   ["no aud", () => bearer({ aud: undefined })],
   ...[undefined, "", "..", ".mortise", "ann/../bob", "ann\n", ["ann"]].map((user_id) => [
@@ -75,7 +85,11 @@ test.skipIf(lacksOpenssl)(
       send("GET", "/workspaces", { headers: { authorization: await bearer({}, privateKey, "ES256") } });
 
     const message = expect.stringContaining("key set could not be fetched");
-    expect(await ask(own)).toMatchObject({ status: 401, body: { error: { message } } });
+    expect(await ask(own)).toMatchObject({
+      status: 503,
+      headers: { "retry-after": "10" },
+      body: { error: { message } },
+    });
     provider.isUp = true;
     expect([await ask(own), await ask(stranger), await ask(own)].map(({ status }) => status)).toEqual([200, 401, 200]);
     expect(provider.answers).toBe(1);

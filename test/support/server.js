@@ -4,11 +4,12 @@ import { once } from "node:events";
 import http from "node:http";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StreamableHTTPClientTransport as Http2 } from "@modelcontextprotocol/client";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { onTestFinished } from "vitest";
 import { issueToken } from "../../src/server/tokens.js";
 import { CLI, cleanEnv } from "./cli.js";
+import { newClient } from "./mcp.js";
 
 export const SECRET = randomBytes(32).toString("hex");
 export const CLAIMS = { issuer: "mortise", audience: "mortise" };
@@ -40,19 +41,16 @@ export async function startServer(directory, flags = [], env = {}) {
     return { status: response.statusCode, headers: response.headers, body: isJson ? JSON.parse(answer) : answer };
   }
 
-  async function as(user) {
+  async function as(user, { modern = false } = {}) {
     const authorization = `Bearer ${(await issueToken(user, SECRET, CLAIMS, 600)).token}`;
-    const client = new Client({ name: "test", version: "1" });
-    const requestInit = { headers: { authorization } };
-    const transport = new StreamableHTTPClientTransport(new URL("/mcp", url), { requestInit });
-    await client.connect(transport);
-    onTestFinished(() => client.close());
+    const Transport = modern ? Http2 : StreamableHTTPClientTransport;
+    const transport = new Transport(new URL("/mcp", url), { requestInit: { headers: { authorization } } });
+    const caller = newClient({ modern });
+    await caller.client.connect(transport);
     return {
-      client,
+      ...caller,
       sessionId: transport.sessionId,
       send: (method, path, body, headers) => send(method, path, { body, headers: { authorization, ...headers } }),
-      call: async (name, args = {}, options) =>
-        (await client.callTool({ name, arguments: args }, undefined, options)).structuredContent,
     };
   }
   return { url, send, as, stop };

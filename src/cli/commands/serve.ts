@@ -1,10 +1,10 @@
 import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
-import { type Command, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { tenantEnvironment } from "../../server/environment.js";
 import { hostnameOf, LOOPBACK_NAMES } from "../../server/provenance.js";
-import type { Claims } from "../../server/tokens.js";
+import type { TokenRules } from "../../server/tokens.js";
 import { NEVER_SHARED, OPTIONAL_TOOLSETS, parseToolsets, type Toolset } from "../../tools/definition/toolsets.js";
 import { type Config, loadConfig, readConfigFile } from "../../workspace/config.js";
 import { MortiseError } from "../../workspace/errors.js";
@@ -18,13 +18,15 @@ import { addClaimOptions } from "./token.js";
 
 const SHARED_TOOLSETS = OPTIONAL_TOOLSETS.filter((name) => !NEVER_SHARED.includes(name));
 
-interface ServeFlags extends Claims {
+interface ServeFlags extends TokenRules {
   workspaces?: string;
   host: string;
   port: number;
   config?: string;
   toolsets?: string;
   readOnly?: boolean;
+  compact?: boolean;
+  worker?: boolean;
   publicKey?: string;
   jwks?: string;
   allowHost?: string[];
@@ -45,6 +47,8 @@ export function defineServe(command: Command): void {
     .option("--config <file>", "names commands and language servers (default: mortise.config.json in --workspaces)")
     .option("--toolsets <names>", `list more tools: all, or some of ${SHARED_TOOLSETS.join(", ")}`)
     .option("--read-only", "drop every tool that writes to a workspace")
+    .option("--compact", "answer queries in plain lines, and let long work outlive its call")
+    .addOption(new Option("--worker").hideHelp())
     .addOption(new Option("--public-key <file>", "verify tokens with this PEM key").env("MORTISE_JWT_PUBLIC_KEY"))
     .addOption(
       new Option("--jwks <file or URL>", "verify tokens with this key set")
@@ -52,6 +56,7 @@ export function defineServe(command: Command): void {
         .conflicts("publicKey"),
     );
   addClaimOptions(command)
+    .option("--public-url <url>", "the MCP endpoint as clients reach it; also a valid audience", parsePublicUrl)
     .option("--allow-host <names>", "more names that the server is reached by", collect)
     .option("--allow-origin <origins>", "web pages that may call the server", collect)
     .option("--pass-env <names>", "more environment variables for commands and language servers", collect)
@@ -59,7 +64,10 @@ export function defineServe(command: Command): void {
     .option("--requests-per-minute <number>", "for each user", wholeNumber(1, 60_000), 600)
     .option("--max-live-workspaces <number>", "how many have a compiler and servers at once", wholeNumber(1, 1024), 8)
     .option("--call-seconds <number>", "the longest that a call may run", wholeNumber(1, 86_400), 900)
-    .action((flags: ServeFlags) => perform(command, (invocation) => serve(flags, invocation)));
+    .action(async (flags: ServeFlags) => {
+      if (flags.worker && process.send) return (await import("../../server/worker.js")).workForTenant();
+      return perform(command, (invocation) => serve(flags, invocation));
+    });
 }
 
 async function serve(flags: ServeFlags, { output, task: { signal } }: Invocation): Promise<number> {
@@ -77,10 +85,14 @@ async function serve(flags: ServeFlags, { output, task: { signal } }: Invocation
     ...flags,
     directory,
     authenticate,
-    access: { toolsets: [...sharedToolsets(flags.toolsets), "tenants"], readOnly: flags.readOnly ?? false },
+    access: {
+      toolsets: [...sharedToolsets(flags.toolsets), "tenants"],
+      readOnly: flags.readOnly ?? false,
+      compact: flags.compact ?? false,
+    },
     operator: flags.config === undefined ? loadConfig(directory) : operatorConfig(flags.config, directory),
     env: tenantEnvironment(process.env, flags.passEnv ?? []),
-    hosts: [flags.host, ...(flags.allowHost ?? [])],
+    hosts: [flags.host, ...(flags.allowHost ?? []), ...(flags.publicUrl ? [new URL(flags.publicUrl).host] : [])],
     origins: (flags.allowOrigin ?? []).map((origin) => origin.replace(/\/$/, "")),
   });
   const url = await server.listen(flags.host, flags.port);
@@ -89,6 +101,14 @@ async function serve(flags: ServeFlags, { output, task: { signal } }: Invocation
   output.note("Shutting down. Applies that have begun will finish; a second signal rolls them back.");
   await server.close();
   return EXIT.done;
+}
+
+/** In the canonical form that MCP gives a server's URL. */
+function parsePublicUrl(given: string): string {
+  if (!/^https?:\/\/[^?#@]+$/i.test(given) || !URL.canParse(given)) {
+    throw new InvalidArgumentError("Give a URL without a query, such as https://mortise.example.com/mcp.");
+  }
+  return new URL(given).href.replace(/\/$/, "");
 }
 
 function sharedToolsets(list = ""): Toolset[] {

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import type { Claims } from "../../server/tokens.js";
+import type { TokenRules } from "../../server/tokens.js";
 import { perform } from "../action.js";
-import { nonEmpty } from "../flag-values.js";
+import { collect, nonEmpty } from "../flag-values.js";
 import { EXIT } from "../output.js";
 
 const UNIT_SECONDS: Record<string, number> = { "": 1, s: 1, m: 60, h: 3600, d: 86_400 };
@@ -15,7 +15,7 @@ export function defineToken(command: Command): void {
         .argParser(parseDuration)
         .default(parseDuration("24h"), "24h"),
     )
-    .action((user: string, { expiresIn, ...claims }: Claims & { expiresIn: number }) =>
+    .action((user: string, { expiresIn, ...claims }: TokenRules & { expiresIn: number }) =>
       perform(command, async ({ output }) => {
         const { issueToken, SECRET_VARIABLE } = await import("../../server/tokens.js");
         const issued = await issueToken(user, process.env[SECRET_VARIABLE], claims, expiresIn);
@@ -35,7 +35,8 @@ export function addClaimOptions(command: Command): Command {
         .env("MORTISE_JWT_AUDIENCE")
         .argParser(nonEmpty)
         .default("mortise"),
-    );
+    )
+    .addOption(new Option("--scopes <names>", "a token's scopes").env("MORTISE_JWT_SCOPES").argParser(collect));
 }
 
 function parseDuration(text: string): number {

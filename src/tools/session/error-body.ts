@@ -6,5 +6,6 @@ export function errorBody(thrown: unknown): ErrorBody {
   const error = toMortiseError(thrown);
   const body = error.toJSON();
   if (process.env.MORTISE_DEBUG !== "1") return body;
-  return { ...body, details: { ...body.details, stack: inspect(error.cause ?? error) } };
+  // An error from a worker process has its stack already.
+  return { ...body, details: { stack: inspect(error.cause ?? error), ...body.details } };
 }

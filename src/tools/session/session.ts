@@ -21,7 +21,16 @@ export interface SessionOptions {
   confinedWith?: Config;
 }
 
+/** The root of a call, and the rules there. */
+export interface Located {
+  root: string;
+  config: Config;
+  allowCommands: boolean;
+}
+
 export interface RunOptions extends TaskOptions {
+  /** What another session has located, in place of `root` and `clientRoot`. */
+  located?: Located;
   /** A call's own root. */
   root?: string | undefined;
   /** An MCP client's first root. */
@@ -73,7 +82,7 @@ export class Session {
     const task = new Task({ signal: call.signal, onProgress: options.onProgress, onNotice: options.onNotice });
     try {
       await task.checkpoint();
-      const { root, config, allowCommands } = this.locate(options);
+      const { root, config, allowCommands } = options.located ?? this.locate(options);
       return await this.#pool.use(root, { config, confined: this.#confinedWith !== undefined }, async (workspace) => {
         try {
           await task.checkpoint();
@@ -102,7 +111,7 @@ export class Session {
   }
 
   /** The root that a call would use, and the rules there. The first look at a root fixes the commands that its config names. */
-  locate({ root: asked, clientRoot }: RunOptions = {}): { root: string; config: Config; allowCommands: boolean } {
+  locate({ root: asked, clientRoot }: RunOptions = {}): Located {
     if (this.#root && this.#confinedWith) return { root: this.#root, config: this.#confinedWith, allowCommands: false };
     const home = this.#home(clientRoot, Boolean(asked));
     const root = asked ? findRoot({ explicit: asked, ...(home && { cwd: home }) }) : (home ?? findRoot());

@@ -1,75 +1,89 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { fileURLToPath } from "node:url";
-import type { Config } from "../workspace/config.js";
 import { MortiseError } from "../workspace/errors.js";
 import type { TaskOptions } from "../workspace/task.js";
-import type { FromWorker, Job, ToWorker } from "./messages.js";
+import type { FromWorker, ToWorker } from "./worker-jobs.js";
 
-/** Spelled from the folder above, since this module is also bundled into the CLI's folder. */
-const ENTRY = fileURLToPath(new URL("../server/worker.js", import.meta.url));
-const IDLE_MS = 10 * 60 * 1000;
-/** How long a process has to heed a cancel or to close. After a kill, the next call rolls back what it had begun. */
-const GRACE_MS = 15_000;
+/** The bundle starts sooner than the library. It is spelled from the folder above, since this module is in both. */
+const CLI = fileURLToPath(new URL("../cli/main.js", import.meta.url));
+/** How long a process has to close. */
+const CLOSE_GRACE_MS = 15_000;
 
-export interface WorkerSettings {
-  operator: Config;
+export interface WorkerLaunch {
+  /** The command whose hidden flag `--worker` takes the jobs. */
+  command: "mcp" | "serve";
   env: NodeJS.ProcessEnv;
+  execArgv: string[];
+  /** It ends after so long without a job. Default: never. */
+  idleMs?: number;
+}
+
+interface Live {
+  child: ChildProcess;
+  ended: Promise<void>;
+  hasWorked: boolean;
 }
 
 /**
  * The process of one workspace. The compiler blocks whichever process asks it, so tools never run in the server's own.
- * It starts on first use, again after a crash, and ends when idle.
+ * It starts on first use, and again after it has ended.
  */
-export class WorkerProcess {
-  readonly #root: string;
-  readonly #settings: WorkerSettings;
-  #live: { child: ChildProcess; ended: Promise<void> } | undefined;
+export class WorkerProcess<Job> {
+  readonly #launch: WorkerLaunch;
+  #live: Live | undefined;
   #idleTimer: NodeJS.Timeout | undefined;
 
-  constructor(root: string, settings: WorkerSettings) {
-    this.#root = root;
-    this.#settings = settings;
+  constructor(launch: WorkerLaunch) {
+    this.#launch = launch;
   }
 
-  /** One job at a time. */
-  async run(job: Job, { signal, onProgress }: TaskOptions): Promise<object> {
+  /** Starts it ahead of its first job. */
+  start(): void {
+    this.#live ??= this.#fork();
+  }
+
+  /** One job at a time. It is killed `graceMs` after a cancel; the next call then rolls back what it had begun. */
+  async run(job: Job, { signal, onProgress }: TaskOptions, graceMs: number | undefined): Promise<object> {
     if (signal?.aborted) throw new MortiseError("E_CANCELLED", "The call was cancelled before it began.");
     clearTimeout(this.#idleTimer);
-    this.#live ??= this.#start();
+    this.#live ??= this.#fork();
+    this.#live.hasWorked = true;
     const { child } = this.#live;
     // A failed send means that the process has gone, which its end reports.
-    const send = (message: ToWorker): boolean => child.send(message, () => undefined);
+    const send = (message: ToWorker<Job>): boolean => child.send(message, () => undefined);
     let killTimer: NodeJS.Timeout | undefined;
     const cancel = (): void => {
       send({ type: "cancel" });
-      killTimer = setTimeout(() => kill(child), GRACE_MS);
+      if (graceMs !== undefined) killTimer = setTimeout(() => kill(child), graceMs);
     };
     signal?.addEventListener("abort", cancel);
     try {
-      send({ type: "start", root: this.#root, operator: this.#settings.operator, job });
+      send({ type: "start", job });
       return await outcomeOf(child, onProgress);
     } finally {
       clearTimeout(killTimer);
       signal?.removeEventListener("abort", cancel);
-      this.#idleTimer = setTimeout(() => void this.stop(), IDLE_MS).unref();
+      const { idleMs } = this.#launch;
+      if (idleMs !== undefined) this.#idleTimer = setTimeout(() => void this.stop(), idleMs).unref();
     }
   }
 
   async stop(): Promise<void> {
     clearTimeout(this.#idleTimer);
     if (!this.#live) return;
-    const { child, ended } = this.#live;
+    const { child, ended, hasWorked } = this.#live;
     this.#live = undefined;
     if (child.connected) child.disconnect();
-    const killTimer = setTimeout(() => kill(child), GRACE_MS);
+    const killTimer = setTimeout(() => kill(child), hasWorked ? CLOSE_GRACE_MS : 0);
     await ended;
     clearTimeout(killTimer);
   }
 
-  #start(): { child: ChildProcess; ended: Promise<void> } {
-    const child = fork(ENTRY, [], {
-      env: this.#settings.env,
-      execArgv: [],
+  #fork(): Live {
+    const { command, env, execArgv } = this.#launch;
+    const child = fork(CLI, [command, "--worker"], {
+      env,
+      execArgv,
       // Ctrl-C at the server's terminal must not reach a compiler in mid-call.
       detached: process.platform !== "win32",
       stdio: ["ignore", "ignore", "inherit", "ipc"],
@@ -82,7 +96,7 @@ export class WorkerProcess {
       };
       child.once("exit", end).on("error", end);
     });
-    return { child, ended };
+    return { child, ended, hasWorked: false };
   }
 }
 

@@ -63,6 +63,7 @@ export const WARNING_KINDS = {
   called_in_place: "The body could not be spliced in, and became a function that is called on the spot.",
   renamed_local: "A local of the inlined body was renamed to avoid a clash.",
   repeated_work: "A value is now worked out each time that it is used.",
+  copy_kept: "Code that is written like the selection stays, since the new function or component cannot stand for it.",
   TYPE_ASSERTED: "The extracted code needed a type assertion.",
   load_order: "An import keeps its place, since the order of loading matters.",
   property_order: "Parameter properties are now defined in another order.",

@@ -3,7 +3,6 @@ import { assertOption } from "../../languages/api/lookup.js";
 import { anchorSelection } from "../../refactor/anchors.js";
 import { draftFor } from "../../refactor/draft-for.js";
 import { resolveSelection } from "../../refactor/resolve-selection.js";
-import { MortiseError } from "../../workspace/errors.js";
 import { selectionArguments } from "../definition/arguments.js";
 import { definePlanTool } from "../definition/define-plan-tool.js";
 
@@ -23,11 +22,6 @@ export const extractPlan = definePlanTool({
     const selection = resolveSelection(context.snapshot, where);
     const drafting = { path: selection.path, kind, action: `Extracts ${kind} ${name}` };
     const request = { selection, name, allOccurrences };
-    if (allOccurrences && (kind === "function" || kind === "component"))
-      throw new MortiseError(
-        "E_NOT_SUPPORTED",
-        `all_occurrences works for a variable, a constant or a type. Extract the ${kind} without it.`,
-      );
     if (allOccurrences) assertOption(context.workspace, selection.path, "extract.all_occurrences");
     if (kind === "type") await draftFor(context, "extractType", drafting, request);
     else if (kind === "component") await draftFor(context, "extractComponent", drafting, request);

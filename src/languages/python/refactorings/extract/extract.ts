@@ -15,7 +15,7 @@ export async function extract(context: DraftContext, request: ExtractRequest): P
   assertValidName(pythonProfile, name);
   const file = projectOf(context.snapshot).file(selection.path);
   objectIfUnparsed(context, file, file.root.covering(selection));
-  if (kind === "function") await extractFunction(context, file, selectCode(file, selection), name);
+  if (kind === "function") await extractFunction(context, file, selectCode(file, selection), name, allOccurrences);
   else {
     const selected = selectExpression(file, selection);
     const find = kind === "variable" ? occurrencesOfVariable : occurrencesOfConstant;

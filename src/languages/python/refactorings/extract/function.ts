@@ -15,84 +15,43 @@
 
 import { Draft } from "../../../../plan/draft.js";
 import { replay } from "../../../../plan/replay.js";
+import type { Span } from "../../../../workspace/text-file.js";
 import type { DraftContext } from "../../../api/language.js";
 import { commentedSpanOf, endOfLineComment, tokenBefore } from "../../../shared/syntactic/trivia.js";
 import { type Pieces, startsLine } from "../../../shared/text/indentation.js";
-import { contains, type TreeNode } from "../../../shared/tree/tree.js";
+import { contains } from "../../../shared/tree/tree.js";
 import type { SourceFile } from "../../projects/project.js";
 import { copyIndented, indentOf, indentUnitIn, insertBefore } from "../../rewrite/layout.js";
-import { objectAsUnsafe, objectIfTaken } from "../../rewrite/objections.js";
-import { reflectionIn } from "../../semantics/scopes/reflection.js";
 import { pythonDescription } from "../../syntax/description.js";
 import type { Variable } from "../../syntax/names.js";
-import { DEFINITIONS, ownDescendants, statementOf, topLevelOf } from "../../syntax/nodes.js";
+import { DEFINITIONS, statementOf, topLevelOf } from "../../syntax/nodes.js";
 import { parameterText, returnTypeText } from "./annotations.js";
-import { type DataFlow, Region } from "./data-flow.js";
-import { type Exits, planExits } from "./exits.js";
-import { classBoundNodesIn, type Method, methodFor, objectIfMemberTaken } from "./home.js";
+import { type Extraction, isWrittenIn, planExtraction } from "./extraction.js";
+import { objectIfMemberTaken } from "./home.js";
 import { inferredResultOf, inferredTypeOf, isTyped } from "./inferred-types.js";
 import { assertionsFor } from "./narrowing.js";
-import type { Selection } from "./selection.js";
+import { withRepeats } from "./repeats.js";
+import { codeSpanOf, type Selection } from "./selection.js";
 import { replaceExpression, valueText } from "./variable.js";
 
 const LONGEST_LINE = 88;
-
-interface Extraction {
-  region: Region;
-  name: string;
-  data: DataFlow;
-  exits: Exits;
-  method: Method | undefined;
-  isNested: boolean;
-  parameters: Variable[];
-  isAsync: boolean;
-  isGenerator: boolean;
-  /** What the checker tells of the parameters and the result, where nothing is written. */
-  inferred: Map<Variable | "result", string | undefined>;
-}
 
 export async function extractFunction(
   context: DraftContext,
   file: SourceFile,
   selection: Selection,
   name: string,
+  allOccurrences = false,
 ): Promise<void> {
-  const region = new Region(file, selection);
-  const data = region.analyse();
-  const classBound = classBoundNodesIn(region);
-  const sibling = methodFor(region, classBound.length > 0);
-  const isNested = data.shared.size > 0 || (classBound.length > 0 && !sibling);
-  const method = isNested ? undefined : sibling;
-  const parameters = data.inputs.filter((input) =>
-    isNested ? data.outputs.includes(input) || isWrittenIn(selection, input) : input !== method?.receiver,
-  );
-  const own = (...kinds: string[]): TreeNode[] => selection.nodes.flatMap((node) => ownDescendants(node, ...kinds));
-  const isAsync = own("await", "for_statement", "with_statement", "for_in_clause").some(
-    (node) => node.is("await") || node.child("async"),
-  );
-  const isGenerator = own("yield").length > 0;
-  const exits = planExits(region, data);
-  const extraction: Extraction = {
-    region,
-    name,
-    data,
-    exits,
-    method,
-    isNested,
-    parameters,
-    isAsync,
-    isGenerator,
-    inferred: new Map(),
-  };
-
-  objectToUnmovableCode(context, extraction);
-  if (isNested) objectToNesting(context, extraction, classBound);
-  const user = file.names.scopeAt(selection.first);
-  if (method) await objectIfMemberTaken(context, region, method, name);
-  else objectIfTaken(context, file, name, isNested ? region.frame : file.names.module, user);
-  if (isTyped(region) && context.draft.objections.length === 0) await inferTypes(context, extraction);
-  writeDefinition(context, extraction);
-  writeCall(context, extraction);
+  const selected = planExtraction(context, file, selection, name);
+  if (selected.method) await objectIfMemberTaken(context, selected.region, selected.method, name);
+  const isSound = context.draft.objections.length === 0;
+  // The first copy gives the text, so that the function and the types that it names exist before any call runs.
+  const [first = selected, ...others] = allOccurrences && isSound ? await withRepeats(context, selected) : [];
+  if (isTyped(first.region) && isSound) await inferTypes(context, first);
+  writeDefinition(context, first);
+  writeCall(context, first);
+  for (const each of others) writeCall(context, each, codeSpanOf(each.region.selection));
 }
 
 async function inferTypes(context: DraftContext, extraction: Extraction): Promise<void> {
@@ -109,76 +68,6 @@ async function inferTypes(context: DraftContext, extraction: Extraction): Promis
   const written = [...trial.draft.changes.writtenSpans()].map(({ start }) => start);
   const offset = snapshot.text(path).indexOf(`def ${name}(`, Math.min(...written)) + "def ".length;
   inferred.set("result", await inferredResultOf({ ...context, snapshot }, region, { path, offset }));
-}
-
-function objectToUnmovableCode(context: DraftContext, { region, data, isGenerator }: Extraction): void {
-  const { file, selection, frame } = region;
-  const remedy = "Select other code.";
-  const places = reflectionIn(file, selection);
-  if (
-    data.outputs.length + file.names.within(selection).filter(({ access }) => access === "write").length > 0 &&
-    frame.kind === "function"
-  )
-    places.push(...reflectionIn(file, frame.node));
-  for (const node of selection.nodes.flatMap((each) =>
-    ownDescendants(each, "global_statement", "nonlocal_statement", "wildcard_import", "future_import_statement"),
-  )) {
-    const isNeededOutside = node.parts.some((each) =>
-      file.names
-        .at(each)
-        ?.variable.occurrences.some(
-          (other) => other.scope === frame && other.access !== "read" && !contains(selection, other),
-        ),
-    );
-    if (!node.is("global_statement") || isNeededOutside)
-      places.push(file.cite(node, "this holds for the function or module that it is in"));
-  }
-  if (!selection.isExpression && file.names.scopeAt(selection.first).kind === "class")
-    places.push(file.cite(selection, "this is the body of a class"));
-  if (selection.isExpression) {
-    for (const { name, writes } of data.outputs)
-      places.push(
-        ...writes
-          .filter((each) => contains(selection, each))
-          .map((each) => file.cite(each, `${name} is assigned here, and read later`)),
-      );
-  }
-  if (isGenerator && frame.node.child("async"))
-    places.push(file.cite(selection, "an async generator cannot pass on its yields"));
-  if (places.length > 0)
-    objectAsUnsafe(context, "The selection would not do the same in another function.", remedy, ...places);
-}
-
-function objectToNesting(context: DraftContext, { region, data }: Extraction, classBound: readonly TreeNode[]): void {
-  const { file, selection, frame } = region;
-  const isPlainFunction =
-    frame.node.is("function_definition") &&
-    file.names.scopeAt(statementOf(selection.first)) === file.names.scopeAt(selection.first) &&
-    file.names.scopeAt(selection.first) === frame;
-  const cannotShare = ({ occurrences }: Variable): boolean => {
-    const isBoundOutside = occurrences.some((each) => each.access !== "read" && !contains(selection, each));
-    return (
-      !isBoundOutside ||
-      occurrences.some(
-        (each) =>
-          contains(selection, each) &&
-          each.scope === frame &&
-          each.node.fills("assignment", "left") &&
-          each.node.parent?.field("type"),
-      )
-    );
-  };
-  const places = [
-    ...[...data.shared].flatMap(([variable, place]) =>
-      !isPlainFunction || cannotShare(variable) || statementOf(selection.first).is("case_clause") ? place : [],
-    ),
-    ...classBound
-      .filter(({ text }) => !isPlainFunction || text === "super")
-      .map((node) => file.cite(node, "this works only in a method of its class")),
-  ];
-  if (places.length === 0) return;
-  const remedy = "Select more of the code that uses it, or give it a value before the selection.";
-  objectAsUnsafe(context, "The new function could not see what the selection sees now.", remedy, ...places);
 }
 
 function writeDefinition(context: DraftContext, extraction: Extraction): void {
@@ -253,6 +142,7 @@ function definitionText(context: DraftContext, extraction: Extraction, indent: s
 function writeCall(
   context: DraftContext,
   { region, name, exits, method, parameters, isAsync, isGenerator }: Extraction,
+  span: Span = region.selection,
 ): void {
   const { file, selection } = region;
   const callee = method ? `${method.receiver.name}.${name}` : name;
@@ -265,10 +155,6 @@ function writeCall(
   const isBare = !isGenerator || !/^(if|return) /.test(exits.callSite(call)[0] ?? "");
   const lines = exits.callSite(isBare ? call : `(${call})`).map((line) => line.replace(/^\t/, indentUnitIn(file)));
   const indent = indentOf(file, selection.first);
-  const lead = lines.length > 1 && !startsLine(file.root.source, selection.start) ? `\n${indent}` : "";
-  context.draft.changes.replace(file.span(selection), lead + lines.join(`\n${indent}`));
-}
-
-function isWrittenIn(selection: Selection, { writes }: Variable): boolean {
-  return writes.some((write) => contains(selection, write));
+  const lead = lines.length > 1 && !startsLine(file.root.source, span.start) ? `\n${indent}` : "";
+  context.draft.changes.replace(file.span(span), lead + lines.join(`\n${indent}`));
 }

@@ -8,8 +8,8 @@ import { freeNamesIn, isFresh } from "../../semantics/effects/values.js";
 import { conditionOn } from "../../semantics/flow/conditions.js";
 import { Flow, reachFrom } from "../../semantics/flow/flow.js";
 import { frameOf } from "../../syntax/names.js";
-import { statementOf, topLevelOf } from "../../syntax/nodes.js";
-import { isValue } from "./selection.js";
+import { docstringOf, statementOf, topLevelOf } from "../../syntax/nodes.js";
+import { codeSpanOf, isValue, type Selection } from "./selection.js";
 
 /** In source order. The variable goes before the statement of the first, which always runs ahead of the others. */
 export function occurrencesOfVariable(file: SourceFile, node: TreeNode): TreeNode[] {
@@ -55,8 +55,6 @@ function copiesOf(file: SourceFile, node: TreeNode): TreeNode[] {
     const others = freeNamesIn(file, copy);
     return others.length === free.length && others.every(({ variable }, at) => variable === free[at]?.variable);
   };
-  // `f"{a + b=}"` prints the text of its expression.
-  const isShown = (copy: TreeNode): boolean => copy.closest("interpolation")?.child("=") !== undefined;
   return file.root
     .descendants(node.kind)
     .filter(
@@ -65,7 +63,36 @@ function copiesOf(file: SourceFile, node: TreeNode): TreeNode[] {
     );
 }
 
+/** The code elsewhere in the file that is written like the selection, whatever its names mean. None overlaps. */
+export function selectionsLike(file: SourceFile, model: Selection): Selection[] {
+  const { isExpression, nodes: wanted } = model;
+  const spellings = wanted.map(spellingOf);
+  const found: Selection[] = [];
+  for (const first of file.root.descendants(model.first.kind)) {
+    if (isExpression ? !isValue(file, first) || isShown(first) : !isPlainStatement(first)) continue;
+    const siblings = isExpression ? [first] : (first.parent?.parts ?? []);
+    const nodes = siblings.slice(siblings.indexOf(first)).slice(0, wanted.length);
+    const last = nodes.at(-1) ?? first;
+    const span = codeSpanOf({ first, last, isExpression });
+    const overlaps = [model, ...found].some(({ start, end }) => start < span.end && span.start < end);
+    if (!overlaps && nodes.length === wanted.length && nodes.every((each, at) => spellingOf(each) === spellings[at]))
+      found.push({ ...span, nodes, first, last, isExpression });
+  }
+  return found;
+}
+
+function isPlainStatement(node: TreeNode): boolean {
+  return node.parent?.is("block", "module") === true && docstringOf(node.parent) !== node;
+}
+
+/** `f"{a + b=}"` prints the text of its expression. */
+function isShown(copy: TreeNode): boolean {
+  return copy.closest("interpolation")?.child("=") !== undefined;
+}
+
+/** Braces mark a block, since the words alone do not show where it ends. */
 function spellingOf(node: TreeNode): string {
   if (node.is("string") || node.children.length === 0) return node.text;
-  return node.children.flatMap((each) => (each.isComment ? [] : spellingOf(each))).join(" ");
+  const words = node.children.flatMap((each) => (each.isComment ? [] : spellingOf(each)));
+  return node.is("block") ? `{${words.join("\n")}}` : words.join(" ");
 }

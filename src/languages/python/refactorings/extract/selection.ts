@@ -60,6 +60,11 @@ export function selectCode(file: SourceFile, given: Span): Selection {
   throw invalidSelection(file, "The selection is neither whole statements of one block nor an expression.", nearest);
 }
 
+/** Without the comments at either end. */
+export function codeSpanOf({ first, last, isExpression }: Pick<Selection, "first" | "last" | "isExpression">): Span {
+  return { start: first.start, end: isExpression ? last.end : endOfCode(last) };
+}
+
 /** Where a statement ends, without the comments that the parser counts as part of its last block. */
 export function endOfCode(node: TreeNode): number {
   const last = node.children.findLast((child) => !child.isComment && !child.is(";"));

@@ -33,11 +33,11 @@ export async function extract(
   const selected = kind === "function" ? selectCode(snapshot, file, selection) : undefined;
   const expression = selected ? undefined : selectExpression(snapshot, file, selection);
   const node = expression ?? selected?.nodes[0];
-  if (node && !(allOccurrences && kind === "constant") && isBehindSignature(node)) draft.affected = new Set();
+  if (node && !(allOccurrences && kind !== "variable") && isBehindSignature(node)) draft.affected = new Set();
   guardProjectsOf(context, [file.path]);
   if (node) objectToValueReadFromText(context, file.path, node);
 
-  if (selected) await extractFunction(context, file, selected, name);
+  if (selected) await extractFunction(context, file, selected, name, allOccurrences);
   if (expression)
     await (kind === "variable" ? extractVariable : extractConstant)(context, file, expression, name, allOccurrences);
   draft.bindVariable(name);

@@ -22,19 +22,21 @@ import { commentedSpanOf } from "../../../syntax/comments.js";
 import { overloadsBefore } from "../../../syntax/declarations.js";
 import { isJavaScript } from "../../../syntax/file-types.js";
 import { assertValidName } from "../../../syntax/names.js";
+import { warnOfKeptCopy } from "../copies.js";
 import type { ExtractRewriter } from "../extract-rewriter.js";
 import { nameConflicts } from "../obstacles.js";
 import { draftSpellings } from "../spellings.js";
 import { declarationText, typeParametersOf } from "../type.js";
-import { composeType } from "../type-writer.js";
+import { composeType, type WrittenType } from "../type-writer.js";
 import { checkSurroundings, obstaclesToRendering } from "./hazards.js";
 import { type Markup, selectMarkup } from "./markup.js";
 import { type Prop, propsOf, typesOfProps } from "./props.js";
+import { type Repeat, repeatsOf } from "./repeats.js";
 
 const MAX_LINE = 80;
 
 export async function extractComponent(context: DraftContext, request: Omit<ExtractRequest, "kind">): Promise<void> {
-  const { selection, name } = request;
+  const { selection, name, allOccurrences } = request;
   assertValidName(name, "variable");
   if (!/^\p{Lu}/u.test(name))
     throw new MortiseError("E_INVALID_NAME", `JSX would read ${name} as an HTML tag. Start it with a capital letter.`, {
@@ -52,14 +54,16 @@ export async function extractComponent(context: DraftContext, request: Omit<Extr
   const markup = selectMarkup(context.snapshot, file, selection);
   const [first] = markup.nodes;
   const props = propsOf(markup);
-  const statement = topLevelStatementOf(first);
+  const repeats = allOccurrences ? repeatsOf(context, file, markup, props, name) : [];
+  const [earliest = first] = [first, ...repeats.map((each) => each.markup.nodes[0])].sort((a, b) => a.pos - b.pos);
+  const statement = topLevelStatementOf(earliest);
   const anchor = overloadsBefore(statement)[0] ?? statement;
   checkSurroundings(context, file, markup);
   guardProjectsOf(context, [path]);
 
   const typeName = freeTypeName(`${name}Props`, sourceFile);
   const typings = isJavaScript(path) || props.length === 0 ? [undefined] : typesOfProps(context, file, props);
-  const spellings = typings.map((types) => (rewriter: ExtractRewriter): void => {
+  const write = (rewriter: ExtractRewriter, types: WrittenType[] | undefined, replaced: readonly Repeat[]): void => {
     const { semicolon } = rewriter.style;
     const element = elementText(rewriter, markup, name, props);
     const fields = props.map(({ key, local }) => (key === local ? key : `${key}: ${local}`));
@@ -85,9 +89,18 @@ export async function extractComponent(context: DraftContext, request: Omit<Extr
     const declaration = members ? code`interface ${typeName}${declared} ${rewriter.block(members, first)}\n\n` : [];
     rewriter.insert(commentedSpanOf(anchor).start, "", [declaration, component, "\n\n"]);
     standIn(rewriter, markup, element);
-  });
+    for (const copy of repeats) {
+      if (replaced.includes(copy)) standIn(rewriter, copy.markup, elementText(rewriter, copy.markup, name, copy.props));
+      else warnOfKeptCopy(rewriter.context, file, copy.markup.nodes[0], name);
+    }
+  };
+  // A copy whose values have other types may not compile.
+  const fitting = repeats.filter(({ fits }) => fits);
+  const groups = (fitting.length > 0 ? [fitting, []] : [[]]).map((replaced) => ({
+    spellings: typings.map((types) => (rewriter: ExtractRewriter) => write(rewriter, types, replaced)),
+  }));
   const obstacles = [...nameConflicts(file, name, sourceFile, first), ...obstaclesToRendering(file, markup, props)];
-  await draftSpellings(context, file, first, [{ spellings }], obstacles);
+  await draftSpellings(context, file, first, groups, obstacles);
   // The props are declared anew.
   for (const { local } of props) context.draft.boundNames.delete(local);
   context.draft.bindVariable(name);

@@ -38,6 +38,7 @@ export interface Local {
 export interface Design {
   facts: CodeFacts;
   placement: Placement;
+  choices: Choices;
   /** Undefined for an expression. */
   protocol: Protocol | undefined;
   /** An expression's value comes back as `{ value }`, since an async function would adopt a promise. */
@@ -161,6 +162,7 @@ export function designFunction(
   return {
     facts,
     placement,
+    choices,
     protocol,
     isBoxed,
     receiver,

@@ -9,16 +9,18 @@ import { functionOf } from "../../../scopes/nesting.js";
 import { homeOf, type Variable, variableOf } from "../../../scopes/variables.js";
 import { cannot } from "../../../semantics/objections.js";
 import { isJavaScript } from "../../../syntax/file-types.js";
+import { warnOfKeptCopy } from "../copies.js";
 import type { ExtractRewriter } from "../extract-rewriter.js";
 import { nameConflicts, type Obstacle, obstacle } from "../obstacles.js";
 import type { SelectedCode } from "../selection.js";
-import { draftSpellings, type SpellingGroup } from "../spellings.js";
+import { draftSpellings, type Spelling, type SpellingGroup } from "../spellings.js";
 import { TypeWriter } from "../type-writer.js";
 import { analyzeFunction, type FunctionAnalysis } from "./analysis.js";
 import { filesThatMayImitate, memberConflicts } from "./class-members.js";
-import { type Choices, type Design, designFunction } from "./design.js";
+import { type Choices, type Design, designFunction, type Tools } from "./design.js";
 import type { Placement } from "./placement.js";
-import { writeFunction } from "./write-function.js";
+import { type CallDesign, designOfCall, repeatsOf } from "./repeats.js";
+import { writeCall, writeFunction } from "./write-function.js";
 
 const TYPED: readonly Choices[] = [
   { types: "plain", result: "declared" },
@@ -30,11 +32,19 @@ const TYPED: readonly Choices[] = [
 ];
 const UNTYPED: Choices = { types: "none", result: "inferred" };
 
+/** Where the calls of all copies do not compile, those with the same types may. */
+const COPIES_TO_TRY: readonly ((call: CallDesign) => boolean)[] = [
+  () => true,
+  (call) => call.hasSameTypes,
+  () => false,
+];
+
 export async function extractFunction(
   context: DraftContext,
   file: OpenFile,
   selected: SelectedCode,
   name: string,
+  allOccurrences = false,
 ): Promise<void> {
   const analysis = analyzeFunction(selected, file.project.checker);
   const [site] = analysis.code.nodes;
@@ -43,7 +53,13 @@ export async function extractFunction(
     const message = `${name} would be a private method, but this code cannot become a method. Choose a name without #.`;
     throw new MortiseError("E_INVALID_NAME", message, { name });
   }
-  const designsAt = designerFor(context, file, analysis);
+  const { checker } = file.project;
+  const toolsAt = (node: ts.Node): Tools => ({
+    checker,
+    writer: new TypeWriter(context, file, node),
+    quote: styleOf(file.sourceFile).quote,
+  });
+  const designsAt = designerFor(file, analysis, toolsAt(site));
   const best = placements.find((placement) => designsAt(placement).length > 0);
   if (!best) {
     const problem = "The code's variables and types cannot be named from any place where the function could go.";
@@ -53,18 +69,34 @@ export async function extractFunction(
   }
 
   const view = viewOf(context);
-  const conflictsAt = ({ form, anchor, scope }: Placement): Obstacle[] =>
-    form === "method" ? memberConflicts(view, file, anchor, name) : nameConflicts(file, name, scope, site);
+  const conflictsAt = ({ form, anchor, scope }: Placement, at = site): Obstacle[] =>
+    form === "method" ? memberConflicts(view, file, anchor, name) : nameConflicts(file, name, scope, at);
+  const repeats = allOccurrences ? repeatsOf(context, file, analysis.code) : [];
+  const callsOf = (design: Design): CallDesign[] =>
+    repeats.flatMap((copy) => {
+      const call = designOfCall(copy, design, toolsAt(copy.code.nodes[0]));
+      return call && conflictsAt(design.placement, copy.code.nodes[0]).length === 0 ? [call] : [];
+    });
   function* groups(): Generator<SpellingGroup> {
     for (const placement of placements) {
       if (placement !== best && conflictsAt(placement).length > 0) continue;
-      yield {
-        spellings: designsAt(placement).map((design) => (rewriter) => write(design, name, rewriter)),
-        alsoCheck: [
-          ...(placement.form === "method" ? filesThatMayImitate(view, file, placement.anchor.parent) : []),
-          ...(analysis.code.nodes.some(declaresProperty) ? view.graph.importersOf(file.path) : []),
-        ],
-      };
+      const alsoCheck = [
+        ...(placement.form === "method" ? filesThatMayImitate(view, file, placement.anchor.parent) : []),
+        ...(analysis.code.nodes.some(declaresProperty) ? view.graph.importersOf(file.path) : []),
+      ];
+      for (const isTaken of repeats.length > 0 ? COPIES_TO_TRY : [() => false]) {
+        const spellings = designsAt(placement).map(
+          (design): Spelling =>
+            (rewriter) => {
+              const calls = callsOf(design).filter(isTaken);
+              for (const call of calls) writeCall(call, name, rewriter, call.facts.code.span);
+              for (const copy of repeats.filter((each) => !calls.some(({ facts }) => facts === each)))
+                warnOfKeptCopy(rewriter.context, file, copy.code.nodes[0], name);
+              write(design, name, rewriter);
+            },
+        );
+        yield { spellings, alsoCheck };
+      }
     }
   }
   await draftSpellings(context, file, site, groups(), [...conflictsAt(best), ...analysis.obstacles]);
@@ -93,14 +125,8 @@ function write(design: Design, name: string, rewriter: ExtractRewriter): void {
 }
 
 /** Gives the ways to write the function at one place, best first. */
-function designerFor(
-  context: DraftContext,
-  file: OpenFile,
-  analysis: FunctionAnalysis,
-): (placement: Placement) => Design[] {
+function designerFor(file: OpenFile, analysis: FunctionAnalysis, tools: Tools): (placement: Placement) => Design[] {
   const [site] = analysis.code.nodes;
-  const { checker } = file.project;
-  const tools = { checker, writer: new TypeWriter(context, file, site), quote: styleOf(file.sourceFile).quote };
   const scriptChoices = hasDocumentedTypes(file, site) ? [...TYPED, UNTYPED] : [UNTYPED, ...TYPED];
   const choices = isJavaScript(file.sourceFile.fileName) ? scriptChoices : TYPED;
   const known = new Map<Placement, Design[]>();

@@ -16,19 +16,10 @@ import type { Design } from "./design.js";
 export function writeFunction(design: Design, name: string, rewriter: ExtractRewriter): void {
   const { facts, placement, protocol } = design;
   const { anchor, form } = placement;
-  const [first] = facts.code.nodes;
   const isLocal = form === "nested" || form === "arrow";
   const span = protocol ? spanWithComments(facts.code) : facts.code.span;
   const declaration = declarationText(design, name, span, rewriter);
-  if (protocol) {
-    const statements = callStatements(design, protocol, name, rewriter);
-    replaceStatements(rewriter, first, span, statements, isLocal ? declaration.flat() : undefined);
-  } else {
-    const call = callText(design, name, rewriter);
-    const shape = facts.isGenerator ? "assignment" : facts.isAsync ? "await" : "call";
-    rewriter.standIn(first, design.isBoxed ? { text: [`(${call}).value`], shape: "member" } : { text: [call], shape });
-    if (isLocal) rewriter.putAhead(anchor, declaration.flat());
-  }
+  writeCall(design, name, rewriter, span, isLocal ? declaration.flat() : undefined);
   if (isLocal) return;
   const { text } = rewriter.file.sourceFile;
   const { start, end } = commentedSpanOf(anchor);
@@ -38,6 +29,20 @@ export function writeFunction(design: Design, name: string, rewriter: ExtractRew
   const isCrowded = /^[ \t]*\r?\n[ \t]*[^\s}]/.test(text.slice(after, ts.skipTrivia(text, after) + 1));
   rewriter.insert(after, indentOf(anchor), [`${close}\n\n`, ...declaration]);
   if (isCrowded) rewriter.insert(after, "", ["\n"]);
+}
+
+/** Replaces the code in `span` with a call. `local` declares the function ahead of it. */
+export function writeCall(design: Design, name: string, rewriter: ExtractRewriter, span: Span, local?: Pieces): void {
+  const { facts, placement, protocol } = design;
+  const [first] = facts.code.nodes;
+  if (protocol) {
+    replaceStatements(rewriter, first, span, callStatements(design, protocol, name, rewriter), local);
+    return;
+  }
+  const call = callText(design, name, rewriter);
+  const shape = facts.isGenerator ? "assignment" : facts.isAsync ? "await" : "call";
+  rewriter.standIn(first, design.isBoxed ? { text: [`(${call}).value`], shape: "member" } : { text: [call], shape });
+  if (local) rewriter.putAhead(placement.anchor, local);
 }
 
 /** The statements with the comments that were selected, and those that must not be parted from them. */

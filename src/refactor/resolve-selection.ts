@@ -23,8 +23,12 @@ export function offsetAt(snapshot: Snapshot, path: string, { line, character }: 
   return document.lspOffset({ line: line - 1, character });
 }
 
-/** Given both, `text` says what to select, and `range` which of its repeats. */
-export function resolveSelection(snapshot: Snapshot, { path: given, range, text, line }: SelectionArguments): FileSpan {
+/** Given both, `text` says what to select, and `range` which of its repeats. With `anyRepeat` the first will do. */
+export function resolveSelection(
+  snapshot: Snapshot,
+  { path: given, range, text, line }: SelectionArguments,
+  anyRepeat = false,
+): FileSpan {
   if (given === undefined || (range === undefined && !text)) {
     throw new MortiseError(
       "E_INVALID_ARGUMENT",
@@ -32,7 +36,7 @@ export function resolveSelection(snapshot: Snapshot, { path: given, range, text,
     );
   }
   const path = snapshot.resolveFile(given);
-  if (!range) return findSnippet(snapshot, path, text ?? "", line);
+  if (!range) return findSnippet(snapshot, path, text ?? "", line, anyRepeat);
   if (text) {
     const document = snapshot.document(path);
     const start = document.lspOffset({ line: range.start.line - 1, character: range.start.character });
@@ -46,7 +50,13 @@ export function resolveSelection(snapshot: Snapshot, { path: given, range, text,
 }
 
 /** The one place where a snippet stands. Its line ends match any in the file, and `line` picks among repeats. */
-export function findSnippet(snapshot: Snapshot, path: string, snippet: string, line?: number): FileSpan {
+export function findSnippet(
+  snapshot: Snapshot,
+  path: string,
+  snippet: string,
+  line?: number,
+  anyRepeat = false,
+): FileSpan {
   const document = snapshot.document(path);
   const matches = findAll(document.text, snippet).map((span) => ({ path, ...span }));
   const lineOf = (offset: number): number => document.lineAt(offset);
@@ -64,6 +74,9 @@ export function findSnippet(snapshot: Snapshot, path: string, snippet: string, l
     );
   }
   if (others.length === 0) return match;
+  const cutsWord = (offset: number): boolean =>
+    /^[\p{ID_Continue}$]{2}$/u.test(document.text.slice(Math.max(0, offset - 1), offset + 1));
+  if (anyRepeat) return [match, ...others].find(({ start, end }) => !cutsWord(start) && !cutsWord(end)) ?? match;
   const lines = [match, ...others].map(({ start }) => lineOf(start));
   throw new MortiseError(
     "E_INVALID_ARGUMENT",

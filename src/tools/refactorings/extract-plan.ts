@@ -19,7 +19,7 @@ export const extractPlan = definePlanTool({
     all_occurrences: z.boolean().optional(),
   },
   async draft({ kind, name, all_occurrences: allOccurrences = false, ...where }, context) {
-    const selection = resolveSelection(context.snapshot, where);
+    const selection = resolveSelection(context.snapshot, where, allOccurrences);
     const drafting = { path: selection.path, kind, action: `Extracts ${kind} ${name}` };
     const request = { selection, name, allOccurrences };
     if (allOccurrences) assertOption(context.workspace, selection.path, "extract.all_occurrences");

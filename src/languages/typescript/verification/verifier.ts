@@ -1,3 +1,4 @@
+import * as ts from "typescript/ast";
 import { type Diagnostic, DiagnosticCategory } from "typescript/sync";
 import type { Gap } from "../../../plan/gap.js";
 import { baseName, isWithin, parentOf } from "../../../workspace/paths.js";
@@ -8,6 +9,7 @@ import type { LoadedProject } from "../compiler/loaded-project.js";
 import type { CompilerView } from "../compiler/view.js";
 import { sourceOfOutput } from "../projects/built-output.js";
 import { hasNoCheck, isJavaScript, isSourceFile } from "../syntax/file-types.js";
+import { nodeAt } from "../syntax/nodes.js";
 import { strandedSources } from "./ignored-sources.js";
 import { findRebindings } from "./rebindings.js";
 
@@ -29,6 +31,8 @@ const IMPLICIT_ANY = new Set([
 
 /** Only the checker here sees the sources behind a workspace package. A real build does not, wherever they lie. */
 const OUTSIDE_ROOT_DIR = 6059;
+
+const NEVER_READ = 6133;
 
 const NO_CHECK = "@ts-nocheck";
 
@@ -110,7 +114,7 @@ function problemsIn(view: CompilerView, { program, spec }: LoadedProject, files:
           start: pos,
           end,
           code: `TS${code}`,
-          message: names.portable(messageOf(diagnostic)),
+          message: names.portable(messageOf(diagnostic)) + remedyFor(program, diagnostic),
           isNameClash: NAME_CLASHES.has(code),
           isMissingPackage:
             code === MISSING_JSX_RUNTIME ||
@@ -126,6 +130,14 @@ function problemsIn(view: CompilerView, { program, spec }: LoadedProject, files:
     ...convert("types", silenced.length > 0 ? program.getBindDiagnostics(silenced) : []),
     ...convert("types", program.getCompilerOptions().declaration ? program.getDeclarationDiagnostics(fileNames) : []),
   ];
+}
+
+/** A new parameter is unused until a later step uses it, and the compiler does not say how to go on. */
+function remedyFor(program: LoadedProject["program"], { code, fileName, pos }: Diagnostic): string {
+  const sourceFile = code === NEVER_READ && fileName ? program.getSourceFile(fileName) : undefined;
+  const name = sourceFile && nodeAt(sourceFile, pos);
+  if (!name || !ts.isIdentifier(name) || !ts.isParameterDeclaration(name.parent)) return "";
+  return ` The project sets noUnusedParameters: use it in the body with a further step on this plan's base_plan_id, or name it _${name.text}.`;
 }
 
 function namesPackage({ layout }: CompilerView, specifier: string): boolean {

@@ -83,7 +83,7 @@ function constantOccurrences(
 ): { before: ts.Node; places: ts.Node[] } {
   const { checker } = file.project;
   const { reads, readsProperties } = effectsOf(place, checker);
-  const copies = repeatableCopiesOf(place, file.sourceFile, checker).flatMap((copy) => {
+  const copies = repeatableCopiesOf(context, file, place, file.sourceFile).flatMap((copy) => {
     const { before, obstacles } = analyzeConstant(copy, checker);
     const runsLater = functionOf(copy) !== file.sourceFile && functionOf(place) !== file.sourceFile;
     const isSame = obstacles.length === 0 && (runsLater || reads.size + readsProperties.size === 0);

@@ -9,7 +9,7 @@ import { isInside, isStatementList } from "../../scopes/nesting.js";
 import { useOf } from "../../scopes/variables.js";
 import { commentsBetween } from "../../syntax/comments.js";
 import { childrenOf, isQuoted, walk } from "../../syntax/nodes.js";
-import { objectToValueReadFromText } from "./framework-values.js";
+import { isReadByTools, objectToValueReadFromText } from "./framework-values.js";
 
 type Run = readonly [ts.Node, ...ts.Node[]];
 
@@ -58,6 +58,7 @@ export function isReplaceable(context: DraftContext, { path }: OpenFile, model: 
   }
   const kept = commentsIn(model);
   return (
+    !isReadByTools(first, component !== undefined) &&
     commentsIn(copy).every((comment) => kept.includes(comment)) &&
     raisesNoDoubt(context, (trial) => objectToValueReadFromText(trial, path, first))
   );

@@ -8,6 +8,8 @@
 
 import * as ts from "typescript/ast";
 import type { Checker } from "typescript/sync";
+import type { DraftContext } from "../../../api/language.js";
+import type { OpenFile } from "../../compiler/view.js";
 import { withBrackets, withoutBrackets } from "../../rewrite/values.js";
 import { functionOf, isInside, isStatementList } from "../../scopes/nesting.js";
 import { freeUsesIn } from "../../scopes/variables.js";
@@ -15,7 +17,7 @@ import { type Effects, effectsOf, hasSideEffects, isUnchangedBy } from "../../se
 import { isPrimitive } from "../../semantics/effects/primitives.js";
 import { evaluationOf } from "../../semantics/flow/order.js";
 import { walk } from "../../syntax/nodes.js";
-import { copiesOf } from "./copies.js";
+import { copiesOf, isReplaceable } from "./copies.js";
 import { obstaclesOfPlace } from "./obstacles.js";
 import { isValue } from "./selection.js";
 import { analyzeVariable, scopeAt } from "./variable-analysis.js";
@@ -28,21 +30,27 @@ export interface Occurrences {
 }
 
 /** The copies under `root`. Where each run acts, or makes a new object, only the expression itself. */
-export function repeatableCopiesOf(place: ts.Node, root: ts.Node, checker: Checker): ts.Node[] {
+export function repeatableCopiesOf(context: DraftContext, file: OpenFile, place: ts.Node, root: ts.Node): ts.Node[] {
+  const { checker } = file.project;
   const effects = effectsOf(place, checker);
   if (hasSideEffects(effects) || (effects.allocates && !isPrimitive(checker.getTypeAtLocation(place)))) return [place];
   return copiesOf(withoutBrackets(place), root)
     .filter(isValue)
     .map(withBrackets)
     .filter(
-      (each) => each === place || (obstaclesOfPlace(each).length === 0 && !ts.isExpressionStatement(each.parent)),
+      (each) =>
+        each === place ||
+        (obstaclesOfPlace(each).length === 0 &&
+          !ts.isExpressionStatement(each.parent) &&
+          isReplaceable(context, file, [place], [each])),
     );
 }
 
 /** The most copies that one variable can stand for. Undefined where that is no more than the selected one. */
-export function occurrencesOf(place: ts.Node, checker: Checker): Occurrences | undefined {
+export function occurrencesOf(context: DraftContext, file: OpenFile, place: ts.Node): Occurrences | undefined {
+  const { checker } = file.project;
   const root = functionOf(place);
-  const copies = repeatableCopiesOf(place, root, checker);
+  const copies = repeatableCopiesOf(context, file, place, root);
   if (copies.length < 2) return undefined;
   const effects = effectsOf(place, checker);
   const anchors = new Set<ts.Node>();

@@ -27,7 +27,7 @@ export async function extractVariable(
 ): Promise<void> {
   const place = withBrackets(expression);
   const { checker } = file.project;
-  const shared = allOccurrences ? occurrencesOf(place, checker) : undefined;
+  const shared = allOccurrences ? occurrencesOf(context, file, place) : undefined;
   const { anchor, scope, obstacles } = shared
     ? { anchor: shared.anchor, scope: scopeAt(shared.anchor), obstacles: obstaclesOfPlace(place) }
     : analyzeVariable(place, checker, (access) => isSettledField(context, file, access));

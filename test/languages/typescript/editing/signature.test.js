@@ -9,6 +9,18 @@ const add = (fields) => ({ add: [{ name: "c", ...fields }] });
 const [REQUIRED, OPTIONAL] = [add({ value: "7" }), add({ default: "0" })];
 const OBJECT = { to_object: { name: "Pair", parameters: ["a", "b"] } };
 
+test("an unused new parameter names its remedy, and a chained edit that uses it passes", async () => {
+  const config = TS_PROJECT["tsconfig.json"].replace('"strict"', '"noUnusedParameters":true,"strict"');
+  const { call } = open("export function f(a: number) {\n  return a;\n}\nf(1);\n", { "tsconfig.json": config });
+  const { plan_id, verification } = await call("signature_plan", { path, symbol: "f", ...REQUIRED });
+  expect(verification).toMatchObject({
+    status: "failed",
+    new_errors: [{ message: expect.stringContaining("or name it _c.") }],
+  });
+  const edits = [{ path, old_text: "return a;", new_text: "return a + c;" }];
+  expect((await call("text_edit_plan", { edits, base_plan_id: plan_id })).verification.status).toBe("passed");
+});
+
 test.each([
   [
     "adds after an optional parameter",

@@ -92,6 +92,7 @@ export class LongCalls {
     if (!earlier && seconds !== undefined) this.#makeRoom();
     const run = earlier ?? new Run(tool, call, work);
     const age = run.ended && secondsSince(run.ended.at);
+    if (earlier) task.onProgress?.(earlier.latest);
     const outcome = await run.wait(seconds, task);
     if (!outcome) {
       this.#kept.add(run);

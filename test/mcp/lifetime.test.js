@@ -5,6 +5,7 @@ import path from "node:path";
 import { createInterface } from "node:readline";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { CLI, cleanEnv, mortise } from "../support/cli.js";
+import { connect } from "../support/mcp.js";
 import { makeShop, TOTAL_TO_SUM } from "../support/shop.js";
 import { makeTree, readTree } from "../support/workspace.js";
 
@@ -97,6 +98,32 @@ describe.skipIf(process.platform !== "linux")("no process outlives the server (r
     expect(readTree(root)).toEqual(before);
   });
 });
+
+test.skipIf(process.platform !== "linux")(
+  "while the compiler blocks a plan, pings are answered, and a cancel frees the workspace (reads /proc)",
+  async () => {
+    const root = makeShop();
+    const { client, call, pid } = await connect(root);
+    await call("get_diagnostics");
+    const [worker, ...compilers] = descendantsOf(pid);
+    for (const compiler of compilers) process.kill(compiler, "SIGSTOP");
+    fs.writeFileSync(path.join(root, "mortise.config.json"), '{"validations": {"late": {"command": "exit 0"}}}');
+    expect((await call("rename_plan", { ...TOTAL_TO_SUM, wait_seconds: 0.5 })).status).toBe("running");
+    const cancel = new AbortController();
+    const planning = call("rename_plan", TOTAL_TO_SUM, { signal: cancel.signal });
+    await client.ping();
+    expect((await client.listTools()).tools).not.toEqual([]);
+    cancel.abort();
+    await expect(planning).rejects.toThrow();
+
+    const { plan_id, verification } = await call("rename_plan", TOTAL_TO_SUM);
+    expect(verification.status).toBe("passed");
+    expect(processes().filter((each) => [worker, ...compilers].includes(each.pid))).toEqual([]);
+    // A new worker must not be a way to have an edited config read.
+    const { error } = await call("workspace_apply_edit", { plan_id, validation: { name: "late" } });
+    expect(error.name).toBe("E_INVALID_ARGUMENT");
+  },
+);
 
 test("a line that is not JSON does not stop the server", () => {
   const { status, stdout } = mortise(makeTree(), ["mcp"], { input: `nonsense\n${HELLO}` });

@@ -25,9 +25,13 @@ describe("the listing", () => {
   });
 
   test("has only what every client can read", async () => {
-    const { client } = await connect(makeTree(), ["--toolsets", "all"]);
+    const { client } = await connect(makeTree(), ["--toolsets", "all", "--compact"]);
     const { tools } = await client.listTools();
     expect(tools.map(({ name }) => name)).toContain("symbol_rename");
+    const hints = Object.fromEntries(tools.map(({ name, annotations }) => [name, annotations]));
+    for (const name of ["breakpoint_set", "breakpoint_clear", "web_fetch"])
+      expect(hints[name].readOnlyHint).toBe(false);
+    expect([hints.workspace_apply_edit.openWorldHint, hints.workspace_undo.openWorldHint]).toEqual([true, false]);
     expect(client.getInstructions().length).toBeLessThan(2000);
     for (const { name, description, inputSchema } of tools) {
       expect(name).toMatch(/^[a-z0-9_]{1,40}$/);
@@ -39,6 +43,35 @@ describe("the listing", () => {
         return node;
       });
     }
+  });
+});
+
+describe("a tool that is listed as read-only runs no formatter", () => {
+  const FILES = { "a.txt": "old\n", "mortise.config.json": '{"formatter": "echo > ran; cat"}' };
+
+  /** Whether planning is listed as read-only, whether the formatter then ran, and what the agent was told. */
+  async function planning({ client, call }, root) {
+    const listing = await client.listTools();
+    expect(JSON.stringify(listing).length).toBeLessThan(20_000);
+    const { readOnlyHint } = listing.tools.find(({ name }) => name === "rewrite_plan").annotations;
+    const args = { root, kind: "text", path: "a.txt", find: "old", replace: "new" };
+    const { plan_id, notices = [] } = await call("rewrite_plan", args);
+    expect((await call("plan_show", { root, plan_id, replan: true })).fresh).toBe(true);
+    return [readOnlyHint, fs.existsSync(path.join(root, "ran")), ...notices];
+  }
+
+  test.each([
+    [[], [false, true]],
+    [["--read-only"], [true, false, expect.stringContaining("--read-only")]],
+    [["--no-commands"], [true, false, expect.stringContaining("--no-commands")]],
+  ])("with the flags %j", async (flags, expected) => {
+    const root = makeTree(FILES);
+    expect(await planning(await connect(root, flags), root)).toEqual(expected);
+  });
+
+  test("in another root that has one", async () => {
+    const told = expect.stringContaining("--root");
+    expect(await planning(await connect(makeTree()), makeTree(FILES))).toEqual([true, false, told]);
   });
 });
 
@@ -136,10 +169,11 @@ test.each([
 });
 
 test.each(CLIENTS)("a %s client's first root is the workspace, unless a call names another", async (_, options) => {
-  const [first, second] = [makeShop(), makeShop()];
+  const [first, second] = [0, 1].map(() => makeTree({ "a.txt": "old\n" }));
+  const args = { kind: "text", find: "old", replace: "new" };
   const { call } = await connect(makeTree(), [], { ...options, roots: [pathToFileURL(first).href] });
-  expect((await call("rename_plan", TOTAL_TO_SUM)).root).toBe(first);
-  expect((await call("rename_plan", { ...TOTAL_TO_SUM, root: second })).root).toBe(second);
+  expect((await call("rewrite_plan", args)).root).toBe(first);
+  expect((await call("rewrite_plan", { ...args, root: second })).root).toBe(second);
 });
 
 test("a server started in / answers, and says how to set a root", async () => {

@@ -18,13 +18,23 @@ test("the server does not start without a key, or with settings that a tenant co
   expect(refusal(["--config", "ann/config.json"])).toMatch(/folder of ann/);
 });
 
-test("only /health is open, and Host, Origin and size are checked", async () => {
+test("only /health and the metadata are open, and Host, Origin and size are checked", async () => {
   const flags = ["--allow-host", "mortise.test", "--allow-origin", "https://app.test", "--max-body-bytes", "1000"];
   const { send, as, url } = await startServer(makeTree(FOLDERS), flags);
   expect((await send("GET", "/health")).body).toEqual({ status: "ok" });
   for (const route of ["GET /workspaces", "POST /mcp", "DELETE /workspaces/app", "GET /other"]) {
     expect((await send(...route.split(" "))).status).toBe(401);
   }
+  for (const endpoint of ["", "/mcp"]) {
+    const metadata = `/.well-known/oauth-protected-resource${endpoint}`;
+    const { headers } = await send("POST", endpoint || "/");
+    expect(headers["www-authenticate"]).toBe(`Bearer resource_metadata="${url}${metadata}"`);
+    expect((await send("GET", metadata)).body.resource).toBe(url + endpoint);
+  }
+  expect((await send("OPTIONS", "/mcp", { headers: { origin: "https://app.test" } })).headers).toMatchObject({
+    "access-control-allow-headers": expect.stringContaining("mcp-protocol-version, mcp-method, mcp-name"),
+    "access-control-expose-headers": expect.stringContaining("www-authenticate"),
+  });
   const ann = await as("ann");
   const statusWith = async (headers) => (await ann.send("GET", "/workspaces", undefined, headers)).status;
   for (const headers of [{ host: "mortise.test:443" }, { origin: url }, { origin: "https://app.test" }]) {

@@ -69,7 +69,12 @@ test.skipIf(lacksOpenssl)("a client that knows only the URL finds the issuer and
     [false, { ClientCredentialsProvider, StreamableHTTPClientTransport }],
     [true, sdk2],
   ]) {
-    const authProvider = new sdk.ClientCredentialsProvider({ clientId: "ci", clientSecret: "s", scope: "refactor" });
+    const authProvider = new sdk.ClientCredentialsProvider({
+      clientId: "ci",
+      expectedIssuer: issuer,
+      clientSecret: "s",
+      scope: "refactor",
+    });
     const { client, call } = newClient({ modern });
     await client.connect(new sdk.StreamableHTTPClientTransport(new URL(publicUrl), { authProvider }));
     expect(await call("register_workspace", { id: "app", path: "app" })).toEqual({ id: "app", path: "app" });

@@ -31,3 +31,6 @@ export function generatedFilesIn(snapshot: Snapshot): string[] {
     snapshot.isFile(path),
   );
 }
+
+/** For each virtual snapshot, the one that holds the files as they were written. */
+export const realSnapshots = new WeakMap<Snapshot, Snapshot>();

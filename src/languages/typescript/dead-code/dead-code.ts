@@ -111,8 +111,10 @@ function keepIfItMatters({ context, graph, effects, file }: Examination, unit: U
   } else if (kind === "file") {
     if (file.units.all.length + file.references.length === 0 && !effects.firstEffectIn(file))
       graph.addDoubt(unit, "it declares nothing, so it may be there for its comments");
-    if (effects.firstEffectIn(file))
-      graph.addDoubt(unit, "no entry point reaches it, but it has side effects and may be run as a script");
+    if (!effects.firstEffectIn(file)) return;
+    graph.addDoubt(unit, "no entry point reaches it, but it has side effects and may be run as a script");
+    // A tool that is given a script takes its one value, as webpack does with a config.
+    for (const exported of graph.exportedAs(file.path, "default")) graph.addUse(unit, exported);
   } else if (kind === "import" || ts.isExportSpecifier(node) || ts.isExportDeclaration(node)) {
     const statement = topLevelStatementOf(node);
     const reference = file.references.find(({ start }) => statement.pos <= start && start < statement.end);

@@ -1,9 +1,12 @@
 import * as ts from "typescript/ast";
 import { pathOfSubject, type Subject } from "../../../plan/subject.js";
 import { ancestorsOf, baseName, isWithin } from "../../../workspace/paths.js";
+import type { SubjectGap } from "../../api/gaps.js";
 import type { Context } from "../../api/language.js";
 import { findGaps } from "../../shared/gaps/find-gaps.js";
 import { keepDoubted } from "../../shared/gaps/keep-doubted.js";
+import { realSnapshots } from "../components/virtual-files.js";
+import { loadedFilesIn } from "../modules/loaded-files.js";
 import { WHOLE_MODULE } from "../modules/module-links.js";
 import { layoutOf } from "../projects/layouts.js";
 import { isImportedByProgram } from "../semantics/uses/importers.js";
@@ -12,9 +15,14 @@ import { assignmentIn, nameChildOf, nameSpanOf } from "../syntax/nodes.js";
 import type { Unit } from "./units.js";
 import type { UsageGraph } from "./usage-graph.js";
 
+/** Virtual code leaves text out, such as front matter. Scripts keep their offsets, so a unit's place holds in both. */
+export function inRealFiles(context: Context): Context {
+  return { ...context, snapshot: realSnapshots.get(context.snapshot) ?? context.snapshot };
+}
+
 /** Puts a doubt on each of the unused units that a gap may hide a use of. Returns those units. */
 export async function keepWhatHasGaps(context: Context, graph: UsageGraph, units: readonly Unit[]): Promise<Unit[]> {
-  const doubted = await keepDoubted(context, graph, units, subjectsOf);
+  const doubted = await keepDoubted(inRealFiles(context), graph, units, subjectsOf);
   for (const unit of doubted.keys()) {
     // Whatever loads a file unseen may take any of its exports.
     if (unit.kind === "file")
@@ -39,13 +47,19 @@ export async function keepExportsOfNamedFiles(
       !asked.has(path) && !going.has(file) && [...exports.values()].flat().some((unit) => going.has(unit)),
   );
   for (const { path } of files) asked.add(path);
+  const real = inRealFiles(context);
   const { gaps } = await findGaps(
-    context,
+    real,
     files.map(({ path }) => ({ kind: "file", change: "removed", path })),
   );
-  const named = gaps.filter(({ code }) => code === "path_in_text");
+  // A known tool says which exports it takes, and those are roots.
+  const isExplained = ({ subject, path }: SubjectGap): boolean =>
+    loadedFilesIn(context)
+      .of(pathOfSubject(subject))
+      .some(({ naming, exports }) => exports !== undefined && naming?.path === path);
+  const named = gaps.filter((gap) => gap.code === "path_in_text" && !isExplained(gap));
   for (const { subject, path, span } of named) {
-    const reason = `${path}:${context.snapshot.document(path).lineAt(span?.start ?? 0)} names its file`;
+    const reason = `${path}:${real.snapshot.document(path).lineAt(span?.start ?? 0)} names its file`;
     for (const unit of graph.exportedAs(pathOfSubject(subject), WHOLE_MODULE)) graph.addDoubt(unit, reason);
   }
   return named.length > 0;
@@ -68,17 +82,18 @@ export async function keepFilesOfNamedFolders(
       folders.add(folder);
     }
   }
+  const real = inRealFiles(context);
   const { gaps } = await findGaps(
-    context,
+    real,
     [...folders].map((path) => ({ kind: "folder", change: "removed", path })),
   );
   // The path of one file in the folder says nothing about the others.
   const named = gaps.filter(
     ({ code, path, span }) =>
-      code === "path_in_text" && !/\w\.\w+$/.test(context.snapshot.text(path).slice(span?.start, span?.end ?? 0)),
+      code === "path_in_text" && !/\w\.\w+$/.test(real.snapshot.text(path).slice(span?.start, span?.end ?? 0)),
   );
   for (const { subject, path, span } of named) {
-    const reason = `${path}:${context.snapshot.document(path).lineAt(span?.start ?? 0)} names its folder`;
+    const reason = `${path}:${real.snapshot.document(path).lineAt(span?.start ?? 0)} names its folder`;
     for (const file of graph.files.keys())
       if (isWithin(file, pathOfSubject(subject)) && !isImportedByProgram(context, file))
         for (const unit of graph.exportedAs(file, WHOLE_MODULE)) graph.addDoubt(unit, reason);

@@ -9,7 +9,7 @@ import { Compiler } from "../compiler/compiler.js";
 import type { Framework, Generator, Host } from "../components/framework.js";
 import { FRAMEWORKS } from "../components/frameworks.js";
 import type { VirtualCode } from "../components/virtual-code.js";
-import { generatedFilesIn, isComponentFile, VirtualContent } from "../components/virtual-files.js";
+import { generatedFilesIn, isComponentFile, realSnapshots, VirtualContent } from "../components/virtual-files.js";
 import { isDeclarationFile, isSourceFile } from "../syntax/file-types.js";
 import { Generated, State } from "./generated.js";
 
@@ -114,6 +114,7 @@ export class Projection {
 
   get virtual(): Snapshot {
     this.#virtual ??= this.real === this.real.base ? this.#virtualDisk() : this.#virtualLayer();
+    realSnapshots.set(this.#virtual, this.real);
     return this.#virtual;
   }
 

@@ -61,17 +61,6 @@ export async function searchUnmappedPaths(search: GapSearch, subjects: readonly 
   await searchUnmapped(search, async (inner, parts) =>
     searchPaths(inner, subjects, [...new Set(parts.map(({ path }) => path))], new Set(), []),
   );
-  searchFrontMatter(search, subjects);
-}
-
-/** Virtual code drops the front matter of MDX, which may name a layout. A search of the real text sees it anyway. */
-function searchFrontMatter(search: GapSearch, subjects: readonly PathSubject[]): void {
-  const real = projectionBehind(search)?.real;
-  if (!real) return;
-  const inner = new GapSearch({ ...search, snapshot: real }, search.changes);
-  const documents = real.files().filter((path) => path.endsWith(".mdx"));
-  searchPaths(inner, subjects, documents, new Set(documents), []);
-  search.gaps.push(...inner.gaps);
 }
 
 async function searchUnmapped(

@@ -106,11 +106,23 @@ export async function mendAssets(context: DraftContext, moved: readonly string[]
       !reference.isRaw || snapshot.text(reference.path).slice(reference.start, reference.end).includes("%");
     const text = isEncoded ? encodeUrlPath(respelled) : respelled;
     const unsafe = isEncoded ? /["'(),&]/g : /["']/g;
+    keepNamespace(context, reference, respelled);
     changes.replace(
       reference,
       text.replace(unsafe, (each) => (isEncoded ? `%${each.charCodeAt(0).toString(16).toUpperCase()}` : `\\${each}`)),
     );
   }
+}
+
+/** `@use "vars"` offers its members as `vars.$name`, after the name of the file. */
+function keepNamespace({ snapshot, draft }: DraftContext, reference: AssetReference, respelled: string): void {
+  const { path, start, end, written } = reference;
+  const text = snapshot.text(path);
+  const [was, is] = [written, respelled].map((each) => baseName(each).replace(/^_|\..*/g, ""));
+  const isNamedByFile =
+    /@use\s*["']$/.test(text.slice(Math.max(0, start - 20), start)) && !/^["']\s*as\b/.test(text.slice(end));
+  if (isNamedByFile && was !== is && text.includes(`${was}.`, end))
+    draft.changes.replace({ path, start: end + 1, end: end + 1 }, ` as ${was}`);
 }
 
 /** Whether a path that leads to no file yet, such as one into a build, starts from a folder that its file leaves. */

@@ -41,3 +41,9 @@ export const reactNative: Framework = {
     { role: "a spec for its code generator", files: ["**/specs/{Native*,*NativeComponent}"], goesByName: true },
   ],
 };
+
+/** Metro tries these before the plain file, each on its platform. */
+export const PLATFORM_SUFFIXES = [
+  ...[".native", ".ios", ".android", ".web"],
+  ...[".windows", ".macos", ".tv", ".tvos", ".visionos", ".electron"],
+];

@@ -3,6 +3,7 @@ import type { Context } from "../../api/language.js";
 import { layoutOf } from "../projects/layouts.js";
 import { variableOf } from "../scopes/variables.js";
 import { isQuoted, nameChildOf, unwrap, walk } from "../syntax/nodes.js";
+import { takenFrom, takenFromPromise, takingsOf, WHOLE_MODULE } from "./module-links.js";
 import { linkFiles, type ResolvedReference } from "./resolution.js";
 
 const MOCK_CALL = /\b(mock|doMock|module|unstable_mockModule|setMock)\s*[(<]/;
@@ -30,6 +31,58 @@ export function mockAt(reference: ResolvedReference): Mock | undefined {
   return MOCK_CALL.test(`${call.expression.name.text}(`)
     ? { ...reference, call, factory: call.arguments[1] }
     : undefined;
+}
+
+/** An export that a test takes from a module by a way that the compiler does not follow. */
+export interface TestRead extends Pick<ResolvedReference, "path" | "targets"> {
+  name: string;
+  /** What spells the name. */
+  key: ts.Node;
+}
+
+const GIVES_MODULE = /\b((import|require)(Actual|Mock)|(create|gen)MockFromModule)\b/;
+const SPY = /\b(spyOn|replaceProperty)\b/;
+
+/** As in `jest.requireActual("./a").send`, `(await importOriginal()).send` and `vi.spyOn(a, "send")`. */
+export function findReadsInTests(context: Context, names: readonly string[]): TestRead[] {
+  const files = (names.length > 0 ? layoutOf(context).sources : []).filter((file) => {
+    const text = context.snapshot.tryDocument(file)?.text ?? "";
+    return names.some((name) => text.includes(name)) && [GIVES_MODULE, SPY, MOCK_CALL].some((each) => each.test(text));
+  });
+  return linkFiles(context, files).flatMap(({ path, references }) =>
+    references.flatMap((reference) =>
+      keysReadThrough(reference).flatMap((key) => {
+        const name = isQuoted(key) ? key.text : key.getText();
+        return names.includes(name) ? { path, targets: reference.targets, name, key } : [];
+      }),
+    ),
+  );
+}
+
+function keysReadThrough(reference: ResolvedReference): ts.Node[] {
+  const { kind, node } = reference;
+  const callee = kind === "mock" && ts.isCallExpression(node) ? node.expression.getText() : "";
+  const untyped = [
+    ...(GIVES_MODULE.test(callee) ? (/\.import\w+$/.test(callee) ? takenFromPromise : takenFrom)(node) : []),
+    ...callsOfOriginal(mockAt(reference)?.factory).flatMap(takenFromPromise),
+  ];
+  const spied = [...untyped, ...takingsOf(reference)].flatMap(({ name, node: { parent } }) => {
+    const isSpied =
+      name === WHOLE_MODULE && parent && ts.isCallExpression(parent) && SPY.test(parent.expression.getText());
+    const key = isSpied ? parent.arguments[1] : undefined;
+    return key && isQuoted(key) ? key : [];
+  });
+  const read = untyped.filter(({ name }) => name !== WHOLE_MODULE);
+  return [
+    ...spied,
+    ...read.flatMap(({ node: at }) => (ts.isBindingElement(at) ? (at.propertyName ?? at.name ?? []) : at)),
+  ];
+}
+
+/** Vitest hands a factory a function that loads the real module. */
+function callsOfOriginal(factory: ts.Node | undefined): ts.Node[] {
+  const loader = factory && ts.isFunctionLikeDeclaration(factory) ? factory.parameters[0]?.name : undefined;
+  return ((loader && variableOf(loader)?.uses) ?? []).map(({ node }) => node.parent).filter(ts.isCallExpression);
 }
 
 /** The object literals whose keys are the exports of the mocked module. */

@@ -39,7 +39,7 @@ export function takingsOf({ kind, node }: ResolvedReference): Taking[] {
   return kind === "mock" && !/Actual|Mock(FromModule)?\b/.test(node.getText().split("(")[0] ?? "") ? [] : whole;
 }
 
-function takenFromPromise(call: ts.Node): Taking[] {
+export function takenFromPromise(call: ts.Node): Taking[] {
   const { parent } = withWrappers(call);
   if (ts.isAwaitExpression(parent)) return takenFrom(parent);
   if (ts.isExpressionStatement(parent) || ts.isVoidExpression(parent)) return [];

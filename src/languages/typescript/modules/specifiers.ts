@@ -8,7 +8,7 @@ import { nearestProject, type Route, routesFrom, translate } from "../modules/ro
 import { type Mirror, mirrorOf, sourceOfOutput } from "../projects/built-output.js";
 import type { ProjectLayout } from "../projects/layout.js";
 import { layoutOf } from "../projects/layouts.js";
-import { stringsIn } from "../projects/tsconfig.js";
+import { moduleSuffixesOf } from "../projects/module-suffixes.js";
 import { isJavaScript } from "../syntax/file-types.js";
 
 /** How a specifier is written, apart from the file that it names. */
@@ -36,7 +36,7 @@ export function styleOfSpecifier(layout: ProjectLayout, use: SpecifierUse, targe
   const isPath = isRelative(written) || isPathKind(use.kind);
   const hides = (each: string): boolean =>
     target.replace(MODULE_ENDING, "").endsWith(each) && !written.replace(MODULE_ENDING, "").endsWith(each);
-  const suffix = stringsIn(layout.ownerOf(use.path)?.config?.options.moduleSuffixes).find(hides);
+  const suffix = moduleSuffixesOf(layout.ownerOf(use.path)).find(hides);
   const spellings = new Set(allSpellings(withoutSuffix(target, suffix)));
   const isBuilt = !isPathKind(use.kind) && sourceOfOutput(layout, use.path, written) === target;
   const route = isPath

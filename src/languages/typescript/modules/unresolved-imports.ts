@@ -17,6 +17,7 @@ import { generatedFor } from "../projects/generated-configs.js";
 import type { ProjectLayout } from "../projects/layout.js";
 import { layoutOf } from "../projects/layouts.js";
 import { packageLocations } from "../projects/observed-files.js";
+import type { ToolAlias } from "../projects/tool-aliases.js";
 import type { WorkspacePackage } from "../projects/workspace-packages.js";
 import { moduleReferencesIn } from "./module-references.js";
 import { resolveSpecifiers, splitQuery } from "./resolution.js";
@@ -34,6 +35,8 @@ export interface UnresolvedImport {
   candidates: string[];
   /** It could not be the name of a package, so it may stand for any file. */
   isAlias: boolean;
+  /** A tool declares aliases that could not be read, and this may be one. */
+  isComputed: boolean;
   /** The workspace package that it names. */
   untraced: WorkspacePackage | undefined;
 }
@@ -67,10 +70,10 @@ function findUnresolved(context: Context): UnresolvedImport[] {
   const candidatesOf = candidateFinder(snapshot.files());
   return suspects.flatMap(({ path, specifier, untraced }, index) => {
     if (targets[index]?.some((target) => !untraced || layout.ownerOf(target))) return [];
-    const isAlias =
-      !isRelative(specifier) &&
-      (!PACKAGE_NAME.test(packageNameIn(specifier)) || isComputedAlias(layout, path, specifier));
-    return [{ path, specifier, isAlias, untraced, candidates: untraced ? [] : candidatesOf(path, specifier) }];
+    const isComputed = !isRelative(specifier) && computedAliasesFor(layout, path, specifier).length > 0;
+    const isAlias = isComputed || (!isRelative(specifier) && !PACKAGE_NAME.test(packageNameIn(specifier)));
+    const candidates = untraced ? [] : candidatesOf(path, specifier);
+    return [{ path, specifier, isAlias, isComputed, untraced, candidates }];
   });
 }
 
@@ -84,7 +87,7 @@ function packageTest(layout: ProjectLayout): (file: string, specifier: string) =
   return (file, specifier) => {
     const [directory, name] = [layout.packageOf(file)?.directory ?? "", packageNameIn(specifier)];
     if (SCHEME.test(specifier) || isBuiltin(specifier) || isFrameworkModule(layout, file, specifier)) return true;
-    if (isComputedAlias(layout, file, specifier)) return false;
+    if (computedAliasesFor(layout, file, specifier).some(({ key }) => key !== "*")) return false;
     if (!PACKAGE_NAME.test(name) || packages.some((each) => each.name === name)) return false;
     const answer = answers.get(`${directory}\n${name}`) ?? isKnown(directory, name);
     answers.set(`${directory}\n${name}`, answer);
@@ -98,9 +101,9 @@ function isFrameworkModule(layout: ProjectLayout, file: string, specifier: strin
   return isListed(specifier, generated?.modules) && !/^#(imports|components)$/.test(specifier);
 }
 
-/** A tool declares the alias, but its target could not be read. */
-function isComputedAlias({ aliases }: ProjectLayout, file: string, specifier: string): boolean {
-  return aliases.some(
+/** Those that a tool declares, and whose targets could not be read. */
+function computedAliasesFor({ aliases }: ProjectLayout, file: string, specifier: string): ToolAlias[] {
+  return aliases.filter(
     ({ key, scope, targets, replacesPackage }) =>
       !targets && !replacesPackage && isWithin(file, scope) && translate(specifier, key, "") !== undefined,
   );

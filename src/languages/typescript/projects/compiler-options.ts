@@ -2,6 +2,7 @@ import { isRecord } from "../../../workspace/jsonc.js";
 import { joinPaths } from "../../../workspace/paths.js";
 import { bestKey } from "./conditions.js";
 import type { ProjectLayout, ProjectSpec } from "./layout.js";
+import { moduleSuffixesOf } from "./module-suffixes.js";
 import { packageLocations } from "./observed-files.js";
 import { stringsIn } from "./tsconfig.js";
 import { entriesUnder } from "./workspace-packages.js";
@@ -58,6 +59,7 @@ export function compilerOptionsOf(layout: ProjectLayout, project: ProjectSpec): 
   }
   options.declaration ??= options.composite;
   if (!project.isInferred && ignoresExports(layout, project)) options.resolvePackageJsonExports = false;
+  if (moduleSuffixesOf(project).length > 0) options.moduleSuffixes = moduleSuffixesOf(project);
   replaceRemovedModes(options);
   for (const name of DROPPED) delete options[name];
   return {

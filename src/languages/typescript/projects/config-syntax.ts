@@ -154,7 +154,10 @@ export class ConfigSyntax {
   #entriesOf(node: SgNode, scope: Scope): Entry[] {
     const key = node.field("key");
     const value = this.#read(node.field("value") ?? node, scope);
-    if (node.is("spread_element")) return value?.kind === "object" ? value.entries : [];
+    if (node.is("spread_element"))
+      return value?.kind === "object"
+        ? value.entries
+        : [{ key: undefined, value: undefined, span: this.#spanOf(node) }];
     return [{ key: key ? this.#read(key, scope) : text(node.text()), value, span: this.#spanOf(key ?? node) }];
   }
 

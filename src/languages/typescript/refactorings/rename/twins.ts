@@ -8,7 +8,7 @@ import * as ts from "typescript/ast";
 import type { DraftContext } from "../../../api/language.js";
 import { exportEntriesOf, namesDeclaredBy } from "../../modules/export-entries.js";
 import { loadedFilesIn } from "../../modules/loaded-files.js";
-import { exportsOfMock, findMocks, propertyOf } from "../../modules/mocks.js";
+import { exportsOfMock, findMocks, findReadsInTests, propertyOf } from "../../modules/mocks.js";
 import { twinsIn } from "../../modules/twins.js";
 import { occurrenceAt, occurrencesOf } from "../../semantics/bindings/references.js";
 import { searchUses, type Uses } from "../../semantics/uses/search.js";
@@ -53,26 +53,31 @@ export function renameInTwins(context: DraftContext, uses: Uses, newName: string
     }
   }
   if (homes.size === 0) return;
-  renameInFactories(context, homes, name, newName);
+  renameInMocks(context, homes, name, newName);
   renameHandlers(context, homes, name, newName);
 }
 
-function renameInFactories(context: DraftContext, homes: ReadonlySet<string>, name: string, newName: string): void {
+function renameInMocks(context: DraftContext, homes: ReadonlySet<string>, name: string, newName: string): void {
   const { changes, affected } = context.draft;
-  for (const mock of findMocks(context, (text) => text.includes(name))) {
-    for (const literal of mock.targets.some((target) => homes.has(target)) ? exportsOfMock(mock) : []) {
-      const property = propertyOf(literal, name);
-      const key = property && nameChildOf(property);
-      if (!key || propertyOf(literal, newName)) continue;
-      const span = { path: mock.path, ...nameSpanOf(key) };
-      if (changes.editedSpans(mock.path).some(({ start }) => start === span.start)) continue;
-      const renamed = { text: newName, origin: { path: mock.path, offset: span.start } };
-      changes.replace(
-        span,
-        ts.isShorthandPropertyAssignment(property) ? [renamed, ": ", changes.copyOf(span)] : renamed,
-      );
-      if (affected !== "dependents") affected.add(mock.path);
-    }
+  const isOfHome = ({ targets }: { targets: string[] }): boolean => targets.some((target) => homes.has(target));
+  const given = findMocks(context, (text) => text.includes(name))
+    .filter(isOfHome)
+    .flatMap((mock) =>
+      exportsOfMock(mock).flatMap((literal) => {
+        const property = propertyOf(literal, name);
+        const key = property && nameChildOf(property);
+        return key && !propertyOf(literal, newName) ? { path: mock.path, key } : [];
+      }),
+    );
+  for (const { path, key } of [...given, ...findReadsInTests(context, [name]).filter(isOfHome)]) {
+    const span = { path, ...nameSpanOf(key) };
+    if (changes.editedSpans(path).some(({ start }) => start === span.start)) continue;
+    const renamed = { text: newName, origin: { path, offset: span.start } };
+    const { parent } = key;
+    const isShorthand =
+      ts.isShorthandPropertyAssignment(parent) || (ts.isBindingElement(parent) && !parent.propertyName);
+    changes.replace(span, isShorthand ? [renamed, ": ", changes.copyOf(span)] : renamed);
+    if (affected !== "dependents") affected.add(path);
   }
 }
 

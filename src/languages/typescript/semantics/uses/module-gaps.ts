@@ -10,9 +10,10 @@ import { gapOfImport, mayHide, placeOfImport, unresolvedImports } from "../../mo
 import { layoutOf } from "../../projects/layouts.js";
 import { ofDirectives } from "./directive-gaps.js";
 import { type Exposed, exposedIn, keyOf, spellingIn, withBarrels } from "./exposed.js";
+import { importersOf } from "./importers.js";
 import { ofHooks, ofLoadedExport, ofLoadedExports } from "./loaded-exports.js";
 import { ofDestination, ofLoaders } from "./loader-gaps.js";
-import { inMockFactories, inTwins, inTwinsOfDestination } from "./twin-gaps.js";
+import { inMockFactories, inReadsOfTests, inTwins, inTwinsOfDestination } from "./twin-gaps.js";
 
 export async function findModuleGaps(search: GapSearch, subjects: readonly SymbolSubject[]): Promise<void> {
   const byFile = new Map<string, SymbolSubject[]>();
@@ -35,6 +36,7 @@ export async function findModuleGaps(search: GapSearch, subjects: readonly Symbo
   if (exposed.length === 0) return;
   inUnresolvedImports(search, exposed);
   inMockFactories(search, exposed);
+  inReadsOfTests(search, exposed);
   inIgnoredSources(search, exposed);
   for (const each of exposed) {
     inTwins(search, each, removed);
@@ -67,7 +69,9 @@ function inUnresolvedImports(search: GapSearch, exposed: readonly Exposed[]): vo
       const mentions = isSpelled && text.includes(subject.name);
       const isDirect = found.candidates.includes(path);
       if (found.path === path || (!isDirect && !mentions)) continue;
-      if (!isDirect && !mayHide(found, path)) {
+      // A name that is no known package may be an alias of some tool, for a file that has no other user.
+      const mayBeAliased = found.candidates.length === 0 && !isInner && importersOf(search, path).length === 0;
+      if (!isDirect && !mayHide(found, path) && !mayBeAliased) {
         if (found.candidates.length === 0) continue;
         const ways = barrels.get(path) ?? withBarrels(search, path);
         barrels.set(path, ways);

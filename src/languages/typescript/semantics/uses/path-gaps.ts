@@ -10,13 +10,13 @@ import { movedPath, relativePath } from "../../../shared/text/relative-paths.js"
 import { conventionOf, isUsualEntry } from "../../modules/conventions.js";
 import { ignoredImporters } from "../../modules/ignored-importers.js";
 import { matchOf, mayMatch, type PathPattern, pathPatternsIn, selectsFiles } from "../../modules/path-patterns.js";
-import { entryKindOf } from "../../modules/routes.js";
+import { entryKindOf, translate } from "../../modules/routes.js";
 import { MODULE_ENDING } from "../../modules/specifiers.js";
-import { twinsIn } from "../../modules/twins.js";
+import { type Twin, twinsIn } from "../../modules/twins.js";
 import { gapOfImport, mayHide, placeOfImport, unresolvedImports } from "../../modules/unresolved-imports.js";
 import { layoutOf } from "../../projects/layouts.js";
 import { isDeclarationFile } from "../../syntax/file-types.js";
-import { importersOf } from "./importers.js";
+import { importersOf, isImportedByProgram } from "./importers.js";
 import { ofLoadedPaths } from "./loaded-paths.js";
 import { findPathStrings, type PathString } from "./path-strings.js";
 
@@ -77,12 +77,14 @@ function homeOf(search: GapSearch, path: string): string {
 }
 
 function inUnresolvedImports(search: GapSearch, subjects: Subjects): void {
-  const removed = [...subjects.values()].filter(({ kind, change }) => kind === "file" && change === "removed");
+  const files = [...subjects.values()].filter(({ kind }) => kind === "file");
   for (const found of unresolvedImports(search)) {
     if (subjects.get(found.path)?.change === "removed") continue;
     const named = found.candidates.flatMap((file) => subjects.get(file) ?? []);
-    // The source of an entry that was not traced is among those that nothing imports.
-    const hidden = found.untraced ? removed.filter(({ path }) => mayHide(found, path) && isOrphan(search, path)) : [];
+    // The source of an entry that was not traced, or of a computed alias, is among those that nothing imports.
+    const hidden = files
+      .filter(({ change }) => found.isComputed || (found.untraced && change === "removed"))
+      .filter(({ path }) => path !== found.path && mayHide(found, path) && isOrphan(search, path));
     const span = named.length + hidden.length > 0 ? placeOfImport(search, found) : undefined;
     if (!span || isRewritten(search, found.path, span)) continue;
     for (const subject of [...named, ...hidden]) {
@@ -172,19 +174,29 @@ function ofTwins(search: GapSearch, subject: PathSubject, subjects: Subjects): v
   const own = twins.placeOf(path);
   for (const twin of twins.of(path)) {
     // A manifest names its conditional targets, and follows them.
-    if (twin.kind === "conditional target" || subjects.get(twin.path)?.change === "removed") continue;
+    if ((twin.kind === "conditional target" && !twin.patterns) || subjects.get(twin.path)?.change === "removed")
+      continue;
     if (destination === undefined) {
       // A mock or snapshot that outlives its module does no harm, and a snapshot is written anew.
-      if (own.kind === undefined || own.kind === "snapshot") continue;
-      const message = `${path} is a ${own.kind} of ${twin.path}, and is loaded in its place.`;
+      const isStandIn = twin.patterns || (twin.kind === "platform variant" && isImportedByProgram(search, twin.path));
+      if ((own.kind === undefined && !isStandIn) || own.kind === "snapshot") continue;
+      const message = `${path} is a ${own.kind ?? twin.kind} of ${twin.path}, and is loaded in its place.`;
       search.gap(subject, { code: "twin_file", message, path, remedy: "Remove them together." });
       return;
     }
     const [now, other] = [twins.placeOf(destination), twins.placeOf(movedPath(search.changes, twin.path))];
     const keepsSnapshot =
       twin.kind !== "snapshot" || baseName(destination) === baseName(path) || subjects.has(twin.path);
-    if (now.stem === other.stem && now.kind === own.kind && keepsSnapshot) continue;
+    const staysTied = twin.patterns
+      ? translate(destination, ...twin.patterns) === movedPath(search.changes, twin.path) || isRespelled(search, twin)
+      : now.stem === other.stem && now.kind === own.kind && keepsSnapshot;
+    if (staysTied) continue;
     const message = `${twin.path} and ${path} belong together, as a file and its ${twin.kind}, and would part.`;
     search.gap(subject, { code: "twin_file", message, path: twin.path });
   }
+}
+
+/** The pattern of a conditional target follows the folder that it starts in. */
+function isRespelled({ changes }: GapSearch, { patterns }: Twin): boolean {
+  return patterns?.some((pattern) => movedPath(changes, pattern) !== pattern) ?? false;
 }

@@ -7,12 +7,12 @@ import { baseName } from "../../../../workspace/paths.js";
 import type { GapSearch } from "../../../api/gaps.js";
 import { parseFile } from "../../compiler/parse.js";
 import { exportEntriesOf } from "../../modules/export-entries.js";
-import { exportsOfMock, findMocks } from "../../modules/mocks.js";
+import { exportsOfMock, findMocks, findReadsInTests } from "../../modules/mocks.js";
 import { linkFiles } from "../../modules/resolution.js";
-import { twinsIn } from "../../modules/twins.js";
-import { nameChildOf, walk } from "../../syntax/nodes.js";
+import { type Twin, twinsIn } from "../../modules/twins.js";
+import { nameChildOf, nameSpanOf, walk } from "../../syntax/nodes.js";
 import { type Exposed, keyOf, resultOf, spellingIn, staysExported, withBarrels } from "./exposed.js";
-import { importersOf } from "./importers.js";
+import { importersOf, isImportedByProgram } from "./importers.js";
 import { isInType } from "./loaded-exports.js";
 
 export function inTwins(
@@ -22,6 +22,7 @@ export function inTwins(
 ): void {
   const twins = twinsIn(search);
   const { name, change, site } = subject;
+  const isSeen = (twin: Twin): boolean => twin.kind === "platform variant" && isImportedByProgram(search, twin.path);
   for (const twin of twins.of(path)) {
     if (twin.kind === "snapshot" || removed.has(keyOf(twin.path, name))) continue;
     if (
@@ -33,15 +34,13 @@ export function inTwins(
       continue;
     if (twin.kind === "conditional target" && isSpelled) inUsersOfTwin(search, subject, twin.path);
     const place = spellingIn(search, twin.path, isSpelled ? name : exported);
-    if (
-      !place ||
-      (!isInner && !exportEntriesOf(parseFile(search, twin.path)).some((each) => each.exported === exported))
-    )
-      continue;
+    // `module.exports = fake` may give any name.
+    const mayExport = (each: { exported: string }): boolean => each.exported === exported || each.exported === "=";
+    if (!place || (!isInner && !exportEntriesOf(parseFile(search, twin.path)).some(mayExport))) continue;
     if (change !== "removed") {
       const message = `${twin.path} stands in for ${path} as a ${twin.kind}, or the reverse, and has ${name} too.`;
       search.gap(subject, { code: "twin_file", message, path: twin.path, span: place });
-    } else if (twins.placeOf(path).kind !== undefined || twin.kind === "conditional target") {
+    } else if (twins.placeOf(path).kind !== undefined || twin.kind === "conditional target" || isSeen(twin)) {
       // The uses of a variant are those of the module that the compiler sees. What a variant has too much does no harm.
       const message = `${path} is loaded in the place of ${twin.path}, which keeps ${name}.`;
       search.gap(subject, { code: "twin_file", message, path, span: site });
@@ -127,6 +126,22 @@ export function inMockFactories(search: GapSearch, exposed: readonly Exposed[]):
           remedy: "Check what the test mocks.",
         });
       }
+    }
+  }
+}
+
+/** What a test reads from `jest.requireActual("./mail.js")` and the like, which have no type of the module. */
+export function inReadsOfTests(search: GapSearch, exposed: readonly Exposed[]): void {
+  const lost = exposed.filter(({ isSpelled, isInner }) => isSpelled && !isInner);
+  for (const { path, targets, name, key } of findReadsInTests(
+    search,
+    lost.map(({ exported }) => exported),
+  )) {
+    for (const { subject, path: home, exported } of lost) {
+      if (exported !== name || !targets.some((target) => withBarrels(search, home).has(target))) continue;
+      const span = { path, ...nameSpanOf(key) };
+      const message = `This test reads ${name} from ${home}, where no type ties the two.`;
+      if (!search.isEdited(span)) search.gap(subject, { code: "twin_file", message, path, span });
     }
   }
 }

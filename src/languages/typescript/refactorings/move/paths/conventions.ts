@@ -2,16 +2,16 @@
 
 import { extensionOf } from "../../../../../workspace/paths.js";
 import type { Context, DraftContext } from "../../../../api/language.js";
+import { fileKindOf } from "../../../../shared/text/file-kinds.js";
 import { movedPath, respellPath } from "../../../../shared/text/relative-paths.js";
 import { loadedFilesIn } from "../../../modules/loaded-files.js";
 import { routeOf } from "../../../modules/route-urls.js";
 import { twinPlace, twinsIn } from "../../../modules/twins.js";
-import { isSourceFile } from "../../../syntax/file-types.js";
 
 /** Those of a moved folder lie in it already. */
 export function moveTwinsAlong(context: DraftContext): void {
   const { snapshot, draft } = context;
-  const moves = draft.changes.moves.filter(({ from }) => snapshot.isFile(from) && isSourceFile(from));
+  const moves = draft.changes.moves.filter(({ from }) => snapshot.isFile(from) && fileKindOf(from) !== "prose");
   for (const { from, to } of moves) {
     const twins = twinsIn(context);
     for (const twin of twins.of(from)) {

@@ -1,3 +1,4 @@
+import type { Draft } from "../plan/draft.js";
 import { findStaleness, stalePlanError } from "../plan/freshness.js";
 import { GAP_KINDS } from "../plan/gap.js";
 import type { GuardRequest } from "../plan/guards.js";
@@ -22,6 +23,8 @@ export interface Chain extends Doubts {
   guards: GuardRequest[];
   /** Broken preconditions and bindings that were forced. No later step mends them. */
   forced: NewError[];
+  /** The files of `snapshot` that may have gained an error besides the touched ones, as `Draft.affected`. */
+  affected: Set<string> | "dependents";
   /** Whether a binding check really compared something. */
   comparedBindings: boolean;
   metadata: Record<string, unknown>;
@@ -40,6 +43,7 @@ export function emptyChain(snapshot: Snapshot): Chain {
     warnings: [],
     forced: [],
     gaps: [],
+    affected: new Set(),
     comparedBindings: false,
     metadata: {},
   };
@@ -62,9 +66,34 @@ export function chainFrom(disk: Snapshot, plan: Plan): Chain {
     warnings: [...plan.warnings],
     forced: verification.new_errors.filter(isForced),
     gaps: gapsToKeep(plan),
+    affected: affectedBefore(plan),
     comparedBindings: verification.checks.bindings === "passed",
     metadata,
   };
+}
+
+/** A fresh plan's verdict stands, so only the files in which it found something need another look. */
+function affectedBefore({ verification }: Plan): Chain["affected"] {
+  const { status, gaps, new_errors: errors, total_new_errors: total } = verification;
+  const isWhole = status !== "skipped" && total === undefined && gaps?.every(({ code }) => code !== "analysis_bound");
+  if (!isWhole) return "dependents";
+  const found = [
+    ...errors.filter((error) => !isForced(error)),
+    ...(gaps ?? []).filter(({ check }) => check === "types"),
+  ];
+  // An ignored file is found only from the files that it imports.
+  if (gaps?.some(({ code }) => code === "ignored_source")) return "dependents";
+  return new Set(found.flatMap(({ path }) => path ?? []));
+}
+
+/** Adds a step's reach. Where one step reaches all dependents, those of every touched file are checked. */
+export function extendReach(chain: Chain, { affected, changes }: Draft): void {
+  if (chain.affected === "dependents" || affected === "dependents") chain.affected = "dependents";
+  else {
+    // An edited file counts, since a later step may give it back its first text.
+    const paths = [...chain.affected, ...affected, ...changes.editedFiles()];
+    chain.affected = new Set(paths.flatMap((path) => changes.pathAfter(path) ?? []));
+  }
 }
 
 /** Those of syntax and types are found again with the whole. */

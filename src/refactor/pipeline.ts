@@ -10,7 +10,7 @@ import type { NewError, Plan, PlanStep, PlanType } from "../plan/schema.js";
 import { savePlan } from "../plan/store.js";
 import { MortiseError } from "../workspace/errors.js";
 import { assertUnprotected } from "../workspace/paths.js";
-import { type Chain, chainFrom, emptyChain } from "./chain.js";
+import { type Chain, chainFrom, emptyChain, extendReach } from "./chain.js";
 import { carryDoubts, objectionToRemoval, raisedDoubts } from "./doubts.js";
 import { seal } from "./seal.js";
 import { subjectsOf } from "./subjects.js";
@@ -51,7 +51,7 @@ export async function makePlan(
     const only = chain.steps.length === 1 ? last : undefined;
     const copiesCode = chain.steps.some(({ tool }) => tool === "inline_plan");
     const respelled = only?.onlyRespells ? only.subjects : undefined;
-    report = await checkErrors({ ...context, snapshot: chain.snapshot }, chain.edits, affectedBy(only), {
+    report = await checkErrors({ ...context, snapshot: chain.snapshot }, chain.edits, chain.affected, {
       copiesCode,
       respelled,
     });
@@ -148,18 +148,13 @@ async function addDraft(
   chain.warnings = earlier.warnings.concat(own.warnings);
   chain.snapshot = after.snapshot;
   if (edit.documentChanges.length > 0) {
+    extendReach(chain, draft);
     if (draft.isAuthored) chain.authoredEdits.push(chain.edits.length);
     chain.edits.push(edit);
   }
   chain.guards.push(...draft.guards);
   if (draft.mentions && draft.mentions !== "none")
     await (await import("./mentions.js")).followMentions(chain, search, subjects, draft);
-}
-
-/** One step knows what it can affect. What several do together is not known, so all dependents are checked. */
-function affectedBy(only: Draft | undefined): string[] | "dependents" {
-  if (!only || only.affected === "dependents") return "dependents";
-  return [...only.affected].flatMap((path) => only.changes.pathAfter(path) ?? []);
 }
 
 /** Throws the objection, unless the caller forces a plan, which then records it. */

@@ -26,7 +26,7 @@ export interface ErrorReport {
 export async function checkErrors(
   after: Context,
   edits: readonly WorkspaceEdit[],
-  affected: readonly string[] | "dependents",
+  affected: ReadonlySet<string> | "dependents",
   { copiesCode = false, respelled }: Partial<Pick<ErrorSearch, "copiesCode" | "respelled">> = {},
 ): Promise<ErrorReport> {
   const before = { ...after, snapshot: after.snapshot.base };
@@ -44,7 +44,7 @@ export async function checkErrors(
     const own = touched.filter(
       (path) => belongsTo(language, path) || isDataOf(language, path) || templates.includes(path),
     );
-    const named = affected === "dependents" ? [] : affected.filter((path) => belongsTo(language, path));
+    const named = affected === "dependents" ? [] : [...affected].filter((path) => belongsTo(language, path));
     const verifier = own.length + named.length > 0 ? await optionalCapability(language, "verifier") : undefined;
     if (!verifier) continue;
     const others = affected === "dependents" ? await verifier.dependentsOf({ before, after }, own) : named;

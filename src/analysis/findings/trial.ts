@@ -88,7 +88,7 @@ async function resultOf(
   const after = { ...before, snapshot: replay(before.snapshot, [edit]) };
   if (!helps(after)) return undefined;
   const bindings = await checkBindings({ before, after }, draft);
-  const errors = await checkErrors(after, [edit], draft.affected === "dependents" ? "dependents" : [...draft.affected]);
+  const errors = await checkErrors(after, [edit], draft.affected);
   const [unchecked] = [...bindings.gaps, ...errors.gaps];
   if (unchecked !== undefined) throw new MortiseError("E_LANGUAGE_SERVER", unchecked.message);
   return bindings.places.length + errors.problems.length === 0 ? after : undefined;

@@ -16,6 +16,8 @@ export interface CodeNode<Native> extends Span {
   readonly isExpression: boolean;
   /** Whether it is a name that refers to something, unlike that of a member or a keyword argument. */
   readonly isReference: boolean;
+  /** Whether it may be the name of a new variable. */
+  readonly mayDeclare: boolean;
 }
 
 /** How patterns are read and written in one language. */

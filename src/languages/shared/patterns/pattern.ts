@@ -5,7 +5,7 @@ import { type CodeNode, childNodesOf, type Dialect, textOf, walkCode } from "./d
 
 /** Where a grammar takes no `$` in a name, a dialect writes `µ`, which is a letter. */
 const METAVARIABLE = /^([$µ]{3})([A-Z_][A-Z\d_]*)?;?$|^[$µ]([A-Z_][A-Z\d_]*)$/;
-const WORD = /^[\p{ID_Start}_$][\p{ID_Continue}$]*$/u;
+const WORD = /^[\p{ID_Continue}$]+$/u;
 
 /** A place in a pattern that stands for other code. */
 export type Hole<Native> = Span & { node: CodeNode<Native>; name: string } & (
@@ -23,6 +23,8 @@ export class Pattern<Native> {
   readonly holes: Hole<Native>[] = [];
   /** The names that stand for themselves. */
   readonly plainNames = new Set<string>();
+  /** The names that it may declare. */
+  readonly declaredNames = new Set<string>();
   /** Words that every match must spell. */
   readonly words = new Set<string>();
   readonly #code: string;
@@ -73,6 +75,7 @@ export class Pattern<Native> {
     }
     if (node.isReference) this.plainNames.add(text);
     if (childNodesOf(node).length === 0 && WORD.test(text)) this.words.add(text);
+    if (WORD.test(text) && node.mayDeclare) this.declaredNames.add(text);
     return true;
   }
 }

@@ -69,7 +69,7 @@ function write<Native>(
     renderer.write();
     // A name that the replacement declares could capture one in the code that it wraps.
     const captured = matches.flatMap(({ captures }) => captures.flatMap(({ nodes }) => nodes.map(textOf))).join(" ");
-    for (const word of replace.words) if (findWord(captured, word).length > 0) draft.boundNames.add(word);
+    for (const word of replace.declaredNames) if (findWord(captured, word).length > 0) draft.boundNames.add(word);
   }
   dialect.finish?.();
 }

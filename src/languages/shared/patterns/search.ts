@@ -1,5 +1,6 @@
 import type { Place } from "../../../plan/change-set.js";
 import { findWord } from "../../../workspace/mentions.js";
+import type { Span } from "../../../workspace/text-file.js";
 import type { DraftContext } from "../../api/language.js";
 import type { RewriteRequest } from "../../api/rewrite.js";
 import { contains } from "../tree/tree.js";
@@ -46,10 +47,11 @@ export async function findMatches<Native>(
   await searchFiles(context, dialect, pattern, likely, found);
   await keepTyped(context, dialect, types, found);
   for (const each of found.files) each.matches = withoutOverlaps(each.matches);
-  if (found.files.every(({ matches }) => matches.length === 0) && !found.nearest) {
-    const others = readable.filter((path) => !likely.includes(path) && wordsIn(path) > 0);
-    const hints: Found<Native> = { files: [], nearest: undefined };
-    await searchFiles(context, dialect, pattern, others.slice(0, FILES_FOR_A_HINT), hints);
+  if (found.files.every(({ matches }) => matches.length === 0)) {
+    const others = readable.filter((path) => wordsIn(path) > 0);
+    const hints: Found<Native> = { files: [], nearest: found.nearest };
+    const likelyFirst = found.nearest ? likely : [...new Set([...likely, ...others])];
+    await searchFiles(context, dialect, pattern, likelyFirst.slice(0, FILES_FOR_A_HINT), hints, true);
     found.nearest = hints.nearest;
   }
   return found;
@@ -61,6 +63,7 @@ async function searchFiles<Native>(
   pattern: Pattern<Native>,
   paths: readonly string[],
   found: Found<Native>,
+  isForHint = false,
 ): Promise<void> {
   const names = new Map(pattern.holes.flatMap((hole) => (hole.kind === "name" ? [[hole.name, hole.target]] : [])));
   for (let done = 0; done < paths.length; done += FILES_PER_CHECKPOINT) {
@@ -68,7 +71,10 @@ async function searchFiles<Native>(
     for (const file of dialect.open(paths.slice(done, done + FILES_PER_CHECKPOINT))) {
       const own: FileMatches<Native> = { file, matches: [], uses: [] };
       const matcher = new Matcher(pattern, file);
+      // The uses of a name may be anywhere, and what comes nearest may lack a word.
+      const holdsWords = names.size > 0 || isForHint ? () => true : wordTest(file.root.source, pattern.words);
       walkCode(file.root, (node) => {
+        if (!holdsWords(node)) return false;
         const match = node === file.root ? undefined : matcher.at(node);
         if (match) own.matches.push(match);
         else if (matcher.wasCutShort) {
@@ -78,10 +84,22 @@ async function searchFiles<Native>(
         } else if (matcher.miss.agreed > (found.nearest?.agreed ?? 0))
           found.nearest = { ...matcher.miss, path: file.path, offset: node.start };
         for (const [name, target] of names) if (file.means?.(node.native, target)) own.uses.push({ name, node });
+        return true;
       });
       if (own.matches.length + own.uses.length > 0) found.files.push(own);
     }
   }
+}
+
+/** Tells whether a span holds each of the words, so that most of a tree need not be read. */
+function wordTest(text: string, words: ReadonlySet<string>): (span: Span) => boolean {
+  const cursors = [...words].map((word) => ({ offsets: findWord(text, word), next: 0 }));
+  // Spans come in source order.
+  return ({ start, end }) =>
+    cursors.every((cursor) => {
+      while ((cursor.offsets[cursor.next] ?? start) < start) cursor.next++;
+      return (cursor.offsets[cursor.next] ?? end) < end;
+    });
 }
 
 /** Drops the matches whose captures lack their types. One of unknown type is left too, and said to be. */

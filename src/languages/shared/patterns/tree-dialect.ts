@@ -86,6 +86,10 @@ class TreeCodeNode implements CodeNode<TreeNode> {
     return !NOT_AN_EXPRESSION.test(this.kind);
   }
 
+  get mayDeclare(): boolean {
+    return this.kind === "identifier";
+  }
+
   get isReference(): boolean {
     const { native } = this;
     return (

@@ -1,4 +1,5 @@
 import * as ts from "typescript/ast";
+import { findWord } from "../../../workspace/mentions.js";
 import type { DraftContext } from "../../api/language.js";
 import { viewOf } from "../compiler/compiler.js";
 import { exportEntriesOf } from "../modules/export-entries.js";
@@ -12,7 +13,7 @@ import { isReassigned, type Variable, variableOf } from "../scopes/variables.js"
 import { LoadOrder } from "../semantics/effects/load-order.js";
 import { statementOf } from "../semantics/flow/order.js";
 import { commentedSpanOf } from "../syntax/comments.js";
-import { assignmentIn, childrenOf, isExportsObject, isQuoted, nameChildOf } from "../syntax/nodes.js";
+import { assignmentIn, childrenOf, isExportsObject, isQuoted, nameChildOf, spanOf } from "../syntax/nodes.js";
 import { ImportEditor } from "./import-editor.js";
 import { styleOf } from "./style.js";
 
@@ -133,13 +134,23 @@ export class Linkage {
       const isGone = (node: ts.Node): boolean =>
         isInside(node, this.#removed) ||
         !changes.placesAfter({ path, offset: node.getStart() }).some((place) => place.path === path);
-      for (const binding of importBindingsOf(file)) {
+      // Finding a file's variables is costly, and most edits take away no use of an import.
+      const { text } = file;
+      const removed = [
+        ...changes.editedSpans(path),
+        ...this.#removed.filter((node) => node.getSourceFile() === file).map(spanOf),
+      ];
+      const lost = removed.map(({ start, end }) => text.slice(start, end)).join(" ");
+      const bindings = importBindingsOf(file).filter(
+        ({ name, local }) => this.#dropped.has(name) || findWord(lost, local).length > 0,
+      );
+      for (const binding of bindings) {
         const uses = variableOf(binding.name)?.uses ?? [];
         const isSpare =
           uses.length > 0 && !this.#needed.get(file)?.has(binding.local) && uses.every(({ node }) => isGone(node));
         if (isSpare && !this.#unlinked.has(binding.name.parent)) this.#removeImport(binding);
       }
-      this.#keepElidedLoads(file, isGone);
+      this.#keepElidedLoads(file, new Set(bindings.map(({ statement }) => statement)), isGone);
     }
     const isEsModule = this.#home.statements.some(isModuleSyntax);
     if (!isEsModule) this.#exportFromCommonJs();
@@ -175,14 +186,14 @@ export class Linkage {
   }
 
   /** TypeScript drops an import whose remaining names serve only as types, and its module's effects with it. */
-  #keepElidedLoads(file: ts.SourceFile, isGone: (node: ts.Node) => boolean): void {
+  #keepElidedLoads(file: ts.SourceFile, statements: Set<ts.Statement>, isGone: (node: ts.Node) => boolean): void {
     if (keepsEveryImport(viewOf(this.#context).layout, this.#pathOf(file))) return;
     const bindings = importBindingsOf(file);
     const isValue = ({ name, local }: ImportBinding): boolean =>
       !this.#dropped.has(name) &&
       (this.#needed.get(file)?.has(local) ||
         (variableOf(name)?.uses ?? []).some(({ node, inType }) => !inType && !isGone(node)));
-    for (const statement of new Set(bindings.map((each) => each.statement).filter(ts.isImportDeclaration))) {
+    for (const statement of [...statements].filter(ts.isImportDeclaration)) {
       const own = bindings.filter((each) => each.statement === statement);
       const left = own.find(({ name }) => !this.#dropped.has(name));
       if (!left || own.some(isValue) || !this.#mustStayLoaded(left)) continue;

@@ -1,7 +1,7 @@
 import * as ts from "typescript/ast";
 import type { Span } from "../../../../workspace/text-file.js";
 import type { CodeNode } from "../../../shared/patterns/dialect.js";
-import { useOf } from "../../scopes/variables.js";
+import { useOf, variableOf } from "../../scopes/variables.js";
 import { childrenOf, isQuoted } from "../../syntax/nodes.js";
 
 /** The compiler's tree has no nodes for most keywords and punctuation, so they are read from between its nodes. */
@@ -51,6 +51,10 @@ export class TsCodeNode implements CodeNode<ts.Node> {
     return ts.isIdentifier(this.native) && useOf(this.native) !== undefined;
   }
 
+  get mayDeclare(): boolean {
+    return ts.isIdentifier(this.native) && variableOf(this.native) !== undefined;
+  }
+
   #read(): (CodeNode<ts.Node> | string)[] {
     const { native, source, start, end } = this;
     if (isQuoted(native)) return [contentOf(native, source)];
@@ -82,6 +86,6 @@ export class TsCodeNode implements CodeNode<ts.Node> {
 /** What is between the quotes, so that `"$A"` can capture it, and both kinds of quote match. */
 function contentOf(native: ts.StringLiteral | ts.NoSubstitutionTemplateLiteral, source: string): CodeNode<ts.Node> {
   const span = { start: native.getStart() + 1, end: native.end - 1 };
-  const plain = { comments: [], unbracketed: undefined, isExpression: false, isReference: false };
+  const plain = { comments: [], unbracketed: undefined, isExpression: false, isReference: false, mayDeclare: false };
   return { native, kind: "content", source, ...span, parts: [native.text], ...plain };
 }

@@ -20,6 +20,7 @@ import { confinedFiles } from "./confined-files.js";
 import { DiskWatch } from "./disk-watch.js";
 import { FileNames } from "./file-names.js";
 import { overlayOf } from "./overlay.js";
+import { RecentTrees } from "./recent-trees.js";
 import { askEach } from "./requests.js";
 import { type CompilerState, CompilerView } from "./view.js";
 
@@ -36,6 +37,7 @@ export function viewOf({ workspace, snapshot }: Pick<Context, "workspace" | "sna
  */
 export class Compiler implements Resource {
   readonly names: FileNames;
+  readonly trees: RecentTrees = new RecentTrees();
   readonly #workspace: Workspace;
   readonly #views = new Map<Snapshot, CompilerView>();
   readonly #retained = new Set<CompilerSnapshot>();
@@ -84,9 +86,12 @@ export class Compiler implements Resource {
     const { api, names } = this;
     // A batch would carry each tree as base64 in JSON, which costs far more than the round trips.
     return files.map(({ path, text }) => {
-      const lease = api.createSourceFile(names.absolute(path), text);
+      const fileName = names.absolute(path);
+      const known = this.trees.find(fileName, text);
+      if (known) return known;
+      const lease = api.createSourceFile(fileName, text);
       lease.dispose();
-      return lease.sourceFile;
+      return this.trees.keep(fileName, lease.sourceFile);
     });
   }
 
@@ -152,6 +157,7 @@ export class Compiler implements Resource {
   endCall(): void {
     const kept = [this.#disk?.state.head, this.#layerToKeep()];
     this.#views.clear();
+    this.trees.clear();
     this.#latest = undefined;
     this.#isKnownAlive = false;
     const spent = [...this.#retained].filter((snapshot) => !kept.includes(snapshot));

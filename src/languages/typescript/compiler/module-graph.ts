@@ -30,6 +30,11 @@ export function roughSpecifiers(document: TextFile | undefined): string[] {
   return specifiers;
 }
 
+/** Whether files that do not import a source may still see what it declares. */
+export function declaresGlobals(text: string): boolean {
+  return !IS_MODULE.test(text) || DECLARES_GLOBALS.test(text);
+}
+
 export interface ImportRequest {
   file: string;
   specifier: string;
@@ -102,7 +107,7 @@ export class ModuleGraph {
     for (const file of found) {
       for (const importer of this.importersOf(file)) found.add(importer);
       const text = layout.ownerOf(file) && snapshot.tryDocument(file)?.text;
-      if (!text || (IS_MODULE.test(text) && !DECLARES_GLOBALS.test(text))) continue;
+      if (!text || !declaresGlobals(text)) continue;
       for (const project of layout.projects.filter((each) => !reachedProjects.has(each) && each.roots.includes(file))) {
         reachedProjects.add(project);
         for (const root of project.roots) if (layout.ownerOf(root)) found.add(root);

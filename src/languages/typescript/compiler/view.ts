@@ -131,7 +131,7 @@ export class CompilerView {
           `The compiler could not load the project ${entry.spec.key}. Check that config.`,
         );
       programs.set(entry.spec.key, { id, signature: entry.signature });
-      this.#loaded.set(entry.spec, new LoadedProject(entry.spec, project, this.compiler.names));
+      this.#loaded.set(entry.spec, new LoadedProject(entry.spec, project, this.compiler.names, this.compiler.trees));
       if (isStale && this.snapshot === this.snapshot.base) this.compiler.watch(project.program.getSourceFileNames());
     }
   }

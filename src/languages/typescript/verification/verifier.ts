@@ -1,9 +1,8 @@
 import * as ts from "typescript/ast";
 import { type Diagnostic, DiagnosticCategory } from "typescript/sync";
 import type { Gap } from "../../../plan/gap.js";
-import { baseName, isWithin, parentOf } from "../../../workspace/paths.js";
 import type { Context } from "../../api/language.js";
-import type { Comparison, Diagnosis, Problem, Verifier } from "../../api/verifier.js";
+import type { Diagnosis, Problem, Verifier } from "../../api/verifier.js";
 import { viewOf } from "../compiler/compiler.js";
 import type { LoadedProject } from "../compiler/loaded-project.js";
 import type { CompilerView } from "../compiler/view.js";
@@ -36,25 +35,11 @@ const NEVER_READ = 6133;
 
 const NO_CHECK = "@ts-nocheck";
 
-export const verifier: Verifier = { dependentsOf, diagnose, findRebindings };
-
-async function dependentsOf({ before, after }: Comparison, touched: readonly string[]): Promise<string[]> {
-  // Who imported a file that is now gone, and who imports one that is new, are known only to one state each.
-  const listingChanges = touched.some(
-    (path) => before.snapshot.isFile(path) !== after.snapshot.isFile(path) || !isSourceFile(path),
-  );
-  const views = listingChanges ? [viewOf(before), viewOf(after)] : [viewOf(after)];
-  const dependents = views.flatMap((view) => [
-    ...view.graph.dependentsOf([...touched, ...touched.flatMap((path) => governedBy(view, path))]),
-  ]);
-  return [...new Set(dependents)].filter((path) => viewOf(after).layout.ownerOf(path));
-}
-
-/** The sources whose meaning a manifest has a say in. */
-function governedBy({ layout }: CompilerView, manifest: string): string[] {
-  if (baseName(manifest) === "package.json") return layout.sources.filter((file) => isWithin(file, parentOf(manifest)));
-  return layout.projects.filter(({ config }) => config?.sources.includes(manifest)).flatMap(({ roots }) => roots);
-}
+export const verifier: Verifier = {
+  dependentsOf: async (comparison, touched) => (await import("./reach/reach.js")).dependentsOf(comparison, touched),
+  diagnose,
+  findRebindings,
+};
 
 async function diagnose(context: Context, files: readonly string[]): Promise<Diagnosis> {
   const view = viewOf(context);

@@ -26,8 +26,7 @@ export async function replaceMethod(
   else replaceDeclaration(context, site, replacement);
 
   guardProjectsOf(context, [symbol.path]);
-  if (mode === "replace-body" && hasWrittenType(site)) context.draft.affected = new Set();
-  else
+  if (mode !== "replace-body" || !hasWrittenType(site))
     guardMentions(context, [
       ts.isConstructorDeclaration(site.value) ? (symbol.parent?.name ?? symbol.name) : symbol.name,
     ]);

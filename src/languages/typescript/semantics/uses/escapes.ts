@@ -12,6 +12,7 @@ import { isAssignment, isQuoted, unwrap, walk } from "../../syntax/nodes.js";
 import { refsOf } from "../bindings/declaration-refs.js";
 import { isPlatformFile } from "../effects/built-ins.js";
 import { isExportsKey } from "./exposure.js";
+import { filesWithHolder } from "./holder-files.js";
 import { isArgument, isOpaque, type Lookup, LookupTracer, lookupAt } from "./lookups.js";
 import type { Uses } from "./search.js";
 import { moduleUsesOf } from "./whole-modules.js";
@@ -119,13 +120,12 @@ function tracerFor({ view, name, renaming }: Uses): LookupTracer {
 
 function memberLookups(uses: Uses): Lookup[] {
   const { view, name, references, shapes, declarations } = uses;
-  const { snapshot, layout, graph } = view;
   const tracer = tracerFor(uses);
   const holds = holderTest(uses);
   const homes = [references.origin.path, ...references.family.members.flatMap(({ path }) => path ?? [])];
   const near = new Set([...homes, ...shapes.files]);
-  const files = [...graph.dependentsOf(homes)].filter(
-    (path) => layout.ownerOf(path) && (near.has(path) || MAY_LOOK_UP.test(snapshot.tryDocument(path)?.text ?? "")),
+  const files = filesWithHolder(view, references, homes).filter(
+    (path) => near.has(path) || MAY_LOOK_UP.test(view.snapshot.text(path)),
   );
   const found = view.openAll(files).flatMap((file) => {
     const { checker } = file.project;

@@ -7,6 +7,7 @@ import { hasModifier, nameChildOf } from "../../syntax/nodes.js";
 import { findMeetings, type Meeting } from "../bindings/flows.js";
 import type { Occurrence } from "../bindings/occurrences.js";
 import { occurrencesOf, type References, widenSearch } from "../bindings/references.js";
+import { filesWithHolder } from "./holder-files.js";
 
 /** Above this much dependent source, the files that name the member or something that holds it are searched first. */
 const FULL_SEARCH_BYTES = 1_500_000;
@@ -46,7 +47,8 @@ function search(view: CompilerView, references: References, names: string[], isF
   let isCut = false;
   // A member that joins the family brings its own users along.
   for (;;) {
-    const rest = dependentsOf(view, references).filter((file) => !searched.has(file));
+    const homes = family.members.flatMap(({ path }) => path ?? []);
+    const rest = filesWithHolder(view, references, homes).filter((file) => !searched.has(file));
     const bytes = [...searched, ...rest].reduce((sum, file) => sum + (view.snapshot.sizeOf(file) ?? 0), 0);
     const files = isFull || bytes <= FULL_SEARCH_BYTES ? rest : thatNameHolder(view, references, rest);
     if (files.length === 0) return { files: [...searched], meetings, skipped: rest, isCut };
@@ -60,12 +62,6 @@ function search(view: CompilerView, references: References, names: string[], isF
     }
     widenSearch(view, references);
   }
-}
-
-function dependentsOf({ graph, layout, snapshot }: CompilerView, { family }: References): string[] {
-  return [...graph.dependentsOf(family.members.flatMap(({ path }) => path ?? []))]
-    .filter((file) => layout.ownerOf(file) && snapshot.tryDocument(file))
-    .sort();
 }
 
 /** JavaScript is always searched, since no error would show there. */

@@ -1,7 +1,6 @@
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
 import { COMMANDS } from "../../src/cli/commands/index.js";
 import { CLI, cleanEnv, mortise } from "../support/cli.js";
@@ -153,11 +152,14 @@ test("help names every command, and neither it nor apply loads the compiler or t
   const root = makeShop();
   const id = mortise(root, [...RENAME, "--json"]).json.plan_id;
   const spy = makeTree({
-    "hooks.mjs": `import fs from "node:fs";
-      export const load = (url, context, next) => (fs.appendFileSync(new URL("loaded", import.meta.url), url + "\\n"), next(url, context));`,
-    "register.mjs": 'import { register } from "node:module"; register("./hooks.mjs", import.meta.url);',
+    "spy.cjs": `const fs = require("node:fs");
+      const { readFileSync } = fs;
+      fs.readFileSync = (file, ...rest) => {
+        if (/\\.[cm]?js$/.test(file)) fs.appendFileSync(__dirname + "/loaded", file + "\\n");
+        return readFileSync(file, ...rest);
+      };`,
   });
-  const env = { NODE_OPTIONS: `--import=${pathToFileURL(path.join(spy, "register.mjs"))}` };
+  const env = { NODE_OPTIONS: `--require=${path.join(spy, "spy.cjs")}` };
   const help = mortise(root, ["--help"], { env }).stdout;
   for (const { name } of Object.values(COMMANDS).flat()) expect(help).toContain(`\n  ${name} `);
   expect(mortise(root, ["rename", "--help"], { env }).stdout).toContain("--keep-exported-name");
@@ -167,8 +169,8 @@ test("help names every command, and neither it nor apply loads the compiler or t
   const loaded = (pattern) =>
     fs
       .readFileSync(path.join(spy, "loaded"), "utf8")
-      .match(/^file:.*/gm)
-      .filter((url) => pattern.test(url + fs.readFileSync(new URL(url), "utf8")));
+      .match(/^\/.*/gm)
+      .filter((file) => pattern.test(file + fs.readFileSync(file, "utf8")));
   expect(loaded(/getExePath|node_modules\/(@modelcontextprotocol|@ast-grep)/)).toEqual([]);
   mortise(root, ["rename", "sum", "total"], { env });
   expect(loaded(/getExePath/)).not.toEqual([]);

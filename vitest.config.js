@@ -29,6 +29,8 @@ export default defineConfig(({ mode }) => ({
     setupFiles: ["test/support/setup.js"],
     // Loading src/ again for each file would take over a second each time.
     isolate: false,
+    // Keeps the transformed sources between runs.
+    experimental: { fsModuleCache: true },
     // The TypeScript compiler and gopls then spend less time collecting garbage.
     env: { GOGC: "400" },
     // Much of a test's time is spent waiting for a child process, so no core is left spare.

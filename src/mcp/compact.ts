@@ -7,7 +7,10 @@ import type { NavigateResult } from "../tools/navigation/symbol-navigate.js";
 import type { SymbolSearchResult } from "../tools/navigation/symbol-search.js";
 import { MortiseError } from "../workspace/errors.js";
 import type { Snapshot } from "../workspace/snapshot.js";
-import { type Hit, hitLines, largestThat, withinGrepSize } from "./hit-lines.js";
+import { allowanceFor, type Hit, hitLines, hitLinesWithin, largestThat } from "./hit-lines.js";
+
+/** Named whatever they cost. */
+const FIRST_GAPS = 3;
 
 /** A query's page. Each record is one that `offset` counts, and may have several hits. */
 interface Page {
@@ -30,26 +33,28 @@ export function compactText(
   const page = pageOf(tool, given);
   if (!page) return undefined;
   const result = given as QueryResult;
-  const notes = notesOf(result);
+  const notes = notesOf(result, FIRST_GAPS);
   if (result.contents !== undefined) return clipped([printableLines(result.contents), ...notes].join("\n"), limit);
 
   const { noun, records, isLabelled } = page;
   const { total = records.length } = result;
   if (records.length === 0)
     return [total === 0 ? `No ${noun}.` : `No ${noun} from offset ${offset}: there are ${total}.`, ...notes].join("\n");
-  const ending = (shown: number): string[] => {
-    const next = offset + shown;
-    return [...(next < total ? [`${next} of ${total} ${noun}. For more, repeat with offset ${next}.`] : []), ...notes];
-  };
-  const bodyOf = (shown: number): string => {
+  const partsOf = (shown: number): [rows: string, ...notes: string[]] => {
     const hits = records.slice(0, shown).flat();
-    return isLabelled ? withinGrepSize(hits, (hit) => lineLength(snapshot, hit)) : hitLines(hits);
+    const allowance = allowanceFor(hits, (hit) => lineLength(snapshot, hit));
+    const rows = isLabelled ? hitLinesWithin(hits, allowance) : hitLines(hits);
+    const next = offset + shown;
+    const more = next < total ? [`${next} of ${total} ${noun}. For more, repeat with offset ${next}.`] : [];
+    const fits = (gaps: number): boolean =>
+      Buffer.byteLength([rows, ...more, ...notesOf(result, gaps)].join("\n")) <= allowance;
+    return [rows, ...more, ...notesOf(result, Math.max(FIRST_GAPS, largestThat(result.gaps?.length ?? 0, fits)))];
   };
-  const textOf = (shown: number): string => [bodyOf(shown), ...ending(shown)].join("\n");
-  const shown = largestThat(records.length, (count) => textOf(count).length < limit);
-  if (shown > 0) return textOf(shown);
-  const end = clipped(ending(1).join("\n"), limit / 2);
-  return `${clipped(bodyOf(1), limit - end.length - 1)}\n${end}`.trimEnd();
+  const shown = largestThat(records.length, (count) => partsOf(count).join("\n").length < limit);
+  if (shown > 0) return partsOf(shown).join("\n");
+  const [rows, ...rest] = partsOf(1);
+  const end = clipped(rest.join("\n"), limit / 2);
+  return `${clipped(rows, limit - end.length - 1)}\n${end}`.trimEnd();
 }
 
 function pageOf(tool: string, result: object): Page | undefined {
@@ -113,14 +118,15 @@ function diagnosticsOf({ diagnostics }: DiagnosticsResult): Page {
   return { noun: "diagnostics", records };
 }
 
-/** The last warning names a few of the gaps, which are all listed here. */
-function notesOf({ warnings = [], gaps = [], total_gaps = gaps.length }: QueryFooter): string[] {
+/** The first `shown` gaps take the place of the last warning, which tells of them at more length. */
+function notesOf({ warnings = [], gaps = [], total_gaps = gaps.length }: QueryFooter, shown: number): string[] {
   if (gaps.length === 0) return warnings.map(printable);
-  const kinds = [...new Set(gaps.map(({ code }) => code))].map((kind) => {
-    const places = gaps.filter(({ code }) => code === kind).map(({ path, line }) => `${path}:${line}`);
+  const first = gaps.slice(0, shown);
+  const kinds = [...new Set(first.map(({ code }) => code))].map((kind) => {
+    const places = first.filter(({ code }) => code === kind).map(({ path, line }) => `${path}:${line}`);
     return `${[...new Set(places)].join(", ")} (${kind})`;
   });
-  const more = total_gaps > gaps.length ? `; and ${total_gaps - gaps.length} more` : "";
+  const more = total_gaps > first.length ? `; and ${total_gaps - first.length} more` : "";
   return [...warnings.slice(0, -1), `May also use it: ${kinds.join("; ")}${more}`].map(printable);
 }
 

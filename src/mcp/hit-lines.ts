@@ -15,37 +15,52 @@ export interface Hit {
   isShared?: boolean;
 }
 
+interface Row {
+  /** That of its first hit. */
+  line: number;
+  lines: Set<number>;
+  labels: Set<string>;
+  text: string;
+}
+
 /** Each file's path, then `line:text` or `line label:text` for each hit in it. Texts are cut to `width`. */
 export function hitLines(hits: readonly Hit[], width = Number.POSITIVE_INFINITY): string {
-  const files = new Map<string, Map<string, { lines: Set<number>; labels: Set<string>; text: string }>>();
+  const files = new Map<string, Map<string, Row>>();
   for (const { file, line, label, text, isShared } of hits) {
-    const rows = files.get(file) ?? new Map();
+    const rows = files.get(file) ?? new Map<string, Row>();
     // Several hits on one line share its text.
     const key = isShared ? `${label}:${text}` : `${line}:${text || label}`;
-    const row = rows.get(key) ?? { lines: new Set(), labels: new Set(), text };
+    const row = rows.get(key) ?? { line, lines: new Set(), labels: new Set(), text };
     row.lines.add(line);
     if (label) row.labels.add(label);
     files.set(file, rows.set(key, row));
   }
   const printed = [...files].flatMap(([file, rows]) => [
     file,
-    ...[...rows.values()].map(({ lines, labels, text }) => {
-      const head = [[...lines].join(","), [...labels].join(", ")].filter(Boolean).join(" ");
-      const shown = text.length > width ? shortened(text, width) : text;
-      return shown ? `${head}:${shown}` : head;
-    }),
+    ...[...rows.values()]
+      .sort((a, b) => a.line - b.line)
+      .map(({ lines, labels, text }) => {
+        const head = [[...lines].join(","), [...labels].join(", ")].filter(Boolean).join(" ");
+        const shown = text.length > width ? shortened(text, width) : text;
+        return shown ? `${head}:${shown}` : head;
+      }),
   ]);
   return printed.map(printable).join("\n");
 }
 
-/** Like `hitLines`, with the longest texts cut as far as the labels make it dearer than grep. */
-export function withinGrepSize(hits: readonly Hit[], lineLength: (hit: Hit) => number): string {
+/** How many bytes a reply with these hits may have. */
+export function allowanceFor(hits: readonly Hit[], lineLength: (hit: Hit) => number): number {
   const grepLines = new Map(hits.map((hit) => [`${hit.file}:${hit.line}:`, hit]));
   const grepSize = [...grepLines].reduce((sum, [start, hit]) => sum + start.length + lineLength(hit) + 1, 0);
+  // Without the last line end, which a reply does not have either.
+  return (grepSize - 1) * GREP_RATIO;
+}
+
+/** Like `hitLines`, with the longest texts cut as far as it takes to fit into `bytes`. */
+export function hitLinesWithin(hits: readonly Hit[], bytes: number): string {
   const longest = hits.reduce((most, { text }) => Math.max(most, text.length), 0);
-  // The last line end is not counted, and an ellipsis takes three bytes.
-  const fits = (width: number): boolean => Buffer.byteLength(hitLines(hits, width)) <= (grepSize - 1) * GREP_RATIO;
-  return hitLines(hits, largestThat(longest, fits));
+  const width = largestThat(longest, (each) => Buffer.byteLength(hitLines(hits, each)) <= bytes);
+  return hitLines(hits, width);
 }
 
 /** The largest of 1 to `most` that holds, given that all below it do. 0 if none does. */

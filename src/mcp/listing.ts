@@ -62,7 +62,7 @@ function hintsOf(tool: Tool, { formatter, anyCommand }: Programs): ToolAnnotatio
   // Breakpoints and registrations are settings that last. A registration is only ever added.
   if (tool.toolset !== "core") return { readOnlyHint: false, destructiveHint: tool.toolset === "debug", openWorldHint };
   // A stored plan is a cache in .mortise/, so planning counts as reading unless it runs a program of the project.
-  return { readOnlyHint: !formatter, ...(formatter && { destructiveHint: false }), openWorldHint };
+  return { readOnlyHint: !formatter, openWorldHint };
 }
 
 /** Keeps the one hint that clients act on. Without hints a tool counts as destructive. */

@@ -15,6 +15,7 @@ const FILES = {
   "src/many.ts": `import { one as many } from "./b.js";\n${"many(1000000000 + 2000000000);\n".repeat(500)}`,
   "src/wrong.ts":
     'export const first: number = "1";\nexport const second: number = "2";\nexport const third = missing;\n',
+  "src/huge.ts": `export enum Huge {\n${Array.from({ length: 900 }, (_, n) => `  M${n},\n`).join("")}}\n`,
   "src/loose.js": "export const loose = (anything) => anything.grow(1);\n",
 };
 
@@ -91,6 +92,10 @@ test.skipIf(process.platform === "win32")(
     expect(await text("find_references", { symbol: "Box.grow" })).toMatch(
       /\nMay also use it: src\/loose.js:1 \(\w+\)$/,
     );
+
+    const outline = await text("search_symbol_search", { path: "src/huge.ts" });
+    expect(outline.length).toBeLessThan(10_000);
+    expect(outline).toMatch(/^src\/huge.ts\n1 enum Huge\n.*M\d+\n\(Cut to fit/s);
 
     const paged = [];
     const asked = { path: "src/b.ts", symbol: "one" };

@@ -9,6 +9,7 @@ import { walk } from "../../dist/languages/typescript/syntax/nodes.js";
 import { loadedProjectionOf } from "../../dist/languages/typescript/virtual/projection.js";
 import { matcherFor } from "../../dist/workspace/globs.js";
 import { Task } from "../../dist/workspace/task.js";
+import { isPlausible } from "./plausible.mjs";
 
 const FILES_TRIED = 40;
 const NUMBER_TYPES = { typescript: "number", python: "int", go: "int", rust: "i32", java: "int", csharp: "int" };
@@ -223,13 +224,15 @@ const GRAMMAR_ROLES = {
 export class SitePicker {
   #workspace;
   #isIncluded;
+  #isPlausible;
   #state;
   #names = 0;
 
-  constructor(workspace, { seed, within, filter }) {
+  constructor(workspace, { seed, within, filter, plausible }) {
     this.#workspace = workspace;
     const matches = filter === undefined ? () => true : matcherFor(workspace.root, filter);
     this.#isIncluded = (file) => file.startsWith(within) && matches(file);
+    this.#isPlausible = plausible ? isPlausible : async () => true;
     this.#state = seed >>> 0;
   }
 
@@ -244,7 +247,8 @@ export class SitePicker {
         const file = this.#choose(files);
         const request =
           context.snapshot.tryDocument(file) && (await OPERATIONS[operation](this.#describe(context, file, files)));
-        if (request) return { request, typing: typingOf(file, context.snapshot.text(file)) };
+        if (request && (await this.#isPlausible(context, request, file)))
+          return { request, typing: typingOf(file, context.snapshot.text(file)) };
       }
       return undefined;
     } finally {

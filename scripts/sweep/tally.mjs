@@ -27,7 +27,7 @@ export class Tally {
   addRight(site) {
     const { status, gaps = [] } = site.plan.verification;
     const codes = new Set(gaps.map(({ code }) => code));
-    this.#right.push({ typing: site.typing, isPartial: status === "partial", codes });
+    this.#right.push({ operation: site.operation, typing: site.typing, isPartial: status === "partial", codes });
     const shown = gaps.slice(0, 3).map(({ code, path, line, message }) => `${code} at ${path}:${line}: ${message}`);
     this.add(site, "right", this.#verbose ? shown.join("\n") : undefined);
   }
@@ -56,8 +56,22 @@ export class Tally {
       line([operation, ...OUTCOMES.map((outcome) => counts[outcome])]);
     line(["all", ...OUTCOMES.map((outcome) => this.total(outcome))]);
     this.#printPartials();
+    this.#printPassedShare();
     console.log("\nThe commonest refusals:");
     printCounts(this.#reasons);
+  }
+
+  /** Of all that were tried, so a right refusal lowers it too. */
+  #printPassedShare() {
+    const isCounted = (operation) => /^(rename|move)/.test(operation);
+    const tried = [...this.#counts]
+      .flatMap(([operation, counts]) => (isCounted(operation) ? Object.values(counts) : []))
+      .reduce((sum, count) => sum + count, 0);
+    const passed = this.#right.filter(({ operation, isPartial }) => isCounted(operation) && !isPartial).length;
+    if (tried > 0)
+      console.log(
+        `\n${passed} of ${tried} renames and moves passed and were right (${((100 * passed) / tried).toFixed(1)}%).`,
+      );
   }
 
   #printPartials() {

@@ -1,0 +1,35 @@
+// Leaves out, by the site alone and before any plan, the changes that cannot keep a program's behaviour.
+import * as ts from "typescript/ast";
+import { symbolsOf } from "../../dist/languages/api/symbols.js";
+import { parseFile } from "../../dist/languages/typescript/compiler/parse.js";
+import { isComponentFile } from "../../dist/languages/typescript/components/virtual-files.js";
+import { loadedFilesIn } from "../../dist/languages/typescript/modules/loaded-files.js";
+import { nodeAt } from "../../dist/languages/typescript/syntax/nodes.js";
+import { projectionOf } from "../../dist/languages/typescript/virtual/projection.js";
+import { findWord } from "../../dist/workspace/mentions.js";
+
+/** Their keys are the project's own names. */
+const DECLARES_KEYS = /^(defineProps|defineStore|reactive|ref|\$state|signal)$/;
+
+export async function isPlausible(real, [tool, { nodeId, kind, path }], file) {
+  const context = { ...real, snapshot: (await projectionOf(real))?.virtual ?? real.snapshot };
+  const isLoaded = (each) => loadedFilesIn(real).needed(each).length > 0 || /(^|[./])config\.\w+$/.test(each);
+  // A framework finds a route or a config by its path.
+  if (!nodeId) return tool !== "move_plan" || !(kind === "file" ? [path] : real.snapshot.filesIn(path)).some(isLoaded);
+
+  const symbol = (await symbolsOf(real, file)).all.find((each) => each.nodeId === nodeId);
+  const text = real.snapshot.text(file);
+  const isFound = symbol.noun === "component" || (!symbol.parent && text.startsWith("export ", symbol.span.start));
+  if (isFound && isLoaded(file)) return false;
+  // Most symbols are used in their own file, and such a delete is only refused.
+  if (tool === "delete_plan") return findWord(text, symbol.name).length <= 1;
+  // A variable of a component belongs to each instance, and a test or a route is no home for other code.
+  if (tool === "move_plan")
+    return kind === "to_module" && (!isComponentFile(file) || /^(Function|Interface|Enum)$/.test(symbol.kind));
+
+  // The key of a literal is mostly a library's option, or a field of a server's data.
+  const member = nodeAt(parseFile(context, file), symbol.nameSpan.start).parent;
+  if (symbol.noun === "component" || !member?.parent || !ts.isObjectLiteralExpression(member.parent)) return true;
+  const call = member.parent.parent;
+  return ts.isCallExpression(call) && DECLARES_KEYS.test(call.expression.getText());
+}

@@ -6,6 +6,7 @@ import { isAugmentation } from "../modules/globals.js";
 import { bindingsOfStatement } from "../modules/import-bindings.js";
 import { isStatementList } from "../scopes/nesting.js";
 import { declaredIn } from "../scopes/variables.js";
+import { isOnlyDescribed } from "../semantics/class-rules.js";
 import { isDecorated } from "../semantics/effects/declaration-effects.js";
 import { assignmentIn, childrenOf, hasModifier, nameChildOf, walk } from "../syntax/nodes.js";
 
@@ -54,7 +55,7 @@ export class FileUnits {
     for (const statement of childrenOf(sourceFile)) this.#addModuleSyntax(statement, exportsPlainly);
     walk(sourceFile, (node) => {
       if (isStatementList(node)) this.#addStatements(childrenOf(node).filter(ts.isStatement));
-      if (ts.isClassLikeDeclaration(node) && !isDecorated(node))
+      if (ts.isClassLikeDeclaration(node) && (!isDecorated(node) || isOnlyDescribed(node)))
         for (const member of node.members.filter(isHiddenMember)) this.#add("member", member);
       return !hasModifier(node, SyntaxKind.DeclareKeyword);
     });

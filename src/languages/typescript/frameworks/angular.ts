@@ -26,6 +26,8 @@ export const angular: Framework = {
       "ViewChild*",
       "ContentChild*",
     ],
+    describing: ["Component", "Directive", "Injectable", "Pipe", "Input", "Output", "ViewChild*", "ContentChild*"],
+    injectors: ["inject", "viewChild*", "contentChild*"],
     hooks: [
       "ngOnChanges",
       "ngOnInit",

@@ -48,6 +48,8 @@ export interface LoadRule {
   allows?: readonly string[];
   /** The methods that it calls by name on the classes of such a file. */
   methods?: readonly string[] | undefined;
+  /** The exports whose result it hands to the project's own code, and reads no key of. */
+  handsOn?: readonly string[];
   /** How its path becomes a URL. */
   route?: RouteRule;
   /** It applies to all routes in its folder and below. */
@@ -84,6 +86,10 @@ export interface ClassRule {
   packages: readonly string[];
   /** They do not go by the name of what they decorate, and lead to no call by name but those below. */
   decorators: readonly string[];
+  /** Those of `decorators` that only describe: if nothing uses what they decorate, they have no effect. */
+  describing?: readonly string[];
+  /** Its functions that are given a class, and that call only `hooks` and `calls` on it. */
+  injectors?: readonly string[];
   /** The methods that it calls by name on every decorated class. A `*` stands for any text. */
   hooks: readonly string[];
   /** Those that it calls on a class that serves as a guard, a pipe or the like. On any other they are ordinary. */

@@ -20,6 +20,7 @@ export const svelteKit: Framework = {
       files: ["<routes>/**/+page{,.server,@*}"],
       exports: ["default", "load", "actions", "entries", "snapshot", ...OPTIONS],
       ...CLOSED,
+      handsOn: ["load"],
       route,
     },
     {
@@ -27,6 +28,7 @@ export const svelteKit: Framework = {
       files: ["<routes>/**/+{layout,layout.server,layout@*,error}"],
       exports: ["default", "load", "snapshot", ...OPTIONS],
       ...CLOSED,
+      handsOn: ["load"],
       wraps: true,
     },
     {

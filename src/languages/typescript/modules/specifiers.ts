@@ -3,6 +3,7 @@ import { baseName, isWithin, joinPaths, parentOf, rebase } from "../../../worksp
 import type { Context } from "../../api/language.js";
 import { isRelative, relativePath } from "../../shared/text/relative-paths.js";
 import { roughSpecifiers } from "../compiler/module-graph.js";
+import { virtualCodeIn } from "../components/virtual-files.js";
 import { isPathKind, resolveSpecifiers, type SpecifierUse, splitQuery } from "../modules/resolution.js";
 import { nearestProject, type Route, routesFrom, translate } from "../modules/routes.js";
 import { type Mirror, mirrorOf, sourceOfOutput } from "../projects/built-output.js";
@@ -25,6 +26,8 @@ export interface SpecifierStyle {
   mirror?: Mirror | undefined;
   /** The end of the file's name that it leaves to `moduleSuffixes`, such as ".ios". */
   suffix?: string | undefined;
+  /** It names a component or an asset, whose ending says nothing of how a module's is written. */
+  isOfAsset?: boolean;
 }
 
 export const MODULE_ENDING = /(\.d)?\.([cm]?[jt]s|[jt]sx)$/;
@@ -55,6 +58,7 @@ export function styleOfSpecifier(layout: ProjectLayout, use: SpecifierUse, targe
     crossesPackages: isPath && layout.packageOf(use.path) !== layout.packageOf(target),
     mirror: isBuilt ? mirrorOf(layout, joinPaths(parentOf(use.path), written), target) : undefined,
     suffix,
+    isOfAsset: isAsset && !isPathKind(use.kind),
   };
 }
 
@@ -82,7 +86,8 @@ export function specifierCandidates(
   const isMapped = (route: Route): boolean =>
     route.package?.manifest.exports !== undefined || route.key.startsWith("#");
   const hidesEnding = style.ending === "none" && routes.some((route) => route.key === style.route && isMapped(route));
-  const ending = hidesEnding ? usualEnding(layout, from) : style.ending;
+  const ending =
+    hidesEnding || (style.isOfAsset && MODULE_ENDING.test(target)) ? usualEnding(layout, from) : style.ending;
   const spellings = [...new Set([spell(target, { ...style, ending }), ...allSpellings(target)])];
   const relative = spellings.map((spelling) => relativePath(parentOf(from), spelling));
   const through = (routes: Route[]): string[] =>
@@ -170,6 +175,7 @@ function examplesIn(
   const uses = files.flatMap((path) =>
     roughSpecifiers(context.snapshot.tryDocument(path))
       .filter((specifier) => !/\.d\.ts$|\?/.test(specifier))
+      .filter((specifier) => virtualCodeIn(context.snapshot, path)?.source.includes(specifier) !== false)
       .map((specifier) => ({ path, specifier, kind: "import" as const })),
   );
   const targets = resolveSpecifiers(context, uses);

@@ -3,6 +3,7 @@ import type { Citation } from "../../../../plan/draft.js";
 import type { DraftContext } from "../../../api/language.js";
 import { viewOf } from "../../compiler/compiler.js";
 import { isCalledByLanguage } from "../../dead-code/intent.js";
+import { holdsTypedMembers } from "../../frameworks/typed-libraries.js";
 import { withWrappers } from "../../scopes/access.js";
 import { evaluatedPartOf, isDecorated, mattersWhenRun } from "../../semantics/effects/declaration-effects.js";
 import { wholeUsesOf } from "../../semantics/uses/whole-modules.js";
@@ -63,8 +64,20 @@ export function keepEnumValues(context: DraftContext, { symbol: { path }, declar
   if (value !== undefined) context.draft.changes.insert({ path, offset: next.end }, ` = ${value}`);
 }
 
+/** A method, getter or field in the options of a Vue component or a Pinia store, whose uses the checker sees. */
+function isOptionMember({ parent: literal }: ts.Node): boolean {
+  if (!ts.isObjectLiteralExpression(literal)) return false;
+  const { parent } = withWrappers(literal);
+  const maker = ts.isReturnStatement(parent) ? parent.parent.parent : parent;
+  const option = ts.isArrowFunction(maker) || ts.isFunctionExpression(maker) ? maker.parent : maker;
+  const call = option.parent?.parent;
+  if (!call || !ts.isCallExpression(call) || !ts.isObjectLiteralExpression(option.parent)) return false;
+  return holdsTypedMembers(call.expression.getText(), nameChildOf(option)?.getText() ?? "");
+}
+
 /** For a member of an enum or of a named object, the places that use all of that. */
 function wholeUsesOfOwner(context: DraftContext, path: string, member: ts.Node): Citation[] {
+  if (isOptionMember(member)) return [];
   const keys: string[] = [];
   let owner = member.parent;
   while (ts.isObjectLiteralExpression(owner)) {

@@ -1,17 +1,20 @@
 import * as ts from "typescript/ast";
 import type { Context } from "../../../api/language.js";
 import { viewOf } from "../../compiler/compiler.js";
+import { makesReactiveValue } from "../../frameworks/typed-libraries.js";
 import { isCompletion } from "../../modules/completions.js";
 import { exportedValueOf } from "../../modules/export-entries.js";
 import { functionOf, isTypeOnly } from "../../scopes/nesting.js";
 import { assignmentIn, childrenOf, hasModifier, nodeAt, unwrap, walk } from "../../syntax/nodes.js";
+import { importOf, isOnlyDescribed, onlyDescribes } from "../class-rules.js";
 import { onlyMakesAValue } from "./built-ins.js";
 import { effectsOf, hasSideEffects } from "./effects.js";
 
+/** By a decorator that may do something with it. */
 export function isDecorated(declaration: ts.Node): boolean {
   let found = false;
   walk(declaration, (node) => {
-    found ||= ts.isDecorator(node);
+    found ||= ts.isDecorator(node) && !onlyDescribes(node);
     return !ts.isBlock(node);
   });
   return found;
@@ -26,7 +29,10 @@ export function mattersWhenRun(context: Context, path: string, code: ts.Node): b
   const anyMatters = (parts: readonly ts.Node[]): boolean => parts.some((part) => mattersWhenRun(context, path, part));
   if (isInert(node)) return false;
   if (ts.isClassLikeDeclaration(node) && isDecorated(node)) return true;
-  if (ts.isCallOrNewExpression(node) && onlyMakesAValue(node)) return anyMatters(node.arguments ?? []);
+  if (ts.isClassLikeDeclaration(node) && isOnlyDescribed(node))
+    return anyMatters(node.members.filter(isStatic).map(evaluatedPartOf)) || extendsCall(node);
+  if (ts.isCallOrNewExpression(node) && (onlyMakesAValue(node) || makesState(node)))
+    return anyMatters(node.arguments ?? []);
   if (isMadeOfParts(node)) return anyMatters(childrenOf(node));
   // Reading from null throws, and in a `try` that may be the point.
   if (isTried(node) && readsProperty(node)) return true;
@@ -35,6 +41,22 @@ export function mattersWhenRun(context: Context, path: string, code: ts.Node): b
   const isSame = ({ kind, pos, end }: ts.Node): boolean => kind === node.kind && pos === node.pos && end === node.end;
   const checked = ts.findAncestor(nodeAt(sourceFile, node.getStart()), isSame);
   return !checked || hasSideEffects(effectsOf(checked, project.checker));
+}
+
+function isStatic(member: ts.Node): boolean {
+  return ts.isClassStaticBlockDeclaration(member) || hasModifier(member, ts.SyntaxKind.StaticKeyword);
+}
+
+function extendsCall({ heritageClauses }: ts.ClassLikeDeclaration): boolean {
+  return heritageClauses?.some((clause) => clause.getText().includes("(")) ?? false;
+}
+
+/** As `ref(0)`, `input.required()` and Svelte's `$state(0)` do. */
+function makesState({ expression }: ts.CallExpression | ts.NewExpression): boolean {
+  const callee = ts.isPropertyAccessExpression(expression) ? expression.expression : expression;
+  const origin = importOf(callee);
+  if (origin) return makesReactiveValue(origin.from, origin.imported);
+  return /^\$(?:state|derived)$/.test(callee.getText()) && /\.svelte\b/.test(callee.getSourceFile().fileName);
 }
 
 function isTried(node: ts.Node): boolean {

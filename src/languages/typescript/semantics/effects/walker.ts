@@ -5,6 +5,7 @@ import * as ts from "typescript/ast";
 import { isAwaiting } from "../../scopes/context-uses.js";
 import { isEvaluatedOutside, isTypeOnly } from "../../scopes/nesting.js";
 import { childrenOf, hasModifier, isAssignmentPattern, walk } from "../../syntax/nodes.js";
+import { onlyDescribes } from "../class-rules.js";
 
 const { SyntaxKind } = ts;
 
@@ -46,6 +47,10 @@ export interface Operations {
 export function walkOperations(code: ts.Node, on: Operations): void {
   walk(code, (node) => {
     if (isTypeOnly(node)) return false;
+    if (ts.isDecorator(node) && ts.isCallExpression(node.expression) && onlyDescribes(node)) {
+      for (const argument of node.expression.arguments) walkOperations(argument, on);
+      return false;
+    }
     if (ts.isFunctionLikeDeclaration(node) || isInstanceField(node)) {
       on.allocate(node);
       for (const part of childrenOf(node).filter(isEvaluatedOutside)) walkOperations(part, on);

@@ -164,7 +164,8 @@ function literalLookups({ view }: Uses, declarations: readonly ts.Node[], tracer
       const callee = checker.getResolvedSignature(outer.parent).declaration?.path;
       const isLibrary = callee !== undefined && view.sourcePathOf(callee) === undefined && !isPlatformFile(callee);
       const option = ts.isPropertyAssignment(literal.parent) ? literal.parent.name.getText() : undefined;
-      if (isLibrary && keepsKeysTyped(callee, option)) return [];
+      if (isLibrary && keepsKeysTyped(callee, (outer.parent as ts.CallExpression).expression.getText(), option))
+        return [];
       if (isLibrary) return [{ kind: "library", node: literal }];
       if (callee === undefined || isPlatformFile(callee)) return [];
     }

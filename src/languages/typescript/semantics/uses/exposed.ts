@@ -9,6 +9,7 @@ import type { Context } from "../../../api/language.js";
 import { parseFile } from "../../compiler/parse.js";
 import { exportEntriesOf, namesDeclaredBy } from "../../modules/export-entries.js";
 import { layoutOf } from "../../projects/layouts.js";
+import { variableOf } from "../../scopes/variables.js";
 import { nodeAt } from "../../syntax/nodes.js";
 import { importersOf } from "./importers.js";
 
@@ -34,7 +35,8 @@ export function exposedIn(search: GapSearch, sourceFile: ts.SourceFile, subjects
     const { name, site, change } = subject;
     const node = nodeAt(sourceFile, site.start);
     const statement = ts.findAncestor(node, (each) => each.parent === sourceFile);
-    if (!statement || ts.findAncestor(node, ts.isBlock) || ts.isParameterDeclaration(node.parent)) return [];
+    const isParameter = variableOf(node)?.kind === "parameter" || ts.isParameterDeclaration(node.parent);
+    if (!statement || ts.findAncestor(node, ts.isBlock) || isParameter) return [];
     const declared = namesDeclaredBy(ts.findAncestor(node, ts.isVariableDeclaration) ?? statement);
     const holds = ({ pos, end }: ts.Node): boolean => pos <= site.start && site.start < end;
     const own = entries.filter(

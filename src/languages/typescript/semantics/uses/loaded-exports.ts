@@ -13,8 +13,9 @@ import { isHelper } from "../../modules/route-urls.js";
 import type { Loading } from "../../modules/tool-in-use.js";
 import { isSourceFile } from "../../syntax/file-types.js";
 import { nodeAt } from "../../syntax/nodes.js";
+import { classRuleOf } from "../class-rules.js";
 import { type Exposed, resultOf, withBarrels } from "./exposed.js";
-import { classRuleOf, decoratorsOf } from "./outside-callers.js";
+import { decoratorsOf } from "./outside-callers.js";
 
 const KEEP_NAME = "Leave the export as it is. To change only its name inside the file, rename with keep_exported_name.";
 
@@ -122,6 +123,7 @@ export function ofLoadedExport(search: GapSearch, { subject, path, exported, isI
     if (file !== path && !passesOn(search, file, exported, path)) continue;
     for (const loading of loaded.needed(file)) {
       const isRead = loading.exports ? isListed(exported, loading.exports) : !isInner || exported === "default";
+      if (isInner && isListed(exported, loading.rule.handsOn)) continue;
       if (!isRead || isInType(search, subject) || isHelper(loading, file, search.snapshot.text(file))) continue;
       const message = `${describeLoading(file, loading)}, and ${isInner || !loading.exports ? "may use" : "uses"} ${name}.`;
       search.gap(subject, {

@@ -90,7 +90,7 @@ export class LookupTracer {
     }
     // A callback of the workspace's own: what it reads by name is found as an untyped use.
     if (isOwn || (!handle && !isImported(parent.expression))) return [];
-    if (handle && keepsKeysTyped(handle.path)) return [];
+    if (handle && keepsKeysTyped(handle.path, parent.expression.getText())) return [];
     // A test that checks a key spells it, and that spelling is found.
     if (isTestPath(this.#view.spanOf(node)?.path ?? "")) return [];
     const isArrayLike = this.#names.includes("length");

@@ -5,8 +5,7 @@ import { TypeFlags } from "typescript/sync";
 import { isTestPath } from "../../../../model/test-conventions.js";
 import { findWord } from "../../../../workspace/mentions.js";
 import type { CompilerView } from "../../compiler/view.js";
-import { type ClassRule, HTTP_METHODS, isListed } from "../../frameworks/framework.js";
-import { FRAMEWORKS } from "../../frameworks/known.js";
+import { HTTP_METHODS, isListed } from "../../frameworks/framework.js";
 import { variableOf } from "../../scopes/variables.js";
 import {
   childrenOf,
@@ -18,6 +17,7 @@ import {
   walk,
 } from "../../syntax/nodes.js";
 import { declarationAt, isAlias } from "../bindings/declaration-refs.js";
+import { classRuleOf, injectorRuleOf } from "../class-rules.js";
 import { isPlatformFile } from "../effects/built-ins.js";
 import { isArgument } from "./lookups.js";
 import type { Uses } from "./search.js";
@@ -48,19 +48,6 @@ export function decoratorsOf(declaration: ts.Node): ts.Decorator[] {
   return childrenOf(declaration).filter(ts.isDecorator);
 }
 
-/** What is known of the framework that a decorator is imported from, if the decorator goes by no name. */
-export function classRuleOf({ expression }: ts.Decorator): (ClassRule & { name: string }) | undefined {
-  const callee = ts.isCallExpression(expression) ? expression.expression : expression;
-  const specifier = variableOf(callee)?.declarations[0]?.parent;
-  if (!specifier || !ts.isImportSpecifier(specifier)) return undefined;
-  const from = ts.findAncestor(specifier, ts.isImportDeclaration)?.moduleSpecifier.getText().slice(1, -1);
-  const imported = (specifier.propertyName ?? specifier.name).text;
-  const known = FRAMEWORKS.find(
-    ({ classes }) => isListed(from ?? "", classes?.packages) && isListed(imported, classes?.decorators),
-  );
-  return known?.classes && { ...known.classes, name: known.name };
-}
-
 function isRouting(decorator: ts.Decorator): boolean {
   return (
     classRuleOf(decorator) !== undefined &&
@@ -73,6 +60,12 @@ function ignores(decorator: ts.Decorator | undefined, method: string): boolean {
   const rule = decorator && classRuleOf(decorator);
   if (!rule || isListed(method, [...rule.hooks, ...rule.calls])) return false;
   return findWord(decorator.getText(), method).length === 0;
+}
+
+/** As in `inject(Store)`. */
+function isOnlyInjected({ parent }: ts.Node, method: string): boolean {
+  const rule = ts.isCallExpression(parent) ? injectorRuleOf(parent) : undefined;
+  return rule !== undefined && !isListed(method, [...rule.hooks, ...rule.calls]);
 }
 
 /** Whether a decorator is routed by its first argument, even where that is left out. */
@@ -103,7 +96,7 @@ export function outsideCallersOf(uses: Uses, member: ts.Node): OutsideCaller[] {
   if (decorators.length > 0) return decorators.map((node) => ({ node, kind: "decorator" }));
   const handed = owner.name ? wholeUsesOf(view, owner.name).filter((use) => isGivenToLibrary(view, use)) : [];
   return handed
-    .filter((use) => !ignores(ts.findAncestor(use, ts.isDecorator), uses.name))
+    .filter((use) => !ignores(ts.findAncestor(use, ts.isDecorator), uses.name) && !isOnlyInjected(use, uses.name))
     .map((node) => ({ node, kind: "handed" }));
 }
 

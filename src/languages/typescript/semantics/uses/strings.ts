@@ -90,6 +90,9 @@ export class StringReader {
       encoding: PLAIN_UTF8,
     });
     const role = markupRoleAt("string.html", markup, offset - string.getStart() - 1);
+    const around = string.getSourceFile().text.slice(offset - 1, offset + this.#uses.name.length + 1);
+    // A part of a longer name, as the `header` of `<my-header>`.
+    if ((role === "tag" || role === "attribute") && /^-|-$/.test(around)) return false;
     if (role === "expression" || role === "tag") return role === "expression" || this.#exposure === "export";
     const isDecorated = this.#declarations.some((node) => decoratorsOf(node).length > 0);
     return (

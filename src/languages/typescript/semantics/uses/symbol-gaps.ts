@@ -10,6 +10,7 @@ import { isJavaScript } from "../../syntax/file-types.js";
 import { hasModifier, isParameterProperty, unwrap, walk } from "../../syntax/nodes.js";
 import { indexMentions } from "../bindings/occurrences.js";
 import { occurrenceAt } from "../bindings/references.js";
+import { onlyDescribes } from "../class-rules.js";
 import { escapesOf, moduleLookupsAt } from "./escapes.js";
 import { staysExported } from "./exposed.js";
 import type { Lookup, LookupKind } from "./lookups.js";
@@ -166,7 +167,11 @@ function reportOutsideCallers(
   for (const declaration of uses.declarations) {
     const isRespelled = change === "renamed" || change === "searched";
     const isOwnConcern = change === "signature" || hasModifier(declaration, ts.SyntaxKind.DeclareKeyword);
-    const decorators = isRespelled ? registrarsOf(uses, declaration) : isOwnConcern ? [] : decoratorsOf(declaration);
+    const decorators = isRespelled
+      ? registrarsOf(uses, declaration)
+      : isOwnConcern
+        ? []
+        : decoratorsOf(declaration).filter((each) => !onlyDescribes(each));
     for (const decorator of decorators.slice(0, 1))
       report("registered", decorator, `A decorator may register ${name} under its name.`);
     if (!uses.references.origin.isMember) continue;

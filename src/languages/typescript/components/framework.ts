@@ -23,8 +23,10 @@ export interface Framework {
   extensions: readonly string[];
   /** Where a package.json names one of these, the generator is also given each TypeScript and JavaScript file. */
   dependencies?: readonly string[];
+  /** The same, in any workspace that has one of its components. */
+  readsSources?: boolean;
   /** Among the ignored entries of a workspace, the typings that its tools wrote. The generator is given those too. */
-  generatedFiles?(ignored: readonly string[]): string[];
+  generatedFiles?(ignored: readonly string[], files: readonly string[]): string[];
   /** Called only in a workspace that has such a file or dependency. */
   load(): Promise<Generator>;
 }

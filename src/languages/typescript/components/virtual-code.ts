@@ -5,6 +5,7 @@
 //   <b>{{ n + 1 }}</b>
 //                                function __template() { (n + 1); }
 
+import type { Declaration } from "../../../model/declaration.js";
 import type { FileSpan, Span } from "../../../workspace/text-file.js";
 import type { Host } from "./framework.js";
 
@@ -45,6 +46,26 @@ export interface Tracked extends Span {
   followsCalls: boolean;
 }
 
+/** A name that a framework matches as text, such as a selector. No symbol of the compiler stands for it. */
+export interface Label extends FileSpan {
+  /** The same for its declarations and all of its uses. */
+  id: string;
+  name: string;
+  kind: "element" | "attribute" | "alias";
+  /** The other names at this place, which it must not take. */
+  taken: readonly string[];
+  /** Why a new name here may change more than the label. */
+  doubt: string | undefined;
+  /** Only on a declaration: the other names of its owner, one of which a file spells if it uses an alias. */
+  context?: readonly string[];
+}
+
+/** A word that may mean a declaration in plain code, as the key `onPicked` means the event `picked`. */
+export interface OtherName {
+  word: string;
+  isUse(text: string, offset: number, path: string): boolean;
+}
+
 /** A fault that the framework's parser found. */
 export interface ParseError extends FileSpan {
   message: string;
@@ -72,11 +93,18 @@ export class VirtualCode {
   readonly unmapped: FileSpan[] = [];
   /** The strings of a script that the generated part says in full, so that no name in them is in doubt. */
   readonly followed: Span[] = [];
+  /** Where members are declared whose object the component never hands on. `owner` is the class that has them. */
+  readonly closedProps: (Span & { owner?: string })[] = [];
   readonly errors: ParseError[] = [];
   readonly tracked: Tracked[] = [];
+  readonly labels: Label[] = [];
+  /** What the outline shows besides the declarations of the scripts, such as a snippet. */
+  readonly declarations: Declaration[] = [];
+  /** By the offset of a generated name, another that the same word of a template stands for. */
+  readonly companions = new Map<number, Span & { spell: Spelling }>();
   readonly automaticImports: AutomaticImport[] = [];
-  /** By the offset of a declaration, a key that means it in plain code, as `onPicked` means the event `picked`. */
-  readonly otherNames = new Map<number, string>();
+  /** By the offset of a declaration. */
+  readonly otherNames = new Map<number, OtherName>();
   /** The name by which a framework offers this component to others. */
   automaticName: string | undefined;
   /** The text of the other files that mappings lead into, such as an external template. */
@@ -117,6 +145,19 @@ export class VirtualCode {
     return this;
   }
 
+  /** Offers a name in the file as a target. It counts as local, so that it is found only where nothing else has it. */
+  declare({ start, end }: Span, kind: Declaration["kind"], noun: string): this {
+    const span = { start, end };
+    const name = this.source.slice(start, end);
+    this.declarations.push({ name, kind, noun, span, nameSpan: span, children: [], isLocal: true });
+    return this;
+  }
+
+  /** The offset at which the next text is written. */
+  get length(): number {
+    return this.source.length + this.#tail.length;
+  }
+
   /** Call it before mapping into another file. */
   addTemplate(path: string, text: string): this {
     this.templates.set(path, text);
@@ -152,7 +193,7 @@ export class VirtualCode {
   }
 
   #map(kind: Mapping["kind"], text: string, span: Span | FileSpan, spell?: Spelling, reason?: string): this {
-    const start = this.source.length + this.#tail.length;
+    const start = this.length;
     const source = { path: "path" in span ? span.path : this.path, start: span.start, end: span.end };
     if (text !== "") this.mappings.push({ kind, start, end: start + text.length, source, spell, reason });
     return this.#append(text);

@@ -27,9 +27,9 @@ export function virtualCodeIn(snapshot: Snapshot, path: string): VirtualCode | u
 
 /** The ignored files that a framework's tools wrote, and that its generator keeps up to date in memory. */
 export function generatedFilesIn(snapshot: Snapshot): string[] {
-  return FRAMEWORKS.flatMap((framework) => framework.generatedFiles?.(snapshot.unlisted()) ?? []).filter((path) =>
-    snapshot.isFile(path),
-  );
+  return FRAMEWORKS.flatMap(
+    (framework) => framework.generatedFiles?.(snapshot.unlisted(), snapshot.files()) ?? [],
+  ).filter((path) => snapshot.isFile(path));
 }
 
 /** For each virtual snapshot, the one that holds the files as they were written. */

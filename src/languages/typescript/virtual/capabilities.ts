@@ -19,8 +19,10 @@ const WRAPPERS: { [Name in keyof Capabilities]?: (inner: Capabilities[Name]) => 
   unusedCode: async (inner) => (await queries()).unusedCodeOnVirtualCode(inner),
   verifier: async (inner) => (await checks()).verifierOnVirtualCode(inner),
   gaps: async (inner) => (await checks()).gapFinderOnVirtualCode(inner),
-  rename: async (inner) =>
-    (await refactorings()).onVirtualCode(inner, async () => (await whole()).renamingComponents(inner)),
+  rename: async (inner) => {
+    const { onVirtualCode, renamingLabels } = await refactorings();
+    return renamingLabels(onVirtualCode(inner, async () => (await whole()).renamingComponents(inner)));
+  },
   deleteSymbol: async (inner) =>
     (await refactorings()).onVirtualCode(inner, async () => (await whole()).deletingComponents(inner)),
   extract: async (inner) => (await refactorings()).onVirtualCode((await trackedReads()).keepingTrackedReads(inner)),

@@ -1,15 +1,18 @@
 import { Draft } from "../../../plan/draft.js";
-import type { Subject } from "../../../plan/subject.js";
+import type { GapCode } from "../../../plan/gap.js";
+import type { Subject, SymbolSubject } from "../../../plan/subject.js";
 import type { FileSpan, Span } from "../../../workspace/text-file.js";
 import { type GapFinder, GapSearch } from "../../api/gaps.js";
 import type { Context } from "../../api/language.js";
 import type { Problem, Verifier } from "../../api/verifier.js";
 import { isSourceFile } from "../syntax/file-types.js";
 import { FollowedChanges, projectChanges } from "./changes.js";
+import { missesProp } from "./closed-props.js";
+import { labelAt } from "./labels.js";
 import { contains, isGenerated, toSource, toVirtualSpan } from "./positions.js";
 import { type Projection, projectionOf } from "./projection.js";
 import { citationInSource, gapInSource } from "./refactorings.js";
-import { searchOtherNames, searchUnmappedNames, searchUnmappedPaths } from "./unmapped.js";
+import { searchHyphenatedNames, searchOtherNames, searchUnmappedNames, searchUnmappedPaths } from "./unmapped.js";
 
 /** TypeScript's syntax in a JavaScript file, which generated code uses. */
 const NOT_JAVASCRIPT = /^80\d\d$/;
@@ -101,6 +104,8 @@ function reasonInSource(projection: Projection, reason: string): string {
 export function gapFinderOnVirtualCode(finder: GapFinder): GapFinder {
   const exposureOf: GapFinder["exposureOf"] = async (context, subject) => {
     const projection = await projectionOf(context);
+    // The rename of a label searches for itself.
+    if (isLabel(projection, subject)) return "local";
     return finder.exposureOf(
       inVirtual(context, projection),
       projection ? virtualSubject(projection, subject) : subject,
@@ -109,9 +114,12 @@ export function gapFinderOnVirtualCode(finder: GapFinder): GapFinder {
   return {
     ...finder,
     exposureOf,
-    async ofSymbols(search, subjects) {
+    async ofSymbols(search, all) {
+      const projection = await projectionOf(search);
+      const subjects = all.filter((subject) => !isLabel(projection, subject));
       await searchVirtualCode(search, subjects, finder.ofSymbols);
       await searchOtherNames(search, subjects);
+      await searchHyphenatedNames(search, subjects);
       await searchUnmappedNames(search, subjects, (subject) => exposureOf(search, subject));
     },
     async ofPaths(search, subjects) {
@@ -119,6 +127,10 @@ export function gapFinderOnVirtualCode(finder: GapFinder): GapFinder {
       await searchUnmappedPaths(search, subjects);
     },
   };
+}
+
+function isLabel(projection: Projection | undefined, { site }: SymbolSubject): boolean {
+  return labelAt(projection, { path: site.path, offset: site.start }) !== undefined;
 }
 
 function virtualSubject<Sought extends Subject>(projection: Projection, subject: Sought): Sought {
@@ -142,10 +154,12 @@ async function searchVirtualCode<Sought extends Subject>(
   const inner = new GapSearch(inVirtual(search, projection), projectChanges(projection, search.changes));
   const asked = new Map<Subject, Sought>(subjects.map((subject) => [virtualSubject(projection, subject), subject]));
   await find(inner, [...asked.keys()] as Sought[]);
+  const isStranger = (code: GapCode | undefined, subject: Subject, place: FileSpan): boolean =>
+    code === "untyped_use" && missesProp(inner, projection, asked.get(subject) ?? subject, place);
   const reworded = new Map<string, string>();
   for (const mention of inner.mentions) {
     const source = toSource(projection, mention);
-    if (!source || isFollowed(projection, mention)) continue;
+    if (!source || isFollowed(projection, mention) || isStranger(mention.gap, mention.subject, mention)) continue;
     const preview = projection.real.document(source.path).preview(source.start, 100);
     const message = projection.codeOf(mention.path)
       ? mention.message.replace(/: .*/s, () => `: ${preview}`)
@@ -154,7 +168,8 @@ async function searchVirtualCode<Sought extends Subject>(
     search.mentions.push({ ...mention, ...source, message, subject: asked.get(mention.subject) ?? mention.subject });
   }
   for (const { subject, ...found } of inner.gaps) {
-    if (found.span && isFollowed(projection, { ...found.span, path: found.path })) continue;
+    const place = found.span && { ...found.span, path: found.path };
+    if (place && (isFollowed(projection, place) || isStranger(found.code, subject, place))) continue;
     const gap = gapInSource(projection, found);
     if (gap) search.gap(asked.get(subject) ?? subject, { ...gap, message: reworded.get(gap.message) ?? gap.message });
   }

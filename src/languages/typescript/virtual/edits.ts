@@ -6,10 +6,9 @@ import { MortiseError } from "../../../workspace/errors.js";
 import type { FileSpan, Span } from "../../../workspace/text-file.js";
 import type { VirtualCode } from "../components/virtual-code.js";
 import { isComponentFile } from "../components/virtual-files.js";
+import { indentedImports, indentOf, outdented, type Piece } from "./indentation.js";
 import { contains, exactSource, isGenerated, nearestSource, overlaps } from "./positions.js";
 import type { Projection } from "./projection.js";
-
-type Piece = string | TracedText;
 
 interface Landing {
   span: FileSpan;
@@ -26,7 +25,9 @@ export function landEdits(projection: Projection, drafted: ChangeSet, known: Rea
   for (const edit of drafted.edits()) {
     if (known.has(keyOf(edit))) continue;
     const { path, start } = edit;
-    const pieces = edit.pieces.map((piece) => (typeof piece === "string" ? piece : tracedInSource(projection, piece)));
+    const pieces = edit.pieces
+      .map((piece) => (typeof piece === "string" ? piece : tracedInSource(projection, piece)))
+      .flatMap((piece) => (typeof piece === "string" || isComponentFile(path) ? piece : outdented(projection, piece)));
     if (edit.createsFile) {
       if (isComponentFile(path))
         throw new MortiseError(
@@ -75,7 +76,8 @@ function landingOf(code: VirtualCode, edit: DraftedEdit, pieces: Piece[]): Landi
   const { path, start, end } = edit;
   const isWhole = (patch: Span): boolean => !overlaps(patch, edit) || contains(edit, patch);
   if (!code.patches.every(isWhole)) return undefined;
-  if (code.scripts.some((script) => contains(script, edit))) return { span: edit, pieces };
+  const within = code.scripts.find((script) => contains(script, edit));
+  if (within) return { span: edit, pieces: indentedImports(code, within, edit, pieces) };
   if (code.unmapped.some((part) => part.path === path && contains(part, edit))) return { span: edit, pieces };
   if (isGenerated(code, start)) {
     const inTemplate = landingInTemplate(code, edit, pieces);
@@ -137,7 +139,10 @@ export function importLanding(
     const started = index === 0 ? piece.trimStart() : piece;
     return index === pieces.length - 1 ? started.trimEnd() : started;
   });
-  return { span: { path: code.path, start: at, end: at }, pieces: [isOnOwnLine ? "" : "\n", ...trimmed, gap] };
+  return {
+    span: { path: code.path, start: at, end: at },
+    pieces: [isOnOwnLine ? "" : "\n", indentOf(code.source, script), ...trimmed, gap],
+  };
 }
 
 /** A copy of virtual code becomes a copy of its source, without what the generator added. */

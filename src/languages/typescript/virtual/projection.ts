@@ -17,7 +17,7 @@ type Site = Pick<Context, "workspace" | "snapshot">;
 
 interface Active {
   framework: Framework;
-  /** A package.json depends on it, so it has a say in plain sources too. */
+  /** It has a say in plain sources too. */
   readsSources: boolean;
 }
 
@@ -69,12 +69,11 @@ function activeIn({ workspace, snapshot }: Site): Active[] {
     const states = [...new Set([snapshot.base, snapshot])];
     const extensions = new Set(states.flatMap((state) => state.files().filter(isComponentFile).map(extensionOf)));
     const dependencies = new Set(states.flatMap(dependenciesIn));
-    active = FRAMEWORKS.map((framework) => ({
-      framework,
-      readsSources: framework.dependencies?.some((name) => dependencies.has(name)) ?? false,
-    })).filter(
-      ({ framework, readsSources }) => readsSources || framework.extensions.some((end) => extensions.has(end)),
-    );
+    active = FRAMEWORKS.flatMap((framework) => {
+      const isDependency = framework.dependencies?.some((name) => dependencies.has(name)) ?? false;
+      const isPresent = isDependency || framework.extensions.some((end) => extensions.has(end));
+      return isPresent ? { framework, readsSources: isDependency || framework.readsSources === true } : [];
+    });
     known.set(snapshot, active);
   }
   return active;

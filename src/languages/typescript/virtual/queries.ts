@@ -4,12 +4,20 @@ import { FileContent } from "../../../workspace/file-content.js";
 import { SnapshotEditor } from "../../../workspace/snapshot-editor.js";
 import type { FactReader, UnusedCodeFinder } from "../../api/analysis.js";
 import type { Capabilities, Context } from "../../api/language.js";
-import { type Answer, type Diagnostic, inPlaceOrder, type Location, type Navigator } from "../../api/navigation.js";
+import {
+  type Answer,
+  type Diagnostic,
+  inPlaceOrder,
+  type Location,
+  type Navigator,
+  type Reference,
+} from "../../api/navigation.js";
 import { VirtualCode } from "../components/virtual-code.js";
 import { isComponentFile } from "../components/virtual-files.js";
 import { isSourceFile } from "../syntax/file-types.js";
 import { errorsInSource, inVirtual, withOwners } from "./checks.js";
 import { declarationOfComponent } from "./component-symbol.js";
+import { labelAt, placesOfLabel } from "./labels.js";
 import { contains, isGenerated, mappingAt, nearestSource, toSource, toVirtual } from "./positions.js";
 import { loadedProjectionOf, type Projection, projectionOf } from "./projection.js";
 
@@ -20,8 +28,9 @@ export function outlineOnVirtualCode(outline: Outline): Outline {
   return async (context, path) => {
     // A template beside its class declares nothing that other code can name.
     if (!isComponentFile(path) && !isSourceFile(path)) return [];
-    const projection = isComponentFile(path) ? await projectionOf(context) : undefined;
+    const projection = await projectionOf(context);
     const code = projection?.codeOf(path);
+    if (!isComponentFile(path)) return [...(await outline(context, path)), ...(code?.declarations ?? [])];
     const declarations = await outline(inVirtual(context, projection), path);
     if (!projection || !code) return declarations;
     const named = new Set<number>();
@@ -41,7 +50,7 @@ export function outlineOnVirtualCode(outline: Outline): Outline {
       const span = { start: nameSpan.start, end: nameSpan.end };
       return [{ name: declaration.name, kind: declaration.kind, span, nameSpan: span, children: [] }];
     };
-    const kept = declarations.flatMap(keep).sort((a, b) => a.span.start - b.span.start);
+    const kept = [...declarations.flatMap(keep), ...code.declarations].sort((a, b) => a.span.start - b.span.start);
     return [...declarationOfComponent(path).filter(({ name }) => !kept.some((each) => each.name === name)), ...kept];
   };
 }
@@ -50,6 +59,11 @@ export function symbolAtOnVirtualCode(symbolAt: Capabilities["symbolAt"]): Capab
   return async (context, place) => {
     const projection = await projectionOf(context);
     if (!projection) return symbolAt(context, place);
+    const label = labelAt(projection, place);
+    if (label) {
+      const definition = placesOfLabel(projection, label).find(({ context }) => context);
+      return { name: label.name, kind: "String", span: { start: label.start, end: label.end }, definition };
+    }
     const asked = toVirtual(projection, place);
     const site = await symbolAt(inVirtual(context, projection), asked);
     const span = site && toSource(projection, { path: asked.path, ...site.span });
@@ -80,11 +94,23 @@ export function navigatorOnVirtualCode(navigator: Navigator): Navigator {
     const projection = await projectionOf(context);
     return [inVirtual(context, projection), projection ? toVirtual(projection, place) : place];
   };
+  const orOfLabel =
+    <Item extends Location>(ask: (context: Context, place: Place) => Promise<Answer<Item>>, wantsUses: boolean) =>
+    async (context: Context, place: Place): Promise<Answer<Item | Reference>> => {
+      const projection = await projectionOf(context);
+      const label = labelAt(projection, place);
+      if (!projection || !label) return ask(context, place);
+      const items = placesOfLabel(projection, label).flatMap(({ path, start, end, context: declaredWith }) => {
+        const location = { path, start, end, document: context.snapshot.document(path), isExternal: false };
+        return declaredWith || wantsUses ? { ...location, isDeclaration: declaredWith !== undefined } : [];
+      });
+      return { items: inPlaceOrder(items), warnings: [] };
+    };
   return {
-    references: locating(navigator.references),
+    references: orOfLabel(locating(navigator.references), true),
     typeDefinitions: locating(navigator.typeDefinitions),
     implementations: locating(navigator.implementations),
-    definitions: locating(navigator.definitions),
+    definitions: orOfLabel(locating(navigator.definitions), false),
     completions: async (context, place, trigger) => {
       const { items, isIncomplete } = await navigator.completions(...(await at(context, place)), trigger);
       const isOwn = isComponentFile(place.path) ? /^(?!__|\$[A-Z]$)/ : /^/;

@@ -7,14 +7,15 @@ import { isRecord } from "../../../workspace/jsonc.js";
 import type { FileSpan } from "../../../workspace/text-file.js";
 import type { DraftContext } from "../../api/language.js";
 import type { PackageExtractor } from "../../api/package-system.js";
-import type { Refactoring } from "../../api/refactorings.js";
+import type { Refactoring, RenameRequest } from "../../api/refactorings.js";
 import { isComponentFile } from "../components/virtual-files.js";
 import { followAutomaticImports } from "./automatic-imports.js";
 import { projectChanges } from "./changes.js";
 import { isComponentItself } from "./component-symbol.js";
 import { keyOf, landEdits } from "./edits.js";
+import { labelAt, renameLabel } from "./labels.js";
 import { objectToSharedState, refuseStatementsInTemplates } from "./limits.js";
-import { contains, isGenerated, nearestSource, overlaps, toSource, toVirtualSpan } from "./positions.js";
+import { contains, isGenerated, mappingAt, nearestSource, overlaps, toSource, toVirtualSpan } from "./positions.js";
 import { type Projection, projectionOf } from "./projection.js";
 
 /**
@@ -43,6 +44,16 @@ export function onVirtualCode<Request>(
     objectToSharedState({ ...context, snapshot: projection.virtual, draft: inner });
     adopt(projection, inner, known, context);
     await followAutomaticImports(projection, context, inner.changes);
+  };
+}
+
+export function renamingLabels(rename: Refactoring<RenameRequest>): Refactoring<RenameRequest> {
+  return async (context, request) => {
+    const { path, start } = request.target.site;
+    const projection = await projectionOf(context);
+    const label = labelAt(projection, { path, offset: start });
+    if (projection && label) renameLabel(context, projection, label, request.newName);
+    else await rename(context, request);
   };
 }
 
@@ -77,6 +88,10 @@ function virtualRequest<Request>(projection: Projection, request: Request, takes
       `${whole.name} is all of ${path}. Move that file, or name a symbol in it.`,
       { path },
     );
+  }
+  if (target && labelAt(projection, { path: target.site.path, offset: target.site.start })) {
+    const message = `${target.name} is a name in a decorator's text, which can only be renamed. Name its class or member.`;
+    throw new MortiseError("E_NOT_SUPPORTED", message, { path: target.site.path });
   }
   const project = (each: Target): Target => ({ ...each, site: toVirtualSpan(projection, each.site) });
   return { ...request, ...(target && { target: project(target) }), ...(targets && { targets: targets.map(project) }) };
@@ -132,7 +147,9 @@ export function citationInSource(projection: Projection, citation: Citation): Ci
 export function gapInSource<Found extends Gap>(projection: Projection, gap: Found): Found | undefined {
   if (!gap.span) return gap;
   const source = toSource(projection, { path: gap.path, start: gap.span.start, end: gap.span.end });
-  return source && { ...gap, path: source.path, span: { start: source.start, end: source.end } };
+  const code = projection.codeOf(gap.path);
+  const message = (code && mappingAt(code, gap.span.start)?.reason) ?? gap.message;
+  return source && { ...gap, message, path: source.path, span: { start: source.start, end: source.end } };
 }
 
 /** A refusal that was thrown has its places in its text already, so it is worded again. */

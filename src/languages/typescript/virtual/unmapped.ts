@@ -6,10 +6,8 @@ import { findMentions, findWord } from "../../../workspace/mentions.js";
 import type { FileSpan } from "../../../workspace/text-file.js";
 import { type Exposure, GapSearch } from "../../api/gaps.js";
 import { searchPaths } from "../../shared/gaps/old-paths.js";
-import { textAround } from "../../shared/text/word-search.js";
-import { kebabCase } from "../components/spellings.js";
+import { camelCase, kebabCase } from "../components/spellings.js";
 import { isCode } from "../components/virtual-code.js";
-import { isComponentFile } from "../components/virtual-files.js";
 import { layoutOf } from "../projects/layouts.js";
 import { contains } from "./positions.js";
 import { projectionBehind, projectionOf } from "./projection.js";
@@ -41,18 +39,27 @@ export async function searchUnmappedNames(
 export async function searchOtherNames(search: GapSearch, subjects: readonly SymbolSubject[]): Promise<void> {
   const projection = await projectionOf(search);
   for (const subject of subjects.filter(({ change }) => change === "renamed" || change === "removed")) {
-    const word = projection?.codeOf(subject.site.path)?.otherNames.get(subject.site.start);
-    if (!projection || word === undefined) continue;
+    const other = projection?.codeOf(subject.site.path)?.otherNames.get(subject.site.start);
+    if (!projection || !other) continue;
+    const { word, isUse } = other;
     const virtual = { ...search, snapshot: projection.virtual };
     for (const [path, offsets] of findMentions(search.snapshot, layoutOf(virtual).sources, word)) {
-      const text = search.snapshot.text(path);
-      if (isComponentFile(path) && !/\bh\(|lang=.[jt]sx|v-bind=/.test(text)) continue;
-      for (const start of offsets) {
-        const { before, after } = textAround(text, start, word.length);
-        const isKey = /(^|[{,])\s*$/.test(before) ? /^\s*([:,}(=]|$)/.test(after) : /^=/.test(after);
-        if (isKey)
-          search.mention(subject, { path, start, end: start + word.length }, "the key of a listener", "untyped_use");
-      }
+      for (const start of offsets.filter((offset) => isUse(search.snapshot.text(path), offset, path)))
+        search.mention(subject, { path, start, end: start + word.length }, "the key of a listener", "untyped_use");
+    }
+  }
+}
+
+/** Virtual code has `unitPrice` where a template says `unit-price`, so no search finds a key that is declared so. */
+export async function searchHyphenatedNames(search: GapSearch, subjects: readonly SymbolSubject[]): Promise<void> {
+  const projection = await projectionOf(search);
+  for (const subject of subjects.filter(({ name, change }) => name.includes("-") && change !== "moved")) {
+    const word = camelCase(subject.name);
+    for (const { text, mappings } of projection?.codes ?? []) {
+      for (const { source } of mappings.filter(
+        ({ kind, start, end }) => kind === "name" && text.slice(start, end) === word,
+      ))
+        search.mention(subject, source, "a template", "name_in_template");
     }
   }
 }

@@ -11,13 +11,14 @@ import { baseName, joinPaths, parentOf } from "../../../workspace/paths.js";
 import type { DraftContext } from "../../api/language.js";
 import type { DeleteSymbolRequest, Refactoring, RenameRequest } from "../../api/refactorings.js";
 import { viewOf } from "../compiler/compiler.js";
-import { kebabCase, pascalCase } from "../components/spellings.js";
+import { camelCase, kebabCase, pascalCase } from "../components/spellings.js";
 import { isComponentFile, virtualCodeIn } from "../components/virtual-files.js";
 import { importBindingsOf } from "../modules/import-bindings.js";
 import { occurrenceAt } from "../semantics/bindings/references.js";
 import { assertValidName } from "../syntax/names.js";
+import { renamingCompanions } from "./companions.js";
 import { isComponentItself, stemOf } from "./component-symbol.js";
-import { isGenerated } from "./positions.js";
+import { isGenerated, mappingAt } from "./positions.js";
 
 /** The component that a target is, or that it names as its file does. */
 function componentOf(context: DraftContext, target: Target): string | undefined {
@@ -44,7 +45,7 @@ function componentOf(context: DraftContext, target: Target): string | undefined 
 export function renamingComponents(rename: Refactoring<RenameRequest>): Refactoring<RenameRequest> {
   return async (context, request) => {
     const path = componentOf(context, request.target);
-    if (path === undefined) return rename(context, request);
+    if (path === undefined) return renamingCompanions(rename)(context, inCamelCase(context, request));
     const { draft, snapshot } = context;
     const [stem, name] = [stemOf(path), pascalCase(request.newName)];
     assertValidName(name, "type");
@@ -67,6 +68,14 @@ export function renamingComponents(rename: Refactoring<RenameRequest>): Refactor
     await (await import("../refactorings/move/paths/move-paths.js")).movePaths(context, { moves: draft.changes.moves });
     draft.boundFiles = bound;
   };
+}
+
+/** A template may spell a prop or an event `unit-price`, and so may the caller. */
+function inCamelCase({ snapshot }: DraftContext, request: RenameRequest): RenameRequest {
+  const { path, start } = request.target.site;
+  const code = virtualCodeIn(snapshot, path);
+  const isRespelled = code && mappingAt(code, start)?.kind === "name" && code.text[start - 1] !== '"';
+  return isRespelled ? { ...request, newName: camelCase(request.newName) } : request;
 }
 
 /** The default imports that are called as the file is. */

@@ -114,7 +114,6 @@ interface Person { surname: string }\n`,
     ].join("\n"),
   });
   for (const [path, symbol, place] of [
-    ["src/parts.ts", "Knob.level", "src/app.html:1"],
     ["src/parts.ts", "Knob.levelChange", "src/app.html:1"],
     ["src/parts.ts", "When.when", "src/app.html:2"],
     ["src/parts.ts", "When.whenElse", "src/app.html:2"],
@@ -130,4 +129,70 @@ interface Person { surname: string }\n`,
     expect.soft(verdict, symbol).toContain(place);
   }
   expect((await rename("src/app.ts", "App.volume", "gain")).verdict).toBe("passed");
+});
+
+test("selectors and aliases are renamed, and what Angular only describes can be deleted", async () => {
+  const { plan, rename, call } = openVerdicts({
+    ...PROJECT,
+    "src/index.html": "<body><app-root></app-root></body>\n",
+    "src/styles.css": "app-tag, .app-tag, [appGlow] { margin: 0 }\n/* app-tag {} */\n",
+    "src/tag.ts": `${CORE}@Component({ selector: "app-tag", template: '<ng-content select="[appGlow]" />' })
+export class Tag {
+  @Input("heading") title = "";
+  @Input() size = 1;
+  @Output() sizeChange = new EventEmitter<number>();
+  @Input() spare = 1;
+  profile = "";
+}
+@Directive({ selector: "[appGlow]" })
+export class Glow {}
+@Directive({ selector: "[hidden]" })
+export class Hidden {}
+@Directive({ selector: "[appIdle]" })
+export class Idle {}\n`,
+    "src/app.ts": `${CORE}import { inject } from "@angular/core";
+import { Glow, Hidden, Tag } from "./tag";
+export class Store { unused(): void {} }
+@Component({ selector: "app-root", imports: [Tag, Glow, Hidden], templateUrl: "app.html" })
+export class App { count = 1; store = inject(Store); }\n`,
+    "src/app.html": '<app-tag heading="a" [(size)]="count">\r\n  <i appGlow hidden>app-tag</i>\r\n</app-tag>\r\n',
+    "src/app.spec.ts": `declare const it: any, request: any;
+it("shows an app-tag", () => document.querySelector("app-tag b"));
+request.flush({ profile: 1 });
+export const names = ["app-root"];\n`,
+  });
+  expect(await rename("src/tag.ts", "app-tag", "app-price")).toEqual({
+    verdict: "passed",
+    added: `<app-price heading="a" [(size)]="count">
+</app-price>
+it("shows an app-tag", () => document.querySelector("app-price b"));
+app-price, .app-tag, [appGlow] { margin: 0 }
+@Component({ selector: "app-price", template: '<ng-content select="[appGlow]" />' })`,
+  });
+  const root = await rename("src/app.ts", "app-root", "my-root");
+  expect(root).toEqual({ verdict: "partial src/app.spec.ts:4", added: expect.stringContaining("<my-root></my-root>") });
+  expect((await rename("src/tag.ts", "appGlow", "appShine")).added.match(/appShine/g)).toHaveLength(4);
+  expect((await rename("src/tag.ts", "hidden", "appHidden")).verdict).toBe("partial src/app.html:2");
+  expect(await rename("src/tag.ts", "heading", "caption")).toEqual(passesWith('<app-tag caption="a"'));
+  expect((await rename("src/tag.ts", "heading", "size")).verdict).toBe("E_NAME_CONFLICT");
+  expect((await rename("src/tag.ts", "app-tag", "app-root")).verdict).toBe("E_NAME_CONFLICT");
+  expect((await rename("src/tag.ts", "app-tag", "Price")).verdict).toBe("E_INVALID_NAME");
+  const { references } = await call("symbol_navigate", { action: "references", symbol: "app-tag" });
+  expect(references.map(({ file, line }) => `${file}:${line}`)).toEqual([
+    "src/app.html:1",
+    "src/app.html:3",
+    "src/tag.ts:2",
+  ]);
+
+  const twoWay = await rename("src/tag.ts", "size", "width");
+  expect(twoWay).toEqual(passesWith("[(width)]"));
+  expect(twoWay.added).toContain("widthChange =");
+  expect((await rename("src/tag.ts", "sizeChange", "resized")).verdict).toBe("partial src/app.html:1");
+  expect((await rename("src/tag.ts", "Tag.profile", "person")).verdict).toBe("passed");
+
+  for (const symbol of ["Tag.spare", "Idle", "Store.unused"])
+    expect.soft((await plan("delete_plan", { symbol })).verdict, symbol).toBe("passed");
+  const moved = await plan("move_plan", { symbol: "Glow", destination: "src/glow.ts" });
+  expect(moved).toEqual(passesWith('import { Glow } from "./glow";'));
+  expect(moved.added).not.toContain('import "');
 });

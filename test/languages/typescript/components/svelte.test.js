@@ -1,7 +1,8 @@
 // Nothing is installed here. fixtures/cases/components/ has the plans that svelte-check judges.
 
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { openVerdicts, passesWith } from "../../../support/verdicts.js";
+import { project } from "./support.js";
 
 const PROJECT = {
   "package.json": '{"type": "module", "private": true}',
@@ -66,7 +67,7 @@ const scale = 2;
   expect
     .soft((await rename("src/Inner.svelte", "Events.picked", "chosen")).verdict)
     .toMatch(/^partial.* src\/App.svelte:7/);
-  expect.soft((await rename("src/shop.ts", "Item.weight", "mass")).verdict).toMatch(/^partial.* src\/App.svelte:8/);
+  expect.soft(await rename("src/shop.ts", "Item.weight", "mass")).toEqual(passesWith("{item.mass}"));
   expect.soft((await rename("src/shop.ts", "limit", "most")).verdict).toMatch(/^partial.* src\/Broken.svelte:4/);
   expect
     .soft((await rename("src/routes/+page.svelte", "data", "page")).verdict)
@@ -102,4 +103,89 @@ test("extract and inline keep what runs again", async () => {
     entry_points: ["src/*.svelte"],
   });
   expect(added).toBe("");
+});
+
+test("events, slots, custom elements and modules with runes", async () => {
+  const { plan, rename } = openVerdicts({
+    ...PROJECT,
+    "src/shop.ts": "export interface Item { weight: number }\n",
+    "src/cart.svelte.ts":
+      "export const cart = $state({ size: 0 });\nconst twice = $derived(cart.size * 2);\nexport const read = () => twice;\n",
+    "src/List.svelte": `<script lang="ts">
+  import { createEventDispatcher } from "svelte";
+  import type { Item } from "./shop";
+  export let items: Item[];
+  const send = createEventDispatcher<{ picked: Item; gone: null; heard: null }>();
+</script>
+{#each items as item}<b on:click={() => send("picked", item)}><slot name="row" {item} /></b>{/each}`,
+    "src/App.svelte": `<script lang="ts">
+  import List from "./List.svelte";
+  import { cart, read } from "./cart.svelte";
+</script>
+<List items={[]} on:picked={(event) => event.detail.weight} on:gone>
+  <i slot="row" let:item>{item.weight}{cart.size}{read()}</i>
+</List>`,
+    "src/listen.ts": 'export const listen = (list: any) => list.$on("heard", () => {});\n',
+    "src/Old.svelte": '<svelte:options customElement="my-old" />\n<script>\nexport let tone = "";\n</script>{tone}',
+    "src/New.svelte": '<script lang="ts">\nlet { label }: { label: string } = $props();\n</script>{label}',
+    "src/define.ts": 'import New from "./New.svelte";\ncustomElements.define("my-new", New.element);\n',
+    "src/Card.svelte": '<script lang="ts">\nlet { title }: { title: string } = $props();\n</script>{title}',
+    "src/post.js": "export const titleOf = (post) => post.title;\n",
+  });
+  const at = (path, line, character) => plan("rename_plan", { path, line, character, new_name: "other" });
+  expect(await rename("src/List.svelte", "picked", "chosen")).toEqual(passesWith("on:chosen="));
+  expect((await rename("src/List.svelte", "gone", "left")).verdict).toBe("partial src/App.svelte:5");
+  expect((await rename("src/List.svelte", "heard", "seen")).verdict).toBe("partial src/listen.ts:1");
+  expect(await rename("src/shop.ts", "weight", "mass")).toEqual(passesWith("event.detail.mass"));
+  expect(await at("src/App.svelte", 6, 21)).toEqual(passesWith("let:other={item}"));
+
+  expect((await rename("src/Old.svelte", "tone", "hue")).verdict).toBe("partial src/Old.svelte:1");
+  expect((await at("src/New.svelte", 2, 17)).verdict).toBe("partial src/New.svelte:1");
+  expect((await at("src/Card.svelte", 2, 17)).verdict).toBe("passed");
+
+  const moved = await plan("move_plan", { path: "src/cart.svelte.ts", destination: "src/cart.ts" });
+  expect(moved.verdict).toBe("failed src/cart.ts:1 src/cart.ts:2");
+  const edits = [{ path: "src/cart.svelte.ts", old_text: "const twice", new_text: "export const twice" }];
+  expect((await plan("text_edit_plan", { edits })).verdict).toBe("failed src/cart.svelte.ts:2");
+});
+
+describe("SvelteKit", () => {
+  // As `svelte-kit sync` writes them, but for the types that come from the package.
+  const typings = (
+    copy,
+  ) => `export type PageLoad = (event: { url: URL }) => Record<string, any> | Promise<Record<string, any>>;
+export type PageData = Awaited<ReturnType<typeof import("./${copy}").load>>;\n`;
+  const page =
+    '<script lang="ts">\n  let { data } = $props();\n  function pad(text: string) {\n    return text + `\n  `;\n  }\n</script>{pad(data.host)}';
+  const { passes } = project({
+    ".gitignore": ".svelte-kit\n",
+    "package.json": '{"type": "module", "devDependencies": {"@sveltejs/kit": "2"}}',
+    "tsconfig.json": PROJECT["tsconfig.json"].replace('"types"', '"rootDirs": [".", ".svelte-kit/types"], "types"'),
+    ".svelte-kit/types/src/routes/a/$types.d.ts": typings("proxy+page.js"),
+    ".svelte-kit/types/src/routes/a/proxy+page.ts": "export const load = () => ({ stale: 1 });\n",
+    ".svelte-kit/types/src/routes/b/$types.d.ts": typings("proxy+page.js"),
+    ".svelte-kit/types/src/routes/b/proxy+page.js": "export const load = () => ({ stale: 1 });\n",
+    "src/routes/a/+page.ts":
+      'import type { PageLoad } from "./$types";\nexport const load: PageLoad = ({ url }) => ({ host: url.host });\n',
+    "src/routes/b/+page.js":
+      '/** @type {import("./$types").PageLoad} */\nexport function load({ url }) {\n  return { host: url.host };\n}\n',
+    "src/routes/a/+page.svelte": page,
+    "src/routes/b/+page.svelte": page,
+  });
+
+  test.each(["a/+page.ts", "b/+page.js"])("what the load of %s returns is followed into its page", async (file) => {
+    const path = `src/routes/${file}`;
+    const reader = path.replace(/\w+$/, "svelte");
+    await passes("rename_plan", { path, symbol: "host", new_name: "site" }, { [reader]: "data.site" });
+    await passes("rename_plan", { path, symbol: "url", new_name: "address" }, { [path]: "{ url: address }" });
+  });
+
+  test("code loses the indentation of its script, and an import gains it", async () => {
+    const path = "src/routes/a/+page.svelte";
+    await passes(
+      "move_plan",
+      { path, symbol: "pad", destination: "src/pad.ts" },
+      { "src/pad.ts": "{\n  return text + `\n  `;\n}", [path]: '>\n  import { pad } from "../../pad";\n\n  let {' },
+    );
+  });
 });

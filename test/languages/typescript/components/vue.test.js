@@ -71,6 +71,21 @@ const twice = (size) => less(size, gap) * 2
     '<script setup lang="ts">\nimport Frame from "./Frame.vue";\n</script>\n<template><Frame @grew="0" /></template>\n',
   "src/render.ts":
     'import { h } from "vue";\nimport Tree from "./Tree.vue";\nexport const tree = h(Tree, { onGrew() {} });\n',
+  "src/Badge.vue": '<script setup lang="ts">\ndefineProps<{ bigText?: string }>();\n</script>\n',
+  "src/Clock.ce.vue": '<script setup lang="ts">\ndefineProps<{ zone: string }>();\n</script>\n',
+  "src/Dashed.vue": "<script setup>\ndefineProps({ 'min-rows': Number });\n</script>\n",
+  "src/Idle.vue": `<script>
+export default { data: () => ({ unread: 1 }), methods: { uncalled() {} }, mounted() {} };
+</script>`,
+  "src/Page.vue": `<script setup lang="ts">
+import { ref } from "vue";
+import Dashed from "./Dashed.vue";
+const unwatched = ref(0);
+const post: any = {};
+</script>
+<template><base-badge big-text="a" /><Dashed :min-rows="1" />{{ post.bigText }}</template>`,
+  "src/register.ts":
+    'import type { App } from "vue";\nimport Badge from "./Badge.vue";\nexport default (app: App) => app.component("BaseBadge", Badge);\n',
   "src/Solo.vue":
     '<template>{{ loud("a") }}</template>\n<script setup lang="ts">\nconst loud = (text: string) => text.toUpperCase()\n</script>\n',
   "src/Old.vue": `<script setup lang="ts">
@@ -222,6 +237,24 @@ describe("with Vue installed", () => {
   test("a listener that falls through a wrapper, or is a key in a render function, is a gap", async () => {
     const { verification } = await call("rename_plan", { path: "src/Tree.vue", symbol: "grew", new_name: "rose" });
     expect(verification.gaps.map(({ path }) => path).sort()).toEqual(["src/Garden.vue", "src/render.ts"]);
+  });
+
+  test("a prop of a registered component is followed, and a namesake on untyped data is no gap", async () => {
+    const args = { path: "src/Badge.vue", symbol: "bigText", new_name: "longText" };
+    await passes("rename_plan", args, { "src/Badge.vue": "longText?", "src/Page.vue": 'long-text="a"' });
+  });
+
+  test.each([
+    ["of a custom element", "src/Clock.ce.vue", "zone", "src/Clock.ce.vue"],
+    ["that is declared in kebab case", "src/Dashed.vue", "min-rows", "src/Page.vue"],
+  ])("a prop %s is a gap", async (_, path, symbol, place) => {
+    const { verification } = await call("rename_plan", { path, symbol, new_name: "other" });
+    expect(verification.gaps).toContainEqual(expect.objectContaining({ path: place }));
+  });
+
+  test("unused state and options can be deleted, and a hook cannot", async () => {
+    for (const symbol of ["unwatched", "unread", "uncalled"]) await passes("delete_plan", { symbol }, {});
+    await expect(call("delete_plan", { symbol: "mounted" })).rejects.toThrow("may call it");
   });
 
   test("a component that names itself keeps doing so", () =>

@@ -7,6 +7,7 @@
 
 import * as ng from "@angular/compiler";
 import type { FileSpan } from "../../../../workspace/text-file.js";
+import { type Key, useLabels } from "./labels.js";
 import type { AngularClass, Port } from "./metadata.js";
 import { type Writer, writeClassType } from "./writer.js";
 
@@ -61,6 +62,33 @@ export class Bindings {
     }
     for (const attribute of attributesOf(this.#tag)) if (!taken.includes(attribute)) this.#attribute(attribute);
     for (const event of isStructural(this.#tag) ? [] : this.#tag.outputs) this.#event(event);
+    if (this.directives.length > 0) useLabels(writer, this.#tag, this.#keys(), this.directives);
+  }
+
+  #keys(): Key[] {
+    const inputs = attributesOf(this.#tag).flatMap((attribute): Key[] => {
+      const { name, keySpan: span } = attribute;
+      const isBound = attribute instanceof ng.TmplAstBoundAttribute;
+      if (!span || (isBound && attribute.type !== ng.BindingType.Property && attribute.type !== ng.BindingType.TwoWay))
+        return [];
+      const hasValue = isBound || attribute.value !== "";
+      return [{ name, span, side: "inputs", hasValue, namesAnother: this.#namesAnother(attribute) }];
+    });
+    const outputs = (isStructural(this.#tag) ? [] : this.#tag.outputs).map(({ name, keySpan: span }): Key => {
+      return { name, span, side: "outputs", hasValue: true, namesAnother: false };
+    });
+    return [...inputs, ...outputs];
+  }
+
+  /** `[(a)]` also names `aChange`, and in `*a="x; b: y"` the `b` stands for `aB`. */
+  #namesAnother(attribute: Attribute): boolean {
+    const { name } = attribute;
+    if (attribute instanceof ng.TmplAstBoundAttribute && attribute.type === ng.BindingType.TwoWay)
+      return this.#targetsOf(name, "inputs").some(({ port }) => port.kind !== "model");
+    return (
+      isStructural(this.#tag) &&
+      this.#tag.templateAttrs.some((each) => each.name !== name && each.name.startsWith(name))
+    );
   }
 
   value(attribute: Attribute): void {
@@ -80,11 +108,7 @@ export class Bindings {
     const isTwoWay = type === ng.BindingType.TwoWay;
     const key = writer.at(attribute.keySpan ?? attribute.sourceSpan);
     const targets = isTwoWay || type === ng.BindingType.Property ? this.#targetsOf(attribute.name, "inputs") : [];
-    // `[(a)]` also names `aChange`, and in `*a="x; b: y"` the `b` stands for `aB`.
-    const namesAnother =
-      (isTwoWay && targets.some(({ port }) => port.kind !== "model")) ||
-      (isStructural(this.#tag) &&
-        this.#tag.templateAttrs.some(({ name }) => name !== attribute.name && name.startsWith(attribute.name)));
+    const namesAnother = this.#namesAnother(attribute);
     const [first, ...others] = targets;
     for (const other of others) this.#port(other, key, namesAnother).write(";\n");
     if (!first) {
@@ -93,11 +117,28 @@ export class Bindings {
     }
 
     const isSignal = first.port.kind !== "field";
-    code.write(isSignal ? "__set(" : "");
-    this.#port(first, key, namesAnother).write(isSignal ? ", " : " = ");
+    const change = isTwoWay ? this.#changeOf(attribute.name) : undefined;
+    const changeEnd = change ? this.#port(change, key, false).length : 0;
+    code.write(`${change ? "; " : ""}${isSignal ? "__set(" : ""}`);
+    this.#port(first, key, namesAnother && !change);
+    if (change) {
+      const input = { start: code.length - first.port.field.length, end: code.length };
+      const output = { start: changeEnd - change.port.field.length, end: changeEnd };
+      code.companions.set(input.start, { ...output, spell: (name) => `${name}Change` });
+      code.companions.set(output.start, { ...input, spell: withoutChange });
+    }
+    code.write(isSignal ? ", " : " = ");
     code.write(first.port.isTransformed ? "__untyped(" : isTwoWay ? "__unwrap(" : "(");
     this.value(attribute);
     code.write(isSignal ? "));\n" : ");\n");
+  }
+
+  /** The output that `[(name)]` listens to, where it and the input are two members that can be renamed together. */
+  #changeOf(name: string): Target | undefined {
+    const [[input], [output]] = [this.#targetsOf(name, "inputs"), this.#targetsOf(`${name}Change`, "outputs")];
+    const isPlain = (target?: Target): boolean =>
+      !!target?.isCertain && !target.port.isAliased && target.port.kind !== "model";
+    return isPlain(input) && isPlain(output) ? output : undefined;
   }
 
   /** Of the DOM, or of a library's directive. */
@@ -130,7 +171,8 @@ export class Bindings {
     const key = writer.at(event.keySpan);
     const [first, ...others] = event.target ? [] : this.#targetsOf(event.name, "outputs");
     if (event.type === ng.ParsedEventType.TwoWay) {
-      if (first && first.port.kind !== "model") this.#port(first, key, true).write(";\n");
+      if (first && first.port.kind !== "model" && !this.#changeOf(withoutChange(event.name) ?? ""))
+        this.#port(first, key, true).write(";\n");
       return;
     }
     for (const other of others) this.#port(other, key, false).write(";\n");
@@ -161,6 +203,7 @@ export class Bindings {
     if (!isCertain) return code.anchor(field, key, `More than one directive may take ${port.name} here.`);
     if (namesAnother)
       return code.anchor(field, key, `Angular makes the name of another binding from ${port.name} here.`);
+    if (`${writer.text.slice(key.start, key.end)}Change` === field) return code.name(field, key, withoutChange);
     const isChangeEvent = port.kind === "model" && writer.text.slice(key.start, key.end) === `${field}Change`;
     return isChangeEvent ? code.name(field, key, (name) => `${name}Change`) : writer.name(field, key);
   }
@@ -182,6 +225,10 @@ export class Bindings {
     const written = isStructural(this.#tag) ? before.slice(before.lastIndexOf("*")) : "";
     return /=\s*(["'])/.exec(written + this.#writer.text.slice(start, end))?.[1];
   }
+}
+
+function withoutChange(name: string): string | undefined {
+  return /^(.+)Change$/.exec(name)?.[1];
 }
 
 /** The block ends in a return, so that what a handler assigns narrows no type after it. */

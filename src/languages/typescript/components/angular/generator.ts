@@ -7,6 +7,7 @@ import type { Host } from "../framework.js";
 import { VirtualCode } from "../virtual-code.js";
 import { domEvent, writeHandler } from "./bindings.js";
 import { namesPorts, whySetByName, writeNamedPorts } from "./inputs-by-name.js";
+import { declareLabels } from "./labels.js";
 import type { ClassSource, Quoted } from "./metadata.js";
 import { classesIn, TemplateScope } from "./scope.js";
 import { TemplateWriter } from "./template.js";
@@ -55,10 +56,15 @@ export function generate(path: string, text: string, host: Host): VirtualCode | 
     const generics = (part: "name" | "text"): string =>
       parameters.length > 0 ? `<${parameters.map((each) => each[part])}>` : "";
     if (pipeName && summary.kind === "Pipe") {
-      code.write(`export interface ${pipeTableOf(summary)} { "`).copy(pipeName);
+      code
+        .write(`export interface ${pipeTableOf(summary)} { "`)
+        .copy(pipeName)
+        .declare(pipeName, "String", "pipe");
       code.write(`": ${self}${parameters.length > 0 ? `<${parameters.map(() => "any")}>` : ""} }\n`);
       continue;
     }
+    if (summary.kind === "Component" && source.keepsItself)
+      code.closedProps.push({ ...source.span, owner: summary.name });
     const scope = new TemplateScope(host, summary);
     code.write(`function __template${index}${generics("text")}(this: ${self}${generics("name")}) {\n`);
     for (const { text: name, ...span } of source.hostProperties)
@@ -68,6 +74,7 @@ export function generate(path: string, text: string, host: Host): VirtualCode | 
       if (reason) code.write("this.").anchor(port.field, nameSpan, reason).write(";\n");
     }
     writeMetadata(new Writer(code, scope), source);
+    declareLabels(new Writer(code, scope), source, host);
     if (template) writeTemplate(new Writer(code, scope, template.path), template, source);
     code.write("}\n");
   }

@@ -2,7 +2,16 @@
 
 import * as ts from "typescript/ast";
 import type { Span } from "../../../../workspace/text-file.js";
-import { childrenOf, hasModifier, isQuoted, nameChildOf, nameSpanOf, unwrap, walk } from "../../syntax/nodes.js";
+import {
+  childrenOf,
+  hasModifier,
+  isQuoted,
+  nameChildOf,
+  nameSpanOf,
+  spanOf,
+  unwrap,
+  walk,
+} from "../../syntax/nodes.js";
 
 /** A string's text, and where it stands without its quotes. */
 export interface Quoted extends Span {
@@ -51,7 +60,10 @@ export interface AngularClass {
 /** A class with the places in its metadata that hold code or names. */
 export interface ClassSource {
   summary: AngularClass;
+  span: Span;
   nameSpan: Span;
+  /** It has no base, and uses `this` only to reach its members. */
+  keepsItself: boolean;
   /** Only such a class can be named by code at the end of the file. */
   isTopLevel: boolean;
   selector: Quoted | undefined;
@@ -63,6 +75,8 @@ export interface ClassSource {
   host: { key: string; value: Quoted }[];
   /** Names of members outside code: in `inputs: ["a"]`, and the keys that `ngOnChanges` reads. */
   memberNames: Quoted[];
+  /** The aliases of its inputs and outputs. */
+  aliases: Quoted[];
   /** The ports of other directives that `hostDirectives` exposes. */
   exposed: { directive: Reference; port: Quoted; alias: string | undefined }[];
   viewQueries: Quoted[];
@@ -126,7 +140,9 @@ class MetadataReader {
         contentQueries: [],
         lists: { imports: listOf("imports"), declarations: listOf("declarations"), exports: listOf("exports") },
       },
+      span: spanOf(node),
       nameSpan: nameSpanOf(node.name ?? call),
+      keepsItself: !base && !/\bthis\b(?!\s*[.?!])/.test(node.getText()),
       isTopLevel: ts.isSourceFile(node.parent) && name !== "",
       selector,
       pipeName,
@@ -139,6 +155,7 @@ class MetadataReader {
         .map(nameSpanOf),
       host: [],
       memberNames: [],
+      aliases: [],
       exposed: [],
       viewQueries: [],
       hostProperties: [],
@@ -161,12 +178,13 @@ class MetadataReader {
     for (const side of ["inputs", "outputs"] as const) {
       for (const entry of elementsOf(options.get(side))) {
         const parts = propertiesOf(entry);
-        const [field, alias = quoted(parts.get("alias"))?.text] = splitAlias(quoted(parts.get("name") ?? entry));
+        const [field, alias = quoted(parts.get("alias"))] = splitAlias(quoted(parts.get("name") ?? entry));
         if (!field) {
           found.unread.push(nameSpanOf(entry));
           continue;
         }
         found.memberNames.push(field);
+        if (alias) found.aliases.push(alias);
         found.summary[side].push(portOf(field.text, alias, "field", parts.has("transform")));
       }
     }
@@ -175,7 +193,7 @@ class MetadataReader {
       const directive = this.#referenceOf(parts.get("directive"));
       for (const each of [...elementsOf(parts.get("inputs")), ...elementsOf(parts.get("outputs"))]) {
         const [port, alias] = splitAlias(quoted(each));
-        if (directive && port) found.exposed.push({ directive, port, alias });
+        if (directive && port) found.exposed.push({ directive, port, alias: alias?.text });
       }
     }
   }
@@ -192,7 +210,8 @@ class MetadataReader {
       const callee = this.#calleeOf(call) ?? "";
       const [first, second] = call.arguments;
       const options = propertiesOf(/^(input|model|outputFromObservable)$/.test(callee) ? second : first);
-      const alias = quoted(/^[A-Z]/.test(callee) && options.size === 0 ? first : options.get("alias"))?.text;
+      const alias = quoted(/^[A-Z]/.test(callee) && options.size === 0 ? first : options.get("alias"));
+      if (alias && /^(?:input|output|model)/i.test(callee)) found.aliases.push(alias);
       const query = quoted(first);
       if (callee === "Input") found.summary.inputs.push(portOf(field, alias, "field", options.has("transform")));
       else if (/^input\b/.test(callee)) found.summary.inputs.push(portOf(field, alias, "signal"));
@@ -232,8 +251,8 @@ class MetadataReader {
   }
 }
 
-function portOf(field: string, alias: string | undefined, kind: Port["kind"], isTransformed = false): Port {
-  return { field, name: alias ?? field, isAliased: alias !== undefined, kind, isTransformed };
+function portOf(field: string, alias: Quoted | undefined, kind: Port["kind"], isTransformed = false): Port {
+  return { field, name: alias?.text ?? field, isAliased: alias !== undefined, kind, isTransformed };
 }
 
 /** The `a` of `changes["a"]`, `changes.a`, `"a" in changes` and `{ a }: SimpleChanges`. */
@@ -255,9 +274,15 @@ function changedKeysIn(method: ts.MethodDeclaration): Quoted[] {
 }
 
 /** The two parts of `"field: alias"`. */
-function splitAlias(entry: Quoted | undefined): [Quoted?, string?] {
+function splitAlias(entry: Quoted | undefined): [Quoted?, Quoted?] {
   const [, field, alias] = /^([\w$]+)\s*(?::\s*(\S+))?/.exec(entry?.text ?? "") ?? [];
-  return entry && field ? [{ text: field, start: entry.start, end: entry.start + field.length }, alias] : [];
+  if (!entry || !field) return [];
+  const part = (text: string, at: number): Quoted => ({
+    text,
+    start: entry.start + at,
+    end: entry.start + at + text.length,
+  });
+  return alias ? [part(field, 0), part(alias, entry.text.lastIndexOf(alias))] : [part(field, 0)];
 }
 
 function decoratorCallsOf(node: ts.Node): ts.CallExpression[] {

@@ -60,7 +60,7 @@ export function classesWithPort(host: Host, name: string): AngularClass[] {
   return host.lookUp(classTable, `port ${name}`) ?? [];
 }
 
-function selectorsOf(selector: string | undefined): CssSelector[] {
+export function selectorsOf(selector: string | undefined): CssSelector[] {
   try {
     return selector === undefined ? [] : CssSelector.parse(selector);
   } catch {
@@ -111,12 +111,17 @@ export class TemplateScope {
 
   /** Inherited ones included. */
   portsOf(directive: AngularClass, side: "inputs" | "outputs"): Port[] {
+    return this.lineageOf(directive).flatMap((each) => each[side]);
+  }
+
+  /** A class and its bases. */
+  lineageOf(directive: AngularClass): AngularClass[] {
     const lineage = new Map([[idOf(directive), directive]]);
     for (const heir of lineage.values()) {
       const base = this.resolve(heir.base, heir);
       if (base) lineage.set(idOf(base), base);
     }
-    return [...lineage.values()].flatMap((each) => each[side]);
+    return [...lineage.values()];
   }
 
   /** The directives on an element. Several with one selector are rivals, of which the scope does not say which. */

@@ -27,16 +27,7 @@ export function writeComponent(code: VirtualCode, tag: AST.ElementLike, writeSni
   else if (tag.type === "SvelteSelf") code.write("__Component");
   else writeTagName(code, name);
   code.write(")(").anchor("{ ", name);
-  const isProp = (each: Attribute): each is AST.Attribute | AST.BindDirective =>
-    (each.type === "Attribute" || each.type === "BindDirective") && !/^(?:this|slot|--.*)$/.test(each.name);
-  for (const attribute of tag.attributes) {
-    if (attribute.type === "SpreadAttribute") writeExpression(code.write("..."), attribute.expression).write(", ");
-    if (!isProp(attribute)) continue;
-    if (isShorthand(code, attribute))
-      writeShorthand(code, attribute.name, spanOf(attribute), "key", prefixOf(code, attribute));
-    else writeKey(code, nameSpanOf(code, attribute));
-    writeValue(code.write(": "), attribute).write(", ");
-  }
+  const rest = writeProps(code, tag, (each) => !/^(?:this|slot|--.*)$/.test(each));
   writeSnippets();
   const isContent = (node: AST.Fragment["nodes"][number]): boolean =>
     node.type === "Text" ? node.data.trim() !== "" : node.type !== "Comment" && node.type !== "SnippetBlock";
@@ -46,22 +37,48 @@ export function writeComponent(code: VirtualCode, tag: AST.ElementLike, writeSni
   const closing = code.source.lastIndexOf(`</${tag.name}`, tag.end) + 2;
   if (tag.type === "Component" && code.source[tag.end - 2] !== "/" && closing > name.end)
     writeTagName(code, { start: closing, end: closing + tag.name.length }).write(";\n");
-  for (const each of tag.attributes) if (each.type !== "SpreadAttribute" && !isProp(each)) writeAttribute(code, each);
+  for (const each of rest) {
+    if (each.type === "OnDirective") writeEvent(code, tag, each);
+    else writeAttribute(code, each);
+  }
+}
+
+/** The inside of the object that a component or a slot is given. Returns the other attributes. */
+export function writeProps(code: VirtualCode, tag: AST.ElementLike, isProp: (name: string) => boolean): Attribute[] {
+  const rest: Attribute[] = [];
+  for (const attribute of tag.attributes) {
+    if (attribute.type === "SpreadAttribute") writeExpression(code.write("..."), attribute.expression).write(", ");
+    else if ((attribute.type !== "Attribute" && attribute.type !== "BindDirective") || !isProp(attribute.name))
+      rest.push(attribute);
+    else {
+      if (isShorthand(code, attribute))
+        writeShorthand(code, attribute.name, spanOf(attribute), "key", prefixOf(code, attribute));
+      else writeKey(code, nameSpanOf(code, attribute));
+      writeValue(code.write(": "), attribute).write(", ");
+    }
+  }
+  return rest;
+}
+
+function writeEvent(code: VirtualCode, tag: AST.ElementLike, directive: AST.OnDirective): void {
+  const name = nameSpanOf(code, directive);
+  code.write("__on(");
+  if (tag.type === "SvelteComponent") code.write("__untyped()");
+  else
+    code
+      .write("__eventsOf(")
+      .derived(tag.type === "SvelteSelf" ? "__Component" : tag.name, name)
+      .write(")");
+  code.write('["');
+  if (directive.expression) code.copy(name);
+  else code.anchor(directive.name, name, "The event is passed on under its name.");
+  code.write('"])(');
+  (directive.expression ? code.copy(spanOf(directive.expression)) : code.write("null")).write(");\n");
 }
 
 export function writeElement(code: VirtualCode, tag: AST.ElementLike): void {
   if (tag.type === "SvelteElement" && "start" in tag.tag) writeExpression(code, tag.tag).write(";\n");
   for (const attribute of tag.attributes) writeAttribute(code, attribute, tag);
-}
-
-/** What a slot passes has no type here, so `let:item` counts as an untyped use of `item`. */
-export function writeSlotVariables(code: VirtualCode, { attributes }: AST.ElementLike): void {
-  for (const attribute of attributes.filter((each) => each.type === "LetDirective")) {
-    code.write("const ");
-    if (attribute.expression) code.copy(spanOf(attribute.expression));
-    else writeShorthand(code, attribute.name, spanOf(attribute), "value", "let:");
-    code.write(' = __untyped()["').anchor(attribute.name, nameSpanOf(code, attribute)).write('"]; ');
-  }
 }
 
 /** `element` is undefined on a component. */
@@ -86,11 +103,9 @@ function writeAttribute(code: VirtualCode, attribute: Attribute, element?: AST.E
       break;
     }
     case "OnDirective":
-      // The events of a component are strings that it dispatches.
-      if (!element) code.write('__untyped()["').anchor(attribute.name, nameSpanOf(code, attribute)).write('"];');
       if (attribute.expression)
         code
-          .write(`(null! as __Listen<"${element ? attribute.name : ""}", "${element?.name}">)`)
+          .write(`(null! as __Listen<"${attribute.name}", "${element?.name}">)`)
           .write("(")
           .copy(spanOf(attribute.expression))
           .write(")");
@@ -156,7 +171,7 @@ function prefixOf({ source }: VirtualCode, { type, start }: Named): string {
   return type === "Attribute" ? "" : source.slice(start, source.indexOf(":", start) + 1);
 }
 
-function nameSpanOf(code: VirtualCode, attribute: Named): Span {
+export function nameSpanOf(code: VirtualCode, attribute: Named): Span {
   const start = attribute.start + prefixOf(code, attribute).length;
   return { start, end: start + attribute.name.length };
 }

@@ -1,14 +1,17 @@
 import { type AST, parse } from "svelte/compiler";
 import * as ts from "typescript/ast";
 import type { Span } from "../../../../workspace/text-file.js";
-import type { Host } from "../framework.js";
+import type { Generator, Host } from "../framework.js";
 import { TAG_HELPERS } from "../tags.js";
 import { VirtualCode } from "../virtual-code.js";
 import { spanOf } from "./estree.js";
+import { declareEvents } from "./events.js";
+import { generateForKit } from "./kit.js";
 import { MarkupWriter } from "./markup.js";
 import { declareComponent } from "./props.js";
 import { declareReactivity } from "./reactivity.js";
-
+import { generateForRunes } from "./rune-modules.js";
+import { SLOT_HELPERS } from "./slots.js";
 import { writeUnnamedProps } from "./unnamed-props.js";
 
 const HELPERS = `
@@ -18,6 +21,8 @@ type __Listen<K, T> = (__handler: ((__event: __Event<K> & { currentTarget: __Ele
 function __each<T>(__list: T): 0 extends 1 & T ? any[] : (T extends ArrayLike<infer V> | Iterable<infer V> ? V : T extends null | undefined ? never : any)[] { return null!; }
 function __valueOf<T>(__store: T): 0 extends 1 & T ? any : T extends { subscribe(__run: (__value: infer V) => any): any } ? V : T extends null | undefined ? T : any { return null!; }
 function __accessors<T>(__get: (() => T) | null | undefined, __set: (__value: T) => void): T { return null!; }
+function __eventsOf<C>(__component: C): 0 extends 1 & C ? any : (C extends new (...__values: any) => { __events: infer E } ? E : any) & { [__key: string]: any } { return null!; }
+function __on<P>(__payload: P): (__handler: ((__event: 0 extends 1 & P ? any : CustomEvent<P>) => any) | null | undefined) => void { return null!; }
 function __bound(): never { throw 0; }
 `;
 
@@ -29,7 +34,12 @@ const ALLOWED_IN_MARKUP = [2695, 2779, 2869, 4111, 6133, 7006, 7027];
 const STYLE = /^(<style\b[^>]*>)([\s\S]*?)(?=<\/style>)/gm;
 const SCRIPT = /^(<script\b(?:[^>"']|"[^"]*"|'[^']*')*>)([\s\S]*?)<\/script>/gm;
 
-export function generate(path: string, text: string, host: Host): VirtualCode {
+export const generate: Generator = (path, text, host) =>
+  path.endsWith(".svelte")
+    ? generateComponent(path, text, host)
+    : (generateForKit(path, text, host) ?? generateForRunes(path, text, host));
+
+function generateComponent(path: string, text: string, host: Host): VirtualCode {
   let root: AST.Root;
   try {
     // A style sheet may be in a language that Svelte does not parse.
@@ -51,10 +61,11 @@ export function generate(path: string, text: string, host: Host): VirtualCode {
   for (const each of [...ALLOWED, ...ALLOWED_IN_MARKUP]) code.ignoredErrors.generated.add(each);
   for (const part of [root.css, root.options]) if (part) code.unmapped.push({ path, ...spanOf(part) });
 
-  code.write(TAG_HELPERS + HELPERS);
+  code.write(TAG_HELPERS + SLOT_HELPERS + HELPERS);
   const generics = root.instance && attributeOf(root.instance, "generics");
   if (generics) declareGenerics(code, generics, host);
-  declareComponent(code, root, declareReactivity(code, root));
+  declareComponent(code, root, declareReactivity(code, root), host);
+  declareEvents(code, root);
   new MarkupWriter(code).root(root.fragment);
   writeUnnamedProps(code, root, host);
   return code;

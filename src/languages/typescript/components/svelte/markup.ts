@@ -6,13 +6,17 @@
 
 import type { AST } from "svelte/compiler";
 import type { VirtualCode } from "../virtual-code.js";
-import { writeComponent, writeElement, writeExpression, writeSlotVariables, writeUse } from "./attributes.js";
+import { writeComponent, writeElement, writeExpression, writeUse } from "./attributes.js";
 import { spanOf } from "./estree.js";
+import { slotNameOf, writeOutlet, writeOutlets, writeSlotVariables } from "./slots.js";
 
 type Child = AST.Fragment["nodes"][number];
 
 export class MarkupWriter {
   readonly #code: VirtualCode;
+  readonly #outlets: AST.SlotElement[] = [];
+  /** The innermost component around the current node. */
+  #owner: AST.ElementLike | undefined;
 
   constructor(code: VirtualCode) {
     this.#code = code;
@@ -21,8 +25,10 @@ export class MarkupWriter {
   /** The scripts can use the snippets at the top level. */
   root({ nodes }: AST.Fragment): void {
     for (const node of nodes) if (node.type === "SnippetBlock") this.#node(node);
-    this.#code.write("async function __markup() ");
+    this.#code.write("async function __markup() { ");
     this.#block(nodes.filter(({ type }) => type !== "SnippetBlock"));
+    writeOutlets(this.#code, this.#outlets);
+    this.#code.write("}\n");
   }
 
   /** A `{@const}` holds in the whole of its block. */
@@ -70,7 +76,7 @@ export class MarkupWriter {
         this.#await(node);
         break;
       case "SnippetBlock":
-        code.write("function ").copy(spanOf(node.expression));
+        code.write("function ").copy(spanOf(node.expression)).declare(spanOf(node.expression), "Function", "snippet");
         this.#snippet(node);
         break;
       default:
@@ -84,7 +90,10 @@ export class MarkupWriter {
     const { nodes } = tag.fragment;
     const takesProps = /^(?:Component|SvelteComponent|SvelteSelf)$/.test(tag.type);
     const snippets = takesProps ? nodes.filter((node) => node.type === "SnippetBlock") : [];
-    if (!takesProps) writeElement(code, tag);
+    if (tag.type === "SlotElement") {
+      this.#outlets.push(tag);
+      writeOutlet(code, tag);
+    } else if (!takesProps) writeElement(code, tag);
     else {
       writeComponent(code, tag, () => {
         for (const snippet of snippets) {
@@ -95,9 +104,12 @@ export class MarkupWriter {
       });
     }
     if (nodes.length === 0) return;
+    const outer = this.#owner;
     code.write("{ ");
-    writeSlotVariables(code, tag);
+    writeSlotVariables(code, tag, takesProps && slotNameOf(tag, "slot") === undefined ? tag : outer);
+    if (takesProps) this.#owner = tag;
     this.#block(nodes.filter((node) => !takesProps || node.type !== "SnippetBlock"));
+    this.#owner = outer;
     code.write("}\n");
   }
 

@@ -5,6 +5,8 @@ import type { AST } from "svelte/compiler";
 import { findWord } from "../../../../workspace/mentions.js";
 import { baseName } from "../../../../workspace/paths.js";
 import type { Span } from "../../../../workspace/text-file.js";
+import { AS_CUSTOM_ELEMENT, isDefinedAsElement, writeElementKeys } from "../custom-elements.js";
+import type { Host } from "../framework.js";
 import type { VirtualCode } from "../virtual-code.js";
 import { type Node, namesIn, padded, spanOf } from "./estree.js";
 import { runeOf } from "./reactivity.js";
@@ -17,13 +19,14 @@ declare const __Component: {
   (__internals: any, __props: __OwnProps): typeof __exports & { $on?: any; $set?: any };
   new (__options: { target: any; props?: __OwnProps; [__key: string]: any }): __Component;
 };
-interface __Instance extends __Exports { [__key: string]: any; $$events_def: any; $$slot_def: any; $on: any; $set: any; $destroy: any }
+interface __Instance extends __Exports { [__key: string]: any; $$events_def: any; __events: __Events; $$slot_def: __Slots; $on: any; $set: any; $destroy: any }
+type __Slots = Awaited<ReturnType<typeof __markup>>;
 type __Exports = typeof __exports;
 export default __Component;
 `;
 
 /** `used` are the names with a `$` that the component uses. */
-export function declareComponent(code: VirtualCode, root: AST.Root, used: ReadonlySet<string>): void {
+export function declareComponent(code: VirtualCode, root: AST.Root, used: ReadonlySet<string>, host: Host): void {
   const statements = (root.instance?.content.body ?? []) as unknown as Node[];
   const exported = statements.filter(({ type }) => type === "ExportNamedDeclaration");
   const isProp = ({ declaration }: Node): boolean => /^(?:let|var)$/.test(`${(declaration as Node | null)?.kind}`);
@@ -47,6 +50,8 @@ export function declareComponent(code: VirtualCode, root: AST.Root, used: Readon
     const pattern = (statement?.declarations as Node[] | undefined)?.find(callsProps)?.id as Node | undefined;
     code.write("var $props!: { (): __OwnProps; id(): string };\ntype __OwnProps = ");
     const type = statement && pattern && annotationOf(code, statement, pattern);
+    const isTakenApart = (pattern?.properties as Node[] | undefined)?.every((each) => each.type !== "RestElement");
+    if (pattern && isTakenApart) code.closedProps.push(type ?? spanOf(pattern));
     if (type) writeAnnotation(code, type);
     else writeInferred(code, pattern);
     code.write(";\n");
@@ -54,6 +59,19 @@ export function declareComponent(code: VirtualCode, root: AST.Root, used: Readon
   code.write(COMPONENT);
   if (root.instance && /^\+(?:page|layout|error)\b/.test(baseName(code.path)))
     writeRouteProps(code, spanOf(root.instance.content));
+  if (root.options?.customElement || isDefinedAsElement(code.path, host))
+    writeElementProps(code, exported, root.options ?? { start: 0, end: 1 });
+}
+
+/** An export is a variable, and so no key of a type. */
+function writeElementProps(code: VirtualCode, exported: readonly Node[], source: Span): void {
+  writeElementKeys(code, "__OwnProps", source);
+  const aliases = exported.flatMap(({ specifiers }) => specifiers as Node[]).map((each) => each.exported);
+  for (const { name } of namesIn([...exported, ...aliases]))
+    code
+      .write("(null! as typeof __props & __Exports).")
+      .anchor(name as string, source, AS_CUSTOM_ELEMENT)
+      .write(";\n");
 }
 
 function writeRouteProps(code: VirtualCode, script: Span): void {

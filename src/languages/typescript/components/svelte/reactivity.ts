@@ -94,11 +94,11 @@ function checkPlacement(code: VirtualCode, name: Node, ancestors: readonly Node[
     .reverse();
   const rune = call?.start === name.start ? runeOf(code, call) : undefined;
   if (rune && !HOLDERS.test(holder?.type ?? ""))
-    code.errors.push({
-      path: code.path,
-      ...spanOf(name),
-      message: `${rune}(…) can only be the value of a declaration.`,
-    });
+    code.errors.push({ path: code.path, ...spanOf(name), message: misplaced(rune) });
+}
+
+export function misplaced(rune: string): string {
+  return `${rune}(…) can only be the value of a declaration.`;
 }
 
 /** It is neither a key nor a parameter, as the `$a` of `derived(a, ($a) => …)` is. */

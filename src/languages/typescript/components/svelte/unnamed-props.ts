@@ -5,6 +5,7 @@ import type { AST } from "svelte/compiler";
 import { baseName, parentOf } from "../../../../workspace/paths.js";
 import { relativePath } from "../../../shared/text/relative-paths.js";
 import type { Host } from "../framework.js";
+import { componentImportsIn } from "../imports.js";
 import type { VirtualCode } from "../virtual-code.js";
 import { spanOf, walk } from "./estree.js";
 
@@ -33,8 +34,7 @@ export function writeUnnamedProps(code: VirtualCode, root: AST.Root, host: Host)
 
 /** A component goes by the name of its tag, or by that of the file that the tag is imported from. */
 function keysOfTag({ source, path }: VirtualCode, { type, name }: AST.ElementLike): string[] {
-  const imports = [...source.matchAll(/\bimport\s+([\w$]+)[^"']*["']([^"']+\.svelte)["']/g)];
-  const file = type === "SvelteSelf" ? path : imports.find(([, local]) => local === name)?.[2];
+  const file = type === "SvelteSelf" ? path : componentImportsIn(source).get(name);
   return [`component ${file === undefined ? name.replace(/.*\./, "").toLowerCase() : nameOfFile(file)}`];
 }
 

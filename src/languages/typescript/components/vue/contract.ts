@@ -1,7 +1,8 @@
 // What a component offers its parents: props, events, slots and what it exposes.
 
 import * as ts from "typescript/ast";
-import { isQuoted, spanOf, unwrap } from "../../syntax/nodes.js";
+import { findWord } from "../../../../workspace/mentions.js";
+import { isQuoted, nameChildOf, spanOf, unwrap } from "../../syntax/nodes.js";
 import { camelCase, kebabCase } from "../spellings.js";
 import type { Spelling, VirtualCode } from "../virtual-code.js";
 import { modelOf } from "./attributes.js";
@@ -78,9 +79,24 @@ function writeTypeOf(code: VirtualCode, alias: string, call: ts.CallExpression |
   }
 }
 
+function noteClosedProps(code: VirtualCode, props: ts.CallExpression, outer: ts.CallExpression): void {
+  const { source } = code;
+  const holder = ts.isVariableDeclaration(outer.parent) ? outer.parent.name : undefined;
+  const isHandedOn =
+    holder && ts.isIdentifier(holder)
+      ? findWord(source, holder.text).some((at) => at !== holder.getStart() && source[at + holder.text.length] !== ".")
+      : holder?.getText().includes("...");
+  if (isHandedOn || /\$props|getCurrentInstance|defineExpose/.test(source)) return;
+  const name = props.typeArguments?.[0]?.getText() ?? "";
+  const type = props.getSourceFile().statements.find((each) => nameChildOf(each)?.getText() === name);
+  const isOnlyForProps = type && !type.getText().startsWith("export") && findWord(source, name).length === 2;
+  code.closedProps.push(spanOf(props), ...(isOnlyForProps ? [spanOf(type)] : []));
+}
+
 function writeProps(code: VirtualCode, { macros }: Script): void {
   const [props] = macros.get("defineProps") ?? [];
   const [defaults] = macros.get("withDefaults") ?? [];
+  if (props) noteClosedProps(code, props, defaults ?? props);
   const listed = props?.arguments[0];
   if (listed && ts.isArrayLiteralExpression(listed) && props && !variableOf(props)) {
     code.write("type __Props = {");

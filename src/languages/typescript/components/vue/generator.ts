@@ -10,6 +10,8 @@ import * as ts from "typescript/ast";
 import { findWord } from "../../../../workspace/mentions.js";
 import { ancestorsOf, joinPaths } from "../../../../workspace/paths.js";
 import type { Span } from "../../../../workspace/text-file.js";
+import { textAround } from "../../../shared/text/word-search.js";
+import { isDefinedAsElement, writeElementKeys } from "../custom-elements.js";
 import type { Generator, Host } from "../framework.js";
 import { kebabCase, pascalCase } from "../spellings.js";
 import { isCode, VirtualCode } from "../virtual-code.js";
@@ -69,12 +71,13 @@ function generateComponent(path: string, text: string, host: Host): VirtualCode 
   const script = readScript(tree);
   const [setup] = code.scripts;
   if (setup && hasSetup) checkSetup(code, tree, setup, script);
-  for (const { text: name, start } of script.events ?? []) code.otherNames.set(start, `on${pascalCase(name)}`);
+  for (const { text: name, start } of script.events ?? [])
+    code.otherNames.set(start, { word: `on${pascalCase(name)}`, isUse: isKeyOfListener });
   const automatic = new AutomaticNames(code, host);
   automatic.useFreeNames(tree, script.bindings);
   const writeTemplate = (into: VirtualCode): Expressions => {
     const expressions = new Expressions(into, script, hasSetup, automatic);
-    const writer = new TemplateWriter(expressions, script, automatic);
+    const writer = new TemplateWriter(expressions, script, automatic, host);
     writer.writeChildren(template?.children ?? []);
     for (const style of blocks.filter(({ tag }) => tag === "style")) writeStyleBindings(expressions, insideOf(style));
     writer.writeOutlets();
@@ -91,6 +94,8 @@ function generateComponent(path: string, text: string, host: Host): VirtualCode 
   code.write("}\n");
 
   writeContract(code, script, hasSetup, emitted);
+  if (path.endsWith(".ce.vue") || isDefinedAsElement(path, host))
+    writeElementKeys(code, '__InstanceOf<typeof __component>["$props"] & __Events', { start: 0, end: 1 });
   writeTypeParameters(code, scripts[0], host, script);
   for (const source of blocks
     .flatMap((block) => attributeOf(block, "src").written ?? [])
@@ -99,6 +104,13 @@ function generateComponent(path: string, text: string, host: Host): VirtualCode 
   code.write(helpersFor(code.text, hasVue, script.bindings));
   automatic.writeImports();
   return code;
+}
+
+/** As in `h(PriceTag, { onPicked })`. */
+function isKeyOfListener(text: string, offset: number, path: string): boolean {
+  if (path.endsWith(".vue") && !/\bh\(|lang=.[jt]sx|v-bind=/.test(text)) return false;
+  const { before, after } = textAround(text, offset, 0);
+  return /(^|[{,])\s*$/.test(before) ? /^[\w$]+\s*([:,}(=]|$)/.test(after) : /^[\w$]+=/.test(after);
 }
 
 /** A variable that a Pug template spells is in use, though that use cannot be edited. */

@@ -40,6 +40,7 @@ const ALWAYS: Record<string, string> = {
     "declare function withDefaults<T, K extends keyof T>(_: T, __: Record<K, unknown> & { [P in keyof T]?: T[P] | ((props: T) => T[P]) }): { [P in keyof T]: P extends K ? Exclude<T[P], undefined> : T[P] };",
   __any: "declare const __any: any;",
   __globals: "declare const __globals: __Globals & Record<string, any>;",
+  __registered: "function __registered<C>(_: unknown): C { throw 0; }",
   __unwrap: "function __unwrap<T>(_: T): asserts _ is __Unwrapped<T> {}",
   __each: `function __each<T>(_: T): (${ANY("T")}[] : T extends number ? [number, number, number] : T extends Iterable<infer V> ? [V, number, number] : T extends object ? [T[keyof T], keyof T, number] : never)[] { throw 0; }`,
   __use: `function __use<C>(_: C): (props: __PropsOf<C> & Record<\`\${any}\`, unknown>) => __InstanceOf<C> { throw 0; }`,

@@ -13,11 +13,13 @@ import {
   type TemplateChildNode,
 } from "@vue/compiler-core";
 import { isHTMLTag, isSVGTag } from "@vue/shared";
+import type { Host } from "../framework.js";
 import { camelCase, kebabCase, pascalCase } from "../spellings.js";
 import type { VirtualCode } from "../virtual-code.js";
 import { Attributes, argumentOf, attributeOf, directiveOf, textOf } from "./attributes.js";
 import { type Expressions, spanOfNode, writeKey } from "./expressions.js";
 import type { AutomaticNames } from "./nuxt.js";
+import { specifierOfRegistered } from "./registered.js";
 import type { Name, Script } from "./script.js";
 
 /** One `<slot>`, and the variable that holds what it passes. */
@@ -35,14 +37,16 @@ export class TemplateWriter {
   readonly #attributes: Attributes;
   readonly #script: Script;
   readonly #automatic: AutomaticNames;
+  readonly #host: Host;
   #count = 0;
 
-  constructor(expressions: Expressions, script: Script, automatic: AutomaticNames) {
+  constructor(expressions: Expressions, script: Script, automatic: AutomaticNames, host: Host) {
     this.#code = expressions.code;
     this.#expressions = expressions;
     this.#attributes = new Attributes(expressions);
     this.#script = script;
     this.#automatic = automatic;
+    this.#host = host;
   }
 
   /** `owner` is the variable of the component whose slots they fill. */
@@ -157,7 +161,17 @@ export class TemplateWriter {
     else if (this.#script.options.get("components")?.getText().includes(name.text))
       code.write("__components.").name(name.text, span, spell);
     else if (this.#automatic.useComponent(name)) code.name(name.text, span, spell);
-    else code.write("__globals.").name(name.text, span, spell);
+    else {
+      const specifier = specifierOfRegistered(this.#host, code.path, name.text);
+      if (specifier === undefined) code.write("__globals.").name(name.text, span, spell);
+      else {
+        code.write("__registered<").derived(`typeof import(${JSON.stringify(specifier)}).default`, span);
+        code
+          .write(">(__globals.")
+          .anchor(name.text, span, `The application registers ${name.text} by a string.`)
+          .write(")");
+      }
+    }
   }
 
   #writeSlot(slot: DirectiveNode, element: ElementNode, instance: string, owner: string | undefined): void {
@@ -188,6 +202,12 @@ export class TemplateWriter {
     if (!isDeclared || bound) code.write(`var ${variable} = ({`);
     else if (name) code.write('__ownSlots["').name(name.text, name).write('"]?.({');
     else code.write("__ownSlots.default?.({");
+    if (
+      name &&
+      !isDeclared &&
+      this.outlets.findIndex((each) => each.name?.text === name.text) === this.outlets.length - 1
+    )
+      code.declare(name, "String", "slot");
     this.#attributes.writeProps(element, "slot");
     code.write("});\n");
     this.writeChildren(element.children);

@@ -74,6 +74,9 @@ const verificationSchema = z.looseObject({
   checks: z.looseObject({ syntax: checkStatus, types: checkStatus, bindings: checkStatus }),
   new_errors: z.array(newErrorSchema),
   files_checked: index,
+  files_proven: index
+    .optional()
+    .describe("How many of those needed no type checker, since only names changed and each keeps its meaning."),
   gaps: z.array(gapSchema).optional().describe("What makes the plan partial, at places in its result."),
   authored_edits: z
     .array(index)

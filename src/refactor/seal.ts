@@ -112,6 +112,7 @@ function verificationOf(chain: Chain, report: ErrorReport | undefined): Verifica
     new_errors: errors.slice(0, MAX_ERRORS),
     ...(errors.length > MAX_ERRORS && { total_new_errors: errors.length }),
     files_checked: report?.filesChecked ?? 0,
+    ...(report && report.filesProven > 0 && { files_proven: report.filesProven }),
     ...(chain.authoredEdits.length > 0 && { authored_edits: chain.authoredEdits }),
     ...(chain.mentionEdits.length > 0 && { mention_edits: chain.mentionEdits }),
     gaps,

@@ -15,7 +15,9 @@ export interface ErrorReport {
   /** In the later state. */
   problems: Problem[];
   filesChecked: number;
-  /** Whether any of those files was given to a type checker. */
+  /** How many of those a proof spared the type checker. */
+  filesProven: number;
+  /** Whether any of those files was given to a type checker, or proven. */
   hasCheckedTypes: boolean;
   gaps: Gap[];
   /** The touched code files that not even a parser saw. */
@@ -31,7 +33,14 @@ export async function checkErrors(
 ): Promise<ErrorReport> {
   const before = { ...after, snapshot: after.snapshot.base };
   const touched = after.snapshot.changes().map(({ path }) => path);
-  const report: ErrorReport = { problems: [], filesChecked: 0, hasCheckedTypes: false, gaps: [], unparsed: [] };
+  const report: ErrorReport = {
+    problems: [],
+    filesChecked: 0,
+    filesProven: 0,
+    hasCheckedTypes: false,
+    gaps: [],
+    unparsed: [],
+  };
   const claimed = new Set<string>();
   const checked = new Set<string>();
 
@@ -47,8 +56,12 @@ export async function checkErrors(
     const named = affected === "dependents" ? [] : [...affected].filter((path) => belongsTo(language, path));
     const verifier = own.length + named.length > 0 ? await optionalCapability(language, "verifier") : undefined;
     if (!verifier) continue;
-    const others = affected === "dependents" ? await verifier.dependentsOf({ before, after }, own) : named;
-    const files = [...new Set([...own, ...others])].filter((path) => after.snapshot.isFile(path)).sort();
+    const proof = await verifier.proveAlike?.({ before, after });
+    const reach = proof?.doubted ?? [
+      ...own,
+      ...(affected === "dependents" ? await verifier.dependentsOf({ before, after }, own) : named),
+    ];
+    const files = [...new Set(reach)].filter((path) => after.snapshot.isFile(path)).sort();
     await after.task.checkpoint(`Checking ${count(files.length, `${language.name} file`)}`);
     const removed = own.filter((path) => !after.snapshot.isFile(path));
     const { problems, gaps } = await findNewErrors({
@@ -64,7 +77,8 @@ export async function checkErrors(
     report.problems = report.problems.concat(problems);
     report.gaps = report.gaps.concat(gaps);
     report.hasCheckedTypes = true;
-    for (const path of files) checked.add(path);
+    report.filesProven += proof?.proven.length ?? 0;
+    for (const path of [...files, ...(proof?.proven ?? [])]) checked.add(path);
     for (const path of own) claimed.add(path);
   }
 

@@ -47,9 +47,10 @@ export function describeStanding({ state, breaches }: Standing): string | undefi
 }
 
 /** Such as "syntax passed, types passed, bindings passed; 3 files checked". */
-export function describeChecks({ verification: { checks, files_checked } }: Plan): string {
+export function describeChecks({ verification: { checks, files_checked, files_proven } }: Plan): string {
   const each = (["syntax", "types", "bindings"] as const).map((name) => `${name} ${checks[name]}`);
-  return `${each.join(", ")}; ${count(files_checked, "file")} checked`;
+  const proven = files_proven ? `, ${files_proven} by proof without the type checker` : "";
+  return `${each.join(", ")}; ${count(files_checked, "file")} checked${proven}`;
 }
 
 /** Such as "3 files, +7 -7". */

@@ -28,6 +28,14 @@ export interface Comparison {
   after: Context;
 }
 
+/** The outcome of showing without a type checker that a change leaves all types as they were. Paths are of `after`. */
+export interface Proof {
+  /** The files that the change bears on, and that are shown to have the errors that they had. */
+  proven: string[];
+  /** The only files that may gain an error. */
+  doubted: string[];
+}
+
 /** What a language supplies to verification. Telling new errors from old ones is done for it. */
 export interface Verifier {
   /**
@@ -35,6 +43,8 @@ export interface Verifier {
    * The touched files themselves need not be among them.
    */
   dependentsOf(comparison: Comparison, touched: readonly string[]): Promise<string[]>;
+  /** Spares the type checker where the states differ only in spelling. Undefined where that cannot be shown. */
+  proveAlike?(comparison: Comparison): Promise<Proof | undefined>;
   /** The errors in these sources and manifests. */
   diagnose(context: Context, files: readonly string[]): Promise<Diagnosis>;
   /**

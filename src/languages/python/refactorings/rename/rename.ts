@@ -1,3 +1,5 @@
+import { Draft } from "../../../../plan/draft.js";
+import { replay } from "../../../../plan/replay.js";
 import { MortiseError } from "../../../../workspace/errors.js";
 import type { DraftContext } from "../../../api/language.js";
 import type { RenameRequest } from "../../../api/refactorings.js";
@@ -16,8 +18,10 @@ import { declaredAt } from "../../semantics/uses/declared.js";
 import { allUsesOf } from "../../semantics/uses/users.js";
 import { isMangled, type Variable } from "../../syntax/names.js";
 import { calledNameOf, classOf } from "../../syntax/nodes.js";
+import { proveAlike } from "../../verification/proof/proof.js";
 import { finishRename } from "./finish.js";
 import { objectToFrameworkNames } from "./named-uses.js";
+import { Renaming } from "./renaming.js";
 
 /**
  * Scopes tell exactly what a local, a parameter, an alias or a `__private` member is. The server would be asked about each of the thousands of
@@ -45,6 +49,8 @@ export async function rename(context: DraftContext, request: RenameRequest): Pro
   const scope = owner ? file.names.scopeAt(owner.field("body") ?? owner) : (isOwn || keepsName) && variable?.scope;
   if (symbol && newName !== name)
     objectToFrameworkNames(context, declaredAt(context.snapshot, file.span(declaration)), newName);
+  if (!scope && isGlobal && !entry && (await scopesSuffice(context, file, variable, newName)))
+    return renameGlobal(context, request);
   if (!scope || newName === name) {
     if (variable?.scope.kind === "module") shieldArguments(context, file.project, name);
     return serverRename({ ...pythonProfile, finishRename })(context, request);
@@ -70,6 +76,33 @@ export async function rename(context: DraftContext, request: RenameRequest): Pro
   const callers = isParameter && callee ? file.project.mentioning(callee).filter(mayDepend) : [];
   context.draft.affected = new Set((keepsName ? file.project.mentioning(name) : callers).map(({ path }) => path));
   if (isParameter || scope.kind === "module" || owner) guardMentions(context, basedpyright, [name, newName]);
+}
+
+/** Whether scopes and imports alone give a rename that is proven right, so that no server need be started. */
+async function scopesSuffice(
+  context: DraftContext,
+  file: SourceFile,
+  variable: Variable,
+  newName: string,
+): Promise<boolean> {
+  if (newName === variable.name || file.importsOf(variable).length > 0) return false;
+  assertValidName(pythonProfile, newName);
+  const draft = new Draft(context.snapshot);
+  new Renaming({ ...context, draft }, variable.name, newName).renameVariable(file, variable);
+  if (draft.objections.length > 0) return false;
+  const after = { ...context, snapshot: replay(context.snapshot, [draft.changes.toWorkspaceEdit()]) };
+  return (await proveAlike({ before: context, after }))?.doubted.length === 0;
+}
+
+async function renameGlobal(context: DraftContext, request: RenameRequest): Promise<void> {
+  const { snapshot, draft } = context;
+  const names = [request.target.name, request.newName];
+  await finishRename(context, request);
+  for (const name of names) draft.boundNames.add(name);
+  const mentioners = projectOf(snapshot).mentioning(...names);
+  draft.boundFiles = new Set(mentioners.map(({ path }) => path));
+  draft.affected = draft.boundFiles;
+  guardMentions(context, basedpyright, names);
 }
 
 function isUsedByMigration(file: SourceFile, variable: Variable): boolean {

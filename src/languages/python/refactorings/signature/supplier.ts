@@ -15,9 +15,10 @@ import { hasLoadEffect, isProgram, loadedWith, withPackages } from "../../semant
 import { originsOf } from "../../semantics/scopes/origins.js";
 import type { FunctionSite } from "../../semantics/uses/callable.js";
 import { allUsesOf } from "../../semantics/uses/users.js";
+import { BUILT_IN_NAMES } from "../../syntax/built-in-names.js";
 import { frameOf, Names, type Variable } from "../../syntax/names.js";
 import { exportEntriesOf, isTypeCheckingGuard, topLevelOf } from "../../syntax/nodes.js";
-import { BUILT_IN_NAMES, STANDARD_NAMES } from "./well-known-names.js";
+import { STANDARD_NAMES } from "./well-known-names.js";
 
 /**
  * Sees to it that the names in new code mean something where it is written. One that is not in scope there is taken

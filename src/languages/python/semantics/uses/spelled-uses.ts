@@ -17,7 +17,7 @@ export function moduleStringsIn({ root }: SourceFile): TreeNode[] {
     .filter(namesModule);
 }
 
-function namesModule({ parent: string }: TreeNode): boolean {
+export function namesModule({ parent: string }: TreeNode): boolean {
   const list = string?.parent;
   const holder = list?.is("argument_list") && list.parts[0] === string ? list.parent : list;
   return holder?.is("call", "subscript") === true && TAKES_MODULE_NAME.test(calledNameOf(holder));

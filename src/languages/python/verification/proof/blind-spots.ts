@@ -1,0 +1,73 @@
+// The mentions of a name that the checker may follow, and that scopes and imports cannot.
+
+import { findWord } from "../../../../workspace/mentions.js";
+import type { TreeNode } from "../../../shared/tree/tree.js";
+import type { SourceFile } from "../../projects/project.js";
+import { namesModule, TAKES_ATTRIBUTE_NAME } from "../../semantics/uses/spelled-uses.js";
+import { calledNameOf, IMPORTS, listedExports } from "../../syntax/nodes.js";
+import { DIRECTIVE } from "./alignment.js";
+import { chainAt } from "./routes.js";
+
+const TYPE_SYNTAX = /^(?!.*\w\s+\w)[\p{ID_Continue}\s.,|*[\]()'"]+$/su;
+
+/** Whether a word stands anywhere but in prose. */
+export function isInCode({ root }: SourceFile, word: string): boolean {
+  return findWord(root.source, word).some((offset) => !isProse(root.at(offset)));
+}
+
+/** `find().total`, where what is found may be a module. */
+export function hasLooseAttribute(file: SourceFile, word: string): boolean {
+  return findWord(file.root.source, word).some((offset) => {
+    const node = file.root.at(offset);
+    if (!node.is("identifier") || node.closest(...IMPORTS) || node.fills("keyword_argument", "name")) return false;
+    return !isInChain(file, offset);
+  });
+}
+
+/** `# type: Till`, and a string that may be a forward reference or must repeat a name, as in `TypeVar("T")`. */
+export function hasSpelledType(file: SourceFile, word: string): boolean {
+  const { root, names } = file;
+  return findWord(root.source, word).some((offset) => {
+    const node = root.at(offset);
+    if (node.isComment || isProse(node)) return !isProse(node);
+    if (!node.is("string_content") || !TYPE_SYNTAX.test(node.text) || isInChain(file, offset)) return false;
+    if (isListedExport(node) || isLookedUpAtRunTime(node)) return false;
+    const head = names.resolve(names.scopeAt(node), headOf(root.source, offset).name);
+    return (
+      head.occurrences.some(({ access }) => access !== "read") || file.imports.some((each) => each.imported === "*")
+    );
+  });
+}
+
+export function isProse(node: TreeNode): boolean {
+  if (node.isComment) return !DIRECTIVE.test(node.text);
+  return node.is("string_content") && node.parent?.parent?.is("expression_statement") === true;
+}
+
+export function isListedExport({ root, parent }: TreeNode): boolean {
+  return listedExports(root)?.some((entry) => entry === parent) ?? false;
+}
+
+/** `patch("shop.till.total")` and `getattr(till, "total")`, which the checker takes for any string. */
+export function isLookedUpAtRunTime(content: TreeNode): boolean {
+  const list = content.parent?.parent;
+  const isAttributeName =
+    list?.is("argument_list") &&
+    list.parts[1] === content.parent &&
+    TAKES_ATTRIBUTE_NAME.test(calledNameOf(list.parent));
+  return isAttributeName || namesModule(content);
+}
+
+/** Whether the word at an offset is a use, or part of the dotted name that starts at one. */
+function isInChain(file: SourceFile, offset: number): boolean {
+  const { name, start } = headOf(file.root.source, offset);
+  const use = file.names.at({ start, end: start + name.length });
+  return use !== undefined && chainAt(file, use).end > offset;
+}
+
+/** The first name of the dotted name that holds the word at an offset. */
+function headOf(source: string, offset: number): { name: string; start: number } {
+  const [before = ""] = /(\p{ID_Continue}+\.)*$/u.exec(source.slice(Math.max(0, offset - 300), offset)) ?? [];
+  const start = offset - before.length;
+  return { name: /^\p{ID_Continue}*/u.exec(source.slice(start, start + 300))?.[0] ?? "", start };
+}

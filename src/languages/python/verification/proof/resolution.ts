@@ -1,0 +1,53 @@
+// Mortise resolves imports by itself, and the checker may search other folders, or in another order. These are the
+// cases in which the two cannot differ.
+
+import { baseName, joinPaths } from "../../../../workspace/paths.js";
+import type { Snapshot } from "../../../../workspace/snapshot.js";
+import { stemOf } from "../../modules/modules.js";
+import type { PythonImport } from "../../modules/read-imports.js";
+import { isStandardModule } from "../../modules/standard-library.js";
+import { extraRootsOf } from "../../projects/environment.js";
+import type { Project, SourceFile } from "../../projects/project.js";
+
+/**
+ * Whether the checker can find no other module of the workspace for an import. Where one end of it `hasMoved`, the
+ * checker must also be sure to find this one.
+ */
+export function isResolvedForCertain(file: SourceFile, entry: PythonImport, hasMoved: boolean): boolean {
+  const { project } = file;
+  if (entry.module.startsWith(".")) return true;
+  const module = file.moduleOf(entry);
+  if (isStandardModule(entry.module)) return !module;
+  const spelled = entry.module.replaceAll(".", "/");
+  const endings = entry.from === undefined ? [spelled] : [spelled, joinPaths(spelled, entry.imported)];
+  const hasNamesake = endings.some((ending) =>
+    stemsEndingIn(project, ending).some((stem) => !module || stem !== module.stem + ending.slice(spelled.length)),
+  );
+  if (hasNamesake || !hasMoved || !module) return !hasNamesake;
+  const roots = project.remember("checker's roots", () => ["", ...extraRootsOf(project.snapshot)]);
+  return module.root !== undefined && roots.includes(module.root);
+}
+
+/** The text of the project's settings for the checker, if it has any. */
+export function checkerConfigOf(snapshot: Snapshot): string | undefined {
+  const toml = snapshot.tryDocument("pyproject.toml")?.text ?? "";
+  const sections = toml.split(/^(?=\[)/m).filter((section) => /^\[+\s*tool(\s*\]|.*pyright)|^tool\./m.test(section));
+  return snapshot.tryDocument("pyrightconfig.json")?.text ?? (sections.join("") || undefined);
+}
+
+function stemsEndingIn(project: Project, ending: string): string[] {
+  const byName = project.remember("stems by name", () => {
+    const stems = new Map<string, string[]>();
+    for (const stem of new Set(project.sources.map(stemOf))) {
+      const name = baseName(asImported(stem));
+      if (!stems.get(name)?.push(stem)) stems.set(name, [stem]);
+    }
+    return stems;
+  });
+  return (byName.get(baseName(ending)) ?? []).filter((stem) => `/${asImported(stem)}`.endsWith(`/${ending}`));
+}
+
+/** The folder `shop-stubs` describes the package `shop`. */
+function asImported(stem: string): string {
+  return stem.replace(/-stubs(?=\/|$)/, "");
+}

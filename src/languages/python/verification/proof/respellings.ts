@@ -1,0 +1,101 @@
+// Decides whether the differences between two versions of a file are of a kind that no type depends on.
+
+import type { TreeNode } from "../../../shared/tree/tree.js";
+import { isImportable } from "../../projects/profile.js";
+import type { SourceFile } from "../../projects/project.js";
+import { BUILT_IN_NAMES } from "../../syntax/built-in-names.js";
+import type { Variable } from "../../syntax/names.js";
+import { DIRECTIVE, type Differences, type Pair } from "./alignment.js";
+import { isListedExport, isLookedUpAtRunTime, isProse } from "./blind-spots.js";
+import { implicitNameOf, usesIn } from "./routes.js";
+
+/** The checker knows these by their spelling alone. */
+const SPECIAL_NAMES =
+  /^(_|__.*|self|cls|os|sys|typing|TYPE_CHECKING|reveal_(type|locals)|(Windows|PythonFinalization)Error)$/;
+
+export interface Respellings {
+  /** The top-level names that come or go. */
+  globals: Set<string>;
+  locals: Set<string>;
+  /** Whether one of the globals is declared here, and not just imported. */
+  isHome: boolean;
+}
+
+/** Undefined where a name changes that is part of a type, or that the checker treats in its own way. */
+export function respellingsIn([old, fresh]: Pair<SourceFile>, { names }: Differences): Respellings | undefined {
+  const isUse = (file: SourceFile, { start }: TreeNode): boolean => file.names.at(file.root.at(start)) !== undefined;
+  const [ours, theirs] = [usesIn(old), usesIn(fresh)];
+  if (ours.length !== theirs.length || !names.every(([a, b]) => isUse(old, a) && isUse(fresh, b))) return undefined;
+  const found: Respellings = { globals: new Set(), locals: new Set(), isHome: false };
+  const variables = new Set<Variable>();
+  for (const [index, use] of ours.entries()) {
+    const other = theirs[index];
+    if (!other || use.access !== other.access || styleOf(use.name) !== styleOf(other.name)) return undefined;
+    if (use.name === other.name) continue;
+    variables.add(use.variable).add(other.variable);
+    found.isHome ||= use.access !== "read" && use.variable.scope.kind === "module";
+  }
+  for (const variable of [...importedOnlyIn(old, fresh), ...importedOnlyIn(fresh, old)]) variables.add(variable);
+  for (const { name, scope, writes } of variables) {
+    const isParameter = writes.some(({ node }) => node.closest("parameters", "lambda_parameters"));
+    if (scope.kind === "class" || isParameter || !isOrdinaryName(name)) return undefined;
+    (scope.kind === "module" ? found.globals : found.locals).add(name);
+  }
+  return found;
+}
+
+/** Whether a string can change without a type noticing, given that `words` are respelled throughout. */
+export function isHarmlessString([old, fresh]: Pair<TreeNode>, words: ReadonlySet<string>): boolean {
+  const hasWord = ({ text }: TreeNode): boolean => text.split(/\W+/).some((word) => words.has(word));
+  const isAnnotation = (node: TreeNode): boolean =>
+    node.parent?.parent?.is("type") === true &&
+    /^[A-Za-z_][\w.]*$/.test(node.text) &&
+    isImportable(node.text) &&
+    !/\bLiteral\b/.test(node.parent.parent.parent?.parent?.text.split("[")[0] ?? "");
+  // The routes of exports and annotations are compared like those of other names.
+  return [isProse, isListedExport, isAnnotation, (node: TreeNode) => hasWord(node) && isLookedUpAtRunTime(node)].some(
+    (test) => test(old) && test(fresh),
+  );
+}
+
+/** Whether a rewritten run of imports is surely valid, and means the same wherever its lines break. */
+export function isPlainRun(run: readonly TreeNode[]): boolean {
+  const indentOf = ({ source, start }: TreeNode): string => source.slice(source.lastIndexOf("\n", start) + 1, start);
+  const statements = run.filter(({ isComment }) => !isComment);
+  return (
+    run.every(({ text }) => !DIRECTIVE.test(text)) &&
+    new Set(statements.map(indentOf)).size === 1 &&
+    statements.every((statement) => {
+      const names = statement.descendants("identifier");
+      // The grammar lets these pass: a last comma without brackets, `from a import b.c` and reserved words.
+      const isDotted =
+        !statement.is("import_statement") && statement.fields("name").some(({ text }) => /\./.test(text));
+      return !statement.text.endsWith(",") && !isDotted && names.every(({ text }) => isImportable(text));
+    })
+  );
+}
+
+function isOrdinaryName(name: string): boolean {
+  return /^\w+$/.test(name) && isImportable(name) && !BUILT_IN_NAMES.has(name) && !SPECIAL_NAMES.test(name);
+}
+
+/** Strict settings have rules for private names and for constants. */
+function styleOf(name: string): string {
+  return `${name.startsWith("_")} ${/^[A-Z\d_]+$/.test(name)}`;
+}
+
+/** The variables that an import binds in one version of a file, and none in the other. */
+function importedOnlyIn(file: SourceFile, other: SourceFile): Variable[] {
+  const keyOf = ({ name, scope }: Variable): string => `${scope.kind} ${name}`;
+  const known = new Set(importedVariablesOf(other).map(keyOf));
+  return importedVariablesOf(file).filter((variable) => !known.has(keyOf(variable)));
+}
+
+function importedVariablesOf(file: SourceFile): Variable[] {
+  const { names } = file;
+  return file.imports.flatMap((entry) => {
+    const implicit = implicitNameOf(file, entry);
+    const bound = names.at(entry.binding)?.variable;
+    return [...(bound ? [bound] : []), ...(implicit ? [names.resolve(names.module, implicit)] : [])];
+  });
+}

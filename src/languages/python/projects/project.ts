@@ -1,6 +1,6 @@
 import { filterFiles, findMentions } from "../../../workspace/mentions.js";
 import type { Snapshot } from "../../../workspace/snapshot.js";
-import type { Span } from "../../../workspace/text-file.js";
+import type { Span, TextFile } from "../../../workspace/text-file.js";
 import { type TreeNode, treeOf } from "../../shared/tree/tree.js";
 import { type Module, Modules } from "../modules/modules.js";
 import { type PythonImport, readImports } from "../modules/read-imports.js";
@@ -11,6 +11,7 @@ import { EXTENSIONS } from "./sources.js";
 const projects = new WeakMap<Snapshot, Project>();
 /** A tree outlives a snapshot while its file stays the same. */
 const scopes = new WeakMap<TreeNode, Names>();
+const imports = new WeakMap<TreeNode, PythonImport[]>();
 
 export function projectOf(snapshot: Snapshot): Project {
   const project = projects.get(snapshot) ?? new Project(snapshot);
@@ -76,15 +77,24 @@ export class Project {
 export class SourceFile {
   readonly project: Project;
   readonly path: string;
-  readonly root: TreeNode;
+  readonly #document: TextFile;
   readonly #answers = new Map<string, unknown>();
-  #isBroken: boolean | undefined;
-  #imports: PythonImport[] | undefined;
+  #root: TreeNode | undefined;
 
   constructor(project: Project, path: string) {
     this.project = project;
     this.path = path;
-    this.root = treeOf("python", project.snapshot.document(path));
+    this.#document = project.snapshot.document(path);
+  }
+
+  /** To search this first may spare parsing the file. */
+  get text(): string {
+    return this.#document.text;
+  }
+
+  get root(): TreeNode {
+    this.#root ??= treeOf("python", this.#document);
+    return this.#root;
   }
 
   get names(): Names {
@@ -94,8 +104,9 @@ export class SourceFile {
   }
 
   get imports(): readonly PythonImport[] {
-    this.#imports ??= readImports(this.root);
-    return this.#imports;
+    const found = imports.get(this.root) ?? readImports(this.root);
+    imports.set(this.root, found);
+    return found;
   }
 
   get defersAnnotations(): boolean {
@@ -103,8 +114,7 @@ export class SourceFile {
   }
 
   get isBroken(): boolean {
-    this.#isBroken ??= this.root.isBroken;
-    return this.#isBroken;
+    return this.root.isBroken;
   }
 
   /** An answer about this file that holds for as long as the snapshot does. */

@@ -1,3 +1,4 @@
+import { findWord } from "../../../workspace/mentions.js";
 import type { Span } from "../../../workspace/text-file.js";
 import { contains, type TreeNode } from "../../shared/tree/tree.js";
 
@@ -43,42 +44,69 @@ export interface Occurrence extends Span {
   isQuoted: boolean;
 }
 
-/** Which variable each name in a file means, by Python's rules of scope. */
+/** The span is all that follows the function's name. */
+interface UnreadFunction extends Span {
+  node: TreeNode;
+  outer: Scope;
+}
+
+/**
+ * Which variable each name in a file means, by Python's rules of scope. Most questions are about one name or one place,
+ * and walking a tree is slow, so a function is read only when a question reaches into it.
+ */
 export class Names {
   readonly module: Scope;
-  /** In source order. */
-  readonly occurrences: Occurrence[];
+  readonly #source: string;
+  readonly #globals = new Map<string, Variable>();
   readonly #byStart = new Map<number, Occurrence>();
   readonly #scopes = new Map<TreeNode, Scope>();
-  readonly #found: Omit<Occurrence, "variable">[] = [];
+  /** Of the code that has been read, in source order. So are the lists in `#occurrencesOf`. */
+  readonly #known: Occurrence[] = [];
+  readonly #occurrencesOf = new Map<Variable, Occurrence[]>();
+  readonly #searchedNames = new Set<string>();
+  #unread: UnreadFunction[] = [];
+  #found: Omit<Occurrence, "variable">[] = [];
 
   constructor(root: TreeNode) {
-    this.module = this.#open("module", root, undefined);
+    this.#source = root.source;
+    const variables = (): Map<string, Variable> => {
+      this.#read(() => true);
+      return this.#globals;
+    };
+    this.module = Object.defineProperty(this.#open("module", root, undefined), "variables", { get: variables });
     this.#visit(root, this.module);
-    this.occurrences = this.#found
-      .sort((a, b) => a.start - b.start)
-      .map((found) => {
-        const occurrence = { ...found, variable: this.#variableOf(found) };
-        occurrence.variable.occurrences.push(occurrence);
-        if (!["read", "declare"].includes(found.access)) occurrence.variable.writes.push(occurrence);
-        this.#byStart.set(found.start, occurrence);
-        return occurrence;
-      });
+    this.#bindFound();
+  }
+
+  /** In source order. It reads the whole file. */
+  get occurrences(): readonly Occurrence[] {
+    this.#read(() => true);
+    return this.#known;
+  }
+
+  /** The occurrences with one spelling, in any scope. */
+  named(name: string): Occurrence[] {
+    this.#readMentions(name);
+    return this.#known.filter((each) => each.name === name);
   }
 
   at(node: Span | undefined): Occurrence | undefined {
-    const found = node && this.#byStart.get(node.start);
-    return found?.end === node?.end ? found : undefined;
+    if (!node) return undefined;
+    if (!this.#byStart.has(node.start)) this.#readAround(node);
+    const found = this.#byStart.get(node.start);
+    return found?.end === node.end ? found : undefined;
   }
 
   within(span: Span): Occurrence[] {
-    return this.occurrences
+    this.#read(({ start, end }) => start < span.end && span.start < end);
+    return this.#known
       .slice(this.#indexFrom(span.start), this.#indexFrom(span.end))
       .filter((each) => contains(span, each));
   }
 
   /** The scope in which a node is evaluated. */
   scopeAt(node: TreeNode): Scope {
+    this.#readAround(node);
     return node.lineage().flatMap((each) => this.#scopes.get(each) ?? [])[0] ?? this.module;
   }
 
@@ -86,27 +114,80 @@ export class Names {
   resolve(scope: Scope, name: string): Variable {
     for (let each: Scope | undefined = scope; each && each.borrowed.get(name) !== "global"; each = each.parent) {
       const isVisible = each.kind !== "class" || each === scope || (scope.kind === "types" && scope.parent === each);
-      const variable = isVisible ? each.variables.get(name) : undefined;
+      const variable = isVisible ? this.#variablesOf(each).get(name) : undefined;
       if (variable) return variable;
     }
-    return variableIn(this.module, name);
+    return this.#variableIn(this.module, name);
   }
 
   /** The module's variable of that name, if the file binds one. */
   global(name: string): Variable | undefined {
-    const variable = this.module.variables.get(name);
+    const variable = this.#globals.get(name);
     return variable?.writes.length ? variable : undefined;
+  }
+
+  #readAround({ start: offset }: Span): void {
+    this.#read(({ start, end }) => start <= offset && offset < end);
+  }
+
+  #readMentions(name: string): void {
+    if (this.#unread.length === 0 || this.#searchedNames.has(name)) return;
+    this.#searchedNames.add(name);
+    const offsets = findWord(this.#source, name);
+    this.#read(({ start, end }) => offsets.some((offset) => start <= offset && offset < end));
+  }
+
+  #read(isWanted: (span: Span) => boolean): void {
+    const wanted = new Set(this.#unread.filter(isWanted));
+    if (wanted.size === 0) return;
+    this.#unread = this.#unread.filter((each) => !wanted.has(each));
+    for (const { node, outer } of wanted) this.#visitParts(node, outer);
+    this.#bindFound();
+  }
+
+  #bindFound(): void {
+    const lists = new Set([this.#known]);
+    for (const found of this.#found.sort(byStart)) {
+      const occurrence = { ...found, variable: this.#variableOf(found) };
+      const list = this.#occurrencesOf.get(occurrence.variable) ?? [];
+      lists.add(list);
+      list.push(occurrence);
+      if (!["read", "declare"].includes(found.access)) occurrence.variable.writes.push(occurrence);
+      this.#known.push(occurrence);
+      this.#byStart.set(found.start, occurrence);
+    }
+    for (const list of lists) list.sort(byStart);
+    this.#found = [];
   }
 
   /** Of the first occurrence that starts at or after an offset. */
   #indexFrom(offset: number): number {
-    let [low, high] = [0, this.occurrences.length];
+    let [low, high] = [0, this.#known.length];
     while (low < high) {
       const middle = (low + high) >> 1;
-      if ((this.occurrences[middle]?.start ?? offset) < offset) low = middle + 1;
+      if ((this.#known[middle]?.start ?? offset) < offset) low = middle + 1;
       else high = middle;
     }
     return low;
+  }
+
+  #variablesOf(scope: Scope): Map<string, Variable> {
+    return scope.parent ? scope.variables : this.#globals;
+  }
+
+  #variableIn(scope: Scope, name: string): Variable {
+    const known = this.#variablesOf(scope).get(name);
+    if (known) return known;
+    const list: Occurrence[] = [];
+    const variable: Variable = { name, scope, occurrences: list, writes: [] };
+    const complete = (): Occurrence[] => {
+      this.#readMentions(name);
+      return list;
+    };
+    if (frameOf(scope).kind === "module") Object.defineProperty(variable, "occurrences", { get: complete });
+    this.#occurrencesOf.set(variable, list);
+    this.#variablesOf(scope).set(name, variable);
+    return variable;
   }
 
   #variableOf({ name, scope, access, end }: Omit<Occurrence, "variable">): Variable {
@@ -116,7 +197,7 @@ export class Names {
     const isBound = variable.writes.some(
       ({ node }) => (node.parent?.is("for_statement") ? node : (node.parent ?? node)).end < end,
     );
-    return isBound ? variable : variableIn(this.module, name);
+    return isBound ? variable : this.#variableIn(this.module, name);
   }
 
   #open(kind: Scope["kind"], node: TreeNode, parent: Scope | undefined): Scope {
@@ -126,7 +207,7 @@ export class Names {
   #note(node: TreeNode | undefined, scope: Scope, access: Access): void {
     if (!node) return;
     const { text: name, start, end } = node;
-    if (access !== "read" && !scope.borrowed.has(name)) variableIn(scope, name);
+    if (access !== "read" && !scope.borrowed.has(name)) this.#variableIn(scope, name);
     this.#found.push({ name, start, end, node, access, scope, isQuoted: false });
   }
 
@@ -167,7 +248,14 @@ export class Names {
   }
 
   #visitDefinition(node: TreeNode, outer: Scope): void {
-    this.#note(node.field("name"), outer, "write");
+    const name = node.field("name");
+    this.#note(name, outer, "write");
+    if (name && node.is("function_definition") && frameOf(outer).kind === "module" && !bindsOutside(node))
+      this.#unread.push({ start: name.end, end: node.end, node, outer });
+    else this.#visitParts(node, outer);
+  }
+
+  #visitParts(node: TreeNode, outer: Scope): void {
     const typeParameters = node.field("type_parameters")?.parts;
     const typing = typeParameters ? this.#open("types", node, outer) : outer;
     for (const parameter of typeParameters ?? []) {
@@ -236,10 +324,15 @@ export function isMisreadAssignment(node: TreeNode | undefined): boolean {
   return node?.is("type_alias_statement") === true && /^type\s*[([]/.test(node.text);
 }
 
-function variableIn(scope: Scope, name: string): Variable {
-  const variable = scope.variables.get(name) ?? { name, scope, occurrences: [], writes: [] };
-  scope.variables.set(name, variable);
-  return variable;
+function byStart(a: Span, b: Span): number {
+  return a.start - b.start;
+}
+
+/** Whether a function may bind a name of the scope around it, so that it must be read with that scope. */
+function bindsOutside(definition: TreeNode): boolean {
+  const { text, start } = definition;
+  const walrus = text.indexOf(":=");
+  return /\b(global|nonlocal)\b/.test(text) || (walrus >= 0 && start + walrus < (definition.field("body")?.start ?? 0));
 }
 
 function accessOf(parent: TreeNode, part: TreeNode, index: number, inherited: Access): Access {

@@ -1,3 +1,4 @@
+import { findWord } from "../../../workspace/mentions.js";
 import type { TreeNode } from "../../shared/tree/tree.js";
 
 export const DEFINITIONS = ["function_definition", "class_definition", "decorated_definition"];
@@ -80,7 +81,11 @@ export function isTypeCheckingGuard(statement: TreeNode): boolean {
 /** The strings that `__all__` lists. Undefined where the module has no `__all__`. */
 export function listedExports(root: TreeNode): TreeNode[] | undefined {
   if (!root.source.includes("__all__")) return undefined;
-  const statements = ownDescendants(root, "expression_statement").filter(({ text }) => /^__all__\b/.test(text));
+  const statements = findWord(root.source, "__all__").flatMap((offset) => {
+    const statement = statementOf(root.at(offset));
+    const isOwn = statement.is("expression_statement") && !statement.closest("function_definition");
+    return isOwn && statement.start === offset ? [statement] : [];
+  });
   return statements.length > 0 ? statements.flatMap((statement) => statement.descendants("string")) : undefined;
 }
 

@@ -25,7 +25,8 @@ export function findScopeRebindings({ before, after }: Comparison, draft: Draft,
   const found: Citation[] = [];
   const followed = new Set<Occurrence>();
   for (const file of files.filter((path) => old.sources.includes(path)).map((path) => old.file(path))) {
-    for (const use of file.names.occurrences.filter(({ name, access }) => names.has(name) && access === "read")) {
+    const uses = [...names].flatMap((name) => file.names.named(name)).sort((a, b) => a.start - b.start);
+    for (const use of uses.filter(({ access }) => access === "read")) {
       const had = originsOf(file, use.variable);
       const kept = new Set(had.flatMap((each) => carriedOver(changes, each)).map(keyOf));
       for (const place of changes.placesAfter({ path: file.path, offset: use.start })) {

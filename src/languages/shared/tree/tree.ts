@@ -1,6 +1,8 @@
 import type { Span, TextFile } from "../../../workspace/text-file.js";
 import { descendantsOfKind, type Grammar, kindOf, parseDocument, parseText, type SyntaxNode, spanOf } from "./parse.js";
 
+type Getter = PropertyDescriptor & ThisType<TreeNode>;
+
 const trees = new WeakMap<TextFile, { grammar: Grammar; root: WeakRef<TreeNode> }>();
 
 export function treeOf(grammar: Grammar, document: TextFile): TreeNode {
@@ -21,29 +23,48 @@ export function contains(outer: Span, inner: Span): boolean {
 
 /**
  * A syntax node that keeps its identity and remembers its answers. The parser hands out a new object, at some cost,
- * for each question, which suits one search but not an analysis that compares nodes and visits them often.
+ * for each question, which suits one search but not an analysis that compares nodes and visits them often. Even a
+ * node's kind and span are such questions, and are asked only when needed.
  */
 export class TreeNode implements Span {
-  readonly kind: string;
-  readonly start: number;
-  readonly end: number;
+  static readonly #START: Getter = {
+    enumerable: true,
+    get() {
+      return (this.#span ?? this.#measure()).start;
+    },
+  };
+  static readonly #END: Getter = {
+    enumerable: true,
+    get() {
+      return (this.#span ?? this.#measure()).end;
+    },
+  };
+
+  declare readonly start: number;
+  declare readonly end: number;
   readonly parent: TreeNode | undefined;
   /** The text of the whole file. */
   readonly source: string;
   readonly #native: SyntaxNode;
+  #kind: string | undefined;
+  #span: Span | undefined;
   #children: TreeNode[] | undefined;
   #parts: TreeNode[] | undefined;
   #fields: Map<string, TreeNode[]> | undefined;
+  #isBroken: boolean | undefined;
 
   constructor(native: SyntaxNode, source: string, parent: TreeNode | undefined) {
-    const { start, end } = parent ? spanOf(native) : { start: 0, end: source.length };
-    this.kind = kindOf(native);
-    this.start = start;
-    // Some grammars count a line comment's line end as part of it.
-    this.end = this.isComment ? start + source.slice(start, end).trimEnd().length : end;
     this.parent = parent;
     this.source = source;
     this.#native = native;
+    // Properties of its own, since a node serves as a Span, and those are often spread.
+    Object.defineProperty(this, "start", TreeNode.#START);
+    Object.defineProperty(this, "end", TreeNode.#END);
+  }
+
+  get kind(): string {
+    this.#kind ??= kindOf(this.#native);
+    return this.#kind;
   }
 
   get text(): string {
@@ -67,7 +88,7 @@ export class TreeNode implements Span {
   /** The children without punctuation, keywords and comments. */
   get parts(): readonly TreeNode[] {
     this.#parts ??= this.children.filter(
-      (child) => child.#native.isNamed() && !child.isComment && child.kind !== "line_continuation",
+      (child) => child.#isNamed && !child.isComment && child.kind !== "line_continuation",
     );
     return this.#parts;
   }
@@ -142,14 +163,30 @@ export class TreeNode implements Span {
   /** Whether the parser skipped text, or made up a token, anywhere in it. */
   get isBroken(): boolean {
     const rule = { any: [{ kind: "ERROR" }, { pattern: "$$NODE", regex: "^$" }] };
-    return this.text.trim() !== "" && this.#native.find({ rule }) !== null;
+    this.#isBroken ??= this.text.trim() !== "" && this.#native.find({ rule }) !== null;
+    return this.#isBroken;
   }
 
+  /** Punctuation is told by its kind, which spares a question to the parser. */
+  get #isNamed(): boolean {
+    return /^\w/.test(this.kind) && this.#native.isNamed();
+  }
+
+  #measure(): Span {
+    const { start, end } = this.parent ? spanOf(this.#native) : { start: 0, end: this.source.length };
+    // Some grammars count a line comment's line end as part of it.
+    this.#span = { start, end: this.isComment ? start + this.source.slice(start, end).trimEnd().length : end };
+    return this.#span;
+  }
+
+  /** The innermost node with the kind and span of one that the parser gave. */
   #find(native: SyntaxNode): TreeNode | undefined {
     const { start, end } = spanOf(native);
     const kind = kindOf(native);
     if (start === end) return this.children.find((child) => child.start === start && child.kind === kind);
-    return this.at(start)
+    // A comment's end may be trimmed.
+    const sought = { start, end: kind.endsWith("comment") ? start + 1 : end };
+    return this.covering(sought)
       .lineage()
       .find((node) => node.kind === kind && node.start === start && (node.end === end || node.isComment));
   }

@@ -88,7 +88,7 @@ function mendOwnFolder({ draft: { changes } }: DraftContext, file: SourceFile): 
   const destination = changes.pathAfter(file.path) ?? file.path;
   const folder = parentOf(file.path);
   if (parentOf(destination) === folder || changes.pathAfter(folder) !== folder) return;
-  for (const use of file.names.module.variables.get("__file__")?.occurrences ?? []) {
+  for (const use of file.names.resolve(file.names.module, "__file__").occurrences) {
     const found = folderExpressionAt(file, use.node, destination);
     if (found) changes.replace(file.span(found.node), found.text);
   }

@@ -19,7 +19,7 @@ export function objectToBuiltMemberNames(renaming: Renaming, classes: readonly C
 
 /** `globals()[f"run_{command}"]` */
 export function objectToBuiltGlobalNames(renaming: Renaming, file: SourceFile): void {
-  for (const { node } of file.names.module.variables.get("globals")?.occurrences ?? []) {
+  for (const { node } of file.names.resolve(file.names.module, "globals").occurrences) {
     const holder = node.parent?.parent;
     objectIfBuilt(renaming, file, holder?.is("subscript") ? holder.parts[1] : holder?.next?.parts[0]);
   }

@@ -1,3 +1,7 @@
+import { findWord } from "../../../../workspace/mentions.js";
+import { baseName, isWithin, parentOf } from "../../../../workspace/paths.js";
+import { isPackageFile, stemOf } from "../../modules/modules.js";
+import type { SourceFile } from "../../projects/project.js";
 import { calledNameOf, classOf, statementOf } from "../../syntax/nodes.js";
 import { annotationOf } from "../effects/values.js";
 import { ancestryOf, classesNamedBy } from "../scopes/classes.js";
@@ -6,14 +10,14 @@ import { holdersOf, isField } from "./declared.js";
 import { classesReaching } from "./inference.js";
 import type { Doubt, Inquiry } from "./inquiry.js";
 import { mayCallThirdParty, thirdPartyBasesOf } from "./libraries.js";
-import { fits, isOpen, type LookUp, lookUpsIn, moduleAt } from "./look-ups.js";
+import { fits, isOpen, type LookUp, lookUpsIn, mayBuild, moduleAt } from "./look-ups.js";
 import { escapesOf } from "./module-escapes.js";
 
 /** `getattr(self, f"visit_{kind}")`, `globals()[command]`, `vars(till)`, `eval(text)` */
 export const computedKeys: Doubt = (inquiry) => {
   const { file, name, exposure, subject, isGone, report } = inquiry;
   if ((exposure !== "export" && exposure !== "member") || (!isGone && subject.change !== "signature")) return;
-  for (const lookUp of lookUpsIn(file.project)) {
+  for (const lookUp of lookUpsIn(file.project, (user) => exposure === "member" || mayReachGlobal(inquiry, user))) {
     const { keys, node } = lookUp;
     if (lookUp.seesOnlyFields && exposure === "member" && !isField(inquiry) && !isClassItself(lookUp)) continue;
     const fitting = (keys ?? ["*"]).filter((key) => [name, subject.newName ?? name].some((each) => fits(key, each)));
@@ -27,6 +31,17 @@ export const computedKeys: Doubt = (inquiry) => {
     report(keys ? "computed_key" : "enumerated", lookUp.file, node, `${name} may be ${verb} here.`);
   }
 };
+
+/** A key that could be anything counts only where the module or the name is in sight. */
+function mayReachGlobal({ file, name, subject }: Inquiry, user: SourceFile): boolean {
+  const homes = [file.path, subject.destination ?? file.path];
+  const words = [name, ...homes.map((path) => baseName(stemOf(path)))];
+  return (
+    homes.some((path) => path === user.path || (isPackageFile(path) && isWithin(user.path, parentOf(path)))) ||
+    words.some((word) => findWord(user.text, word).length > 0) ||
+    [name, subject.newName ?? name].some((each) => mayBuild(user, each))
+  );
+}
 
 function spellingIn({ node }: LookUp, name: string): { start: number; end: number } {
   const start = node.source.indexOf(name, node.start);
@@ -86,12 +101,13 @@ export const derivedNames: Doubt = (inquiry) => {
   const { file, name, definition, subject, report } = inquiry;
   if (subject.change !== "renamed" || !(definition?.is("class_definition") || isField(inquiry))) return;
   const forms = new Set([name, name.toLowerCase(), name.replace(/(?<=[a-z\d])[A-Z]/g, "_$&").toLowerCase()]);
-  const patterns = lookUpsIn(file.project)
-    .flatMap(({ keys }) => keys ?? [])
-    .filter((key) => key.includes("*") && !/^\*+$/.test(key));
+  const patternsFor = (derived: string): string[] =>
+    lookUpsIn(file.project, (user) => mayBuild(user, derived))
+      .flatMap(({ keys }) => keys ?? [])
+      .filter((key) => key.includes("*") && !/^\*+$/.test(key));
   for (const form of forms) {
     for (const user of file.project.holding(`_${form}`)) {
-      for (const { index, 0: derived } of user.root.source.matchAll(new RegExp(`(?<=def )\\w*_${form}\\w*`, "g"))) {
+      for (const { index, 0: derived } of user.text.matchAll(new RegExp(`(?<=def )\\w*_${form}\\w*`, "g"))) {
         const node = user.root.at(index);
         const owner = node.parent && classOf(node.parent);
         const isRelated = isField(inquiry) ? holdersOf(inquiry).some((each) => each.node === owner) : form === name;
@@ -99,7 +115,7 @@ export const derivedNames: Doubt = (inquiry) => {
           owner && isRelated && derived.endsWith(form) && thirdPartyBasesOf({ file: user, node: owner }).length > 0;
         const inner = user.span({ start: index + derived.lastIndexOf(form), end: node.end });
         if (inquiry.search.isSettled(subject, inner)) continue;
-        if (isForLibrary || patterns.some((key) => key.replace(/\*+/, form) === derived))
+        if (isForLibrary || patternsFor(derived).some((key) => key.replace(/\*+/, form) === derived))
           report("computed_key", user, node, `${derived} may be found by a name that is built from ${name}.`);
       }
     }

@@ -29,20 +29,35 @@ const IMPORTERS = ["import_module", "__import__", "run_module"];
 const FOLDER_LOADERS = ["iter_modules", "walk_packages"];
 const DEEPEST_KEY = 4;
 
-export function lookUpsIn(project: Project): LookUp[] {
-  return project.remember("look-ups", () => findAt(project, [...BY_KEY, ...LISTS_FIELDS, ...LISTS_ALL], lookUpAt));
+/** `mayMatter` spares parsing the files that a caller can rule out by their text. */
+export function lookUpsIn(project: Project, mayMatter: (file: SourceFile) => boolean = () => true): LookUp[] {
+  return findAt(project, [...BY_KEY, ...LISTS_FIELDS, ...LISTS_ALL], lookUpAt, mayMatter);
+}
+
+/** Whether a file has a string, or a part of one between placeholders, from which a key could build the name. */
+export function mayBuild({ text }: SourceFile, name: string): boolean {
+  const pieces = text.matchAll(/(?<=["'}*]|[%)]\w)\p{ID_Continue}+(?=["'{%*])/gu);
+  for (const [piece] of pieces) if (name.includes(piece)) return true;
+  return false;
 }
 
 function findAt<Found>(
   project: Project,
   words: readonly string[],
   read: (file: SourceFile, name: TreeNode) => Found | undefined,
+  mayMatter: (file: SourceFile) => boolean = () => true,
 ): Found[] {
-  return words.flatMap((word) =>
+  const holders = words.map((word) =>
     // Most mentions of these words are no calls, and their files need not be parsed.
-    project
-      .holding(word === "__dict__" ? word : `${word}(`)
-      .flatMap((file) => identifiersIn(file, word).flatMap((name) => read(file, name) ?? [])),
+    project.remember(`calls of ${word}`, () => project.holding(word === "__dict__" ? word : `${word}(`)),
+  );
+  const wanted = new Set([...new Set(holders.flat())].filter(mayMatter));
+  return words.flatMap((word, index) =>
+    (holders[index] ?? [])
+      .filter((file) => wanted.has(file))
+      .flatMap((file) =>
+        file.remember(`found at ${word}`, () => identifiersIn(file, word).flatMap((name) => read(file, name) ?? [])),
+      ),
   );
 }
 

@@ -13,6 +13,8 @@ export interface Differences {
   strings: Pair<TreeNode>[];
   /** Import statements that follow one another, with the comments among them. */
   runs: Pair<readonly TreeNode[]>[];
+  /** Where each difference ends, in source order. */
+  ends: Pair<number>[];
 }
 
 /** A comment that the type checker reads. */
@@ -21,8 +23,14 @@ const DOTTED_NAME = /^\w+(\.\w+)*$/;
 
 /** Undefined where the two do not align. */
 export function differencesBetween(old: TreeNode, fresh: TreeNode): Differences | undefined {
-  const found: Differences = { names: [], strings: [], runs: [] };
+  const found: Differences = { names: [], strings: [], runs: [], ends: [] };
   return align(old, fresh, found) ? found : undefined;
+}
+
+/** Where text that starts outside the differences, or at the start of one, was before. */
+export function oldOffsetOf({ ends }: Differences, offset: number): number {
+  const [old, fresh] = ends.findLast(([, end]) => end <= offset) ?? [0, 0];
+  return offset + old - fresh;
 }
 
 /** Whether the order of this import and its neighbours is of no concern to the checker. */
@@ -33,14 +41,13 @@ export function joinsRun(node: TreeNode | undefined): boolean {
 function align(old: TreeNode, fresh: TreeNode, found: Differences): boolean {
   if (old.kind === fresh.kind && old.text === fresh.text) return true;
   const both = (test: (node: TreeNode) => boolean): boolean => test(old) && test(fresh);
-  if (both((node) => node.isComment)) return both((node) => !DIRECTIVE.test(node.text));
-  if (both((node) => node.is("string_content"))) {
-    found.strings.push([old, fresh]);
-    return withoutWords(old) === withoutWords(fresh);
-  }
-  if (both((node) => node.is("identifier", "attribute") && DOTTED_NAME.test(node.text))) {
-    found.names.push([old, fresh]);
-    return true;
+  const isName = both((node) => node.is("identifier", "attribute") && DOTTED_NAME.test(node.text));
+  const isString = both((node) => node.is("string_content"));
+  if (isName || isString || both((node) => node.isComment)) {
+    found.ends.push([old.end, fresh.end]);
+    if (isName) found.names.push([old, fresh]);
+    if (isString) found.strings.push([old, fresh]);
+    return isString ? withoutWords(old) === withoutWords(fresh) : both((node) => !DIRECTIVE.test(node.text));
   }
   const [ours, theirs] = [groupsOf(old), groupsOf(fresh)];
   if (old.kind !== fresh.kind || ours.length === 0 || layoutOf(old, ours) !== layoutOf(fresh, theirs)) return false;
@@ -49,7 +56,9 @@ function align(old: TreeNode, fresh: TreeNode, found: Differences): boolean {
     const [[a], [b]] = [group, other];
     if (!a || !b) return false;
     if (!a.is(...IMPORTS) || !b.is(...IMPORTS)) return align(a, b, found);
-    if (textOf(group) !== textOf(other)) found.runs.push([group, other]);
+    if (textOf(group) === textOf(other)) return true;
+    found.runs.push([group, other]);
+    found.ends.push([group.at(-1)?.end ?? 0, other.at(-1)?.end ?? 0]);
     return true;
   });
 }

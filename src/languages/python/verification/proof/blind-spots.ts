@@ -4,6 +4,7 @@ import { findWord } from "../../../../workspace/mentions.js";
 import type { TreeNode } from "../../../shared/tree/tree.js";
 import type { SourceFile } from "../../projects/project.js";
 import { namesModule, TAKES_ATTRIBUTE_NAME } from "../../semantics/uses/spelled-uses.js";
+import type { Occurrence } from "../../syntax/names.js";
 import { calledNameOf, IMPORTS, listedExports } from "../../syntax/nodes.js";
 import { DIRECTIVE } from "./alignment.js";
 import { chainAt } from "./routes.js";
@@ -20,7 +21,7 @@ export function hasLooseAttribute(file: SourceFile, word: string): boolean {
   return findWord(file.root.source, word).some((offset) => {
     const node = file.root.at(offset);
     if (!node.is("identifier") || node.closest(...IMPORTS) || node.fills("keyword_argument", "name")) return false;
-    return !isInChain(file, offset);
+    return !headAt(file, offset);
   });
 }
 
@@ -30,7 +31,7 @@ export function hasSpelledType(file: SourceFile, word: string): boolean {
   return findWord(root.source, word).some((offset) => {
     const node = root.at(offset);
     if (node.isComment || isProse(node)) return !isProse(node);
-    if (!node.is("string_content") || !TYPE_SYNTAX.test(node.text) || isInChain(file, offset)) return false;
+    if (!node.is("string_content") || !TYPE_SYNTAX.test(node.text) || headAt(file, offset)) return false;
     if (isListedExport(node) || isLookedUpAtRunTime(node)) return false;
     const head = names.resolve(names.scopeAt(node), headOf(root.source, offset).name);
     return (
@@ -58,11 +59,11 @@ export function isLookedUpAtRunTime(content: TreeNode): boolean {
   return isAttributeName || namesModule(content);
 }
 
-/** Whether the word at an offset is a use, or part of the dotted name that starts at one. */
-function isInChain(file: SourceFile, offset: number): boolean {
-  const { name, start } = headOf(file.root.source, offset);
+/** The use at an offset, or the one that starts the dotted name there. */
+export function headAt(file: SourceFile, offset: number): Occurrence | undefined {
+  const { name, start } = headOf(file.text, offset);
   const use = file.names.at({ start, end: start + name.length });
-  return use !== undefined && chainAt(file, use).end > offset;
+  return use && chainAt(file, use).end > offset ? use : undefined;
 }
 
 /** The first name of the dotted name that holds the word at an offset. */

@@ -8,16 +8,18 @@ import { baseName, extensionOf, parentOf } from "../../../../workspace/paths.js"
 import type { Snapshot } from "../../../../workspace/snapshot.js";
 import type { Comparison, Proof } from "../../../api/verifier.js";
 import { isPackageFile, stemOf } from "../../modules/modules.js";
+import type { PythonImport } from "../../modules/read-imports.js";
 import { isStandardModule } from "../../modules/standard-library.js";
 import { type Project, projectOf, type SourceFile } from "../../projects/project.js";
 import { basedpyright } from "../../projects/server.js";
 import { escapesOf } from "../../semantics/uses/module-escapes.js";
-import { contentOf, listedExports } from "../../syntax/nodes.js";
-import { type Differences, differencesBetween, type Pair } from "./alignment.js";
-import { hasLooseAttribute, hasSpelledType, isInCode } from "./blind-spots.js";
+import type { Occurrence } from "../../syntax/names.js";
+import { contentOf, IMPORTS, listedExports } from "../../syntax/nodes.js";
+import { type Differences, differencesBetween, oldOffsetOf, type Pair } from "./alignment.js";
+import { hasLooseAttribute, hasSpelledType, headAt, isInCode } from "./blind-spots.js";
 import { checkerConfigOf } from "./resolution.js";
 import { isHarmlessString, isPlainRun, type Respellings, respellingsIn } from "./respellings.js";
-import { Routes, type Target, usesIn } from "./routes.js";
+import { Routes, type Target } from "./routes.js";
 
 interface Edit extends Respellings {
   differences: Differences;
@@ -66,9 +68,13 @@ async function prove({ before, after }: Comparison): Promise<Proof | undefined> 
   const strings = [...aligned.values()].flatMap((differences) => differences.strings);
   if (!strings.every((pair) => isHarmlessString(pair, words)) || mayMatter(fresh, words, moved)) return undefined;
 
+  const oldOffsetIn = (path: string, offset: number): number => {
+    const differences = aligned.get(path);
+    return differences ? oldOffsetOf(differences, offset) : offset;
+  };
   const routes = [
-    new Routes({ project: old, words, moved, oldPathOf: (path) => path }),
-    new Routes({ project: fresh, words, moved, oldPathOf }),
+    new Routes({ project: old, words, moved, oldPathOf: (path) => path, oldOffsetOf: (_, offset) => offset }),
+    new Routes({ project: fresh, words, moved, oldPathOf, oldOffsetOf: oldOffsetIn }),
   ] as const;
   const proof: Proof = { proven: [], doubted: [] };
   const handedOn = [...edits].flatMap(([path, { isHome }]) => (isHome ? escapesOf(versionsOf(path)[0]) : []));
@@ -78,12 +84,20 @@ async function prove({ before, after }: Comparison): Promise<Proof | undefined> 
     if (!fresh.snapshot.isFile(path)) continue;
     await after.task.checkpoint();
     const versions = versionsOf(path);
-    const [ours, theirs] = [linesOf(versions[0], routes[0], words), linesOf(versions[1], routes[1], words)];
+    const edit = edits.get(path);
+    const linesIn = (side: 0 | 1): Target[][] => [
+      ...routesOfInterface(versions[side], routes[side], words),
+      ...usesAtStake(versions[side], words, edit, side).map((use) => [
+        { route: routes[side].placeOf(versions[side], use) },
+        ...routes[side].ofUse(versions[side], use),
+      ]),
+    ];
+    const [ours, theirs] = [linesIn(0), linesIn(1)];
     if (describe(ours) !== describe(theirs) || declaresProtocol(versions[1], globals)) return undefined;
     const isDoubted =
       holders.has(versions[0].path) ||
       [...ours, ...theirs].some((targets) => targets.some(({ isDoubtful }) => isDoubtful)) ||
-      hasBlindSpot(versions, words, edits.get(path), moved.size > 0);
+      hasBlindSpot(versions, words, edit, moved.size > 0);
     (isDoubted ? proof.doubted : proof.proven).push(path);
   }
   return proof;
@@ -138,15 +152,31 @@ function mayMatter({ snapshot, modules }: Project, words: ReadonlySet<string>, m
   return moved.size > 0 || ["extends", ...words].some((word) => findWord(config, word).length > 0);
 }
 
-/** What each import, use and entry of `__all__` leads to. The imports of a run come in no order. */
-function linesOf(file: SourceFile, routes: Routes, words: ReadonlySet<string>): Target[][] {
+/** Any other use is spelled as it was, and its variable is bound as it was. */
+function usesAtStake(file: SourceFile, words: ReadonlySet<string>, edit: Edit | undefined, side: 0 | 1): Occurrence[] {
+  const mentions = [...words, ...(edit?.locals ?? [])].flatMap((word) => findWord(file.text, word));
+  // `import shop.till.tax` makes `shop.till` usable too.
+  const packages = edit?.differences.runs.length ? file.imports.filter(isPackagePath) : [];
+  const uses = new Set([
+    ...(edit?.uses[side] ?? []),
+    ...mentions.flatMap((offset) => headAt(file, offset) ?? []),
+    ...packages.flatMap(({ imported, name = "" }) => (imported === name ? [] : file.names.named(name))),
+  ]);
+  return [...uses].filter(({ node }) => !node.closest(...IMPORTS)).sort((a, b) => a.start - b.start);
+}
+
+function isPackagePath({ from, alias }: PythonImport): boolean {
+  return from === undefined && alias === undefined;
+}
+
+/** What each import and each entry of `__all__` leads to. The imports of a run come in no order. */
+function routesOfInterface(file: SourceFile, routes: Routes, words: ReadonlySet<string>): Target[][] {
   const imports = file.imports.map((entry) => {
     const name = words.has(entry.name ?? "") ? "" : entry.name;
-    const isPackagePath = entry.from === undefined && entry.alias === undefined;
     return [
       ...routes.ofImport(file, entry),
       { route: `as ${name}` },
-      ...(isPackagePath ? [] : routes.ofBinding(file, entry)),
+      ...(isPackagePath(entry) ? [] : routes.ofBinding(file, entry)),
     ];
   });
   const own = { stem: stemOf(file.path), file: file.path };
@@ -155,7 +185,7 @@ function linesOf(file: SourceFile, routes: Routes, words: ReadonlySet<string>): 
     return words.has(name) ? routes.ofMember(own, name) : [{ route: name }];
   });
   const sorted = imports.map((targets) => [describe([targets]), targets] as const).sort(([a], [b]) => (a < b ? -1 : 1));
-  return [...sorted.map(([, targets]) => targets), ...exports, ...usesIn(file).map((use) => routes.ofUse(file, use))];
+  return [...sorted.map(([, targets]) => targets), ...exports];
 }
 
 function describe(lines: readonly Target[][]): string {
@@ -166,7 +196,7 @@ function describe(lines: readonly Target[][]): string {
 function declaresProtocol({ root, names }: SourceFile, globals: readonly string[]): boolean {
   return (
     root.source.includes("Protocol") &&
-    names.occurrences.some(({ name, variable }) => variable.scope.kind === "class" && globals.includes(name))
+    globals.some((name) => names.named(name).some(({ variable }) => variable.scope.kind === "class"))
   );
 }
 

@@ -4,10 +4,10 @@ import type { TreeNode } from "../../../shared/tree/tree.js";
 import { isImportable } from "../../projects/profile.js";
 import type { SourceFile } from "../../projects/project.js";
 import { BUILT_IN_NAMES } from "../../syntax/built-in-names.js";
-import type { Variable } from "../../syntax/names.js";
+import type { Occurrence, Variable } from "../../syntax/names.js";
 import { DIRECTIVE, type Differences, type Pair } from "./alignment.js";
-import { isListedExport, isLookedUpAtRunTime, isProse } from "./blind-spots.js";
-import { implicitNameOf, usesIn } from "./routes.js";
+import { headAt, isListedExport, isLookedUpAtRunTime, isProse } from "./blind-spots.js";
+import { implicitNameOf } from "./routes.js";
 
 /** The checker knows these by their spelling alone. */
 const SPECIAL_NAMES =
@@ -19,18 +19,23 @@ export interface Respellings {
   locals: Set<string>;
   /** Whether one of the globals is declared here, and not just imported. */
   isHome: boolean;
+  /** Those at which a difference starts. */
+  uses: Pair<Occurrence[]>;
 }
 
 /** Undefined where a name changes that is part of a type, or that the checker treats in its own way. */
-export function respellingsIn([old, fresh]: Pair<SourceFile>, { names }: Differences): Respellings | undefined {
-  const isUse = (file: SourceFile, { start }: TreeNode): boolean => file.names.at(file.root.at(start)) !== undefined;
-  const [ours, theirs] = [usesIn(old), usesIn(fresh)];
-  if (ours.length !== theirs.length || !names.every(([a, b]) => isUse(old, a) && isUse(fresh, b))) return undefined;
-  const found: Respellings = { globals: new Set(), locals: new Set(), isHome: false };
+export function respellingsIn([old, fresh]: Pair<SourceFile>, differences: Differences): Respellings | undefined {
+  const found: Respellings = { globals: new Set(), locals: new Set(), isHome: false, uses: [[], []] };
   const variables = new Set<Variable>();
-  for (const [index, use] of ours.entries()) {
-    const other = theirs[index];
-    if (!other || use.access !== other.access || styleOf(use.name) !== styleOf(other.name)) return undefined;
+  for (const [ours, theirs] of [
+    ...differences.names,
+    ...differences.strings.filter((pair) => pair.every(isAnnotation)),
+  ]) {
+    const [use, other] = [headAt(old, ours.start), headAt(fresh, theirs.start)];
+    if (use?.start !== ours.start || other?.start !== theirs.start) return undefined;
+    if (use.access !== other.access || styleOf(use.name) !== styleOf(other.name)) return undefined;
+    found.uses[0].push(use);
+    found.uses[1].push(other);
     if (use.name === other.name) continue;
     variables.add(use.variable).add(other.variable);
     found.isHome ||= use.access !== "read" && use.variable.scope.kind === "module";
@@ -47,11 +52,6 @@ export function respellingsIn([old, fresh]: Pair<SourceFile>, { names }: Differe
 /** Whether a string can change without a type noticing, given that `words` are respelled throughout. */
 export function isHarmlessString([old, fresh]: Pair<TreeNode>, words: ReadonlySet<string>): boolean {
   const hasWord = ({ text }: TreeNode): boolean => text.split(/\W+/).some((word) => words.has(word));
-  const isAnnotation = (node: TreeNode): boolean =>
-    node.parent?.parent?.is("type") === true &&
-    /^[A-Za-z_][\w.]*$/.test(node.text) &&
-    isImportable(node.text) &&
-    !/\bLiteral\b/.test(node.parent.parent.parent?.parent?.text.split("[")[0] ?? "");
   // The routes of exports and annotations are compared like those of other names.
   return [isProse, isListedExport, isAnnotation, (node: TreeNode) => hasWord(node) && isLookedUpAtRunTime(node)].some(
     (test) => test(old) && test(fresh),
@@ -73,6 +73,12 @@ export function isPlainRun(run: readonly TreeNode[]): boolean {
       return !statement.text.endsWith(",") && !isDotted && names.every(({ text }) => isImportable(text));
     })
   );
+}
+
+/** A string that is one dotted name, and all of an annotation. */
+function isAnnotation({ text, parent }: TreeNode): boolean {
+  const isWhole = parent?.parent?.is("type") === true && !parent.parent.parent?.closest("type");
+  return isWhole && /^\w+(\.\w+)*$/.test(text) && isImportable(text);
 }
 
 function isOrdinaryName(name: string): boolean {

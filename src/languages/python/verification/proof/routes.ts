@@ -1,8 +1,7 @@
-// Describes what each name in a file leads to without spelling the names that are respelled. A declaration is told by
-// its position among the names of its file, and a file by its path before the change. So a name that keeps its
-// meaning has the same route in both states.
+// Describes what each name in a file leads to without spelling the names that are respelled. Declarations and files
+// are told by where they were before the change, so a name that keeps its meaning has the same route in both states.
 //
-//   from shop.till import total      total  →  "main.py import 0 > shop/till.py name 4"
+//   from shop.till import total      total  →  "main.py import 0 > shop/till.py at 40"
 
 import { joinPaths } from "../../../../workspace/paths.js";
 import type { TreeNode } from "../../../shared/tree/tree.js";
@@ -29,14 +28,7 @@ export interface State {
   /** The files that move, by both of their paths. */
   moved: ReadonlySet<string>;
   oldPathOf(path: string): string;
-}
-
-/** The names of a file outside its imports, in source order. */
-export function usesIn(file: SourceFile): Occurrence[] {
-  return file.remember("uses outside imports", () => {
-    const bindings = new Set(file.imports.map(({ binding }) => binding));
-    return file.names.occurrences.filter(({ node }) => !bindings.has(node));
-  });
+  oldOffsetOf(path: string, offset: number): number;
 }
 
 /** The dotted name that starts at a use. */
@@ -60,6 +52,10 @@ export class Routes {
 
   constructor(state: State) {
     this.#state = state;
+  }
+
+  placeOf({ path }: SourceFile, { start }: Occurrence): string {
+    return `${this.#state.oldPathOf(path)} at ${this.#state.oldOffsetOf(path, start)}`;
   }
 
   ofUse(file: SourceFile, use: Occurrence): Target[] {
@@ -129,10 +125,11 @@ export class Routes {
   #bindingsOf(file: SourceFile, variable: Variable, isDeep: boolean): Target[] {
     if (this.#open.has(variable)) return [];
     this.#open.add(variable);
-    const { name, scope, occurrences } = variable;
-    const found: [number, Target[]][] = occurrences
-      .filter(({ access }) => access !== "read")
-      .map((write) => [write.start, this.#ofWrite(file, write, isDeep)]);
+    const { name, scope } = variable;
+    // A name that keeps its spelling keeps its other declarations, such as `total: int`.
+    const writes =
+      isDeep || scope.parent ? variable.occurrences.filter(({ access }) => access !== "read") : variable.writes;
+    const found = writes.map((write): [number, Target[]] => [write.start, this.#ofWrite(file, write, isDeep)]);
     for (const entry of scope === file.names.module ? file.imports : []) {
       const isStar = entry.imported === "*" && isDeep;
       if (!isStar && implicitNameOf(file, entry) !== name) continue;
@@ -147,12 +144,10 @@ export class Routes {
   #ofWrite(file: SourceFile, write: Occurrence, isDeep: boolean): Target[] {
     const entry = file.importBinding(write.node);
     if (entry) return this.ofImport(file, entry, isDeep || undefined);
-    const positions = file.remember("positions", () => new Map(usesIn(file).map((use, index) => [use, index])));
     const { parent } = write.node;
     const isDefinition = parent?.is("function_definition", "class_definition") && !parent.parent?.child("decorator");
     const isReceiver = /^(self|cls)$/.test(write.name) && parent?.is("parameters");
-    const route = `${this.#state.oldPathOf(file.path)} name ${positions.get(write)}`;
-    return [{ route, mayBeModule: !isDefinition && !isReceiver }];
+    return [{ route: this.placeOf(file, write), mayBeModule: !isDefinition && !isReceiver }];
   }
 
   /** `__all__` needs no look here, since each of its entries must keep its route too. */

@@ -87,7 +87,7 @@ export const fieldHooks: NameFinder = (_, declared) => {
 
 /** The patterns such as `paint_*` that some look-up fills with a class's name. */
 function dispatchPatternsOf(project: Project): string[] {
-  return lookUpsIn(project).flatMap(({ file, node, keys = [] }) => {
+  return lookUpsIn(project, ({ text }) => text.includes(".__name__")).flatMap(({ file, node, keys = [] }) => {
     const values = file.names
       .within(node)
       .flatMap(({ variable }) => variable.writes.map((each) => assignedValueOf(each.node)?.text));

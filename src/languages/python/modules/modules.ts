@@ -32,7 +32,8 @@ export class Modules {
   constructor(sources: readonly string[], roots: readonly string[]) {
     this.roots = roots.toSorted((a, b) => b.length - a.length);
     this.#files = new Set(sources);
-    this.#folders = new Set(sources.flatMap((file) => [...ancestorsOf(file)]));
+    const parents = [...new Set(sources.map(parentOf))];
+    this.#folders = new Set(parents.flatMap((folder) => [folder, ...ancestorsOf(folder)]));
   }
 
   /** The module that `spelled`, such as `shop.till` or `..till`, means in a file. Undefined outside the workspace. */
@@ -61,9 +62,14 @@ export class Modules {
   }
 
   at(stem: string): Module | undefined {
-    const candidates = [joinPaths(stem, "__init__.py"), `${stem}.py`, joinPaths(stem, "__init__.pyi"), `${stem}.pyi`];
-    const file = candidates.find((each) => this.#files.has(each));
+    const [file] = this.filesAt(stem);
     return file || stem === "" || this.#folders.has(stem) ? { stem, file } : undefined;
+  }
+
+  /** The source that Python would load, then any other source or stub of that name. */
+  filesAt(stem: string): string[] {
+    const init = stem === "" ? "__init__" : `${stem}/__init__`;
+    return [`${init}.py`, `${stem}.py`, `${init}.pyi`, `${stem}.pyi`].filter((each) => this.#files.has(each));
   }
 
   submodule({ stem, root }: Module, name: string): Module | undefined {

@@ -3,7 +3,7 @@ import type { Snapshot } from "../../../workspace/snapshot.js";
 import type { Span, TextFile } from "../../../workspace/text-file.js";
 import { type TreeNode, treeOf } from "../../shared/tree/tree.js";
 import { type Module, Modules } from "../modules/modules.js";
-import { type PythonImport, readImports } from "../modules/read-imports.js";
+import { mayImportAny, type PythonImport, readImports, starredModulesIn } from "../modules/read-imports.js";
 import { importRootsOf } from "../modules/roots.js";
 import { Names, type Occurrence, type Variable } from "../syntax/names.js";
 import { EXTENSIONS } from "./sources.js";
@@ -12,6 +12,18 @@ const projects = new WeakMap<Snapshot, Project>();
 /** A tree outlives a snapshot while its file stays the same. */
 const scopes = new WeakMap<TreeNode, Names>();
 const imports = new WeakMap<TreeNode, PythonImport[]>();
+
+const editedTrees = new Map<string, WeakRef<TreeNode>>();
+const MOST_EDITED_TREES = 1000;
+
+/** A refactoring may try its edits out before it drafts them, and the same text need not be parsed again. */
+function editedTreeOf(path: string, document: TextFile): TreeNode {
+  const known = editedTrees.get(path)?.deref();
+  const root = known?.source === document.text ? known : treeOf("python", document);
+  if (editedTrees.size >= MOST_EDITED_TREES) editedTrees.clear();
+  editedTrees.set(path, new WeakRef(root));
+  return root;
+}
 
 export function projectOf(snapshot: Snapshot): Project {
   const project = projects.get(snapshot) ?? new Project(snapshot);
@@ -27,7 +39,6 @@ export class Project {
   readonly #files = new Map<string, SourceFile>();
   readonly #mentioners = new Map<string, string[]>();
   readonly #answers = new Map<string, unknown>();
-  #starImporters: SourceFile[] | undefined;
 
   constructor(snapshot: Snapshot) {
     this.snapshot = snapshot;
@@ -60,11 +71,17 @@ export class Project {
     return this.#answers.get(question) as Answer;
   }
 
-  get starImporters(): readonly SourceFile[] {
-    this.#starImporters ??= this.sources
-      .filter((path) => /\bimport\s*\*/.test(this.snapshot.tryDocument(path)?.text ?? ""))
-      .map((path) => this.file(path));
-    return this.#starImporters;
+  /** The files that may import `*` from a module. */
+  starImportersOf(stem: string): SourceFile[] {
+    const stars = this.remember("star imports", () =>
+      this.sources.flatMap((path) =>
+        starredModulesIn(this.snapshot.tryDocument(path)?.text ?? "").map((spelled) => ({
+          path,
+          stem: this.modules.resolve(path, spelled)?.stem,
+        })),
+      ),
+    );
+    return stars.filter((star) => star.stem === stem).map(({ path }) => this.file(path));
   }
 
   #mentionersOf(word: string): string[] {
@@ -93,7 +110,9 @@ export class SourceFile {
   }
 
   get root(): TreeNode {
-    this.#root ??= treeOf("python", this.#document);
+    this.#root ??= this.project.snapshot.layer.files.has(this.path)
+      ? editedTreeOf(this.path, this.#document)
+      : treeOf("python", this.#document);
     return this.#root;
   }
 
@@ -135,6 +154,11 @@ export class SourceFile {
   /** The workspace module after `from`, or after a plain `import`. */
   moduleOf({ module }: Pick<PythonImport, "module">): Module | undefined {
     return this.project.modules.resolve(this.path, module);
+  }
+
+  /** Whether it may have a name for a module, or for a package above that. This needs no parsing. */
+  mayBindModule(stem: string): boolean {
+    return mayImportAny(this.text, stem.split("/"));
   }
 
   /** The module that `from package import name` means, unless the package gives that name to something else. */

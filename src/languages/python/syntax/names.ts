@@ -44,15 +44,15 @@ export interface Occurrence extends Span {
   isQuoted: boolean;
 }
 
-/** The span is all that follows the function's name. */
-interface UnreadFunction extends Span {
+/** The span is all that follows the name of the function or class. */
+interface UnreadDefinition extends Span {
   node: TreeNode;
   outer: Scope;
 }
 
 /**
  * Which variable each name in a file means, by Python's rules of scope. Most questions are about one name or one place,
- * and walking a tree is slow, so a function is read only when a question reaches into it.
+ * and walking a tree is slow, so a function or class is read only when a question reaches into it.
  */
 export class Names {
   readonly module: Scope;
@@ -64,7 +64,7 @@ export class Names {
   readonly #known: Occurrence[] = [];
   readonly #occurrencesOf = new Map<Variable, Occurrence[]>();
   readonly #searchedNames = new Set<string>();
-  #unread: UnreadFunction[] = [];
+  #unread: UnreadDefinition[] = [];
   #found: Omit<Occurrence, "variable">[] = [];
 
   constructor(root: TreeNode) {
@@ -143,6 +143,8 @@ export class Names {
     this.#unread = this.#unread.filter((each) => !wanted.has(each));
     for (const { node, outer } of wanted) this.#visitParts(node, outer);
     this.#bindFound();
+    // A class leaves its methods unread.
+    this.#read(isWanted);
   }
 
   #bindFound(): void {
@@ -250,7 +252,7 @@ export class Names {
   #visitDefinition(node: TreeNode, outer: Scope): void {
     const name = node.field("name");
     this.#note(name, outer, "write");
-    if (name && node.is("function_definition") && frameOf(outer).kind === "module" && !bindsOutside(node))
+    if (name && frameOf(outer).kind === "module" && !bindsOutside(node))
       this.#unread.push({ start: name.end, end: node.end, node, outer });
     else this.#visitParts(node, outer);
   }
@@ -328,7 +330,7 @@ function byStart(a: Span, b: Span): number {
   return a.start - b.start;
 }
 
-/** Whether a function may bind a name of the scope around it, so that it must be read with that scope. */
+/** Whether a definition may bind a name of the scope around it, and so must be read with that scope. */
 function bindsOutside(definition: TreeNode): boolean {
   const { text, start } = definition;
   const walrus = text.indexOf(":=");

@@ -1,6 +1,6 @@
 import { findWord } from "../../../../workspace/mentions.js";
-import { baseName, isWithin, parentOf } from "../../../../workspace/paths.js";
-import { isPackageFile, stemOf } from "../../modules/modules.js";
+import { baseName } from "../../../../workspace/paths.js";
+import { stemOf } from "../../modules/modules.js";
 import type { SourceFile } from "../../projects/project.js";
 import { calledNameOf, classOf, statementOf } from "../../syntax/nodes.js";
 import { annotationOf } from "../effects/values.js";
@@ -10,7 +10,7 @@ import { holdersOf, isField } from "./declared.js";
 import { classesReaching } from "./inference.js";
 import type { Doubt, Inquiry } from "./inquiry.js";
 import { mayCallThirdParty, thirdPartyBasesOf } from "./libraries.js";
-import { fits, isOpen, type LookUp, lookUpsIn, mayBuild, moduleAt } from "./look-ups.js";
+import { fits, isOpen, type LookUp, lookUpsIn, mayBuild, mayLoadByName, moduleAt } from "./look-ups.js";
 import { escapesOf } from "./module-escapes.js";
 
 /** `getattr(self, f"visit_{kind}")`, `globals()[command]`, `vars(till)`, `eval(text)` */
@@ -32,15 +32,15 @@ export const computedKeys: Doubt = (inquiry) => {
   }
 };
 
-/** A key that could be anything counts only where the module or the name is in sight. */
+/** Whether a file has a name or its module in sight, or may build the name for a module that could be any. */
 function mayReachGlobal({ file, name, subject }: Inquiry, user: SourceFile): boolean {
   const homes = [file.path, subject.destination ?? file.path];
-  const words = [name, ...homes.map((path) => baseName(stemOf(path)))];
-  return (
-    homes.some((path) => path === user.path || (isPackageFile(path) && isWithin(user.path, parentOf(path)))) ||
-    words.some((word) => findWord(user.text, word).length > 0) ||
-    [name, subject.newName ?? name].some((each) => mayBuild(user, each))
-  );
+  const mentions = (word: string): boolean => findWord(user.text, word).length > 0;
+  const mayHold = (stem: string): boolean =>
+    mentions(baseName(stem)) && (user.mayBindModule(stem) || mayLoadByName(user));
+  if (homes.includes(user.path) || mentions(name) || homes.map(stemOf).some(mayHold)) return true;
+  const mayBeGiven = mayLoadByName(user) || escapesOf(file).length > 0;
+  return mayBeGiven && [name, subject.newName ?? name].some((each) => mayBuild(user, each));
 }
 
 function spellingIn({ node }: LookUp, name: string): { start: number; end: number } {

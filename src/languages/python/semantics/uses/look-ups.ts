@@ -26,6 +26,7 @@ const BY_KEY = ["getattr", "hasattr", "setattr", "delattr"];
 const LISTS_FIELDS = ["vars", "asdict", "_asdict", "__dict__"];
 const LISTS_ALL = ["dir", "getmembers", "globals", "locals", "eval", "exec"];
 const IMPORTERS = ["import_module", "__import__", "run_module"];
+const LOADERS = [...IMPORTERS, "importorskip", "module_from_spec"];
 const FOLDER_LOADERS = ["iter_modules", "walk_packages"];
 const DEEPEST_KEY = 4;
 
@@ -39,6 +40,11 @@ export function mayBuild({ text }: SourceFile, name: string): boolean {
   const pieces = text.matchAll(/(?<=["'}*]|[%)]\w)\p{ID_Continue}+(?=["'{%*])/gu);
   for (const [piece] of pieces) if (name.includes(piece)) return true;
   return false;
+}
+
+/** Whether a file may get a module by a string, as `moduleAt` knows. */
+export function mayLoadByName({ text }: SourceFile): boolean {
+  return [...LOADERS, "modules"].some((word) => text.includes(word));
 }
 
 function findAt<Found>(
@@ -131,7 +137,7 @@ export function moduleAt(file: SourceFile, node: TreeNode | undefined, depth = 0
     const parent = moduleAt(file, node.parts[0], depth);
     return parent && parent !== "any" ? file.memberModule(parent, calledNameOf(node)) : undefined;
   }
-  const isLoaded = node.is("call") && [...IMPORTERS, "importorskip", "module_from_spec"].includes(calledNameOf(node));
+  const isLoaded = node.is("call") && LOADERS.includes(calledNameOf(node));
   if (isLoaded || (node.is("subscript") && libraryNameOf(file, node.parts[0]) === "sys.modules")) {
     const name = isLoaded ? argumentsOf(node)[0] : node.parts[1];
     if (name?.text === "__name__") return { stem: stemOf(file.path), file: file.path };

@@ -11,9 +11,11 @@ const ONLY_INSPECTS =
 /** The places where a module is used as a value, so that its names may be taken from it anywhere. */
 export function escapesOf(home: SourceFile): Use[] {
   const stem = stemOf(home.path);
+  const segments = stem.split("/");
   return home.remember("escapes", () =>
     home.project.mentioning(baseName(stem)).flatMap((file) =>
-      file.imports.flatMap((entry) => {
+      (file.mayBindModule(stem) ? file.imports : []).flatMap((entry) => {
+        if (!segments.some((segment) => entry.imported.includes(segment))) return [];
         const module = file.boundModuleOf(entry);
         if (!module || !`${stem}/`.startsWith(`${module.stem}/`)) return [];
         return (file.names.at(entry.binding)?.variable.occurrences ?? []).flatMap((head) => {

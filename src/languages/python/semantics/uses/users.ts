@@ -21,14 +21,16 @@ export function outsideUsesOf(home: SourceFile, name: string, via: readonly Sour
   const stem = stemOf(home.path);
   const isStarred = listedExports(home.root) ? exportEntriesOf(home.root, name).length > 0 : !name.startsWith("_");
   const uses: OutsideUse[] = [];
+  const attribute = new RegExp(`\\.\\s*${name}`);
   // A package that imports `*` passes a name on without mentioning it.
   const isPassedOn = (file: SourceFile): boolean =>
     !via.includes(file) &&
     project.modules.at(stemOf(file.path))?.file === file.path &&
     outsideUsesOf(file, name, [...via, home]).length > 0;
-  for (const file of new Set([...project.mentioning(name), ...project.starImporters])) {
+  for (const file of new Set([...project.mentioning(name), ...project.starImportersOf(stem)])) {
     if (file === home) continue;
     const followed = new Set<Occurrence>();
+    const mayTakeAttribute = attribute.test(file.text) && file.mayBindModule(stem);
     for (const entry of file.imports) {
       if (entry.from !== undefined && file.moduleOf(entry)?.stem === stem) {
         if (entry.imported === name) uses.push({ by: "import", file, entry });
@@ -39,7 +41,7 @@ export function outsideUsesOf(home: SourceFile, name: string, via: readonly Sour
         )
           uses.push({ by: "star", file, entry, occurrences: variable.occurrences });
       }
-      const module = file.boundModuleOf(entry);
+      const module = mayTakeAttribute ? file.boundModuleOf(entry) : undefined;
       for (const head of (module && file.names.at(entry.binding)?.variable.occurrences) ?? []) {
         if (!module || head.access !== "read" || followed.has(head)) continue;
         followed.add(head);

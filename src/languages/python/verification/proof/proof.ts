@@ -51,7 +51,7 @@ async function prove({ before, after }: Comparison): Promise<Proof | undefined> 
     await after.task.checkpoint();
     const [ours, theirs] = versionsOf(path);
     const differences = differencesBetween(ours.root, theirs.root);
-    if (!differences || ours.isBroken || theirs.isBroken) return undefined;
+    if (!differences || theirs.isBroken) return undefined;
     aligned.set(path, differences);
   }
   const edits = new Map<string, Edit>();
@@ -86,7 +86,7 @@ async function prove({ before, after }: Comparison): Promise<Proof | undefined> 
     const versions = versionsOf(path);
     const edit = edits.get(path);
     const linesIn = (side: 0 | 1): Target[][] => [
-      ...routesOfInterface(versions[side], routes[side], words),
+      ...routesOfInterface(versions[side], routes[side], words, edit),
       ...usesAtStake(versions[side], words, edit, side).map((use) => [
         { route: routes[side].placeOf(versions[side], use) },
         ...routes[side].ofUse(versions[side], use),
@@ -170,8 +170,16 @@ function isPackagePath({ from, alias }: PythonImport): boolean {
 }
 
 /** What each import and each entry of `__all__` leads to. The imports of a run come in no order. */
-function routesOfInterface(file: SourceFile, routes: Routes, words: ReadonlySet<string>): Target[][] {
-  const imports = file.imports.map((entry) => {
+function routesOfInterface(
+  file: SourceFile,
+  routes: Routes,
+  words: ReadonlySet<string>,
+  edit: Edit | undefined,
+): Target[][] {
+  // In a file that stays as it is, an import can change its meaning only by one of the words.
+  const isAtStake = ({ module, imported, alias }: PythonImport): boolean =>
+    edit !== undefined || `${module}.${imported}.${alias}`.split(".").some((part) => words.has(part));
+  const imports = file.imports.filter(isAtStake).map((entry) => {
     const name = words.has(entry.name ?? "") ? "" : entry.name;
     return [
       ...routes.ofImport(file, entry),
@@ -208,10 +216,9 @@ function hasBlindSpot(
 ): boolean {
   const spelled = [...words, ...(edit?.locals ?? [])];
   const isBlind = (file: SourceFile): boolean =>
-    file.isBroken ||
     // A file can switch on rules about the names of modules and cycles of imports.
     (hasMoves && /#\s*pyright:(?!\s*ignore)/.test(file.root.source)) ||
     [...words].some((word) => hasLooseAttribute(file, word)) ||
     spelled.some((word) => hasSpelledType(file, word));
-  return versions.some(isBlind) || !(edit?.differences.runs.flat().every(isPlainRun) ?? true);
+  return versions[1].isBroken || versions.some(isBlind) || !(edit?.differences.runs.flat().every(isPlainRun) ?? true);
 }

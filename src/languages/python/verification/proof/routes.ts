@@ -200,11 +200,7 @@ export class Routes {
   }
 
   #filesOf({ stem, file }: Module): string[] {
-    if (file === undefined) return [];
-    const { snapshot } = this.#state.project;
-    return [`${stem}.py`, `${stem}.pyi`, joinPaths(stem, "__init__.py"), joinPaths(stem, "__init__.pyi")].filter(
-      (path) => snapshot.isListed(path),
-    );
+    return file === undefined ? [] : this.#state.project.modules.filesAt(stem);
   }
 
   #submodule(module: Module, name: string): Module | undefined {

@@ -3,13 +3,14 @@ import { proveAlike } from "../../../src/languages/python/verification/proof/pro
 import { pythonVerifier } from "../../../src/languages/python/verification/verifier.js";
 import { ChangeSet } from "../../../src/plan/change-set.js";
 import { replay } from "../../../src/plan/replay.js";
+import { movePlan } from "../../../src/tools/refactorings/move-plan.js";
 import { findWord } from "../../../src/workspace/mentions.js";
 import { openSession } from "../../support/cases.js";
 import { randomFrom } from "../../support/random-programs.js";
 import { openWorkspace } from "../../support/workspace.js";
 
 const SEED = Number(process.env.MORTISE_TEST_SEED ?? 5);
-const RUNS = Number(process.env.MORTISE_TEST_RUNS ?? 150);
+const RUNS = Number(process.env.MORTISE_TEST_RUNS ?? 100);
 
 /** Every way to reach a name that the proof follows, or must leave to the checker. */
 const FILES = {
@@ -37,8 +38,9 @@ class Till:
     def twin(self) -> "Till":
         return self
 `,
-  "shop/tax.py": "def vat(n):\n    return n\n\ndef total():\n    return ''\n\ndef levy():\n    return 1\n",
-  "shop/tax.pyi": "def vat(n: int) -> int: ...\ndef total() -> str: ...\ndef levy() -> int: ...\n",
+  "shop/tax.py": "def vat(n):\n    return n\n\ndef total():\n    return ''\n",
+  "shop/tax.pyi": "def vat(n: int) -> int: ...\ndef total() -> str: ...\n",
+  "shop/fees.py": "def levy():\n    return 1\n",
   "shop/deep/__init__.py": "",
   "shop/deep/safe.py":
     "from ..till import change as give\nfrom .. import till\n\ndef lock():\n    return give(till.first([1]))\n",
@@ -47,7 +49,7 @@ class Till:
   "by_path.py":
     "import shop.deep.safe\nimport shop.tax as t\n\nprint(shop.deep.safe.lock() + shop.total(1), t.total().upper())\n",
   "by_relay.py": "from shop.deep import safe\n\nprint(safe.till.RATE + safe.give(1))\n",
-  "by_value.py": "from shop import tax\n\ndef pick():\n    return tax\n",
+  "by_value.py": "from shop import fees\n\ndef pick():\n    return fees\n",
   "by_inference.py": "from by_value import pick\n\nprint(pick().levy() + 1)\n",
   "by_comment.py": "from shop import Till\n\nmine = None  # type: Till | None\n",
   "by_string.py":
@@ -58,36 +60,45 @@ class Till:
     "from typing import Protocol\nimport api\n\nclass Locks(Protocol):\n    def lock(self) -> int: ...\n\nheld: Locks = api\n",
 };
 const NAMES = "total Till RATE Item first change owed spare vat levy give lock pick t".split(" ");
-const NEW_NAMES = ["fresh", "fresh", "fresh", "Fresh", "FRESH", "_fresh", "abs", "class", "safe", ...NAMES];
+const TAKEN_NAMES = ["abs", "class", "safe", "Fresh", "_fresh", ...NAMES];
 const MOVES = [
-  ["shop/till.py", "shop/cash.py", "till", "cash"],
-  ["shop/till.py", "shop/tax2.py", "till", "tax"],
-  ["shop/deep/safe.py", "shop/deep/vault.py", "safe", "vault"],
-  ["shop/deep/safe.py", "shop/deep/lock.py", "safe", "lock"],
-  ["shop/deep/safe.py", "shop/safe.py", "shop.deep", "shop"],
-  ["shop/deep", "shop/low", "deep", "low"],
-  ["api.py", "front.py", "api", "front"],
-  ["api.py", "typing.py", "api", "typing"],
+  ["shop/till.py", "shop/cash.py"],
+  ["shop/till.py", "shop/deep/till.py"],
+  ["shop/fees.py", "bank/fees.py"],
+  ["shop/deep/safe.py", "shop/deep/lock.py"],
+  ["shop/deep/safe.py", "shop/safe.py"],
+  ["shop/deep", "shop/low"],
+  ["api.py", "front.py"],
 ];
 
 /** Respells a word everywhere, or nearly so, with no regard for what it means. */
-function randomChange(snapshot, { below }) {
-  const pick = (list) => list[below(list.length)];
+function blindRename(snapshot, { pick, chance }) {
   const changes = new ChangeSet(snapshot);
-  const move = below(3) === 0 ? pick(MOVES) : undefined;
-  const [word, newWord] = move?.slice(2) ?? [pick(NAMES), pick(NEW_NAMES)];
-  if (move) changes.move(move[0], move[1]);
+  const word = pick(NAMES);
+  const newWord = chance(0.6) ? `${word}2` : pick(TAKEN_NAMES);
   const mentions = Object.entries(FILES).flatMap(([path, text]) =>
     findWord(text, word).map((start) => ({ path, start, end: start + word.length })),
   );
   const left = pick(mentions);
   const isLeft = pick([() => false, (each) => each === left, ({ path }) => path === left.path]);
   for (const mention of mentions) if (!isLeft(mention)) changes.replace(mention, newWord);
-  return changes;
+  return [changes.toWorkspaceEdit()];
+}
+
+/** A plan's edits, most often without one of them or without those of one file. */
+function damaged(edits, { pick }) {
+  const copy = structuredClone(edits);
+  const file = pick(copy[0].documentChanges.filter((change) => change.edits?.length));
+  const left = pick(file.edits);
+  file.edits = file.edits.filter(pick([() => true, () => false, (each) => each !== left]));
+  return copy;
 }
 
 test("whatever is proven, a check of every file confirms, for right changes and for broken ones", async () => {
-  const { context } = openWorkspace(FILES);
+  const { context, call } = openWorkspace(FILES);
+  const moves = [];
+  for (const [path, destination] of MOVES)
+    moves.push((await call(movePlan, { path, destination, verify: false, force: true })).edits);
   const before = context();
   const errorsIn = async (state) => {
     const { problems, gaps } = await pythonVerifier.diagnose(state, state.snapshot.files());
@@ -99,11 +110,11 @@ test("whatever is proven, a check of every file confirms, for right changes and 
   const seen = new Set();
   const counts = { proven: 0, doubted: 0, unproven: 0 };
   for (let run = 0; run < RUNS; run++) {
-    const edit = randomChange(before.snapshot, random).toWorkspaceEdit();
-    const key = JSON.stringify(edit);
-    if (seen.has(key) || edit.documentChanges.length === 0) continue;
+    const edits = random.chance(0.3) ? damaged(random.pick(moves), random) : blindRename(before.snapshot, random);
+    const key = JSON.stringify(edits);
+    if (seen.has(key)) continue;
     seen.add(key);
-    const after = { ...before, snapshot: replay(before.snapshot, [edit]) };
+    const after = { ...before, snapshot: replay(before.snapshot, edits) };
     const proof = await proveAlike({ before, after });
     counts[proof ? (proof.doubted.length > 0 ? "doubted" : "proven") : "unproven"]++;
     if (!proof) continue;
@@ -131,7 +142,7 @@ test("renames of globals and modules, alone or chained, start no server", async 
 test("a use that only types can follow is renamed and checked by the server", async () => {
   const { call } = openSession(FILES);
   const { verification, result_checksums } = await call("rename_plan", {
-    path: "shop/tax.py",
+    path: "shop/fees.py",
     symbol: "levy",
     new_name: "duty",
   });

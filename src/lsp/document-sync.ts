@@ -39,6 +39,7 @@ export class DocumentSync {
   readonly #edited = new Set<string>();
   #onDisk: ProjectState;
   #snapshot: Snapshot | undefined;
+  #state: ProjectState;
   #lastVersion = 0;
   #takenRevision = -1;
 
@@ -48,10 +49,16 @@ export class DocumentSync {
     this.#spec = spec;
     this.#site = site;
     this.#onDisk = onDisk;
+    this.#state = onDisk;
   }
 
   get snapshot(): Snapshot | undefined {
     return this.#snapshot;
+  }
+
+  /** The text that the server has now, with that of any ignored file which is open. */
+  get state(): ProjectState {
+    return new Map([...this.#state, ...[...this.#open].map(([path, { document }]) => [path, document] as const)]);
   }
 
   /** Some open file, the first time and after each change of the project. Otherwise undefined. */
@@ -94,6 +101,7 @@ export class DocumentSync {
         diskEvents.map(({ path }) => path),
       );
     this.#snapshot = snapshot;
+    this.#state = wanted;
     this.#onDisk = onDisk;
     // Servers take in watcher events in their own time, so a file that changed on disk is sent as text too.
     const changed = [...diskEvents, ...layerEvents].map(({ path }) => path);

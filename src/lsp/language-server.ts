@@ -9,6 +9,7 @@ import type { ServerStatus } from "../workspace/workspace.js";
 import { Connection } from "./connection.js";
 import { DiagnosticsReader } from "./diagnostics.js";
 import { DocumentSync } from "./document-sync.js";
+import { KeptDiagnostics } from "./kept-diagnostics.js";
 import { mirrorPathIn, writeMirror } from "./mirror.js";
 import { projectStateOf } from "./project-state.js";
 import { ServerProcess } from "./server-process.js";
@@ -22,6 +23,7 @@ export interface Session {
   connection: Connection;
   sync: DocumentSync;
   diagnostics: DiagnosticsReader;
+  kept: KeptDiagnostics;
   directory: string;
   /** Whether it has been asked for the signs of a failed load. */
   isProbed?: boolean;
@@ -122,7 +124,8 @@ export class LanguageServer {
     const connection = new Connection(spec, await this.#spawn(launch, directory), timeout);
     const languageId = (file: string): string => this.#config.language_id ?? spec.languageId?.(file) ?? spec.id;
     const sync = new DocumentSync(connection, spec, { directory, isMirror: this.#isMirror, languageId }, onDisk);
-    const session = { connection, sync, diagnostics: new DiagnosticsReader(connection, sync, directory), directory };
+    const diagnostics = new DiagnosticsReader(connection, sync, directory);
+    const session = { connection, sync, diagnostics, kept: new KeptDiagnostics(), directory };
     this.#session = session;
     this.#starts++;
     try {

@@ -13,11 +13,16 @@ export class ServerPool implements Resource {
 
   serverFor(spec: ServerSpec, isMirror: boolean): LanguageServer {
     this.#workspace.assertMayRunToolsOf(spec.id);
-    const key = `${isMirror ? "mirror" : "root"}:${spec.id}`;
+    const key = keyOf(spec, isMirror);
     const server =
       this.#servers.get(key) ?? new LanguageServer(spec, this.#workspace.config.servers[spec.id] ?? {}, isMirror);
     this.#servers.set(key, server);
     return server;
+  }
+
+  runsOnlyMirror(spec: ServerSpec): boolean {
+    const runs = (isMirror: boolean): boolean => this.#servers.get(keyOf(spec, isMirror))?.status.status === "running";
+    return runs(true) && !runs(false);
   }
 
   /** Of the servers that have been asked for. */
@@ -28,4 +33,8 @@ export class ServerPool implements Resource {
   async close(): Promise<void> {
     await Promise.all([...this.#servers.values()].map((server) => server.close()));
   }
+}
+
+function keyOf({ id }: ServerSpec, isMirror: boolean): string {
+  return `${isMirror ? "mirror" : "root"}:${id}`;
 }

@@ -60,6 +60,8 @@ export interface ServerSpec {
   diagnostics?: "pull" | "push" | undefined;
   /** For a server whose pushes do not tell when it is done with a file. */
   diagnosticsBarrier?: DiagnosticsBarrier | undefined;
+  /** Its diagnostics depend on no file of the project but sources and manifests, so they stand while those do. */
+  readsOnlySources?: boolean | undefined;
   /** For a server that answers from the old text for a while after a change: a request that waits for the new one. */
   catchUp?: ((uri: string) => { method: string; params: object }) | undefined;
   /** For a server that does not report a failed load: the message of a diagnostic that gives one away. */

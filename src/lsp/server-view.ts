@@ -5,6 +5,7 @@ import type { Task } from "../workspace/task.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { unsupported } from "./connection.js";
 import { Coordinates } from "./coordinates.js";
+import { NOT_CHECKED } from "./diagnostics.js";
 import type { LanguageServer, Session } from "./language-server.js";
 import { isSource, needsMirror } from "./project-state.js";
 import { ServerPool } from "./server-pool.js";
@@ -24,13 +25,18 @@ export interface ViewOptions {
    * deletes a source or edits a manifest, since open documents cannot express those.
    */
   mirror?: boolean | undefined;
+  /** The answer is as good from a live mirror, so one that is running spares starting a server on the root. */
+  mayUseMirror?: boolean | undefined;
 }
 
 /** A server as it sees the call's snapshot. It is started if it is not running. */
-export async function openServer(call: Call, spec: ServerSpec, { mirror }: ViewOptions = {}): Promise<ServerView> {
+export async function openServer(call: Call, spec: ServerSpec, options: ViewOptions = {}): Promise<ServerView> {
   const { workspace, snapshot, task } = call;
-  const isMirror = mirror || spec.mirror?.always || needsMirror(spec, snapshot);
-  const server = workspace.resource(ServerPool).serverFor(spec, isMirror);
+  const pool = workspace.resource(ServerPool);
+  // A mirror follows only sources and manifests.
+  const sparesStart = options.mayUseMirror && spec.mirror?.isLive && spec.readsOnlySources && pool.runsOnlyMirror(spec);
+  const isMirror = options.mirror || spec.mirror?.always || sparesStart || needsMirror(spec, snapshot);
+  const server = pool.serverFor(spec, isMirror);
   return server.use(snapshot, task, async (session) => new ServerView(server, session, call));
 }
 
@@ -105,13 +111,20 @@ export class ServerView extends Coordinates {
 
   /** Each file is opened for it. Ranges are the server's: read them with `span`. */
   async diagnostics(paths: readonly string[]): Promise<Map<string, Diagnostic[]>> {
-    const found = new Map<string, Diagnostic[]>();
-    for (let done = 0; done < paths.length; done += FILES_DIAGNOSED_TOGETHER) {
-      if (done > 0) this.#task.report(`${this.spec.name} has checked ${done} of ${paths.length} files`);
-      const batch = paths.slice(done, done + FILES_DIAGNOSED_TOGETHER);
+    const kept = this.spec.readsOnlySources
+      ? await this.#server.use(this.snapshot, this.#task, async (session) => session.kept.of(session.sync.state))
+      : undefined;
+    const found = new Map(paths.map((path) => [path, kept?.get(path) ?? []]));
+    const asked = paths.filter((path) => !kept?.has(path));
+    for (let done = 0; done < asked.length; done += FILES_DIAGNOSED_TOGETHER) {
+      if (done > 0) this.#task.report(`${this.spec.name} has checked ${done} of ${asked.length} files`);
+      const batch = asked.slice(done, done + FILES_DIAGNOSED_TOGETHER);
       const lists = await this.#whenReady(batch.slice(0, 1), (session) => this.#diagnose(session, batch));
       for (const [index, path] of batch.entries()) found.set(path, lists[index] ?? []);
     }
+    // An ignored file is no part of the state, and a refusal to check a file may not last.
+    for (const [path, list] of found)
+      if (this.snapshot.isListed(path) && list.every(({ code }) => code !== NOT_CHECKED)) kept?.set(path, list);
     return found;
   }
 

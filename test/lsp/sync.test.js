@@ -85,6 +85,21 @@ describe("pushed diagnostics", () => {
     expect([await linesIn(before), await linesIn(after), await linesIn(before)]).toEqual([[1], [0, 2], [1]]);
   });
 
+  test("are kept while every source stands, and asked for again when one changes", async () => {
+    const keeping = scriptedSpec({ publishes: true }, { readsOnlySources: true });
+    const { root, context } = openWorkspace({ "a.x": "bad", "b.x": "one" });
+    const listIn = async (state) => (await (await openServer(state, keeping)).diagnostics(["a.x"])).get("a.x");
+    const first = await listIn(context());
+    const edited = layered(context(), (changes) => changes.replace({ path: "b.x", start: 0, end: 3 }, "two"));
+    const planned = await listIn(edited);
+    expect(planned).not.toBe(first);
+    expect(await listIn(context())).toBe(first);
+    writeTree(root, { "b.x": "two" });
+    expect(await listIn(context())).toBe(planned);
+    writeTree(root, { "b.x": "three" });
+    expect([first, planned].includes(await listIn(context()))).toBe(false);
+  });
+
   test("silence is not a clean bill", async () => {
     const server = await openServer(openWorkspace({ "a.x": "bad" }).context(), scriptedSpec({}, { timeoutSeconds: 2 }));
     expect((await rejectionOf(server.diagnostics(["a.x"]))).name).toBe("E_TIMEOUT");

@@ -43,7 +43,7 @@ test("one server follows move after move, inside and outside the folders that th
   expect(await statusOf("text_edit_plan", { edits })).toBe("failed");
   expect(await statusOf("move_plan", { kind: "to_module", symbol: "f", destination: "src/a/f.py" })).toBe("passed");
   const { lsp_servers } = await call("health_check", { include_details: true });
-  expect(lsp_servers.map(({ starts }) => starts)).toEqual([1, 1]);
+  expect(lsp_servers.map(({ starts }) => starts)).toEqual([1]);
   expect(await move("tools/help.py", "tools/aid.py")).toBe("passed");
 });
 

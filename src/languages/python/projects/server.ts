@@ -14,6 +14,7 @@ export const basedpyright: ServerSpec = {
   // Until it has listed the sources it answers from the open files alone, and does not say so.
   readiness: () => readyWhenLogged(/^(Found \d+ source files?|No source files found)/),
   diagnostics: "pull",
+  readsOnlySources: true,
   // A fresh process takes twice as long over the same files.
   mirror: { isLive: true },
   trustsOnlyChanges: true,

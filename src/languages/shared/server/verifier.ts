@@ -55,7 +55,7 @@ async function diagnoseOnServer(
   const hasManifest = profile.needsManifest ? withinAny(projects) : (): boolean => true;
   const problems: Problem[] = [];
   if (sources.length > 0) {
-    const server = await openServer(context, spec);
+    const server = await openServer(context, spec, { mayUseMirror: true });
     for (const [path, diagnostics] of await server.diagnostics(sources)) {
       if (
         !hasManifest(path) ||

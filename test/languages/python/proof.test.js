@@ -121,7 +121,6 @@ test("whatever is proven, a check of every file confirms, for right changes and 
     const unseen = (await errorsIn(after)).filter(({ path }) => !proof.doubted.includes(path));
     expect(unseen, key).toEqual([]);
   }
-  console.log(counts);
   for (const count of Object.values(counts)) expect(count).toBeGreaterThan(3);
 });
 

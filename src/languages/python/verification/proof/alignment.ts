@@ -28,8 +28,8 @@ export function differencesBetween(old: TreeNode, fresh: TreeNode): Differences 
 }
 
 /** Where text that starts outside the differences, or at the start of one, was before. */
-export function oldOffsetOf({ ends }: Differences, offset: number): number {
-  const [old, fresh] = ends.findLast(([, end]) => end <= offset) ?? [0, 0];
+export function oldOffsetOf(differences: Differences | undefined, offset: number): number {
+  const [old, fresh] = differences?.ends.findLast(([, end]) => end <= offset) ?? [0, 0];
   return offset + old - fresh;
 }
 

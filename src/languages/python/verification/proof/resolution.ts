@@ -23,9 +23,19 @@ export function isResolvedForCertain(file: SourceFile, entry: PythonImport, hasM
   const hasNamesake = endings.some((ending) =>
     stemsEndingIn(project, ending).some((stem) => !module || stem !== module.stem + ending.slice(spelled.length)),
   );
-  if (hasNamesake || !hasMoved || !module) return !hasNamesake;
+  if (hasNamesake || !hasMoved) return !hasNamesake;
+  if (!module) return !unreadModulesOf(project).has(spelled.split("/")[0] ?? "");
   const roots = project.remember("checker's roots", () => ["", ...extraRootsOf(project.snapshot)]);
   return module.root !== undefined && roots.includes(module.root);
+}
+
+/** The names of what the checker may import though it is no source here: ignored entries, and compiled modules. */
+export function unreadModulesOf(project: Project): ReadonlySet<string> {
+  return project.remember("unread modules", () => {
+    const { snapshot } = project;
+    const entries = [...snapshot.unlisted(), ...snapshot.files().filter((path) => /\.(so|pyd)$/.test(path))];
+    return new Set(entries.flatMap((entry) => /^(\w+)($|\.pyi?$|\..*(so|pyd)$)/.exec(baseName(entry))?.[1] ?? []));
+  });
 }
 
 /** The text of the project's settings for the checker, if it has any. */

@@ -6,7 +6,7 @@ import { type Citation, Draft, type Objection } from "../plan/draft.js";
 import { checkFileCount } from "../plan/limits.js";
 import { citePlaces, refusal } from "../plan/refusal.js";
 import { replay } from "../plan/replay.js";
-import type { NewError, Plan, PlanStep, PlanType } from "../plan/schema.js";
+import type { NewError, Plan, PlanStep, PlanType, PlanWarning } from "../plan/schema.js";
 import { savePlan } from "../plan/store.js";
 import { MortiseError } from "../workspace/errors.js";
 import { assertUnprotected } from "../workspace/paths.js";
@@ -145,7 +145,7 @@ async function addDraft(
   const earlier = carryDoubts(chain, draft.changes, after.snapshot, draft.isAuthored ? "authored" : "refactoring");
   const own = carryDoubts(raised, draft.changes, after.snapshot, "own");
   chain.gaps = earlier.gaps.concat(own.gaps);
-  chain.warnings = earlier.warnings.concat(own.warnings);
+  chain.warnings = earlier.warnings.concat(own.warnings.map((each) => (each.in_result ? each : dated(chain, each))));
   chain.snapshot = after.snapshot;
   if (edit.documentChanges.length > 0) {
     extendReach(chain, draft);
@@ -164,8 +164,15 @@ function overrule(chain: Chain, objection: Objection, check: NewError["check"], 
   const places = citePlaces(chain.snapshot, objection.places);
   if (places.length === 0) chain.forced.push({ check, code, message: problem });
   for (const { path, line, character, reason } of places) {
-    chain.forced.push({ check, code, message: `${problem} Here: ${reason}`, path, line, character });
+    chain.forced.push(dated(chain, { check, code, message: `${problem} Here: ${reason}`, path, line, character }));
   }
+}
+
+/** A later step's place counts in a text between the first and the last, which a view must be able to find. */
+function dated<T extends PlanWarning>({ steps, edits }: Chain, note: T): T {
+  return steps.length > 0 && edits.length > 0 && note.path !== undefined
+    ? { ...note, after_edits: edits.length }
+    : note;
 }
 
 /** "Declared twice" is a type error to a compiler, but a conflict where the refactoring brought the name. */

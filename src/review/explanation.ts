@@ -3,15 +3,33 @@ import type { PlanGap } from "../plan/schema.js";
 import type { Snapshot } from "../workspace/snapshot.js";
 import { count } from "../workspace/wording.js";
 import { compared, type FileDiff } from "./file-diffs.js";
-import { html } from "./html/markup.js";
-import { noteList, pageOf } from "./html/page.js";
-import { type Note, sectionsOf } from "./html/sections.js";
+import { byFolder, type Group } from "./groups.js";
+import { pageOf } from "./html/layout.js";
+import { html, shown } from "./html/markup.js";
+import { noteList } from "./html/note.js";
+import { chaptersOf } from "./html/sections.js";
 import { inlineText, noteText, section, withDiffs } from "./markdown.js";
+import { markMoves } from "./moves.js";
+import type { Note } from "./notes.js";
 import { patchBetween } from "./patch.js";
 import { printable } from "./printable.js";
-import { type Colors, diffTexts, noteLine } from "./terminal.js";
+import { describeFile } from "./review.js";
+import { type Colors, diffTexts, groupHeading, noteLine } from "./terminal.js";
 
-const OTHER_CHANGE = "Its mode, its link or its size keeps it from being compared. See git diff.";
+const OTHER_CHANGE = "What differs is not its text, but its mode, its encoding or where it links to. See git diff.";
+const ACTIONS_UNFOLDED = 10;
+
+const RESIDUAL_GROUPS = {
+  mixed: {
+    title: "Changed besides the refactorings",
+    hint: "The diff starts from the refactored text, so it shows only the rest.",
+  },
+  manual: { title: "Not touched by a refactoring" },
+  missed: {
+    title: "Missed by the branch",
+    hint: "A refactoring changes these files, and the branch does not. The removed lines are what it would write.",
+  },
+};
 
 export interface ExplainedFile {
   path: string;
@@ -27,7 +45,11 @@ export interface Explanation {
   /** Why some steps explain nothing, as sentences. */
   skipped: string[];
   files: ExplainedFile[];
-  /** Those of the refactorings, at places in `refactored`. */
+  /** The files that are as in the base, although a refactoring changes them. */
+  missed: ReadonlySet<string>;
+  /** The files that git takes for moved, from their old paths to their new ones. */
+  moves: ReadonlyMap<string, string>;
+  /** Those of the refactorings, at places in `real`. */
   gaps: PlanGap[];
   /** The base with the refactorings alone. */
   refactored: Snapshot;
@@ -46,66 +68,102 @@ export function residualPatch(explanation: Explanation): Buffer {
 }
 
 export function explanationJson(explanation: Explanation): object {
-  const { base, files, actions, skipped, gaps } = explanation;
-  return { base, files, residual: residualPatch(explanation).toString(), refactorings: actions, skipped, gaps };
+  const { base, files, actions, skipped, missed, gaps } = explanation;
+  const residual = residualPatch(explanation).toString();
+  return { base, files, residual, refactorings: actions, skipped, missed: [...missed], gaps };
 }
 
 export function explanationText(explanation: Explanation, colors: Colors): string {
-  const { actions, skipped, gaps, files } = explanation;
+  const { actions, skipped, gaps } = explanation;
+  const groups = residualGroups(explanation);
   const lines = [
     colors.bold(printable(headline(explanation))),
     ...actions.map((action) => `  ${colors.green("proved")}  ${printable(action)}`),
-    ...files
-      .filter(({ status }) => status !== "planned")
-      .map(({ path, status }) => `  ${colors.yellow(status.padEnd(6))}  ${printable(path)}`),
+    ...groups.flatMap(({ kind, files }) =>
+      files.map((file) => `  ${colors.yellow(kind.padEnd(6))}  ${printable(describeFile(file))}`),
+    ),
     ...gaps.map((gap) => noteLine(colors.yellow("gap"), gap, colors)),
-    ...skipped.map((sentence) => `  ${colors.dim(printable(sentence))}`),
+    ...skipped.map((sentence) => `  ${colors.yellow(printable(sentence))}`),
   ];
-  return [lines.join("\n"), ...diffTexts(residualDiffs(explanation), colors)].join("\n\n");
+  const diffs = groups.flatMap((group) => [groupHeading(group, colors), ...diffTexts(group.files, colors, true)]);
+  return [lines.join("\n"), ...diffs].join("\n\n");
 }
 
-/** A pull-request comment. What needs a reader comes first, and unfolded. */
+/** A pull-request comment. What needs a reader is unfolded. */
 export function explanationMarkdown(explanation: Explanation): string {
-  const { actions, skipped, gaps, files } = explanation;
-  const planned = files.flatMap(({ path, status }) => (status === "planned" ? `<code>${inlineText(path)}</code>` : []));
+  const { actions, skipped, gaps } = explanation;
+  const planned = plannedPaths(explanation).map((path) => `<code>${inlineText(path)}</code>`);
   const blocks = [
     `### ${inlineText(headline(explanation))}`,
-    section("gap in the checks", gaps.map(noteText), true, "gaps in the checks"),
-    section("step that explains nothing", skipped.map(inlineText), true, "steps that explain nothing"),
-    section("refactoring", actions.map(inlineText), true),
-    section("file that needs no reading", planned, false, "files that need no reading"),
+    section("gap in the checks", gaps.map(noteText), { isOpen: true, plural: "gaps in the checks" }),
+    section("step that explains nothing", skipped.map(inlineText), {
+      isOpen: true,
+      plural: "steps that explain nothing",
+    }),
+    section("refactoring", actions.map(inlineText), { isOpen: actions.length <= ACTIONS_UNFOLDED }),
+    section("file that needs no reading", planned, { isOpen: false, plural: "files that need no reading" }),
   ];
-  const label = (file: FileDiff): string => statusOf(explanation, file);
-  return withDiffs(blocks, residualDiffs(explanation), { label, isOpen: true, rest: "mortise review --format html" });
+  return withDiffs(blocks, residualGroups(explanation), labelsOf, "mortise review --format html");
 }
 
 export function explanationHtml(explanation: Explanation): string {
-  const { actions, skipped, gaps, refactored } = explanation;
-  const notes = gaps.map((gap): Note => ({ ...gap, level: "gap", side: "before" }));
-  const sections = sectionsOf(refactored, residualDiffs(explanation), notes, (file) => statusOf(explanation, file));
-  const title = headline(explanation);
+  const { actions, skipped, gaps, real } = explanation;
+  const notes = gaps.map((gap): Note => ({ ...gap, level: "gap", side: "after" }));
+  const planned = plannedPaths(explanation);
+  const list = (items: readonly string[], title: string, isOpen: boolean) =>
+    items.length > 0 &&
+    html`<details class="notes passed"${isOpen && html` open`}><summary>${title}</summary><ul>${items.map((item) => html`<li>${shown(item)}</li>`)}</ul></details>`;
   return pageOf(
-    title,
-    sections,
-    notes,
-    (noteIds) => html`<header>
-<h1>${title}</h1>
-<ul>${actions.map((action) => html`<li>${action}</li>`)}</ul>
-${skipped.map((sentence) => html`<p class="banner">${sentence}</p>`)}
-${noteList(notes, noteIds, "gap", "gap")}
-</header>`,
+    headline(explanation),
+    chaptersOf(real, residualGroups(explanation), notes, labelsOf),
+    (noteIds) => html`${noteList(notes, noteIds, "gap")}
+${skipped.map((sentence) => html`<p class="banner">${shown(sentence)}</p>`)}
+${list(actions, count(actions.length, "refactoring"), true)}
+${list(planned, count(planned.length, "file that needs no reading", "files that need no reading"), false)}`,
   );
 }
 
-function headline({ base, files }: Explanation): string {
+/** A moved file counts once, as it does in a pull request. */
+export function headline({ base, files, missed, moves }: Explanation): string {
   if (files.length === 0) return `Nothing has changed since ${base}`;
-  const left = files.filter(({ status }) => status !== "planned").length;
-  const lead = `Refactorings explain ${files.length - left} of ${count(files.length, "changed file")} since ${base}`;
-  return left === 0 ? lead : `${lead}; ${left} ${left === 1 ? "needs" : "need"} reading`;
+  const countOf = (some: readonly ExplainedFile[]): number =>
+    new Set(some.flatMap(({ path }) => (missed.has(path) ? [] : (moves.get(path) ?? path)))).size;
+  const [changed, left] = [countOf(files), countOf(files.filter(({ status }) => status !== "planned"))];
+  return [
+    `Refactorings explain ${changed - left} of ${count(changed, "changed file")} since ${base}`,
+    ...(left > 0 ? [`${left} ${left === 1 ? "needs" : "need"} reading`] : []),
+    ...(missed.size > 0 ? [`they also change ${count(missed.size, "file")} that the branch does not`] : []),
+  ].join("; ");
 }
 
-function statusOf({ files }: Explanation, { path }: FileDiff): string {
-  return files.find((file) => file.path === path)?.status ?? "manual";
+/** The residual for reading. A file that was moved by hand is one diff here, and two in the patch. */
+export function residualGroups(explanation: Explanation): Group[] {
+  const { files, missed, moves, refactored, real } = explanation;
+  const changes = new Map(residualChanges(explanation).map((change) => [change.path, change]));
+  for (const [from, path] of moves) {
+    if (changes.get(from)?.kind !== "deleted" || changes.get(path)?.kind !== "created") continue;
+    changes.delete(from);
+    changes.set(path, { kind: "moved", path, from, edited: true });
+  }
+  const diffs = [...changes.values()].map((change) => compared(change, refactored, real, OTHER_CHANGE));
+  markMoves(diffs);
+  const mixed = new Set(files.flatMap(({ path, status }) => (status === "mixed" ? path : [])));
+  const kindOf = ({ path, oldPath }: FileDiff): keyof typeof RESIDUAL_GROUPS => {
+    if (missed.has(path)) return "missed";
+    return mixed.has(path) || mixed.has(oldPath) ? "mixed" : "manual";
+  };
+  return Object.entries(RESIDUAL_GROUPS).flatMap(([kind, words]) => {
+    const own = diffs.filter((diff) => kindOf(diff) === kind).sort(byFolder);
+    return own.length > 0 ? { kind, ...words, files: own, isFolded: false } : [];
+  });
+}
+
+function plannedPaths({ files }: Explanation): string[] {
+  return files.flatMap(({ path, status }) => (status === "planned" ? path : []));
+}
+
+function labelsOf({ change }: FileDiff): string[] {
+  return [change.kind];
 }
 
 function residualChanges({ files, refactored, real }: Explanation): FileChange[] {
@@ -114,10 +172,4 @@ function residualChanges({ files, refactored, real }: Explanation): FileChange[]
     const [was, is] = [refactored.isFile(path), real.isFile(path)];
     return [{ kind: was === is ? "edited" : was ? "deleted" : "created", path }];
   });
-}
-
-function residualDiffs(explanation: Explanation): FileDiff[] {
-  return residualChanges(explanation).map((change) =>
-    compared(change, explanation.refactored, explanation.real, OTHER_CHANGE),
-  );
 }

@@ -8,11 +8,13 @@ import { MortiseError } from "../workspace/errors.js";
 import { ancestorsOf } from "../workspace/paths.js";
 import type { Snapshot } from "../workspace/snapshot.js";
 import { compareText } from "../workspace/wording.js";
-import { type DiffLine, type Hunk, hunksOf, type LineTest, splitLines } from "./hunks.js";
+import { compareLines, type DiffLine, type Hunk, hunksIn, hunksOf, type LineTest, splitLines } from "./hunks.js";
 import { unplay } from "./unplay.js";
 
 const NOT_TEXT = "Binary, or too large to show.";
 const DETACHED = "This file is not as it was planned on, so only the replaced text is shown.";
+const DELETED_AS_NOW = "This file is not as it was planned on. The plan deletes it, and this is its text today.";
+const DELETED_UNSEEN = "The whole file is deleted. Its text cannot be shown, since it is neither here nor in the plan.";
 
 export interface Content {
   hunks: Hunk[];
@@ -51,6 +53,10 @@ export class FileDiff {
     return this.#compare(isWanted);
   }
 
+  get changedLines(): DiffLine[] {
+    return this.content.hunks.flat().filter(({ sign }) => sign !== " ");
+  }
+
   get added(): number {
     return this.#count("+");
   }
@@ -64,37 +70,57 @@ export class FileDiff {
   }
 }
 
+/** As much of a plan as can be run on a tree. */
+export interface Reading {
+  files: FileDiff[];
+  /** The state that the usable changes start from. */
+  before: Snapshot;
+  isUsable(change: DocumentChange): boolean;
+}
+
+export function diffsOf(disk: Snapshot, plan: Plan): FileDiff[] {
+  return readingOf(disk, plan).files;
+}
+
 /**
  * A plan's changes, from the edits that apply would run. A plan can be read on any tree: once it is applied its
  * edits are run backwards, and for a file that has moved on they are shown without context.
  */
-export function diffsOf(disk: Snapshot, plan: Plan): FileDiff[] {
+export function readingOf(disk: Snapshot, plan: Plan): Reading {
   const changes = documentChangesOf(plan.edits);
   const mismatches = findMismatches(disk, plan.file_checksums);
-  if (mismatches.length === 0) return forwards(disk, changes);
+  if (mismatches.length === 0) return { files: forwards(disk, changes), before: disk, isUsable: () => true };
 
   const isApplied = findMismatches(disk, plan.result_checksums).length === 0;
   const stale = new Set(mismatches.flatMap(({ path }) => [path, ...ancestorsOf(path)]));
+  const deleted = new Set(changes.flatMap((change) => (isDelete(change) ? pathsOf(change) : [])));
   const isUsable = (change: DocumentChange): boolean =>
-    isApplied ? !("kind" in change && change.kind === "delete") : !pathsOf(change).some((path) => stale.has(path));
+    !pathsOf(change).some((path) => (isApplied ? deleted : stale).has(path));
   try {
-    const usable = isApplied
-      ? backwards(disk, plan, changes.filter(isUsable))
-      : forwards(disk, changes.filter(isUsable));
-    const rest = detached(changes.filter((change) => !isUsable(change)));
-    return [...usable, ...rest].sort((a, b) => compareText(a.path, b.path));
+    const usable = changes.filter(isUsable);
+    const before = isApplied ? unplay(disk, usable) : disk;
+    const rest = changes.filter((change) => !isUsable(change));
+    const files = [...(isApplied ? backwards(disk, plan, before) : forwards(disk, usable)), ...detached(disk, rest)];
+    return { files: files.sort((a, b) => compareText(a.path, b.path)), before, isUsable };
   } catch (error) {
     // A later step built on a change that was left out, or the edits cannot be run backwards.
-    if (error instanceof MortiseError) return detached(changes);
+    if (error instanceof MortiseError) return { files: detached(disk, changes), before: disk, isUsable: () => false };
     throw error;
   }
+}
+
+function isDelete(change: DocumentChange): boolean {
+  return "kind" in change && change.kind === "delete";
 }
 
 /** What a fresh plan's later edits do to the result of its first `known`. */
 export function diffsSince(disk: Snapshot, { edits }: Plan, known: number): FileDiff[] {
   const before = replay(disk, edits.slice(0, known));
-  const later = documentChangesOf(edits.slice(known));
-  const after = replay(before, [{ documentChanges: later }]);
+  return diffsBetween(before, replay(before, edits.slice(known)), documentChangesOf(edits.slice(known)));
+}
+
+/** `later` are the changes that lead from one state to the other. */
+export function diffsBetween(before: Snapshot, after: Snapshot, later: readonly DocumentChange[]): FileDiff[] {
   const differs = (path: string): boolean => before.layer.files.get(path) !== after.layer.files.get(path);
   const paths = [...new Set([...before.layer.files.keys(), ...after.layer.files.keys()])].filter(differs).sort();
   const changes = paths
@@ -118,8 +144,7 @@ function forwards(disk: Snapshot, documentChanges: DocumentChange[]): FileDiff[]
   return fileChangesOf(after).map((change) => compared(change, disk, after));
 }
 
-function backwards(disk: Snapshot, plan: Plan, changes: DocumentChange[]): FileDiff[] {
-  const before = unplay(disk, changes);
+function backwards(disk: Snapshot, plan: Plan, before: Snapshot): FileDiff[] {
   const wrong = findMismatches(before, plan.file_checksums).filter(({ path }) => before.isFile(path));
   if (wrong.length > 0) throw stalePlanError(plan, wrong);
   const opposites = { edited: "edited", created: "deleted", deleted: "created" } as const;
@@ -132,6 +157,8 @@ function backwards(disk: Snapshot, plan: Plan, changes: DocumentChange[]): FileD
 
 /** `ifEqual` is what to say of a file whose text is the same on both sides. */
 export function compared(change: FileChange, before: Snapshot, after: Snapshot, ifEqual?: string): FileDiff {
+  // Compared once, so that what is marked on a line shows in every choice of hunks.
+  let lines: DiffLine[] | undefined;
   return new FileDiff(change, (isWanted) => {
     if (change.kind === "moved" && !change.edited && !isWanted) return { hunks: [] };
     const oldPath = change.kind === "moved" ? change.from : change.path;
@@ -139,11 +166,12 @@ export function compared(change: FileChange, before: Snapshot, after: Snapshot, 
     const newText = change.kind === "deleted" ? "" : after.tryDocument(change.path)?.text;
     if (oldText === undefined || newText === undefined) return { hunks: [], note: NOT_TEXT };
     const note = oldText === newText && change.kind === "edited" && ifEqual;
-    return { hunks: hunksOf(oldText, newText, isWanted), ...(note && { note }) };
+    lines ??= compareLines(oldText, newText);
+    return { hunks: hunksIn(lines, isWanted), ...(note && { note }) };
   });
 }
 
-function detached(changes: readonly DocumentChange[]): FileDiff[] {
+function detached(disk: Snapshot, changes: readonly DocumentChange[]): FileDiff[] {
   const files = new Map<string, { change: FileChange; edits: TextEdit[] }>();
   for (const change of changes) {
     const [path = "", destination = ""] = pathsOf(change);
@@ -160,8 +188,18 @@ function detached(changes: readonly DocumentChange[]): FileDiff[] {
   }
   return [...files.values()].map(({ change, edits }) => {
     const note = edits.length > 0 && change.kind !== "created" ? { note: DETACHED } : {};
-    return new FileDiff(change, () => ({ hunks: edits.map(fragmentOf), isFragment: true, ...note }));
+    const content =
+      change.kind === "deleted"
+        ? deletedContent(disk, change.path)
+        : { hunks: edits.map(fragmentOf), isFragment: true, ...note };
+    return new FileDiff(change, () => content);
   });
+}
+
+function deletedContent(disk: Snapshot, path: string): Content {
+  // A plan may come from anyone, so only files that the workspace lists are quoted.
+  const text = disk.isListed(path) ? disk.tryDocument(path)?.text : undefined;
+  return text === undefined ? { hunks: [], note: DELETED_UNSEEN } : { hunks: hunksOf(text, ""), note: DELETED_AS_NOW };
 }
 
 function fragmentOf({ range, oldText, newText }: TextEdit): Hunk {

@@ -11,6 +11,23 @@ export interface DiffLine {
   /** The line's number before and after. An added line has the number of the next old one, and the reverse. */
   before: number;
   after: number;
+  /** What kind of edit changed it. Set by `markLines`. */
+  origin?: Origin;
+  /** Set by `markMoves`. */
+  moved?: Move;
+}
+
+/** A refactoring's edit is checked to keep behaviour, an authored one only to build, and a mention is not code. */
+export type Origin = "refactoring" | "authored" | "mention";
+
+/** The other end of a moved line. */
+export interface Move {
+  /** The same at both ends. */
+  id: number;
+  path: string;
+  twin: DiffLine;
+  /** Whether the two differ in more than the indentation of their whole block. */
+  isChanged: boolean;
 }
 
 export type Hunk = DiffLine[];
@@ -31,9 +48,22 @@ export function withoutLineEnd(text: string): string {
   return text.replace(/\r?\n$/, "");
 }
 
-/** `isWanted` picks unchanged lines to show as well. */
 export function hunksOf(before: string, after: string, isWanted?: LineTest): Hunk[] {
-  const lines = numbered(runsOf(splitLines(before), splitLines(after)));
+  return hunksIn(compareLines(before, after), isWanted);
+}
+
+/** Every line of both texts, changed or not. */
+export function compareLines(before: string, after: string): DiffLine[] {
+  return numbered(runsOf(splitLines(before), splitLines(after)));
+}
+
+/** Its number in the text that holds it. */
+export function numberOf({ sign, before, after }: DiffLine): number {
+  return sign === "-" ? before : after;
+}
+
+/** `isWanted` picks unchanged lines to show as well. */
+export function hunksIn(lines: readonly DiffLine[], isWanted?: LineTest): Hunk[] {
   const spans: { start: number; end: number }[] = [];
   for (const [index, line] of lines.entries()) {
     if (line.sign === " " && !isWanted?.(line)) continue;

@@ -1,68 +1,96 @@
 import type { Plan } from "../plan/schema.js";
-import { count } from "../workspace/wording.js";
-import { describeAuthorship, gapsOf, otherWarningsOf, remediesOf } from "./doubts.js";
+import { count, listSome } from "../workspace/wording.js";
+import { gapsOf, remediesOf } from "./doubts.js";
 import type { FileDiff } from "./file-diffs.js";
+import { type Group, isRest } from "./groups.js";
+import { nextStepOf, showCommand } from "./next-step.js";
+import { type Note, totalErrorsOf } from "./notes.js";
 import { printable } from "./printable.js";
 import {
-  describeChange,
+  authoredPlacesOf,
+  describeAuthorship,
   describeChecks,
   describeFile,
   describePlace,
   describeStanding,
   describeTotals,
+  describeVerdict,
+  labelsOf,
   type Review,
 } from "./review.js";
-import { bodyLines } from "./unified.js";
+import { bodyLines, PLAIN } from "./unified.js";
 
 /** GitHub takes 65,536 characters in a comment. Counting bytes is on the safe side of that, with room for the note. */
-const MAX_BYTES = 65_000;
+const MAX_BYTES = 64_500;
 const MAX_SECTION_BYTES = 12_000;
 const MAX_TEXT_LENGTH = 500;
 const MAX_REMEDIES = 5;
+const MAX_AUTHORED_PLACES = 10;
+/** What leads is unfolded only as long as a comment stays easy to scroll past. */
+const MAX_OPEN_LINES = 400;
 /** Less than this of a file's diff is not worth showing. */
 const MIN_FILE_BYTES = 1000;
 
-/** A pull-request comment: the summary, then each file's diff, folded. */
+/** A pull-request comment: the summary, then the diffs that need a reader, then the rest, folded. */
 export function markdownOf(review: Review): string {
-  const { plan, files } = review;
-  const { status, new_errors } = plan.verification;
-  const [gaps, warnings] = [gapsOf(plan), otherWarningsOf(plan)];
+  const { plan, files, notes } = review;
+  const listed = (level: Note["level"]): string[] => notes.filter((note) => note.level === level).map(noteText);
+  const warnings = listed("warning");
   const standing = describeStanding(review);
+  const authorship = describeAuthorship(plan);
+  const authored = authoredPlacesOf(review).map((place) => `<code>${inlineText(describePlace(place))}</code>`);
+  const { sentence, command } = nextStepOf(review);
   const blocks = [
     `### ${inlineText(plan.description)}`,
     `Plan \`${plan.plan_id}\` · ${describeTotals(files)}`,
     standing ? `> ${inlineText(standing)}` : "",
-    `**Verification ${status}** (${describeChecks(plan)})`,
-    describeAuthorship(plan) ?? "",
-    section("new error", new_errors.map(noteText), true),
-    section("gap in the checks", gaps.map(noteText), true, "gaps in the checks"),
-    remediesOf(gaps).slice(0, MAX_REMEDIES).map(inlineText).join(" "),
-    section("warning", warnings.map(noteText), warnings.length <= 5),
+    `**${describeVerdict(review)}** (${describeChecks(plan)})`,
+    section("new error", listed("error"), { isOpen: true, total: totalErrorsOf(plan) }),
+    section("gap in the checks", listed("gap"), { isOpen: true, plural: "gaps in the checks" }),
+    remediesOf(gapsOf(plan)).slice(0, MAX_REMEDIES).map(inlineText).join(" "),
+    authorship ?? "",
+    authored.length > 0 ? `Read them at ${listSome(authored, MAX_AUTHORED_PLACES)}.` : "",
+    section("warning", warnings, { isOpen: warnings.length <= 5 }),
+    sentence,
+    command ? fenced("sh", [printable(command)]) : "",
   ];
-  const label = (file: FileDiff): string => describeChange(file, review);
-  return withDiffs(blocks, files, { label, isOpen: false, rest: `mortise show ${plan.plan_id} --format html` });
+  return withDiffs(blocks, review.groups, (file) => labelsOf(file, review), showCommand(review, "--format html"));
 }
 
-/** Adds as much of each file's diff as GitHub takes. `rest` is the command that shows it all. */
+/** Adds as much of each file's diff as GitHub takes. `command` shows it all. */
 export function withDiffs(
   head: readonly string[],
-  files: readonly FileDiff[],
-  { label, isOpen, rest }: { label(file: FileDiff): string; isOpen: boolean; rest: string },
+  groups: readonly Group[],
+  labelsOf: (file: FileDiff) => string[],
+  command: string,
 ): string {
   const blocks = head.filter((block) => block !== "");
+  const total = groups.flatMap(({ files }) => files).length;
   let room = MAX_BYTES - Buffer.byteLength(blocks.join("\n\n"));
-  let whole = 0;
-  for (const file of files) {
-    const { block, isWhole } = fileBlock(file, label(file), isOpen, room);
-    if (isWhole || room >= MIN_FILE_BYTES) blocks.push(block);
-    if (!isWhole) break;
-    room -= Buffer.byteLength(block) + 2;
-    whole += 1;
+  let [whole, openLines, isCut] = [0, 0, false];
+  for (const { kind, title, hint, files } of groups) {
+    if (isCut) break;
+    // One fold holds all of a group that needs no reading.
+    const isWrapped = isRest(kind) && groups.length > 1;
+    const heading = `<strong>${title}</strong> (${describeTotals(files)})${hint ? ` ${inlineText(hint)}` : ""}`;
+    room -= Buffer.byteLength(folded(heading, "", false)) + 2;
+    const shown: string[] = [];
+    for (const file of files) {
+      openLines += file.content.hunks.flat().length;
+      const isOpen = isWrapped || whole === 0 || openLines <= MAX_OPEN_LINES;
+      const { block, isWhole } = fileBlock(file, labelsOf(file).join(", "), isOpen, room);
+      if (isWhole || room >= MIN_FILE_BYTES) shown.push(block);
+      isCut = !isWhole;
+      if (isCut) break;
+      room -= Buffer.byteLength(block) + 2;
+      whole += 1;
+    }
+    if (shown.length > 0)
+      blocks.push(...(isWrapped ? [folded(heading, shown.join("\n\n"), false)] : [heading, ...shown]));
   }
-  if (whole < files.length) {
-    blocks.push(
-      `_Cut to fit GitHub's size limit: ${whole} of ${count(files.length, "file")} shown in full._ See all with \`${rest}\`.`,
-    );
+  if (isCut) {
+    const note = `_Cut to fit GitHub's size limit: ${whole} of ${count(total, "file")} shown in full._`;
+    blocks.push(`${note} See all with <code>${inlineText(command)}</code>.`);
   }
   return `${blocks.join("\n\n")}\n`;
 }
@@ -81,23 +109,33 @@ export function noteText(note: Plan["warnings"][number]): string {
   return `${place && `<code>${inlineText(place)}</code> `}${inlineText(note.message)}`;
 }
 
-export function section(noun: string, items: readonly string[], isOpen: boolean, plural?: string): string {
+/** `total` also counts those that `items` leaves out. */
+export function section(
+  noun: string,
+  items: readonly string[],
+  { isOpen, plural, total = items.length }: { isOpen: boolean; plural?: string; total?: number },
+): string {
   if (items.length === 0) return "";
   const shown = leading(items, MAX_SECTION_BYTES);
-  const rest = items.length > shown.length ? [`and ${items.length - shown.length} more`] : [];
-  return folded(count(items.length, noun, plural), [...shown, ...rest].map((item) => `- ${item}`).join("\n"), isOpen);
+  const rest = total > shown.length ? [`and ${total - shown.length} more`] : [];
+  return folded(count(total, noun, plural), [...shown, ...rest].map((item) => `- ${item}`).join("\n"), isOpen);
 }
 
 function fileBlock(file: FileDiff, change: string, isOpen: boolean, room: number): { block: string; isWhole: boolean } {
   const title = `<code>${inlineText(describeFile(file))}</code> ${change}, +${file.added} -${file.removed}`;
-  const lines = [...bodyLines(file)];
-  const longestRun = (lines.join("\n").match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = "`".repeat(longestRun + 1);
+  const lines = [...bodyLines(file, { ...PLAIN, foldsMoves: true })];
   const blockOf = (shown: readonly string[]): string =>
-    lines.length === 0 ? title : folded(title, [`${fence}diff`, ...shown, fence].join("\n"), isOpen);
+    lines.length === 0 ? title : folded(title, fenced("diff", shown, lines), isOpen);
   const left = room - Buffer.byteLength(blockOf([]));
   const shown = leading(lines, left);
   return { block: left < 0 ? "" : blockOf(shown), isWhole: left >= 0 && shown.length === lines.length };
+}
+
+/** With a fence that none of `all` can close. */
+function fenced(language: string, lines: readonly string[], all = lines): string {
+  const longestRun = (all.join("\n").match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = "`".repeat(longestRun + 1);
+  return [fence + language, ...lines, fence].join("\n");
 }
 
 function folded(title: string, body: string, isOpen: boolean): string {

@@ -1,11 +1,16 @@
-/** Controls other than tab, and the marks that reorder or hide text, with which source could disguise itself. */
-const UNPRINTABLE = /[^\P{Cc}\t]|[\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff]/gu;
+/**
+ * Controls other than tab, and the marks that reorder text or take no room, with which source could disguise itself.
+ * The selector that follows an emoji only picks its look.
+ */
+export const UNPRINTABLE =
+  /[^\P{Cc}\t]|[\u2028\u2029]|(?!(?<=\p{Extended_Pictographic})[\ufe0e\ufe0f])\p{Default_Ignorable_Code_Point}/gu;
 
 /** One line of anyone's text, made safe to show: each control character becomes a visible escape. */
 export function printable(text: string): string {
   return text.replace(UNPRINTABLE, (character) => {
-    const code = character.charCodeAt(0);
-    return code < 0x100 ? `\\x${code.toString(16).padStart(2, "0")}` : `\\u${code.toString(16).padStart(4, "0")}`;
+    const digits = (character.codePointAt(0) ?? 0).toString(16);
+    if (digits.length <= 2) return `\\x${digits.padStart(2, "0")}`;
+    return digits.length <= 4 ? `\\u${digits.padStart(4, "0")}` : `\\u{${digits}}`;
   });
 }
 

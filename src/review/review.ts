@@ -5,8 +5,11 @@ import type { Plan } from "../plan/schema.js";
 import { MortiseError } from "../workspace/errors.js";
 import type { Snapshot } from "../workspace/snapshot.js";
 import { count } from "../workspace/wording.js";
-import { mentionFilesOf } from "./doubts.js";
-import { diffsOf, type FileDiff } from "./file-diffs.js";
+import { type FileDiff, readingOf } from "./file-diffs.js";
+import { type Group, groupsOf } from "./groups.js";
+import { numberOf, type Origin } from "./hunks.js";
+import { type Note, notesOf } from "./notes.js";
+import { markLines, originsOfEdits } from "./origins.js";
 
 /** How a plan stands to the tree that it is read on. */
 export interface Standing {
@@ -19,10 +22,14 @@ export interface Standing {
 export interface Review extends Standing {
   plan: Plan;
   disk: Snapshot;
-  /** Those of `mentionFiles` come last. */
+  /** In the order of `groups`. */
   files: FileDiff[];
-  /** Where only docs, comments and tooling are respelled. */
-  mentionFiles: ReadonlySet<string>;
+  groups: Group[];
+  /** Of each file's edits, the kind that most needs a reader. */
+  origins: ReadonlyMap<FileDiff, Origin>;
+  notes: Note[];
+  /** The file that the plan was read from, for commands to name. */
+  source?: string | undefined;
 }
 
 export function standingOf(disk: Snapshot, plan: Plan): Standing {
@@ -34,9 +41,32 @@ export function standingOf(disk: Snapshot, plan: Plan): Standing {
 
 /** A plan that was just made needs no second look at its guards, so its standing can be given. */
 export function reviewOf(disk: Snapshot, plan: Plan, standing = standingOf(disk, plan)): Review {
-  const mentionFiles = mentionFilesOf(plan);
-  const files = diffsOf(disk, plan).sort((a, b) => Number(mentionFiles.has(a.path)) - Number(mentionFiles.has(b.path)));
-  return { plan, disk, ...standing, files, mentionFiles };
+  const reading = readingOf(disk, plan);
+  const origins = markLines(plan, reading);
+  const notes = notesOf(plan);
+  const groups = groupsOf(plan, origins, notes);
+  return { plan, disk, ...standing, files: groups.flatMap(({ files }) => files), groups, origins, notes };
+}
+
+/** A stale plan's checks were made on files that are no longer there. */
+export function describeVerdict({ plan, state }: Pick<Review, "plan" | "state">): string {
+  return `Verification ${plan.verification.status}${state === "stale" ? " when it was planned" : ""}`;
+}
+
+/** What `passed` claims less of, where the caller wrote some of the new text. */
+export function describeAuthorship(plan: Plan): string | undefined {
+  if (!originsOfEdits(plan).includes("authored")) return undefined;
+  return "It holds authored edits: those are checked to build, and not to keep behaviour.";
+}
+
+/** Each file with authored edits, at the first of them. */
+export function authoredPlacesOf({ files, origins }: Review): { file: FileDiff; path: string; line?: number }[] {
+  return files.flatMap((file) => {
+    if (origins.get(file) !== "authored") return [];
+    const lines = file.changedLines.filter(({ origin }) => origin === "authored");
+    const first = lines.find(({ sign }) => sign === "+") ?? lines[0];
+    return { file, path: file.path, ...(first && { line: numberOf(first) }) };
+  });
 }
 
 /** Undefined for a fresh plan. */
@@ -59,9 +89,10 @@ export function describeTotals(files: readonly FileDiff[]): string {
   return `${count(files.length, "file")}, +${sum("added")} -${sum("removed")}`;
 }
 
-/** What happens to a file, in a word. */
-export function describeChange({ change, path }: FileDiff, { mentionFiles }: Review): string {
-  return change.kind === "edited" && mentionFiles.has(path) ? "mention" : change.kind;
+/** What happens to a file, and whose doing it is where that is not a refactoring's. */
+export function labelsOf(file: FileDiff, { origins }: Review): string[] {
+  const origin = origins.get(file) ?? "refactoring";
+  return origin === "refactoring" ? [file.change.kind] : [file.change.kind, origin];
 }
 
 /** A move shows both of its paths. */

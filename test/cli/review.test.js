@@ -59,9 +59,42 @@ test("it shows only what the refactorings do not explain, from the history or fr
 
   const summary = path.join(makeTree(), "summary.md");
   const { stdout } = mortise(root, [...review, "--format", "github"], { env: { GITHUB_STEP_SUMMARY: summary } });
-  expect(stdout).toContain("::notice file=src/cart.ts");
-  expect(fs.readFileSync(summary, "utf8")).toMatch(/^### Refactorings explain 4 of 7 .*\+\/\/ Changed by hand/s);
+  expect(stdout).toContain("::notice file=src/cart.ts,line=9");
+  expect(fs.readFileSync(summary, "utf8")).toMatch(/^### Refactorings explain 3 of 6 .*\+\/\/ Changed by hand/s);
   expect(mortise(root, [...review, "--format", "html"]).stdout).toContain("&#39;&lt;b&gt;&#39;");
+});
+
+test("it copes with a formatter, with applies that the base holds, and with a use that the base has gained", () => {
+  const root = makeTree({
+    "mortise.config.json": JSON.stringify({ formatter: { command: "tr -s ' '", extensions: [".js"] } }),
+    "cart.js": "export const total = 1;\nexport const limit  =  2;\n",
+    "loose.js": "export const loose  =  3;\n",
+    "notes.txt": "one\ntwo\nthree\nfour\n",
+  });
+  git(root, "init", "-qb", "main");
+  mortise(root, ["rename", "cart.js", "limit", "most", "--apply"]);
+  commit(root);
+  git(root, "switch", "-qc", "work");
+  mortise(root, ["rename", "cart.js", "total", "sum", "--apply"]);
+  writeTree(root, {
+    "cart.js": "export const sum = 9;\nexport const most = 2;\n",
+    "loose.js": "export const loose = 3;\n",
+  });
+  git(root, "mv", "notes.txt", "moved.txt");
+  commit(root);
+  git(root, "switch", "-q", "main");
+  writeTree(root, { "late.js": 'import { total } from "./cart.js";\nconsole.log(total);\n' });
+  commit(root);
+  git(root, "switch", "-q", "work");
+  git(root, "merge", "-q", "main", "-m", "merge");
+
+  const { json } = mortise(root, ["review", "--base", "main", "--json"]);
+  expect(json).toMatchObject({ skipped: [], missed: ["late.js"] });
+  expect(statusesOf(json)).toMatchObject({ "cart.js": "mixed", "late.js": "mixed", "loose.js": "planned" });
+  expect(json.residual.match(/^[+-]export.*/gm)).toEqual(["-export const sum = 1;", "+export const sum = 9;"]);
+  expect(mortise(root, ["review", "--base", "main"]).stdout).toMatch(
+    /^Refactorings explain 1 of 3 .* also change 1 file that .*manual {2}notes.txt → moved.txt\n {2}missed {2}late.js/s,
+  );
 });
 
 test("a patch applies where the root is a folder of the repository", () => {

@@ -9,8 +9,11 @@ import {
   explanationMarkdown,
   explanationText,
   hasResidual,
+  headline,
+  residualGroups,
   residualPatch,
 } from "../../review/explanation.js";
+import { printable } from "../../review/printable.js";
 import { explainChanges } from "../../tools/plans/explain.js";
 import { parseRecipe } from "../../tools/plans/recipe.js";
 import type { ForeignStep } from "../../tools/plans/steps.js";
@@ -86,14 +89,20 @@ async function stepsIn(invocation: Invocation, given: string): Promise<readonly 
 }
 
 function githubLines(explanation: Explanation): string[] {
-  const { files, gaps, real } = explanation;
-  const toRead = files.flatMap(({ path: file, status }) =>
-    status === "planned"
-      ? []
-      : [{ code: "Mortise", message: "This file has changes that no refactoring explains.", path: file }],
+  const { gaps, real } = explanation;
+  const toRead = residualGroups(explanation).flatMap(({ kind, files }) =>
+    files.map(({ path: file, change, changedLines: [first] }) => ({
+      code: "Mortise",
+      message:
+        kind === "missed"
+          ? "A refactoring changes this file, and the branch does not."
+          : "This file has changes that no refactoring explains.",
+      path: file,
+      ...(first && change.kind !== "deleted" && { line: first.after }),
+    })),
   );
   return [
-    explanationText(explanation, picocolors.createColors(false)).split("\n")[0] ?? "",
+    printable(headline(explanation)),
     ...annotations("warning", gaps, real.root),
     ...annotations("notice", toRead, real.root),
   ];

@@ -156,6 +156,11 @@ async function searchVirtualCode<Sought extends Subject>(
   await find(inner, [...asked.keys()] as Sought[]);
   const isStranger = (code: GapCode | undefined, subject: Subject, place: FileSpan): boolean =>
     code === "untyped_use" && missesProp(inner, projection, asked.get(subject) ?? subject, place);
+  for (const objection of inner.objections)
+    search.objections.push({
+      ...objection,
+      places: objection.places.map((each) => citationInSource(projection, each)),
+    });
   const reworded = new Map<string, string>();
   for (const mention of inner.mentions) {
     const source = toSource(projection, mention);

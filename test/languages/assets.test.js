@@ -117,3 +117,12 @@ test("in a monorepo, @source is a glob, and a list of packages or a subpath name
   const tree = await refactor(...move("packages/app/site.css", "packages/app/css/site.css"));
   expect(tree["packages/app/css/site.css"]).toContain('@source "../../ui/src/*.js";');
 });
+
+test("a Sass module keeps its namespace when its file is renamed", async () => {
+  const { refactor } = openSession({
+    "main.scss": '@use "vars";\np { color: vars.$sea; }\n',
+    "_vars.scss": "$sea: blue;\n",
+  });
+  const after = await refactor(...move("_vars.scss", "_colours.scss"));
+  expect(after["main.scss"]).toBe('@use "colours" as vars;\np { color: vars.$sea; }\n');
+});

@@ -5,6 +5,7 @@ import { checkLanguages } from "../../../src/analysis/language-support.js";
 import { viewOf } from "../../../src/languages/typescript/compiler/compiler.js";
 import { resolvedReferencesOf } from "../../../src/languages/typescript/modules/resolution.js";
 import { openSession, TSC } from "../../support/cases.js";
+import { expectOutcomes, remove, rename } from "../../support/outcomes.js";
 import { openWorkspace, readTree, rejectionOf, TS_PROJECT } from "../../support/workspace.js";
 
 const json = JSON.stringify;
@@ -107,6 +108,8 @@ test("the aliases of tools are read from their syntax", () => {
     "next.config.js": ['module.exports = (c) => { c.resolve.alias["~"] = __dirname + "/src"; };', "~/a"],
     "package.json": [json({ jest: { rootDir: "src", moduleNameMapper: { "^@app/(.*)$": "<rootDir>/$1" } } }), "@app/a"],
     ".babelrc": [json({ plugins: [["module-resolver", { alias: { "^@x/(.+)": "./src/\\1" } }]] }), "@x/a"],
+    "jest.config.js": ['export default { moduleNameMapper: { "^@(src|lib)/(.*)$": "<rootDir>/$1/$2" } };', "@src/a"],
+    "deno.json": [json({ name: "@tides/a", exports: "./src/a.js" }), "@tides/a"],
     "deno.jsonc": ['// Aliases\r\n{ "imports": { "$/": "./src/", "std/": "jsr:@std/" } }', "$/a.js"],
     "svelte.config.js": ['export default { kit: { alias: { $ui: "src" } } };', "$ui/a"],
   };
@@ -138,6 +141,21 @@ test("aliases are followed, and one that is computed or a stub is a gap", async 
   expect(tree["src/main.js"]).toContain('{ b } from "ui/card"');
   expect(tree["vite.config.js"]).toContain('"src/parts"');
   expect(tree["jest.config.json"]).toContain("<rootDir>/src/parts/$1");
+});
+
+test("a table of aliases that is computed may hide the user of any file that nothing imports", async () => {
+  const { call } = openSession({
+    "package.json": "{}",
+    "vite.config.js": "export default { resolve: { alias: readAliases() } };\n",
+    "src/main.js": 'import { tide } from "helpers";\nimport "./used.js";\ntide();\n',
+    "src/used.js": "console.log(1);\n",
+    "src/util/index.js": "export function tide() {}\n",
+  });
+  await expectOutcomes(call, [
+    [rename("src/util/index.js", "tide"), /^partial src\/main.js: "helpers" may lead to tide/],
+    [remove("src/util/index.js"), /^refused/],
+    [move("src/used.js", "src/other.js"), /^passed/],
+  ]);
 });
 
 test("a stub for one specifier is not escaped in silence", async () => {

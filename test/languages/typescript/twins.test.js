@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { openSession } from "../../support/cases.js";
-import { expectOutcomes, move, moveSymbol, rename } from "../../support/outcomes.js";
+import { expectOutcomes, move, moveSymbol, remove, rename } from "../../support/outcomes.js";
 
 const PROJECT = {
   "package.json": JSON.stringify({
@@ -90,5 +90,48 @@ test("a moved declaration stays mocked, and keeps its variants", async () => {
     "src/buzz.ios.js": 'export const buzz = "taptic";\n',
     "src/store-disk.js": 'export { where } from "./place.js";\n',
     "src/main.js": expect.stringContaining('import { where } from "#store";'),
+  });
+}, 60_000);
+
+test("variants need no plain file, and tests may read a module without its types", async () => {
+  const files = {
+    "package.json": JSON.stringify({
+      type: "module",
+      dependencies: { "react-native": "1" },
+      imports: { "#db/*": { test: "./fake/*.js", default: "./real/*.js" } },
+    }),
+    "index.js":
+      'import { buzz } from "./haptics";\nimport { rows } from "#db/boats";\nimport "./sun.png";\nbuzz(rows);\n',
+    "haptics.ios.js": "export function buzz() {}\n",
+    "haptics.android.js": "export function buzz() {}\n",
+    "real/boats.js": "export const rows = 1;\n",
+    "fake/boats.js": "export const rows = 2;\n",
+    "sun.png": "small",
+    "sun@2x.png": "large",
+    "mail.js": "export function send() {}\n",
+    "mail.test.js": [
+      'import * as mail from "./mail.js";',
+      'vi.spyOn(mail, "send");',
+      'const { send } = jest.requireActual("./mail.js");',
+      'vi.mock("./mail.js", async (load) => ({ late: (await load()).send }));',
+      "send();\n",
+    ].join("\n"),
+  };
+  const { call, refactor } = openSession(files);
+  await expectOutcomes(call, [
+    [remove("fake/boats.js"), /^refused .*conditional target/s],
+    [remove("sun@2x.png"), /^refused .*platform variant/s],
+  ]);
+  await refactor(...rename("haptics.android.js", "buzz", "hum"));
+  await refactor(...move("haptics.ios.js", "touch.ios.js"));
+  await refactor(...move("real/boats.js", "real/ships.js"));
+  await refactor(...move("sun.png", "img/day.png"));
+  expect(await refactor(...rename("mail.js", "send", "post"))).toMatchObject({
+    "index.js":
+      'import { hum } from "./touch";\nimport { rows } from "#db/ships";\nimport "./img/day.png";\nhum(rows);\n',
+    "touch.android.js": "export function hum() {}\n",
+    "fake/ships.js": files["fake/boats.js"],
+    "img/day@2x.png": "large",
+    "mail.test.js": expect.stringMatching(/"post"\);\nconst \{ post: send \}.*\n.*load\(\)\).post/),
   });
 }, 60_000);

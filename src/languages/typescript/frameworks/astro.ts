@@ -6,7 +6,7 @@ export const astro: Framework = {
   dependencies: ["astro"],
   configs: ["astro.config"],
   commands: ["astro"],
-  extensions: [".astro", ".md", ".mdx", ".html"],
+  extensions: [".astro", ".md", ".markdown", ".mdx", ".html"],
   folders: { srcDir: ["src"] },
   isComplete: true,
   loads: [

@@ -1,7 +1,7 @@
 import { type Framework, HTTP_METHODS } from "./framework.js";
 
 const APP = "{,src/}<root>";
-const SCREEN = ["default", "ErrorBoundary", "SuspenseFallback", "unstable_*", "generate*", "loader"];
+const SCREEN = ["default", "ErrorBoundary", "SuspenseFallback", "unstable_*", "generate*", "loader", "getNavOptions"];
 
 export const expoRouter: Framework = {
   name: "Expo Router",
@@ -13,7 +13,11 @@ export const expoRouter: Framework = {
   isComplete: true,
   loads: [
     { role: "a layout", files: [`${APP}/**/_layout{,.*}`], exports: SCREEN, wraps: true },
-    { role: "a part of its router", files: [`${APP}/**/+*`] },
+    {
+      role: "a part of its router",
+      files: [`${APP}/**/+*`],
+      knownExports: ["default", "redirectSystemPath", "legacy_subscribe", "unstable_settings"],
+    },
     { role: "an API route", files: [`${APP}/**/*+api`], exports: HTTP_METHODS, route: { from: APP, by: "file" } },
     { role: "a screen", files: [`${APP}/**/*`], exports: SCREEN, route: { from: APP, by: "file" } },
   ],

@@ -7,7 +7,7 @@ export interface Framework {
   docs: string;
   /** A package that depends on one of these uses it. A closing `*` stands for any text. */
   dependencies: readonly string[];
-  /** So does a folder that holds one of these files. A script's name is given without its extension. */
+  /** So does a folder that holds one of these files. A script's name has no extension, and a folder's ends in `/`. */
   configs: readonly string[];
   /** Further files that hold its settings, and do not switch it on. */
   settings?: readonly string[];
@@ -17,12 +17,23 @@ export interface Framework {
   extensions?: readonly string[];
   /** The key of its config that lists further extensions. */
   extensionsKey?: string;
-  /** The keys of its config that move a folder, with their defaults. A glob spells one as `<key>`. */
+  /** The keys of its config that move a folder, with their defaults. A glob spells one as `<key>` or `<outer.key>`. */
   folders?: Readonly<Record<string, readonly string[]>>;
+  /** Folders that may lie in several places, of which it takes the first that exists. Globs spell them alike. */
+  firstOf?: Readonly<Record<string, readonly string[]>>;
+  /** The keys of a runner's config whose folders it collects tests from. */
+  collectsIn?: readonly string[];
   /** The first rule that matches a file speaks for it. */
   loads: readonly LoadRule[];
   /** It runs the application, and loads nothing by place that `loads` and `autoImports` leave out. */
   isComplete?: boolean;
+  /** The keys of its config that add to what it loads, so that with one of them it is not complete. */
+  extensibleBy?: readonly string[];
+  /** It loads nothing else by place either, but something else may run the application. */
+  isAuxiliary?: boolean;
+  serverOnly?: ServerOnly;
+  /** Globs of the modules that it builds in another way because of their names. */
+  marked?: readonly { role: string; files: readonly string[] }[];
   classes?: ClassRule;
   /** Its standard aliases, as in tsconfig's `paths`, from its folder. The first target that exists is meant. */
   aliases?: Readonly<Record<string, readonly string[]>>;
@@ -36,10 +47,16 @@ export interface LoadRule {
   role: string;
   /** Globs from the tool's folder, without extensions. */
   files?: readonly string[];
+  /** They are no scripts, so the globs have extensions. */
+  isAsset?: boolean;
+  /** The file must be named as its folder is. */
+  isNamedAfterFolder?: boolean;
   /** Or its config names each file. */
   named?: NamedFiles;
   /** The exports that it reads by name. A closing `*` stands for any text. Without a list, any export may be used. */
   exports?: readonly string[] | undefined;
+  /** Where any export may be used, those that certainly are. */
+  knownExports?: readonly string[];
   /** Those that it reads from the file's own text, so that a re-export does not do. */
   inPlace?: readonly string[];
   /** Any other export is an error. */
@@ -52,6 +69,8 @@ export interface LoadRule {
   handsOn?: readonly string[];
   /** How its path becomes a URL. */
   route?: RouteRule;
+  /** Every such file is a route, also one that exports nothing that the router reads. */
+  forbidsHelpers?: boolean;
   /** It applies to all routes in its folder and below. */
   wraps?: boolean;
   /** Its name among its kind means something, such as its key or its turn. */
@@ -71,6 +90,8 @@ export interface NamedFiles {
   from?: string;
   /** A value is `path.export`. */
   isHandler?: boolean;
+  /** Finds the further files that a config includes. Its first group is the path. */
+  includes?: RegExp;
 }
 
 export interface RouteRule {
@@ -79,6 +100,19 @@ export interface RouteRule {
   prefix?: string;
   /** `folder`: the file's own name is no part of the URL. `dots`: a dot in a name parts segments too. */
   by: "folder" | "file" | "dots";
+}
+
+/** The modules that its build keeps out of the browser. */
+export interface ServerOnly {
+  files: readonly string[];
+  /** A module that imports one of these is such a module too. */
+  modules?: readonly string[];
+  /** Globs of the files that the browser starts from. */
+  entries: readonly string[];
+  /** The exports of an entry that are cut out of what the browser gets, with the imports that only they use. */
+  strippedExports?: readonly string[];
+  /** Globs of the files in whose place the browser gets a stub. */
+  stubbed?: readonly string[];
 }
 
 export interface ClassRule {

@@ -6,7 +6,8 @@ export const serverless: Framework = {
   dependencies: ["serverless"],
   configs: ["serverless", "serverless.yml", "serverless.yaml", "serverless.json"],
   commands: ["serverless", "sls"],
-  loads: [{ role: "a function", named: { keys: ["handler"], isHandler: true } }],
+  isAuxiliary: true,
+  loads: [{ role: "a function", named: { keys: ["handler"], isHandler: true, includes: /\$\{file\(([^()$]+)\)/g } }],
 };
 
 export const sam: Framework = {
@@ -15,5 +16,6 @@ export const sam: Framework = {
   dependencies: [],
   configs: ["template.yml", "template.yaml", "template.json"],
   commands: ["sam"],
+  isAuxiliary: true,
   loads: [{ role: "a function", named: { keys: ["Handler"], from: "CodeUri", isHandler: true } }],
 };

@@ -4,7 +4,7 @@ export const nest: Framework = {
   name: "NestJS",
   docs: "https://docs.nestjs.com/fundamentals/lifecycle-events",
   dependencies: ["@nestjs/core", "@nestjs/common"],
-  configs: ["nest-cli.json"],
+  configs: ["nest-cli.json", ".nest-cli.json"],
   commands: ["nest"],
   folders: { sourceRoot: ["src"], entryFile: ["main"] },
   isComplete: true,
@@ -13,7 +13,7 @@ export const nest: Framework = {
     packages: ["@nestjs/common"],
     decorators: [
       ...["Injectable", "Controller", "Module", "Global", "Catch", "Inject", "Optional"],
-      ...["Get", "Post", "Put", "Patch", "Delete", "Head", "Options", "All", "Sse"],
+      ...["Get", "Post", "Put", "Patch", "Delete", "Head", "Options", "All", "Search", "Sse"],
       ...["HttpCode", "Header", "Redirect", "Render", "Version", "SetMetadata", "SerializeOptions"],
       ...["UseGuards", "UsePipes", "UseFilters", "UseInterceptors"],
     ],

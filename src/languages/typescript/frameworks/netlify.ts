@@ -4,9 +4,11 @@ export const netlify: Framework = {
   name: "Netlify",
   docs: "https://docs.netlify.com/functions/get-started/",
   dependencies: ["netlify-cli", "@netlify/functions", "@netlify/edge-functions"],
-  configs: ["netlify.toml"],
+  configs: ["netlify.toml", "netlify/functions/", "netlify/edge-functions/"],
   commands: ["netlify", "ntl"],
   folders: { directory: ["netlify/functions"], functions: [], edge_functions: ["netlify/edge-functions"] },
+  isAuxiliary: true,
+  marked: [{ role: "a background function", files: ["<directory>/*-background{,/*}"] }],
   loads: [
     {
       role: "a function",
@@ -15,17 +17,25 @@ export const netlify: Framework = {
       inPlace: ["config"],
       route: { from: "<directory>", prefix: "/.netlify/functions", by: "file" },
     },
-    // In a folder of its own, it may be named after the folder.
     {
       role: "a function",
       files: ["<directory>/*/*", "<functions>/*/*"],
       exports: ["default", "handler", "config"],
-      isUsual: true,
+      inPlace: ["config"],
+      isNamedAfterFolder: true,
+      goesByName: true,
     },
     {
       role: "an edge function",
       files: ["<edge_functions>/{*,*/index}"],
       exports: ["default", "config"],
+      goesByName: true,
+    },
+    {
+      role: "an edge function",
+      files: ["<edge_functions>/*/*"],
+      exports: ["default", "config"],
+      isNamedAfterFolder: true,
       goesByName: true,
     },
   ],

@@ -13,13 +13,17 @@ const SEGMENT_CONFIG = [
   "unstable_*",
   "instant",
   "prefetch",
+  "ensureStatic",
 ];
 const METADATA = ["metadata", "generateMetadata", "viewport", "generateViewport"];
 const VIEW = {
   exports: ["default", ...METADATA, "generateStaticParams", ...SEGMENT_CONFIG],
   inPlace: SEGMENT_CONFIG,
 };
-const APP = "{,src/}app";
+const APP = "<app>";
+const MIDDLEWARE = "{middleware,proxy}";
+const PAGE_EXPORTS = ["default", "getStaticProps", "getStaticPaths", "getServerSideProps", ...SEGMENT_CONFIG];
+const IMAGE = "{icon,apple-icon,opengraph-image,twitter-image}{,[0-9]}";
 /** A folder whose name starts with `_` is private. */
 const inApp = (names: string): string[] => [`${APP}/**/${names}`, `!${APP}/**/_*/**`];
 
@@ -31,6 +35,7 @@ export const next: Framework = {
   commands: ["next"],
   extensions: [".mdx"],
   extensionsKey: "pageExtensions",
+  firstOf: { app: ["app", "src/app"], pages: ["pages", "src/pages"] },
   isComplete: true,
   loads: [
     { role: "a page", files: inApp("page"), ...VIEW, forbidsOthers: true, route: { from: APP, by: "folder" } },
@@ -51,27 +56,43 @@ export const next: Framework = {
     },
     {
       role: "a metadata route",
-      files: inApp("{sitemap,robots,manifest,{icon,apple-icon,opengraph-image,twitter-image}{,[0-9]}}"),
+      files: [`${APP}/{,\\(*\\)/}{robots,manifest}`, ...inApp(`{sitemap,${IMAGE}}`)],
       exports: ["default", "alt", "size", "contentType", "generate*", ...SEGMENT_CONFIG],
       inPlace: SEGMENT_CONFIG,
       wraps: true,
     },
     {
+      role: "a metadata file",
+      files: [
+        `${APP}/{favicon.ico,robots.txt,manifest.{json,webmanifest}}`,
+        ...inApp(`{sitemap.xml,${IMAGE}.{ico,jpg,jpeg,png,svg,gif,alt.txt}}`),
+      ],
+      isAsset: true,
+    },
+    {
       role: "the frame of its pages",
-      files: ["{,src/}pages/{_app,_document,_error,404,500}"],
+      files: ["<pages>/{_app,_document,_error,404,500}"],
       exports: ["default", "reportWebVitals", "getStaticProps", "config"],
       inPlace: ["config"],
     },
     {
-      role: "a page",
-      files: ["{,src/}pages/**/*"],
-      exports: ["default", "getStaticProps", "getStaticPaths", "getServerSideProps", ...SEGMENT_CONFIG],
+      role: "an API route",
+      files: ["<pages>/api/**/*"],
+      exports: PAGE_EXPORTS,
       inPlace: SEGMENT_CONFIG,
-      route: { from: "{,src/}pages", by: "file" },
+      route: { from: "<pages>", by: "file" },
+    },
+    {
+      role: "a page",
+      files: ["<pages>/**/*"],
+      exports: PAGE_EXPORTS,
+      inPlace: SEGMENT_CONFIG,
+      route: { from: "<pages>", by: "file" },
+      forbidsHelpers: true,
     },
     {
       role: "its middleware",
-      files: ["{,src/}{middleware,proxy}"],
+      files: [`<app>/../${MIDDLEWARE}`, `<pages>/../${MIDDLEWARE}`],
       exports: ["default", "middleware", "proxy", "config", "runtime"],
       inPlace: ["config", "runtime"],
     },
@@ -80,6 +101,8 @@ export const next: Framework = {
       files: ["{,src/}instrumentation{,-client}"],
       exports: ["register", "onRequestError", "onRouterTransitionStart"],
     },
+    // Versions differ in where they look, when a project has both src/ and folders at the top.
+    { role: "its middleware", files: [`{,src/}${MIDDLEWARE}`], isUsual: true },
     { role: "its MDX components", files: ["{,src/}mdx-components"], exports: ["useMDXComponents"] },
   ],
 };

@@ -13,13 +13,25 @@ export const nuxt: Framework = {
   configs: ["nuxt.config"],
   commands: ["nuxt", "nuxi"],
   extensions: [".vue"],
-  folders: { srcDir: ["app", ""], serverDir: ["server"] },
+  folders: { srcDir: ["app", ""], serverDir: ["server"], "dir.pages": ["pages"], "dir.layouts": ["layouts"] },
+  isComplete: true,
+  extensibleBy: ["modules", "buildModules", "extends", "hooks", "dir", "imports", "components", "scanDirs"],
   loads: [
-    { role: "a page", files: [`${SOURCE}/pages/**/*`], exports, route: { from: `${SOURCE}/pages`, by: "file" } },
-    { role: "a layout", files: [`${SOURCE}/layouts/**/*`], exports, goesByName: true },
+    {
+      role: "a page",
+      files: [`${SOURCE}/<dir.pages>/**/*`],
+      exports,
+      route: { from: `${SOURCE}/<dir.pages>`, by: "file" },
+    },
+    { role: "a layout", files: [`${SOURCE}/<dir.layouts>/**/*`], exports, goesByName: true },
     { role: "a middleware", files: inBoth("middleware"), exports, goesByName: true },
     { role: "a plugin", files: inBoth("plugins"), exports, goesByName: true },
-    { role: "a module", files: ["{,layers/*/}modules/{*,*/index}"], exports, goesByName: true },
+    {
+      role: "a module",
+      files: ["{,layers/*/}modules/{*,*/index}", `${SERVER}/modules/**/*`],
+      exports,
+      goesByName: true,
+    },
     { role: "a task", files: [`${SERVER}/tasks/**/*`], exports, goesByName: true },
     {
       role: "a server route",
@@ -34,6 +46,12 @@ export const nuxt: Framework = {
       route: { from: `${SERVER}/routes`, by: "file" },
     },
     { role: "a part of the application", files: [`${SOURCE}/{app,error,app.config,{,app/}router.options}`], exports },
+    {
+      role: "a global component",
+      files: [`${SOURCE}/components/{global,islands}/**/*`, `${SOURCE}/components/**/*.{global,island}`],
+      isUsual: true,
+    },
+    { role: "a part of a module", files: ["{,layers/*/}modules/*/runtime/**/*"], isUsual: true },
   ],
   autoImports: {
     modules: [`${SOURCE}/{composables,utils}/*`, `${SERVER}/utils/**/*`, "{,layers/*/}shared/{utils,types}/*"],

@@ -2,7 +2,6 @@ import type { Framework } from "./framework.js";
 
 const ROUTE_MODULE = [
   "default",
-  "Component",
   "loader",
   "clientLoader",
   "action",
@@ -10,6 +9,7 @@ const ROUTE_MODULE = [
   "middleware",
   "clientMiddleware",
   "unstable_*",
+  "Layout",
   "ErrorBoundary",
   "CatchBoundary",
   "HydrateFallback",
@@ -29,11 +29,18 @@ export const reactRouter: Framework = {
   configs: ["react-router.config", "remix.config"],
   settings: ["vite.config"],
   commands: ["react-router", "react-router-serve", "remix", "remix-serve"],
+  extensions: [".md", ".mdx"],
   folders: { appDirectory: ["app"] },
+  isComplete: true,
+  extensibleBy: ["routes"],
   loads: [
-    { role: "its root route", files: ["<appDirectory>/root"], exports: [...ROUTE_MODULE, "Layout"] },
+    { role: "its root route", files: ["<appDirectory>/root"], exports: ROUTE_MODULE },
     { role: "its list of routes", files: ["<appDirectory>/routes"], exports: ["default"] },
-    { role: "an entry", files: ["<appDirectory>/entry.{client,server,rsc,ssr}", "remix.init/index"] },
+    {
+      role: "an entry",
+      files: ["<appDirectory>/entry.{client,server,rsc,ssr}", "remix.init/index"],
+      knownExports: ["default", "handleError", "handleDataRequest", "streamTimeout"],
+    },
     { role: "a route module", named: { in: ["<appDirectory>/routes"] }, exports: ROUTE_MODULE },
     {
       role: "a route module",
@@ -41,6 +48,15 @@ export const reactRouter: Framework = {
       exports: ROUTE_MODULE,
       route: { from: "<appDirectory>/routes", by: "dots" },
     },
+    // Remix 1 and other conventions nest routes in folders.
+    { role: "a route module", files: ["<appDirectory>/routes/**/*"], isUsual: true },
+    { role: "its server", files: ["server"], isUsual: true },
   ],
+  serverOnly: {
+    files: ["**/*.server", "**/.server/**/*", "!<appDirectory>/entry.server"],
+    entries: ["<appDirectory>/{root,entry.client}", "<appDirectory>/routes/{*,*/route,*/index}"],
+    strippedExports: ["loader", "action", "middleware", "headers"],
+  },
+  marked: [{ role: "a module that is empty on the server", files: ["**/*.client", "**/.client/**/*"] }],
   generated: { folder: ".react-router", command: "npx react-router typegen", modules: ["./+types/*"] },
 };

@@ -11,6 +11,7 @@ export const vitest: Framework = {
   configs: ["vitest.config"],
   settings: ["vite.config"],
   commands: ["vitest"],
+  collectsIn: ["test.dir"],
   loads: [
     { role: "a setup file", named: { keys: ["setupFiles"] }, exports: [] },
     { role: "its global setup", named: { keys: ["globalSetup"] }, exports: ["default", "setup", "teardown"] },
@@ -26,6 +27,7 @@ export const jest: Framework = {
   configs: ["jest.config", "jest.config.json"],
   settings: ["package.json"],
   commands: ["jest"],
+  collectsIn: ["roots", "rootDir"],
   loads: [
     { role: "a setup file", named: { keys: ["setupFiles", "setupFilesAfterEnv", "globalSetup", "globalTeardown"] } },
     tests("**/__tests__/**/*", "**/{,*.}{test,spec}"),
@@ -37,7 +39,7 @@ export const mocha: Framework = {
   name: "Mocha",
   docs: "https://mochajs.org/",
   dependencies: ["mocha"],
-  configs: [".mocharc", ".mocharc.json", ".mocharc.yml", ".mocharc.yaml"],
+  configs: [".mocharc", ".mocharc.json", ".mocharc.jsonc", ".mocharc.yml", ".mocharc.yaml"],
   commands: ["mocha"],
   loads: [{ role: "a root hook", named: { keys: ["require"] }, exports: ["mocha*"] }, tests("test/*")],
 };
@@ -48,6 +50,7 @@ export const playwright: Framework = {
   dependencies: ["@playwright/test", "@playwright/experimental-ct-*"],
   configs: ["playwright.config"],
   commands: ["playwright"],
+  collectsIn: ["testDir"],
   loads: [
     { role: "its global setup", named: { keys: ["globalSetup", "globalTeardown"] }, exports: ["default"] },
     { role: "the entry of component tests", files: ["playwright/index"] },

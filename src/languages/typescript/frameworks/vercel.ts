@@ -8,14 +8,16 @@ export const vercel: Framework = {
   dependencies: ["vercel", "@vercel/node"],
   configs: ["vercel.json"],
   commands: ["vercel"],
+  isAuxiliary: true,
   loads: [
     {
       role: "a function",
-      files: ["api/**/*", "!api/**/_*", "!api/**/_*/**"],
-      exports: ["default", ...HTTP_METHODS, ...CONFIG],
+      files: ["api/**/*", "!api/**/[_.]*", "!api/**/[_.]*/**"],
+      exports: ["default", "fetch", ...HTTP_METHODS, ...CONFIG],
       inPlace: CONFIG,
       route: { from: "api", prefix: "/api", by: "file" },
     },
+    { role: "its proxy", named: { keys: ["entrypoint"] } },
     { role: "its middleware", files: ["middleware"], exports: ["default", "middleware", "config"], inPlace: CONFIG },
   ],
 };

@@ -15,6 +15,7 @@ const IN_TEST_FOLDER = /(^|\/)(tests?|specs?|e2e|cypress|__(tests|mocks|fixtures
 /** Tools look for these under a fixed name, or read the whole folder. */
 const FOUND_BY_TOOLS =
   /(^|\/)(migrations|seed(er)?s|\.[\w-]+)\/|[.-](config|conf|setup|workspace)(\.\w+)?\.\w+$|(^|\/)(\.\w+rc|(gulp|grunt|knex|danger)file|setupTests)\.\w+$/i;
+const SCRIPT_CONFIG = /[.-](config|conf|workspace)(\.\w+)?\.\w+$|(^|\/)(\.\w+rc|(webpack|rollup|vite)\.[\w.]+)\.\w+$/;
 const USUAL_ENTRY = /^((src|source|lib)\/)?(index|main|cli|app|server)\.\w+$|^bin\//;
 
 /** `+page`, `[id]` and `(group)`: nobody spells a path so unless a router reads it. */
@@ -44,7 +45,7 @@ export function conventionOf(context: Context, file: string, text = ""): Convent
   // A route may be called "test", and a test may lie among the routes.
   const isKnown = loaded.needed(file).length > 0;
   if (COLLECTED_BY_SUFFIX.test(path) || (IN_TEST_FOLDER.test(path) && !isKnown)) return "collected";
-  if (FOUND_BY_TOOLS.test(path)) return "tool";
+  if (FOUND_BY_TOOLS.test(path) || SCRIPT_CONFIG.test(path)) return "tool";
   if (isKnown) return undefined;
   const [loading] = loaded.of(file);
   if (loading) return loading.rule.isUsual ? "router" : "collected";
@@ -77,6 +78,11 @@ function foldersInScripts(home: WorkspacePackage | undefined): string[] {
 /** The suffix, such as "test", for which a runner collects a file wherever it lies. */
 export function collectedSuffixOf(file: string): string | undefined {
   return COLLECTED_BY_SUFFIX.exec(baseName(file))?.[1]?.replace("spec", "test");
+}
+
+/** Whether a source is named as the config of a tool is. */
+export function isScriptConfig(file: string): boolean {
+  return SCRIPT_CONFIG.test(file) || /(^|\/)\.storybook\/main\./.test(file);
 }
 
 export function isUsualEntry(layout: ProjectLayout, file: string): boolean {

@@ -7,10 +7,11 @@ import { isRecord } from "../../../workspace/jsonc.js";
 import { baseName, CONFIG_FILE, isWithin, joinPaths, parentOf } from "../../../workspace/paths.js";
 import type { Snapshot } from "../../../workspace/snapshot.js";
 import type { Context } from "../../api/language.js";
-import type { Framework } from "../frameworks/framework.js";
+import { type Framework, isListed } from "../frameworks/framework.js";
 import { FRAMEWORKS, frameworksOf } from "../frameworks/known.js";
 import type { ProjectLayout } from "../projects/layout.js";
 import { layoutOf } from "../projects/layouts.js";
+import { leavesOf } from "../projects/workspace-packages.js";
 import { SOURCE_EXTENSIONS } from "../syntax/file-types.js";
 import { type Loading, ToolInUse } from "./tool-in-use.js";
 
@@ -20,6 +21,10 @@ const BY_CONFIG = new Map(
       ["", ...SOURCE_EXTENSIONS].map((ending) => [name + ending, framework] as const),
     ),
   ),
+);
+
+const BY_FOLDER = FRAMEWORKS.flatMap((framework) =>
+  framework.configs.filter((name) => name.endsWith("/")).map((name) => [name.slice(0, -1), framework] as const),
 );
 
 type Convention = Config["conventions"][number];
@@ -55,19 +60,29 @@ export class LoadedFiles {
     this.#files = snapshot.files();
     const add = (framework: Framework, folder: string): void => {
       if (!this.tools.some((tool) => tool.framework === framework && tool.folder === folder))
-        this.tools.push(new ToolInUse(snapshot, framework, folder));
+        this.tools.push(new ToolInUse(snapshot, layout, framework, folder));
     };
+    const declaredAnywhere = frameworksOf(
+      new Set(layout.packages.flatMap(({ dependencies }) => [...dependencies.keys()])),
+    );
     for (const { dependencies, directory, manifest } of layout.packages) {
       // A library that names a framework as its peer is used by applications, and is not one.
       const peers = isRecord(manifest.peerDependencies) ? manifest.peerDependencies : {};
       for (const framework of frameworksOf([...dependencies.keys()].filter((name) => !(name in peers))))
         add(framework, directory);
+      // In a monorepo, only the root may depend on what a package runs.
+      const programs = leavesOf(manifest.scripts).map((script) => script.split(" ")[0] ?? "");
+      for (const framework of declaredAnywhere)
+        if (framework.isComplete && programs.some((name) => isListed(name, framework.commands)))
+          add(framework, directory);
+      for (const [folder, framework] of BY_FOLDER)
+        if (snapshot.isDirectory(joinPaths(directory, folder))) add(framework, directory);
     }
     for (const file of snapshot.files()) {
       const framework = BY_CONFIG.get(baseName(file));
       if (framework) add(framework, parentOf(file));
     }
-    this.tools.push(...conventions.map((each) => new DeclaredTool(snapshot, frameworkOf(each), "")));
+    this.tools.push(...conventions.map((each) => new DeclaredTool(snapshot, layout, frameworkOf(each), "")));
   }
 
   /** How tools load a file by its place, or through their configs. It need not exist. */
@@ -89,7 +104,7 @@ export class LoadedFiles {
 
   /** Whether a file belongs to an application whose framework is known to load only what `of` says. */
   isAccountedFor(file: string): boolean {
-    return this.tools.some((tool) => this.#reaches(tool, file) && this.explains(tool));
+    return this.toolsFor(file).some((tool) => this.explains(tool));
   }
 
   /** Whether all that a tool loads is known, and some of it is where it was expected. */
@@ -100,10 +115,15 @@ export class LoadedFiles {
     return answer;
   }
 
+  /** The tools that have a say about a file. */
+  toolsFor(file: string): ToolInUse[] {
+    return this.tools.filter((tool) => this.#reaches(tool, file));
+  }
+
   autoImported(file: string): "module" | "component" | undefined {
-    for (const tool of this.tools) {
+    for (const tool of this.toolsFor(file)) {
       const { autoImports } = tool.framework;
-      if (!autoImports || !this.#reaches(tool, file)) continue;
+      if (!autoImports) continue;
       if (tool.matches(autoImports.modules, file)) return "module";
       if (tool.matches(autoImports.components, file)) return "component";
     }

@@ -36,7 +36,7 @@ export function routeOf(context: Context, file: string, text: string): FileRoute
 }
 
 export function isHelper({ rule, exports }: Loading, file: string, text: string): boolean {
-  if (rule.route?.by !== "file" || !exports || !isSourceFile(file)) return false;
+  if (rule.route?.by !== "file" || rule.forbidsHelpers || !exports || !isSourceFile(file)) return false;
   const names = exports.map((name) => name.replace("*", "\\w*")).join("|");
   return !new RegExp(`\\bexport\\s*(\\*|=)|\\bexports\\b|\\bexport\\b[^;=(]*\\b(${names})\\b`).test(text);
 }
@@ -47,4 +47,28 @@ export function wrappersOf(context: Context, file: string, { tool }: Loading): s
     .files()
     .filter((other) => other !== file && isWithin(file, parentOf(other)))
     .filter((other) => tool.loadingsOf(other).some(({ rule }) => rule.wraps));
+}
+
+/** The other files of the same route, such as the `+page.ts` of a `+page.svelte`, and the routes that nest by name. */
+export function companionsOf(context: Context, file: string, { tool, rule }: Loading): string[] {
+  const { route } = rule;
+  if (!route || route.by === "file") return [];
+  const idOf = (each: string): string => `${tool.segmentsBelow(route.from, each)[0]}.`;
+  const belongs = (other: string): boolean =>
+    route.by === "folder"
+      ? parentOf(other) === parentOf(file)
+      : idOf(other).startsWith(idOf(file)) || idOf(file).startsWith(idOf(other));
+  return context.snapshot
+    .files()
+    .filter((other) => other !== file && belongs(other) && tool.loadingsOf(other).some((each) => each.rule === rule));
+}
+
+/** The files that answer the same URL as a route, and are no part of it. Next.js's slots share URLs on purpose. */
+export function rivalsOf(context: Context, file: string, { loading, url }: FileRoute): string[] {
+  const own = companionsOf(context, file, loading);
+  return context.snapshot
+    .files()
+    .filter((other) => other !== file && !own.includes(other) && !`/${other}/${file}`.includes("/@"))
+    .filter((other) => loading.tool.loadingsOf(other).some(({ rule }) => rule.route))
+    .filter((other) => routeOf(context, other, context.snapshot.tryDocument(other)?.text ?? "")?.url === url);
 }

@@ -1,20 +1,11 @@
 import picomatch from "picomatch";
-import { extensionOf, isWithin, joinPaths, parentOf, rebase } from "../../../workspace/paths.js";
+import { baseName, isWithin, joinPaths, parentOf, rebase } from "../../../workspace/paths.js";
 import type { Snapshot } from "../../../workspace/snapshot.js";
-import type { FileSpan } from "../../../workspace/text-file.js";
-import type { Framework, LoadRule, NamedFiles } from "../frameworks/framework.js";
-import { isDeclarationFile, isSourceFile, SOURCE_EXTENSIONS } from "../syntax/file-types.js";
-import { allSettingsIn, type Setting, settingsIn } from "./tool-settings.js";
-
-/** A place where a tool's config names a file. */
-export interface Naming extends FileSpan {
-  /** The folder that the path starts from. */
-  from: string;
-  /** The export that follows the path, as in `src/jobs.run`. */
-  handler: string | undefined;
-  /** The whole path stands in the span, so it can be respelled. */
-  isLiteral: boolean;
-}
+import type { Framework, LoadRule } from "../frameworks/framework.js";
+import type { ProjectLayout } from "../projects/layout.js";
+import { isDeclarationFile, SOURCE_EXTENSIONS } from "../syntax/file-types.js";
+import { type Naming, namingsIn } from "./namings.js";
+import { type Setting, settingsIn } from "./tool-settings.js";
 
 /** That a tool loads a file, and how. */
 export interface Loading {
@@ -34,16 +25,18 @@ export class ToolInUse {
   /** It runs the application, and all that it loads by place is known. */
   readonly isComplete: boolean;
   readonly #snapshot: Snapshot;
+  readonly #layout: ProjectLayout;
   readonly #configs: string[];
   readonly #folders = new Map<string, string[]>();
   readonly #extensions: string[];
   readonly #tests = new Map<readonly string[] | string, (path: string) => boolean>();
   #named: Map<string, Loading[]> | undefined;
 
-  constructor(snapshot: Snapshot, framework: Framework, folder: string) {
+  constructor(snapshot: Snapshot, layout: ProjectLayout, framework: Framework, folder: string) {
     this.framework = framework;
     this.folder = folder;
     this.#snapshot = snapshot;
+    this.#layout = layout;
     this.#configs = [...framework.configs, ...(framework.settings ?? [])]
       .flatMap((name) => ["", ...SOURCE_EXTENSIONS].map((extension) => joinPaths(folder, name + extension)))
       .filter((file) => snapshot.isListed(file));
@@ -55,19 +48,28 @@ export class ToolInUse {
         return found.values.map(({ value }) => value);
       });
     for (const [key, defaults] of Object.entries(framework.folders ?? {})) {
-      const given = read(key).map((value) => joinPaths(value).replace(/^\/|\/$/g, ""));
+      const given = read(key).map((value) =>
+        joinPaths(value)
+          .replace(/^\/|\/$/g, "")
+          .replace(/[^\w/.-]/g, "\\$&"),
+      );
       this.#folders.set(key, [...new Set([...given, ...defaults])]);
     }
+    for (const [key, places] of Object.entries(framework.firstOf ?? {}))
+      this.#folders.set(key, places.filter((place) => snapshot.isDirectory(joinPaths(folder, place))).slice(0, 1));
+    const isExtended = framework.extensibleBy?.some((key) =>
+      this.#configs.some((path) => new RegExp(`\\b${key}\\s*[:,(]`).test(this.#textOf(path))),
+    );
     const listed = framework.extensionsKey ? read(framework.extensionsKey).map((each) => `.${each}`) : [];
     this.#extensions = [...listed, ...SOURCE_EXTENSIONS, ...(framework.extensions ?? [])];
-    this.isComplete = framework.isComplete === true && !isComputed;
+    this.isComplete = framework.isComplete === true && !isComputed && !isExtended;
   }
 
   /** The file need not exist. */
   loadingsOf(file: string): Loading[] {
     const named = this.namedFiles().get(file);
     if (named) return named;
-    const rule = this.framework.loads.find(({ files }) => files && this.matches(files, file));
+    const rule = this.framework.loads.find((each) => this.#fits(each, file));
     return rule ? [{ tool: this, rule, exports: rule.exports }] : [];
   }
 
@@ -94,7 +96,13 @@ export class ToolInUse {
     if (this.#named) return this.#named;
     this.#named = new Map();
     for (const rule of this.framework.loads) {
-      for (const [file, naming] of rule.named ? this.#namingsOf(rule.named) : []) {
+      const { named } = rule;
+      if (!named) continue;
+      const holders = named.in
+        ? this.#snapshot.files().filter((file) => this.matches(named.in ?? [], file))
+        : this.#configs;
+      const site = { snapshot: this.#snapshot, layout: this.#layout };
+      for (const [file, naming] of holders.flatMap((path) => [...namingsIn(site, path, named)])) {
         const loading = { tool: this, rule, naming, exports: naming.handler ? [naming.handler] : rule.exports };
         const known = this.#named.get(file) ?? [];
         const isNew = !known.some((each) => each.naming?.path === naming.path && each.naming.start === naming.start);
@@ -109,34 +117,10 @@ export class ToolInUse {
     return this.#configs.flatMap((path) => settingsIn(path, this.#textOf(path), key).values);
   }
 
-  *#namingsOf({ keys, in: globs, from: fromKey, isHandler }: NamedFiles): Iterable<[file: string, Naming]> {
-    const holders = globs ? this.#snapshot.files().filter((file) => this.matches(globs, file)) : this.#configs;
-    for (const path of holders) {
-      const text = this.#textOf(path);
-      const settings = keys?.flatMap((key) => settingsIn(path, text, key).values) ?? allSettingsIn(path, text);
-      const starts = fromKey === undefined ? [] : settingsIn(path, text, fromKey).values;
-      for (const { start, end, value } of settings) {
-        const handler = isHandler ? extensionOf(value).slice(1) : undefined;
-        const written = handler ? value.slice(0, -handler.length - 1) : value;
-        if (handler === "" || (!keys && !isSourceFile(value))) continue;
-        const skipped = /^<rootDir>\//.exec(written)?.[0].length ?? 0;
-        // A function's own folder is written next to its handler, and a shared one further away.
-        const nearestFirst = starts.toSorted((a, b) => Math.abs(a.start - start) - Math.abs(b.start - start));
-        const folders = [...nearestFirst.map((each) => joinPaths(parentOf(path), each.value)), parentOf(path)];
-        for (const from of new Set(folders)) {
-          const file = this.#scriptAt(joinPaths(from, written.slice(skipped)));
-          if (file === undefined) continue;
-          const span = { start: start + skipped, end: Math.max(start, end - value.length + written.length) };
-          yield [file, { path, ...span, from, handler, isLiteral: text.slice(start, end) === value }];
-        }
-      }
-    }
-  }
-
-  #scriptAt(stem: string): string | undefined {
-    return ["", ...SOURCE_EXTENSIONS]
-      .map((extension) => stem + extension)
-      .find((file) => isSourceFile(file) && this.#snapshot.isListed(file));
+  #fits({ files, isAsset, isNamedAfterFolder }: LoadRule, file: string): boolean {
+    if (!files || (isNamedAfterFolder && !baseName(file).startsWith(`${baseName(parentOf(file))}.`))) return false;
+    if (!isAsset) return this.matches(files, file);
+    return isWithin(file, this.folder) && this.#testOf(files)(rebase(file, this.folder, ""));
   }
 
   #textOf(path: string): string {
@@ -154,10 +138,10 @@ export class ToolInUse {
   }
 
   #expand(glob: string): string[] {
-    const [placeholder, key = "", slash = ""] = /<(\w+)>(\/?)/.exec(glob) ?? [];
-    if (!placeholder) return [glob];
+    const [placeholder, key = "", slash = ""] = /<([\w.]+)>(\/?)/.exec(glob) ?? [];
+    if (!placeholder) return [glob.replace(/[^/]+\/\.\.\//, "")];
     return (this.#folders.get(key) ?? []).flatMap((value) =>
-      this.#expand(glob.replace(placeholder, () => value && value.replace(/[^\w/.-]/g, "\\$&") + slash)),
+      this.#expand(glob.replace(placeholder, () => value && value + slash)),
     );
   }
 }

@@ -1,4 +1,4 @@
-// The strings that a tool's config gives to a key, at any depth.
+// The strings that a tool's config gives to a key, at any depth. `files.src` is the key `src` inside `files`.
 //
 //   srcDir: "app"      "setupFiles": ["./a.ts", "./b.ts"]      handler: src/jobs.run      main = "src/worker.ts"
 
@@ -23,13 +23,19 @@ const STRING = /(["'`])([^"'`\n]*)\1/g;
 const COMMENT = /^\s*(\/\/|#|\/?\*)/;
 
 export function settingsIn(path: string, text: string, key: string): Settings {
-  if (!text.includes(key)) return { values: [], isComputed: false };
+  if (!key.split(".").every((part) => text.includes(part))) return { values: [], isComputed: false };
   return isSourceFile(path) ? inScript(path, text, key) : { values: inData(path, text, key), isComputed: false };
 }
 
 function inScript(path: string, text: string, key: string): Settings {
   const items = (value: Value): Value[] => (value?.kind === "list" ? value.items.flatMap(items) : [value]);
-  const found = new ConfigSyntax(path, text, parentOf(path)).settings(key).flatMap(items);
+  const [outer = "", inner] = key.split(".");
+  const within = (value: Value): Value[] =>
+    value?.kind === "object"
+      ? value.entries.filter((each) => each.key?.kind === "text" && each.key.text === inner).map((each) => each.value)
+      : [];
+  const given = new ConfigSyntax(path, text, parentOf(path)).settings(outer);
+  const found = (inner === undefined ? given : given.flatMap(within)).flatMap(items);
   const values = found.flatMap((each) => {
     if (each?.kind !== "text") return [];
     const place = placeOf(each.text);
@@ -65,4 +71,11 @@ function stringsIn(path: string, text: string, offset: number): Setting[] {
 
 function isInComment(text: string, offset: number): boolean {
   return COMMENT.test(text.slice(text.lastIndexOf("\n", offset) + 1, offset));
+}
+
+/** Whether two keys of YAML or indented JSON belong to the same mapping. */
+export function areSiblings(text: string, a: number, b: number): boolean {
+  const lines = text.slice(text.lastIndexOf("\n", Math.min(a, b)) + 1, Math.max(a, b)).split("\n");
+  const depths = lines.filter((line) => line.trim() !== "" && !COMMENT.test(line)).map((line) => line.search(/\S/));
+  return depths[0] === depths.at(-1) && depths.every((depth) => depth >= (depths[0] ?? 0));
 }

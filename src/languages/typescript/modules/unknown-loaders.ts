@@ -72,7 +72,7 @@ function suspectIn(context: Context, layout: ProjectLayout, home: WorkspacePacka
   const understood = FRAMEWORKS.filter((framework) =>
     framework.isComplete
       ? loaded.tools.some((tool) => tool.framework === framework && loaded.explains(tool))
-      : framework.loads.some(({ isCollected }) => isCollected),
+      : framework.isAuxiliary || framework.loads.some(({ isCollected }) => isCollected),
   );
   const isUnknownProgram = (name: string): boolean =>
     !isPlain(name) && !PLAIN_COMMAND.test(name) && !understood.some(({ commands }) => isListed(name, commands));

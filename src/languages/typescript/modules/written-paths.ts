@@ -2,6 +2,7 @@ import { joinPaths, parentOf } from "../../../workspace/paths.js";
 import type { Context } from "../../api/language.js";
 import { layoutOf } from "../projects/layouts.js";
 import { fileAt } from "./resolution.js";
+import { routesFrom, translate } from "./routes.js";
 
 /** A file or folder that a written path may mean, and the folder that it then starts from. */
 export interface PathMeaning {
@@ -9,7 +10,7 @@ export interface PathMeaning {
   target: string;
 }
 
-/** A path may start at its file, its package or the root, and may name what a source is built into. */
+/** A path may start at its file, its package or the root, may go through an alias, and may name what a source is built into. */
 export function meaningOfPath(context: Context, holder: string, written: string): PathMeaning | undefined {
   const { snapshot } = context;
   const layout = layoutOf(context);
@@ -23,6 +24,11 @@ export function meaningOfPath(context: Context, holder: string, written: string)
       file && layout.ownerOf(file) ? file : layout.tracer.traceFile(layout.packageOf(place)?.directory ?? "", place);
     const target = file === place && snapshot.isDirectory(place) ? place : (source ?? file);
     if (target !== undefined) return { from, target };
+  }
+  for (const { key, target: pattern } of /^[@~$#]/.test(written) ? routesFrom(layout, holder) : []) {
+    const place = pattern.endsWith("*") ? translate(written, key, pattern) : undefined;
+    const target = place === undefined || place.startsWith("..") ? undefined : fileAt(snapshot, place);
+    if (target !== undefined) return { from: parentOf(pattern), target };
   }
   return undefined;
 }

@@ -3,7 +3,7 @@
 import { isWithin, joinPaths } from "../../../workspace/paths.js";
 import type { Framework, Generated } from "../frameworks/framework.js";
 import { frameworksOf } from "../frameworks/known.js";
-import { ConfigSyntax, placeOf, propertyOf } from "./config-syntax.js";
+import { ConfigSyntax, placeOf, propertyOf, type Value } from "./config-syntax.js";
 import { withPrefix } from "./included-files.js";
 import type { ProjectLayout } from "./layout.js";
 import type { ObservedFiles } from "./observed-files.js";
@@ -62,14 +62,18 @@ function movedSourceFolder(observed: ObservedFiles, scope: string): { place: str
   // What vite.config gives to SvelteKit's plugin goes before svelte.config.
   const values = configs.toReversed().flatMap((path) => {
     const text = observed.text(path) ?? "";
-    if (!/\b(srcDir|lib)\s*[:,}]/.test(text)) return [];
+    if (!/\b(srcDir|lib|files)\s*[:,}]/.test(text)) return [];
     const syntax = new ConfigSyntax(path, text, scope);
     return [
       ...(path.startsWith(`${prefix}vite.`) ? [] : syntax.settings("srcDir")),
-      ...syntax.settings("files").flatMap((each) => propertyOf(each, "lib") ?? []),
+      ...syntax.settings("files").flatMap((each) => propertyOf(each, "lib") ?? libIn(propertyOf(each, "src"))),
     ];
   });
   const [value] = values;
   if (values.length === 0) return undefined;
   return { place: value?.kind === "text" ? (placeOf(value.text) ?? joinPaths(scope, value.text)) : undefined };
+}
+
+function libIn(source: Value): Value[] {
+  return source?.kind === "text" ? [{ kind: "text", text: `${source.text}/lib` }] : [];
 }

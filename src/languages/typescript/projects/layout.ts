@@ -13,6 +13,9 @@ import { aliasesFor, readToolAliases, type ToolAlias } from "./tool-aliases.js";
 import { readTsConfig, stringsIn, type TsConfig } from "./tsconfig.js";
 import { PackageLinks, readPackage, type WorkspacePackage } from "./workspace-packages.js";
 
+/** Yarn writes these, and projects commit them. */
+const YARN_FILE = /(^|\/)(\.pnp\.[\w.]+$|\.yarn\/)/;
+
 /** The files that one compiler program is made of. */
 export interface ProjectSpec {
   /** Stable between snapshots. */
@@ -47,7 +50,7 @@ export class ProjectLayout {
   constructor(snapshot: Snapshot) {
     this.observed = new ObservedFiles(snapshot);
     this.#files = snapshot.files();
-    const code = this.#files.filter((file) => isSourceFile(file) || isComponentFile(file));
+    const code = this.#files.filter((file) => (isSourceFile(file) || isComponentFile(file)) && !YARN_FILE.test(file));
     const manifests = this.#files.filter((file) => baseName(file) === "package.json");
     this.configs = this.#readConfigs();
 

@@ -6,6 +6,7 @@
 
 import * as ts from "typescript/ast";
 import type { DraftContext } from "../../../api/language.js";
+import { findPageImports } from "../../modules/embedded-imports.js";
 import { exportEntriesOf, namesDeclaredBy } from "../../modules/export-entries.js";
 import { loadedFilesIn } from "../../modules/loaded-files.js";
 import { exportsOfMock, findMocks, findReadsInTests, propertyOf } from "../../modules/mocks.js";
@@ -55,6 +56,9 @@ export function renameInTwins(context: DraftContext, uses: Uses, newName: string
   if (homes.size === 0) return;
   renameInMocks(context, homes, name, newName);
   renameHandlers(context, homes, name, newName);
+  for (const { key, hasAlias, targets } of findPageImports(context, name))
+    if (targets.some((target) => homes.has(target)))
+      draft.changes.replace(key, hasAlias ? newName : `${newName} as ${name}`);
 }
 
 function renameInMocks(context: DraftContext, homes: ReadonlySet<string>, name: string, newName: string): void {
@@ -85,7 +89,7 @@ function renameInMocks(context: DraftContext, homes: ReadonlySet<string>, name: 
 function renameHandlers(context: DraftContext, homes: ReadonlySet<string>, name: string, newName: string): void {
   const { changes } = context.draft;
   for (const { naming } of [...homes].flatMap((home) => loadedFilesIn(context).of(home))) {
-    if (naming?.handler !== name) continue;
+    if (naming?.handler !== name || !naming.isLiteral) continue;
     changes.replace({ path: naming.path, start: naming.end + 1, end: naming.end + 1 + name.length }, newName);
   }
 }

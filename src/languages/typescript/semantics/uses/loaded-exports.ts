@@ -24,6 +24,7 @@ export function ofLoadedExports(search: GapSearch, subjects: readonly SymbolSubj
   const loaded = loadedFilesIn(search);
   const [first] = subjects;
   if (!first || loaded.tools.length === 0) return;
+  settleOtherHandlers(search, subjects);
   const edited = search.changes.editedFiles().filter(isSourceFile);
   const isRead = (name = ""): boolean =>
     loaded.tools.some(({ framework }) =>
@@ -42,6 +43,18 @@ export function ofLoadedExports(search: GapSearch, subjects: readonly SymbolSubj
       const subjectFor = (name: string): SymbolSubject =>
         subjects.find((each) => each.name === name || each.newName === name) ?? first;
       compare({ search, file, loading, subjectFor }, before, after, (now[index] ?? loading).exports);
+    }
+  }
+}
+
+/** Many functions call their handler by one name, and a config says whose it means. */
+function settleOtherHandlers(search: GapSearch, subjects: readonly SymbolSubject[]): void {
+  for (const [file, loadings] of loadedFilesIn(search).tools.flatMap((tool) => [...tool.namedFiles()])) {
+    for (const { naming } of loadings) {
+      if (!naming?.isLiteral) continue;
+      for (const subject of subjects.filter(({ name }) => name === naming.handler))
+        if (!withBarrels(search, subject.site.path).has(file))
+          search.settle(subject, { ...naming, start: naming.end + 1 });
     }
   }
 }
@@ -81,10 +94,13 @@ function compare(comparison: Comparison, before: Values, after: Values, readAfte
   };
   for (const [name, { isOwn }] of before) {
     const now = after.get(name);
+    const { naming } = loading;
     if (now) {
+      // The config's mention of a handler holds as long as the file exports it.
+      if (naming?.handler === name) search.settle(subjectFor(name), { ...naming, start: naming.end + 1 });
       if (isOwn && !now.isOwn && isListed(name, rule.inPlace))
         refuse(name, `and reads ${name} from its text, so a re-export would not do`, "Leave it as it is.");
-    } else if (isListed(name, readAfter)) {
+    } else if (isListed(name, readAfter ?? rule.knownExports)) {
       const isRenamed = subjectFor(name).change === "renamed";
       refuse(name, `and uses its export ${name}`, isRenamed ? KEEP_NAME : "Leave it, or pass force if it should go.");
     } else if (!exports && !rule.isCollected) {
@@ -117,12 +133,14 @@ export function ofLoadedExport(search: GapSearch, { subject, path, exported, isI
   if (!isInner && !isUnedited && change !== "signature") return;
   const loaded = loadedFilesIn(search);
   const mayBePassedOn = loaded.tools.some(({ framework }) =>
-    framework.loads.some((rule) => isListed(exported, rule.exports)),
+    framework.loads.some((rule) => isListed(exported, rule.exports) || (isInner && isListed(name, rule.methods))),
   );
   for (const file of mayBePassedOn ? withBarrels(search, path) : [path]) {
     if (file !== path && !passesOn(search, file, exported, path)) continue;
     for (const loading of loaded.needed(file)) {
-      const isRead = loading.exports ? isListed(exported, loading.exports) : !isInner || exported === "default";
+      const isRead = loading.exports
+        ? isListed(exported, loading.exports)
+        : !isInner || exported === "default" || isListed(name, loading.rule.methods);
       if (isInner && isListed(exported, loading.rule.handsOn)) continue;
       if (!isRead || isInType(search, subject) || isHelper(loading, file, search.snapshot.text(file))) continue;
       const message = `${describeLoading(file, loading)}, and ${isInner || !loading.exports ? "may use" : "uses"} ${name}.`;

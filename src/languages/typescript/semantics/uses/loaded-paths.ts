@@ -1,7 +1,7 @@
 // What a file's place means to the tools that load it, when the file is moved or removed.
 
 import type { PathSubject } from "../../../../plan/subject.js";
-import { baseName, joinPaths, parentOf, rebase } from "../../../../workspace/paths.js";
+import { baseName, isWithin, joinPaths, parentOf, rebase } from "../../../../workspace/paths.js";
 import { listSome } from "../../../../workspace/wording.js";
 import type { GapSearch } from "../../../api/gaps.js";
 import { searchedFiles } from "../../../shared/gaps/searched-files.js";
@@ -11,9 +11,9 @@ import { findWords } from "../../../shared/text/word-search.js";
 import { virtualCodeIn } from "../../components/virtual-files.js";
 import { collectedSuffixOf, conventionOf } from "../../modules/conventions.js";
 import { describeLoading, loadedFilesIn } from "../../modules/loaded-files.js";
-import { isHelper, PARAMETER, routeOf, wrappersOf } from "../../modules/route-urls.js";
+import { companionsOf, isHelper, PARAMETER, rivalsOf, routeOf, wrappersOf } from "../../modules/route-urls.js";
 import { MODULE_ENDING } from "../../modules/specifiers.js";
-import type { Loading } from "../../modules/tool-in-use.js";
+import type { Loading, ToolInUse } from "../../modules/tool-in-use.js";
 import { twinsIn } from "../../modules/twins.js";
 import { unknownLoaderOf } from "../../modules/unknown-loaders.js";
 import { layoutOf } from "../../projects/layouts.js";
@@ -26,6 +26,7 @@ const HAS_EXPORTS = /\bexports?\b/;
 
 export async function ofLoadedPaths(search: GapSearch, files: readonly PathSubject[]): Promise<void> {
   const oldUrls = new Map<string, PathSubject>();
+  let movedAway: PathSubject | undefined;
   for (const subject of files) {
     const { path, destination } = subject;
     const text = search.snapshot.tryDocument(path)?.text ?? "";
@@ -38,11 +39,16 @@ export async function ofLoadedPaths(search: GapSearch, files: readonly PathSubje
     const after = destination !== undefined && hasTools ? loadingsAt(resultOf(search), destination) : [];
     if (before.length + after.length > 0) ofKnownTools(search, subject, before, after);
     else if (layoutOf(search).ownerOf(path)) ofSigns(search, subject, text);
+    if (hasTools && destination !== undefined) ofTestFolders(search, subject, destination);
+    if (before.length > 0 && destination !== undefined) movedAway ??= subject;
 
     const from = before.length > 0 && routeOf(search, path, text);
     const to = from && destination !== undefined && routeOf(resultOf(search), destination, text);
     if (!from || !to) continue;
     if (from.url !== to.url) oldUrls.set(from.url, subject);
+    const rivals = from.url === to.url ? [] : rivalsOf(resultOf(search), destination, to);
+    if (rivals.length > 0 && rivals.length > rivalsOf(search, path, from).length)
+      doubt(search, subject, `${listSome(rivals)} would answer ${to.url} too`);
     const [was, is] = [from, to].map(({ url }) => url.split("/").filter((name) => PARAMETER.test(name)));
     if (String(was?.sort()) !== String(is?.sort()))
       doubt(search, subject, `${from.url} would become ${to.url}, and get other parameters`);
@@ -50,8 +56,41 @@ export async function ofLoadedPaths(search: GapSearch, files: readonly PathSubje
     const later = wrappersOf(resultOf(search), destination, to.loading);
     const changed = [...wrappers, ...later].filter((file) => wrappers.includes(file) !== later.includes(file));
     if (changed.length > 0) doubt(search, subject, `${path} would leave or come under ${listSome(changed)}`);
+    const companions = companionsOf(search, path, from.loading).map((file) => movedPath(search.changes, file));
+    const joined = companionsOf(resultOf(search), destination, to.loading);
+    const parted = [...companions, ...joined].filter((file) => companions.includes(file) !== joined.includes(file));
+    if (parted.length > 0) doubt(search, subject, `${path} would part from or join ${listSome(parted)}`);
   }
+  if (movedAway) ofFilesLeftBehind(search, movedAway);
   if (oldUrls.size > 0) await inLinks(search, oldUrls);
+}
+
+/** As Next.js looks for its middleware beside app/, wherever that is. */
+function ofFilesLeftBehind(search: GapSearch, subject: PathSubject): void {
+  const [before, after] = [loadedFilesIn(search), loadedFilesIn(resultOf(search))];
+  for (const path of layoutOf(search).sources.filter((file) => search.changes.pathAfter(file) === file)) {
+    const [loading] = before.needed(path);
+    if (!loading || after.needed(path).length > 0) continue;
+    const message = `${describeLoading(path, loading)}, and would no longer look there.`;
+    search.gap(subject, { code: "loaded_by_convention", message, remedy: "Move it too, in the same chain.", path });
+  }
+}
+
+/** A runner collects tests only from the folders that its config lists, as with Playwright's `testDir`. */
+function ofTestFolders(search: GapSearch, subject: PathSubject, destination: string): void {
+  const foldersOf = (tool: ToolInUse | undefined, key: string): string[] =>
+    tool?.settingsOf(key).map(({ value }) => joinPaths(tool.folder, value.replace("<rootDir>", "."), ".")) ?? [];
+  for (const tool of loadedFilesIn(search).toolsFor(subject.path)) {
+    for (const key of tool.framework.collectsIn ?? []) {
+      if (!foldersOf(tool, key).some((folder) => isWithin(subject.path, folder))) continue;
+      if (!/\b(test|it|describe)\b[\w.]*\(/.test(search.snapshot.tryDocument(subject.path)?.text ?? "")) continue;
+      const later = loadedFilesIn(resultOf(search))
+        .toolsFor(destination)
+        .find(({ framework }) => framework === tool.framework);
+      if (!foldersOf(later, key).some((folder) => isWithin(destination, folder)))
+        doubt(search, subject, `${destination} is outside the ${key} from which ${tool.framework.name} collects tests`);
+    }
+  }
 }
 
 function doubt(search: GapSearch, subject: PathSubject, problem: string): void {
@@ -78,7 +117,7 @@ function ofKnownTools(search: GapSearch, subject: PathSubject, before: Loading[]
     else if (naming || was === is) continue;
     else if (rule.goesByName) doubt(search, subject, `${lead}, and may go by its name`);
     else if (rule.wraps && !movesWithItsFolder(search, subject)) doubt(search, subject, `${lead} for its folder`);
-    else if (!rule.route && baseName(was ?? "") !== baseName(is ?? ""))
+    else if ((!rule.route || rule.route.by === "folder") && baseName(was ?? "") !== baseName(is ?? ""))
       doubt(search, subject, `${lead}, and gives its new name another meaning`);
   }
   const [gained] = after.filter((each) => !each.naming && !before.some((other) => isAlike(each, other)));
@@ -139,6 +178,10 @@ function signOf(search: GapSearch, { path, destination }: PathSubject, text: str
     const carried = joinPaths(movedPath(search.changes, home), rebase(path, home, ""));
     if (destination.replace(MODULE_ENDING, "") === carried.replace(MODULE_ENDING, "")) return undefined;
     if (convention === "collected") {
+      const mocked = (file: string): string | undefined => file.replace(MODULE_ENDING, "").split("__mocks__/")[1];
+      const isOfPackage = twinsIn(search).of(path).length === 0 && importersOf(search, path).length === 0;
+      if (isOfPackage && mocked(path) !== undefined && mocked(path) !== mocked(destination))
+        return "mocks the package that it is named after";
       const suffix = collectedSuffixOf(path);
       const isCollected = suffix
         ? collectedSuffixOf(destination) === suffix

@@ -6,13 +6,16 @@ import { findWord } from "../../../../workspace/mentions.js";
 import { isWithin, parentOf } from "../../../../workspace/paths.js";
 import type { GapSearch } from "../../../api/gaps.js";
 import type { Context } from "../../../api/language.js";
+import { listsLoadedCode, WIDEN_GLOB } from "../../../shared/gaps/globs.js";
 import { conventionOf, isUsualEntry } from "../../modules/conventions.js";
-import { loadedFilesIn } from "../../modules/loaded-files.js";
+import { describeLoading, loadedFilesIn } from "../../modules/loaded-files.js";
 import { mayMatch, pathPatternsIn, selectsFiles } from "../../modules/path-patterns.js";
+import { isHelper } from "../../modules/route-urls.js";
 import { entryKindOf } from "../../modules/routes.js";
 import { unknownLoaderOf } from "../../modules/unknown-loaders.js";
 import { layoutOf } from "../../projects/layouts.js";
-import { type Exposed, spellingIn } from "./exposed.js";
+import { findLoadingConfig } from "./config-strings.js";
+import { type Exposed, resultOf, spellingIn } from "./exposed.js";
 import { importersOf, isImportedByProgram } from "./importers.js";
 import { isInType } from "./loaded-exports.js";
 
@@ -34,6 +37,7 @@ export function ofLoaders(search: GapSearch, { subject, path, exported, isInner 
     (change === "renamed" && !isInner && changes.editedFiles().some((file) => file !== path && !isTestPath(file))) ||
     importersOf(search, path).some((file) => !isTestPath(file) && (exported === "default" || mentions(file, exported)));
 
+  if (change === "moved" && !isInner) ofLoadingGlobs(search, subject);
   for (const file of layout.sources) {
     if (file === path || ((isTaken || isInner) && !snapshot.tryDocument(file)?.text.includes(name))) continue;
     const pattern = pathPatternsIn(search, file).find((each) => selectsFiles(each) && mayMatch(each, path));
@@ -48,6 +52,14 @@ export function ofLoaders(search: GapSearch, { subject, path, exported, isInner 
       path: file,
       span: { start: pattern.start, end: pattern.end },
     });
+    return;
+  }
+
+  const isOnlyNamed = (!isInner || exported === "default") && !isImportedByProgram(search, path);
+  const naming = isOnlyNamed && loadedFilesIn(search).needed(path).length === 0 && findLoadingConfig(search, path);
+  if (naming && entryKindOf(layout, path) !== "named" && !isInType(search, subject)) {
+    const message = `This config hands ${path} to a tool, which may use ${name}.`;
+    search.gap(subject, { code: "loaded_by_convention", message, path: naming.path, span: naming });
     return;
   }
 
@@ -90,7 +102,12 @@ export function isApart(context: Context, folder: string): boolean {
 /** A router reads all that a file exports. */
 export function ofDestination(search: GapSearch, subject: SymbolSubject): void {
   const { name, destination, change } = subject;
-  if (change !== "moved" || destination === undefined || !search.snapshot.tryDocument(destination)) return;
+  if (change !== "moved" || destination === undefined) return;
+  ofScannedClasses(search, subject, destination);
+  if (!search.snapshot.tryDocument(destination)) {
+    ofNewFile(search, subject, destination);
+    return;
+  }
   if (conventionOf(search, destination, search.snapshot.text(destination)) !== "router") return;
   if (isImportedByProgram(search, destination) || isInType(search, subject)) return;
   search.gap(subject, {
@@ -99,4 +116,57 @@ export function ofDestination(search: GapSearch, subject: SymbolSubject): void {
     path: subject.site.path,
     remedy: "Choose another destination, or build the project to check.",
   });
+}
+
+/** An ORM takes every class that its `entities` match, whoever else imports it. */
+function ofLoadingGlobs(search: GapSearch, subject: SymbolSubject): void {
+  const { name, site, destination } = subject;
+  if (destination === undefined) return;
+  for (const file of layoutOf(search).sources) {
+    const globs = pathPatternsIn(search, file).filter(({ kind }) => kind === "glob");
+    const left = globs.find(
+      (each) => listsLoadedCode(search.snapshot.text(file), each.start) && mayMatch(each, site.path),
+    );
+    if (!left || globs.some((each) => mayMatch(each, destination))) continue;
+    if (!/\bclass\s+$/.test(search.snapshot.text(site.path).slice(Math.max(0, site.start - 20), site.start))) continue;
+    const message = `${name} would leave the files that this glob loads.`;
+    search.gap(subject, {
+      code: "glob_match",
+      message,
+      remedy: WIDEN_GLOB,
+      path: file,
+      span: { start: left.start, end: left.end },
+    });
+  }
+}
+
+/** A file that a move makes may lie where a framework looks. */
+function ofNewFile(search: GapSearch, subject: SymbolSubject, destination: string): void {
+  if (loadedFilesIn(search).tools.length === 0) return;
+  const result = resultOf(search);
+  const text = result.snapshot.tryDocument(destination)?.text ?? "";
+  const loading = loadedFilesIn(result)
+    .needed(destination)
+    .find((each) => !each.naming && !isHelper(each, destination, text));
+  if (!loading) return;
+  const message = `${describeLoading(destination, loading)}.`;
+  const remedy = "Choose another destination, or build the project to check.";
+  search.gap(subject, { code: "loaded_by_convention", message, remedy, path: subject.site.path });
+}
+
+/** Tailwind writes rules only for the classes in the files that its `content` matches. */
+function ofScannedClasses(search: GapSearch, subject: SymbolSubject, destination: string): void {
+  for (const config of layoutOf(search).sources.filter((file) => /(^|\/)tailwind\.config\./.test(file))) {
+    const patterns = pathPatternsIn(search, config);
+    const left = patterns.find((each) => mayMatch(each, subject.site.path));
+    if (!left || patterns.some((each) => mayMatch(each, destination))) continue;
+    if (
+      !/\bclass(Name)?\b\s*[=:]|\b(cva|clsx|cn|tv)\(/.test(
+        resultOf(search).snapshot.tryDocument(destination)?.text ?? "",
+      )
+    )
+      continue;
+    const message = `${destination} is not among the files that Tailwind reads classes from.`;
+    search.gap(subject, { code: "glob_match", message, path: config, span: { start: left.start, end: left.end } });
+  }
 }

@@ -13,6 +13,8 @@ import { type Exposed, exposedIn, keyOf, spellingIn, withBarrels } from "./expos
 import { importersOf } from "./importers.js";
 import { ofHooks, ofLoadedExport, ofLoadedExports } from "./loaded-exports.js";
 import { ofDestination, ofLoaders } from "./loader-gaps.js";
+import { ofPageGlobals, settlePageImports } from "./page-gaps.js";
+import { ofServerOnlyCode } from "./server-only-gaps.js";
 import { inMockFactories, inReadsOfTests, inTwins, inTwinsOfDestination } from "./twin-gaps.js";
 
 export async function findModuleGaps(search: GapSearch, subjects: readonly SymbolSubject[]): Promise<void> {
@@ -30,10 +32,13 @@ export async function findModuleGaps(search: GapSearch, subjects: readonly Symbo
       ofDirectives(search, subject, sourceFile);
       ofHooks(search, subject, sourceFile);
     }
+    ofPageGlobals(search, sourceFile, own);
     return exposedIn(search, sourceFile, own);
   });
   ofLoadedExports(search, subjects);
+  ofServerOnlyCode(search, subjects);
   if (exposed.length === 0) return;
+  settlePageImports(search, subjects);
   inUnresolvedImports(search, exposed);
   inMockFactories(search, exposed);
   inReadsOfTests(search, exposed);

@@ -19,6 +19,7 @@ import { isDeclarationFile } from "../../syntax/file-types.js";
 import { importersOf, isImportedByProgram } from "./importers.js";
 import { ofLoadedPaths } from "./loaded-paths.js";
 import { findPathStrings, type PathString } from "./path-strings.js";
+import { ofServerOnlyCode } from "./server-only-gaps.js";
 
 const LEAVES = "would no longer match";
 const LINT_CONFIG = /eslint|prettier|lint-?staged|stylelint/;
@@ -36,6 +37,7 @@ export async function findPathGaps(search: GapSearch, subjects: readonly PathSub
       if (!search.changes.touches(path))
         search.gap(subject, { code: "ignored_source", message: `This ignored file imports ${subject.path}.`, path });
   }
+  ofServerOnlyCode(search, files);
   await ofLoadedPaths(search, files);
 }
 

@@ -29,17 +29,18 @@ export interface PathString extends FileSpan {
   kind: "string" | "own folder";
 }
 
-/** The paths that lead to one of `targets`, and all the paths in `holders`. */
+/** The paths in `files` that lead to one of `targets`, and all the paths in `holders`. */
 export function findPathStrings(
   context: Context,
   targets: ReadonlySet<string>,
   holders: ReadonlySet<string> = new Set(),
+  files: readonly string[] = layoutOf(context).sources,
 ): PathString[] {
   const words = new Set([...targets].flatMap(wordsFor));
   const anyWord = new RegExp(`(?<![\\w-])(?:${[...words].map(escapeRegExp).join("|")})(?![\\w-])`, "g");
   const odd = oddNamesIn(context.snapshot.files());
   const joinedTails = tailFinder(targets);
-  return layoutOf(context).sources.flatMap((path) => {
+  return files.flatMap((path) => {
     const document = context.snapshot.tryDocument(path);
     if (!document) return [];
     const { text } = document;

@@ -33,12 +33,15 @@ export function inTwins(
     )
       continue;
     if (twin.kind === "conditional target" && isSpelled) inUsersOfTwin(search, subject, twin.path);
-    const place = spellingIn(search, twin.path, isSpelled ? name : exported);
+    const isDefault = !isSpelled && exported === "default";
+    const place = isDefault
+      ? { path: twin.path, start: 0, end: 0 }
+      : spellingIn(search, twin.path, isSpelled ? name : exported);
     // `module.exports = fake` may give any name.
     const mayExport = (each: { exported: string }): boolean => each.exported === exported || each.exported === "=";
     if (!place || (!isInner && !exportEntriesOf(parseFile(search, twin.path)).some(mayExport))) continue;
     if (change !== "removed") {
-      const message = `${twin.path} stands in for ${path} as a ${twin.kind}, or the reverse, and has ${name} too.`;
+      const message = `${twin.path} stands in for ${path} as a ${twin.kind}, or the reverse, and has ${isDefault ? "a default export" : name} too.`;
       search.gap(subject, { code: "twin_file", message, path: twin.path, span: place });
     } else if (twins.placeOf(path).kind !== undefined || twin.kind === "conditional target" || isSeen(twin)) {
       // The uses of a variant are those of the module that the compiler sees. What a variant has too much does no harm.

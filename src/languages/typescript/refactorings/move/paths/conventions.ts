@@ -1,12 +1,17 @@
 // What follows a moved file because of its place: mocks, snapshots, platform variants, and the configs that name it.
 
-import { extensionOf } from "../../../../../workspace/paths.js";
+import { baseName, extensionOf } from "../../../../../workspace/paths.js";
 import type { Context, DraftContext } from "../../../../api/language.js";
 import { fileKindOf } from "../../../../shared/text/file-kinds.js";
-import { movedPath, respellPath } from "../../../../shared/text/relative-paths.js";
+import { isRelative, movedPath, relativePath, respellPath } from "../../../../shared/text/relative-paths.js";
+import { isScriptConfig } from "../../../modules/conventions.js";
 import { loadedFilesIn } from "../../../modules/loaded-files.js";
 import { routeOf } from "../../../modules/route-urls.js";
+import { MODULE_ENDING } from "../../../modules/specifiers.js";
 import { twinPlace, twinsIn } from "../../../modules/twins.js";
+import { layoutOf } from "../../../projects/layouts.js";
+import { findPathStrings } from "../../../semantics/uses/path-strings.js";
+import { isEdited } from "./alias-paths.js";
 
 /** Those of a moved folder lie in it already. */
 export function moveTwinsAlong(context: DraftContext): void {
@@ -29,11 +34,7 @@ export function mendNamings(context: DraftContext): void {
   const { changes } = context.draft;
   for (const [file, loadings] of loadedFilesIn(context).tools.flatMap((tool) => [...tool.namedFiles()])) {
     for (const { naming } of loadings) {
-      if (
-        !naming?.isLiteral ||
-        changes.editedSpans(naming.path).some(({ start, end }) => start < naming.end && naming.start < end)
-      )
-        continue;
+      if (!naming?.isLiteral || isEdited(context, naming)) continue;
       const written = context.snapshot.text(naming.path).slice(naming.start, naming.end);
       const now = movedPath(changes, file);
       const target = written.endsWith(extensionOf(file)) ? now : now.slice(0, -extensionOf(now).length);
@@ -44,6 +45,32 @@ export function mendNamings(context: DraftContext): void {
         movedPath(changes, naming.path) === naming.path || movedPath(changes, naming.from) !== naming.from;
       if (respelled !== written && !leavesFolder && staysPut) changes.replace(naming, respelled);
     }
+  }
+}
+
+/** A string in a tool's config that is all the path of a moved file follows it, as `entry: "./src/a.ts"` does. */
+export function mendConfigStrings(context: DraftContext): void {
+  const { snapshot, draft } = context;
+  const { changes } = draft;
+  const configs = layoutOf(context).sources.filter((file) => isScriptConfig(file) && movedPath(changes, file) === file);
+  const moved = changes.moves.flatMap(({ from }) =>
+    snapshot.isFile(from) ? [from] : [from, ...snapshot.filesIn(from)],
+  );
+  for (const found of configs.length > 0 ? findPathStrings(context, new Set(moved), new Set(), configs) : []) {
+    const { path, start, end, written, from, target, kind } = found;
+    const text = snapshot.text(path);
+    const isWhole =
+      /(["'`]|<rootDir>)$/.test(text.slice(Math.max(0, start - 9), start)) && /["'`]/.test(text.charAt(end));
+    if (kind !== "string" || from === undefined || !isWhole || isEdited(context, found)) continue;
+    const way = (start: string, file: string): string => {
+      const whole = relativePath(start, file).replace(/^\.\//, "");
+      return written.endsWith(baseName(target)) ? whole : whole.replace(MODULE_ENDING, "");
+    };
+    const [was, is] = [way(from, target), way(movedPath(changes, from), movedPath(changes, target))];
+    const lead = written.slice(0, -was.length);
+    // An alias or a served folder has no way out of it.
+    if (was === is || !`/${written}`.endsWith(`/${was}`) || (isRelative(is) && !["", "./"].includes(lead))) continue;
+    changes.replace({ path, start, end }, isRelative(is) ? is : (isRelative(was) ? "./" : lead) + is);
   }
 }
 

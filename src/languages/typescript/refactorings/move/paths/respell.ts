@@ -84,6 +84,9 @@ function trialFor(context: DraftContext, after: Context, reference: Reference): 
   const old = mainTarget(reference.targets);
   if (isRouteTypings(written) && (old === undefined || !context.snapshot.isListed(old)))
     return { reference, from, target: undefined, specifier: followRoute(context, reference, from), candidates: [] };
+  // The typings of another route lie beside that route, wherever they are generated.
+  if (/\/\$types(\.[jt]s)?$/.test(written) && spelled !== undefined)
+    return { reference, from, target: undefined, specifier: carried, candidates: [] };
   if (old === undefined) {
     // A file that is not there yet keeps its place. A dependency must not be shadowed by a moved file.
     return {

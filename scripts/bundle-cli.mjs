@@ -18,6 +18,12 @@ const INLINED = [
   "jsonc-parser",
   "fastest-levenshtein",
   "vscode-languageserver-textdocument",
+  // The MCP SDK and what it imports. Unbundled, it loads a second zod before each handshake.
+  "@modelcontextprotocol/server",
+  "@modelcontextprotocol/node",
+  "@modelcontextprotocol/core",
+  "@opentelemetry/api",
+  "@hono/node-server",
 ];
 
 /** The compiler's client finds the native program from the place of this one module, so it is loaded from there. */

@@ -36,7 +36,11 @@ export class LocalWorkers {
     if (entry.calls.size > 0) onProgress?.("Waiting for an earlier call");
     entry.calls.add(call);
     const outcome = entry.queue.then(() =>
-      entry.worker.run(job, { signal: call.signal, onProgress }, writes ? undefined : CANCEL_GRACE_MS),
+      entry.worker.run(
+        job,
+        { signal: call.signal, onProgress },
+        { writes, graceMs: writes ? undefined : CANCEL_GRACE_MS },
+      ),
     );
     entry.queue = Promise.allSettled([outcome]);
     try {

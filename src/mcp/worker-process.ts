@@ -1,4 +1,4 @@
-import { type ChildProcess, fork } from "node:child_process";
+import { type ChildProcess, fork, spawn } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { MortiseError } from "../workspace/errors.js";
 import type { TaskOptions } from "../workspace/task.js";
@@ -8,6 +8,19 @@ import type { FromWorker, ToWorker } from "./worker-jobs.js";
 const CLI = fileURLToPath(new URL("../cli/main.js", import.meta.url));
 /** How long a process has to close. */
 const CLOSE_GRACE_MS = 15_000;
+
+/**
+ * Kills a process group when the server's pipe closes, if the last line said so. A worker that its compiler blocks
+ * would not notice that the server was killed.
+ */
+const WATCHDOG = 'while read -r line; do order=$line; done; [ "$order" = kill ] && kill -s KILL -- "-$0"';
+
+export interface Stopping {
+  /** A job that writes outlives a killed server, in order to roll back. */
+  writes: boolean;
+  /** How long after a cancel it is killed; the next call then rolls back what it had begun. Undefined for never. */
+  graceMs: number | undefined;
+}
 
 export interface WorkerLaunch {
   /** The command whose hidden flag `--worker` takes the jobs. */
@@ -20,6 +33,7 @@ export interface WorkerLaunch {
 
 interface Live {
   child: ChildProcess;
+  watchdog: ChildProcess | undefined;
   ended: Promise<void>;
   hasWorked: boolean;
 }
@@ -42,13 +56,13 @@ export class WorkerProcess<Job> {
     this.#live ??= this.#fork();
   }
 
-  /** One job at a time. It is killed `graceMs` after a cancel; the next call then rolls back what it had begun. */
-  async run(job: Job, { signal, onProgress }: TaskOptions, graceMs: number | undefined): Promise<object> {
+  /** One job at a time. */
+  async run(job: Job, { signal, onProgress }: TaskOptions, { writes, graceMs }: Stopping): Promise<object> {
     if (signal?.aborted) throw new MortiseError("E_CANCELLED", "The call was cancelled before it began.");
     clearTimeout(this.#idleTimer);
     this.#live ??= this.#fork();
     this.#live.hasWorked = true;
-    const { child } = this.#live;
+    const { child, watchdog } = this.#live;
     // A failed send means that the process has gone, which its end reports.
     const send = (message: ToWorker<Job>): boolean => child.send(message, () => undefined);
     let killTimer: NodeJS.Timeout | undefined;
@@ -58,9 +72,11 @@ export class WorkerProcess<Job> {
     };
     signal?.addEventListener("abort", cancel);
     try {
+      if (!writes) watchdog?.stdin?.write("kill\n");
       send({ type: "start", job });
       return await outcomeOf(child, onProgress);
     } finally {
+      watchdog?.stdin?.write("spare\n");
       clearTimeout(killTimer);
       signal?.removeEventListener("abort", cancel);
       const { idleMs } = this.#launch;
@@ -88,16 +104,30 @@ export class WorkerProcess<Job> {
       detached: process.platform !== "win32",
       stdio: ["ignore", "ignore", "inherit", "ipc"],
     });
+    const watchdog = startWatchdog(child);
     const ended = new Promise<void>((resolve) => {
       const end = (): void => {
         if (this.#live?.child === child) this.#live = undefined;
         kill(child);
+        watchdog?.kill();
         resolve();
       };
       child.once("exit", end).on("error", end);
     });
-    return { child, ended, hasWorked: false };
+    return { child, watchdog, ended, hasWorked: false };
   }
+}
+
+/** Windows ends a child with its parent by itself. */
+function startWatchdog({ pid }: ChildProcess): ChildProcess | undefined {
+  if (process.platform === "win32" || pid === undefined) return undefined;
+  const watchdog = spawn("/bin/sh", ["-c", WATCHDOG, String(pid)], {
+    stdio: ["pipe", "ignore", "ignore"],
+    detached: true,
+  });
+  // Without a shell, the worker still ends at its next checkpoint.
+  watchdog.on("error", () => undefined).stdin.on("error", () => undefined);
+  return watchdog;
 }
 
 function outcomeOf(child: ChildProcess, onProgress: TaskOptions["onProgress"]): Promise<object> {

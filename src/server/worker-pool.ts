@@ -75,7 +75,7 @@ export class WorkerPool {
       return await (await this.#workerFor(order.root)).run(
         { ...order.job, root: order.root, operator },
         { ...task, signal },
-        CANCEL_GRACE_MS,
+        { writes: order.finishes, graceMs: CANCEL_GRACE_MS },
       );
     } catch (error) {
       const isStopped = error instanceof MortiseError && ["E_CANCELLED", "E_INTERNAL"].includes(error.name);

@@ -36,6 +36,22 @@ function descendantsOf(ancestor, all = processes()) {
   return all.filter(({ parent }) => parent === ancestor).flatMap(({ pid }) => [pid, ...descendantsOf(pid, all)]);
 }
 
+const living = (pids) => processes().filter(({ pid }) => pids.includes(pid));
+
+/** The server's other child is a watchdog. */
+function workerOf(server) {
+  const isWorker = (pid) => fs.readFileSync(`/proc/${pid}/cmdline`, "utf8").includes("--worker");
+  return processes().find(({ pid, parent }) => parent === server && isWorker(pid)).pid;
+}
+
+/** Stops the worker's compiler, so that the next question to it blocks. Gives both. */
+function blockWorkerOf(server) {
+  const worker = workerOf(server);
+  const compilers = descendantsOf(worker);
+  for (const compiler of compilers) process.kill(compiler, "SIGSTOP");
+  return [worker, ...compilers];
+}
+
 /** A server with a compiler running, and an apply that waits on its validation. */
 async function busyServer(root, start) {
   const marker = path.join(makeTree(), "started");
@@ -89,8 +105,7 @@ describe.skipIf(process.platform !== "linux")("no process outlives the server (r
     const root = makeShop();
     const before = readTree(root);
     const { child, family } = await busyServer(root, directly);
-    const worker = processes().find(({ parent }) => parent === child.pid);
-    for (const pid of [worker.pid, child.pid]) process.kill(pid, "SIGKILL");
+    for (const pid of [workerOf(child.pid), child.pid]) process.kill(pid, "SIGKILL");
     await once(child, "exit");
     await vi.waitUntil(() => !processes().some(({ pid }) => family.includes(pid)), 60_000);
     expect(readTree(root)).not.toEqual(before);
@@ -100,13 +115,12 @@ describe.skipIf(process.platform !== "linux")("no process outlives the server (r
 });
 
 test.skipIf(process.platform !== "linux")(
-  "while the compiler blocks a plan, pings are answered, and a cancel frees the workspace (reads /proc)",
+  "while the compiler blocks a plan, pings are answered, and a cancel or a kill ends the worker (reads /proc)",
   async () => {
     const root = makeShop();
     const { client, call, pid } = await connect(root);
     await call("get_diagnostics");
-    const [worker, ...compilers] = descendantsOf(pid);
-    for (const compiler of compilers) process.kill(compiler, "SIGSTOP");
+    const blocked = blockWorkerOf(pid);
     fs.writeFileSync(path.join(root, "mortise.config.json"), '{"validations": {"late": {"command": "exit 0"}}}');
     expect((await call("rename_plan", { ...TOTAL_TO_SUM, wait_seconds: 0.5 })).status).toBe("running");
     const cancel = new AbortController();
@@ -118,10 +132,16 @@ test.skipIf(process.platform !== "linux")(
 
     const { plan_id, verification } = await call("rename_plan", TOTAL_TO_SUM);
     expect(verification.status).toBe("passed");
-    expect(processes().filter((each) => [worker, ...compilers].includes(each.pid))).toEqual([]);
+    expect(living(blocked)).toEqual([]);
     // A new worker must not be a way to have an edited config read.
     const { error } = await call("workspace_apply_edit", { plan_id, validation: { name: "late" } });
     expect(error.name).toBe("E_INVALID_ARGUMENT");
+
+    blockWorkerOf(pid);
+    const family = descendantsOf(pid);
+    expect((await call("get_diagnostics", { wait_seconds: 0.5 })).status).toBe("running");
+    process.kill(pid, "SIGKILL");
+    await vi.waitUntil(() => living(family).length === 0, 60_000);
   },
 );
 

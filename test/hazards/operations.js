@@ -1,10 +1,10 @@
 const at = ({ module }, symbol) => ({ path: module, symbol });
-const isPython = ({ module }) => module.endsWith(".py");
 
 /**
  * The columns of the table. `uses` is how much of the module the program's own code uses in plain sight: "all",
  * "module" (neither `greet` nor `knock`) or "none". With a use in plain sight every delete would be refused.
- * `hasDestination` makes that file first. A request is false for a language that has no such operation.
+ * `hasDestination` makes that file first. `variant` names a form of the program, in the language's VARIANTS, that has
+ * what the operation needs. A language without that variant has no such operation.
  */
 export const OPERATIONS = {
   "rename a symbol": { uses: "all", request: (p) => ["rename_plan", { ...at(p, "greet"), new_name: "salute" }] },
@@ -17,22 +17,26 @@ export const OPERATIONS = {
     uses: "all",
     request: (p) => ["move_plan", { kind: "file", path: p.module, destination: p.destination }],
   },
-  "merge a file": {
+  "rename and keep the exported name": {
     uses: "all",
-    hasDestination: true,
-    request: (p) => !isPython(p) && ["move_plan", { kind: "merge", path: p.module, destination: p.destination }],
+    request: (p) => ["rename_plan", { ...at(p, "greet"), new_name: "salute", keep_exported_name: true }],
+  },
+  "move and keep the exported name": {
+    uses: "all",
+    request: (p) => ["move_plan", { ...at(p, "greet"), destination: p.destination, keep_exported_name: true }],
   },
   "move a method": {
     uses: "all",
-    request: (p) => !isPython(p) && ["move_plan", { ...at(p, "Door.knock"), destination: p.destination }],
+    request: (p) => ["move_plan", { ...at(p, "Door.knock"), destination: p.destination }],
   },
   "move into a class": {
     uses: "all",
-    request: (p) => !isPython(p) && ["move_plan", { ...at(p, "greet"), into: "Door" }],
+    request: (p) => ["move_plan", { ...at(p, "greet"), into: "Door" }],
   },
   "make a default export": {
     uses: "all",
-    request: (p) => !isPython(p) && ["transform_plan", { ...at(p, "greet"), kind: "to_default_export" }],
+    variant: "namedExports",
+    request: (p) => ["transform_plan", { ...at(p, "greet"), kind: "to_default_export" }],
   },
   inline: { uses: "all", request: (p) => ["inline_plan", { ...at(p, "greet"), kind: "function" }] },
   "reorder parameters": {
@@ -46,6 +50,59 @@ export const OPERATIONS = {
   "gather parameters": {
     uses: "all",
     request: (p) => ["signature_plan", { ...at(p, "greet"), to_object: { name: "Greeting" } }],
+  },
+  "merge a file": {
+    uses: "all",
+    hasDestination: true,
+    request: (p) => ["move_plan", { kind: "merge", path: p.module, destination: p.destination }],
+  },
+  "remove a parameter": {
+    uses: "all",
+    variant: "unusedParameter",
+    request: (p) => ["signature_plan", { ...at(p, "greet"), remove: ["name"] }],
+  },
+  "extract all occurrences": {
+    uses: "all",
+    variant: "repeats",
+    request: (p) => ["extract_plan", { path: p.module, text: "mark + mark", name: "twice", all_occurrences: true }],
+  },
+  "extract a type": {
+    uses: "all",
+    variant: "types",
+    request: (p) => ["extract_plan", { kind: "type", path: p.module, text: "string | number", name: "Printable" }],
+  },
+  "inline a type": {
+    uses: "all",
+    variant: "types",
+    request: (p) => ["inline_plan", { ...at(p, "Mark"), kind: "type" }],
+  },
+  "extract a component": {
+    uses: "all",
+    variant: "markup",
+    request: (p) => [
+      "extract_plan",
+      { kind: "component", path: p.view, text: "<b>{greet(name, name)}</b>", name: "Bold" },
+    ],
+  },
+  "make a named export": {
+    uses: "all",
+    variant: "defaultExport",
+    request: (p) => ["transform_plan", { kind: "to_named_export", path: p.module }],
+  },
+  "bypass a barrel": {
+    uses: "all",
+    variant: "barrel",
+    request: (p) => ["transform_plan", { kind: "bypass_barrel", path: p.module }],
+  },
+  "rename a member of a returned object": {
+    uses: "all",
+    variant: "store",
+    request: (p) => ["rename_plan", { ...at(p, "useDoor.knock"), new_name: "tap" }],
+  },
+  "rename to a private name": {
+    uses: "module",
+    variant: "ownUse",
+    request: (p) => ["rename_plan", { ...at(p, "Door.knock"), new_name: "#knock" }],
   },
   "delete a symbol": { uses: "module", request: (p) => ["delete_plan", { ...at(p, "greet"), kind: "symbol" }] },
   "delete a member": { uses: "module", request: (p) => ["delete_plan", { ...at(p, "Door.knock"), kind: "symbol" }] },

@@ -43,7 +43,19 @@ for index in range(int(sys.argv[1])):
 
 const HELPERS = "import importlib, os, re\nread = lambda file: open(file).read()\nload = importlib.import_module\n";
 
+const amending = (old, text) => (program) => ({
+  ...program,
+  files: { ...program.files, [program.module]: program.files[program.module].replace(old, text) },
+});
+
+const VARIANTS = {
+  unusedParameter: amending("{name}", ""),
+  repeats: amending(/return f"hello.*/, 'print(mark + mark)\n    return f"hello {name}" + (mark + mark)'),
+};
+
 export const python = {
+  variants: VARIANTS,
+
   program({ files = {}, amend, module }, uses) {
     const path = module ?? "shop/greeter.py";
     const destination = "shop/welcome.py";

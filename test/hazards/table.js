@@ -1,6 +1,8 @@
+import fs from "node:fs";
+import path from "node:path";
 import { expect, test } from "vitest";
 import { openSession, REASONED_REFUSALS } from "../support/cases.js";
-import { readTree, writeTree } from "../support/workspace.js";
+import { treeAfter, writeTree } from "../support/workspace.js";
 import { OPERATIONS } from "./operations.js";
 
 const REFUSALS = [...REASONED_REFUSALS, "E_LIMIT_EXCEEDED"];
@@ -25,18 +27,18 @@ export function testTable(language, { hazards, controls }) {
 async function checkRow(language, row, isControl) {
   const { root, call } = openSession();
   const cells = [];
-  for (const [title, { uses, request, hasDestination }] of Object.entries(OPERATIONS)) {
-    const program = language.program(row, uses);
-    if (!request(program)) continue;
+  let onDisk = {};
+  for (const [title, { uses, variant, request, hasDestination }] of Object.entries(OPERATIONS)) {
+    const plain = language.program(row, uses);
+    const program = variant ? language.variants[variant]?.(plain, row) : plain;
+    if (!program) continue;
     if (hasDestination) program.files = { ...program.files, [program.destination]: "" };
-    writeTree(root, program.files);
+    changeTree(root, onDisk, program.files);
+    onDisk = program.files;
     const plan = await call(...request(program)).catch((error) => error);
     const cell = { title, program, plan };
-    if (plan.verification?.status === "passed" && plan.summary.affected_files > 0) {
-      await call("workspace_apply_edit", { plan_id: plan.plan_id });
-      cell.after = readTree(root);
-      await call("workspace_undo");
-    }
+    if (plan.verification?.status === "passed" && plan.summary.affected_files > 0)
+      cell.after = await treeAfter(root, program.files, plan);
     cells.push(cell);
   }
 
@@ -51,6 +53,12 @@ async function checkRow(language, row, isControl) {
     return fault ? [`${cell.title}: ${fault}`] : [];
   });
   expect(faults, `\n${faults.join("\n")}\n`).toHaveLength(0);
+}
+
+/** Touches only what differs, so that the compiler keeps the rest. */
+function changeTree(root, before, after) {
+  for (const name of Object.keys(before)) if (!(name in after)) fs.rmSync(path.join(root, name));
+  writeTree(root, Object.fromEntries(Object.entries(after).filter(([name, text]) => before[name] !== text)));
 }
 
 const keyed = (files) => [JSON.stringify(files), files];

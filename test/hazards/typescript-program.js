@@ -1,5 +1,6 @@
+import { posix } from "node:path";
 import { ScriptTarget } from "typescript/ast";
-import { API, ModuleKind } from "typescript/sync";
+import { API, JsxEmit, ModuleKind } from "typescript/sync";
 import { afterAll } from "vitest";
 import { outputOf } from "../support/cases.js";
 import { TS_PROJECT } from "../support/workspace.js";
@@ -22,6 +23,63 @@ const MAIN = {
   module: 'import { Door, MOTTO } from "./greeter.js";\n\nconsole.log(new Door() instanceof Door, MOTTO);\n',
   none: 'console.log("alone");\nexport {};\n',
 };
+
+const VIEW = `‹declare global { namespace JSX { interface IntrinsicElements { [tag: string]: object } } }›
+const h = (tag‹: any›, props‹: object›, ...children‹: string[]›) => (tag.call ? tag(props) : children.join());
+const view = (name‹: string›) => <p><b>{greet(name, name)}</b></p>;
+console.log(view("Cy"));
+`;
+
+/** The forms of the program that some operations need. `spell` is as in programIn. */
+function variantsOf(extension, spell) {
+  const withFiles = (program, files) => ({ ...program, files: { ...program.files, ...files } });
+  const amending = (old, text) => (program) =>
+    withFiles(program, { [program.module]: program.files[program.module].replace(old, spell(text)) });
+  const specifier = (from, to) =>
+    posix
+      .relative(posix.dirname(from), to)
+      .replace(/^(?!\.)(.*)/, "./$1")
+      .replace(/ts$/, "js");
+  const main = spell("src/main.EXT");
+  const appending = (program, text) => withFiles(program, { [main]: program.files[main] + text });
+  const importing = (clause, { module }) => `import ${clause} from "${specifier(main, module)}";\n`;
+  const types = amending(
+    /export function greet\(name: string, mark: string\)/,
+    "export type Mark = string;\n\nexport function greet(name: string | number, mark: Mark)",
+  );
+  return {
+    namedExports: (program) => program,
+    unusedParameter: amending(/\$\{name\}/, ""),
+    repeats: amending(/return `hello.*/, 'console.log(mark + mark);\n  return "hello " + name + (mark + mark);'),
+    ownUse: amending("  knock()", "  sound = this.knock();\n\n  knock()"),
+    ...(extension === "ts" && { types }),
+    defaultExport(program, { module }) {
+      const exporting = amending(/$/, '\nexport default function wave() {\n  return "bye";\n}\n')(program);
+      return module ? exporting : appending(exporting, `${importing("wave", program)}console.log(wave());\n`);
+    },
+    barrel(program) {
+      const { module, destination, files } = program;
+      const barrel = `export * from "${specifier(module, destination)}";\n`;
+      return withFiles(program, { [module]: barrel, [destination]: files[module] });
+    },
+    store(program, { amend }) {
+      const stored = amending(/$/, '\nexport const useDoor = () => ({ knock: () => "who is there" });\n')(program);
+      // What a row adds to the class, the store does not have.
+      const users = Object.entries(stored.files).filter(([, text]) => !amend && text.includes("new Door()"));
+      const redirect = (text) => text.replaceAll("new Door()", "useDoor()").replace("{ Door", "{ useDoor, Door");
+      return withFiles(stored, Object.fromEntries(users.map(([name, text]) => [name, redirect(text)])));
+    },
+    markup(program) {
+      const view = spell("src/view.EXTx");
+      const config = program.files["tsconfig.json"]?.replace('"strict"', '"jsx":"react","jsxFactory":"h","strict"');
+      const files = {
+        [view]: importing("{ greet }", program) + spell(VIEW),
+        ...(config && { "tsconfig.json": config }),
+      };
+      return { ...appending(withFiles(program, files), 'import "./view.js";\n'), view };
+    },
+  };
+}
 
 /** Runs each numbered folder's program in one process. */
 const DRIVER = `import { format } from "node:util";
@@ -76,10 +134,12 @@ export function programIn(extension) {
 
   const compiled = new Map();
   function compile(name, text) {
-    if (!name.endsWith(".ts")) return [name, text];
-    const compilerOptions = { module: ModuleKind.ESNext, target: ScriptTarget.ES2022 };
-    if (!compiled.has(text)) compiled.set(text, api.transpileModule(text, { compilerOptions }).outputText);
-    return [name.replace(/ts$/, "js"), compiled.get(text)];
+    if (!/\.(ts|[jt]sx)$/.test(name)) return [name, text];
+    const markup = name.endsWith("x") && { jsx: JsxEmit.React, jsxFactory: "h" };
+    const compilerOptions = { module: ModuleKind.ESNext, target: ScriptTarget.ES2022, ...markup };
+    const fileName = markup ? "module.tsx" : "module.ts";
+    if (!compiled.has(text)) compiled.set(text, api.transpileModule(text, { compilerOptions, fileName }).outputText);
+    return [name.replace(/\w+$/, "js"), compiled.get(text)];
   }
 
   function run(trees, { outside = "", installed, prepare = (text) => text }) {
@@ -95,5 +155,5 @@ const load = (file) => import("./" + file.replace(/\\.ts$/, ".js"));\n`;
     return JSON.parse(outputOf(tree, `node driver.mjs ${trees.length}`));
   }
 
-  return { program, run };
+  return { program, variants: variantsOf(extension, spell), run };
 }

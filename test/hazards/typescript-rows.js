@@ -76,7 +76,7 @@ export const hazards = {
   "a config string": {
     files: { "serverless.yml": "functions:\n  hello:\n    handler: src/greeter.greet\n" },
     outside: `const [, file, name] = /handler: (.*)\\.(\\w+)/.exec(read("serverless.yml"));
-      console.log((await load(file + ".js"))[name].name === name);`,
+      console.log(typeof (await load(file + ".js"))[name]);`,
   },
   "a path in a script": {
     files: { "deploy.sh": "#!/bin/sh\nnode src/greeter.EXT\n" },

@@ -3,6 +3,7 @@ import os from "node:os";
 import path from "node:path";
 import { onTestFinished } from "vitest";
 import { createWorkspace } from "../../src/languages/registry.js";
+import { replay } from "../../src/plan/replay.js";
 import { Task } from "../../src/workspace/task.js";
 
 /** What makes a folder of .ts files a strict ES module project. */
@@ -33,6 +34,19 @@ export function readTree(root, encoding = "utf8", skipped = []) {
     });
   const names = namesIn("").sort();
   return Object.fromEntries(names.map((name) => [name, fs.readFileSync(path.join(root, name), encoding)]));
+}
+
+/** What applying a plan would make of `files`, which are on the disk. It spares a compiler two changes of the tree. */
+export async function treeAfter(root, files, { edits }) {
+  const workspace = createWorkspace(root);
+  const after = replay(workspace.snapshot(), edits);
+  const tree = { ...files };
+  for (const { path: name } of after.changes()) {
+    if (after.isFile(name)) tree[name] = after.text(name);
+    else delete tree[name];
+  }
+  await workspace.close();
+  return tree;
 }
 
 /** A temporary folder that goes when the test ends. */

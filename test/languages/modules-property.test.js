@@ -78,6 +78,37 @@ const REFACTORINGS = {
     2,
     0.1,
   ],
+  "move a method into a class": [
+    ({ declarations }, { pick }) => {
+      const classes = declarations.filter(({ kind }) => kind === "class");
+      const [owner, other] = [pick(classes), pick(classes)];
+      const place = owner && { into: other.name, destination: other.path };
+      return owner && ["move_plan", { path: owner.path, symbol: `${owner.name}.${owner.method}`, ...place }];
+    },
+    1,
+    0.1,
+  ],
+  "move or rename, and keep the old name": [
+    ({ declarations }, { pick }) => {
+      const kept = { ...at(pick(declarations.filter(({ prefix }) => prefix))), keep_exported_name: true };
+      return pick([
+        ["move_plan", { ...kept, destination: besides(kept.path, "fresh") }],
+        ["rename_plan", { ...kept, new_name: "fresh" }],
+      ]);
+    },
+    2,
+    0.3,
+  ],
+  "change a signature": [
+    ({ declarations }, { pick }) => {
+      const symbol = pick(declarations.filter(({ kind }) => kind === "function" || kind === "counter"));
+      const before = symbol.kind === "counter" ? "step" : (symbol.parameter ?? "n");
+      const change = pick([{ add: [{ name: "extra", value: "1", before }] }, { to_object: { name: "Given" } }]);
+      return ["signature_plan", { ...at(symbol), ...change }];
+    },
+    2,
+    0.5,
+  ],
   "convert an export, and back": [
     ({ declarations }, { pick, chance }) => {
       const symbol = pick(declarations.filter(({ prefix }) => prefix));
@@ -115,7 +146,7 @@ const LANGUAGES = [
 
 describe.each(LANGUAGES)("%s", (language, { run }, project) => {
   // The Python programs have no private names, and no clean-up of them removes anything.
-  const isTypeScriptOnly = (title) => /dead|move a method|class|export/.test(title);
+  const isTypeScriptOnly = (title) => /dead|export/.test(title);
   const refactorings = Object.entries(REFACTORINGS).filter(
     ([title]) => language !== "python" || !isTypeScriptOnly(title),
   );

@@ -95,6 +95,11 @@ function requestsFor(text, picks) {
     body.descendants("assignment").filter((node) => node.text.startsWith("t")),
     4,
   );
+  const repeated = pick(
+    values.filter((node) => text.split(node.text).length > 2),
+    2,
+  );
+  const everywhere = ([tool, args]) => [tool, { ...args, all_occurrences: true }];
   return [
     extract(
       "function",
@@ -106,6 +111,7 @@ function requestsFor(text, picks) {
     ),
     extract("function", pick(values, 2)),
     extract("variable", pick(values, 3)),
+    ...(repeated ? [everywhere(extract("function", repeated)), everywhere(extract("variable", repeated))] : []),
     ...(temporary ? [["inline_plan", at(temporary.start)]] : []),
   ];
 }

@@ -22,8 +22,10 @@ afterAll(() => api.close());
 const named = (pattern) => (node) => ts.isIdentifier(node) && pattern.test(node.text);
 const isDeclared = (node) => node.parent.name === node;
 const isConstantLike = (node) => isValue(node) && !/\b(?:[ab]|this|await|[a-z]\d+)\b/.test(node.getText());
+const isRepeated = (node) =>
+  isValue(node) && !ts.isLiteralExpression(node) && node.getSourceFile().text.split(node.getText()).length > 2;
+const isNumberType = (node) => node.kind === ts.SyntaxKind.NumberKeyword;
 
-/** For each refactoring: the nodes it can be asked about, the request, the tries per program, and the least share applied. */
 const SIGNATURES = [
   { add: [{ name: "extra", value: "1", before: "a" }], order: ["b", "a"] },
   { add: [{ name: "extra", default: "0" }] },
@@ -32,11 +34,22 @@ const SIGNATURES = [
   { remove: ["b"] },
 ];
 
+/** For each refactoring: the nodes it can be asked about, the request, the tries per program, and the least share applied. */
 const REFACTORINGS = [
   ["extract statements", ts.isStatement, (at) => extract("function", at.statements), 14, 0.7],
   ["extract an expression", isValue, (at) => extract("function", at.range), 6, 0.7],
   ["extract a variable", isValue, (at) => extract("variable", at.range), 10, 0.5],
   ["extract a constant", isConstantLike, (at) => extract("constant", at.range), 4, 0.3],
+  ["extract all occurrences of a value", isRepeated, (at) => extractAll("variable", at.range), 4, 0.3],
+  ["extract all occurrences into a function", isRepeated, (at) => extractAll("function", at.range), 4, 0.5],
+  ["extract a type", isNumberType, (at) => extractAll("type", at.range), 1, 0.5],
+  [
+    "rename to a private name",
+    (node) => named(/^count$/)(node) && ts.isPropertyDeclaration(node.parent),
+    (at) => ["rename_plan", { new_name: "#count", ...at.start }],
+    1,
+    0.5,
+  ],
   [
     "inline a variable",
     named(/^(?:[cv]\d+|LIMIT)$/),
@@ -84,6 +97,10 @@ const REFACTORINGS = [
 
 function extract(kind, range) {
   return ["extract_plan", { kind, range, name: "extracted" }];
+}
+
+function extractAll(kind, range) {
+  return ["extract_plan", { kind, range, name: "extracted", all_occurrences: true }];
 }
 
 test.each(REFACTORINGS)(

@@ -4,6 +4,7 @@
 //                                                               import type { Cart } from "./shop/cart.js";
 
 import * as ts from "typescript/ast";
+import { isTestPath } from "../../../../../model/test-conventions.js";
 import { MortiseError } from "../../../../../workspace/errors.js";
 import type { DraftContext } from "../../../../api/language.js";
 import type { BypassBarrelRequest } from "../../../../api/refactorings.js";
@@ -13,8 +14,8 @@ import { modulesNaming, stemOf } from "../../../modules/importers.js";
 import { loadsAtOnce } from "../../../modules/loads.js";
 import { isNamespace, memberUsesOf } from "../../../modules/member-uses.js";
 import { type Module, Modules } from "../../../modules/modules.js";
-import { mainTarget, type ResolvedReference } from "../../../modules/resolution.js";
-import { specifierCandidates, specifierFor, styleOfSpecifier } from "../../../modules/specifiers.js";
+import { mainTarget, type ResolvedReference, splitQuery } from "../../../modules/resolution.js";
+import { MODULE_ENDING, specifierCandidates, specifierFor, styleOfSpecifier } from "../../../modules/specifiers.js";
 import { guardMentions, guardProjectsOf } from "../../../projects/guards.js";
 import { ImportEditor } from "../../../rewrite/import-editor.js";
 import { escapeSpecifier, type NewImport } from "../../../rewrite/import-text.js";
@@ -63,7 +64,10 @@ export async function bypassBarrel(context: DraftContext, { path }: BypassBarrel
   const edited = draft.changes.editedFiles();
   for (const { user, reference } of references.filter(({ reference }) => reference.kind === "mock")) {
     const loaded = modules.closureOf([user.path, ...user.references.flatMap(({ targets }) => targets)]);
-    if (!edited.some((file) => loaded.has(file))) continue;
+    // A file that only mocks may be a setup file, whose mocks hold in every test.
+    const isTest =
+      isTestPath(user.path) && user.references.some(({ kind, targets }) => kind !== "mock" && targets.length > 0);
+    if (edited.length === 0 || (isTest && !edited.some((file) => loaded.has(file)))) continue;
     const message = `This mock of ${path} no longer covers the imports that bypass it.`;
     const span = { start: reference.start, end: reference.end };
     draft.gaps.push({ code: "twin_file", message, remedy: "Mock the declaring modules.", path: user.path, span });
@@ -220,10 +224,15 @@ class Bypass {
     const { layout } = this.#modules;
     const { path, references } = this.#user;
     const written = references.find(({ kind, targets }) => kind === "import" && mainTarget(targets) === target);
-    if (written) return written.specifier;
+    const [, query] = splitQuery(specifier);
+    if (written) return splitQuery(written.specifier)[0] + query;
     const style = styleOfSpecifier(layout, this.#reference, this.#barrel.path);
-    if (style.route?.includes("*") === false) return specifierFor(this.#context, path, target);
-    return specifierCandidates(layout, path, target, style)[0] as string;
+    const hasOwnAlias = style.route?.includes("*") === false;
+    if (hasOwnAlias && MODULE_ENDING.test(target)) return specifierFor(this.#context, path, target) + query;
+    // A component or an asset is found only with its extension.
+    const ending = MODULE_ENDING.test(target) ? style.ending : "source";
+    const route = hasOwnAlias ? undefined : style.route;
+    return specifierCandidates(layout, path, target, { ...style, route, ending })[0] + query;
   }
 
   /** Whether the modules that the new imports load do other things than those behind the barrel. */

@@ -6,6 +6,7 @@ import type { GapCode } from "../../../../../plan/gap.js";
 import type { Span } from "../../../../../workspace/text-file.js";
 import type { DraftContext } from "../../../../api/language.js";
 import { isComponent } from "../../../../shared/text/file-kinds.js";
+import { viewOf } from "../../../compiler/compiler.js";
 import type { ImportBinding } from "../../../modules/import-bindings.js";
 import { modulesNaming, stemOf } from "../../../modules/importers.js";
 import { isStarExport, takingsOf, WHOLE_MODULE } from "../../../modules/module-links.js";
@@ -14,6 +15,8 @@ import type { Module, Modules } from "../../../modules/modules.js";
 import { mayMatch, pathPatternsIn, selectsFiles } from "../../../modules/path-patterns.js";
 import { mainTarget, type ResolvedReference } from "../../../modules/resolution.js";
 import { ImportEditor, importStyleOf } from "../../../rewrite/import-editor.js";
+import { gapAt } from "../../../semantics/objections.js";
+import { moduleUsesOf } from "../../../semantics/uses/whole-modules.js";
 import { nameChildOf, nameSpanOf, spanOf, unwrap, walk } from "../../../syntax/nodes.js";
 
 export interface Conversion {
@@ -170,6 +173,12 @@ class Taker {
           },
         ],
       });
+    } else {
+      for (const use of moduleUsesOf(viewOf(this.#context), user.path).whole)
+        gapAt(this.#context, "enumerated", [
+          use,
+          `${user.path} is used as a whole here, and would also export ${name}.`,
+        ]);
     }
   }
 

@@ -33,6 +33,8 @@ export const python: Language = {
     moveIntoClass: async () => (await import("./refactorings/move/move-into-class.js")).moveIntoClass,
     extract: async () => (await import("./refactorings/extract/extract.js")).extract,
     inline: async () => (await import("./refactorings/inline/inline.js")).inline,
+    extractType: async () => (await import("./refactorings/extract/type.js")).extractType,
+    inlineType: async () => (await import("./refactorings/inline/type.js")).inlineType,
     changeSignature: async () => (await import("./refactorings/signature/change-signature.js")).changeSignature,
   },
 };

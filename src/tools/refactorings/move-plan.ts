@@ -86,16 +86,35 @@ async function draftSymbolMove(context: DraftContext, kind: MoveKind, args: Move
   const subjects = targets.map((each) => ({ ...subjectOf(each, change), destination }));
   const drafting = { path, kind, action, subjects: keepExportedName && change === "removed" ? [] : subjects };
 
-  if (className !== undefined) {
-    await draftFor(context, "moveIntoClass", drafting, { targets, className, destination, keepExportedName });
-  } else if (isMethod) {
+  if (isMethod) {
     await draftFor(context, "moveMethod", drafting, { target, destination, keepExportedName });
+    if (className !== undefined)
+      context.draft.followUps.push((next) =>
+        draftStaticMethod(next, { path: destination, name: target.name }, className),
+      );
+  } else if (className !== undefined) {
+    await draftFor(context, "moveIntoClass", drafting, { targets, className, destination, keepExportedName });
   } else {
     assertElsewhere(path, destination);
     if (keepExportedName) assertOption(context.workspace, path, "move.keep_exported_name");
     await draftFor(context, "moveSymbols", drafting, { targets, destination, keepExportedName });
   }
   return anchorTarget(args, target);
+}
+
+/** A method goes to another class by way of a function, which this then makes a static method in its file. */
+async function draftStaticMethod(
+  context: DraftContext,
+  { path, name }: { path: string; name: string },
+  className: string,
+): Promise<void> {
+  const { roots } = await symbolsOf(context, path);
+  const target = await resolveTarget(context, {
+    nodeId: roots.find((each) => each.name === name && !each.isImport)?.nodeId,
+  });
+  const drafting = { path, kind: "symbol", action: "", subjects: [subjectOf(target, "removed")] };
+  const request = { targets: [target], className, destination: path, keepExportedName: false };
+  await draftFor(context, "moveIntoClass", drafting, request);
 }
 
 async function draftMerge(context: DraftContext, source: string | undefined, given: string): Promise<void> {

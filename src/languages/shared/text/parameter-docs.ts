@@ -14,7 +14,7 @@ interface Entry extends Span {
 
 /**
  * Makes the entries for parameters in a doc comment follow a new list of names. An entry whose name is in `gone` is
- * removed, and one that neither list has keeps its place.
+ * removed, and one that neither list has keeps its place. A comment that has entries gains one for each of `added`.
  */
 export function editParameterDocs(
   editor: ListEditor,
@@ -22,15 +22,37 @@ export function editParameterDocs(
   comment: Span,
   order: readonly string[],
   gone: readonly string[],
+  added: readonly { name: string; type?: string | undefined }[],
 ): void {
   const all = entriesIn(text, comment);
   const staying = all.filter(({ name }) => order.includes(name));
   const sorted = staying.toSorted((a, b) => order.indexOf(a.name) - order.indexOf(b.name));
+  const textOf = ({ start, end }: Span): string => text.slice(start, end).replaceAll("\r", "");
+  const [model] = all;
+  const newBetween = (left: Entry | undefined, right: Entry | undefined): string[] => {
+    const names = order.slice(left ? order.indexOf(left.name) + 1 : 0, right && order.indexOf(right.name));
+    const fresh = names.flatMap((name) => added.filter((each) => each.name === name));
+    return model ? fresh.map(({ name, type }) => entryLike(textOf(model), name, type)) : [];
+  };
   for (const [index, entry] of staying.entries()) {
-    const { start, end } = sorted[index] ?? entry;
-    if (start !== entry.start) editor.replace(path, entry, [text.slice(start, end).replaceAll("\r", "")]);
+    const own = sorted[index] ?? entry;
+    const [before, after] = [index === 0 ? newBetween(undefined, own) : [], newBetween(own, sorted[index + 1])];
+    if (own !== entry || before.length + after.length > 0)
+      editor.replace(path, entry, [...before, own === entry ? entry : textOf(own), ...after]);
   }
-  for (const entry of all.filter(({ name }) => gone.includes(name))) editor.replace(path, entry, []);
+  for (const [index, entry] of all.filter(({ name }) => gone.includes(name)).entries())
+    editor.replace(path, entry, staying.length + index === 0 ? newBetween(undefined, undefined) : []);
+}
+
+/** An entry with no description, in the style of another. */
+function entryLike(model: string, name: string, type: string | undefined): string {
+  const [, lead = "", line = ""] = /^(\n\s*(?:\*\s+|\/\/\/\s*)?)(.*)/.exec(model) ?? [];
+  if (line.startsWith("<")) return `${lead}<param name="${name}"></param>`;
+  if (line.startsWith(":")) return `${lead}:param ${name}:`;
+  if (line.startsWith("@")) return `${lead}@param ${name}${/^@\w+\s+\w+:/.test(line) ? ":" : ""}`;
+  const isNumPy = /^\**\w+(\s+:|\s*$)/.test(line);
+  if (isNumPy) return lead + name + (type ? ` : ${type}` : "");
+  return `${lead}${name}${type && /^\**\w+\s*\(/.test(line) ? ` (${type})` : ""}:`;
 }
 
 /** Each starts at the line break before it, and takes in the deeper lines that follow. */

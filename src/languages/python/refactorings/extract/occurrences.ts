@@ -91,7 +91,7 @@ function isShown(copy: TreeNode): boolean {
 }
 
 /** Braces mark a block, since the words alone do not show where it ends. */
-function spellingOf(node: TreeNode): string {
+export function spellingOf(node: TreeNode): string {
   if (node.is("string") || node.children.length === 0) return node.text;
   const words = node.children.flatMap((each) => (each.isComment ? [] : spellingOf(each)));
   return node.is("block") ? `{${words.join("\n")}}` : words.join(" ");

@@ -85,6 +85,7 @@ export class DefinitionRewriter {
         docstring,
         order,
         going.map(({ name }) => name),
+        layout.arrangement.added,
       );
     this.#checkNames(
       site,

@@ -216,8 +216,12 @@ class SignatureChange {
       start: Math.max(0, Math.min(...comments.map(({ start }) => list.source.lastIndexOf("\n", start) - 1))),
       end: declaration.start,
     };
-    const order = olds.flatMap((item) => (item && nameOf(item)) ?? []);
-    if (comments.length > 0) editParameterDocs(this.#lists, { path, text: list.source }, doc, order, gone);
+    const order = slots.flatMap((slot, index) => {
+      const old = olds[index];
+      return slot.kind === "added" ? slot.parameter.name : ((old && nameOf(old)) ?? []);
+    });
+    if (comments.length > 0)
+      editParameterDocs(this.#lists, { path, text: list.source }, doc, order, gone, arrangement.added);
 
     const { draft } = this.#context;
     const usesOf = (name: string): Citation[] =>

@@ -18,13 +18,21 @@ export async function deleteIfEmptied(job: Job, importers: readonly Module[]): P
     return;
   const after = new Modules({ ...context, snapshot: replay(context.snapshot, [changes.toWorkspaceEdit()]) });
   const left = after.find(path);
-  if (!left || left.references.length > 0 || !left.sourceFile.statements.every(saysNothing)) return;
+  // An import that the move kept only to load a module does nothing in a file that is no longer imported.
+  const isLeftover = (statement: ts.Statement): boolean =>
+    importers.length > 0 && isBareImport(statement) && !source.sourceFile.statements.some(isBareImport);
+  if (!left?.sourceFile.statements.every((each) => saysNothing(each) || isLeftover(each))) return;
+  if (!left.references.every(({ node }) => ts.isImportDeclaration(node))) return;
   const isNamed = after
     .findAll([job.path, ...importers.map((each) => each.path)])
     .some(({ references }) => references.some(({ targets }) => targets.includes(path)));
   if (isNamed || entryKindOf(modules.layout, path) === "named") return;
   const { gaps } = await findGaps(context, [{ kind: "file", change: "removed", path }], changes);
   if (gaps.length === 0) changes.delete(path);
+}
+
+function isBareImport(statement: ts.Statement): boolean {
+  return ts.isImportDeclaration(statement) && !statement.importClause;
 }
 
 /** A directive, `export {}` or `module.exports = {}`. */

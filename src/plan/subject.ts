@@ -11,6 +11,8 @@ export interface SymbolSubject {
   newName?: string | undefined;
   /** It is the namesake of the step's target in a mock or variant, and has uses of its own. */
   isTwin?: boolean;
+  /** It is the member that `site` declares as a shorthand, as in `{ total }`, and not the variable. */
+  isKey?: boolean;
   /** For a new signature: a call matters if it passes so many arguments by position, or one of the keywords. */
   affectedCalls?: { leastAffected: number; keywords: readonly string[] } | undefined;
   /** For a new signature: a call that is left as it is may no longer work. */

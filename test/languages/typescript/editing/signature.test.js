@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { openSession, outputOf } from "../../../support/cases.js";
+import { openVerdicts, passesWith } from "../../../support/verdicts.js";
 import { rejectionOf, TS_PROJECT } from "../../../support/workspace.js";
 
 const path = "src/main.ts";
@@ -8,6 +9,28 @@ const F = "export function f(a: number, b?: number) {\n  return a;\n}\n";
 const add = (fields) => ({ add: [{ name: "c", ...fields }] });
 const [REQUIRED, OPTIONAL] = [add({ value: "7" }), add({ default: "0" })];
 const OBJECT = { to_object: { name: "Pair", parameters: ["a", "b"] } };
+
+test("a test's expectations follow, and a mock that may read the arguments is a gap", async () => {
+  const { plan } = openVerdicts({
+    ...TS_PROJECT,
+    [path]: `declare const vi: any, expect: any;
+export function f(a: number, b: number) {}
+expect(f).not.toHaveBeenNthCalledWith(1, 2, 3);
+vi.mocked(f).mockClear();
+export function g(a: number, b: number) {}
+vi.mocked(g).mockImplementation((a: number) => a);
+export interface Port { send(a: number, b: number): void }
+export const port: Port = { send: vi.fn() };
+`,
+  });
+  const change = (symbol, args) => plan("signature_plan", { path, symbol, ...args });
+  const order = ["b", "a"];
+  expect(await change("f", { order, ...REQUIRED })).toEqual(passesWith("CalledWith(1, 3, 2, 7)"));
+  expect((await change("f", add({ type: "number", value: "Math.PI" }))).verdict).toBe(`partial ${path}:3`);
+  expect((await change("g", { order })).verdict).toBe(`partial ${path}:6`);
+  expect((await change("Port.send", { order })).verdict).toBe(`partial ${path}:8`);
+  expect((await change("Port.send", OPTIONAL)).verdict).toBe("passed");
+});
 
 test("an unused new parameter names its remedy, and a chained edit that uses it passes", async () => {
   const config = TS_PROJECT["tsconfig.json"].replace('"strict"', '"noUnusedParameters":true,"strict"');

@@ -14,7 +14,7 @@ import { viewOf } from "../../compiler/compiler.js";
 import type { CompilerView } from "../../compiler/view.js";
 import { guardMentions, guardProjectsOf } from "../../projects/guards.js";
 import type { ProjectSpec } from "../../projects/layout.js";
-import type { Occurrence } from "../../semantics/bindings/occurrences.js";
+import { asKey, type Occurrence } from "../../semantics/bindings/occurrences.js";
 import { occurrenceAt, occurrencesOf, type References } from "../../semantics/bindings/references.js";
 import { searchForRename, type Uses } from "../../semantics/uses/search.js";
 import { assertValidName, type NameRole } from "../../syntax/names.js";
@@ -40,8 +40,7 @@ export async function rename(
     view.layout.ownerOf(target.site.path) && occurrenceAt(view, { path: target.site.path, offset: target.site.start });
   if (!pointed) throw cannotRename(view, target.name, target.site.path);
   // In `return { moor }` the caller may mean the member, and not the variable.
-  const isKey = pointed.shorthand === "property" && target.atDeclaration && target.kind === "Property";
-  const origin = isKey ? { ...pointed, local: pointed.outer, outer: pointed.local, isMember: true } : pointed;
+  const origin = target.atDeclaration && target.kind === "Property" ? asKey(pointed) : pointed;
   const newName = ts.isPrivateIdentifier(origin.node) && !given.startsWith("#") ? `#${given}` : given;
   checkNewName(origin, newName);
 

@@ -10,6 +10,8 @@ import { throughAliases } from "../../semantics/uses/calls.js";
 import { signaturesOf, usesOfOwnName } from "../../semantics/uses/signatures.js";
 import { findUses, objectToEscapes } from "../../semantics/uses/symbol-uses.js";
 import { hasModifier, isExportsObject, nameChildOf, nodeAt, unwrap, walk } from "../../syntax/nodes.js";
+import { findUsesThroughMembers } from "./held-functions.js";
+import { holdsMock } from "./mocks.js";
 
 /** A function, method or constructor: all that has to agree on its parameters. */
 export interface Callable {
@@ -17,6 +19,8 @@ export interface Callable {
   signatures: ts.SignatureDeclaration[];
   uses: ts.Node[];
   untyped: ts.Node[];
+  /** The members that a test fills with a mock, which takes any arguments. */
+  mocks: ts.Node[];
   /** It needs a receiver, or `new`. */
   isMember: boolean;
 }
@@ -37,11 +41,12 @@ export async function callableAt(context: DraftContext, site: FileSpan, name: st
 }
 
 async function functionAt(context: DraftContext, site: FileSpan, name: string): Promise<Callable> {
-  const found = await findUses(context, site);
+  const found = await findUsesThroughMembers(context, site);
   const { declarations, uses, untyped, isTiedToForeign } = found;
   objectToEscapes(context, name, found);
   const signatures = declarations.flatMap((declaration) => signaturesOf(declaration) ?? []);
-  const opaque = declarations.filter((declaration) => !signaturesOf(declaration));
+  const mocks = declarations.filter(holdsMock);
+  const opaque = declarations.filter((declaration) => !signaturesOf(declaration) && !mocks.includes(declaration));
   if (opaque.length > 0 && (signatures.length > 0 || opaque.some(holdsFunction))) {
     const concern = {
       problem: `${name} takes its parameters from a type or value that is declared elsewhere.`,
@@ -55,7 +60,8 @@ async function functionAt(context: DraftContext, site: FileSpan, name: string): 
   );
   // A function expression's own name is seen only inside it. Everyone else is handed the expression.
   uses.push(...declarations.filter(ts.isFunctionExpression));
-  return { signatures, uses: throughAliases([...uses, ...signatures.flatMap(usesOfOwnName)]), untyped, isMember };
+  const all = throughAliases([...uses, ...signatures.flatMap(usesOfOwnName)]);
+  return { signatures, uses: all, untyped, mocks, isMember };
 }
 
 /** A class without a constructor of its own is constructed with that of its base. */
@@ -105,7 +111,7 @@ async function constructorOf(context: DraftContext, owner: ts.ClassLikeDeclarati
       ...overriders.map((heir): Evidence => [heir, "has a constructor of its own"]),
     );
   }
-  return { signatures: constructorsOf(owner), uses: [...uses, ...dynamic], untyped: [], isMember: true };
+  return { signatures: constructorsOf(owner), uses: [...uses, ...dynamic], untyped: [], mocks: [], isMember: true };
 }
 
 /** Whether code is in a static member that is only ever taken from one of these classes, by its name. */

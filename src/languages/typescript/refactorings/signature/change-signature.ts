@@ -17,17 +17,20 @@ import { draftWithFallbacks } from "../../rewrite/fallbacks.js";
 import { Rewriter } from "../../rewrite/rewriter.js";
 import { isInJavaScript, typeTextAt } from "../../rewrite/typing.js";
 import { isInType } from "../../scopes/nesting.js";
-import { objectTo } from "../../semantics/objections.js";
+import { gapAt, objectTo } from "../../semantics/objections.js";
 import { valueParametersOf } from "../../semantics/uses/callbacks.js";
 import { callOf, inEvaluationOrder, invocationOf, isOnlyTested } from "../../semantics/uses/calls.js";
 import { arrangementOf } from "./arrangement.js";
 import { type Callable, callableAt } from "./callable.js";
 import { CallRewriter } from "./calls.js";
+import { mockUseAt } from "./mocks.js";
 import { ObjectType } from "./object-type.js";
 import { checkRemovedProperties, checkSignature } from "./preconditions.js";
 import { isRequired, SignatureRewriter } from "./signatures.js";
 import { Snippets } from "./snippets.js";
 import { Supplier } from "./supplier.js";
+
+const PLAIN_LITERAL = /^(|-?[\d._]+|true|false|null|undefined|\[\]|\{\}|"[^"]*"|'[^']*')$/;
 
 export async function changeSignature(context: DraftContext, request: SignatureRequest): Promise<void> {
   const { draft } = context;
@@ -50,6 +53,9 @@ export async function changeSignature(context: DraftContext, request: SignatureR
   const uses = callable.uses.filter((each) => !isInType(each));
   objectToUntypedCalls(context, callable, arrangement, count);
   await checkRemovedProperties(context, signatures, arrangement);
+  // An expectation can name a new value only if each call passes the same one.
+  const isUniform = !request.callsIn && arrangement.added.every(({ value = "" }) => PLAIN_LITERAL.test(value));
+  const changesCalls = arrangement.firstChanged < count || arrangement.added.some(({ value }) => value !== undefined);
   await draftWithFallbacks(context, uses, isGeneric ? 1 : 0, (trial, care) => {
     const rewriter = new Rewriter(trial);
     const supplier = new Supplier(trial, model.getSourceFile(), snippets, { signatures, added: arrangement.added });
@@ -58,15 +64,21 @@ export async function changeSignature(context: DraftContext, request: SignatureR
     const work = new Map<ts.Node, () => void>();
     for (const use of uses) {
       const { call, args } = invocationOf(use) ?? {};
+      const mock = mockUseAt(use) ?? (callable.mocks.includes(use.parent) ? { kind: "harmless" } : undefined);
       if (call && args) {
         if (care(use) > 0) pinTypeArguments(rewriter, use);
         work.set(call, () => calls.rewrite(call, args));
+      } else if (mock?.kind === "expectation" && isUniform) {
+        work.set(mock.call, () => calls.rewrite(mock.call, mock.args));
+      } else if (mock) {
+        if (mock.kind !== "harmless" && changesCalls) doubtMock(trial, use);
       } else if (!isOnlyTested(use) || (readsLength(use) && !arrangement.onlyReorders)) {
         work.set(use, () => {
           if (callable.isMember || hasRest || !calls.adapt(use, count)) objectToValue(trial, use, target.name);
         });
       }
     }
+    for (const mock of changesCalls ? callable.mocks : []) doubtMock(trial, mock);
     for (const signature of signatures)
       work.set(signature.parameters.at(-1) ?? signature, () => declarations.rewrite(signature));
     for (const node of inEvaluationOrder([...work.keys()])) work.get(node)?.();
@@ -79,6 +91,16 @@ export async function changeSignature(context: DraftContext, request: SignatureR
   draft.isAuthored ||= snippets.mayAct;
   for (const name of [...arrangement.names, ...arrangement.added.map((each) => each.name)]) draft.bindVariable(name);
   draft.boundNames.add(target.name);
+}
+
+function doubtMock(context: DraftContext, node: ts.Node): void {
+  const remedy = "Change what the test expects of its arguments in the same way.";
+  gapAt(
+    context,
+    "handed_on",
+    [node, "This mock gets the new arguments, and its test may expect the old ones."],
+    remedy,
+  );
 }
 
 function readsLength({ parent }: ts.Node): boolean {

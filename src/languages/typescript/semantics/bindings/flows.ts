@@ -12,7 +12,7 @@ import type { Place } from "../../../../plan/change-set.js";
 import type { LoadedProject } from "../../compiler/loaded-project.js";
 import { askEach, type Query } from "../../compiler/requests.js";
 import type { CompilerView } from "../../compiler/view.js";
-import { walk } from "../../syntax/nodes.js";
+import { hasModifier, walk } from "../../syntax/nodes.js";
 import { alternativesOf, type DeclarationRef, refsOf } from "./declaration-refs.js";
 import { type FlowSite, isChoice, sitesIn } from "./flow-sites.js";
 
@@ -126,7 +126,9 @@ class FlowSearch {
     if (ts.isArrayLiteralExpression(parent))
       return yield* (yield* checker.getTypeAtLocation.gen(parent)).getNumberIndexType.gen();
     const owner = ts.isReturnStatement(parent) ? ts.findAncestor(parent, ts.isFunctionLike) : undefined;
-    return owner && (yield* (yield* checker.getSignatureFromDeclaration.gen(owner)).getReturnType.gen());
+    const returned = owner && (yield* (yield* checker.getSignatureFromDeclaration.gen(owner)).getReturnType.gen());
+    const isAsync = owner && hasModifier(owner, ts.SyntaxKind.AsyncKeyword);
+    return returned && isAsync ? yield* checker.getAwaitedType.gen(returned) : returned;
   }
 
   /** An argument for `<T extends Options>` is received as its own type, and meets Options only here. */

@@ -106,6 +106,12 @@ export function keySideOf({ shorthand, local, outer }: Occurrence): DeclarationR
   return shorthand ? outer : local;
 }
 
+/** The `a` of `{ a }` as the member, and not the variable. */
+export function asKey(occurrence: Occurrence): Occurrence {
+  const { local, outer, shorthand } = occurrence;
+  return shorthand === "property" ? { ...occurrence, local: outer, outer: local, isMember: true } : occurrence;
+}
+
 function isModuleSpecifier(node: ts.Node): boolean {
   return ts.isStringLiteral(node) && node.getSourceFile().imports.includes(node);
 }

@@ -8,7 +8,7 @@ import { withWrappers } from "../../scopes/access.js";
 import { variableOf } from "../../scopes/variables.js";
 import { isJavaScript } from "../../syntax/file-types.js";
 import { hasModifier, isParameterProperty, unwrap, walk } from "../../syntax/nodes.js";
-import { indexMentions } from "../bindings/occurrences.js";
+import { asKey, indexMentions } from "../bindings/occurrences.js";
 import { occurrenceAt } from "../bindings/references.js";
 import { onlyDescribes } from "../class-rules.js";
 import { escapesOf, moduleLookupsAt } from "./escapes.js";
@@ -62,11 +62,11 @@ export async function findSymbolGaps(search: GapSearch, subjects: readonly Symbo
   }
 }
 
-function usesOfSubject(view: CompilerView, { change, name, site, isTwin }: SymbolSubject): Uses | undefined {
+function usesOfSubject(view: CompilerView, { change, name, site, isTwin, isKey }: SymbolSubject): Uses | undefined {
   const renamed = change === "renamed" && !isTwin ? searchOfRename(view, name) : undefined;
   if (renamed || !view.layout.ownerOf(site.path)) return renamed;
   const origin = occurrenceAt(view, { path: site.path, offset: site.start });
-  return origin && searchUses(view, origin);
+  return origin && searchUses(view, isKey ? asKey(origin) : origin);
 }
 
 function isTakenAway({ change }: SymbolSubject): boolean {

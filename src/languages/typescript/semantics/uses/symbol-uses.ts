@@ -5,7 +5,7 @@ import { viewOf } from "../../compiler/compiler.js";
 import { importBindingsOf } from "../../modules/import-bindings.js";
 import { guardMentions, guardProjectsOf } from "../../projects/guards.js";
 import { declares as declaresMember } from "../../semantics/bindings/assigned-members.js";
-import type { Occurrence } from "../../semantics/bindings/occurrences.js";
+import { asKey, type Occurrence } from "../../semantics/bindings/occurrences.js";
 import { occurrenceAt } from "../../semantics/bindings/references.js";
 import { nameRequiredAt } from "../../semantics/uses/aliases.js";
 import { escapesOf } from "../../semantics/uses/escapes.js";
@@ -30,12 +30,16 @@ export interface SymbolUses {
   escapes: ts.Node[];
 }
 
-/** Sorts the uses of the name at a span by what a rewrite does with them, and guards the plan against new ones. */
-export async function findUses(context: DraftContext, { path, start }: FileSpan): Promise<SymbolUses> {
+/**
+ * Sorts the uses of the name at a span by what a rewrite does with them, and guards the plan against new ones.
+ * With `isKey`, a shorthand there stands for its member.
+ */
+export async function findUses(context: DraftContext, { path, start }: FileSpan, isKey = false): Promise<SymbolUses> {
   const view = viewOf(context);
   const found = noUses();
-  const origin = occurrenceAt(view, { path, offset: start });
-  if (!origin) return found;
+  const pointed = occurrenceAt(view, { path, offset: start });
+  if (!pointed) return found;
+  const origin = isKey ? asKey(pointed) : pointed;
   await context.task.checkpoint(`Finding the uses of ${origin.node.text}`);
   const search = searchUses(view, origin);
   const { references, assigned, declarations } = search;

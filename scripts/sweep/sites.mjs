@@ -16,7 +16,9 @@ const NUMBER_TYPES = { typescript: "number", python: "int", go: "int", rust: "i3
 const CALLABLE = ["Function", "Method"];
 
 const isScript = (file) => file.language === "typescript" && !isComponentFile(file.path);
+const isScriptOrPython = (file) => isScript(file) || file.language === "python";
 const isTopLevel = ({ parent, isLocal }) => !parent && !isLocal;
+const isExported = ({ span }, file) => isScript(file) && file.document.text.startsWith("export ", span.start);
 const isCallable = ({ kind }) => CALLABLE.includes(kind);
 const isVariable = ({ kind, noun }) => ["Variable", "Constant"].includes(kind) && noun !== "parameter";
 /** Those of callbacks and function types are among a function's children too, deeper in its brackets or after them. */
@@ -95,21 +97,34 @@ export const OPERATIONS = {
   }),
   merge_files(file) {
     const destination = file.choose(file.siblings);
-    return (
-      (isScript(file) || file.language === "python") &&
-      destination && ["move_plan", { kind: "merge", path: file.path, destination }]
-    );
+    return isScriptOrPython(file) && destination && ["move_plan", { kind: "merge", path: file.path, destination }];
   },
   move_method: atSymbol(
     "move_plan",
-    ({ kind, parent }, file) => isScript(file) && kind === "Method" && parent?.kind === "Class",
+    ({ kind, parent }, file) => isScriptOrPython(file) && kind === "Method" && parent?.kind === "Class",
     (file) => ({ destination: file.choose([file.path, file.choose(file.siblings) ?? file.path]) }),
   ),
   move_into_class: atSymbol(
     "move_plan",
-    (symbol, file) => isScript(file) && isTopLevel(symbol) && symbol.kind === "Function",
+    (symbol, file) => isScriptOrPython(file) && isTopLevel(symbol) && symbol.kind === "Function",
     (file) => ({ into: file.freshName("Part") }),
   ),
+  move_keeping_name: atSymbol(
+    "move_plan",
+    (symbol, file) => isScriptOrPython(file) && isTopLevel(symbol),
+    (file) => ({ destination: file.path.replace(/[^/]*(?=\.\w+$)/, file.freshName("part")), keep_exported_name: true }),
+  ),
+  rename_keeping_name: atSymbol(
+    "rename_plan",
+    (symbol, file) => isTopLevel(symbol) && (file.language === "python" || isExported(symbol, file)),
+    (file, { name }) => ({ new_name: file.freshName(name), keep_exported_name: true }),
+  ),
+  rename_returned_member(file) {
+    const span = file.choose(file.spansOf("returnedMember"));
+    const name = span && file.document.text.slice(span.start, span.end);
+    const place = span && { path: file.path, ...file.document.range(span).start };
+    return span && ["rename_plan", { ...place, symbol_kind: "Property", new_name: file.freshName(name) }];
+  },
   rename_private: atSymbol(
     "rename_plan",
     ({ kind, name, parent }, file) =>
@@ -136,15 +151,24 @@ export const OPERATIONS = {
     name: file.freshName("part"),
     all_occurrences: true,
   })),
-  extract_type: atNode("extract_plan", "type", (file) => ({
-    kind: "type",
-    name: file.freshName("Part"),
-    all_occurrences: true,
-  })),
+  extract_repeats(file) {
+    const spans = file.choose([file.spansOf("statement"), file.spansOf("expression")]);
+    const textOf = ({ start, end }) => file.document.text.slice(start, end);
+    const texts = spans.map(textOf);
+    const span = file.choose(spans.filter((each, index) => texts.lastIndexOf(textOf(each)) > index));
+    const place = span && { path: file.path, range: file.document.range(span) };
+    return span && ["extract_plan", { ...place, name: file.freshName("part"), all_occurrences: true }];
+  },
+  extract_type: (file) =>
+    isScriptOrPython(file) &&
+    atNode("extract_plan", "type", () => ({ kind: "type", name: file.freshName("Part"), all_occurrences: true }))(file),
   extract_component: atNode("extract_plan", "element", (file) => ({ kind: "component", name: file.freshName("Part") })),
   inline_type: atSymbol(
     "inline_plan",
-    ({ kind }, file) => isScript(file) && kind === "Interface",
+    (symbol, file) =>
+      file.language === "python"
+        ? isTopLevel(symbol) && /^_?[A-Z][a-z]\w*$/.test(symbol.name) && symbol.kind !== "Class"
+        : isScript(file) && symbol.kind === "Interface",
     () => ({ kind: "type" }),
   ),
   inline_variable: atSymbol("inline_plan", isVariable, () => ({ kind: "variable" })),
@@ -182,11 +206,7 @@ export const OPERATIONS = {
   to_named_export: atFile("to_named_export", /^export default /m),
   to_default_export: atSymbol(
     "transform_plan",
-    (symbol, file) =>
-      isScript(file) &&
-      isTopLevel(symbol) &&
-      file.document.text.startsWith("export ", symbol.span.start) &&
-      !/^export default /m.test(file.document.text),
+    (symbol, file) => isTopLevel(symbol) && isExported(symbol, file) && !/^export default /m.test(file.document.text),
     () => ({ kind: "to_default_export" }),
   ),
   bypass_barrel: atFile("bypass_barrel", /^export [*{][^;]*\bfrom /m),
@@ -210,6 +230,11 @@ const TYPESCRIPT_ROLES = {
     ts.isBinaryExpression(node.parent) &&
     node.parent.right === node,
   type: (node) => ts.isUnionTypeNode(node) || ts.isTypeLiteralNode(node) || ts.isFunctionTypeNode(node),
+  returnedMember: (node) =>
+    node.parent.name === node &&
+    ts.isIdentifier(node) &&
+    ts.isObjectLiteralExpression(node.parent.parent) &&
+    ts.isReturnStatement(node.parent.parent.parent),
   element: (node) => ts.isJsxElement(node) || ts.isJsxSelfClosingElement(node),
   loop: (node) => ts.isForOfStatement(node) || ts.isForStatement(node),
 };
@@ -218,6 +243,8 @@ const TYPESCRIPT_ROLES = {
 const GRAMMAR_ROLES = {
   statement: /^(expression|if|for)_statement$|^(let|short_var)_declaration$/,
   expression: /^(call|call_expression|method_invocation|binary_(operator|expression))$/,
+  operation: /^binary_operator$/,
+  type: /^(generic|union)_type$/,
   literal: /^(integer|float|(int|(decimal_)?integer)_literal)$/,
 };
 

@@ -32,6 +32,23 @@ export const port: Port = { send: vi.fn() };
   expect((await change("Port.send", OPTIONAL)).verdict).toBe("passed");
 });
 
+test("a library that takes any object may call its methods", async () => {
+  const { plan } = openVerdicts({
+    ...TS_PROJECT,
+    "node_modules/host/package.json": '{ "types": "index.d.ts" }',
+    "node_modules/host/index.d.ts": "export function define(make: () => object): void;\n",
+    "src/rpc.d.ts": 'declare module "rpc" {\n  export function serve(api: any): void;\n}\n',
+    [path]: `import { define } from "host";
+import { serve } from "rpc";
+define(() => ({ start(a: number) {} }));
+const api = { stop(a: number) {} };
+serve(api);
+`,
+  });
+  const verdictOf = async (symbol) => (await plan("signature_plan", { path, symbol, ...REQUIRED })).verdict;
+  expect([await verdictOf("start"), await verdictOf("api.stop")]).toEqual([`partial ${path}:3`, `partial ${path}:5`]);
+});
+
 test("an unused new parameter names its remedy, and a chained edit that uses it passes", async () => {
   const config = TS_PROJECT["tsconfig.json"].replace('"strict"', '"noUnusedParameters":true,"strict"');
   const { call } = open("export function f(a: number) {\n  return a;\n}\nf(1);\n", { "tsconfig.json": config });

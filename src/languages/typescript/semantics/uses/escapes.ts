@@ -171,11 +171,22 @@ function literalLookups({ view }: Uses, declarations: readonly ts.Node[], tracer
     }
     const keepsType = ts.isSatisfiesExpression(literal.parent) || isExportsKey(declaration);
     const expected = keepsType ? undefined : checker.getContextualType(literal as ts.Expression);
+    if (ts.isFunctionLike(declaration) && expected && isOpaque(expected) && isReturnedToLibrary(view, checker, outer))
+      return [{ kind: "library", node: literal }];
     const isByKey =
       expected?.getNonNullableType().getStringIndexType() !== undefined && !(expected.flags & TypeFlags.Any);
     const isStored = expected && isAssignment(outer.parent) && !isJavaScript(literal.getSourceFile().fileName);
     return isByKey || (isStored && isOpaque(expected)) ? [{ kind: "unknown", node: literal }] : [];
   });
+}
+
+/** As in `define(() => ({ start() {} }))`, outside a test. */
+function isReturnedToLibrary(view: CompilerView, checker: Checker, value: ts.Node): boolean {
+  const isReturned = ts.isReturnStatement(value.parent) || ts.isArrowFunction(value.parent);
+  const callback = isReturned ? ts.findAncestor(value.parent, ts.isFunctionLike) : undefined;
+  if (!callback || !isArgument(callback) || isTestPath(view.spanOf(value)?.path ?? "")) return false;
+  const callee = checker.getResolvedSignature(callback.parent).declaration?.path;
+  return callee !== undefined && view.sourcePathOf(callee) === undefined && !isPlatformFile(callee);
 }
 
 const suspects = new WeakMap<CompilerView, Map<string, Suspect[]>>();

@@ -89,7 +89,8 @@ export class LookupTracer {
       return parameter && ts.isIdentifier(parameter.name) && !parameter.dotDotDotToken ? through(parameter.name) : [];
     }
     // A callback of the workspace's own: what it reads by name is found as an untyped use.
-    if (isOwn || (!handle && !isImported(parent.expression))) return [];
+    const describesPackage = ts.findAncestor(signature, (each) => ts.isModuleDeclaration(each) && isQuoted(each.name));
+    if ((isOwn && !describesPackage) || (!handle && !isImported(parent.expression))) return [];
     if (handle && keepsKeysTyped(handle.path, parent.expression.getText())) return [];
     // A test that checks a key spells it, and that spelling is found.
     if (isTestPath(this.#view.spanOf(node)?.path ?? "")) return [];

@@ -7,16 +7,14 @@ import { moduleUsesOf } from "./whole-modules.js";
 
 /**
  * The sources in which a value may have a member: all that can see one of `homes`. A static member is on its class
- * alone, so while that class is never handed on, they are the files that name it.
+ * alone, so while that class is never handed on as a value, there are none.
  */
 export function filesWithHolder(view: CompilerView, { family }: References, homes: readonly string[]): string[] {
   const { graph, layout, snapshot } = view;
   const classes = family.members.map(({ path, handle }) => path && staticHolderOf(handle.resolve() as ts.Node));
   const [only] = classes;
-  const confined = only && classes.every((each) => each === only) ? filesConfining(view, only) : undefined;
-  return [...(confined ? new Set([...homes, ...confined]) : graph.dependentsOf(homes))]
-    .filter((file) => layout.ownerOf(file) && snapshot.tryDocument(file))
-    .sort();
+  if (only && classes.every((each) => each === only) && isNeverHandedOn(view, only)) return [];
+  return [...graph.dependentsOf(homes)].filter((file) => layout.ownerOf(file) && snapshot.tryDocument(file)).sort();
 }
 
 function staticHolderOf(member: ts.Node | undefined): ts.ClassDeclaration | undefined {
@@ -24,21 +22,22 @@ function staticHolderOf(member: ts.Node | undefined): ts.ClassDeclaration | unde
   return isStatic && ts.isClassDeclaration(member.parent) ? member.parent : undefined;
 }
 
-/** The files that name a class, if none of them uses it as a value. A namesake counts too. */
-function filesConfining(view: CompilerView, holder: ts.ClassDeclaration): string[] | undefined {
+/** By the syntax alone, so a namesake counts too. */
+function isNeverHandedOn(view: CompilerView, holder: ts.ClassDeclaration): boolean {
   const sourceFile = holder.getSourceFile();
   const home = view.sourcePathOf(sourceFile.fileName);
   const isHandedOn =
     hasModifier(holder, ts.SyntaxKind.DefaultKeyword) ||
     holder.heritageClauses?.some(({ token }) => token === ts.SyntaxKind.ExtendsKeyword) ||
     holder.getModifiers()?.some(ts.isDecorator) ||
-    holder.members.some(handsOnThis);
-  if (!holder.name || home === undefined || isHandedOn) return undefined;
+    holder.members.some(handsOnThis) ||
+    /\.constructor\b|\bnew\.target\b/.test(holder.getText());
+  if (!holder.name || home === undefined || isHandedOn) return false;
   const mentions = findMentions(view.snapshot, view.layout.sources, holder.name.text);
   const isConfined = view
     .openAll([...mentions.keys()])
     .every(({ path, sourceFile: file }) => mentions.get(path)?.every((offset) => keepsClass(nodeAt(file, offset))));
-  return isConfined && moduleUsesOf(view, home).whole.length === 0 ? [...mentions.keys()] : undefined;
+  return isConfined && moduleUsesOf(view, home).whole.length === 0;
 }
 
 /** In static code `this` is the class, and a decorator there is given it. */

@@ -30,9 +30,9 @@ export function filterFiles(snapshot: Snapshot, { extensions, exclude }: FileFil
   return snapshot.files().filter((file) => !isExcluded(file) && wanted.has(extensionOf(file)));
 }
 
-/** A test for lying below one of `directories`, which is quick for runs of files from one folder. */
-export function withinAny(directories: readonly string[]): (file: string) => boolean {
-  const set = new Set(directories);
+/** A test for being one of `paths` or lying below one, which is quick for runs of files from one folder. */
+export function withinAny(paths: readonly string[]): (file: string) => boolean {
+  const set = new Set(paths);
   const answers = new Map<string, boolean>();
   return (file) => {
     const parent = file.slice(0, file.lastIndexOf("/") + 1);
@@ -41,7 +41,7 @@ export function withinAny(directories: readonly string[]): (file: string) => boo
       answer = [...ancestorsOf(file)].some((ancestor) => set.has(ancestor));
       answers.set(parent, answer);
     }
-    return answer;
+    return answer || set.has(file);
   };
 }
 

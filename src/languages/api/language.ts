@@ -43,7 +43,7 @@ export interface Capabilities extends RefactoringCapabilities, NavigationCapabil
   symbolAt: (context: Context, place: Place) => Promise<SymbolSite | undefined>;
   /** The file or folder of the module whose name stands at a place, in a language where modules are named by path. */
   moduleNamedAt: (context: Context, place: Place) => Promise<{ kind: "file" | "directory"; path: string } | undefined>;
-  /** The folders that hold build output, and not sources. */
+  /** The folders and files that are build output, and not sources. */
   outputDirectories: (context: Context) => Promise<readonly string[]>;
   /** The aliases that a bundler lets a style sheet or page use. The file need not exist. */
   aliases: (context: Context) => Promise<(file: string) => readonly Alias[]>;

@@ -277,3 +277,29 @@ test.each([
   const edits = [{ path: "tsconfig.json", old_text: '"gone": 1', new_text: `"gone": 1, ${option}` }];
   expect((await call("text_edit_plan", { edits })).verification.status).toBe(status);
 });
+
+describe("a minified bundle", () => {
+  const BUNDLE = `!function(e){${"e.add(function(t){return t.add(1)});".repeat(1000)}}(window);\n`;
+  const FILES = {
+    "package.json": '{ "type": "module" }',
+    "cart.js": "export class Cart { add() {} }\nnew Cart().add();\n",
+  };
+  const ADD = { symbol: "Cart.add", new_name: "put" };
+
+  test("is neither checked nor doubted", async () => {
+    const plan = await openSession({ ...FILES, "public/vendor.js": BUNDLE }).call("rename_plan", ADD);
+    expect(plan.verification).toMatchObject({ status: "passed", files_checked: 1 });
+  });
+
+  test("stays a source where it imports one", async () => {
+    const page = `import{Cart as c}from"../cart.js";new c().add();${BUNDLE.replaceAll("add", "run")}`;
+    const plan = await openSession({ ...FILES, "public/page.js": page }).call("rename_plan", ADD);
+    expect(Object.keys(plan.file_checksums)).toEqual(["cart.js", "public/page.js"]);
+  });
+
+  test("takes its importers along when it moves", async () => {
+    const { refactor } = openSession({ ...FILES, "vendor.js": BUNDLE, "main.js": 'import "./vendor.js";\n' });
+    const tree = await refactor("move_plan", { path: "vendor.js", destination: "lib/vendor.js" });
+    expect(tree["main.js"]).toBe('import "./lib/vendor.js";\n');
+  });
+});

@@ -1,34 +1,16 @@
 import { ModuleKind, type ModuleResolver } from "typescript/sync";
 import { joinPaths, parentOf } from "../../../workspace/paths.js";
-import type { TextFile } from "../../../workspace/text-file.js";
 import { isComponentFile } from "../components/virtual-files.js";
 import { sourceOfOutput } from "../projects/built-output.js";
 import { importModeOf } from "../projects/compiler-options.js";
 import type { ProjectSpec } from "../projects/layout.js";
+import { roughSpecifiers } from "../syntax/rough-specifiers.js";
 import { resolutionsByMode } from "./package-conditions.js";
 import { askEach, type Query } from "./requests.js";
 import type { CompilerView } from "./view.js";
 
-const SPECIFIER =
-  /(?:\bfrom|\bimport|\brequire|\bmodule|<reference\s+path\s*=)(?:\s|\(|\/\*.*?\*\/)*(["'`])([^"'`\r\n]+)\1/g;
 const IS_MODULE = /^\s*(?:import|export)\b|\brequire\s*\(|\bexports\b/m;
 const DECLARES_GLOBALS = /\bdeclare\s+(?:global\b|module\s+["'])|\bexport\s+as\s+namespace\b/;
-
-const scanned = new WeakMap<TextFile, string[]>();
-
-/** Every specifier in a file, and perhaps more: one in a comment counts too. */
-export function roughSpecifiers(document: TextFile | undefined): string[] {
-  if (!document) return [];
-  let specifiers = scanned.get(document);
-  if (!specifiers) {
-    const found = [...document.text.matchAll(SPECIFIER)].map(([whole, , text = ""]) =>
-      whole.startsWith("<") ? `./${text}` : text,
-    );
-    specifiers = [...new Set(found)];
-    scanned.set(document, specifiers);
-  }
-  return specifiers;
-}
 
 /** Whether files that do not import a source may still see what it declares. */
 export function declaresGlobals(text: string): boolean {

@@ -1,7 +1,8 @@
 import type { ModuleResolutionEntry } from "typescript/sync";
 import { parentOf } from "../../../workspace/paths.js";
 import { isRouteTypings, routeTypingsAfter } from "../projects/route-typings.js";
-import { type ImportRequest, roughSpecifiers } from "./module-graph.js";
+import { roughSpecifiers } from "../syntax/rough-specifiers.js";
+import type { ImportRequest } from "./module-graph.js";
 import type { CompilerView } from "./view.js";
 
 /**

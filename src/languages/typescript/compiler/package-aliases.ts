@@ -3,7 +3,7 @@ import { baseName, parentOf } from "../../../workspace/paths.js";
 import { sourceOfOutput } from "../projects/built-output.js";
 import { declaredAliases } from "../projects/compiler-options.js";
 import type { ProjectSpec } from "../projects/layout.js";
-import { roughSpecifiers } from "./module-graph.js";
+import { roughSpecifiers } from "../syntax/rough-specifiers.js";
 import { resolutionsOfMovedTypings } from "./moved-typings.js";
 import { resolutionsByMode } from "./package-conditions.js";
 import type { CompilerView } from "./view.js";

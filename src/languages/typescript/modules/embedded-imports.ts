@@ -3,9 +3,9 @@ import { withinAny } from "../../../workspace/mentions.js";
 import type { FileSpan, Span } from "../../../workspace/text-file.js";
 import type { Context } from "../../api/language.js";
 import { embedsScripts } from "../../shared/text/file-kinds.js";
-import { roughSpecifiers } from "../compiler/module-graph.js";
 import { isComponentFile } from "../components/virtual-files.js";
 import { layoutOf } from "../projects/layouts.js";
+import { roughSpecifiers } from "../syntax/rough-specifiers.js";
 import { resolveSpecifiers } from "./resolution.js";
 
 export interface EmbeddedImport extends Place {

@@ -4,10 +4,10 @@ import { withinAny } from "../../../workspace/mentions.js";
 import type { Snapshot } from "../../../workspace/snapshot.js";
 import type { Context } from "../../api/language.js";
 import { viewOf } from "../compiler/compiler.js";
-import { roughSpecifiers } from "../compiler/module-graph.js";
 import { isBuiltInPlace, sourcesAmong } from "../projects/ignored-files.js";
 import { includedFiles } from "../projects/included-files.js";
 import type { ProjectLayout } from "../projects/layout.js";
+import { roughSpecifiers } from "../syntax/rough-specifiers.js";
 import { nearestProject } from "./routes.js";
 
 const MAX_REPOSITORY_ENTRIES = 20_000;

@@ -2,7 +2,6 @@ import path from "node:path";
 import { baseName, isWithin, joinPaths, parentOf, rebase } from "../../../workspace/paths.js";
 import type { Context } from "../../api/language.js";
 import { isRelative, relativePath } from "../../shared/text/relative-paths.js";
-import { roughSpecifiers } from "../compiler/module-graph.js";
 import { virtualCodeIn } from "../components/virtual-files.js";
 import { isPathKind, resolveSpecifiers, type SpecifierUse, splitQuery } from "../modules/resolution.js";
 import { nearestProject, type Route, routesFrom, translate } from "../modules/routes.js";
@@ -11,6 +10,7 @@ import type { ProjectLayout } from "../projects/layout.js";
 import { layoutOf } from "../projects/layouts.js";
 import { moduleSuffixesOf } from "../projects/module-suffixes.js";
 import { isJavaScript } from "../syntax/file-types.js";
+import { roughSpecifiers } from "../syntax/rough-specifiers.js";
 
 /** How a specifier is written, apart from the file that it names. */
 export interface SpecifierStyle {

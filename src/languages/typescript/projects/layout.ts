@@ -40,6 +40,8 @@ export class ProjectLayout {
   readonly tracer: SourceTracer;
   /** Folders of build output, whether they exist or not. Sorted. */
   readonly outputDirectories: string[];
+  /** Files outside those folders that count as build output too. */
+  readonly minified: string[];
   /** Every TS file, JS file and component that is not build output, and the ignored ones that a config includes. Sorted. */
   readonly sources: string[];
   readonly projects: ProjectSpec[] = [];
@@ -74,7 +76,12 @@ export class ProjectLayout {
 
     const outputs = new Set([...declared, ...this.packages.flatMap(builtFolders)]);
     this.outputDirectories = [...outputs].filter((directory) => mayBeOutput(directory, code)).sort();
-    const isOutput = withinAny(this.outputDirectories);
+    const isInOutput = withinAny(this.outputDirectories);
+    this.minified = this.observed.minified(
+      code.filter((file) => !isInOutput(file)),
+      this.packages.flatMap(({ name }) => name ?? []),
+    );
+    const isOutput = withinAny([...this.outputDirectories, ...this.minified]);
     const ignored = (this.configs.length > 0 ? this.observed.ignoredSources() : []).filter(
       (file) => !isBuiltInPlace(file, (each) => this.observed.isFile(each)),
     );

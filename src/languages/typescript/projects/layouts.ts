@@ -27,5 +27,6 @@ export function layoutOf({ workspace, snapshot }: Pick<Context, "workspace" | "s
 }
 
 export async function outputDirectories(context: Context): Promise<readonly string[]> {
-  return layoutOf(context).outputDirectories;
+  const layout = layoutOf(context);
+  return [...layout.outputDirectories, ...layout.minified];
 }

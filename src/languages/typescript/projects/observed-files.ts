@@ -4,6 +4,7 @@ import { isRecord, parseJsonc } from "../../../workspace/jsonc.js";
 import { relativeToRoot } from "../../../workspace/paths.js";
 import type { Snapshot } from "../../../workspace/snapshot.js";
 import { writtenIgnoredSources } from "./ignored-files.js";
+import { minifiedFiles } from "./minified-files.js";
 
 type Probe = (snapshot: Snapshot) => string | undefined;
 
@@ -46,6 +47,12 @@ export class ObservedFiles {
   /** The sources that git ignores and people write. Sorted. */
   ignoredSources(): string[] {
     const listed = this.#observe("ignored", (snapshot) => writtenIgnoredSources(snapshot).join("\0"));
+    return listed ? listed.split("\0") : [];
+  }
+
+  /** Those of `code` that count as build output for being minified. */
+  minified(code: readonly string[], packages: readonly string[]): string[] {
+    const listed = this.#observe("minified", (snapshot) => minifiedFiles(snapshot, code, packages).join("\0"));
     return listed ? listed.split("\0") : [];
   }
 

@@ -24,14 +24,23 @@ const USUAL_OUTPUT = /^(dist|build|lib|out|esm?|cjs|types|typings)(-\w+)?\//;
 /** Finds the source that a built file comes from, whether or not it has been built. */
 export class SourceTracer {
   readonly #observed: ObservedFiles;
-  readonly #configs: readonly TsConfig[];
+  /** Each folder that a config writes to, with those that its sources may be in. */
+  readonly #builds: readonly { output: string; roots: string[] }[];
   readonly #sources: readonly string[];
   readonly #sourceSet: ReadonlySet<string>;
 
   /** `sources` is sorted, and holds no known build output. */
   constructor(observed: ObservedFiles, configs: readonly TsConfig[], sources: readonly string[]) {
     this.#observed = observed;
-    this.#configs = configs;
+    this.#builds = configs.flatMap(({ path, options }) =>
+      stringsIn([options.declarationDir, options.outDir]).map((output) => ({
+        output,
+        roots:
+          typeof options.rootDir === "string"
+            ? [options.rootDir]
+            : SOURCE_FOLDERS.map((folder) => joinPaths(parentOf(path), folder)),
+      })),
+    );
     this.#sources = sources;
     this.#sourceSet = new Set(sources);
   }
@@ -59,15 +68,9 @@ export class SourceTracer {
   }
 
   #stemsFor(directory: string, stem: string): string[] {
-    const stems: string[] = [];
-    for (const { path, options } of this.#configs) {
-      const outputs = stringsIn([options.declarationDir, options.outDir]).filter((output) => isWithin(stem, output));
-      const roots =
-        typeof options.rootDir === "string"
-          ? [options.rootDir]
-          : SOURCE_FOLDERS.map((folder) => joinPaths(parentOf(path), folder));
-      for (const output of outputs) stems.push(...roots.map((root) => rebase(stem, output, root)));
-    }
+    const stems = this.#builds
+      .filter(({ output }) => isWithin(stem, output))
+      .flatMap(({ output, roots }) => roots.map((root) => rebase(stem, output, root)));
     const inPackage = rebase(stem, directory, "");
     if (USUAL_OUTPUT.test(inPackage)) {
       // Bundlers add a folder per format: dist/esm/index.js comes from src/index.ts.

@@ -1,11 +1,12 @@
 import { isRecord } from "../../../workspace/jsonc.js";
-import { isWithin, joinPaths, parentOf } from "../../../workspace/paths.js";
+import { ancestorsOf, isWithin, joinPaths, parentOf } from "../../../workspace/paths.js";
 import { subpathsOf, targetsUnder } from "./conditions.js";
 import { type ObservedFiles, packageLocations } from "./observed-files.js";
 import type { SourceTracer } from "./source-tracing.js";
 import { stringsIn } from "./tsconfig.js";
 
 const DEPENDENCY_FIELDS = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
+const WORKSPACE_FILES = ["pnpm-workspace.yaml", "lerna.json", "rush.json"];
 const CODE_ENTRY = /(\.[cm]?[jt]sx?|\*|\/[^./]+)$/;
 
 /** A package.json of the workspace. */
@@ -132,14 +133,22 @@ export function leavesOf(value: unknown): string[] {
 export class PackageLinks {
   readonly #observed: ObservedFiles;
   readonly #packages: readonly WorkspacePackage[];
-  readonly #isMonorepo: boolean;
+  /** For each package that may be a member of a workspace, the folder of that workspace. */
+  readonly #workspaces = new Map<WorkspacePackage, string>();
+  readonly #installedAtRoot = new Map<string, string | undefined>();
 
   constructor(observed: ObservedFiles, packages: readonly WorkspacePackage[]) {
     this.#observed = observed;
     this.#packages = packages.filter(({ name }) => name !== undefined);
-    this.#isMonorepo =
-      packages.some(({ manifest }) => manifest.workspaces !== undefined) ||
-      ["pnpm-workspace.yaml", "lerna.json", "rush.json"].some((file) => observed.isFile(file));
+    const byDirectory = new Map(packages.map((each) => [each.directory, each]));
+    const isWorkspace = (directory: string): boolean =>
+      byDirectory.get(directory)?.manifest.workspaces !== undefined ||
+      WORKSPACE_FILES.some((file) => observed.isFile(joinPaths(directory, file)));
+    for (const each of this.#packages) {
+      // One inside another package is most likely a fixture or a template, and a repository may have a thousand.
+      const outer = [...ancestorsOf(each.directory)].find((folder) => folder === "" || byDirectory.has(folder));
+      if (outer !== undefined && isWorkspace(outer)) this.#workspaces.set(each, outer);
+    }
   }
 
   visibleFrom(directory: string, own: WorkspacePackage | undefined): WorkspacePackage[] {
@@ -147,14 +156,20 @@ export class PackageLinks {
       const name = candidate.name ?? "";
       const wanted = own?.dependencies.get(name);
       // Only a declared dependency can be installed nearer than the root, which keeps a large monorepo linear.
-      const locations = packageLocations(this.#observed.snapshot.root, wanted === undefined ? "" : directory, name);
-      const installed = locations
-        .map((location) => this.#observed.realPath(location))
-        .find((real) => real !== undefined);
+      if (!this.#installedAtRoot.has(name)) this.#installedAtRoot.set(name, this.#installed("", name));
+      const installed = wanted === undefined ? this.#installedAtRoot.get(name) : this.#installed(directory, name);
       if (installed !== undefined)
         return installed === candidate.directory || /^(workspace|link|file):/.test(String(wanted));
       if (candidate === own) return candidate.manifest.exports !== undefined;
-      return wanted !== undefined || (this.#isMonorepo && !isWithin(directory, candidate.directory));
+      const workspace = this.#workspaces.get(candidate);
+      const isFellow = workspace !== undefined && isWithin(directory, workspace);
+      return wanted !== undefined || (isFellow && !isWithin(directory, candidate.directory));
     });
+  }
+
+  #installed(directory: string, name: string): string | undefined {
+    return packageLocations(this.#observed.snapshot.root, directory, name)
+      .map((location) => this.#observed.realPath(location))
+      .find((real) => real !== undefined);
   }
 }

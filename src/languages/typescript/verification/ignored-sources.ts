@@ -3,10 +3,10 @@ import { isProtected } from "../../../workspace/paths.js";
 import type { Context } from "../../api/language.js";
 import { viewOf } from "../compiler/compiler.js";
 import type { LoadedProject } from "../compiler/loaded-project.js";
-import { roughSpecifiers } from "../compiler/module-graph.js";
 import { virtualCodeIn } from "../components/virtual-files.js";
 import { stringsIn } from "../projects/tsconfig.js";
 import { hasNoCheck, isSourceFile } from "../syntax/file-types.js";
+import { roughSpecifiers } from "../syntax/rough-specifiers.js";
 
 /**
  * The git-ignored sources that a project loads, such as generated code, and that a change leaves behind: each imports

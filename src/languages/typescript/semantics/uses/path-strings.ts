@@ -6,13 +6,13 @@ import type { FileSpan } from "../../../../workspace/text-file.js";
 import type { Context } from "../../../api/language.js";
 import { maskNames, oddNamesIn } from "../../../shared/text/odd-names.js";
 import { isRelative } from "../../../shared/text/relative-paths.js";
-import { roughSpecifiers } from "../../compiler/module-graph.js";
 import { parseFile } from "../../compiler/parse.js";
 import { dottedName, moduleReferencesIn } from "../../modules/module-references.js";
 import { ownFolderPathsIn } from "../../modules/own-folder-paths.js";
 import { meaningOfPath, type PathMeaning } from "../../modules/written-paths.js";
 import { layoutOf } from "../../projects/layouts.js";
 import { isQuoted, nodeAt } from "../../syntax/nodes.js";
+import { roughSpecifiers } from "../../syntax/rough-specifiers.js";
 
 const PATH_CHARACTER = /[\p{ID_Continue}$@~+./[\]-]/u;
 const QUOTED_WORD = /(?<=["'`])[\w$@~+./[\]-]+(?=["'`?#])/g;

@@ -7,13 +7,13 @@ import { isComponent } from "../../../../shared/text/file-kinds.js";
 import { lineStartAt } from "../../../../shared/text/indentation.js";
 import { decodeUrlPath, isRelative, movedPath } from "../../../../shared/text/relative-paths.js";
 import { Compiler } from "../../../compiler/compiler.js";
-import { roughSpecifiers } from "../../../compiler/module-graph.js";
 import { moduleReferencesIn } from "../../../modules/module-references.js";
 import { MAY_BUILD_PATHS } from "../../../modules/own-folder-paths.js";
 import { type ResolvedReference, resolveSpecifiers, splitQuery } from "../../../modules/resolution.js";
 import { type Route, routesFrom, translate } from "../../../modules/routes.js";
 import { sourceOfOutput } from "../../../projects/built-output.js";
 import { layoutOf } from "../../../projects/layouts.js";
+import { roughSpecifiers } from "../../../syntax/rough-specifiers.js";
 
 export type Reference = Omit<ResolvedReference, "node">;
 

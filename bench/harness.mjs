@@ -47,6 +47,14 @@ export function corpus(name) {
   return copies.get(name);
 }
 
+/** The checkout that an environment variable names, for a corpus that no package holds. */
+export function checkout(variable, what) {
+  const root = process.env[variable] && path.resolve(process.env[variable]);
+  if (root && fs.existsSync(path.join(root, "node_modules"))) return fs.realpathSync(root);
+  console.error(`Skipped: set ${variable} to an installed clone of ${what}.`);
+  return undefined;
+}
+
 export function median(values) {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 }

@@ -4,7 +4,8 @@ import { input, measure } from "./measure.mjs";
 const mortise = new Mortise({ root: input.root });
 await measure(input.requests, async (tool, args) => {
   const { verification, summary } = await mortise.call(tool, args);
-  if (verification.status !== "passed") throw new Error(`The plan did not pass: ${JSON.stringify(verification)}`);
+  if (verification.status !== "passed" && !input.isAnyStatus)
+    throw new Error(`The plan did not pass: ${JSON.stringify(verification)}`);
   return summary.affected_files;
 });
 await mortise.close();

@@ -14,7 +14,7 @@ const config = ts.parseJsonConfigFileContent(
   {},
   configFile,
 );
-const roots = config.fileNames.filter((name) => name.startsWith(`${root}/src/`));
+const roots = config.fileNames.filter((name) => input.isWhole || name.startsWith(`${root}/src/`));
 
 let overlay = new Map();
 let round = 0;
@@ -46,7 +46,9 @@ function editsFor({ path: relative, symbol, new_name, destination }) {
       textChanges.map(({ span, newText }) => ({ fileName, span, newText })),
     );
   }
-  const declaration = new RegExp(`(?<=export (?:function|const) )${symbol}\\b`).exec(read(file));
+  const declaration = new RegExp(`(?<=(?:export function|export const|static) )${symbol.split(".").at(-1)}\\b`).exec(
+    read(file),
+  );
   const locations = service.findRenameLocations(file, declaration.index, false, false, {});
   return locations.map(({ fileName, textSpan }) => ({ fileName, span: textSpan, newText: new_name }));
 }

@@ -53,10 +53,31 @@ export function walk(root: ts.Node, visit: (node: ts.Node) => unknown): void {
   }
 }
 
+/** The compiler's lists can only be walked, so a long one is copied to be searched by halves. */
+const LONG_LIST = 32;
+const copies = new WeakMap<readonly ts.Node[], ts.Node[]>();
+
+function writtenNodesOf(list: readonly ts.Node[]): ts.Node[] {
+  const nodes = copies.get(list) ?? [...list].filter((node) => !isReparsed(node));
+  copies.set(list, nodes);
+  return nodes;
+}
+
 /** The innermost node around an offset, doc comments included. In other trivia it is the node that follows. */
 export function nodeAt(sourceFile: ts.SourceFile, offset: number): ts.Node {
   const covers = (node: ts.Node): boolean => node.pos <= offset && offset < node.end && !isReparsed(node);
   const search = (list: readonly ts.Node[]): ts.Node | undefined => {
+    if (list.length > LONG_LIST) {
+      const nodes = writtenNodesOf(list);
+      let [low, high] = [0, nodes.length];
+      while (low < high) {
+        const middle = (low + high) >> 1;
+        if ((nodes[middle] as ts.Node).end <= offset) low = middle + 1;
+        else high = middle;
+      }
+      const found = nodes[low];
+      return found && covers(found) ? found : undefined;
+    }
     for (const node of list) if (covers(node)) return node;
     return undefined;
   };

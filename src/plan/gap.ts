@@ -38,6 +38,10 @@ export const GAP_KINDS = {
   ignored_source: notRead("Ignored code may use it, and is not edited.", "Mend that code, or generate it again."),
   not_checked: notRead("The checker did not look at a file, or could not run.", "Build and test that code."),
   copied_error: notRead("Copied code already had an error, which may hide a new one.", "Mend that error first."),
+  silenced_error: notRead(
+    "A file gains a type error, which a comment hides from the project's own build.",
+    "Mend the error, or run the project's tests with apply --validate.",
+  ),
   analysis_bound: notRead("An analysis stopped at its bound.", "Run the project's tests with apply --validate."),
   unknown_effect: notRead(
     "Code runs at another time or in another mode, and what it does could not be worked out.",

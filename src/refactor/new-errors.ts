@@ -66,15 +66,14 @@ export async function findNewErrors(search: ErrorSearch): Promise<{ problems: Pr
     known = known.concat((await verifier.diagnose(before, paths)).problems.filter(({ path }) => !reported.has(path)));
     [unexplained, copies] = withoutKnown(search, problems, known);
   }
-  const copied = copies.map(({ path, start, end, message }): Gap => {
-    return {
-      code: "copied_error",
-      message: `The copied code already had an error: ${message}`,
-      path,
-      span: { start, end },
-    };
-  });
-  return { problems: unexplained, gaps: [...gaps, ...copied] };
+  const gapAt = ({ path, start, end, message }: Problem, code: Gap["code"], reason: string): Gap => {
+    return { code, message: `${reason}: ${message}`, path, span: { start, end } };
+  };
+  const copied = copies.map((each) => gapAt(each, "copied_error", "The copied code already had an error"));
+  const silenced = unexplained.flatMap((each) =>
+    each.silencedBy ? gapAt(each, "silenced_error", `${each.silencedBy} hides a new error`) : [],
+  );
+  return { problems: unexplained.filter((each) => !each.silencedBy), gaps: [...gaps, ...copied, ...silenced] };
 }
 
 /** Old paths, in two rounds. Most errors were in their own file before, which spares checking the others. */

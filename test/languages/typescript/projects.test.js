@@ -185,11 +185,15 @@ test("build output and ignored files are left alone", async () => {
   expect(await renamedFiles(files)).toEqual(["a.ts"]);
 });
 
-test("@ts-nocheck makes the plan partial", async () => {
-  const { call } = openSession({ ...TS_PROJECT, "a.ts": `// @ts-nocheck\n${DECLARATION}` });
-  expect((await call("rename_plan", RENAME)).verification).toMatchObject({
+test("a file with @ts-nocheck is checked, and only a new error there makes the plan partial", async () => {
+  const silenced = `// @ts-nocheck\n${userOf("./a.js")}const old: string = 1;\n`;
+  const { call } = openSession({ ...TS_PROJECT, "a.ts": DECLARATION, "b.ts": silenced });
+  expect((await call("rename_plan", { ...RENAME, path: "a.ts" })).verification.status).toBe("passed");
+  const edits = [{ path: "a.ts", old_text: "tide(", new_text: "tide(needed: number" }];
+  expect((await call("text_edit_plan", { edits })).verification).toMatchObject({
     status: "partial",
     checks: { types: "partial" },
+    gaps: [{ code: "silenced_error", path: "b.ts" }],
   });
 });
 

@@ -1,6 +1,9 @@
 import * as ts from "typescript/ast";
 import { type Diagnostic, DiagnosticCategory } from "typescript/sync";
+import { ChangeSet } from "../../../plan/change-set.js";
 import type { Gap } from "../../../plan/gap.js";
+import { replay } from "../../../plan/replay.js";
+import { findWord } from "../../../workspace/mentions.js";
 import type { Context } from "../../api/language.js";
 import type { Diagnosis, Problem, Verifier } from "../../api/verifier.js";
 import { viewOf } from "../compiler/compiler.js";
@@ -42,11 +45,12 @@ export const verifier: Verifier = {
 };
 
 async function diagnose(context: Context, files: readonly string[]): Promise<Diagnosis> {
-  const view = viewOf(context);
   const { snapshot } = context;
-  const sources = files.filter((path) => view.layout.ownerOf(path) && snapshot.tryDocument(path));
-  const loadable = new Set(sources);
-  view.load(sources.flatMap((path) => view.layout.ownerOf(path) ?? []));
+  const { layout } = viewOf(context);
+  const sources = new Set(files.filter((path) => layout.ownerOf(path) && snapshot.tryDocument(path)));
+  const silenced = [...sources].filter((path) => hasNoCheck(snapshot.text(path)));
+  const view = viewOf(silenced.length > 0 ? withChecksOn(context, silenced) : context);
+  view.load([...sources].flatMap((path) => view.layout.ownerOf(path) ?? []));
 
   const filesByProject = new Map<LoadedProject, string[]>();
   for (const path of sources) {
@@ -57,20 +61,16 @@ async function diagnose(context: Context, files: readonly string[]): Promise<Dia
   const stranded = new Set<string>();
   for (const [project, own] of filesByProject) {
     await context.task.checkpoint();
-    problems = problems.concat(problemsIn(view, project, own));
-    for (const path of strandedSources(context, project, loadable)) stranded.add(path);
+    problems = problems.concat(problemsIn(view, project, own, new Set(silenced)));
+    for (const path of strandedSources(context, project, sources)) stranded.add(path);
   }
 
-  const isChanged = (path: string): boolean => snapshot.layer.files.has(path);
-  const unread = files.filter((path) => isSourceFile(path) && !loadable.has(path));
-  const silenced = sources.filter((path) => isChanged(path) && hasNoCheck(snapshot.text(path)));
+  // A minified file has no imports to mend, so a move leaves it as it was.
+  const isOnlyMoved = (path: string): boolean =>
+    layout.minified.includes(path) && !snapshot.layer.files.get(path)?.content;
+  const unread = files.filter((path) => isSourceFile(path) && !sources.has(path) && !isOnlyMoved(path));
   const gaps = [
     ...unread.map((path): Gap => ({ code: "not_checked", message: "No project holds this file.", path })),
-    ...silenced.map((path): Gap => {
-      const start = snapshot.text(path).indexOf(NO_CHECK);
-      const span = { start, end: start + NO_CHECK.length };
-      return { code: "not_checked", message: `${NO_CHECK} hides the types of this file.`, path, span };
-    }),
     ...[...stranded].map(
       (path): Gap => ({ code: "ignored_source", message: "This ignored file imports what changed.", path }),
     ),
@@ -78,7 +78,21 @@ async function diagnose(context: Context, files: readonly string[]): Promise<Dia
   return { problems, gaps };
 }
 
-function problemsIn(view: CompilerView, { program, spec }: LoadedProject, files: readonly string[]): Problem[] {
+/** The same files with their `@ts-nocheck` misspelled, which keeps every offset. */
+function withChecksOn(context: Context, silenced: readonly string[]): Context {
+  const { snapshot } = context;
+  const changes = new ChangeSet(snapshot);
+  for (const path of silenced)
+    for (const start of findWord(snapshot.text(path), NO_CHECK)) changes.replace({ path, start, end: start + 1 }, "_");
+  return { ...context, snapshot: replay(snapshot, [changes.toWorkspaceEdit()]) };
+}
+
+function problemsIn(
+  view: CompilerView,
+  { program, spec }: LoadedProject,
+  files: readonly string[],
+  silenced: ReadonlySet<string>,
+): Problem[] {
   const { names } = view.compiler;
   const fileNames = files.map((path) => names.absolute(path));
   const checksJavaScript = spec.config?.options.checkJs === true;
@@ -91,7 +105,9 @@ function problemsIn(view: CompilerView, { program, spec }: LoadedProject, files:
       const specifier = subject.slice(1, -1);
       if (code === OUTSIDE_ROOT_DIR && (namesPackage(view, specifier) || sourceOfOutput(view.layout, path, specifier)))
         return [];
-      if (isJavaScript(names.absolute(path)) && !checksJavaScript && IMPLICIT_ANY.has(code)) return [];
+      const isSilenced = check === "types" && silenced.has(path);
+      const isUnchecked = isSilenced || (isJavaScript(names.absolute(path)) && !checksJavaScript);
+      if (isUnchecked && IMPLICIT_ANY.has(code)) return [];
       return [
         {
           check,
@@ -101,6 +117,8 @@ function problemsIn(view: CompilerView, { program, spec }: LoadedProject, files:
           code: `TS${code}`,
           message: names.portable(messageOf(diagnostic)) + remedyFor(program, diagnostic),
           isNameClash: NAME_CLASHES.has(code),
+          // A name that is declared twice breaks at run time too.
+          silencedBy: isSilenced && !NAME_CLASHES.has(code) ? NO_CHECK : undefined,
           isMissingPackage:
             code === MISSING_JSX_RUNTIME ||
             (MISSING_NAME.has(code) && /^(jest|vi)$/.test(subject)) ||
@@ -108,11 +126,9 @@ function problemsIn(view: CompilerView, { program, spec }: LoadedProject, files:
         },
       ];
     });
-  const silenced = files.filter((path) => hasNoCheck(view.snapshot.text(path))).map((path) => names.absolute(path));
   return [
     ...convert("syntax", program.getSyntacticDiagnostics(fileNames)),
     ...convert("types", program.getSemanticDiagnostics(fileNames)),
-    ...convert("types", silenced.length > 0 ? program.getBindDiagnostics(silenced) : []),
     ...convert("types", program.getCompilerOptions().declaration ? program.getDeclarationDiagnostics(fileNames) : []),
   ];
 }

@@ -20,6 +20,8 @@ export interface Chain extends Doubts {
   authoredEdits: number[];
   /** Likewise, of those that only respell docs, comments and tooling. */
   mentionEdits: number[];
+  /** The files of `snapshot` that declare what the steps are aimed at. */
+  declaredIn: string[];
   guards: GuardRequest[];
   /** Broken preconditions and bindings that were forced. No later step mends them. */
   forced: NewError[];
@@ -39,6 +41,7 @@ export function emptyChain(snapshot: Snapshot): Chain {
     edits: [],
     authoredEdits: [],
     mentionEdits: [],
+    declaredIn: [],
     guards: [],
     warnings: [],
     forced: [],
@@ -62,6 +65,7 @@ export function chainFrom(disk: Snapshot, plan: Plan): Chain {
     edits: [...plan.edits],
     authoredEdits: [...(verification.authored_edits ?? [])],
     mentionEdits: [...(verification.mention_edits ?? [])],
+    declaredIn: Array.isArray(metadata.declared_in) ? metadata.declared_in.map(String) : [],
     guards: knownGuards(plan.guards),
     warnings: [...plan.warnings],
     forced: verification.new_errors.filter(isForced),

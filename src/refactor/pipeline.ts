@@ -152,6 +152,8 @@ async function addDraft(
     if (draft.isAuthored) chain.authoredEdits.push(chain.edits.length);
     chain.edits.push(edit);
   }
+  const declaring = [...chain.declaredIn, ...draft.subjects.map(({ site }) => site.path)];
+  chain.declaredIn = [...new Set(declaring.flatMap((path) => draft.changes.pathAfter(path) ?? []))];
   chain.guards.push(...draft.guards);
   if (draft.mentions && draft.mentions !== "none")
     await (await import("./mentions.js")).followMentions(chain, search, subjects, draft);

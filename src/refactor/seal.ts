@@ -32,6 +32,7 @@ export function seal(chain: Chain, report: ErrorReport | undefined): Plan {
   const changes = fileChangesOf(snapshot);
   const isComposite = steps.length > 1;
   const languages = isComposite ? { language: chain.metadata.language } : {};
+  const declared_in = chain.declaredIn.length > 0 ? chain.declaredIn : undefined;
   return withPlanId({
     format: PLAN_FORMAT,
     plan_type: isComposite ? "CompositePlan" : chain.type,
@@ -45,7 +46,7 @@ export function seal(chain: Chain, report: ErrorReport | undefined): Plan {
     warnings: boundWarnings([...configWarning(touched), ...chain.warnings]),
     verification: verificationOf(chain, report),
     metadata: JSON.parse(
-      JSON.stringify({ ...(isComposite ? { kind: "composite", ...languages } : chain.metadata), actions }),
+      JSON.stringify({ ...(isComposite ? { kind: "composite", ...languages } : chain.metadata), actions, declared_in }),
     ),
   });
 }

@@ -31,7 +31,7 @@ for path, files in json.load(sys.stdin).items():
 }
 
 /** Each package has an install script that would write `marker`, and deprecated versions and ones above `latest`. */
-export async function useNpmRegistry() {
+export async function useNpmRegistry({ isYarnBerry = false } = {}) {
   const home = makeTree({ user: "", global: "" });
   const marker = path.join(home, "ran");
   const scripts = { preinstall: `touch ${marker}`, postinstall: `touch ${marker}` };
@@ -56,9 +56,11 @@ export async function useNpmRegistry() {
       const deprecated = ["1.0.2", "9.0.0"].includes(version) ? "Published by mistake" : undefined;
       return [version, { name, version, scripts, dist, deprecated }];
     });
+    // Newer managers hold back a version whose age they do not know.
+    const time = Object.fromEntries(versions.map(([version]) => [version, "2020-01-01T00:00:00.000Z"]));
     answers.set(
       `/${name}`,
-      JSON.stringify({ name, "dist-tags": { latest: "2.0.0" }, versions: Object.fromEntries(versions) }),
+      JSON.stringify({ name, "dist-tags": { latest: "2.0.0" }, time, versions: Object.fromEntries(versions) }),
     );
   }
   useEnv({
@@ -71,8 +73,16 @@ export async function useNpmRegistry() {
     npm_config_fetch_retries: "0",
     pnpm_config_registry: registry,
     pnpm_config_update_notifier: "false",
-    YARN_REGISTRY: registry,
-    YARN_DISABLE_SELF_UPDATE_CHECK: "true",
+    // Yarn 2 and later reject a setting that they do not know.
+    ...(isYarnBerry
+      ? {
+          YARN_NPM_REGISTRY_SERVER: registry,
+          YARN_UNSAFE_HTTP_WHITELIST: "127.0.0.1",
+          YARN_ENABLE_TELEMETRY: "0",
+          YARN_ENABLE_SCRIPTS: "0",
+          YARN_ENABLE_IMMUTABLE_INSTALLS: "0",
+        }
+      : { YARN_REGISTRY: registry, YARN_DISABLE_SELF_UPDATE_CHECK: "true" }),
     COREPACK_ENABLE_NETWORK: "0",
   });
   return { marker, scripts, registry };

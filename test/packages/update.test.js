@@ -33,7 +33,7 @@ async function nodeProject(scripts, ...install) {
   const files = await lockedBy(
     { "package.json": JSON.stringify(manifest, null, "\t") },
     ...install,
-    "--ignore-scripts",
+    ...(install.some((flag) => flag.startsWith("--mode")) ? [] : ["--ignore-scripts"]),
   );
   return { ...files, "package.json": files["package.json"].replace('"1.0.0"', '"^1.0.0"') };
 }
@@ -137,13 +137,14 @@ test("a folder with two kinds of manifest needs a choice", async () => {
 
 for (const [manager, lock, locked] of [
   ["pnpm", "pnpm-lock.yaml", /specifier: \^1\.0\.1\s+version: 1\.0\.1/],
-  ["yarn", "yarn.lock", /left@\^1\.0\.1:\s+version "1\.0\.1"/],
+  ["yarn", "yarn.lock", /left@(npm:)?\^1\.0\.1"?:\s+version:? "?1\.0\.1/],
 ]) {
   describeWithProgram(manager, manager, () => {
     test("is found by its lock file, which it updates without scripts", async () => {
-      const { marker, scripts } = await useNpmRegistry();
+      const isYarnBerry = manager === "yarn" && !(await run(makeTree(), "yarn", "--version")).startsWith("1.");
+      const { marker, scripts } = await useNpmRegistry({ isYarnBerry });
       const { result, after } = await applyAndUndo(
-        await nodeProject(scripts, manager, "install"),
+        await nodeProject(scripts, manager, "install", ...(isYarnBerry ? ["--mode=update-lockfile"] : [])),
         "update_dependencies",
         { update_type: "patch" },
       );

@@ -12,6 +12,8 @@ import { installRootOf, memberListsFor } from "./workspaces.js";
 const FIELDS = ["dependencies", "devDependencies", "optionalDependencies", "peerDependencies"];
 const ENV = { npm_config_ignore_scripts: "true", npm_config_update_notifier: "false", YARN_ENABLE_TELEMETRY: "0" };
 
+const NEWEST_ASKED = 3;
+
 interface Release {
   version: string;
   deprecated?: string;
@@ -101,8 +103,10 @@ const yarn: PackageManager = {
     if (await isClassicYarn(scratch)) return shared.published(scratch, dependency);
     const command = ["yarn", "npm", "info", dependency.name, "--fields", "versions,dist-tags", "--json"];
     const answer = JSON.parse(await scratch.run(command, { env: ENV })) as Release & { versions: string[] };
+    const releases = answer.versions.map((version): Release => ({ version, "dist-tags": answer["dist-tags"] ?? {} }));
+    const notices = await deprecationsOf(scratch, dependency, candidatesAmong(releases, dependency));
     return candidatesAmong(
-      answer.versions.map((version) => ({ ...answer, version })),
+      releases.map((release) => ({ ...release, ...notices.get(release.version) })),
       dependency,
     );
   },
@@ -217,6 +221,26 @@ function candidatesAmong(releases: readonly Release[], { requirement }: Dependen
       ({ version, deprecated }) => (isRetired || !deprecated) && !(isCapped && compareVersions(version, latest) > 0),
     )
     .map(({ version }) => version);
+}
+
+/** Yarn 2 and later ask the registry once for each version, so only the newest few that an update could choose. */
+async function deprecationsOf(
+  scratch: Scratch,
+  { name, requirement }: Dependency,
+  versions: readonly string[],
+): Promise<Map<string, Release>> {
+  const [major, minor] = (versionIn(requirement) ?? "").split(".");
+  const stable = versions.filter((version) => !version.includes("-")).sort(compareVersions);
+  const newest = ["", `${major}.`, `${major}.${minor}.`].flatMap((line) =>
+    stable.filter((version) => version.startsWith(line)).slice(-NEWEST_ASKED),
+  );
+  if (newest.length === 0) return new Map();
+  const asked = [...new Set(newest)].map((version) => `${name}@${version}`);
+  const answers = await scratch.run(["yarn", "npm", "info", ...asked, "--fields", "version,deprecated", "--json"], {
+    env: ENV,
+  });
+  const releases = answers.split("\n").flatMap((line) => (line.trim() === "" ? [] : [JSON.parse(line) as Release]));
+  return new Map(releases.map((release) => [release.version, release]));
 }
 
 /** Yarn locks by requirement, and would take a range that it has not seen to its newest version. */

@@ -2,10 +2,10 @@ import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../workspace/errors.js";
-import { programPath, spawner } from "../workspace/platform.js";
+import { isWindows, programPath, spawner } from "../workspace/platform.js";
+import { watchOnWindows } from "../workspace/windows-watchdog.js";
 import { BoundedOutput } from "./bounded-output.js";
 
-const IS_WINDOWS = process.platform === "win32";
 /** How long output may still arrive, from a process that got away with the pipe, after the command has ended. */
 const DRAIN_MS = 1000;
 
@@ -52,9 +52,10 @@ export async function runShellCommand(
 ): Promise<CommandResult> {
   const { cwd, env, timeoutSeconds, signal, filter } = options;
   const output = new BoundedOutput();
-  const watchdog = IS_WINDOWS ? undefined : await startWatchdog();
+  const watchdog = isWindows() ? undefined : await startWatchdog();
   let ending: Promise<void> | undefined;
   let child: ChildProcess | undefined;
+  let windowsWatchdog: ChildProcess | undefined;
   const end = (): Promise<void> => {
     ending ??= endProcessTree(child, watchdog);
     return ending;
@@ -73,11 +74,12 @@ export async function runShellCommand(
       cwd,
       env: { ...process.env, ...env },
       shell: typeof command === "string",
-      detached: !IS_WINDOWS,
+      detached: !isWindows(),
       stdio: [filter ? "pipe" : "ignore", "pipe", "pipe"],
       windowsHide: true,
     });
     if (child.pid !== undefined) watchdog?.stdin?.write(`${child.pid}\n`);
+    if (child.pid !== undefined && isWindows()) windowsWatchdog = watchOnWindows(child);
     if (filter) {
       // A command may exit without reading its input.
       child.stdin?.on("error", () => undefined).end(filter.input);
@@ -98,6 +100,7 @@ export async function runShellCommand(
     clearTimeout(timer);
     signal?.removeEventListener("abort", end);
     await end();
+    windowsWatchdog?.kill();
     child?.stdout?.destroy();
     child?.stderr?.destroy();
   }
@@ -122,7 +125,7 @@ async function endProcessTree(child: ChildProcess | undefined, watchdog: ChildPr
     await once(watchdog, "exit");
   }
   if (!child || !isRunning(child)) return;
-  if (IS_WINDOWS) spawnSync(programPath("taskkill"), ["/pid", String(child.pid), "/t", "/f"], { windowsHide: true });
+  if (isWindows()) spawnSync(programPath("taskkill"), ["/pid", String(child.pid), "/t", "/f"], { windowsHide: true });
   child.kill("SIGKILL");
 }
 

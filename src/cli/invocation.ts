@@ -3,7 +3,7 @@ import path from "node:path";
 import { printable } from "../review/printable.js";
 import type { ToolContext } from "../tools/definition/define.js";
 import { type RunOptions, Session } from "../tools/session/session.js";
-import { relativeToRoot, toNativePath } from "../workspace/paths.js";
+import { realPath, relativeToRoot, toNativePath } from "../workspace/paths.js";
 import type { TaskOptions } from "../workspace/task.js";
 import type { Output } from "./output.js";
 
@@ -43,7 +43,7 @@ export class Invocation {
   /** A path that a person typed. It starts at the working directory when that is inside the root, as in git. */
   path(given: string): string {
     const native = toNativePath(given);
-    const here = relativeToRoot(this.root, fs.realpathSync(process.cwd()));
+    const here = relativeToRoot(this.root, realPath(fs, process.cwd()));
     if (!here || path.isAbsolute(native)) return given;
     // A path stays one, since a bare new name for a file would mean "in the same folder".
     const joined = path.posix.join(here, native);

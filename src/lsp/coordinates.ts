@@ -27,8 +27,12 @@ export function absolutePathOf(uri: string): string | undefined {
 
 /** A server's message with its paths made relative. */
 export function withoutDirectory(message: string, directory: string): string {
-  const prefixes = [`${pathToFileURL(directory).href}/`, directory + path.sep];
-  return prefixes.reduce((text, prefix) => text.replaceAll(prefix, ""), message).replaceAll(directory, ".");
+  // Servers that follow VS Code write a drive's letter in lower case.
+  const spellings = new Set([directory, directory.replace(/^[A-Z](?=:)/, (drive) => drive.toLowerCase())]);
+  return [...spellings].reduce((rest, spelled) => {
+    const prefixes = [`${pathToFileURL(spelled).href}/`, spelled + path.sep];
+    return prefixes.reduce((text, prefix) => text.replaceAll(prefix, ""), rest).replaceAll(spelled, ".");
+  }, message);
 }
 
 /** Translates between a snapshot's paths and offsets and one server's URIs and positions. */

@@ -2,11 +2,11 @@ import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from "n
 import { once } from "node:events";
 import type { Socket } from "node:net";
 import { type Readable, Writable } from "node:stream";
-import { programPath, spawner } from "../workspace/platform.js";
+import { isWindows, programPath, spawner } from "../workspace/platform.js";
+import { watchOnWindows } from "../workspace/windows-watchdog.js";
 import type { Launch } from "./server-spec.js";
 
 const STDERR_KEPT = 2000;
-const IS_WINDOWS = process.platform === "win32";
 
 /** A server's process and all that it starts. None of them outlives this process or keeps it alive. */
 export class ServerProcess {
@@ -24,7 +24,7 @@ export class ServerProcess {
     const child = spawner()(programPath(program), args, {
       cwd,
       env: { ...process.env, ...env },
-      detached: !IS_WINDOWS,
+      detached: !isWindows(),
       windowsHide: true,
     });
     await once(child, "spawn");
@@ -39,11 +39,11 @@ export class ServerProcess {
     child.stderr.setEncoding("utf8").on("data", (text: string) => {
       this.#stderr = (this.#stderr + text).slice(-STDERR_KEPT);
     });
-    const watchdog = IS_WINDOWS ? undefined : startWatchdog(child);
+    const watchdog = isWindows() ? watchOnWindows(child) : startWatchdog(child);
     this.ended = new Promise((resolve) => {
       child.once("exit", (code, signal) => {
-        if (!IS_WINDOWS) this.kill();
-        watchdog?.kill();
+        if (!isWindows()) this.kill();
+        watchdog.kill();
         this.ending = signal ? `signal ${signal}` : `exit code ${code}`;
         resolve();
       });
@@ -66,7 +66,7 @@ export class ServerProcess {
     // Whoever awaits `ended` must not be cut short by an empty event loop.
     this.#child.ref();
     try {
-      if (IS_WINDOWS)
+      if (isWindows())
         spawn(programPath("taskkill"), ["/pid", String(pid), "/t", "/f"]).on("error", () => this.#child.kill());
       else process.kill(-pid, "SIGKILL");
     } catch {

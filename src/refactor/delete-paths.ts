@@ -2,6 +2,7 @@ import type { DraftContext } from "../languages/api/language.js";
 import { languageOf, languagesPresent, optionalCapability } from "../languages/api/lookup.js";
 import { MortiseError } from "../workspace/errors.js";
 import { assertUnprotected, isWithin } from "../workspace/paths.js";
+import { isSamePath } from "../workspace/platform.js";
 import { count, listSome } from "../workspace/wording.js";
 import { wasDeleted } from "./already-done.js";
 
@@ -38,7 +39,7 @@ function resolveDeleted({ snapshot }: DraftContext, kind: "file" | "directory", 
   if (path === "")
     throw new MortiseError("E_INVALID_ARGUMENT", "The workspace root cannot be deleted. Name a folder in it.");
   assertUnprotected(path);
-  if (snapshot.resolve(given, { followLink: false }) !== path) {
+  if (!isSamePath(snapshot.resolve(given, { followLink: false }), path)) {
     throw new MortiseError(
       "E_NOT_SUPPORTED",
       `${given} is a symbolic link to ${path}. Remove the link yourself, or name ${path} to delete what it leads to.`,

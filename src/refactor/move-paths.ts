@@ -7,6 +7,7 @@ import { mendGlobs } from "../languages/shared/gaps/globs.js";
 import type { Move } from "../plan/change-set.js";
 import { MortiseError } from "../workspace/errors.js";
 import { assertUnprotected, baseName, extensionOf, joinPaths } from "../workspace/paths.js";
+import { isSamePath } from "../workspace/platform.js";
 import type { Snapshot } from "../workspace/snapshot.js";
 import { SnapshotEditor } from "../workspace/snapshot-editor.js";
 
@@ -116,7 +117,7 @@ function touchesLanguage({ snapshot, draft }: DraftContext, language: Language):
 function resolveSource(snapshot: Snapshot, { kind, path }: PathMove): string {
   if (path === undefined) throw new MortiseError("E_INVALID_ARGUMENT", `Give the path of the ${kind} to move.`);
   const from = snapshot.resolveExisting(path);
-  if (from !== snapshot.resolve(path, { followLink: false })) {
+  if (!isSamePath(from, snapshot.resolve(path, { followLink: false }))) {
     throw new MortiseError("E_NOT_SUPPORTED", `${path} is a symbolic link. Move ${from}, which it leads to.`, { path });
   }
   const actual = snapshot.isFile(from) ? "file" : "directory";

@@ -3,6 +3,7 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { MortiseError } from "./errors.js";
 import { type FileSystem, unlessMissing } from "./file-system.js";
+import { inDiskCase, isSamePath } from "./platform.js";
 
 // Inside the engine a path is relative to the root and uses "/". The root itself is "".
 
@@ -86,7 +87,7 @@ export function resolvePath(
 ): string {
   const absolute = path.resolve(root, toNativePath(given));
   const real =
-    followLink || absolute === root
+    followLink || isSamePath(absolute, root)
       ? realPath(fs, absolute)
       : path.join(realPath(fs, path.dirname(absolute)), path.basename(absolute));
   const relative = relativeToRoot(root, real);
@@ -117,7 +118,7 @@ export const MAX_LINK_HOPS = 40;
 /** Like `realpath`, but the path may end in parts that do not exist yet, or in a dangling link. */
 export function realPath(fs: FileSystem, absolute: string, hops = 0): string {
   const real = unlessMissing(() => fs.realpathSync(absolute));
-  if (real !== undefined) return real;
+  if (real !== undefined) return inDiskCase(real, fs);
   const parent = path.dirname(absolute);
   if (parent === absolute) return absolute;
   const candidate = path.join(realPath(fs, parent, hops), path.basename(absolute));

@@ -1,18 +1,43 @@
-// What differs on Windows. Each function asks for the platform when it is called, so a test can stand in for it.
+// What differs on Windows and macOS. Each function asks for the platform when it is called, so a test can stand in for it.
 
 import { spawn } from "node:child_process";
 import fs from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
 import { MortiseError } from "./errors.js";
+import type { FileSystem } from "./file-system.js";
 
 const WINDOWS_SUFFIXES = [".exe", ".cmd", ".bat", ""];
 const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d) *(\.|$)/i;
 /** A `:` would write to a hidden stream of another file, and a closing dot or space is dropped. */
 const NOT_IN_WINDOWS_NAMES = /[<>:"|?*\p{Cc}]|[. ]$/u;
 
-function isWindows(): boolean {
+export function isWindows(): boolean {
   return process.platform === "win32";
+}
+
+/** Whether paths that differ only in case usually name one file. */
+function ignoresCase(): boolean {
+  return isWindows() || process.platform === "darwin";
+}
+
+export function isSamePath(a: string, b: string): boolean {
+  return a === b || (ignoresCase() && a.toLowerCase() === b.toLowerCase());
+}
+
+/**
+ * A real path as the disk spells it, so that one file has one name. Node's own `realpath` keeps the case that it is
+ * given. The system's may also lead from a mapped drive to its share, which is not wanted.
+ */
+export function inDiskCase(real: string, { realpathSync }: Pick<FileSystem, "realpathSync">): string {
+  if (!ignoresCase()) return real;
+  try {
+    const native = realpathSync.native(real);
+    if (isSamePath(native, real)) return native;
+  } catch {
+    // Some drives cannot be asked, and neither can a confined file system.
+  }
+  return real.replace(/^[a-z](?=:)/, (drive) => drive.toUpperCase());
 }
 
 /** Every program of one of these names, on PATH and then in `more`. The first name comes first. */

@@ -3,7 +3,7 @@ import os from "node:os";
 import path from "node:path";
 import { MortiseError } from "./errors.js";
 import { unlessMissing } from "./file-system.js";
-import { CONFIG_FILE, toNativePath } from "./paths.js";
+import { CONFIG_FILE, realPath, toNativePath } from "./paths.js";
 
 export interface RootSources {
   /** `--root`, or a tool's `root` argument. */
@@ -22,7 +22,7 @@ export function findRoot({ explicit, client, cwd = process.cwd(), env = process.
   if (named) return realDirectory(path.resolve(cwd, toNativePath(named)));
 
   const start = realDirectory(cwd);
-  const home = unlessMissing(() => fs.realpathSync(os.homedir()));
+  const home = realPath(fs, os.homedir());
   const isTooWide = (directory: string): boolean => directory === home || directory === path.dirname(directory);
   if (isTooWide(start)) {
     throw new MortiseError("E_NO_WORKSPACE", `${start} is too wide to assume as the workspace. ${HOW_TO_SET}`);
@@ -37,5 +37,5 @@ function realDirectory(absolute: string): string {
   if (!unlessMissing(() => fs.statSync(absolute))?.isDirectory()) {
     throw new MortiseError("E_NO_WORKSPACE", `The root ${absolute} is not a folder. ${HOW_TO_SET}`, { root: absolute });
   }
-  return fs.realpathSync(absolute);
+  return realPath(fs, absolute);
 }

@@ -1,5 +1,6 @@
 import path from "node:path";
 import { toPosix } from "../../../workspace/paths.js";
+import { isSamePath } from "../../../workspace/platform.js";
 import { isComponentFile } from "../components/virtual-files.js";
 
 /** Translates between workspace paths and the absolute names that the compiler uses. */
@@ -28,7 +29,7 @@ export class FileNames {
 
   /** Undefined outside the root. */
   relative(fileName: string): string | undefined {
-    if (!fileName.startsWith(this.#prefix)) return undefined;
+    if (!isSamePath(fileName.slice(0, this.#prefix.length), this.#prefix)) return undefined;
     const file = fileName.slice(this.#prefix.length);
     const dot = file.lastIndexOf(".");
     return this.#endings.size > 0 && this.#endings.get(file.slice(0, dot)) === file.slice(dot)

@@ -66,6 +66,8 @@ export function keyOf({ path, start, end, pieces }: DraftedEdit): string {
 /** Generated text is made anew from the result. A new import beside an automatic one is still written. */
 function isDerived(code: VirtualCode, edit: DraftedEdit): boolean {
   if (IMPORTS.test(plainText(edit.pieces)) && edit.start === edit.end) return false;
+  const isName = /^[\w$]+$/.test(code.text.slice(edit.start, edit.end));
+  if (isName && code.patches.some((patch) => patch.start < edit.start && contains(patch, edit))) return true;
   const derived = code.mappings.filter(({ kind }) => kind === "derived");
   if (derived.some((mapping) => contains(mapping, edit))) return true;
   const touched = code.mappings.filter((mapping) => overlaps(mapping, edit));

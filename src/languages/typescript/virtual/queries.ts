@@ -41,6 +41,8 @@ export function outlineOnVirtualCode(outline: Outline): Outline {
           .flatMap(keep)
           .map((child) => ({ ...child, isLocal: child.isLocal && child.kind !== "Property" }));
       if (!isGenerated(code, declaration.nameSpan.start)) {
+        // It only names another, as the key of a watcher does.
+        if (code.followed.some((span) => contains(span, nameSpan))) return declaration.children.flatMap(keep);
         named.add(nameSpan.start);
         return [{ ...declaration, children: declaration.children.flatMap(keep) }];
       }

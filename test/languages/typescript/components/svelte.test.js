@@ -168,16 +168,19 @@ export type PageData = Awaited<ReturnType<typeof import("./${copy}").load>>;\n`;
     "src/routes/a/+page.ts":
       'import type { PageLoad } from "./$types";\nexport const load: PageLoad = ({ url }) => ({ host: url.host });\n',
     "src/routes/b/+page.js":
-      '/** @type {import("./$types").PageLoad} */\nexport function load({ url }) {\n  return { host: url.host };\n}\n',
+      '/** @type {import("./$types").PageLoad} */\nexport function load(event) {\n  return { host: event.url.host };\n}\n',
     "src/routes/a/+page.svelte": page,
     "src/routes/b/+page.svelte": page,
   });
 
-  test.each(["a/+page.ts", "b/+page.js"])("what the load of %s returns is followed into its page", async (file) => {
+  test.each([
+    ["a/+page.ts", "url", "{ url: given }"],
+    ["b/+page.js", "event", "load(given)"],
+  ])("what the load of %s returns is followed into its page", async (file, symbol, text) => {
     const path = `src/routes/${file}`;
     const reader = path.replace(/\w+$/, "svelte");
     await passes("rename_plan", { path, symbol: "host", new_name: "site" }, { [reader]: "data.site" });
-    await passes("rename_plan", { path, symbol: "url", new_name: "address" }, { [path]: "{ url: address }" });
+    await passes("rename_plan", { path, symbol, new_name: "given" }, { [path]: text });
   });
 
   test("code loses the indentation of its script, and an import gains it", async () => {

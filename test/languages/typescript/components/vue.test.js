@@ -74,6 +74,16 @@ const twice = (size) => less(size, gap) * 2
   "src/Badge.vue": '<script setup lang="ts">\ndefineProps<{ bigText?: string }>();\n</script>\n',
   "src/Clock.ce.vue": '<script setup lang="ts">\ndefineProps<{ zone: string }>();\n</script>\n',
   "src/Dashed.vue": "<script setup>\ndefineProps({ 'min-rows': Number });\n</script>\n",
+  "src/Listed.vue": `<script>
+export default { props: ["depth"], watch: { depth() { return [this.depth, function () { return this.depth; }]; } } };
+</script><template>{{ depth }}</template>`,
+  "src/Typed.vue": `<script>
+export default { props: { width: Number }, data: () => ({ form: { city: "" } }), watch: { "form.city"() {} } };
+</script><template>{{ width }}</template>`,
+  "src/Held.vue": `<script setup>
+const props = defineProps(["height"]);
+const tall = props.height;
+</script><template>{{ props.height + tall }}</template>`,
   "src/Idle.vue": `<script>
 export default { data: () => ({ unread: 1 }), methods: { uncalled() {} }, mounted() {} };
 </script>`,
@@ -250,6 +260,16 @@ describe("with Vue installed", () => {
   ])("a prop %s is a gap", async (_, path, symbol, place) => {
     const { verification } = await call("rename_plan", { path, symbol, new_name: "other" });
     expect(verification.gaps).toContainEqual(expect.objectContaining({ path: place }));
+  });
+
+  test("the options of a component in JavaScript are followed into its template and watchers", async () => {
+    const rename = (path, symbol, text) => passes("rename_plan", { path, symbol, new_name: "other" }, { [path]: text });
+    await rename("src/Typed.vue", "width", "{{ other }}");
+    await rename("src/Typed.vue", "city", '"form.other"()');
+    await rename("src/Held.vue", "height", ['["other"]', "= props.other", "{{ props.other"]);
+    const { plan_id } = await call("rename_plan", { path: "src/Listed.vue", symbol: "depth", new_name: "other" });
+    const { diff } = await call("plan_show", { plan_id, format: "diff" });
+    expect(diff).toContain('["other"], watch: { other() { return [this.other, function () { return this.depth;');
   });
 
   test("unused state and options can be deleted, and a hook cannot", async () => {

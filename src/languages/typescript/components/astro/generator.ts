@@ -57,6 +57,8 @@ export function generate(path: string, text: string, host: Host): VirtualCode {
     );
   code.write(`;${COMPONENT}`);
 
+  if (name !== undefined && /\b(?:frontmatter|headings)\b/.test(script)) writeLayoutProps(code, name);
+
   // The props of a page come from there.
   if (hasProps && /\bgetStaticPaths\b/.test(script))
     code.write(
@@ -76,6 +78,16 @@ export function generate(path: string, text: string, host: Host): VirtualCode {
   code.write("async function __markup() {\n");
   for (const statement of statements) new JsxWriter(code, segments).write(statement).write(";\n");
   return code.write("}\n");
+}
+
+/** Markdown gives its layout these props, and the keys of the first are those of its front matter. */
+function writeLayoutProps(code: VirtualCode, start: number): void {
+  const source = { start, end: start + "Props".length };
+  code.write("declare const __given: __OwnProps & { [__key: string]: any };\n");
+  for (const name of ["frontmatter", "content", "headings", "file", "url"]) {
+    const reason = `Astro gives ${name} to the layout of a Markdown page, with keys that it does not check.`;
+    code.write("JSON.stringify(").anchor("__given.", source, reason).anchor(name, source, reason).write(");\n");
+  }
 }
 
 function declaresProps(statement: ts.Statement): boolean {

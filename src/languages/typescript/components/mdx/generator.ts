@@ -11,6 +11,8 @@ import { VirtualCode } from "../virtual-code.js";
 
 const MAY_HOLD_CODE = /^(?:import|export)\b|\{|<[A-Z]|<\w+\./m;
 const FRONT_MATTER = /^---\r?\n[\s\S]*?\n---/g;
+/** Astro imports it. */
+const LAYOUT = /^layout:[ \t]*["']?([^\s"'\\]+\.astro)\b/dm;
 const EXAMPLES = /^[ \t]*```[\s\S]*?^[ \t]*```|`[^`\n]+`/gm;
 const LINKS = /\](?:\(|: *)[^\s)]+\)?/g;
 /** Of a document that does not parse. */
@@ -33,6 +35,8 @@ export function generate(path: string, text: string, host: Host): VirtualCode {
     ...(tokens ? [] : prose.matchAll(LIKELY_CODE)),
   ])
     code.unmapped.push({ path, start: index, end: index + part.length });
+  const [start, end] = LAYOUT.exec(text.match(FRONT_MATTER)?.[0] ?? "")?.indices?.[1] ?? [];
+  if (start !== undefined && end !== undefined) code.write('import("').copy({ start, end }).write('");\n');
   if (!tokens) return code;
 
   let jsx = "<>";

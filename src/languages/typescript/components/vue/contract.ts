@@ -7,6 +7,7 @@ import { camelCase, kebabCase } from "../spellings.js";
 import type { Spelling, VirtualCode } from "../virtual-code.js";
 import { modelOf } from "./attributes.js";
 import { writeKey } from "./expressions.js";
+import { listedProps, writeMemberNames } from "./member-names.js";
 import { type Name, nameOf, type Script, variableOf } from "./script.js";
 
 const EXPORT_DEFAULT = "export default";
@@ -31,10 +32,11 @@ export function writeContract(code: VirtualCode, script: Script, hasSetup: boole
 
   const slots = script.macros.has("defineSlots") ? "__OwnSlots" : "__Slots<ReturnType<typeof __template>>";
   const instance = hasOptions ? "__InstanceOf<typeof $S>" : "__Instance";
-  code.write(`declare const __ctx: ${hasOptions ? instance : `__Props & __Models & ${instance}`};\n`);
+  // In JavaScript, Vue's type of an instance without `setup` leaves out its props.
+  code.write(`declare const __ctx: __Props & ${hasOptions ? `${instance}["$props"]` : "__Models"} & ${instance};\n`);
   code.write("declare const __ownSlots: __OwnSlots;\ndeclare const __ownEvents: __Events & Record<string, any>;\n");
   code.write(
-    `declare const __component: new () => { ${hasOptions ? "" : "$props: __Given & __Models; "}$slots: ${slots}; __events: __Events } & __Exposed<__OwnExposed> & ${instance};\n`,
+    `declare const __component: new () => { $props: __Given & __Models; $slots: ${slots}; __events: __Events } & __Exposed<__OwnExposed> & ${instance};\n`,
   );
   if (!script.defaultExport || code.patches.some(({ start }) => start === script.defaultExport?.getStart()))
     code.write("export default __component;\n");
@@ -48,6 +50,7 @@ export function writeContract(code: VirtualCode, script: Script, hasSetup: boole
       code.write("void __ownEvents.").name(camelCase(name.text), name, inScript(name));
     code.write(";\n");
   }
+  writeMemberNames(code, script);
   // The framework calls them, so they are never dead.
   code.write("}\n__any.render = [__template, __emitted, __ctx, __component];\n");
 }
@@ -93,14 +96,15 @@ function noteClosedProps(code: VirtualCode, props: ts.CallExpression, outer: ts.
   code.closedProps.push(spanOf(props), ...(isOnlyForProps ? [spanOf(type)] : []));
 }
 
-function writeProps(code: VirtualCode, { macros }: Script): void {
+function writeProps(code: VirtualCode, script: Script): void {
+  const { macros } = script;
   const [props] = macros.get("defineProps") ?? [];
   const [defaults] = macros.get("withDefaults") ?? [];
   if (props) noteClosedProps(code, props, defaults ?? props);
-  const listed = props?.arguments[0];
-  if (listed && ts.isArrayLiteralExpression(listed) && props && !variableOf(props)) {
+  const listed = listedProps(script);
+  if (listed) {
     code.write("type __Props = {");
-    for (const name of listed.elements.filter(isQuoted).map(nameOf)) {
+    for (const name of listed) {
       writeKey(code, name, inScript(name));
       code.write("?: any; ");
     }

@@ -64,6 +64,14 @@ export const hazards = {
     amend: (module) => `from widgets import Widget\n\n${module.replace("Door:", "Door(Widget):")}`,
     installed: { "site-packages/widgets.py": text("class Widget:", "    def __init__(self): print(self.knock())") },
   },
+  "a class that a library is handed": {
+    files: hazard("import widgets", importing("Door"), "widgets.visit(Door)"),
+    installed: { "site-packages/widgets.py": text("def visit(made):", "    print(made().knock())") },
+  },
+  "a doctest in a text file": {
+    files: { "use.txt": text(">>> import shop.greeter", '>>> shop.greeter.greet("Bo", "?")', "'hello Bo?'") },
+    outside: text("import doctest", 'print(doctest.testfile("use.txt", module_relative=False).failed)'),
+  },
   "a registering decorator": {
     amend: (module) => `from tasks import task\n\n${module.replace("def greet", "@task\ndef greet")}`,
     installed: {

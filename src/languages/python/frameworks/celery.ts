@@ -8,8 +8,14 @@ export const celery: Framework = {
   ],
   packages: "celery",
   decorators: [
-    { names: "task shared_task", effect: "registers", label: { kind: "task", keyword: "name" } },
-    { names: "connect", effect: "registers" },
+    {
+      names: "task shared_task",
+      effect: "registers",
+      isUnordered: true,
+      label: { kind: "task", keyword: "name" },
+      keywords: "*",
+    },
+    { names: "connect", effect: "registers", keywords: "*" },
   ],
   values: "crontab get_task_logger",
   importers: "send_task signature config_from_object autodiscover_tasks include imports",

@@ -19,14 +19,19 @@ export const django: Framework = {
     {
       names: "filter tag",
       effect: "registers",
+      isUnordered: true,
       label: { kind: "template", keyword: "name", isPositional: true },
+      keywords: "autoescape",
     },
     {
       names: "simple_tag simple_block_tag inclusion_tag",
       effect: "registers",
+      isUnordered: true,
       label: { kind: "template", keyword: "name" },
+      keywords: "context content",
     },
-    { names: "register receiver register_lookup", effect: "registers" },
+    { names: "register register_lookup", effect: "registers", isUnordered: true },
+    { names: "receiver", effect: "registers", keywords: "*" },
     { names: "action", effect: "wraps", label: { kind: "public", keyword: "url_path" } },
     {
       names: `*_required user_passes_test require_* csrf_* *_csrf_* cache_* *_cache vary_on_* gzip_page condition etag
@@ -39,6 +44,7 @@ export const django: Framework = {
     {
       names: "Model AbstractUser AbstractBaseUser PermissionsMixin",
       effect: "registers",
+      isUnordered: true,
       hooks: "Meta objects get_absolute_url natural_key USERNAME_FIELD REQUIRED_FIELDS EMAIL_FIELD",
       fieldHooks: "get_*_display get_next_by_* get_previous_by_* *_id",
       stores: "database",
@@ -51,7 +57,8 @@ export const django: Framework = {
     { names: "*ViewSet", effect: "builds", hooks: "list create retrieve update partial_update destroy *_fields" },
     { names: "*View *Mixin", effect: "builds", hooks: "get post put patch delete head options trace *_fields" },
     { names: "ModelAdmin UserAdmin *Inline", effect: "builds", hooks: "Media" },
-    { names: "*TestCase *Manager QuerySet *Choices AppConfig BaseCommand Migration", effect: "builds" },
+    { names: "*Choices", effect: "builds", labelsMembers: true },
+    { names: "*TestCase *Manager QuerySet AppConfig BaseCommand Migration", effect: "builds" },
   ],
   values: `gettext_lazy ngettext_lazy pgettext_lazy format_lazy reverse_lazy lazy Q F Value Library Signal path re_path
     *Field ForeignKey *Validator *Constraint Index`,
@@ -81,7 +88,7 @@ export const django: Framework = {
     { path: /(^|\/)migrations\/\d\w*\.py$/, role: "a migration", reads: "Migration", isMigration: true },
     { path: /(^|\/)models(\/__init__)?\.py$/, role: "the models of an app", beside: APP },
     { path: /(^|\/)admin(\/__init__)?\.py$/, role: "the admin pages of an app", beside: `${APP} models.py` },
-    { path: /(^|\/)apps\.py$/, role: "the configuration of an app" },
+    { path: /(^|\/)apps\.py$/, role: "the configuration of an app", findsHeirsOf: "AppConfig *Config" },
   ],
   rendersTemplates: true,
 };

@@ -15,6 +15,8 @@ export interface Framework {
   values?: Names;
   /** Calls and keywords whose string is the dotted path of a module, or of something in one. */
   importers?: Names;
+  /** Calls that take a module's `__name__` only to find these folders beside it, or those that `*_folder` names. */
+  folders?: Readonly<Record<string, Names>>;
   /** Calls that pair a URL pattern with a view. */
   routes?: Names;
   /** Calls and template tags that build a URL from the label of a route and its parameters. */
@@ -43,10 +45,14 @@ export interface DecoratorRule {
   names: Names;
   /** `wraps` only gives a new object. `registers` keeps the definition, so its module must still be loaded. */
   effect: "wraps" | "registers";
+  /** It keeps definitions under their own keys, so their order does not matter. */
+  isUnordered?: true;
   /** The function's name becomes a label, unless the decorator is given one by `keyword`, or else by position. */
   label?: { kind: LabelKind; keyword: string; isPositional?: true };
   /** Its first argument is a URL pattern that spells parameters. With `request`, clients send the others by name. */
   parameters?: "pattern" | "request";
+  /** The parameters that it may pass by name. It passes the others by position. */
+  keywords?: Names;
   /** Its strings name fields of the class around it. */
   namesFields?: true;
 }
@@ -58,6 +64,8 @@ export interface BaseRule {
   names: Names;
   /** `builds` only makes the class. `registers` keeps it, so its module must still be loaded. */
   effect: "builds" | "registers";
+  /** It keeps classes under their own keys, so their order does not matter. */
+  isUnordered?: true;
   /** Members that it finds by name, besides those that it declares. */
   hooks?: Names;
   /** Members whose names it builds from a field's, which `*` stands for. */
@@ -68,6 +76,10 @@ export interface BaseRule {
   storedAs?: Names;
   /** The class's own name gives that of a table, unless it sets one of these. */
   tableAs?: Names;
+  /** It fills each field from the environment variable of that name, in capitals. */
+  readsEnvironment?: true;
+  /** It is an enumeration that makes a label of each member's name, unless the member gives one. */
+  labelsMembers?: true;
   /** What else it names after the class. */
   derives?: string;
 }
@@ -79,6 +91,8 @@ export interface ModuleRule {
   role: string;
   /** The top-level names that are read from it. */
   reads?: Names;
+  /** It is searched for the classes that have one of these bases. */
+  findsHeirsOf?: Names;
   /** Its place counts only in a folder that holds one of these too. */
   beside?: Names;
   /** It records the past, and so is never edited for a new name. */

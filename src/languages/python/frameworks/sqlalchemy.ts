@@ -10,7 +10,7 @@ export const sqlalchemy: Framework = {
   packages: "sqlalchemy flask_sqlalchemy",
   decorators: [
     { names: "validates", effect: "wraps", namesFields: true },
-    { names: "listens_for compiles", effect: "registers" },
+    { names: "listens_for compiles", effect: "registers", keywords: "*" },
     { names: "hybrid_property hybrid_method reconstructor", effect: "wraps" },
   ],
   bases: [
@@ -18,6 +18,7 @@ export const sqlalchemy: Framework = {
       // `Base = declarative_base()` goes by the name of the call.
       names: "Model DeclarativeBase* declarative_base",
       effect: "registers",
+      isUnordered: true,
       hooks: "query query_class metadata registry type_annotation_map",
       stores: "database",
       storedAs: "name",

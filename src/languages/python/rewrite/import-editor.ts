@@ -23,6 +23,8 @@ export class ImportEditor {
   readonly #added: ImportSpec[] = [];
   readonly #removed: TreeNode[] = [];
   readonly #inserted: { offset: number; text: NewText }[] = [];
+  /** New statements after an import. They are written after the names that join it at the same offset. */
+  readonly #following: { offset: number; text: NewText }[] = [];
   #neededAt = Number.POSITIVE_INFINITY;
 
   /** With `sorts`, an import that comes to name another module goes to its sorted place, and so runs at another time. */
@@ -75,6 +77,7 @@ export class ImportEditor {
       ...this.#ahead.keys(),
     ]))
       going.push(...this.#rewrite(statement));
+    for (const { offset, text } of this.#following) this.#changes.insert({ path, offset }, text);
     removeNodes(pythonDescription, this.#changes, path, [...nodesOfImports(imports, going), ...this.#removed]);
     for (const { offset, text } of this.#inserted) this.#changes.insert({ path, offset }, text);
   }
@@ -147,7 +150,7 @@ export class ImportEditor {
       const gap = hasParagraphs && !isKin(previous) && !isKin(next) ? "\n\n" : "\n";
       const lines = style.linesOf(group).join("\n");
       if (previous && (isKin(previous) || !isKin(next)))
-        this.#changes.insert({ path, offset: endOfLineComment(root, previous.statement.end) }, gap + lines);
+        this.#following.push({ offset: endOfLineComment(root, previous.statement.end), text: gap + lines });
       else if (next) {
         const offset =
           next === opening[0] ? next.statement.start : commentedSpanOf(pythonDescription, next.statement).start;
@@ -227,7 +230,7 @@ export class ImportEditor {
       this.#changes.insert({ path: file.path, offset: statement.start }, importLines([ahead]).join("") + separator);
     const lines = importLines(others.filter((spec) => !joins(spec))).map((line) => separator + line);
     const end = isAlone ? endOfLineComment(file.root, statement.end) : statement.end;
-    if (lines.length > 0) this.#changes.insert({ path: file.path, offset: end }, lines.join(""));
+    if (lines.length > 0) this.#following.push({ offset: end, text: lines.join("") });
     const whole = importLines([...staying.flatMap((entry) => this.#specOf(entry) ?? []), ...others.filter(joins)]).join(
       separator,
     );

@@ -23,10 +23,17 @@ export function withBrackets(node: TreeNode): TreeNode {
 }
 
 export function docstringOf({ parts: [first] }: TreeNode): TreeNode | undefined {
-  const isText = first?.parts.length === 1 && first.child("string", "concatenated_string");
-  return isText && first.is("expression_statement") && first.descendants("interpolation").length === 0
-    ? first
-    : undefined;
+  return first && isBareString(first) ? first : undefined;
+}
+
+/** A statement that is only text: a docstring, also one that follows an attribute. */
+export function isBareString(statement: TreeNode): boolean {
+  return (
+    statement.is("expression_statement") &&
+    statement.parts.length === 1 &&
+    statement.child("string", "concatenated_string") !== undefined &&
+    statement.descendants("interpolation").length === 0
+  );
 }
 
 /** The content of a string that has no escapes to speak of and no placeholders. */
@@ -97,7 +104,12 @@ const CONTAINERS = ["list", "tuple", "set", "keyword_argument", "concatenated_st
 
 /** The call that a string's content is given to, also inside a list or by keyword. */
 export function callGiven(content: TreeNode): TreeNode | undefined {
-  let holder = content.parent?.parent;
+  return content.parent && callTaking(content.parent);
+}
+
+/** The call that a value is given to, also inside a list or by keyword. */
+export function callTaking(value: TreeNode): TreeNode | undefined {
+  let holder = value.parent;
   while (holder?.is(...CONTAINERS)) holder = holder.parent;
   return holder?.fills("call", "arguments") ? holder.parent : undefined;
 }

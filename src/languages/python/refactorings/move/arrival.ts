@@ -25,6 +25,7 @@ import type { Layout } from "./layout.js";
 import { listExports, preambleOf } from "./module-parts.js";
 import type { Move, MovedCode } from "./moved-code.js";
 import { movedText, plainNamesFor } from "./moved-text.js";
+import { patchesToRedirect } from "./patches.js";
 
 /** Writes moved code into its new module, with the imports that it needs there. */
 export class Arrival {
@@ -146,7 +147,9 @@ export class Arrival {
     const code = this.#code;
     const { source } = code;
     const waits = (need: Variable): boolean =>
-      code.usesInside(need).length > 0 && code.usesInside(need).every((use) => canWait(source, use));
+      patchesToRedirect(code, need).length === 0 &&
+      code.usesInside(need).length > 0 &&
+      code.usesInside(need).every((use) => canWait(source, use));
     const ofSource = this.fromSource.filter(waits);
     if (this.#layout.inPlace)
       return ofSource.filter(({ writes }) => isImportedBack || writes.some(({ start }) => start > code.turn.start));

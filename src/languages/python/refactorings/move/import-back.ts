@@ -26,42 +26,53 @@ export interface Departure extends Move {
   editor: ImportEditor;
 }
 
-export function namesKeptAtHome(code: MovedCode, keepsNames: boolean): Variable[] {
-  return code.variables.filter((variable) => keepsNames || code.isUsedAtHome(variable));
+export function namesKeptAtHome({ code, destination, keepsNames }: Move): Variable[] {
+  return code.variables.filter(
+    (variable) => keepsNames || code.isUsedAtHome(variable) || code.isOffered(variable, destination),
+  );
 }
 
 /** Gives the old module what it still uses: at its top, or else, against a cycle, in each function that uses it. */
 export function importBack(context: DraftContext, departure: Departure, wouldCycle: boolean): void {
+  const { code, editor } = departure;
+  const variables = namesKeptAtHome(departure);
+  editor.remove(...code.statements);
+  if (wouldCycle && importLate(context, departure)) return;
+  const uses = variables.flatMap((variable) => code.usesOutside(variable));
+  const neededAt = Math.min(...uses.map(({ node }) => topLevelOf(node).start));
+  for (const variable of variables) editor.add(specOf(departure, variable), neededAt);
+}
+
+/** Imports the names in each function that uses them. False where the module needs one while it loads. */
+function importLate(context: DraftContext, departure: Departure): boolean {
   const { code, editor, keepsNames } = departure;
   const { source } = code;
-  const variables = namesKeptAtHome(code, keepsNames);
+  const variables = namesKeptAtHome(departure);
   const uses = variables.flatMap((variable) => code.usesOutside(variable));
-  const isExported = keepsNames || variables.some(({ name }) => exportEntriesOf(source.root, name).length > 0);
-  editor.remove(...code.statements);
-  if (!wouldCycle || isExported || !uses.every((use) => canWait(source, use))) {
-    const neededAt = Math.min(...uses.map(({ node }) => topLevelOf(node).start));
-    for (const variable of variables) editor.add(specOf(departure, variable), neededAt);
-    return;
-  }
+  const isExported = keepsNames || variables.some((variable) => code.isOffered(variable, departure.destination));
+  if (isExported || !uses.every((use) => canWait(source, use))) return false;
   const inTypes = uses.filter(({ node }) => node.closest("type"));
   const called = uses.filter((use) => !inTypes.includes(use));
   for (const { text, ...span } of deferredImports(context, source, called, (use) => [specOf(departure, use.variable)]))
     context.draft.changes.replace(source.span(span), text);
   const first = source.root.parts.find((each) => each.is(...DEFINITIONS) && !code.holds(each));
-  if (inTypes.length === 0 || !first) return;
+  if (inTypes.length === 0 || !first) return true;
   const specs = inTypes.map(({ variable }) => specOf(departure, variable));
   if (!source.names.global("TYPE_CHECKING")) editor.add(TYPE_CHECKING);
   editor.insertCode(
     commentedSpanOf(pythonDescription, first).start,
     `${guardedImports(source, specs, indentUnitIn(source))}\n\n\n`,
   );
+  return true;
 }
 
 /** Imports the new module where the code stood, so that its effects keep their turn. */
-export function importInPlace({ draft }: DraftContext, departure: Departure): void {
-  const { code, editor, keepsNames } = departure;
+export function importInPlace(context: DraftContext, departure: Departure, defers: boolean): void {
+  const { code, editor } = departure;
   const { source, statements } = code;
-  const specs = namesKeptAtHome(code, keepsNames).map((variable) => specOf(departure, variable));
+  // A module that takes no name from the new one can be imported by it.
+  const kept = defers && importLate(context, departure) ? [] : namesKeptAtHome(departure);
+  const specs = kept.map((variable) => specOf(departure, variable));
   const place = code.turn;
   const lines = new ImportStyle(source).linesOf(
     specs.length > 0 ? specs : [moduleImportOf(source, spellingOf(departure))],
@@ -72,7 +83,7 @@ export function importInPlace({ draft }: DraftContext, departure: Departure): vo
   const ignored = [...(isLate ? ["E402"] : []), ...(specs.length > 0 ? [] : ["F401"])];
   const text = lines.join("\n").replace(/$/m, ignored.length > 0 ? `  # noqa: ${ignored.join(", ")}` : "");
   const { start } = commentedSpanOf(pythonDescription, place);
-  draft.changes.replace({ path: source.path, start, end: endOfLineComment(source.root, place.end) }, text);
+  context.draft.changes.replace({ path: source.path, start, end: endOfLineComment(source.root, place.end) }, text);
   editor.remove(...statements.filter((each) => each !== place));
 }
 
@@ -82,8 +93,8 @@ function spellingOf({ code: { source }, destination }: Departure): string {
 
 /** Without `__all__`, only `name as name` tells checkers and linters that an import is there for others. */
 function specOf(departure: Departure, variable: Variable): ImportSpec {
-  const { code, keepsNames } = departure;
-  const isMarked = keepsNames && !code.isUsedAtHome(variable) && !listedExports(code.source.root)?.length;
+  const { code } = departure;
+  const isMarked = !code.isUsedAtHome(variable) && !listedExports(code.source.root)?.length;
   return { from: spellingOf(departure), imported: variable.name, alias: isMarked ? variable.name : undefined };
 }
 

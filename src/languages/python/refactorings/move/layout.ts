@@ -9,7 +9,7 @@ import { findLoadChange, type LoadChange, type LoadComparison } from "../../sema
 export interface Layout {
   /** Imports go to their sorted places, and not where those that they replace were. */
   sorts?: boolean;
-  /** What the code takes from other modules of the workspace is imported inside its functions. */
+  /** What the code takes from other modules of the workspace is imported inside its functions. With `inPlace`, so is what the old module takes from the code. */
   defers?: boolean;
   /** The old module imports the new one where the code stood, and its importers go on importing it first. */
   inPlace?: boolean;

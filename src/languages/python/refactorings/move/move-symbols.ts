@@ -22,15 +22,19 @@ import { ImportEditors } from "../../rewrite/import-editor.js";
 import { objectAsUnsafe } from "../../rewrite/objections.js";
 import type { LoadComparison } from "../../semantics/effects/load-changes.js";
 import { importersOf, isProgram, loadActionOf } from "../../semantics/effects/loading.js";
+import { isReadInPlace } from "../../semantics/uses/conventions.js";
+import { isMissedByRunner } from "../../semantics/uses/test-runner.js";
 import { outsideUsesOf } from "../../semantics/uses/users.js";
 import { DEFINITIONS, exportEntriesOf, isMainGuard, listedExports, topLevelOf } from "../../syntax/nodes.js";
 import { Arrival } from "./arrival.js";
 import { canWait } from "./deferred-imports.js";
 import { importBack, importInPlace, namesKeptAtHome, orphanedImports } from "./import-back.js";
 import { type Layout, writeBestLayout } from "./layout.js";
+import { mendDoctests } from "./mend-doctests.js";
 import { mendPathsOfSymbols } from "./mend-names-in-text.js";
 import { newFoldersAbove } from "./move-paths.js";
 import { codeStatementsOf, type Move, MovedCode, objectToSplitState, readMovedCode } from "./moved-code.js";
+import { redirectPatches } from "./patches.js";
 import { redirectUsers } from "./redirect-users.js";
 
 const MODULE_HOOKS = /^__(getattr|dir|all|path)__$/;
@@ -41,6 +45,7 @@ const LAYOUTS: [Layout, ...Layout[]] = [
   {},
   { inPlace: true },
   { defers: true },
+  { inPlace: true, defers: true },
   { takesAlong: true, defers: true },
   { takesAlong: true, inPlace: true },
 ];
@@ -59,14 +64,14 @@ export async function moveCode(context: DraftContext, move: Move): Promise<void>
     : LAYOUTS;
   await writeBestLayout(context, layouts, (attempt, layout) => {
     const code = layout.deletes ? move.code : withCycleHelpers(attempt, move, layout);
-    if (!layout.deletes) objectToSplitState(attempt, code);
+    if (!layout.deletes) objectToSplitState(attempt, { ...move, code });
     return writeMove(attempt, { ...move, code }, layout);
   });
   finishMove(context, move);
 }
 
 export function writeMove(context: DraftContext, move: Move, layout: Layout): Omit<LoadComparison, "changes"> {
-  const { code, destination, keepsNames } = move;
+  const { code, destination } = move;
   const { source } = code;
   const { project } = source;
   for (const { name, writes } of code.variables.filter((each) => MODULE_HOOKS.test(each.name))) {
@@ -74,7 +79,7 @@ export function writeMove(context: DraftContext, move: Move, layout: Layout): Om
     objectAsUnsafe(context, `Python looks for ${name} in the module that it serves.`, "Leave it there.", ...places);
   }
   const editors = new ImportEditors(context.draft.changes, layout.sorts);
-  const isImportedBack = namesKeptAtHome(code, keepsNames).length > 0;
+  const isImportedBack = namesKeptAtHome(move).length > 0;
   const arrival = new Arrival(context, move, layout, isImportedBack);
   const loaded = arrival.loadedFiles();
   objectToRerun(context, code, arrival, layout);
@@ -82,11 +87,12 @@ export function writeMove(context: DraftContext, move: Move, layout: Layout): Om
   if (layout.deletes) context.draft.changes.delete(source.path);
   else {
     const departure = { ...move, editor: editors.of(source) };
-    if (layout.inPlace) importInPlace(context, departure);
+    if (layout.inPlace) importInPlace(context, departure, layout.defers === true);
     else importBack(context, departure, loaded.has(source.path));
     for (const entry of orphanedImports(code)) departure.editor.change(entry, undefined);
   }
   redirectUsers(context, move, layout, editors, loaded);
+  if (!layout.deletes) redirectPatches(context, move);
   editors.commit();
   if (context.snapshot.isFile(joinPaths(parentOf(source.path), "__init__.py")))
     for (const init of newFoldersAbove(project, destination).map((folder) => joinPaths(folder, "__init__.py")))
@@ -101,8 +107,10 @@ export function writeMove(context: DraftContext, move: Move, layout: Layout): Om
   };
 }
 
-export function finishMove(context: DraftContext, { code: { source, variables }, destination }: Move): void {
-  mendPathsOfSymbols(context, source, variables, destination);
+export function finishMove(context: DraftContext, move: Move): void {
+  const { source, variables } = move.code;
+  if (!move.keepsNames) mendDoctests(context, move);
+  mendPathsOfSymbols(context, source, variables, move.destination);
   const names = variables.map(({ name }) => name);
   checkBindingsOfEdits(context);
   guardMentions(context, basedpyright, names);
@@ -110,11 +118,12 @@ export function finishMove(context: DraftContext, { code: { source, variables },
 }
 
 /** Whether the move empties a module that is needed for nothing else. */
-async function leavesNothing(context: DraftContext, { code, keepsNames }: Move): Promise<boolean> {
+async function leavesNothing(context: DraftContext, { code, destination, keepsNames }: Move): Promise<boolean> {
   const { source } = code;
   const { path, root } = source;
   const isEmptied =
     !keepsNames &&
+    !code.variables.some((each) => isReadInPlace(source, each) || isMissedByRunner(source, each, destination)) &&
     !isPackageFile(path) &&
     !isProgram(source) &&
     !context.snapshot.isFile(`${path}i`) &&
@@ -155,10 +164,10 @@ function checkDestination({ snapshot }: DraftContext, { project }: SourceFile, d
  * imported at all, so from there all that the code needs goes along, and is imported back.
  */
 function withCycleHelpers(context: DraftContext, move: Move, layout: Layout): MovedCode {
-  const { code, keepsNames } = move;
+  const { code } = move;
   const { source } = code;
   const takesAll = isProgram(source);
-  if (!takesAll && !layout.takesAlong && namesKeptAtHome(code, keepsNames).length === 0) return code;
+  if (!takesAll && !layout.takesAlong && namesKeptAtHome(move).length === 0) return code;
   for (const variable of code.needs) {
     const [write, ...others] = variable.writes;
     const statement = write && topLevelOf(write.node);

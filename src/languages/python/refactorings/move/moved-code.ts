@@ -7,7 +7,8 @@ import { contains, type TreeNode } from "../../../shared/tree/tree.js";
 import type { SourceFile } from "../../projects/project.js";
 import { objectAsUnsafe } from "../../rewrite/objections.js";
 import { runsWhileLoading } from "../../semantics/effects/import-run.js";
-import { spelledUsesOf } from "../../semantics/uses/spelled-uses.js";
+import { isReadInPlace } from "../../semantics/uses/conventions.js";
+import { isMissedByRunner } from "../../semantics/uses/test-runner.js";
 import { outsideUsesOf } from "../../semantics/uses/users.js";
 import type { Occurrence, Variable } from "../../syntax/names.js";
 import {
@@ -18,6 +19,7 @@ import {
   isTypeCheckingGuard,
   topLevelOf,
 } from "../../syntax/nodes.js";
+import { isPatchedAtHome, strandedPatchesOf } from "./patches.js";
 
 export interface Move {
   code: MovedCode;
@@ -68,6 +70,17 @@ export class MovedCode {
     return this.usesOutside(variable).length + exportEntriesOf(this.source.root, variable.name).length > 0;
   }
 
+  /** Whether the old module must go on offering it, to its importers, a framework or a test. */
+  isOffered(variable: Variable, destination: string): boolean {
+    const { source } = this;
+    return (
+      exportEntriesOf(source.root, variable.name).length > 0 ||
+      isReadInPlace(source, variable) ||
+      isMissedByRunner(source, variable, destination) ||
+      isPatchedAtHome(this, variable)
+    );
+  }
+
   usesInside({ occurrences }: Variable): Occurrence[] {
     return occurrences.filter((each) => this.holds(each));
   }
@@ -89,8 +102,8 @@ export function readMovedCode({ snapshot }: DraftContext, source: SourceFile, ta
     const bindings = variable.occurrences.filter(
       ({ access, scope }) => access !== "read" && scope === source.names.module,
     );
-    const isPlain = ({ node, access }: Occurrence): boolean =>
-      access !== "update" && topLevelOf(node).is("expression_statement", "type_alias_statement", ...DEFINITIONS);
+    const isPlain = ({ node }: Occurrence): boolean =>
+      topLevelOf(node).is("expression_statement", "type_alias_statement", ...DEFINITIONS);
     const areOverloads = bindings.every(({ node }) => topLevelOf(node).is(...DEFINITIONS));
     if (bindings.every(isPlain) && (areOverloads || bindings.filter(({ access }) => access === "write").length === 1))
       return bindings.map(({ node }) => topLevelOf(node));
@@ -105,20 +118,28 @@ export function readMovedCode({ snapshot }: DraftContext, source: SourceFile, ta
 }
 
 /** An import copies a binding, so a variable that is rebound must stay in one module with all that use it. */
-export function objectToSplitState(context: DraftContext, code: MovedCode): void {
+export function objectToSplitState(context: DraftContext, move: Move): void {
+  const { code } = move;
   const { source } = code;
-  const rebindings = ({ writes }: Variable): Occurrence[] =>
+  // `urlpatterns += […]`: the steps move together, and nothing that stays can run between them.
+  const isBuiltUp = (variable: Variable): boolean => {
+    const last = variable.occurrences.findLast(({ access }) => access !== "read")?.start ?? 0;
+    return code.variables.includes(variable) && code.usesOutside(variable).every(({ start }) => start > last);
+  };
+  const rebindings = (variable: Variable, { writes } = variable): Occurrence[] =>
     writes.filter(
       ({ scope, node }) =>
         scope !== source.names.module ||
-        (writes.length > 1 && !topLevelOf(node).is(...DEFINITIONS, ...IMPORTS, "if_statement", "try_statement")),
+        (writes.length > 1 &&
+          !isBuiltUp(variable) &&
+          !topLevelOf(node).is(...DEFINITIONS, ...IMPORTS, "if_statement", "try_statement")),
     );
   for (const variable of [...code.variables, ...code.needs]) {
     const isSplit = code.needs.includes(variable) || code.usesOutside(variable).length > 0;
     const outside = isSplit && variable.writes.length > 0 ? outsideUsesOf(source, variable.name) : [];
     const places = [
       ...(isSplit ? rebindings(variable) : []).map((each) => source.cite(each, `${variable.name} is assigned here`)),
-      ...(variable.writes.length > 0 ? spelledUsesOf(source, variable.name) : []).map(({ file, span }) =>
+      ...strandedPatchesOf(move, variable).map(({ file, span }) =>
         file.cite(span, `${variable.name} is patched or looked up here, in the old module`),
       ),
       ...outside.flatMap((use) =>

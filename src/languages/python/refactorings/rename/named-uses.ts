@@ -9,7 +9,7 @@ import { type Declared, holdersOf } from "../../semantics/uses/declared.js";
 import { libraryBaseCalling } from "../../semantics/uses/library-calls.js";
 import { namedUsesOf } from "../../semantics/uses/named/named-uses.js";
 import { isRequestParameter } from "../../semantics/uses/named/routes.js";
-import { namesPartOfDatabase } from "../../semantics/uses/named-gaps.js";
+import { isSentWithClass, namesPartOfDatabase } from "../../semantics/uses/named-gaps.js";
 import type { Renaming } from "./renaming.js";
 
 export async function renameNamedUses(renaming: Renaming, declared: Declared): Promise<void> {
@@ -68,7 +68,7 @@ function warnOfOutsideNames({ context: { draft }, name, newName }: Renaming, dec
       `The ${member ? "column" : "table"} of ${name} is now named after ${newName}. Existing databases need a migration.`,
       place,
     );
-  if ((field?.rule.stores === "wire" && !field.isPinned) || isRequestParameter(declared))
+  if ((field?.rule.stores === "wire" && !field.isPinned) || isRequestParameter(declared) || isSentWithClass(declared))
     draft.warn(
       "wire_format_changed",
       `What is sent and received under the key ${name} now goes under ${newName}.`,

@@ -8,7 +8,7 @@ import { type Project, projectOf } from "../../projects/project.js";
 import { topLevelOf } from "../../syntax/nodes.js";
 import { EXCEPTION, effectsOf } from "./effects.js";
 import { type CycleFailure, ImportRun, packagesAround, type Statement } from "./import-run.js";
-import { loadActionOf } from "./loading.js";
+import { loadActionOf, registersInAnyOrder } from "./loading.js";
 import { freeNamesIn } from "./values.js";
 
 export interface LoadChange {
@@ -132,14 +132,17 @@ function* differencesOf(
     if (!isMoved(each)) continue;
     const minds = acts(each) ? acts : dependenceOf(each);
     const passed =
-      minds && staying.find((other, at) => at < index !== other.rank < each.rank && minds(other) && acts(other));
+      minds &&
+      staying.find(
+        (other, at) => at < index !== other.rank < each.rank && minds(other) && acts(other) && !commute(each, other),
+      );
     if (passed) yield change("reordered", problem, `this would change places with ${placeOf(passed)}`, each);
   }
   const isInOrder = staying.every((each, index) => index === 0 || (staying[index - 1]?.rank ?? 0) < each.rank);
   const active = isInOrder ? [] : staying.filter(acts);
   for (const [index, each] of active.entries()) {
-    const next = active[index + 1];
-    if (next && next.rank < each.rank)
+    const next = active.find((other, at) => at > index && other.rank < each.rank && !commute(each, other));
+    if (next)
       yield change(
         "reordered",
         `Importing ${entry} would have its effects in another order.`,
@@ -148,6 +151,20 @@ function* differencesOf(
         next,
       );
   }
+}
+
+/** Of two definitions, one registers in any order. Two routes with one pattern would still compete. */
+function commute(a: Statement, b: Statement): boolean {
+  const keyOf = ({ node }: Statement): string | undefined =>
+    node
+      .child("decorator")
+      ?.child("call")
+      ?.text.replace(/<[^>]*>/g, "");
+  return (
+    [a, b].every(({ node }) => node.is("class_definition", "decorated_definition")) &&
+    [a, b].some(({ file, node }) => registersInAnyOrder(file, node)) &&
+    !(keyOf(a)?.includes("/") && keyOf(a) === keyOf(b))
+  );
 }
 
 function statementsOf({ snapshot }: ChangeSet, path: string): Statement[] {

@@ -32,14 +32,32 @@ export function sideEffectOf(file: SourceFile, statement: TreeNode): TreeNode | 
  */
 export function loadActionOf(file: SourceFile, statement: TreeNode): TreeNode | undefined {
   if (statement.is(...IMPORTS) || isMainGuard(statement) || /^__all__\b/.test(statement.text)) return undefined;
-  return file.remember(`load action ${statement.start}`, () =>
-    stepsIn(statement).find((node) => {
-      if (node.is("call") && node.parent?.is("expression_statement")) return true;
-      const stated = statedEffectOf(file, node);
-      if (stated) return stated === "registers";
-      const { acts, isUnread } = readLoadStep(file, node);
-      return acts || isUnread || (node.is("class_definition") && isListedAsSubclass(file, node));
-    }),
+  return file.remember(`load action ${statement.start}`, () => stepsIn(statement).find((node) => isAction(file, node)));
+}
+
+function isAction(file: SourceFile, step: TreeNode): boolean {
+  if (step.is("call") && step.parent?.is("expression_statement")) return true;
+  const stated = statedEffectOf(file, step);
+  if (stated) return stated === "registers";
+  const { acts, isUnread } = readLoadStep(file, step);
+  return acts || isUnread || (step.is("class_definition") && isListedAsSubclass(file, step));
+}
+
+/** Whether a definition only registers itself under a key of its own, as a model or a Flask route does. */
+export function registersInAnyOrder(file: SourceFile, statement: TreeNode): boolean {
+  const isUnordered = (node: TreeNode): boolean =>
+    node.is("class_definition")
+      ? thirdPartyBasesOf({ file, node }).some((base) => baseRuleOf(base.name, calledNameOf(base.node))?.isUnordered)
+      : decoratorRuleOf(originOf(file, node), calledNameOf(node))?.isUnordered === true;
+  const buildsField = (step: TreeNode): boolean => {
+    const owner = step.closest("assignment")?.closest("class_definition");
+    return owner !== undefined && isUnordered(owner);
+  };
+  return file.remember(
+    `registers in any order ${statement.start}`,
+    () =>
+      statement.is("class_definition", "decorated_definition") &&
+      stepsIn(statement).every((step) => isUnordered(step) || buildsField(step) || !isAction(file, step)),
   );
 }
 

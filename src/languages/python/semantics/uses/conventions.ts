@@ -13,7 +13,8 @@ import {
 import { baseRuleOf, decoratorRuleOf, FRAMEWORKS, frameworkOf } from "../../frameworks/frameworks.js";
 import { stemOf } from "../../modules/modules.js";
 import type { Project, SourceFile } from "../../projects/project.js";
-import { assignedValueOf, calledNameOf, decoratorsOf } from "../../syntax/nodes.js";
+import type { Variable } from "../../syntax/names.js";
+import { assignedValueOf, calledNameOf, callTaking, contentOf, decoratorsOf } from "../../syntax/nodes.js";
 import { argumentsOf, isByName } from "../../syntax/signature.js";
 import type { ClassSite } from "../scopes/classes.js";
 import type { Member } from "../scopes/members.js";
@@ -78,6 +79,7 @@ export function storedFieldOf(member: Member | undefined): (Storage & { isPinned
   const value = assignedValueOf(member.name);
   const type = member.name.parent?.field("type")?.text;
   if (!storage || (type === undefined ? !value?.is("call") : type.includes("ClassVar"))) return undefined;
+  if (makesManager(value)) return undefined;
   const { storedAs } = storage.rule;
   const keywords = member.name.parent?.descendants("keyword_argument") ?? [];
   // SQLAlchemy also takes a column's name as the first argument.
@@ -85,6 +87,11 @@ export function storedFieldOf(member: Member | undefined): (Storage & { isPinned
     keywords.some((each) => isAmong(storedAs, each.parts[0]?.text ?? "")) ||
     (storedAs === "name" && value !== undefined && argumentsOf(value)[0]?.is("string") === true);
   return { ...storage, isPinned };
+}
+
+/** `models.Manager()`, `Books.as_manager()` and `Manager.from_queryset(Books)()` */
+export function makesManager(value: TreeNode | undefined): boolean {
+  return value?.is("call") === true && /Manager$|^(as_manager|from_queryset)$/.test(calledNameOf(value));
 }
 
 export interface Label {
@@ -153,4 +160,29 @@ export function readerOfGlobal({ project, path }: SourceFile, name: string): str
 
 export function isSetting(path: string, name: string): boolean {
   return /(^|\/)\w*settings\w*(\.py$|\/)/.test(path) && /^[A-Z][A-Z_\d]*$/.test(name);
+}
+
+/** Whether a framework may take a top-level name from this very module, so that a move must leave an import there. */
+export function isReadInPlace(file: SourceFile, { name, writes }: Variable): boolean {
+  const { project, path } = file;
+  if (readerOfGlobal(file, name)) return true;
+  if (isSetting(path, name)) return frameworksOf(project).some(({ readsSettings }) => readsSettings);
+  const wanted = ruleOfModule(project, path)?.findsHeirsOf;
+  return writes.some(
+    ({ node: { parent: node } }) =>
+      wanted && node && thirdPartyBasesOf({ file, node }).some((base) => isAmong(wanted, lastOf(base.name))),
+  );
+}
+
+/** For `__name__` in `Flask(__name__)`, the files and folders beside the module that are found from it. */
+export function foldersFoundFrom(file: SourceFile, use: TreeNode): string[] | undefined {
+  const call = callTaking(use);
+  const usual = call && frameworkOf(originOf(file, call))?.folders?.[calledNameOf(call)];
+  if (!call || usual === undefined) return undefined;
+  const given = argumentsOf(call).filter((each) => each.field("name")?.text.endsWith("_folder"));
+  const folder = parentOf(file.path);
+  return [
+    ...given.map((each) => contentOf(each.field("value"))?.text ?? "."),
+    ...usual.split(" ").filter((name) => name !== "" && file.project.snapshot.isDirectory(joinPaths(folder, name))),
+  ];
 }

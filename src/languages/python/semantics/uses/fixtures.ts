@@ -33,7 +33,7 @@ export function fixtureGivenTo(
   return undefined;
 }
 
-function fixturesIn(file: SourceFile): { name: string | undefined; node: TreeNode }[] {
+export function fixturesIn(file: SourceFile): { name: string | undefined; node: TreeNode }[] {
   return file.remember("fixtures", () =>
     (file.root.source.includes("fixture") ? file.root.descendants("function_definition") : []).flatMap((node) => {
       const marker = decoratorsOf(node).find((each) => calledNameOf(each) === "fixture");

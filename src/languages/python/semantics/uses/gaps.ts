@@ -5,11 +5,13 @@ import { type GapFinder, GapSearch } from "../../../api/gaps.js";
 import type { Context } from "../../../api/language.js";
 import type { TreeNode } from "../../../shared/tree/tree.js";
 import { projectOf, type SourceFile } from "../../projects/project.js";
+import { keyedByClassName } from "./class-names.js";
 import { computedKeys, derivedNames, handedModules } from "./computed-gaps.js";
 import { declaredAt } from "./declared.js";
+import { membersOfHandedClass, optionsBesidePath, parametersOfCallback } from "./handed-gaps.js";
 import { type Doubt, inquire } from "./inquiry.js";
 import { moduleIdentity, moduleNameReaders } from "./moved-gaps.js";
-import { namedUses, storedNames } from "./named-gaps.js";
+import { namedEnumMembers, namedUses, settingsOfLibraries, storedNames } from "./named-gaps.js";
 import {
   libraryMembers,
   loadedByConvention,
@@ -20,6 +22,7 @@ import {
 import { computedImports, dottedNames, type ModuleDoubt, ownPaths, spelledPaths, strayImports } from "./path-gaps.js";
 import { placedModules, registeredByModule } from "./place-gaps.js";
 import { strings, stringsNamingModule } from "./string-gaps.js";
+import { namedForRunner, surroundingsOfTest } from "./test-runner.js";
 import {
   libraryKeywords,
   looseModules,
@@ -36,6 +39,7 @@ const SYMBOL_DOUBTS: readonly Doubt[] = [
   unparsedCode,
   namedUses,
   storedNames,
+  settingsOfLibraries,
   unresolvedImports,
   stubsOnMocks,
   untypedReceivers,
@@ -46,13 +50,20 @@ const SYMBOL_DOUBTS: readonly Doubt[] = [
   computedKeys,
   handedModules,
   derivedNames,
+  keyedByClassName,
   moduleIdentity,
   moduleNameReaders,
   strings,
   patternsBesideFunction,
   libraryMembers,
+  membersOfHandedClass,
+  parametersOfCallback,
+  optionsBesidePath,
+  namedEnumMembers,
   registeringDecorators,
   registeringBases,
+  namedForRunner,
+  surroundingsOfTest,
   loadedByConvention,
 ];
 

@@ -5,6 +5,7 @@ import { type Occurrence, parameterNameOf } from "../../syntax/names.js";
 import {
   assignedValueOf,
   calledNameOf,
+  callTaking,
   classOf,
   decoratorsOf,
   ownDescendants,
@@ -16,7 +17,7 @@ import { identifiersIn, membersNamed } from "../scopes/members.js";
 import { keywordOf } from "./conventions.js";
 import { fixtureGivenTo } from "./fixtures.js";
 import { moduleAt } from "./look-ups.js";
-import { fetchOf, inherits, modelsOfQuery, targetsOfRelation } from "./models.js";
+import { fetchOf, inherits, modelsOfQuery, modelsPassedTo, targetsOfRelation } from "./models.js";
 
 /** An instance of a workspace class, or else of a library's, inside `depth` containers. */
 interface Value {
@@ -35,11 +36,15 @@ const LIBRARY: Value = { of: "library", depth: 0 };
 export function classesReaching(file: SourceFile, expression: TreeNode, containers = 0): (ClassSite | "library")[] {
   const inference = new Inference();
   const values = inference.valuesOf(file, expression);
-  // What was found before the bound says nothing about the rest.
-  return nested(inference.hasStopped ? [] : values, -containers).map(({ of, depth }) => (depth === 0 ? of : "library"));
+  // What was found before the bound says nothing about the rest, nor does a list that one caller passes.
+  const isUntelling =
+    inference.hasStopped || (inference.hasUnknownArgument && values.every(({ of }) => of === "library"));
+  return nested(isUntelling ? [] : values, -containers).map(({ of, depth }) => (depth === 0 ? of : "library"));
 }
 
 class Inference {
+  /** Some call passes a value of which nothing is known. */
+  hasUnknownArgument = false;
   readonly #open = new Set<TreeNode>();
   #steps = 0;
 
@@ -150,6 +155,8 @@ class Inference {
       return other.names.global(entry.imported)?.writes.flatMap((write) => this.valuesOf(other, write.node)) ?? [];
     }
     if (node.fills("class_definition", "name") && node.parent) return [{ of: { file, node: node.parent }, depth: 0 }];
+    if (node.parent?.is("lambda_parameters") && node.parent.parent)
+      return this.#passedToLambda(file, node.parent.parent);
     const parameter = node.lineage().find((each) => each.parent?.is("parameters"));
     return parameter ? this.#passedTo(file, parameter) : this.valuesOf(file, assignedValueOf(node));
   }
@@ -170,10 +177,12 @@ class Inference {
   #entered(file: SourceFile, manager: TreeNode | undefined): Value[] {
     return this.valuesOf(file, manager).flatMap(({ of, depth }) => {
       if (depth > 0 || of === "library") return { of, depth: Math.max(0, depth - 1) };
-      return ["__enter__", "__aenter__"]
+      const hooks = ["__enter__", "__aenter__"]
         .flatMap((name) => membersNamed(file.project, name))
-        .filter(({ owner }) => inherits(of, owner))
-        .flatMap((member) => this.#resultOf(member.file, member.name.parent ?? member.name));
+        .filter(({ owner }) => inherits(of, owner));
+      // Without one of its own, a base or a wrapper such as `closing` gives the object itself.
+      if (hooks.length === 0) return { of, depth };
+      return hooks.flatMap((member) => this.#resultOf(member.file, member.name.parent ?? member.name));
     });
   }
 
@@ -184,6 +193,8 @@ class Inference {
       const isGenerator = ownDescendants(fixture.node.field("body") ?? fixture.node, "yield").length > 0;
       return nested(this.#resultOf(fixture.file, fixture.node), -Number(isGenerator));
     }
+    const rows = modelsPassedTo(file, definition, parameterNameOf(parameter)?.text ?? "");
+    if (rows.length > 0) return rows.map((of) => ({ of, depth: 0 }));
     const owner = classOf(definition);
     const isBound =
       owner !== undefined && !decoratorsOf(definition).some((each) => calledNameOf(each) === "staticmethod");
@@ -203,12 +214,28 @@ class Inference {
           (each) => each.is("keyword_argument") && each.parts[0]?.text === parameterNameOf(parameter)?.text,
         );
         const given = isRest ? list.slice(index) : [byName?.parts[1] ?? list[index]];
-        return nested(
-          given.flatMap((each) => this.valuesOf(caller, each)),
-          Number(isRest),
-        );
+        const values = given.flatMap((each) => this.valuesOf(caller, each));
+        this.hasUnknownArgument ||= values.length === 0 && given.some((each) => each && !this.#isEmpty(caller, each));
+        return nested(values, Number(isRest));
       }),
     );
+  }
+
+  /** Whether an argument can bring nothing new: it is a constant, or a variable whose values are being looked for. */
+  #isEmpty(file: SourceFile, argument: TreeNode): boolean {
+    const uses = file.names.at(argument)?.variable.occurrences ?? [];
+    return argument.is("none", "true", "false", "keyword_argument") || uses.some(({ node }) => this.#open.has(node));
+  }
+
+  /** The items that `sorted`, `map` and their kin pass to a lambda. */
+  #passedToLambda(file: SourceFile, lambda: TreeNode): Value[] {
+    const call = callTaking(lambda);
+    const [first, second] = call ? argumentsOf(call) : [];
+    const name = calledNameOf(call);
+    const isKeyed = /^(sorted|min|max|groupby)$/.test(name);
+    const items =
+      name === "sort" ? call?.parts[0]?.parts[0] : isKeyed ? first : /^(map|filter)$/.test(name) ? second : undefined;
+    return nested(this.valuesOf(file, items), -1);
   }
 
   #resultsOf(file: SourceFile, call: TreeNode): Value[] {

@@ -52,7 +52,10 @@ export function metaclassOf(definition: TreeNode): TreeNode | undefined {
 function declares({ module, node }: ClassObject, member: string): boolean {
   return (
     module.names.scopeAt(node.field("body") ?? node).variables.has(member) ||
-    new RegExp(`\\bself\\.${member}(: [^=\\n]+)? = `).test(node.text)
+    // The examples in a docstring assign too.
+    [...node.text.matchAll(new RegExp(`\\bself\\.${member}(: [^=\\n]+)? = `, "g"))].some(({ index }) =>
+      node.at(node.start + index).is("identifier"),
+    )
   );
 }
 

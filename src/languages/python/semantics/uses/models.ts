@@ -3,11 +3,18 @@
 import type { TreeNode } from "../../../shared/tree/tree.js";
 import { isAmong } from "../../frameworks/framework.js";
 import type { Project, SourceFile } from "../../projects/project.js";
-import { assignedValueOf, calledNameOf, classOf, contentOf, withoutBrackets } from "../../syntax/nodes.js";
+import {
+  assignedValueOf,
+  calledNameOf,
+  classOf,
+  contentOf,
+  decoratorsOf,
+  withoutBrackets,
+} from "../../syntax/nodes.js";
 import { argumentsOf } from "../../syntax/signature.js";
-import { ancestryOf, type ClassSite, classesNamedBy } from "../scopes/classes.js";
+import { ancestryOf, type ClassSite, classesNamedBy, heirsOf, libraryBasesOf } from "../scopes/classes.js";
 import { identifiersIn, type Member, membersNamed } from "../scopes/members.js";
-import { frameworksOf, hasRole, isMigration, keywordOf, storageOf } from "./conventions.js";
+import { frameworksOf, hasRole, isMigration, keywordOf, makesManager, storageOf } from "./conventions.js";
 
 const DEEPEST = 12;
 
@@ -83,8 +90,9 @@ export function modelsOfQuery(file: SourceFile, expression: TreeNode | undefined
   const around = node.closest("class_definition");
   if (around && /^(self\.model|cls|(self|super\(\))\.get_queryset\(\w*\))$/.test(node.text)) {
     const site = { file, node: around };
-    return isModel(site) ? [site] : modelsOfClass(site);
+    return isModel(site) ? [site] : [...modelsOfClass(site), ...modelsManagedBy(site)];
   }
+  if (around && node.text === "self") return modelsManagedBy({ file, node: around });
   if (node.is("await", "subscript")) return deeper(first);
   if (node.is("call")) {
     const name = calledNameOf(node);
@@ -98,11 +106,17 @@ export function modelsOfQuery(file: SourceFile, expression: TreeNode | undefined
   if (named.length > 0) return named;
   if (node.is("identifier")) {
     // `books = books.filter(…)` says nothing new.
+    const given = file.names.at(node)?.variable.writes[0]?.node;
+    if (given?.text === "queryset" && given.closest("parameters") && around)
+      return modelsOfClass({ file, node: around });
     const values = file.names.at(node)?.variable.writes.map((write) => assignedValueOf(write.node)) ?? [];
     return values.filter((value) => value && value.end <= node.start).flatMap(deeper);
   }
   const related = relatedModels(file.project, [], calledNameOf(node));
-  const isManager = /^(objects|query|_\w+_manager)$/.test(calledNameOf(node));
+  const own = membersNamed(file.project, calledNameOf(node));
+  const isManager =
+    /^(objects|query|_\w+_manager)$/.test(calledNameOf(node)) ||
+    (own.length > 0 && own.every(({ name }) => makesManager(assignedValueOf(name))));
   return isManager ? deeper(first) : related;
 }
 
@@ -130,5 +144,43 @@ export function modelsOfClass(site: ClassSite): ClassSite[] {
         call?.closest("decorator")?.parent === site.node.parent || given.some((each) => calledNameOf(each) === name);
       return isOurs ? given.flatMap((each) => classesNamedBy(file, each)).filter(isModel) : [];
     }),
+  );
+}
+
+/** The models that take a manager, or a class of queries, for theirs. */
+function modelsManagedBy(site: ClassSite): ClassSite[] {
+  if (!libraryBasesOf(site).some(({ name }) => /^django\..*(Manager|QuerySet)$/.test(name))) return [];
+  return heirsOf(site).flatMap(({ file: { project }, node }) => {
+    const name = node.field("name")?.text ?? "";
+    return project.mentioning(name).flatMap((file) =>
+      identifiersIn(file, name).flatMap((use) => {
+        const owner = use.closest("assignment") && classOf(use);
+        return owner && isModel({ file, node: owner }) ? { file, node: owner } : [];
+      }),
+    );
+  });
+}
+
+/** The rows that Django passes: `obj` to a method of an admin page or a serializer, and `instance` to a receiver. */
+export function modelsPassedTo(file: SourceFile, definition: TreeNode, parameter: string): ClassSite[] {
+  const owner = classOf(definition);
+  if (owner) {
+    const site = { file, node: owner };
+    const takesRows = libraryBasesOf(site).some(({ name }) => /(Admin|Inline|ModelSerializer)$/.test(name));
+    return takesRows && /^(obj|instance)$/.test(parameter) ? modelsOfClass(site) : [];
+  }
+  const receivers = decoratorsOf(definition).filter((each) => calledNameOf(each) === "receiver");
+  return (parameter === "instance" ? receivers : []).flatMap((each) =>
+    classesNamedBy(file, keywordOf(each.child("call"), "sender")).filter(isModel),
+  );
+}
+
+/** `primaryjoin="Owner.id == Pet.owner_id"`, which SQLAlchemy evaluates. */
+export function isCodeOfRelation({ project }: SourceFile, content: TreeNode): boolean {
+  const keyword = content.closest("keyword_argument");
+  return (
+    /^(\w+join|order_by|foreign_keys|remote_side)$/.test(keyword?.field("name")?.text ?? "") &&
+    /^(backref|relationship)$/.test(calledNameOf(keyword?.closest("call"))) &&
+    hasRole(project, "relations", "relationship")
   );
 }

@@ -7,7 +7,7 @@ import type { SourceFile } from "../../projects/project.js";
 import { calledNameOf, decoratorsOf, isMainGuard, statementOf, topLevelOf } from "../../syntax/nodes.js";
 import { readLoadStep } from "../effects/loading.js";
 import { folderExpressionAt } from "../scopes/own-folder.js";
-import { ruleOfBase, ruleOfDecorator, storageOf } from "./conventions.js";
+import { foldersFoundFrom, ruleOfBase, ruleOfDecorator, storageOf } from "./conventions.js";
 import type { Doubt } from "./inquiry.js";
 import { isThirdParty, originOf, thirdPartyBasesOf } from "./libraries.js";
 
@@ -22,6 +22,8 @@ export function moduleIdentityGaps(file: SourceFile, statement: TreeNode, destin
   const gaps: Gap[] = [];
   const keepsFolder = parentOf(destination) === parentOf(file.path);
   const isHarmless = (used: string, use: TreeNode): boolean => {
+    const folders = used === "__name__" ? foldersFoundFrom(file, use) : undefined;
+    if (folders) return keepsFolder || folders.length === 0;
     if (used === "__name__")
       return /^get_?logger$/i.test(calledNameOf(use.closest("call"))) || isMainGuard(statementOf(use));
     if (used === "__package__") return keepsFolder;

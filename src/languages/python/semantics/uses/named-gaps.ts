@@ -1,14 +1,22 @@
 // What is left in doubt of the places that name a declaration, and of the names that outlive the program.
 
+import { findMentions } from "../../../../workspace/mentions.js";
+import { fileKindOf } from "../../../shared/text/file-kinds.js";
 import { isAmong } from "../../frameworks/framework.js";
 import type { SourceFile } from "../../projects/project.js";
 import { assignedValueOf, calledNameOf, callGiven } from "../../syntax/nodes.js";
-import { membersNamed } from "../scopes/members.js";
-import { isMigration, storageOf, storedFieldOf } from "./conventions.js";
+import { ancestryOf, type ClassSite, heirsOf, libraryBasesOf } from "../scopes/classes.js";
+import { type Member, membersNamed } from "../scopes/members.js";
+import { isMigration, ruleOfBase, storageOf, storedFieldOf } from "./conventions.js";
 import type { Declared } from "./declared.js";
 import type { Doubt, Inquiry } from "./inquiry.js";
+import { thirdPartyBasesOf } from "./libraries.js";
+import { inherits } from "./models.js";
 import { inStrings } from "./named/named-use.js";
 import { namedUsesOf } from "./named/named-uses.js";
+import { routesOf } from "./named/routes.js";
+import { isFrameworkSetting, mayLibraryRead } from "./named/settings.js";
+import { allUsesOf } from "./users.js";
 
 /** Each place gets its fate here, so that no vaguer doubt falls on it. */
 export const namedUses: Doubt = async (inquiry) => {
@@ -56,23 +64,55 @@ export const storedNames: Doubt = (inquiry) => {
   else if (model?.rule.derives && !/\babstract = True/.test(definition?.text ?? ""))
     reportHere("registered", `${model.framework.name} names ${model.rule.derives} after ${name}.`);
   if (namesPartOfDatabase(inquiry)) reportSql(inquiry);
-  // A schema or a form may be filled from the attributes of a model.
-  const fillsForms = file.project.mentioning("populate_obj").length + file.project.holding("(obj=").length > 0;
-  const field = storedFieldOf(member);
-  for (const other of field ? membersNamed(file.project, name) : []) {
-    const twin = storedFieldOf(other);
-    const reader = [field, twin].find(
-      (each) => each?.rule.stores === "wire" && (each.framework.name === "pydantic" || fillsForms),
-    );
-    if (!twin || !reader || twin.rule.stores === field?.rule.stores) continue;
-    inquiry.report(
-      "untyped_use",
-      other.file,
-      other.name,
-      `A form or schema may be matched with the model's ${name}, by name.`,
-    );
+  if (storedFieldOf(member)?.rule.readsEnvironment) reportVariables(inquiry);
+  for (const other of member?.owner ? membersNamed(file.project, name) : []) {
+    if (!member || !(isFilledFrom(member, other) || isFilledFrom(other, member))) continue;
+    const message = `A form or schema may be matched with another class's ${name}, by name.`;
+    inquiry.report("untyped_use", other.file, other.name, message);
   }
 };
+
+/** Whether the field of a schema or a form may be read from, or written to, a member of another class. */
+function isFilledFrom(member: Member, other: Member): boolean {
+  const [field, source] = [storedFieldOf(member), storedFieldOf(other)];
+  const { file, owner } = member;
+  if (field?.rule.stores !== "wire" || field.rule.readsEnvironment || !owner || !other.owner) return false;
+  if (source?.rule.stores === "wire" || other.role === "method") return false;
+  const { project } = file;
+  const heirs = heirsOf({ file, node: owner });
+  if (field.framework.name === "pydantic") {
+    const isAnswer = ({ node }: ClassSite): boolean =>
+      project
+        .holding("response_model")
+        .some(({ root }) =>
+          root.source.match(/response_model=.*/g)?.some((line) => line.includes(node.field("name")?.text ?? "")),
+        );
+    const readsObjects = ({ node }: ClassSite): boolean => /from_attributes|orm_mode/.test(node.text);
+    return source !== undefined || heirs.some(isAnswer) || heirs.flatMap(ancestryOf).some(readsObjects);
+  }
+  if (isAmong(field.rule.names, "Serializer")) return true;
+  return source !== undefined && project.mentioning("populate_obj").length + project.holding("(obj=").length > 0;
+}
+
+/** `PORT=81` in a script, a config or a test, for the setting `port`. */
+function reportVariables({ search, subject, file, name, member }: Inquiry): void {
+  const texts = member?.owner ? ancestryOf({ file, node: member.owner }).map(({ node }) => node.text) : [];
+  const prefix = /env_prefix\s*=\s*["'](\w+)/.exec(texts.join("\n"))?.[1] ?? "";
+  const variable = (prefix + name).toUpperCase();
+  const paths = search.snapshot.files().filter((path) => ["code", "config", "script"].includes(fileKindOf(path)));
+  for (const [path, offsets] of findMentions(search.snapshot, paths, variable)) {
+    for (const start of offsets) {
+      const node = path.endsWith(".py") ? file.project.file(path).root.at(start) : undefined;
+      if (node && !(node.is("string_content") && node.text === variable)) continue;
+      search.mention(
+        subject,
+        { path, start, end: start + variable.length },
+        "the name of a variable",
+        "name_in_config",
+      );
+    }
+  }
+}
 
 /** SQL and foreign keys spell a column, or the table that is named after a class. */
 function reportSql({ file, name, member, report }: Inquiry): void {
@@ -86,3 +126,43 @@ function reportSql({ file, name, member, report }: Inquiry): void {
       report("name_in_string", user, { start, end: start + stored.length }, `This may name ${stored} in the database.`);
   }
 }
+
+/** `RED = auto()` in a `StrEnum` is worth "red", and Django labels `DRAFT = "d"` as "Draft". */
+export const namedEnumMembers: Doubt = ({ file, node, name, member, subject, reportHere }) => {
+  const value = assignedValueOf(node);
+  if (subject.change !== "renamed" || !member?.owner || !value) return;
+  const site = { file, node: member.owner };
+  const bases = libraryBasesOf(site).map((base) => base.name);
+  const isMadeOfName =
+    bases.some((base) => /\.(StrEnum|TextChoices)$/.test(base)) ||
+    membersNamed(file.project, "_generate_next_value_").some(({ owner }) => inherits(site, owner));
+  if (isMadeOfName && /^(\w+\.)?auto\(\)/.test(value.text))
+    reportHere("library_member", `The value of ${name} is made from its name.`);
+  else if (
+    !value.is("tuple", "expression_list") &&
+    thirdPartyBasesOf(site).some((each) => ruleOfBase(each)?.labelsMembers)
+  )
+    reportHere("library_member", `${name} gives no label, so pages show one that is made from its name.`);
+};
+
+/** Whether it is a field of a plain class that a route takes or gives, or that a schema holds. */
+export function isSentWithClass({ file, member, node }: Declared): boolean {
+  if (!member?.owner || !node.parent?.field("type") || storageOf({ file, node: member.owner })) return false;
+  const variable = file.names.at(member.owner.field("name"))?.variable;
+  return (variable ? allUsesOf(file, variable).uses : []).some(({ file: user, node: use }) => {
+    if (use.closest("keyword_argument")?.field("name")?.text === "response_model") return true;
+    const holder = use.closest("type")?.closest("function_definition", "class_definition");
+    if (!holder || /Depends/.test(use.closest("typed_default_parameter", "typed_parameter")?.text ?? "")) return false;
+    if (holder.is("class_definition")) return storageOf({ file: user, node: holder })?.rule.stores === "wire";
+    return !use.closest("assignment") && routesOf(user, holder).some(({ readsRequest }) => readsRequest);
+  });
+}
+
+/** A setting is the application's own if its code reads it, and no library can. */
+export const settingsOfLibraries: Doubt = async (inquiry) => {
+  const { search, file, name, isGone, subject, reportHere } = inquiry;
+  if (!isGone || subject.change === "moved" || !isFrameworkSetting(inquiry)) return;
+  const isRead = (await namedUsesOf(search, inquiry)).some(({ verdict }) => verdict === "ours");
+  if (!isRead || mayLibraryRead(file.project, name))
+    reportHere("loaded_by_convention", `A framework or one of its extensions may read the setting ${name}.`);
+};

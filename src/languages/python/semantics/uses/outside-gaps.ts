@@ -3,7 +3,7 @@
 import { findWord } from "../../../../workspace/mentions.js";
 import { baseName } from "../../../../workspace/paths.js";
 import type { TreeNode } from "../../../shared/tree/tree.js";
-import type { DecoratorRule } from "../../frameworks/framework.js";
+import { type DecoratorRule, isAmong } from "../../frameworks/framework.js";
 import { isTestFile, stemOf } from "../../modules/modules.js";
 import { libraryNameOf } from "../../projects/library-name.js";
 import type { SourceFile } from "../../projects/project.js";
@@ -11,8 +11,8 @@ import { calledNameOf, classOf, decoratorsOf } from "../../syntax/nodes.js";
 import { ancestryOf, classesNamedBy, libraryBaseWith } from "../scopes/classes.js";
 import { identifiersIn } from "../scopes/members.js";
 import {
-  frameworksOf,
-  isSetting,
+  hasRole,
+  isReadInPlace,
   labelsOf,
   readerOfGlobal,
   ruleOfBase,
@@ -25,13 +25,15 @@ import type { Doubt, Inquiry } from "./inquiry.js";
 import { isThirdParty, originOf, type ThirdPartyBase, thirdPartyBasesOf } from "./libraries.js";
 import { ancestryOfBase, libraryBaseCalling, mayUseName, metaclassOf } from "./library-calls.js";
 import { fits, isOpen, loadersIn } from "./look-ups.js";
+import { isPlaceholder } from "./named/routes.js";
+import { isFrameworkSetting } from "./named/settings.js";
 import { findUses } from "./search.js";
 import { allUsesOf } from "./users.js";
+import { packageVocabularyOf } from "./vocabulary.js";
 
 /** Decorators that only wrap or mark what they are given. */
 export const INERT_DECORATORS =
   /^(property|[gs]etter|deleter|(static|class|abstract)method|cached_property|(lru_)?cache|dataclass|overload|override|final|wraps|total_ordering|(async)?contextmanager|unique|runtime_checkable)$/;
-const FOUND_BY_TEST_RUNNER = /^(test|Test|pytest_\w+|(setup|teardown)_\w+)/;
 const KEEPS_SUBCLASSES = /__init_subclass__|__subclasses__|metaclass=(?!(abc\.)?ABCMeta)/;
 
 /** A decorator that may keep what it is given. `code` is the workspace's source of it, if there is one. */
@@ -48,7 +50,8 @@ export function registrarsOf(file: SourceFile, definition: TreeNode): Registrar[
     const origin = originOf(file, decorator);
     if (INERT_DECORATORS.test(name) || /^(pytest|mock|attrs?)\./.test(origin ?? "") || name === "fixture") return [];
     const rule = ruleOfDecorator(file, decorator);
-    if (rule) return rule.effect === "wraps" && !rule.label ? [] : [{ decorator, code: undefined, rule }];
+    if (rule)
+      return rule.effect === "wraps" && !rule.label && !rule.keywords ? [] : [{ decorator, code: undefined, rule }];
     if (isThirdParty(origin)) return [{ decorator, code: undefined }];
     if (libraryNameOf(file, decorator.child("call")?.parts[0] ?? decorator.parts[0]))
       return name === "register" ? [{ decorator, code: "" }] : [];
@@ -71,18 +74,31 @@ function notices({ subject }: Inquiry, code: string | undefined): boolean {
 
 /** Whether a framework's decorator would notice a change in a way that is not followed. */
 function escapesRule(
-  { file, subject, definition }: Inquiry,
+  { file, name, exposure, subject, definition }: Inquiry,
   rule: DecoratorRule,
   decorator: TreeNode,
   isPart: boolean,
 ): boolean {
-  if (isPart)
-    return (
-      rule.effect === "registers" && !rule.parameters && !definition?.is("class_definition") && definition !== undefined
-    );
+  if (isPart) return exposure === "parameter" && isAmong(rule.keywords, name);
   if (subject.change !== "renamed") return true;
   const labels = definition ? labelsOf(file, definition) : [];
   return labels.some((each) => each.decorator === decorator && each.kind === "public" && !each.given);
+}
+
+/** Whether the source of a decorator's package shows that it cannot notice a new name for a function or its parameter. */
+function isIndifferent({ search, file, name, exposure, definition, subject }: Inquiry, decorator: TreeNode): boolean {
+  const origin = originOf(file, decorator);
+  const words = isThirdParty(origin) ? packageVocabularyOf(file.project, origin) : undefined;
+  if (!words || subject.change !== "renamed" || !definition?.is("function_definition")) return false;
+  if (exposure !== "parameter") return !words.readsNames && !words.members.has(name);
+  // It may pass on the keywords and keys that the workspace gives it.
+  const isGiven = (user: SourceFile): boolean =>
+    findWord(user.root.source, name).some((start) => {
+      const node = user.root.at(start);
+      const isKey = node.fills("keyword_argument", "name") || (node.is("string_content") && !/\s/.test(node.text));
+      return isKey && !search.isEdited(user.span({ start, end: start + name.length }));
+    });
+  return !words.readsSignatures && !words.keywords.has(name) && !file.project.mentioning(name).some(isGiven);
 }
 
 /** `@app.route("/")`, `@register` */
@@ -93,6 +109,7 @@ export const registeringDecorators: Doubt = (inquiry) => {
   const isPart = exposure === "parameter" || isField(inquiry);
   const found = registrarsOf(file, holder).find(({ code, rule, decorator }) => {
     if (rule) return escapesRule(inquiry, rule, decorator, isPart);
+    if (code === undefined && isIndifferent(inquiry, decorator)) return false;
     return isPart
       ? code === undefined || /signature\(|getfullargspec|__annotations__/.test(code)
       : notices(inquiry, code);
@@ -105,6 +122,14 @@ function mayKeepSubclasses(base: ThirdPartyBase): boolean {
   const ancestry = ancestryOfBase(base);
   if (!ancestry.isComplete) return true;
   return ancestry.classes.some(({ node: { text } }) => KEEPS_SUBCLASSES.test(text) || text.includes("__name__"));
+}
+
+/** Whether a metaclass does more with the name that it is given than to pass it on, or to report an error. */
+function readsClassName(code: string): boolean {
+  const rest = code.replace(/^.*(\b__(new|init|prepare)__\(|\braise\b|\bassert\b|#).*$/gm, "");
+  return [...code.matchAll(/def __(?:new|init)__\(\s*\w+,\s*(\w+)/g)].some(([, name = ""]) =>
+    new RegExp(`(?<![.\\w])${name}\\b`).test(rest),
+  );
 }
 
 /** `class Csv(Format)`, where `Format` keeps track of its subclasses. */
@@ -129,7 +154,7 @@ export const registeringBases: Doubt = (inquiry) => {
       ...hook.filter((each) => each.field("name")?.text === "__init_subclass__").map(({ text }) => text),
     ];
     const isMissed = subject.change !== "renamed";
-    const isNamed = (code: string): boolean => isMissed || notices(inquiry, code) || /\[name\]/.test(code);
+    const isNamed = (code: string): boolean => isMissed || notices(inquiry, code) || readsClassName(code);
     const base = node.field("name")?.text ?? "";
     const lists = (user: SourceFile): boolean =>
       user === home || findWord(user.root.source, `${base}.__subclasses__`).length > 0;
@@ -188,8 +213,17 @@ export const patternsBesideFunction: Doubt = ({ search, subject, file, name, exp
   const variable = file.names.at(named)?.variable;
   for (const { file: user, node } of variable ? allUsesOf(file, variable).uses : []) {
     const call = node.fills("call", "function") ? undefined : node.closest("argument_list", "tuple");
-    for (const { start, text } of call?.descendants("string_content") ?? []) {
+    for (const string of call?.descendants("string_content") ?? []) {
+      const { start, text } = string;
       for (const offset of /\s/.test(text) ? [] : findWord(text, name)) {
+        // In a framework's route only a placeholder is a parameter, and not a segment or a label of that name.
+        const isRoute = hasRole(file.project, "routes", calledNameOf(call?.parent));
+        if (
+          isRoute &&
+          !isPlaceholder(text.slice(0, offset), text.slice(offset + name.length)) &&
+          !string.parent?.fills("pair", "key")
+        )
+          continue;
         const span = user.span({ start: start + offset, end: start + offset + name.length });
         search.mention(subject, span, "a pattern that its function is handed on with", "name_in_string");
       }
@@ -201,15 +235,12 @@ export const patternsBesideFunction: Doubt = ({ search, subject, file, name, exp
 export const loadedByConvention: Doubt = (inquiry) => {
   const { file, name, exposure, variable, isGone, subject, definition } = inquiry;
   const report = (reason: string): void => inquiry.reportHere("loaded_by_convention", reason);
-  if (isTestFile(file.path) && definition && subject.change === "renamed" && exposure !== "parameter") {
-    const prefix = FOUND_BY_TEST_RUNNER.exec(name)?.[0];
-    if (prefix && !subject.newName?.startsWith(prefix)) return report(`The test runner finds ${name} by its name.`);
-  }
   if (exposure !== "export" || !variable || !isGone || name.startsWith("_")) return;
+  // The old module goes on offering it.
+  if (subject.change === "moved" && isReadInPlace(file, variable)) return;
   const reader = readerOfGlobal(file, name);
   if (reader) return report(`${reader} reads ${name} from this file.`);
-  if (isSetting(file.path, name) && frameworksOf(file.project).some(({ readsSettings }) => readsSettings))
-    return report(`An installed app may read the setting ${name}.`);
+  if (isFrameworkSetting(inquiry) && subject.change !== "moved") return;
   // The decorator is how such a function is found.
   if (definition && registrarsOf(file, definition).some((each) => each.rule)) return;
   if (allUsesOf(file, variable).uses.length > 0 && !(SETTINGS_FILE.test(file.path) && /^[A-Z_\d]+$/.test(name))) return;

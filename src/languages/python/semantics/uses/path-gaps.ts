@@ -7,10 +7,10 @@ import type { GapSearch } from "../../../api/gaps.js";
 import type { TreeNode } from "../../../shared/tree/tree.js";
 import { stemOf } from "../../modules/modules.js";
 import type { Project, SourceFile } from "../../projects/project.js";
-import { assignedValueOf, calledNameOf, callGiven, statementOf } from "../../syntax/nodes.js";
+import { assignedValueOf, calledNameOf, callGiven, callTaking, statementOf } from "../../syntax/nodes.js";
 import { argumentsOf } from "../../syntax/signature.js";
 import { identifiersIn } from "../scopes/members.js";
-import { SETTINGS_FILE } from "./conventions.js";
+import { foldersFoundFrom, SETTINGS_FILE } from "./conventions.js";
 import { mayCallThirdParty } from "./libraries.js";
 import { fits, isOpen, keysOf, loadersIn } from "./look-ups.js";
 import { isGivenLabel } from "./named/dotted-paths.js";
@@ -21,6 +21,7 @@ export type ModuleDoubt = (search: GapSearch, subject: PathSubject, file: Source
 
 /** As in `<shop.till.Till object at …>` and `<class 'shop.till.Till'>`. */
 const OPENS_PRINTED_NAME = /<(\w+ \\?['"])?$/;
+const READS_RESOURCE = /^(files|get_data|resource_\w+|(read|open)_(text|binary)|PackageLoader)$/;
 const TAKES_PATH = /^(join|joinpath|\w*Path|open|listdir|scandir|walk|r?glob|chdir|insert|append|files)$/;
 
 export function namesOf({ modules }: Project, { path, destination }: PathSubject): [string, string | undefined] {
@@ -117,6 +118,12 @@ export const ownPaths: ModuleDoubt = (search, subject, file) => {
   if (destination === undefined || parentOf(path) === parentOf(destination)) return;
   const [folder, newFolder] = [parentOf(path), parentOf(destination)];
   const takesFolderAlong = search.changes.pathAfter(folder) === newFolder;
+  for (const node of ["__name__", "__package__"].flatMap((name) => identifiersIn(file, name))) {
+    const isFinding = foldersFoundFrom(file, node)?.length || READS_RESOURCE.test(calledNameOf(callTaking(node)));
+    if (takesFolderAlong || !isFinding) continue;
+    const message = `This file finds the files beside it from its own ${node.text}, and leaves them behind.`;
+    search.gap(subject, { code: "computed_path", message, path, span: { start: node.start, end: node.end } });
+  }
   for (const node of identifiersIn(file, "__file__").filter((each) => !each.fills("attribute", "attribute"))) {
     if (search.isEdited(file.span(node))) continue;
     const climbs = /\.\.|parents|parent\.parent|dirname\(.*dirname\(|pardir/s.test(statementOf(node).text);

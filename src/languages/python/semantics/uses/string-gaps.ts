@@ -6,15 +6,15 @@ import type { Span } from "../../../../workspace/text-file.js";
 import { contains, type TreeNode } from "../../../shared/tree/tree.js";
 import { isTestFile, stemOf } from "../../modules/modules.js";
 import type { SourceFile } from "../../projects/project.js";
-import { calledNameOf, callGiven, statementOf } from "../../syntax/nodes.js";
+import { calledNameOf, callGiven, isBareString, statementOf } from "../../syntax/nodes.js";
 import { libraryBasesOf } from "../scopes/classes.js";
 import { reachOf } from "./computed-gaps.js";
-import { ruleOfBase } from "./conventions.js";
+import { hasRole, ruleOfBase } from "./conventions.js";
 import { holdersOf, isField } from "./declared.js";
 import type { Doubt, Inquiry } from "./inquiry.js";
 import { mayCallThirdParty, thirdPartyBasesOf } from "./libraries.js";
 import { isOpen, lookUpsIn, moduleAt } from "./look-ups.js";
-import { Doctest } from "./named/doctests.js";
+import { Doctest, isExpectedOutput } from "./named/doctests.js";
 import { isGivenLabel } from "./named/dotted-paths.js";
 import { registrarsOf } from "./outside-gaps.js";
 import { findUses } from "./search.js";
@@ -78,10 +78,10 @@ const inTemplate: Rule = ({ exposure }, { before }) =>
   exposure === "member" && /(\{[{%][^}]*|\{[\w.[\]]*)\.$/.test(before);
 
 /** `"shop.till.Till"`, `"shop.cli:main"`, and `"shop.Till"` by the name of a package around it. */
-const inDottedPath: Rule = (inquiry, { file, content, before }) => {
+const inDottedPath: Rule = (inquiry, { file, content, before, call }) => {
   const prefix = /([\w.]+)[.:]$/.exec(before)?.[1];
   if (prefix === undefined || /\s/.test(content.text)) return false;
-  if (isGivenLabel(file.project, content.text)) return false;
+  if (isGivenLabel(file.project, content.text) || hasRole(file.project, "links", calledNameOf(call))) return false;
   const last = prefix.replace(/.*\./, "");
   if (inquiry.exposure === "member") return holdersOf(inquiry).some(({ node }) => node.field("name")?.text === last);
   if (inquiry.exposure !== "export") return false;
@@ -216,7 +216,7 @@ async function judgeStrings(inquiry: Inquiry, rules: readonly StringRule[]): Pro
 
 function kindOfText(node: TreeNode): string {
   if (node.isComment) return "a comment";
-  return node.parent?.parent?.is("expression_statement") ? "a docstring" : "a string";
+  return isBareString(statementOf(node)) ? "a docstring" : "a string";
 }
 
 function spellingAt(file: SourceFile, content: TreeNode, { start, end }: Span): Spelling {
@@ -226,12 +226,7 @@ function spellingAt(file: SourceFile, content: TreeNode, { start, end }: Span): 
     content,
     before: source.slice(Math.max(content.start, source.lastIndexOf("\n", start) + 1), start),
     after: /.*/.exec(source.slice(end, content.end))?.[0] ?? "",
-    isOutput:
-      source
-        .slice(content.start, start)
-        .split(/\n\s*\n/)
-        .at(-1)
-        ?.includes(">>> ") === true,
+    isOutput: isExpectedOutput(source.slice(content.start, start)),
     call: callGiven(content),
   };
 }

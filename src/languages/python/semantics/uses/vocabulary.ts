@@ -12,8 +12,14 @@ export interface Vocabulary {
   members: Set<string>;
   /** Those that it asks an object for, with `getattr` or `hasattr`. */
   asked: Set<string>;
+  /** Those that it passes as keywords. */
+  keywords: Set<string>;
   /** Those that it puts together, as `clean_*`. */
   built: Set<KeyPattern>;
+  /** It reads the name of some function or class. */
+  readsNames: boolean;
+  /** It reads the parameters of some function. */
+  readsSignatures: boolean;
 }
 
 const MOST_FILES = 4000;
@@ -49,11 +55,21 @@ function read(first: string): Vocabulary | undefined {
 }
 
 export function vocabularyOf(texts: readonly string[]): Vocabulary {
-  const words: Vocabulary = { members: new Set(), asked: new Set(), built: new Set() };
+  const words: Vocabulary = {
+    members: new Set(),
+    asked: new Set(),
+    keywords: new Set(),
+    built: new Set(),
+    readsNames: texts.some((text) => /__(qual)?name__["']|(?<!__class__|type\(\w+\))\.__(qual)?name__/.test(text)),
+    readsSignatures: texts.some((text) =>
+      /\bsignature\(|getfullargspec|__annotations__|co_varnames|get_type_hints/.test(text),
+    ),
+  };
   for (const text of texts) {
     for (const [, name, field] of text.matchAll(/(?:def |[.'"])([A-Za-z_]\w*)|^ +(\w+) ?[:=]/gm))
       words.members.add(name ?? field ?? "");
     for (const [, name = ""] of text.matchAll(/(?:get|has)attr\([^,\n]+,\s*["'](\w+)["']/g)) words.asked.add(name);
+    for (const [, name = ""] of text.matchAll(/[(,]\s*(\w+)=(?!=)/g)) words.keywords.add(name);
     for (const [, start, end = ""] of text.matchAll(/["'](_*[A-Za-z]\w*_)(?:(?:%s|\{[^}\n]*\})(\w*)["']|["']\s*\+)/g))
       words.built.add(`${start}*${end}`);
   }

@@ -8,7 +8,7 @@ import { identifiersIn, membersNamed } from "../../scopes/members.js";
 import { frameworksOf, hasRole, storageOf, storedFieldOf } from "../conventions.js";
 import type { Declared } from "../declared.js";
 import { lookUpsIn } from "../look-ups.js";
-import { inherits, isModel, modelsLabelled, modelsOfClass, targetsOfField } from "../models.js";
+import { inherits, isCodeOfRelation, isModel, modelsLabelled, modelsOfClass, targetsOfField } from "../models.js";
 import { inStrings, inTemplates, type NamedUse, type NameFinder, namedUse, type Verdict } from "./named-use.js";
 
 /** Each place that spells the name which `pattern` makes of the declared one. */
@@ -127,18 +127,12 @@ export const modelLabels: NameFinder = (_, declared) => {
     const { file, content, before, after } = place;
     const called = calledNameOf(callGiven(content));
     const keyword = content.closest("keyword_argument", "call")?.field("name")?.text;
-    const isRelation =
-      hasRole(file.project, "relations", called) &&
-      /^(to|through|order_by|foreign_keys|remote_side)?$/.test(keyword ?? "");
+    const isRelation = hasRole(file.project, "relations", called) && /^(to|through)?$/.test(keyword ?? "");
+    const isCode = isCodeOfRelation(file, content);
     const isLabel = isRelation || called === "get_model" || /^\w+_MODEL\b/.test(statementOf(content).text);
-    if (
-      !isLabel ||
-      !/^(\w+\.)?$/.test(before) ||
-      !/^(\.\w+)?$/.test(after) ||
-      file.names.at({ ...place, end: place.start + name.length })
-    )
-      return [];
-    const models = modelsLabelled(file, before + name);
+    const isWhole = isLabel && /^(\w+\.)?$/.test(before) && /^(\.\w+)?$/.test(after);
+    if (!(isWhole || isCode) || file.names.at({ ...place, end: place.start + name.length })) return [];
+    const models = modelsLabelled(file, isWhole ? before + name : name);
     const isOurs = models.some(({ node }) => node === definition);
     return namedUse(
       declared,

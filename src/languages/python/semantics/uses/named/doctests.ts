@@ -1,6 +1,6 @@
 // The examples after `>>>`, in docstrings and in text files.
 
-import { findMentions } from "../../../../../workspace/mentions.js";
+import { findMentions, findWord } from "../../../../../workspace/mentions.js";
 import { fileKindOf } from "../../../../shared/text/file-kinds.js";
 import { type TreeNode, treeOfText } from "../../../../shared/tree/tree.js";
 import { type PythonImport, readImports } from "../../../modules/read-imports.js";
@@ -73,6 +73,24 @@ export const inDoctests: NameFinder = async (context, declared) => {
   );
 };
 
+/** A class shows its name in a `repr` and a traceback. The strings of the sources have a rule of their own for that. */
+export const inExpectedOutput: NameFinder = (_, declared) => {
+  const { file, name, definition } = declared;
+  if (!definition?.is("class_definition")) return [];
+  return doctestsWith(file.project, name).flatMap(({ path, file: source }) => {
+    const text = source ? "" : file.project.snapshot.text(path);
+    return findWord(text, name)
+      .filter((start) => isExpectedOutput(text.slice(0, start)))
+      .map((start) => namedUse(declared, { path, start }, "unknown", "what a doctest expects"));
+  });
+};
+
+/** Whether what follows some text is printed by an example. */
+export function isExpectedOutput(lead: string): boolean {
+  const paragraph = lead.split(/\n\s*\n|```/).at(-1) ?? "";
+  return paragraph.includes(">>> ") && !/(^|\n)\s*(>>>|\.\.\.) [^\n]*$/.test(paragraph);
+}
+
 function judge(declared: Declared, doctest: Doctest, node: TreeNode, isSole: boolean): Verdict | undefined {
   const { file, exposure, definition, member } = declared;
   const access = node.fills("attribute", "attribute") ? node.parent : undefined;
@@ -107,7 +125,7 @@ function classMaking({ names }: Doctest, value: TreeNode | undefined): TreeNode 
 }
 
 /** Whether a name or `module.name` in the examples means a top-level declaration, by that declaration's own name. */
-function leadsTo(doctest: Doctest, use: TreeNode, home: SourceFile, declaration: TreeNode): boolean {
+export function leadsTo(doctest: Doctest, use: TreeNode, home: SourceFile, declaration: TreeNode): boolean {
   const { project } = home;
   const name = declaration.text;
   const isIn = (file: SourceFile | undefined): boolean =>

@@ -4,7 +4,7 @@ import type { TreeNode } from "../../../../shared/tree/tree.js";
 import { isAmong } from "../../../frameworks/framework.js";
 import { frameworkOf } from "../../../frameworks/frameworks.js";
 import type { SourceFile } from "../../../projects/project.js";
-import { assignedValueOf, calledNameOf, callGiven, classOf, contentOf } from "../../../syntax/nodes.js";
+import { assignedValueOf, calledNameOf, callGiven, classOf, contentOf, statementOf } from "../../../syntax/nodes.js";
 import { argumentsOf, parametersOf } from "../../../syntax/signature.js";
 import { type ClassSite, classesNamedBy } from "../../scopes/classes.js";
 import { membersNamed } from "../../scopes/members.js";
@@ -13,7 +13,16 @@ import { hasRole, ruleOfDecorator, storedFieldOf } from "../conventions.js";
 import { type Declared, holdersOf } from "../declared.js";
 import { classesReaching } from "../inference.js";
 import { originOf, thirdPartyBasesOf } from "../libraries.js";
-import { inherits, isModel, modelsOfClass, modelsOfQuery, relatedModels, targetsOfRelation } from "../models.js";
+import {
+  inherits,
+  isCodeOfRelation,
+  isModel,
+  modelsLabelled,
+  modelsOfClass,
+  modelsOfQuery,
+  relatedModels,
+  targetsOfRelation,
+} from "../models.js";
 import { type NamedUse, type NameFinder, namedUse, type Verdict } from "./named-use.js";
 
 /** In these a keyword names something new, or is an option. */
@@ -34,6 +43,11 @@ export const fieldsByName: NameFinder = (_, declared) => {
   return file.project.holding(name).flatMap((user) =>
     [...user.root.source.matchAll(spelling)].flatMap(({ index: start }): NamedUse[] => {
       const node = user.root.at(start);
+      if (node.is("string_content") && isCodeOfRelation(user, node)) {
+        const holder = /(\w+)\.$/.exec(user.root.source.slice(node.start, start))?.[1];
+        const verdict = judgePath(declared, holder ? modelsLabelled(user, holder) : [], []);
+        return [namedUse(declared, { path: user.path, start }, verdict, "the code of a relation")];
+      }
       const isKeyword = node.fills("keyword_argument", "name");
       if (!isKeyword && !(node.is("string_content") && /^[-+=^@$]?[\w.]+$/.test(node.text))) return [];
       const steps = user.root.source.slice(node.start, start).replace(/^\W/, "").split("__").slice(0, -1);
@@ -101,6 +115,7 @@ function judgeString(declared: Declared, file: SourceFile, content: TreeNode, st
   const { name, member } = declared;
   const string = content.parent ?? content;
   const field = storedFieldOf(member);
+  if (/^(__tablename__|db_table|verbose_name\w*)\b/.test(statementOf(content).text)) return "other";
   if (content.text.includes(".")) return judgeQualified(declared, file, content);
   const call = callGiven(content);
   const keyword = string.closest("keyword_argument", "call")?.field("name")?.text;
@@ -146,6 +161,8 @@ function judgeQualified(
   const [holder, last, ...others] = content.text.split(".");
   const called = calledNameOf(callGiven(content));
   const field = storedFieldOf(member);
+  // That is the name of a table.
+  if (called === "ForeignKey" && last !== name) return "other";
   if (last !== name || others.length > 0 || !field || !member?.owner) return undefined;
   if (hasRole(file.project, "relations", called) && holder === member.owner.field("name")?.text) return "ours";
   const tables = holdersOf({ file: home, member }).flatMap(({ file: each, node }) =>

@@ -6,12 +6,13 @@ import { isMigration } from "../conventions.js";
 import type { Declared } from "../declared.js";
 import { isModel } from "../models.js";
 import { dispatchedMethods, fieldHooks, modelLabels } from "./derived-names.js";
-import { inDoctests } from "./doctests.js";
+import { inDoctests, inExpectedOutput } from "./doctests.js";
 import { inDottedPaths } from "./dotted-paths.js";
 import { fieldsByName } from "./fields.js";
 import { filtersInTemplates, membersInTemplates } from "./in-templates.js";
 import { type NamedUse, type NameFinder, namedUse } from "./named-use.js";
 import { endpoints, routeParameters } from "./routes.js";
+import { settingsByName } from "./settings.js";
 
 /** A migration describes a model as it was, under the names that it had then. */
 const inMigrations: NameFinder = (_, declared) => {
@@ -32,9 +33,11 @@ const inMigrations: NameFinder = (_, declared) => {
 const FINDERS: readonly NameFinder[] = [
   inMigrations,
   inDottedPaths,
+  settingsByName,
   endpoints,
   routeParameters,
   inDoctests,
+  inExpectedOutput,
   modelLabels,
   fieldsByName,
   fieldHooks,

@@ -3,6 +3,7 @@
 import { findWord } from "../../../../../workspace/mentions.js";
 import { isWithin, parentOf } from "../../../../../workspace/paths.js";
 import type { TreeNode } from "../../../../shared/tree/tree.js";
+import { stemOf } from "../../../modules/modules.js";
 import type { SourceFile } from "../../../projects/project.js";
 import { assignedValueOf, calledNameOf, callGiven, contentOf, decoratorsOf } from "../../../syntax/nodes.js";
 import { argumentsOf, isByName, parametersOf } from "../../../syntax/signature.js";
@@ -70,12 +71,8 @@ function blueprintOf(file: SourceFile, holder: TreeNode | undefined): Route["blu
 function judgeLabel(route: Route, spelled: string, path: string): Verdict {
   const { label, blueprint, file } = route;
   if (label === undefined) return "other";
-  if (!blueprint)
-    return spelled === label
-      ? "ours"
-      : spelled.endsWith(`:${label}`) || spelled.endsWith(`.${label}`)
-        ? "unknown"
-        : "other";
+  if (spelled.endsWith(`:${label}`)) return judgeNamespace(file, spelled.split(":").at(-2) ?? "");
+  if (!blueprint) return spelled === label ? "ours" : spelled.endsWith(`.${label}`) ? "unknown" : "other";
   if (spelled !== `.${label}`) return `.${spelled}`.endsWith(`.${blueprint.name}.${label}`) ? "ours" : "other";
   const rivals = file.project
     .mentioning(label)
@@ -87,6 +84,26 @@ function judgeLabel(route: Route, spelled: string, path: string): Verdict {
     path === home.path || (own?.path.endsWith("__init__.py") === true && isWithin(path, parentOf(own.path)));
   if (rivals.length === 0) return "ours";
   return isHome(route) === rivals.some(isHome) ? "unknown" : isHome(route) ? "ours" : "other";
+}
+
+/** For `blog:year`, whether `blog` is the namespace of the routes in a module. */
+function judgeNamespace(file: SourceFile, namespace: string): Verdict {
+  const { project } = file;
+  const appNameOf = ({ names }: SourceFile): string | undefined =>
+    names.global("app_name")?.writes.map(({ node }) => contentOf(assignedValueOf(node))?.text)[0];
+  const dotted = project.modules.nameOf(stemOf(file.path));
+  const includers = inStrings(project, namespace).filter(
+    ({ content }) => content.text === namespace && calledNameOf(callGiven(content)) === "include",
+  );
+  const isIncluded = includers.some(({ content }) =>
+    callGiven(content)
+      ?.descendants("string_content")
+      .some(({ text }) => text === dotted),
+  );
+  if (isIncluded || appNameOf(file) === namespace) return "ours";
+  const isTaken =
+    includers.length === 0 && project.mentioning("app_name").some((each) => appNameOf(each) === namespace);
+  return isTaken && appNameOf(file) !== undefined ? "other" : "unknown";
 }
 
 function best(verdicts: readonly Verdict[]): Verdict {
@@ -136,7 +153,7 @@ export const endpoints: NameFinder = (_, declared) => {
 };
 
 /** `<int:code>`, `{code}` and `(?P<code>…)` */
-function isPlaceholder(before: string, after: string): boolean {
+export function isPlaceholder(before: string, after: string): boolean {
   return (/<([^<>]+:)?$/.test(before) && after.startsWith(">")) || (before.endsWith("{") && /^[:}]/.test(after));
 }
 
@@ -155,7 +172,8 @@ export function placeholdersIn({ file, call }: Route, name: string): number[] {
 export const routeParameters: NameFinder = (_, declared) => {
   const { file, name, definition, exposure } = declared;
   const routes = definition?.is("function_definition") && exposure === "parameter" ? routesOf(file, definition) : [];
-  if (routes.length === 0 || !definition) return [];
+  const isSent = isRequestParameter(declared);
+  if ((routes.length === 0 && !isSent) || !definition) return [];
   const { project } = file;
   const own = routes.flatMap((route) => placeholdersIn(route, name).map((start) => ({ path: route.file.path, start })));
   const found = own.map((place) => namedUse(declared, place, "ours", "a URL pattern"));
@@ -184,7 +202,6 @@ export const routeParameters: NameFinder = (_, declared) => {
         ),
       );
   }
-  const isSent = routes.some(({ readsRequest }) => readsRequest) && isRequestParameter(declared);
   for (const place of inStrings(project, name)) {
     const { file: user, content, before, after } = place;
     const isKey = content.text === name && content.parent?.fills("pair", "key");

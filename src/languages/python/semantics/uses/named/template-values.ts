@@ -50,6 +50,7 @@ function givenTo(project: Project, path: string, name: string, isList: boolean):
   const given = renderers.map(({ file, content }) => {
     const inner = callGiven(content);
     const owner = content.closest("class_definition");
+    if (!inner && owner && name === "view") return [{ file, node: owner }];
     if (!inner) return owner ? generic(modelsOfClass({ file, node: owner })) : [];
     const call = calledNameOf(inner) === "get_template" ? (inner.parent?.parent ?? inner) : inner;
     const value = argumentsOf(call)

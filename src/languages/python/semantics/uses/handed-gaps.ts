@@ -1,0 +1,159 @@
+// A plain class or function that outside code is given, and then calls by the names that it expects.
+//
+//   MIDDLEWARE = ["shop.timing.Timer"]          Django looks for `process_view`
+//   post_save.connect(on_save)                  Django passes `created=`
+
+import type { TreeNode } from "../../../shared/tree/tree.js";
+import { isTestFile } from "../../modules/modules.js";
+import { hasStandardMember, isStandardModule } from "../../modules/standard-library.js";
+import type { Project, SourceFile } from "../../projects/project.js";
+import { calledNameOf, callTaking, classOf } from "../../syntax/nodes.js";
+import { hasReceiver, parametersOf } from "../../syntax/signature.js";
+import { heirsOf } from "../scopes/classes.js";
+import { identifiersIn } from "../scopes/members.js";
+import { frameworksOf, hasRole } from "./conventions.js";
+import { type Declared, declaredAt, isField } from "./declared.js";
+import type { Doubt, Inquiry } from "./inquiry.js";
+import { isThirdParty, mayCallThirdParty, originOf, thirdPartyBasesOf } from "./libraries.js";
+import { dottedPathsWith } from "./named/dotted-paths.js";
+import { namedUsesOf } from "./named/named-uses.js";
+import { isFrameworkSetting } from "./named/settings.js";
+import { findUses } from "./search.js";
+import { moduleStringsIn } from "./spelled-uses.js";
+import { allUsesOf } from "./users.js";
+import { packageVocabularyOf, type Vocabulary } from "./vocabulary.js";
+
+/** These keep no hold of what they are given, or are followed elsewhere. */
+const ONLY_LOOKS = /^(assert\w*|raises|\w*Mock|create_autospec|object|patch|cast|TypeVar|Depends|Security|wraps)$/;
+
+interface Handover {
+  /** The packages that may receive it. Empty if unknown. */
+  libraries: string[];
+  /** A dotted path names it, or it is itself an argument, and no part of some data. */
+  isDirect: boolean;
+}
+
+function handoversOf(file: SourceFile, definition: TreeNode): Handover[] {
+  return file.remember(`handovers ${definition.start}`, () => {
+    const { project } = file;
+    const name = definition.field("name");
+    const variable = file.names.at(name)?.variable;
+    if (!name || !variable) return [];
+    const isLoaded = dottedPathsWith(project, name.text).some(
+      ({ path, rest, content }) =>
+        rest.join() === name.text && !(content && moduleStringsIn(project.file(path)).includes(content)),
+    );
+    const given = allUsesOf(file, variable).uses.flatMap(({ file: user, node }) => {
+      const isMade = definition.is("class_definition") && node.fills("call", "function");
+      const value = (isMade && node.parent) || node;
+      const holder = value.fills("assignment", "right") ? user.names.at(value.parent?.parts[0]) : undefined;
+      const later = holder?.variable.occurrences.filter(({ access }) => access === "read") ?? [];
+      return [value, ...later.map((each) => each.node)].flatMap((each) => handoverAt(user, each) ?? []);
+    });
+    const libraries = frameworksOf(project).flatMap(({ packages }) => packages.split(" ", 1));
+    return isLoaded ? [{ libraries: libraries.filter((each) => each !== "pytest"), isDirect: true }, ...given] : given;
+  });
+}
+
+/** As an argument, as an attribute of a library's object, or as an option of a class with a library's base. */
+function handoverAt(file: SourceFile, value: TreeNode): Handover | undefined {
+  const call = callTaking(value);
+  if (call) {
+    const [origin, called] = [originOf(file, call), calledNameOf(call)];
+    const isFollowed = ONLY_LOOKS.test(called) || hasRole(file.project, "routes", called);
+    if (isFollowed || origin?.startsWith("pytest.") || !(origin || mayCallThirdParty(file, call))) return undefined;
+    const isData = value.parent?.is("pair") === true || /^render|Template|^jsonify$/.test(called);
+    return { libraries: origin ? [origin] : [], isDirect: !isData };
+  }
+  const held = value.parent?.is("list", "tuple") ? value.parent : value;
+  const target = held.fills("assignment", "right") ? held.parent?.parts[0] : undefined;
+  const owner = target?.is("identifier") ? classOf(target) : undefined;
+  const libraries = owner
+    ? thirdPartyBasesOf({ file, node: owner }).map(({ name }) => name)
+    : [target?.is("attribute") ? originOf(file, target.parts[0]) : undefined].filter((each) => each !== undefined);
+  return libraries.length > 0 ? { libraries, isDirect: true } : undefined;
+}
+
+/** Undefined where a library is unknown, or its source cannot be read. */
+function spells(project: Project, { libraries }: Handover, holds: (words: Vocabulary) => boolean): boolean | undefined {
+  const all = libraries.filter(isThirdParty).map((library) => packageVocabularyOf(project, library));
+  if (all.some((words) => words && holds(words))) return true;
+  return libraries.length === 0 || all.includes(undefined) ? undefined : false;
+}
+
+/** Whether outside code may look for a member of a class body. That only tests use it is a sign of such a caller. */
+async function mayBeHook(inquiry: Inquiry, declared: Declared): Promise<boolean> {
+  const { file, name, member, variable } = declared;
+  if (!member?.owner || !variable || name.startsWith("_") || isFrameworkSetting(declared)) return false;
+  // A library's base is a doubt of its own.
+  const heirs = heirsOf({ file, node: member.owner }).filter((site) => thirdPartyBasesOf(site).length === 0);
+  const handovers = heirs.flatMap((site) => handoversOf(site.file, site.node));
+  if (handovers.length === 0) return false;
+  const { uses } = await findUses(inquiry.search, declared);
+  const isUnused =
+    uses.every((use) => isTestFile(use.file.path) && use.file !== file) &&
+    !(await namedUsesOf(inquiry.search, declared)).some(({ verdict }) => verdict === "ours");
+  const isData = isField(declared) && member.name.parent?.field("type") !== undefined;
+  return handovers.some((handover) => {
+    const modules = handover.libraries.filter(isStandardModule).map((each) => each.replace(/\..*/, ""));
+    if (modules.includes("argparse")) return isField(declared);
+    if (modules.length > 0) return isUnused && !isData && hasStandardMember([...modules, "_typeshed"], name);
+    const isSpelled = spells(file.project, handover, ({ members }) => members.has(name));
+    return isUnused ? (isSpelled ?? true) || handover.isDirect : handover.isDirect && !isData && isSpelled === true;
+  });
+}
+
+/** `process_view` of a middleware, `to_python` of a converter. */
+export const membersOfHandedClass: Doubt = async (inquiry) => {
+  const { name, member, subject, isGone } = inquiry;
+  if ((!isGone && subject.change !== "signature") || !(await mayBeHook(inquiry, inquiry))) return;
+  const owner = member?.owner?.field("name")?.text;
+  inquiry.reportHere("library_member", `${owner} is handed to outside code, which may use ${name} by its name.`);
+};
+
+/** `created` of a receiver, `token` of a backend's `authenticate`. */
+export const parametersOfCallback: Doubt = async (inquiry) => {
+  const { search, file, name, exposure, definition, isGone } = inquiry;
+  const callee = exposure === "parameter" && isGone ? definition?.field("name") : undefined;
+  if (!definition || !callee) return;
+  const { project } = file;
+  const parameters = parametersOf(definition).slice(Number(hasReceiver(definition)));
+  const own = parameters.find((each) => each.name === name);
+  const takesAny = parameters.some(({ kind }) => kind === "keywords");
+  // Callers pass the first argument by position, unless they pass all by name.
+  if (!own || !/^(plain|keyword-only)$/.test(own.kind) || (own === parameters[0] && !takesAny)) return;
+  const owner = classOf(definition);
+  if (owner && !(await mayBeHook(inquiry, declaredAt(search.snapshot, file.span(callee))))) return;
+  const handovers = owner
+    ? heirsOf({ file, node: owner }).flatMap((site) => handoversOf(site.file, site.node))
+    : handoversOf(file, definition);
+  const isPassedOn = (user: SourceFile): boolean =>
+    identifiersIn(user, name).some((node) => {
+      const call = node.fills("keyword_argument", "name") ? node.closest("call") : undefined;
+      return call && !search.isEdited(user.span(node)) && mayCallThirdParty(user, call);
+    });
+  const mayPass = (handover: Handover): boolean =>
+    (handover.libraries.length === 0 || handover.libraries.some(isThirdParty)) &&
+    ((spells(project, handover, ({ keywords }) => keywords.has(name)) ?? takesAny) ||
+      ((takesAny || own.fallback !== undefined) && project.mentioning(name).some(isPassedOn)));
+  if (handovers.some(mayPass))
+    inquiry.reportHere("handed_on", `Outside code calls ${callee.text}, and may pass ${name} by its name.`);
+};
+
+/** `{"()": "shop.logs.make", "width": 3}`: the options beside a dotted path are the keywords of what it names. */
+export const optionsBesidePath: Doubt = ({ search, subject, file, name, exposure, definition, isGone }) => {
+  if (exposure !== "parameter" || !definition || !isGone) return;
+  const isConstructor = definition.field("name")?.text === "__init__";
+  const called = (isConstructor ? classOf(definition) : definition)?.field("name")?.text ?? "";
+  for (const { path, content, rest } of dottedPathsWith(file.project, called)) {
+    const table = rest.at(-1) === called && content?.parent?.fills("pair", "value") && content.closest("dictionary");
+    for (const key of table ? table.descendants("string_content") : [])
+      if (key.text.toLowerCase() === name && key.parent?.fills("pair", "key"))
+        search.mention(
+          subject,
+          { path, start: key.start, end: key.end },
+          "the options of a dotted path",
+          "name_in_string",
+        );
+  }
+};

@@ -1,0 +1,96 @@
+// What pytest and unittest find by its name, or by the module that holds it.
+
+import { baseName, isWithin, parentOf } from "../../../../workspace/paths.js";
+import type { TreeNode } from "../../../shared/tree/tree.js";
+import { isTestFile } from "../../modules/modules.js";
+import type { SourceFile } from "../../projects/project.js";
+import type { Variable } from "../../syntax/names.js";
+import { calledNameOf, decoratorsOf } from "../../syntax/nodes.js";
+import { libraryBasesOf } from "../scopes/classes.js";
+import { keywordOf } from "./conventions.js";
+import { fixtureGivenTo, fixturesIn } from "./fixtures.js";
+import type { Doubt } from "./inquiry.js";
+
+/** These count in the module that has them. */
+const HOOKS =
+  /^(pytest_\w+|pytestmark|collect_ignore(_glob)?|load_tests|(setup|teardown)_(module|function|class|method)|(setUp|tearDown)Module)$/;
+const TEST_PREFIX = /^(test|Test)/;
+
+function isConftest(path: string): boolean {
+  return baseName(path) === "conftest.py";
+}
+
+/** The runner collects no module that only lies in a folder of tests. */
+function isCollected(path: string): boolean {
+  return /^(test.*|.*_test)\.py$/.test(baseName(path));
+}
+
+function isTest(file: SourceFile, node: TreeNode): boolean {
+  if (TEST_PREFIX.test(node.field("name")?.text ?? "")) return true;
+  const isCase =
+    node.is("class_definition") && libraryBasesOf({ file, node }).some(({ name }) => /TestCase$/.test(name));
+  return isCase && /\bdef test/.test(node.text);
+}
+
+function fixtureMarkOf(definition: TreeNode): TreeNode | undefined {
+  return decoratorsOf(definition).find((each) => calledNameOf(each) === "fixture");
+}
+
+function isAutomatic(fixture: TreeNode): boolean {
+  return keywordOf(fixtureMarkOf(fixture)?.child("call"), "autouse") !== undefined;
+}
+
+/** Whether the fixtures and hooks of the module at `home` serve the one at `path`. */
+function serves(home: string, path: string): boolean {
+  return home === path || (isConftest(home) && isWithin(path, parentOf(home)));
+}
+
+/** Whether the runner would miss a top-level name at the destination, unless its old module imports it. */
+export function isMissedByRunner(file: SourceFile, { name, writes }: Variable, destination: string): boolean {
+  const { path } = file;
+  if (!isConftest(path) && !isCollected(path)) return false;
+  const definition = writes[0]?.node.parent;
+  if (HOOKS.test(name) || (definition && fixtureMarkOf(definition))) return !serves(destination, path);
+  return isCollected(path) && !isCollected(destination) && definition !== undefined && isTest(file, definition);
+}
+
+/** A test that loses its prefix, a hook that loses its name, and a parameter that a hook is given by name. */
+export const namedForRunner: Doubt = ({ file, name, exposure, definition, subject, reportHere }) => {
+  if (!isTestFile(file.path) || subject.change !== "renamed" || exposure === "local") return;
+  const prefix = definition && TEST_PREFIX.exec(name)?.[0];
+  const isLost =
+    exposure === "parameter"
+      ? definition?.field("name")?.text.startsWith("pytest_")
+      : HOOKS.test(name) || (prefix && !subject.newName?.startsWith(prefix));
+  if (isLost) reportHere("loaded_by_convention", `The test runner finds ${name} by its name.`);
+};
+
+/** A moved test or fixture meets the fixtures, marks and hooks of its new module. */
+export const surroundingsOfTest: Doubt = ({ file, name, definition, subject, report, reportHere }) => {
+  const { change, destination = file.path } = subject;
+  if (change !== "moved" || !definition || !isTestFile(file.path)) return;
+  const { project } = file;
+  if (fixtureMarkOf(definition)) {
+    if (isAutomatic(definition) && (isConftest(destination) || isCollected(destination)))
+      reportHere("loaded_by_convention", `${name} is used automatically, and would be by other tests too.`);
+    return;
+  }
+  if (!isCollected(destination) || !isTest(file, definition)) return;
+
+  const asked = definition
+    .descendants("parameters")
+    .flatMap(({ parts }) => parts.flatMap((each) => fixtureGivenTo(file, each) ?? []));
+  const marked = (definition.parent?.is("decorated_definition") ? definition.parent : definition)
+    .descendants("string_content")
+    .map(({ text }) => text);
+  const homes = project.sources.filter((path) => serves(path, file.path) !== serves(path, destination));
+  for (const home of homes.map((path) => project.file(path))) {
+    const message = (what: string): string => `${name} would ${serves(home.path, file.path) ? "lose" : "get"} ${what}.`;
+    for (const { name: own = "", node } of fixturesIn(home).filter((each) => !each.node.closest("class_definition"))) {
+      const isUsed = isAutomatic(node) || marked.includes(own) || asked.some((each) => each.node === node);
+      if (isUsed) report("loaded_by_convention", home, node.field("name") ?? node, message(`the fixture ${own}`));
+    }
+    for (const { name: hook, writes } of home.names.module.variables.values())
+      if (HOOKS.test(hook) && writes[0]) report("loaded_by_convention", home, writes[0], message(hook));
+  }
+};

@@ -28,18 +28,26 @@ const move = (path, destination, symbol) => [
 ];
 const OUTSIDE = ["database_changed", "wire_format_changed", "task_name_changed", "kept_for_migration"];
 
-/** Each row is a step, and then its error, or else its gaps and its warnings about outside names. Those that pass are applied. */
+/** The error of a call, or else the plan's gaps, its errors and its warnings about outside names. */
+async function outcomeOf(call, [tool, args]) {
+  const plan = await call(tool, args).catch((error) => error);
+  if (!plan.verification) return { codes: [plan.name], details: plan.cause?.stack ?? plan.message };
+  const { gaps, new_errors } = plan.verification;
+  const found = [...gaps, ...new_errors, ...plan.warnings.filter(({ code }) => OUTSIDE.includes(code))];
+  return { plan, codes: found.map(({ code }) => code), details: JSON.stringify(found, null, 1) };
+}
+
+/** Each row is a step and its outcome. Those that pass are applied as one recipe, so the checker reads the frameworks once. */
 async function follow(call, rows) {
-  for (const [[tool, args], ...expected] of rows) {
-    const plan = await call(tool, args).catch((error) => error);
-    const { status, gaps, new_errors } = plan.verification ?? {};
-    const found = status
-      ? [...gaps, ...new_errors, ...plan.warnings.filter(({ code }) => OUTSIDE.includes(code))].map(({ code }) => code)
-      : [plan.name];
-    const details = status ? JSON.stringify([...gaps, ...new_errors], null, 1) : (plan.cause?.stack ?? plan.message);
-    expect.soft([...new Set(found)], `${JSON.stringify(args)}\n${details}`).toEqual(expected);
-    if (status === "passed") await call("workspace_apply_edit", { plan_id: plan.plan_id });
+  const passing = rows.filter(([, ...expected]) => expected.every((code) => OUTSIDE.includes(code)));
+  for (const [step, ...expected] of rows.filter((row) => !passing.includes(row))) {
+    const { codes, details } = await outcomeOf(call, step);
+    expect.soft([...new Set(codes)], `${JSON.stringify(step)}\n${details}`).toEqual(expected);
   }
+  const steps = passing.map(([[tool, args]]) => ({ tool, args }));
+  const { plan, codes, details } = await outcomeOf(call, ["recipe_plan", { steps }]);
+  expect(codes.sort(), details).toEqual(passing.flatMap(([, ...expected]) => expected).sort());
+  await call("workspace_apply_edit", { plan_id: plan.plan_id });
 }
 
 describe.skipIf(!environment && !process.env.CI)("with the real frameworks", () => {
@@ -58,6 +66,8 @@ describe.skipIf(!environment && !process.env.CI)("with the real frameworks", () 
       [["delete_plan", { path: "shop/models.py", symbol: "Book.price_tag" }], "E_STILL_REFERENCED"],
       [move("shop/management/commands/restock.py", "shop/management/commands/fill.py"), "loaded_by_convention"],
       [rename("shop/views.py", "Books.heading", "caption")],
+      [rename("shop/settings.py", "SHOP_HEADING", "SHOP_CAPTION")],
+      [move("shop/settings.py", "shop/hosts.py", "ALLOWED_HOSTS")],
       [rename("shop/views.py", "show.code", "number")],
       [rename("shop/models.py", "Book.is_cheap", "is_bargain")],
       [rename("shop/models.py", "Book.price_tag", "label_of_price")],
@@ -68,12 +78,12 @@ describe.skipIf(!environment && !process.env.CI)("with the real frameworks", () 
       [move("shop/timing.py", "shop/middle/timing.py")],
       [move("shop/urls.py", "shop/routes.py")],
       [move("shop/views.py", "shop/lists.py", "Books")],
-      [rename("shop/models.py", "Author.surname", "family_name"), "needs_migration", "database_changed"],
     ]);
     expect(run()).toBe(before);
 
     // With the migration that the plan asks for, the renamed field works everywhere.
-    const plan = await call(...rename("shop/models.py", "Author.surname", "family_name"));
+    const { plan, codes } = await outcomeOf(call, rename("shop/models.py", "Author.surname", "family_name"));
+    expect(codes).toEqual(["needs_migration", "database_changed"]);
     await call("workspace_apply_edit", { plan_id: plan.plan_id });
     await call("create_file", { path: "shop/migrations/0002_rename.py", content: files["next_migration.txt"] });
     expect(run()).toBe(before);
@@ -86,6 +96,9 @@ describe.skipIf(!environment && !process.env.CI)("with the real frameworks", () 
     await follow(call, [
       [rename("shop/safe.py", "Marked.make_globals", "globals_for"), "E_UNSAFE_REFACTORING"],
       [rename("shop/pages.py", "Login.validate_csrf", "validate"), "E_NAME_CONFLICT"],
+      [rename("shop/pages.py", "Config.SQLALCHEMY_DATABASE_URI", "URI"), "loaded_by_convention"],
+      [rename("shop/pages.py", "Config.SHOP_STEP", "SHOP_STRIDE")],
+      [rename("shop/tables.py", "Pet.name", "called"), "database_changed"],
       [rename("shop/pages.py", "basket", "show_basket")],
       [rename("shop/pages.py", "parcel.code", "number")],
       [rename("shop/pages.py", "shout", "yell")],

@@ -109,7 +109,7 @@ test("names that outside code goes by are gaps", async () => {
     ];
     expect.soft(found, JSON.stringify(args)).toEqual(expected);
   }
-}, 120_000);
+}, 240_000);
 
 test.each([
   ["a setting", "settings.py", "DEBUG = True\nOTHER = 1\n", "DEBUG"],

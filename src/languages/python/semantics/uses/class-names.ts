@@ -45,7 +45,7 @@ function copiesOf(file: SourceFile, value: TreeNode): TreeNode[] {
   return [value, ...(target?.variable.occurrences.map(({ node }) => node) ?? [])];
 }
 
-export const keyedByClassName: Doubt = ({ file: { project }, name, definition, subject, report }) => {
+export const keyedByClassName: Doubt = ({ search, file: { project }, name, definition, subject, report }) => {
   if (subject.change !== "renamed" || !definition?.is("class_definition")) return;
   for (const { isAttribute, isLowered } of dispatchesIn(project)) {
     const key = isLowered ? name.toLowerCase() : name;
@@ -58,7 +58,9 @@ export const keyedByClassName: Doubt = ({ file: { project }, name, definition, s
     for (const { file, content } of inStrings(project, key)) {
       const isData =
         content.text === key && !file.names.at(content) && !statementOf(content).text.startsWith("__all__");
-      if (isData) report("name_in_string", file, content, message);
+      if (!isData) continue;
+      report("name_in_string", file, content, message);
+      search.settle(subject, file.span(content));
     }
   }
 };

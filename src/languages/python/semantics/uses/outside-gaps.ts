@@ -126,7 +126,7 @@ function mayKeepSubclasses(base: ThirdPartyBase): boolean {
 
 /** Whether a metaclass does more with the name that it is given than to pass it on, or to report an error. */
 function readsClassName(code: string): boolean {
-  const rest = code.replace(/^.*(\b__(new|init|prepare)__\(|\braise\b|\bassert\b|#).*$/gm, "");
+  const rest = code.replace(/\b__(new|init|prepare)__\([^)]*|(\braise\b|\bassert\b|#).*/g, "");
   return [...code.matchAll(/def __(?:new|init)__\(\s*\w+,\s*(\w+)/g)].some(([, name = ""]) =>
     new RegExp(`(?<![.\\w])${name}\\b`).test(rest),
   );

@@ -180,7 +180,10 @@ export const routeParameters: NameFinder = (_, declared) => {
   const judgeLink = (path: string, labels: readonly string[], isLink: boolean): Verdict | undefined => {
     const verdict = best(labels.flatMap((label) => routes.map((route) => judgeLabel(route, label, path))));
     if (isLink) return labels.length === 0 ? "unknown" : verdict;
-    return verdict === "ours" ? (labels.some((label) => label.includes(".")) ? "ours" : "unknown") : undefined;
+    // A helper that is given a qualified endpoint makes a link to that one.
+    const isQualified = labels.some((label) => /^\w*\.\w+$/.test(label));
+    if (verdict === "ours") return labels.some((label) => label.includes(".")) ? "ours" : "unknown";
+    return isQualified && verdict === "other" && !path.endsWith(".py") ? "other" : undefined;
   };
   const inCall = (user: SourceFile, node: TreeNode): Verdict | undefined => {
     const call = node.lineage().find((each) => each.is("call") && calledNameOf(each) !== "dict");

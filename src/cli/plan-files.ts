@@ -47,6 +47,11 @@ export function findInput(invocation: Invocation, given: string): string | undef
   return candidates.find((file) => unlessMissing(() => fs.statSync(file))?.isDirectory() === false);
 }
 
+/** The file that a plan was read from, as it was given. Undefined for a stored plan and for stdin. */
+export function sourceOf(invocation: Invocation, given: string): string | undefined {
+  return given !== "-" && findInput(invocation, given) ? given : undefined;
+}
+
 export function writeOutput(file: string, data: string | Uint8Array): void {
   try {
     fs.mkdirSync(path.dirname(file), { recursive: true });

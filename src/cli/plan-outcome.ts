@@ -50,8 +50,12 @@ export async function conclude(
   const hasChanges = plan.summary.affected_files > 0;
   if (!output.json) {
     const fresh = { state: "fresh" as const, breaches: [] };
+    // A gate's log is all that its reader has.
+    const isFull = flags.failOnChanges;
     output.text(
-      await invocation.run(async ({ snapshot }) => reviewText(reviewOf(snapshot, plan, fresh), output.colors)),
+      await invocation.run(async ({ snapshot }) =>
+        reviewText(reviewOf(snapshot, plan, fresh), output.colors, { isFull }),
+      ),
     );
   }
   if (flags.out) writeOutput(flags.out, planJson(plan));

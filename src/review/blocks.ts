@@ -41,7 +41,14 @@ export function stretchesOf<T>(items: readonly T[], belongs: (last: T, item: T) 
 export function describeMove({ lines }: Block): { words: string; place: string } {
   const [first] = lines;
   const changed = lines.filter(({ moved }) => moved?.isChanged).length;
-  const state = changed === 0 ? "unchanged" : changed === lines.length ? "changed" : `${changed} of them changed`;
+  const isIndented = lines.some(
+    ({ text, moved }) => !moved?.isChanged && text.search(/\S/) !== moved?.twin.text.search(/\S/),
+  );
+  const states = [
+    ...(isIndented ? ["indented anew"] : []),
+    ...(changed > 0 ? [changed === lines.length ? "changed" : `${changed} of them changed`] : []),
+  ];
+  const state = states.join(", ") || "unchanged";
   const [verb, direction] = first?.sign === "+" ? ["moved here", "from"] : ["moved away", "to"];
   const { path = "", twin } = first?.moved ?? {};
   const line = first?.sign === "+" ? twin?.before : twin?.after;

@@ -9,7 +9,11 @@ export interface NextStep {
 export function nextStepOf({ plan, state, source }: Review): NextStep {
   const { plan_id, summary, verification } = plan;
   const given = source === undefined ? plan_id : shellWord(source);
-  if (state === "applied") return { sentence: "To take it back:", command: `mortise undo ${plan_id}` };
+  if (state === "applied")
+    return {
+      sentence: "There is nothing left to apply. Where Mortise applied it, this takes it back:",
+      command: `mortise undo ${plan_id}`,
+    };
   if (state === "stale") {
     const sentence = "Apply will refuse this plan. Make it again on today's files, and review the new one:";
     return { sentence, command: `mortise replan ${given}` };

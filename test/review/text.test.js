@@ -5,6 +5,7 @@ import { htmlOf } from "../../src/review/html/page.js";
 import { markdownOf } from "../../src/review/markdown.js";
 import { reviewOf } from "../../src/review/review.js";
 import { nextStepText, reviewText } from "../../src/review/terminal.js";
+import { renamePlan } from "../../src/tools/refactorings/rename-plan.js";
 import { planOf, replaceAll } from "../support/plans.js";
 import { authored, movedAndEdited, moveShipping, SHIPPING, verifiedPlan } from "../support/reviews.js";
 import { makeShop } from "../support/shop.js";
@@ -143,22 +144,22 @@ test.each([
     "one line",
     "const isAdult = (person) => person.age >= 18;\n",
     "const isAdult = (person) => person.age > 18;\n",
-    [true],
+    "1 line moved here, changed,",
   ],
   [
     "a block indented as a whole",
     "for item in items:\n  ship(item)\n  bill(item)\n",
     "  for item in items:\n    ship(item)\n    bill(item)\n",
-    [false, false, false],
+    "3 lines moved here, indented anew,",
   ],
   [
     "a line that leaves its loop",
     "for item in items:\n  ship(item)\n  bill(item)\n",
     "for item in items:\n  ship(item)\nbill(item)\n",
-    [false, false, true],
+    "3 lines moved here, 1 of them changed,",
   ],
-  ["a brace, which is no move", "}\n", "}\n", [undefined]],
-])("moved text is told from changed text: %s", async (_name, before, after, changed) => {
+  ["a brace, which is no move", "}\n", "}\n", undefined],
+])("moved text is told from changed text: %s", async (_name, before, after, caption) => {
   const { plan, disk } = await verifiedPlan(
     { "a.txt": `top\n${before}`, "b.txt": "end\n" },
     authored((changes) => {
@@ -166,7 +167,7 @@ test.each([
       replaceAll(changes, "b.txt", "end\n", `${after}end\n`);
     }),
   );
-  expect(reviewOf(disk(), plan).files[1].changedLines.map(({ moved }) => moved?.isChanged)).toEqual(changed);
+  expect(reviewText(reviewOf(disk(), plan), PLAIN).match(/\d+ lines? moved here.*,/)?.[0]).toBe(caption);
 });
 
 test("the text views name a change of line ends, count every error, and do not call a stale plan passed", async () => {
@@ -184,6 +185,19 @@ test("the text views name a change of line ends, count every error, and do not c
     expect(view).toMatch(/Verification passed when it was planned.*and 232 more.*\\ Line ends change from CRLF to LF/s);
   expect(markdownOf(shown)).toContain("233 new errors");
   expect(nextStepText(shown, PLAIN)).toContain(`mortise replan ${plan.plan_id}`);
+});
+
+test("the declaration leads, although the step names no file", async () => {
+  const { call, context } = openWorkspace({
+    "a.js": 'import { total } from "./z.js";\nconsole.log(total);\n',
+    "z.js": "export const total = 1;\n",
+  });
+  const plan = await call(renamePlan, { symbol: "total", new_name: "sum" });
+  const { groups } = reviewOf(context().snapshot, plan);
+  expect(groups.map(({ kind, files }) => [kind, files[0].path])).toEqual([
+    ["declaration", "z.js"],
+    ["mechanical", "a.js"],
+  ]);
 });
 
 test("a released plan shows in every view, and its steps tell which edits are authored", () => {

@@ -13,7 +13,7 @@ import { nonEmpty } from "../flag-values.js";
 import { addToJobSummary, annotations, failureAnnotations, failureMarkdown } from "../github.js";
 import type { Invocation } from "../invocation.js";
 import { type Colors, EXIT } from "../output.js";
-import { PLAN_ARGUMENT, readPlan } from "../plan-files.js";
+import { PLAN_ARGUMENT, readPlan, sourceOf } from "../plan-files.js";
 import { addValidationFlags, type ValidationFlags, validationOf } from "../validation-flags.js";
 
 interface CheckFlags extends ValidationFlags, Omit<CheckOptions, "validation"> {
@@ -43,7 +43,7 @@ export function defineCheck(command: Command): void {
           const options = { ...flags, validation: validationOf(flags) };
           return { plan, ...(await invocation.run((context) => checkPlan(context, plan, options))) };
         };
-        const checked = await (flags.format === "github" ? reportedToGithub(invocation, check) : check());
+        const checked = await (flags.format === "github" ? reportedToGithub(invocation, given, check) : check());
         invocation.output.result(resultOf(checked), (colors) => checkText(checked, colors));
         return EXIT.done;
       }),
@@ -78,7 +78,11 @@ function checkText({ plan, replanned, validation }: Checked, colors: Colors): st
   return [...lines, ...(validation ? [validationText(validation, colors)] : [])].join("\n");
 }
 
-async function reportedToGithub(invocation: Invocation, check: () => Promise<Checked>): Promise<Checked> {
+async function reportedToGithub(
+  invocation: Invocation,
+  given: string,
+  check: () => Promise<Checked>,
+): Promise<Checked> {
   const { output, root } = invocation;
   // The runner reads commands from both streams, so stdout can stay pure JSON.
   const emit = (lines: string[]): void => (output.json ? output.note(lines.join("\n")) : output.text(lines.join("\n")));
@@ -94,7 +98,8 @@ async function reportedToGithub(invocation: Invocation, check: () => Promise<Che
     ...annotations("warning", doubts, root),
   ]);
   const shown = { ...(replanned ?? plan), plan_id: plan.plan_id };
-  const review = await invocation.run(async ({ snapshot }) => markdownOf(reviewOf(snapshot, shown)));
+  const source = sourceOf(invocation, given);
+  const review = await invocation.run(async ({ snapshot }) => markdownOf({ ...reviewOf(snapshot, shown), source }));
   const validated = validation
     ? `Validation passed: <code>${inlineText(validation.commands.join("; "))}</code>\n\n`
     : "";

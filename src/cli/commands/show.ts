@@ -10,7 +10,7 @@ import type { Snapshot } from "../../workspace/snapshot.js";
 import { perform } from "../action.js";
 import { nonEmpty } from "../flag-values.js";
 import { type Colors, EXIT } from "../output.js";
-import { findInput, PLAN_ARGUMENT, planJson, readPlan, writeOutput } from "../plan-files.js";
+import { PLAN_ARGUMENT, planJson, readPlan, sourceOf, writeOutput } from "../plan-files.js";
 
 interface Showing {
   disk: Snapshot;
@@ -56,7 +56,7 @@ export function defineShow(command: Command): void {
         const plan = await readPlan(invocation, given);
         const render = FORMATS[format ?? (output.json ? "json" : "diff")];
         const colors = out ? picocolors.createColors(false) : output.colors;
-        const source = given !== "-" && findInput(invocation, given) ? given : undefined;
+        const source = sourceOf(invocation, given);
         const shown = await invocation.run(async ({ snapshot: disk }) =>
           render({ disk, plan, source, colors, isFull: full }),
         );

@@ -1,4 +1,4 @@
-import { filterFiles, findMentions } from "../../../workspace/mentions.js";
+import { filterFiles, findWord } from "../../../workspace/mentions.js";
 import type { Snapshot } from "../../../workspace/snapshot.js";
 import type { Span, TextFile } from "../../../workspace/text-file.js";
 import { type TreeNode, treeOf } from "../../shared/tree/tree.js";
@@ -12,6 +12,21 @@ const projects = new WeakMap<Snapshot, Project>();
 /** A tree outlives a snapshot while its file stays the same. */
 const scopes = new WeakMap<TreeNode, Names>();
 const imports = new WeakMap<TreeNode, PythonImport[]>();
+
+type TextScan = (text: string) => readonly string[];
+const scans = new WeakMap<TextScan, WeakMap<TextFile, readonly string[]>>();
+
+/** A plan searches several states for the same few words, and most files are the same in all of them. */
+const searches = new Map<string, WeakMap<TextFile, boolean>>();
+const MOST_SEARCHES = 64;
+
+function mentions(document: TextFile, word: string): boolean {
+  if (searches.size >= MOST_SEARCHES && !searches.has(word)) searches.clear();
+  const known = searches.get(word) ?? new WeakMap<TextFile, boolean>();
+  const isMentioned = known.get(document) ?? findWord(document.text, word).length > 0;
+  searches.set(word, known.set(document, isMentioned));
+  return isMentioned;
+}
 
 const editedTrees = new Map<string, WeakRef<TreeNode>>();
 const MOST_EDITED_TREES = 1000;
@@ -60,9 +75,18 @@ export class Project {
 
   /** The files that hold some text, also inside a longer name. */
   holding(text: string): SourceFile[] {
-    return this.sources
-      .filter((path) => this.snapshot.tryDocument(path)?.text.includes(text))
-      .map((path) => this.file(path));
+    return this.#readable.filter(({ document }) => document.text.includes(text)).map(({ path }) => this.file(path));
+  }
+
+  /** The files in whose text `find` finds something. Its answer for a file is kept while that stays the same. */
+  scan(find: TextScan): { file: SourceFile; found: readonly string[] }[] {
+    const known = scans.get(find) ?? new WeakMap<TextFile, readonly string[]>();
+    scans.set(find, known);
+    return this.#readable.flatMap(({ path, document }) => {
+      const found = known.get(document) ?? find(document.text);
+      known.set(document, found);
+      return found.length > 0 ? { file: this.file(path), found } : [];
+    });
   }
 
   /** An answer that holds for as long as the snapshot does. */
@@ -73,19 +97,24 @@ export class Project {
 
   /** The files that may import `*` from a module. */
   starImportersOf(stem: string): SourceFile[] {
-    const stars = this.remember("star imports", () =>
-      this.sources.flatMap((path) =>
-        starredModulesIn(this.snapshot.tryDocument(path)?.text ?? "").map((spelled) => ({
-          path,
-          stem: this.modules.resolve(path, spelled)?.stem,
-        })),
-      ),
+    return this.remember("star imports", () => this.scan(starredModulesIn))
+      .filter(({ file, found }) => found.some((spelled) => this.modules.resolve(file.path, spelled)?.stem === stem))
+      .map(({ file }) => file);
+  }
+
+  get #readable(): { path: string; document: TextFile }[] {
+    return this.remember("readable", () =>
+      this.sources.flatMap((path) => {
+        const document = this.snapshot.tryDocument(path);
+        return document ? { path, document } : [];
+      }),
     );
-    return stars.filter((star) => star.stem === stem).map(({ path }) => this.file(path));
   }
 
   #mentionersOf(word: string): string[] {
-    const paths = this.#mentioners.get(word) ?? [...findMentions(this.snapshot, this.sources, word).keys()];
+    const paths =
+      this.#mentioners.get(word) ??
+      this.#readable.filter(({ document }) => mentions(document, word)).map(({ path }) => path);
     this.#mentioners.set(word, paths);
     return paths;
   }

@@ -28,6 +28,10 @@ const LISTS_ALL = ["dir", "getmembers", "globals", "locals", "eval", "exec"];
 const IMPORTERS = ["import_module", "__import__", "run_module"];
 const LOADERS = [...IMPORTERS, "importorskip", "module_from_spec"];
 const FOLDER_LOADERS = ["iter_modules", "walk_packages"];
+const CALLS = new RegExp(
+  `\\b(?:__dict__|(?:${[...BY_KEY, ...LISTS_FIELDS, ...LISTS_ALL, ...IMPORTERS, ...FOLDER_LOADERS].join("|")})(?=\\s*\\())`,
+  "g",
+);
 const DEEPEST_KEY = 4;
 
 /** `mayMatter` spares parsing the files that a caller can rule out by their text. */
@@ -44,7 +48,7 @@ export function mayBuild({ text }: SourceFile, name: string): boolean {
 
 /** Whether a file may get a module by a string, as `moduleAt` knows. */
 export function mayLoadByName({ text }: SourceFile): boolean {
-  return [...LOADERS, "modules"].some((word) => text.includes(word));
+  return LOADERS.some((word) => text.includes(word)) || /\bmodules(\s*\[|\s+as\b)/.test(text);
 }
 
 function findAt<Found>(
@@ -53,18 +57,21 @@ function findAt<Found>(
   read: (file: SourceFile, name: TreeNode) => Found | undefined,
   mayMatter: (file: SourceFile) => boolean = () => true,
 ): Found[] {
-  const holders = words.map((word) =>
-    // Most mentions of these words are no calls, and their files need not be parsed.
-    project.remember(`calls of ${word}`, () => project.holding(word === "__dict__" ? word : `${word}(`)),
-  );
-  const wanted = new Set([...new Set(holders.flat())].filter(mayMatter));
-  return words.flatMap((word, index) =>
-    (holders[index] ?? [])
-      .filter((file) => wanted.has(file))
-      .flatMap((file) =>
+  const callers = project
+    .scan(calledWordsIn)
+    .filter(({ file, found }) => words.some((word) => found.includes(word)) && mayMatter(file));
+  return words.flatMap((word) =>
+    callers
+      .filter(({ found }) => found.includes(word))
+      .flatMap(({ file }) =>
         file.remember(`found at ${word}`, () => identifiersIn(file, word).flatMap((name) => read(file, name) ?? [])),
       ),
   );
+}
+
+/** Most mentions of these words are no calls, and their files need not be parsed. */
+function calledWordsIn(text: string): string[] {
+  return [...new Set(text.match(CALLS))];
 }
 
 function lookUpAt(file: SourceFile, name: TreeNode): LookUp | undefined {
@@ -75,9 +82,11 @@ function lookUpAt(file: SourceFile, name: TreeNode): LookUp | undefined {
   const [first, second] = node.is("call") ? argumentsOf(node) : [];
   const found = { file, node, receiver: first, seesOnlyFields: LISTS_FIELDS.includes(word) };
   if (word.startsWith("_")) return { ...found, receiver: callee.parts[0] ?? callee, keys: keysTakenFrom(file, node) };
+  // Most keys are spelled out, and to tell that needs no scopes.
+  if (BY_KEY.includes(word) && (!second || contentOf(second))) return undefined;
   if (!libraryNameOf(file, callee) && (callee !== name || file.names.at(name)?.variable.writes.length))
     return undefined;
-  if (BY_KEY.includes(word)) return second && !contentOf(second) ? { ...found, keys: keysOf(file, second) } : undefined;
+  if (BY_KEY.includes(word)) return { ...found, keys: keysOf(file, second) };
   if (word === "eval" || word === "exec")
     return first && !second && !contentOf(first) ? { ...found, receiver: undefined, keys: ["*"] } : undefined;
   if (!first && word !== "globals" && node.closest("function_definition", "class_definition")) return undefined;

@@ -65,14 +65,19 @@ export function isPlainRun(run: readonly TreeNode[]): boolean {
   return (
     run.every(({ text }) => !DIRECTIVE.test(text)) &&
     new Set(statements.map(indentOf)).size === 1 &&
-    statements.every((statement) => {
-      const names = statement.descendants("identifier");
-      // The grammar lets these pass: a last comma without brackets, `from a import b.c` and reserved words.
-      const isDotted =
-        !statement.is("import_statement") && statement.fields("name").some(({ text }) => /\./.test(text));
-      return !statement.text.endsWith(",") && !isDotted && names.every(({ text }) => isImportable(text));
-    })
+    statements.every(({ text }) => isValidImport(text.replace(/#.*|\\\r?\n/g, " ")))
   );
+}
+
+/** The grammar lets these pass: a last comma without brackets, `from a import b.c` and reserved words. */
+function isValidImport(statement: string): boolean {
+  const [, from, list = ""] = /^(?:from\s+([\w.]+)\s+)?import\b\s*(.*)$/s.exec(statement.trim()) ?? [];
+  const items = (from === undefined ? list : list.replace(/^\((.*?),?\s*\)$/s, "$1")).split(",");
+  const isValidItem = (item: string): boolean => {
+    const [, name, alias = "name"] = /^(\w+(?:\.\w+)*)(?:\s+as\s+(\w+))?$/.exec(item.trim()) ?? [];
+    return name !== undefined && (from === undefined || !name.includes(".")) && isImportable(`${name}.${alias}`);
+  };
+  return isImportable(from ?? "") && (list === "*" || items.every(isValidItem));
 }
 
 /** A string that is one dotted name, and all of an annotation. */

@@ -1,4 +1,5 @@
-import { filterFiles, findWord } from "../../../workspace/mentions.js";
+import { findWord } from "../../../workspace/mentions.js";
+import { baseName } from "../../../workspace/paths.js";
 import type { Snapshot } from "../../../workspace/snapshot.js";
 import type { Span, TextFile } from "../../../workspace/text-file.js";
 import { type TreeNode, treeOf } from "../../shared/tree/tree.js";
@@ -6,7 +7,6 @@ import { type Module, Modules } from "../modules/modules.js";
 import { mayImportAny, type PythonImport, readImports, starredModulesIn } from "../modules/read-imports.js";
 import { importRootsOf } from "../modules/roots.js";
 import { Names, type Occurrence, type Variable } from "../syntax/names.js";
-import { EXTENSIONS } from "./sources.js";
 
 const projects = new WeakMap<Snapshot, Project>();
 /** A tree outlives a snapshot while its file stays the same. */
@@ -57,7 +57,7 @@ export class Project {
 
   constructor(snapshot: Snapshot) {
     this.snapshot = snapshot;
-    this.sources = filterFiles(snapshot, { extensions: EXTENSIONS, exclude: [] });
+    this.sources = snapshot.files().filter((path) => /\.pyi?$/i.test(path));
     this.modules = new Modules(this.sources, importRootsOf(snapshot));
   }
 
@@ -185,9 +185,24 @@ export class SourceFile {
     return this.project.modules.resolve(this.path, module);
   }
 
-  /** Whether it may have a name for a module, or for a package above that. This needs no parsing. */
+  /** Whether it may import a module, or reach it from a package that it imports. This needs no parsing. */
   mayBindModule(stem: string): boolean {
-    return mayImportAny(this.text, stem.split("/"));
+    const name = baseName(stem);
+    return this.remember(`may bind ${stem}`, () =>
+      mayImportAny(this.text, this.followsDot(name) ? stem.split("/") : [name]),
+    );
+  }
+
+  /** Whether a word may be an attribute somewhere. This needs no parsing. */
+  followsDot(word: string): boolean {
+    const { text } = this;
+    const isAttribute = (offset: number): boolean => {
+      const before = text.slice(Math.max(0, offset - 200), offset).trimEnd();
+      return (
+        before.endsWith(".") && !/^[ \t]+import\b/.test(text.slice(offset + word.length, offset + word.length + 20))
+      );
+    };
+    return this.remember(`follows a dot ${word}`, () => findWord(text, word).some(isAttribute));
   }
 
   /** The module that `from package import name` means, unless the package gives that name to something else. */

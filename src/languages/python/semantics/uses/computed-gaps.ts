@@ -10,14 +10,14 @@ import { holdersOf, isField } from "./declared.js";
 import { classesReaching } from "./inference.js";
 import type { Doubt, Inquiry } from "./inquiry.js";
 import { mayCallThirdParty, thirdPartyBasesOf } from "./libraries.js";
-import { fits, isOpen, type LookUp, lookUpsIn, mayBuild, mayLoadByName, moduleAt } from "./look-ups.js";
+import { fits, type Interest, isOpen, type LookUp, lookUpsIn, mayBuild, mayLoadByName, moduleAt } from "./look-ups.js";
 import { escapesOf } from "./module-escapes.js";
 
 /** `getattr(self, f"visit_{kind}")`, `globals()[command]`, `vars(till)`, `eval(text)` */
 export const computedKeys: Doubt = (inquiry) => {
   const { file, name, exposure, subject, isGone, report } = inquiry;
   if ((exposure !== "export" && exposure !== "member") || (!isGone && subject.change !== "signature")) return;
-  for (const lookUp of lookUpsIn(file.project, (user) => exposure === "member" || mayReachGlobal(inquiry, user))) {
+  for (const lookUp of lookUpsIn(file.project, (user) => interestIn(inquiry, user))) {
     const { keys, node } = lookUp;
     if (lookUp.seesOnlyFields && exposure === "member" && !isField(inquiry) && !isClassItself(lookUp)) continue;
     const fitting = (keys ?? ["*"]).filter((key) => [name, subject.newName ?? name].some((each) => fits(key, each)));
@@ -32,15 +32,18 @@ export const computedKeys: Doubt = (inquiry) => {
   }
 };
 
-/** Whether a file has a name or its module in sight, or may build the name for a module that could be any. */
-function mayReachGlobal({ file, name, subject }: Inquiry, user: SourceFile): boolean {
+/** A global is found on its module, by a key that may be its name, or among the globals of a file that imports it. */
+function interestIn({ file, name, exposure, subject }: Inquiry, user: SourceFile): ReturnType<Interest> {
   const homes = [file.path, subject.destination ?? file.path];
+  if (exposure === "member" || homes.includes(user.path)) return "all";
+  const loads = mayLoadByName(user);
   const mentions = (word: string): boolean => findWord(user.text, word).length > 0;
-  const mayHold = (stem: string): boolean =>
-    mentions(baseName(stem)) && (user.mayBindModule(stem) || mayLoadByName(user));
-  if (homes.includes(user.path) || mentions(name) || homes.map(stemOf).some(mayHold)) return true;
-  const mayBeGiven = mayLoadByName(user) || escapesOf(file).length > 0;
-  return mayBeGiven && [name, subject.newName ?? name].some((each) => mayBuild(user, each));
+  const mayHold = (stem: string): boolean => mentions(baseName(stem)) && (loads || user.mayBindModule(stem));
+  const mayBuildKey = [name, subject.newName ?? name].some(
+    (each) => (loads || escapesOf(file).length > 0) && mayBuild(user, each),
+  );
+  if (mayBuildKey || homes.map(stemOf).some(mayHold)) return "all";
+  return mentions(name) ? "globals" : "none";
 }
 
 function spellingIn({ node }: LookUp, name: string): { start: number; end: number } {
@@ -102,7 +105,7 @@ export const derivedNames: Doubt = (inquiry) => {
   if (subject.change !== "renamed" || !(definition?.is("class_definition") || isField(inquiry))) return;
   const forms = new Set([name, name.toLowerCase(), name.replace(/(?<=[a-z\d])[A-Z]/g, "_$&").toLowerCase()]);
   const patternsFor = (derived: string): string[] =>
-    lookUpsIn(file.project, (user) => mayBuild(user, derived))
+    lookUpsIn(file.project, (user) => (mayBuild(user, derived) ? "all" : "none"))
       .flatMap(({ keys }) => keys ?? [])
       .filter((key) => key.includes("*") && !/^\*+$/.test(key));
   for (const form of forms) {

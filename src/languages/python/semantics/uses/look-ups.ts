@@ -34,9 +34,18 @@ const CALLS = new RegExp(
 );
 const DEEPEST_KEY = 4;
 
-/** `mayMatter` spares parsing the files that a caller can rule out by their text. */
-export function lookUpsIn(project: Project, mayMatter: (file: SourceFile) => boolean = () => true): LookUp[] {
-  return findAt(project, [...BY_KEY, ...LISTS_FIELDS, ...LISTS_ALL], lookUpAt, mayMatter);
+/** Which look-ups of a file may matter: all, those among its own globals, or none. */
+export type Interest = (file: SourceFile) => "all" | "globals" | "none";
+
+/** `interestIn` spares parsing the files that a caller can rule out by their text. */
+export function lookUpsIn(project: Project, interestIn: Interest = () => "all"): LookUp[] {
+  const words = [...BY_KEY, ...LISTS_FIELDS, ...LISTS_ALL];
+  const wordsFor = {
+    all: words,
+    globals: words.filter((word) => !BY_KEY.includes(word) && word !== "__dict__"),
+    none: [],
+  };
+  return findAt(project, words, lookUpAt, (file) => wordsFor[interestIn(file)]);
 }
 
 /** Whether a file has a string, or a part of one between placeholders, from which a key could build the name. */
@@ -55,11 +64,12 @@ function findAt<Found>(
   project: Project,
   words: readonly string[],
   read: (file: SourceFile, name: TreeNode) => Found | undefined,
-  mayMatter: (file: SourceFile) => boolean = () => true,
+  wordsIn: (file: SourceFile) => readonly string[] = () => words,
 ): Found[] {
-  const callers = project
-    .scan(calledWordsIn)
-    .filter(({ file, found }) => words.some((word) => found.includes(word)) && mayMatter(file));
+  const callers = project.scan(calledWordsIn).map(({ file, found }) => {
+    const wanted = found.some((word) => words.includes(word)) ? wordsIn(file) : [];
+    return { file, found: found.filter((word) => wanted.includes(word)) };
+  });
   return words.flatMap((word) =>
     callers
       .filter(({ found }) => found.includes(word))

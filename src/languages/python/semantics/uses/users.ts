@@ -21,7 +21,6 @@ export function outsideUsesOf(home: SourceFile, name: string, via: readonly Sour
   const stem = stemOf(home.path);
   const isStarred = listedExports(home.root) ? exportEntriesOf(home.root, name).length > 0 : !name.startsWith("_");
   const uses: OutsideUse[] = [];
-  const attribute = new RegExp(`\\.\\s*${name}`);
   // A package that imports `*` passes a name on without mentioning it.
   const isPassedOn = (file: SourceFile): boolean =>
     !via.includes(file) &&
@@ -30,7 +29,7 @@ export function outsideUsesOf(home: SourceFile, name: string, via: readonly Sour
   for (const file of new Set([...project.mentioning(name), ...project.starImportersOf(stem)])) {
     if (file === home) continue;
     const followed = new Set<Occurrence>();
-    const mayTakeAttribute = attribute.test(file.text) && file.mayBindModule(stem);
+    const mayTakeAttribute = file.followsDot(name) && file.mayBindModule(stem);
     for (const entry of file.imports) {
       if (entry.from !== undefined && file.moduleOf(entry)?.stem === stem) {
         if (entry.imported === name) uses.push({ by: "import", file, entry });

@@ -19,15 +19,28 @@ import { isHarmlessString, respellingsIn } from "./respellings.js";
 import { Routes } from "./routes.js";
 import { type Edit, verdictOn } from "./verdict.js";
 
-const proofs = new WeakMap<Snapshot, { before: Snapshot; proof: Proof | undefined }>();
+/** The last proof from each state. A rename asks when it is tried, for its bindings and for its types. */
+const proofs = new WeakMap<Snapshot, { after: Snapshot; proof: Proof | undefined }>();
 
 /** Undefined where the states differ in more than spelling, or where a name would change its meaning. */
 export async function proveAlike(comparison: Comparison): Promise<Proof | undefined> {
   const { before, after } = comparison;
-  const known = proofs.get(after.snapshot);
-  const proof = known?.before === before.snapshot ? known.proof : await prove(comparison);
-  proofs.set(after.snapshot, { before: before.snapshot, proof });
+  const known = proofs.get(before.snapshot);
+  const proof = known && differOnlyInProse(known.after, after.snapshot) ? known.proof : await prove(comparison);
+  proofs.set(before.snapshot, { after: after.snapshot, proof });
   return proof;
+}
+
+/** Whether two states are the same but for the text of docs. */
+function differOnlyInProse(one: Snapshot, other: Snapshot): boolean {
+  const isSame = (path: string): boolean =>
+    one.originOf(path) === other.originOf(path) &&
+    one.isFile(path) === other.isFile(path) &&
+    (/\.(md|rst)$/.test(path) || one.tryDocument(path)?.text === other.tryDocument(path)?.text);
+  return (
+    [...one.layer.files.keys(), ...other.layer.files.keys()].every(isSame) &&
+    one.layer.carried.size === other.layer.carried.size
+  );
 }
 
 async function prove({ before, after }: Comparison): Promise<Proof | undefined> {

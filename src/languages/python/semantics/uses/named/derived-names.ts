@@ -87,15 +87,17 @@ export const fieldHooks: NameFinder = (_, declared) => {
 
 /** The patterns such as `paint_*` that some look-up fills with a class's name. */
 function dispatchPatternsOf(project: Project): string[] {
-  return lookUpsIn(project, ({ text }) => text.includes(".__name__")).flatMap(({ file, node, keys = [] }) => {
-    const values = file.names
-      .within(node)
-      .flatMap(({ variable }) => variable.writes.map((each) => assignedValueOf(each.node)?.text));
-    const usesName =
-      /\.__name__(?!\s*\.)/.test([node.text, ...values].join("\n")) &&
-      !/lower|snake|sub\(/.test(values.join() + node.text);
-    return usesName ? keys.filter((key) => /^\w*\*\w*$/.test(key) && key !== "*") : [];
-  });
+  return lookUpsIn(project, ({ text }) => (text.includes(".__name__") ? "all" : "none")).flatMap(
+    ({ file, node, keys = [] }) => {
+      const values = file.names
+        .within(node)
+        .flatMap(({ variable }) => variable.writes.map((each) => assignedValueOf(each.node)?.text));
+      const usesName =
+        /\.__name__(?!\s*\.)/.test([node.text, ...values].join("\n")) &&
+        !/lower|snake|sub\(/.test(values.join() + node.text);
+      return usesName ? keys.filter((key) => /^\w*\*\w*$/.test(key) && key !== "*") : [];
+    },
+  );
 }
 
 /** `paint_Circle`, where a look-up builds `paint_{type(shape).__name__}`. */

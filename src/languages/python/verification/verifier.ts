@@ -1,7 +1,12 @@
+import type { Draft } from "../../../plan/draft.js";
+import type { SymbolSubject } from "../../../plan/subject.js";
+import type { Context } from "../../api/language.js";
 import type { Verifier } from "../../api/verifier.js";
 import { findRebindings } from "../../shared/server/rebindings.js";
 import { serverVerifier } from "../../shared/server/verifier.js";
 import { pythonProfile } from "../projects/profile.js";
+import { projectOf } from "../projects/project.js";
+import { membersNamed } from "../semantics/scopes/members.js";
 import { mayHaveCaused } from "./causes.js";
 import { dependentsOf } from "./dependents.js";
 import { proveAlike } from "./proof/proof.js";
@@ -16,6 +21,13 @@ export const pythonVerifier: Verifier = {
     // A rename of a global or a member lists the files that it searched. Its name may be an attribute, which needs types.
     const doubted = (await proveAlike(comparison))?.doubted;
     const asked = doubted ? files.filter((path) => doubted.includes(path)) : files;
-    return findRebindings(pythonProfile, comparison, draft, asked);
+    return findRebindings({ ...pythonProfile, mayGainImplementations }, comparison, draft, asked);
   },
 };
+
+/** An implementation is a member of the same name in a class of the workspace, so one must have the new name already. */
+function mayGainImplementations({ snapshot }: Context, { subjects, onlyRespells }: Draft): boolean {
+  const isTaken = ({ newName }: SymbolSubject): boolean =>
+    newName === undefined || membersNamed(projectOf(snapshot), newName).length > 0;
+  return !onlyRespells || subjects.length === 0 || subjects.some(isTaken);
+}

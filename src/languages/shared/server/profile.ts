@@ -1,6 +1,7 @@
 import type { ServerSpec } from "../../../lsp/server-spec.js";
 import type { FileSymbol } from "../../../model/file-symbols.js";
 import type { Place } from "../../../plan/change-set.js";
+import type { Draft } from "../../../plan/draft.js";
 import type { Snapshot } from "../../../workspace/snapshot.js";
 import type { TextFile } from "../../../workspace/text-file.js";
 import type { Context, DraftContext } from "../../api/language.js";
@@ -46,6 +47,8 @@ export interface ServerProfile {
   diagnose?: Verifier["diagnose"];
   /** Replaces the search for dependents by the names that they mention. */
   dependentsOf?: Verifier["dependentsOf"];
+  /** False where a step is shown to give no method another implementation. To find those, a server reads every file. */
+  mayGainImplementations?(before: Context, draft: Draft): boolean;
   /** Runs once the server's edits are in the draft, to add what it leaves out, or to object. */
   finishRename?(context: DraftContext, request: RenameRequest): Promise<void>;
   /** The language's own search for gaps judges the code that the server cannot resolve. */

@@ -12,8 +12,9 @@ import type { ServerProfile } from "./profile.js";
 import { wordAt } from "./symbol-at.js";
 
 const DEFINITION = "textDocument/definition";
+const IMPLEMENTATION = "textDocument/implementation";
 /** A method that newly overrides another changes no definition, but it does change one of these. */
-const KINSHIP = ["textDocument/implementation", "textDocument/declaration", "textDocument/references"];
+const KINSHIP = [IMPLEMENTATION, "textDocument/declaration", "textDocument/references"];
 
 /** One thing to ask about a mention, before the change and at each place where it is afterwards. */
 interface Question {
@@ -33,7 +34,10 @@ export async function findRebindings(
   draft: Draft,
   files: readonly string[],
 ): Promise<Citation[]> {
-  const questions = await questionsAbout(profile, { before, after }, draft, files);
+  const asksImplementations = profile.mayGainImplementations?.(before, draft) ?? true;
+  const questions = (await questionsAbout(profile, { before, after }, draft, files)).filter(
+    ({ method }) => asksImplementations || method !== IMPLEMENTATION,
+  );
   // All of one state first, since each change of state makes the server think again.
   const old = await answer(before, profile, questions, ({ place }) => [place]);
   const fresh = await answer(after, profile, questions, ({ placesAfter }) => placesAfter);

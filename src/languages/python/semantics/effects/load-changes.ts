@@ -70,7 +70,7 @@ function runOf(project: Project, path: string): ImportRun {
 
 function cycleAt(before: Project, { file, from, name }: CycleFailure, entry: string): LoadChange {
   const home = before.file([file.path, from].find((path) => before.snapshot.isFile(path)) ?? entry);
-  const use = home.names.occurrences.find((each) => each.name === name);
+  const [use] = home.names.named(name);
   return {
     kind: "cycle",
     problem: `${file.path} and ${from} would import each other.`,

@@ -97,7 +97,7 @@ export const unionReceivers: Doubt = async ({ search, subject, file, node, name,
   const { members } = await Family.of(search, file.project, node);
   const all = membersNamed(file.project, name);
   for (const user of file.project.mentioning(ownName)) {
-    for (const use of user.names.occurrences.filter((each) => each.name === ownName)) {
+    for (const use of user.names.named(ownName)) {
       const type = use.node.closest("type");
       for (const other of type && /\||Union/.test(type.text) ? user.names.within(type) : []) {
         const named = other.isQuoted ? other.variable.writes[0]?.node : other.node;

@@ -43,6 +43,7 @@ describe("a rename through a language server", () => {
       ["untyped", "Till"],
       ["Till.title", "total"],
       ["Till.title", "label"],
+      ["Base.label", "title"],
       ["Till.title", "__str__"],
     ]) {
       const { name: error, details } = await refusalOf(symbol, name);

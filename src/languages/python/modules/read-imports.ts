@@ -45,7 +45,8 @@ export function readImports(root: TreeNode): PythonImport[] {
 
 /** Whether an import may spell one of these words after its `import`, judged without parsing. */
 export function mayImportAny(text: string, words: readonly string[]): boolean {
-  const lists = text.match(/\bimport\b[ \t]*(?:\((?:#.*|[^)#])*|(?:\\\r?\n|(?!\bimport\b).)*)/g)?.join("\n") ?? "";
+  const lists =
+    text.match(/\bimport\b(?:[ \t]|\\\r?\n)*(?:\((?:#.*|[^)#])*|(?:\\\r?\n|(?!\bimport\b).)*)/g)?.join("\n") ?? "";
   return words.some((word) => findWord(lists, word).length > 0);
 }
 

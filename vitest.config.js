@@ -7,7 +7,7 @@ const SLOW = [
   "test/{cli,debug,e2e,hazards,lsp,packages,server,web}/**",
   "test/languages/{lsp-backed,python,scenarios}/**",
   "test/apply/{faults,processes,validation}.test.js",
-  "test/cases/toolchains.test.js",
+  "test/cases/{python,toolchains,typescript-[2-4]}.test.js",
   "test/mcp/lifetime.test.js",
   "test/review/html.test.js",
   "test/**/{*-property,rxjs*}.test.js",
@@ -31,8 +31,9 @@ export default defineConfig(({ mode }) => ({
     isolate: false,
     // Keeps the transformed sources between runs.
     experimental: { fsModuleCache: true },
-    // The TypeScript compiler and gopls then spend less time collecting garbage.
-    env: { GOGC: "400" },
+    // Less time goes to collecting garbage, and to optimizing .NET programs that run for seconds.
+    env: { GOGC: "400", DOTNET_TieredPGO: "0", DOTNET_TC_CallCounting: "0" },
+    execArgv: ["--max-semi-space-size=64"],
     // Much of a test's time is spent waiting for a child process, so no core is left spare.
     maxWorkers: os.availableParallelism(),
     // Tests start real compilers and servers; the limit only catches a hang.

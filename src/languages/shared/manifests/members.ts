@@ -67,6 +67,8 @@ export function mendMembers(changes: ChangeSet, list: MemberList, folders: reado
   const [home, homeAfter] = [parentOf(manifest), parentOf(movedPath(changes, manifest))];
   const written = patterns.map(({ value }) => value);
   const followed = written.map((value) => followPath(changes, manifest, value));
+  const isUnmoved = (path: string): boolean => movedPath(changes, path) === path;
+  if ([manifest, ...folders].every(isUnmoved) && followed.every((value, index) => value === written[index])) return;
   const members = folders.filter((folder) => isMember(written, home, folder));
   const moved = members.map((folder) => movedPath(changes, folder));
   const strays = moved

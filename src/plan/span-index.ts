@@ -1,3 +1,4 @@
+import { partitionPoint } from "../workspace/sorted.js";
 import type { Span } from "../workspace/text-file.js";
 
 /** Finds spans by offset in logarithmic time, since a generated file can hold thousands of edits. */
@@ -17,24 +18,13 @@ export class SpanIndex<T extends Span> {
 
   /** The spans that cover an offset, in text order. */
   covering(offset: number): T[] {
-    const first = countWhile(this.#reach, (reach) => reach <= offset);
-    const last = countWhile(this.#spans, ({ start }) => start <= offset);
+    const first = partitionPoint(this.#reach, (reach) => reach <= offset);
+    const last = partitionPoint(this.#spans, ({ start }) => start <= offset);
     return this.#spans.slice(first, last).filter(({ end }) => offset < end);
   }
 
   /** The last span that starts at an offset or before it. */
   lastFrom(offset: number): T | undefined {
-    return this.#spans[countWhile(this.#spans, ({ start }) => start <= offset) - 1];
+    return this.#spans[partitionPoint(this.#spans, ({ start }) => start <= offset) - 1];
   }
-}
-
-/** The length of the leading run that passes the test, where nothing after that run does. */
-function countWhile<T>(items: readonly T[], passes: (item: T) => boolean): number {
-  let [low, high] = [0, items.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (passes(items[middle] as T)) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }

@@ -1,4 +1,5 @@
 import { holds } from "../../model/code-facts.js";
+import { partitionPoint } from "../../workspace/sorted.js";
 import type { Span } from "../../workspace/text-file.js";
 
 /** Finds the innermost of some spans at an offset, or with `outside`, the one around that span. */
@@ -17,12 +18,6 @@ export function innermostAround<Item extends Span>(items: readonly Item[]): Inne
 
   return (offset, outside) => {
     if (outside) return parents.get(outside);
-    let [low, high] = [0, sorted.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((sorted[middle]?.start ?? 0) <= offset) low = middle + 1;
-      else high = middle;
-    }
-    return climb(sorted[low - 1], offset);
+    return climb(sorted[partitionPoint(sorted, ({ start }) => start <= offset) - 1], offset);
   };
 }

@@ -1,3 +1,4 @@
+import { partitionPoint } from "../../../workspace/sorted.js";
 import type { Span, TextFile } from "../../../workspace/text-file.js";
 import { descendantsOfKind, type Grammar, kindOf, parseDocument, parseText, type SyntaxNode, spanOf } from "./parse.js";
 
@@ -145,13 +146,7 @@ export class TreeNode implements Span {
   /** The innermost node that holds all of a span. */
   covering(span: Span): TreeNode {
     const { children } = this;
-    let [low, high] = [0, children.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if ((children[middle]?.end ?? 0) > span.start) high = middle;
-      else low = middle + 1;
-    }
-    const child = children[low];
+    const child = children[partitionPoint(children, ({ end }) => end <= span.start)];
     return child && contains(child, span) ? child.covering(span) : this;
   }
 

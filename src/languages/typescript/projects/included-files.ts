@@ -1,4 +1,5 @@
 import { joinPaths, parentOf } from "../../../workspace/paths.js";
+import { partitionPoint } from "../../../workspace/sorted.js";
 import { isComponentFile } from "../components/virtual-files.js";
 import { isJavaScript } from "../syntax/file-types.js";
 import { stringsIn, type TsConfig } from "./tsconfig.js";
@@ -29,15 +30,7 @@ export function includedFiles(config: TsConfig, sources: readonly string[]): str
 
 /** The items of a sorted list that start with a prefix. */
 export function withPrefix(sorted: readonly string[], prefix: string): readonly string[] {
-  const firstFrom = (bound: string): number => {
-    let [low, high] = [0, sorted.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if ((sorted[middle] ?? "") < bound) low = middle + 1;
-      else high = middle;
-    }
-    return low;
-  };
+  const firstFrom = (bound: string): number => partitionPoint(sorted, (file) => file < bound);
   return sorted.slice(firstFrom(prefix), firstFrom(`${prefix}\uffff`));
 }
 

@@ -55,6 +55,7 @@ async function failingSites(
     changes,
     located.map(({ path }) => path),
   );
+  if (errors.length === 0) return [];
   const offsetAfter = (path: string, from: number, step: number): number => {
     const spans = changes.editedSpans(path);
     let offset = from;

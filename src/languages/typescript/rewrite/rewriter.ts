@@ -1,5 +1,6 @@
 import * as ts from "typescript/ast";
 import { type NewText, plainText } from "../../../plan/change-set.js";
+import { partitionPoint } from "../../../workspace/sorted.js";
 import type { Span } from "../../../workspace/text-file.js";
 import type { DraftContext } from "../../api/language.js";
 import { indentAt, type Pieces } from "../../shared/text/indentation.js";
@@ -37,6 +38,7 @@ export function stretchOf(first: ts.Node, last = first): Stretch {
 export class Rewriter {
   readonly context: DraftContext;
   readonly #parent: Rewriter | undefined;
+  /** By their starts, and of two that start alike the later first. */
   readonly #edits = new Map<ts.SourceFile, Edit[]>();
   readonly #copiedNames = new Set<string>();
   readonly #newNames = new Set<string>();
@@ -161,15 +163,18 @@ export class Rewriter {
   }
 
   #add(edit: Edit): void {
-    if (!this.#edits.get(edit.file)?.push(edit)) this.#edits.set(edit.file, [edit]);
+    const edits = this.#edits.get(edit.file) ?? [];
+    edits.splice(firstFrom(edits, edit.start), 0, edit);
+    this.#edits.set(edit.file, edits);
   }
 
   /** Each before those that it holds. Of two with one span, a wrapper or else the later one holds the other. */
   #within(stretch: Stretch): Edit[] {
-    const own = (this.#edits.get(stretch.file) ?? []).filter(
-      ({ start, end }) => stretch.start <= start && end <= stretch.end,
-    );
-    return [...own.reverse(), ...(this.#parent ? this.#parent.#within(stretch) : [])].sort(
+    const edits = this.#edits.get(stretch.file) ?? [];
+    const own = edits
+      .slice(firstFrom(edits, stretch.start), firstFrom(edits, stretch.end + 1))
+      .filter(({ end }) => end <= stretch.end);
+    return [...own, ...(this.#parent ? this.#parent.#within(stretch) : [])].sort(
       (a, b) => a.start - b.start || b.end - a.end || Number(!a.wraps) - Number(!b.wraps),
     );
   }
@@ -200,7 +205,8 @@ export class Rewriter {
     const { file, inner } = edit;
     const indent = indentAt(file.text, edit.start);
     if (!inner) return this.#shift(file, edit.write([]), "", indent);
-    const inside = edits.slice(edits.indexOf(edit) + 1).filter(({ end }) => end <= inner.end);
+    const near = edits.slice(firstFrom(edits, edit.start), firstFrom(edits, inner.end + 1));
+    const inside = near.slice(near.indexOf(edit) + 1).filter(({ end }) => end <= inner.end);
     const inPlace = this.#copy(inner, inside);
     const own = this.#shift(file, inPlace, indentAt(file.text, inner.start), "").filter((piece) => piece !== "");
     const text = [edit.write(own)].flat();
@@ -222,6 +228,11 @@ export function joinText(parts: readonly NewText[], separator: string): Pieces {
   return parts
     .filter((part) => plainText(part) !== "")
     .flatMap((part, index) => (index === 0 ? [part].flat() : [separator, ...[part].flat()]));
+}
+
+/** In edits that are sorted by their starts, the index of the first that starts at `offset` or later. */
+function firstFrom(edits: readonly Edit[], offset: number): number {
+  return partitionPoint(edits, ({ start }) => start < offset);
 }
 
 function outermost(edits: readonly Edit[]): Edit[] {

@@ -1,4 +1,5 @@
 import * as ts from "typescript/ast";
+import { partitionPoint } from "../../../workspace/sorted.js";
 import type { Span } from "../../../workspace/text-file.js";
 
 /** A node that spells a name: an identifier, or a string where a name can be quoted. */
@@ -69,13 +70,7 @@ export function nodeAt(sourceFile: ts.SourceFile, offset: number): ts.Node {
   const search = (list: readonly ts.Node[]): ts.Node | undefined => {
     if (list.length > LONG_LIST) {
       const nodes = writtenNodesOf(list);
-      let [low, high] = [0, nodes.length];
-      while (low < high) {
-        const middle = (low + high) >> 1;
-        if ((nodes[middle] as ts.Node).end <= offset) low = middle + 1;
-        else high = middle;
-      }
-      const found = nodes[low];
+      const found = nodes[partitionPoint(nodes, ({ end }) => end <= offset)];
       return found && covers(found) ? found : undefined;
     }
     for (const node of list) if (covers(node)) return node;

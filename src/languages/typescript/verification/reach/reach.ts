@@ -19,6 +19,8 @@ import { changedStatements } from "./changed-statements.js";
 import { optionsAt, plainModuleAt } from "./plain-modules.js";
 import { Spread } from "./spread.js";
 
+/** In one file. */
+const MAX_SIGNATURES = 100;
 /** Comments that the compiler reads for other files too. */
 const PRAGMAS = /^\s*\/\/\/\s*<.*|@jsx\w*\s+\S+/gm;
 const PRINTED_WHOLE = TypeFormatFlags.NoTruncation | TypeFormatFlags.UseFullyQualifiedType;
@@ -61,7 +63,10 @@ function changedExportsOf(comparison: Comparison, path: string): Set<string> | u
   const fresh = old && plainModuleAt(after, path);
   if (!old || !fresh || String(old.text.match(PRAGMAS)) !== String(fresh.text.match(PRAGMAS))) return undefined;
   if (!loadsSameFiles(comparison, path)) return undefined;
+  let asked = 0;
   const changed = changedStatements(old, fresh, (a, b) => {
+    // To count a signature as changed is always safe, and costs nothing where no file imports this one.
+    if (++asked > MAX_SIGNATURES || viewOf(after).graph.importersOf(path).length === 0) return false;
     const signature = inferredSignatureOf(before, path, a);
     return signature !== undefined && signature === inferredSignatureOf(after, path, b);
   });

@@ -128,13 +128,32 @@ function trialFor(context: DraftContext, after: Context, reference: Reference): 
   });
   const isParted = spelled !== undefined && !style.crossesPackages && isForeign;
   const isJoined = isByName && layout.packageOf(reference.path) !== home && !isForeign;
-  const kept = extensionOf(old) === extensionOf(target) && !isParted && !isJoined ? [reference.specifier, carried] : [];
+  // `../utils/a` still resolves from a file that moves into utils, but nobody would write it there.
+  const direct =
+    spelled !== undefined &&
+    isDetour(written, from, spelled) &&
+    !isDetour(written, reference.path, spelled) &&
+    target === old
+      ? [dress(relativePath(parentOf(from), spelled))]
+      : [];
+  const isKept = extensionOf(old) === extensionOf(target) && !isParted && !isJoined;
+  const kept = isKept ? [...direct, reference.specifier, carried] : [];
   // What runs from the output cannot import a source that is no longer built.
   if (style.mirror && !isWithin(target, movedPath(changes, style.mirror.sources)))
     return { ...link, candidates: [carried] };
   // A package name or an alias for one file shows nothing of how the importer writes paths.
   const imitated = isJoined || style.route?.includes("*") === false ? [specifierFor(after, from, target)] : [];
   return { ...link, candidates: [...new Set([...kept, ...[...imitated, ...fresh].map(dress)])] };
+}
+
+/** Whether a relative path climbs higher than it has to. */
+function isDetour(written: string, from: string, spelled: string): boolean {
+  const climbs = (path: string): number => path.split("/").filter((part) => part === "..").length;
+  return (
+    !written.endsWith("/") &&
+    !isWithin(from, spelled) &&
+    climbs(written) > climbs(relativePath(parentOf(from), spelled))
+  );
 }
 
 /** The plan is checked against the route's old typings, which hold as long as its parameters are the same. */

@@ -48,6 +48,9 @@ export class Draft {
   /** Its edits only respell `subjects` and moved paths, which spares comparing each edited file's declarations. */
   onlyRespells = false;
 
+  /** It only spells types in another way, so a function whose signature reads differently is called as it was. */
+  keepsSignatures = false;
+
   /** Which docs, comments and tooling follow what it renames or moves. Default: only what a language mends itself. */
   mentions: "linked" | "all" | "none" | undefined;
 

@@ -26,6 +26,7 @@ export const extractPlan = definePlanTool({
     if (kind === "type") await draftFor(context, "extractType", drafting, request);
     else if (kind === "component") await draftFor(context, "extractComponent", drafting, request);
     else await draftFor(context, "extract", drafting, { kind, ...request });
+    context.draft.keepsSignatures = kind === "type";
     return anchorSelection(context.snapshot, where, selection);
   },
 });

@@ -33,6 +33,7 @@ export const inlinePlan = definePlanTool({
     const request = { target, inlineAll: args.inline_all };
     if (kind === "type") await draftFor(context, "inlineType", drafting, request);
     else await draftFor(context, "inline", drafting, { kind, ...request });
+    context.draft.keepsSignatures = kind === "type";
     return anchorTarget(args, target);
   },
 });

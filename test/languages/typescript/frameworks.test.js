@@ -199,6 +199,8 @@ test("dead code keeps documents, the layouts that they name, and a $lib that Vit
     "kit/svelte.config.js": 'export default { kit: { files: { lib: "old" } } };\n',
     "kit/vite.config.js": 'export default { plugins: [sveltekit({ files: { lib: "new" } })] };\n',
     "kit/src/routes/+page.js": 'export { load } from "$lib/load.js";\n',
+    "kit/src/routes/a/+page.js": 'import { early } from "$lib/early.js";\nexport const ssr = false;\n',
+    "kit/new/early.js": "export const early = 3;\n",
     "kit/old/load.js": "export const load = 1;\n",
     "kit/new/load.js": "export const load = 2;\n",
   };

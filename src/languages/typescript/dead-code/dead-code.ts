@@ -11,7 +11,7 @@ import { LoadEffects } from "../semantics/effects/load-effects.js";
 import { whyUnusedOnPurpose } from "./intent.js";
 import { RootFinder } from "./roots.js";
 import type { Unit } from "./units.js";
-import { whyLoadingIsUnknown } from "./unused-imports.js";
+import { whyLoadingIsUnknown, whyTargetIsUnknown } from "./unused-imports.js";
 import { type UsageFile, UsageGraph } from "./usage-graph.js";
 
 export interface DeadCodeRequest {
@@ -118,7 +118,9 @@ function keepIfItMatters({ context, graph, effects, file }: Examination, unit: U
   } else if (kind === "import" || ts.isExportSpecifier(node) || ts.isExportDeclaration(node)) {
     const statement = topLevelStatementOf(node);
     const reference = file.references.find(({ start }) => statement.pos <= start && start < statement.end);
-    const doubt = reference && whyLoadingIsUnknown(layoutOf(context), effects, reference);
+    const layout = layoutOf(context);
+    const doubt =
+      reference && (whyLoadingIsUnknown(layout, effects, reference) ?? whyTargetIsUnknown(layout, reference));
     if (doubt) graph.addDoubt(unit, doubt, parent);
     if (!reference || !effects.loads(reference) || !effects.follow(reference)) return;
     if (kind === "export") graph.addDoubt(unit, `loading ${reference.specifier} may have side effects`, parent);

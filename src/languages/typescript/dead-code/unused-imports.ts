@@ -1,9 +1,12 @@
 import * as ts from "typescript/ast";
+import { isWithin } from "../../../workspace/paths.js";
+import { translate } from "../../shared/text/patterns.js";
 import { whyUnusedOnPurpose } from "../dead-code/intent.js";
 import { implicitUsesIn } from "../modules/implicit-uses.js";
 import { type ImportBinding, importBindingsOf } from "../modules/import-bindings.js";
 import { isModuleSyntax } from "../modules/module-format.js";
 import type { LinkedFile, ResolvedReference } from "../modules/resolution.js";
+import { generatedFor } from "../projects/generated-configs.js";
 import type { ProjectLayout } from "../projects/layout.js";
 import { usesIn, variableOf } from "../scopes/variables.js";
 import type { LoadEffects } from "../semantics/effects/load-effects.js";
@@ -46,6 +49,16 @@ export function whyLoadingIsUnknown(
   if (missing === undefined || config?.options.verbatimModuleSyntax !== undefined) return undefined;
   if (reference.isTypeOnly || effects.loads(reference) || !effects.follow(reference)) return undefined;
   return `${config?.path} extends ${missing}, which is missing and decides whether ${reference.specifier} is loaded`;
+}
+
+/** Until a framework has generated its config, nothing confirms where a moved alias leads, and so what it loads. */
+export function whyTargetIsUnknown(layout: ProjectLayout, { path, specifier }: ResolvedReference): string | undefined {
+  const alias = layout.aliases.find(
+    ({ isMoved, scope, key }) => isMoved && isWithin(path, scope) && translate(specifier, key, "") !== undefined,
+  );
+  const generated = alias && generatedFor(layout, path);
+  if (!generated || layout.observed.snapshot.isDirectory(generated.folder)) return undefined;
+  return `a config moves ${alias.key}, so what ${specifier} loads is not certain (run ${generated.command})`;
 }
 
 /** A call of `eval`, whose string can use any name in scope. */

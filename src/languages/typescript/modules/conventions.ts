@@ -28,7 +28,7 @@ const HANDLER_EXPORT =
 
 /** Packages that check or build code, and load none of it by its place. */
 export const PLAIN_TOOLING =
-  /^(typescript|tslib|tsx|ts-node|tsup|esbuild|rimraf|husky|lint-staged|mocha|chai|ava|c8|nyc)$|^@(types|tsconfig|biomejs)\/|eslint|prettier|jest|vitest/;
+  /^(typescript|tslib|tsx|ts-node|jiti|unbuild|tsdown|tsup|esbuild|rimraf|husky|lint-staged|mocha|chai|ava|c8|nyc)$|^@(types|tsconfig|biomejs)\/|eslint|prettier|jest|vitest/;
 
 /**
  * - `collected`: a test or story.

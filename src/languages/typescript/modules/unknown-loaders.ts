@@ -20,7 +20,10 @@ const PLAIN_LIBRARY =
   /^(react(-dom)?|preact|vue|svelte|express|koa|hono|zod|lodash(-es)?|axios|rxjs|dotenv|vite|webpack(-cli|-dev-server)?|rollup|postcss|autoprefixer|tailwindcss|sass|nodemon)$|^@(vitejs|rollup|babel|swc|tailwindcss|testing-library|angular|angular-devkit|nestjs|sveltejs|astrojs|next)\//;
 /** Tools for commits, releases, scaffolds and schemas, of which the same holds. */
 const PLAIN_CHORE =
-  /commitlint|stylelint|release-it|semantic-release|changeset|^(hygen|plop|typedoc|patch-package|is-ci|wait-on|prisma|drizzle-kit|typeorm(-ts-node-\w+)?)$/;
+  /commitlint|stylelint|release-it|semantic-release|changeset|^(knip|hygen|plop|typedoc|patch-package|is-ci|wait-on|prisma|drizzle-kit|typeorm(-ts-node-\w+)?)$/;
+/** Plugins of bundlers that measure, check or pack what is imported. */
+const PLAIN_PLUGIN =
+  /(plugin|vite|webpack).*-(analyzer|visualizer|compression\d?|checker|inspect|devtools|svgr|tsconfig-paths|dts|mkcert|istanbul)\b|^@sentry\/.*-plugin$/;
 const PLAIN_COMMAND =
   /^(node|bun|deno|npm|pnpm|yarn|tsc|vue-tsc|tsgo|biome|oxlint|knip|turbo|git|cd|cp|mv|rm|mkdir|echo|true|exit|test|sh|bash|cat|chmod|run-[sp]|npm-run-all|concurrently)$/;
 const STARTS_APPLICATION = /^(dev|develop|start|serve|build|deploy)$/;
@@ -111,7 +114,7 @@ function configOf(dependency: string, { manifest }: WorkspacePackage, beside: re
 }
 
 function isPlain(name: string): boolean {
-  return PLAIN_TOOLING.test(name) || PLAIN_LIBRARY.test(name) || PLAIN_CHORE.test(name);
+  return [PLAIN_TOOLING, PLAIN_LIBRARY, PLAIN_CHORE, PLAIN_PLUGIN].some((each) => each.test(name));
 }
 
 function programsIn(scripts: readonly [name: string, command: unknown][]): string[] {

@@ -48,7 +48,16 @@ export function frameworkAliases(
       const place = folder ? joinPaths(folder.place ?? "", key.includes("*") ? "*" : "") : usual;
       const known = folder && folder.place === undefined ? undefined : [{ place, literal: undefined }];
       const path = joinPaths(scope, "package.json");
-      return { path, start: 0, end: 0, scope, key, targets: known, replacesPackage: false };
+      return {
+        path,
+        start: 0,
+        end: 0,
+        scope,
+        key,
+        targets: known,
+        replacesPackage: false,
+        isMoved: folder !== undefined,
+      };
     });
   });
 }

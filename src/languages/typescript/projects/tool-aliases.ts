@@ -81,6 +81,8 @@ export interface ToolAlias extends FileSpan {
   targets: AliasTarget[] | undefined;
   /** It puts a stub or shim in the place of a package, whose types still hold. */
   replacesPackage: boolean;
+  /** A config moves this standard alias of a framework. Which of its configs counts depends on its version. */
+  isMoved?: boolean;
 }
 
 export interface AliasTarget {

@@ -48,20 +48,33 @@ export function mendNamings(context: DraftContext): void {
   }
 }
 
-/** A string in a tool's config that is all the path of a moved file follows it, as `entry: "./src/a.ts"` does. */
-export function mendConfigStrings(context: DraftContext): void {
+const AFTER_CWD = /\b(join|resolve)\(\s*process\.cwd\(\),\s*["'`]$/;
+
+/**
+ * A string that is the whole path of a moved file follows it where it is surely a path: in a tool's config, as in
+ * `entry: "./src/a.ts"`, and in `join(process.cwd(), "fonts/a.ttf")`.
+ */
+export function mendPathStrings(context: DraftContext): void {
   const { snapshot, draft } = context;
   const { changes } = draft;
-  const configs = layoutOf(context).sources.filter((file) => isScriptConfig(file) && movedPath(changes, file) === file);
+  const layout = layoutOf(context);
+  const holders = layout.sources.filter((file) =>
+    isScriptConfig(file)
+      ? movedPath(changes, file) === file
+      : snapshot.tryDocument(file)?.text.includes("process.cwd()"),
+  );
   const moved = changes.moves.flatMap(({ from }) =>
     snapshot.isFile(from) ? [from] : [from, ...snapshot.filesIn(from)],
   );
-  for (const found of configs.length > 0 ? findPathStrings(context, new Set(moved), new Set(), configs) : []) {
+  for (const found of holders.length > 0 ? findPathStrings(context, new Set(moved), new Set(), holders) : []) {
     const { path, start, end, written, from, target, kind } = found;
     const text = snapshot.text(path);
     const isWhole =
       /(["'`]|<rootDir>)$/.test(text.slice(Math.max(0, start - 9), start)) && /["'`]/.test(text.charAt(end));
     if (kind !== "string" || from === undefined || !isWhole || isEdited(context, found)) continue;
+    const home = layout.packageOf(path)?.directory ?? "";
+    const isFromCwd = from === home && AFTER_CWD.test(text.slice(Math.max(0, start - 80), start));
+    if (!isScriptConfig(path) && !isFromCwd) continue;
     const way = (start: string, file: string): string => {
       const whole = relativePath(start, file).replace(/^\.\//, "");
       return written.endsWith(baseName(target)) ? whole : whole.replace(MODULE_ENDING, "");

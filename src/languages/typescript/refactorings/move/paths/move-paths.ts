@@ -14,7 +14,7 @@ import { isDeclarationFile, isJavaScript } from "../../../syntax/file-types.js";
 import { checkReplacedSpecifiers, mendAliases } from "./alias-paths.js";
 import { mendComputedPaths } from "./computed-paths.js";
 import { mendConfigs } from "./config-paths.js";
-import { mendConfigStrings, mendNamings, moveTwinsAlong, warnOfRoutes } from "./conventions.js";
+import { mendNamings, mendPathStrings, moveTwinsAlong, warnOfRoutes } from "./conventions.js";
 import { mendPatterns } from "./glob-paths.js";
 import { checkProjects } from "./project-checks.js";
 import { findReferrers } from "./referrers.js";
@@ -30,7 +30,7 @@ export async function movePaths(context: DraftContext, { moves }: MovePathsReque
   mendAliases(context);
   mendNamings(context);
   mendPatterns(context);
-  mendConfigStrings(context);
+  mendPathStrings(context);
   // Specifiers play no part in resolution, so this state resolves them as the final one will.
   const after = { ...context, snapshot: replay(snapshot, [draft.changes.toWorkspaceEdit()]) };
   const links = mendSpecifiers(context, after, references);

@@ -84,7 +84,7 @@ const CONFIGS = {
   ...inPackage("tests", ["jest", "@playwright/test"], {
     "jest.config.js": 'export default { transform: { svg: "<rootDir>/tools/svg.js" }, reporters: ["./tools/log"] };\n',
     "playwright.config.js": 'export default { testDir: "./browser" };\n',
-    "tools/svg.js": declare("process"),
+    "tools/svg.js": declare("getCacheKey"),
     "tools/log.js": "export default class Log { onRunComplete() {} }\n",
     "browser/home.spec.js": 'test("home");\n',
     "__mocks__/fs.js": declare("readFile"),
@@ -119,6 +119,9 @@ const CONFIGS = {
   ...inPackage("site", [], {
     "index.html":
       '<script src="old.js"></script><p onclick="greet()"></p>\n<script type="module">import { begin } from "./app.js"; begin();</script>\n',
+    "font.js": 'read(join(process.cwd(), "./fonts/a.ttf"));\n',
+    "routes.js": "// This file was automatically generated.\nexport const unused = 1;\n",
+    "fonts/a.ttf": "glyphs",
     "old.js": "function greet() {}\n",
     "app.js": declare("begin"),
     ".pnp.cjs": "function unused() {}\n",
@@ -134,7 +137,7 @@ const CONFIGS = {
 test("what a config names is followed, and what its tool may call is a gap", async () => {
   const { call, refactor } = openSession(CONFIGS);
   await expectOutcomes(call, [
-    [rename("tests/tools/svg.js", "process"), /^partial tests\/jest.config.js: This config hands/],
+    [rename("tests/tools/svg.js", "getCacheKey"), /^partial tests\/jest.config.js: This config hands/],
     [rename("tests/tools/log.js", "onRunComplete"), /^partial tests\/jest.config.js: This config hands/],
     [move("tests/browser/home.spec.js", "tests/home.spec.js"), /^partial .* outside the testDir/],
     [move("tests/__mocks__/fs.js", "tests/__mocks__/disk.js"), /^partial .* mocks the package/],
@@ -154,6 +157,7 @@ test("what a config names is followed, and what its tool may call is a gap", asy
   ]);
   await refactor(...move("tests/tools", "tests/support", "directory"));
   await refactor(...rename("site/app.js", "begin", "start"));
+  await refactor(...move("site/fonts/a.ttf", "site/b.ttf"));
   await refactor(...rename("sam/b/app.js", "own", "mine"));
   await refactor(...move("sls/src/a.ts", "sls/src/jobs/a.ts"));
   await refactor(...rename("sls/src/b.ts", "sweep", "tidy"));
@@ -162,6 +166,8 @@ test("what a config names is followed, and what its tool may call is a gap", asy
     "sam/template.yaml": expect.stringMatching(/a\/\n {4}Handler: app.own\n.*\n.*b\/\n {4}Handler: app.mine\n/),
     "sls/serverless.yml": expect.stringContaining("handler: dist/jobs/a.run\n"),
     "site/index.html": expect.stringContaining("{ start as begin }"),
+    "site/font.js": expect.stringContaining('"./b.ttf"'),
+    "site/routes.js": CONFIGS["site/routes.js"],
     "site/.pnp.cjs": CONFIGS["site/.pnp.cjs"],
     "orm/src/boat.entity.ts": CONFIGS["orm/src/boat.entity.ts"],
     "sls/b.yml": "handler: src/b.tidy\n",

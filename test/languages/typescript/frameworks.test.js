@@ -186,7 +186,7 @@ test("a usual place raises doubt only where nothing imports the file", async () 
   ]);
 });
 
-test("dead code keeps documents, the layouts that they name, and a $lib that Vite moves", async () => {
+test("dead code keeps documents, the layouts that they name, automatic imports, and a $lib that Vite moves", async () => {
   const files = {
     "site/package.json": manifest(["astro"]),
     "site/src/pages/a.md": "---\nlayout: ../layouts/A.astro\n---\n",
@@ -195,6 +195,9 @@ test("dead code keeps documents, the layouts that they name, and a $lib that Vit
     "site/src/layouts/A.astro": "---\nconst title = 1;\n---\n<p>{title}</p>\n",
     "site/src/layouts/B.astro": "---\nconst title = 1;\n---\n<p>{title}</p>\n",
     "site/src/layouts/C.astro": "---\nconst title = 1;\n---\n<p>{title}</p>\n",
+    "nuxt/package.json": manifest(["nuxt"]),
+    "nuxt/server/api/a.ts": "export default (): Reply => 1;\n",
+    "nuxt/shared/types/reply.ts": "export type Reply = number;\n",
     "kit/package.json": manifest(["@sveltejs/kit"]),
     "kit/svelte.config.js": 'export default { kit: { files: { lib: "old" } } };\n',
     "kit/vite.config.js": 'export default { plugins: [sveltekit({ files: { lib: "new" } })] };\n',

@@ -5,6 +5,7 @@ import type { Context } from "../../api/language.js";
 import { keepExportsOfNamedFiles, keepFilesOfNamedFolders, keepWhatHasGaps } from "../dead-code/gaps.js";
 import { topLevelStatementOf } from "../modules/import-bindings.js";
 import { linkFiles } from "../modules/resolution.js";
+import { saysItIsGenerated } from "../projects/ignored-files.js";
 import { layoutOf } from "../projects/layouts.js";
 import { evaluatedPartOf, isDecorated, mattersWhenRun } from "../semantics/effects/declaration-effects.js";
 import { LoadEffects } from "../semantics/effects/load-effects.js";
@@ -57,7 +58,11 @@ export async function findDeadCode(context: Context, request: DeadCodeRequest): 
   // What is out of scope stays, dead or not, and has to go on compiling.
   const scope = new Set(request.files);
   const inScope: Unit[] = [];
-  for (const { path, units } of graph.files.values()) {
+  for (const { path, units, sourceFile } of graph.files.values()) {
+    if (saysItIsGenerated(sourceFile.text)) {
+      graph.addDoubt(units.file, "a tool generates it, and would write it again");
+      for (const unit of units.all) graph.addUse(units.file, unit);
+    }
     if (scope.has(path)) inScope.push(units.file, ...units.all);
     else
       for (const unit of [units.file, ...units.all])

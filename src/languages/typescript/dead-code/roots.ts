@@ -9,6 +9,7 @@ import { isMarkedPublic } from "../dead-code/intent.js";
 import { isListed } from "../frameworks/framework.js";
 import { embeddedImports } from "../modules/embedded-imports.js";
 import { isAugmentation, isScript } from "../modules/globals.js";
+import { loadedFilesIn } from "../modules/loaded-files.js";
 import { isStarExport, WHOLE_MODULE } from "../modules/module-links.js";
 import { layoutOf } from "../projects/layouts.js";
 import { variableOf } from "../scopes/variables.js";
@@ -113,11 +114,13 @@ export class RootFinder {
     for (const target of references.flatMap(({ targets }) => targets)) this.#doubtExports(target, reason);
   }
 
-  /** `eval`, the globals of a script, and private members that are reached around the type checker. */
+  /** `eval`, globals and automatic imports, and private members that are reached around the type checker. */
   #doubtNames(file: UsageFile): void {
     const { path, sourceFile, units } = file;
     const evaluation = directEvalIn(sourceFile);
     const declaresGlobals = isScript(layoutOf(this.#context), path, sourceFile);
+    const isOffered = loadedFilesIn(this.#context).autoImported(path) === "module";
+    const offered = new Set(isOffered ? [...units.exports.values()].flat() : []);
     for (const unit of units.all) {
       const isPrivate = unit.kind === "member" && !unit.name.startsWith("#");
       if (evaluation)
@@ -126,7 +129,7 @@ export class RootFinder {
         this.#graph.addDoubt(unit, "its class looks up members by computed names", unit.parent);
       if (isPrivate && extendsUnseenClass(unit.node.parent))
         this.#graph.addDoubt(unit, "its base class may call it", unit.parent);
-      const isGlobal = declaresGlobals && unit.parent === units.file;
+      const isGlobal = (declaresGlobals && unit.parent === units.file) || offered.has(unit);
       if (!isGlobal && !isPrivate) continue;
       this.#reachableByName.set(unit, isGlobal ? undefined : unit.parent);
     }

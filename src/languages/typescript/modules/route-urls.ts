@@ -35,8 +35,9 @@ export function routeOf(context: Context, file: string, text: string): FileRoute
   return { loading, url: url.replace(/(?<=.)\/(?=$|\.)/, "") };
 }
 
-export function isHelper({ rule, exports }: Loading, file: string, text: string): boolean {
-  if (rule.route?.by !== "file" || rule.forbidsHelpers || !exports || !isSourceFile(file)) return false;
+export function isHelper({ tool, rule, exports }: Loading, file: string, text: string): boolean {
+  if (rule.forbidsHelpers && !tool.listsExtensions) return false;
+  if (rule.route?.by !== "file" || !exports || !isSourceFile(file)) return false;
   const names = exports.map((name) => name.replace("*", "\\w*")).join("|");
   return !new RegExp(`\\bexport\\s*(\\*|=)|\\bexports\\b|\\bexport\\b[^;=(]*\\b(${names})\\b`).test(text);
 }

@@ -29,6 +29,8 @@ export class ToolInUse {
   readonly #configs: string[];
   readonly #folders = new Map<string, string[]>();
   readonly #extensions: string[];
+  /** Its config lists the endings of its pages, so other files may lie among them. */
+  readonly listsExtensions: boolean;
   readonly #tests = new Map<readonly string[] | string, (path: string) => boolean>();
   #named: Map<string, Loading[]> | undefined;
 
@@ -61,6 +63,7 @@ export class ToolInUse {
       this.#configs.some((path) => new RegExp(`\\b${key}\\s*[:,(]`).test(this.#textOf(path))),
     );
     const listed = framework.extensionsKey ? read(framework.extensionsKey).map((each) => `.${each}`) : [];
+    this.listsExtensions = listed.length > 0 || isComputed;
     this.#extensions = [...listed, ...SOURCE_EXTENSIONS, ...(framework.extensions ?? [])];
     this.isComplete = framework.isComplete === true && !isComputed && !isExtended;
   }

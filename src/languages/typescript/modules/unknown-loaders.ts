@@ -25,7 +25,7 @@ const PLAIN_CHORE =
 const PLAIN_PLUGIN =
   /(plugin|vite|webpack).*-(analyzer|visualizer|compression\d?|checker|inspect|devtools|svgr|tsconfig-paths|dts|mkcert|istanbul)\b|^@sentry\/.*-plugin$/;
 const PLAIN_COMMAND =
-  /^(node|bun|deno|npm|pnpm|yarn|tsc|vue-tsc|tsgo|biome|oxlint|knip|turbo|git|cd|cp|mv|rm|mkdir|echo|true|exit|test|sh|bash|cat|chmod|run-[sp]|npm-run-all|concurrently)$/;
+  /^(node|bun|deno|npm|pnpm|yarn|tsc|vue-tsc|tsgo|biome|oxlint|knip|turbo|docker(-compose)?|curl|git|cd|cp|mv|rm|mkdir|echo|true|exit|test|sh|bash|cat|chmod|run-[sp]|npm-run-all|concurrently)$/;
 const STARTS_APPLICATION = /^(dev|develop|start|serve|build|deploy)$/;
 const BUNDLER_CONFIG = /^(vite|webpack|rollup|rspack|rsbuild|next|svelte|astro|app)\.config\./;
 const LAUNCHER = /^(\w+=\S*|-.*|npx|bunx|cross-env|env|env-cmd|dotenv|exec|dlx)$/;

@@ -33,16 +33,22 @@ export function sourcesAmong(snapshot: Snapshot, entries: readonly string[], lim
 export function writtenIgnoredSources(snapshot: Snapshot): string[] {
   return sourcesAmong(snapshot, snapshot.disk.listing.ignored).filter((file) => {
     const text = isDeclarationFile(file) ? undefined : snapshot.tryDocument(file)?.text;
-    return (
-      text !== undefined &&
-      !GENERATED.test(
-        text
-          .slice(0, HEADER_LENGTH)
-          .match(/^\s*(\/[/*]|\*).*/gm)
-          ?.join() ?? "",
-      )
-    );
+    return text !== undefined && !GENERATED.test(headerOf(text));
   });
+}
+
+/** Whether a file's opening comment says that a tool wrote it. */
+export function saysItIsGenerated(text: string): boolean {
+  return /@generated|(auto|automatically|code|file (is|was))[ -]?generated|do not (edit|modify)/i.test(headerOf(text));
+}
+
+function headerOf(text: string): string {
+  return (
+    text
+      .slice(0, HEADER_LENGTH)
+      .match(/^\s*(\/[/*]|\*).*/gm)
+      ?.join() ?? ""
+  );
 }
 
 function sourcesIn({ disk }: Snapshot, folder: string, limit: number): string[] {

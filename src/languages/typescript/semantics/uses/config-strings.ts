@@ -18,10 +18,8 @@ const CALLS_NOTHING =
 export function findLoadingConfig(context: Context, file: string): FileSpan | undefined {
   const { snapshot } = context;
   const stem = baseName(file).replace(/(?<=.)\..*/, "");
-  for (const path of snapshot.files()) {
-    const isData =
-      fileKindOf(path) === "config" && !isAdvisory(path) && !isCheckedConfig(path) && !path.startsWith(".github/");
-    const text = ((isData || isScriptConfig(path)) && path !== file && snapshot.tryDocument(path)?.text) || "";
+  for (const path of configsIn(snapshot).filter((each) => each !== file)) {
+    const text = snapshot.tryDocument(path)?.text ?? "";
     const found = (text.includes(stem) ? allSettingsIn(path, text) : []).find(({ value, start }) => {
       const before = text.slice(Math.max(0, start - 1000), start);
       if (!value.includes(stem) || !/[./]/.test(value) || CALLS_NOTHING.test(before)) return false;
@@ -30,4 +28,14 @@ export function findLoadingConfig(context: Context, file: string): FileSpan | un
     if (found) return { path, start: found.start, end: found.end };
   }
   return undefined;
+}
+
+const known = new WeakMap<Context["snapshot"], string[]>();
+
+function configsIn(snapshot: Context["snapshot"]): string[] {
+  const isData = (path: string): boolean =>
+    fileKindOf(path) === "config" && !isAdvisory(path) && !isCheckedConfig(path) && !path.startsWith(".github/");
+  const configs = known.get(snapshot) ?? snapshot.files().filter((path) => isData(path) || isScriptConfig(path));
+  known.set(snapshot, configs);
+  return configs;
 }

@@ -121,14 +121,14 @@ export function ofDestination(search: GapSearch, subject: SymbolSubject): void {
 /** An ORM takes every class that its `entities` match, whoever else imports it. */
 function ofLoadingGlobs(search: GapSearch, subject: SymbolSubject): void {
   const { name, site, destination } = subject;
-  if (destination === undefined) return;
+  const isClass = /\bclass\s+$/.test(search.snapshot.text(site.path).slice(Math.max(0, site.start - 20), site.start));
+  if (destination === undefined || !isClass) return;
   for (const file of layoutOf(search).sources) {
     const globs = pathPatternsIn(search, file).filter(({ kind }) => kind === "glob");
     const left = globs.find(
       (each) => listsLoadedCode(search.snapshot.text(file), each.start) && mayMatch(each, site.path),
     );
     if (!left || globs.some((each) => mayMatch(each, destination))) continue;
-    if (!/\bclass\s+$/.test(search.snapshot.text(site.path).slice(Math.max(0, site.start - 20), site.start))) continue;
     const message = `${name} would leave the files that this glob loads.`;
     search.gap(subject, {
       code: "glob_match",

@@ -69,6 +69,7 @@ describe.skipIf(!environment && !process.env.CI)("with the real frameworks", () 
       [rename("shop/settings.py", "SHOP_HEADING", "SHOP_CAPTION")],
       [move("shop/settings.py", "shop/hosts.py", "ALLOWED_HOSTS")],
       [rename("shop/views.py", "show.code", "number")],
+      [rename("shop/views.py", "Shelf.get.row", "level")],
       [rename("shop/models.py", "Book.is_cheap", "is_bargain")],
       [rename("shop/models.py", "Book.price_tag", "label_of_price")],
       [rename("shop/models.py", "first_price", "opening_price"), "kept_for_migration"],

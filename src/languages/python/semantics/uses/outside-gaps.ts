@@ -25,7 +25,7 @@ import type { Doubt, Inquiry } from "./inquiry.js";
 import { isThirdParty, originOf, type ThirdPartyBase, thirdPartyBasesOf } from "./libraries.js";
 import { ancestryOfBase, libraryBaseCalling, mayUseName, metaclassOf } from "./library-calls.js";
 import { fits, isOpen, loadersIn } from "./look-ups.js";
-import { isPlaceholder } from "./named/routes.js";
+import { isPlaceholder, isPlaceholderOfView } from "./named/routes.js";
 import { isFrameworkSetting } from "./named/settings.js";
 import { findUses } from "./search.js";
 import { allUsesOf } from "./users.js";
@@ -183,6 +183,10 @@ export const libraryMembers: Doubt = async (inquiry) => {
   });
   const bases = [...holders, ...outer].flatMap(thirdPartyBasesOf);
   if (bases.length === 0) return;
+  // A route passes it. A generic view may read it too, as it does `pk`, but a plain one does not.
+  const isPlain = (base: ThirdPartyBase): boolean =>
+    /\.(Method|API)?View$/.test(base.name) || mayUseName(base, inquiry.name) === false;
+  if (method && subject.change === "renamed" && isPlaceholderOfView(inquiry) && bases.every(isPlain)) return;
   const caller = libraryBaseCalling(holders, name);
   if (caller) return report(caller.name);
   const isRenamed = subject.change === "renamed";

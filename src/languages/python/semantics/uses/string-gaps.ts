@@ -6,8 +6,10 @@ import type { Span } from "../../../../workspace/text-file.js";
 import { contains, type TreeNode } from "../../../shared/tree/tree.js";
 import { isTestFile, stemOf } from "../../modules/modules.js";
 import type { SourceFile } from "../../projects/project.js";
-import { calledNameOf, callGiven, isBareString, statementOf } from "../../syntax/nodes.js";
+import { calledNameOf, callGiven, DEFINITIONS, isBareString, statementOf } from "../../syntax/nodes.js";
+import { CONTAINER_MUTATORS } from "../effects/built-ins.js";
 import { libraryBasesOf } from "../scopes/classes.js";
+import { identifiersIn } from "../scopes/members.js";
 import { reachOf } from "./computed-gaps.js";
 import { hasRole, ruleOfBase } from "./conventions.js";
 import { holdersOf, isField } from "./declared.js";
@@ -87,6 +89,7 @@ const inDottedPath: Rule = (inquiry, { file, content, before, call }) => {
   if (inquiry.exposure !== "export") return false;
   const path = file.project.modules.resolve(file.path, prefix)?.file;
   if (path === inquiry.file.path) return true;
+  if (file.project.modules.resolve(file.path, `${prefix}.${inquiry.name}`)?.file) return false;
   const other = path === undefined ? undefined : file.project.file(path);
   const variable = other?.names.global(inquiry.name);
   // A module that imports the name follows a move, and one with its own is not concerned.
@@ -137,7 +140,10 @@ const feedsLookUp: Rule = (inquiry, { file, content, call }) => {
       string.parent.parent?.is("comparison_operator")) ||
     /^(get|pop|setdefault|print|assert\w*|\w*(Error|Exception))$/.test(calledNameOf(call)) ||
     (call !== undefined && TAKES_ATTRIBUTE_NAME.test(calledNameOf(call)));
-  if (isOnlyData) return false;
+  // What a library is given does not come back to the workspace as the name of a global.
+  const isGivenAway =
+    inquiry.exposure === "export" && call?.parts[0]?.is("attribute") && !CONTAINER_MUTATORS.has(calledNameOf(call)) && !isDeclared(file, calledNameOf(call));
+  if (isOnlyData || isGivenAway) return false;
   return lookUpsIn(file.project).some((lookUp) => {
     if (!lookUp.keys?.some(isOpen) || (isTestFile(lookUp.file.path) && lookUp.file !== file)) return false;
     const around = lookUp.node.closest("function_definition")?.field("name")?.text;
@@ -145,6 +151,10 @@ const feedsLookUp: Rule = (inquiry, { file, content, call }) => {
     return (isNear || !(isTestFile(file.path) || string.fills("pair", "key"))) && reachOf(inquiry, lookUp) !== "other";
   });
 };
+
+function isDeclared({ project }: SourceFile, name: string): boolean {
+  return project.mentioning(name).some((file) => identifiersIn(file, name).some(({ parent }) => parent?.is(...DEFINITIONS)));
+}
 
 /** A class or an enum member shows its name in its `repr`, and any definition in its `__name__`. */
 const expectedAsText: Rule = (inquiry, { content, before, isOutput }) => {

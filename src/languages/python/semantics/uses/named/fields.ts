@@ -123,6 +123,12 @@ function judgeString(declared: Declared, file: SourceFile, content: TreeNode, st
   const around = content.closest("class_definition");
   if (decorator && around && !keyword && ruleOfDecorator(file, decorator)?.namesFields)
     return judgeForClass(declared, { file, node: around });
+  const isOrdering =
+    (decorator && keyword === "ordering") || /^\w+\.admin_order_field\b/.test(statementOf(content).text);
+  if (isOrdering && around && field) {
+    const site = { file, node: around };
+    return judgePath(declared, isModel(site) ? [site] : modelsOfClass(site), steps);
+  }
   if (keyword === "back_populates") return judgePath(declared, targetsOfRelation(file, call), []);
   const isValue = string.fills("pair", "value") || (keyword !== undefined && !LISTS_FIELDS.test(keyword));
   const called = calledNameOf(call);

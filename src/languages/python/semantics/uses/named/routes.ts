@@ -5,14 +5,17 @@ import { isWithin, parentOf } from "../../../../../workspace/paths.js";
 import type { TreeNode } from "../../../../shared/tree/tree.js";
 import { stemOf } from "../../../modules/modules.js";
 import type { SourceFile } from "../../../projects/project.js";
-import { assignedValueOf, calledNameOf, callGiven, contentOf, decoratorsOf } from "../../../syntax/nodes.js";
+import { assignedValueOf, calledNameOf, callGiven, classOf, contentOf, decoratorsOf } from "../../../syntax/nodes.js";
 import { argumentsOf, isByName, parametersOf } from "../../../syntax/signature.js";
+import { ancestryOf, heirsOf } from "../../scopes/classes.js";
 import { identifiersIn } from "../../scopes/members.js";
 import { originsOf } from "../../scopes/origins.js";
 import { hasRole, keywordOf, ruleOfDecorator } from "../conventions.js";
 import type { Declared } from "../declared.js";
 import { allUsesOf } from "../users.js";
 import { inStrings, inTemplates, type NamedUse, type NameFinder, namedUse, type Verdict } from "./named-use.js";
+
+const HANDLERS = /^(get|post|put|patch|delete|head|options|dispatch|setup)$/;
 
 export interface Route {
   file: SourceFile;
@@ -48,12 +51,26 @@ export function routesOf(file: SourceFile, view: TreeNode): Route[] {
     if (!call || node.fills("call", "function")) return [];
     const isRule = calledNameOf(call) === "add_url_rule";
     const second = argumentsOf(call)[1];
+    const made = calledNameOf(node.parent) === "as_view" ? node.parent?.next?.child("string") : undefined;
     const given = isRule
-      ? (keywordOf(call, "endpoint") ?? (second?.is("string") ? second : undefined))
+      ? (keywordOf(call, "endpoint") ?? (second?.is("string") ? second : made))
       : keywordOf(call, "name");
     return routeAt(user, call, given, calledNameOf(call).startsWith("add_"));
   });
   return [...decorated, ...listed];
+}
+
+/** The handlers of a class-based view get the parameters of the routes of their class. */
+function routesTo(file: SourceFile, definition: TreeNode): Route[] {
+  const owner = classOf(definition);
+  if (!owner || !HANDLERS.test(definition.field("name")?.text ?? "")) return routesOf(file, definition);
+  return heirsOf({ file, node: owner }).flatMap((site) => routesOf(site.file, site.node));
+}
+
+/** Whether it is a parameter that each route to its view spells. */
+export function isPlaceholderOfView({ file, name, definition, exposure }: Declared): boolean {
+  const routes = definition && exposure === "parameter" ? routesTo(file, definition) : [];
+  return routes.length > 0 && routes.every((route) => placeholdersIn(route, name).length > 0);
 }
 
 function blueprintOf(file: SourceFile, holder: TreeNode | undefined): Route["blueprint"] {
@@ -171,12 +188,26 @@ export function placeholdersIn({ file, call }: Route, name: string): number[] {
 /** A view's parameter in its patterns, and where a link to the view gives it. */
 export const routeParameters: NameFinder = (_, declared) => {
   const { file, name, definition, exposure } = declared;
-  const routes = definition?.is("function_definition") && exposure === "parameter" ? routesOf(file, definition) : [];
+  const routes = definition?.is("function_definition") && exposure === "parameter" ? routesTo(file, definition) : [];
   const isSent = isRequestParameter(declared);
   if ((routes.length === 0 && !isSent) || !definition) return [];
   const { project } = file;
   const own = routes.flatMap((route) => placeholdersIn(route, name).map((start) => ({ path: route.file.path, start })));
   const found = own.map((place) => namedUse(declared, place, "ours", "a URL pattern"));
+  const owner = own.length > 0 ? classOf(definition) : undefined;
+  for (const site of owner ? heirsOf({ file, node: owner }).flatMap(ancestryOf) : []) {
+    const others = identifiersIn(site.file, name).filter((node) => {
+      const method = node.closest("parameters")?.parent;
+      return (
+        method !== definition && method && classOf(method) === site.node && site.file.names.at(node)?.access === "write"
+      );
+    });
+    found.push(
+      ...others.map((node) =>
+        namedUse(declared, site.file.span(node), "unknown", "another method of its view", "untyped_use"),
+      ),
+    );
+  }
   const judgeLink = (path: string, labels: readonly string[], isLink: boolean): Verdict | undefined => {
     const verdict = best(labels.flatMap((label) => routes.map((route) => judgeLabel(route, label, path))));
     if (isLink) return labels.length === 0 ? "unknown" : verdict;

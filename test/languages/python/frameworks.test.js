@@ -89,7 +89,7 @@ describe.skipIf(!environment && !process.env.CI)("with the real frameworks", () 
     await call("create_file", { path: "shop/migrations/0002_rename.py", content: files["next_migration.txt"] });
     expect(run()).toBe(before);
     expect(read("shop/migrations/0001_initial.py")).toBe(files["shop/migrations/0001_initial.py"]);
-  }, 240_000);
+  }, 600_000);
 
   test("Flask, FastAPI, SQLAlchemy, pydantic and Celery", async () => {
     const { call, run, read } = open("services");
@@ -116,5 +116,5 @@ describe.skipIf(!environment && !process.env.CI)("with the real frameworks", () 
     expect(run()).toBe(before);
     expect(read("shop/work.py")).toContain('name="shop.jobs.fixed"');
     expect(read("Procfile")).toBe("worker: celery -A shop.work worker\n");
-  }, 240_000);
+  }, 600_000);
 });

@@ -69,6 +69,15 @@ const FILES = {
     "class TestAll:",
     "    def setup_method(self): ...",
   ),
+  "app/tests.py": "def test_odd(value): return value % 2\n",
+  "app/nodes.py": text('"""It prints as <class \'app.nodes.Leaf\'>."""', "class Leaf: ...", "class Tree: ..."),
+  "app/walk.py": text(
+    "from app import nodes",
+    "class Walker:",
+    '    def visit(self, node): getattr(self, f"visit_{type(node).__name__}")(node)',
+    "    def visit_Leaf(self, node: nodes.Leaf): ...",
+    'def load(package, key): __import__(f"{package}.{key}")',
+  ),
   "main.py": "from app import site\n",
 };
 
@@ -93,6 +102,9 @@ const ROWS = [
   [rename("app/api.py", "paging.skip"), "name_in_string app/api.py:18", "wire_format_changed"],
   [rename("app/site.py", "gone.error")],
   [move("app/site.py", "app/web/site.py"), "computed_path app/web/site.py:2"],
+  [rename("app/tests.py", "test_odd.value")],
+  [move("app/nodes.py", "app/leaf.py", "Leaf")],
+  [move("app/nodes.py", "app/parts.py")],
   [rename("tests/test_a.py", "TestAll.setup_method"), "loaded_by_convention tests/test_a.py:7"],
   [move("tests/test_a.py", "tests/test_b.py", "test_local"), "loaded_by_convention tests/test_a.py:3"],
   [move("tests/test_a.py", "tests/test_b.py", "test_alone")],

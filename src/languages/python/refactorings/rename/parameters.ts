@@ -58,6 +58,8 @@ function followDecorators(renaming: Renaming, { file, node }: FunctionSite, para
   }
   const isRunByPytest = node.field("name")?.text.startsWith("test") || isDecoratedWith(node, "fixture");
   const mayBeMock = decoratorsOf(node).some(({ text }) => /\bpatch\b/.test(text));
+  // pytest collects a `tests.py` only where it is told to.
+  if (/(^|\/)tests?\.py$/.test(file.path) && !/\bpytest\b|\bassert /.test(file.root.source)) return;
   if (isSupplied || mayBeMock || !isRunByPytest || !isTestFile(file.path) || parameter.parent?.field("value")) return;
   objectAsUnsafe(
     context,

@@ -141,7 +141,7 @@ export function keysOf(file: SourceFile, expression: TreeNode | undefined, depth
 
 /** Whether nothing is known about a key. So many names start with an underscore that this tells nothing either. */
 export function isOpen(key: KeyPattern): boolean {
-  return /^_?\*+$/.test(key);
+  return /^_?\*[*.]*$/.test(key);
 }
 
 export function fits(key: KeyPattern, name: string): boolean {

@@ -7,12 +7,13 @@ import type { GapSearch } from "../../../api/gaps.js";
 import type { TreeNode } from "../../../shared/tree/tree.js";
 import { stemOf } from "../../modules/modules.js";
 import type { Project, SourceFile } from "../../projects/project.js";
-import { assignedValueOf, calledNameOf, callGiven, callTaking, statementOf } from "../../syntax/nodes.js";
+import { assignedValueOf, calledNameOf, callGiven, callTaking, isBareString, statementOf } from "../../syntax/nodes.js";
 import { argumentsOf } from "../../syntax/signature.js";
 import { identifiersIn } from "../scopes/members.js";
 import { foldersFoundFrom, SETTINGS_FILE } from "./conventions.js";
 import { mayCallThirdParty } from "./libraries.js";
 import { fits, isOpen, keysOf, loadersIn } from "./look-ups.js";
+import { isExpectedOutput } from "./named/doctests.js";
 import { isGivenLabel } from "./named/dotted-paths.js";
 import { mayLeadTo } from "./untyped-gaps.js";
 
@@ -54,10 +55,11 @@ export const dottedNames: ModuleDoubt = (search, subject, { project }) => {
         dotted.includes(".") || (next !== undefined && project.file(subject.path).names.global(next) !== undefined);
       const isWhole = /^(\w+:\/\/|\w+ ?= ?)?$/.test(before) && /^([.:][\w.:]+)?(\(\))?$/.test(after);
       const isImport = /(^\s*|>>> |; ?)(import|from) $|-m $/.test(before) && !/^ (?!import|as|-)\w/.test(after);
+      const isCompared = !isBareString(statementOf(node)) || isExpectedOutput(source.slice(node.start, start));
       const isLookedUp =
         !node.isComment &&
         (isImport ||
-          (isQualified && (isWhole || OPENS_PRINTED_NAME.test(before) || /^\s*>>> /.test(before))) ||
+          (isQualified && (isWhole || (isCompared && OPENS_PRINTED_NAME.test(before)) || /^\s*>>> /.test(before))) ||
           (node.text === dotted && mayBeLoadedFrom(file, node)));
       if (isLookedUp || isQualified)
         search.mention(

@@ -142,7 +142,10 @@ const feedsLookUp: Rule = (inquiry, { file, content, call }) => {
     (call !== undefined && TAKES_ATTRIBUTE_NAME.test(calledNameOf(call)));
   // What a library is given does not come back to the workspace as the name of a global.
   const isGivenAway =
-    inquiry.exposure === "export" && call?.parts[0]?.is("attribute") && !CONTAINER_MUTATORS.has(calledNameOf(call)) && !isDeclared(file, calledNameOf(call));
+    inquiry.exposure === "export" &&
+    call?.parts[0]?.is("attribute") &&
+    !CONTAINER_MUTATORS.has(calledNameOf(call)) &&
+    !isDeclared(file, calledNameOf(call));
   if (isOnlyData || isGivenAway) return false;
   return lookUpsIn(file.project).some((lookUp) => {
     if (!lookUp.keys?.some(isOpen) || (isTestFile(lookUp.file.path) && lookUp.file !== file)) return false;
@@ -153,13 +156,16 @@ const feedsLookUp: Rule = (inquiry, { file, content, call }) => {
 };
 
 function isDeclared({ project }: SourceFile, name: string): boolean {
-  return project.mentioning(name).some((file) => identifiersIn(file, name).some(({ parent }) => parent?.is(...DEFINITIONS)));
+  return project
+    .mentioning(name)
+    .some((file) => identifiersIn(file, name).some(({ parent }) => parent?.is(...DEFINITIONS)));
 }
 
 /** A class or an enum member shows its name in its `repr`, and any definition in its `__name__`. */
 const expectedAsText: Rule = (inquiry, { content, before, isOutput }) => {
   const { file, definition, member, subject, name } = inquiry;
   const statement = statementOf(content).text;
+  if (isBareString(statementOf(content)) && !isOutput) return false;
   if (subject.change === "moved") return /<(\w+ \\?['"])?[\w.\\]+\.$/.test(before);
   if (subject.change !== "renamed" || inquiry.exposure === "parameter") return false;
   if (definition && content.text === name && /\.__(qual)?name__/.test(statement.split("\n")[0] ?? "")) return true;

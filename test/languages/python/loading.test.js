@@ -45,6 +45,11 @@ test("a decorator that only wraps, and a value that is only built, leave nothing
 test.each([
   ["a subclass that is listed", "class Base: pass\nclass g(Base): pass\n", "print(len(a.Base.__subclasses__()))"],
   ["a hierarchy", "class Base: pass\nclass g(Base): pass\nclass C(g, Base): pass\n", "print(len(a.C.__mro__))"],
+  [
+    "a class whose base is sealed later",
+    "class Base: pass\nclass g(Base): pass\nBase.__init_subclass__ = None\n",
+    "print(a.g.__name__)",
+  ],
   ["a value that later code changes", "L = [1]\ng = len(L)\nL.append(2)\n", "print(a.g)"],
   ["an effect after another", "print(1)\ng = print(2)\nprint(3)\n", "print(a.g)"],
   ["a copy of a registry", `${ROUTES}g = list(ROUTES)\n@route\ndef late(): pass\n`, "print(a.g)"],

@@ -130,7 +130,9 @@ function* differencesOf(
   });
   for (const [index, each] of staying.entries()) {
     if (!isMoved(each)) continue;
-    const minds = acts(each) ? acts : dependenceOf(each);
+    const depends = acts(each) ? acts : dependenceOf(each);
+    const isClass = each.node.descendants("class_definition")[0]?.field("superclasses") !== undefined;
+    const minds = isClass ? (other: Statement) => replacesClassHook(other) || depends?.(other) === true : depends;
     const passed =
       minds &&
       staying.find(
@@ -174,6 +176,11 @@ function statementsOf({ snapshot }: ChangeSet, path: string): Statement[] {
 
 function placeOf({ file, node }: Statement): string {
   return `${file.path}:${file.project.snapshot.document(file.path).lineAt(node.start)}`;
+}
+
+/** `Meta.__new__ = refuse` changes what each later definition of a subclass does. */
+function replacesClassHook({ node }: Statement): boolean {
+  return /^[\w.]+\.__(new|init|init_subclass|prepare)__\s*=/.test(node.text);
 }
 
 /** It is there only for its effect, and defines nothing. */

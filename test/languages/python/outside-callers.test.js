@@ -57,7 +57,8 @@ const FILES = {
     "def rows(at: Point, start=Depends(paging)): ...",
     'LINK = "/?skip=1"',
   ),
-  "run.sh": "PORT=81 serve\n",
+  "run.sh": "PORT=81 gunicorn app.served\n",
+  "app/served.py": "application = print\n",
   "app/site.py": "from flask import Flask\nsite = Flask(__name__)\n@site.errorhandler(404)\ndef gone(error): ...\n",
   "app/templates/page.html": "\n",
   "tests/test_a.py": text(
@@ -100,6 +101,7 @@ const ROWS = [
   [rename("app/api.py", "Row.label"), "untyped_use app/api.py:11"],
   [rename("app/api.py", "Point.left"), "wire_format_changed"],
   [rename("app/api.py", "paging.skip"), "name_in_string app/api.py:18", "wire_format_changed"],
+  [rename("app/served.py", "application"), "loaded_by_convention app/served.py:1"],
   [rename("app/site.py", "gone.error")],
   [move("app/site.py", "app/web/site.py"), "computed_path app/web/site.py:2"],
   [rename("app/tests.py", "test_odd.value")],

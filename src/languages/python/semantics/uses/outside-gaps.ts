@@ -25,6 +25,7 @@ import type { Doubt, Inquiry } from "./inquiry.js";
 import { isThirdParty, originOf, type ThirdPartyBase, thirdPartyBasesOf } from "./libraries.js";
 import { ancestryOfBase, libraryBaseCalling, mayUseName, metaclassOf } from "./library-calls.js";
 import { fits, isOpen, loadersIn } from "./look-ups.js";
+import { type DottedPath, dottedPathsWith } from "./named/dotted-paths.js";
 import { isPlaceholder, isPlaceholderOfView } from "./named/routes.js";
 import { isFrameworkSetting } from "./named/settings.js";
 import { findUses } from "./search.js";
@@ -245,6 +246,9 @@ export const loadedByConvention: Doubt = (inquiry) => {
   const reader = readerOfGlobal(file, name);
   if (reader) return report(`${reader} reads ${name} from this file.`);
   if (isFrameworkSetting(inquiry) && subject.change !== "moved") return;
+  const isServed = ({ module, rest }: DottedPath): boolean => module.file === file.path && rest.length === 0;
+  if (name === "application" && dottedPathsWith(file.project, baseName(stemOf(file.path))).some(isServed))
+    return report("A server that is given only this module looks for application in it.");
   // The decorator is how such a function is found.
   if (definition && registrarsOf(file, definition).some((each) => each.rule)) return;
   if (allUsesOf(file, variable).uses.length > 0 && !(SETTINGS_FILE.test(file.path) && /^[A-Z_\d]+$/.test(name))) return;

@@ -2,7 +2,7 @@
 
 import type { PathSubject } from "../../../../plan/subject.js";
 import { findWord } from "../../../../workspace/mentions.js";
-import { baseName, parentOf } from "../../../../workspace/paths.js";
+import { baseName, isWithin, parentOf } from "../../../../workspace/paths.js";
 import type { GapSearch } from "../../../api/gaps.js";
 import type { TreeNode } from "../../../shared/tree/tree.js";
 import { stemOf } from "../../modules/modules.js";
@@ -165,8 +165,15 @@ export function spelledPaths(search: GapSearch, subject: PathSubject, project: P
       const patterns = keysOf(file, argumentsOf(call)[0]).filter((key) => /\w/.test(baseName(key)));
       const isNear =
         findWord(file.root.source, baseName(parentOf(path))).length > 0 || parentOf(path) === parentOf(file.path);
+      // The folders that the call itself spells must lie on the way to the file.
+      const spelled = call.parts[0]
+        ?.descendants("string_content")
+        .flatMap(({ text }) => text.match(/\w[\w.-]*/g) ?? []);
+      if (spelled?.some((folder) => !path.split("/").includes(folder))) continue;
+      const isInReach = (to: string): boolean =>
+        callee.text === "rglob" ? isWithin(to, parentOf(path)) : parentOf(to) === parentOf(path);
       const staysIn = (key: string): boolean =>
-        destination !== undefined && parentOf(destination) === parentOf(path) && fits(key, baseName(destination));
+        destination !== undefined && isInReach(destination) && fits(key, baseName(destination));
       if (!isNear || !patterns.map(baseName).some((key) => fits(key, name) && !staysIn(key))) continue;
       const message = `${path} may be one of the files that this pattern finds.`;
       search.gap(subject, { code: "glob_match", message, path: file.path, span: { start: call.start, end: call.end } });

@@ -4,6 +4,7 @@ import type { SymbolSubject } from "../../../../plan/subject.js";
 import { findWord } from "../../../../workspace/mentions.js";
 import { parentOf } from "../../../../workspace/paths.js";
 import type { TreeNode } from "../../../shared/tree/tree.js";
+import { frameworkOf } from "../../frameworks/frameworks.js";
 import { stemOf } from "../../modules/modules.js";
 import type { PythonImport } from "../../modules/read-imports.js";
 import { isStandardModule } from "../../modules/standard-library.js";
@@ -17,7 +18,7 @@ import { holdersOf, isField } from "./declared.js";
 import { definitionsAt } from "./definitions.js";
 import { Family } from "./family.js";
 import type { Doubt } from "./inquiry.js";
-import { mayCallThirdParty, thirdPartyBasesOf } from "./libraries.js";
+import { mayCallThirdParty, originOf, thirdPartyBasesOf } from "./libraries.js";
 import { moduleAt } from "./look-ups.js";
 import { escapesOf } from "./module-escapes.js";
 import { findUses, nameIn } from "./search.js";
@@ -143,12 +144,20 @@ export const looseModules: Doubt = async ({ search, subject, file, name, exposur
 export const libraryKeywords: Doubt = (inquiry) => {
   const { file, name, isGone, report } = inquiry;
   if (!isGone || !isField(inquiry) || holdersOf(inquiry).flatMap(thirdPartyBasesOf).length === 0) return;
+  const own = holdersOf(inquiry)
+    .flatMap(thirdPartyBasesOf)
+    .map((base) => frameworkOf(base.name));
+  // Celery knows nothing of SQLAlchemy's fields.
+  const mayKnowField = (user: SourceFile, call: TreeNode): boolean => {
+    const framework = frameworkOf(originOf(user, call));
+    return mayCallThirdParty(user, call) && (!framework || own.includes(framework) || own.includes(undefined));
+  };
   const keyword = new RegExp(`(?<=\\b|__)${name}(?=(__\\w+)?\\s*=[^=])`, "g");
   for (const user of file.project.holding(name)) {
     for (const { index } of user.root.source.matchAll(keyword)) {
       const node = user.root.at(index);
       const call = node.fills("keyword_argument", "name") ? node.closest("call") : undefined;
-      if (call && (node.text !== name || mayCallThirdParty(user, call)))
+      if (call && (node.text !== name || mayKnowField(user, call)))
         report(
           "untyped_use",
           user,

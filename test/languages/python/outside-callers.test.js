@@ -162,6 +162,15 @@ test("a new name joins its import, beside a new import", async () => {
   expect(after["b.py"]).toMatch(/^from os import curdir, \w*sep, \w*sep\n+from c import C\n/);
 });
 
+test("a path that is joined from its names follows a moved file", async () => {
+  const files = {
+    "shop/till.py": "N = 1\n",
+    "main.py": 'import os\nprint(open(os.path.join(os.getcwd(), "shop", "till.py")).read())\n',
+  };
+  const { after } = await refactored(files, "move_plan", { path: "shop/till.py", destination: "shop/desk/till.py" });
+  expect(after["main.py"]).toContain('"shop", "desk", "till.py"');
+});
+
 test("doctests take a moved name from its new module", async () => {
   const files = {
     "a.py": "def fee(): return 1\ndef tip(): return 2\n",

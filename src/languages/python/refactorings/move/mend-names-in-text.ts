@@ -7,6 +7,8 @@ import { doctestsWith } from "../../semantics/uses/named/doctests.js";
 import { dottedPathsWith } from "../../semantics/uses/named/dotted-paths.js";
 import { moduleStringsIn } from "../../semantics/uses/spelled-uses.js";
 import type { Variable } from "../../syntax/names.js";
+import { calledNameOf, contentOf } from "../../syntax/nodes.js";
+import { argumentsOf } from "../../syntax/signature.js";
 import type { Relocation } from "./relocation.js";
 
 const LISTS_MODULES = /^(packages|py[-_]modules|modules?|module-name|include|source(_pkgs)?|known[-_]first[-_]party)$/;
@@ -16,6 +18,21 @@ export function mendStrings({ draft }: DraftContext, file: SourceFile, relocatio
     const isRelative = content.text.startsWith(".") && /__(package|name)__/.test(content.closest("call")?.text ?? "");
     const mended = isRelative || /^\w/.test(content.text) ? respell(relocation, file.path, content.text) : undefined;
     if (mended !== undefined) draft.changes.replace(file.span(content), mended);
+  }
+}
+
+/** `root.joinpath("shop", "till.py")`, whose last arguments spell a moved file's whole path. */
+export function mendJoinedPaths({ draft: { changes } }: DraftContext, file: SourceFile): void {
+  for (const call of /\.pyi?["']/.test(file.root.source) ? file.root.descendants("call") : []) {
+    const given = /^(join|joinpath|Path)$/.test(calledNameOf(call)) ? argumentsOf(call) : [];
+    const strings = given.slice(given.findLastIndex((each) => !contentOf(each)) + 1);
+    const [first, last] = [strings[0], strings.at(-1)];
+    const path = strings.map((each) => contentOf(each)?.text).join("/");
+    if (!first || !last || first === last || !file.project.sources.includes(path)) continue;
+    const now = changes.pathAfter(path) ?? path;
+    const quote = last.text.slice(-1);
+    const text = now.split("/").map((name) => quote + name + quote);
+    if (now !== path) changes.replace(file.span({ start: first.start, end: last.end }), text.join(", "));
   }
 }
 

@@ -21,7 +21,7 @@ import { findLoadChange } from "../../semantics/effects/load-changes.js";
 import { loadedWith, runsOnImport } from "../../semantics/effects/loading.js";
 import { folderExpressionAt } from "../../semantics/scopes/own-folder.js";
 import { ImportMender } from "./mend-imports.js";
-import { mendConfig, mendDottedPaths, mendStrings } from "./mend-names-in-text.js";
+import { mendConfig, mendDottedPaths, mendJoinedPaths, mendStrings } from "./mend-names-in-text.js";
 import { Relocation } from "./relocation.js";
 
 export async function movePaths(context: DraftContext): Promise<void> {
@@ -50,7 +50,10 @@ export async function movePaths(context: DraftContext): Promise<void> {
   for (const file of files) {
     objectToChangedMeaning(context, file, relocation);
     new ImportMender(context, file, relocation, sorts).mend();
-    if (!CONFIG_FILES.test(baseName(file.path))) mendStrings(context, file, relocation);
+    if (!CONFIG_FILES.test(baseName(file.path))) {
+      mendStrings(context, file, relocation);
+      mendJoinedPaths(context, file);
+    }
     objectToNewCycle(context, file, relocation);
     mendOwnFolder(context, file);
   }

@@ -46,6 +46,11 @@ describe("the frozen samples", () => {
     expect(readTree(root)["src/cart.ts"]).toContain("function amountDue(");
   });
 
+  test("a check of the plan says so where today's planner does more", () => {
+    const root = makeShop({ "README.md": "Call `total()` from [the cart](src/cart.ts).\n" });
+    expect(mortise(root, ["check", fixture("formats/plan-1.json")]).stderr).toMatch(/README\.md.*An earlier version/);
+  });
+
   test("the config still opens, also with a BOM, CRLF, a comment and a trailing comma", () => {
     const text = read(fixture("formats/config-1.json"));
     const saved = `\ufeff// Ours\n${text.replace(/\n\}\n$/, ",\n}")}`.replaceAll("\n", "\r\n");

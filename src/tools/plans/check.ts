@@ -66,9 +66,14 @@ async function reproduce(context: ToolContext, plan: Plan): Promise<Plan> {
   if (difference.same_edits) return replanned;
   const changed_files = [...difference.files_changed, ...difference.files_added, ...difference.files_dropped];
   const where = changed_files.length > 0 ? `, in ${listSome(changed_files)}` : "";
+  // Only plans from before gaps were searched for lack the list of them.
+  const cause =
+    plan.verification.gaps === undefined
+      ? "An earlier version of Mortise made it, and today's follows more uses, such as those in templates and docs."
+      : "It was altered, or made with another version, config or tree.";
   throw new MortiseError(
     "E_INVALID_PLAN",
-    `The steps of plan ${plan.plan_id} give other edits here than it holds${where}. It was altered, or made with another version, config or tree. See "mortise replan".`,
+    `The steps of plan ${plan.plan_id} give other edits here than it holds${where}. ${cause} See "mortise replan".`,
     { plan_id: plan.plan_id, changed_files, difference },
   );
 }

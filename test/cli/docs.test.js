@@ -1,10 +1,12 @@
-import { execSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { CLI, cleanEnv } from "../support/cli.js";
-import { makeShop } from "../support/shop.js";
+import { connect } from "../support/mcp.js";
+import { commitAll, fixture, makeShop } from "../support/shop.js";
+import { makeTree, readTree, writeTree } from "../support/workspace.js";
 
 const PROJECT = fileURLToPath(new URL("../..", import.meta.url));
 const read = (file) => fs.readFileSync(path.resolve(PROJECT, file), "utf8");
@@ -12,21 +14,45 @@ const read = (file) => fs.readFileSync(path.resolve(PROJECT, file), "utf8");
 /** With stderr after stdout. */
 function runIn(cwd, line) {
   const command = line.replace(/^mortise/, `"${process.execPath}" "${CLI}"`);
-  try {
-    return { status: 0, output: execSync(command, { cwd, env: cleanEnv(), encoding: "utf8", stdio: "pipe" }) };
-  } catch ({ status, stdout, stderr }) {
-    return { status, output: stdout + stderr };
-  }
+  const { status, stdout, stderr } = spawnSync(command, { cwd, env: cleanEnv(), encoding: "utf8", shell: true });
+  return { status, output: stdout + stderr };
 }
 
-test("the README shows what its commands print", () => {
-  const root = makeShop();
-  const [, session] = /```console\n(.*?)```/s.exec(read("README.md"));
-  for (const example of session.split(/^\$ /m).slice(1)) {
+const blocksOf = (page, language) =>
+  [...read(page).matchAll(new RegExp(`\`\`\`${language}\\n(.*?)\`\`\``, "gs"))].map(([, block]) => block);
+
+test.each([
+  ["README.md", "storefront"],
+  ["docs/first-hour/reviewer.md", "shop"],
+  ["docs/first-hour/ci.md", "shop"],
+])("%s shows what its commands print", (page, sample) => {
+  const root = makeTree();
+  fs.cpSync(fixture(sample), root, { recursive: true });
+  commitAll(root);
+  for (const recipe of blocksOf(page, "yaml")) writeTree(root, { "migration.yaml": recipe });
+  for (const example of blocksOf(page, "console").join("").split(/^\$ /m).slice(1)) {
     const [command, ...shown] = example.trimEnd().split("\n");
-    const printed = runIn(root, command).output.split("\n");
-    expect(printed).toEqual(expect.arrayContaining(shown.filter((line) => line !== "…")));
+    const { status, output } = runIn(root, command);
+    expect(output.split("\n"), command).toEqual(expect.arrayContaining(shown.filter((line) => line !== "…")));
+    if (shown.length === 0) expect(status, output).toBe(0);
   }
+});
+
+test("the first hour with an agent shows what its calls answer", async () => {
+  const root = makeShop();
+  const before = readTree(root);
+  const { reply } = await connect(root, ["--compact"]);
+  let planId;
+  for (const block of blocksOf("docs/first-hour/agent.md", "mcp")) {
+    const [, tool, args, shown] = /^(\w+) (.*)\n→ (.*)/.exec(block);
+    const { isError, content } = await reply(tool, JSON.parse(args.replace("PLAN", planId)));
+    expect({ isError: isError ?? false, text: content[0].text }).toEqual({
+      isError: false,
+      text: expect.stringContaining(shown),
+    });
+    planId = /\b[\da-f]{32}\b/.exec(content[0].text)?.[0] ?? planId;
+  }
+  expect(readTree(root)).toEqual(before);
 });
 
 test("the command line's examples work on the sample", () => {

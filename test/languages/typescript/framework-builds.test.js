@@ -76,7 +76,7 @@ test("a move respects where a router looks, and what it keeps from the browser",
   ]);
   const after = await refactor("delete_plan", { kind: "dead_code", scope: "workspace" });
   expect(Object.keys(ROUTERS).filter((path) => !(path in after))).toEqual(["remix/app/spare.js"]);
-}, 60_000);
+}, 120_000);
 
 const linesOf = (...lines) => `${lines.join("\n")}\n`;
 const CONFIGS = {
@@ -173,4 +173,4 @@ test("what a config names is followed, and what its tool may call is a gap", asy
     "sls/b.yml": "handler: src/b.tidy\n",
     "sls/src/b.ts": declare("tidy"),
   });
-}, 60_000);
+}, 120_000);

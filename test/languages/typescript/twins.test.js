@@ -106,6 +106,9 @@ test("variants need no plain file, and tests may read a module without its types
     "haptics.android.js": "export function buzz() {}\n",
     "real/boats.js": "export const rows = 1;\n",
     "fake/boats.js": "export const rows = 2;\n",
+    "bill.js": "export function total() {}\n",
+    "order.js": 'import { total } from "./bill.js";\ntotal();\n',
+    "test/order.test.js": 'proxyquire("../order.js", { "./bill.js": { total() {} } });\n',
     "sun.png": "small",
     "sun@2x.png": "large",
     "mail.js": "export function send() {}\n",
@@ -120,6 +123,8 @@ test("variants need no plain file, and tests may read a module without its types
   const { call, refactor } = openSession(files);
   await expectOutcomes(call, [
     [remove("fake/boats.js"), /^refused .*conditional target/s],
+    [rename("bill.js", "total"), /^partial .* A stub of bill.js/],
+    [move("bill.js", "invoice.js"), /^partial .* the key of a stub/],
     [remove("sun@2x.png"), /^refused .*platform variant/s],
   ]);
   await refactor(...rename("haptics.android.js", "buzz", "hum"));

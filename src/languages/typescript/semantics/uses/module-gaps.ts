@@ -15,7 +15,7 @@ import { ofHooks, ofLoadedExport, ofLoadedExports } from "./loaded-exports.js";
 import { ofDestination, ofLoaders } from "./loader-gaps.js";
 import { ofPageGlobals, settlePageImports } from "./page-gaps.js";
 import { ofServerOnlyCode } from "./server-only-gaps.js";
-import { inMockFactories, inReadsOfTests, inTwins, inTwinsOfDestination } from "./twin-gaps.js";
+import { inMockFactories, inReadsOfTests, inStubs, inTwins, inTwinsOfDestination } from "./twin-gaps.js";
 
 export async function findModuleGaps(search: GapSearch, subjects: readonly SymbolSubject[]): Promise<void> {
   const byFile = new Map<string, SymbolSubject[]>();
@@ -42,6 +42,7 @@ export async function findModuleGaps(search: GapSearch, subjects: readonly Symbo
   inUnresolvedImports(search, exposed);
   inMockFactories(search, exposed);
   inReadsOfTests(search, exposed);
+  inStubs(search, exposed);
   inIgnoredSources(search, exposed);
   for (const each of exposed) {
     inTwins(search, each, removed);

@@ -12,6 +12,7 @@ import { ignoredImporters } from "../../modules/ignored-importers.js";
 import { matchOf, mayMatch, type PathPattern, pathPatternsIn, selectsFiles } from "../../modules/path-patterns.js";
 import { entryKindOf, translate } from "../../modules/routes.js";
 import { MODULE_ENDING } from "../../modules/specifiers.js";
+import { findStubs } from "../../modules/stub-tables.js";
 import { type Twin, twinsIn } from "../../modules/twins.js";
 import { gapOfImport, mayHide, placeOfImport, unresolvedImports } from "../../modules/unresolved-imports.js";
 import { layoutOf } from "../../projects/layouts.js";
@@ -31,6 +32,11 @@ export async function findPathGaps(search: GapSearch, subjects: readonly PathSub
   inStrings(search, byPath);
   inUnresolvedImports(search, byPath);
   inPatterns(search, files);
+  for (const stub of findStubs(search)) {
+    const subject = byPath.get(stub.target);
+    if (subject?.change === "moved" && !byPath.has(stub.path))
+      search.mention(subject, stub, "the key of a stub", "twin_file");
+  }
   for (const subject of files) {
     ofTwins(search, subject, byPath);
     for (const path of ignoredImporters(search).get(subject.path) ?? [])

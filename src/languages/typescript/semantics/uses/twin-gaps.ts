@@ -9,6 +9,7 @@ import { parseFile } from "../../compiler/parse.js";
 import { exportEntriesOf } from "../../modules/export-entries.js";
 import { exportsOfMock, findMocks, findReadsInTests } from "../../modules/mocks.js";
 import { linkFiles } from "../../modules/resolution.js";
+import { findStubs } from "../../modules/stub-tables.js";
 import { type Twin, twinsIn } from "../../modules/twins.js";
 import { nameChildOf, nameSpanOf, walk } from "../../syntax/nodes.js";
 import { type Exposed, keyOf, resultOf, spellingIn, staysExported, withBarrels } from "./exposed.js";
@@ -129,6 +130,18 @@ export function inMockFactories(search: GapSearch, exposed: readonly Exposed[]):
           remedy: "Check what the test mocks.",
         });
       }
+    }
+  }
+}
+
+export function inStubs(search: GapSearch, exposed: readonly Exposed[]): void {
+  const changed = exposed.filter(({ subject, isSpelled }) => isSpelled && subject.change !== "removed");
+  for (const { path, target, value } of changed.length > 0 ? findStubs(search) : []) {
+    for (const { subject, path: home } of changed) {
+      const span = keyIn(search, path, value, subject.name);
+      const message = `A stub of ${target} gives its own ${subject.name}.`;
+      if (span && withBarrels(search, home).has(target))
+        search.gap(subject, { code: "twin_file", message, path, span, remedy: "Change the stub in the same way." });
     }
   }
 }

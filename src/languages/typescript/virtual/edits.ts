@@ -109,6 +109,7 @@ function landingInTemplate(code: VirtualCode, edit: DraftedEdit, pieces: Piece[]
   if (!spell) return { span: source, pieces };
   const whole = spell(plainText(pieces));
   if (whole === undefined) return undefined;
+  if (whole === `"${plainText(pieces)}"`) return { span: source, pieces: ['"', ...pieces, '"'] };
   const spelled = pieces.map((piece) =>
     typeof piece === "string" ? (spell(piece) ?? "") : { ...piece, text: spell(piece.text) ?? "" },
   );

@@ -130,17 +130,21 @@ test("events, slots, custom elements and modules with runes", async () => {
     "src/New.svelte": '<script lang="ts">\nlet { label }: { label: string } = $props();\n</script>{label}',
     "src/define.ts": 'import New from "./New.svelte";\ncustomElements.define("my-new", New.element);\n',
     "src/Card.svelte": '<script lang="ts">\nlet { title }: { title: string } = $props();\n</script>{title}',
-    "src/post.js": "export const titleOf = (post) => post.title;\n",
+    "src/post.js":
+      "export const titleOf = (post) => post.title;\nexport const mark = (given) => { given.label = 1; };\n",
   });
   const at = (path, line, character) => plan("rename_plan", { path, line, character, new_name: "other" });
   expect(await rename("src/List.svelte", "picked", "chosen")).toEqual(passesWith("on:chosen="));
+  const hyphenated = await rename("src/List.svelte", "picked", "row-picked");
+  expect(hyphenated).toEqual(passesWith("on:row-picked="));
+  expect(hyphenated.added).toContain('{ "row-picked": Item');
   expect((await rename("src/List.svelte", "gone", "left")).verdict).toBe("partial src/App.svelte:5");
   expect((await rename("src/List.svelte", "heard", "seen")).verdict).toBe("partial src/listen.ts:1");
   expect(await rename("src/shop.ts", "weight", "mass")).toEqual(passesWith("event.detail.mass"));
   expect(await at("src/App.svelte", 6, 21)).toEqual(passesWith("let:other={item}"));
 
   expect((await rename("src/Old.svelte", "tone", "hue")).verdict).toBe("partial src/Old.svelte:1");
-  expect((await at("src/New.svelte", 2, 17)).verdict).toBe("partial src/New.svelte:1");
+  expect((await at("src/New.svelte", 2, 17)).verdict).toBe("partial src/New.svelte:1 src/post.js:2");
   expect((await at("src/Card.svelte", 2, 17)).verdict).toBe("passed");
 
   const moved = await plan("move_plan", { path: "src/cart.svelte.ts", destination: "src/cart.ts" });

@@ -167,6 +167,7 @@ describe("with Vue installed", () => {
       { [TAG]: ['emit("gotChosen"', "$emit('gotChosen'", "{ gotChosen:"], [APP]: "@got-chosen=" },
     ],
     ["a model", TAG, '("noteText', "memoText", { [TAG]: '"memoText"', [APP]: "v-model:memo-text=" }],
+    ["a slot, to a name with a hyphen", APP, "#footer", "last-row", { [TAG]: '"last-row"', [APP]: "#last-row=" }],
     ["a slot", APP, "#footer", "bottom", { [TAG]: 'name="bottom"', [APP]: "#bottom=" }],
     ["a slot's prop", TAG, ":chosen-item", "best", { [TAG]: ":best=", [APP]: "{ best: chosenItem }" }],
     [

@@ -7,8 +7,8 @@
 
 import * as ng from "@angular/compiler";
 import type { FileSpan } from "../../../../workspace/text-file.js";
+import type { AngularClass, Port } from "./classes.js";
 import { type Key, useLabels } from "./labels.js";
-import type { AngularClass, Port } from "./metadata.js";
 import { type Writer, writeClassType } from "./writer.js";
 
 export type Tag = ng.TmplAstElement | ng.TmplAstTemplate;

@@ -2,7 +2,7 @@
 
 import type { Host } from "../framework.js";
 import type { VirtualCode } from "../virtual-code.js";
-import type { AngularClass, Port } from "./metadata.js";
+import type { AngularClass, Port } from "./classes.js";
 import { classesWithPort } from "./scope.js";
 import { writeClassType } from "./writer.js";
 

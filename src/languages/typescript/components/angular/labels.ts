@@ -4,8 +4,8 @@ import * as ng from "@angular/compiler";
 import { findWord } from "../../../../workspace/mentions.js";
 import type { Host } from "../framework.js";
 import type { Label } from "../virtual-code.js";
+import type { AngularClass, ClassSource } from "./classes.js";
 import { whySetByName } from "./inputs-by-name.js";
-import type { AngularClass, ClassSource } from "./metadata.js";
 import { selectorsOf, type TemplateScope } from "./scope.js";
 import type { Writer } from "./writer.js";
 

@@ -4,7 +4,8 @@
 import { CssSelector, SelectorMatcher } from "@angular/compiler";
 import { joinPaths, parentOf } from "../../../../workspace/paths.js";
 import type { Host } from "../framework.js";
-import { type AngularClass, type ClassSource, type Port, type Reference, readClasses } from "./metadata.js";
+import type { AngularClass, ClassSource, Port, Reference } from "./classes.js";
+import { readClasses } from "./metadata.js";
 
 const DECORATOR = /@(?:\w+\.)?(?:\w*Component|\w*Directive|\w*Pipe|NgModule)\s*\(/;
 const MAX_REMEMBERED_FILES = 20_000;

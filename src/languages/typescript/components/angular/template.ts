@@ -6,7 +6,7 @@
 
 import * as ng from "@angular/compiler";
 import { type Attribute, attributesOf, Bindings, isStructural, type Tag } from "./bindings.js";
-import type { Quoted } from "./metadata.js";
+import type { Quoted } from "./classes.js";
 import { type Writer, writeClassName, writeClassType } from "./writer.js";
 
 const FORM_DIRECTIVES = new Map([

@@ -9,7 +9,7 @@ import { relativePath } from "../../../shared/text/relative-paths.js";
 import { isValidName } from "../../syntax/names.js";
 import { insideQuotes } from "../spellings.js";
 import type { Spelling, VirtualCode } from "../virtual-code.js";
-import type { AngularClass } from "./metadata.js";
+import type { AngularClass } from "./classes.js";
 import type { TemplateScope } from "./scope.js";
 
 /** Angular's own pipes whose result has the type of its input, or that go by its keys. All others give text. */

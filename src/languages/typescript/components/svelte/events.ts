@@ -2,7 +2,7 @@
 
 import type { AST } from "svelte/compiler";
 import type { Span } from "../../../../workspace/text-file.js";
-import type { VirtualCode } from "../virtual-code.js";
+import type { Spelling, VirtualCode } from "../virtual-code.js";
 import { type Node, spanOf, walk } from "./estree.js";
 
 interface EventName extends Span {
@@ -24,13 +24,13 @@ export function declareEvents(code: VirtualCode, root: AST.Root): void {
   code.write("type __Events = { ");
   for (const name of declared) {
     const payload = name.payload && code.source.slice(name.payload.start, name.payload.end);
-    code.write('"').copy(name).write('": ');
+    code.write('"').copy(name, spellingAt(code, name)).write('": ');
     // A second copy of a type that declares members would declare others.
     code.derived(payload && !payload.includes("{") ? payload : "any", name).write("; ");
     code.otherNames.set(name.start, { word: name.text, isUse: isListenedTo });
   }
   code.write("};\n");
-  for (const name of names) code.write('(null! as __Events)["').copy(name).write('"];\n');
+  for (const name of names) code.write('(null! as __Events)["').copy(name, spellingAt(code, name)).write('"];\n');
   walk(root.fragment, (node) => {
     if (node.type === "OnDirective" && !node.expression && declared.some(({ text }) => text === node.name))
       code
@@ -38,6 +38,11 @@ export function declareEvents(code: VirtualCode, root: AST.Root): void {
         .anchor(node.name as string, node, FORWARDED)
         .write('"];\n');
   });
+}
+
+/** A key of a type needs quotes once it has a hyphen. */
+function spellingAt({ source }: VirtualCode, { start }: Span): Spelling {
+  return (text) => (text.includes("-") && !/["']/.test(source.charAt(start - 1)) ? `"${text}"` : text);
 }
 
 /** As in `component.$on("picked", …)` and `mount(Tag, { events: { picked } })`. */

@@ -17,7 +17,7 @@ import type { Host } from "../framework.js";
 import { camelCase, kebabCase, pascalCase } from "../spellings.js";
 import type { VirtualCode } from "../virtual-code.js";
 import { Attributes, argumentOf, attributeOf, directiveOf, textOf } from "./attributes.js";
-import { type Expressions, spanOfNode, writeKey } from "./expressions.js";
+import { type Expressions, spanOfNode } from "./expressions.js";
 import type { AutomaticNames } from "./nuxt.js";
 import { specifierOfRegistered } from "./registered.js";
 import type { Name, Script } from "./script.js";
@@ -218,7 +218,7 @@ export class TemplateWriter {
     const code = this.#code;
     code.write("return {");
     for (const { name, variable } of this.#script.macros.has("defineSlots") ? [] : this.outlets) {
-      if (name) writeKey(code, name, (text) => text, name.text);
+      if (name) code.write('"').name(name.text, name).write('"');
       code.write(`${name ? "" : "default"}: ${variable}, `);
     }
     code.write("};\n");

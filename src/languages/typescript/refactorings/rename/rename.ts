@@ -18,6 +18,7 @@ import { asKey, type Occurrence } from "../../semantics/bindings/occurrences.js"
 import { occurrenceAt, occurrencesOf, type References } from "../../semantics/bindings/references.js";
 import { searchForRename, type Uses } from "../../semantics/uses/search.js";
 import { assertValidName, type NameRole } from "../../syntax/names.js";
+import { isQuoted } from "../../syntax/nodes.js";
 import { objectToAmbientNames } from "./ambient.js";
 import { renameAssignedMember, renameTraced } from "./assigned-members.js";
 import { followDerivedKeys } from "./derived-keys.js";
@@ -42,11 +43,15 @@ export async function rename(
   // In `return { moor }` the caller may mean the member, and not the variable.
   const origin = target.atDeclaration && target.kind === "Property" ? asKey(pointed) : pointed;
   const newName = ts.isPrivateIdentifier(origin.node) && !given.startsWith("#") ? `#${given}` : given;
-  checkNewName(origin, newName);
+  // A key that is quoted wherever it stands, as the name of a slot is, may have hyphens.
+  const mayBeQuoted = isQuoted(origin.node) && /^[a-z]\w*(?:-\w+)+$/i.test(newName) && newName !== origin.node.text;
+  if (!mayBeQuoted) checkNewName(origin, newName);
 
   await task.checkpoint(`Finding the uses of ${target.name}`);
   const uses = searchForRename(view, origin, { newName, keepsExportedName: keeps ?? false });
   const { references, assigned, shapes } = uses;
+  if (mayBeQuoted && ![...occurrencesOf(references), ...uses.traced].every(({ node }) => isQuoted(node)))
+    checkNewName(origin, newName);
   if (newName.startsWith("#") && !ts.isPrivateIdentifier(origin.node)) {
     objectToProtocolNames(context, references, newName);
     return renameToPrivateName(context, uses, newName);

@@ -1,8 +1,12 @@
 import { expect, test } from "vitest";
 import { mayImportAny, starredModulesIn } from "../../../src/languages/python/modules/read-imports.js";
+import { projectOf } from "../../../src/languages/python/projects/project.js";
 import { mayBuild } from "../../../src/languages/python/semantics/uses/look-ups.js";
 import { Names } from "../../../src/languages/python/syntax/names.js";
-import { treeOfText } from "../../../src/languages/shared/tree/tree.js";
+import { treeOf, treeOfText } from "../../../src/languages/shared/tree/tree.js";
+import { ChangeSet } from "../../../src/plan/change-set.js";
+import { replay } from "../../../src/plan/replay.js";
+import { openWorkspace } from "../../support/workspace.js";
 
 const SOURCE = `import os
 rate = 1
@@ -59,4 +63,14 @@ test("the searches that spare parsing miss no way to write an import or a key", 
   for (const text of ['f"get_{x}"', '"%s_total" % x', '"%(x)s_total"', '"{}_total"', "'get' + x"])
     expect(mayBuild({ text }, "get_total"), text).toBe(true);
   expect(mayBuild({ text: 'getattr(get_total, f"set_{x}")' }, "get_total")).toBe(false);
+});
+
+test("an edit that is made twice is parsed once, and all readers of the file get that tree", () => {
+  const { snapshot } = openWorkspace({ "till.py": SOURCE }).context();
+  const changes = new ChangeSet(snapshot);
+  changes.insert({ path: "till.py", offset: 0 }, "import sys\n");
+  const [first, second] = [1, 2].map(() => replay(snapshot, [changes.toWorkspaceEdit()]));
+  const { root } = projectOf(first).file("till.py");
+  expect(projectOf(second).file("till.py").root).toBe(root);
+  expect(treeOf("python", second.document("till.py"))).toBe(root);
 });

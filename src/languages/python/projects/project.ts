@@ -7,38 +7,12 @@ import { type Module, Modules } from "../modules/modules.js";
 import { mayImportAny, type PythonImport, readImports, starredModulesIn } from "../modules/read-imports.js";
 import { importRootsOf } from "../modules/roots.js";
 import { Names, type Occurrence, type Variable } from "../syntax/names.js";
+import { editedTreeOf, mentions, scanOf, type TextScan } from "./kept-answers.js";
 
 const projects = new WeakMap<Snapshot, Project>();
 /** A tree outlives a snapshot while its file stays the same. */
 const scopes = new WeakMap<TreeNode, Names>();
 const imports = new WeakMap<TreeNode, PythonImport[]>();
-
-type TextScan = (text: string) => readonly string[];
-const scans = new WeakMap<TextScan, WeakMap<TextFile, readonly string[]>>();
-
-/** A plan searches several states for the same few words, and most files are the same in all of them. */
-const searches = new Map<string, WeakMap<TextFile, boolean>>();
-const MOST_SEARCHES = 64;
-
-function mentions(document: TextFile, word: string): boolean {
-  if (searches.size >= MOST_SEARCHES && !searches.has(word)) searches.clear();
-  const known = searches.get(word) ?? new WeakMap<TextFile, boolean>();
-  const isMentioned = known.get(document) ?? findWord(document.text, word).length > 0;
-  searches.set(word, known.set(document, isMentioned));
-  return isMentioned;
-}
-
-const editedTrees = new Map<string, WeakRef<TreeNode>>();
-const MOST_EDITED_TREES = 1000;
-
-/** A refactoring may try its edits out before it drafts them, and the same text need not be parsed again. */
-function editedTreeOf(path: string, document: TextFile): TreeNode {
-  const known = editedTrees.get(path)?.deref();
-  const root = known?.source === document.text ? known : treeOf("python", document);
-  if (editedTrees.size >= MOST_EDITED_TREES) editedTrees.clear();
-  editedTrees.set(path, new WeakRef(root));
-  return root;
-}
 
 export function projectOf(snapshot: Snapshot): Project {
   const project = projects.get(snapshot) ?? new Project(snapshot);
@@ -80,11 +54,8 @@ export class Project {
 
   /** The files in whose text `find` finds something. Its answer for a file is kept while that stays the same. */
   scan(find: TextScan): { file: SourceFile; found: readonly string[] }[] {
-    const known = scans.get(find) ?? new WeakMap<TextFile, readonly string[]>();
-    scans.set(find, known);
     return this.#readable.flatMap(({ path, document }) => {
-      const found = known.get(document) ?? find(document.text);
-      known.set(document, found);
+      const found = scanOf(document, find);
       return found.length > 0 ? { file: this.file(path), found } : [];
     });
   }

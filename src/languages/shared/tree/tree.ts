@@ -6,10 +6,12 @@ type Getter = PropertyDescriptor & ThisType<TreeNode>;
 
 const trees = new WeakMap<TextFile, { grammar: Grammar; root: WeakRef<TreeNode> }>();
 
-export function treeOf(grammar: Grammar, document: TextFile): TreeNode {
+/** One tree for each document. `earlier`, a tree by the same grammar, becomes that if it has the same text. */
+export function treeOf(grammar: Grammar, document: TextFile, earlier?: TreeNode): TreeNode {
   const cached = trees.get(document);
   const known = cached?.grammar === grammar ? cached.root.deref() : undefined;
-  const root = known ?? new TreeNode(parseDocument(grammar, document), document.text, undefined);
+  const twin = earlier?.source === document.text ? earlier : undefined;
+  const root = known ?? twin ?? new TreeNode(parseDocument(grammar, document), document.text, undefined);
   trees.set(document, { grammar, root: new WeakRef(root) });
   return root;
 }

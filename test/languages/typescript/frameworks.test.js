@@ -226,9 +226,10 @@ test("a handler that a config names follows a rename and a move", async () => {
 });
 
 test("the hooks of a decorated class are refused, and its other methods are ordinary", async () => {
-  const { call } = openSession({
+  const { call, refactor } = openSession({
     "package.json": manifest(["@nestjs/common"]),
     "tsconfig.json": TSCONFIG,
+    "src/spare.ts": 'import { Injectable } from "@nestjs/common";\n@Injectable()\nexport class Spare {}\n',
     "src/main.ts": [
       'import { Controller, Get, Module } from "@nestjs/common";',
       "@Controller()",
@@ -247,6 +248,7 @@ test("the hooks of a decorated class are refused, and its other methods are ordi
     [remove("src/main.ts", "list"), /^refused/],
     [rename("src/main.ts", "App"), /^passed/],
   ]);
+  expect(await refactor(...DEAD_CODE)).not.toHaveProperty(["src/spare.ts"]);
 });
 
 test("a convention in the config is followed like a framework's", async () => {

@@ -17,6 +17,7 @@ export const nest: Framework = {
       ...["HttpCode", "Header", "Redirect", "Render", "Version", "SetMetadata", "SerializeOptions"],
       ...["UseGuards", "UsePipes", "UseFilters", "UseInterceptors"],
     ],
+    describing: ["Injectable", "Module", "Global", "Catch", "Inject", "Optional"],
     hooks: [
       "onModuleInit",
       "onApplicationBootstrap",

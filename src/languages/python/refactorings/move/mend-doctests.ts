@@ -32,12 +32,15 @@ function mendDoctest({ draft: { changes } }: DraftContext, { code, destination }
   const replace = ({ start, end }: Span, text: string): void =>
     changes.replace({ path, start: doctest.offsetInFile(start), end: doctest.offsetInFile(end) }, text);
   const isOfSource = (entry: PythonImport): boolean => modules.resolve(path, entry.module)?.file === source.path;
+  const isOfDeleted = (entry: PythonImport): boolean =>
+    changes.pathAfter(source.path) === undefined &&
+    (isOfSource(entry) || modules.resolve(path, `${entry.module}.${entry.imported}`)?.file === source.path);
   const uses = root.descendants("identifier", "attribute").filter(isMoved);
 
   for (const statement of new Set(imports.map((entry) => entry.statement))) {
     const entries = imports.filter((entry) => entry.statement === statement);
     const leaving = entries.filter((entry) => isOfSource(entry) && uses.includes(root.at(entry.node.start)));
-    const staying = entries.filter((entry) => !leaving.includes(entry));
+    const staying = entries.filter((entry) => !leaving.includes(entry) && !isOfDeleted(entry));
     const starred = entries.some((entry) => entry.imported === "*" && isOfSource(entry))
       ? uses.filter((use) => names.at(use)?.variable.writes.length === 0).map(({ text }) => text)
       : [];

@@ -11,7 +11,7 @@ import { declaredAt } from "./declared.js";
 import { membersOfHandedClass, optionsBesidePath, parametersOfCallback } from "./handed-gaps.js";
 import { type Doubt, inquire } from "./inquiry.js";
 import { moduleIdentity, moduleNameReaders } from "./moved-gaps.js";
-import { namedEnumMembers, namedUses, settingsOfLibraries, storedNames } from "./named-gaps.js";
+import { callsInDoctests, namedEnumMembers, namedUses, settingsOfLibraries, storedNames } from "./named-gaps.js";
 import {
   libraryMembers,
   loadedByConvention,
@@ -19,7 +19,15 @@ import {
   registeringBases,
   registeringDecorators,
 } from "./outside-gaps.js";
-import { computedImports, dottedNames, type ModuleDoubt, ownPaths, spelledPaths, strayImports } from "./path-gaps.js";
+import {
+  computedImports,
+  dottedNames,
+  importsInDoctests,
+  type ModuleDoubt,
+  ownPaths,
+  spelledPaths,
+  strayImports,
+} from "./path-gaps.js";
 import { placedModules, registeredByModule } from "./place-gaps.js";
 import { strings, stringsNamingModule } from "./string-gaps.js";
 import { namedForRunner, surroundingsOfTest } from "./test-runner.js";
@@ -38,6 +46,7 @@ import {
 const SYMBOL_DOUBTS: readonly Doubt[] = [
   unparsedCode,
   namedUses,
+  callsInDoctests,
   storedNames,
   settingsOfLibraries,
   unresolvedImports,
@@ -69,6 +78,7 @@ const SYMBOL_DOUBTS: readonly Doubt[] = [
 
 const MODULE_DOUBTS: readonly ModuleDoubt[] = [
   dottedNames,
+  importsInDoctests,
   computedImports,
   strayImports,
   placedModules,

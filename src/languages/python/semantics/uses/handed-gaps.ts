@@ -4,6 +4,7 @@
 //   post_save.connect(on_save)                  Django passes `created=`
 
 import type { TreeNode } from "../../../shared/tree/tree.js";
+import { frameworkOf } from "../../frameworks/frameworks.js";
 import { isTestFile } from "../../modules/modules.js";
 import { hasStandardMember, isStandardModule } from "../../modules/standard-library.js";
 import type { Project, SourceFile } from "../../projects/project.js";
@@ -99,7 +100,10 @@ async function mayBeHook(inquiry: Inquiry, declared: Declared): Promise<boolean>
     if (modules.includes("argparse")) return isField(declared);
     if (modules.length > 0) return isUnused && !isData && hasStandardMember([...modules, "_typeshed"], name);
     const isSpelled = spells(file.project, handover, ({ members }) => members.has(name));
-    return isUnused ? (isSpelled ?? true) || handover.isDirect : handover.isDirect && !isData && isSpelled === true;
+    if (isUnused) return (isSpelled ?? true) || handover.isDirect;
+    // Any name may be a hook of a library that is neither installed nor known.
+    const isStrange = handover.libraries.some((library) => !frameworkOf(library));
+    return handover.isDirect && !isData && (isSpelled ?? isStrange);
   });
 }
 

@@ -12,6 +12,7 @@ import type { Declared } from "./declared.js";
 import type { Doubt, Inquiry } from "./inquiry.js";
 import { thirdPartyBasesOf } from "./libraries.js";
 import { inherits } from "./models.js";
+import { inDoctests } from "./named/doctests.js";
 import { inStrings } from "./named/named-use.js";
 import { namedUsesOf } from "./named/named-uses.js";
 import { routesOf } from "./named/routes.js";
@@ -27,6 +28,17 @@ export const namedUses: Doubt = async (inquiry) => {
     const isListed = use.verdict === "ours" && subject.change === "searched";
     if (use.verdict !== "other" && !isListed) search.mention(subject, use, use.where, use.code);
     search.settle(subject, use);
+  }
+};
+
+/** No edit follows a new signature into the examples of a text file. Those in docstrings are found as strings. */
+export const callsInDoctests: Doubt = async (inquiry) => {
+  const { search, subject } = inquiry;
+  if (subject.change !== "signature") return;
+  for (const use of await inDoctests(search, inquiry)) {
+    const isCall = search.snapshot.text(use.path).charAt(use.end) === "(";
+    if (isCall && use.verdict !== "other" && fileKindOf(use.path) === "prose")
+      search.mention(subject, use, use.where, use.code);
   }
 };
 

@@ -13,7 +13,7 @@ import { identifiersIn } from "../scopes/members.js";
 import { foldersFoundFrom, SETTINGS_FILE } from "./conventions.js";
 import { mayCallThirdParty } from "./libraries.js";
 import { fits, isOpen, keysOf, loadersIn } from "./look-ups.js";
-import { isExpectedOutput } from "./named/doctests.js";
+import { doctestsWith, isExpectedOutput } from "./named/doctests.js";
 import { isGivenLabel } from "./named/dotted-paths.js";
 import { mayLeadTo } from "./untyped-gaps.js";
 
@@ -98,6 +98,20 @@ export const computedImports: ModuleDoubt = (search, subject, { project }) => {
       path: file.path,
       span: { start: node.start, end: node.end },
     });
+  }
+};
+
+/** `>>> import shop.till` in a text file, for a module that goes. */
+export const importsInDoctests: ModuleDoubt = (search, subject, { project }) => {
+  const name = baseName(stemOf(subject.path));
+  for (const doctest of subject.destination === undefined ? doctestsWith(project, name) : []) {
+    const { path, file, imports } = doctest;
+    for (const { module, imported, statement } of file ? [] : imports) {
+      if (![module, `${module}.${imported}`].some((each) => project.modules.resolve(path, each)?.file === subject.path))
+        continue;
+      const start = doctest.offsetInFile(statement.start);
+      search.mention(subject, { path, start, end: doctest.offsetInFile(statement.end) }, "a doctest", "name_in_string");
+    }
   }
 };
 

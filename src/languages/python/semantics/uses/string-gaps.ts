@@ -4,6 +4,7 @@ import type { GapCode } from "../../../../plan/gap.js";
 import { findWord } from "../../../../workspace/mentions.js";
 import type { Span } from "../../../../workspace/text-file.js";
 import { contains, type TreeNode } from "../../../shared/tree/tree.js";
+import { frameworkOf, onlyMakesValue } from "../../frameworks/frameworks.js";
 import { isTestFile, stemOf } from "../../modules/modules.js";
 import type { SourceFile } from "../../projects/project.js";
 import { calledNameOf, callGiven, DEFINITIONS, isBareString, statementOf } from "../../syntax/nodes.js";
@@ -14,7 +15,7 @@ import { reachOf } from "./computed-gaps.js";
 import { hasRole, ruleOfBase } from "./conventions.js";
 import { holdersOf, isField } from "./declared.js";
 import type { Doubt, Inquiry } from "./inquiry.js";
-import { mayCallThirdParty, thirdPartyBasesOf } from "./libraries.js";
+import { mayCallThirdParty, originOf, thirdPartyBasesOf } from "./libraries.js";
 import { isOpen, lookUpsIn, moduleAt } from "./look-ups.js";
 import { Doctest, isExpectedOutput } from "./named/doctests.js";
 import { isGivenLabel } from "./named/dotted-paths.js";
@@ -124,6 +125,11 @@ const handedToLibrary: Rule = (inquiry, { file, content, call, before, after }) 
     [definition, inquiry.member?.owner].some((each) => each && registrarsOf(home, each).some(({ rule }) => !rule));
   if (!isKnownToLibrary) return false;
   if (/^\.(html?|txt)$/.test(after)) return false;
+  // The options of a column say nothing about the fields of a form.
+  const maker = call && originOf(file, call);
+  const frameworks = classes.flatMap(thirdPartyBasesOf).map((base) => frameworkOf(base.name));
+  const isForeign = frameworks.length > 0 && frameworks.every((each) => each && each !== frameworkOf(maker));
+  if (isForeign && onlyMakesValue(maker, calledNameOf(call))) return false;
   if (call) return mayCallThirdParty(file, call) || definition !== undefined;
   const owners = content.lineage().filter((each) => each.is("class_definition"));
   return owners.some((node) => thirdPartyBasesOf({ file, node }).length > 0);

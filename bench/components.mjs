@@ -4,11 +4,18 @@ import fs from "node:fs";
 import path from "node:path";
 import { CLI, race, row, timeNode } from "./harness.mjs";
 
-/** A composable that components call, and a prop that a template passes. */
+/** A composable that components call, and a component with its file and tags. */
 const RENAMES = [
   { path: "src/composable/useArticles.ts", symbol: "useArticles", new_name: "useArticleList" },
-  { path: "src/components/AppPagination.vue", symbol: "Props.count", new_name: "articleCount" },
+  { path: "src/components/PopularTags.vue", symbol: "PopularTags", new_name: "TagCloud" },
 ];
+
+function timeRename(root, args) {
+  const run = timeNode([CLI, "tool", "rename_plan", JSON.stringify(args), "--root", root]);
+  const { status } = JSON.parse(run.stdout).verification;
+  if (status !== "passed") throw new Error(`The rename of ${args.symbol} is ${status}, so its time says nothing.`);
+  return run;
+}
 
 export default function benchComponents() {
   const root = process.env.BENCH_VUE_APP && path.resolve(process.env.BENCH_VUE_APP);
@@ -19,7 +26,7 @@ export default function benchComponents() {
   }
   const [theirs, ...times] = race([
     () => timeNode([vueTsc, "--noEmit", "-p", root]),
-    ...RENAMES.map((args) => () => timeNode([CLI, "tool", "rename_plan", JSON.stringify(args), "--root", root])),
+    ...RENAMES.map((args) => () => timeRename(root, args)),
   ]);
   for (const [index, ours] of times.entries())
     row({

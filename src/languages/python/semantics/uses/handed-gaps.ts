@@ -21,7 +21,7 @@ import { namedUsesOf } from "./named/named-uses.js";
 import { isFrameworkSetting } from "./named/settings.js";
 import { findUses } from "./search.js";
 import { moduleStringsIn } from "./spelled-uses.js";
-import { allUsesOf } from "./users.js";
+import { allUsesOf, type Use } from "./users.js";
 import { packageVocabularyOf, type Vocabulary } from "./vocabulary.js";
 
 /** These keep no hold of what they are given, or are followed elsewhere. */
@@ -32,6 +32,8 @@ interface Handover {
   libraries: string[];
   /** A dotted path names it, or it is itself an argument, and no part of some data. */
   isDirect: boolean;
+  /** The value that is given. Undefined for a dotted path. */
+  use?: Use;
 }
 
 function handoversOf(file: SourceFile, definition: TreeNode): Handover[] {
@@ -64,7 +66,7 @@ function handoverAt(file: SourceFile, value: TreeNode): Handover | undefined {
     const isFollowed = ONLY_LOOKS.test(called) || hasRole(file.project, "routes", called);
     if (isFollowed || origin?.startsWith("pytest.") || !(origin || mayCallThirdParty(file, call))) return undefined;
     const isData = value.parent?.is("pair") === true || /^render|Template|^jsonify$/.test(called);
-    return { libraries: origin ? [origin] : [], isDirect: !isData };
+    return { libraries: origin ? [origin] : [], isDirect: !isData, use: { file, node: value } };
   }
   const held = value.parent?.is("list", "tuple") ? value.parent : value;
   const target = held.fills("assignment", "right") ? held.parent?.parts[0] : undefined;
@@ -72,7 +74,7 @@ function handoverAt(file: SourceFile, value: TreeNode): Handover | undefined {
   const libraries = owner
     ? thirdPartyBasesOf({ file, node: owner }).map(({ name }) => name)
     : [target?.is("attribute") ? originOf(file, target.parts[0]) : undefined].filter((each) => each !== undefined);
-  return libraries.length > 0 ? { libraries, isDirect: true } : undefined;
+  return libraries.length > 0 ? { libraries, isDirect: true, use: { file, node: value } } : undefined;
 }
 
 /** Undefined where a library is unknown, or its source cannot be read. */
@@ -82,20 +84,20 @@ function spells(project: Project, { libraries }: Handover, holds: (words: Vocabu
   return libraries.length === 0 || all.includes(undefined) ? undefined : false;
 }
 
-/** Whether outside code may look for a member of a class body. That only tests use it is a sign of such a caller. */
-async function mayBeHook(inquiry: Inquiry, declared: Declared): Promise<boolean> {
+/** Where outside code gets a class whose member it may look for. That only tests use it is a sign of such a caller. */
+async function handoverOfHook(inquiry: Inquiry, declared: Declared): Promise<Handover | undefined> {
   const { file, name, member, variable } = declared;
-  if (!member?.owner || !variable || name.startsWith("_") || isFrameworkSetting(declared)) return false;
+  if (!member?.owner || !variable || name.startsWith("_") || isFrameworkSetting(declared)) return undefined;
   // A library's base is a doubt of its own.
   const heirs = heirsOf({ file, node: member.owner }).filter((site) => thirdPartyBasesOf(site).length === 0);
   const handovers = heirs.flatMap((site) => handoversOf(site.file, site.node));
-  if (handovers.length === 0) return false;
+  if (handovers.length === 0) return undefined;
   const { uses } = await findUses(inquiry.search, declared);
   const isUnused =
     uses.every((use) => isTestFile(use.file.path) && use.file !== file) &&
     !(await namedUsesOf(inquiry.search, declared)).some(({ verdict }) => verdict === "ours");
   const isData = isField(declared) && member.name.parent?.field("type") !== undefined;
-  return handovers.some((handover) => {
+  return handovers.find((handover) => {
     const modules = handover.libraries.filter(isStandardModule).map((each) => each.replace(/\..*/, ""));
     if (modules.includes("argparse")) return isField(declared);
     if (modules.length > 0) return isUnused && !isData && hasStandardMember([...modules, "_typeshed"], name);
@@ -110,9 +112,11 @@ async function mayBeHook(inquiry: Inquiry, declared: Declared): Promise<boolean>
 /** `process_view` of a middleware, `to_python` of a converter. */
 export const membersOfHandedClass: Doubt = async (inquiry) => {
   const { name, member, subject, isGone } = inquiry;
-  if ((!isGone && subject.change !== "signature") || !(await mayBeHook(inquiry, inquiry))) return;
-  const owner = member?.owner?.field("name")?.text;
-  inquiry.reportHere("library_member", `${owner} is handed to outside code, which may use ${name} by its name.`);
+  const handover = isGone || subject.change === "signature" ? await handoverOfHook(inquiry, inquiry) : undefined;
+  if (!handover) return;
+  const message = `${member?.owner?.field("name")?.text} is handed to outside code, which may use ${name} by its name.`;
+  if (handover.use) inquiry.report("library_member", handover.use.file, handover.use.node, message);
+  else inquiry.reportHere("library_member", message);
 };
 
 /** `created` of a receiver, `token` of a backend's `authenticate`. */
@@ -127,7 +131,7 @@ export const parametersOfCallback: Doubt = async (inquiry) => {
   // Callers pass the first argument by position, unless they pass all by name.
   if (!own || !/^(plain|keyword-only)$/.test(own.kind) || (own === parameters[0] && !takesAny)) return;
   const owner = classOf(definition);
-  if (owner && !(await mayBeHook(inquiry, declaredAt(search.snapshot, file.span(callee))))) return;
+  if (owner && !(await handoverOfHook(inquiry, declaredAt(search.snapshot, file.span(callee))))) return;
   const handovers = owner
     ? heirsOf({ file, node: owner }).flatMap((site) => handoversOf(site.file, site.node))
     : handoversOf(file, definition);

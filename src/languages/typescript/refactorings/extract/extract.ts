@@ -16,7 +16,9 @@ import type { ExtractRequest } from "../../../api/refactorings.js";
 import { viewOf } from "../../compiler/compiler.js";
 import { guardProjectsOf } from "../../projects/guards.js";
 import { checkDirectives } from "../../rewrite/directives.js";
+import { isJavaScript } from "../../syntax/file-types.js";
 import { assertValidName } from "../../syntax/names.js";
+import { isHidden } from "../../verification/reach/hidden-code.js";
 import { extractConstant } from "./constant.js";
 import { objectToValueReadFromText } from "./framework-values.js";
 import { extractFunction } from "./function/extract-function.js";
@@ -44,12 +46,8 @@ export async function extract(
   checkDirectives(context);
 }
 
-/** In a module, other files see nothing of the body of a function that declares its return type. */
+/** In a TypeScript module, other files see nothing of code that a written type stands in front of. */
 function isBehindSignature(node: ts.Node): boolean {
-  const isSealedBody = (each: ts.Node): boolean =>
-    each.parent !== undefined &&
-    ts.isFunctionLikeDeclaration(each.parent) &&
-    each.parent.body === each &&
-    each.parent.type !== undefined;
-  return ts.isExternalModule(node.getSourceFile()) && ts.findAncestor(node, isSealedBody) !== undefined;
+  const file = node.getSourceFile();
+  return ts.isExternalModule(file) && !isJavaScript(file.fileName) && ts.findAncestor(node, isHidden) !== undefined;
 }

@@ -165,7 +165,7 @@ test("a new name joins its import, beside a new import", async () => {
 test("a path that is joined from its names follows a moved file", async () => {
   const files = {
     "shop/till.py": "N = 1\n",
-    "main.py": 'import os\nprint(open(os.path.join(os.getcwd(), "shop", "till.py")).read())\n',
+    "main.py": 'import os\nprint(open(os.path.join(os.getcwd(), ".", "shop", "till.py")).read())\n',
   };
   const { after } = await refactored(files, "move_plan", { path: "shop/till.py", destination: "shop/desk/till.py" });
   expect(after["main.py"]).toContain('"shop", "desk", "till.py"');

@@ -25,7 +25,7 @@ export function mendStrings({ draft }: DraftContext, file: SourceFile, relocatio
 export function mendJoinedPaths({ draft: { changes } }: DraftContext, file: SourceFile): void {
   for (const call of /\.pyi?["']/.test(file.root.source) ? file.root.descendants("call") : []) {
     const given = /^(join|joinpath|Path)$/.test(calledNameOf(call)) ? argumentsOf(call) : [];
-    const strings = given.slice(given.findLastIndex((each) => !contentOf(each)) + 1);
+    const strings = given.slice(given.findLastIndex((each) => !/^\w/.test(contentOf(each)?.text ?? "")) + 1);
     const [first, last] = [strings[0], strings.at(-1)];
     const path = strings.map((each) => contentOf(each)?.text).join("/");
     if (!first || !last || first === last || !file.project.sources.includes(path)) continue;

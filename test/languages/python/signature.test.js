@@ -140,6 +140,11 @@ test.each([
   ["not yet bound", `${F}f(1)\nlate = 1\n`, add({ value: "late" })],
   ["not one expression", F, add({ value: "1, 2" })],
   ["mutable default", "def f(a, b=[]):\n    pass\n", OBJECT],
+  [
+    "only one type",
+    "from typing import overload\n@overload\ndef f(a: int, b): ...\n@overload\ndef f(a: str, b): ...\ndef f(a, b): ...\n",
+    OBJECT,
+  ],
   ["locals", "def f(a, b):\n    return locals()\n", OBJECT],
 ])("refuses: %s", async (reason, text, args) => {
   expect((await rejectionOf(changed(text, args))).message).toContain(reason);

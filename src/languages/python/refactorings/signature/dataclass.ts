@@ -29,7 +29,7 @@ import { mayBeMutable } from "../../semantics/effects/values.js";
 import type { FunctionSite } from "../../semantics/uses/callable.js";
 import { pythonDescription } from "../../syntax/description.js";
 import { docstringOf, isTypeCheckingGuard, topLevelOf } from "../../syntax/nodes.js";
-import type { Parameter } from "../../syntax/signature.js";
+import { isDecoratedWith, type Parameter } from "../../syntax/signature.js";
 import { variableOfParameter } from "./definitions.js";
 import type { Layout } from "./layout.js";
 import type { Supplier } from "./supplier.js";
@@ -102,6 +102,13 @@ export class Dataclass {
     for (const [index, parameter] of own.entries()) {
       const model = this.#fields[index];
       const field = `${this.variable}.${model?.name}`;
+      if (isDecoratedWith(node, "overload") && parameter.node.field("type")?.text !== model?.node.field("type")?.text)
+        objectAsUnsafe(
+          this.#context,
+          "A field can have only one type, and the overloads differ in it.",
+          "Leave that parameter out of to_object.",
+          file.cite(parameter.node, "this has another"),
+        );
       if (parameter.fallback?.text !== model?.fallback?.text && parameter.fallback?.text !== "...") {
         const remedy = "Give them the same default first, or leave that parameter out of to_object.";
         objectAsUnsafe(

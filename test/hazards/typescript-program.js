@@ -64,8 +64,10 @@ function variantsOf(extension, spell) {
     },
     store(program, { amend }) {
       const stored = amending(/$/, '\nexport const useDoor = () => ({ knock: () => "who is there" });\n')(program);
-      // What a row adds to the class, the store does not have.
-      const users = Object.entries(stored.files).filter(([, text]) => !amend && text.includes("new Door()"));
+      // What a row adds to the class, the store does not have, and an import that only eval names is compiled away.
+      const users = Object.entries(stored.files).filter(
+        ([, text]) => !amend && text.includes("new Door()") && !text.includes("eval("),
+      );
       const redirect = (text) => text.replaceAll("new Door()", "useDoor()").replace("{ Door", "{ useDoor, Door");
       return withFiles(stored, Object.fromEntries(users.map(([name, text]) => [name, redirect(text)])));
     },

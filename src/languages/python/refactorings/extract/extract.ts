@@ -5,6 +5,7 @@ import { pythonProfile } from "../../projects/profile.js";
 import { projectOf } from "../../projects/project.js";
 import { checkBindingsOfEdits } from "../../rewrite/check-bindings.js";
 import { objectIfTaken, objectIfUnparsed } from "../../rewrite/objections.js";
+import { gapsOfNewName } from "../../semantics/uses/listing-gaps.js";
 import { extractFunction } from "./function.js";
 import { occurrencesOfConstant, occurrencesOfVariable } from "./occurrences.js";
 import { selectCode, selectExpression } from "./selection.js";
@@ -21,6 +22,7 @@ export async function extract(context: DraftContext, request: ExtractRequest): P
     const find = kind === "variable" ? occurrencesOfVariable : occurrencesOfConstant;
     const [first = selected, ...others] = allOccurrences ? find(file, selected) : [];
     (kind === "variable" ? extractVariable : extractConstant)(context, file, first, name);
+    if (kind === "constant") context.draft.gaps.push(...gapsOfNewName(file, name));
     for (const copy of others) {
       objectIfTaken(context, file, name, file.names.scopeAt(copy), file.names.scopeAt(copy));
       replaceExpression(context, file, copy, name);

@@ -22,6 +22,7 @@ import { type Pieces, startsLine } from "../../../shared/text/indentation.js";
 import { contains } from "../../../shared/tree/tree.js";
 import type { SourceFile } from "../../projects/project.js";
 import { copyIndented, indentOf, indentUnitIn, insertBefore } from "../../rewrite/layout.js";
+import { gapsOfNewName } from "../../semantics/uses/listing-gaps.js";
 import { pythonDescription } from "../../syntax/description.js";
 import type { Variable } from "../../syntax/names.js";
 import { DEFINITIONS, statementOf, topLevelOf } from "../../syntax/nodes.js";
@@ -49,6 +50,7 @@ export async function extractFunction(
   // The first copy gives the text, so that the function and the types that it names exist before any call runs.
   const [first = selected, ...others] = allOccurrences && isSound ? await withRepeats(context, selected) : [];
   if (isTyped(first.region) && isSound) await inferTypes(context, first);
+  if (!first.isNested) context.draft.gaps.push(...gapsOfNewName(file, name, first.method?.owner));
   writeDefinition(context, first);
   writeCall(context, first);
   for (const each of others) writeCall(context, each, codeSpanOf(each.region.selection));

@@ -16,6 +16,7 @@ import { checkBindingsOfEdits } from "../../rewrite/check-bindings.js";
 import { objectAsUnsafe, objectIfTaken, objectIfUnparsed } from "../../rewrite/objections.js";
 import { originsOf } from "../../semantics/scopes/origins.js";
 import { typeVariablesIn } from "../../semantics/scopes/type-variables.js";
+import { gapsOfNewName } from "../../semantics/uses/listing-gaps.js";
 import { pythonDescription } from "../../syntax/description.js";
 import { calledNameOf, DEFINITIONS, topLevelOf } from "../../syntax/nodes.js";
 import { spellingOf } from "./occurrences.js";
@@ -66,6 +67,7 @@ export async function extractType(context: DraftContext, request: Omit<ExtractRe
     draft.changes.replace(file.span(place), variables.length > 0 ? `${name}[${variables.join(", ")}]` : name);
   }
   if (places.every((place) => isDeferred(file, place))) doubtEvaluation(context, file, selected);
+  draft.gaps.push(...gapsOfNewName(file, name));
   draft.boundNames.add(name);
   checkBindingsOfEdits(context);
   draft.affected = new Set();

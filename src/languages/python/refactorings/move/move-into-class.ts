@@ -26,6 +26,7 @@ import { runsWhileLoading } from "../../semantics/effects/import-run.js";
 import { loadActionOf } from "../../semantics/effects/loading.js";
 import { areRelated, libraryBaseWith } from "../../semantics/scopes/classes.js";
 import { membersNamed } from "../../semantics/scopes/members.js";
+import { gapsOfNewName } from "../../semantics/uses/listing-gaps.js";
 import { allUsesOf } from "../../semantics/uses/users.js";
 import { pythonDescription } from "../../syntax/description.js";
 import { isMangled } from "../../syntax/names.js";
@@ -67,6 +68,7 @@ function writeClass(context: DraftContext, code: MovedCode, className: string, k
   if (!existing) objectIfTaken(context, file, className, file.names.module, file.names.module);
   const place = existing ?? code.turn;
   objectToEntry(context, code, existing, place);
+  context.draft.gaps.push(...gapsOfNewName(file, existing ? (variables[0]?.name ?? "") : className, existing));
 
   const editors = new ImportEditors(changes);
   const inner = keepsNames ? [] : qualifyUses(context, code, className, editors);

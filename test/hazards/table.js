@@ -8,8 +8,8 @@ import { OPERATIONS } from "./operations.js";
 const REFUSALS = [...REASONED_REFUSALS, "E_LIMIT_EXCEEDED"];
 
 /**
- * Crosses each row with each operation. A cell must be right and `passed`, refused, or `partial` with a gap in one of
- * the row's files. In a control row it must be right and `passed`, and change something.
+ * Crosses each row with each operation. A cell must be right and `passed`, refused, or `partial` with a gap in or through
+ * one of the row's files. In a control row it must be right and `passed`, and change something.
  *
  * Every row adds to the same small program, whose module has a function `greet` and a class `Door` with a method `knock`:
  *   files      more files; the program loads the one named hazard
@@ -76,6 +76,8 @@ function unappliedFault({ plan, program }, isControl) {
   if (status === "passed") return isControl && "the plan is empty";
   // A failed plan is refused when it is applied.
   if (status === "failed") return isControl && `failed: ${new_errors[0].message}`;
-  if (!isControl && gaps.some(({ path }) => program.places.includes(path))) return undefined;
+  const names = ({ path, message }) =>
+    program.places.some((place) => place === path || message.includes(`through ${place}`));
+  if (!isControl && gaps.some(names)) return undefined;
   return `partial for ${gaps.map(({ code, path, line }) => `${code} at ${path}:${line}`).join(", ")}`;
 }

@@ -48,6 +48,26 @@ const RENAMES = [
   ["Tide.Ebb", "computed_key", "enum Tide { Ebb }\nexport const label = (tide: Tide) => Tide[tide];"],
   ["Row.cost", "untyped_use", "interface Row { cost: number }\nexport const row: Row = JSON.parse('{}');"],
   ["Note.body", "handed_on", "interface Note { body: string }\nexport const post = (note: Note) => kit.send(note);"],
+  [
+    "Memo.topic",
+    "handed_on",
+    "interface Memo { topic: string }\nconst ask = (_: { body?: unknown }) => 1;\nexport const put = (memo: Memo) => ask({ body: { memo } });",
+  ],
+  [
+    "Slip.owner",
+    "passed",
+    "interface Slip { owner: string }\nconst ask = (_: { slip: Slip }) => 1;\nexport const put = (slip: Slip) => ask({ slip });",
+  ],
+  [
+    "User.email",
+    "untyped_use",
+    'interface User { email: string }\ndeclare const http: { get<T>(url: string): T };\nexport const all = http.get<{ users: User[] }>("/users");',
+  ],
+  [
+    "Pool.size",
+    "passed",
+    'interface Pool { size: number }\ndeclare const parts: { get<T>(key: string): T };\nexport const pool = parts.get<Pool>("pool");',
+  ],
   ["h.mass", "untyped_use", 'export const h = { mass: 1 };\nexport const f = (x: object) => "mass" in x && x.mass;'],
   ["secret", "name_in_string", 'const secret = 1;\nexport const value = eval("secret + 1");'],
   ["Pump.drain", "name_in_string", 'class Pump { drain() {} }\nkit.spy(new Pump(), "drain");'],

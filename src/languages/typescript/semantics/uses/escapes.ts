@@ -3,18 +3,18 @@
 import * as ts from "typescript/ast";
 import { type Checker, SymbolFlags, type Type, TypeFlags } from "typescript/sync";
 import { isTestPath } from "../../../../model/test-conventions.js";
-import { askEach } from "../../compiler/requests.js";
-import type { CompilerView, OpenFile } from "../../compiler/view.js";
+import type { CompilerView } from "../../compiler/view.js";
 import { keepsKeysTyped } from "../../frameworks/typed-libraries.js";
 import { isCallee, withWrappers } from "../../scopes/access.js";
 import { isJavaScript } from "../../syntax/file-types.js";
-import { isAssignment, isQuoted, unwrap, walk } from "../../syntax/nodes.js";
+import { isAssignment, isQuoted } from "../../syntax/nodes.js";
 import { refsOf } from "../bindings/declaration-refs.js";
 import { isPlatformFile } from "../effects/built-ins.js";
 import { isExportsKey } from "./exposure.js";
 import { filesWithHolder } from "./holder-files.js";
 import { isArgument, isOpaque, type Lookup, LookupTracer, lookupAt } from "./lookups.js";
 import type { Uses } from "./search.js";
+import { suspectsIn } from "./suspects.js";
 import { moduleUsesOf } from "./whole-modules.js";
 
 /** Text without which a file neither indexes nor enumerates anything. */
@@ -22,13 +22,6 @@ const MAY_LOOK_UP = /[\w$)\]!.]\[\s*[^\]\d"']|\b(?:Object|Reflect|JSON)\.|\bfor\
 
 /** A search through nested data gives up after this many types, and answers that the member may be there. */
 const MAX_TYPES = 2000;
-
-/** An expression whose value may be looked into, with its type. For `parse`, the type that it is taken for. */
-interface Suspect {
-  node: ts.Node;
-  type: Type;
-  isParsed: boolean;
-}
 
 export function escapesOf(uses: Uses): Lookup[] {
   const own = new Set<ts.Node>(uses.renaming ? [] : uses.named.map(({ node }) => node));
@@ -131,8 +124,8 @@ function memberLookups(uses: Uses): Lookup[] {
     const { checker } = file.project;
     // Where an object has no type, the name in quotes somewhere in the file is all that there is to go by.
     const quotesName = ["'", '"'].some((quote) => file.sourceFile.text.includes(quote + name + quote));
-    return suspectsIn(view, file).flatMap(({ node, type, isParsed }): Lookup[] => {
-      if (isParsed) return holds(checker, type, true) ? [{ kind: "parse", node }] : [];
+    return suspectsIn(view, file).flatMap(({ node, type, kind }): Lookup[] => {
+      if (kind) return holds(checker, type, true) ? [{ kind, node }] : [];
       const direct = lookupAt(node);
       if (type.flags & TypeFlags.Any) {
         const isMeant = quotesName ? isCallee(withWrappers(node).parent) : uses.assigned && homes.includes(file.path);
@@ -187,46 +180,6 @@ function isReturnedToLibrary(view: CompilerView, checker: Checker, value: ts.Nod
   if (!callback || !isArgument(callback) || isTestPath(view.spanOf(value)?.path ?? "")) return false;
   const callee = checker.getResolvedSignature(callback.parent).declaration?.path;
   return callee !== undefined && view.sourcePathOf(callee) === undefined && !isPlatformFile(callee);
-}
-
-const suspects = new WeakMap<CompilerView, Map<string, Suspect[]>>();
-
-function suspectsIn(view: CompilerView, { path, sourceFile, project: { checker } }: OpenFile): Suspect[] {
-  const known = suspects.get(view) ?? new Map<string, Suspect[]>();
-  suspects.set(view, known);
-  const cached = known.get(path);
-  if (cached) return cached;
-  const nodes: ts.Node[] = [];
-  walk(sourceFile, (node) => {
-    if (node !== sourceFile && mayBeObject(node) && (lookupAt(node) || isReceived(withWrappers(node))))
-      nodes.push(node);
-    return !ts.isTypeNode(node) || ts.isExpressionWithTypeArguments(node);
-  });
-  const found = askEach(view.compiler.api, nodes, function* (node) {
-    const type = yield* checker.getTypeAtLocation.gen(node);
-    const isUnknown = type.flags & (TypeFlags.Any | TypeFlags.Unknown) && isResultOfCall(node) && !isJavaScript(path);
-    const expected = isUnknown ? yield* checker.getContextualType.gen(node as ts.Expression) : undefined;
-    return { node, type: expected ?? type, isParsed: expected !== undefined && !(expected.flags & TypeFlags.Any) };
-  }).filter(({ type }) => !(type.flags & TypeFlags.Primitive));
-  known.set(path, found);
-  return found;
-}
-
-function mayBeObject(node: ts.Node): boolean {
-  if (!ts.isExpression(node) || unwrap(node) !== node || ts.isFunctionLike(node)) return false;
-  return !ts.isLiteralExpression(node) && !ts.isTemplateExpression(node);
-}
-
-/** Whether a value may lose its type here, or an untyped one may be given one. */
-function isReceived(node: ts.Node): boolean {
-  const { parent } = node;
-  if (ts.isVariableDeclaration(parent)) return parent.initializer === node && (!!parent.type || unwrap(node) !== node);
-  return isArgument(node) || (isResultOfCall(unwrap(node)) && (ts.isReturnStatement(parent) || unwrap(node) !== node));
-}
-
-function isResultOfCall(node: ts.Node): boolean {
-  const call = ts.isAwaitExpression(node) ? unwrap(node.expression) : node;
-  return ts.isCallExpression(call) && /(?:parse|json|load|decode|deserialize)\w*$/i.test(call.expression.getText());
 }
 
 function isOnlyTested({ parent }: ts.Node): boolean {

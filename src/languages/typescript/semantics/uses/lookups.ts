@@ -14,9 +14,10 @@ import { isPlatformFile } from "../effects/built-ins.js";
 
 /**
  * `values` shows what the members hold and not their names. `print` shows nested data too, as JSON does. `fill` sets
- * members from another object, and `parse` takes an untyped value for one that has them.
+ * members from another object, and `parse` takes an untyped value for one that has them. `payload` is the reverse: it
+ * is passed in an option of no type, as the body of a request is.
  */
-export type LookupKind = "index" | "keys" | "values" | "print" | "fill" | "library" | "unknown" | "parse";
+export type LookupKind = "index" | "keys" | "values" | "print" | "fill" | "library" | "unknown" | "parse" | "payload";
 
 export interface Lookup {
   kind: LookupKind;

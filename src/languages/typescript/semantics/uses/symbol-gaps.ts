@@ -27,6 +27,7 @@ const LOOKUPS: Record<LookupKind, [code: GapCode, what: string]> = {
   fill: ["enumerated", "is filled from another object, which may read or set any of its fields"],
   library: ["handed_on", "is handed to a library that may go by its keys"],
   unknown: ["handed_on", "is handed on whole, to code that may go by its keys"],
+  payload: ["handed_on", "is passed on without its type, to code that may serialize it"],
   parse: ["untyped_use", "is made from untyped data, which keeps its keys"],
 };
 
@@ -92,7 +93,7 @@ function bearsOn({ kind, node, key }: Lookup, { change }: SymbolSubject, uses: U
   if (!references.origin.isMember) return change !== "signature" || (kind !== "print" && kind !== "keys");
   if (kind === "unknown") return true;
   if (kind === "library") return isCalled || isRenamed || declarations.some(makesKey);
-  if (kind === "parse") return isRenamed && !isCalled;
+  if (kind === "parse" || kind === "payload") return isRenamed && !isCalled;
   if (kind === "fill") return !isRenamed && declarations.some(ts.isSetAccessorDeclaration);
   // The methods and accessors of a class are keys of its prototype, and not of its instances.
   if (kind === "keys" && /\.prototype\b|getPrototypeOf/.test(node.getText())) return change !== "signature";

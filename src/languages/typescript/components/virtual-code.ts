@@ -89,6 +89,8 @@ export class VirtualCode {
   readonly mappings: Mapping[] = [];
   /** The parts of `scripts` that were overwritten. */
   readonly patches: Span[] = [];
+  /** Generated declarations that a patch uses. Text that is copied out loses the patch, so they do not go along. */
+  readonly scaffolds: Span[] = [];
   /** What may use names and is not mapped, such as a Pug template. It is searched as text. */
   readonly unmapped: FileSpan[] = [];
   /** The strings of a script that the generated part says in full, so that no name in them is in doubt. */

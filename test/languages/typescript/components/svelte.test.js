@@ -187,6 +187,13 @@ export type PageData = Awaited<ReturnType<typeof import("./${copy}").load>>;\n`;
     await passes("rename_plan", { path, symbol, new_name: "given" }, { [path]: text });
   });
 
+  test("a typed load moves as it is written", async () => {
+    const path = "src/routes/a/+page.ts";
+    const args = { path, symbol: "load", destination: "src/a.ts" };
+    const after = await passes("move_plan", args, { [path]: "export { load } from" });
+    expect(after.text("src/a.ts")).toMatch(/^import type \{ PageLoad \} from .*\n+export const load: PageLoad = .*\n$/);
+  });
+
   test("code loses the indentation of its script, and an import gains it", async () => {
     const path = "src/routes/a/+page.svelte";
     await passes(

@@ -38,9 +38,11 @@ export function generateForKit(path: string, text: string, host: Host): VirtualC
   for (const { name, type, patch, text: replacement } of annotations) {
     const alias = `$${name[0]}`;
     code.patch(patch.start, padded(text, patch, replacement));
+    const start = code.text.length;
     code.write(`type ${alias} = `).copy(type).write(`;\nvar ${alias}: ${alias};\n`);
     // The tag of a parameter does not check what the function returns.
     if (replacement.startsWith("@param")) code.anchor(`${alias} = `, type).derived(name, type).write(";\n");
+    code.scaffolds.push({ start, end: code.text.length });
   }
   return code;
 }

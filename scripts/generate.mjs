@@ -57,7 +57,7 @@ function reference(tools) {
   const blocks = [
     "# Tool reference",
     "<!-- Generated from the tool definitions by `npm run generate`. -->",
-    "Each tool can be called over MCP, with `mortise tool NAME JSON`, and from the [library](library.md). Each also takes `root`. [Using Mortise from an agent](agents.md) explains targets, paths, other spellings of arguments, and errors.",
+    "Each tool can be called over MCP, with `mortise tool NAME JSON`, and from the [library](../guides/library.md). Each also takes `root`. [Using Mortise from an agent](../guides/agents.md) explains targets, paths, other spellings of arguments, and errors.",
     ...toolsets,
     "## Aliases",
     "An alias is callable wherever its tool is, and is never listed. A `.` or `-` in any name reads as `_`.",
@@ -94,9 +94,9 @@ function jsonSchema(title, schema) {
 }
 
 const generated = {
-  "docs/tools.md": reference(await allTools()),
-  "docs/codes.md": codes(),
-  "docs/frameworks.md": frameworksPage(table),
+  "docs/reference/tools.md": reference(await allTools()),
+  "docs/reference/codes.md": codes(),
+  "docs/reference/frameworks.md": frameworksPage(table),
   "schemas/plan.schema.json": jsonSchema("Mortise plan", planSchema),
   "schemas/recipe.schema.json": jsonSchema("Mortise recipe", recipeSchema),
   "schemas/config.schema.json": jsonSchema("Mortise config", configSchema),

@@ -57,7 +57,7 @@ test("the first hour with an agent shows what its calls answer", async () => {
 
 test("the command line's examples work on the sample", () => {
   const root = makeShop();
-  const [, block] = /## Planning\n.*?```sh\n(.*?)\n```/s.exec(read("docs/cli.md"));
+  const [, block] = /## Planning\n.*?```sh\n(.*?)\n```/s.exec(read("docs/reference/cli.md"));
   for (const line of block.split("\n")) expect(runIn(root, line), line).toMatchObject({ status: 0 });
 }, 120_000);
 

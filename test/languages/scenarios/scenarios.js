@@ -24,7 +24,7 @@ async function litter(call, files, { id, pond }, kind) {
 }
 
 /**
- * By the rows of the table in docs/languages.md. `plans` plans a change, applies it, builds and runs the program,
+ * By the rows of the table in docs/reference/languages.md. `plans` plans a change, applies it, builds and runs the program,
  * undoes the change, and gives the changed tree with the plan. `name` spells a name as the sample does.
  */
 export const SCENARIOS = {

@@ -13,7 +13,7 @@ const read = (file) => fs.readFileSync(new URL(`../../../${file}`, import.meta.u
 
 /** The table of operation by language: for each row, what its cell says for each language. */
 export function documentedTable() {
-  const lines = /^\| Operation .*?\n\n/ms.exec(read("docs/languages.md"))[0].trim().split("\n");
+  const lines = /^\| Operation .*?\n\n/ms.exec(read("docs/reference/languages.md"))[0].trim().split("\n");
   const [header, , ...rows] = lines.map((line) =>
     line
       .split("|")

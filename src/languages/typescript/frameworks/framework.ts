@@ -1,5 +1,5 @@
 // What is known of a tool that finds code by its place or name. Each tool is one file of data in this folder, and
-// docs/frameworks.md is generated from them.
+// docs/reference/frameworks.md is generated from them.
 
 export interface Framework {
   name: string;

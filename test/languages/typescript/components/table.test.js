@@ -1,4 +1,4 @@
-// Holds the table of components in docs/languages.md: each "yes" is one of the scenarios below.
+// Holds the table of components in docs/reference/languages.md: each "yes" is one of the scenarios below.
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
 import { rejectionOf } from "../../../support/workspace.js";
@@ -111,7 +111,7 @@ const SCENARIOS = {
   },
 };
 
-const page = fs.readFileSync(new URL("../../../../docs/languages.md", import.meta.url), "utf8");
+const page = fs.readFileSync(new URL("../../../../docs/reference/languages.md", import.meta.url), "utf8");
 const [[, ...columns], , ...rows] = /^## Components\n.*?^(\|.*?)\n\n/ms
   .exec(page)[1]
   .split("\n")

@@ -62,6 +62,9 @@ export function markMoves(files: readonly FileDiff[]): void {
       .map((from) => [...grow([from, to], -1).reverse(), [from, to] as const, ...grow([from, to], 1)])
       .sort((a, b) => b.length - a.length);
     if (sizeOf(longest.map(([, { line }]) => line.text).join("")) < MIN_MOVE_SIZE) return;
+    // Two lone lines that are merely alike, as imports are, say little.
+    const isGuess = longest.length === 1 && longest[0]?.[0].line.text.trim() !== to.line.text.trim();
+    if (isGuess && to.line.origin !== "authored") return;
     mark(longest, lastId);
     lastId += longest.length;
   };

@@ -58,8 +58,7 @@ export function* bodyLines({ content, changedLines }: FileDiff, style = PLAIN): 
       for (const line of stretch) {
         yield write(line);
         if (!content.isFragment && !line.text.endsWith("\n")) yield "\\ No newline at end of file";
-        if (line.sign === "+" && line.moved?.isChanged)
-          yield remark(`changed from: ${line.moved.twin.text.trim()}`, true);
+        if (line.sign === "+" && line.moved?.isChanged) yield remark(describeEdit(line, line.moved.twin), true);
       }
     }
   }
@@ -82,4 +81,9 @@ export function* bodyLines({ content, changedLines }: FileDiff, style = PLAIN): 
     const write = style.linesOf(hunk);
     for (const block of blocksOf(hunk)) yield* blockLines(block, write);
   }
+}
+
+function describeEdit(line: DiffLine, earlier: DiffLine): string {
+  const was = earlier.text.trim();
+  return was === line.text.trim() ? "changed in the white space around it" : `changed from: ${was}`;
 }

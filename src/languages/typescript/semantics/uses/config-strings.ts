@@ -1,5 +1,6 @@
 // A file that a tool's config names by its path, such as a reporter, a transformer or a plugin.
 
+import { isOwnDocument } from "../../../../plan/own-documents.js";
 import { baseName } from "../../../../workspace/paths.js";
 import type { FileSpan } from "../../../../workspace/text-file.js";
 import type { Context } from "../../../api/language.js";
@@ -34,7 +35,11 @@ const known = new WeakMap<Context["snapshot"], string[]>();
 
 function configsIn(snapshot: Context["snapshot"]): string[] {
   const isData = (path: string): boolean =>
-    fileKindOf(path) === "config" && !isAdvisory(path) && !isCheckedConfig(path) && !path.startsWith(".github/");
+    fileKindOf(path) === "config" &&
+    !isOwnDocument(snapshot, path) &&
+    !isAdvisory(path) &&
+    !isCheckedConfig(path) &&
+    !path.startsWith(".github/");
   const configs = known.get(snapshot) ?? snapshot.files().filter((path) => isData(path) || isScriptConfig(path));
   known.set(snapshot, configs);
   return configs;

@@ -41,7 +41,9 @@ function sectionOf(framework, table) {
   const { firstOf = {}, isComplete, isAuxiliary, extensibleBy, collectsIn, serverOnly, marked = [] } = framework;
   for (const [key, places] of Object.entries(firstOf))
     defaults.push(`${code(`<${key}>`)} is the first of ${codes(places)} that exists.`);
-  const unless = extensibleBy ? `, unless its config sets one of ${codes(extensibleBy)}` : "";
+  const { plugins } = framework;
+  const others = plugins ? `, or its \`${plugins.key}\` go beyond ${codes(plugins.known)}` : "";
+  const unless = extensibleBy ? `, unless its config sets one of ${codes(extensibleBy)}${others}` : "";
   const complete = isComplete || isAuxiliary ? [`It is taken to load nothing else by place${unless}.`] : [];
   return [
     `## ${name}`,

@@ -164,3 +164,21 @@ test("a script's globals, and names that eval may use, stay", async () => {
     "cli.js": lines("const secret = 1;", 'eval("secret");'),
   });
 });
+
+test.each([
+  ['"@vueuse/nuxt", "@nuxtjs/i18n"', ["lib/spare.ts"]],
+  ['"@vueuse/nuxt", "some-module"', []],
+  ['"@vueuse/nuxt", () => {}', []],
+  ['["some-module", {}]', []],
+])("with the modules %s, Nuxt loses the files %j", async (modules, deleted) => {
+  const { call } = openSession({
+    "package.json": '{ "type": "module", "scripts": { "dev": "nuxt dev" }, "dependencies": { "nuxt": "4" } }',
+    "nuxt.config.ts": `export default { modules: [${modules}], i18n: { langDir: "texts" } };\n`,
+    "server/api/a.ts": 'import { used } from "../../lib/used";\nexport default () => used;\n',
+    "lib/used.ts": "export const used = 1;\n",
+    "lib/spare.ts": "export const spare = 1;\n",
+    "texts/en.ts": "export default {};\n",
+  });
+  const plan = await call("delete_plan", { kind: "dead_code", scope: "workspace" });
+  expect(Object.keys(plan.file_checksums)).toEqual(deleted);
+});

@@ -29,6 +29,8 @@ export interface Framework {
   isComplete?: boolean;
   /** The keys of its config that add to what it loads, so that with one of them it is not complete. */
   extensibleBy?: readonly string[];
+  /** The key that lists its plugins, and those that load nothing beyond `loads`. With another it is not complete. */
+  plugins?: { key: string; known: readonly string[] };
   /** It loads nothing else by place either, but something else may run the application. */
   isAuxiliary?: boolean;
   serverOnly?: ServerOnly;

@@ -13,9 +13,29 @@ export const nuxt: Framework = {
   configs: ["nuxt.config"],
   commands: ["nuxt", "nuxi"],
   extensions: [".vue"],
-  folders: { srcDir: ["app", ""], serverDir: ["server"], "dir.pages": ["pages"], "dir.layouts": ["layouts"] },
+  folders: {
+    srcDir: ["app", ""],
+    serverDir: ["server"],
+    "dir.pages": ["pages"],
+    "dir.layouts": ["layouts"],
+    "i18n.langDir": ["locales"],
+    "i18n.restructureDir": ["i18n"],
+  },
   isComplete: true,
-  extensibleBy: ["modules", "buildModules", "extends", "hooks", "dir", "imports", "components", "scanDirs"],
+  extensibleBy: ["buildModules", "extends", "hooks", "dir", "imports", "components", "scanDirs"],
+  plugins: {
+    key: "modules",
+    known: [
+      "@nuxt/devtools",
+      "@nuxt/eslint",
+      "@nuxt/image",
+      "@nuxt/test-utils/module",
+      "@nuxtjs/html-validator",
+      "@nuxtjs/i18n",
+      "@unocss/nuxt",
+      "@vueuse/nuxt",
+    ],
+  },
   loads: [
     {
       role: "a page",
@@ -49,6 +69,11 @@ export const nuxt: Framework = {
     {
       role: "a global component",
       files: [`${SOURCE}/components/{global,islands}/**/*`, `${SOURCE}/components/**/*.{global,island}`],
+      isUsual: true,
+    },
+    {
+      role: "a part of its translations",
+      files: [`${SOURCE}/{<i18n.langDir>,<i18n.restructureDir>}/**/*`],
       isUsual: true,
     },
     { role: "a part of a module", files: ["{,layers/*/}modules/*/runtime/**/*"], isUsual: true },

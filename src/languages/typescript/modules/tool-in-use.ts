@@ -62,10 +62,12 @@ export class ToolInUse {
     const isExtended = framework.extensibleBy?.some((key) =>
       this.#configs.some((path) => new RegExp(`\\b${key}\\s*[:,(]`).test(this.#textOf(path))),
     );
+    const { plugins } = framework;
+    const hasUnknownPlugin = plugins && read(plugins.key).some((name) => !plugins.known.includes(name));
     const listed = framework.extensionsKey ? read(framework.extensionsKey).map((each) => `.${each}`) : [];
     this.listsExtensions = listed.length > 0 || isComputed;
     this.#extensions = [...listed, ...SOURCE_EXTENSIONS, ...(framework.extensions ?? [])];
-    this.isComplete = framework.isComplete === true && !isComputed && !isExtended;
+    this.isComplete = framework.isComplete === true && !isComputed && !isExtended && !hasUnknownPlugin;
   }
 
   /** The file need not exist. */

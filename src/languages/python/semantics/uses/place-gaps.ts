@@ -35,6 +35,7 @@ export const placedModules: ModuleDoubt = (search, subject, file) => {
     return;
   }
   if (keepsName && search.changes.pathAfter(parentOf(path)) === parentOf(destination)) return;
+  if (baseName(path) === "manage.py") return report("People and tools run it by its name and place.");
   if (baseName(path) === "conftest.py") {
     if (!keepsName || !isWithin(path, parentOf(destination))) report("pytest applies it by its name and folder.");
     return;

@@ -85,6 +85,8 @@ const inDottedPath: Rule = (inquiry, { file, content, before, call }) => {
   const prefix = /([\w.]+)[.:]$/.exec(before)?.[1];
   if (prefix === undefined || /\s/.test(content.text)) return false;
   if (isGivenLabel(file.project, content.text) || hasRole(file.project, "links", calledNameOf(call))) return false;
+  // `ForeignKey("shop.Book")` names an app, and no module.
+  if (inquiry.subject.change === "moved" && hasRole(file.project, "relations", calledNameOf(call))) return false;
   const last = prefix.replace(/.*\./, "");
   if (inquiry.exposure === "member") return holdersOf(inquiry).some(({ node }) => node.field("name")?.text === last);
   if (inquiry.exposure !== "export") return false;

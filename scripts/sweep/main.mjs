@@ -21,10 +21,7 @@ const command = new Command("npm run sweep --")
   .option("--only <names>", `of ${Object.keys(OPERATIONS).join(", ")}`, list, Object.keys(OPERATIONS))
   .option("--within <folder>", "pick sites only there", "")
   .option("--filter <glob>", "pick sites only in files that match; ! takes files out")
-  .option(
-    "--plausible",
-    "in TypeScript, leave out the sites that no developer would ask for, such as an option of a library",
-  )
+  .option("--plausible", "leave out the sites that no developer would ask for, such as an option of a library")
   .option("--build <command>", "default: by the manifest in DIR; $TSC is the bundled compiler")
   .option("--test <command>", "also run after each build")
   .option("--verbose", "print each refusal, and the gaps of each right plan")

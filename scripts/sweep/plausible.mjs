@@ -11,7 +11,29 @@ import { findWord } from "../../dist/workspace/mentions.js";
 /** Their keys are the project's own names. */
 const DECLARES_KEYS = /^(defineProps|defineStore|reactive|ref|\$state|signal)$/;
 
-export async function isPlausible(real, [tool, { nodeId, kind, path }], file) {
+/** The modules that Django and Python's tools find by name, and those of them whose variables they read. */
+const FOUND_MODULE = /(^|\/)(manage|settings|urls|[aw]sgi|apps|models|admin|conftest|setup)\.py$/;
+const READ_MODULE = /(^|\/)(settings|urls|[aw]sgi)\.py$/;
+
+export function isPlausible(context, request, file) {
+  return (file.endsWith(".py") ? inPython : inTypeScript)(context, request, file);
+}
+
+async function inPython(context, [tool, { nodeId, kind }], file) {
+  if (!nodeId) return tool !== "move_plan" || !FOUND_MODULE.test(file);
+  if (READ_MODULE.test(file)) return false;
+  // A module that is picked at random mostly imports this one, and is no home for its code.
+  if (tool === "move_plan") return kind === "to_module";
+  // What a subclass sets in its body is mostly an option of its base, or a column.
+  const symbol = (await symbolsOf(context, file)).all.find((each) => each.nodeId === nodeId);
+  const isOption = ({ kind: own, parent }) =>
+    parent?.kind === "Class" &&
+    own !== "Method" &&
+    (context.snapshot.text(file)[parent.nameSpan.end] === "(" || isOption(parent));
+  return !isOption(symbol);
+}
+
+async function inTypeScript(real, [tool, { nodeId, kind, path }], file) {
   const context = { ...real, snapshot: (await projectionOf(real))?.virtual ?? real.snapshot };
   const isLoaded = (each) => loadedFilesIn(real).needed(each).length > 0 || /(^|[./])config\.\w+$/.test(each);
   // A framework finds a route or a config by its path.

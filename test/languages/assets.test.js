@@ -126,3 +126,9 @@ test("a Sass module keeps its namespace when its file is renamed", async () => {
   const after = await refactor(...move("_vars.scss", "_colours.scss"));
   expect(after["main.scss"]).toBe('@use "colours" as vars;\np { color: vars.$sea; }\n');
 });
+
+test("the globs of mocha.opts start at the package", async () => {
+  const { call } = openSession({ "package.json": "{}", "test/mocha.opts": "test/*.spec.js\n", "test/a.spec.js": "" });
+  const { gaps } = (await call(...move("test/a.spec.js", "test/unit/a.spec.js"))).verification;
+  expect(gaps).toMatchObject([{ code: "glob_match", path: "test/mocha.opts" }]);
+});

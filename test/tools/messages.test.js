@@ -21,7 +21,9 @@ test.runIf(fs.existsSync(CHILDREN))("a compiler that is killed in mid-call is na
   const session = open({ "a.ts": "" });
   const children = () => fs.readFileSync(CHILDREN, "utf8").match(/\d+/g) ?? [];
   const earlier = children();
-  const parse = (workspace) => workspace.resource(Compiler).parse([{ path: "a.ts", text: "let a" }]);
+  // A text that was parsed before would not reach the compiler.
+  let count = 0;
+  const parse = (workspace) => workspace.resource(Compiler).parse([{ path: "a.ts", text: `let a${count++}` }]);
   const error = await rejectionOf(
     session.run({}, async ({ workspace }) => {
       parse(workspace);

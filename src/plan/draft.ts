@@ -51,6 +51,9 @@ export class Draft {
   /** It only spells types in another way, so a function whose signature reads differently is called as it was. */
   keepsSignatures = false;
 
+  /** Its edits put one expression for another and neither declares anything, which spares that comparison too. */
+  keepsDeclarations = false;
+
   /** Which docs, comments and tooling follow what it renames or moves. Default: only what a language mends itself. */
   mentions: "linked" | "all" | "none" | undefined;
 

@@ -20,7 +20,8 @@ export function subjectOf({ name, site, symbol }: Target, change: SymbolSubject[
 export async function subjectsOf(comparison: Comparison, draft: Draft): Promise<Subject[]> {
   const keyOf = ({ site }: SymbolSubject): string => `${site.start}:${site.path}`;
   const named = new Set(draft.subjects.map(keyOf));
-  const changed = draft.onlyRespells ? [] : await changedDeclarations(comparison, draft.changes);
+  const changed =
+    draft.onlyRespells || draft.keepsDeclarations ? [] : await changedDeclarations(comparison, draft.changes);
   const shown = changed.filter(({ change }) => change !== "signature" || !draft.keepsSignatures);
   // The overrides of a method change as it does.
   for (const each of shown) each.affectedCalls = draft.subjects.find(({ name }) => name === each.name)?.affectedCalls;

@@ -13,6 +13,9 @@ import { isCapturing, Pattern, spellingOf } from "./pattern.js";
 import { Renderer } from "./renderer.js";
 import { type FileMatches, findMatches } from "./search.js";
 
+/** Braces, a function or an assignment. */
+const MAY_DECLARE = /[{]|=>|\blambda\b|(?<![=!<>])=(?!=)/;
+
 export async function rewriteWith<Native>(
   dialect: Dialect<Native>,
   context: DraftContext,
@@ -53,6 +56,11 @@ function write<Native>(
   replace: Pattern<Native>,
   files: readonly FileMatches<Native>[],
 ): void {
+  const isPlain = ({ root }: Pattern<Native>): boolean =>
+    root?.isExpression === true && !MAY_DECLARE.test(textOf(root));
+  draft.keepsDeclarations =
+    [find, replace].every(isPlain) &&
+    files.every(({ matches }) => matches.every(({ node }) => !MAY_DECLARE.test(textOf(node))));
   const effects = new CaptureEffects(dialect, find, replace);
   const places = files.flatMap(({ file, matches }) => matches.flatMap((match) => effects.faultsOf(file, match)));
   if (places.length > 0) {

@@ -15,24 +15,29 @@ import { type LinkedFile, linkTrees, mainTarget, type ResolvedReference } from "
 export class Module implements LinkedFile {
   readonly path: string;
   readonly sourceFile: ts.SourceFile;
-  readonly references: readonly ResolvedReference[];
   readonly bindings: readonly ImportBinding[];
   readonly exports: readonly ExportEntry[];
   readonly #layout: ProjectLayout;
+  #references: readonly ResolvedReference[] | (() => readonly ResolvedReference[]);
   #isCommonJs: boolean | undefined;
 
   constructor(
     layout: ProjectLayout,
     path: string,
     sourceFile: ts.SourceFile,
-    references: readonly ResolvedReference[],
+    references: readonly ResolvedReference[] | (() => readonly ResolvedReference[]),
   ) {
     this.path = path;
     this.sourceFile = sourceFile;
-    this.references = references;
+    this.#references = references;
     this.bindings = importBindingsOf(sourceFile);
     this.exports = exportEntriesOf(sourceFile);
     this.#layout = layout;
+  }
+
+  get references(): readonly ResolvedReference[] {
+    if (typeof this.#references === "function") this.#references = this.#references();
+    return this.#references;
   }
 
   get isCommonJs(): boolean {
@@ -89,8 +94,13 @@ export class Modules {
 
   /** Takes trees that the caller has, such as those of a program, so that their nodes can be put to its checker. */
   adopt(trees: ReadonlyMap<string, ts.SourceFile>): Module[] {
-    return linkTrees(this.#context, trees).map(({ path, sourceFile, references }) => {
-      const module = new Module(this.layout, path, sourceFile, references);
+    // All are linked in one batch, when the first is asked for its references.
+    let linked: LinkedFile[] | undefined;
+    return [...trees].map(([path, sourceFile], index) => {
+      const module = new Module(this.layout, path, sourceFile, () => {
+        linked ??= linkTrees(this.#context, trees);
+        return linked[index]?.references ?? [];
+      });
       this.#modules.set(path, module);
       return module;
     });

@@ -13,7 +13,7 @@ import { isReassigned, type Variable, variableOf } from "../scopes/variables.js"
 import { LoadOrder } from "../semantics/effects/load-order.js";
 import { statementOf } from "../semantics/flow/order.js";
 import { commentedSpanOf } from "../syntax/comments.js";
-import { assignmentIn, childrenOf, isExportsObject, isQuoted, nameChildOf, spanOf } from "../syntax/nodes.js";
+import { assignmentIn, childrenOf, isExportsObject, isQuoted, nameChildOf, nodeAt, spanOf } from "../syntax/nodes.js";
 import { ImportEditor } from "./import-editor.js";
 import { styleOf } from "./style.js";
 
@@ -140,10 +140,11 @@ export class Linkage {
         ...changes.editedSpans(path),
         ...this.#removed.filter((node) => node.getSourceFile() === file).map(spanOf),
       ];
-      const lost = removed.map(({ start, end }) => text.slice(start, end)).join(" ");
-      const bindings = importBindingsOf(file).filter(
-        ({ name, local }) => this.#dropped.has(name) || findWord(lost, local).length > 0,
-      );
+      const losesWord = (word: string): boolean =>
+        removed.some(({ start, end }) =>
+          findWord(text.slice(start, end), word).some((offset) => isGone(nodeAt(file, start + offset))),
+        );
+      const bindings = importBindingsOf(file).filter(({ name, local }) => this.#dropped.has(name) || losesWord(local));
       for (const binding of bindings) {
         const uses = variableOf(binding.name)?.uses ?? [];
         const isSpare =

@@ -1,10 +1,9 @@
 import * as ts from "typescript/ast";
-import { childrenOf } from "../../syntax/nodes.js";
+import { childrenOf, walk } from "../../syntax/nodes.js";
 import { isHidden } from "./hidden-code.js";
 
 const TRIVIA = /\s+|\/\/.*|\/\*[\s\S]*?\*\//g;
-/** A type that is declared in a body is printed by its name alone, so a change in it would not show. */
-const LOCAL_TYPE = /\b(class|interface|enum|type)\b\s*[\w${<]/;
+const MAY_DECLARE_TYPE = /\b(class|interface|enum|type)\b/;
 
 /** Whether two versions of a function have the same inferred signature. */
 export type SignatureComparer = (old: ts.Node, fresh: ts.Node) => boolean;
@@ -63,7 +62,18 @@ function areAlike(old: ts.Node, fresh: ts.Node, inferAlike: SignatureComparer): 
 function isInferredBody(node: ts.Node): boolean {
   const { parent } = node;
   const isBody = ts.isFunctionLikeDeclaration(parent) && parent.body === node;
-  return isBody && !ts.isConstructorDeclaration(parent) && !LOCAL_TYPE.test(node.getText());
+  return isBody && !ts.isConstructorDeclaration(parent) && !declaresType(node);
+}
+
+/** A type that is declared in a body is printed by its name alone, so a change in it would not show. */
+function declaresType(body: ts.Node): boolean {
+  const kinds = [ts.isClassLikeDeclaration, ts.isInterfaceDeclaration, ts.isTypeAliasDeclaration, ts.isEnumDeclaration];
+  let isFound = false;
+  walk(body, (node) => {
+    isFound ||= kinds.some((is) => is(node));
+    return !isFound && MAY_DECLARE_TYPE.test(node.getText());
+  });
+  return isFound;
 }
 
 /** The keywords and punctuation of a node, with a mark where each child stands. */

@@ -65,8 +65,8 @@ function changedExportsOf(comparison: Comparison, path: string): Set<string> | u
   if (!loadsSameFiles(comparison, path)) return undefined;
   let asked = 0;
   const changed = changedStatements(old, fresh, (a, b) => {
-    // To count a signature as changed is always safe, and costs nothing where no file imports this one.
-    if (++asked > MAX_SIGNATURES || viewOf(after).graph.importersOf(path).length === 0) return false;
+    // To count a signature as changed is always safe.
+    if (++asked > MAX_SIGNATURES) return false;
     const signature = inferredSignatureOf(before, path, a);
     return signature !== undefined && signature === inferredSignatureOf(after, path, b);
   });

@@ -301,6 +301,12 @@ describe("a minified bundle", () => {
     expect(Object.keys(plan.file_checksums)).toEqual(["cart.js", "public/page.js"]);
   });
 
+  test("follows another that it imports", async () => {
+    const { refactor } = openSession({ ...FILES, "chunk.js": BUNDLE, "page.js": `import"./chunk.js";${BUNDLE}` });
+    const tree = await refactor("move_plan", { path: "chunk.js", destination: "lib/chunk.js" });
+    expect(tree["page.js"]).toContain('import"./lib/chunk.js";');
+  });
+
   test("takes its importers along when it moves", async () => {
     const { refactor } = openSession({ ...FILES, "vendor.js": BUNDLE, "main.js": 'import "./vendor.js";\n' });
     const tree = await refactor("move_plan", { path: "vendor.js", destination: "lib/vendor.js" });

@@ -15,7 +15,7 @@ const verdicts = new WeakMap<TextFile, boolean>();
 
 /**
  * The committed bundles and vendored libraries that a minifier wrote. Nobody edits them, and checking one can take
- * gigabytes, so they count as build output. One that imports another source or a workspace package stays a source.
+ * gigabytes, so they count as build output. One that imports a file or a package of the workspace stays a source.
  */
 export function minifiedFiles(snapshot: Snapshot, code: readonly string[], packages: readonly string[]): string[] {
   return code.filter((file) => {
@@ -23,10 +23,7 @@ export function minifiedFiles(snapshot: Snapshot, code: readonly string[], packa
     if (!document || !isMinified(document)) return false;
     const isOurs = (specifier: string): boolean =>
       specifier.startsWith(".")
-        ? withPrefix(code, joinPaths(parentOf(file), specifier).replace(/\.[cm]?js$/, "")).some((each) => {
-            const target = snapshot.tryDocument(each);
-            return !target || !isMinified(target);
-          })
+        ? withPrefix(snapshot.files(), joinPaths(parentOf(file), specifier).replace(/\.[cm]?js$/, "")).length > 0
         : packages.some((name) => `${specifier}/`.startsWith(`${name}/`));
     return !roughSpecifiers(document).some(isOurs);
   });

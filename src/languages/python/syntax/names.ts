@@ -1,4 +1,5 @@
 import { findWord } from "../../../workspace/mentions.js";
+import { partitionPoint } from "../../../workspace/sorted.js";
 import type { Span } from "../../../workspace/text-file.js";
 import { contains, type TreeNode } from "../../shared/tree/tree.js";
 
@@ -164,13 +165,7 @@ export class Names {
 
   /** Of the first occurrence that starts at or after an offset. */
   #indexFrom(offset: number): number {
-    let [low, high] = [0, this.#known.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((this.#known[middle]?.start ?? offset) < offset) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+    return partitionPoint(this.#known, ({ start }) => start < offset);
   }
 
   #variablesOf(scope: Scope): Map<string, Variable> {

@@ -28,18 +28,19 @@ const PRINTED_WHOLE = TypeFormatFlags.NoTruncation | TypeFormatFlags.UseFullyQua
 const ELIDED_TYPE = /\.\.\.(?![\w$[{])|\bunique symbol\b|\(Anonymous/;
 
 export async function dependentsOf(comparison: Comparison, touched: readonly string[]): Promise<string[]> {
-  const { before, after } = comparison;
-  const view = viewOf(after);
+  const { after } = comparison;
   const spread = new Spread(after);
-  const opaque: string[] = [];
   for (const path of touched) {
     await after.task.checkpoint();
-    const exports = opaque.length === 0 ? changedExportsOf(comparison, path) : undefined;
-    if (exports) spread.from(path, exports);
-    else opaque.push(path);
+    const exports = changedExportsOf(comparison, path);
+    if (!exports) return allDependentsOf(comparison, touched);
+    spread.from(path, exports);
   }
-  if (opaque.length === 0) return [...spread.finish()].filter((path) => view.layout.ownerOf(path));
+  return [...spread.finish()].filter((path) => viewOf(after).layout.ownerOf(path));
+}
 
+function allDependentsOf({ before, after }: Comparison, touched: readonly string[]): string[] {
+  const view = viewOf(after);
   // Who imported a file that is now gone, and who imports one that is new, are known only to one state each.
   const listingChanges = touched.some(
     (path) => before.snapshot.isFile(path) !== after.snapshot.isFile(path) || !isSourceFile(path),

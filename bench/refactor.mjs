@@ -2,7 +2,7 @@
 import { CLI, corpus, ROUNDS, race, row, runWorker, timeNode } from "./harness.mjs";
 
 export const JOBS = [
-  { corpus: "rxjs", kind: "rename", path: "src/internal/util/lift.ts", symbol: "operate" },
+  { corpus: "rxjs", kind: "rename", path: "src/internal/util/lift.ts", symbol: "operate", goals: [0.25, 0.18] },
   { corpus: "effect", kind: "rename", path: "src/Pipeable.ts", symbol: "pipeArguments" },
   { corpus: "rxjs", kind: "move", path: "src/internal/util/lift.ts" },
   { corpus: "effect", kind: "move", path: "src/Pipeable.ts" },
@@ -22,6 +22,7 @@ export default function benchRefactorings() {
     const root = corpus(job.corpus);
     const requests = Array.from({ length: ROUNDS + 1 }, (_, round) => requestFor(job, round));
     const [tool, args] = requests[0];
+    const [coldGoal, warmGoal] = job.goals ?? [0.33, 0.33];
     const label = `${job.kind} in ${job.corpus}`;
 
     const [ours, theirs] = race([
@@ -30,8 +31,8 @@ export default function benchRefactorings() {
     ]);
     const [warm, peerWarm] = ["mortise", "typescript6"].map((worker) => runWorker(worker, { root, requests }));
     const note = `${warm.files} files, and ${peerWarm.files} for the peer`;
-    row({ measure: `${label}, cold`, ours, theirs, peer, goal: 0.33, note });
-    row({ measure: `${label}, warm`, ours: warm.warmMs, theirs: peerWarm.warmMs, peer, goal: 0.33 });
+    row({ measure: `${label}, cold`, ours, theirs, peer, goal: coldGoal, note });
+    row({ measure: `${label}, warm`, ours: warm.warmMs, theirs: peerWarm.warmMs, peer, goal: warmGoal });
     row({
       measure: `${label}, peak memory`,
       ours: warm.peakBytes / MEBIBYTE,

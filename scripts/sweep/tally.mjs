@@ -1,5 +1,8 @@
-/** `unchecked` is a partial plan that broke the build: it had said that it could not look. */
-const OUTCOMES = ["right", "empty", "refused", "failed", "unchecked", "wrong"];
+import { isOutside } from "./operations.mjs";
+
+/** `unchecked` is a partial plan that broke the build, and `unjudged` one that was not tried. */
+const OUTCOMES = ["right", "empty", "refused", "failed", "unchecked", "wrong", "unjudged"];
+const RENAMES_AND_MOVES = ["rename", "move_file", "move_directory", "move_symbol"];
 /** The most that may be partial, in percent of the plans that turn out right. */
 const BUDGETS = { typed: 5, untyped: 15 };
 
@@ -24,12 +27,17 @@ export class Tally {
   }
 
   /** A right plan that is partial raised a doubt which the judge did not share. */
-  addRight(site) {
+  addRight(site, outcome = "right") {
     const { status, gaps = [] } = site.plan.verification;
     const codes = new Set(gaps.map(({ code }) => code));
     this.#right.push({ operation: site.operation, typing: site.typing, isPartial: status === "partial", codes });
     const shown = gaps.slice(0, 3).map(({ code, path, line, message }) => `${code} at ${path}:${line}: ${message}`);
-    this.add(site, "right", this.#verbose ? shown.join("\n") : undefined);
+    this.add(site, outcome, this.#verbose ? shown.join("\n") : undefined);
+  }
+
+  /** Its doubt counts as needless, so leaving a plan unjudged never flatters the result. */
+  addUnjudged(site) {
+    this.addRight(site, "unjudged");
   }
 
   refuse(site, { name, message }) {
@@ -44,8 +52,8 @@ export class Tally {
     this.add(site, "refused", this.#verbose ? message.split("\n").slice(0, 3).join("\n") : undefined);
   }
 
-  total(outcome) {
-    return [...this.#counts.values()].reduce((sum, counts) => sum + counts[outcome], 0);
+  total(outcome, operations = [...this.#counts.keys()]) {
+    return operations.reduce((sum, operation) => sum + (this.#counts.get(operation)?.[outcome] ?? 0), 0);
   }
 
   print() {
@@ -63,20 +71,22 @@ export class Tally {
 
   /** Of all that were tried, so a right refusal lowers it too. */
   #printPassedShare() {
-    const isCounted = (operation) => /^(rename|move)/.test(operation);
-    const tried = [...this.#counts]
-      .flatMap(([operation, counts]) => (isCounted(operation) ? Object.values(counts) : []))
-      .reduce((sum, count) => sum + count, 0);
-    const passed = this.#right.filter(({ operation, isPartial }) => isCounted(operation) && !isPartial).length;
-    if (tried > 0)
-      console.log(
-        `\n${passed} of ${tried} renames and moves passed and were right (${((100 * passed) / tried).toFixed(1)}%).`,
-      );
+    const sum = (outcomes) => outcomes.reduce((all, outcome) => all + this.total(outcome, RENAMES_AND_MOVES), 0);
+    const tried = sum(OUTCOMES);
+    if (tried === 0) return;
+    const share = (count) => `${count} (${((100 * count) / tried).toFixed(1)}%)`;
+    const passed = this.#right.filter(
+      ({ operation, isPartial }) => RENAMES_AND_MOVES.includes(operation) && !isPartial,
+    );
+    const applicable = tried - sum(["empty", "refused", "failed"]);
+    console.log(
+      `\nOf ${tried} renames and moves, ${share(applicable)} could be applied, and ${share(passed.length)} passed and were right.`,
+    );
   }
 
   #printPartials() {
     for (const [typing, budget] of Object.entries(BUDGETS)) {
-      const right = this.#right.filter((plan) => plan.typing === typing);
+      const right = this.#right.filter((plan) => plan.typing === typing && !isOutside(plan.operation));
       if (right.length === 0) continue;
       const partial = right.filter(({ isPartial }) => isPartial);
       const share = (100 * partial.length) / right.length;
@@ -89,6 +99,10 @@ export class Tally {
         plansByCode.set(code, (plansByCode.get(code) ?? 0) + 1);
       printCounts(plansByCode);
     }
+    const outside = this.#right.filter(({ operation }) => isOutside(operation));
+    const doubted = outside.filter(({ isPartial }) => isPartial).length;
+    if (outside.length > 0)
+      console.log(`\nWhere outside code may call, ${doubted} of ${outside.length} right plans were partial.`);
   }
 }
 

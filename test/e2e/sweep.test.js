@@ -24,7 +24,7 @@ test("a short seeded sweep of rxjs finds nothing wrong", () => {
   const { output, right, ...result } = sweep(root, "--count", "51", "--batch", "20");
   expect(result, output).toEqual({ status: 0, failed: 0, wrong: 0 });
   expect(right).toBeGreaterThan(20);
-  expect(output).toMatch(new RegExp(`In typed code, \\d+ of ${right} right plans were partial .* within the budget`));
+  expect(output).toMatch(/In typed code, \d+ of \d\d right plans were partial .* within the budget/);
 });
 
 test("the sweep blames the plan that breaks a test, and no other", () => {
@@ -54,4 +54,20 @@ test("the sweep counts right plans that were partial, by gap code", () => {
   expect(output).toContain(
     "In untyped code, 1 of 1 right plans were partial (100.0%), over the budget of 15%.\n    1 name_in_template\n",
   );
+});
+
+test("the sweep says which wrong edits its judge catches, and leaves the project as it was", () => {
+  const files = {
+    "tsconfig.json": "{}",
+    "a.ts": "export function first() {\n  return 1;\n}\n",
+    "b.ts": 'import { first } from "./a";\nfirst();\n',
+  };
+  const root = makeTree(files);
+  const { output } = sweep(root, "--controls", "3", "--count", "0");
+  expect(output.match(/^CONTROL .*/gm)).toEqual([
+    "CONTROL caught: a declaration renamed without its uses, in a.ts",
+    expect.stringMatching(/^CONTROL caught: a file deleted/),
+    "CONTROL missed: a function that throws, in a.ts",
+  ]);
+  expect(fs.readFileSync(path.join(root, "a.ts"), "utf8")).toBe(files["a.ts"]);
 });

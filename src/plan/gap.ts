@@ -1,7 +1,7 @@
 import type { Span } from "../workspace/text-file.js";
 
 /** Why a place may depend on a change unseen: it was not read, it goes by name, or outside code calls it. */
-export type GapSource = "not read" | "reached by name" | "called from outside";
+type GapSource = "not read" | "reached by name" | "called from outside";
 
 interface GapKind {
   source: GapSource;

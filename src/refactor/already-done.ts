@@ -17,7 +17,7 @@ export function wasDeleted({ changes: { snapshot }, earlier }: Draft, path: stri
 }
 
 /** What a file held before each earlier step that changed it, latest first. Moves are followed. */
-export function earlierDocuments({ changes: { snapshot }, earlier }: Draft, path: string): TextFile[] {
+function earlierDocuments({ changes: { snapshot }, earlier }: Draft, path: string): TextFile[] {
   const documents: TextFile[] = [];
   let state = snapshot.base;
   for (const [index, edit] of earlier.entries()) {

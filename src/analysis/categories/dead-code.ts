@@ -11,16 +11,8 @@ import { MortiseError } from "../../workspace/errors.js";
 import { groupBy } from "../../workspace/group-by.js";
 import { count, listSome } from "../../workspace/wording.js";
 import { KINDS } from "../findings/catalog.js";
-import {
-  advice,
-  type Check,
-  type Checks,
-  CONFIDENCE,
-  type Observation,
-  type RefactorCall,
-  type Suggestion,
-} from "../findings/finding.js";
-import type { Study } from "../findings/study.js";
+import { advice, CONFIDENCE, type Observation, type RefactorCall, type Suggestion } from "../findings/finding.js";
+import type { Check, Checks, Study } from "../findings/study.js";
 import { sum } from "../measures/functions.js";
 import { type GapResult, gapResult } from "../navigation/gaps.js";
 import { scanSymbols } from "../navigation/outlines.js";

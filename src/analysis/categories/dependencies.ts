@@ -1,8 +1,8 @@
 import { holds, type ImportFacts } from "../../model/code-facts.js";
 import { isTestPath } from "../../model/test-conventions.js";
 import { count, listSome } from "../../workspace/wording.js";
-import { advice, type Checks, excessOf, type Observation, severityOf } from "../findings/finding.js";
-import type { Study } from "../findings/study.js";
+import { advice, excessOf, type Observation, severityOf } from "../findings/finding.js";
+import type { Checks, Study } from "../findings/study.js";
 import { ratio, sum } from "../measures/functions.js";
 import { componentsOf, type Edges, longestChains, shortestPath } from "../measures/graph.js";
 

@@ -2,8 +2,8 @@ import { type DeclarationFacts, holds } from "../../model/code-facts.js";
 import { nounFor, type SymbolKind } from "../../model/declaration.js";
 import { isTestPath } from "../../model/test-conventions.js";
 import { count } from "../../workspace/wording.js";
-import { advice, type Checks, type Observation, percent } from "../findings/finding.js";
-import type { Study } from "../findings/study.js";
+import { advice, type Observation, percent } from "../findings/finding.js";
+import type { Checks, Study } from "../findings/study.js";
 import { type DocText, readDoc } from "../measures/doc-text.js";
 import type { MeasuredFunction } from "../measures/functions.js";
 

@@ -7,7 +7,6 @@ import type { Thresholds } from "../findings/catalog.js";
 import type { Goal } from "../findings/extractions.js";
 import {
   advice,
-  type Checks,
   excessOf,
   type Observation,
   percent,
@@ -15,7 +14,7 @@ import {
   type Suggestion,
   severityOf,
 } from "../findings/finding.js";
-import type { Study } from "../findings/study.js";
+import type { Checks, Study } from "../findings/study.js";
 import { average, type MeasuredFile, type MeasuredFunction, ratio, sum } from "../measures/functions.js";
 import { innermostAround } from "../measures/nesting.js";
 import { measureTypes } from "../measures/types.js";

@@ -2,8 +2,8 @@ import { holds, type TestCase, type TestFacts } from "../../model/code-facts.js"
 import { isTestPath } from "../../model/test-conventions.js";
 import { groupBy } from "../../workspace/group-by.js";
 import { count } from "../../workspace/wording.js";
-import { advice, type Checks, excessOf, type Observation } from "../findings/finding.js";
-import type { Study } from "../findings/study.js";
+import { advice, excessOf, type Observation } from "../findings/finding.js";
+import type { Checks, Study } from "../findings/study.js";
 import { type MeasuredFile, ratio, sum } from "../measures/functions.js";
 import { testCoverage } from "./test-coverage.js";
 

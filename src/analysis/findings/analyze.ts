@@ -4,8 +4,8 @@ import { sha256 } from "../../workspace/file-content.js";
 import { compareText } from "../../workspace/wording.js";
 import type { GapResult } from "../navigation/gaps.js";
 import { type Category, FINDING_SEVERITIES, type FindingSeverity, isAtLeast, type Thresholds } from "./catalog.js";
-import type { Check, Finding, Metrics, Observation } from "./finding.js";
-import { Study, type Subject } from "./study.js";
+import type { Finding, Metrics, Observation } from "./finding.js";
+import { type Check, Study, type Subject } from "./study.js";
 
 const ID_LENGTH = 12;
 const GAPS_SHOWN = 10;

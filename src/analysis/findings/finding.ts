@@ -1,8 +1,7 @@
 import type { SymbolKind } from "../../model/declaration.js";
 import type { Range, Span } from "../../workspace/text-file.js";
 import type { MeasuredFunction } from "../measures/functions.js";
-import type { Category, FindingSeverity, KindOf } from "./catalog.js";
-import type { Study } from "./study.js";
+import type { FindingSeverity } from "./catalog.js";
 
 export type Metrics = Record<string, number | string | boolean | readonly string[]>;
 
@@ -54,9 +53,6 @@ export interface Observation {
   /** Called only for the findings that are returned, since it may try a refactoring out. */
   suggest?: () => Promise<Suggestion[]>;
 }
-
-export type Check = (study: Study) => Promise<Observation[]>;
-export type Checks<Name extends Category> = Record<KindOf<Name>, Check>;
 
 export const CONFIDENCE = {
   /** It was planned and verified, or follows from the scope rules of one file. */

@@ -11,8 +11,8 @@ import { compareText, count, listSome } from "../../workspace/wording.js";
 import { type MeasuredFile, measureFile } from "../measures/functions.js";
 import type { GapResult } from "../navigation/gaps.js";
 import { scanSources, unreadableFolderWarnings } from "../navigation/outlines.js";
-import { DEFAULT_THRESHOLDS, type Thresholds } from "./catalog.js";
-import type { Metrics } from "./finding.js";
+import { type Category, DEFAULT_THRESHOLDS, type KindOf, type Thresholds } from "./catalog.js";
+import type { Metrics, Observation } from "./finding.js";
 
 /** Nobody maintains these by hand. They are skipped below the path that was asked for. */
 const NOT_OWN_CODE = /(^|\/)(dist|vendor|third_party)\/|[.-]min\.js$|^\/?build\//;
@@ -173,3 +173,6 @@ export function measureWith(reader: FactReader, context: Context, path: string):
   measurements.set(document, measured);
   return measured;
 }
+
+export type Check = (study: Study) => Promise<Observation[]>;
+export type Checks<Name extends Category> = Record<KindOf<Name>, Check>;

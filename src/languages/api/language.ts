@@ -56,13 +56,17 @@ export interface Capabilities extends RefactoringCapabilities, NavigationCapabil
 /** Each capability is imported on first use, so that knowing a language costs nothing. */
 export type CapabilityLoaders = { readonly [Name in keyof Capabilities]?: () => Promise<Capabilities[Name]> };
 
-export interface Language {
+/** Which files are a language's. Its server needs to know that too. */
+export interface LanguageFiles {
   /** In lower case, as in a plan's metadata and the config's `servers`. */
   id: string;
-  name: string;
   extensions: readonly string[];
   /** The base names of the files that define its projects. */
   manifests: RegExp | undefined;
+}
+
+export interface Language extends LanguageFiles {
+  name: string;
   /** The extensions of data files that its sources import with a type, so that editing one can break them. */
   importsData?: readonly string[];
   /** The optional arguments that its refactorings honour. Any other is `E_NOT_SUPPORTED`. */

@@ -3,17 +3,15 @@ import path from "node:path";
 import { findPrograms } from "../../lsp/programs.js";
 import { readyWhenProgressEnds } from "../../lsp/readiness.js";
 import type { LaunchSite, ServerSpec } from "../../lsp/server-spec.js";
-import { cpp } from "./language.js";
+import { cppFiles } from "./files.js";
 
 const DATABASE = "compile_commands.json";
 const VERSIONED_NAMES = [22, 21, 20, 19].map((version) => `clangd-${version}`);
 
 export const clangd: ServerSpec = {
-  id: cpp.id,
+  ...cppFiles,
   name: "clangd",
   install: "apt install clangd-19, or brew install llvm",
-  extensions: cpp.extensions,
-  manifests: cpp.manifests,
   languageId: (file) => (file.endsWith(".c") ? "c" : "cpp"),
   readiness: () => readyWhenProgressEnds(/indexing/),
   // It reads an included file from disk, whatever is open.
@@ -38,7 +36,7 @@ function compileCommands({ snapshot, directory }: LaunchSite): string {
     "-Iinclude",
     "-Isrc",
   ];
-  const units = snapshot.files().filter((file) => cpp.extensions.includes(path.extname(file)));
+  const units = snapshot.files().filter((file) => cppFiles.extensions.includes(path.extname(file)));
   const isPlainC = units.every((file) => /\.[ch]$/.test(file));
   const compilerOf = (file: string): string => (isPlainC || file.endsWith(".c") ? "clang" : "clang++");
   return JSON.stringify(

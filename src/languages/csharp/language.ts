@@ -11,15 +11,14 @@ import type { ServerProfile } from "../shared/server/profile.js";
 import { describedCapabilities, usageCapabilities } from "../shared/syntactic/capabilities.js";
 import type { UsageRules } from "../shared/syntactic/usage/rules.js";
 import { syntaxCapabilities } from "../shared/tree/capabilities.js";
+import { csharpFiles } from "./files.js";
 
 const loadProfile = async (): Promise<ServerProfile> => (await import("./profile.js")).csharpProfile;
 const loadUsage = async (): Promise<UsageRules> => (await import("./usage-rules.js")).csharpUsage;
 
 export const csharp: Language = {
-  id: "csharp",
+  ...csharpFiles,
   name: "C#",
-  extensions: [".cs"],
-  manifests: /\.(csproj|slnx?)$/,
   capabilities: {
     ...factCapabilities(async () => (await import("./facts.js")).csharpFacts),
     ...patternCapabilities("csharp"),

@@ -6,14 +6,12 @@ import { loggedText, type Notice, type Verdict } from "../../lsp/readiness.js";
 import type { ServerSpec } from "../../lsp/server-spec.js";
 import { parentOf } from "../../workspace/paths.js";
 import type { Snapshot } from "../../workspace/snapshot.js";
-import { csharp } from "./language.js";
+import { csharpFiles } from "./files.js";
 
 export const csharpLs: ServerSpec = {
-  id: csharp.id,
+  ...csharpFiles,
   name: "csharp-ls",
   install: "dotnet tool install --global csharp-ls --version 0.28.0",
-  extensions: csharp.extensions,
-  manifests: csharp.manifests,
   readiness: () => ({ observe }),
   // MSBuild writes obj/ even when it only reads a project.
   mirror: { always: true, isLive: true, outputs: /^(obj|bin)$/ },

@@ -1,14 +1,12 @@
 import { readyWhenQuiet } from "../../lsp/readiness.js";
 import type { ServerSpec } from "../../lsp/server-spec.js";
 import type { ServerProfile } from "../shared/server/profile.js";
-import { dart } from "./language.js";
+import { dartFiles } from "./files.js";
 
 const analysisServer: ServerSpec = {
-  id: dart.id,
+  ...dartFiles,
   name: "dart language-server",
   install: "brew install dart-sdk, or install Flutter",
-  extensions: dart.extensions,
-  manifests: dart.manifests,
   readiness: readyWhenQuiet,
   // It publishes nothing for a clean file. A hover is answered once the file is analysed.
   diagnosticsBarrier: {

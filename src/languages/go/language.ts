@@ -6,15 +6,14 @@ import type { ServerProfile } from "../shared/server/profile.js";
 import { usageCapabilities } from "../shared/syntactic/capabilities.js";
 import type { UsageRules } from "../shared/syntactic/usage/rules.js";
 import { syntaxCapabilities } from "../shared/tree/capabilities.js";
+import { goFiles } from "./files.js";
 
 const loadProfile = async (): Promise<ServerProfile> => (await import("./profile.js")).goProfile;
 const loadUsage = async (): Promise<UsageRules> => (await import("./usage-rules.js")).goUsage;
 
 export const go: Language = {
-  id: "go",
+  ...goFiles,
   name: "Go",
-  extensions: [".go"],
-  manifests: /^go\.(mod|work)$/,
   capabilities: {
     ...factCapabilities(async () => (await import("./facts.js")).goFacts),
     ...patternCapabilities("go"),

@@ -4,14 +4,12 @@ import { findPrograms } from "../../lsp/programs.js";
 import { loggedText, type ReadinessRule } from "../../lsp/readiness.js";
 import type { ServerSpec } from "../../lsp/server-spec.js";
 import { embeddableFilesOf } from "./embeds.js";
-import { go } from "./language.js";
+import { goFiles } from "./files.js";
 
 export const gopls: ServerSpec = {
-  id: go.id,
+  ...goFiles,
   name: "gopls",
   install: "go install golang.org/x/tools/gopls@latest",
-  extensions: go.extensions,
-  manifests: go.manifests,
   readiness,
   mirror: { isLive: true },
   layoutOf: embeddableFilesOf,

@@ -11,15 +11,14 @@ import type { ServerProfile } from "../shared/server/profile.js";
 import { describedCapabilities, usageCapabilities } from "../shared/syntactic/capabilities.js";
 import type { UsageRules } from "../shared/syntactic/usage/rules.js";
 import { syntaxCapabilities } from "../shared/tree/capabilities.js";
+import { javaFiles } from "./files.js";
 
 const loadProfile = async (): Promise<ServerProfile> => (await import("./profile.js")).javaProfile;
 const loadUsage = async (): Promise<UsageRules> => (await import("./usage-rules.js")).javaUsage;
 
 export const java: Language = {
-  id: "java",
+  ...javaFiles,
   name: "Java",
-  extensions: [".java"],
-  manifests: /^(pom\.xml|(build|settings)\.gradle(\.kts)?)$/,
   capabilities: {
     ...factCapabilities(async () => (await import("./facts.js")).javaFacts),
     ...patternCapabilities("java"),

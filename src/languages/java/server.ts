@@ -7,17 +7,15 @@ import { loggedText, type ReadinessRule } from "../../lsp/readiness.js";
 import type { Launch, LaunchSite, ServerSpec } from "../../lsp/server-spec.js";
 import { isWithin } from "../../workspace/paths.js";
 import type { Snapshot } from "../../workspace/snapshot.js";
-import { java } from "./language.js";
+import { javaFiles } from "./files.js";
 import { sourceRootsOf } from "./source-roots.js";
 
 const OUTPUT = ".jdt-classes";
 
 export const jdtls: ServerSpec = {
-  id: java.id,
+  ...javaFiles,
   name: "jdtls",
   install: "brew install jdtls, or conda install -c conda-forge jdtls",
-  extensions: java.extensions,
-  manifests: java.manifests,
   readiness,
   // It writes Eclipse's project files and compiled classes beside the sources.
   mirror: {

@@ -1,10 +1,9 @@
 import type { Language } from "../api/language.js";
+import { markdownFiles } from "./files.js";
 
 export const markdown: Language = {
-  id: "markdown",
+  ...markdownFiles,
   name: "Markdown",
-  extensions: [".md", ".markdown"],
-  manifests: undefined,
   capabilities: {
     movePaths: async () => (await import("./move-links.js")).moveLinks,
     async outline() {

@@ -1,7 +1,7 @@
 import { baseName, extensionOf, joinPaths, parentOf } from "../../workspace/paths.js";
 import type { DraftContext } from "../api/language.js";
 import { decodeUrlPath, encodeUrlPath, movedPath, respellPath } from "../shared/text/relative-paths.js";
-import { markdown } from "./language.js";
+import { markdownFiles } from "./files.js";
 
 /** Fenced blocks and code spans, in which a link is only an example. */
 const CODE =
@@ -20,7 +20,7 @@ export async function moveLinks(context: DraftContext): Promise<void> {
   const { snapshot, draft } = context;
   if (draft.mentions === "none") return;
   const names = draft.changes.moves.map(({ from }) => baseName(from).replace(/\.md$/, ""));
-  for (const path of snapshot.files().filter((file) => markdown.extensions.includes(extensionOf(file)))) {
+  for (const path of snapshot.files().filter((file) => markdownFiles.extensions.includes(extensionOf(file)))) {
     const text = snapshot.tryDocument(path)?.text ?? "";
     if (!draft.changes.touches(path) && !text.includes("%") && !names.some((name) => text.includes(name))) continue;
     const prose = text.replace(CODE, (code) => "_".repeat(code.length));

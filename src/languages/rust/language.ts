@@ -6,15 +6,14 @@ import type { ServerProfile } from "../shared/server/profile.js";
 import { describedCapabilities, usageCapabilities } from "../shared/syntactic/capabilities.js";
 import type { UsageRules } from "../shared/syntactic/usage/rules.js";
 import { syntaxCapabilities } from "../shared/tree/capabilities.js";
+import { rustFiles } from "./files.js";
 
 const loadProfile = async (): Promise<ServerProfile> => (await import("./profile.js")).rustProfile;
 const loadUsage = async (): Promise<UsageRules> => (await import("./usage-rules.js")).rustUsage;
 
 export const rust: Language = {
-  id: "rust",
+  ...rustFiles,
   name: "Rust",
-  extensions: [".rs"],
-  manifests: /^Cargo\.toml$/,
   capabilities: {
     ...factCapabilities(async () => (await import("./facts.js")).rustFacts),
     ...patternCapabilities("rust"),

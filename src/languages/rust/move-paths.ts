@@ -8,7 +8,7 @@ import type { MovePathsRequest } from "../api/refactorings.js";
 import { mendManifestPaths } from "../shared/manifests/paths.js";
 import { guardMentions } from "../shared/text/sources.js";
 import { respellInDocTests } from "./doc-tests.js";
-import { rust } from "./language.js";
+import { rustFiles } from "./files.js";
 import { type Address, above, folderFor, lastName, ModuleTree, type RustModule } from "./modules.js";
 import { Reshaping } from "./reshaping.js";
 import { respellPaths } from "./respell-paths.js";
@@ -25,7 +25,7 @@ export async function movePaths(context: DraftContext, { moves }: MovePathsReque
     for (const edit of respellInDocTests(context, reshaping.tree, reshaping.relocations))
       reshaping.splice(edit.path, edit, edit.text);
     reshaping.finish(reshaping.tree.crates[0]?.path ?? "");
-    guardMentions(context, rust, [...reshaping.relocations.keys()].map(lastName));
+    guardMentions(context, rustFiles, [...reshaping.relocations.keys()].map(lastName));
   }
   for (const file of snapshot.files().filter((each) => each.endsWith(".rs")))
     mendManifestPaths(context, file, IN_SOURCE);

@@ -12,7 +12,7 @@ import { guardMentions } from "../shared/text/sources.js";
 import type { TreeNode } from "../shared/tree/tree.js";
 import { rustDescription } from "./description.js";
 import { respellInDocTests } from "./doc-tests.js";
-import { rust } from "./language.js";
+import { rustFiles } from "./files.js";
 import { type Address, ModuleTree, type RustModule } from "./modules.js";
 import { nameBoundBy, pathsIn, spellLeaf, type UseLeaf } from "./paths.js";
 import { Reshaping } from "./reshaping.js";
@@ -92,7 +92,7 @@ export async function moveSymbols(context: DraftContext, { targets, destination 
   for (const edit of respellInDocTests(context, tree, reshaping.relocations))
     reshaping.splice(edit.path, edit, edit.text);
   reshaping.finish(source.file);
-  guardMentions(context, rust, names);
+  guardMentions(context, rustFiles, names);
 }
 
 /** The `#[cfg]` attributes of a module and of those around it. */

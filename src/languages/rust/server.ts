@@ -4,18 +4,16 @@ import { findPrograms, outputOf } from "../../lsp/programs.js";
 import type { Notice, Verdict } from "../../lsp/readiness.js";
 import type { ServerSpec } from "../../lsp/server-spec.js";
 import { cargoWorkspacesOf } from "./crates.js";
-import { rust } from "./language.js";
+import { rustFiles } from "./files.js";
 
 /** Neither cargo nor rustup downloads anything. */
 export const OFFLINE = { CARGO_NET_OFFLINE: "true", RUSTUP_AUTO_INSTALL: "0" };
 const DEBIAN_LIBRARY = "/usr/lib/rustlib/src/rust/library";
 
 export const rustAnalyzer: ServerSpec = {
-  id: rust.id,
+  ...rustFiles,
   name: "rust-analyzer",
   install: "rustup component add rust-analyzer rust-src",
-  extensions: rust.extensions,
-  manifests: rust.manifests,
   readiness: () => ({ observe }),
   restartsOnNewFiles: true,
   mirror: { outputs: /^target$/ },

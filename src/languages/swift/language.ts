@@ -6,6 +6,7 @@ import type { ServerProfile } from "../shared/server/profile.js";
 import { describedCapabilities, usageCapabilities } from "../shared/syntactic/capabilities.js";
 import type { UsageRules } from "../shared/syntactic/usage/rules.js";
 import { syntaxCapabilities } from "../shared/tree/capabilities.js";
+import { swiftFiles } from "./files.js";
 
 const loadProfile = async (): Promise<ServerProfile> => (await import("./profile.js")).swiftProfile;
 const loadUsage = async (): Promise<UsageRules> => (await import("./usage-rules.js")).swiftUsage;
@@ -14,10 +15,8 @@ const loadUsage = async (): Promise<UsageRules> => (await import("./usage-rules.
 const { deleteUnusedImports: _, ...usage } = usageCapabilities(loadUsage);
 
 export const swift: Language = {
-  id: "swift",
+  ...swiftFiles,
   name: "Swift",
-  extensions: [".swift"],
-  manifests: /^Package\.swift$/,
   capabilities: {
     ...factCapabilities(async () => (await import("./facts.js")).swiftFacts),
     ...patternCapabilities("swift"),

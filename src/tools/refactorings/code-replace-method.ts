@@ -31,7 +31,7 @@ export const codeReplaceMethod = defineTool({
   },
 });
 
-export interface Replacement {
+interface Replacement {
   range: Range;
   oldText: string;
   newText: string;

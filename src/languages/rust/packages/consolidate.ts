@@ -12,7 +12,7 @@ import { listSome } from "../../../workspace/wording.js";
 import type { DraftContext } from "../../api/language.js";
 import type { ConsolidateRequest, Stage } from "../../api/package-system.js";
 import { guardMentions } from "../../shared/text/sources.js";
-import { rust } from "../language.js";
+import { rustFiles } from "../files.js";
 import { above, lastName, ModuleTree } from "../modules.js";
 import { Reshaping } from "../reshaping.js";
 import { moveWithIncludes, refuse, warnOfPackageVariables } from "./crate-moves.js";
@@ -45,7 +45,7 @@ export function consolidate(context: DraftContext, request: ConsolidateRequest):
   const stranded = snapshot.unlisted().filter((entry) => isWithin(entry, source.folder));
   if (stranded.length > 0) draft.warn("left_behind", `Ignored files stay where they are: ${listSome(stranded)}.`);
   warnOfPackageVariables(context, snapshot.filesIn(source.folder));
-  guardMentions(context, rust, [source.crateName]);
+  guardMentions(context, rustFiles, [source.crateName]);
   draft.guards.push({ kind: "listing", path: source.folder });
   const relocate: Stage = async (next) => {
     for (const name of ["Cargo.toml", "Cargo.lock", ".gitignore"]) {

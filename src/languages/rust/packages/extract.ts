@@ -18,7 +18,7 @@ import { attributesOf } from "../../shared/syntactic/trivia.js";
 import { guardMentions } from "../../shared/text/sources.js";
 import { cratesOf } from "../crates.js";
 import { rustDescription } from "../description.js";
-import { rust } from "../language.js";
+import { rustFiles } from "../files.js";
 import { isExternCrate, isInside, lastName, ModuleTree, type RustModule, type Step } from "../modules.js";
 import { pathsIn } from "../paths.js";
 import { rustProfile } from "../profile.js";
@@ -114,7 +114,7 @@ function detach(context: DraftContext, request: ExtractPackageRequest): Move[] {
     .map(({ crate }) => crate.manifest);
   declareCrate(draft.changes, { name, folder, origin: module.crate, users: new Set(users), code: inside });
   warnOfPackageVariables(context, files);
-  guardMentions(context, rust, [lastName(module.address), crateName]);
+  guardMentions(context, rustFiles, [lastName(module.address), crateName]);
   return files.map((from) => ({ from, to: from === module.file ? root : rebase(from, module.folder, parentOf(root)) }));
 }
 

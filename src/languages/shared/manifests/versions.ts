@@ -7,12 +7,12 @@ export function versionIn(requirement: string): string | undefined {
   return /v?\d+(\.\d+)*([-+.]?[a-z][\w.+-]*)?/i.exec(requirement)?.[0].replace(/\.x(\.x)?$/i, "");
 }
 
-export function numbersOf(version: string): number[] {
+function numbersOf(version: string): number[] {
   return (/\d+(\.\d+)*/.exec(version)?.[0] ?? "0").split(".").map(Number);
 }
 
 /** Not a snapshot, a release candidate or the like. */
-export function isRelease(version: string): boolean {
+function isRelease(version: string): boolean {
   return RELEASE.test(version);
 }
 

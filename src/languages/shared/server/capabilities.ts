@@ -5,7 +5,7 @@ import type { ParameterSyntax } from "./actions/signature.js";
 import type { ServerProfile } from "./profile.js";
 
 /** What a language gains from a server alone. */
-export function serverCapabilities(loadSpec: () => Promise<ServerSpec>): CapabilityLoaders {
+function serverCapabilities(loadSpec: () => Promise<ServerSpec>): CapabilityLoaders {
   return {
     languageServer: loadSpec,
     navigation: async () => new (await import("./navigator.js")).ServerNavigator(await loadSpec()),

@@ -23,7 +23,7 @@ export function cutDeclarations(
   return cut;
 }
 
-export function commentedSpans(
+function commentedSpans(
   { snapshot }: ChangeSet,
   description: Description,
   path: string,

@@ -182,3 +182,14 @@ test.each([
   const plan = await call("delete_plan", { kind: "dead_code", scope: "workspace" });
   expect(Object.keys(plan.file_checksums)).toEqual(deleted);
 });
+
+test("a product or a fraction in a template is no glob that keeps dead code", async () => {
+  const warnings = await clean({
+    "src/main.ts": lines(
+      'import { side } from "./lib.js";',
+      "console.log(`${side}*${side}`, `${side * 2}/${side}`, 'image/*');",
+    ),
+    "src/lib.ts": lines("export const side = 1;", "export const dead = 2;"),
+  });
+  expect(warnings).toEqual([]);
+});

@@ -120,11 +120,11 @@ function findPatterns(context: Context, path: string, sourceFile: ts.SourceFile)
       return (readings.length > 0 || shape.startsWith(HOLE)) && add("loader", node, readings);
     }
     if (!isQuoted(node) && !ts.isTemplateExpression(node)) return true;
-    const glob = shapeOf(node)
-      .replace(/^\0\/?/, "**/")
-      .replaceAll(HOLE, "*");
-    if (node.getText().includes("*") && GLOB.test(glob) && !ts.isModuleDeclaration(node.parent))
-      add(glob.startsWith("!") || isFilter(node) ? "filter" : "glob", node, globReadings(context, path, glob));
+    const shape = shapeOf(node);
+    // Only the text that is written out makes it a glob: a product or a fraction of computed parts is none.
+    if (!GLOB.test(shape) || ts.isModuleDeclaration(node.parent)) return true;
+    const glob = shape.replace(/^\0\/?/, "**/").replaceAll(HOLE, "*");
+    add(glob.startsWith("!") || isFilter(node) ? "filter" : "glob", node, globReadings(context, path, glob));
     return true;
   });
   return patterns;

@@ -42,7 +42,7 @@ export function carryDoubts({ gaps, warnings }: Doubts, changes: ChangeSet, afte
   return {
     gaps: gaps.flatMap((gap) => {
       const { character: _character, text: _text, ...rest } = gap;
-      const mark = carryMark(gap, changes, after, kind);
+      const mark = carryMark(gap, changes, after, isOnlyShownAtFile(gap) ? "own" : kind);
       return mark ? [{ ...rest, ...mark }] : [];
     }),
     warnings: warnings.flatMap((warning) => {
@@ -51,6 +51,12 @@ export function carryDoubts({ gaps, warnings }: Doubts, changes: ChangeSet, afte
       return mark ? [{ ...warning, in_result: mark }] : [];
     }),
   };
+}
+
+/** Whether a gap is about a whole step, so that deleting the file at which it is listed does not mend it. */
+function isOnlyShownAtFile({ code, text }: PlanGap): boolean {
+  const isAboutStep = ["unverified_step", "analysis_bound", "unknown_effect", "loaded_by_convention"].includes(code);
+  return isAboutStep && text === undefined;
 }
 
 /** Deleted code cannot be mended afterwards, so a delete refuses where a gap may hide a use. */

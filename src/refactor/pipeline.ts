@@ -6,12 +6,12 @@ import { type Citation, Draft, type Objection } from "../plan/draft.js";
 import { checkFileCount } from "../plan/limits.js";
 import { citePlaces, refusal } from "../plan/refusal.js";
 import { replay } from "../plan/replay.js";
-import type { NewError, Plan, PlanStep, PlanType, PlanWarning } from "../plan/schema.js";
+import type { NewError, Plan, PlanGap, PlanStep, PlanType, PlanWarning } from "../plan/schema.js";
 import { savePlan } from "../plan/store.js";
 import { MortiseError } from "../workspace/errors.js";
 import { assertUnprotected } from "../workspace/paths.js";
 import { type Chain, chainFrom, emptyChain, extendReach } from "./chain.js";
-import { carryDoubts, objectionToRemoval, raisedDoubts } from "./doubts.js";
+import { carryDoubts, objectionToRemoval, placeGap, raisedDoubts } from "./doubts.js";
 import { seal } from "./seal.js";
 import { subjectsOf } from "./subjects.js";
 import { checkBindings, checkErrors, type ErrorReport } from "./verify.js";
@@ -145,6 +145,7 @@ async function addDraft(
   const earlier = carryDoubts(chain, draft.changes, after.snapshot, draft.isAuthored ? "authored" : "refactoring");
   const own = carryDoubts(raised, draft.changes, after.snapshot, "own");
   chain.gaps = earlier.gaps.concat(own.gaps);
+  if (draft.isAuthored && verify) await addWrittenGaps(chain, after, draft);
   chain.warnings = earlier.warnings.concat(own.warnings.map((each) => (each.in_result ? each : dated(chain, each))));
   chain.snapshot = after.snapshot;
   if (edit.documentChanges.length > 0) {
@@ -157,6 +158,14 @@ async function addDraft(
   chain.guards.push(...draft.guards);
   if (draft.mentions && draft.mentions !== "none")
     await (await import("./mentions.js")).followMentions(chain, search, subjects, draft);
+}
+
+async function addWrittenGaps(chain: Chain, after: Context, { changes }: Draft): Promise<void> {
+  const { gapsInWrittenText } = await import("./written-mentions.js");
+  const keyOf = ({ path, line, character }: PlanGap): string => `${line}:${character}:${path}`;
+  const known = new Set(chain.gaps.map(keyOf));
+  const found = (await gapsInWrittenText(after, changes)).map((gap) => placeGap(after.snapshot, gap, "bindings"));
+  chain.gaps = chain.gaps.concat(found.filter((gap) => !known.has(keyOf(gap))));
 }
 
 /** Throws the objection, unless the caller forces a plan, which then records it. */

@@ -4,7 +4,7 @@ import { symbolsOf } from "../languages/api/symbols.js";
 import type { Comparison } from "../languages/api/verifier.js";
 import type { FileSymbol } from "../model/file-symbols.js";
 import type { Target } from "../model/target.js";
-import type { ChangeSet } from "../plan/change-set.js";
+import type { ChangeSet, Move } from "../plan/change-set.js";
 import type { Draft } from "../plan/draft.js";
 import type { PathSubject, Subject, SymbolSubject } from "../plan/subject.js";
 import { isWithin } from "../workspace/paths.js";
@@ -21,14 +21,16 @@ export async function subjectsOf(comparison: Comparison, draft: Draft): Promise<
   const keyOf = ({ site }: SymbolSubject): string => `${site.start}:${site.path}`;
   const named = new Set(draft.subjects.map(keyOf));
   const changed =
-    draft.onlyRespells || draft.keepsDeclarations ? [] : await changedDeclarations(comparison, draft.changes);
+    draft.onlyRespells || draft.keepsDeclarations
+      ? []
+      : await changedDeclarations(comparison, editedFiles(draft.changes));
   const shown = changed.filter(({ change }) => change !== "signature" || !draft.keepsSignatures);
   // The overrides of a method change as it does.
   for (const each of shown) each.affectedCalls = draft.subjects.find(({ name }) => name === each.name)?.affectedCalls;
   return [...draft.subjects, ...shown.filter((each) => !named.has(keyOf(each))), ...changedPaths(draft.changes)];
 }
 
-function changedPaths(changes: ChangeSet): PathSubject[] {
+export function changedPaths(changes: ChangeSet): PathSubject[] {
   const { snapshot } = changes;
   const named = new Set([...changes.moves.map(({ from }) => from), ...changes.deleted]);
   const folders = new Set([...named].filter((path) => snapshot.isDirectory(path)));
@@ -43,14 +45,22 @@ function changedPaths(changes: ChangeSet): PathSubject[] {
   });
 }
 
-/** The declarations that are gone from an edited file, or have another signature there. */
-async function changedDeclarations({ before, after }: Comparison, changes: ChangeSet): Promise<SymbolSubject[]> {
+function editedFiles(changes: ChangeSet): Move[] {
+  return changes.editedFiles().flatMap((from) => {
+    const to = changes.pathAfter(from);
+    return to === undefined ? [] : { from, to };
+  });
+}
+
+/** The declarations that are gone from some files, or have another signature there. A file may keep its path. */
+export async function changedDeclarations(
+  { before, after }: Comparison,
+  files: readonly Move[],
+): Promise<SymbolSubject[]> {
   const subjects: SymbolSubject[] = [];
   const gone: FileSymbol[] = [];
   const arrivals = new Map<string, string>();
-  for (const path of changes.editedFiles()) {
-    const now = changes.pathAfter(path);
-    if (now === undefined) continue;
+  for (const { from: path, to: now } of files) {
     const [old, fresh] = [await declarationsIn(before, path), await declarationsIn(after, now)];
     for (const name of fresh.keys()) if (!old.has(name)) arrivals.set(name, now);
     for (const [name, equals] of old) {

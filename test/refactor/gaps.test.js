@@ -55,6 +55,44 @@ describe("a gap stands on the final tree", () => {
       "name_in_template views/foot.hbs:2",
     ]);
   });
+
+  test("a later step that writes the old name or path opens a gap", async () => {
+    const { call } = openSession({ ...SHOP, "views/cart.hbs": "<h1>Your cart</h1>\n", "src/job.ts": "export {};\n" });
+    const move = { tool: "move_plan", args: { path: "src/job.ts", destination: "src/jobs/" } };
+    const base = await call("recipe_plan", { steps: [{ tool: "rename_plan", args: RENAME }, move] });
+    expect(base.verification.status).toBe("passed");
+    const write = (name, path) => {
+      const edits = [
+        { path: "views/cart.hbs", old_text: "</h1>", new_text: `</h1>\n<p>The total: {{cart.${name}}}</p>` },
+        { path: "Procfile", new_text: `worker: tsx ${path}\n` },
+      ];
+      return call("text_edit_plan", { base_plan_id: base.plan_id, edits });
+    };
+    const stale = await write("total", "src/job.ts");
+    expect(placesOf(stale).sort()).toEqual(["name_in_template views/cart.hbs:2", "path_in_text Procfile:1"]);
+    expect(placesOf(await call("text_edit_plan", edit(stale, "cart.total", "cart.sum")))).toHaveLength(1);
+    expect((await write("sum", "src/jobs/job.ts")).verification.status).toBe("passed");
+  });
+
+  test("a step that removes a name does not mend a line by writing it again with that name", async () => {
+    const { call } = openSession(SHOP);
+    const edits = [
+      { path: "src/cart.ts", old_text: "total()", new_text: "sum()" },
+      { path: "views/cart.hbs", old_text: "<p>{{cart.total}}</p>", new_text: "<b>{{cart.total}}</b>" },
+    ];
+    expect(placesOf(await call("text_edit_plan", { edits }))).toEqual(["name_in_template views/cart.hbs:2"]);
+  });
+
+  test("an unverified step stays a gap, though a later one deletes the file that shows it", async () => {
+    const { call } = openSession({ ...SHOP, "a.txt": "a\n" });
+    const first = await call("text_edit_plan", {
+      edits: [{ path: "a.txt", old_text: "a", new_text: "b" }],
+      verify: false,
+    });
+    const renamed = await call("rename_plan", { ...RENAME, base_plan_id: first.plan_id, verify: false });
+    const deleted = await call("delete_plan", { kind: "file", path: "a.txt", base_plan_id: renamed.plan_id });
+    expect(placesOf(deleted)).toEqual(["unverified_step a.txt:1"]);
+  });
 });
 
 test("a delete refuses where a gap may hide a use, and a raw edit that does the same is partial", async () => {

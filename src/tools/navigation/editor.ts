@@ -19,7 +19,7 @@ const cursorArguments = {
 };
 const fileArguments = z.strictObject({ path: z.string() });
 
-interface Notified {
+export interface Notified {
   success: true;
   file: string;
   notified_servers: string[];

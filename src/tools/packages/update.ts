@@ -69,7 +69,7 @@ export const updateDependencies = defineTool({
     }),
 });
 
-interface AppliedUpdates extends Written {
+export interface AppliedUpdates extends Written {
   package_manager: ProjectRequest["package_manager"];
   files_modified: string[];
   /** Absent where nothing changed. */

@@ -31,7 +31,7 @@ export const codeReplaceMethod = defineTool({
   },
 });
 
-interface Replacement {
+export interface Replacement {
   range: Range;
   oldText: string;
   newText: string;

@@ -301,6 +301,15 @@ describe("a minified bundle", () => {
     expect(Object.keys(plan.file_checksums)).toEqual(["cart.js", "public/page.js"]);
   });
 
+  test("is doubted where a move parts it from a file that it finds by its own place", async () => {
+    const loader = `new URL("./core.wasm",import.meta.url);${BUNDLE}`;
+    const { call } = openSession({ ...FILES, "lib/core.js": loader, "lib/core.wasm": "" });
+    const gapsOf = async (path, destination) => (await call("move_plan", { path, destination })).verification.gaps;
+    expect(await gapsOf("lib/core.js", "core.js")).toMatchObject([{ code: "computed_path", path: "core.js" }]);
+    expect(await gapsOf("lib/core.wasm", "core.wasm")).toMatchObject([{ code: "computed_path", path: "lib/core.js" }]);
+    expect(await gapsOf("lib", "pkg")).toEqual([]);
+  });
+
   test("follows another that it imports", async () => {
     const { refactor } = openSession({ ...FILES, "chunk.js": BUNDLE, "page.js": `import"./chunk.js";${BUNDLE}` });
     const tree = await refactor("move_plan", { path: "chunk.js", destination: "lib/chunk.js" });

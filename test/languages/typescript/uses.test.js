@@ -17,6 +17,7 @@ const LIBRARY = {
   "node_modules/kit/index.d.ts": `
     export declare class View { draw(): void }
     export declare function send(body: unknown): void;
+    export declare function json<Body>(body: Body): void;
     export declare function spy(object: object, key: string): void;
     export declare function test(title: string, body: () => void): void;
     export declare function lazy(load: () => Promise<{ default: unknown }>): void;
@@ -68,6 +69,69 @@ const RENAMES = [
     "passed",
     'interface Pool { size: number }\ndeclare const parts: { get<T>(key: string): T };\nexport const pool = parts.get<Pool>("pool");',
   ],
+  [
+    "Skip.skipId",
+    "untyped_use",
+    'interface Skip { skipId: string }\ndeclare function api<T>(route: string): Promise<T>;\nexport const one = api<Skip>("me");',
+  ],
+  [
+    "Yawl.yawlId",
+    "untyped_use",
+    'interface Yawl { yawlId: string }\nfunction stored<T>(text: string): T { return JSON.parse(text); }\nexport const one: Yawl = stored("");',
+  ],
+  [
+    "Ketch.ketchId",
+    "untyped_use",
+    'interface Ketch { ketchId: string }\nconst stored = (text: string) => JSON.parse(text);\nexport const one: Ketch = stored("");',
+  ],
+  [
+    "Sloop.sloopId",
+    "untyped_use",
+    'interface Sloop { sloopId: string }\nconst raw = JSON.parse("");\nexport const one = raw.first as Sloop;',
+  ],
+  [
+    "Barge.bargeId",
+    "untyped_use",
+    "interface Barge { bargeId: string }\nexport const read = (request: { body: any }): Barge => request.body;",
+  ],
+  [
+    "Punt.puntId",
+    "passed",
+    "interface Punt { puntId: string }\nconst retry = async <T,>(get: () => T) => get();\nconst list = <T,>(n: number): T[] => new Array(n);\nexport const all = retry<Punt[]>(() => list<Punt>(1));",
+  ],
+  [
+    "Junk.junkId",
+    "enumerated",
+    "interface Junk { junkId: string }\nconst emit = (...parts: unknown[]) => JSON.stringify(parts);\nexport const f = (one: Junk) => emit(one);",
+  ],
+  [
+    "Dhow.dhowId",
+    "enumerated",
+    "interface Dhow { dhowId: string }\nconst emit = (value: unknown) => JSON.stringify({ value });\nexport const f = (one: Dhow) => emit(one);",
+  ],
+  [
+    "Raft.raftId",
+    "enumerated",
+    "interface Raft { raftId: string }\nclass Box { constructor(readonly data: object) {} keys() { return Object.keys(this.data); } }\nexport const f = (one: Raft) => new Box(one);",
+  ],
+  ["Scow.scowId", "enumerated", "interface Scow { scowId: string }\nexport const f = (one: Scow) => kit.json(one);"],
+  [
+    "Brig.brigId",
+    "computed_key",
+    "interface Brig { brigId: string }\nexport const f = (one: Brig, key: string) => key in one;",
+  ],
+  [
+    "Hoy.hoyId",
+    "computed_key",
+    "interface Hoy { hoyId: string }\nexport function f(one: Hoy, key: string) { const { [key]: value } = one as any; return value; }",
+  ],
+  [
+    "Hatch",
+    "name_in_string",
+    "class Part { kind() { return this.constructor.name; } }\nexport class Hatch extends Part {}",
+  ],
+  ["Cleat", "name_in_string", "class Cleat {}\nexport const kind = new Cleat().constructor.name;"],
+  ["Winch", "passed", "class Mast {}\nexport class Winch {}\nexport const kind = new Mast().constructor.name;"],
   ["h.mass", "untyped_use", 'export const h = { mass: 1 };\nexport const f = (x: object) => "mass" in x && x.mass;'],
   ["secret", "name_in_string", 'const secret = 1;\nexport const value = eval("secret + 1");'],
   ["Pump.drain", "name_in_string", 'class Pump { drain() {} }\nkit.spy(new Pump(), "drain");'],
@@ -151,4 +215,28 @@ test("a new name may not be one that code uses without declaring it", async () =
   expect.soft(await rename({ path: "view.tsx", symbol: "height" }, "h")).toEqual(["E_NAME_CONFLICT"]);
   expect.soft(await rename({ path: "old.cjs", symbol: "part" }, "module")).toEqual(["E_NAME_CONFLICT"]);
   expect.soft(await rename({ path: "row.js", symbol: "row.size" }, "length")).toEqual(["E_NAME_CONFLICT"]);
+});
+
+test("a change of a class is refused where its subclasses or bases would notice", async () => {
+  const { call } = openSession({
+    ...LIBRARY,
+    "count.ts": "export class Tally { sum(..._: number[]) { return arguments.length; } }\n",
+    "super.ts":
+      "class Boat { static tag = 1; static make() { return this.tag; } }\nexport class Tug extends Boat { static other() { return super.make(); } }\n",
+    "typed.ts":
+      "class Net { static tag = 1; static cast() { return this.tag; } }\nexport const all = (kinds: (typeof Net)[]) => { for (const kind of kinds) kind.cast(); };\n",
+    "early.ts":
+      "class Hull { constructor() { this.init(); } init() {} }\nexport class Keel extends Hull { override init() { this.lay(); } private lay() {} }\n",
+    "clone.ts":
+      "class Rope { copy() { return new (this.constructor as any)(1, 2); } }\nexport class Line extends Rope { constructor(a: number, b: number) { super(); } }\n",
+  });
+  const move = (symbol, more) => ["move_plan", { symbol, destination: "free.ts", ...more }];
+  for (const request of [
+    move("Tally.sum", { keep_exported_name: true }),
+    move("Boat.make"),
+    move("Net.cast"),
+    ["rename_plan", { symbol: "Keel.lay", new_name: "#lay" }],
+    ["signature_plan", { symbol: "Line", order: ["b", "a"] }],
+  ])
+    expect.soft(await outcomeOf(call, ...request), request[1].symbol).toEqual(["E_UNSAFE_REFACTORING"]);
 });

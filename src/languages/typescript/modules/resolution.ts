@@ -120,3 +120,8 @@ export function fileAt(snapshot: Snapshot, stem: string): string | undefined {
   const implied = ["", "/index"].flatMap((index) => IMPLIED_ENDINGS.map((ending) => stem + index + ending));
   return [stem, ...sources, ...implied].find((file) => snapshot.isFile(file));
 }
+
+/** The slash that a new path to the same folder must end with. As a URL, "." and ".." imply one, and a name does not. */
+export function closingSlashOf({ specifier, kind }: SpecifierUse): string {
+  return (kind === "url" ? /(^|\/)\.\.?$|\/$/ : /\/$/).test(splitQuery(specifier)[0]) ? "/" : "";
+}

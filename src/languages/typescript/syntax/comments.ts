@@ -74,3 +74,15 @@ function isImportLike(node: ts.Node): boolean {
   if (ts.isVariableStatement(node)) return /=\s*require\(/.test(node.getText());
   return ts.isImportDeclaration(node) || ts.isImportEqualsDeclaration(node) || ts.isExportDeclaration(node);
 }
+
+const TRIVIA = /\s+|\/\/.*|\/\*[\s\S]*?\*\//g;
+
+/** The keywords and punctuation of a node, with a mark where each child stands. */
+export function tokensAround(node: ts.Node, children: readonly ts.Node[] = childrenOf(node)): string {
+  const { text } = node.getSourceFile();
+  const starts = [node.getStart(), ...children.map(({ end }) => end)];
+  return starts
+    .map((start, index) => text.slice(start, Math.max(start, children[index]?.getStart() ?? node.end)))
+    .map((tokens) => tokens.replace(TRIVIA, ""))
+    .join("\0");
+}

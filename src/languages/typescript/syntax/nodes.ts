@@ -163,3 +163,8 @@ export function bare(expression: ts.Node): ts.Node {
 export function isPrologue(statement: ts.Statement): boolean {
   return ts.isExpressionStatement(statement) && ts.isStringLiteral(statement.expression);
 }
+
+/** `this.name`. */
+export function isThisProperty(node: ts.Node): node is ts.PropertyAccessExpression {
+  return ts.isPropertyAccessExpression(node) && node.expression.kind === ts.SyntaxKind.ThisKeyword;
+}

@@ -9,6 +9,7 @@ import type { Diagnosis, Problem, Verifier } from "../../api/verifier.js";
 import { viewOf } from "../compiler/compiler.js";
 import type { LoadedProject } from "../compiler/loaded-project.js";
 import type { CompilerView } from "../compiler/view.js";
+import { requiredBy } from "../modules/module-references.js";
 import { sourceOfOutput } from "../projects/built-output.js";
 import { hasNoCheck, isJavaScript, isSourceFile } from "../syntax/file-types.js";
 import { nodeAt } from "../syntax/nodes.js";
@@ -35,6 +36,7 @@ const IMPLICIT_ANY = new Set([
 const OUTSIDE_ROOT_DIR = 6059;
 
 const NEVER_READ = 6133;
+const NOT_A_MODULE = 2306;
 
 const NO_CHECK = "@ts-nocheck";
 
@@ -105,6 +107,7 @@ function problemsIn(
       const specifier = subject.slice(1, -1);
       if (code === OUTSIDE_ROOT_DIR && (namesPackage(view, specifier) || sourceOfOutput(view.layout, path, specifier)))
         return [];
+      if (code === NOT_A_MODULE && isOnlyRequired(view.open(path).sourceFile, pos)) return [];
       const isSilenced = check === "types" && silenced.has(path);
       const isUnchecked = isSilenced || (isJavaScript(names.absolute(path)) && !checksJavaScript);
       if (isUnchecked && IMPLICIT_ANY.has(code)) return [];
@@ -131,6 +134,12 @@ function problemsIn(
     ...convert("types", program.getSemanticDiagnostics(fileNames)),
     ...convert("types", program.getCompilerOptions().declaration ? program.getDeclarationDiagnostics(fileNames) : []),
   ];
+}
+
+/** A bare `require` may run a file that exports nothing, though the compiler asks for a module. */
+function isOnlyRequired(sourceFile: ts.SourceFile, specifier: number): boolean {
+  const { parent } = nodeAt(sourceFile, specifier);
+  return requiredBy(parent) !== undefined && ts.isExpressionStatement(parent.parent);
 }
 
 /** A new parameter is unused until a later step uses it, and the compiler does not say how to go on. */

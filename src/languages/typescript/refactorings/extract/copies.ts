@@ -7,7 +7,7 @@ import { virtualCodeIn } from "../../components/virtual-files.js";
 import { thisOwnerOf } from "../../scopes/context-uses.js";
 import { isInside, isStatementList } from "../../scopes/nesting.js";
 import { useOf } from "../../scopes/variables.js";
-import { commentsBetween } from "../../syntax/comments.js";
+import { commentsBetween, tokensAround } from "../../syntax/comments.js";
 import { childrenOf, isQuoted, walk } from "../../syntax/nodes.js";
 import { isReadByTools, objectToValueReadFromText } from "./framework-values.js";
 
@@ -118,16 +118,7 @@ function withoutIndentation(text: string): string {
   return text.replace(/[ \t]*\r?\n[ \t\r\n]*/g, "\n");
 }
 
-/** What stands between the children, such as the `-` of `-a` or the `keyof` of a type. */
+/** Commas and semicolons say nothing more than the children do, but for which part of a `for` is left out. */
 function punctuationOf(node: ts.Node): string {
-  const { text } = node.getSourceFile();
-  let offset = node.getStart();
-  let between = "";
-  for (const child of childrenOf(node)) {
-    between += text.slice(offset, child.getStart());
-    offset = child.end;
-  }
-  const all = (between + text.slice(offset, node.end)).replace(/\/\/.*|\/\*[\s\S]*?\*\/|\s/g, "");
-  // A hole in an array is a child of its own, so commas say nothing more.
-  return all.replace(/[,;]/g, "");
+  return ts.isForStatement(node) ? tokensAround(node) : tokensAround(node).replace(/[,;]/g, "");
 }

@@ -4,6 +4,7 @@ import { MortiseError } from "../../../../workspace/errors.js";
 import type { DraftContext } from "../../../api/language.js";
 import type { InlineRequest } from "../../../api/refactorings.js";
 import { viewOf } from "../../compiler/compiler.js";
+import { requiredBy } from "../../modules/module-references.js";
 import { checkDirectives } from "../../rewrite/directives.js";
 import { isInside, isInType } from "../../scopes/nesting.js";
 import { cannot, warnAt } from "../../semantics/objections.js";
@@ -37,6 +38,14 @@ export async function inline(context: DraftContext, { kind, target, inlineAll }:
   const isAtDeclaration = target.atDeclaration || found.declarations.includes(pointed.parent);
   const sites = isAtDeclaration || inlineAll ? values : chosen;
 
+  const loading = sites.find((use) => requiredBy(bare(use)) !== undefined);
+  if (loading) {
+    const concern = {
+      problem: `A use of ${target.name} also loads its module.`,
+      remedy: "Require it into a constant first.",
+    };
+    throw cannot(context, concern, [loading, "would no longer run"]);
+  }
   const typeUse = found.uses.find(isInType);
   // A project that forbids unused variables would not compile with one left behind.
   const mustNotLinger =

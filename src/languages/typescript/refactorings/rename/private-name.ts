@@ -6,6 +6,7 @@
 import * as ts from "typescript/ast";
 import { findMentions } from "../../../../workspace/mentions.js";
 import type { DraftContext } from "../../../api/language.js";
+import type { CompilerView } from "../../compiler/view.js";
 import { dottedName } from "../../modules/module-references.js";
 import { guardMentions, guardProjectsOf } from "../../projects/guards.js";
 import { indentOf } from "../../rewrite/indentation.js";
@@ -14,6 +15,7 @@ import { isInJavaScript } from "../../rewrite/typing.js";
 import { accessOf } from "../../scopes/access.js";
 import { functionOf, isInside } from "../../scopes/nesting.js";
 import { refsOf } from "../../semantics/bindings/declaration-refs.js";
+import { heritageOf } from "../../semantics/bindings/heritage.js";
 import { occurrencesOf } from "../../semantics/bindings/references.js";
 import { cannot, type Evidence, gapAt, objectTo } from "../../semantics/objections.js";
 import { escapesOf } from "../../semantics/uses/escapes.js";
@@ -24,6 +26,7 @@ import {
   hasModifier,
   isParameterProperty,
   isReparsed,
+  isThisProperty,
   nameChildOf,
   spanOf,
   walk,
@@ -73,6 +76,8 @@ export function renameToPrivateName(context: DraftContext, uses: Uses, newName: 
   }
   for (const decorator of declarations.flatMap(childrenOf).filter(ts.isDecorator))
     if (!parameter) obstacles.push([decorator, "decorates it under its name"]);
+  const early = isStatic ? undefined : reachedFromBaseConstructor(view, owner, name);
+  if (early) obstacles.push([early, "may use it while a base is constructed, before private members exist"]);
   const concern = {
     problem: `${name} cannot become ${newName}.`,
     remedy: "Read it only as a property, inside its class, first.",
@@ -134,6 +139,25 @@ function reportCopies(context: DraftContext, uses: Uses, path: string, isOnProto
         ]);
     }
   }
+}
+
+/** A `this.name` that the constructors and initializers of a class's bases lead to, through its overrides. */
+function reachedFromBaseConstructor(view: CompilerView, owner: ts.Node, name: string): ts.Node | undefined {
+  const members = heritageOf(view, owner).classes.flatMap((each) => [...each.members]);
+  const runsFirst = (member: ts.Node): boolean =>
+    ts.isConstructorDeclaration(member) ||
+    (ts.isPropertyDeclaration(member) && !!member.initializer && !ts.isFunctionLike(member.initializer));
+  const reached = new Set<ts.Node>(members.filter((each) => each.parent !== owner && runsFirst(each)));
+  let found: ts.Node | undefined;
+  for (const member of reached) {
+    walk(member, (node) => {
+      if (!isThisProperty(node)) return;
+      if (node.name.text === name && member.parent === owner) found ??= node;
+      for (const next of members)
+        if (ts.isFunctionLike(next) && nameChildOf(next)?.getText() === node.name.text) reached.add(next);
+    });
+  }
+  return found;
 }
 
 /** The one class that declares the member. */

@@ -1,7 +1,7 @@
 import * as ts from "typescript/ast";
 import { MortiseError } from "../../../../workspace/errors.js";
 import { Arrangement, type OldParameter, type SignatureRequest } from "../../../api/signature.js";
-import { valueParametersOf } from "../../semantics/uses/callbacks.js";
+import { valueParametersOf } from "../../semantics/uses/signatures.js";
 
 /** Reads the request against the first signature whose parameters it names, which is the `model`. */
 export function arrangementOf(

@@ -3,13 +3,16 @@ import { MortiseError } from "../../../../workspace/errors.js";
 import type { FileSpan } from "../../../../workspace/text-file.js";
 import type { DraftContext } from "../../../api/language.js";
 import { viewOf } from "../../compiler/compiler.js";
+import { withWrappers } from "../../scopes/access.js";
 import { contextUsesOf } from "../../scopes/context-uses.js";
 import { isInside } from "../../scopes/nesting.js";
+import { heritageOf } from "../../semantics/bindings/heritage.js";
 import { cannot, type Evidence, objectTo } from "../../semantics/objections.js";
 import { throughAliases } from "../../semantics/uses/calls.js";
+import { constructorReadsOf } from "../../semantics/uses/constructor-reads.js";
 import { signaturesOf, usesOfOwnName } from "../../semantics/uses/signatures.js";
 import { findUses, objectToEscapes } from "../../semantics/uses/symbol-uses.js";
-import { hasModifier, isExportsObject, nameChildOf, nodeAt, unwrap, walk } from "../../syntax/nodes.js";
+import { hasModifier, isAssignment, isExportsObject, nameChildOf, nodeAt } from "../../syntax/nodes.js";
 import { findUsesThroughMembers } from "./held-functions.js";
 import { holdsMock } from "./mocks.js";
 
@@ -58,8 +61,9 @@ async function functionAt(context: DraftContext, site: FileSpan, name: string): 
   const isMember = declarations.some(
     (each) => ts.isClassOrTypeElement(each) || ts.isObjectLiteralElement(each) || isAssignedMember(each),
   );
-  // A function expression's own name is seen only inside it. Everyone else is handed the expression.
-  uses.push(...declarations.filter(ts.isFunctionExpression));
+  // A function expression's own name is seen only inside it. Everyone else is handed the expression, or imports it.
+  const isModuleValue = ({ parent }: ts.Node): boolean => isAssignment(parent) && isExportsObject(parent.left);
+  uses.push(...declarations.filter((each) => ts.isFunctionExpression(each) && !isModuleValue(each)));
   const all = throughAliases([...uses, ...signatures.flatMap(usesOfOwnName)]);
   return { signatures, uses: all, untyped, mocks, isMember };
 }
@@ -69,7 +73,7 @@ async function constructorOf(context: DraftContext, owner: ts.ClassLikeDeclarati
   const uses: ts.Node[] = [];
   const sharers = [owner];
   /** These construct whichever class the object is of. */
-  const dynamic: ts.Node[] = [];
+  const dynamic = new Set<ts.Node>();
   const overriders: ts.Node[] = [];
   for (const sharer of sharers) {
     const name = ts.isVariableDeclaration(sharer.parent) ? sharer.parent.name : sharer.name;
@@ -84,7 +88,9 @@ async function constructorOf(context: DraftContext, owner: ts.ClassLikeDeclarati
     }
     const statics = sharer.members.filter((member) => hasModifier(member, ts.SyntaxKind.StaticKeyword));
     const selves = statics.flatMap((member) => contextUsesOf(partsOf(member)).this);
-    dynamic.push(...selves.filter(({ parent }) => ts.isNewExpression(parent)), ...selfConstructionsIn(sharer));
+    const reads = throughAliases([...selves, ...constructorReadsOf(viewOf(context), sharer)].map(withWrappers));
+    for (const read of reads.map(withWrappers))
+      if (ts.isNewExpression(read.parent) && read.parent.expression === read) dynamic.add(read);
     uses.push(...usesOfOwnName(sharer));
     const found = await findUses(context, site);
     if (sharer === owner && found.isTiedToForeign) throw notOurs(context, name.getText(), owner);
@@ -98,10 +104,13 @@ async function constructorOf(context: DraftContext, owner: ts.ClassLikeDeclarati
       if (heir && body) overriders.push(heir);
     }
   }
-  for (const use of overriders.length > 0 ? dynamic : []) {
-    if (await runsOnlyFor(context, use, sharers)) continue;
+  // An object that is known only by a base may be of any class under that base.
+  const hasBase = heritageOf(viewOf(context), owner).classes.length > 1;
+  for (const use of dynamic) {
+    const mayBeOther = overriders.length > 0 || (hasBase && !isInside(use, sharers));
+    if (!mayBeOther || (await runsOnlyFor(context, use, sharers))) continue;
     const concern = {
-      problem: "A call may reach the constructor of a subclass too, which keeps its parameters.",
+      problem: "A call may reach the constructor of a base or subclass too, which keeps its parameters.",
       remedy: "Name the class that it constructs.",
     };
     objectTo(
@@ -139,16 +148,6 @@ function notOurs(context: DraftContext, name: string, declaration: ts.Node): Err
 
 function isAssignedMember(declaration: ts.Node): boolean {
   return ts.isPropertyAccessExpression(declaration) && !isExportsObject(declaration.expression);
-}
-
-/** The `this.constructor` of each `new this.constructor(…)` in a class. */
-function selfConstructionsIn(owner: ts.Node): ts.Node[] {
-  const found: ts.Node[] = [];
-  walk(owner, (node) => {
-    if (ts.isNewExpression(node) && /^this\.constructor$|^new\.target$/.test(unwrap(node.expression).getText()))
-      found.push(node.expression);
-  });
-  return found;
 }
 
 function holdsFunction(declaration: ts.Node): boolean {

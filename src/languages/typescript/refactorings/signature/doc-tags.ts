@@ -2,7 +2,7 @@ import * as ts from "typescript/ast";
 import type { Slot } from "../../../api/signature.js";
 import type { Rewriter, Stretch } from "../../rewrite/rewriter.js";
 import { isInJavaScript } from "../../rewrite/typing.js";
-import { valueParametersOf } from "../../semantics/uses/callbacks.js";
+import { valueParametersOf } from "../../semantics/uses/signatures.js";
 
 /** All of a tag up to its name. */
 const TAG_HEAD = String.raw`@(?:param|arg|argument)\s+(?:\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}[\s*]*)?\[?(?:\.\.\.)?`;

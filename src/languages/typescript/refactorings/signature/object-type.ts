@@ -24,7 +24,7 @@ import { code } from "../../rewrite/values.js";
 import { isInside, isStatementList } from "../../scopes/nesting.js";
 import { freeUsesIn, freshName, lookUp, type Variable } from "../../scopes/variables.js";
 import { cannot, objectTo } from "../../semantics/objections.js";
-import { valueParametersOf } from "../../semantics/uses/callbacks.js";
+import { valueParametersOf } from "../../semantics/uses/signatures.js";
 import { commentedSpanOf } from "../../syntax/comments.js";
 import { assertValidName } from "../../syntax/names.js";
 import { hasModifier, isParameterProperty } from "../../syntax/nodes.js";

@@ -9,7 +9,7 @@ import { isInside } from "../../scopes/nesting.js";
 import { declaredIn, freeUsesIn, usesIn, variableOf } from "../../scopes/variables.js";
 import { canSwap, hasSideEffects } from "../../semantics/effects/effects.js";
 import { type Evidence, gapAt, objectTo, warnAt } from "../../semantics/objections.js";
-import { valueParametersOf } from "../../semantics/uses/callbacks.js";
+import { valueParametersOf } from "../../semantics/uses/signatures.js";
 import { findUses } from "../../semantics/uses/symbol-uses.js";
 import { childrenOf, isParameterProperty, isPrologue } from "../../syntax/nodes.js";
 

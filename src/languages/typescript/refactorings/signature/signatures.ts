@@ -5,7 +5,7 @@ import { joinText, type Rewriter } from "../../rewrite/rewriter.js";
 import { isInJavaScript } from "../../rewrite/typing.js";
 import { code } from "../../rewrite/values.js";
 import { freshName } from "../../scopes/variables.js";
-import { valueParametersOf } from "../../semantics/uses/callbacks.js";
+import { valueParametersOf } from "../../semantics/uses/signatures.js";
 import { childrenOf, isReparsed } from "../../syntax/nodes.js";
 import { rewriteParameterTags } from "./doc-tags.js";
 import { type Item, refillList } from "./lists.js";

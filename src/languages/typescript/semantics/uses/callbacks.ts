@@ -4,6 +4,7 @@ import { checkerAt } from "../../compiler/compiler.js";
 import { variableOf } from "../../scopes/variables.js";
 import { isPlatformFile, mayBeBuiltIn } from "../../semantics/effects/built-ins.js";
 import { callOf } from "./calls.js";
+import { implementationOf, valueParametersOf } from "./signatures.js";
 
 /** The name of the standard function to which a node is an argument. */
 export function builtInGiven(context: DraftContext, argument: ts.Node): string | undefined {
@@ -27,16 +28,9 @@ export function isOnlyCalled(context: DraftContext, argument: ts.Node): boolean 
   if (builtIn !== undefined) return mayBeBuiltIn(builtIn, ({ calls }) => calls);
 
   const signature = checkerAt(context, call).getResolvedSignature(call).declaration?.resolve() as ts.Node | undefined;
-  const name = signature && ts.isFunctionDeclaration(signature) ? signature.name : undefined;
-  // The implementation comes after its overloads.
-  const callee = (name && variableOf(name)?.declarations.at(-1)?.parent) ?? signature;
-  if (!callee || !ts.isFunctionLikeDeclaration(callee) || ts.isMethodDeclaration(callee) || !callee.body) return false;
+  const callee = signature && implementationOf(signature);
+  if (!callee || ts.isMethodDeclaration(callee)) return false;
   const parameter = valueParametersOf(callee)[call.arguments.indexOf(argument as ts.Expression)];
   const variable = parameter && !parameter.dotDotDotToken && variableOf(parameter.name);
   return !!variable && variable.uses.every(({ node, inType }) => inType || callOf(node));
-}
-
-/** The parameters that arguments fill, which `this` is not. */
-export function valueParametersOf({ parameters }: ts.SignatureDeclaration): ts.ParameterDeclaration[] {
-  return parameters.filter(({ name }) => !ts.isIdentifier(name) || name.text !== "this");
 }

@@ -12,7 +12,7 @@ import { refsOf } from "../bindings/declaration-refs.js";
 import { isPlatformFile } from "../effects/built-ins.js";
 import { isExportsKey } from "./exposure.js";
 import { filesWithHolder } from "./holder-files.js";
-import { isArgument, isOpaque, type Lookup, LookupTracer, lookupAt } from "./lookups.js";
+import { isArgument, isOpaque, type Lookup, LookupTracer, lookupAt, showsNestedData } from "./lookups.js";
 import type { Uses } from "./search.js";
 import { suspectsIn } from "./suspects.js";
 import { moduleUsesOf } from "./whole-modules.js";
@@ -136,7 +136,7 @@ function memberLookups(uses: Uses): Lookup[] {
       if (direct && direct.kind !== "print") return [];
       // Nested data shows only where it is printed, or given to a library outside a test.
       return (direct || !isTestPath(file.path)) && holds(checker, type, true)
-        ? tracer.lookupsOf(node).filter(({ kind }) => kind === "print" || kind === "library")
+        ? tracer.lookupsOf(node).filter(showsNestedData)
         : [];
     });
   });

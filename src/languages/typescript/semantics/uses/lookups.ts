@@ -8,9 +8,10 @@ import { keepsKeysTyped } from "../../frameworks/typed-libraries.js";
 import { withWrappers } from "../../scopes/access.js";
 import { variableOf } from "../../scopes/variables.js";
 import { isEnumerated } from "../../syntax/enumeration.js";
-import { isQuoted, unwrap } from "../../syntax/nodes.js";
+import { isAssignment, isParameterProperty, isQuoted, isThisProperty, unwrap, walk } from "../../syntax/nodes.js";
 import { declarationAt } from "../bindings/declaration-refs.js";
 import { isPlatformFile } from "../effects/built-ins.js";
+import { implementationOf, valueParametersOf } from "./signatures.js";
 
 /**
  * `values` shows what the members hold and not their names. `print` shows nested data too, as JSON does. `fill` sets
@@ -33,6 +34,8 @@ const SAYS_NOTHING = TypeFlags.Any | TypeFlags.Unknown | TypeFlags.NonPrimitive;
 /** The functions of the platform that read the keys of an argument, besides those that list them. */
 const READS_KEYS = /^(URLSearchParams|Headers|postMessage|send|stringify|inspect|format|serialize|setItem|put)$/;
 
+const TAKES_KEY = /^Reflect\.(get|set|has)$|^Object\.(hasOwn|getOwnPropertyDescriptor)$|\.hasOwnProperty\.call$/;
+
 /** Where the syntax around an expression shows a lookup. */
 export function lookupAt(expression: ts.Node): Lookup | undefined {
   const node = withWrappers(expression);
@@ -41,15 +44,29 @@ export function lookupAt(expression: ts.Node): Lookup | undefined {
     const key = parent.argumentExpression;
     return isQuoted(key) ? undefined : { kind: "index", node: expression, key };
   }
+  const computed = computedKeyBeside(node);
+  if (computed) return { kind: "index", node: expression, key: computed };
   const callee = ts.isCallExpression(parent) && parent.expression !== node ? parent.expression.getText() : "";
   const [first, key] = ts.isCallExpression(parent) ? parent.arguments : [];
   if (first === node && callee === "Object.assign") return { kind: "fill", node: expression };
-  if (first === node && key && !isQuoted(key) && /^Reflect\.(get|set|has)$|^Object\.hasOwn$/.test(callee))
+  if (first === node && key && !isQuoted(key) && TAKES_KEY.test(callee))
     return { kind: "index", node: expression, key };
   if (callee === "Object.getPrototypeOf" && isEnumerated(parent)) return { kind: "keys", node: parent };
   if (!isEnumerated(node)) return undefined;
   const kind = callee === "Object.values" ? "values" : /^(JSON|console)\./.test(callee) ? "print" : "keys";
   return { kind, node: expression };
+}
+
+/** The `key` of `key in object` and of `const { [key]: value } = object`. */
+function computedKeyBeside(object: ts.Node): ts.Node | undefined {
+  const { parent } = object;
+  if (ts.isBinaryExpression(parent)) {
+    const isTest = parent.operatorToken.kind === ts.SyntaxKind.InKeyword && parent.right === object;
+    return isTest && !isQuoted(parent.left) && !ts.isPrivateIdentifier(parent.left) ? parent.left : undefined;
+  }
+  if (!ts.isVariableDeclaration(parent) || !ts.isObjectBindingPattern(parent.name)) return undefined;
+  const keys = parent.name.elements.flatMap(({ propertyName }) => propertyName ?? []);
+  return keys.find(ts.isComputedPropertyName)?.expression;
 }
 
 /** What a lookup has to find, in the project of one checker. */
@@ -73,7 +90,17 @@ export class LookupTracer {
     seen.add(node);
     const through = (name: ts.Node): Lookup[] =>
       (variableOf(name)?.uses ?? []).flatMap(({ node: use, inType }) => (inType ? [] : this.lookupsOf(use, seen)));
+    const throughField = (name: ts.Node): Lookup[] => readsOfField(name).flatMap((read) => this.lookupsOf(read, seen));
     if (ts.isVariableDeclaration(parent) && ts.isIdentifier(parent.name)) return through(parent.name);
+    if (seen.size > 1 && this.isUntyped(node)) {
+      // Past the place where the value lost its type, only this trace can tell what holds it.
+      const literal =
+        ts.isPropertyAssignment(parent) || ts.isShorthandPropertyAssignment(parent) ? parent.parent : parent;
+      if (ts.isObjectLiteralExpression(literal) || ts.isArrayLiteralExpression(literal))
+        return this.lookupsOf(literal, seen).filter(showsNestedData);
+      const field = isAssignment(parent) && parent.right === node ? parent.left : undefined;
+      if (field && isThisProperty(field)) return throughField(field.name);
+    }
     // After a rename, a read of the new name would find what it did not before.
     if (ts.isPropertyAccessExpression(parent) && parent.name.text === this.#names[1] && this.isUntyped(node))
       return [{ kind: "unknown", node }];
@@ -85,9 +112,12 @@ export class LookupTracer {
     const signature = isOwn ? declarationAt(this.#view, handle) : undefined;
     const callee = signature && implementationOf(signature);
     if (callee) {
-      const parameters = callee.parameters.filter(({ name }) => name.getText() !== "this");
-      const parameter = parameters[parent.arguments?.indexOf(node as ts.Expression) ?? -1];
-      return parameter && ts.isIdentifier(parameter.name) && !parameter.dotDotDotToken ? through(parameter.name) : [];
+      const position = parent.arguments?.indexOf(node as ts.Expression) ?? -1;
+      const parameter = valueParametersOf(callee).find(({ dotDotDotToken }, at) => at === position || dotDotDotToken);
+      if (!parameter || !ts.isIdentifier(parameter.name)) return [];
+      if (parameter.dotDotDotToken) return through(parameter.name).filter(showsNestedData);
+      const isStored = isParameterProperty(parameter) && this.isUntyped(parameter.name);
+      return [...through(parameter.name), ...(isStored ? throughField(parameter.name) : [])];
     }
     // A callback of the workspace's own: what it reads by name is found as an untyped use.
     const describesPackage = ts.findAncestor(signature, (each) => ts.isModuleDeclaration(each) && isQuoted(each.name));
@@ -95,11 +125,11 @@ export class LookupTracer {
     if (handle && keepsKeysTyped(handle.path, parent.expression.getText())) return [];
     // A test that checks a key spells it, and that spelling is found.
     if (isTestPath(this.#view.spanOf(node)?.path ?? "")) return [];
+    const name = /[\w$]*$/.exec(parent.expression.getText())?.[0] ?? "";
+    // A response is serialized, though its function may be generic.
+    if (name === "json" && parent.arguments?.[0] === node) return [{ kind: "print", node }];
     const isArrayLike = this.#names.includes("length");
-    if (handle && isPlatformFile(handle.path) && !isArrayLike) {
-      const name = /[\w$]*$/.exec(parent.expression.getText())?.[0] ?? "";
-      if (!READS_KEYS.test(name)) return [];
-    }
+    if (handle && isPlatformFile(handle.path) && !isArrayLike && !READS_KEYS.test(name)) return [];
     return isOpaque(checker.getContextualType(node as ts.Expression)) ? [{ kind: "library", node }] : [];
   }
 
@@ -134,6 +164,20 @@ export function isOpaque(type: Type | undefined): boolean {
   return type.getStringIndexType() !== undefined || (type.getProperties().length === 0 && !isCallable(type));
 }
 
+/** Whether a lookup also goes into the objects that its object holds. */
+export function showsNestedData({ kind }: Lookup): boolean {
+  return kind === "print" || kind === "library";
+}
+
+/** Each `this.name` in the class around a name. */
+function readsOfField(name: ts.Node): ts.Node[] {
+  const reads: ts.Node[] = [];
+  walk(ts.findAncestor(name, ts.isClassLikeDeclaration) ?? name, (node) => {
+    if (isThisProperty(node) && node.name.text === name.getText()) reads.push(node);
+  });
+  return reads;
+}
+
 export function isArgument(node: ts.Node): boolean {
   const { parent } = node;
   return (ts.isCallExpression(parent) || ts.isNewExpression(parent)) && parent.expression !== node;
@@ -155,13 +199,6 @@ function maySpell(key: ts.Node, name: string): boolean {
 function mayBe(key: Type, name: string): boolean {
   if (key.isUnionType()) return key.getTypes().some((each) => mayBe(each, name));
   return key.isStringLiteralType() ? key.value === name : !(key.flags & NEVER_A_NAME);
-}
-
-/** The implementation comes after its overloads. */
-function implementationOf(signature: ts.Node): ts.FunctionLikeDeclaration | undefined {
-  const name = ts.isFunctionDeclaration(signature) ? signature.name : undefined;
-  const callee = (name && variableOf(name)?.declarations.at(-1)?.parent) ?? signature;
-  return ts.isFunctionLikeDeclaration(callee) && callee.body ? callee : undefined;
 }
 
 /** Whether a callee starts from an import, a `require` or a global. */

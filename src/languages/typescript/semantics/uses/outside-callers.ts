@@ -1,7 +1,6 @@
 // What a library may call or register by name. It goes by declarations, but for the decorators in frameworks/.
 
 import * as ts from "typescript/ast";
-import { TypeFlags } from "typescript/sync";
 import { isTestPath } from "../../../../model/test-conventions.js";
 import { findWord } from "../../../../workspace/mentions.js";
 import type { CompilerView } from "../../compiler/view.js";
@@ -16,7 +15,8 @@ import {
   unwrap,
   walk,
 } from "../../syntax/nodes.js";
-import { declarationAt, isAlias } from "../bindings/declaration-refs.js";
+import { isAlias } from "../bindings/declaration-refs.js";
+import { heritageOf } from "../bindings/heritage.js";
 import { classRuleOf, injectorRuleOf } from "../class-rules.js";
 import { isPlatformFile } from "../effects/built-ins.js";
 import { isArgument } from "./lookups.js";
@@ -84,7 +84,7 @@ export function outsideCallersOf(uses: Uses, member: ts.Node): OutsideCaller[] {
   const isPrivate = hasModifier(member, ts.SyntaxKind.PrivateKeyword) || uses.name.startsWith("#");
   if (!owner || !ts.isClassLikeDeclaration(owner) || isPrivate) return [];
   const { view } = uses;
-  const bases = foreignBasesOf(view, owner);
+  const bases = heritageOf(view, owner).foreign;
   const unknown = bases.filter(({ isTyped }) => !isTyped);
   if (unknown.length > 0 || hasVisibleUser(uses)) return unknown.map(({ node }) => ({ node, kind: "base" }));
   if (bases.length > 0) return bases.map(({ node }) => ({ node, kind: "base" }));
@@ -107,29 +107,6 @@ function hasVisibleUser({ named, traced, declarations }: Uses): boolean {
     const isSuper = ts.isPropertyAccessExpression(parent) && parent.expression.kind === ts.SyntaxKind.SuperKeyword;
     return !isSuper && !declarations.includes(parent) && !(node.flags & ts.NodeFlags.JSDoc) && !isTestPath(path);
   });
-}
-
-function foreignBasesOf(view: CompilerView, owner: ts.Node): { node: ts.Node; isTyped: boolean }[] {
-  const found: { node: ts.Node; isTyped: boolean }[] = [];
-  const heirs = new Set([owner]);
-  for (const heir of heirs) {
-    const path = view.spanOf(heir)?.path;
-    if (path === undefined || (!ts.isClassLikeDeclaration(heir) && !ts.isInterfaceDeclaration(heir))) continue;
-    for (const clause of heir.heritageClauses ?? []) {
-      for (const node of clause.types) {
-        const type = view.projectOf(path).checker.getTypeAtLocation(node);
-        if (type.flags & TypeFlags.Any) found.push({ node, isTyped: false });
-        const parts = type.isIntersectionType() ? type.getTypes() : [type];
-        for (const handle of parts.flatMap((part) => part.getSymbol()?.declarations ?? [])) {
-          if (view.sourcePathOf(handle.path) !== undefined) heirs.add(declarationAt(view, handle) ?? owner);
-          // An interface with types lists all that it asks for, and the language's own classes call nothing unlisted.
-          else if (clause.token === ts.SyntaxKind.ExtendsKeyword && !/\/lib\.es[\w.]*d\.ts$/.test(handle.path))
-            found.push({ node, isTyped: true });
-        }
-      }
-    }
-  }
-  return found;
 }
 
 function isGivenToLibrary(view: CompilerView, use: ts.Node): boolean {

@@ -19,6 +19,7 @@ import { layoutOf } from "../../projects/layouts.js";
 import { isDeclarationFile } from "../../syntax/file-types.js";
 import { importersOf, isImportedByProgram } from "./importers.js";
 import { ofLoadedPaths } from "./loaded-paths.js";
+import { inMinifiedFiles } from "./minified-gaps.js";
 import { findPathStrings, type PathString } from "./path-strings.js";
 import { ofServerOnlyCode } from "./server-only-gaps.js";
 
@@ -32,6 +33,7 @@ export async function findPathGaps(search: GapSearch, subjects: readonly PathSub
   inStrings(search, byPath);
   inUnresolvedImports(search, byPath);
   inPatterns(search, files);
+  inMinifiedFiles(search, files);
   for (const stub of findStubs(search)) {
     const subject = byPath.get(stub.target);
     if (subject?.change === "moved" && !byPath.has(stub.path))

@@ -43,3 +43,15 @@ function signaturesOfType(type: ts.Node): ts.SignatureDeclaration[] | undefined 
   const present = type.types.filter((each) => !/^(?:null|undefined)$/.test(each.getText())).map(signaturesOfType);
   return present.every((each) => each !== undefined) ? present.flat() : undefined;
 }
+
+/** The implementation comes after its overloads. */
+export function implementationOf(signature: ts.Node): ts.FunctionLikeDeclaration | undefined {
+  const name = ts.isFunctionDeclaration(signature) ? signature.name : undefined;
+  const callee = (name && variableOf(name)?.declarations.at(-1)?.parent) ?? signature;
+  return ts.isFunctionLikeDeclaration(callee) && callee.body ? callee : undefined;
+}
+
+/** The parameters that arguments fill, which `this` is not. */
+export function valueParametersOf({ parameters }: ts.SignatureDeclaration): ts.ParameterDeclaration[] {
+  return parameters.filter(({ name }) => !ts.isIdentifier(name) || name.text !== "this");
+}

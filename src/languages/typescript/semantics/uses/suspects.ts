@@ -7,11 +7,11 @@ import { askEach } from "../../compiler/requests.js";
 import type { CompilerView, OpenFile } from "../../compiler/view.js";
 import { withWrappers } from "../../scopes/access.js";
 import { isJavaScript } from "../../syntax/file-types.js";
-import { unwrap, walk } from "../../syntax/nodes.js";
+import { isAssignment, unwrap, walk } from "../../syntax/nodes.js";
 import { isArgument, lookupAt } from "./lookups.js";
+import { claimedTypes, isOutsideData } from "./outside-data.js";
 
-/** Functions that bring data from outside, and take the caller's word for its type. */
-const FETCHES = /(?:^|[.$]|use(?:lazy)?)(?:get|post|put|patch|delete|fetch|request|query|json)$/i;
+const UNTYPED = TypeFlags.Any | TypeFlags.Unknown;
 
 /** An expression whose value may be looked into, with its type. For `parse`, the type that it is taken for. */
 interface Suspect {
@@ -23,40 +23,45 @@ interface Suspect {
 
 const suspects = new WeakMap<CompilerView, Map<string, Suspect[]>>();
 
-export function suspectsIn(view: CompilerView, { path, sourceFile, project: { checker } }: OpenFile): Suspect[] {
+export function suspectsIn(view: CompilerView, file: OpenFile): Suspect[] {
   const known = suspects.get(view) ?? new Map<string, Suspect[]>();
-  suspects.set(view, known);
-  const cached = known.get(path);
-  if (cached) return cached;
-  const [nodes, options, fetched]: [ts.Node[], ts.Node[], ts.Node[]] = [[], [], []];
-  const isProgram = !isTestPath(path) && !isJavaScript(path);
+  const found = known.get(file.path) ?? findSuspects(view, file);
+  suspects.set(view, known.set(file.path, found));
+  return found;
+}
+
+function findSuspects(view: CompilerView, { path, sourceFile, project: { checker } }: OpenFile): Suspect[] {
+  const [received, options, calls]: [ts.Node[], ts.Node[], ts.CallExpression[]] = [[], [], []];
+  const isTyped = !isJavaScript(path);
+  const isProgram = isTyped && !isTestPath(path);
   walk(sourceFile, (node) => {
-    if (isProgram && mayBeObject(node) && isOptionValue(withWrappers(node))) options.push(node);
-    if (isProgram && ts.isCallExpression(node) && node.typeArguments && isFetch(node))
-      fetched.push(...node.typeArguments);
-    if (node !== sourceFile && mayBeObject(node) && (lookupAt(node) || isReceived(withWrappers(node))))
-      nodes.push(node);
+    if (node !== sourceFile && mayBeObject(node)) {
+      const whole = withWrappers(node);
+      if (isProgram && isOptionValue(whole)) options.push(node);
+      if (isProgram && ts.isCallExpression(node) && (node.typeArguments || isGivenType(node))) calls.push(node);
+      if (lookupAt(node) || isArgument(whole) || isGivenType(node)) received.push(node);
+    }
     return !ts.isTypeNode(node) || ts.isExpressionWithTypeArguments(node);
   });
+
   const { api } = view.compiler;
+  const values = askEach(api, received, function* (node) {
+    const type = yield* checker.getTypeAtLocation.gen(node);
+    const claimed = isTyped && type.flags & UNTYPED && (yield* checker.getContextualType.gen(node as ts.Expression));
+    const isParsed = claimed && !(claimed.flags & UNTYPED) && (yield* isOutsideData(view, checker, node));
+    if (isParsed) return [{ node, type: claimed, kind: "parse" } as const];
+    const whole = withWrappers(node);
+    return lookupAt(node) || isArgument(whole) || ts.isVariableDeclaration(whole.parent) ? [{ node, type }] : [];
+  });
   const payloads = askEach(api, options, function* (node) {
     const expected = yield* checker.getContextualType.gen(withWrappers(node) as ts.Expression);
-    if (!expected || !(expected.flags & (TypeFlags.Any | TypeFlags.Unknown))) return [];
+    if (!expected || !(expected.flags & UNTYPED)) return [];
     return [{ node, type: yield* checker.getTypeAtLocation.gen(node), kind: "payload" } as const];
   });
-  const results = askEach(api, fetched, function* (node) {
-    return { node, type: yield* checker.getTypeAtLocation.gen(node), kind: "parse" } as const;
+  const results = askEach(api, calls, function* (node) {
+    return (yield* claimedTypes(view, checker, node)).map((type) => ({ node, type, kind: "parse" }) as const);
   });
-  const values = askEach(api, nodes, function* (node) {
-    const type = yield* checker.getTypeAtLocation.gen(node);
-    const isUnknown = type.flags & (TypeFlags.Any | TypeFlags.Unknown) && isResultOfCall(node) && !isJavaScript(path);
-    const expected = isUnknown ? yield* checker.getContextualType.gen(node as ts.Expression) : undefined;
-    const isParsed = expected !== undefined && !(expected.flags & TypeFlags.Any);
-    return { node, type: expected ?? type, kind: isParsed ? "parse" : undefined } as const;
-  });
-  const found = [...values, ...payloads.flat(), ...results].filter(({ type }) => !(type.flags & TypeFlags.Primitive));
-  known.set(path, found);
-  return found;
+  return [...values, ...payloads, ...results].flat().filter(({ type }) => !(type.flags & TypeFlags.Primitive));
 }
 
 function mayBeObject(node: ts.Node): boolean {
@@ -64,11 +69,16 @@ function mayBeObject(node: ts.Node): boolean {
   return !ts.isLiteralExpression(node) && !ts.isTemplateExpression(node);
 }
 
-/** Whether a value may lose its type here, or an untyped one may be given one. */
-function isReceived(node: ts.Node): boolean {
+/** Whether a cast, an annotation, a return type or the target of an assignment may say what type a value is to have. */
+function isGivenType(value: ts.Node): boolean {
+  const node = withWrappers(value);
   const { parent } = node;
-  if (ts.isVariableDeclaration(parent)) return parent.initializer === node && (!!parent.type || unwrap(node) !== node);
-  return isArgument(node) || (isResultOfCall(unwrap(node)) && (ts.isReturnStatement(parent) || unwrap(node) !== node));
+  if (ts.isAwaitExpression(parent) && isGivenType(parent)) return true;
+  if (ts.findAncestor(value.parent, (each) => (each === parent ? "quit" : ts.isAssertionExpression(each)))) return true;
+  if (ts.isVariableDeclaration(parent) || ts.isPropertyDeclaration(parent))
+    return parent.initializer === node && parent.type !== undefined;
+  if (ts.isArrowFunction(parent)) return parent.body === node && parent.type !== undefined;
+  return ts.isReturnStatement(parent) || (isAssignment(parent) && parent.right === node);
 }
 
 /** The `data` of `request({ body: data })`. */
@@ -78,15 +88,4 @@ function isOptionValue(node: ts.Node): boolean {
     ? parent.initializer === node
     : ts.isShorthandPropertyAssignment(parent);
   return isValue && isArgument(withWrappers(parent.parent));
-}
-
-/** `http.get<User>(url)`. A `Map` or a container has a `get` too, but is not given a path. */
-function isFetch({ expression, arguments: [first] }: ts.CallExpression): boolean {
-  const callee = expression.getText();
-  return FETCHES.test(callee) && (!/\.get$/.test(callee) || /\/|url|path|endpoint/i.test(first?.getText() ?? ""));
-}
-
-function isResultOfCall(node: ts.Node): boolean {
-  const call = ts.isAwaitExpression(node) ? unwrap(node.expression) : node;
-  return ts.isCallExpression(call) && /(?:parse|json|load|decode|deserialize)\w*$/i.test(call.expression.getText());
 }

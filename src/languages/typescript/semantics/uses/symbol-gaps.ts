@@ -7,10 +7,11 @@ import type { CompilerView } from "../../compiler/view.js";
 import { withWrappers } from "../../scopes/access.js";
 import { variableOf } from "../../scopes/variables.js";
 import { isJavaScript } from "../../syntax/file-types.js";
-import { hasModifier, isParameterProperty, unwrap, walk } from "../../syntax/nodes.js";
+import { hasModifier, isParameterProperty, unwrap } from "../../syntax/nodes.js";
 import { asKey, indexMentions } from "../bindings/occurrences.js";
 import { occurrenceAt } from "../bindings/references.js";
 import { onlyDescribes } from "../class-rules.js";
+import { constructorReadsOf } from "./constructor-reads.js";
 import { escapesOf, moduleLookupsAt } from "./escapes.js";
 import { staysExported } from "./exposed.js";
 import type { Lookup, LookupKind } from "./lookups.js";
@@ -119,26 +120,23 @@ function isCheckedKey({ view }: Uses, object: ts.Node, key: ts.Node): boolean {
 }
 
 /** A function or class carries its name, as `greet.name` and `this.constructor.name` show. */
-function nameReadsOf({ declarations, named }: Uses): ts.Node[] {
-  const carriers = declarations.filter((node) => {
-    const { initializer } = node as { initializer?: ts.Node };
-    return [node, initializer].some(
-      (each) => each && (ts.isFunctionLikeDeclaration(each) || ts.isClassLikeDeclaration(each)),
-    );
-  });
+function nameReadsOf({ view, declarations, named }: Uses): ts.Node[] {
+  const carriers = declarations
+    .flatMap((node) => [node, (node as { initializer?: ts.Node }).initializer ?? []].flat())
+    .filter((node) => ts.isFunctionLikeDeclaration(node) || ts.isClassLikeDeclaration(node));
   if (carriers.length === 0 || carriers.some(ts.isAccessorDeclaration)) return [];
-  const isNameRead = (node: ts.Node): node is ts.PropertyAccessExpression =>
-    ts.isPropertyAccessExpression(node) && node.name.text === "name";
-  const reads = named
-    .map(({ node }) => (ts.isPropertyAccessExpression(node.parent) && node.parent.name === node ? node.parent : node))
-    .flatMap((value) => (isNameRead(value.parent) && value.parent.expression === value ? [value.parent.name] : []));
-  for (const carrier of carriers.filter(ts.isClassLikeDeclaration)) {
-    walk(carrier, (node) => {
-      if (isNameRead(node) && /^(?:this\.constructor|new\.target)$/.test(node.expression.getText()))
-        reads.push(node.name);
-    });
-  }
-  return reads;
+  const classes = carriers
+    .filter(ts.isClassLikeDeclaration)
+    .filter((each) => !hasModifier(each, ts.SyntaxKind.AbstractKeyword));
+  return [
+    ...named.map(({ node }) =>
+      ts.isPropertyAccessExpression(node.parent) && node.parent.name === node ? node.parent : node,
+    ),
+    ...classes.flatMap((each) => constructorReadsOf(view, each)),
+  ].flatMap((value) => {
+    const { parent } = withWrappers(value);
+    return ts.isPropertyAccessExpression(parent) && parent.name.text === "name" ? parent.name : [];
+  });
 }
 
 function isType(declaration: ts.Node): boolean {

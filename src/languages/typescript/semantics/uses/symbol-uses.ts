@@ -2,7 +2,9 @@ import * as ts from "typescript/ast";
 import type { FileSpan } from "../../../../workspace/text-file.js";
 import type { DraftContext } from "../../../api/language.js";
 import { viewOf } from "../../compiler/compiler.js";
+import { exportEntriesOf } from "../../modules/export-entries.js";
 import { importBindingsOf } from "../../modules/import-bindings.js";
+import { requiredBy } from "../../modules/module-references.js";
 import { guardMentions, guardProjectsOf } from "../../projects/guards.js";
 import { declares as declaresMember } from "../../semantics/bindings/assigned-members.js";
 import { asKey, type Occurrence } from "../../semantics/bindings/occurrences.js";
@@ -11,8 +13,10 @@ import { nameRequiredAt } from "../../semantics/uses/aliases.js";
 import { escapesOf } from "../../semantics/uses/escapes.js";
 import { searchUses } from "../../semantics/uses/search.js";
 import { assignedValueOf } from "../../semantics/uses/signatures.js";
-import { isExportsObject, nameChildOf } from "../../syntax/nodes.js";
+import { isExportsObject, nameChildOf, unwrap } from "../../syntax/nodes.js";
 import { cannot, objectTo } from "../objections.js";
+import type { Uses } from "./search.js";
+import { moduleUsesOf } from "./whole-modules.js";
 
 /** Everything that refers to a symbol, under any name, in any project. */
 export interface SymbolUses {
@@ -57,6 +61,7 @@ export async function findUses(context: DraftContext, { path, start }: FileSpan,
     else if (declares(occurrence, declarations)) found.declarations.push(node.parent);
     else found.uses.push(referenceAt(node));
   }
+  found.uses.push(...requiresOf(search));
   if (origin.isMember) {
     const unknown = assigned?.untraced ?? references.candidates.filter(({ local }) => local.length === 0);
     found.untyped = unknown.map(({ node }) => referenceAt(node)).filter(ts.isAccessExpression);
@@ -73,6 +78,16 @@ export async function findUses(context: DraftContext, { path, start }: FileSpan,
   if (!references.isFileLocal) guardMentions(context, new Set([search.name, ...named.map(({ node }) => node.text)]));
   guardProjectsOf(context, new Set([origin.path, ...named.map((each) => each.path)]));
   return found;
+}
+
+/** After `module.exports = f`, a `require` that no variable holds is `f` too, as in `require("./f")(app)`. */
+function requiresOf({ view, exports }: Uses): ts.Node[] {
+  const isWhole = (path: string): boolean =>
+    exportEntriesOf(view.open(path).sourceFile).some(({ exported }) => exported === "=");
+  const modules = new Set(exports.flatMap(({ path, name }) => (name === "default" && isWhole(path) ? path : [])));
+  return [...modules]
+    .flatMap((path) => moduleUsesOf(view, path).whole)
+    .filter((node) => requiredBy(unwrap(node)) !== undefined);
 }
 
 function notAMember(context: DraftContext, name: ts.Node): Error {

@@ -1,8 +1,8 @@
 import * as ts from "typescript/ast";
+import { tokensAround } from "../../syntax/comments.js";
 import { childrenOf, walk } from "../../syntax/nodes.js";
 import { isHidden } from "./hidden-code.js";
 
-const TRIVIA = /\s+|\/\/.*|\/\*[\s\S]*?\*\//g;
 const MAY_DECLARE_TYPE = /\b(class|interface|enum|type)\b/;
 
 /** Whether two versions of a function have the same inferred signature. */
@@ -74,14 +74,4 @@ function declaresType(body: ts.Node): boolean {
     return !isFound && MAY_DECLARE_TYPE.test(node.getText());
   });
   return isFound;
-}
-
-/** The keywords and punctuation of a node, with a mark where each child stands. */
-function tokensAround(node: ts.Node, children: readonly ts.Node[]): string {
-  const { text } = node.getSourceFile();
-  const starts = [node.getStart(), ...children.map(({ end }) => end)];
-  return starts
-    .map((start, index) => text.slice(start, Math.max(start, children[index]?.getStart() ?? node.end)))
-    .map((tokens) => tokens.replace(TRIVIA, ""))
-    .join("\0");
 }

@@ -12,7 +12,9 @@ import { declarationOf } from "../../../../../model/target.js";
 import type { DraftContext } from "../../../../api/language.js";
 import type { MoveMethodRequest } from "../../../../api/refactorings.js";
 import { isRelative } from "../../../../shared/text/relative-paths.js";
-import { viewOf } from "../../../compiler/compiler.js";
+import { checkerAt, viewOf } from "../../../compiler/compiler.js";
+import { importBindingsOf } from "../../../modules/import-bindings.js";
+import { isNamespace } from "../../../modules/member-uses.js";
 import { isModuleSyntax } from "../../../modules/module-format.js";
 import { specifierFor } from "../../../modules/specifiers.js";
 import { Linkage } from "../../../rewrite/linkage.js";
@@ -22,8 +24,10 @@ import { statement } from "../../../rewrite/statements.js";
 import { effectsIn } from "../../../rewrite/typing.js";
 import { asOperand, called, code, named, type Value } from "../../../rewrite/values.js";
 import { accessOf } from "../../../scopes/access.js";
+import { contextUsesOf } from "../../../scopes/context-uses.js";
 import { isInside, isInType } from "../../../scopes/nesting.js";
-import { freeUsesIn, freshName, lookUp } from "../../../scopes/variables.js";
+import { freeUsesIn, freshName, lookUp, variableOf } from "../../../scopes/variables.js";
+import { declarationAt, isAlias } from "../../../semantics/bindings/declaration-refs.js";
 import { mustRun } from "../../../semantics/effects/effects.js";
 import { cannot, objectTo } from "../../../semantics/objections.js";
 import { callOf } from "../../../semantics/uses/calls.js";
@@ -202,16 +206,19 @@ function rewriteUse(rewriter: Rewriter, method: Method, use: ts.Node, local: str
   return undefined;
 }
 
+/** Only the class's own name is sure to give it. A value of its type, or `super`, may stand for a subclass. */
 function isClassItself(context: DraftContext, expression: ts.Node, owner: ts.ClassDeclaration): boolean {
-  const view = viewOf(context);
-  const { checker } = view.projectOf(view.spanOf(expression)?.path ?? "");
-  const [handle] = checker.getTypeAtLocation(expression).getSymbol()?.declarations ?? [];
-  const declaration = handle?.resolve();
-  const isName =
-    !/\bthis\b/.test(expression.getText()) && lookUp(expression.getText(), expression)?.kind !== "parameter";
-  return (
-    isName && declaration?.pos === owner.pos && declaration.getSourceFile().fileName === owner.getSourceFile().fileName
+  const checker = checkerAt(context, expression);
+  const name = ts.isPropertyAccessExpression(expression) ? expression.name : expression;
+  if (!ts.isIdentifier(name)) return false;
+  const variable = variableOf(ts.isPropertyAccessExpression(expression) ? expression.expression : name);
+  const isImported = importBindingsOf(name.getSourceFile()).some(
+    (each) => variable?.declarations.includes(each.name) && (name === expression || isNamespace(each)),
   );
+  // CommonJS passes a class on through keys, which the checker does not take for aliases.
+  const symbol = isImported ? checker.getTypeAtLocation(expression).getSymbol() : checker.getSymbolAtLocation(name);
+  const { declarations = [] } = (isAlias(symbol) ? checker.getAliasedSymbol(symbol) : symbol) ?? {};
+  return declarations.some((handle) => declarationAt(viewOf(context), handle) === owner);
 }
 
 /** The method stays, and hands its arguments on. */
@@ -219,11 +226,12 @@ function delegate(rewriter: Rewriter, { name, node, takesSelf, isStatic, selves 
   const { context } = rewriter;
   const parameters = node.parameters.filter((each) => each.name.getText() !== "this");
   const pattern = parameters.find((each) => !ts.isIdentifier(each.name) || each.name.text === name);
-  const obstacle = pattern ?? (isStatic ? selves[0] : undefined);
+  const [reading] = node.body ? contextUsesOf(node.body).arguments : [];
+  const obstacle = pattern ?? reading ?? (isStatic ? selves[0] : undefined);
   if (obstacle || !node.body) {
     const concern = {
       problem: `${name} cannot hand on what it is given.`,
-      remedy: "Give each parameter a plain name first, and in a static method name the class.",
+      remedy: "Give each argument a plain parameter first, and in a static method name the class.",
     };
     throw cannot(context, concern, [obstacle ?? node, "cannot be passed on"]);
   }

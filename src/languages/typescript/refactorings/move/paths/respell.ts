@@ -2,7 +2,14 @@ import type { Citation } from "../../../../../plan/draft.js";
 import { extensionOf, isWithin, joinPaths, parentOf } from "../../../../../workspace/paths.js";
 import type { Context, DraftContext } from "../../../../api/language.js";
 import { encodeUrlPath, isRelative, movedPath, relativePath } from "../../../../shared/text/relative-paths.js";
-import { isPathKind, mainTarget, resolveSpecifiers, spelledPath, splitQuery } from "../../../modules/resolution.js";
+import {
+  closingSlashOf,
+  isPathKind,
+  mainTarget,
+  resolveSpecifiers,
+  spelledPath,
+  splitQuery,
+} from "../../../modules/resolution.js";
 import { specifierCandidates, specifierFor, styleOfSpecifier } from "../../../modules/specifiers.js";
 import { sourceOfOutput } from "../../../projects/built-output.js";
 import { generatedFor } from "../../../projects/generated-configs.js";
@@ -79,7 +86,7 @@ function trialFor(context: DraftContext, after: Context, reference: Reference): 
     spelled === undefined || spelledPath({ ...reference, path: from }) === movedPath(changes, spelled);
   const carried = isStillSpelled
     ? reference.specifier
-    : dress(relativePath(parentOf(from), movedPath(changes, spelled)) + (written.endsWith("/") ? "/" : ""));
+    : dress(relativePath(parentOf(from), movedPath(changes, spelled)) + closingSlashOf(reference));
 
   const old = mainTarget(reference.targets);
   if (isRouteTypings(written) && (old === undefined || !context.snapshot.isListed(old)))

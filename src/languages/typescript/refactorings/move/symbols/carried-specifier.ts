@@ -1,6 +1,7 @@
 import { parentOf } from "../../../../../workspace/paths.js";
 import { isRelative, relativePath } from "../../../../shared/text/relative-paths.js";
 import {
+  closingSlashOf,
   isPathKind,
   mainTarget,
   type ResolvedReference,
@@ -28,7 +29,7 @@ export function carriedSpecifier(
   if (spelled !== undefined && (staysHome || isPath || target === undefined))
     return parentOf(path) === parentOf(source.path)
       ? reference.specifier
-      : relativePath(parentOf(path), spelled) + (written.endsWith("/") ? "/" : "") + query;
+      : relativePath(parentOf(path), spelled) + closingSlashOf(reference) + query;
   if (target === undefined || staysHome) return reference.specifier;
   if (!isRelative(written) && layout.packageOf(target) === layout.packageOf(path))
     return specifierFor(context, path, target) + query;

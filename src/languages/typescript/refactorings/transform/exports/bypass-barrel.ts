@@ -20,8 +20,10 @@ import { guardMentions, guardProjectsOf } from "../../../projects/guards.js";
 import { ImportEditor } from "../../../rewrite/import-editor.js";
 import { escapeSpecifier, type NewImport } from "../../../rewrite/import-text.js";
 import { checkLoading } from "../../../rewrite/load-changes.js";
+import { isCallee } from "../../../scopes/access.js";
+import { contextUsesOf } from "../../../scopes/context-uses.js";
 import { isInside } from "../../../scopes/nesting.js";
-import { freshName, variableOf } from "../../../scopes/variables.js";
+import { freshName, isReassigned, type Variable, variableOf } from "../../../scopes/variables.js";
 import { effectsOnLoad } from "../../../semantics/effects/load-behaviour.js";
 import { spanOf } from "../../../syntax/nodes.js";
 
@@ -88,6 +90,8 @@ function sourceOf(modules: Modules, module: Module, name: string, seen = new Set
   if (link?.specifier === undefined || (!entry && name === "default") || seen.has(module)) return undefined;
   // `export default value` and CommonJS copy a value, which a later assignment would leave behind.
   if (module.isCommonJs || link.imported === "=") return undefined;
+  const copied = entry && ts.isExportAssignment(entry.statement) ? variableBehind(modules, module, name) : undefined;
+  if (copied && isReassigned(copied)) return undefined;
   if (ts.isImportDeclaration(link.statement) && link.statement.attributes) return undefined;
   const imported = entry ? (link.imported ?? name) : name;
   const isTypeOnly = link.isTypeOnly || (entry?.isTypeOnly ?? false);
@@ -98,6 +102,20 @@ function sourceOf(modules: Modules, module: Module, name: string, seen = new Set
   const onward = next && imported !== "*" ? sourceOf(modules, next, imported, seen.add(module)) : undefined;
   if (onward) return { ...onward, isTypeOnly: onward.isTypeOnly || isTypeOnly };
   return { path: next?.path, specifier: link.specifier, imported, isTypeOnly };
+}
+
+function variableBehind(modules: Modules, module: Module, name: string): Variable | undefined {
+  const origin = modules.originOf(module, name);
+  return origin?.local === undefined ? undefined : origin.module.variable(origin.local);
+}
+
+/** Called as `ns.f()`, a function has the namespace as `this`. */
+function readsThis(variable: Variable | undefined): boolean {
+  return (variable?.declarations ?? []).some(({ parent }) => {
+    const value = ts.isVariableDeclaration(parent) ? parent.initializer : parent;
+    const body = value && ts.isFunctionLikeDeclaration(value) && value.body;
+    return body && contextUsesOf(body).this.length > 0;
+  });
 }
 
 /** The rewriting of one reference to the barrel. */
@@ -186,7 +204,8 @@ class Bypass {
     const members = memberUsesOf(binding);
     const { sourceFile, path } = this.#user;
     const isPlain = ({ node, name }: (typeof members)[number]): boolean =>
-      !/^[a-z]/.test(name) || !ts.isJsxOpeningLikeElement(node.parent);
+      !(/^[a-z]/.test(name) && ts.isJsxOpeningLikeElement(node.parent)) &&
+      !(isCallee(node) && readsThis(variableBehind(this.#modules, this.#barrel, name)));
     if (members.length !== variableOf(binding.name)?.uses.length || !members.every(isPlain)) return [];
     const names = [...new Set(members.map(({ name }) => name))];
     const reroutings = names.flatMap((name) => {

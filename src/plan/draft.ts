@@ -45,15 +45,13 @@ export class Draft {
   /** The declarations that the step is aimed at. Others that its edits remove or change are found from the edits. */
   readonly subjects: SymbolSubject[] = [];
 
-  /** Its edits only respell `subjects` and moved paths, which spares comparing each edited file's declarations. */
-  onlyRespells = false;
-
-  /** It only spells types in another way, so a function whose signature reads differently is called as it was. */
-  keepsSignatures = false;
-
-  /** Its edits put one expression for another and neither declares anything, which spares that comparison too. */
-  keepsDeclarations = false;
-
+  /**
+   * What the refactoring knows of its edits, which spares reading more subjects from them. Each implies those before it.
+   * - `keeps signatures`: a function whose signature reads differently is called as it was, as when a type is inlined.
+   * - `keeps declarations`: no declaration comes or goes, as when one plain expression is put for another.
+   * - `only respells`: nothing changes but the spelling of `subjects` and of moved paths.
+   */
+  guarantee: "keeps signatures" | "keeps declarations" | "only respells" | undefined;
   /** Which docs, comments and tooling follow what it renames or moves. Default: only what a language mends itself. */
   mentions: "linked" | "all" | "none" | undefined;
 

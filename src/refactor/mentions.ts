@@ -8,12 +8,13 @@ import { ChangeSet } from "../plan/change-set.js";
 import type { Draft } from "../plan/draft.js";
 import { replay } from "../plan/replay.js";
 import type { PathSubject, Subject } from "../plan/subject.js";
+import type { Snapshot } from "../workspace/snapshot.js";
 import type { Chain } from "./chain.js";
 import { carryDoubts } from "./doubts.js";
 
 /**
  * Respells the docs, comments and tooling that refer to what a step renamed or moved. They are an edit of their own,
- * so that a view can show them apart from the code's.
+ * so that a view can show them apart from the code's. Those that may change behaviour are a further, authored one.
  */
 export async function followMentions(
   chain: Chain,
@@ -28,19 +29,35 @@ export async function followMentions(
   for (const subject of draft.subjects.filter(({ change }) => change === "renamed" || change === "moved"))
     respellings = respellings.concat(await respellName(search, after, subject, files, draft.mentions === "all"));
 
-  const changes = new ChangeSet(after.snapshot);
+  const steps = [draft.changes];
+  for (const isAuthored of [false, true]) {
+    const own = respellings.filter(({ mayChangeBehaviour = false }) => mayChangeBehaviour === isAuthored);
+    const changes = carriedThrough(steps, own, chain.snapshot);
+    steps.push(changes);
+    const edit = changes.toWorkspaceEdit();
+    if (edit.documentChanges.length === 0) continue;
+    chain.mentionEdits.push(chain.edits.length);
+    if (isAuthored) chain.authoredEdits.push(chain.edits.length);
+    chain.edits.push(edit);
+    chain.snapshot = replay(chain.snapshot, [edit]);
+    Object.assign(chain, carryDoubts(chain, changes, chain.snapshot, "authored"));
+  }
+}
+
+/** Respellings of the text before some steps, as edits of their result. Text that a step has changed stays. */
+function carriedThrough(steps: readonly ChangeSet[], respellings: readonly Respelling[], result: Snapshot): ChangeSet {
+  const changes = new ChangeSet(result);
   for (const { path, start, end, text } of respellings) {
-    const old = search.snapshot.text(path).slice(start, end);
-    for (const place of draft.changes.placesAfter({ path, offset: start })) {
+    const old = steps[0]?.snapshot.text(path).slice(start, end) ?? "";
+    const places = steps.reduce(
+      (now, step) => now.flatMap((each) => step.placesAfter(each)),
+      [{ path, offset: start }],
+    );
+    for (const place of places) {
       const span = { path: place.path, start: place.offset, end: place.offset + old.length };
       const isTaken = changes.editedSpans(span.path).some((edit) => edit.start < span.end && span.start < edit.end);
-      if (!isTaken && after.snapshot.text(span.path).startsWith(old, span.start)) changes.replace(span, text);
+      if (!isTaken && result.text(span.path).startsWith(old, span.start)) changes.replace(span, text);
     }
   }
-  const edit = changes.toWorkspaceEdit();
-  if (edit.documentChanges.length === 0) return;
-  chain.mentionEdits.push(chain.edits.length);
-  chain.edits.push(edit);
-  chain.snapshot = replay(after.snapshot, [edit]);
-  Object.assign(chain, carryDoubts(chain, changes, chain.snapshot, "authored"));
+  return changes;
 }

@@ -39,7 +39,7 @@ export async function draftPathMove(context: DraftContext, request: PathMove): P
   }
   draft.action = `${verb} ${kind} ${from} to ${to}`;
   draft.metadata.kind = kind;
-  draft.onlyRespells = true;
+  draft.guarantee = "only respells";
   await draftMoves(context, [{ from, to }]);
 }
 

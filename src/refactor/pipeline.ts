@@ -50,7 +50,7 @@ export async function makePlan(
   if (verify) {
     const only = chain.steps.length === 1 ? last : undefined;
     const copiesCode = chain.steps.some(({ tool }) => tool === "inline_plan");
-    const respelled = only?.onlyRespells ? only.subjects : undefined;
+    const respelled = only?.guarantee === "only respells" ? only.subjects : undefined;
     report = await checkErrors({ ...context, snapshot: chain.snapshot }, chain.edits, chain.affected, {
       copiesCode,
       respelled,

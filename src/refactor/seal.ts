@@ -121,9 +121,11 @@ function verificationOf(chain: Chain, report: ErrorReport | undefined): Verifica
   };
 }
 
-function gapsOf({ snapshot, gaps, edits, authoredEdits }: Chain, report: ErrorReport): PlanGap[] {
+function gapsOf({ snapshot, gaps, edits, authoredEdits, mentionEdits }: Chain, report: ErrorReport): PlanGap[] {
   const authored = new Set(
-    documentChangesOf(edits.filter((_, index) => authoredEdits.includes(index))).flatMap(pathsOf),
+    documentChangesOf(
+      edits.filter((_, index) => authoredEdits.includes(index) && !mentionEdits.includes(index)),
+    ).flatMap(pathsOf),
   );
   // A path that Mortise itself respells leaves a script as sound as it was.
   const isOnlyRespelled = ({ path }: Gap): boolean =>

@@ -20,11 +20,10 @@ export function subjectOf({ name, site, symbol }: Target, change: SymbolSubject[
 export async function subjectsOf(comparison: Comparison, draft: Draft): Promise<Subject[]> {
   const keyOf = ({ site }: SymbolSubject): string => `${site.start}:${site.path}`;
   const named = new Set(draft.subjects.map(keyOf));
-  const changed =
-    draft.onlyRespells || draft.keepsDeclarations
-      ? []
-      : await changedDeclarations(comparison, editedFiles(draft.changes));
-  const shown = changed.filter(({ change }) => change !== "signature" || !draft.keepsSignatures);
+  const { guarantee } = draft;
+  const mayChange = guarantee === undefined || guarantee === "keeps signatures";
+  const changed = mayChange ? await changedDeclarations(comparison, editedFiles(draft.changes)) : [];
+  const shown = changed.filter(({ change }) => change !== "signature" || guarantee === undefined);
   // The overrides of a method change as it does.
   for (const each of shown) each.affectedCalls = draft.subjects.find(({ name }) => name === each.name)?.affectedCalls;
   return [...draft.subjects, ...shown.filter((each) => !named.has(keyOf(each))), ...changedPaths(draft.changes)];

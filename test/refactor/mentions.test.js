@@ -1,4 +1,9 @@
-import { expect, test } from "vitest";
+import { execFileSync } from "node:child_process";
+import { expect, onTestFinished, test } from "vitest";
+import { createWorkspace } from "../../src/languages/registry.js";
+import { residualPatch } from "../../src/review/explanation.js";
+import { explainChanges } from "../../src/tools/plans/explain.js";
+import { Task } from "../../src/workspace/task.js";
 import { openSession } from "../support/cases.js";
 import { TS_PROJECT } from "../support/workspace.js";
 
@@ -79,4 +84,25 @@ test("a string that the program reads, and code that looks like a reference, sta
     'console.log("Call `netTotal()`");\nexport const at = (rows: number[][], netTotal: number) => rows[0][netTotal];\n';
   const files = { ...SHOP, "src/cart.ts": SHOP["src/cart.ts"] + kept };
   expect((await openSession(files).refactor("rename_plan", RENAME))["src/cart.ts"]).toContain(kept);
+});
+
+test("a string that all respells is authored, and a review leaves it to be read", async () => {
+  const api = '// The netTotal of a cart.\nexport const url = "/api/netTotal";\n';
+  const { root, call } = openSession({ ...SHOP, "src/api.ts": api, "run.sh": "echo netTotal\n" });
+  const git = (...args) => execFileSync("git", ["-c", "user.name=a", "-c", "user.email=a@b.c", ...args], { cwd: root });
+  for (const args of [
+    ["init", "-q"],
+    ["add", "."],
+    ["commit", "-qm", "a"],
+  ])
+    git(...args);
+  const { plan_id, verification, steps } = await call("rename_plan", { ...RENAME, mentions: "all" });
+  expect(verification).toMatchObject({ status: "passed", mention_edits: [1, 2], authored_edits: [2] });
+  await call("workspace_apply_edit", { plan_id });
+
+  const workspace = createWorkspace(root);
+  onTestFinished(() => workspace.close());
+  const context = { workspace, snapshot: workspace.snapshot(), task: new Task() };
+  const residual = residualPatch(await explainChanges(context, { base: "HEAD", steps, except: [] })).toString();
+  expect(residual.match(/^\+(?!\+).*/gm)).toEqual(["+echo sum", '+export const url = "/api/sum";']);
 });

@@ -35,8 +35,15 @@ export interface Mention extends FileSpan {
   /** Undefined for prose. */
   gap: GapCode | undefined;
   /** Whether it is in a comment or a docstring, so that the program cannot read it as a value. */
-  isRemark?: boolean;
+  isInComment?: boolean;
 }
+
+/** What to give `GapSearch.mention` as `where` for text that only people read. */
+export const COMMENT = { noun: "a comment" } as const;
+export const DOCSTRING = { noun: "a docstring" } as const;
+
+/** What a spelling stands in, such as "a string". */
+export type Surroundings = string | typeof COMMENT | typeof DOCSTRING;
 
 /**
  * Collects the places that may depend on some subjects, in the state before a step. Each has one fate. One that the
@@ -94,15 +101,15 @@ export class GapSearch implements Context {
     });
   }
 
-  /** A spelling of the subject in `where`, such as "a string". It is a gap if given a code, and else prose. */
-  mention(subject: Subject, place: FileSpan, where: string, code?: GapCode): void {
+  /** A spelling of the subject in `where`. It is a gap if given a code, and else prose. */
+  mention(subject: Subject, place: FileSpan, where: Surroundings, code?: GapCode): void {
     if (this.isSettled(subject, place)) return;
     const { path, start, end } = place;
     const still = subject.change === "searched" ? "" : " still";
     const preview = this.snapshot.document(path).preview(start, 100);
-    const message = `${nameOfSubject(subject)} is${still} mentioned in ${where}: ${preview}`;
-    const isRemark = !code && (where === "a comment" || where === "a docstring");
-    this.mentions.push({ path, start, end, subject, message, gap: code, isRemark });
+    const isComment = typeof where !== "string";
+    const message = `${nameOfSubject(subject)} is${still} mentioned in ${isComment ? where.noun : where}: ${preview}`;
+    this.mentions.push({ path, start, end, subject, message, gap: code, isInComment: isComment && !code });
     if (code) this.gap(subject, { code, message, path, span: { start, end } });
   }
 }

@@ -5,6 +5,7 @@ import { baselineAt } from "../../analysis/findings/baseline.js";
 import { pastApplies } from "../../apply/history.js";
 import type { Context } from "../../languages/api/language.js";
 import { findMismatches } from "../../plan/freshness.js";
+import { replay } from "../../plan/replay.js";
 import type { Plan, PlanGap } from "../../plan/schema.js";
 import { loadPlan } from "../../plan/store.js";
 import { emptyChain } from "../../refactor/chain.js";
@@ -58,8 +59,12 @@ export async function explainChanges(context: Context, request: ExplainRequest):
       continue;
     }
     // Text that a caller wrote, or a refusal that was forced, needs a reader as much as any other change.
-    if (trial.authoredEdits.length > 0 || trial.forced.length > 0) continue;
-    Object.assign(chain, { snapshot: trial.snapshot, gaps: trial.gaps });
+    if (trial.authoredEdits.some((edit) => !trial.mentionEdits.includes(edit)) || trial.forced.length > 0) continue;
+    // So do the strings and data that a rename respells only because they hold the same word.
+    const [firstAuthored] = trial.authoredEdits;
+    const snapshot =
+      firstAuthored === undefined ? trial.snapshot : replay(chain.snapshot, trial.edits.slice(0, firstAuthored));
+    Object.assign(chain, { snapshot, gaps: trial.gaps });
     actions.push(...trial.actions);
   }
 

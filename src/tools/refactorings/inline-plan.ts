@@ -33,7 +33,7 @@ export const inlinePlan = definePlanTool({
     const request = { target, inlineAll: args.inline_all };
     if (kind === "type") await draftFor(context, "inlineType", drafting, request);
     else await draftFor(context, "inline", drafting, { kind, ...request });
-    context.draft.keepsSignatures = kind === "type";
+    if (kind === "type") context.draft.guarantee = "keeps signatures";
     return anchorTarget(args, target);
   },
 });

@@ -61,7 +61,7 @@ export const renamePlan = definePlanTool({
     const action = `Renames ${nounFor(target.symbol ?? target)} ${target.name} to ${args.new_name}`;
     const request = { target, newName: args.new_name, keepExportedName: args.keep_exported_name };
     const subjects = [{ ...subjectOf(target, "renamed"), newName: args.new_name }];
-    context.draft.onlyRespells = true;
+    context.draft.guarantee = "only respells";
     await draftFor(context, "rename", { path: target.site.path, kind: "symbol", action, subjects }, request);
     return anchorTarget(args, target);
   },

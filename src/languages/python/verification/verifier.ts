@@ -26,8 +26,8 @@ export const pythonVerifier: Verifier = {
 };
 
 /** An implementation is a member of the same name in a class of the workspace, so one must have the new name already. */
-function mayGainImplementations({ snapshot }: Context, { subjects, onlyRespells }: Draft): boolean {
+function mayGainImplementations({ snapshot }: Context, { subjects, guarantee }: Draft): boolean {
   const isTaken = ({ newName }: SymbolSubject): boolean =>
     newName === undefined || membersNamed(projectOf(snapshot), newName).length > 0;
-  return !onlyRespells || subjects.length === 0 || subjects.some(isTaken);
+  return guarantee !== "only respells" || subjects.length === 0 || subjects.some(isTaken);
 }

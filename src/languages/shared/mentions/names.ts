@@ -63,7 +63,7 @@ export async function respellName(
   const { name, site, newName } = subject;
   const symbol = (await symbolsOf(search, site.path)).withNameAt(site.start);
   const own = search.mentions.filter((each) => each.subject === subject);
-  const prose = new Set(own.flatMap(({ isRemark, path, start }) => (isRemark ? `${start}:${path}` : [])));
+  const prose = new Set(own.flatMap(({ isInComment, path, start }) => (isInComment ? `${start}:${path}` : [])));
   const reported = new Set(own.map(({ path, start }) => `${start}:${path}`));
   let unique: Promise<boolean> | undefined;
   const addressed: Addressed = {
@@ -106,7 +106,9 @@ export async function respellName(
       }
       // In a source, a name that was not reported is one that a checker bound to something else.
       const isAnyWord = everyWord && (!checked.has(path) || reported.has(`${start}:${path}`));
-      if (isAnyWord || (await refersTo(addressed, spelling))) respellings.push({ ...place, text: newName });
+      if ((isAnyWord && isProse) || (await refersTo(addressed, spelling)))
+        respellings.push({ ...place, text: newName });
+      else if (isAnyWord) respellings.push({ ...place, text: newName, mayChangeBehaviour: true });
     }
   }
   return respellings;

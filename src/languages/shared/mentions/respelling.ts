@@ -3,6 +3,8 @@ import type { FileSpan } from "../../../workspace/text-file.js";
 /** New text for a mention, at its place before the step. */
 export interface Respelling extends FileSpan {
   text: string;
+  /** A program may read the text, and nothing says that it means the symbol: it is only the same word. */
+  mayChangeBehaviour?: boolean;
 }
 
 /** The parts of a file's dotted module name, from the root: `shop/tax.py` and `shop/tax/__init__.py` give shop, tax. */

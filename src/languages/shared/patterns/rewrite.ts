@@ -58,9 +58,10 @@ function write<Native>(
 ): void {
   const isPlain = ({ root }: Pattern<Native>): boolean =>
     root?.isExpression === true && !MAY_DECLARE.test(textOf(root));
-  draft.keepsDeclarations =
+  const declaresNothing =
     [find, replace].every(isPlain) &&
     files.every(({ matches }) => matches.every(({ node }) => !MAY_DECLARE.test(textOf(node))));
+  if (declaresNothing) draft.guarantee = "keeps declarations";
   const effects = new CaptureEffects(dialect, find, replace);
   const places = files.flatMap(({ file, matches }) => matches.flatMap((match) => effects.faultsOf(file, match)));
   if (places.length > 0) {

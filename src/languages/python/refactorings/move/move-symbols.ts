@@ -55,7 +55,7 @@ export async function moveSymbols(context: DraftContext, request: MoveSymbolsReq
   const [path = ""] = targets.map((target) => declarationOf(target).path);
   const code = readMovedCode(context, projectOf(context.snapshot).file(path), targets);
   await moveCode(context, { code, destination, keepsNames: keepExportedName });
-  context.draft.keepsSignatures = true;
+  context.draft.guarantee = "keeps signatures";
 }
 
 export async function moveCode(context: DraftContext, move: Move): Promise<void> {

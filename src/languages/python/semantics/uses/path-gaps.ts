@@ -3,7 +3,7 @@
 import type { PathSubject } from "../../../../plan/subject.js";
 import { findWord } from "../../../../workspace/mentions.js";
 import { baseName, isWithin, parentOf } from "../../../../workspace/paths.js";
-import type { GapSearch } from "../../../api/gaps.js";
+import { COMMENT, type GapSearch } from "../../../api/gaps.js";
 import type { TreeNode } from "../../../shared/tree/tree.js";
 import { stemOf } from "../../modules/modules.js";
 import type { Project, SourceFile } from "../../projects/project.js";
@@ -65,7 +65,7 @@ export const dottedNames: ModuleDoubt = (search, subject, { project }) => {
         search.mention(
           subject,
           file.span({ start, end }),
-          node.isComment ? "a comment" : "a string",
+          node.isComment ? COMMENT : "a string",
           isLookedUp ? "name_in_string" : undefined,
         );
     }

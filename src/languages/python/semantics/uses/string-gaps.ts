@@ -3,6 +3,7 @@
 import type { GapCode } from "../../../../plan/gap.js";
 import { findWord } from "../../../../workspace/mentions.js";
 import type { Span } from "../../../../workspace/text-file.js";
+import { COMMENT, DOCSTRING, type Surroundings } from "../../../api/gaps.js";
 import { contains, type TreeNode } from "../../../shared/tree/tree.js";
 import { frameworkOf, onlyMakesValue } from "../../frameworks/frameworks.js";
 import { isTestFile, stemOf } from "../../modules/modules.js";
@@ -238,9 +239,9 @@ async function judgeStrings(inquiry: Inquiry, rules: readonly StringRule[]): Pro
   }
 }
 
-function kindOfText(node: TreeNode): string {
-  if (node.isComment) return "a comment";
-  return isBareString(statementOf(node)) ? "a docstring" : "a string";
+function kindOfText(node: TreeNode): Surroundings {
+  if (node.isComment) return COMMENT;
+  return isBareString(statementOf(node)) ? DOCSTRING : "a string";
 }
 
 function spellingAt(file: SourceFile, content: TreeNode, { start, end }: Span): Spelling {

@@ -4,7 +4,7 @@ import * as ts from "typescript/ast";
 import { isTestPath } from "../../../../model/test-conventions.js";
 import type { GapCode } from "../../../../plan/gap.js";
 import type { SymbolSubject } from "../../../../plan/subject.js";
-import type { GapSearch } from "../../../api/gaps.js";
+import { COMMENT, type GapSearch, type Surroundings } from "../../../api/gaps.js";
 import { isInType } from "../../scopes/nesting.js";
 import { lookUp, variableOf } from "../../scopes/variables.js";
 import { isInDocComment, isQuoted, nameChildOf, nodeAt, unwrap, walk } from "../../syntax/nodes.js";
@@ -14,7 +14,7 @@ import type { Uses } from "./search.js";
 import { isGlobal, StringReader } from "./strings.js";
 import { moduleUsesOf } from "./whole-modules.js";
 
-type Fate = [where: string, code?: GapCode | undefined] | undefined;
+type Fate = [where: Surroundings, code?: GapCode | undefined] | undefined;
 
 /** `isOnObject` says that something holds it whose keys cannot all be followed. */
 export function reportMentions(search: GapSearch, subject: SymbolSubject, uses: Uses, isOnObject: boolean): void {
@@ -37,7 +37,7 @@ export function reportMentions(search: GapSearch, subject: SymbolSubject, uses: 
     }
     if (local.length > 0) return undefined;
     if (isQuoted(node)) return ofString(node, occurrence.start);
-    return isInDocComment(node) ? ["a comment"] : undefined;
+    return isInDocComment(node) ? [COMMENT] : undefined;
   };
   const ofString = (node: ts.Node, offset: number): Fate => {
     const isCall = node.getSourceFile().text[offset + name.length] === "(";
@@ -88,7 +88,7 @@ function mayBeText(path: string, text: string, offset: number): boolean {
 
 function ofText(sourceFile: ts.SourceFile, offset: number, ofString: (node: ts.Node, offset: number) => Fate): Fate {
   const node = nodeAt(sourceFile, offset);
-  if (isInDocComment(node) || offset < node.getStart()) return ["a comment"];
+  if (isInDocComment(node) || offset < node.getStart()) return [COMMENT];
   // A file of the same name is something else, and so is a name in code that cannot see the symbol.
   if (ts.isMemberName(node) || sourceFile.imports.includes(node)) return undefined;
   if (ts.isStringTextContainingNode(node)) return ofString(node, offset);

@@ -3,7 +3,7 @@
 
 import { findMentions } from "../../../../../workspace/mentions.js";
 import { baseName, joinPaths } from "../../../../../workspace/paths.js";
-import { isRemark } from "../../../../shared/gaps/names-in-configs.js";
+import { isProseInConfig } from "../../../../shared/gaps/names-in-configs.js";
 import { fileKindOf } from "../../../../shared/text/file-kinds.js";
 import { textAround } from "../../../../shared/text/word-search.js";
 import type { TreeNode } from "../../../../shared/tree/tree.js";
@@ -97,7 +97,7 @@ function inOtherFiles(project: Project, word: string): DottedPath[] {
       const [head = "", tail = ""] = [/(\w+[.:])*$/.exec(before)?.[0], /^([.:]\w+)*/.exec(after)?.[0]];
       const lead = before.slice(0, before.length - head.length);
       const isAlone = !/[/@$.\\-]$/.test(lead.replace(/ext:\/\/$/, "")) && !/^[/@-]/.test(after.slice(tail.length));
-      if (!isAlone || isRemark({ document, offset, before })) return [];
+      if (!isAlone || isProseInConfig({ document, offset, before })) return [];
       const text = head + word + tail;
       const found = read(project, path, offset - head.length, text);
       const isRun = /(\s-m|\s-A|--app|\bgunicorn|\bFLASK_APP|_MODULE|--settings)["']?[\s=:,]+["']?$/.test(lead);

@@ -17,11 +17,60 @@ import { frameworksPage } from "./frameworks-page.mjs";
 const root = fileURLToPath(new URL("..", import.meta.url));
 
 const AVAILABILITY = {
-  listed: "Listed by default.",
-  callable: "Callable over MCP by default, and listed once `--toolsets` names it.",
-  off: "Off over MCP until `--toolsets` names it.",
+  listed: "An MCP server lists these tools by default.",
+  callable: "An MCP server always accepts calls of these tools, but lists them only if `--toolsets` names this set.",
+  off: "An MCP server offers these tools only if `--toolsets` names this set.",
 };
 const EFFECTS = { read: "Reads only.", plan: "Writes only to `.mortise/`.", write: "Writes to the workspace." };
+
+/** Arguments that many tools take together. The reference describes each group once. */
+const COMMON_GROUPS = [
+  {
+    title: "Target arguments",
+    names: ["path", "symbol", "line", "character", "nodeId", "symbol_kind"],
+    purpose:
+      "These [name the symbol](../guides/agents.md#naming-things) that a tool acts on. Give only those that you need, such as `path` and `symbol`.",
+  },
+  {
+    title: "Planning arguments",
+    names: ["verify", "force", "base_plan_id"],
+    purpose: "Every `*_plan` tool takes these.",
+  },
+  {
+    title: "Writing arguments",
+    names: ["dry_run", "verify", "force"],
+    purpose: "The tools that plan and apply in one call take these.",
+  },
+];
+
+/** The pages that explain a tool, or each tool of a toolset. */
+const PAGES = {
+  rename_plan: "refactorings/rename.md",
+  replace_method_plan: "refactorings/replace-method.md",
+  move_plan: "refactorings/move.md",
+  delete_plan: "refactorings/delete.md",
+  extract_plan: "refactorings/extract.md",
+  inline_plan: "refactorings/inline.md",
+  reorder_plan: "refactorings/reorder.md",
+  signature_plan: "refactorings/signature.md",
+  transform_plan: "refactorings/transform.md",
+  rewrite_plan: "refactorings/rewrite.md",
+  recipe_plan: "refactorings/chains.md",
+  text_edit_plan: "refactorings/chains.md",
+  workspace_apply_edit: "guarantees.md",
+  workspace_undo: "guarantees.md",
+  codebase_overview: "../guides/navigation.md",
+  search_symbol_search: "../guides/navigation.md",
+  symbol_navigate: "../guides/navigation.md",
+  symbol_calls: "../guides/navigation.md",
+  get_diagnostics: "../guides/navigation.md",
+  analyze: "../guides/analysis.md",
+  files: "../guides/files.md",
+  packages: "../guides/packages.md",
+  debug: "../guides/debugging.md",
+  web: "../guides/web.md",
+  tenants: "../guides/server.md",
+};
 
 const code = (text) => `\`${text}\``;
 const row = (cells) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
@@ -35,21 +84,52 @@ function typeOf(schema) {
   return fields.length > 0 ? code(`{${fields.join(", ")}}`) : (schema.type ?? "any");
 }
 
-function toolSection(tool) {
-  const { properties = {}, required = [] } = inputSchemaOf(tool.input);
-  const rows = Object.entries(properties).map(([name, schema]) => {
+const seeAlso = (name) => (PAGES[name] ? ` See the [full description](${PAGES[name]}).` : "");
+
+function argumentTable(tool, names) {
+  const { properties, required = [] } = inputSchemaOf(tool.input);
+  const rows = names.map((name) => {
+    const schema = properties[name];
     const fallback = schema.default === undefined ? "" : code(JSON.stringify(schema.default));
     return [code(name), typeOf(schema), required.includes(name) ? "required" : fallback, noteOn(name, schema)];
   });
-  const parameters = rows.length > 0 ? table(["Argument", "Type", "Default", "Meaning"], rows) : "No arguments.";
-  return [`### ${code(tool.name)}`, `${tool.description} ${EFFECTS[tool.effect]}`, parameters];
+  return table(["Argument", "Type", "Default", "Meaning"], rows);
+}
+
+/** An argument that a tool requires, or describes in its own words, is not the common one. */
+function takesGroup(tool, { names }) {
+  const { properties = {}, required = [] } = inputSchemaOf(tool.input);
+  return names.every((name) => properties[name] && !properties[name].description && !required.includes(name));
+}
+
+function toolSection(tool) {
+  const groups = COMMON_GROUPS.filter((group) => takesGroup(tool, group));
+  const common = groups.flatMap(({ names }) => names);
+  const own = Object.keys(inputSchemaOf(tool.input).properties ?? {}).filter((name) => !common.includes(name));
+  const links = groups
+    .map(({ title }) => title.toLowerCase())
+    .map((title) => `the [${title}](#${title.replace(" ", "-")})`);
+  return [
+    `### ${code(tool.name)}`,
+    `${tool.description} ${EFFECTS[tool.effect]}${seeAlso(tool.name)}`,
+    own.length > 0 && argumentTable(tool, own),
+    links.length > 0 && `It ${own.length > 0 ? "also takes" : "takes"} ${links.join(" and ")}.`,
+    own.length + links.length === 0 && "It takes no arguments.",
+  ].filter(Boolean);
+}
+
+function groupSection(group, tools) {
+  const example = tools.find((tool) => takesGroup(tool, group));
+  return [`### ${group.title}`, group.purpose, argumentTable(example, group.names)];
 }
 
 function reference(tools) {
   const toolsets = Object.entries(TOOLSETS).flatMap(([toolset, availability]) => {
     const own = tools.filter((tool) => tool.toolset === toolset);
-    const note = toolset === "tenants" ? "Served over HTTP only." : AVAILABILITY[availability];
-    return own.length === 0 ? [] : [`## Toolset ${code(toolset)}`, note, ...own.flatMap(toolSection)];
+    const note = toolset === "tenants" ? "These tools are served only over HTTP." : AVAILABILITY[availability];
+    return own.length === 0
+      ? []
+      : [`## Toolset ${code(toolset)}`, note + seeAlso(toolset), ...own.flatMap(toolSection)];
   });
   const aliases = Object.entries(ALIASES)
     .filter(([, alias]) => tools.some(({ name }) => name === alias.tool))
@@ -57,10 +137,13 @@ function reference(tools) {
   const blocks = [
     "# Tool reference",
     "<!-- Generated from the tool definitions by `npm run generate`. -->",
-    "Each tool can be called over MCP, with `mortise tool NAME JSON`, and from the [library](../guides/library.md). Each also takes `root`. [Using Mortise from an agent](../guides/agents.md) explains targets, paths, other spellings of arguments, and errors.",
+    "This page lists every tool and its arguments. You can call a tool over MCP, with `mortise tool NAME JSON`, or from the [library](../guides/library.md). The [guide for agents](../guides/agents.md) explains paths, other spellings of arguments, replies and errors.",
+    "## Common arguments",
+    "Every tool takes `root`, the workspace to work in. Many also take these groups of arguments.",
+    ...COMMON_GROUPS.flatMap((group) => groupSection(group, tools)),
     ...toolsets,
     "## Aliases",
-    "An alias is callable wherever its tool is, and is never listed. A `.` or `-` in any name reads as `_`.",
+    "An alias is another name for a tool, sometimes with fixed arguments. You can call it wherever you can call its tool, but an MCP server never lists it. In any tool's name, `.` and `-` are read as `_`.",
     table(["Alias", "Tool", "Fixed arguments"], aliases),
   ];
   return `${blocks.join("\n\n")}\n`;
@@ -72,17 +155,18 @@ function codes() {
     const rows = gaps.flatMap(([name, kind]) =>
       kind.source === source ? [[code(name), kind.meaning, kind.remedy]] : [],
     );
-    return [`### What is ${source}`, table(["Code", "Meaning", "Usual remedy"], rows)];
+    return [`### Code that is ${source}`, table(["Code", "Meaning", "Usual remedy"], rows)];
   });
   const warnings = Object.entries(WARNING_KINDS).map(([name, meaning]) => [code(name), meaning]);
   const blocks = [
     "# Gap and warning codes",
     "<!-- Generated from src/plan/gap.ts and src/plan/warning.ts by `npm run generate`. -->",
+    "This page lists the codes in a plan's `verification.gaps` and `warnings`.",
     "## Gaps",
-    "A gap is a place that may depend on a change, and that no check could settle. It makes a plan [`partial`](verification.md), and a delete refuses.",
+    "A [gap](verification.md#how-gaps-are-found) is a place that may depend on a change, and that Mortise could not check. It makes a plan `partial`.",
     ...sources,
     "## Warnings",
-    "A warning is something for a person to know. It does not change a plan's status.",
+    "A warning tells you about something to review. It does not change a plan's status.",
     table(["Code", "Meaning"], warnings),
   ];
   return `${blocks.join("\n\n")}\n`;

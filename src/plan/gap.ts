@@ -18,12 +18,18 @@ const outside = (meaning: string, remedy: string): GapKind => ({ source: "called
 
 /** The reference of gap codes is generated from this table. A released code keeps its meaning. */
 export const GAP_KINDS = {
-  file_too_large: notRead("A file over the size limit may use it.", "Raise limits.max_file_bytes, or ignore the file."),
+  file_too_large: notRead(
+    "A file over the size limit may use what changed.",
+    "Raise limits.max_file_bytes, or ignore the file.",
+  ),
   file_unreadable: notRead("A file or folder could not be read.", "Make it readable, or ignore it in the config."),
   sparse_checkout: notRead("Part of the repository is not checked out.", "Plan in a full checkout."),
-  merge_conflict: notRead("A file with conflict markers may use it.", "Resolve the conflict, and plan again."),
+  merge_conflict: notRead(
+    "A file with conflict markers may use what changed.",
+    "Resolve the conflict, and plan again.",
+  ),
   unchecked_language: notRead(
-    "Code in a language with no checker changes, or may use it.",
+    "Code in a language with no checker is edited, or may use what changed.",
     "Build and test that code.",
   ),
   config_not_loaded: notRead("A project config did not load.", "Install or generate what the config needs."),
@@ -35,14 +41,20 @@ export const GAP_KINDS = {
     "A workspace package is imported through built files whose source was not found.",
     "Point the package's types or exports at its source.",
   ),
-  ignored_source: notRead("Ignored code may use it, and is not edited.", "Mend that code, or generate it again."),
+  ignored_source: notRead(
+    "Ignored code, which is not edited, may use what changed.",
+    "Mend that code, or generate it again.",
+  ),
   not_checked: notRead("The checker did not look at a file, or could not run.", "Build and test that code."),
   copied_error: notRead("Copied code already had an error, which may hide a new one.", "Mend that error first."),
   silenced_error: notRead(
     "A file gains a type error, which a comment hides from the project's own build.",
     "Mend the error, or run the project's tests with apply --validate.",
   ),
-  analysis_bound: notRead("An analysis stopped at its bound.", "Run the project's tests with apply --validate."),
+  analysis_bound: notRead(
+    "An analysis reached its limit before it finished.",
+    "Run the project's tests with apply --validate.",
+  ),
   unknown_effect: notRead(
     "Code runs at another time or in another mode, and what it does could not be worked out.",
     "Run the project's tests with apply --validate.",
@@ -51,31 +63,37 @@ export const GAP_KINDS = {
   unverified_step: notRead("An earlier step was not verified.", "Plan the chain again with verify."),
 
   untyped_use: byName("The name is used on a value of unknown type.", `Give the value a type. ${MEND}`),
-  computed_key: byName("What holds it is indexed by a key that is computed at run time."),
-  enumerated: byName("What holds it has its keys listed."),
-  handed_on: byName("It, or what holds it, is handed whole to code that cannot be followed."),
-  name_in_string: byName("A string spells the name where something could look it up."),
-  name_in_template: byName("A template or component spells the name."),
-  name_in_config: byName("A config, data file or script spells the name."),
-  path_in_text: byName("A string, config, script or style sheet spells the path."),
+  computed_key: byName("The object or module that holds the name is indexed by a computed key."),
+  enumerated: byName("Code lists the keys of the object or module that holds the name."),
+  handed_on: byName("The symbol, or its object or module, is passed to code that cannot be analysed."),
+  name_in_string: byName("A string contains the name, and code could use it to look the name up."),
+  name_in_template: byName("A template or component contains the name."),
+  name_in_config: byName("A config, data file or script contains the name."),
+  path_in_text: byName("A string, config, script or style sheet contains the path."),
   computed_path: byName("A path that is computed at run time may lead to the file."),
-  glob_match: byName("A file leaves or enters a glob.", "Change the glob, or choose a path that it treats alike."),
-  twin_file: byName("A mock, snapshot or platform variant belongs with the file.", "Change the twin in the same way."),
+  glob_match: byName(
+    "A file starts or stops matching a glob.",
+    "Change the glob, or choose a path that it treats alike.",
+  ),
+  twin_file: byName(
+    "A mock, snapshot or platform variant of the file could not be changed with it.",
+    "Change the twin in the same way.",
+  ),
 
   library_member: outside(
     "A library's base class or interface may call the member by its name.",
     "Install the library with its types, or check its docs for the name.",
   ),
   loaded_by_convention: outside(
-    "Nothing in the workspace imports it, so a framework or tool may find it by its name or place.",
+    "A framework or tool may find the file or export by its name or path, without an import.",
     "Check what loads it, and change that too.",
   ),
   needs_migration: outside(
-    "A column or table gets a new name, and the migrations still make the old one.",
+    "A column or table gets a new name, and the migrations still create the old one.",
     "After applying, write a migration that renames it, as with makemigrations.",
   ),
   registered: outside(
-    "A decorator, annotation or base class may register it under its name or module.",
+    "A decorator, annotation or base class may register the declaration under its name or module.",
     "Check what looks it up, and change that too.",
   ),
 } satisfies Record<string, GapKind>;

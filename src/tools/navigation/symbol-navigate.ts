@@ -29,7 +29,7 @@ export const symbolNavigate = defineTool({
   name: "symbol_navigate",
   title: "Navigate from a symbol",
   description:
-    "Lists a symbol's references, implementations, definition or type definition across all projects, or shows its type and docs (hover). ",
+    "Lists a symbol's references, implementations, definition or type definition across all projects, or shows its type and docs (hover).",
   toolset: "core",
   effect: "read",
   input: z.strictObject({

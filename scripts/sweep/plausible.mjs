@@ -3,13 +3,19 @@ import * as ts from "typescript/ast";
 import { symbolsOf } from "../../dist/languages/api/symbols.js";
 import { parseFile } from "../../dist/languages/typescript/compiler/parse.js";
 import { isComponentFile } from "../../dist/languages/typescript/components/virtual-files.js";
+import { isListed } from "../../dist/languages/typescript/frameworks/framework.js";
+import { FRAMEWORKS } from "../../dist/languages/typescript/frameworks/known.js";
 import { loadedFilesIn } from "../../dist/languages/typescript/modules/loaded-files.js";
+import { freeUsesIn } from "../../dist/languages/typescript/scopes/variables.js";
 import { nodeAt } from "../../dist/languages/typescript/syntax/nodes.js";
 import { projectionOf } from "../../dist/languages/typescript/virtual/projection.js";
 import { findWord } from "../../dist/workspace/mentions.js";
 
 /** Their keys are the project's own names. */
 const DECLARES_KEYS = /^(defineProps|defineStore|reactive|ref|\$state|signal)$/;
+
+/** Globals that a project adds members to. */
+const PLATFORM_TYPES = /^(ImportMeta|ImportMetaEnv|Window|Navigator|Document)$/;
 
 /** The modules that Django and Python's tools find by name, and those of them whose variables they read. */
 const FOUND_MODULE = /(^|\/)(manage|settings|urls|[aw]sgi|apps|models|admin|conftest|setup)\.py$/;
@@ -43,15 +49,46 @@ async function inTypeScript(real, [tool, { nodeId, kind, path }], file) {
   const text = real.snapshot.text(file);
   const isFound = symbol.noun === "component" || (!symbol.parent && text.startsWith("export ", symbol.span.start));
   if (isFound && isLoaded(file)) return false;
+  const member =
+    symbol.noun === "component" ? undefined : nodeAt(parseFile(context, file), symbol.nameSpan.start).parent;
+  if (member && isNamedByOthers(member, symbol.name)) return false;
   // Most symbols are used in their own file, and such a delete is only refused.
   if (tool === "delete_plan") return findWord(text, symbol.name).length <= 1;
   // A variable of a component belongs to each instance, and a test or a route is no home for other code.
   if (tool === "move_plan")
-    return kind === "to_module" && (!isComponentFile(file) || /^(Function|Interface|Enum)$/.test(symbol.kind));
+    return (
+      kind === "to_module" &&
+      (!isComponentFile(file) || (/^(Function|Interface|Enum)$/.test(symbol.kind) && !usesVariables(member)))
+    );
 
   // The key of a literal is mostly a library's option, or a field of a server's data.
-  const member = nodeAt(parseFile(context, file), symbol.nameSpan.start).parent;
-  if (symbol.noun === "component" || !member?.parent || !ts.isObjectLiteralExpression(member.parent)) return true;
+  if (!member?.parent || !ts.isObjectLiteralExpression(member.parent)) return true;
   const call = member.parent.parent;
   return ts.isCallExpression(call) && DECLARES_KEYS.test(call.expression.getText());
+}
+
+/** A framework's hook, such as `ngOnInit`, or the typings of a library or of the platform. */
+function isNamedByOthers(declaration, name) {
+  const describesOthers = (node) =>
+    (ts.isModuleDeclaration(node) && /^declare (module|global)\b/.test(node.getText())) ||
+    (ts.isInterfaceDeclaration(node) && PLATFORM_TYPES.test(node.name.text) && node.getSourceFile().isDeclarationFile);
+  if (ts.findAncestor(declaration, describesOthers)) return true;
+  const isImplemented = declaration.parent?.heritageClauses !== undefined;
+  return (
+    ts.isMethodDeclaration(declaration) &&
+    FRAMEWORKS.some(
+      ({ classes }) => isListed(name, classes?.hooks) || (isImplemented && isListed(name, classes?.calls)),
+    )
+  );
+}
+
+/** Whether a component's function uses one of its variables, also by way of its other functions. */
+function usesVariables(declaration) {
+  const reached = new Set([declaration]);
+  for (const node of reached) {
+    if (ts.isBindingElement(node)) return true;
+    if (ts.isVariableDeclaration(node) && !(node.initializer && ts.isFunctionLike(node.initializer))) return true;
+    for (const { variable } of freeUsesIn(node)) if (variable) reached.add(variable.declarations[0].parent);
+  }
+  return false;
 }

@@ -1,14 +1,13 @@
 import type { Framework } from "./framework.js";
+import { copiesOfRouteModules } from "./svelte/route-modules.js";
 
 const NUXT_TYPINGS = ["imports", "components", "types/imports", "types/components", "types/nitro-imports"];
-
-/** A file of SvelteKit that may export `load`. */
-export const ROUTE_MODULE = /(?<=^|\/)\+(?:page|layout)(?:\.server)?\.[jt]s$/;
 
 export const FRAMEWORKS: readonly Framework[] = [
   {
     extensions: [".vue"],
     dependencies: ["nuxt", "nuxt-nightly"],
+    readsSources: true,
     generatedFiles: (ignored) =>
       ignored
         .filter((entry) => /(^|\/)\.nuxt$/.test(entry))
@@ -18,14 +17,7 @@ export const FRAMEWORKS: readonly Framework[] = [
   {
     extensions: [".svelte"],
     readsSources: true,
-    generatedFiles: (ignored, files) =>
-      ignored
-        .filter((entry) => /(^|\/)\.svelte-kit$/.test(entry))
-        .flatMap((folder) => {
-          const root = folder.slice(0, -".svelte-kit".length);
-          const routes = files.filter((file) => file.startsWith(root) && ROUTE_MODULE.test(file));
-          return routes.map((file) => `${folder}/types/${file.slice(root.length).replace(ROUTE_MODULE, "proxy$&")}`);
-        }),
+    generatedFiles: copiesOfRouteModules,
     load: async () => (await import("./svelte/generator.js")).generate,
   },
   { extensions: [".astro"], load: async () => (await import("./astro/generator.js")).generate },

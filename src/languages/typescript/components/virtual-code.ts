@@ -62,6 +62,7 @@ export interface Label extends FileSpan {
 
 /** A word that may mean a declaration in plain code, as the key `onPicked` means the event `picked`. */
 export interface OtherName {
+  name: string;
   word: string;
   isUse(text: string, offset: number, path: string): boolean;
 }
@@ -89,8 +90,6 @@ export class VirtualCode {
   readonly mappings: Mapping[] = [];
   /** The parts of `scripts` that were overwritten. */
   readonly patches: Span[] = [];
-  /** Generated declarations that a patch uses. Text that is copied out loses the patch, so they do not go along. */
-  readonly scaffolds: Span[] = [];
   /** What may use names and is not mapped, such as a Pug template. It is searched as text. */
   readonly unmapped: FileSpan[] = [];
   /** The strings of a script that the generated part says in full, so that no name in them is in doubt. */
@@ -105,7 +104,7 @@ export class VirtualCode {
   /** By the offset of a generated name, another that the same word of a template stands for. */
   readonly companions = new Map<number, Span & { spell: Spelling }>();
   readonly automaticImports: AutomaticImport[] = [];
-  /** By the offset of a declaration. */
+  /** By the offset of a declaration, or else of each use. */
   readonly otherNames = new Map<number, OtherName>();
   /** The name by which a framework offers this component to others. */
   automaticName: string | undefined;
@@ -113,6 +112,10 @@ export class VirtualCode {
   readonly templates = new Map<string, string>();
   /** The compiler's codes that mean nothing here, in scripts and in generated code. */
   readonly ignoredErrors = { script: new Set<number>(), generated: new Set<number>() };
+  /** The script that runs once for each instance of a component. Any other runs once, as a module does. */
+  instanceScript: Span | undefined;
+  /** The file is sound TypeScript as it is written, and its virtual code only makes its types say more. */
+  isOptional = false;
   /** For a component, whose name does not tell the dialect of its scripts. */
   isJsx = false;
   isJavaScript = false;

@@ -25,7 +25,7 @@ export function landEdits(projection: Projection, drafted: ChangeSet, known: Rea
   for (const edit of drafted.edits()) {
     if (known.has(keyOf(edit))) continue;
     const { path, start } = edit;
-    const pieces = withoutScaffolds(projection, edit.pieces)
+    const pieces = edit.pieces
       .map((piece) => (typeof piece === "string" ? piece : tracedInSource(projection, piece)))
       .flatMap((piece) => (typeof piece === "string" || isComponentFile(path) ? piece : outdented(projection, piece)));
     if (edit.createsFile) {
@@ -63,23 +63,11 @@ export function keyOf({ path, start, end, pieces }: DraftedEdit): string {
   return `${start}:${end}:${path}\n${plainText(pieces)}`;
 }
 
-/** Each goes with the space before it. */
-function withoutScaffolds(projection: Projection, pieces: readonly Piece[]): Piece[] {
-  const isScaffold = (piece: Piece | undefined): boolean =>
-    typeof piece === "object" &&
-    (projection.codeOf(piece.origin.path)?.scaffolds ?? []).some(
-      ({ start, end }) => start <= piece.origin.offset && piece.origin.offset < end,
-    );
-  return pieces.filter(
-    (piece, index) => !isScaffold(piece) && !(plainText([piece]).trim() === "" && isScaffold(pieces[index + 1])),
-  );
-}
-
 /** Generated text is made anew from the result. A new import beside an automatic one is still written. */
 function isDerived(code: VirtualCode, edit: DraftedEdit): boolean {
   if (IMPORTS.test(plainText(edit.pieces)) && edit.start === edit.end) return false;
   const isRemoved = plainText(edit.pieces).trim() === "" && isGenerated(code, edit.start);
-  if (isRemoved && code.scaffolds.some((scaffold) => overlaps(scaffold, edit))) return true;
+  if (isRemoved && code.isOptional) return true;
   const isName = /^[\w$]+$/.test(code.text.slice(edit.start, edit.end));
   if (isName && code.patches.some((patch) => patch.start < edit.start && contains(patch, edit))) return true;
   const derived = code.mappings.filter(({ kind }) => kind === "derived");

@@ -98,6 +98,7 @@ export class Projection {
   readonly #workspace: Workspace;
   readonly #state: State;
   readonly #contents = new Map<string, VirtualContent | undefined>();
+  #isReduced = false;
   #virtual: Snapshot | undefined;
   #codes: VirtualCode[] | undefined;
 
@@ -112,7 +113,7 @@ export class Projection {
   }
 
   get virtual(): Snapshot {
-    this.#virtual ??= this.real === this.real.base ? this.#virtualDisk() : this.#virtualLayer();
+    this.#virtual ??= this.real === this.real.base && !this.#isReduced ? this.#virtualDisk() : this.#virtualLayer();
     realSnapshots.set(this.#virtual, this.real);
     return this.#virtual;
   }
@@ -132,6 +133,16 @@ export class Projection {
     const own = this.codeOf(path);
     if (own || isSourceFile(path)) return own ? [own] : [];
     return this.codes.filter(({ templates }) => templates.has(path));
+  }
+
+  /** A projection in which those of these files that need no virtual code read as they are written. */
+  withoutOptionalCode(paths: readonly string[]): Projection {
+    const optional = paths.filter((path) => this.codeOf(path)?.isOptional);
+    if (optional.length === 0) return this;
+    const reduced = new Projection(this.#workspace, this.real);
+    reduced.#isReduced = true;
+    for (const path of optional) reduced.#contents.set(path, undefined);
+    return reduced;
   }
 
   ask<Answer>(question: (host: Host) => Answer): Answer {

@@ -1,4 +1,4 @@
-import type { Target } from "../../../model/target.js";
+import { declarationOf, type Target } from "../../../model/target.js";
 import { type Citation, Draft } from "../../../plan/draft.js";
 import type { Gap } from "../../../plan/gap.js";
 import { type CitedPlace, refusal } from "../../../plan/refusal.js";
@@ -7,14 +7,15 @@ import { isRecord } from "../../../workspace/jsonc.js";
 import type { FileSpan } from "../../../workspace/text-file.js";
 import type { DraftContext } from "../../api/language.js";
 import type { PackageExtractor } from "../../api/package-system.js";
-import type { Refactoring, RenameRequest } from "../../api/refactorings.js";
+import type { MergeFilesRequest, MoveSymbolsRequest, Refactoring, RenameRequest } from "../../api/refactorings.js";
 import { isComponentFile } from "../components/virtual-files.js";
 import { followAutomaticImports } from "./automatic-imports.js";
 import { projectChanges } from "./changes.js";
 import { isComponentItself } from "./component-symbol.js";
 import { keyOf, landEdits } from "./edits.js";
+import { objectToSharedState } from "./instance-state.js";
 import { labelAt, renameLabel } from "./labels.js";
-import { objectToSharedState, refuseStatementsInTemplates } from "./limits.js";
+import { refuseStatementsInTemplates } from "./limits.js";
 import { contains, isGenerated, mappingAt, nearestSource, overlaps, toSource, toVirtualSpan } from "./positions.js";
 import { type Projection, projectionOf } from "./projection.js";
 
@@ -27,7 +28,7 @@ export function onVirtualCode<Request>(
   extended?: () => Promise<Refactoring<Request>>,
 ): Refactoring<Request> {
   return async (context, request) => {
-    const projection = await projectionOf(context);
+    const projection = (await projectionOf(context))?.withoutOptionalCode(filesOfMove(request));
     if (!projection) return refactoring(context, request);
     const { changes, warnings, objections, guards, gaps, subjects, followUps, ...settings } = context.draft;
     const inner = Object.assign(new Draft(projection.virtual), settings, { guards });
@@ -41,7 +42,7 @@ export function onVirtualCode<Request>(
     } catch (error) {
       throw error instanceof MortiseError ? errorInSource(projection, error) : error;
     }
-    objectToSharedState({ ...context, snapshot: projection.virtual, draft: inner });
+    objectToSharedState({ ...context, snapshot: projection.virtual, draft: inner }, projection);
     adopt(projection, inner, known, context);
     await followAutomaticImports(projection, context, inner.changes);
   };
@@ -63,6 +64,13 @@ export function extractorOnVirtualCode(extractor: PackageExtractor): PackageExtr
     stages: (request) =>
       extractor.stages(request).map((stage) => (context) => onVirtualCode(stage)(context, undefined)),
   };
+}
+
+/** The files that code is moved between, which must be copied as it is written. */
+function filesOfMove(request: unknown): string[] {
+  const { destination, path, targets = [] } = (request ?? {}) as Partial<MoveSymbolsRequest & MergeFilesRequest>;
+  if (destination === undefined) return [];
+  return [destination, ...(path === undefined ? targets.map((each) => declarationOf(each).path) : [path])];
 }
 
 /** Requests name their places in `target`, `targets` and `selection`. */

@@ -7,10 +7,10 @@ import type { FileSpan } from "../../../workspace/text-file.js";
 import { type Exposure, GapSearch } from "../../api/gaps.js";
 import { searchPaths } from "../../shared/gaps/old-paths.js";
 import { camelCase, kebabCase } from "../components/spellings.js";
-import { isCode } from "../components/virtual-code.js";
+import { isCode, type OtherName } from "../components/virtual-code.js";
 import { layoutOf } from "../projects/layouts.js";
 import { contains } from "./positions.js";
-import { projectionBehind, projectionOf } from "./projection.js";
+import { type Projection, projectionBehind, projectionOf } from "./projection.js";
 
 export async function searchUnmappedNames(
   search: GapSearch,
@@ -38,8 +38,8 @@ export async function searchUnmappedNames(
 /** As in `h(PriceTag, { onPicked })`, where no type ties the key to the event. */
 export async function searchOtherNames(search: GapSearch, subjects: readonly SymbolSubject[]): Promise<void> {
   const projection = await projectionOf(search);
-  for (const subject of subjects.filter(({ change }) => change === "renamed" || change === "removed")) {
-    const other = projection?.codeOf(subject.site.path)?.otherNames.get(subject.site.start);
+  for (const subject of subjects) {
+    const other = projection && otherNameOf(search, projection, subject);
     if (!projection || !other) continue;
     const { word, isUse } = other;
     const virtual = { ...search, snapshot: projection.virtual };
@@ -48,6 +48,23 @@ export async function searchOtherNames(search: GapSearch, subjects: readonly Sym
         search.mention(subject, { path, start, end: start + word.length }, "the key of a listener", "untyped_use");
     }
   }
+}
+
+function otherNameOf(search: GapSearch, projection: Projection, subject: SymbolSubject): OtherName | undefined {
+  const { name, change, site } = subject;
+  const own = projection.codeOf(site.path)?.otherNames.get(site.start);
+  // A member that goes along with its type keeps its name.
+  if (change === "removed")
+    return search.changes.placesAfter({ path: site.path, offset: site.start }).length === 0 ? own : undefined;
+  if (change !== "renamed") return undefined;
+  const atEditedUses = search.changes
+    .editedFiles()
+    .flatMap((path) =>
+      [...(projection.codeOf(path)?.otherNames ?? [])].filter(
+        ([start, other]) => camelCase(other.name) === name && search.isEdited({ path, start, end: start + 1 }),
+      ),
+    );
+  return own ?? atEditedUses[0]?.[1];
 }
 
 /** Virtual code has `unitPrice` where a template says `unit-price`, so no search finds a key that is declared so. */

@@ -194,6 +194,14 @@ export type PageData = Awaited<ReturnType<typeof import("./${copy}").load>>;\n`;
     expect(after.text("src/a.ts")).toMatch(/^import type \{ PageLoad \} from .*\n+export const load: PageLoad = .*\n$/);
   });
 
+  test("a load that JSDoc types moves with its comment", async () => {
+    const path = "src/routes/b/+page.js";
+    const after = await passes("move_plan", { path, symbol: "load", destination: "src/b.js" }, {});
+    expect(after.text("src/b.js")).toMatch(
+      /^\/\*\* @type \{import\(".\/routes\/b\/\$types"\)\.PageLoad\} \*\/\nexport function/,
+    );
+  });
+
   test("code loses the indentation of its script, and an import gains it", async () => {
     const path = "src/routes/a/+page.svelte";
     await passes(

@@ -96,6 +96,38 @@ const post: any = {};
 <template><base-badge big-text="a" /><Dashed :min-rows="1" />{{ post.bigText }}</template>`,
   "src/register.ts":
     'import type { App } from "vue";\nimport Badge from "./Badge.vue";\nexport default (app: App) => app.component("BaseBadge", Badge);\n',
+  "src/pinia.d.ts": `declare module "pinia" {
+  export function mapState<S, K extends keyof S>(store: () => S, keys: readonly K[]): { [P in K]: () => S[P] };
+}
+`,
+  "src/cart.ts": `import type { VNode } from "vue";
+export const useCart = () => ({ lines: 0 });
+export interface Parcel { grams: number }
+export interface DoorEvents { wasOpened: [width: number] }
+export declare const Rows: <T>(props: { rows: T[] }) => VNode & {
+  __ctx?: { props: { rows: T[] }; slots: { default(props: { row: T }): unknown } };
+};
+`,
+  "src/Mapped.vue": `<script lang="ts">
+import { mapState } from "pinia";
+import { useCart } from "./cart";
+export default { computed: { ...mapState(useCart, ["lines"]), next(): number { return this.lines + 1; } } };
+</script><template>{{ lines }}</template>`,
+  "src/Door.vue": `<script setup lang="ts">
+import type { DoorEvents } from "./cart";
+const { hinge } = defineProps<{ hinge?: string }>();
+const emit = defineEmits<DoorEvents>();
+function open() {
+  emit("wasOpened", 1);
+}
+</script><template><i @click="open">{{ hinge }}</i></template>`,
+  "src/Hall.vue": `<script setup lang="ts">
+import { type Parcel, Rows } from "./cart";
+import Door from "./Door.vue";
+const parcels: Parcel[] = [];
+</script><template><Door @was-opened="(width) => width" /><Rows v-slot="{ row }" :rows="parcels">{{ row.grams }}</Rows></template>`,
+  "src/door.test.ts":
+    'import Door from "./Door.vue";\ndeclare const render: any;\nrender(Door, { props: { hinge: "left" } });\n',
   "src/Solo.vue":
     '<template>{{ loud("a") }}</template>\n<script setup lang="ts">\nconst loud = (text: string) => text.toUpperCase()\n</script>\n',
   "src/Old.vue": `<script setup lang="ts">
@@ -205,6 +237,28 @@ describe("with Vue installed", () => {
       "rowLimit",
       { "src/Plain.vue": "{{ rowLimit }}", [APP]: ":row-limit=" },
     ],
+    ["a field in the slot of a generic component", "src/cart.ts", "{ grams", "mass", { "src/Hall.vue": "row.mass" }],
+    [
+      "a key of mapState",
+      "src/cart.ts",
+      "({ lines",
+      "rows",
+      { "src/Mapped.vue": ['["rows"]', "this.rows", "{{ rows }}"] },
+    ],
+    [
+      "an event of another file",
+      "src/cart.ts",
+      "{ wasOpened",
+      "gotAjar",
+      { "src/Door.vue": '"gotAjar"', "src/Hall.vue": "@got-ajar=" },
+    ],
+    [
+      "a prop that a test passes untyped",
+      "src/Door.vue",
+      "<{ hinge",
+      "side",
+      { "src/door.test.ts": '{ side: "left" }' },
+    ],
     [
       "a component, from its tag",
       APP,
@@ -290,6 +344,9 @@ describe("with Vue installed", () => {
       call("move_plan", { kind: "to_module", path: APP, symbol: "flags", destination: "src/flags.ts" }),
     );
     expect(error.message).toContain("each instance makes its own flags");
+    await expect(
+      call("move_plan", { path: "src/Door.vue", symbol: "open", destination: "src/open.ts" }),
+    ).rejects.toThrow("each instance makes its own emit");
     await passes(
       "move_plan",
       { kind: "to_module", path: APP, symbol: "tone", destination: "src/tone.ts" },

@@ -38,6 +38,7 @@ export function generate(path: string, text: string, host: Host): VirtualCode {
     ...frontMatter,
     ...result.scripts.filter(isBundled).map(({ position }) => position),
   ]);
+  code.instanceScript = frontMatter[0];
   for (const each of ALLOWED) code.ignoredErrors.script.add(each);
   for (const each of [...ALLOWED, 7006]) code.ignoredErrors.generated.add(each);
   for (const { position } of [...result.scripts.filter((each) => !isBundled(each)), ...result.styles])

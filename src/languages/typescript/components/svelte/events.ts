@@ -27,7 +27,7 @@ export function declareEvents(code: VirtualCode, root: AST.Root): void {
     code.write('"').copy(name, spellingAt(code, name)).write('": ');
     // A second copy of a type that declares members would declare others.
     code.derived(payload && !payload.includes("{") ? payload : "any", name).write("; ");
-    code.otherNames.set(name.start, { word: name.text, isUse: isListenedTo });
+    code.otherNames.set(name.start, { name: name.text, word: name.text, isUse: isListenedTo });
   }
   code.write("};\n");
   for (const name of names) code.write('(null! as __Events)["').copy(name, spellingAt(code, name)).write('"];\n');

@@ -56,6 +56,7 @@ function generateComponent(path: string, text: string, host: Host): VirtualCode 
     text,
     scripts.map(({ content }) => spanOf(content)),
   );
+  code.instanceScript = root.instance ? code.scripts[0] : undefined;
   code.isJavaScript = !scripts.some((script) => /^(?:ts|typescript)$/.test(attributeOf(script, "lang")?.raw ?? ""));
   for (const each of ALLOWED) code.ignoredErrors.script.add(each);
   for (const each of [...ALLOWED, ...ALLOWED_IN_MARKUP]) code.ignoredErrors.generated.add(each);
@@ -80,6 +81,7 @@ function withoutMarkup(path: string, text: string, error: Error & { position?: [
   }));
   const code = new VirtualCode(path, text, scripts).write("export default null as any;\n");
   code.isJavaScript = !found.some(({ 1: tag = "" }) => /\blang=["']?t/.test(tag));
+  code.instanceScript = scripts[found.findIndex(({ 1: tag = "" }) => !/\bmodule\b/.test(tag))];
   let start = 0;
   for (const script of [...scripts, { start: text.length, end: text.length }]) {
     code.unmapped.push({ path, start, end: script.start });

@@ -9,9 +9,9 @@ import type { Span } from "../../../../workspace/text-file.js";
 import { relativePath } from "../../../shared/text/relative-paths.js";
 import { hasModifier, spanOf } from "../../syntax/nodes.js";
 import type { Host } from "../framework.js";
-import { ROUTE_MODULE } from "../frameworks.js";
 import { VirtualCode } from "../virtual-code.js";
 import { padded } from "./estree.js";
+import { ROUTE_MODULE } from "./route-modules.js";
 
 const COPY = /^(.*?)\.svelte-kit\/types\/(.*)proxy(\+[^/]*)$/;
 
@@ -34,15 +34,14 @@ export function generateForKit(path: string, text: string, host: Host): VirtualC
   const annotations = ROUTE_MODULE.test(baseName(path)) ? annotationsIn(text, host) : undefined;
   if (!annotations?.length) return undefined;
   const code = new VirtualCode(path, text);
+  code.isOptional = true;
   for (const number of [2454, 6133, 6196]) code.ignoredErrors.generated.add(number);
   for (const { name, type, patch, text: replacement } of annotations) {
     const alias = `$${name[0]}`;
     code.patch(patch.start, padded(text, patch, replacement));
-    const start = code.text.length;
     code.write(`type ${alias} = `).copy(type).write(`;\nvar ${alias}: ${alias};\n`);
     // The tag of a parameter does not check what the function returns.
     if (replacement.startsWith("@param")) code.anchor(`${alias} = `, type).derived(name, type).write(";\n");
-    code.scaffolds.push({ start, end: code.text.length });
   }
   return code;
 }

@@ -138,9 +138,13 @@ function writeProps(code: VirtualCode, script: Script): void {
   code.write("};\n");
 }
 
-function writeEvents(code: VirtualCode, { events }: Script): void {
+function writeEvents(code: VirtualCode, { events, macros }: Script): void {
   if (!events) {
-    code.write("type __Events = any;\n");
+    const type = macros.get("defineEmits")?.[0]?.typeArguments?.[0];
+    code.write("type __Events = ");
+    // The copy of a literal would declare other members.
+    if (!type || type.getText().includes("{")) code.write("any;\n");
+    else code.write("__Listeners<").derived(type.getText(), spanOf(type)).write(">;\n");
     return;
   }
   code.write("type __Events = {\n");

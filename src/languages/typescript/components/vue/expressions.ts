@@ -3,7 +3,7 @@ import type { Span } from "../../../../workspace/text-file.js";
 import { camelCase, insideQuotes, kebabCase } from "../spellings.js";
 import type { Spelling, VirtualCode } from "../virtual-code.js";
 import type { AutomaticNames } from "./nuxt.js";
-import { isEmitter, type Name, type Script } from "./script.js";
+import { holderOfMember, isEmitter, type Name, type Script } from "./script.js";
 
 /** The globals that Vue lets a template read. */
 const GLOBALS = new Set(
@@ -108,7 +108,8 @@ export class Expressions {
     if (this.#locals.includes(text)) return ["", ""];
     const kind = this.isBound(text) ? this.#script.bindings.get(text) : undefined;
     if (!kind && GLOBALS.has(text)) return ["", ""];
-    if (!kind && (this.#script.bindings.has(text) || !this.#automatic.useValue(name, true))) return ["__ctx.", ""];
+    if (!kind && (this.#script.bindings.has(text) || !this.#automatic.useValue(name, true)))
+      return [`${holderOfMember(text, this.#script)}.`, ""];
     if (kind !== "ref" && kind !== "plain" && !isCalled) this.mayBeRefs.add(text);
     return ["", kind === "ref" ? ".value" : ""];
   }

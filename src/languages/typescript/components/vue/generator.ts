@@ -19,6 +19,7 @@ import { attributeOf, textOf } from "./attributes.js";
 import { writeContract } from "./contract.js";
 import { Expressions, spanOfNode } from "./expressions.js";
 import { helpersFor } from "./helpers.js";
+import { withMountedProps } from "./mounted-props.js";
 import { AutomaticNames, generateForNuxt } from "./nuxt.js";
 import { readScript, type Script } from "./script.js";
 import { checkSetup } from "./setup-rules.js";
@@ -32,7 +33,9 @@ const MEANINGLESS_IN_SCRIPT = [1308, 1375, 1378];
 const STYLE_BINDING = /\bv-bind\(\s*(?:'([^']*)'|"([^"]*)"|([^'"()]*?))\s*\)/dg;
 
 export const generate: Generator = (path, text, host) =>
-  path.endsWith(".vue") ? generateComponent(path, text, host) : generateForNuxt(path, text, host);
+  path.endsWith(".vue")
+    ? generateComponent(path, text, host)
+    : withMountedProps(path, text, host, generateForNuxt(path, text, host));
 
 function parse(text: string, errors: CompilerError[]): ElementNode[] {
   const { children } = baseParse(text, {
@@ -69,10 +72,8 @@ function generateComponent(path: string, text: string, host: Host): VirtualCode 
 
   const tree = host.parse(code.text, code.isJsx);
   const script = readScript(tree);
-  const [setup] = code.scripts;
-  if (setup && hasSetup) checkSetup(code, tree, setup, script);
-  for (const { text: name, start } of script.events ?? [])
-    code.otherNames.set(start, { word: `on${pascalCase(name)}`, isUse: isKeyOfListener });
+  code.instanceScript = hasSetup ? code.scripts[0] : undefined;
+  if (code.instanceScript) checkSetup(code, tree, code.instanceScript, script);
   const automatic = new AutomaticNames(code, host);
   automatic.useFreeNames(tree, script.bindings);
   const writeTemplate = (into: VirtualCode): Expressions => {
@@ -94,6 +95,9 @@ function generateComponent(path: string, text: string, host: Host): VirtualCode 
   code.write("}\n");
 
   writeContract(code, script, hasSetup, emitted);
+  // An event that another file declares is known here only where it is emitted.
+  for (const { text: name, start } of script.events ?? [...script.emitted, ...emitted])
+    code.otherNames.set(start, { name, word: `on${pascalCase(name)}`, isUse: isKeyOfListener });
   if (path.endsWith(".ce.vue") || isDefinedAsElement(path, host))
     writeElementKeys(code, '__InstanceOf<typeof __component>["$props"] & __Events', { start: 0, end: 1 });
   writeTypeParameters(code, scripts[0], host, script);

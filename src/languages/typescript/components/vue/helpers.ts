@@ -43,13 +43,24 @@ const ALWAYS: Record<string, string> = {
   __registered: "function __registered<C>(_: unknown): C { throw 0; }",
   __unwrap: "function __unwrap<T>(_: T): asserts _ is __Unwrapped<T> {}",
   __each: `function __each<T>(_: T): (${ANY("T")}[] : T extends number ? [number, number, number] : T extends Iterable<infer V> ? [V, number, number] : T extends object ? [T[keyof T], keyof T, number] : never)[] { throw 0; }`,
-  __use: `function __use<C>(_: C): (props: __PropsOf<C> & Record<\`\${any}\`, unknown>) => __InstanceOf<C> { throw 0; }`,
+  // A library's generic component is a function, whose type parameters the second signature passes on.
+  __use: `function __use<C extends new (...a: any) => any>(_: C): __Tag<C>;
+function __use<P, R>(_: (props: P, ...a: any[]) => R): (props: P & __Attributes) => __Rendered<R>;
+function __use<C>(_: C): __Tag<C>;
+function __use(_: any): any {}`,
+  __Tag: "type __Tag<C> = (props: __PropsOf<C> & __Attributes) => __InstanceOf<C>;",
+  __Attributes: `type __Attributes = Record<\`\${any}\`, unknown>;`,
+  __Rendered:
+    'type __Rendered<R> = "__ctx" extends keyof R ? (NonNullable<R["__ctx"]> extends { props: infer P; slots: infer S } ? { $props: P; $slots: S } : any) : any;',
+  __propsOf: "function __propsOf<C>(_: C): __PropsOf<C> & Record<string, any> { throw 0; }",
   __PropsOf: `type __PropsOf<C> = ${ANY("C")} : [C] extends [new (...a: any) => { $props: infer P }] ? P : [C] extends [(props: infer P, ...a: any) => any] ? P : any;`,
   __InstanceOf: `type __InstanceOf<C> = ${ANY("C")} : [C] extends [new (...a: any) => infer I] ? I : any;`,
   __SlotsOf: `type __SlotsOf<I> = ${ANY("I")} : (I extends { $slots: infer S } ? S : {}) & Record<string, any>;`,
   __EventsOf: `type __EventsOf<I, F> = ${ANY("I")} : I extends { __events: infer E } ? E & Record<string, any> : F;`,
   __Listener:
     "type __Listener<I, K> = I extends { $props: infer P } ? (K extends keyof P ? NonNullable<P[K]> : any) : any;",
+  __Listeners:
+    "type __Listeners<E> = [keyof E] extends [never] ? any : { [K in keyof E]: E[K] extends unknown[] ? { h(...a: E[K]): unknown }['h'] : any };",
   __Native:
     'type __Native<K> = { h(event: K extends keyof HTMLElementEventMap ? HTMLElementEventMap[K] : any): unknown }["h"];',
   __first: `function __first<F>(_: F): ${ANY("F")} : NonNullable<F> extends (first: infer A, ...a: any) => any ? (unknown extends A ? any : A) : any { throw 0; }`,

@@ -5,7 +5,7 @@
 import * as ts from "typescript/ast";
 import { isQuoted, nameChildOf, spanOf, walk } from "../../syntax/nodes.js";
 import type { VirtualCode } from "../virtual-code.js";
-import { type Name, nameOf, type Script, variableOf } from "./script.js";
+import { holderOfMember, type Name, nameOf, type Script, variableOf } from "./script.js";
 
 /** In an expression of the template. */
 const READ = /(?<![\w$.'"])([\w$]+)\.([\w$]+)/g;
@@ -17,22 +17,33 @@ export function listedProps({ macros, options }: Script): Name[] | undefined {
 }
 
 export function writeMemberNames(code: VirtualCode, script: Script): void {
-  for (const read of readsOfListedProps(code, script)) code.write("void __ctx.").name(read.text, read).write(";\n");
+  const mapped = script.storeKeys.filter(({ isMember }) => isMember).map(({ key }) => key.text);
+  const listed = listedProps(script)?.map(({ text }) => text) ?? [];
+  for (const read of readsOfMembers(code, script, [...listed, ...mapped])) {
+    if (mapped.includes(read.text)) code.followed.push(read);
+    code
+      .write(`void ${holderOfMember(read.text, script)}.`)
+      .name(read.text, read)
+      .write(";\n");
+  }
+  for (const { store, key } of script.storeKeys) {
+    code.followed.push(spanOf(key));
+    code.write("void ").derived(store.text, spanOf(store)).write("().").name(key.text, nameOf(key)).write(";\n");
+  }
   const watchers = script.options.get("watch");
   for (const watcher of watchers && ts.isObjectLiteralExpression(watchers) ? watchers.properties : []) {
     const key = ts.isShorthandPropertyAssignment(watcher) ? undefined : nameChildOf(watcher);
     const path = key && nameOf(key);
     if (!key || !path || !/^[\w$]+(?:\.[a-z_$][\w$]*)*$/i.test(path.text)) continue;
     code.followed.push(spanOf(key));
-    code.write("void __ctx");
+    code.write(`void ${holderOfMember(path.text.replace(/\..*/, ""), script)}`);
     for (const { 0: part, index } of path.text.matchAll(/[^.]+/g))
       code.write("?.").name(part, { start: path.start + index, end: path.start + index + part.length });
     code.write(";\n");
   }
 }
 
-function readsOfListedProps(code: VirtualCode, script: Script): Name[] {
-  const names = listedProps(script)?.map(({ text }) => text) ?? [];
+function readsOfMembers(code: VirtualCode, script: Script, names: readonly string[]): Name[] {
   const [macro] = script.macros.get("defineProps") ?? [];
   const scope = macro ? macro.getSourceFile() : script.defaultExport;
   const holder = macro ? variableOf(macro)?.text : "this";

@@ -1,6 +1,7 @@
 import * as ts from "typescript/ast";
 import type { Span } from "../../../../workspace/text-file.js";
 import { isQuoted, spanOf, unwrap, walk } from "../../syntax/nodes.js";
+import { type StoreKey, storeKeysIn } from "./store-keys.js";
 
 /** How a template reads a variable: through `.value`, as it is, or whichever its type asks for. */
 export type BindingKind = "ref" | "plain" | "unknown";
@@ -22,6 +23,7 @@ export interface Script {
   defaultExport: ts.ExportAssignment | undefined;
   /** The properties of the exported options object. */
   options: Map<string, ts.Expression>;
+  storeKeys: StoreKey[];
   /** Undefined where they are declared by a type of another file. */
   events: EventDeclaration[] | undefined;
   /** The variable that `defineEmits` gives. */
@@ -41,6 +43,7 @@ export function readScript(tree: ts.SourceFile): Script {
     macros: new Map(),
     defaultExport: undefined,
     options: new Map(),
+    storeKeys: [],
     events: [],
     emitter: undefined,
     emitted: [],
@@ -62,6 +65,7 @@ export function readScript(tree: ts.SourceFile): Script {
   const options = exported && ts.isCallExpression(exported) ? exported.arguments[0] : exported;
   for (const property of options && ts.isObjectLiteralExpression(options) ? options.properties : [])
     if (ts.isPropertyAssignment(property)) script.options.set(property.name.getText(), property.initializer);
+  script.storeKeys = storeKeysIn(script.options);
 
   const [emits] = script.macros.get("defineEmits") ?? [];
   const declared = emits ? (emits.typeArguments?.[0] ?? emits.arguments[0]) : script.options.get("emits");
@@ -73,6 +77,12 @@ export function readScript(tree: ts.SourceFile): Script {
     if (first && isQuoted(first)) script.emitted.push(nameOf(first));
   });
   return script;
+}
+
+/** What a member of the component is looked up in: the store that it is mapped from, or else the instance. */
+export function holderOfMember(name: string, { storeKeys }: Script): string {
+  const mapped = storeKeys.find(({ key, isMember }) => isMember && key.text === name);
+  return mapped ? `${mapped.store.text}()` : "__ctx";
 }
 
 export function isEmitter(callee: string, { emitter }: Script): boolean {

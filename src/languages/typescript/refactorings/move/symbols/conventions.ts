@@ -2,6 +2,7 @@
 
 import type { Target } from "../../../../../model/target.js";
 import { symbolsOf, targetAt } from "../../../../api/symbols.js";
+import { isComponentFile } from "../../../components/virtual-files.js";
 import { isListed } from "../../../frameworks/framework.js";
 import { directiveOf } from "../../../modules/bundler-directives.js";
 import { loadedFilesIn } from "../../../modules/loaded-files.js";
@@ -20,7 +21,7 @@ export function takesNoExports({ context, source }: Job): boolean {
   const isClosed = loadedFilesIn(context)
     .needed(source.path)
     .some(({ rule }) => rule.forbidsOthers);
-  return isClosed || directiveOf(source.sourceFile) === "use server";
+  return isClosed || isComponentFile(source.path) || directiveOf(source.sourceFile) === "use server";
 }
 
 /** The same move in a twin of the source, to a new twin of the destination. */

@@ -18,6 +18,7 @@ import type { Context, DraftContext } from "../../../../api/language.js";
 import type { MoveSymbolsRequest } from "../../../../api/refactorings.js";
 import { isComponent } from "../../../../shared/text/file-kinds.js";
 import { viewOf } from "../../../compiler/compiler.js";
+import { virtualCodeIn } from "../../../components/virtual-files.js";
 import { isScript } from "../../../modules/globals.js";
 import { modulesNaming } from "../../../modules/importers.js";
 import { type Module, Modules } from "../../../modules/modules.js";
@@ -102,7 +103,8 @@ export function startMove(
   const view = viewOf(context);
   const modules = new Modules(context);
   const [source] = modules.adopt(new Map([[from, view.open(from).sourceFile]])) as [Module];
-  const moving = new MovingCode(source, targets, modules.layout.ownerOf(from)?.config?.options ?? {});
+  const options = modules.layout.ownerOf(from)?.config?.options ?? {};
+  const moving = new MovingCode(source, targets, options, virtualCodeIn(context.snapshot, from)?.source.length);
   const importers = [
     ...new Set([...modulesNaming(context, modules, from), ...modules.findAll(view.graph.importersOf(path))]),
   ];

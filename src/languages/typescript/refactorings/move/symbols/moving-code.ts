@@ -26,9 +26,9 @@ export class MovingCode {
   readonly isWholeFile: boolean;
   readonly #units: Unit[];
 
-  constructor(source: Module, targets: readonly Target[] | "all", options: JsxOptions) {
+  constructor(source: Module, targets: readonly Target[] | "all", options: JsxOptions, writtenEnd?: number) {
     this.source = source;
-    this.#units = unitsOf(source, options);
+    this.#units = unitsOf(source, options, writtenEnd);
     this.isWholeFile = targets === "all";
     this.asked = new Set(targets === "all" ? [] : targets.map((target) => this.#nameOf(target)));
     for (const name of this.isWholeFile ? this.moved.flatMap(({ names }) => names) : this.asked) this.#take(name);

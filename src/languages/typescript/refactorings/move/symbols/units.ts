@@ -26,11 +26,15 @@ interface JsxFactories {
   fragment: Variable | undefined;
 }
 
-export function unitsOf(source: Module, options: JsxOptions): Unit[] {
+/** `writtenEnd` is where a component's own text ends. What is declared after it, such as a rune, never moves. */
+export function unitsOf(source: Module, options: JsxOptions, writtenEnd = Infinity): Unit[] {
   const jsx = jsxFactoriesOf(source, options);
+  const isWritten = ({ variable }: Use): boolean =>
+    (variable?.declarations[0]?.pos ?? 0) <= writtenEnd || source.bindingOf(variable) !== undefined;
   return source.sourceFile.statements
     .filter((statement) => !isReparsed(statement))
-    .flatMap((statement) => partsOf(statement).map((node) => unitOf(source, statement, node, jsx)));
+    .flatMap((statement) => partsOf(statement).map((node) => unitOf(source, statement, node, jsx)))
+    .map((unit) => ({ ...unit, uses: unit.uses.filter(isWritten) }));
 }
 
 export function isAmbient({ statement }: Unit): boolean {

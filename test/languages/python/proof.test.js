@@ -51,6 +51,8 @@ class Till:
   "by_relay.py": "from shop.deep import safe\n\nprint(safe.till.RATE + safe.give(1))\n",
   "by_value.py": "from shop import fees\n\ndef pick():\n    return fees\n",
   "by_inference.py": "from by_value import pick\n\nprint(pick().levy() + 1)\n",
+  "by_relayed_value.py": "from shop.deep.safe import till\n\nheld = [till]\nprint(held[0].first([1]))\n",
+  "by_member.py": "class Bill:\n    vat = 1\n\ndef due(bill: Bill):\n    return bill.vat + Bill().vat\n",
   "by_comment.py": "from shop import Till\n\nmine = None  # type: Till | None\n",
   "by_string.py":
     'from typing import TypeAlias\nfrom shop.till import Till\n\nAlias: TypeAlias = "Till"\nkept: Alias = Till()\n',
@@ -125,7 +127,9 @@ test("whatever is proven, a check of every file confirms, for right changes and 
 });
 
 test("renames of globals and modules, alone or chained, start no server", async () => {
-  const { call } = openSession(FILES, { isCold: true });
+  const { "by_relayed_value.py": _, ...files } = FILES;
+  const settings = '[tool.pyright]\npythonVersion = "3.10"\ninclude = ["shop"]\n';
+  const { call } = openSession({ ...files, "pyproject.toml": settings }, { isCold: true });
   const steps = [
     { tool: "rename_plan", args: { path: "shop/till.py", symbol: "first", new_name: "head" } },
     { tool: "rename_plan", args: { path: "shop/till.py", symbol: "change.owed", new_name: "due" } },
@@ -135,6 +139,17 @@ test("renames of globals and modules, alone or chained, start no server", async 
     const { verification } = await call(tool, args);
     expect(verification).toMatchObject({ status: "passed", files_proven: verification.files_checked });
   }
+  expect((await call("health_check", { include_details: true })).lsp_servers).toEqual([]);
+});
+
+test("a member with the name of a global starts no server, where no module is used as a value", async () => {
+  const files = {
+    "till.py": "def first(items):\n    return items[0]\n",
+    "main.py": "import till\n\ndef head_of(queue):\n    return till.first([queue.first])\n",
+  };
+  const { call } = openSession(files, { isCold: true });
+  const { verification } = await call("rename_plan", { path: "till.py", symbol: "first", new_name: "head" });
+  expect(verification).toMatchObject({ status: "passed", files_proven: 2 });
   expect((await call("health_check", { include_details: true })).lsp_servers).toEqual([]);
 });
 

@@ -1,6 +1,6 @@
 import { baseName } from "../../../../workspace/paths.js";
 import { stemOf } from "../../modules/modules.js";
-import type { SourceFile } from "../../projects/project.js";
+import type { Project, SourceFile } from "../../projects/project.js";
 import { calledNameOf } from "../../syntax/nodes.js";
 import type { Use } from "./users.js";
 
@@ -9,11 +9,15 @@ const ONLY_INSPECTS =
   /^((get|set|has|del)attr|object|dict|vars|dir|getmembers|reload|testmod|DocTestSuite|print|isinstance|spy|files|get(source)?file|assert\w*)$/;
 
 /** The places where a module is used as a value, so that its names may be taken from it anywhere. */
-export function escapesOf(home: SourceFile): Use[] {
-  const stem = stemOf(home.path);
+export function escapesOf({ project, path }: SourceFile): Use[] {
+  return escapesOfStem(project, stemOf(path));
+}
+
+/** Also for a package that has no file of its own. */
+export function escapesOfStem(project: Project, stem: string): Use[] {
   const segments = stem.split("/");
-  return home.remember("escapes", () =>
-    home.project.mentioning(baseName(stem)).flatMap((file) =>
+  return project.remember(`escapes of ${stem}`, () =>
+    project.mentioning(baseName(stem)).flatMap((file) =>
       (file.mayBindModule(stem) ? file.imports : []).flatMap((entry) => {
         if (!segments.some((segment) => entry.imported.includes(segment))) return [];
         const module = file.boundModuleOf(entry);

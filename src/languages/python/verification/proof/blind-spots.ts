@@ -7,6 +7,7 @@ import { namesModule, TAKES_ATTRIBUTE_NAME } from "../../semantics/uses/spelled-
 import type { Occurrence } from "../../syntax/names.js";
 import { calledNameOf, IMPORTS, listedExports } from "../../syntax/nodes.js";
 import { DIRECTIVE } from "./alignment.js";
+import { mayValueOffer } from "./module-values.js";
 import { chainAt } from "./routes.js";
 
 const TYPE_SYNTAX = /^(?!.*\w\s+\w)[\p{ID_Continue}\s.,|*[\]()'"]+$/su;
@@ -21,8 +22,17 @@ export function hasLooseAttribute(file: SourceFile, word: string): boolean {
   return findWord(file.root.source, word).some((offset) => {
     const node = file.root.at(offset);
     if (!node.is("identifier") || node.closest(...IMPORTS) || node.fills("keyword_argument", "name")) return false;
-    return !headAt(file, offset);
+    return !headAt(file, offset) && (startsAtImport(file, node) || mayValueOffer(file.project, word));
   });
+}
+
+/** Also true for a name that follows no dot, about which nothing is known. */
+function startsAtImport(file: SourceFile, name: TreeNode): boolean {
+  let head = name.fills("attribute", "attribute") ? name.parent : undefined;
+  if (!head) return true;
+  while (head?.is("attribute")) head = head.parts[0];
+  const variable = file.names.at(head)?.variable;
+  return variable !== undefined && (variable.writes.length === 0 || file.importsOf(variable).length > 0);
 }
 
 /** `# type: Till`, and a string that may be a forward reference or must repeat a name, as in `TypeVar("T")`. */

@@ -9,6 +9,10 @@ import { isStandardModule } from "../../modules/standard-library.js";
 import { extraRootsOf } from "../../projects/environment.js";
 import type { Project, SourceFile } from "../../projects/project.js";
 
+/** The lines of settings under which every file is checked alike. One that is not included is checked all the same. */
+const ALIKE_FOR_ALL_FILES =
+  /^\s*(\[tool\.pyright\]|(python(Version|Platform)|include)\s*=\s*("[^"]*"|\[[^\]]*\])|typeCheckingMode\s*=\s*"(basic|standard)")?\s*(#.*)?$/;
+
 /**
  * Whether the checker can find no other module of the workspace for an import. Where one end of it `hasMoved`, the
  * checker must also be sure to find this one.
@@ -38,11 +42,13 @@ export function unreadModulesOf(project: Project): ReadonlySet<string> {
   });
 }
 
-/** The text of the project's settings for the checker, if it has any. */
+/** The text of the project's settings for the checker, if a file's name or place may matter to them. */
 export function checkerConfigOf(snapshot: Snapshot): string | undefined {
   const toml = snapshot.tryDocument("pyproject.toml")?.text ?? "";
   const sections = toml.split(/^(?=\[)/m).filter((section) => /^\[+\s*tool(\s*\]|.*pyright)|^tool\./m.test(section));
-  return snapshot.tryDocument("pyrightconfig.json")?.text ?? (sections.join("") || undefined);
+  const json = snapshot.tryDocument("pyrightconfig.json")?.text;
+  const lines = sections.flatMap((section) => section.split(/\r?\n/));
+  return json ?? (lines.every((line) => ALIKE_FOR_ALL_FILES.test(line)) ? undefined : sections.join(""));
 }
 
 function stemsEndingIn(project: Project, ending: string): string[] {

@@ -10,6 +10,7 @@ import type { PythonImport } from "../../modules/read-imports.js";
 import type { Project, SourceFile } from "../../projects/project.js";
 import type { Occurrence, Variable } from "../../syntax/names.js";
 import { joinsRun } from "./alignment.js";
+import { mayValueOffer } from "./module-values.js";
 import { isResolvedForCertain } from "./resolution.js";
 
 export interface Target {
@@ -186,7 +187,8 @@ export class Routes {
   #step(holder: Target, name: string, isDeep: boolean): Target[] {
     if (holder.module && isDeep) return via(holder, this.ofMember(holder.module, name));
     const { route, mayBeModule = false } = holder;
-    const isDoubtful = holder.isDoubtful || (mayBeModule && this.#state.words.has(name));
+    const { project, words } = this.#state;
+    const isDoubtful = holder.isDoubtful || (mayBeModule && words.has(name) && mayValueOffer(project, name));
     return [{ route: `${route}.${name}`, mayBeModule: mayBeModule || !/(^|> )library /.test(route), isDoubtful }];
   }
 

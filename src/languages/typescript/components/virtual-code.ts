@@ -108,6 +108,8 @@ export class VirtualCode {
   readonly otherNames = new Map<number, OtherName>();
   /** The name by which a framework offers this component to others. */
   automaticName: string | undefined;
+  /** Or the config by which it may get such a name, in a way that is not known. */
+  namingConfig: string | undefined;
   /** The text of the other files that mappings lead into, such as an external template. */
   readonly templates = new Map<string, string>();
   /** The compiler's codes that mean nothing here, in scripts and in generated code. */

@@ -28,8 +28,12 @@ export const nuxt: Framework = {
     known: [
       "@nuxt/devtools",
       "@nuxt/eslint",
+      "@nuxt/fonts",
+      "@nuxt/icon",
       "@nuxt/image",
       "@nuxt/test-utils/module",
+      "@nuxt/ui",
+      "@nuxtjs/color-mode",
       "@nuxtjs/html-validator",
       "@nuxtjs/i18n",
       "@unocss/nuxt",

@@ -20,7 +20,7 @@ const MAY_HOLD_PATTERN =
 const LOADER = /^(import|require|import\.meta\.glob\w*|require\.context)$/;
 const GLOB = /^(?=.*\*)(?=.*(\/|\*\.))(?!(\*|image|text|audio|video|application)\/\*$)[^\s:]+$/;
 /** Under these keys a glob picks the files that a rule applies to, and loads none. */
-const FILTER_KEY = /^(files|content|watch\w*|\w*(include|exclude|ignore|coverage)\w*)$/i;
+const FILTER_KEY = /^(files|content|clientFiles|ssrFiles|watch\w*|\w*(include|exclude|ignore|coverage)\w*)$/i;
 const OUTPUT_FOLDER = /(?<=^|\/)(dist|build|out)\//;
 /** Stands for a computed part, until the rest has been escaped. */
 const HOLE = "\0";
@@ -106,7 +106,7 @@ function findPatterns(context: Context, path: string, sourceFile: ts.SourceFile)
         return add(LOADER.test(callee) ? "loader" : "computed", node, fromOwnFolder(globOf(below)));
       const { target } = own.get(node) ?? {};
       const isFolder = target !== undefined && !isWithin(path, target) && context.snapshot.isDirectory(target);
-      if (/readdir/i.test(callee) || isFolder)
+      if (/readdir/i.test(callee) || (isFolder && !isAlias(node)))
         return add("computed", node, fromOwnFolder(joinPaths(escaped(below), isFolder ? "**" : "*")));
       return false;
     }
@@ -215,6 +215,11 @@ function contextReadings(path: string, call: ts.CallExpression | ts.NewExpressio
   const depth = recursive?.kind === ts.SyntaxKind.FalseKeyword ? "" : "**/";
   const isPlain = !/[|(]/.test(filter?.getText() ?? "");
   return [readingOf(parentOf(path), `${escaped(folder.text)}/${depth}*${isPlain ? (ending ?? "") : ""}`, true)];
+}
+
+/** A bundler's alias loads nothing by itself: each import that goes through it spells its file. */
+function isAlias(node: ts.Node): boolean {
+  return !!ts.findAncestor(node, (each) => ts.isPropertyAssignment(each) && each.name.getText() === "alias");
 }
 
 function isFilter(node: ts.Node): boolean {

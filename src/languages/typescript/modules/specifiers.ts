@@ -2,7 +2,7 @@ import path from "node:path";
 import { baseName, isWithin, joinPaths, parentOf, rebase } from "../../../workspace/paths.js";
 import type { Context } from "../../api/language.js";
 import { isRelative, relativePath } from "../../shared/text/relative-paths.js";
-import { virtualCodeIn } from "../components/virtual-files.js";
+import { isComponentFile, virtualCodeIn } from "../components/virtual-files.js";
 import { isPathKind, resolveSpecifiers, type SpecifierUse, splitQuery } from "../modules/resolution.js";
 import { nearestProject, type Route, routesFrom, translate } from "../modules/routes.js";
 import { type Mirror, mirrorOf, sourceOfOutput } from "../projects/built-output.js";
@@ -127,6 +127,13 @@ export function specifierFor(
 ): string {
   const layout = layoutOf(context);
   const project = layout.ownerOf(from) ?? nearestProject(layout, from);
+  const written = (style: SpecifierStyle): string =>
+    specifierCandidates(
+      layout,
+      from,
+      target,
+      isComponentFile(target) ? { ...style, ending: "source" } : style,
+    )[0] as string;
   const isAlike = (file: string): boolean => isJavaScript(file) === isJavaScript(from);
   const neighbours = (project?.roots ?? [])
     .filter(isAlike)
@@ -145,7 +152,7 @@ export function specifierFor(
       .filter(({ path }) => models.includes(path))
       .map((example) => styleOfSpecifier(layout, example, example.target))
       .find(({ mirror }) => mirror && isWithin(target, mirror.sources) && !isWithin(from, mirror.sources));
-    if (built) return specifierCandidates(layout, from, target, built)[0] as string;
+    if (built) return written(built);
     const nearest = inward
       .filter(({ path, specifier }) => sourceOfOutput(layout, path, specifier) === undefined)
       .filter((example) => layout.packageOf(example.target) === layout.packageOf(example.path))
@@ -154,10 +161,9 @@ export function specifierFor(
     const style = styleOfSpecifier(layout, nearest, nearest.target);
     // An alias for one file says nothing of how others are named.
     if (style.route?.includes("*") === false) continue;
-    return specifierCandidates(layout, from, target, { ...style, crossesPackages: false })[0] as string;
+    return written({ ...style, crossesPackages: false });
   }
-  const style = { route: undefined, ending: usualEnding(layout, from), index: "", crossesPackages: false } as const;
-  return specifierCandidates(layout, from, target, style)[0] as string;
+  return written({ route: undefined, ending: usualEnding(layout, from), index: "", crossesPackages: false });
 }
 
 /** What works in a file's project, where no example shows it. */

@@ -14,6 +14,7 @@ import { isComponentFile } from "../components/virtual-files.js";
 import { specifierFor } from "../modules/specifiers.js";
 import { isSourceFile } from "../syntax/file-types.js";
 import { importLanding } from "./edits.js";
+import { respellGeneratedKeys } from "./generated-typings.js";
 import { type Projection, projectionOf } from "./projection.js";
 
 /** Keeps each name that a framework imports leading to a file that the step moves. */
@@ -24,8 +25,15 @@ export async function followAutomaticImports(
 ): Promise<void> {
   const { changes } = context.draft;
   const edits = [...drafted.edits()];
-  const movesSymbols = context.draft.subjects.some(({ change }) => change === "moved");
+  const { subjects } = context.draft;
+  respellGeneratedKeys(context, new Map(subjects.flatMap(({ name, newName }) => (newName ? [[name, newName]] : []))));
+  const movesSymbols = subjects.some(({ change }) => change === "moved");
   if (changes.moves.length + changes.deleted.size === 0 && !movesSymbols) return;
+  for (const { path, namingConfig } of before.codes) {
+    if (namingConfig === undefined || changes.pathAfter(path) === path) continue;
+    const message = `This config may name a tag after the path of ${path}.`;
+    context.draft.gaps.push({ code: "loaded_by_convention", message, path: namingConfig });
+  }
   const users = before.codes.filter(
     ({ automaticImports, automaticName }) => automaticImports.length > 0 || automaticName,
   );
@@ -56,8 +64,10 @@ export async function followAutomaticImports(
   }
   for (const { path, automaticName } of users) {
     const now = changes.pathAfter(path);
-    if (automaticName && (now === undefined || after.codeOf(now)?.automaticName !== automaticName))
-      reportOldName(context, path, automaticName, imported);
+    const name = now === undefined ? undefined : after.codeOf(now)?.automaticName;
+    if (!automaticName || name === automaticName) continue;
+    if (name) respellGeneratedKeys(context, new Map([[automaticName, name]]));
+    reportOldName(context, path, automaticName, imported);
   }
 }
 

@@ -2,7 +2,7 @@ import { type ExpressionNode, type SimpleExpressionNode, walkIdentifiers } from 
 import type { Span } from "../../../../workspace/text-file.js";
 import { camelCase, insideQuotes, kebabCase } from "../spellings.js";
 import type { Spelling, VirtualCode } from "../virtual-code.js";
-import type { AutomaticNames } from "./nuxt.js";
+import type { AutomaticNames } from "./automatic-names.js";
 import { holderOfMember, isEmitter, type Name, type Script } from "./script.js";
 
 /** The globals that Vue lets a template read. */

@@ -16,11 +16,11 @@ import type { Generator, Host } from "../framework.js";
 import { kebabCase, pascalCase } from "../spellings.js";
 import { isCode, VirtualCode } from "../virtual-code.js";
 import { attributeOf, textOf } from "./attributes.js";
+import { AutomaticNames, withAutomaticImports } from "./automatic-names.js";
 import { writeContract } from "./contract.js";
 import { Expressions, spanOfNode } from "./expressions.js";
 import { helpersFor } from "./helpers.js";
 import { withMountedProps } from "./mounted-props.js";
-import { AutomaticNames, generateForNuxt } from "./nuxt.js";
 import { readScript, type Script } from "./script.js";
 import { checkSetup } from "./setup-rules.js";
 import { TemplateWriter } from "./template.js";
@@ -35,7 +35,7 @@ const STYLE_BINDING = /\bv-bind\(\s*(?:'([^']*)'|"([^"]*)"|([^'"()]*?))\s*\)/dg;
 export const generate: Generator = (path, text, host) =>
   path.endsWith(".vue")
     ? generateComponent(path, text, host)
-    : withMountedProps(path, text, host, generateForNuxt(path, text, host));
+    : withMountedProps(path, text, host, withAutomaticImports(path, text, host));
 
 function parse(text: string, errors: CompilerError[]): ElementNode[] {
   const { children } = baseParse(text, {

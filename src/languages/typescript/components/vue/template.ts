@@ -17,8 +17,8 @@ import type { Host } from "../framework.js";
 import { camelCase, kebabCase, pascalCase } from "../spellings.js";
 import type { VirtualCode } from "../virtual-code.js";
 import { Attributes, argumentOf, attributeOf, directiveOf, textOf } from "./attributes.js";
+import type { AutomaticNames } from "./automatic-names.js";
 import { type Expressions, spanOfNode } from "./expressions.js";
-import type { AutomaticNames } from "./nuxt.js";
 import { specifierOfRegistered } from "./registered.js";
 import type { Name, Script } from "./script.js";
 

@@ -1,15 +1,20 @@
-// The names that Nuxt imports by itself: https://nuxt.com/docs/4.x/guide/concepts/auto-imports
+// The names that Nuxt or a plugin imports by itself: https://nuxt.com/docs/4.x/guide/concepts/auto-imports
 
+import picomatch from "picomatch";
 import * as ts from "typescript/ast";
 import { baseName, isWithin, joinPaths, parentOf } from "../../../../workspace/paths.js";
 import { hasModifier } from "../../syntax/nodes.js";
 import type { Host, Table } from "../framework.js";
+import { pascalCase } from "../spellings.js";
 import { bindingsOf } from "./script.js";
+import { type Scans, scansOfPlugins } from "./unplugins.js";
 
-export interface NuxtApp {
+export interface App {
   root: string;
   /** Its components are named as Nuxt does by default, or by their files alone. Otherwise they are left to its typings. */
   naming: "path" | "file" | undefined;
+  /** Only where plugins import, and not Nuxt. */
+  scans?: Scans;
 }
 
 export interface AutomaticExport {
@@ -41,7 +46,15 @@ export function pathIn(root: string, path: string): string {
 }
 
 /** By folder. */
-export const nuxtApps: Table<NuxtApp> = (files, host) =>
+export const apps: Table<App> = (files, host) =>
+  new Map([
+    ...[...scansOfPlugins(files, host)].map(
+      ([root, scans]) => [root, { root, naming: scans.unread ? undefined : "file", scans }] as const,
+    ),
+    ...nuxtApps(files, host),
+  ]);
+
+const nuxtApps: Table<App> = (files, host) =>
   new Map(
     files
       .filter((file) => CONFIG.test(baseName(file)) && !/(^|\/)layers\/[^/]+$/.test(parentOf(file)))
@@ -59,14 +72,17 @@ export const nuxtApps: Table<NuxtApp> = (files, host) =>
 /** By `keyOf` a name, and under the empty name all of a side's names. */
 export const automaticExports: Table<Record<string, AutomaticExport>> = (files, host) => {
   const table = new Map<string, Record<string, AutomaticExport>>();
-  const roots = new Set(files.filter((file) => CONFIG.test(baseName(file))).map(parentOf));
-  for (const app of [...roots].flatMap((root) => host.lookUp(nuxtApps, root) ?? [])) {
+  const roots = new Set(
+    files.filter((file) => CONFIG.test(baseName(file)) || baseName(file) === "package.json").map(parentOf),
+  );
+  for (const app of [...roots].flatMap((root) => host.lookUp(apps, root) ?? [])) {
     const { root } = app;
     const hasStores = /@pinia\/nuxt/.test(host.read(joinPaths(root, "package.json")) ?? "");
     for (const side of ["app", "server", "components"] as const) {
       const all: Record<string, AutomaticExport> = {};
-      for (const target of files.filter((file) => isWithin(file, root) && SCANNED[side].test(pathIn(root, file)))) {
-        if (baseName(parentOf(target)) === "stores" && side === "app" && !hasStores) continue;
+      const isScanned = scannerOf(app, side);
+      for (const target of files.filter((file) => isWithin(file, root) && isScanned(pathIn(root, file)))) {
+        if (baseName(parentOf(target)) === "stores" && side === "app" && !hasStores && !app.scans) continue;
         for (const [name, exported, isType] of side === "components"
           ? componentNames(app, target)
           : exportsOf(target, host, new Set())) {
@@ -80,11 +96,20 @@ export const automaticExports: Table<Record<string, AutomaticExport>> = (files, 
   return table;
 };
 
+function scannerOf({ scans }: App, side: Side): (path: string) => boolean {
+  if (!scans) return (path) => SCANNED[side].test(path);
+  if (side === "components") return picomatch(scans.components);
+  const matches = picomatch(side === "app" ? scans.modules : []);
+  return (path) => matches(path) && new RegExp(SCRIPT).test(path);
+}
+
 type Export = [name: string, exported: string, isType: boolean];
 
 /** components/base/foo/FooButton.vue is BaseFooButton, since the words that its folders end with are not repeated. */
-export function componentNameOf({ root, naming }: NuxtApp, target: string): string | undefined {
-  if (!naming || !SCANNED.components.test(pathIn(root, target))) return undefined;
+export function componentNameOf(app: App, target: string): string | undefined {
+  const { root, naming, scans } = app;
+  if (!naming || !scannerOf(app, "components")(pathIn(root, target))) return undefined;
+  if (scans) return pascalCase(baseName(target.replace(/(\/index)?\.vue$/i, "")));
   const wordsOf = (text: string): string[] =>
     text
       .split(/[-_./ ]|(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/)
@@ -103,9 +128,11 @@ export function componentNameOf({ root, naming }: NuxtApp, target: string): stri
   return /^[A-Z][\w$]*$/.test(name) ? name : undefined;
 }
 
-function componentNames(app: NuxtApp, target: string): Export[] {
+function componentNames(app: App, target: string): Export[] {
   const name = componentNameOf(app, target);
-  return name === undefined ? [] : [name, `Lazy${name}`].map((each) => [each, "default", false]);
+  return name === undefined
+    ? []
+    : [name, ...(app.scans ? [] : [`Lazy${name}`])].map((each) => [each, "default", false]);
 }
 
 function exportsOf(path: string, host: Host, seen: Set<string>): Export[] {

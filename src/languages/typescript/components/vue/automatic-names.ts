@@ -1,4 +1,4 @@
-// Nuxt's automatic imports are written out after a file's own text, where the rest of Mortise sees plain imports.
+// Automatic imports are written out after a file's own text, where the rest of Mortise sees plain imports.
 
 import * as ts from "typescript/ast";
 import { ancestorsOf, baseName, joinPaths, parentOf } from "../../../../workspace/paths.js";
@@ -9,35 +9,35 @@ import type { Host } from "../framework.js";
 import { pascalCase } from "../spellings.js";
 import { VirtualCode } from "../virtual-code.js";
 import {
+  type App,
   type AutomaticExport,
+  apps,
   automaticExports,
   componentNameOf,
   keyOf,
-  type NuxtApp,
-  nuxtApps,
   pathIn,
   SCANNED,
   type Side,
-} from "./nuxt-tables.js";
+} from "./automatic-exports.js";
 import { bindingsOf, type Name } from "./script.js";
 
 /** Nuxt's own configs and modules run before there is anything to import. */
 const NOT_TRANSFORMED = /^(modules\/|[^/]*(?<!app)\.config\.\w+$)/;
 
-function appOf(path: string, host: Host): NuxtApp | undefined {
+function appOf(path: string, host: Host): App | undefined {
   for (const folder of ancestorsOf(path)) {
-    const app = host.lookUp(nuxtApps, folder);
+    const app = host.lookUp(apps, folder);
     if (app) return app;
   }
   return undefined;
 }
 
-function exportsIn(host: Host, app: NuxtApp, side: Side, name = ""): Map<string, AutomaticExport> {
+function exportsIn(host: Host, app: App, side: Side, name = ""): Map<string, AutomaticExport> {
   return new Map(Object.entries(host.lookUp(automaticExports, keyOf(app.root, side, name)) ?? {}));
 }
 
-function sideOf({ root }: NuxtApp, path: string): Side {
-  return /^(layers\/[^/]+\/)?server\//.test(pathIn(root, path)) ? "server" : "app";
+function sideOf({ root, scans }: App, path: string): Side {
+  return !scans && /^(layers\/[^/]+\/)?server\//.test(pathIn(root, path)) ? "server" : "app";
 }
 
 function nameOfFile(path: string): string {
@@ -52,7 +52,7 @@ function specifierOf(from: string, target: string): string {
 export class AutomaticNames {
   readonly #code: VirtualCode;
   readonly #host: Host;
-  readonly #app: NuxtApp | undefined;
+  readonly #app: App | undefined;
   readonly #used = new Map<string, { use: Span; side: Side; found: AutomaticExport }>();
 
   #itself: Name | undefined;
@@ -102,6 +102,7 @@ export class AutomaticNames {
   writeImports(): void {
     const code = this.#code;
     code.automaticName = this.#app && componentNameOf(this.#app, code.path);
+    code.namingConfig = code.path.endsWith(".vue") ? this.#app?.scans?.unread : undefined;
     if (this.#itself) {
       const { text: name } = this.#itself;
       code.derived(`import ${name} from ${specifierOf(code.path, code.path)};\n`, this.#itself);
@@ -150,9 +151,9 @@ function isFree(node: ts.Identifier): boolean {
   });
 }
 
-export function generateForNuxt(path: string, text: string, host: Host): VirtualCode | undefined {
+export function withAutomaticImports(path: string, text: string, host: Host): VirtualCode | undefined {
   const app = appOf(path, host);
-  if (!app) return undefined;
+  if (!app || app.scans?.modules.length === 0) return undefined;
   const code = new VirtualCode(path, text);
   if (pathIn(app.root, path).startsWith(".nuxt/")) return withoutOwnNames(code, app, host);
   const tree = host.parse(text, path.endsWith("x"));
@@ -163,7 +164,7 @@ export function generateForNuxt(path: string, text: string, host: Host): Virtual
 }
 
 /** Nuxt writes its typings anew at each start, so what they say of the application's files must not outlive a change. */
-function withoutOwnNames(code: VirtualCode, app: NuxtApp, host: Host): VirtualCode {
+function withoutOwnNames(code: VirtualCode, app: App, host: Host): VirtualCode {
   const { path, source } = code;
   for (const { 0: line, 1: specifier = "", index } of source.matchAll(
     /^.*?(?:import\(|from )["'](\.\.\/[^"']+)["'].*/gm,

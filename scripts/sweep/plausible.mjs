@@ -18,24 +18,33 @@ const DECLARES_KEYS = /^(defineProps|defineStore|reactive|ref|\$state|signal)$/;
 const PLATFORM_TYPES = /^(ImportMeta|ImportMetaEnv|Window|Navigator|Document)$/;
 
 /** The modules that Django and Python's tools find by name, and those of them whose variables they read. */
-const FOUND_MODULE = /(^|\/)(manage|settings|urls|[aw]sgi|apps|models|admin|conftest|setup)\.py$/;
-const READ_MODULE = /(^|\/)(settings|urls|[aw]sgi)\.py$/;
+const FOUND_MODULE =
+  /(^|\/)(manage|settings|urls|[aw]sgi|apps|models|admin|conftest|setup|conf|(templatetags|management\/commands)\/\w+)\.py$/;
+const READ_MODULE = /(^|\/)(settings(\/\w+)?|urls|[aw]sgi|conf)\.py$/;
+/** They record the past, and nobody refactors them. */
+const MIGRATIONS = /(^|\/)(migrations|alembic)\//;
+/** What unittest and Django's commands call on a subclass. */
+const CALLED_METHOD = /^((setUp|tearDown)(Class|TestData)?|handle|add_arguments|ready)$/;
 
 export function isPlausible(context, request, file) {
   return (file.endsWith(".py") ? inPython : inTypeScript)(context, request, file);
 }
 
-async function inPython(context, [tool, { nodeId, kind }], file) {
+async function inPython(context, [tool, { nodeId, kind, destination = "" }], file) {
+  if (MIGRATIONS.test(file)) return false;
   if (!nodeId) return tool !== "move_plan" || !FOUND_MODULE.test(file);
   if (READ_MODULE.test(file)) return false;
   // A module that is picked at random mostly imports this one, and is no home for its code.
-  if (tool === "move_plan") return kind === "to_module";
-  // What a subclass sets in its body is mostly an option of its base, or a column.
+  if (tool === "move_plan" && kind !== "to_module" && destination !== file && context.snapshot.isFile(destination))
+    return false;
   const symbol = (await symbolsOf(context, file)).all.find((each) => each.nodeId === nodeId);
+  const isSubclass = (owner) => owner?.kind === "Class" && context.snapshot.text(file)[owner.nameSpan.end] === "(";
+  if (isSubclass(symbol.parent) && CALLED_METHOD.test(symbol.name)) return false;
+  if (tool === "move_plan") return true;
+  if (symbol.name === "Command" && file.includes("management/commands/")) return false;
+  // What a subclass sets in its body is mostly an option of its base, or a column.
   const isOption = ({ kind: own, parent }) =>
-    parent?.kind === "Class" &&
-    own !== "Method" &&
-    (context.snapshot.text(file)[parent.nameSpan.end] === "(" || isOption(parent));
+    parent?.kind === "Class" && own !== "Method" && (isSubclass(parent) || isOption(parent));
   return !isOption(symbol);
 }
 

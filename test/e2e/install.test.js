@@ -4,12 +4,15 @@ import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
 import { cleanEnv } from "../support/cli.js";
+import { connect } from "../support/mcp.js";
 import { commitAll, makeShop } from "../support/shop.js";
 import { makeTree, readTree, TS_PROJECT, writeTree } from "../support/workspace.js";
 
 const PROJECT = fileURLToPath(new URL("../..", import.meta.url));
-const SOURCES = ["package.json", "package-lock.json", "tsconfig.json", "LICENSE", "src", "scripts", "schemas"];
+const SOURCES = ["package.json", "package-lock.json", "tsconfig.json", "LICENSE", "src", "scripts", "schemas", "docs"];
 const TIMEOUT_MS = 600_000;
+/** A little above the size that docs/guides/install.md states. */
+const MAX_INSTALLED_MIB = 155;
 
 const run = (cwd, program, ...args) =>
   execFileSync(program, args, {
@@ -25,6 +28,26 @@ function copyOfProject() {
   for (const name of SOURCES) fs.cpSync(path.join(PROJECT, name), path.join(copy, name), { recursive: true });
   return copy;
 }
+
+/** Without nested packages, which the lock file lists by themselves, and without the CLI's code cache. */
+function bytesIn(folder) {
+  let bytes = 0;
+  for (const entry of fs.readdirSync(folder, { withFileTypes: true })) {
+    const file = path.join(folder, entry.name);
+    if (entry.name === "node_modules" || entry.name.startsWith(".cache-")) continue;
+    bytes += entry.isDirectory() ? bytesIn(file) : fs.lstatSync(file).size;
+  }
+  return bytes;
+}
+
+test("the package and its run-time dependencies stay within the stated size", () => {
+  const { packages } = JSON.parse(fs.readFileSync(path.join(PROJECT, "package-lock.json"), "utf8"));
+  const { files } = JSON.parse(fs.readFileSync(path.join(PROJECT, "package.json"), "utf8"));
+  const dependencies = Object.keys(packages).filter((name) => name && !packages[name].dev);
+  const folders = [...files, ...dependencies].map((name) => path.join(PROJECT, name)).filter(fs.existsSync);
+  expect(folders).toContain(path.join(PROJECT, "node_modules/typescript"));
+  expect(folders.reduce((sum, folder) => sum + bytesIn(folder), 0) / 2 ** 20).toBeLessThan(MAX_INSTALLED_MIB);
+});
 
 function installAndRename(source) {
   const consumer = makeTree(TS_PROJECT);
@@ -54,12 +77,19 @@ await mortise.close();
 const isWanted = process.env.CI === "true" || process.env.MORTISE_TEST_INSTALL === "1";
 
 describe.skipIf(!isWanted)("installed outside the checkout (downloads packages: set MORTISE_TEST_INSTALL=1)", () => {
-  test("from npm pack, the command and the typed library work", { timeout: TIMEOUT_MS }, () => {
+  test("from npm pack, the command, the MCP server and the typed library work", { timeout: TIMEOUT_MS }, async () => {
     const copy = copyOfProject();
     fs.symlinkSync(fs.realpathSync(path.join(PROJECT, "node_modules")), path.join(copy, "node_modules"));
     const tarball = run(copy, "npm", "pack", "--silent").trim().split("\n").at(-1);
     const { consumer, shop } = installAndRename(path.join(copy, tarball));
     expect(fs.readdirSync(path.join(consumer, "node_modules/mortise-refactor/schemas"))).toContain("plan.schema.json");
+
+    // The MCP SDK is not installed with the package, so the server must find it in the bundle.
+    const cli = path.join(consumer, "node_modules/mortise-refactor/dist/cli/main.js");
+    const { call } = await connect(shop, [], { cli });
+    expect(await call("rename_plan", { symbol: "checkout", new_name: "pay" })).toMatchObject({
+      verification: { status: "passed" },
+    });
 
     writeTree(consumer, { "use.ts": LIBRARY_USE.replace("ROOT", JSON.stringify(shop)) });
     run(consumer, process.execPath, path.join(PROJECT, "node_modules/typescript/bin/tsc"), "-p", ".", "--skipLibCheck");

@@ -22,9 +22,9 @@ export function newClient({ modern = false, roots } = {}) {
 }
 
 /** An official client, connected to `mortise mcp` in `cwd`. `call` gives a tool's structured result. */
-export async function connect(cwd, flags = [], { env, ...options } = {}) {
+export async function connect(cwd, flags = [], { env, cli = CLI, ...options } = {}) {
   const Transport = options.modern ? Stdio2 : StdioClientTransport;
-  const transport = new Transport({ command: process.execPath, args: [CLI, "mcp", ...flags], cwd, env: cleanEnv(env) });
+  const transport = new Transport({ command: process.execPath, args: [cli, "mcp", ...flags], cwd, env: cleanEnv(env) });
   const caller = newClient(options);
   await caller.client.connect(transport);
   return { ...caller, pid: transport.pid };

@@ -11,12 +11,28 @@ import { makeTree, readTree, writeTree } from "../support/workspace.js";
 const PROJECT = fileURLToPath(new URL("../..", import.meta.url));
 const read = (file) => fs.readFileSync(path.resolve(PROJECT, file), "utf8");
 
+/** The sample's tests need a compiler, which its readers install and these tests borrow. */
+const WITH_TSC = { PATH: [path.join(PROJECT, "node_modules/.bin"), process.env.PATH].join(path.delimiter) };
+
 /** With stderr after stdout. */
 function runIn(cwd, line) {
   const command = line.replace(/^mortise/, `"${process.execPath}" "${CLI}"`);
-  const { status, stdout, stderr } = spawnSync(command, { cwd, env: cleanEnv(), encoding: "utf8", shell: true });
+  const options = { cwd, env: cleanEnv(WITH_TSC), encoding: "utf8", shell: true };
+  const { status, stdout, stderr } = spawnSync(command, options);
   return { status, output: stdout + stderr };
 }
+
+/** As a reader makes it, with its config. */
+function copyOfSample(sample) {
+  const root = makeTree();
+  fs.cpSync(fixture(sample), root, { recursive: true });
+  commitAll(root);
+  return root;
+}
+
+/** Matches a whole line of output, in which `…` stands for any text. */
+const lineLike = (shown) =>
+  expect.stringMatching(`^${shown.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replaceAll("…", ".*")}$`);
 
 const blocksOf = (page, language) =>
   [...read(page).matchAll(new RegExp(`\`\`\`${language}\\n(.*?)\`\`\``, "gs"))].map(([, block]) => block);
@@ -25,23 +41,24 @@ test.each([
   ["README.md", "storefront"],
   ["docs/first-hour/reviewer.md", "shop"],
   ["docs/first-hour/ci.md", "shop"],
+  ["docs/guides/refactoring.md", "shop"],
+  ["docs/guides/navigation.md", "shop"],
+  ["docs/guides/analysis.md", "shop"],
 ])("%s shows what its commands print", (page, sample) => {
-  const root = makeTree();
-  fs.cpSync(fixture(sample), root, { recursive: true });
-  commitAll(root);
+  const root = copyOfSample(sample);
   for (const recipe of blocksOf(page, "yaml")) writeTree(root, { "migration.yaml": recipe });
   for (const example of blocksOf(page, "console").join("").split(/^\$ /m).slice(1)) {
     const [command, ...shown] = example.trimEnd().split("\n");
     const { status, output } = runIn(root, command);
-    expect(output.split("\n"), command).toEqual(expect.arrayContaining(shown.filter((line) => line !== "…")));
+    for (const line of shown) expect(output.split("\n"), `${command}\n${output}`).toContainEqual(lineLike(line));
     if (shown.length === 0) expect(status, output).toBe(0);
   }
 });
 
 test("the first hour with an agent shows what its calls answer", async () => {
-  const root = makeShop();
-  const before = readTree(root);
-  const { reply } = await connect(root, ["--compact"]);
+  const root = copyOfSample("shop");
+  const before = readTree(path.join(root, "src"));
+  const { reply } = await connect(root, ["--compact"], { env: WITH_TSC });
   let planId;
   for (const block of blocksOf("docs/first-hour/agent.md", "mcp")) {
     const [, tool, args, shown] = /^(\w+) (.*)\n→ (.*)/.exec(block);
@@ -52,7 +69,7 @@ test("the first hour with an agent shows what its calls answer", async () => {
     });
     planId = /\b[\da-f]{32}\b/.exec(content[0].text)?.[0] ?? planId;
   }
-  expect(readTree(root)).toEqual(before);
+  expect(readTree(path.join(root, "src"))).toEqual(before);
 });
 
 test("the command line's examples work on the sample", () => {

@@ -29,7 +29,7 @@ const COMMON_GROUPS = [
     title: "Target arguments",
     names: ["path", "symbol", "line", "character", "nodeId", "symbol_kind"],
     purpose:
-      "These [name the symbol](../guides/agents.md#naming-things) that a tool acts on. Give only those that you need, such as `path` and `symbol`.",
+      "These [name the symbol](calls.md#targets-and-selections) that a tool acts on. Give only those that you need, such as `path` and `symbol`.",
   },
   {
     title: "Planning arguments",
@@ -137,7 +137,7 @@ function reference(tools) {
   const blocks = [
     "# Tool reference",
     "<!-- Generated from the tool definitions by `npm run generate`. -->",
-    "This page lists every tool and its arguments. You can call a tool over MCP, with `mortise tool NAME JSON`, or from the [library](../guides/library.md). The [guide for agents](../guides/agents.md) explains paths, other spellings of arguments, replies and errors.",
+    "This page lists every tool and its arguments. You can call a tool over MCP, with `mortise tool NAME JSON`, or from the [library](../guides/library.md). [Calling the tools](calls.md) explains paths, other spellings of arguments, replies and errors.",
     "## Common arguments",
     "Every tool takes `root`, the workspace to work in. Many also take these groups of arguments.",
     ...COMMON_GROUPS.flatMap((group) => groupSection(group, tools)),

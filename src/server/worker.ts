@@ -30,11 +30,12 @@ async function perform(job: TenantJob, task: TaskOptions): Promise<object> {
     throw new MortiseError("E_NO_WORKSPACE", "The workspace's folder was moved while the call waited. Try again.");
   }
   // The rest of a workspace's own config would name programs to run, or raise limits.
-  const { ignore, entry_points } = loadConfig(root, confinedFileSystem(root));
+  const { ignore, entry_points, conventions } = loadConfig(root, confinedFileSystem(root));
   const config = {
     ...operator,
     ignore: [...operator.ignore, ...ignore],
     entry_points: [...operator.entry_points, ...entry_points],
+    conventions: [...operator.conventions, ...conventions],
   };
   if (!open || !isDeepStrictEqual(open.config, config)) {
     await open?.session.close();

@@ -89,7 +89,9 @@ test("only the operator's commands and servers run, with no secret", async () =>
       formatter: own.command,
       servers: { python: { command: ["touch", "ran"] } },
       ignore: ["skipped.ts"],
+      conventions: [{ name: "The job runner", files: ["job.ts"], exports: ["run"] }],
     }),
+    "job.ts": "export function run() {}\n",
     "skipped.ts": "export const skipped = 1;\n",
     "a.py": "def f():\n    return f\n",
   });
@@ -102,6 +104,8 @@ test("only the operator's commands and servers run, with no secret", async () =>
   for (const body of [own, { name: "own" }, { name: "constructor" }]) expect((await execute(body)).status).toBe(403);
   expect((await ann.use("find_references", { path: "a.py", symbol: "f" })).error.message).toMatch(/servers\.python/);
   expect((await ann.use("search_workspace_symbols", { query: "skipped" })).total).toBe(0);
+  const loaded = await ann.use("rename_plan", { path: "job.ts", symbol: "run", new_name: "go" });
+  expect(JSON.stringify(loaded.error)).toContain("The job runner");
 
   const { plan_id } = await rename(ann, "sum");
   const apply = (validation) => ann.use("workspace_apply_edit", { plan_id, validation });

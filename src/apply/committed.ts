@@ -1,4 +1,5 @@
-import { askGit, findRepository } from "../workspace/repository.js";
+import { askGit } from "../workspace/git.js";
+import { findRepository } from "../workspace/repository.js";
 import type { Site } from "../workspace/state-directory.js";
 import type { Workspace } from "../workspace/workspace.js";
 import type { Journal } from "./journal.js";

@@ -1,15 +1,12 @@
 import { isWithin, rebase } from "../workspace/paths.js";
 import type { Snapshot } from "../workspace/snapshot.js";
 import type { FileSpan, Span } from "../workspace/text-file.js";
+import { type Edit, type Place, Relocations, type Trace } from "./relocations.js";
 import { inTextOrder } from "./replay.js";
 import type { DocumentChange, TextEdit, WorkspaceEdit } from "./schema.js";
-import { SpanIndex } from "./span-index.js";
 import { toWorkspaceUri } from "./uri.js";
 
-export interface Place {
-  path: string;
-  offset: number;
-}
+export type { Place };
 
 /**
  * Text that stands for source text at `origin`: a copy of it, or a new spelling of the name that starts there.
@@ -32,32 +29,6 @@ export interface Move {
 export interface DraftedEdit extends FileSpan {
   pieces: (string | TracedText)[];
   createsFile: boolean;
-}
-
-interface Trace {
-  origin: Place;
-  length: number;
-  /** From the start of the edit's new text. */
-  at: number;
-}
-
-interface Edit extends Span {
-  text: string;
-  traces: Trace[];
-}
-
-interface Copy extends Span {
-  to: Place;
-  /** Copies are given in the order in which they are written. */
-  rank: number;
-}
-
-/** Where text is after the edits, by its old path. */
-interface Relocations {
-  /** Each edit, with how far the text that follows it has shifted. */
-  shifts: Map<string, SpanIndex<Span & { shift: number }>>;
-  /** Each traced span, with where it is written. */
-  copies: Map<string, SpanIndex<Copy>>;
 }
 
 /** The edits of one refactoring. All paths and offsets refer to the snapshot that it was made on, moves or not. */
@@ -158,6 +129,16 @@ export class ChangeSet {
     return this.#edits.get(path) ?? [];
   }
 
+  /** Whether the character at a place is replaced or removed. */
+  isEditedAt({ path, offset }: Place): boolean {
+    return this.editedSpans(path).some(({ start, end }) => start <= offset && offset < end);
+  }
+
+  /** Whether an edit changes any of a span, or inserts text inside it. */
+  overlapsEdit({ path, start, end }: FileSpan): boolean {
+    return this.editedSpans(path).some((edit) => edit.start < end && start < edit.end);
+  }
+
   /** Whether a file of the snapshot is edited, moved or deleted. */
   touches(path: string): boolean {
     return this.#edits.has(path) || this.pathAfter(path) !== path;
@@ -176,19 +157,9 @@ export class ChangeSet {
   }
 
   /** Where the character at a place is afterwards: nowhere if it is removed, in several places if it is copied. */
-  placesAfter({ path, offset }: Place): Place[] {
-    this.#relocations ??= this.#relocate();
-    const { shifts, copies } = this.#relocations;
-    const places = (copies.get(path)?.covering(offset) ?? [])
-      .sort((a, b) => a.rank - b.rank)
-      .map(({ start, to }) => ({
-        path: to.path,
-        offset: to.offset + offset - start,
-      }));
-    const moved = this.pathAfter(path);
-    const { end = 0, shift = 0 } = shifts.get(path)?.lastFrom(offset) ?? {};
-    if (moved !== undefined && end <= offset) places.push({ path: moved, offset: offset + shift });
-    return places;
+  placesAfter(place: Place): Place[] {
+    this.#relocations ??= new Relocations(this.snapshot, this.#edits, (path) => this.pathAfter(path));
+    return this.#relocations.placesAfter(place);
   }
 
   /** What a span becomes in its file, widened to all of each edit that it overlaps. */
@@ -256,32 +227,6 @@ export class ChangeSet {
     const start = { line: 0, character: 0 };
     const edits = newText ? [{ range: { start, end: start }, newText, oldText: "" }] : [];
     return [{ kind: "create", uri: toWorkspaceUri(path) }, ...textChange(path, edits)];
-  }
-
-  #relocate(): Relocations {
-    const shifts: Relocations["shifts"] = new Map();
-    const copies = new Map<string, Copy[]>();
-    for (const [edited, edits] of this.#edits) {
-      const path = this.pathAfter(edited);
-      if (path === undefined) continue;
-      let shift = 0;
-      const shifted = inTextOrder(edits).map(({ start, end, text, traces }) => {
-        for (const { origin, at, length } of traces) {
-          const isCopy = this.snapshot
-            .tryDocument(origin.path)
-            ?.text.startsWith(text.slice(at, at + length), origin.offset);
-          // A new spelling stands only for the start of the old one, whose length it need not have.
-          const source = { start: origin.offset, end: origin.offset + (isCopy ? length : 1) };
-          const earlier = copies.get(origin.path) ?? [];
-          earlier.push({ ...source, to: { path, offset: start + shift + at }, rank: earlier.length });
-          copies.set(origin.path, earlier);
-        }
-        shift += text.length - (end - start);
-        return { start, end, shift };
-      });
-      shifts.set(edited, new SpanIndex(shifted));
-    }
-    return { shifts, copies: new Map([...copies].map(([path, spans]) => [path, new SpanIndex(spans)])) };
   }
 }
 

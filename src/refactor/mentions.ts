@@ -55,8 +55,8 @@ function carriedThrough(steps: readonly ChangeSet[], respellings: readonly Respe
     );
     for (const place of places) {
       const span = { path: place.path, start: place.offset, end: place.offset + old.length };
-      const isTaken = changes.editedSpans(span.path).some((edit) => edit.start < span.end && span.start < edit.end);
-      if (!isTaken && result.text(span.path).startsWith(old, span.start)) changes.replace(span, text);
+      if (!changes.overlapsEdit(span) && result.text(span.path).startsWith(old, span.start))
+        changes.replace(span, text);
     }
   }
   return changes;

@@ -44,7 +44,7 @@ function replaceSnippet(draft: Draft, edit: HandWrittenEdit, snippet: string): v
   const path = snapshot.resolveFile(edit.path);
   if (wasReplaced(draft, path, snippet, edit.new_text, edit.line)) return;
   const span = findSnippet(snapshot, path, snippet, edit.line);
-  if (changes.editedSpans(path).some(({ start, end }) => start < span.end && span.start < end)) {
+  if (changes.overlapsEdit(span)) {
     const line = snapshot.document(path).lineAt(span.start);
     throw new MortiseError(
       "E_INVALID_ARGUMENT",

@@ -3,7 +3,7 @@ import { type FileChange, fileChangesOf } from "../plan/file-changes.js";
 import { findMismatches, stalePlanError } from "../plan/freshness.js";
 import { replay } from "../plan/replay.js";
 import type { Plan } from "../plan/schema.js";
-import { askGit } from "../workspace/repository.js";
+import { askGit } from "../workspace/git.js";
 import type { Snapshot } from "../workspace/snapshot.js";
 import { hunkHeader, hunksOf } from "./hunks.js";
 

@@ -29,6 +29,10 @@ export function extensionOf(file: string): string {
   return path.posix.extname(file).toLowerCase();
 }
 
+export function withoutExtension(file: string): string {
+  return file.slice(0, file.length - extensionOf(file).length);
+}
+
 /** The result starts with ".." where it leaves the root. */
 export function joinPaths(...parts: string[]): string {
   const joined = path.posix.join(...parts).replace(/\/$/, "");

@@ -1,11 +1,10 @@
 // Where git keeps what decides which files count. All but an included config file is read without running git.
 
-import { spawnSync } from "node:child_process";
 import os from "node:os";
 import path from "node:path";
 import { systemErrorCode } from "./errors.js";
 import { type FileSystem, unlessMissing } from "./file-system.js";
-import { programPath } from "./platform.js";
+import { askGit } from "./git.js";
 
 export interface Repository {
   /** The top of its work tree. */
@@ -66,18 +65,6 @@ export class GitConfig {
       ignoresCase: /^(true|yes|on|1)$/i.test(ignoreCase),
     };
   }
-}
-
-/** Empty where git fails or is not installed. */
-export function askGit(cwd: string, args: readonly string[]): string {
-  // A repository's config may name a program as its file monitor, and none of the project's code is run.
-  const { stdout } = spawnSync(programPath("git"), ["-c", "core.fsmonitor=false", ...args], {
-    cwd,
-    encoding: "utf8",
-    maxBuffer: Number.POSITIVE_INFINITY,
-    stdio: ["ignore", "pipe", "ignore"],
-  });
-  return stdout ?? "";
 }
 
 /** Undefined where there is no file that may be read. */

@@ -1,7 +1,8 @@
 import path from "node:path";
 import { type FileSystem, unlessMissing } from "./file-system.js";
+import { askGit } from "./git.js";
 import { ancestorsOf } from "./paths.js";
-import { askGit, findRepository } from "./repository.js";
+import { findRepository } from "./repository.js";
 
 /** What git tracks below a root, to which no ignore rule applies. Without git, nothing is. */
 export class TrackedFiles {

@@ -1,10 +1,8 @@
-import { spawnSync } from "node:child_process";
 import type { Context } from "../../languages/api/language.js";
 import { MortiseError } from "../../workspace/errors.js";
 import { FileContent } from "../../workspace/file-content.js";
+import { askGit, readBlobs, runGit } from "../../workspace/git.js";
 import { isProtected } from "../../workspace/paths.js";
-import { programPath } from "../../workspace/platform.js";
-import { askGit } from "../../workspace/repository.js";
 import { SnapshotEditor } from "../../workspace/snapshot-editor.js";
 import type { Baseline } from "./analyze.js";
 
@@ -16,7 +14,7 @@ const REGULAR_FILE = /^100/;
  */
 export function baselineAt(context: Context, ref: string): Baseline & { unread: string[] } {
   const { snapshot, workspace } = context;
-  const git = (args: readonly string[], input = ""): Buffer => runGit(snapshot.root, ref, args, input);
+  const git = (args: readonly string[]): Buffer => outputOf(snapshot.root, ref, args);
   const commit = git(["rev-parse", "--verify", "--end-of-options", `${ref}^{commit}`])
     .toString()
     .trim();
@@ -47,14 +45,14 @@ export function baselineAt(context: Context, ref: string): Baseline & { unread: 
     else if (path !== "" && !isProtected(path)) unread.push(path);
   }
   const convertsLineEnds = askGit(snapshot.root, ["config", "--bool", "core.autocrlf"]).trim() === "true";
-  const blobs = git(["cat-file", "--batch"], earlier.map(({ blob }) => `${blob}\n`).join(""));
-  let at = 0;
-  for (const { path } of earlier) {
-    const start = blobs.indexOf("\n", at) + 1;
-    const size = Number(blobs.toString("latin1", at, start).split(" ")[2]);
-    at = start + size + 1;
-    const bytes = blobs.subarray(start, start + size);
-    if (size > workspace.config.limits.max_file_bytes) unread.push(path);
+  const blobs = readBlobs(
+    snapshot.root,
+    earlier.map(({ blob }) => blob),
+  );
+  for (const [index, { path }] of earlier.entries()) {
+    const bytes = blobs[index];
+    if (!bytes) throw cannotCompare(ref, `it could not read ${path} there`);
+    if (bytes.length > workspace.config.limits.max_file_bytes) unread.push(path);
     else editor.write(path, new FileContent(convertsLineEnds ? withCrlf(bytes) : bytes));
   }
   return { context: { ...context, snapshot: editor.current }, moves, unread };
@@ -66,15 +64,17 @@ function withCrlf(bytes: Buffer): Buffer {
   return Buffer.from(bytes.toString("latin1").replaceAll("\n", "\r\n"), "latin1");
 }
 
-function runGit(cwd: string, ref: string, args: readonly string[], input: string): Buffer {
-  const { status, stdout, stderr, error } = spawnSync(programPath("git"), args, {
-    cwd,
-    input,
-    maxBuffer: Number.POSITIVE_INFINITY,
-  });
+function outputOf(cwd: string, ref: string, args: readonly string[]): Buffer {
+  const { status, stdout, stderr, error } = runGit(cwd, args);
   if (status === 0) return stdout;
-  const reason = error?.message ?? (stderr.toString().trim().split("\n")[0] || "it shares no history with HEAD");
-  throw new MortiseError(
+  throw cannotCompare(
+    ref,
+    error?.message ?? (stderr.toString().trim().split("\n")[0] || "it shares no history with HEAD"),
+  );
+}
+
+function cannotCompare(ref: string, reason: string): MortiseError {
+  return new MortiseError(
     "E_NOT_FOUND",
     `git could not compare the tree with ${ref} (${reason}). Name a commit of this repository; a shallow clone must fetch its history first.`,
     { ref },

@@ -70,10 +70,7 @@ export class GapSearch implements Context {
 
   /** Whether the step rewrites or removes the text that starts here. */
   isEdited({ path, start }: FileSpan): boolean {
-    return (
-      this.changes.pathAfter(path) === undefined ||
-      this.changes.editedSpans(path).some((edit) => edit.start <= start && start < edit.end)
-    );
+    return this.changes.pathAfter(path) === undefined || this.changes.isEditedAt({ path, offset: start });
   }
 
   /** Says that the fate of a spelling is known, so that no later search reports it. */

@@ -53,6 +53,14 @@ export async function sourceFilesOf(context: Context, language: Language): Promi
   return files.filter((file) => !isOutput(file));
 }
 
+/** A test for the build output of any language. */
+export async function buildOutputMatcher(context: Context): Promise<(path: string) => boolean> {
+  const outputs: string[] = [];
+  for (const language of languagesPresent(context))
+    outputs.push(...((await (await optionalCapability(language, "outputDirectories"))?.(context)) ?? []));
+  return withinAny(outputs);
+}
+
 export async function optionalCapability<Name extends keyof Capabilities>(
   language: Language | undefined,
   name: Name,

@@ -2,7 +2,6 @@ import { parentOf } from "../../workspace/paths.js";
 import type { DraftContext } from "../api/language.js";
 import type { RenameRequest } from "../api/refactorings.js";
 import { symbolsOf } from "../api/symbols.js";
-import { isEdited } from "../shared/server/rename.js";
 import { goFilesOf } from "./packages.js";
 
 /** `go test` checks that `ExampleTill_Total` names something that exists, so it is renamed with that. */
@@ -16,7 +15,7 @@ export async function renameExamples(context: DraftContext, { target, newName }:
     const prefixes: string[] = [];
     for (const path of own.filter((each) => draft.changes.touches(each))) {
       for (const { isLocal, isImport, nameSpan, qualifiedName } of (await symbolsOf(context, path)).matching(name))
-        if (!isLocal && !isImport && isEdited(draft.changes, { path, offset: nameSpan.start }))
+        if (!isLocal && !isImport && draft.changes.isEditedAt({ path, offset: nameSpan.start }))
           prefixes.push(`Example${qualifiedName.slice(0, -name.length).replace(".", "_")}`);
     }
     for (const path of own.filter((each) => each.endsWith("_test.go"))) {

@@ -7,7 +7,7 @@ import type { DraftContext } from "../api/language.js";
 import type { RenameRequest } from "../api/refactorings.js";
 import { symbolsOf, targetAt } from "../api/symbols.js";
 import { declarationsTiedTo, mentionsOfAll } from "../shared/server/actions/family.js";
-import { isEdited, serverRename } from "../shared/server/rename.js";
+import { serverRename } from "../shared/server/rename.js";
 import { renameExamples } from "./examples.js";
 import { isExported } from "./packages.js";
 import { goProfile } from "./profile.js";
@@ -18,7 +18,7 @@ export async function rename(context: DraftContext, request: RenameRequest): Pro
   const abstract = await interfaceMethodAmong(context, own);
   const finishRename = async (): Promise<void> => {
     const { changes } = context.draft;
-    const isLeft = (place: Place): boolean => !isEdited(changes, place);
+    const isLeft = (place: Place): boolean => !changes.isEditedAt(place);
     for (const place of (await mentionsOfAll(context, goProfile, name, own.filter(isLeft))).filter(isLeft)) {
       const { path, offset: start } = place;
       changes.replace({ path, start, end: start + name.length }, { text: request.newName, origin: place });

@@ -10,7 +10,6 @@ import type { FileSpan } from "../../workspace/text-file.js";
 import type { DraftContext } from "../api/language.js";
 import type { Refactoring, RenameRequest } from "../api/refactorings.js";
 import { ServerNavigator } from "../shared/server/navigator.js";
-import { isEdited } from "../shared/server/rename.js";
 import { sourcesOf } from "../shared/text/sources.js";
 import { textKindAt } from "../shared/tree/text-kinds.js";
 import { cratesOf } from "./crates.js";
@@ -31,7 +30,7 @@ interface DocTest extends FileSpan {
 /** Renames the uses in doc tests too. */
 export async function renameInDocTests(context: DraftContext, { target, newName }: RenameRequest): Promise<void> {
   const { changes } = context.draft;
-  const { uses, unresolved } = await usesInDocTests(context, target, (place) => isEdited(changes, place));
+  const { uses, unresolved } = await usesInDocTests(context, target, (place) => changes.isEditedAt(place));
   for (const { path, offset } of uses)
     changes.replace({ path, start: offset, end: offset + target.name.length }, newName);
   report(context, target.name, unresolved);
@@ -45,16 +44,14 @@ export function mindingDocTests<Request extends { target: Target }>(
     await refactoring(context, request);
     const { changes } = context.draft;
     const { symbol, name } = request.target;
-    const isChanged =
-      symbol &&
-      changes.editedSpans(symbol.path).some(({ start, end }) => start < symbol.span.end && symbol.span.start < end);
+    const isChanged = symbol && changes.overlapsEdit({ path: symbol.path, ...symbol.span });
     if (!isChanged) return;
     const isOurs = ({ path, offset }: Place): boolean => path === symbol.path && offset === symbol.nameSpan.start;
     const { uses } = await usesInDocTests(context, request.target, isOurs);
     report(
       context,
       name,
-      uses.filter((place) => !isEdited(changes, place)),
+      uses.filter((place) => !changes.isEditedAt(place)),
     );
   };
 }

@@ -1,10 +1,11 @@
 // Compares what each name means before and after a step, by Python's rules of scope and through imports. It asks no
 // server, so attributes are left to the type check.
 
-import type { ChangeSet, Place } from "../../../plan/change-set.js";
+import type { Place } from "../../../plan/change-set.js";
 import type { Citation, Draft } from "../../../plan/draft.js";
 import type { FileSpan } from "../../../workspace/text-file.js";
 import type { Comparison } from "../../api/verifier.js";
+import { carriedOver, keyOf } from "../../shared/server/destination.js";
 import { type Project, projectOf, type SourceFile } from "../projects/project.js";
 import { areAlike } from "../semantics/scopes/alike.js";
 import { type Origin, originsOf } from "../semantics/scopes/origins.js";
@@ -38,7 +39,7 @@ export function findScopeRebindings({ before, after }: Comparison, draft: Draft,
         if (had.length === 0 || has.length === 0 || has.some((each) => kept.has(keyOf(each)))) continue;
         if (had.every((x) => has.some((y) => areAlike([old, x], [fresh, y])))) continue;
         // A new parameter or assignment may carry a variable's value, where the use or its assignment was moved.
-        const isRelayed = isWritten(place) || had.some((each) => isEdited(changes, each));
+        const isRelayed = isWritten(place) || had.some((each) => typeof each !== "string" && changes.isEditedAt(each));
         if (!isRelayed || !has.some(isWritten)) found.push(file.cite(use, reasonFor(fresh, use.name, has)));
       }
     }
@@ -70,22 +71,6 @@ export function findScopeRebindings({ before, after }: Comparison, draft: Draft,
 function namesIn(project: Project, span: FileSpan): { file: SourceFile; occurrence: Occurrence }[] {
   const file = project.file(span.path);
   return file.names.within(span).map((occurrence) => ({ file, occurrence }));
-}
-
-function isEdited(changes: ChangeSet, origin: Origin): boolean {
-  if (typeof origin === "string") return false;
-  return changes.editedSpans(origin.path).some(({ start, end }) => start <= origin.offset && origin.offset < end);
-}
-
-function carriedOver(changes: ChangeSet, origin: Origin): Origin[] {
-  if (typeof origin === "string") return [origin];
-  if (origin.offset >= 0) return changes.placesAfter(origin);
-  const path = changes.pathAfter(origin.path);
-  return path === undefined ? [] : [{ path, offset: -1 }];
-}
-
-function keyOf(origin: Origin): string {
-  return typeof origin === "string" ? origin : `${origin.offset}:${origin.path}`;
 }
 
 function reasonFor({ snapshot }: Project, name: string, [origin]: readonly Origin[]): string {

@@ -6,12 +6,11 @@
 
 import type { ChangeSet } from "../../../plan/change-set.js";
 import { replay } from "../../../plan/replay.js";
-import { withinAny } from "../../../workspace/mentions.js";
 import { baseName, extensionOf, joinPaths, parentOf } from "../../../workspace/paths.js";
 import type { Snapshot } from "../../../workspace/snapshot.js";
 import type { FileSpan, TextFile } from "../../../workspace/text-file.js";
 import type { Context, DraftContext } from "../../api/language.js";
-import { languagesPresent, optionalCapability } from "../../api/lookup.js";
+import { buildOutputMatcher } from "../../api/lookup.js";
 import { fileKindOf } from "../text/file-kinds.js";
 import { decodeUrlPath, encodeUrlPath, isRelative, movedPath } from "../text/relative-paths.js";
 import { assetsInPage } from "./pages.js";
@@ -39,10 +38,8 @@ export async function assetReferences(context: Context, paths: readonly string[]
     .files()
     .filter((file) => HOLDER.test(file) && !RENDERED.test(file) && fileKindOf(file) !== "generated");
   if (holders.length === 0 || paths.length === 0) return [];
-  const outputs: string[] = [];
-  for (const language of languagesPresent(context))
-    outputs.push(...((await (await optionalCapability(language, "outputDirectories"))?.(context)) ?? []));
-  const [isOutput, given, words] = [withinAny(outputs), new Set(paths), [...new Set(paths.flatMap(wordsFor))]];
+  const isOutput = await buildOutputMatcher(context);
+  const [given, words] = [new Set(paths), [...new Set(paths.flatMap(wordsFor))]];
   const written = holders.flatMap((path) => {
     const document = isOutput(path) ? undefined : snapshot.tryDocument(path);
     if (!document || !(given.has(path) || words.some((word) => document.text.includes(word)))) return [];
@@ -74,10 +71,7 @@ export async function brokenBy(
   references: readonly AssetReference[],
 ): Promise<{ reference: AssetReference; respelled: string | undefined }[]> {
   const open = references.filter(
-    ({ path, start, end, resolved }) =>
-      resolved &&
-      changes.pathAfter(path) !== undefined &&
-      !changes.editedSpans(path).some((edit) => edit.start < end && start < edit.end),
+    (each) => each.resolved && changes.pathAfter(each.path) !== undefined && !changes.overlapsEdit(each),
   );
   if (open.length === 0 || changes.moves.length === 0)
     return open.flatMap((reference) => (isRemoved(changes, reference) ? { reference, respelled: undefined } : []));

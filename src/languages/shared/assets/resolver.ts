@@ -1,6 +1,14 @@
 // Where a path in a style sheet or a page leads, as browsers, bundlers and preprocessors read it.
 
-import { ancestorsOf, baseName, extensionOf, isWithin, joinPaths, parentOf } from "../../../workspace/paths.js";
+import {
+  ancestorsOf,
+  baseName,
+  extensionOf,
+  isWithin,
+  joinPaths,
+  parentOf,
+  withoutExtension,
+} from "../../../workspace/paths.js";
 import type { Snapshot } from "../../../workspace/snapshot.js";
 import type { Alias, Context } from "../../api/language.js";
 import { languagesPresent, optionalCapability } from "../../api/lookup.js";
@@ -129,7 +137,7 @@ function filesMeant(place: string, { kind, path }: AssetRequest): string[] {
 
 /** The ways to write a file, in an order that is the same for every file. */
 function formsOf(file: string): string[] {
-  const stem = file.slice(0, file.length - extensionOf(file).length);
+  const stem = withoutExtension(file);
   const plain = (path: string): string => path.replace(/(^|\/)_(?=[^/]*$)/, "$1");
   const folder = baseName(plain(stem)) === "index" ? parentOf(stem) : plain(stem);
   return [plain(file), folder, plain(stem), file, stem, file.replace(/\.([cm]?)tsx?$/, ".$1js")];

@@ -47,7 +47,7 @@ export function followPath(changes: ChangeSet, manifest: string, written: string
 
 /** Keeps a string's quotes, and leaves alone one that a language has mended already. */
 export function respellString(changes: ChangeSet, path: string, old: WrittenString, value: string): void {
-  const isMended = changes.editedSpans(path).some(({ start, end }) => start < old.end && old.start < end);
+  const isMended = changes.overlapsEdit({ path, start: old.start, end: old.end });
   if (isMended || value === old.value) return;
   const quote = changes.snapshot.text(path).charAt(old.start);
   const isPlain = /^[\w.][\w./*@-]*$/.test(value) && quote !== '"';

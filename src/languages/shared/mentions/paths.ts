@@ -1,8 +1,7 @@
 import type { PathSubject } from "../../../plan/subject.js";
-import { ancestorsOf, extensionOf, isWithin, joinPaths, parentOf } from "../../../workspace/paths.js";
+import { ancestorsOf, extensionOf, isWithin, joinPaths, parentOf, withoutExtension } from "../../../workspace/paths.js";
 import type { GapSearch } from "../../api/gaps.js";
 import { findOldPaths, type OldPath } from "../gaps/old-paths.js";
-import { withoutExtension } from "../gaps/path-index.js";
 import type { SearchedFiles } from "../gaps/searched-files.js";
 import { fileKindOf } from "../text/file-kinds.js";
 import { movedPath, relativePath } from "../text/relative-paths.js";

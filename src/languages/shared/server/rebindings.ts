@@ -1,6 +1,6 @@
 import type * as lsp from "vscode-languageserver-protocol";
 import { openServer, type ServerView } from "../../../lsp/server-view.js";
-import type { ChangeSet, Place } from "../../../plan/change-set.js";
+import type { Place } from "../../../plan/change-set.js";
 import type { Citation, Draft } from "../../../plan/draft.js";
 import { findWord } from "../../../workspace/mentions.js";
 import type { Snapshot } from "../../../workspace/snapshot.js";
@@ -8,6 +8,7 @@ import type { Context } from "../../api/language.js";
 import { symbolsOf } from "../../api/symbols.js";
 import type { Comparison } from "../../api/verifier.js";
 import { textKindAt } from "../tree/text-kinds.js";
+import { carriedOver, type Destination, keyOf } from "./destination.js";
 import type { ServerProfile } from "./profile.js";
 import { wordAt } from "./symbol-at.js";
 
@@ -23,9 +24,6 @@ interface Question {
   place: Place;
   placesAfter: Place[];
 }
-
-/** A place in the workspace, or the address of one outside it. */
-type Destination = Place | string;
 
 /** The mentions of `draft.boundNames` that would lead to a declaration to which they did not lead before. */
 export async function findRebindings(
@@ -114,17 +112,6 @@ async function destinations(server: ServerView, method: string, place: Place): P
     const isWholeFile = location.start === 0 && (location.end === 0 || range.end.line > 0);
     return [{ path: location.path, offset: isWholeFile ? -1 : location.start }];
   });
-}
-
-function carriedOver(changes: ChangeSet, destination: Destination): Destination[] {
-  if (typeof destination === "string") return [destination];
-  if (destination.offset >= 0) return changes.placesAfter(destination);
-  const path = changes.pathAfter(destination.path);
-  return path === undefined ? [] : [{ ...destination, path }];
-}
-
-function keyOf(destination: Destination): string {
-  return typeof destination === "string" ? destination : `${destination.path}@${destination.offset}`;
 }
 
 function describe(snapshot: Snapshot, destination: Destination): string {

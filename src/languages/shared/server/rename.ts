@@ -115,13 +115,9 @@ function respell(changes: ChangeSet, path: string, splice: Splice, { target, new
   changes.replace({ path, start, end }, pieces);
 }
 
-export function isEdited(changes: ChangeSet, { path, offset }: Place): boolean {
-  return changes.editedSpans(path).some(({ start, end }) => start <= offset && offset < end);
-}
-
 /** A server that has not loaded the project answers with an empty edit. */
 function assertDeclarationIsRenamed({ draft }: DraftContext, server: ServerView, { name, site }: Target): void {
-  if (isEdited(draft.changes, { path: site.path, offset: site.start })) return;
+  if (draft.changes.isEditedAt({ path: site.path, offset: site.start })) return;
   throw new MortiseError(
     "E_RENAME_REJECTED",
     `${server.spec.name} found nothing to rename for ${name} in ${site.path}. It may be declared outside the workspace, or the file may be in no project that builds.`,
@@ -143,12 +139,12 @@ async function renameMissedUses(
   const { changes } = draft;
   const { name } = request.target;
   // After a shorthand is spelled out, the old name lives on there.
-  const isRenamed = (place: Place): boolean => isEdited(changes, place) && changes.placesAfter(place).length === 1;
+  const isRenamed = (place: Place): boolean => changes.isEditedAt(place) && changes.placesAfter(place).length === 1;
   const unresolved: Place[] = [];
   for (const [path, offsets] of mentions) {
     for (const offset of offsets) {
       const place = { path, offset };
-      if (isEdited(changes, place) || textKindAt(grammar, snapshot.document(path), offset) !== "code") continue;
+      if (changes.isEditedAt(place) || textKindAt(grammar, snapshot.document(path), offset) !== "code") continue;
       const { items, warnings } = readLocations(
         server,
         await server.tryRequest(DefinitionRequest.type, server.at(place)),
@@ -181,7 +177,7 @@ async function renameInBlindSpots(
   if (hidden.length === 0 || symbol?.isLocal) return;
   for (const path of files) {
     const namesakes = (await symbolsOf(context, path)).matching(name).filter((each) => !each.isLocal && !each.isImport);
-    if (namesakes.some(({ nameSpan }) => !isEdited(draft.changes, { path, offset: nameSpan.start }))) return;
+    if (namesakes.some(({ nameSpan }) => !draft.changes.isEditedAt({ path, offset: nameSpan.start }))) return;
   }
   for (const place of hidden) {
     const splice = { start: place.offset, end: place.offset + name.length, text: request.newName };
@@ -220,7 +216,7 @@ async function doubtUnresolved(
     const { path, offset } = place;
     const document = snapshot.document(path);
     if (scope && (path !== symbol?.path || offset < scope.start || offset >= scope.end)) continue;
-    if (isEdited(draft.changes, place) || likelyTextKindAt(profile.grammar, document, offset) !== "code") continue;
+    if (draft.changes.isEditedAt(place) || likelyTextKindAt(profile.grammar, document, offset) !== "code") continue;
     const declared = (await symbolsOf(context, path)).withNameAt(offset);
     if (declared && !declared.isImport) continue;
     const message = `${name} is still mentioned in code that ${profile.spec.name} could not resolve: ${document.preview(offset, 100)}`;

@@ -47,7 +47,7 @@ export function mendDottedPaths(
   const mend = (path: string, start: number, spelled: string): void => {
     const mended = respell(relocation, path, spelled);
     const end = start + spelled.length;
-    if (mended !== undefined && !changes.editedSpans(path).some((edit) => edit.start < end && start < edit.end))
+    if (mended !== undefined && !changes.overlapsEdit({ path, start, end }))
       changes.replace({ path, start, end }, mended);
   };
   for (const word of words) {
@@ -79,7 +79,7 @@ export function mendPathsOfSymbols(
     for (const { path, start, spelled, module, rest, content } of dottedPathsWith(project, name)) {
       if (module.file !== source.path || rest[0] !== name) continue;
       const isPatch = content && rest.length === 1 && moduleStringsIn(project.file(path)).includes(content);
-      if (isPatch || draft.changes.editedSpans(path).some((edit) => edit.start <= start && start < edit.end)) continue;
+      if (isPatch || draft.changes.isEditedAt({ path, offset: start })) continue;
       // The edit takes in the name, so that the search for gaps sees it as followed.
       const end = start + spelled.length + 1 + name.length;
       const tail = project.snapshot.text(path).slice(start + spelled.length, end);

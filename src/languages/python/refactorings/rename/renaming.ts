@@ -28,7 +28,7 @@ export class Renaming {
   }
 
   isRenamed({ path }: Pick<SourceFile, "path">, { start }: Pick<Span, "start">): boolean {
-    return this.context.draft.changes.editedSpans(path).some((span) => span.start <= start && start < span.end);
+    return this.context.draft.changes.isEditedAt({ path, offset: start });
   }
 
   hasRenamed(variable: Variable): boolean {

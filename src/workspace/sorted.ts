@@ -8,3 +8,9 @@ export function partitionPoint<Item>(items: readonly Item[], isBefore: (item: It
   }
   return low;
 }
+
+/** The items of a sorted list that start with a prefix. */
+export function withPrefix(sorted: readonly string[], prefix: string): readonly string[] {
+  const firstFrom = (bound: string): number => partitionPoint(sorted, (file) => file < bound);
+  return sorted.slice(firstFrom(prefix), firstFrom(`${prefix}\uffff`));
+}

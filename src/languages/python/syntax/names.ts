@@ -298,7 +298,7 @@ export class Names {
 }
 
 /** The function, class or module whose run a scope is part of. */
-export function runningScopeOf(scope: Scope): Scope {
+function runningScopeOf(scope: Scope): Scope {
   return scope.parent && ["comprehension", "types"].includes(scope.kind) ? runningScopeOf(scope.parent) : scope;
 }
 

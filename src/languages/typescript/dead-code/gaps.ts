@@ -16,7 +16,7 @@ import type { Unit } from "./units.js";
 import type { UsageGraph } from "./usage-graph.js";
 
 /** Virtual code leaves text out, such as front matter. Scripts keep their offsets, so a unit's place holds in both. */
-export function inRealFiles(context: Context): Context {
+function inRealFiles(context: Context): Context {
   return { ...context, snapshot: realSnapshots.get(context.snapshot) ?? context.snapshot };
 }
 

@@ -1,10 +1,10 @@
 // Frameworks that generate their tsconfig, which a fresh clone lacks.
 
-import { isWithin, joinPaths } from "../../../workspace/paths.js";
+import { joinPaths } from "../../../workspace/paths.js";
+import { withPrefix } from "../../../workspace/sorted.js";
 import type { Framework, Generated } from "../frameworks/framework.js";
 import { frameworksOf } from "../frameworks/known.js";
 import { ConfigSyntax, placeOf, propertyOf, type Value } from "./config-syntax.js";
-import { withPrefix } from "./included-files.js";
 import type { ProjectLayout } from "./layout.js";
 import type { ObservedFiles } from "./observed-files.js";
 import type { ToolAlias } from "./tool-aliases.js";
@@ -18,12 +18,6 @@ export function generatedFor(layout: ProjectLayout, file: string): (Generated & 
   const framework = home && frameworksOf(home.dependencies.keys()).find(({ generated }) => generated);
   if (!home || !framework?.generated) return undefined;
   return { ...framework.generated, folder: joinPaths(home.directory, framework.generated.folder), framework };
-}
-
-/** Whether a framework writes this file anew from the sources, so that no plan need mend it. */
-export function isGenerated(layout: ProjectLayout, file: string): boolean {
-  const folder = generatedFor(layout, file)?.folder;
-  return folder !== undefined && isWithin(file, folder);
 }
 
 /** The standard aliases of each package's framework, but for those that a config declares itself. */

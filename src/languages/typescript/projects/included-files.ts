@@ -1,5 +1,5 @@
 import { joinPaths, parentOf } from "../../../workspace/paths.js";
-import { partitionPoint } from "../../../workspace/sorted.js";
+import { withPrefix } from "../../../workspace/sorted.js";
 import { isComponentFile } from "../components/virtual-files.js";
 import { isJavaScript } from "../syntax/file-types.js";
 import { stringsIn, type TsConfig } from "./tsconfig.js";
@@ -26,12 +26,6 @@ export function includedFiles(config: TsConfig, sources: readonly string[]): str
     }
   }
   return [...found].sort();
-}
-
-/** The items of a sorted list that start with a prefix. */
-export function withPrefix(sorted: readonly string[], prefix: string): readonly string[] {
-  const firstFrom = (bound: string): number => partitionPoint(sorted, (file) => file < bound);
-  return sorted.slice(firstFrom(prefix), firstFrom(`${prefix}\uffff`));
 }
 
 /** A tsconfig glob knows only `*`, `?` and `**`, so brackets in a route folder's name are literal. */

@@ -1,12 +1,13 @@
 import { withinAny } from "../../../workspace/mentions.js";
 import { ancestorsOf, baseName, isProtected, isWithin, joinPaths, parentOf } from "../../../workspace/paths.js";
 import type { Snapshot } from "../../../workspace/snapshot.js";
+import { withPrefix } from "../../../workspace/sorted.js";
 import { compareText } from "../../../workspace/wording.js";
 import { isComponentFile } from "../components/virtual-files.js";
 import { isDeclarationFile, isJavaScript, isSourceFile, PROJECT_CONFIG } from "../syntax/file-types.js";
 import { frameworkAliases } from "./generated-configs.js";
 import { isBuiltInPlace } from "./ignored-files.js";
-import { includedFiles, withPrefix } from "./included-files.js";
+import { includedFiles } from "./included-files.js";
 import { ObservedFiles } from "./observed-files.js";
 import { SourceTracer } from "./source-tracing.js";
 import { aliasesFor, readToolAliases, type ToolAlias } from "./tool-aliases.js";

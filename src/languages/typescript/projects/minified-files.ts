@@ -1,9 +1,9 @@
 import { joinPaths, parentOf } from "../../../workspace/paths.js";
 import type { Snapshot } from "../../../workspace/snapshot.js";
+import { withPrefix } from "../../../workspace/sorted.js";
 import type { TextFile } from "../../../workspace/text-file.js";
 import { isJavaScript } from "../syntax/file-types.js";
 import { roughSpecifiers } from "../syntax/rough-specifiers.js";
-import { withPrefix } from "./included-files.js";
 
 /** A smaller file costs little, whatever it holds. */
 const MIN_BYTES = 20_000;

@@ -1,6 +1,6 @@
 import { isWithin, joinPaths, parentOf, rebase } from "../../../workspace/paths.js";
+import { withPrefix } from "../../../workspace/sorted.js";
 import { isDeclarationFile } from "../syntax/file-types.js";
-import { withPrefix } from "./included-files.js";
 import type { ObservedFiles } from "./observed-files.js";
 import { stringsIn, type TsConfig } from "./tsconfig.js";
 

@@ -42,7 +42,7 @@ export function objectToSharedState(context: DraftContext, projection: Projectio
 }
 
 /** The variables of an instance whose value can change, or is worked out when the script runs. */
-export function instanceStateIn(code: VirtualCode, { statements }: ts.SourceFile): Variable[] {
+function instanceStateIn(code: VirtualCode, { statements }: ts.SourceFile): Variable[] {
   const { instanceScript } = code;
   // The variable that a framework supplies, such as Svelte's `$count`, has a value. A macro or a rune has none.
   const isOfInstance = (declaration: ts.VariableDeclaration): boolean =>

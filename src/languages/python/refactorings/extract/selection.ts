@@ -66,7 +66,7 @@ export function codeSpanOf({ first, last, isExpression }: Pick<Selection, "first
 }
 
 /** Where a statement ends, without the comments that the parser counts as part of its last block. */
-export function endOfCode(node: TreeNode): number {
+function endOfCode(node: TreeNode): number {
   const last = node.children.findLast((child) => !child.isComment && !child.is(";"));
   return last && !node.is("string") ? endOfCode(last) : node.end;
 }

@@ -102,7 +102,7 @@ function isListedAsSubclass(file: SourceFile, node: TreeNode): boolean {
 }
 
 /** The first statement that has an effect when the module is imported. */
-export function loadEffectOf(file: SourceFile): TreeNode | undefined {
+function loadEffectOf(file: SourceFile): TreeNode | undefined {
   return file.remember("load effect", () => file.root.parts.find((statement) => loadActionOf(file, statement)));
 }
 

@@ -21,7 +21,7 @@ export function exposureAt(name: ts.Node): Exposure {
 }
 
 /** As the `a` of `export default a`, `exports.b = a` and `module.exports = { a }`. */
-export function isExportedValue(value: ts.Node): boolean {
+function isExportedValue(value: ts.Node): boolean {
   const { parent } = withWrappers(value);
   if (ts.isExportAssignment(parent) || isExportsKey(parent)) return true;
   if (!isAssignment(parent)) return false;

@@ -174,7 +174,7 @@ export function isPlaceholder(before: string, after: string): boolean {
   return (/<([^<>]+:)?$/.test(before) && after.startsWith(">")) || (before.endsWith("{") && /^[:}]/.test(after));
 }
 
-export function placeholdersIn({ file, call }: Route, name: string): number[] {
+function placeholdersIn({ file, call }: Route, name: string): number[] {
   const pattern =
     argumentsOf(call).find((each) => !isByName(each)) ?? keywordOf(call, "path") ?? keywordOf(call, "rule");
   const { source } = file.root;

@@ -13,6 +13,7 @@ import { followAutomaticImports } from "./automatic-imports.js";
 import { projectChanges } from "./changes.js";
 import { isComponentItself } from "./component-symbol.js";
 import { keyOf, landEdits } from "./edits.js";
+import { reportInferredNames } from "./inferred-names.js";
 import { objectToSharedState } from "./instance-state.js";
 import { labelAt, renameLabel } from "./labels.js";
 import { refuseStatementsInTemplates } from "./limits.js";
@@ -45,6 +46,7 @@ export function onVirtualCode<Request>(
     objectToSharedState({ ...context, snapshot: projection.virtual, draft: inner }, projection);
     adopt(projection, inner, known, context);
     await followAutomaticImports(projection, context, inner.changes);
+    reportInferredNames(context);
   };
 }
 

@@ -98,6 +98,7 @@ const post: any = {};
     'import type { App } from "vue";\nimport Badge from "./Badge.vue";\nexport default (app: App) => app.component("BaseBadge", Badge);\n',
   "src/pinia.d.ts": `declare module "pinia" {
   export function mapState<S, K extends keyof S>(store: () => S, keys: readonly K[]): { [P in K]: () => S[P] };
+  export function defineStore<S>(id: string, options: { state(): S; persist?: unknown }): () => S & { $state: S };
 }
 `,
   "src/cart.ts": `import type { VNode } from "vue";
@@ -128,6 +129,20 @@ const parcels: Parcel[] = [];
 </script><template><Door @was-opened="(width) => width" /><Rows v-slot="{ row }" :rows="parcels">{{ row.grams }}</Rows></template>`,
   "src/door.test.ts":
     'import Door from "./Door.vue";\ndeclare const render: any;\nrender(Door, { props: { hinge: "left" } });\n',
+  "src/visit.ts": `import { defineStore } from "pinia";
+export const useVisit = defineStore("visit", { state: () => ({ token: "", scroll: 0 }), persist: { pick: ["token"] } });
+export interface Town { mayor: string; river: string }
+export const columns = [{ dataIndex: "mayor" }];
+export const towns: Town[] = [];
+`,
+  "src/Grid.vue": `<script setup lang="ts">
+import Inbox from "./Inbox.vue";
+const people: { street: string; floor: number }[] = [];
+const choices: { children: string[] }[] = [];
+</script><template><el-table :data="people"><el-table-column prop="street" /></el-table>
+<el-cascader :options="choices" />
+<KeepAlive include="Inbox"><Inbox /></KeepAlive></template>`,
+  "src/Inbox.vue": "<template><i /></template>",
   "src/Solo.vue":
     '<template>{{ loud("a") }}</template>\n<script setup lang="ts">\nconst loud = (text: string) => text.toUpperCase()\n</script>\n',
   "src/Old.vue": `<script setup lang="ts">
@@ -259,6 +274,8 @@ describe("with Vue installed", () => {
       "side",
       { "src/door.test.ts": '{ side: "left" }' },
     ],
+    ["a field that no column shows", "src/Grid.vue", "; floor", "storey", {}],
+    ["state that is not persisted", "src/visit.ts", ", scroll", "offset", {}],
     [
       "a component, from its tag",
       APP,
@@ -293,6 +310,11 @@ describe("with Vue installed", () => {
 
   test.each([
     ["a Pug template", "src/shop.ts", "; weight", "src/Old.vue", 5],
+    ["a column of a library's table", "src/Grid.vue", "{ street", "src/Grid.vue", 5],
+    ["a key that a library's list reads", "src/Grid.vue", "{ children", "src/Grid.vue", 6],
+    ["the name that is kept alive", "src/Grid.vue", "import Inbox", "src/Grid.vue", 7],
+    ["a column in a script", "src/visit.ts", "{ mayor", "src/visit.ts", 4],
+    ["state that is persisted", "src/visit.ts", "({ token", "src/visit.ts", 2],
     ["a key that becomes a class", APP, "{ bold", APP, 22],
   ])("%s is a gap at its line", async (_, file, marker, path, line) => {
     const { verification } = await call("rename_plan", { ...at(FILES, file, marker), new_name: "other" });

@@ -76,6 +76,10 @@ export class AutomaticNames {
     return this.#use(name, side);
   }
 
+  hasComponent(name: string): boolean {
+    return this.#app !== undefined && exportsIn(this.#host, this.#app, "components", name).has(name);
+  }
+
   useComponent(name: Name): boolean {
     return this.#use(name, "components") || this.#useItself(name);
   }

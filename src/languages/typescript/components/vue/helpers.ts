@@ -39,6 +39,7 @@ const ALWAYS: Record<string, string> = {
   withDefaults:
     "declare function withDefaults<T, K extends keyof T>(_: T, __: Record<K, unknown> & { [P in keyof T]?: T[P] | ((props: T) => T[P]) }): { [P in keyof T]: P extends K ? Exclude<T[P], undefined> : T[P] };",
   __any: "declare const __any: any;",
+  __lookUp: "function __lookUp(_: string[], __: unknown): void {}",
   __globals: "declare const __globals: __Globals & Record<string, any>;",
   __registered: "function __registered<C>(_: unknown): C { throw 0; }",
   __unwrap: "function __unwrap<T>(_: T): asserts _ is __Unwrapped<T> {}",

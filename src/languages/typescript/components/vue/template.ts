@@ -14,10 +14,12 @@ import {
 } from "@vue/compiler-core";
 import { isHTMLTag, isSVGTag } from "@vue/shared";
 import type { Host } from "../framework.js";
+import { importSpecifierOf } from "../imports.js";
 import { camelCase, kebabCase, pascalCase } from "../spellings.js";
 import type { VirtualCode } from "../virtual-code.js";
 import { Attributes, argumentOf, attributeOf, directiveOf, textOf } from "./attributes.js";
 import type { AutomaticNames } from "./automatic-names.js";
+import { writeDataKeys } from "./data-keys.js";
 import { type Expressions, spanOfNode } from "./expressions.js";
 import { specifierOfRegistered } from "./registered.js";
 import type { Name, Script } from "./script.js";
@@ -137,6 +139,7 @@ export class TemplateWriter {
     code.write(")(").anchor("{", opening);
     this.#attributes.writeProps(element, "component");
     code.write("});\n");
+    writeDataKeys(this.#expressions, element, !this.#isOwn(element.tag));
     const closing = code.source.lastIndexOf(`</${element.tag}`, end);
     if (!element.isSelfClosing && closing > start && !/^component$/i.test(element.tag)) {
       code.write("__use(");
@@ -144,6 +147,19 @@ export class TemplateWriter {
       code.write(");\n");
     }
     return instance;
+  }
+
+  /** Whether a tag is a component of the workspace, as far as its file can tell. */
+  #isOwn(tag: string): boolean {
+    const name = pascalCase(tag);
+    const binding = this.#bindingOf(tag);
+    const specifier = importSpecifierOf(this.#code.source, binding ?? name);
+    if (specifier !== undefined) return /^[.~]|^@@?\/|\.vue$/.test(specifier);
+    return (
+      binding !== undefined ||
+      this.#automatic.hasComponent(name) ||
+      specifierOfRegistered(this.#host, this.#code.path, name) !== undefined
+    );
   }
 
   #writeTag(tag: string, start: number): void {

@@ -124,8 +124,8 @@ function memberLookups(uses: Uses): Lookup[] {
     const { checker } = file.project;
     // Where an object has no type, the name in quotes somewhere in the file is all that there is to go by.
     const quotesName = ["'", '"'].some((quote) => file.sourceFile.text.includes(quote + name + quote));
-    return suspectsIn(view, file).flatMap(({ node, type, kind }): Lookup[] => {
-      if (kind) return holds(checker, type, true) ? [{ kind, node }] : [];
+    return suspectsIn(view, file).flatMap(({ node, type, kind, keys }): Lookup[] => {
+      if (kind) return keys?.includes(name) !== false && holds(checker, type, true) ? [{ kind, node }] : [];
       const direct = lookupAt(node);
       if (type.flags & TypeFlags.Any) {
         const isMeant = quotesName ? isCallee(withWrappers(node).parent) : uses.assigned && homes.includes(file.path);

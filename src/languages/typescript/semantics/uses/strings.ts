@@ -2,6 +2,7 @@
 
 import * as ts from "typescript/ast";
 import { type Checker, TypeFlags } from "typescript/sync";
+import { isTestPath } from "../../../../model/test-conventions.js";
 import type { GapCode } from "../../../../plan/gap.js";
 import { PLAIN_UTF8 } from "../../../../workspace/codec.js";
 import { baseName } from "../../../../workspace/paths.js";
@@ -10,7 +11,7 @@ import type { Exposure } from "../../../api/gaps.js";
 import { markupRoleAt } from "../../../shared/text/markup.js";
 import { withWrappers } from "../../scopes/access.js";
 import { isGlobalVariable, lookUp, variableOf } from "../../scopes/variables.js";
-import { isQuoted, nameChildOf, unwrap } from "../../syntax/nodes.js";
+import { isQuoted, nameChildOf, unwrap, walk } from "../../syntax/nodes.js";
 import { holderTest } from "./escapes.js";
 import { isArgument } from "./lookups.js";
 import { decoratorsOf, takesPath } from "./outside-callers.js";
@@ -19,6 +20,7 @@ import { moduleUsesOf } from "./whole-modules.js";
 
 const RUNS_CODE = /(?:^|[.,\s(])(?:eval|Function|runIn\w*Context|Script|compileFunction|set(?:Timeout|Interval))\)?$/;
 const EXPRESSION = /^[^</]*(?:=|&&|\|\|| \? )[^</]*$/;
+const NAMES_COLUMN = /^(dataIndex|dataKey|accessor|accessorKey|field|prop|[a-z]+Field)$/;
 const PATH = /^[\w$]+(?:[.:#][\w$]+|\[\w*\])*$/;
 
 export class StringReader {
@@ -112,12 +114,40 @@ export class StringReader {
     if (ts.isCallExpression(parent) && ts.isDecorator(parent.parent) && parent.arguments[0] !== string) return true;
     const checker = this.#checkerOf(string);
     if (!checker) return false;
+    if (this.#isColumn(string)) return true;
     return this.#fellowsOf(string).some((fellow) => {
       const type = checker.getTypeAtLocation(unwrap(fellow));
       const element = type.getNonNullableType().getNumberIndexType();
       const isPath = string.text !== name;
       return [type, element].some((each) => each && this.#holds(checker, each, isPath));
     });
+  }
+
+  /** As in `{ title: "City", dataIndex: "city" }`, in a file that has the rows or their type. */
+  #isColumn(string: ts.Node): boolean {
+    const { parent } = withWrappers(string);
+    if (!ts.isPropertyAssignment(parent) || !NAMES_COLUMN.test(parent.name.getText())) return false;
+    const { view, shapes } = this.#uses;
+    const file = string.getSourceFile();
+    if (isTestPath(view.spanOf(string)?.path ?? "") || !shapes.files.includes(view.spanOf(string)?.path ?? ""))
+      return false;
+    const names: ts.Node[] = [];
+    walk(file, (node) => {
+      if (ts.isTypeReferenceNode(node)) names.push(node);
+      else if (ts.isVariableDeclaration(node) || ts.isBindingElement(node) || ts.isImportSpecifier(node))
+        names.push(node.name ?? node);
+    });
+    const checker = this.#checkerOf(string);
+    return (
+      !!checker &&
+      checker
+        .getTypeAtLocation(names)
+        .some((type) =>
+          [type, type.getNonNullableType().getNumberIndexType()].some(
+            (each) => each && this.#holds(checker, each, false),
+          ),
+        )
+    );
   }
 
   /** `@Get("list")` on `list` itself, and `selector: "door"` on the class, give a name and look none up. */

@@ -10,6 +10,7 @@ import { isJavaScript } from "../../syntax/file-types.js";
 import { isAssignment, unwrap, walk } from "../../syntax/nodes.js";
 import { isArgument, lookupAt } from "./lookups.js";
 import { claimedTypes, isOutsideData } from "./outside-data.js";
+import { persistedStateOf } from "./persisted-stores.js";
 
 const UNTYPED = TypeFlags.Any | TypeFlags.Unknown;
 
@@ -18,7 +19,9 @@ interface Suspect {
   node: ts.Node;
   type: Type;
   /** Set where the place alone says what happens to it. */
-  kind?: "parse" | "payload" | undefined;
+  kind?: "parse" | "payload" | "print" | undefined;
+  /** Set where that happens only to the members of these names. */
+  keys?: readonly string[];
 }
 
 const suspects = new WeakMap<CompilerView, Map<string, Suspect[]>>();
@@ -32,6 +35,7 @@ export function suspectsIn(view: CompilerView, file: OpenFile): Suspect[] {
 
 function findSuspects(view: CompilerView, { path, sourceFile, project: { checker } }: OpenFile): Suspect[] {
   const [received, options, calls]: [ts.Node[], ts.Node[], ts.CallExpression[]] = [[], [], []];
+  const stored: Suspect[] = [];
   const isTyped = !isJavaScript(path);
   const isProgram = isTyped && !isTestPath(path);
   walk(sourceFile, (node) => {
@@ -39,6 +43,8 @@ function findSuspects(view: CompilerView, { path, sourceFile, project: { checker
       const whole = withWrappers(node);
       if (isProgram && isOptionValue(whole)) options.push(node);
       if (isProgram && ts.isCallExpression(node) && (node.typeArguments || isGivenType(node))) calls.push(node);
+      if (ts.isCallExpression(node))
+        stored.push(...persistedStateOf(checker, node).map((each) => ({ ...each, kind: "print" }) as const));
       if (lookupAt(node) || isArgument(whole) || isGivenType(node)) received.push(node);
     }
     return !ts.isTypeNode(node) || ts.isExpressionWithTypeArguments(node);
@@ -61,7 +67,7 @@ function findSuspects(view: CompilerView, { path, sourceFile, project: { checker
   const results = askEach(api, calls, function* (node) {
     return (yield* claimedTypes(view, checker, node)).map((type) => ({ node, type, kind: "parse" }) as const);
   });
-  return [...values, ...payloads, ...results].flat().filter(({ type }) => !(type.flags & TypeFlags.Primitive));
+  return [...values, ...payloads, ...results, stored].flat().filter(({ type }) => !(type.flags & TypeFlags.Primitive));
 }
 
 function mayBeObject(node: ts.Node): boolean {

@@ -72,6 +72,12 @@ export function compilerOptionsOf(layout: ProjectLayout, project: ProjectSpec): 
   };
 }
 
+/** Until TypeScript 6, a project that names no `rootDir` could import a file from anywhere. */
+export function infersRootDir(layout: ProjectLayout, project: ProjectSpec): boolean {
+  const { rootDir, composite } = project.config?.options ?? {};
+  return rootDir === undefined && !composite && (majorVersionOf(layout, project) ?? 5) < 6;
+}
+
 /** Of the project's own TypeScript, if it says. */
 function majorVersionOf({ observed, packages }: ProjectLayout, { directory }: ProjectSpec): number | undefined {
   const manifest = packageLocations(observed.snapshot.root, directory, "typescript/package.json").find((file) =>

@@ -11,6 +11,7 @@ import type { LoadedProject } from "../compiler/loaded-project.js";
 import type { CompilerView } from "../compiler/view.js";
 import { requiredBy } from "../modules/module-references.js";
 import { sourceOfOutput } from "../projects/built-output.js";
+import { infersRootDir } from "../projects/compiler-options.js";
 import { hasNoCheck, isJavaScript, isSourceFile } from "../syntax/file-types.js";
 import { nodeAt } from "../syntax/nodes.js";
 import { strandedSources } from "./ignored-sources.js";
@@ -107,6 +108,7 @@ function problemsIn(
       const specifier = subject.slice(1, -1);
       if (code === OUTSIDE_ROOT_DIR && (namesPackage(view, specifier) || sourceOfOutput(view.layout, path, specifier)))
         return [];
+      if (code === OUTSIDE_ROOT_DIR && infersRootDir(view.layout, spec)) return [];
       if (code === NOT_A_MODULE && isOnlyRequired(view.open(path).sourceFile, pos)) return [];
       const isSilenced = check === "types" && silenced.has(path);
       const isUnchecked = isSilenced || (isJavaScript(names.absolute(path)) && !checksJavaScript);

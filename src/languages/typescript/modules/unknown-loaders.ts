@@ -27,6 +27,7 @@ const PLAIN_PLUGIN =
 const PLAIN_COMMAND =
   /^(node|bun|deno|npm|pnpm|yarn|tsc|vue-tsc|tsgo|biome|oxlint|knip|turbo|docker(-compose)?|curl|git|cd|cp|mv|rm|mkdir|echo|true|exit|test|sh|bash|cat|chmod|run-[sp]|npm-run-all|concurrently)$/;
 const STARTS_APPLICATION = /^(dev|develop|start|serve|build|deploy)$/;
+const CHORE_SCRIPT = /^(pre|post)?(release|publish|version|changelog|commit|lint|format|fmt|clean)\b/;
 const BUNDLER_CONFIG = /^(vite|webpack|rollup|rspack|rsbuild|next|svelte|astro|app)\.config\./;
 const LAUNCHER = /^(\w+=\S*|-.*|npx|bunx|cross-env|env|env-cmd|dotenv|exec|dlx)$/;
 
@@ -101,7 +102,7 @@ function suspectIn(context: Context, layout: ProjectLayout, home: WorkspacePacka
     const config = configOf(name, home, beside);
     if (config !== undefined) return { name, sign: `${config} configures`, runsIt };
   }
-  const program = programsIn(scripts).find(isUnknownProgram);
+  const program = programsIn(scripts.filter(([key]) => !CHORE_SCRIPT.test(key))).find(isUnknownProgram);
   if (program !== undefined) return { name: program, sign: "a script runs", runsIt };
   return unknown[0] === undefined ? undefined : { name: unknown[0], sign: undefined, runsIt: false };
 }

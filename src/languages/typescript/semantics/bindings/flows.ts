@@ -107,8 +107,14 @@ class FlowSearch {
       return parts.flatMap((source, index) => parts.slice(index + 1).map((target) => ({ source, target, site: node })));
     }
     const nodes = kind === "merge" ? [node, site.other] : [node.parent, ...node.types];
-    const [source, ...targets] = yield* this.#checker.getTypeAtLocation.gen(nodes);
-    return source ? targets.map((target) => ({ source, target, site: node })) : [];
+    const [source, ...declared] = yield* this.#checker.getTypeAtLocation.gen(nodes);
+    // The target of `Object.assign(this, props)` is a type parameter, and has the members of its constraint.
+    const targets = yield* all(...declared.map((type) => this.#checker.getApparentType.gen(type)));
+    return pairUp(
+      targets.map(() => source),
+      targets,
+      node,
+    );
   }
 
   *#valueFlows(site: ts.Node): Query<Flow[]> {

@@ -30,7 +30,8 @@ export function isUntyped(
   if (asKey.some(({ handle }) => GENERATED_COPY.test(handle.path))) return origin.isMember;
   if (asKey.length === 0) return !origin.isMember || isKeyPosition(node);
   // As in `expect(order).toEqual({ total: 3 })`: a key that fills no declared member, handed to a call.
-  if (!origin.isMember || asKey.length !== 1 || nameChildOf(parent) !== node) return false;
+  // A generic parameter takes its type from the literal, so a nested key fills itself.
+  if (!origin.isMember || new Set(asKey.map(({ key }) => key)).size !== 1 || nameChildOf(parent) !== node) return false;
   return isInArgument(parent.parent) || (isTestPath(path) && isInExpectedData(project, parent.parent, node.text));
 }
 

@@ -7,7 +7,9 @@ const CALLABLE = ["Function", "Method"];
 
 const isScript = (file) => file.language === "typescript" && !isComponentFile(file.path);
 const isScriptOrPython = (file) => isScript(file) || file.language === "python";
-const isTopLevel = ({ parent, isLocal }) => !parent && !isLocal;
+/** The outline also puts at the top the members of `module.exports = { … }`, and the names that `require` gives. */
+const isTopLevel = ({ parent, isLocal, kind, nameSpan }, { document: { text } }) =>
+  !parent && !isLocal && kind !== "Property" && !/^\s*=\s*require\(/.test(text.slice(nameSpan.end, nameSpan.end + 20));
 const isExported = ({ span }, file) => isScript(file) && file.document.text.startsWith("export ", span.start);
 const isCallable = ({ kind }) => CALLABLE.includes(kind);
 const isVariable = ({ kind, noun }) => ["Variable", "Constant"].includes(kind) && noun !== "parameter";
@@ -110,17 +112,17 @@ export const OPERATIONS = {
   ),
   move_into_class: atSymbol(
     "move_plan",
-    (symbol, file) => isScriptOrPython(file) && isTopLevel(symbol) && symbol.kind === "Function",
+    (symbol, file) => isScriptOrPython(file) && isTopLevel(symbol, file) && symbol.kind === "Function",
     (file) => ({ into: file.freshName("Part") }),
   ),
   move_keeping_name: atSymbol(
     "move_plan",
-    (symbol, file) => isScriptOrPython(file) && isTopLevel(symbol),
+    (symbol, file) => isScriptOrPython(file) && isTopLevel(symbol, file),
     (file) => ({ destination: file.path.replace(/[^/]*(?=\.\w+$)/, file.freshName("part")), keep_exported_name: true }),
   ),
   rename_keeping_name: atSymbol(
     "rename_plan",
-    (symbol, file) => isTopLevel(symbol) && (file.language === "python" || isExported(symbol, file)),
+    (symbol, file) => isTopLevel(symbol, file) && (file.language === "python" || isExported(symbol, file)),
     (file, { name }) => ({ new_name: file.freshName(name), keep_exported_name: true }),
   ),
   rename_returned_member(file) {
@@ -171,7 +173,7 @@ export const OPERATIONS = {
     "inline_plan",
     (symbol, file) =>
       file.language === "python"
-        ? isTopLevel(symbol) && /^_?[A-Z][a-z]\w*$/.test(symbol.name) && symbol.kind !== "Class"
+        ? isTopLevel(symbol, file) && /^_?[A-Z][a-z]\w*$/.test(symbol.name) && symbol.kind !== "Class"
         : isScript(file) && symbol.kind === "Interface",
     () => ({ kind: "type" }),
   ),
@@ -210,7 +212,8 @@ export const OPERATIONS = {
   to_named_export: atFile("to_named_export", /^export default /m),
   to_default_export: atSymbol(
     "transform_plan",
-    (symbol, file) => isTopLevel(symbol) && isExported(symbol, file) && !/^export default /m.test(file.document.text),
+    (symbol, file) =>
+      isTopLevel(symbol, file) && isExported(symbol, file) && !/^export default /m.test(file.document.text),
     () => ({ kind: "to_default_export" }),
   ),
   bypass_barrel: atFile("bypass_barrel", /^export [*{][^;]*\bfrom /m),

@@ -1,10 +1,12 @@
 import * as ts from "typescript/ast";
 import type { ChangeSet, Place } from "../../../plan/change-set.js";
 import type { Citation, Draft } from "../../../plan/draft.js";
+import { baseName } from "../../../workspace/paths.js";
 import type { Comparison } from "../../api/verifier.js";
 import { viewOf } from "../compiler/compiler.js";
 import type { CompilerView } from "../compiler/view.js";
 import { virtualCodeIn } from "../components/virtual-files.js";
+import { bindingsOfStatement, topLevelStatementOf } from "../modules/import-bindings.js";
 import { useOf, variableOf } from "../scopes/variables.js";
 import type { DeclarationRef } from "../semantics/bindings/declaration-refs.js";
 import { findOccurrences, type Occurrence } from "../semantics/bindings/occurrences.js";
@@ -42,6 +44,7 @@ export async function findRebindings(
   const declarations = new DeclarationTracker(changes, before, after);
   return followed.flatMap(({ occurrence, places }) => {
     const successors = places.flatMap((place) => occurrencesAfter.get(placeKey(place)) ?? []);
+    if (isRequiredAnew(occurrence, successors)) return [];
     const reason = successors.length > 0 ? declarations.compare(occurrence, successors) : undefined;
     return reason ? [{ path: occurrence.path, offset: occurrence.start, reason }] : [];
   });
@@ -65,6 +68,20 @@ function canCoexist({ meanings: [own = []] }: Occurrence, { handle }: Declaratio
   return (
     (TYPE_ONLY.includes(handle.kind) && isOnly(VALUE_ONLY)) || (VALUE_ONLY.includes(handle.kind) && isOnly(TYPE_ONLY))
   );
+}
+
+/** The compiler takes `const a = require("x").a` for a variable, though moved code imports it anew like any name. */
+function isRequiredAnew(occurrence: Occurrence, successors: readonly Occurrence[]): boolean {
+  const importOf = ({ node }: Occurrence): string | undefined => {
+    const name = variableOf(node)?.declarations[0];
+    const binding = name && bindingsOfStatement(topLevelStatementOf(name)).find((each) => each.name === name);
+    return binding && `${baseName(binding.specifier)} ${binding.imported}`;
+  };
+  const { local, meanings } = occurrence;
+  const isVariable =
+    local[0]?.handle.kind === ts.SyntaxKind.VariableDeclaration && meanings[0]?.[0]?.key === local[0].key;
+  const imported = isVariable ? importOf(occurrence) : undefined;
+  return imported !== undefined && successors.every((each) => importOf(each) === imported);
 }
 
 function placeKey({ path, offset }: Place): string {

@@ -196,3 +196,24 @@ app-price, .app-tag, [appGlow] { margin: 0 }
   expect(moved).toEqual(passesWith('import { Glow } from "./glow";'));
   expect(moved.added).not.toContain('import "');
 });
+
+test("the keys that a library may read from what a template gives it are gaps", async () => {
+  const { rename } = openVerdicts({
+    ...PROJECT,
+    "src/app.ts": `${CORE}@Component({ selector: "app-root", templateUrl: "app.html" })
+export class App {
+  choices: { label: string; depth: number; spare: number }[] = [];
+  segment = { page: 1 };
+  words = { first: "a" };
+  save(value: { mail: string }): void {}
+}\n`,
+    "src/app.html": `<p-select [options]="choices" />
+<th [matColumnDef]="'depth'"></th>
+<a [routerLink]="['/x', segment]"></a>
+{{ "hello" | translate: words }}
+<input name="mail" ngModel>\n`,
+  });
+  for (const [index, symbol] of ["label", "depth", "page", "first", "mail"].entries())
+    expect.soft((await rename("src/app.ts", symbol, "other")).verdict).toBe(`partial src/app.html:${index + 1}`);
+  expect((await rename("src/app.ts", "spare", "other")).verdict).toBe("passed");
+});

@@ -153,6 +153,37 @@ test("events, slots, custom elements and modules with runes", async () => {
   expect((await plan("text_edit_plan", { edits })).verdict).toBe("failed src/cart.svelte.ts:2");
 });
 
+test("the code in a Markdown page of mdsvex is searched, and its prose is not", async () => {
+  const { plan, rename } = openVerdicts({
+    ...PROJECT,
+    "svelte.config.js": 'import { mdsvex } from "mdsvex";\nexport default { preprocess: mdsvex() };\n',
+    "src/post.ts": "export interface Post { headline: string }\nexport const shout = 1;\nexport const quiet = 1;\n",
+    "src/Note.svelte": "<i></i>",
+    "src/news.md": `---
+headline: All quiet
+---
+<script>
+import Note from "./Note.svelte";
+import * as post from "./post";
+</script>
+{post.shout} is not quiet, nor \`{quiet}\`.\n`,
+  });
+  expect((await rename("src/post.ts", "headline", "other")).verdict).toBe("partial src/news.md:2");
+  expect((await rename("src/post.ts", "shout", "other")).verdict).toBe("partial src/news.md:8");
+  expect((await rename("src/post.ts", "quiet", "other")).verdict).toBe("passed");
+  const moved = await plan("move_plan", { path: "src/Note.svelte", destination: "src/Memo.svelte" });
+  expect(moved.verdict).toBe("partial src/news.md:5");
+});
+
+test("a snapshot of state keeps its keys", async () => {
+  const { rename } = openVerdicts({
+    ...PROJECT,
+    "src/Draft.svelte":
+      '<script lang="ts">\nconst draft = $state({ memo: "" });\nJSON.stringify($state.snapshot(draft));\n</script>',
+  });
+  expect((await rename("src/Draft.svelte", "memo", "other")).verdict).toBe("partial src/Draft.svelte:3");
+});
+
 describe("SvelteKit", () => {
   // As `svelte-kit sync` writes them, but for the types that come from the package.
   const typings = (

@@ -7,6 +7,7 @@
 
 import * as ng from "@angular/compiler";
 import type { FileSpan } from "../../../../workspace/text-file.js";
+import { HOLDS_ITEMS, USUAL_KEYS } from "../list-keys.js";
 import type { AngularClass, Port } from "./classes.js";
 import { type Key, useLabels } from "./labels.js";
 import { type Writer, writeClassType } from "./writer.js";
@@ -147,22 +148,45 @@ export class Bindings {
     const { code } = writer;
     const { name } = attribute;
     this.#reserve(name, key);
-    if (attribute instanceof ng.TmplAstBoundAttribute) {
-      const readsKeys = READS_KEYS.test(name) && attribute.type === ng.BindingType.Property;
-      code.write(readsKeys ? "Object.keys(" : "[");
-      this.value(attribute);
-      code.write(readsKeys ? " as any);\n" : "];\n");
-      return;
-    }
-    // A library may look a member up by it, as in `optionLabel="name"`.
-    const isLibrarys = /[A-Z]/.test(name) || (this.#tag instanceof ng.TmplAstElement && this.#tag.name.includes("-"));
-    if (!isLibrarys || !attribute.valueSpan || NAMES_NOTHING.test(name) || !NAME_PATH.test(attribute.value)) return;
-    let { start } = writer.at(attribute.valueSpan);
-    for (const part of attribute.value.split(".")) {
+    if (attribute instanceof ng.TmplAstBoundAttribute) this.#plainValue(attribute, key);
+    // A library may look a member up by it, as in `optionLabel="name"`. The value of a form has a key for each `name`.
+    const isLibrarys =
+      /[A-Z]/.test(name) ||
+      (this.#tag instanceof ng.TmplAstElement && this.#tag.name.includes("-")) ||
+      (name === "name" && attributesOf(this.#tag).some((each) => each.name === "ngModel"));
+    if (!isLibrarys || !attribute.valueSpan || NAMES_NOTHING.test(name)) return;
+    const span = writer.at(attribute.valueSpan);
+    const written = writer.text.slice(span.start, span.end);
+    const isBound = attribute instanceof ng.TmplAstBoundAttribute;
+    const path = isBound ? (/^['"](.*)['"]$/.exec(written)?.[1] ?? "") : written;
+    let start = span.start + Number(isBound);
+    for (const part of NAME_PATH.test(path) ? path.split(".") : []) {
       code.write("__untyped().").anchor(part, writer.at({ start, end: start + part.length }));
       code.write(";\n");
       start += part.length + 1;
     }
+  }
+
+  #plainValue(attribute: ng.TmplAstBoundAttribute, key: FileSpan): void {
+    const { code } = this.#writer;
+    const name = attribute.type === ng.BindingType.Property ? attribute.name : "";
+    let closing = ");\n";
+    if (READS_KEYS.test(name)) {
+      code.write("Object.keys(");
+      closing = " as any);\n";
+    } else if (name === "routerLink") {
+      // An object among its commands becomes the parameters of a segment.
+      code.write("JSON.stringify(");
+    } else if (HOLDS_ITEMS.test(name)) {
+      code.write("__lookUp([");
+      for (const each of USUAL_KEYS) code.write('"').anchor(each, key).write('", ');
+      code.write("], ");
+    } else {
+      code.write("[");
+      closing = "];\n";
+    }
+    this.value(attribute);
+    code.write(closing);
   }
 
   #event(event: ng.TmplAstBoundEvent): void {

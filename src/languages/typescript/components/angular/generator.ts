@@ -4,6 +4,7 @@ import * as ng from "@angular/compiler";
 import { joinPaths, parentOf } from "../../../../workspace/paths.js";
 import type { Span } from "../../../../workspace/text-file.js";
 import type { Host } from "../framework.js";
+import { LOOK_UP } from "../list-keys.js";
 import { VirtualCode } from "../virtual-code.js";
 import { domEvent, writeHandler } from "./bindings.js";
 import type { ClassSource, Quoted } from "./classes.js";
@@ -19,6 +20,7 @@ type __Event<K> = K extends keyof HTMLElementEventMap ? HTMLElementEventMap[K] :
 type __Element<K> = K extends keyof HTMLElementTagNameMap ? HTMLElementTagNameMap[K] : any;
 type __Typed<T, R> = 0 extends 1 & T ? any : R;
 type __Emitted<T> = T extends { subscribe(__next: (__value: infer V) => any): any } ? V : T extends PromiseLike<infer V> ? V : T extends null | undefined ? never : any;
+${LOOK_UP}
 function __maybe(): boolean { return null!; }
 function __untyped(...__values: any[]): any {}
 function __text(...__values: any[]): string { return null!; }

@@ -161,7 +161,11 @@ export class Writer {
     for (const [index, argument] of [exp, ...args].entries()) {
       // A pipe's arguments cannot be reordered as those of a call, so what lies between them is not glue.
       if (index > 0) code.anchor(", ", use);
+      // A library's pipe may go by the keys of its options, as the placeholders of a translation do.
+      const goesByKeys = index > 0 && pipes.length === 0 && !BUILT_IN_PIPES.has(name);
+      if (goesByKeys) code.anchor("Object.keys(", use);
       this.#write(argument);
+      if (goesByKeys) code.anchor(" as any)", use);
     }
     code.anchor(pipes.length > 0 ? ")" : "))", use);
   }

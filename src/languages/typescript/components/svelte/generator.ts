@@ -8,6 +8,7 @@ import { spanOf } from "./estree.js";
 import { declareEvents } from "./events.js";
 import { generateForKit } from "./kit.js";
 import { MarkupWriter } from "./markup.js";
+import { generateForMdsvex } from "./mdsvex.js";
 import { declareComponent } from "./props.js";
 import { declareReactivity } from "./reactivity.js";
 import { generateForRunes } from "./rune-modules.js";
@@ -37,7 +38,7 @@ const SCRIPT = /^(<script\b(?:[^>"']|"[^"]*"|'[^']*')*>)([\s\S]*?)<\/script>/gm;
 export const generate: Generator = (path, text, host) =>
   path.endsWith(".svelte")
     ? generateComponent(path, text, host)
-    : (generateForKit(path, text, host) ?? generateForRunes(path, text, host));
+    : (generateForKit(path, text, host) ?? generateForRunes(path, text, host) ?? generateForMdsvex(path, text, host));
 
 function generateComponent(path: string, text: string, host: Host): VirtualCode {
   let root: AST.Root;

@@ -8,7 +8,7 @@ import { type Node, namesIn, spanOf, walk } from "./estree.js";
 const SUPPLIED = new Map([
   [
     "$state",
-    "var $state!: { <T>(__value: T): T; <T = any>(): T | undefined; raw: typeof $state; [__key: string]: any };",
+    "var $state!: { <T>(__value: T): T; <T = any>(): T | undefined; raw: typeof $state; snapshot<T>(__value: T): T; eager<T>(__value: T): T; [__key: string]: any };",
   ],
   ["$derived", "var $derived!: { <T>(__value: T): T; by<T>(__compute: () => T): T };"],
   ["$effect", "var $effect!: { (__run: () => unknown): void; [__key: string]: any };"],

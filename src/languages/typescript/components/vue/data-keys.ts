@@ -3,6 +3,7 @@
 //   <el-table :data="rows"><el-table-column prop="city" /></el-table>          __lookUp(["city"], (rows.value));
 
 import { type DirectiveNode, type ElementNode, NodeTypes, type SimpleExpressionNode } from "@vue/compiler-core";
+import { HOLDS_ITEMS, USUAL_KEYS } from "../list-keys.js";
 import { camelCase } from "../spellings.js";
 import { argumentOf, textOf } from "./attributes.js";
 import { type Expressions, spanOfNode } from "./expressions.js";
@@ -14,9 +15,6 @@ const HOLDS_COLUMNS = /^(columns|headers|fields)$/;
 const PATH = /^[a-z_$][\w$]*(\??\.[a-z_$][\w$]*)*$/i;
 /** The value of a property, in a script or in an attribute. */
 const PROPERTY = /\b(\w+)["']?\s*:\s*["']([\w$.]+)["']/dg;
-
-/** What the lists and trees of libraries read from each item, unless they are told otherwise. */
-const USUAL_KEYS = ["label", "value", "title", "text", "key", "children", "disabled"];
 
 export function writeDataKeys(expressions: Expressions, element: ElementNode, isLibrarys: boolean): void {
   const { code } = expressions;
@@ -44,7 +42,7 @@ export function writeDataKeys(expressions: Expressions, element: ElementNode, is
       expressions.write(directive.exp);
       code.write(";\n");
     }
-    if (isLibrarys && isPath && (/(items|options)$/i.test(name) || /tree|transfer/i.test(element.tag)))
+    if (isLibrarys && isPath && (HOLDS_ITEMS.test(name) || /tree|transfer/i.test(element.tag)))
       keys.push(...USUAL_KEYS.map((text) => ({ text, ...spanOfNode(directive.arg ?? directive) })));
     if (keys.length === 0) continue;
     if (!isPath) {

@@ -1,5 +1,7 @@
 // The types and functions that a Vue component's virtual code is written with. Each file gets those that it uses.
 
+import { LOOK_UP } from "../list-keys.js";
+
 const ANY = (type: string): string => `0 extends 1 & ${type} ? any`;
 
 /** Enough to follow names before Vue is installed. */
@@ -39,7 +41,7 @@ const ALWAYS: Record<string, string> = {
   withDefaults:
     "declare function withDefaults<T, K extends keyof T>(_: T, __: Record<K, unknown> & { [P in keyof T]?: T[P] | ((props: T) => T[P]) }): { [P in keyof T]: P extends K ? Exclude<T[P], undefined> : T[P] };",
   __any: "declare const __any: any;",
-  __lookUp: "function __lookUp(_: string[], __: unknown): void {}",
+  __lookUp: LOOK_UP,
   __globals: "declare const __globals: __Globals & Record<string, any>;",
   __registered: "function __registered<C>(_: unknown): C { throw 0; }",
   __unwrap: "function __unwrap<T>(_: T): asserts _ is __Unwrapped<T> {}",

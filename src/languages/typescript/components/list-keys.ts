@@ -1,0 +1,9 @@
+// The conventions by which the lists and trees of libraries read the data that they are given.
+
+export const HOLDS_ITEMS = /(items|options|suggestions)$/i;
+
+/** What they read from each item, unless they are told otherwise. */
+export const USUAL_KEYS = ["label", "value", "title", "text", "key", "children", "disabled"];
+
+/** A string that a call is given along with an object counts as a key of that object. */
+export const LOOK_UP = "function __lookUp(__keys: string[], __data: unknown): void {}";

@@ -44,10 +44,9 @@ async function moveFile(context: DraftContext, from: string, destination: string
     draft.gaps.push({ code: "not_checked", message, remedy: "Build it for each platform.", path: from });
   }
   if (isTestFile(from) !== isTestFile(destination)) {
-    draft.warn(
-      "build_constraint",
-      `The end of a Go file's name says when it is built, and ${destination} ends differently.`,
-    );
+    const message = `The end of a Go file's name says when it is built, and ${destination} ends differently.`;
+    draft.warn("build_constraint", message);
+    draft.gaps.push({ code: "loaded_by_convention", message, remedy: "Build and test the package.", path: from });
   }
   const root = goTreeOf(snapshot, from);
   await checkInitOrder(context, from, [root], destination);

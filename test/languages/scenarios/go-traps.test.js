@@ -83,7 +83,9 @@ describeWith("Go", "Go that compiles when it is refactored wrongly", () => {
     expect(tree["limits/divide.go"]).toMatch(/^\/\/go:build linux\n/);
   });
 
-  test("a name for another platform makes the plan partial", async () => {
+  test("a name for another platform, or for tests alone, is a gap", async () => {
     expect((await call(...moveFile(lim, "lim/lim_linux.go"))).verification.status).toBe("partial");
+    const { gaps } = (await call(...moveFile(lim, "lim/lim_test.go"))).verification;
+    expect(gaps).toContainEqual(expect.objectContaining({ code: "loaded_by_convention", path: "lim/lim_test.go" }));
   });
 });

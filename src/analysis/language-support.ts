@@ -1,7 +1,9 @@
 import type { Capabilities, Context, Language } from "../languages/api/language.js";
 import { languagesPresent, optionalCapability, sourceFilesOf } from "../languages/api/lookup.js";
+import { describeSyntaxFaults } from "../languages/shared/manifests/data-syntax.js";
 import { openServer } from "../lsp/server-view.js";
 import { toMortiseError } from "../workspace/errors.js";
+import { baseName } from "../workspace/paths.js";
 
 /** What users call each capability, and whether it can do without the language's server. */
 const OPERATIONS: readonly (readonly [keyof Capabilities, string, "server" | "syntax"])[] = [
@@ -67,7 +69,11 @@ async function checkLanguage(
       server.keepOpen([file]);
       await server.supports("textDocument/references");
     }
-    const notes = (await (await optionalCapability(language, "setupNotes"))?.(context)) ?? [];
+    const manifests = context.snapshot.files().filter((path) => language.manifests?.test(baseName(path)));
+    const notes = [
+      ...(await describeSyntaxFaults(context.snapshot, manifests)),
+      ...((await (await optionalCapability(language, "setupNotes"))?.(context)) ?? []),
+    ];
     return {
       ...facts,
       status: "ready",

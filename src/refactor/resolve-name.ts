@@ -105,7 +105,9 @@ export async function byNameInFolder(
   const { symbols, failure } = await symbolsIn(context, new Set([...mentions, ...namesakes]));
   const matches = symbols.flatMap((each) => matchesIn(each, name, choice)).filter(({ isImport }) => !isImport);
   if (matches.length > 0) return chooseSymbol(context.snapshot, bestMatches(matches, name), choice);
-  throw failure ?? symbolNotFound(name, folder || "the workspace", await symbolsResembling(context, files, bare));
+  if (failure) throw failure;
+  const declared = (await symbolsResembling(context, files, bare)).filter(({ isImport }) => !isImport);
+  throw symbolNotFound(name, folder || "the workspace", declared);
 }
 
 /** A stray file whose language has no server or grammar here must not hide a match in another. */

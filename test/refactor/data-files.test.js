@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
+import { checkLanguages } from "../../src/analysis/language-support.js";
 import { openSession } from "../support/cases.js";
+import { openWorkspace } from "../support/workspace.js";
 
 async function verify(path, before, after) {
   const { call } = openSession(before === undefined ? {} : { [path]: before });
@@ -26,4 +28,10 @@ test.each([
   ["a.toml", "a = 1\n", "a = 9007199254740993\n"],
 ])("an edit to %s that breaks nothing passes", async (path, before, after) => {
   expect((await verify(path, before, after)).status).toBe("passed");
+});
+
+test("doctor names a manifest that does not parse", async () => {
+  const { context } = openWorkspace({ "package.json": '{\n"name": "a",,\n}', "a.ts": "" });
+  const [{ notes }] = await checkLanguages(context());
+  expect(notes).toEqual([expect.stringContaining("package.json does not parse at line 2")]);
 });

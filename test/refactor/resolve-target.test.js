@@ -83,3 +83,8 @@ test.each([
 ])("%j is %s", async (args, name, text) => {
   expect(await rejectionOf(resolve(args))).toMatchObject({ name, message: expect.stringContaining(text) });
 });
+
+test("a name that is only imported is not offered as a near one", async () => {
+  const opened = openWorkspace({ ...FILES, "src/user.ts": "" });
+  expect((await rejectionOf(resolve({ symbol: "total" }, opened))).details.nearest).not.toContain("total");
+});

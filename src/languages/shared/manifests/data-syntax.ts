@@ -63,6 +63,18 @@ const FORMATS = new Map([
   [".toml", TOML_FORMAT],
 ]);
 
+/** A sentence for each of some data files that does not parse. */
+export async function describeSyntaxFaults(snapshot: Snapshot, paths: readonly string[]): Promise<string[]> {
+  const notes: string[] = [];
+  for (const path of paths) {
+    const document = snapshot.tryDocument(path);
+    const fault = document && (await FORMATS.get(extensionOf(path))?.firstFault(document, path));
+    if (fault)
+      notes.push(`${path} does not parse at line ${document.lineAt(fault.offset)}: ${fault.message}. Mend it.`);
+  }
+  return notes;
+}
+
 /** Parses the data files that a snapshot edits or creates. One that did not parse before has no new problem. */
 export async function checkDataFiles(after: Snapshot): Promise<{ files: string[]; problems: Problem[] }> {
   const files: string[] = [];

@@ -151,19 +151,19 @@ function reference(tools) {
 
 function codes() {
   const gaps = Object.entries(GAP_KINDS);
+  const commonRemedy = GAP_KINDS.name_in_string.remedy;
   const sources = [...new Set(gaps.map(([, { source }]) => source))].flatMap((source) => {
     const rows = gaps.flatMap(([name, kind]) =>
-      kind.source === source ? [[code(name), kind.meaning, kind.remedy]] : [],
+      kind.source === source ? [[code(name), kind.meaning, kind.remedy.replace(commonRemedy, "").trim()]] : [],
     );
-    return [`### Code that is ${source}`, table(["Code", "Meaning", "Usual remedy"], rows)];
+    return [`### Code that is ${source}`, table(["Code", "Meaning", "Other remedy"], rows)];
   });
   const warnings = Object.entries(WARNING_KINDS).map(([name, meaning]) => [code(name), meaning]);
   const blocks = [
     "# Gap and warning codes",
     "<!-- Generated from src/plan/gap.ts and src/plan/warning.ts by `npm run generate`. -->",
-    "This page lists the codes in a plan's `verification.gaps` and `warnings`.",
     "## Gaps",
-    "A [gap](verification.md#how-gaps-are-found) is a place that may depend on a change, and that Mortise could not check. It makes a plan `partial`.",
+    "These are the codes in a plan's `verification.gaps`. If a [gap](verification.md#how-gaps-are-found) points at a real use of what you changed, [add a step](refactorings/chains.md) that fixes that use. The tables give any other remedy.",
     ...sources,
     "## Warnings",
     "A warning tells you about something to review. It does not change a plan's status.",

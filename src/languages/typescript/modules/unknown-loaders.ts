@@ -23,7 +23,7 @@ const PLAIN_CHORE =
   /commitlint|stylelint|release-it|semantic-release|changeset|^(simple-git-hooks|lefthook|knip|hygen|plop|typedoc|patch-package|is-ci|wait-on|prisma|drizzle-kit|typeorm(-ts-node-\w+)?)$/;
 /** Plugins of bundlers that measure, check or pack what is imported. */
 const PLAIN_PLUGIN =
-  /(plugin|vite|webpack).*-(analyzer|visualizer|compression\d?|checker|inspect|devtools|svgr|tsconfig-paths|dts|mkcert|istanbul)\b|^@sentry\/.*-plugin$/;
+  /(plugin|vite|webpack).*-(analyzer|visualizer|compression\d?|checker|inspect|devtools|svgr|tsconfig-paths|dts|mkcert|istanbul|pwa|svg-loader)\b|^unocss$|^@sentry\/.*-plugin$/;
 const PLAIN_COMMAND =
   /^(node|bun|deno|npm|pnpm|yarn|tsc|vue-tsc|tsgo|biome|oxlint|knip|turbo|docker(-compose)?|curl|git|cd|cp|mv|rm|mkdir|echo|true|exit|test|sh|bash|cat|chmod|run-[sp]|npm-run-all|concurrently)$/;
 const STARTS_APPLICATION = /^(dev|develop|start|serve|build|deploy)$/;

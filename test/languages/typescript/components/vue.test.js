@@ -142,6 +142,20 @@ const choices: { children: string[] }[] = [];
 </script><template><el-table :data="people"><el-table-column prop="street" /></el-table>
 <el-cascader :options="choices" />
 <KeepAlive include="Inbox"><Inbox /></KeepAlive></template>`,
+  "src/Shell.vue": `<script setup lang="ts">
+import { provide, ref } from "vue";
+import type { Town } from "./visit";
+declare function navigate(to: { query: Record<string, number> }): void;
+const [look, filter, chart] = [ref<{ accent: string }>(), { offset: 1 }, { series: [1] }];
+provide("look", look);
+navigate({ query: filter });
+provide("town", null! as Town);
+</script><template><v-chart :option="chart" /></template>`,
+  "src/Inner.vue": `<script setup lang="ts">
+import { inject, type Ref } from "vue";
+import type { Town } from "./visit";
+const [look, town] = [inject<Ref<{ accent: string }>>("look"), inject<Town>("town")];
+</script><template>{{ look?.accent }} {{ town?.river }}</template>`,
   "src/Inbox.vue": "<template><i /></template>",
   "src/Solo.vue":
     '<template>{{ loud("a") }}</template>\n<script setup lang="ts">\nconst loud = (text: string) => text.toUpperCase()\n</script>\n',
@@ -275,6 +289,13 @@ describe("with Vue installed", () => {
       { "src/door.test.ts": '{ side: "left" }' },
     ],
     ["a field that no column shows", "src/Grid.vue", "; floor", "storey", {}],
+    [
+      "a field that both ends of an injection share",
+      "src/visit.ts",
+      "; river",
+      "stream",
+      { "src/Inner.vue": "town?.stream" },
+    ],
     ["state that is not persisted", "src/visit.ts", ", scroll", "offset", {}],
     [
       "a component, from its tag",
@@ -315,6 +336,10 @@ describe("with Vue installed", () => {
     ["the name that is kept alive", "src/Grid.vue", "import Inbox", "src/Grid.vue", 7],
     ["a column in a script", "src/visit.ts", "{ mayor", "src/visit.ts", 4],
     ["state that is persisted", "src/visit.ts", "({ token", "src/visit.ts", 2],
+    ["a key that is provided", "src/Shell.vue", "{ accent", "src/Shell.vue", 6],
+    ["a key that is injected", "src/Inner.vue", "{ accent", "src/Inner.vue", 4],
+    ["a key of a query", "src/Shell.vue", "{ offset", "src/Shell.vue", 7],
+    ["a setting of a library's component", "src/Shell.vue", "{ series", "src/Shell.vue", 9],
     ["a key that becomes a class", APP, "{ bold", APP, 22],
   ])("%s is a gap at its line", async (_, file, marker, path, line) => {
     const { verification } = await call("rename_plan", { ...at(FILES, file, marker), new_name: "other" });

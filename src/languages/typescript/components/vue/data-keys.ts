@@ -11,6 +11,8 @@ import type { Name } from "./script.js";
 
 const HOLDS_DATA = /^(data|model|state|value|list|rows?|records?|source|items|options|\w+(Data|Source|Items|Options))$/;
 const HOLDS_KEY = /^(key|prop|name|path|by|field|dataIndex|(item|option)[A-Z]\w*|\w+(Key|Field|By|Prop|Attribute))$/;
+/** Their keys are the library's own words, or the names of a form's fields. */
+const HOLDS_SETTINGS = /^(option|rules|props|fieldNames|(\w+C|c)onfig|(\w+S|s)ettings|chart(Options|Data))$/;
 const HOLDS_COLUMNS = /^(columns|headers|fields)$/;
 const PATH = /^[a-z_$][\w$]*(\??\.[a-z_$][\w$]*)*$/i;
 /** The value of a property, in a script or in an attribute. */
@@ -25,6 +27,12 @@ export function writeDataKeys(expressions: Expressions, element: ElementNode, is
         : [],
     ),
   );
+  for (const [name, directive] of isLibrarys ? bound : []) {
+    if (!HOLDS_SETTINGS.test(name) || !PATH.test(contentOf(directive))) continue;
+    code.write("JSON.stringify");
+    expressions.write(directive.exp);
+    code.write(";\n");
+  }
   const columns = [...bound].find(([name]) => HOLDS_COLUMNS.test(name))?.[1];
   for (const [name, directive] of [...bound].filter(([each]) => HOLDS_DATA.test(each))) {
     const keys = [...keysInTags(element), ...(columns ? keysInProperties(code.source) : [])];

@@ -12,6 +12,7 @@ import { refsOf } from "../bindings/declaration-refs.js";
 import { isPlatformFile } from "../effects/built-ins.js";
 import { isExportsKey } from "./exposure.js";
 import { filesWithHolder } from "./holder-files.js";
+import { injectionsIn } from "./injections.js";
 import { isArgument, isOpaque, type Lookup, LookupTracer, lookupAt, showsNestedData } from "./lookups.js";
 import type { Uses } from "./search.js";
 import { suspectsIn } from "./suspects.js";
@@ -57,15 +58,12 @@ export function moduleLookupsAt(uses: Uses, node: ts.Node): Lookup[] {
 /** Whether a value of some type has the member, or with `isDeep` holds data that has it. */
 export type HolderTest = (checker: Checker, type: Type, isDeep: boolean) => boolean;
 
-export function holderTest({ view, name, references: { family } }: Uses): HolderTest {
-  const has = (type: Type): boolean =>
-    (type.flags & TypeFlags.Object) !== 0 &&
-    family.includes(
-      refsOf(
-        view,
-        type.getProperties().filter((property) => property.name === name),
-      ),
-    );
+/** With `ofNamesake`, it tests for another member of the same name. */
+export function holderTest({ view, name, references: { family } }: Uses, ofNamesake = false): HolderTest {
+  const has = (type: Type): boolean => {
+    const members = type.flags & TypeFlags.Object ? type.getProperties().filter((each) => each.name === name) : [];
+    return members.length > 0 && family.includes(refsOf(view, members)) !== ofNamesake;
+  };
   const [shallow, deep] = [new Map<Type, boolean>(), new Map<Type, boolean>()];
   return (checker, root, isDeep) => {
     const known = isDeep ? deep : shallow;
@@ -140,7 +138,27 @@ function memberLookups(uses: Uses): Lookup[] {
         : [];
     });
   });
-  return [...found, ...literalLookups(uses, declarations, tracer)];
+  return [...found, ...literalLookups(uses, declarations, tracer), ...injectionLookups(uses, holds)];
+}
+
+/** The two ends of an injection may each declare the member for themselves. */
+function injectionLookups(uses: Uses, holds: HolderTest): Lookup[] {
+  const holdsNamesake = holderTest(uses, true);
+  // A ref holds its value in a member that is a library's.
+  const has = (test: HolderTest, { checker, type }: { checker: Checker; type: Type }): boolean => {
+    const value = type.getNonNullableType().getProperty("value");
+    return test(checker, type, true) || (!!value && test(checker, checker.getTypeOfSymbol(value), true));
+  };
+  return injectionsIn(uses.view)
+    .flatMap(
+      ([given, taken]) =>
+        [
+          [given, taken],
+          [taken, given],
+        ] as const,
+    )
+    .filter(([one, other]) => has(holds, one) && !has(holds, other) && has(holdsNamesake, other))
+    .map(([{ node }]) => ({ kind: "unknown", node }));
 }
 
 /** A literal that is given a type which does not name the member, as `Record<string, Handler>`, is read by key. */

@@ -7,8 +7,8 @@ import { askEach } from "../../compiler/requests.js";
 import type { CompilerView, OpenFile } from "../../compiler/view.js";
 import { withWrappers } from "../../scopes/access.js";
 import { isJavaScript } from "../../syntax/file-types.js";
-import { isAssignment, unwrap, walk } from "../../syntax/nodes.js";
-import { isArgument, lookupAt } from "./lookups.js";
+import { isAssignment, nameChildOf, unwrap, walk } from "../../syntax/nodes.js";
+import { isArgument, isOpaque, lookupAt } from "./lookups.js";
 import { claimedTypes, isOutsideData } from "./outside-data.js";
 import { persistedStateOf } from "./persisted-stores.js";
 
@@ -41,7 +41,7 @@ function findSuspects(view: CompilerView, { path, sourceFile, project: { checker
   walk(sourceFile, (node) => {
     if (node !== sourceFile && mayBeObject(node)) {
       const whole = withWrappers(node);
-      if (isProgram && isOptionValue(whole)) options.push(node);
+      if (isProgram && (isOptionValue(whole) || isSent(whole))) options.push(node);
       if (isProgram && ts.isCallExpression(node) && (node.typeArguments || isGivenType(node))) calls.push(node);
       if (ts.isCallExpression(node))
         stored.push(...persistedStateOf(checker, node).map((each) => ({ ...each, kind: "print" }) as const));
@@ -61,7 +61,8 @@ function findSuspects(view: CompilerView, { path, sourceFile, project: { checker
   });
   const payloads = askEach(api, options, function* (node) {
     const expected = yield* checker.getContextualType.gen(withWrappers(node) as ts.Expression);
-    if (!expected || !(expected.flags & UNTYPED)) return [];
+    const isByKey = expected && isSent(withWrappers(node)) && isOpaque(expected);
+    if (!expected || !(expected.flags & UNTYPED || isByKey)) return [];
     return [{ node, type: yield* checker.getTypeAtLocation.gen(node), kind: "payload" } as const];
   });
   const results = askEach(api, calls, function* (node) {
@@ -85,6 +86,15 @@ function isGivenType(value: ts.Node): boolean {
     return parent.initializer === node && parent.type !== undefined;
   if (ts.isArrowFunction(parent)) return parent.body === node && parent.type !== undefined;
   return ts.isReturnStatement(parent) || (isAssignment(parent) && parent.right === node);
+}
+
+/** The `filter` of `{ query: filter }`, whose keys go into an address or a request. */
+function isSent(node: ts.Node): boolean {
+  const { parent } = node;
+  const isValue = ts.isPropertyAssignment(parent)
+    ? parent.initializer === node
+    : ts.isShorthandPropertyAssignment(parent);
+  return isValue && /^(query|params|headers|body|data)$/.test(nameChildOf(parent)?.getText() ?? "");
 }
 
 /** The `data` of `request({ body: data })`. */

@@ -80,6 +80,8 @@ function partHolding(text: string, specifiers: readonly string[]): string {
   let end = 0;
   for (const specifier of specifiers) {
     for (const offset of findWord(text, specifier)) {
+      // The start of a longer path is another specifier, which a cut here would turn into this one.
+      if (/[/.-]/.test(text.charAt(offset + specifier.length))) continue;
       if (!PLAIN_IMPORT.test(text.slice(lineStartAt(text, offset), offset))) return text;
       end = Math.max(end, offset + specifier.length + 1);
     }

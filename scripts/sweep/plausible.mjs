@@ -15,6 +15,8 @@ import { findWord } from "../../dist/workspace/mentions.js";
 const DECLARES_KEYS = /^(defineProps|defineStore|reactive|ref|\$state|signal)$/;
 
 /** Globals that a project adds members to. */
+/** The decorators of ORMs, validators and serializers. */
+const DESCRIBES_DATA = /^@(\w*Column|(One|Many)To(One|Many)|Prop|Field|Api\w+|Is[A-Z]\w+|Expose|Type)\(/;
 const PLATFORM_TYPES = /^(ImportMeta|ImportMetaEnv|Window|Navigator|Document)$/;
 
 /** The modules that Django and Python's tools find by name, and those of them whose variables they read. */
@@ -76,8 +78,10 @@ async function inTypeScript(real, [tool, { nodeId, kind, path }], file) {
   return ts.isCallExpression(call) && DECLARES_KEYS.test(call.expression.getText());
 }
 
-/** A framework's hook, such as `ngOnInit`, or the typings of a library or of the platform. */
+/** A framework's hook, such as `ngOnInit`, a column or a field of an API, or the typings of a library or the platform. */
 function isNamedByOthers(declaration, name) {
+  const isDescribed = (each) => ts.isDecorator(each) && DESCRIBES_DATA.test(each.getText());
+  if (ts.isPropertyDeclaration(declaration) && declaration.modifiers?.some(isDescribed)) return true;
   const describesOthers = (node) =>
     (ts.isModuleDeclaration(node) && /^declare (module|global)\b/.test(node.getText())) ||
     (ts.isInterfaceDeclaration(node) && PLATFORM_TYPES.test(node.name.text) && node.getSourceFile().isDeclarationFile);

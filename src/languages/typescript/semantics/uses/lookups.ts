@@ -34,6 +34,9 @@ const SAYS_NOTHING = TypeFlags.Any | TypeFlags.Unknown | TypeFlags.NonPrimitive;
 /** The functions of the platform that read the keys of an argument, besides those that list them. */
 const READS_KEYS = /^(URLSearchParams|Headers|postMessage|send|stringify|inspect|format|serialize|setItem|put)$/;
 
+/** The validators of class-validator, NestJS, Zod and Valibot that accept the values of an enum. */
+const READS_VALUES = /^(IsEnum|ParseEnumPipe|nativeEnum|enum_?)$/;
+
 const TAKES_KEY = /^Reflect\.(get|set|has)$|^Object\.(hasOwn|getOwnPropertyDescriptor)$|\.hasOwnProperty\.call$/;
 
 /** Where the syntax around an expression shows a lookup. */
@@ -126,6 +129,7 @@ export class LookupTracer {
     // A test that checks a key spells it, and that spelling is found.
     if (isTestPath(this.#view.spanOf(node)?.path ?? "")) return [];
     const name = /[\w$]*$/.exec(parent.expression.getText())?.[0] ?? "";
+    if (READS_VALUES.test(name) && this.#isEnum(node)) return [{ kind: "values", node }];
     // A response is serialized, though its function may be generic.
     if (name === "json" && parent.arguments?.[0] === node) return [{ kind: "print", node }];
     const isArrayLike = this.#names.includes("length");

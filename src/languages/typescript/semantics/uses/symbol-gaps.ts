@@ -7,15 +7,15 @@ import type { CompilerView } from "../../compiler/view.js";
 import { withWrappers } from "../../scopes/access.js";
 import { variableOf } from "../../scopes/variables.js";
 import { isJavaScript } from "../../syntax/file-types.js";
-import { hasModifier, isParameterProperty, unwrap } from "../../syntax/nodes.js";
+import { hasModifier, isParameterProperty, isQuoted, unwrap } from "../../syntax/nodes.js";
 import { asKey, indexMentions } from "../bindings/occurrences.js";
 import { occurrenceAt } from "../bindings/references.js";
 import { onlyDescribes } from "../class-rules.js";
-import { constructorReadsOf } from "./constructor-reads.js";
 import { escapesOf, moduleLookupsAt } from "./escapes.js";
 import { staysExported } from "./exposed.js";
 import type { Lookup, LookupKind } from "./lookups.js";
 import { reportMentions } from "./mentions.js";
+import { nameReadsOf } from "./name-reads.js";
 import { decoratorsOf, outsideCallersOf, registrarsOf } from "./outside-callers.js";
 import { searchOfRename, searchUses, type Uses } from "./search.js";
 import { moduleUsesOf } from "./whole-modules.js";
@@ -100,7 +100,7 @@ function bearsOn({ kind, node, key }: Lookup, { change }: SymbolSubject, uses: U
   if (kind === "keys" && /\.prototype\b|getPrototypeOf/.test(node.getText())) return change !== "signature";
   const keys = declarations.filter((each) => !ts.isFunctionLike(each) || !ts.isClassLikeDeclaration(each.parent));
   if (keys.length === 0 || (kind === "print" && isCalled)) return false;
-  if (isRenamed) return kind !== "values" || keys.some(ts.isEnumMember);
+  if (isRenamed) return kind !== "values" || keys.some(leadsBackToName);
   return change === "signature" ? kind !== "print" : keys.some(makesKey);
 }
 
@@ -119,24 +119,9 @@ function isCheckedKey({ view }: Uses, object: ts.Node, key: ts.Node): boolean {
   return !isByKey && keys.every((each) => each.isStringLiteralType() || each.isIndexType());
 }
 
-/** A function or class carries its name, as `greet.name` and `this.constructor.name` show. */
-function nameReadsOf({ view, declarations, named }: Uses): ts.Node[] {
-  const carriers = declarations
-    .flatMap((node) => [node, (node as { initializer?: ts.Node }).initializer ?? []].flat())
-    .filter((node) => ts.isFunctionLikeDeclaration(node) || ts.isClassLikeDeclaration(node));
-  if (carriers.length === 0 || carriers.some(ts.isAccessorDeclaration)) return [];
-  const classes = carriers
-    .filter(ts.isClassLikeDeclaration)
-    .filter((each) => !hasModifier(each, ts.SyntaxKind.AbstractKeyword));
-  return [
-    ...named.map(({ node }) =>
-      ts.isPropertyAccessExpression(node.parent) && node.parent.name === node ? node.parent : node,
-    ),
-    ...classes.flatMap((each) => constructorReadsOf(view, each)),
-  ].flatMap((value) => {
-    const { parent } = withWrappers(value);
-    return ts.isPropertyAccessExpression(parent) && parent.name.text === "name" ? parent.name : [];
-  });
+/** A numeric enum also has its names among its values. */
+function leadsBackToName(declaration: ts.Node): boolean {
+  return ts.isEnumMember(declaration) && !(declaration.initializer && isQuoted(declaration.initializer));
 }
 
 function isType(declaration: ts.Node): boolean {

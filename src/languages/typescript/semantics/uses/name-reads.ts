@@ -1,0 +1,61 @@
+// A function or class carries its name, as `greet.name` and `this.constructor.name` show.
+
+import * as ts from "typescript/ast";
+import { isTestPath } from "../../../../model/test-conventions.js";
+import { withWrappers } from "../../scopes/access.js";
+import { hasModifier, nodeAt } from "../../syntax/nodes.js";
+import { mentionsOf } from "../bindings/occurrences.js";
+import { constructorReadsOf } from "./constructor-reads.js";
+import { isArgument } from "./lookups.js";
+import type { Uses } from "./search.js";
+
+const LOGS = /(^|\.)\w*[lL]ogger(\.(log|debug|verbose|trace|info|warn|error|fatal|setContext))?$/;
+const TITLES = /^(describe|suite|it|test)\b/;
+
+/** The reads whose value the program may depend on. A title or a log's label is meant to follow the name. */
+export function nameReadsOf(uses: Uses): ts.Node[] {
+  const reads = allReadsOf(uses).filter((read) => !TITLES.test(receiverOf(read.parent)));
+  const others = reads.filter((read) => !LOGS.test(receiverOf(read.parent)));
+  return others.length < reads.length && isExpectedByTest(uses) ? reads : others;
+}
+
+function allReadsOf({ view, declarations, named }: Uses): ts.Node[] {
+  const carriers = declarations
+    .flatMap((node) => [node, (node as { initializer?: ts.Node }).initializer ?? []].flat())
+    .filter((node) => ts.isFunctionLikeDeclaration(node) || ts.isClassLikeDeclaration(node));
+  if (carriers.length === 0 || carriers.some(ts.isAccessorDeclaration)) return [];
+  const classes = carriers
+    .filter(ts.isClassLikeDeclaration)
+    .filter((each) => !hasModifier(each, ts.SyntaxKind.AbstractKeyword));
+  return [
+    ...named.map(({ node }) =>
+      ts.isPropertyAccessExpression(node.parent) && node.parent.name === node ? node.parent : node,
+    ),
+    ...classes.flatMap((each) => constructorReadsOf(view, each)),
+  ].flatMap((value) => {
+    const { parent } = withWrappers(value);
+    return ts.isPropertyAccessExpression(parent) && parent.name.text === "name" ? parent.name : [];
+  });
+}
+
+/** The callee that is given a text, alone or as a part of a longer one. */
+function receiverOf(text: ts.Node): string {
+  const node = withWrappers(text);
+  const { parent } = node;
+  if (ts.isTemplateSpan(parent)) return receiverOf(parent.parent);
+  if (ts.isBinaryExpression(parent) && parent.operatorToken.kind === ts.SyntaxKind.PlusToken) return receiverOf(parent);
+  return isArgument(node) ? (parent as ts.CallExpression).expression.getText() : "";
+}
+
+/** Whether a test has the name in a string that is no title, where it may be compared with a log. */
+function isExpectedByTest({ view, name }: Uses): boolean {
+  return [...mentionsOf(view, name, view.layout.sources.filter(isTestPath))].some(([path, offsets]) => {
+    const { sourceFile } = view.open(path);
+    return offsets.some((offset) => {
+      const node = nodeAt(sourceFile, offset);
+      const callee = receiverOf(node);
+      const isText = ts.isStringTextContainingNode(node) && !sourceFile.imports.includes(node);
+      return isText && !TITLES.test(callee) && !/\.(spyOn|mock)$/.test(callee);
+    });
+  });
+}

@@ -48,7 +48,7 @@ export class Draft {
   /**
    * What the refactoring knows of its edits, which spares reading more subjects from them. Each implies those before it.
    * - `keeps signatures`: a function whose signature reads differently is called as it was, as when a type is inlined.
-   * - `keeps declarations`: no declaration comes or goes, as when one plain expression is put for another.
+   * - `keeps declarations`: no declaration is lost, as when one expression is put for another, or a type gets a name.
    * - `only respells`: nothing changes but the spelling of `subjects` and of moved paths.
    */
   guarantee: "keeps signatures" | "keeps declarations" | "only respells" | undefined;

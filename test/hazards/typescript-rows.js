@@ -24,6 +24,13 @@ export const hazards = {
       "console.log((new Door()‹ as any›)[key]());",
     ),
   },
+  "a fake that is cast to the class": {
+    files: hazard(
+      importing("{ Door }"),
+      "const visit = (door‹: Door›) => door.knock();",
+      'console.log(visit(new Door()), visit({ knock: () => "fake" }‹ as unknown as Door›));',
+    ),
+  },
   "a computed key on this": {
     amend: (text) =>
       text.replace("Door {", 'Door {\n  send(half‹: string›) {\n    return (this‹ as any›)["kn" + half]();\n  }\n'),

@@ -26,7 +26,7 @@ export const extractPlan = definePlanTool({
     if (kind === "type") await draftFor(context, "extractType", drafting, request);
     else if (kind === "component") await draftFor(context, "extractComponent", drafting, request);
     else await draftFor(context, "extract", drafting, { kind, ...request });
-    if (kind === "type") context.draft.guarantee = "keeps signatures";
+    if (kind === "type") context.draft.guarantee = "keeps declarations";
     return anchorSelection(context.snapshot, where, selection);
   },
 });

@@ -16,7 +16,7 @@ const IN_TEST_FOLDER = /(^|\/)(tests?|specs?|e2e|cypress|__(tests|mocks|fixtures
 const FOUND_BY_TOOLS =
   /(^|\/)(migrations|seed(er)?s|\.[\w-]+)\/|[.-](config|conf|setup|workspace)(\.\w+)?\.\w+$|(^|\/)(\.\w+rc|(gulp|grunt|knex|danger)file|setupTests)\.\w+$/i;
 const SCRIPT_CONFIG = /[.-](config|conf|workspace)(\.\w+)?\.\w+$|(^|\/)(\.\w+rc|(webpack|rollup|vite)\.[\w.]+)\.\w+$/;
-const USUAL_ENTRY = /^((src|source|lib)\/)?(index|main|cli|app|server)\.\w+$|^bin\//;
+const USUAL_ENTRY = /^((src|source|lib)\/)?(index|main|cli|app|server)\.\w+$|^bin\//i;
 
 /** `+page`, `[id]` and `(group)`: nobody spells a path so unless a router reads it. */
 const ROUTE_SYNTAX = /(^|\/)(\+\w|[^/]*\[.+\]|\(.+\)\/)/;

@@ -75,7 +75,7 @@ export function mayMatch({ readings }: PathPattern, file: string): boolean {
 /** Whether a pattern is a sign that what it matches is in use. One that takes all the sources is none. */
 export function selectsFiles({ kind, node, readings }: PathPattern): boolean {
   const takesAll = ({ folder, rest }: Reading): boolean =>
-    /^\*\*(\/\*(\.[^./]+)?)?$/.test(rest) && /(^|\/)(src|source|lib|app|packages)$|^$/.test(folder);
+    /^\*\*(\/\*\*)?(\/\*(\.[^./]+)?)?$/.test(rest) && /(^|\/)(src|source|lib|app|packages)$|^$/.test(folder);
   const isBare = isQuoted(node) && node.text === "**/*";
   return kind === "loader" || (kind !== "filter" && !isBare && !readings.some(takesAll));
 }

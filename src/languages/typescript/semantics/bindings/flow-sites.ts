@@ -9,8 +9,15 @@ export type FlowSite =
   | { kind: "implements"; node: ts.HeritageClause }
   /** A value whose members overwrite those of `other`, or are overwritten. */
   | { kind: "merge"; node: ts.Node; other: ts.Node }
+  /** A value that keeps its members while a cast hides them from the type that receives `cast`. */
+  | { kind: "disguised"; node: ts.Node; cast: ts.Node }
+  /** What an injector hands out for the class `token`: a value, or what a class or a factory makes. */
+  | { kind: "provider"; node: ts.Node; token: ts.Node; isMade: boolean }
   /** An instance of a class that a function made, which may be several classes in one. */
   | { kind: "mixin"; node: ts.Node };
+
+const SAYS_NOTHING = [ts.SyntaxKind.AnyKeyword, ts.SyntaxKind.UnknownKeyword, ts.SyntaxKind.NeverKeyword];
+const PROVIDES = /^use(Value|Class|Existing|Factory)$/;
 
 export function sitesIn(node: ts.Node): FlowSite[] {
   const sites = handedValues(node)
@@ -26,8 +33,30 @@ export function sitesIn(node: ts.Node): FlowSite[] {
     else if (base) sites.push({ kind: "mixin", node: base });
   } else if (ts.isSpreadAssignment(node)) {
     sites.push({ kind: "merge", node: node.expression, other: node.parent });
+  } else if (ts.isAssertionExpression(node) && SAYS_NOTHING.includes(node.type.kind)) {
+    sites.push({ kind: "disguised", node: node.expression, cast: node });
   }
-  return sites;
+  return [...sites, ...providersIn(node)];
+}
+
+/** `{ provide: Users, useValue: fake }` and `overrideProvider(Users).useValue(fake)`, in NestJS and Angular. */
+function providersIn(node: ts.Node): FlowSite[] {
+  const siteOf = (how: string, value: ts.Node | undefined, token: ts.Node | undefined): FlowSite[] =>
+    value && token ? [{ kind: "provider", node: value, token, isMade: how !== "useValue" }] : [];
+  if (ts.isPropertyAssignment(node) && ts.isIdentifier(node.name) && PROVIDES.test(node.name.text)) {
+    const { properties } = node.parent as ts.ObjectLiteralExpression;
+    const provide = properties.filter(ts.isPropertyAssignment).find(({ name }) => name.getText() === "provide");
+    return siteOf(node.name.text, node.initializer, provide?.initializer ?? overriddenBy(node.parent.parent));
+  }
+  if (!ts.isCallExpression(node) || !ts.isPropertyAccessExpression(node.expression)) return [];
+  const { name, expression } = node.expression;
+  return PROVIDES.test(name.text) ? siteOf(name.text, node.arguments[0], overriddenBy(expression)) : [];
+}
+
+function overriddenBy(call: ts.Node): ts.Node | undefined {
+  return ts.isCallExpression(call) && /\.override[A-Z]\w+$/.test(call.expression.getText())
+    ? call.arguments[0]
+    : undefined;
 }
 
 function isObjectAssign({ expression }: ts.CallExpression): boolean {

@@ -101,6 +101,14 @@ class FlowSearch {
     const { kind, node } = site;
     if (kind === "value") return yield* this.#valueFlows(node);
     if (kind === "call") return yield* this.#constraintFlows(node);
+    if (kind === "disguised") {
+      const target = yield* this.#checker.getContextualType.gen(site.cast as ts.Expression);
+      return target ? pairUp([yield* this.#checker.getTypeAtLocation.gen(node)], [target], node) : [];
+    }
+    if (kind === "provider") {
+      const [given, token] = yield* this.#checker.getTypeAtLocation.gen([node, site.token]);
+      return pairUp([site.isMade ? yield* this.#productOf(given) : given], [yield* this.#productOf(token)], node);
+    }
     if (kind === "mixin") {
       const instance = yield* this.#checker.getTypeAtLocation.gen(node);
       const parts = instance.isIntersectionType() ? yield* instance.getTypes.gen() : [];
@@ -115,6 +123,14 @@ class FlowSearch {
       targets,
       node,
     );
+  }
+
+  /** An instance of a class, or the result of a function. */
+  *#productOf(maker: Type | undefined): Query<Type | undefined> {
+    if (!maker) return undefined;
+    const kinds = [SignatureKind.Construct, SignatureKind.Call];
+    const [signature] = (yield* all(...kinds.map((kind) => this.#checker.getSignaturesOfType.gen(maker, kind)))).flat();
+    return signature && (yield* this.#checker.getAwaitedType.gen(yield* signature.getReturnType.gen()));
   }
 
   *#valueFlows(site: ts.Node): Query<Flow[]> {

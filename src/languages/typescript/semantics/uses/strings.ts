@@ -9,6 +9,8 @@ import { baseName } from "../../../../workspace/paths.js";
 import { TextFile } from "../../../../workspace/text-file.js";
 import type { Exposure } from "../../../api/gaps.js";
 import { markupRoleAt } from "../../../shared/text/markup.js";
+import { isPrintedName } from "../../../shared/text/snapshots.js";
+import { textAround } from "../../../shared/text/word-search.js";
 import { withWrappers } from "../../scopes/access.js";
 import { isGlobalVariable, lookUp, variableOf } from "../../scopes/variables.js";
 import { isQuoted, nameChildOf, unwrap, walk } from "../../syntax/nodes.js";
@@ -40,6 +42,7 @@ export class StringReader {
   gapAt(text: ts.Node, offset: number): GapCode | undefined {
     const string = isQuoted(text) ? text : (ts.findAncestor(text, ts.isTemplateExpression) ?? text);
     if (this.#isRun(string, offset)) return "name_in_string";
+    if (this.#isInSnapshot(string, offset)) return "name_in_string";
     const isOwn = this.#decoratorOfOwner(string) !== undefined;
     if (this.#exposure !== "local" && this.#isInMarkup(string, offset, isOwn)) return "name_in_template";
     if (!isQuoted(string)) return undefined;
@@ -81,6 +84,13 @@ export class StringReader {
       const seen = callee === "eval" ? lookUp(this.#uses.name, node) : undefined;
       return seen ? seen.declarations.some((name) => this.#isOurs(name)) : this.#isGlobal();
     });
+  }
+
+  #isInSnapshot(string: ts.Node, offset: number): boolean {
+    if (!isArgument(string) || !/InlineSnapshot$/.test((string.parent as ts.CallExpression).expression.getText()))
+      return false;
+    const word = this.#uses.name;
+    return isPrintedName(this.#exposure, { word, ...textAround(string.getSourceFile().text, offset, word.length) });
   }
 
   #isInMarkup(string: ts.Node, offset: number, isOwn: boolean): boolean {

@@ -1,23 +1,19 @@
 import * as ts from "typescript/ast";
 import { TypeFlags } from "typescript/sync";
-import { isTestPath } from "../../../../model/test-conventions.js";
 import type { LoadedProject } from "../../compiler/loaded-project.js";
-import { variableOf } from "../../scopes/variables.js";
 import { isEnumerated } from "../../syntax/enumeration.js";
-import { isInDocComment, isQuoted, nameChildOf, unwrap, walk } from "../../syntax/nodes.js";
+import { isInDocComment, isQuoted, nameChildOf } from "../../syntax/nodes.js";
 import type { Occurrence } from "../bindings/occurrences.js";
 import type { References } from "../bindings/references.js";
 
 const SAYS_NOTHING = TypeFlags.Any | TypeFlags.Unknown | TypeFlags.NonPrimitive | TypeFlags.TypeParameter;
-
-const COMPARES_DEEPLY = /^(to(Strict)?Equal|toMatchObject|deep(Strict)?Equal)$/;
 
 /** SvelteKit types the data of a page from a copy of its `load`, whose keys stand for those of the original. */
 const GENERATED_COPY = /\/\.svelte-kit\/types\/.*\/proxy\+[^/]*$/;
 
 /** Whether a mention outside the family may still mean the symbol, for all that the types say. */
 export function isUntyped(
-  { node, path, meanings, local, outer, project }: Occurrence,
+  { node, meanings, local, outer, project }: Occurrence,
   { family, origin }: References,
 ): boolean {
   if (isInDocComment(node) || family.includes(outer) || family.includes(local)) return false;
@@ -32,34 +28,7 @@ export function isUntyped(
   // As in `expect(order).toEqual({ total: 3 })`: a key that fills no declared member, handed to a call.
   // A generic parameter takes its type from the literal, so a nested key fills itself.
   if (!origin.isMember || new Set(asKey.map(({ key }) => key)).size !== 1 || nameChildOf(parent) !== node) return false;
-  return isInArgument(parent.parent) || (isTestPath(path) && isInExpectedData(project, parent.parent, node.text));
-}
-
-/** As in `const rows = [{ out: { total: 3 } }]`, beside an `expect(order).toEqual(row.out)` whose value has the key. */
-function isInExpectedData({ checker }: LoadedProject, literal: ts.Node, key: string): boolean {
-  const isData = (node: ts.Node): boolean =>
-    ts.isObjectLiteralExpression(node) ||
-    ts.isArrayLiteralExpression(node) ||
-    ts.isPropertyAssignment(node) ||
-    unwrap(node) !== node;
-  const holder = ts.isObjectLiteralExpression(literal) ? ts.findAncestor(literal, (node) => !isData(node)) : undefined;
-  const scope = holder && ts.isVariableDeclaration(holder) ? variableOf(holder.name)?.scope : undefined;
-  if (!scope) return false;
-  const hasKey = (value: ts.Node): boolean => {
-    const type = checker.getTypeAtLocation(value).getNonNullableType();
-    return (type.getNumberIndexType() ?? type).getProperty(key) !== undefined;
-  };
-  let isCompared = false;
-  walk(scope, (node) => {
-    const callee =
-      ts.isCallExpression(node) && ts.isPropertyAccessExpression(node.expression) ? node.expression : undefined;
-    if (isCompared || !callee || !COMPARES_DEEPLY.test(callee.name.text)) return !isCompared;
-    const subject = ts.isCallExpression(callee.expression) ? callee.expression.arguments : [];
-    const sides = [...subject, ...(node as ts.CallExpression).arguments];
-    isCompared = !sides.some(isData) && sides.slice(0, 1).some(hasKey);
-    return true;
-  });
-  return isCompared;
+  return isInArgument(parent.parent);
 }
 
 /** As in `"total" in value`, after which the compiler lets `total` be read from anything. */

@@ -42,7 +42,9 @@ async function inPython(context, [tool, { nodeId, kind, destination = "" }], fil
   const symbol = (await symbolsOf(context, file)).all.find((each) => each.nodeId === nodeId);
   const isSubclass = (owner) => owner?.kind === "Class" && context.snapshot.text(file)[owner.nameSpan.end] === "(";
   if (isSubclass(symbol.parent) && CALLED_METHOD.test(symbol.name)) return false;
-  if (tool === "move_plan") return true;
+  // Python reads `__all__` from its own module, and what a loop or a branch binds cannot leave it.
+  const { character } = context.snapshot.document(file).range(symbol.span).start;
+  if (tool === "move_plan") return !/^__\w+__$/.test(symbol.name) && (symbol.parent !== undefined || character === 0);
   if (symbol.name === "Command" && file.includes("management/commands/")) return false;
   // What a subclass sets in its body is mostly an option of its base, or a column.
   const isOption = ({ kind: own, parent }) =>

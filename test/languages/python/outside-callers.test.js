@@ -56,12 +56,46 @@ const FILES = {
     '@api.get("/", response_model=Out)',
     "def rows(at: Point, start=Depends(paging)): ...",
     'LINK = "/?skip=1"',
+    "from typing import Annotated",
+    "Start = Annotated[int, Depends(paging)]",
+    '@api.get("/more")',
+    'def more(first: Start): return {"first": 1}',
   ),
   "run.sh": "PORT=81 gunicorn app.served\n",
   "manage.py": 'if __name__ == "__main__": ...\n',
   "app/served.py": "application = print\n",
   "app/site.py": "from flask import Flask\nsite = Flask(__name__)\n@site.errorhandler(404)\ndef gone(error): ...\n",
-  "app/templates/page.html": "\n",
+  "app/templates/page.html": text(
+    "{{ nav_item('blog.drafts') }} {{ url_for('blog.login') }} {% include 'login.html' %} Draft saved.",
+    "{{ nav_item('about') }}",
+  ),
+  "app/blog.py": text(
+    "import re, subprocess, sys",
+    "from flask import Blueprint, Flask",
+    "blog = Blueprint('blog', __name__)",
+    "@blog.route('/')",
+    "def drafts(): ...",
+    "class Draft:",
+    "    def login(self): return re.compile('Draft')",
+    "def add_hooks(site):",
+    "    @site.after_request",
+    "    def stamp(answer): return answer",
+    "home = Flask('home')",
+    "add_hooks(home)",
+    "@home.route('/')",
+    "def about(): ...",
+    "subprocess.run([sys.executable, '-m', 'app.tool'])",
+  ),
+  "app/tool.py": text(
+    "import inspect",
+    "def shown(made): print(inspect.signature(made)); return made",
+    "@shown",
+    "class Pen:",
+    "    def __init__(self, ink): ...",
+  ),
+  "app/fast.py": "class Heap:\n    def peek(self): ...\ndef sift(): ...\n",
+  "app/fast.pyi": "class Heap:\n    def peek(self) -> None: ...\ndef sift() -> None: ...\n",
+  "tests/test_page.py": "def test_page(page): assert 'Draft saved.' in page\n",
   "tests/test_a.py": text(
     "import pytest",
     "@pytest.fixture",
@@ -112,6 +146,15 @@ const ROWS = [
   [rename("tests/test_a.py", "TestAll.setup_method"), "loaded_by_convention tests/test_a.py:7"],
   [move("tests/test_a.py", "tests/test_b.py", "test_local"), "loaded_by_convention tests/test_a.py:3"],
   [move("tests/test_a.py", "tests/test_b.py", "test_alone")],
+  [rename("app/api.py", "more.first")],
+  [move("app/blog.py", "app/drafts.py", "drafts")],
+  [rename("app/blog.py", "Draft")],
+  [rename("app/blog.py", "Draft.login")],
+  [rename("app/blog.py", "add_hooks.stamp.answer")],
+  [rename("app/blog.py", "about"), "name_in_template app/templates/page.html:2"],
+  [move("app/tool.py", "app/pens.py")],
+  [rename("app/tool.py", "Pen.__init__.ink"), "registered app/tool.py:5"],
+  [move("app/fast.py", "app/slow.py", "sift"), "not_checked app/fast.pyi:3"],
 ];
 
 test("names that outside code goes by are gaps", async () => {
@@ -204,4 +247,10 @@ test("an error that a renamed module did not cause does not fail the plan", asyn
   });
   const { verification } = await call("move_plan", { path: "salt/grains.py", destination: "salt/facts.py" });
   expect(verification).toMatchObject({ status: "passed", new_errors: [] });
+});
+
+test("a member is renamed in the stub of its class too", async () => {
+  const { call } = openSession({ "fast.py": FILES["app/fast.py"], "fast.pyi": FILES["app/fast.pyi"] });
+  const { result_checksums } = await call("rename_plan", { path: "fast.py", symbol: "Heap.peek", new_name: "top" });
+  expect(Object.keys(result_checksums).join()).toContain("fast.pyi");
 });

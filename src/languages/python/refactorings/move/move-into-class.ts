@@ -27,6 +27,7 @@ import { loadActionOf } from "../../semantics/effects/loading.js";
 import { areRelated, libraryBaseWith } from "../../semantics/scopes/classes.js";
 import { membersNamed } from "../../semantics/scopes/members.js";
 import { gapsOfNewName } from "../../semantics/uses/listing-gaps.js";
+import { isRunByName } from "../../semantics/uses/test-runner.js";
 import { allUsesOf } from "../../semantics/uses/users.js";
 import { pythonDescription } from "../../syntax/description.js";
 import { isMangled } from "../../syntax/names.js";
@@ -47,6 +48,14 @@ export async function moveIntoClass(context: DraftContext, request: MoveIntoClas
     );
   const { source } = readMovedCode(context, projectOf(context.snapshot).file(first.path), targets);
   const names = declarations.map(({ name }) => name);
+  for (const { name, nameSpan } of keepsNames ? [] : declarations)
+    if (isRunByName(source, source.root.covering(nameSpan).parent ?? source.root))
+      objectAsUnsafe(
+        context,
+        `The test runner would no longer find ${name}.`,
+        "Leave it at the top level, or pass keep_exported_name.",
+        source.cite(nameSpan, "it is declared here"),
+      );
   const rounds = new Rounds(context, source.span(first.nameSpan));
   if (destination !== source.path) await rounds.move(names, { destination, keepsNames });
   await rounds.run((round) => {

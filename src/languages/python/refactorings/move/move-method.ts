@@ -21,10 +21,12 @@ import { copyIndented, indentOf, type Replacement } from "../../rewrite/layout.j
 import { objectAsUnsafe, objectIfTaken, objectIfUnparsed } from "../../rewrite/objections.js";
 import { spellModule } from "../../rewrite/supply.js";
 import { effectsOf } from "../../semantics/effects/effects.js";
-import { classesNamedBy, libraryBaseWith } from "../../semantics/scopes/classes.js";
+import { ancestryOf, classesNamedBy, libraryBaseWith } from "../../semantics/scopes/classes.js";
+import { isTarget, membersNamed } from "../../semantics/scopes/members.js";
 import { reflectionIn } from "../../semantics/scopes/reflection.js";
 import { declaredAt } from "../../semantics/uses/declared.js";
 import { type FoundUse, findUses } from "../../semantics/uses/search.js";
+import { isRunByName } from "../../semantics/uses/test-runner.js";
 import { pythonDescription } from "../../syntax/description.js";
 import { isMangled } from "../../syntax/names.js";
 import {
@@ -102,6 +104,10 @@ function obstaclesIn({ file, node, owner, name }: Method, staysBehind: boolean):
   const isAsyncGenerator = node.child("async") && ownDescendants(node.field("body") ?? node, "yield").length > 0;
   return [
     ...cite(isHook && !staysBehind ? [node] : [], "Python or its library calls it"),
+    ...cite(
+      isRunByName(file, node) && (name.startsWith("test") || !staysBehind) ? [node] : [],
+      "the test runner calls it",
+    ),
     ...cite(isAsyncGenerator && staysBehind ? [node] : [], "an async generator cannot pass on its yields"),
     ...cite(owner.closest("function_definition") ? [owner] : [], "its class is local to a function"),
     ...cite(hasReceiver(node) && parametersOf(node)[0]?.kind === "rest" ? [node] : [], "it has no self of its own"),
@@ -121,8 +127,19 @@ function obstaclesIn({ file, node, owner, name }: Method, staysBehind: boolean):
       node.descendants("identifier").filter(({ text }) => isMangled(text) && text !== name),
       "a __name means something else outside its class",
     ),
+    ...cite(attributesDeclaredIn(file, node, owner), "the class would no longer declare this attribute"),
     ...reflectionIn(file, node),
   ];
+}
+
+/** The attributes that no other code of the class or its bases assigns. */
+function attributesDeclaredIn(file: SourceFile, method: TreeNode, owner: TreeNode): TreeNode[] {
+  const ancestry = ancestryOf({ file, node: owner }).map(({ node }) => node);
+  return method.descendants("attribute").filter((each) => {
+    const all = isTarget(each) ? membersNamed(file.project, calledNameOf(each)) : [];
+    const own = all.filter((member) => member.owner && ancestry.includes(member.owner));
+    return own.length > 0 && own.every((member) => member.file === file && contains(method, member.name));
+  });
 }
 
 /** Writes the function below its class, and respells the uses. */

@@ -112,10 +112,29 @@ export function finishMove(context: DraftContext, move: Move): void {
   const { source, variables } = move.code;
   if (!move.keepsNames) mendDoctests(context, move);
   mendPathsOfSymbols(context, source, variables, move.destination);
+  reportStub(context, move);
   const names = variables.map(({ name }) => name);
   checkBindingsOfEdits(context);
   guardMentions(context, basedpyright, names);
   context.draft.affected = new Set(source.project.mentioning(...names).map(({ path }) => path));
+}
+
+/** The checker reads a stub in place of its module, and so cannot tell that it promises a name which has left. */
+function reportStub({ snapshot, draft }: DraftContext, move: Move): void {
+  const { source, variables } = move.code;
+  const path = `${source.path}i`;
+  const kept = namesKeptAtHome(move);
+  for (const { name } of snapshot.isFile(path) ? variables.filter((each) => !kept.includes(each)) : [])
+    for (const { start, end } of source.project.file(path).names.global(name)?.writes.slice(0, 1) ?? []) {
+      const message = `The stub still declares ${name}, which its module no longer has.`;
+      draft.gaps.push({
+        code: "not_checked",
+        message,
+        remedy: "Move that declaration too.",
+        path,
+        span: { start, end },
+      });
+    }
 }
 
 /** Whether the move empties a module that is needed for nothing else. */

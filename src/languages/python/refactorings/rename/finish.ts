@@ -28,6 +28,7 @@ export async function finishRename(context: DraftContext, request: RenameRequest
   const declared = declaredAt(context.snapshot, file.span(declaration));
   await renameNamedUses(renaming, declared);
   await renameKin(renaming, file, declaration, symbol?.isLocal === true);
+  if (declared.exposure !== "parameter") renameFixtureRequests(renaming, file, declared.definition);
   objectToEditedMigrations(renaming, declared);
   reportPrintedNames(context, project, name);
 }
@@ -44,7 +45,6 @@ async function renameKin(renaming: Renaming, file: SourceFile, declaration: Tree
   }
   if (!variable) return;
   renaming.renameVariable(file, variable);
-  if (declaration.parent?.is("function_definition")) renameFixtureRequests(renaming, file, declaration.parent);
   const isNamed =
     parameter?.parent?.parent &&
     !parameter.text.startsWith("*") &&

@@ -1,11 +1,14 @@
+import type { FileSymbol } from "../../../../model/file-symbols.js";
 import { Draft } from "../../../../plan/draft.js";
 import { replay } from "../../../../plan/replay.js";
 import { MortiseError } from "../../../../workspace/errors.js";
 import type { DraftContext } from "../../../api/language.js";
 import type { RenameRequest } from "../../../api/refactorings.js";
+import { symbolsOf } from "../../../api/symbols.js";
 import { assertValidName } from "../../../shared/server/names.js";
 import { serverRename } from "../../../shared/server/rename.js";
 import { guardMentions } from "../../../shared/text/sources.js";
+import type { TreeNode } from "../../../shared/tree/tree.js";
 import { pythonProfile } from "../../projects/profile.js";
 import { type Project, projectOf, type SourceFile } from "../../projects/project.js";
 import { basedpyright } from "../../projects/server.js";
@@ -15,11 +18,13 @@ import { identifiersIn, membersNamed } from "../../semantics/scopes/members.js";
 import { reflectionIn } from "../../semantics/scopes/reflection.js";
 import { isMigration } from "../../semantics/uses/conventions.js";
 import { declaredAt } from "../../semantics/uses/declared.js";
+import { fixtureGivenTo, fixtureNamedAfter } from "../../semantics/uses/fixtures.js";
 import { allUsesOf } from "../../semantics/uses/users.js";
 import { isMangled, type Variable } from "../../syntax/names.js";
 import { calledNameOf, classOf } from "../../syntax/nodes.js";
 import { proveAlike } from "../../verification/proof/proof.js";
 import { finishRename } from "./finish.js";
+import { parameterAt } from "./fixtures.js";
 import { objectToFrameworkNames } from "./named-uses.js";
 import { Renaming } from "./renaming.js";
 
@@ -33,6 +38,8 @@ export async function rename(context: DraftContext, request: RenameRequest): Pro
   const file = projectOf(context.snapshot).file(symbol?.path ?? target.site.path);
   const declaration = file.root.covering(symbol?.nameSpan ?? target.site);
   const variable = symbol && file.names.at(declaration)?.variable;
+  const fixture = await fixtureAskedBy(context, file, declaration);
+  if (fixture) return renameFixture(context, request, fixture);
   const entry = file.importBinding(declaration);
   const owner = isMangled(name)
     ? membersNamed(file.project, name).find((each) => each.name === declaration)?.owner
@@ -76,6 +83,27 @@ export async function rename(context: DraftContext, request: RenameRequest): Pro
   const callers = isParameter && callee ? file.project.mentioning(callee).filter(mayDepend) : [];
   context.draft.affected = new Set((keepsName ? file.project.mentioning(name) : callers).map(({ path }) => path));
   if (isParameter || scope.kind === "module" || owner) guardMentions(context, basedpyright, [name, newName]);
+}
+
+async function fixtureAskedBy(
+  context: DraftContext,
+  file: SourceFile,
+  name: TreeNode,
+): Promise<FileSymbol | undefined> {
+  const parameter = parameterAt(name);
+  const fixture = parameter && fixtureGivenTo(file, parameter);
+  const own = fixture && fixtureNamedAfter(fixture.file, fixture.node)?.node.field("name");
+  return own && (await symbolsOf(context, fixture.file.path)).withNameAt(own.start);
+}
+
+/** A parameter that asks for a fixture is a use of it. */
+function renameFixture(context: DraftContext, request: RenameRequest, symbol: FileSymbol): Promise<void> {
+  const { name, path, nameSpan } = symbol;
+  const site = { path, ...nameSpan };
+  const message = `The fixture ${name} is renamed too, since pytest gives it by this name.`;
+  context.draft.warn("related_member", message, { path, offset: site.start });
+  context.draft.subjects.push({ kind: "symbol", change: "renamed", name, site, newName: request.newName });
+  return rename(context, { ...request, target: { ...request.target, site, symbol, kind: symbol.kind } });
 }
 
 /** Whether scopes and imports alone give a rename that is proven right, so that no server need be started. */

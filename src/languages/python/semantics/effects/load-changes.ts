@@ -6,6 +6,7 @@ import { replay } from "../../../../plan/replay.js";
 import { libraryNameOf } from "../../projects/library-name.js";
 import { type Project, projectOf } from "../../projects/project.js";
 import { topLevelOf } from "../../syntax/nodes.js";
+import { thirdPartyBasesOf } from "../uses/libraries.js";
 import { EXCEPTION, effectsOf } from "./effects.js";
 import { type CycleFailure, ImportRun, packagesAround, type Statement } from "./import-run.js";
 import { loadActionOf, registersInAnyOrder } from "./loading.js";
@@ -16,7 +17,7 @@ export interface LoadChange {
   problem: string;
   /** In the earlier state. */
   place: Citation;
-  /** It is a definition in a module that the edits leave alone, and seldom depends on when it runs. */
+  /** It seldom depends on when it runs: a definition that the edits leave alone, or a subclass of a library's class. */
   isRemote: boolean;
 }
 
@@ -112,6 +113,10 @@ function* differencesOf(
     const isRemote = !involved.some(isMoved) && involved.some((each) => !isBareCall(each));
     return { kind, problem, place: file.cite(node, reason), isRemote: isRemote && kind !== "lost" };
   };
+  const reordered = (problem: string, verb: string, one: Statement, other: Statement): LoadChange => {
+    const found = change("reordered", problem, `this would ${verb} ${placeOf(other)}`, one, other);
+    return { ...found, isRemote: found.isRemote || [one, other].every(isLibrarySubclass) };
+  };
 
   for (const each of was.filter((pair) => rankOf(pair) === undefined && pair.successor && acts(pair)))
     yield change("lost", `Importing ${entry} would no longer run code that has an effect.`, "this would not run", each);
@@ -138,20 +143,13 @@ function* differencesOf(
       staying.find(
         (other, at) => at < index !== other.rank < each.rank && minds(other) && acts(other) && !commute(each, other),
       );
-    if (passed) yield change("reordered", problem, `this would change places with ${placeOf(passed)}`, each);
+    if (passed) yield reordered(problem, "change places with", each, passed);
   }
   const isInOrder = staying.every((each, index) => index === 0 || (staying[index - 1]?.rank ?? 0) < each.rank);
   const active = isInOrder ? [] : staying.filter(acts);
   for (const [index, each] of active.entries()) {
     const next = active.find((other, at) => at > index && other.rank < each.rank && !commute(each, other));
-    if (next)
-      yield change(
-        "reordered",
-        `Importing ${entry} would have its effects in another order.`,
-        `this would run after ${placeOf(next)}`,
-        each,
-        next,
-      );
+    if (next) yield reordered(`Importing ${entry} would have its effects in another order.`, "run after", each, next);
   }
 }
 
@@ -181,6 +179,11 @@ function placeOf({ file, node }: Statement): string {
 /** `Meta.__new__ = refuse` changes what each later definition of a subclass does. */
 function replacesClassHook({ node }: Statement): boolean {
   return /^[\w.]+\.__(new|init|init_subclass|prepare)__\s*=/.test(node.text);
+}
+
+/** A library that keeps its subclasses seldom minds their order. */
+function isLibrarySubclass({ file, node }: Statement): boolean {
+  return node.is("class_definition") && thirdPartyBasesOf({ file, node }).length > 0;
 }
 
 /** It is there only for its effect, and defines nothing. */

@@ -17,6 +17,7 @@ import { escapesOf } from "./module-escapes.js";
 export const computedKeys: Doubt = (inquiry) => {
   const { file, name, exposure, subject, isGone, report } = inquiry;
   if ((exposure !== "export" && exposure !== "member") || (!isGone && subject.change !== "signature")) return;
+  if (subject.breaksCalls === false) return;
   for (const lookUp of lookUpsIn(file.project, (user) => interestIn(inquiry, user))) {
     const { keys, node } = lookUp;
     if (lookUp.seesOnlyFields && exposure === "member" && !isField(inquiry) && !isClassItself(lookUp)) continue;

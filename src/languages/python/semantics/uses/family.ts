@@ -70,8 +70,7 @@ export class Family {
       const site = siteOf(member);
       for (const other of site && !owners.has(site.node) ? all : []) {
         const otherSite = this.members.has(other) ? undefined : siteOf(other);
-        if (site && otherSite && (areRelated(site, otherSite) || fulfils(site, otherSite) || fulfils(otherSite, site)))
-          this.members.add(other);
+        if (site && otherSite && mustAgree(site, otherSite)) this.members.add(other);
       }
       owners.add(site?.node);
       for (const other of accesses.flatMap(({ meanings }) => (meanings.includes(member) ? meanings : []))) {
@@ -192,6 +191,12 @@ function isOutOfReach(all: readonly Member[], file: SourceFile, self: TreeNode):
   const related = heirsOf({ file, node: owner }).flatMap(ancestryOf);
   const providers = [...all, ...membersNamed(file.project, "__getattr__")];
   return providers.every((member) => member.owner && !related.some(({ node }) => node === member.owner));
+}
+
+function mustAgree(a: ClassSite, b: ClassSite): boolean {
+  const describes = (stub: ClassSite, { file, node }: ClassSite): boolean =>
+    stub.file.path === `${file.path}i` && stub.node.field("name")?.text === node.field("name")?.text;
+  return areRelated(a, b) || fulfils(a, b) || fulfils(b, a) || describes(a, b) || describes(b, a);
 }
 
 /** Whether a class has every member of a Protocol, and so may stand for it without inheriting from it. */

@@ -11,7 +11,14 @@ import { declaredAt } from "./declared.js";
 import { membersOfHandedClass, optionsBesidePath, parametersOfCallback } from "./handed-gaps.js";
 import { type Doubt, inquire } from "./inquiry.js";
 import { moduleIdentity, moduleNameReaders } from "./moved-gaps.js";
-import { callsInDoctests, namedEnumMembers, namedUses, settingsOfLibraries, storedNames } from "./named-gaps.js";
+import {
+  callsInDoctests,
+  labelsInTemplates,
+  namedEnumMembers,
+  namedUses,
+  settingsOfLibraries,
+  storedNames,
+} from "./named-gaps.js";
 import {
   libraryMembers,
   loadedByConvention,
@@ -46,6 +53,7 @@ import {
 const SYMBOL_DOUBTS: readonly Doubt[] = [
   unparsedCode,
   namedUses,
+  labelsInTemplates,
   callsInDoctests,
   storedNames,
   settingsOfLibraries,

@@ -5,10 +5,12 @@ import type { Module } from "../../modules/modules.js";
 import { hasStandardMember, isStandardModule } from "../../modules/standard-library.js";
 import { libraryNameOf } from "../../projects/library-name.js";
 import type { SourceFile } from "../../projects/project.js";
-import { assignedValueOf, calledNameOf, ownDescendants } from "../../syntax/nodes.js";
+import { assignedValueOf, calledNameOf, classOf, ownDescendants } from "../../syntax/nodes.js";
+import { argumentsOf, parametersOf } from "../../syntax/signature.js";
 import { ancestryOf, type ClassSite } from "../scopes/classes.js";
 import { membersNamed } from "../scopes/members.js";
 import { moduleAt } from "./look-ups.js";
+import { allUsesOf } from "./users.js";
 
 export type ThirdPartyBase = ClassSite & { name: string };
 
@@ -45,12 +47,29 @@ export function originOf(file: SourceFile, node: TreeNode | undefined, depth = 0
   const write = file.names.at(node)?.variable.writes[0]?.node;
   const entry = write && file.importBinding(write);
   if (entry) return inModule(file.moduleOf(entry), entry.imported);
+  if (write?.closest("parameters") && node.closest("decorator")) return originOfParameter(file, write, depth + 1);
   // A factory such as `create_app` stands for what it returns.
   const body = node.fills("call", "function") || depth > 0 ? write?.parent?.field("body") : undefined;
   const returned = body && write?.fills("function_definition", "name") && ownDescendants(body, "return_statement");
   const made = returned && returned.length === 1 ? returned[0]?.child("identifier") : undefined;
   const value = made ?? (write && assignedValueOf(write));
   return originOf(file, value, depth + 1);
+}
+
+/** `app` in `def add_routes(app)` is what its annotation says, or what all the callers pass. */
+function originOfParameter(file: SourceFile, name: TreeNode, depth: number): string | undefined {
+  const written = name.parent?.field("type")?.parts[0];
+  if (written) return originOf(file, written, depth);
+  const definition = name.closest("function_definition");
+  const variable = definition && !classOf(definition) && file.names.at(definition.field("name"))?.variable;
+  if (!variable) return undefined;
+  const index = parametersOf(definition).findIndex((each) => each.name === name.text);
+  const origins = allUsesOf(file, variable).uses.map(({ file: user, node }) => {
+    const given = node.fills("call", "function") && node.parent ? argumentsOf(node.parent) : [];
+    const byName = given.find((each) => each.field("name")?.text === name.text)?.field("value");
+    return originOf(user, byName ?? given[index], depth);
+  });
+  return new Set(origins).size === 1 ? origins[0] : undefined;
 }
 
 /** Whether a call runs such a library's code, or a method that nothing in sight declares. */

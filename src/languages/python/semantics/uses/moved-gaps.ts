@@ -10,6 +10,7 @@ import { folderExpressionAt } from "../scopes/own-folder.js";
 import { foldersFoundFrom, ruleOfBase, ruleOfDecorator, storageOf } from "./conventions.js";
 import type { Doubt } from "./inquiry.js";
 import { isThirdParty, originOf, thirdPartyBasesOf } from "./libraries.js";
+import { packageVocabularyOf } from "./vocabulary.js";
 
 export const moduleIdentity: Doubt = ({ search, subject, file, node }) => {
   if (subject.change !== "moved") return;
@@ -55,18 +56,25 @@ export const moduleNameReaders: Doubt = ({ subject, file, definition, name, repo
 export function moduleNameReaderOf(file: SourceFile, definition: TreeNode): string | undefined {
   for (const decorator of decoratorsOf(definition).filter((each) => !ruleOfDecorator(file, each))) {
     const steps = [decorator, ...decorator.parts.filter((each) => each.is("call"))];
-    if (steps.some((step) => mayReadModuleName(file, step, isThirdParty(originOf(file, decorator)))))
+    if (steps.some((step) => mayReadModuleName(file, step, [originOf(file, decorator)].filter(isThirdParty))))
       return `The decorator ${calledNameOf(decorator)}`;
   }
   if (!definition.is("class_definition")) return undefined;
   const bases = thirdPartyBasesOf({ file, node: definition });
   const isStated = bases.length > 0 && bases.every(ruleOfBase);
-  return !isStated && mayReadModuleName(file, definition, bases.length > 0)
+  return !isStated &&
+    mayReadModuleName(
+      file,
+      definition,
+      bases.map(({ name }) => name),
+    )
     ? (bases[0]?.name ?? "A base class")
     : undefined;
 }
 
-function mayReadModuleName(file: SourceFile, step: TreeNode, isLibrary: boolean): boolean {
+function mayReadModuleName(file: SourceFile, step: TreeNode, libraries: readonly string[]): boolean {
   const { readsModuleName, isUnread } = readLoadStep(file, step);
-  return readsModuleName || (isUnread && isLibrary);
+  const mayRead = (library: string): boolean =>
+    packageVocabularyOf(file.project, library)?.members.has("__module__") ?? true;
+  return readsModuleName || (isUnread && libraries.some(mayRead));
 }

@@ -13,7 +13,8 @@ import type { Doubt, Inquiry } from "./inquiry.js";
 import { thirdPartyBasesOf } from "./libraries.js";
 import { inherits } from "./models.js";
 import { inDoctests } from "./named/doctests.js";
-import { inStrings } from "./named/named-use.js";
+import { isQuoted } from "./named/in-templates.js";
+import { inStrings, inTemplates } from "./named/named-use.js";
 import { namedUsesOf } from "./named/named-uses.js";
 import { routesOf } from "./named/routes.js";
 import { isFrameworkSetting, mayLibraryRead } from "./named/settings.js";
@@ -28,6 +29,28 @@ export const namedUses: Doubt = async (inquiry) => {
     const isListed = use.verdict === "ours" && subject.change === "searched";
     if (use.verdict !== "other" && !isListed) search.mention(subject, use, use.where, use.code);
     search.settle(subject, use);
+  }
+};
+
+/** In a template, `url_for("auth.login")` names a route and `"login.html"` a file, whatever else is called `login`. */
+export const labelsInTemplates: Doubt = ({
+  search,
+  subject,
+  file: { project },
+  name,
+  exposure,
+  definition,
+  isGone,
+}) => {
+  const mayNameRoute = isGone && subject.change !== "moved" && exposure !== "member" && definition !== undefined;
+  for (const { path, start, before, after } of inTemplates(project, name)) {
+    const [, lead = "", prefix] = /^(.*)["']([\w./:-]*)$/s.exec(before) ?? [];
+    if (prefix === undefined || !isQuoted(before)) continue;
+    const isFile = /^[\w./-]*\.(html|txt|xml|js|css|png|jpg|svg|ico)["']/.test(after);
+    const isBlueprint = (quote: string): boolean =>
+      prefix.endsWith(".") && project.holding(`Blueprint(${quote}${prefix.slice(0, -1)}${quote}`).length > 0;
+    const isRoute = /(\burl_for\(|\{%-?\s*url)\s*$/.test(lead) || ["'", '"'].some(isBlueprint);
+    if (isFile || (isRoute && !mayNameRoute)) search.settle(subject, { path, start, end: start + name.length });
   }
 };
 

@@ -21,6 +21,7 @@ import {
   storedFieldOf,
 } from "./conventions.js";
 import { holdersOf, isField } from "./declared.js";
+import { fixtureNamedAfter } from "./fixtures.js";
 import type { Doubt, Inquiry } from "./inquiry.js";
 import { isThirdParty, originOf, type ThirdPartyBase, thirdPartyBasesOf } from "./libraries.js";
 import { ancestryOfBase, libraryBaseCalling, mayUseName, metaclassOf } from "./library-calls.js";
@@ -30,7 +31,7 @@ import { isPlaceholder, isPlaceholderOfView } from "./named/routes.js";
 import { isFrameworkSetting } from "./named/settings.js";
 import { findUses } from "./search.js";
 import { allUsesOf } from "./users.js";
-import { packageVocabularyOf } from "./vocabulary.js";
+import { packageVocabularyOf, passesByPosition } from "./vocabulary.js";
 
 /** Decorators that only wrap or mark what they are given. */
 export const INERT_DECORATORS =
@@ -108,13 +109,17 @@ export const registeringDecorators: Doubt = (inquiry) => {
   const holder = isField(inquiry) ? inquiry.member?.owner : definition;
   if (!holder || !isGone || inquiry.subject.change === "moved") return;
   const isPart = exposure === "parameter" || isField(inquiry);
-  const found = registrarsOf(file, holder).find(({ code, rule, decorator }) => {
-    if (rule) return escapesRule(inquiry, rule, decorator, isPart);
-    if (code === undefined && isIndifferent(inquiry, decorator)) return false;
-    return isPart
-      ? code === undefined || /signature\(|getfullargspec|__annotations__/.test(code)
-      : notices(inquiry, code);
-  });
+  // A class's decorator may read the signature of its constructor.
+  const made = exposure === "parameter" && holder.field("name")?.text === "__init__" ? classOf(holder) : undefined;
+  const found = [...registrarsOf(file, holder), ...(made ? registrarsOf(file, made) : [])].find(
+    ({ code, rule, decorator }) => {
+      if (rule) return escapesRule(inquiry, rule, decorator, isPart);
+      if (code === undefined && isIndifferent(inquiry, decorator)) return false;
+      return isPart
+        ? code === undefined || /signature\(|getfullargspec|__annotations__/.test(code)
+        : notices(inquiry, code);
+    },
+  );
   const verb = isPart ? "go by the name" : "register";
   if (found) inquiry.reportHere("registered", `The decorator ${calledNameOf(found.decorator)} may ${verb} ${name}.`);
 };
@@ -189,8 +194,10 @@ export const libraryMembers: Doubt = async (inquiry) => {
     /\.(Method|API)?View$/.test(base.name) || mayUseName(base, inquiry.name) === false;
   if (method && subject.change === "renamed" && isPlaceholderOfView(inquiry) && bases.every(isPlain)) return;
   const caller = libraryBaseCalling(holders, name);
-  if (caller) return report(caller.name);
   const isRenamed = subject.change === "renamed";
+  const isPositional = (base: ThirdPartyBase): boolean => passesByPosition(file.project, base.name, name, inquiry.name);
+  if (caller && method && isRenamed && bases.every(isPositional)) return;
+  if (caller) return report(caller.name);
   // The test runner's names are a doubt of their own, and so are those that are stored.
   if (isRenamed && ((isTestFile(file.path) && name.startsWith("test")) || storedFieldOf(inquiry.member))) return;
   const isPrivate = name.startsWith("_");
@@ -251,6 +258,7 @@ export const loadedByConvention: Doubt = (inquiry) => {
     return report("A server that is given only this module looks for application in it.");
   // The decorator is how such a function is found.
   if (definition && registrarsOf(file, definition).some((each) => each.rule)) return;
+  if (subject.change === "renamed" && fixtureNamedAfter(file, definition)) return;
   if (allUsesOf(file, variable).uses.length > 0 && !(SETTINGS_FILE.test(file.path) && /^[A-Z_\d]+$/.test(name))) return;
   if (SETTINGS_FILE.test(file.path) && !isImported(file)) return report(`A tool may read ${name} from this file.`);
   const dotted = file.project.modules.nameOf(stemOf(file.path));

@@ -20,6 +20,7 @@ import { mayCallThirdParty, originOf, thirdPartyBasesOf } from "./libraries.js";
 import { isOpen, lookUpsIn, moduleAt } from "./look-ups.js";
 import { Doctest, isExpectedOutput } from "./named/doctests.js";
 import { isGivenLabel } from "./named/dotted-paths.js";
+import { type InString, inStrings, templatesOf } from "./named/named-use.js";
 import { registrarsOf } from "./outside-gaps.js";
 import { findUses } from "./search.js";
 import { TAKES_ATTRIBUTE_NAME } from "./spelled-uses.js";
@@ -73,8 +74,9 @@ function usesOtherGlobals(file: SourceFile, content: TreeNode, name: string): bo
 }
 
 /** `eval("total(2)")` */
-const inEvaluatedCode: Rule = ({ exposure }, { call, before }) =>
+const inEvaluatedCode: Rule = ({ exposure }, { file, call, before }) =>
   /^(eval|exec|compile|timeit|Timer|runctx)$/.test(calledNameOf(call)) &&
+  !/^(re|regex)\./.test(originOf(file, call) ?? "") &&
   (exposure !== "member" || before.endsWith("."));
 
 /** `"{{ loan.is_overdue }}"` and `"{0.size}"` */
@@ -84,7 +86,7 @@ const inTemplate: Rule = ({ exposure }, { before }) =>
 /** `"shop.till.Till"`, `"shop.cli:main"`, and `"shop.Till"` by the name of a package around it. */
 const inDottedPath: Rule = (inquiry, { file, content, before, call }) => {
   const prefix = /([\w.]+)[.:]$/.exec(before)?.[1];
-  if (prefix === undefined || /\s/.test(content.text)) return false;
+  if (prefix === undefined || isInSentence(content)) return false;
   if (isGivenLabel(file.project, content.text) || hasRole(file.project, "links", calledNameOf(call))) return false;
   // `ForeignKey("shop.Book")` names an app, and no module.
   if (inquiry.subject.change === "moved" && hasRole(file.project, "relations", calledNameOf(call))) return false;
@@ -100,6 +102,12 @@ const inDottedPath: Rule = (inquiry, { file, content, before, call }) => {
   if (other && variable) return inquiry.subject.change !== "moved" && other.importsOf(variable).length > 0;
   return stemOf(inquiry.file.path).split("/").includes(last) && !/^\.?(py|txt|json|html)$/.test(inquiry.name);
 };
+
+/** Whether the string has a space, also in a part that stands beside it. */
+function isInSentence(content: TreeNode): boolean {
+  const joined = content.parent?.parent?.is("concatenated_string") ? content.parent.parent : undefined;
+  return (joined?.descendants("string_content") ?? [content]).some(({ text }) => /\s/.test(text));
+}
 
 /** `patch("shop.till.total")`: with the calls inlined or moved away, the patch has no hold on them. */
 const inPatch: Rule = (inquiry, spelling) => {
@@ -183,8 +191,23 @@ const expectedAsText: Rule = (inquiry, { content, before, isOutput }) => {
     member?.owner !== undefined &&
     libraryBasesOf({ file, node: member.owner }).some((base) => base.name.startsWith("enum."));
   const isExpected = /^(self\.)?assert/.test(statement) || isOutput;
-  return (isEnumMember || definition?.is("class_definition") === true) && isExpected;
+  const isPrinted = isEnumMember || definition?.is("class_definition") === true;
+  return isPrinted && isExpected && (isOutput || !isWordingOfProgram(inquiry, content.text));
 };
+
+/** "Post created." owes nothing to the class `Post` if a template or a string of the program says just that. */
+function isWordingOfProgram({ search, file: { project }, name }: Inquiry, text: string): boolean {
+  if (!/\s/.test(text.trim())) return false;
+  const isKept = ({ file, content, start }: InString): boolean =>
+    !isTestFile(file.path) &&
+    !isBareString(statementOf(content)) &&
+    content.text.includes(text) &&
+    !search.isEdited(file.span({ start, end: start + name.length }));
+  return (
+    inStrings(project, name).some(isKept) ||
+    templatesOf(project).some((path) => project.snapshot.tryDocument(path)?.text.includes(text))
+  );
+}
 
 /** Each rule, with where it finds the name. Those that are `always` asked bear on a name that stays, too. */
 const RULES: readonly StringRule[] = [

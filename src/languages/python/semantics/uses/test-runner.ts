@@ -54,10 +54,18 @@ export function isMissedByRunner(file: SourceFile, { name, writes }: Variable, d
   return isCollected(path) && !isCollected(destination) && definition !== undefined && isTest(file, definition);
 }
 
+/** Whether the runner finds a function or method by its name, where it stands. */
+export function isRunByName(file: SourceFile, definition: TreeNode): boolean {
+  const name = definition.field("name")?.text ?? "";
+  return (
+    isTestFile(file.path) && (HOOKS.test(name) || name.startsWith("test") || fixtureMarkOf(definition) !== undefined)
+  );
+}
+
 /** A test that loses its prefix, a hook that loses its name, and a parameter that a hook is given by name. */
 export const namedForRunner: Doubt = ({ file, name, exposure, definition, subject, reportHere }) => {
-  if (!isTestFile(file.path) || subject.change !== "renamed" || exposure === "local") return;
-  const prefix = definition && TEST_PREFIX.exec(name)?.[0];
+  if (!isTestFile(file.path) || !/^(renamed|removed)$/.test(subject.change) || exposure === "local") return;
+  const prefix = definition && subject.change === "renamed" && TEST_PREFIX.exec(name)?.[0];
   const isLost =
     exposure === "parameter"
       ? definition?.field("name")?.text.startsWith("pytest_")

@@ -42,16 +42,30 @@ function read(first: string): Vocabulary | undefined {
   // Installing a package anew rewrites its first file too.
   const modified = fs.statSync(first).mtimeMs;
   if (kept.get(first)?.modified !== modified) {
-    const folder = path.dirname(first);
-    const names = first.endsWith("__init__.py")
-      ? fs.readdirSync(folder, { recursive: true, encoding: "utf8" })
-      : [path.basename(first)];
-    const files = names.filter((each) => /\.pyi?$/.test(each) && !/(^|[\\/])tests[\\/]/.test(each));
-    const texts =
-      files.length > MOST_FILES ? undefined : files.map((each) => fs.readFileSync(path.join(folder, each), "utf8"));
+    const texts = textsOf(first);
     kept.set(first, { modified, words: texts && vocabularyOf(texts) });
   }
   return kept.get(first)?.words;
+}
+
+function textsOf(first: string): string[] | undefined {
+  const folder = path.dirname(first);
+  const names = first.endsWith("__init__.py")
+    ? fs.readdirSync(folder, { recursive: true, encoding: "utf8" })
+    : [path.basename(first)];
+  const files = names.filter((each) => /\.pyi?$/.test(each) && !/(^|[\\/])tests[\\/]/.test(each));
+  return files.length > MOST_FILES ? undefined : files.map((each) => fs.readFileSync(path.join(folder, each), "utf8"));
+}
+
+/** Whether a package calls a method, and only ever does so in place, without this keyword and without `**`. */
+export function passesByPosition(project: Project, dotted: string, method: string, keyword: string): boolean {
+  const words = packageVocabularyOf(project, dotted);
+  const first = installedFileOf(project, dotted.replace(/\..*/, ""));
+  if (!words || first === undefined || words.asked.has(method)) return false;
+  const use = new RegExp(`\\.${method}\\b(\\((?:[^()]|\\([^()]*\\))*\\))?`, "g");
+  const lists = (textsOf(first) ?? []).flatMap((text) => [...text.matchAll(use)].map(([, list]) => list));
+  const byName = new RegExp(`\\*\\*|\\b${keyword}\\s*=`);
+  return lists.length > 0 && lists.every((list) => list !== undefined && !byName.test(list));
 }
 
 export function vocabularyOf(texts: readonly string[]): Vocabulary {

@@ -67,6 +67,9 @@ function isLoadedFrom(file: SourceFile, content: TreeNode, { spelled, rest }: Do
   const isArgument = call && !hasRole(file.project, "routes", calledNameOf(call));
   if (isArgument && hasRole(file.project, "importers", calledNameOf(call)) && content.parent?.parent === call.parts[1])
     return true;
+  const items = content.parent?.parent?.is("list", "tuple") ? content.parent.parent.parts : [];
+  const [program, flag] = items.slice(0, items.indexOf(content.parent ?? content)).slice(-2);
+  if (contentOf(flag)?.text === "-m" && /executable|python/.test(program?.text ?? "")) return true;
   if (!spelled.includes(".") && rest.length === 0) return isImported;
   const lead = statementOf(content).text.slice(0, content.start - statementOf(content).start);
   const isSetting = SETTINGS_FILE.test(file.path) && /^[A-Z_]+\b/.test(lead) && !/_(URL|MODEL)\b/.test(lead);

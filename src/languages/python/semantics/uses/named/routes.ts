@@ -163,7 +163,9 @@ export const endpoints: NameFinder = (_, declared) => {
   const inPages = inTemplates(project, name).flatMap((place) => {
     const prefix = /^["']/.test(place.after) ? /["']([\w.]*\.)?$/.exec(place.before) : null;
     const isLink = /(\burl_for\(\s*|endpoint\s*[=!]=\s*)["'][\w.]*$/.test(place.before);
-    const verdict = prefix ? judge(place.path, prefix[1] ?? "", isLink, hasComputedLink) : "other";
+    // A library's macro may make a link of its first argument.
+    const mayBeLink = hasComputedLink || /(?<!\b(_|gettext|get))\(\s*["']$/.test(place.before);
+    const verdict = prefix ? judge(place.path, prefix[1] ?? "", isLink, mayBeLink) : "other";
     return !prefix && isHandedOn ? [] : namedUse(declared, place, verdict, "the name of an endpoint");
   });
   return [...inCode, ...inPages];
@@ -267,7 +269,15 @@ export const routeParameters: NameFinder = (_, declared) => {
 export function isRequestParameter({ file, name, definition, exposure }: Declared): boolean {
   if (exposure !== "parameter" || !definition?.is("function_definition")) return false;
   const routes = routesOf(file, definition);
-  const text = parametersOf(definition).find((each) => each.name === name)?.node.text ?? "";
+  const parameter = parametersOf(definition).find((each) => each.name === name)?.node;
+  // `TokenDep = Annotated[str, Depends(scheme)]`
+  const alias = file.names.at(parameter?.field("type")?.parts[0])?.variable;
+  const aliased = (alias ? originsOf(file, alias) : []).map((origin) =>
+    typeof origin === "string" || origin.offset < 0
+      ? undefined
+      : assignedValueOf(file.project.file(origin.path).root.at(origin.offset)),
+  );
+  const text = [parameter, ...aliased].map((each) => each?.text).join(" ");
   if (/\b(Depends|Security|alias=|Request|Response|WebSocket|BackgroundTasks)/.test(text)) return false;
   if (routes.some((route) => placeholdersIn(route, name).length > 0)) return false;
   return routes.some(({ readsRequest }) => readsRequest) || isDependency(file, definition);

@@ -1,0 +1,84 @@
+import { expect, test } from "vitest";
+import { openSession } from "../../support/cases.js";
+import { readTree, rejectionOf } from "../../support/workspace.js";
+
+const text = (...lines) => `${lines.join("\n")}\n`;
+
+const FILES = {
+  "tests/__init__.py": "",
+  "tests/conftest.py": text(
+    "import pytest",
+    'pytest_plugins = ["tests.plugin"]',
+    "@pytest.fixture",
+    "def till(): ...",
+    "@pytest.fixture",
+    "def rate(): ...",
+    "@pytest.fixture",
+    "def bill(rate): ...",
+  ),
+  "tests/plugin.py": text("import pytest", "@pytest.fixture", "def clock(request): ..."),
+  "tests/test_a.py": text(
+    "import pytest",
+    "def test_till(till): print(till)",
+    '@pytest.mark.parametrize("till", [1])',
+    "def test_table(till): ...",
+    '@pytest.mark.parametrize("clock", [1], indirect=True)',
+    "def test_clock(clock): ...",
+    "class TestCart:",
+    "    @pytest.fixture",
+    "    def cart(self): ...",
+    "    def setup_method(self): ...",
+    "    def test_cart(self, cart): ...",
+    "class TestMore(TestCart):",
+    '    @pytest.mark.usefixtures("cart")',
+    "    def test_more(self, tmp_path): ...",
+  ),
+  "tests/test_b.py": text("import pytest", "@pytest.fixture", "def rate(): ...", "def test_bill(bill): ..."),
+};
+
+/** The lines that have the new name. */
+async function renamed(path, symbol) {
+  const { root, call } = openSession(FILES);
+  const plan = await call("rename_plan", { path, symbol, new_name: "fresh" });
+  expect(plan.verification.status).toBe("passed");
+  await call("workspace_apply_edit", { plan_id: plan.plan_id });
+  const tree = readTree(root);
+  return Object.keys(FILES).flatMap((each) => tree[each].match(/\S.*fresh.*/g) ?? []);
+}
+
+test.each([
+  [
+    "a parameter that asks for it",
+    "tests/test_a.py",
+    "test_till.till",
+    ["def fresh(): ...", "def test_till(fresh): print(fresh)"],
+  ],
+  [
+    "a plugin",
+    "tests/plugin.py",
+    "clock",
+    ["def fresh(request): ...", '@pytest.mark.parametrize("fresh", [1], indirect=True)', "def test_clock(fresh): ..."],
+  ],
+  [
+    "a class",
+    "tests/test_a.py",
+    "TestCart.cart",
+    ["def fresh(self): ...", "def test_cart(self, fresh): ...", '@pytest.mark.usefixtures("fresh")'],
+  ],
+])("renames a fixture from %s", async (_, path, symbol, lines) => {
+  expect(await renamed(path, symbol)).toEqual(lines);
+});
+
+test("what the runner finds by name is not taken from it", async () => {
+  const { call } = openSession(FILES);
+  const { verification } = await call("rename_plan", { path: "tests/test_b.py", symbol: "rate", new_name: "fresh" });
+  expect(verification.gaps).toMatchObject([{ code: "loaded_by_convention", path: "tests/conftest.py", line: 6 }]);
+  const path = "tests/test_a.py";
+  for (const [tool, args, reason] of [
+    ["move_plan", { symbol: "TestCart.test_cart", destination: path }, "the test runner calls it"],
+    ["move_plan", { symbol: "test_till", into: "Checks" }, "would no longer find test_till"],
+    ["delete_plan", { kind: "symbol", symbol: "TestCart.setup_method" }, "The test runner finds setup_method"],
+    ["rename_plan", { symbol: "TestMore.test_more.tmp_path", new_name: "fresh" }, "pytest finds the fixture tmp_path"],
+  ])
+    expect((await rejectionOf(call(tool, { path, ...args }))).message).toContain(reason);
+});

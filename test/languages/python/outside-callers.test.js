@@ -76,7 +76,7 @@ const FILES = {
     "@blog.route('/')",
     "def drafts(): ...",
     "class Draft:",
-    "    def login(self): return re.compile('Draft')",
+    "    def login(self): return re.compile('a Draft')",
     "def add_hooks(site):",
     "    @site.after_request",
     "    def stamp(answer): return answer",
@@ -92,6 +92,18 @@ const FILES = {
     "@shown",
     "class Pen:",
     "    def __init__(self, ink): ...",
+  ),
+  "app/plugins/__init__.py": "",
+  "app/plugins/csv.py": "def read(): ...\ndef write(): ...\n",
+  "app/finder.py": text(
+    '"""Use it so::',
+    "",
+    "    from app.finder import find",
+    '"""',
+    "import importlib, pkgutil",
+    "def find(package):",
+    "    return list(pkgutil.iter_modules(importlib.import_module(package).__path__))",
+    'find("app.plugins")',
   ),
   "app/fast.py": "class Heap:\n    def peek(self): ...\ndef sift(): ...\n",
   "app/fast.pyi": "class Heap:\n    def peek(self) -> None: ...\ndef sift() -> None: ...\n",
@@ -114,7 +126,7 @@ const FILES = {
     "    def visit_Leaf(self, node: nodes.Leaf): ...",
     'def load(package, key): __import__(f"{package}.{key}")',
   ),
-  "main.py": "from app import site\n",
+  "main.py": "from app import blog, site\n",
 };
 
 const rename = (path, symbol) => ["rename_plan", { path, symbol, new_name: `${symbol.replace(/.*\./, "")}2` }];
@@ -154,6 +166,13 @@ const ROWS = [
   [rename("app/blog.py", "about"), "name_in_template app/templates/page.html:2"],
   [move("app/tool.py", "app/pens.py")],
   [rename("app/tool.py", "Pen.__init__.ink"), "registered app/tool.py:5"],
+  [
+    move("app/plugins/csv.py", "app/plugins/out.py", "write"),
+    "enumerated app/finder.py:7",
+    "loaded_by_convention app/plugins/out.py:1",
+  ],
+  [move("app/plugins/csv.py", "app/plugins/tsv.py"), "computed_path app/finder.py:7"],
+  [move("app/finder.py", "app/search.py")],
   [move("app/fast.py", "app/slow.py", "sift"), "not_checked app/fast.pyi:3"],
 ];
 

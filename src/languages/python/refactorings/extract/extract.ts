@@ -28,6 +28,8 @@ export async function extract(context: DraftContext, request: ExtractRequest): P
       replaceExpression(context, file, copy, name);
     }
   }
+  // A constant may stand for a parameter's default.
+  context.draft.guarantee = "keeps signatures";
   context.draft.boundNames.add(name);
   checkBindingsOfEdits(context);
   context.draft.affected = new Set();

@@ -23,6 +23,7 @@ import { objectAsUnsafe } from "../../rewrite/objections.js";
 import type { LoadComparison } from "../../semantics/effects/load-changes.js";
 import { importersOf, isProgram, loadActionOf } from "../../semantics/effects/loading.js";
 import { isReadInPlace } from "../../semantics/uses/conventions.js";
+import { gapsOfNewModule } from "../../semantics/uses/listing-gaps.js";
 import { isMissedByRunner } from "../../semantics/uses/test-runner.js";
 import { outsideUsesOf } from "../../semantics/uses/users.js";
 import { DEFINITIONS, exportEntriesOf, isMainGuard, listedExports, topLevelOf } from "../../syntax/nodes.js";
@@ -113,6 +114,8 @@ export function finishMove(context: DraftContext, move: Move): void {
   if (!move.keepsNames) mendDoctests(context, move);
   mendPathsOfSymbols(context, source, variables, move.destination);
   reportStub(context, move);
+  if (!context.snapshot.isFile(move.destination))
+    context.draft.gaps.push(...gapsOfNewModule(source.project, move.destination));
   const names = variables.map(({ name }) => name);
   checkBindingsOfEdits(context);
   guardMentions(context, basedpyright, names);

@@ -5,10 +5,10 @@ import { findWord } from "../../../../workspace/mentions.js";
 import { baseName } from "../../../../workspace/paths.js";
 import type { TreeNode } from "../../../shared/tree/tree.js";
 import { stemOf } from "../../modules/modules.js";
-import type { SourceFile } from "../../projects/project.js";
+import type { Project, SourceFile } from "../../projects/project.js";
 import { calledNameOf } from "../../syntax/nodes.js";
 import { ancestryOf, classesNamedBy } from "../scopes/classes.js";
-import { type LookUp, lookUpsIn, moduleAt } from "./look-ups.js";
+import { fits, type LookUp, loadersIn, lookUpsIn, moduleAt } from "./look-ups.js";
 
 /** For a name that is added to a module, or to its class `owner`. */
 export function gapsOfNewName(home: SourceFile, name: string, owner?: TreeNode): Gap[] {
@@ -26,6 +26,19 @@ export function gapsOfNewName(home: SourceFile, name: string, owner?: TreeNode):
     .map(({ file, node: { start, end } }) => ({
       code: "enumerated",
       message: `The names of ${holder} are listed here, and ${name} would be among them.`,
+      path: file.path,
+      span: { start, end },
+    }));
+}
+
+/** For a module that is added to a package, which `pkgutil` may list. */
+export function gapsOfNewModule(project: Project, path: string): Gap[] {
+  const dotted = project.modules.nameOf(stemOf(path));
+  return loadersIn(project)
+    .filter(({ listsPackage, keys }) => listsPackage && keys.some((key) => fits(key, dotted)))
+    .map(({ file, node: { start, end } }) => ({
+      code: "enumerated",
+      message: `The modules of a package are listed here, and ${dotted} may be among them.`,
       path: file.path,
       span: { start, end },
     }));

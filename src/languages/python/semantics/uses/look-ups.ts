@@ -1,5 +1,6 @@
 // The places where code finds an attribute or a module by a name that it computes, or lists all the names.
 
+import { parentOf } from "../../../../workspace/paths.js";
 import type { TreeNode } from "../../../shared/tree/tree.js";
 import { type Module, stemOf } from "../../modules/modules.js";
 import { libraryNameOf } from "../../projects/library-name.js";
@@ -178,6 +179,8 @@ export interface Loader {
   node: TreeNode;
   /** The dotted names that it may load. */
   keys: KeyPattern[];
+  /** It finds whatever modules a package has. */
+  listsPackage: boolean;
 }
 
 /** The calls that import modules which they do not spell out. */
@@ -191,15 +194,38 @@ function loaderAt(file: SourceFile, name: TreeNode): Loader | undefined {
   const [first] = node ? argumentsOf(node) : [];
   if (!node || !first || contentOf(first)) return undefined;
   const { modules } = file.project;
-  const own = modules.nameOf(file.path.replace(/\/?[^/]*$/, ""));
-  if (FOLDER_LOADERS.includes(name.text)) {
-    const listed = moduleAt(file, first.is("attribute") ? first.parts[0] : undefined);
-    return { file, node, keys: [`${listed && listed !== "any" ? modules.nameOf(listed.stem) : own}.*`] };
-  }
+  const own = modules.nameOf(parentOf(file.path));
+  if (FOLDER_LOADERS.includes(name.text))
+    return { file, node, keys: packagesListedBy(file, first, own).map((each) => `${each}.*`), listsPackage: true };
   const isOwnPackage = /__(name|package)__/.test(node.text);
   return {
     file,
     node,
     keys: keysOf(file, first).map((key) => (isOwnPackage ? key.replace(/^\*?\./, `${own}.`) : key)),
+    listsPackage: false,
   };
+}
+
+/** For the path that `iter_modules` is given. A helper lists the packages that its callers name. */
+function packagesListedBy(file: SourceFile, path: TreeNode, own: string): string[] {
+  const { project } = file;
+  const nameOf = (user: SourceFile, node: TreeNode | undefined): string | undefined => {
+    const spelled = contentOf(node)?.text;
+    const module = spelled ? project.modules.resolve(user.path, spelled) : moduleAt(user, node);
+    return module && module !== "any" ? project.modules.nameOf(module.stem) : undefined;
+  };
+  const listed = nameOf(file, path.is("attribute") ? path.parts[0] : undefined);
+  if (listed !== undefined) return [listed];
+  const helper = path.closest("function_definition");
+  const name = helper?.field("name")?.text;
+  if (!helper || !name || /(?<![.\w"'])__(file|path|name|package)__/.test(helper.text)) return [own];
+  return project.mentioning(name).flatMap((user) =>
+    identifiersIn(user, name).flatMap((each) => {
+      const callee = each.fills("attribute", "attribute") ? each.parent : each;
+      const call = callee?.fills("call", "function") && !each.lineage().includes(helper) ? callee.parent : undefined;
+      if (!call) return [];
+      const named = argumentsOf(call).flatMap((given) => nameOf(user, given.field("value") ?? given) ?? []);
+      return named.length > 0 ? named : [own, project.modules.nameOf(parentOf(user.path))];
+    }),
+  );
 }

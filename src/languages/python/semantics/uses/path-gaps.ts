@@ -54,12 +54,18 @@ export const dottedNames: ModuleDoubt = (search, subject, { project }) => {
       const isQualified =
         dotted.includes(".") || (next !== undefined && project.file(subject.path).names.global(next) !== undefined);
       const isWhole = /^(\w+:\/\/|\w+ ?= ?)?$/.test(before) && /^([.:][\w.:]+)?(\(\))?$/.test(after);
-      const isImport = /(^\s*|>>> |; ?)(import|from) $|-m $/.test(before) && !/^ (?!import|as|-)\w/.test(after);
-      const isCompared = !isBareString(statementOf(node)) || isExpectedOutput(source.slice(node.start, start));
+      const isDocstring = isBareString(statementOf(node));
+      // Of a docstring's examples, only a doctest is run.
+      const opensImport = isDocstring ? /(>>>|\.\.\.) +(import|from) $/ : /(^\s*|>>> |; ?)(import|from) $|-m $/;
+      const isImport = opensImport.test(before) && !/^ (?!import|as|-)\w/.test(after);
+      const isCompared = !isDocstring || isExpectedOutput(source.slice(node.start, start));
       const isLookedUp =
         !node.isComment &&
         (isImport ||
-          (isQualified && (isWhole || (isCompared && OPENS_PRINTED_NAME.test(before)) || /^\s*>>> /.test(before))) ||
+          (isQualified &&
+            ((isWhole && !isDocstring) ||
+              (isCompared && OPENS_PRINTED_NAME.test(before)) ||
+              /^\s*>>> /.test(before))) ||
           (node.text === dotted && mayBeLoadedFrom(file, node)));
       if (isLookedUp || isQualified)
         search.mention(

@@ -217,3 +217,22 @@ export class App {
     expect.soft((await rename("src/app.ts", symbol, "other")).verdict).toBe(`partial src/app.html:${index + 1}`);
   expect((await rename("src/app.ts", "spare", "other")).verdict).toBe("passed");
 });
+
+test("the path of a control is followed where its form is a member, and is a gap elsewhere", async () => {
+  const { rename } = openVerdicts({
+    ...PROJECT,
+    "src/app.ts": `${CORE}interface Group<C> { controls: C; get(path: string): unknown }
+@Component({ selector: "app-root", templateUrl: "app.html" })
+export class App {
+  form!: Group<{ address: Group<{ city: string }>; secret: string }>;
+  city = this.form.get("address.city");
+}\n`,
+    "src/app.html": "<p [hidden]=\"!form.get('address')\"></p>\n",
+    "src/check.ts": 'export const check = (control: { get(path: string): unknown }) => control.get("secret");\n',
+  });
+  const address = await rename("src/app.ts", "address", "home");
+  expect(address).toEqual(passesWith('get("home.city")'));
+  expect(address.added).toContain("get('home')");
+  expect(await rename("src/app.ts", "App.form", "sheet")).toEqual(passesWith("!sheet.get("));
+  expect((await rename("src/app.ts", "secret", "other")).verdict).toBe("partial src/check.ts:1");
+});

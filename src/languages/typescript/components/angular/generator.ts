@@ -8,6 +8,7 @@ import { LOOK_UP } from "../list-keys.js";
 import { VirtualCode } from "../virtual-code.js";
 import { domEvent, writeHandler } from "./bindings.js";
 import type { ClassSource, Quoted } from "./classes.js";
+import { doubtFormPaths, followFormPaths, formPathsIn } from "./form-paths.js";
 import { namesPorts, whySetByName, writeNamedPorts } from "./inputs-by-name.js";
 import { declareLabels } from "./labels.js";
 import { classesIn, TemplateScope } from "./scope.js";
@@ -41,7 +42,8 @@ const ALLOWED = [2341, 2445, 2446, 2540, 5076, 6133, 2695, 2774, 2801, 2869, 287
 
 export function generate(path: string, text: string, host: Host): VirtualCode | undefined {
   const classes = classesIn(path, text, host).filter(({ summary }) => summary.kind !== "NgModule");
-  if (classes.length === 0 && !namesPorts(text)) return undefined;
+  let formPaths = formPathsIn(path, text);
+  if (classes.length + formPaths.length === 0 && !namesPorts(text)) return undefined;
   const code = new VirtualCode(path, text).write(HELPERS);
   for (const each of ALLOWED) code.ignoredErrors.generated.add(each);
   writeNamedPorts(code, host);
@@ -78,8 +80,12 @@ export function generate(path: string, text: string, host: Host): VirtualCode | 
     writeMetadata(new Writer(code, scope), source);
     declareLabels(new Writer(code, scope), source, host);
     if (template) writeTemplate(new Writer(code, scope, template.path), template, source);
+    if (template && template.path !== path)
+      formPaths.push(...formPathsIn(template.path, code.templates.get(template.path) ?? ""));
+    formPaths = followFormPaths(code, formPaths, source.span, template);
     code.write("}\n");
   }
+  doubtFormPaths(code, formPaths);
   return code;
 }
 

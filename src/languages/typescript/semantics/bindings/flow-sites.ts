@@ -24,7 +24,9 @@ export function sitesIn(node: ts.Node): FlowSite[] {
     .filter(mayCarryMembers)
     .map((value): FlowSite => ({ kind: "value", node: value }));
   if (ts.isCallExpression(node) || ts.isNewExpression(node)) {
-    if (node.arguments?.length) sites.push({ kind: "call", node });
+    // Without arguments, its type arguments are written out, or inferred from the call that it is passed to.
+    if (node.arguments?.length || node.typeArguments || ts.isCallExpression(node.parent))
+      sites.push({ kind: "call", node });
     if (ts.isNewExpression(node)) sites.push({ kind: "mixin", node });
     else if (isObjectAssign(node)) sites.push(...mergesOf([...node.arguments]));
   } else if (ts.isHeritageClause(node) && ts.isClassLikeDeclaration(node.parent)) {

@@ -180,7 +180,9 @@ class FlowSearch {
     if (!mayDescend) return [];
     const nested = yield* all(
       this.#propertyFlows(flow, given, wanted),
-      this.#signatureFlows(flow),
+      this.#signatureFlows(flow, SignatureKind.Call),
+      // Only a class has this member, which spares all other values the question.
+      ...(given.some(({ name }) => name === "prototype") ? [this.#signatureFlows(flow, SignatureKind.Construct)] : []),
       this.#libraryFlows(flow),
     );
     return nested.flat();
@@ -243,11 +245,11 @@ class FlowSearch {
   }
 
   /** A function's result flows with it, and its parameters against it. */
-  *#signatureFlows({ source, target, site }: Flow): Query<Flow[]> {
+  *#signatureFlows({ source, target, site }: Flow, kind: SignatureKind): Query<Flow[]> {
     const checker = this.#checker;
     const [[from], [to]] = yield* all(
-      checker.getSignaturesOfType.gen(source, SignatureKind.Call),
-      checker.getSignaturesOfType.gen(target, SignatureKind.Call),
+      checker.getSignaturesOfType.gen(source, kind),
+      checker.getSignaturesOfType.gen(target, kind),
     );
     if (!from || !to) return [];
     const positions = [...Array(Math.min(from.parameters.length, to.parameters.length)).keys()];

@@ -25,7 +25,17 @@ const LIBRARY = {
     export declare function Table(name?: string): ClassDecorator;
     export declare function Column(type?: string): PropertyDecorator;
     export declare function Get(path?: string): MethodDecorator;
-    export declare function Query(): MethodDecorator;`,
+    export declare function Query(): MethodDecorator;
+    export declare function Body(): ParameterDecorator;
+    export declare function fetch(url: string): Promise<{ json(): Promise<any> }>;
+    export declare function select(sql: string): { rows: any[] };
+    export declare function verify(token: string): string | { [claim: string]: any };
+    export declare function useParams<T>(): T;
+    export declare function useSlot<T>(): T | undefined;
+    export declare function resolve(token: string): any;
+    export declare function byId<T>(all: T[]): Record<string, T>;
+    export declare const socket: { on(event: string, listener: (...values: any[]) => void): void };
+    export interface Request<Params> { params: Params }`,
 };
 
 const IMPORTS = 'import * as kit from "kit";\n';
@@ -159,6 +169,74 @@ const RENAMES = [
   ["Berth.number", "registered", 'export class Berth { @kit.Column("int") number = 0; }'],
   ["Routes.index", "passed", "export class Routes { @kit.Get() index() {} }"],
   ["Graph.ports", "registered", "export class Graph { @kit.Query() ports() {} }"],
+  [
+    "Skiff.skiffId",
+    "untyped_use",
+    'interface Skiff { skiffId: string }\nexport async function read(): Promise<Skiff> { return (await kit.fetch("/")).json(); }',
+  ],
+  [
+    "Canoe.canoeId",
+    "untyped_use",
+    'interface Canoe { canoeId: string }\nexport const read = (): Promise<Canoe> => kit.fetch("/").then((reply) => reply.json());',
+  ],
+  [
+    "Kayak.kayakId",
+    "untyped_use",
+    'interface Kayak { kayakId: string }\ndeclare function show(one: Kayak): void;\nkit.fetch("/").then((reply) => reply.json()).then(show);',
+  ],
+  [
+    "Dory.doryId",
+    "untyped_use",
+    'interface Dory { doryId: string }\ndeclare function show(one: Dory): void;\nkit.fetch("/").then((reply) => reply.json()).then((one) => show(one));',
+  ],
+  [
+    "Cutter.cutterId",
+    "untyped_use",
+    'interface Cutter { cutterId: string }\nexport const all: Cutter[] = kit.select("select *").rows;',
+  ],
+  [
+    "Galley.galleyId",
+    "untyped_use",
+    'interface Galley { galleyId: string }\nexport const one = kit.verify("") as Galley;',
+  ],
+  [
+    "Cog.cogId",
+    "untyped_use",
+    'interface Cog { cogId: string }\nexport const one = Object.fromEntries([["a", "b"]]) as unknown as Cog;',
+  ],
+  ["Brig.brigId", "untyped_use", "interface Brig { brigId: string }\nexport const one = kit.useParams<Brig>();"],
+  [
+    "Smack.smackId",
+    "untyped_use",
+    'interface Smack { smackId: string }\nkit.socket.on("message", (one: Smack) => one);',
+  ],
+  [
+    "Lugger.luggerId",
+    "untyped_use",
+    "interface Lugger { luggerId: string }\nexport const serve = (request: kit.Request<Lugger>) => request.params;",
+  ],
+  [
+    "Trawler.trawlerId",
+    "untyped_use",
+    "interface Trawler { trawlerId: string }\nexport class Api { create(@kit.Body() one: Trawler) {} }",
+  ],
+  [
+    "Ferry.ferryId",
+    "enumerated",
+    "interface Ferry { ferryId: string }\nexport class Api { @kit.Get() async list(): Promise<Ferry[]> { return []; } }",
+  ],
+  ["Wherry.wherryId", "passed", "interface Wherry { wherryId: string }\nexport const one = kit.useSlot<Wherry>();"],
+  [
+    "Coble.cobleId",
+    "passed",
+    "interface Coble { cobleId: string }\nexport const index = (all: Coble[]): Record<string, Coble> => kit.byId(all);",
+  ],
+  ["Gig.gigId", "passed", "interface Gig { gigId: string }\nexport const first = (all: any[]): Gig => all[0];"],
+  [
+    "Depot.stock",
+    "passed",
+    'class Depot { stock = 1; count() { return this.stock; } }\nexport const one: Depot = kit.resolve("depot");',
+  ],
 ];
 
 async function outcomeOf(call, tool, args) {

@@ -1,72 +1,87 @@
-// Data from outside the program keeps its keys, whatever type the code claims for it.
+// Data from outside the program keeps its keys, whatever type the code claims for it. This finds where a value of no
+// type comes from.
 //
-//   const user: User = JSON.parse(text);       request.body as User       await api<User>("/me")
+//   JSON.parse(text)        request.body        await response.json()        (await database.query(sql)).rows
 
 import * as ts from "typescript/ast";
-import type { Checker, Signature, Type } from "typescript/sync";
+import type { Checker } from "typescript/sync";
 import type { Query } from "../../compiler/requests.js";
 import type { CompilerView } from "../../compiler/view.js";
-import { usesIn, variableOf } from "../../scopes/variables.js";
+import { withWrappers } from "../../scopes/access.js";
+import { variableOf } from "../../scopes/variables.js";
 import { unwrap, walk } from "../../syntax/nodes.js";
 import { isChoice } from "../bindings/flow-sites.js";
 import { isPlatformFile } from "../effects/built-ins.js";
+import { isArgument } from "./lookups.js";
 
-const PARSES = /(?:parse|json|load|decode|deserialize)\w*$/i;
+const PARSES = /(?:parse|json|load|decode|deserialize|fromEntries)\w*$/i;
 const FETCHES = /(?:^|[.$]|use(?:lazy)?)(?:get|post|put|patch|delete|fetch|request|query|json)$/i;
-const ADDRESS = /\/|url|path|endpoint/i;
-/** The fields in which requests, responses and messages hold what they carry. */
-const CARRIES = /^(?:body|data|payload|query|params)$/;
+export const ADDRESS = /\/|url|path|endpoint/i;
+/** The fields in which requests, responses, messages and the platform hold what they carry. */
+const CARRIES = /^(?:body|data|payload|query|params|env|dataset)$/;
+/** The methods that hand what their receiver holds to a callback, or that give what the callback makes of it. */
+const PASSES_ON = /^(?:then|catch|finally|subscribe|pipe|map|flatMap|forEach|filter|find|at|slice)$/;
 
-/** Whether an expression of no type is parsed or received data, or a part of it. */
-export function* isOutsideData(view: CompilerView, checker: Checker, expression: ts.Node): Query<boolean> {
+/**
+ * - `data`: it is parsed or received, or a part of such a value.
+ * - `library`: a dependency gives it, which may also be an object of the program that it only kept.
+ */
+export type Source = "data" | "library";
+
+export function* sourceOf(view: CompilerView, checker: Checker, expression: ts.Node): Query<Source | undefined> {
   const origins = new Set([expression]);
+  let source: Source | undefined;
   for (const origin of origins) {
     const node = unwrap(origin);
-    if (ts.isPropertyAccessExpression(node) && CARRIES.test(node.name.text)) return true;
+    if (ts.isPropertyAccessExpression(node) && CARRIES.test(node.name.text)) return "data";
     if (ts.isCallExpression(node)) {
-      if (PARSES.test(node.expression.getText())) return true;
+      if (PARSES.test(node.expression.getText())) return "data";
       const { declaration } = yield* checker.getResolvedSignature.gen(node);
-      if (declaration && view.sourcePathOf(declaration.path) && bringsData(declaration.resolve())) return true;
+      const isOwn = declaration !== undefined && view.sourcePathOf(declaration.path) !== undefined;
+      if (isOwn && bringsData(declaration.resolve())) return "data";
+      if (declaration && !isOwn && !isPlatformFile(declaration.path)) source = "library";
     }
     for (const next of originsOf(node)) origins.add(next);
   }
-  return false;
-}
-
-/** The types that a call claims for the data that it brings. */
-export function* claimedTypes(view: CompilerView, checker: Checker, call: ts.CallExpression): Query<readonly Type[]> {
-  if (call.typeArguments && isFetch(call)) return yield* checker.getTypeAtLocation.gen([...call.typeArguments]);
-  if (call.arguments.length === 0) return [];
-  const signature = yield* checker.getResolvedSignature.gen(call);
-  const handle = signature.target === undefined ? undefined : signature.declaration;
-  const isOwn = handle !== undefined && view.sourcePathOf(handle.path) !== undefined;
-  if (!handle || isPlatformFile(handle.path) || !(isOwn || call.typeArguments)) return [];
-  const callee = handle.resolve() as ts.Node | undefined;
-  if (!callee || !ts.isSignatureDeclaration(callee)) return [];
-
-  // No argument can show that a type parameter is right which no parameter has.
-  const checked = new Set(usesIn([...callee.parameters]).map(({ node }) => node.text));
-  const isClaim = (callee.typeParameters ?? []).map(({ name }) => !checked.has(name.text));
-  if (!isClaim.includes(true)) return [];
-  const takesAddress = ADDRESS.test(callee.parameters[0]?.name.getText() ?? "");
-  if (!takesAddress && !bringsData(callee) && !(yield* isAsynchronous(checker, signature))) return [];
-  return (yield* signature.getTypeArguments.gen()).filter((_, index) => isClaim[index]);
+  return source;
 }
 
 function originsOf(node: ts.Node): ts.Node[] {
   if (ts.isAwaitExpression(node) || ts.isAccessExpression(node)) return [node.expression];
   if (isChoice(node)) return ts.isBinaryExpression(node) ? [node.left, node.right] : [node.whenTrue, node.whenFalse];
+  if (ts.isCallExpression(node)) {
+    const { expression: callee, arguments: given } = node;
+    const passesOn = ts.isPropertyAccessExpression(callee) && PASSES_ON.test(callee.name.text);
+    return passesOn ? [callee.expression, ...given.flatMap(resultsOf)] : [];
+  }
   const variable = ts.isIdentifier(node) ? variableOf(node) : undefined;
-  if (!variable || variable.kind === "parameter") return [];
-  const { initializer } = ts.findAncestor(variable.declarations[0], ts.isVariableDeclaration) ?? {};
+  if (!variable) return [];
+  if (variable.kind === "parameter") {
+    const callback = ts.findAncestor(variable.declarations[0], ts.isFunctionLike);
+    return callback && isArgument(withWrappers(callback)) ? [withWrappers(callback).parent] : [];
+  }
+  const declaration = ts.findAncestor(variable.declarations[0], ts.isVariableDeclaration);
+  const loop = declaration?.parent.parent;
+  const first = loop && ts.isForOfStatement(loop) ? loop.expression : declaration?.initializer;
   const assigned = variable.uses.flatMap(({ node: { parent }, writes }) =>
     writes && ts.isBinaryExpression(parent) ? parent.right : [],
   );
-  return initializer ? [initializer, ...assigned] : assigned;
+  return first ? [first, ...assigned] : assigned;
+}
+
+function resultsOf(callback: ts.Node): ts.Node[] {
+  const body = ts.isFunctionLikeDeclaration(callback) ? callback.body : undefined;
+  if (!body || !ts.isBlock(body)) return body ? [body] : [];
+  const results: ts.Node[] = [];
+  walk(body, (node) => {
+    if (ts.isReturnStatement(node) && node.expression) results.push(node.expression);
+    return !ts.isFunctionLike(node);
+  });
+  return results;
 }
 
 /** Whether a function parses or fetches. A copy by way of JSON does neither. */
-function bringsData(callee: ts.Node | undefined): boolean {
+export function bringsData(callee: ts.Node | undefined): boolean {
   const body = callee && ts.isFunctionLikeDeclaration(callee) ? callee.body : undefined;
   let brings = false;
   if (body)
@@ -79,14 +94,7 @@ function bringsData(callee: ts.Node | undefined): boolean {
 }
 
 /** `http.get<User>(url)`. A `Map` or a container has a `get` too, but is not given an address. */
-function isFetch({ expression, arguments: [first] }: ts.CallExpression): boolean {
+export function isFetch({ expression, arguments: [first] }: ts.CallExpression): boolean {
   const callee = expression.getText();
   return FETCHES.test(callee) && (!/\.get$/.test(callee) || ADDRESS.test(first?.getText() ?? ""));
-}
-
-/** Whether it gives a promise or an observable. */
-function* isAsynchronous(checker: Checker, signature: Signature): Query<boolean> {
-  const result = yield* signature.getReturnType.gen();
-  const has = (name: string): Query<unknown> => checker.getPropertyOfType.gen(result, name);
-  return Boolean((yield* has("then")) ?? ((yield* has("pipe")) && (yield* has("subscribe"))));
 }

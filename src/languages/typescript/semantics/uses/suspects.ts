@@ -1,18 +1,26 @@
 // The expressions of a file at which an object may be looked into, lose its type, or be given one unchecked.
 
 import * as ts from "typescript/ast";
-import { type Type, TypeFlags } from "typescript/sync";
+import { type Checker, type Type, TypeFlags } from "typescript/sync";
 import { isTestPath } from "../../../../model/test-conventions.js";
-import { askEach } from "../../compiler/requests.js";
+import { askEach, type Query } from "../../compiler/requests.js";
 import type { CompilerView, OpenFile } from "../../compiler/view.js";
 import { withWrappers } from "../../scopes/access.js";
 import { isJavaScript } from "../../syntax/file-types.js";
 import { isAssignment, nameChildOf, unwrap, walk } from "../../syntax/nodes.js";
+import {
+  claimedOfCall,
+  claimedOfEnvelope,
+  claimedOfValue,
+  isEnvelope,
+  takesListener,
+  UNTYPED,
+} from "./claimed-types.js";
 import { isArgument, isOpaque, lookupAt } from "./lookups.js";
-import { claimedTypes, isOutsideData } from "./outside-data.js";
 import { persistedStateOf } from "./persisted-stores.js";
 
-const UNTYPED = TypeFlags.Any | TypeFlags.Unknown;
+const READS_REQUEST = /^(Body|Query|Queries|Params?|Headers|Args|Payload|MessageBody)$/;
+const ANSWERS_REQUEST = /^(Get|Post|Put|Patch|Delete|All|Query|Mutation|MessagePattern|SubscribeMessage)$/;
 
 /** An expression whose value may be looked into, with its type. For `parse`, the type that it is taken for. */
 interface Suspect {
@@ -36,28 +44,32 @@ export function suspectsIn(view: CompilerView, file: OpenFile): Suspect[] {
 function findSuspects(view: CompilerView, { path, sourceFile, project: { checker } }: OpenFile): Suspect[] {
   const [received, options, calls]: [ts.Node[], ts.Node[], ts.CallExpression[]] = [[], [], []];
   const stored: Suspect[] = [];
+  const [envelopes, served]: [ts.TypeReferenceNode[], Served[]] = [[], []];
   const isTyped = !isJavaScript(path);
   const isProgram = isTyped && !isTestPath(path);
   walk(sourceFile, (node) => {
     if (node !== sourceFile && mayBeObject(node)) {
       const whole = withWrappers(node);
       if (isProgram && (isOptionValue(whole) || isSent(whole))) options.push(node);
-      if (isProgram && ts.isCallExpression(node) && (node.typeArguments || isGivenType(node))) calls.push(node);
+      if (isProgram && ts.isCallExpression(node) && (node.typeArguments || isGivenType(node) || takesListener(node)))
+        calls.push(node);
       if (ts.isCallExpression(node))
         stored.push(...persistedStateOf(checker, node).map((each) => ({ ...each, kind: "print" }) as const));
       if (lookupAt(node) || isArgument(whole) || isGivenType(node)) received.push(node);
     }
+    if (isProgram && isEnvelope(node)) envelopes.push(node);
+    if (isProgram && ts.isDecorator(node)) served.push(...servedBy(node));
     return !ts.isTypeNode(node) || ts.isExpressionWithTypeArguments(node);
   });
 
   const { api } = view.compiler;
   const values = askEach(api, received, function* (node) {
     const type = yield* checker.getTypeAtLocation.gen(node);
-    const claimed = isTyped && type.flags & UNTYPED && (yield* checker.getContextualType.gen(node as ts.Expression));
-    const isParsed = claimed && !(claimed.flags & UNTYPED) && (yield* isOutsideData(view, checker, node));
-    if (isParsed) return [{ node, type: claimed, kind: "parse" } as const];
+    const claimed = isTyped ? yield* claimedOfValue(view, checker, node, type, isProgram) : [];
+    if (claimed.length > 0 && type.flags & UNTYPED) return parsed(node, claimed);
     const whole = withWrappers(node);
-    return lookupAt(node) || isArgument(whole) || ts.isVariableDeclaration(whole.parent) ? [{ node, type }] : [];
+    const isReceived = lookupAt(node) || isArgument(whole) || ts.isVariableDeclaration(whole.parent);
+    return [...parsed(node, claimed), ...(isReceived ? [{ node, type }] : [])];
   });
   const payloads = askEach(api, options, function* (node) {
     const expected = yield* checker.getContextualType.gen(withWrappers(node) as ts.Expression);
@@ -66,9 +78,35 @@ function findSuspects(view: CompilerView, { path, sourceFile, project: { checker
     return [{ node, type: yield* checker.getTypeAtLocation.gen(node), kind: "payload" } as const];
   });
   const results = askEach(api, calls, function* (node) {
-    return (yield* claimedTypes(view, checker, node)).map((type) => ({ node, type, kind: "parse" }) as const);
+    return parsed(node, yield* claimedOfCall(view, checker, node));
   });
-  return [...values, ...payloads, ...results, stored].flat().filter(({ type }) => !(type.flags & TypeFlags.Primitive));
+  const carried = askEach(api, envelopes, function* (node) {
+    return parsed(node, yield* claimedOfEnvelope(view, checker, node));
+  });
+  const routed = askEach(api, served, (each) => dataOf(checker, each));
+  return [...values, ...payloads, ...results, ...carried, ...routed, stored]
+    .flat()
+    .filter(({ type }) => !(type.flags & TypeFlags.Primitive));
+}
+
+function parsed(node: ts.Node, claimed: readonly Type[]): Suspect[] {
+  return claimed.map((type) => ({ node, type, kind: "parse" }));
+}
+
+/** A controller's parameter that is filled from a request, or its method whose result is the response. */
+type Served = ts.ParameterDeclaration | ts.MethodDeclaration;
+
+function servedBy({ parent, expression }: ts.Decorator): Served[] {
+  const name = ts.isCallExpression(expression) ? expression.expression.getText().replace(/.*\./, "") : "";
+  if (ts.isParameterDeclaration(parent)) return READS_REQUEST.test(name) ? [parent] : [];
+  return ts.isMethodDeclaration(parent) && ANSWERS_REQUEST.test(name) ? [parent] : [];
+}
+
+function* dataOf(checker: Checker, declaration: Served): Query<Suspect[]> {
+  const node = declaration.name;
+  if (ts.isParameterDeclaration(declaration)) return parsed(node, [yield* checker.getTypeAtLocation.gen(declaration)]);
+  const result = yield* (yield* checker.getSignatureFromDeclaration.gen(declaration)).getReturnType.gen();
+  return [{ node, type: (yield* checker.getAwaitedType.gen(result)) ?? result, kind: "print" }];
 }
 
 function mayBeObject(node: ts.Node): boolean {

@@ -27,6 +27,9 @@ const LIBRARY = {
     export declare function Get(path?: string): MethodDecorator;
     export declare function Query(): MethodDecorator;
     export declare function Body(): ParameterDecorator;
+    export declare function post<Data>(url: string, data: Data): void;
+    export declare function put<Action>(action: Action): void;
+    export declare function serve<Result>(path: string, handler: () => Result): void;
     export declare function fetch(url: string): Promise<{ json(): Promise<any> }>;
     export declare function select(sql: string): { rows: any[] };
     export declare function verify(token: string): string | { [claim: string]: any };
@@ -236,6 +239,21 @@ const RENAMES = [
     "Depot.stock",
     "passed",
     'class Depot { stock = 1; count() { return this.stock; } }\nexport const one: Depot = kit.resolve("depot");',
+  ],
+  [
+    "Launch.launchId",
+    "enumerated",
+    'interface Launch { launchId: string }\nexport const save = (one: Launch) => kit.post("/boats", { one });',
+  ],
+  [
+    "Tender.tenderId",
+    "passed",
+    "interface Tender { tenderId: string }\nexport const save = (one: Tender) => kit.put(one);",
+  ],
+  [
+    "Packet.packetId",
+    "handed_on",
+    'interface Packet { packetId: string }\nexport const start = (one: Packet) => kit.serve("/boat", () => one);',
   ],
 ];
 

@@ -34,6 +34,10 @@ const SAYS_NOTHING = TypeFlags.Any | TypeFlags.Unknown | TypeFlags.NonPrimitive;
 /** The functions of the platform that read the keys of an argument, besides those that list them. */
 const READS_KEYS = /^(URLSearchParams|Headers|postMessage|send|stringify|inspect|format|serialize|setItem|put)$/;
 
+/** The functions of libraries that serialize any argument, and those that send one to an address. */
+const SERIALIZES = /^(stringify|serialize|dump|setItem|(set|add|update)Doc|insert(One|Many)|writeJson\w*)$/i;
+const SENDS = /^(post|put|patch|publish|enqueue)$/;
+
 /** The validators of class-validator, NestJS, Zod and Valibot that accept the values of an enum. */
 const READS_VALUES = /^(IsEnum|ParseEnumPipe|nativeEnum|enum_?)$/;
 
@@ -130,8 +134,11 @@ export class LookupTracer {
     if (isTestPath(this.#view.spanOf(node)?.path ?? "")) return [];
     const name = /[\w$]*$/.exec(parent.expression.getText())?.[0] ?? "";
     if (READS_VALUES.test(name) && this.#isEnum(node)) return [{ kind: "values", node }];
-    // A response is serialized, though its function may be generic.
-    if (name === "json" && parent.arguments?.[0] === node) return [{ kind: "print", node }];
+    // What is sent or stored is serialized, though the function may be generic.
+    const isFirst = parent.arguments?.[0] === node;
+    const isLibrary = handle !== undefined && !isPlatformFile(handle.path);
+    if ((name === "json" && isFirst) || (isLibrary && (SERIALIZES.test(name) || (SENDS.test(name) && !isFirst))))
+      return [{ kind: "print", node }];
     const isArrayLike = this.#names.includes("length");
     if (handle && isPlatformFile(handle.path) && !isArrayLike && !READS_KEYS.test(name)) return [];
     return isOpaque(checker.getContextualType(node as ts.Expression)) ? [{ kind: "library", node }] : [];

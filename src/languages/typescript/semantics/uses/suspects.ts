@@ -7,7 +7,7 @@ import { askEach, type Query } from "../../compiler/requests.js";
 import type { CompilerView, OpenFile } from "../../compiler/view.js";
 import { withWrappers } from "../../scopes/access.js";
 import { isJavaScript } from "../../syntax/file-types.js";
-import { isAssignment, nameChildOf, unwrap, walk } from "../../syntax/nodes.js";
+import { isAssignment, isQuoted, nameChildOf, unwrap, walk } from "../../syntax/nodes.js";
 import {
   claimedOfCall,
   claimedOfEnvelope,
@@ -50,7 +50,7 @@ function findSuspects(view: CompilerView, { path, sourceFile, project: { checker
   walk(sourceFile, (node) => {
     if (node !== sourceFile && mayBeObject(node)) {
       const whole = withWrappers(node);
-      if (isProgram && (isOptionValue(whole) || isSent(whole))) options.push(node);
+      if (isProgram && (isOptionValue(whole) || isSent(whole) || isResponse(whole))) options.push(node);
       if (isProgram && ts.isCallExpression(node) && (node.typeArguments || isGivenType(node) || takesListener(node)))
         calls.push(node);
       if (ts.isCallExpression(node))
@@ -74,7 +74,7 @@ function findSuspects(view: CompilerView, { path, sourceFile, project: { checker
   const payloads = askEach(api, options, function* (node) {
     const expected = yield* checker.getContextualType.gen(withWrappers(node) as ts.Expression);
     const isByKey = expected && isSent(withWrappers(node)) && isOpaque(expected);
-    if (!expected || !(expected.flags & UNTYPED || isByKey)) return [];
+    if (!isResponse(withWrappers(node)) && (!expected || !(expected.flags & UNTYPED || isByKey))) return [];
     return [{ node, type: yield* checker.getTypeAtLocation.gen(node), kind: "payload" } as const];
   });
   const results = askEach(api, calls, function* (node) {
@@ -133,6 +133,16 @@ function isSent(node: ts.Node): boolean {
     ? parent.initializer === node
     : ts.isShorthandPropertyAssignment(parent);
   return isValue && /^(query|params|headers|body|data)$/.test(nameChildOf(parent)?.getText() ?? "");
+}
+
+/** The `user` of `server.get("/me", () => user)`. */
+function isResponse(node: ts.Node): boolean {
+  const { parent } = node;
+  const isResult = ts.isReturnStatement(parent) || (ts.isArrowFunction(parent) && parent.body === node);
+  const handler = isResult ? ts.findAncestor(parent, ts.isFunctionLike) : undefined;
+  const call = handler && isArgument(handler) ? (handler.parent as ts.CallExpression) : undefined;
+  const [address] = call?.arguments ?? [];
+  return address !== undefined && isQuoted(address) && address.text.startsWith("/");
 }
 
 /** The `data` of `request({ body: data })`. */

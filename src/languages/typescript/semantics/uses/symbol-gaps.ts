@@ -13,6 +13,7 @@ import { occurrenceAt } from "../bindings/references.js";
 import { onlyDescribes } from "../class-rules.js";
 import { escapesOf, moduleLookupsAt } from "./escapes.js";
 import { staysExported } from "./exposed.js";
+import { loadedParametersOf } from "./loaded-parameters.js";
 import type { Lookup, LookupKind } from "./lookups.js";
 import { reportMentions } from "./mentions.js";
 import { nameReadsOf } from "./name-reads.js";
@@ -57,6 +58,8 @@ export async function findSymbolGaps(search: GapSearch, subjects: readonly Symbo
     if (subject.change !== "moved") reportOutsideCallers(subject, uses, report);
     for (const read of subject.change === "renamed" ? nameReadsOf(uses) : [])
       report("name_in_string", read, `The name of ${subject.name} is read as a string at run time.`);
+    for (const { node, loading } of subject.change === "renamed" ? loadedParametersOf(search, uses) : [])
+      report("loaded_by_convention", node, `${loading}, and fills this parameter with ${subject.name} by that name.`);
     if (uses.shapes.isCut) {
       const message = `Types that may hold ${subject.name} nest deeper than they were followed.`;
       report("analysis_bound", uses.references.origin.node, message);

@@ -9,6 +9,9 @@ import type { Declaration } from "../../../model/declaration.js";
 import type { FileSpan, Span } from "../../../workspace/text-file.js";
 import type { Host } from "./framework.js";
 
+/** Opens the generated part, for those who have only its text. */
+export const GENERATED = "{/*generated*/}";
+
 /** Turns the new text of a generated name into that of its source. Undefined where it cannot be written there. */
 export type Spelling = (newText: string) => string | undefined;
 
@@ -96,6 +99,8 @@ export class VirtualCode {
   readonly followed: Span[] = [];
   /** Where members are declared whose object the component never hands on. `owner` is the class that has them. */
   readonly closedProps: (Span & { owner?: string })[] = [];
+  /** The names of declarations that the framework's compiler must find in this file, each with the reason. */
+  readonly pinned: (Span & { reason: string })[] = [];
   readonly errors: ParseError[] = [];
   readonly tracked: Tracked[] = [];
   readonly labels: Label[] = [];
@@ -136,7 +141,7 @@ export class VirtualCode {
     for (const { start, end } of scripts.toSorted((a, b) => a.start - b.start))
       head += blanked(source.slice(head.length, start), head) + source.slice(start, end);
     this.#head = head + blanked(source.slice(head.length), head);
-    this.write("\n{}\n");
+    this.write(`\n{}\n${GENERATED}\n`);
   }
 
   get text(): string {

@@ -1,5 +1,6 @@
 import * as ts from "typescript/ast";
 import { indentUnitOf } from "../../shared/text/indentation.js";
+import { GENERATED } from "../components/virtual-code.js";
 import { verbatimSpans } from "../rewrite/indentation.js";
 import { walk } from "../syntax/nodes.js";
 
@@ -33,7 +34,9 @@ function habitsOf(sourceFile: ts.SourceFile): Partial<Style> {
   if (known) return known;
   const { text } = sourceFile;
   const votes = { single: 0, double: 0, ended: 0, open: 0 };
+  const generated = text.lastIndexOf(`\n${GENERATED}`);
   walk(sourceFile, (node) => {
+    if (generated >= 0 && node.pos >= generated) return;
     if (ts.isStringLiteral(node) && !ts.isJsxAttribute(node.parent))
       votes[text[node.end - 1] === "'" ? "single" : "double"]++;
     else if (ENDS_IN_SEMICOLON.has(node.kind)) votes[text[node.end - 1] === ";" ? "ended" : "open"]++;

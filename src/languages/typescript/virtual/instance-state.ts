@@ -21,6 +21,7 @@ export function objectToSharedState(context: DraftContext, projection: Projectio
       return [{ path: piece.origin.path, start: piece.origin.offset, end: piece.origin.offset + piece.text.length }];
     }),
   );
+  objectToPinned(context, projection, copies);
   const places = [...new Set(copies.map(({ path }) => path))].flatMap((path): Citation[] => {
     const code = projection.codeOf(path);
     const isCopied = (node: ts.Node): boolean =>
@@ -37,6 +38,21 @@ export function objectToSharedState(context: DraftContext, projection: Projectio
     name: "E_UNSAFE_REFACTORING",
     problem: "The code depends on an instance of the component, and a module is shared by all instances.",
     remedy: "Pass those values to it as arguments, or extract a function that makes them and move that.",
+    places,
+  });
+}
+
+function objectToPinned({ draft }: DraftContext, projection: Projection, copies: readonly FileSpan[]): void {
+  const places = copies.flatMap(({ path, ...copy }) =>
+    (projection.codeOf(path)?.pinned ?? [])
+      .filter((name) => contains(copy, name))
+      .map(({ start, reason }) => ({ path, offset: start, reason })),
+  );
+  if (places.length === 0) return;
+  draft.object({
+    name: "E_UNSAFE_REFACTORING",
+    problem: "The component would no longer compile.",
+    remedy: "Leave it there, or upgrade the framework.",
     places,
   });
 }

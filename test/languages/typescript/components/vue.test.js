@@ -485,6 +485,28 @@ const light = resolveComponent('SeaBuoyLight')
 `,
 };
 
+test("before Vue 3.3, the type of the props stays in its component", async () => {
+  const { call, refactor } = openSession({
+    "tsconfig.json": TSCONFIG,
+    "node_modules/vue/package.json": '{ "name": "vue", "version": "3.2.47" }',
+    "a.ts": "export interface Other { id: number }\n",
+    "Face.vue":
+      "<script setup lang='ts'>\ntype Size = 's' | 'l'\ninterface Props { size: Size }\ndefineProps<Props>()\n</script>\n",
+  });
+  const move = (symbol) => ({ path: "Face.vue", symbol, destination: "b.ts" });
+  await expect(call("move_plan", move("Props"))).rejects.toThrow("only in the component's own file");
+  const edits = [
+    {
+      path: "Face.vue",
+      old_text: "defineProps<Props>",
+      new_text: "import type { Other } from './a'\ndefineProps<Other>",
+    },
+  ];
+  expect((await call("text_edit_plan", { edits })).verification.new_errors).toMatchObject([{ code: "template" }]);
+  // The import is written as the script is, and not as its generated code.
+  expect((await refactor("move_plan", move("Size")))["Face.vue"]).toContain("import type { Size } from './b'\n");
+});
+
 test("each call sees components as they are on disk", async () => {
   const page = (name) =>
     `<script setup lang="ts">\nimport { ${name} } from "./a";\n</script>\n<template>{{ ${name} }}</template>\n`;

@@ -73,7 +73,12 @@ function generateComponent(path: string, text: string, host: Host): VirtualCode 
   const tree = host.parse(code.text, code.isJsx);
   const script = readScript(tree);
   code.instanceScript = hasSetup ? code.scripts[0] : undefined;
-  if (code.instanceScript) checkSetup(code, tree, code.instanceScript, script);
+  const manifest = [...ancestorsOf(path)]
+    .map((folder) => host.read(joinPaths(folder, "node_modules/vue/package.json")))
+    .find(Boolean);
+  const hasVue = manifest !== undefined;
+  const isEarly = /"version":\s*"(2|3\.[0-2])\./.test(manifest ?? "");
+  if (code.instanceScript) checkSetup(code, tree, code.instanceScript, script, isEarly);
   const automatic = new AutomaticNames(code, host);
   automatic.useFreeNames(tree, script.bindings);
   const writeTemplate = (into: VirtualCode): Expressions => {
@@ -86,7 +91,6 @@ function generateComponent(path: string, text: string, host: Host): VirtualCode 
   };
   // A first pass tells which variables to unwrap, which has to be said before they are read.
   const { mayBeRefs } = writeTemplate(new VirtualCode(path, text, []));
-  const hasVue = [...ancestorsOf(path)].some((folder) => host.read(joinPaths(folder, "node_modules/vue/package.json")));
   code.write("function __template() {\n");
   for (const name of hasVue ? mayBeRefs : [])
     code.derived(`__unwrap(${name});`, firstUseOf(name, text, template)).write("\n");

@@ -10,7 +10,14 @@ const MACRO = /^(define(Props|Emits|Slots|Expose|Model|Options)|withDefaults)$/;
 /** Their arguments are hoisted out of the component's instance. */
 const HOISTED = ["defineProps", "defineEmits", "withDefaults"];
 
-export function checkSetup(code: VirtualCode, tree: ts.SourceFile, setup: Span, { macros }: Script): void {
+/** `isEarly` stands for a Vue before 3.3, whose compiler reads no other file and hoists no constant. */
+export function checkSetup(
+  code: VirtualCode,
+  tree: ts.SourceFile,
+  setup: Span,
+  { macros }: Script,
+  isEarly: boolean,
+): void {
   const report = (node: ts.Node, message: string): void =>
     void code.errors.push({ path: code.path, ...spanOf(node), message });
   const statements = tree.statements.filter((each) => setup.start <= each.getStart() && each.getStart() < setup.end);
@@ -23,7 +30,19 @@ export function checkSetup(code: VirtualCode, tree: ts.SourceFile, setup: Span, 
         report(node, `${node.expression.getText()} must be called at the top of the script.`);
     });
   }
-  const locals = new Set(statements.filter(isOfInstance).flatMap((each) => bindingsOf(each).map(([name]) => name)));
+  for (const call of isEarly ? ["defineProps", "defineEmits"].flatMap((name) => macros.get(name) ?? []) : []) {
+    const type = call.typeArguments?.[0];
+    if (!type || !ts.isTypeReferenceNode(type)) continue;
+    const reason = `Vue before 3.3 finds the type of ${call.expression.getText()} only in the component's own file`;
+    const name = tree.statements
+      .flatMap((each) => nameChildOf(each) ?? [])
+      .find((each) => each.getText() === type.getText());
+    if (name) code.pinned.push({ ...spanOf(name), reason });
+    else report(type, `${reason}.`);
+  }
+  const isLocal = (statement: ts.Node): boolean =>
+    isOfInstance(statement) || (isEarly && ts.isVariableStatement(statement));
+  const locals = new Set(statements.filter(isLocal).flatMap((each) => bindingsOf(each).map(([name]) => name)));
   for (const argument of HOISTED.flatMap((name) => macros.get(name) ?? []).flatMap((call) => [...call.arguments])) {
     walk(argument, (node) => {
       const isRead =

@@ -25,30 +25,39 @@ const FOUND_MODULE =
 const READ_MODULE = /(^|\/)(settings(\/\w+)?|urls|[aw]sgi|conf)\.py$/;
 /** They record the past, and nobody refactors them. */
 const MIGRATIONS = /(^|\/)(migrations|alembic)\//;
-/** What unittest and Django's commands call on a subclass. */
-const CALLED_METHOD = /^((setUp|tearDown)(Class|TestData)?|handle|add_arguments|ready)$/;
+/** What unittest and the frameworks call on a subclass, by the name of its base. */
+const HOOKS = [
+  [/TestCase\b/, /^(setUp|tearDown)(Class|TestData)?$/],
+  [/Command\b|AppConfig\b/, /^(handle|add_arguments|ready)$/],
+  [/(Form|Serializer)\b/, /^((clean|validate)(_\w+)?|save|create|update)$/],
+  [/View(Set)?\b/, /^(get|post|put|patch|delete|dispatch|form_valid|get_queryset|get_context_data)$/],
+];
 
 export function isPlausible(context, request, file) {
   return (file.endsWith(".py") ? inPython : inTypeScript)(context, request, file);
 }
 
-async function inPython(context, [tool, { nodeId, kind, destination = "" }], file) {
+async function inPython(context, [tool, { nodeId, kind, path, destination = "" }], file) {
   if (MIGRATIONS.test(file)) return false;
+  // Django takes an app's label from its folder, and finds commands and tags in theirs.
+  const isFound = (each) => /^(apps\.py|migrations\/|management\/|templatetags\/)/.test(each.slice(path.length + 1));
+  if (kind === "directory" && context.snapshot.filesIn(path).some(isFound)) return false;
   if (!nodeId) return tool !== "move_plan" || !FOUND_MODULE.test(file);
   if (READ_MODULE.test(file)) return false;
   // A module that is picked at random mostly imports this one, and is no home for its code.
   if (tool === "move_plan" && kind !== "to_module" && destination !== file && context.snapshot.isFile(destination))
     return false;
   const symbol = (await symbolsOf(context, file)).all.find((each) => each.nodeId === nodeId);
-  const isSubclass = (owner) => owner?.kind === "Class" && context.snapshot.text(file)[owner.nameSpan.end] === "(";
-  if (isSubclass(symbol.parent) && CALLED_METHOD.test(symbol.name)) return false;
+  const basesOf = (owner) =>
+    (owner?.kind === "Class" && /^\([^)]*/.exec(context.snapshot.text(file).slice(owner.nameSpan.end))?.[0]) || "";
+  if (HOOKS.some(([base, hook]) => base.test(basesOf(symbol.parent)) && hook.test(symbol.name))) return false;
   // Python reads `__all__` from its own module, and what a loop or a branch binds cannot leave it.
   const { character } = context.snapshot.document(file).range(symbol.span).start;
   if (tool === "move_plan") return !/^__\w+__$/.test(symbol.name) && (symbol.parent !== undefined || character === 0);
   if (symbol.name === "Command" && file.includes("management/commands/")) return false;
   // What a subclass sets in its body is mostly an option of its base, or a column.
   const isOption = ({ kind: own, parent }) =>
-    parent?.kind === "Class" && own !== "Method" && (isSubclass(parent) || isOption(parent));
+    parent?.kind === "Class" && own !== "Method" && (basesOf(parent) !== "" || isOption(parent));
   return !isOption(symbol);
 }
 

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { openSession } from "../../support/cases.js";
+import { readTree } from "../../support/workspace.js";
 import { refactored } from "./support.js";
 
 const text = (...lines) => `${lines.join("\n")}\n`;
@@ -67,7 +68,7 @@ const FILES = {
   "app/site.py": "from flask import Flask\nsite = Flask(__name__)\n@site.errorhandler(404)\ndef gone(error): ...\n",
   "app/templates/page.html": text(
     "{{ nav_item('blog.drafts') }} {{ url_for('blog.login') }} {% include 'login.html' %} Draft saved.",
-    "{{ nav_item('about') }}",
+    "{{ nav_item('about') }} {% chip tint=2 %} {{ site_title }} {% card %}{% endcard %}",
   ),
   "app/blog.py": text(
     "import re, subprocess, sys",
@@ -105,6 +106,24 @@ const FILES = {
     "    return list(pkgutil.iter_modules(importlib.import_module(package).__path__))",
     'find("app.plugins")',
   ),
+  "app/templatetags/chips.py": text(
+    "from django import template",
+    "register = template.Library()",
+    "@register.simple_tag(name='chip')",
+    "def draw_chip(tint): ...",
+    "@register.simple_block_tag",
+    "def card(content): ...",
+  ),
+  "app/jobs.py": text(
+    "import statsd",
+    "from queues import queue",
+    "def job(f): return queue.task(retries=2)(f)",
+    "@job",
+    "def nightly(): ...",
+    "def site_title(): ...",
+    'statsd.incr("app.meter.opened")',
+  ),
+  "app/meter.py": "def read(): ...\n",
   "app/fast.py": "class Heap:\n    def peek(self): ...\ndef sift(): ...\n",
   "app/fast.pyi": "class Heap:\n    def peek(self) -> None: ...\ndef sift() -> None: ...\n",
   "tests/test_page.py": "def test_page(page): assert 'Draft saved.' in page\n",
@@ -173,6 +192,9 @@ const ROWS = [
   ],
   [move("app/plugins/csv.py", "app/plugins/tsv.py"), "computed_path app/finder.py:7"],
   [move("app/finder.py", "app/search.py")],
+  [rename("app/jobs.py", "nightly"), "registered app/jobs.py:5"],
+  [rename("app/jobs.py", "site_title")],
+  [move("app/meter.py", "app/gauge.py")],
   [move("app/fast.py", "app/slow.py", "sift"), "not_checked app/fast.pyi:3"],
 ];
 
@@ -268,8 +290,20 @@ test("an error that a renamed module did not cause does not fail the plan", asyn
   expect(verification).toMatchObject({ status: "passed", new_errors: [] });
 });
 
-test("a member is renamed in the stub of its class too", async () => {
-  const { call } = openSession({ "fast.py": FILES["app/fast.py"], "fast.pyi": FILES["app/fast.pyi"] });
-  const { result_checksums } = await call("rename_plan", { path: "fast.py", symbol: "Heap.peek", new_name: "top" });
-  expect(Object.keys(result_checksums).join()).toContain("fast.pyi");
+test.each([
+  ["a member in the stub of its class", "app/fast.py", "Heap.peek", "app/fast.pyi", "peek2"],
+  ["the parameter of a tag", "app/templatetags/chips.py", "draw_chip.tint", "app/templates/page.html", "tint2=2"],
+  [
+    "the end of a block tag",
+    "app/templatetags/chips.py",
+    "card",
+    "app/templates/page.html",
+    "{% card2 %}{% endcard2 %}",
+  ],
+])("renames %s", async (_, path, symbol, user, expected) => {
+  const { root, call } = openSession({ [path]: FILES[path], [user]: FILES[user] });
+  const { verification, plan_id } = await call(...rename(path, symbol));
+  expect(verification.status).toBe("passed");
+  await call("workspace_apply_edit", { plan_id });
+  expect(readTree(root)[user]).toContain(expected);
 });

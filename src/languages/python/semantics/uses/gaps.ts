@@ -18,6 +18,7 @@ import {
   namedUses,
   settingsOfLibraries,
   storedNames,
+  variablesInTemplates,
 } from "./named-gaps.js";
 import {
   libraryMembers,
@@ -54,6 +55,7 @@ const SYMBOL_DOUBTS: readonly Doubt[] = [
   unparsedCode,
   namedUses,
   labelsInTemplates,
+  variablesInTemplates,
   callsInDoctests,
   storedNames,
   settingsOfLibraries,

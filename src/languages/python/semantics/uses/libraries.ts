@@ -52,6 +52,8 @@ export function originOf(file: SourceFile, node: TreeNode | undefined, depth = 0
   const body = node.fills("call", "function") || depth > 0 ? write?.parent?.field("body") : undefined;
   const returned = body && write?.fills("function_definition", "name") && ownDescendants(body, "return_statement");
   const made = returned && returned.length === 1 ? returned[0]?.child("identifier") : undefined;
+  // A decorator gives a function of its own, and not what that one returns.
+  if (file.names.at(made)?.variable.writes[0]?.node.fills("function_definition", "name")) return undefined;
   const value = made ?? (write && assignedValueOf(write));
   return originOf(file, value, depth + 1);
 }

@@ -18,7 +18,8 @@ import { inStrings, inTemplates } from "./named/named-use.js";
 import { namedUsesOf } from "./named/named-uses.js";
 import { routesOf } from "./named/routes.js";
 import { isFrameworkSetting, mayLibraryRead } from "./named/settings.js";
-import { allUsesOf } from "./users.js";
+import { registrarsOf } from "./outside-gaps.js";
+import { allUsesOf, type Use } from "./users.js";
 
 /** Each place gets its fate here, so that no vaguer doubt falls on it. */
 export const namedUses: Doubt = async (inquiry) => {
@@ -52,6 +53,16 @@ export const labelsInTemplates: Doubt = ({
     const isRoute = /(\burl_for\(|\{%-?\s*url)\s*$/.test(lead) || ["'", '"'].some(isBlueprint);
     if (isFile || (isRoute && !mayNameRoute)) search.settle(subject, { path, start, end: start + name.length });
   }
+};
+
+/** A template's variables have the names that its context gives them. Only what is handed on may go by its own. */
+export const variablesInTemplates: Doubt = ({ search, subject, file, name, exposure, definition, variable }) => {
+  if (exposure !== "export" || !variable) return;
+  const places = inTemplates(file.project, name).filter(({ before }) => !before.endsWith(".") && !isQuoted(before));
+  if (places.length === 0 || (definition && registrarsOf(file, definition).some(({ rule }) => !rule))) return;
+  const isHandedOn = ({ node }: Use): boolean => node.parent?.is("argument_list", "list", "tuple", "set") === true;
+  if (definition && allUsesOf(file, variable).uses.some(isHandedOn)) return;
+  for (const { path, start } of places) search.settle(subject, { path, start, end: start + name.length });
 };
 
 /** No edit follows a new signature into the examples of a text file. Those in docstrings are found as strings. */

@@ -70,7 +70,8 @@ export function registrarsOf(file: SourceFile, definition: TreeNode): Registrar[
 function notices({ subject }: Inquiry, code: string | undefined): boolean {
   if (code === undefined) return true;
   const read = code.replace(/^.*\.__\w+__ = .*$/gm, "");
-  if (subject.change === "renamed") return /\.__(qual)?name__/.test(read);
+  // It may hand the function on to a library that names a task, a route or a command after it.
+  if (subject.change === "renamed") return /\.__(qual)?name__|(\.|shared_)(\w*task|route|command)\(/.test(read);
   return code === "" || /\]\s*=[^=]|\.\w+ = |\.(append|add|\w*register\w*|connect|setdefault)\w*\(|setattr/.test(read);
 }
 
@@ -127,7 +128,17 @@ export const registeringDecorators: Doubt = (inquiry) => {
 function mayKeepSubclasses(base: ThirdPartyBase): boolean {
   const ancestry = ancestryOfBase(base);
   if (!ancestry.isComplete) return true;
-  return ancestry.classes.some(({ node: { text } }) => KEEPS_SUBCLASSES.test(text) || text.includes("__name__"));
+  return ancestry.classes.some(
+    ({ node }) =>
+      KEEPS_SUBCLASSES.test(node.text) ||
+      findWord(node.text, "__name__").some((offset) => !isOnlyShown(node.at(node.start + offset))),
+  );
+}
+
+/** A `repr` and the message of an error show a class's name to people. */
+function isOnlyShown(name: TreeNode): boolean {
+  const method = name.closest("function_definition")?.field("name")?.text;
+  return method === "__repr__" || name.closest("raise_statement", "assert_statement") !== undefined;
 }
 
 /** Whether a metaclass does more with the name that it is given than to pass it on, or to report an error. */
@@ -177,7 +188,7 @@ export const libraryMembers: Doubt = async (inquiry) => {
   const name = (method ? method.field("name")?.text : inquiry.name) ?? "";
   // No caller can name `*args` or `**options`.
   if (inquiry.node.parent?.is("list_splat_pattern", "dictionary_splat_pattern")) return;
-  if (name === "__init__" || (!isGone && subject.change !== "signature")) return;
+  if (name === "__init__" || (!isGone && subject.change !== "signature") || subject.breaksCalls === false) return;
   const holders = owner ? [{ file, node: owner }] : holdersOf(inquiry);
   const report = (base: string): void => inquiry.reportHere("library_member", `${base} may use ${name} by its name.`);
   const standard = method ? undefined : holders.map((site) => libraryBaseWith(site, name)).find(Boolean);
@@ -195,8 +206,14 @@ export const libraryMembers: Doubt = async (inquiry) => {
   if (method && subject.change === "renamed" && isPlaceholderOfView(inquiry) && bases.every(isPlain)) return;
   const caller = libraryBaseCalling(holders, name);
   const isRenamed = subject.change === "renamed";
-  const isPositional = (base: ThirdPartyBase): boolean => passesByPosition(file.project, base.name, name, inquiry.name);
+  const isPositional = (base: ThirdPartyBase): boolean =>
+    isAmong(ruleOfBase(base)?.fieldHooks, name) || passesByPosition(file.project, base.name, name, inquiry.name);
   if (caller && method && isRenamed && bases.every(isPositional)) return;
+  if (caller && subject.breaksCalls) {
+    const message = `${caller.name} calls ${name} with the parameters that it has now.`;
+    const gap = { code: "library_member", message, remedy: "Keep its parameters.", path: file.path } as const;
+    return search.refuse(subject, gap, inquiry.node.start);
+  }
   if (caller) return report(caller.name);
   // The test runner's names are a doubt of their own, and so are those that are stored.
   if (isRenamed && ((isTestFile(file.path) && name.startsWith("test")) || storedFieldOf(inquiry.member))) return;

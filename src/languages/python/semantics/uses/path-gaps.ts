@@ -61,6 +61,7 @@ export const dottedNames: ModuleDoubt = (search, subject, { project }) => {
       const isCompared = !isDocstring || isExpectedOutput(source.slice(node.start, start));
       const isLookedUp =
         !node.isComment &&
+        !(next !== undefined && isWhole && isOnlyLabel(project.file(subject.path), next, node)) &&
         (isImport ||
           (isQualified &&
             ((isWhole && !isDocstring) ||
@@ -77,6 +78,13 @@ export const dottedNames: ModuleDoubt = (search, subject, { project }) => {
     }
   }
 };
+
+/** `statsd.incr("shop.till.opened")` can load nothing, if the module has no `opened`. Loggers do inherit by name. */
+function isOnlyLabel({ names, imports }: SourceFile, next: string, content: TreeNode): boolean {
+  const call = callGiven(content);
+  const mayHave = names.global(next) ?? names.global("__getattr__") ?? imports.find(({ imported }) => imported === "*");
+  return !mayHave && call !== undefined && !/log|level|config|task|patch|import/i.test(call.parts[0]?.text ?? "");
+}
 
 /** A single word is a module's name only where something may import it. */
 function mayBeLoadedFrom(file: SourceFile, content: TreeNode): boolean {

@@ -2,6 +2,7 @@
 
 import type { GapCode } from "../../../../plan/gap.js";
 import { findWord } from "../../../../workspace/mentions.js";
+import { baseName } from "../../../../workspace/paths.js";
 import type { Span } from "../../../../workspace/text-file.js";
 import { COMMENT, DOCSTRING, type Surroundings } from "../../../api/gaps.js";
 import { contains, type TreeNode } from "../../../shared/tree/tree.js";
@@ -12,16 +13,17 @@ import { calledNameOf, callGiven, DEFINITIONS, isBareString, statementOf } from 
 import { CONTAINER_MUTATORS } from "../effects/built-ins.js";
 import { libraryBasesOf } from "../scopes/classes.js";
 import { identifiersIn } from "../scopes/members.js";
+import { originsOf } from "../scopes/origins.js";
 import { reachOf } from "./computed-gaps.js";
 import { hasRole, ruleOfBase } from "./conventions.js";
 import { holdersOf, isField } from "./declared.js";
 import type { Doubt, Inquiry } from "./inquiry.js";
 import { mayCallThirdParty, originOf, thirdPartyBasesOf } from "./libraries.js";
-import { isOpen, lookUpsIn, moduleAt } from "./look-ups.js";
+import { fits, isOpen, loadersIn, lookUpsIn, moduleAt } from "./look-ups.js";
 import { Doctest, isExpectedOutput } from "./named/doctests.js";
-import { isGivenLabel } from "./named/dotted-paths.js";
+import { dottedPathsWith, isGivenLabel } from "./named/dotted-paths.js";
 import { type InString, inStrings, templatesOf } from "./named/named-use.js";
-import { registrarsOf } from "./outside-gaps.js";
+import { isImported, registrarsOf } from "./outside-gaps.js";
 import { findUses } from "./search.js";
 import { TAKES_ATTRIBUTE_NAME } from "./spelled-uses.js";
 
@@ -99,7 +101,12 @@ const inDottedPath: Rule = (inquiry, { file, content, before, call }) => {
   const other = path === undefined ? undefined : file.project.file(path);
   const variable = other?.names.global(inquiry.name);
   // A module that imports the name follows a move, and one with its own is not concerned.
-  if (other && variable) return inquiry.subject.change !== "moved" && other.importsOf(variable).length > 0;
+  if (other && variable) {
+    const isOurs = originsOf(other, variable).some(
+      (each) => typeof each === "object" && each.path === inquiry.file.path,
+    );
+    return inquiry.subject.change !== "moved" && isOurs;
+  }
   return stemOf(inquiry.file.path).split("/").includes(last) && !/^\.?(py|txt|json|html)$/.test(inquiry.name);
 };
 
@@ -166,11 +173,24 @@ const feedsLookUp: Rule = (inquiry, { file, content, call }) => {
   if (isOnlyData || isGivenAway) return false;
   return lookUpsIn(file.project).some((lookUp) => {
     if (!lookUp.keys?.some(isOpen) || (isTestFile(lookUp.file.path) && lookUp.file !== file)) return false;
+    if (inquiry.exposure === "export" && moduleAt(lookUp.file, lookUp.receiver) === "any" && !mayBeLoaded(inquiry.file))
+      return false;
     const around = lookUp.node.closest("function_definition")?.field("name")?.text;
     const isNear = lookUp.file === file || (call !== undefined && calledNameOf(call) === around);
     return (isNear || !(isTestFile(file.path) || string.fills("pair", "key"))) && reachOf(inquiry, lookUp) !== "other";
   });
 };
+
+/** Whether a string, a config or a pattern could give a computed import the name of a module. */
+function mayBeLoaded({ project, path }: SourceFile): boolean {
+  const [dotted, last] = [project.modules.nameOf(stemOf(path)), baseName(stemOf(path))];
+  return (
+    inStrings(project, last).some(({ before, after }) => /^[\w.]*$/.test(before) && /^(:|$)/.test(after)) ||
+    dottedPathsWith(project, last).some(({ module, content }) => module.file === path && !content) ||
+    loadersIn(project).some(({ keys }) => keys.some((key) => !isOpen(key) && fits(key, dotted))) ||
+    !isImported(project.file(path))
+  );
+}
 
 function isDeclared({ project }: SourceFile, name: string): boolean {
   return project

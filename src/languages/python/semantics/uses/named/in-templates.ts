@@ -1,15 +1,17 @@
 // Members that Django's and Jinja's templates read, and the filters and tags that they call.
 
+import { findWord } from "../../../../../workspace/mentions.js";
 import type { Context } from "../../../../api/language.js";
 import type { TreeNode } from "../../../../shared/tree/tree.js";
 import { hasStandardMember } from "../../../modules/standard-library.js";
+import { contentOf } from "../../../syntax/nodes.js";
 import { identifiersIn } from "../../scopes/members.js";
 import { frameworksOf, labelsOf } from "../conventions.js";
 import type { Declared } from "../declared.js";
 import { Family } from "../family.js";
 import { libraryHas } from "../library-calls.js";
 import { inherits, modelsOfClass } from "../models.js";
-import { inStrings, inTemplates, type NameFinder, namedUse } from "./named-use.js";
+import { inStrings, inTemplates, type NamedUse, type NameFinder, namedUse, type Spelled } from "./named-use.js";
 import { classesBefore } from "./template-values.js";
 
 /** Whether nothing else in sight has a member of this name: no other class, no built-in type and no framework. */
@@ -79,14 +81,39 @@ export const filtersInTemplates: NameFinder = (_, declared) => {
     : isGlobal
       ? /(?<![.|]\s*)$/
       : /(\{%-?\s*(load\s.*)?|\bis\s+(not\s+)?)$/;
-  const uses = inTemplates(file.project, name).flatMap((place) => {
+  const judge = (place: Spelled): NamedUse | [] => {
     if (label.given) return namedUse(declared, place, "other", "a template");
     const isTaken = /\{%-?\s*load\s/.test(place.before);
     if (isTaken && !/\bfrom\b/.test(place.after)) return namedUse(declared, place, "other", "a template");
     const isUse = (isTaken || called.test(place.before)) && !isQuoted(place.before);
     const isCertain = !hasTwin && (!isGlobal || place.after.startsWith("("));
-    return isUse ? namedUse(declared, place, isCertain ? "ours" : "unknown", "a template") : [];
-  });
-  const inline = label.given ? [] : inStrings(file.project, name).filter(({ before }) => /\{[{%][^}]*$/.test(before));
-  return [...uses, ...inline.map((place) => namedUse(declared, place, "unknown", "a template", "name_in_template"))];
+    return isUse ? namedUse(declared, place, isCertain ? "ours" : "unknown", "a template", "name_in_template") : [];
+  };
+  const spelled = (word: string): Spelled[] => [
+    ...inTemplates(file.project, word),
+    ...inStrings(file.project, word).flatMap((place) => {
+      const before = /\{[{%][^}]*$/.exec(place.before)?.[0];
+      return before === undefined ? [] : { ...place, before, after: place.after.replace(/(\}\}|%\}).*/s, "") };
+    }),
+  ];
+  // Django names the end of a block after its tag.
+  const isBlock = /simple_block_tag/.test(label.decorator.text) && !label.decorator.text.includes("end_name");
+  const ends = isBlock ? spelled(`end${name}`).map((place) => ({ ...place, start: place.start + "end".length })) : [];
+  return [...spelled(name), ...ends].flatMap(judge);
+};
+
+/** `{% badge size=2 %}`, for the parameter `size` of the tag's function. */
+export const tagKeywords: NameFinder = (_, declared) => {
+  const { file, name, definition, exposure } = declared;
+  const labels = definition && exposure === "parameter" ? labelsOf(file, definition) : [];
+  const label = labels.find(({ kind }) => kind === "template");
+  if (!label) return [];
+  const tag = (label.given ? contentOf(label.given) : definition?.field("name"))?.text;
+  return inTemplates(file.project, name)
+    .filter(({ before, after }) => /^\s*=[^=]/.test(after) && !isQuoted(before))
+    .filter(({ before }) => tag === undefined || findWord(before, tag).length > 0)
+    .map((place) => {
+      const isOurs = tag !== undefined && /^\{%-?\s*(\w+)/.exec(place.before)?.[1] === tag;
+      return namedUse(declared, place, isOurs ? "ours" : "unknown", "a template");
+    });
 };

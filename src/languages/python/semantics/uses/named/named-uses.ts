@@ -9,7 +9,7 @@ import { dispatchedMethods, fieldHooks, modelLabels } from "./derived-names.js";
 import { inDoctests, inExpectedOutput } from "./doctests.js";
 import { inDottedPaths } from "./dotted-paths.js";
 import { fieldsByName } from "./fields.js";
-import { filtersInTemplates, membersInTemplates } from "./in-templates.js";
+import { filtersInTemplates, membersInTemplates, tagKeywords } from "./in-templates.js";
 import { type NamedUse, type NameFinder, namedUse } from "./named-use.js";
 import { endpoints, routeParameters } from "./routes.js";
 import { settingsByName } from "./settings.js";
@@ -44,6 +44,7 @@ const FINDERS: readonly NameFinder[] = [
   dispatchedMethods,
   membersInTemplates,
   filtersInTemplates,
+  tagKeywords,
 ];
 
 export function namedUsesOf(context: Context, declared: Declared): Promise<NamedUse[]> {

@@ -24,6 +24,8 @@ export interface WrittenType {
 type Splice = Span & { text: string };
 
 const PREFIX = "type Written$ = ";
+/** The most members that are listed, where a shorter spelling exists. */
+const MOST_LISTED = 6;
 
 /** Spells the checker's types as someone would write them at one place of a file. */
 export class TypeWriter {
@@ -41,7 +43,7 @@ export class TypeWriter {
 
   /** Undefined where the type has a part that cannot be named here, such as another module's private interface. */
   write(type: Type): WrittenType | undefined {
-    if (!this.#written.has(type)) this.#written.set(type, this.#spell(type));
+    if (!this.#written.has(type)) this.#written.set(type, this.#spellRest(type) ?? this.#spell(type));
     return this.#written.get(type);
   }
 
@@ -64,6 +66,25 @@ export class TypeWriter {
     const text = this.#file.project.checker.typeToString(type, this.#at, TypeFormatFlags.NoTruncation | quotes);
     const isElided = /\.\.\. \d+ more|\.\.\.[;>,\]]|\(Anonymous /.test(text);
     return isElided ? undefined : this.#adopt(withPackageSpecifiers(this.#withoutDefaults(text, type)));
+  }
+
+  /** The compiler lists each member of the `rest` in `{ a, ...rest }`, which for an element's props are hundreds. */
+  #spellRest(type: Type): WrittenType | undefined {
+    const [handle] = (type.flags & TypeFlags.Object && type.getSymbol()?.declarations) || [];
+    if (handle?.kind !== ts.SyntaxKind.BindingElement || type.getProperties().length <= MOST_LISTED) return undefined;
+    const pattern = (handle.resolve() as ts.Node | undefined)?.parent;
+    if (!pattern || !ts.isObjectBindingPattern(pattern) || pattern.getSourceFile() !== this.#file.sourceFile)
+      return undefined;
+    const keys = pattern.elements.slice(0, -1).map(({ propertyName, name }) => propertyName ?? name);
+    const { quote } = styleOf(this.#file.sourceFile);
+    const quoted = keys.flatMap((key) =>
+      key && (ts.isIdentifier(key) || isQuoted(key)) ? quote + key.text + quote : [],
+    );
+    const whole = this.#file.project.checker.getTypeAtLocation(pattern);
+    if (quoted.length < keys.length || whole.isUnionType()) return undefined;
+    return composeType([this.write(whole)], ([text = ""]) =>
+      keys.length > 0 ? `Omit<${text}, ${quoted.join(" | ")}>` : text,
+    );
   }
 
   #withoutDefaults(text: string, type: Type): string {

@@ -255,6 +255,46 @@ const RENAMES = [
     "handed_on",
     'interface Packet { packetId: string }\nexport const start = (one: Packet) => kit.serve("/boat", () => one);',
   ],
+  [
+    "Caique.caiqueId",
+    "computed_key",
+    'interface Caique { caiqueId: string }\nexport const set = (one: Caique, key: string): Caique => ({ ...one, [key]: "" });',
+  ],
+  [
+    "Dinghy.dinghyId",
+    "passed",
+    'interface Dinghy { dinghyId: string }\nexport const set = (one: Dinghy, key: keyof Dinghy): Dinghy => ({ ...one, [key]: "" });',
+  ],
+  [
+    "Sampan.sampanId",
+    "untyped_use",
+    'interface Sampan { sampanId: string }\nexport function make(key: string) { const all: any = {}; all[key] = ""; return all as Sampan; }',
+  ],
+  [
+    "Proa.proaId",
+    "computed_key",
+    "interface Proa { proaId: string }\nexport const column = (all: Proa[], key: string) => all.map((one: any) => one[key]);",
+  ],
+  [
+    "Umiak.umiakId",
+    "handed_on",
+    "interface Umiak { umiakId: string }\nconst heads = (rows: object[]) => rows.map((row) => Object.keys(row));\nexport const show = (all: Umiak[]) => heads(all);",
+  ],
+  [
+    "Scow.scowId",
+    "passed",
+    "interface Scow { scowId: string }\nconst count = <Row,>(rows: Row[]) => rows.length;\nexport const show = (all: Scow[]) => count(all);",
+  ],
+  [
+    "Xebec.xebecId",
+    "passed",
+    'interface Xebec { xebecId: string }\nclass Base<State> { state!: State }\nexport class Boat extends Base<Xebec> { state = { xebecId: "" }; }',
+  ],
+  [
+    "Frame.children",
+    "E_UNSAFE_REFACTORING",
+    "type ReactNode = string;\nexport interface Frame { children?: ReactNode }",
+  ],
 ];
 
 async function outcomeOf(call, tool, args) {

@@ -12,6 +12,7 @@ const PROTOCOLS: [names: string[], applies: (occurrence: Occurrence) => boolean]
   [["done", "value"], ({ node }) => isResultOfIterator(node.parent)],
   [["length"], ({ node }) => isArrayLike(node.parent)],
   [["key"], ({ node }) => ts.isJsxAttribute(node.parent)],
+  [["children"], ({ node }) => node.text === "children" && holdsMarkup(node.parent)],
 ];
 
 export function objectToProtocolNames({ draft }: DraftContext, references: References, newName: string): void {
@@ -32,6 +33,12 @@ export function objectToProtocolNames({ draft }: DraftContext, references: Refer
 function mayBeCallable({ node, project }: Occurrence): boolean {
   const type = project.checker.getTypeAtLocation(node);
   return (type.flags & TypeFlags.Any) !== 0 || type.getNonNullableType().getCallSignatures().length > 0;
+}
+
+/** JSX passes what an element encloses as `children`. */
+function holdsMarkup(member: ts.Node): boolean {
+  const type = ts.isPropertySignatureDeclaration(member) ? member.type?.getText() : undefined;
+  return /\b(React(Node|Element)|JSX\.Element|ComponentChildren)\b/.test(type ?? "");
 }
 
 /** Whether it stands beside numbered members, as in `{ 0: "a", size: 1 }` or `this[this.size++] = item`. */

@@ -31,8 +31,10 @@ export function sitesIn(node: ts.Node): FlowSite[] {
     else if (isObjectAssign(node)) sites.push(...mergesOf([...node.arguments]));
   } else if (ts.isHeritageClause(node) && ts.isClassLikeDeclaration(node.parent)) {
     const [base] = node.types;
-    if (node.token === ts.SyntaxKind.ImplementsKeyword) sites.push({ kind: "implements", node });
-    else if (base) sites.push({ kind: "mixin", node: base });
+    const isBase = node.token === ts.SyntaxKind.ExtendsKeyword;
+    // A field may redeclare an inherited one with a type of its own, as a React component's `state` does.
+    if (!isBase || node.parent.members.some(holdsLiteral)) sites.push({ kind: "implements", node });
+    if (isBase && base) sites.push({ kind: "mixin", node: base });
   } else if (ts.isSpreadAssignment(node)) {
     sites.push({ kind: "merge", node: node.expression, other: node.parent });
   } else if (ts.isAssertionExpression(node) && SAYS_NOTHING.includes(node.type.kind)) {
@@ -59,6 +61,10 @@ function overriddenBy(call: ts.Node): ts.Node | undefined {
   return ts.isCallExpression(call) && /\.override[A-Z]\w+$/.test(call.expression.getText())
     ? call.arguments[0]
     : undefined;
+}
+
+function holdsLiteral(member: ts.Node): boolean {
+  return ts.isPropertyDeclaration(member) && !!member.initializer && ts.isObjectLiteralExpression(member.initializer);
 }
 
 function isObjectAssign({ expression }: ts.CallExpression): boolean {

@@ -88,7 +88,7 @@ function* claimedByListener(view: CompilerView, checker: Checker, call: ts.CallE
   return claimed ? yield* ifFromOutside(view, checker, call, claimed, true) : [];
 }
 
-function* firstParameterOf(checker: Checker, callback: Type | undefined): Query<Type | undefined> {
+export function* firstParameterOf(checker: Checker, callback: Type | undefined): Query<Type | undefined> {
   for (const type of yield* alternativesOf(callback)) {
     const [signature] = yield* checker.getSignaturesOfType.gen(type, SignatureKind.Call);
     if (signature?.parameters.length) return yield* checker.getParameterType.gen(signature, 0);

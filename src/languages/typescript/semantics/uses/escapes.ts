@@ -19,7 +19,7 @@ import { suspectsIn } from "./suspects.js";
 import { moduleUsesOf } from "./whole-modules.js";
 
 /** Text without which a file neither indexes nor enumerates anything. */
-const MAY_LOOK_UP = /[\w$)\]!.]\[\s*[^\]\d"']|\b(?:Object|Reflect|JSON)\.|\bfor\s*\([^)]*\bin\b/;
+const MAY_LOOK_UP = /[\w$)\]!.]\[\s*[^\]\d"']|\]\s*:|\b(?:Object|Reflect|JSON)\.|\bfor\s*\([^)]*\bin\b/;
 
 /** A search through nested data gives up after this many types, and answers that the member may be there. */
 const MAX_TYPES = 2000;
@@ -122,7 +122,9 @@ function memberLookups(uses: Uses): Lookup[] {
     const { checker } = file.project;
     // Where an object has no type, the name in quotes somewhere in the file is all that there is to go by.
     const quotesName = ["'", '"'].some((quote) => file.sourceFile.text.includes(quote + name + quote));
-    return suspectsIn(view, file).flatMap(({ node, type, kind, keys }): Lookup[] => {
+    return suspectsIn(view, file).flatMap(({ node, type, kind, keys, key }): Lookup[] => {
+      const index = key && ({ kind: "index", node, key } as const);
+      if (index) return holds(checker, type, false) && tracer.mayFind(index) ? [index] : [];
       if (kind) return keys?.includes(name) !== false && holds(checker, type, true) ? [{ kind, node }] : [];
       const direct = lookupAt(node);
       if (type.flags & TypeFlags.Any) {

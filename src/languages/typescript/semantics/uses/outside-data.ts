@@ -9,10 +9,10 @@ import type { Query } from "../../compiler/requests.js";
 import type { CompilerView } from "../../compiler/view.js";
 import { withWrappers } from "../../scopes/access.js";
 import { variableOf } from "../../scopes/variables.js";
-import { unwrap, walk } from "../../syntax/nodes.js";
+import { isAssignment, unwrap, walk } from "../../syntax/nodes.js";
 import { isChoice } from "../bindings/flow-sites.js";
 import { isPlatformFile } from "../effects/built-ins.js";
-import { isArgument } from "./lookups.js";
+import { isArgument, lookupAt } from "./lookups.js";
 
 const PARSES = /(?:parse|json|load|decode|deserialize|fromEntries)\w*$/i;
 const FETCHES = /(?:^|[.$]|use(?:lazy)?)(?:get|post|put|patch|delete|fetch|request|query|json)$/i;
@@ -23,7 +23,7 @@ const CARRIES = /^(?:body|data|payload|query|params|env|dataset)$/;
 const PASSES_ON = /^(?:then|catch|finally|subscribe|pipe|map|flatMap|forEach|filter|find|at|slice)$/;
 
 /**
- * - `data`: it is parsed or received, or a part of such a value.
+ * - `data`: it is parsed, received or filled by computed keys, or a part of such a value.
  * - `library`: a dependency gives it, which may also be an object of the program that it only kept.
  */
 export type Source = "data" | "library";
@@ -34,6 +34,7 @@ export function* sourceOf(view: CompilerView, checker: Checker, expression: ts.N
   for (const origin of origins) {
     const node = unwrap(origin);
     if (ts.isPropertyAccessExpression(node) && CARRIES.test(node.name.text)) return "data";
+    if (ts.isIdentifier(node) && variableOf(node)?.uses.some(({ node: use }) => isFilledByKey(use))) return "data";
     if (ts.isCallExpression(node)) {
       if (PARSES.test(node.expression.getText())) return "data";
       const { declaration } = yield* checker.getResolvedSignature.gen(node);
@@ -44,6 +45,13 @@ export function* sourceOf(view: CompilerView, checker: Checker, expression: ts.N
     for (const next of originsOf(node)) origins.add(next);
   }
   return source;
+}
+
+/** The `all` of `all[key] = value`. */
+function isFilledByKey(object: ts.Node): boolean {
+  const { kind, node } = lookupAt(object) ?? {};
+  const access = kind === "index" && node ? withWrappers(node).parent : undefined;
+  return access !== undefined && isAssignment(access.parent) && access.parent.left === access;
 }
 
 function originsOf(node: ts.Node): ts.Node[] {

@@ -6,21 +6,21 @@ import { isTestPath } from "../../../../model/test-conventions.js";
 import { askEach, type Query } from "../../compiler/requests.js";
 import type { CompilerView, OpenFile } from "../../compiler/view.js";
 import { withWrappers } from "../../scopes/access.js";
+import { variableOf } from "../../scopes/variables.js";
 import { isJavaScript } from "../../syntax/file-types.js";
-import { isAssignment, isQuoted, nameChildOf, unwrap, walk } from "../../syntax/nodes.js";
+import { isAssignment, isQuoted, unwrap, walk } from "../../syntax/nodes.js";
 import {
   claimedOfCall,
   claimedOfEnvelope,
   claimedOfValue,
+  firstParameterOf,
   isEnvelope,
   takesListener,
   UNTYPED,
 } from "./claimed-types.js";
-import { isArgument, isOpaque, lookupAt } from "./lookups.js";
+import { isArgument, lookupAt } from "./lookups.js";
+import { isPayload, mayBePayload, type Served, servedBy, servedTypeOf } from "./payloads.js";
 import { persistedStateOf } from "./persisted-stores.js";
-
-const READS_REQUEST = /^(Body|Query|Queries|Params?|Headers|Args|Payload|MessageBody)$/;
-const ANSWERS_REQUEST = /^(Get|Post|Put|Patch|Delete|All|Query|Mutation|MessagePattern|SubscribeMessage)$/;
 
 /** An expression whose value may be looked into, with its type. For `parse`, the type that it is taken for. */
 interface Suspect {
@@ -30,6 +30,8 @@ interface Suspect {
   kind?: "parse" | "payload" | "print" | undefined;
   /** Set where that happens only to the members of these names. */
   keys?: readonly string[];
+  /** Set for a literal with a computed key, as in `{ ...form, [key]: value }`. */
+  key?: ts.Node;
 }
 
 const suspects = new WeakMap<CompilerView, Map<string, Suspect[]>>();
@@ -44,19 +46,25 @@ export function suspectsIn(view: CompilerView, file: OpenFile): Suspect[] {
 function findSuspects(view: CompilerView, { path, sourceFile, project: { checker } }: OpenFile): Suspect[] {
   const [received, options, calls]: [ts.Node[], ts.Node[], ts.CallExpression[]] = [[], [], []];
   const stored: Suspect[] = [];
-  const [envelopes, served]: [ts.TypeReferenceNode[], Served[]] = [[], []];
+  const [envelopes, served, computed]: [ts.TypeReferenceNode[], Served[], ts.ComputedPropertyName[]] = [[], [], []];
   const isTyped = !isJavaScript(path);
   const isProgram = isTyped && !isTestPath(path);
   walk(sourceFile, (node) => {
     if (node !== sourceFile && mayBeObject(node)) {
       const whole = withWrappers(node);
-      if (isProgram && (isOptionValue(whole) || isSent(whole) || isResponse(whole))) options.push(node);
+      if (isProgram && mayBePayload(whole)) options.push(node);
       if (isProgram && ts.isCallExpression(node) && (node.typeArguments || isGivenType(node) || takesListener(node)))
         calls.push(node);
       if (ts.isCallExpression(node))
         stored.push(...persistedStateOf(checker, node).map((each) => ({ ...each, kind: "print" }) as const));
       if (lookupAt(node) || isArgument(whole) || isGivenType(node)) received.push(node);
     }
+    if (
+      ts.isComputedPropertyName(node) &&
+      ts.isObjectLiteralExpression(node.parent.parent) &&
+      !isQuoted(node.expression)
+    )
+      computed.push(node);
     if (isProgram && isEnvelope(node)) envelopes.push(node);
     if (isProgram && ts.isDecorator(node)) served.push(...servedBy(node));
     return !ts.isTypeNode(node) || ts.isExpressionWithTypeArguments(node);
@@ -64,7 +72,8 @@ function findSuspects(view: CompilerView, { path, sourceFile, project: { checker
 
   const { api } = view.compiler;
   const values = askEach(api, received, function* (node) {
-    const type = yield* checker.getTypeAtLocation.gen(node);
+    const written = yield* checker.getTypeAtLocation.gen(node);
+    const type = (written.flags & TypeFlags.Any && (yield* typeBehindAny(checker, node))) || written;
     const claimed = isTyped ? yield* claimedOfValue(view, checker, node, type, isProgram) : [];
     if (claimed.length > 0 && type.flags & UNTYPED) return parsed(node, claimed);
     const whole = withWrappers(node);
@@ -72,10 +81,13 @@ function findSuspects(view: CompilerView, { path, sourceFile, project: { checker
     return [...parsed(node, claimed), ...(isReceived ? [{ node, type }] : [])];
   });
   const payloads = askEach(api, options, function* (node) {
-    const expected = yield* checker.getContextualType.gen(withWrappers(node) as ts.Expression);
-    const isByKey = expected && isSent(withWrappers(node)) && isOpaque(expected);
-    if (!isResponse(withWrappers(node)) && (!expected || !(expected.flags & UNTYPED || isByKey))) return [];
+    if (!(yield* isPayload(view, checker, node))) return [];
     return [{ node, type: yield* checker.getTypeAtLocation.gen(node), kind: "payload" } as const];
+  });
+  const indexed = askEach(api, computed, function* ({ expression: key, parent: { parent: node } }) {
+    const received = yield* checker.getContextualType.gen(withWrappers(node) as ts.Expression);
+    const types = [...(yield* checker.getTypeAtLocation.gen([node, withWrappers(node)])), received];
+    return types.flatMap((type) => (type ? { node, type, key } : []));
   });
   const results = askEach(api, calls, function* (node) {
     return parsed(node, yield* claimedOfCall(view, checker, node));
@@ -83,30 +95,26 @@ function findSuspects(view: CompilerView, { path, sourceFile, project: { checker
   const carried = askEach(api, envelopes, function* (node) {
     return parsed(node, yield* claimedOfEnvelope(view, checker, node));
   });
-  const routed = askEach(api, served, (each) => dataOf(checker, each));
-  return [...values, ...payloads, ...results, ...carried, ...routed, stored]
+  const routed = askEach(api, served, function* (declaration) {
+    const kind = ts.isParameterDeclaration(declaration) ? "parse" : "print";
+    return [{ node: declaration.name, type: yield* servedTypeOf(checker, declaration), kind } as const];
+  });
+  return [...values, ...payloads, ...indexed, ...results, ...carried, ...routed, stored]
     .flat()
     .filter(({ type }) => !(type.flags & TypeFlags.Primitive));
 }
 
+/** What the `row` of `rows.map((row: any) => …)` is given. */
+function* typeBehindAny(checker: Checker, use: ts.Node): Query<Type | undefined> {
+  const parameter = ts.isIdentifier(use) ? variableOf(use)?.declarations[0]?.parent : undefined;
+  if (!parameter || !ts.isParameterDeclaration(parameter) || !parameter.type) return undefined;
+  const callback = parameter.parent as ts.SignatureDeclaration;
+  if (!isArgument(callback) || callback.parameters[0] !== parameter) return undefined;
+  return yield* firstParameterOf(checker, yield* checker.getContextualType.gen(callback as ts.Expression));
+}
+
 function parsed(node: ts.Node, claimed: readonly Type[]): Suspect[] {
   return claimed.map((type) => ({ node, type, kind: "parse" }));
-}
-
-/** A controller's parameter that is filled from a request, or its method whose result is the response. */
-type Served = ts.ParameterDeclaration | ts.MethodDeclaration;
-
-function servedBy({ parent, expression }: ts.Decorator): Served[] {
-  const name = ts.isCallExpression(expression) ? expression.expression.getText().replace(/.*\./, "") : "";
-  if (ts.isParameterDeclaration(parent)) return READS_REQUEST.test(name) ? [parent] : [];
-  return ts.isMethodDeclaration(parent) && ANSWERS_REQUEST.test(name) ? [parent] : [];
-}
-
-function* dataOf(checker: Checker, declaration: Served): Query<Suspect[]> {
-  const node = declaration.name;
-  if (ts.isParameterDeclaration(declaration)) return parsed(node, [yield* checker.getTypeAtLocation.gen(declaration)]);
-  const result = yield* (yield* checker.getSignatureFromDeclaration.gen(declaration)).getReturnType.gen();
-  return [{ node, type: (yield* checker.getAwaitedType.gen(result)) ?? result, kind: "print" }];
 }
 
 function mayBeObject(node: ts.Node): boolean {
@@ -124,32 +132,4 @@ function isGivenType(value: ts.Node): boolean {
     return parent.initializer === node && parent.type !== undefined;
   if (ts.isArrowFunction(parent)) return parent.body === node && parent.type !== undefined;
   return ts.isReturnStatement(parent) || (isAssignment(parent) && parent.right === node);
-}
-
-/** The `filter` of `{ query: filter }`, whose keys go into an address or a request. */
-function isSent(node: ts.Node): boolean {
-  const { parent } = node;
-  const isValue = ts.isPropertyAssignment(parent)
-    ? parent.initializer === node
-    : ts.isShorthandPropertyAssignment(parent);
-  return isValue && /^(query|params|headers|body|data)$/.test(nameChildOf(parent)?.getText() ?? "");
-}
-
-/** The `user` of `server.get("/me", () => user)`. */
-function isResponse(node: ts.Node): boolean {
-  const { parent } = node;
-  const isResult = ts.isReturnStatement(parent) || (ts.isArrowFunction(parent) && parent.body === node);
-  const handler = isResult ? ts.findAncestor(parent, ts.isFunctionLike) : undefined;
-  const call = handler && isArgument(handler) ? (handler.parent as ts.CallExpression) : undefined;
-  const [address] = call?.arguments ?? [];
-  return address !== undefined && isQuoted(address) && address.text.startsWith("/");
-}
-
-/** The `data` of `request({ body: data })`. */
-function isOptionValue(node: ts.Node): boolean {
-  const { parent } = node;
-  const isValue = ts.isPropertyAssignment(parent)
-    ? parent.initializer === node
-    : ts.isShorthandPropertyAssignment(parent);
-  return isValue && isArgument(withWrappers(parent.parent));
 }

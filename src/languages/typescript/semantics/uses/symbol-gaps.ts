@@ -4,7 +4,6 @@ import type { SymbolSubject } from "../../../../plan/subject.js";
 import type { GapSearch } from "../../../api/gaps.js";
 import { viewOf } from "../../compiler/compiler.js";
 import type { CompilerView } from "../../compiler/view.js";
-import { withWrappers } from "../../scopes/access.js";
 import { variableOf } from "../../scopes/variables.js";
 import { isJavaScript } from "../../syntax/file-types.js";
 import { hasModifier, isParameterProperty, isQuoted, unwrap } from "../../syntax/nodes.js";
@@ -110,7 +109,7 @@ function bearsOn({ kind, node, key }: Lookup, { change }: SymbolSubject, uses: U
 /** A key of type `keyof T` stops compiling where it spells the old name, unless something on the way is a cast. */
 function isCheckedKey({ view }: Uses, object: ts.Node, key: ts.Node): boolean {
   const path = view.spanOf(key)?.path;
-  if (path === undefined || isJavaScript(path) || withWrappers(object) !== unwrap(object)) return false;
+  if (path === undefined || isJavaScript(path) || isCast(unwrap(object))) return false;
   const declaration = variableOf(key)?.declarations[0]?.parent;
   const value = (declaration && ts.isVariableDeclaration(declaration) && declaration.initializer) || key;
   if (unwrap(key) !== key || (unwrap(value) !== value && !value.getText().endsWith("as const"))) return false;
@@ -118,8 +117,14 @@ function isCheckedKey({ view }: Uses, object: ts.Node, key: ts.Node): boolean {
   const type = checker.getTypeAtLocation(key);
   const bound = type.isTypeParameter() ? (type.getConstraint() ?? type) : type;
   const keys = bound.isUnionType() ? bound.getTypes() : [bound];
-  const isByKey = checker.getTypeAtLocation(object).getStringIndexType() !== undefined;
+  const isByKey =
+    !ts.isObjectLiteralExpression(object) && checker.getTypeAtLocation(object).getStringIndexType() !== undefined;
   return !isByKey && keys.every((each) => each.isStringLiteralType() || each.isIndexType());
+}
+
+function isCast({ parent }: ts.Node): boolean {
+  const isTransparent = ts.isParenthesizedExpression(parent) || ts.isNonNullExpression(parent);
+  return isTransparent ? isCast(parent) : ts.isAssertionExpression(parent);
 }
 
 /** A numeric enum also has its names among its values. */

@@ -7,7 +7,9 @@ const splice = (text, at, inserted) => text.slice(0, at) + inserted + text.slice
 /** Each gives a file's new text, or `null` to delete it, or nothing where the file has no such site. */
 const CONTROLS = {
   async "a declaration renamed without its uses"(file) {
-    const symbol = file.choose((await file.symbols()).filter(({ parent, name }) => !parent && file.isMentioned(name)));
+    // A component is named by its file, and no text declares it.
+    const declared = (await file.symbols()).filter(({ parent, noun }) => !parent && noun !== "component");
+    const symbol = file.choose(declared.filter(({ name }) => file.isMentioned(name)));
     return symbol && { text: splice(file.document.text, symbol.nameSpan.end, "zz") };
   },
   "a file deleted that another names": (file) => file.isMentioned(path.posix.parse(file.path).name) && { text: null },

@@ -5,7 +5,7 @@ import type { TreeNode } from "../../../shared/tree/tree.js";
 import { type Module, stemOf } from "../../modules/modules.js";
 import { libraryNameOf } from "../../projects/library-name.js";
 import type { Project, SourceFile } from "../../projects/project.js";
-import { assignedValueOf, calledNameOf, contentOf, withoutBrackets } from "../../syntax/nodes.js";
+import { assignedValueOf, calledNameOf, callTaking, contentOf, withoutBrackets } from "../../syntax/nodes.js";
 import { argumentsOf } from "../../syntax/signature.js";
 import { identifiersIn } from "../scopes/members.js";
 
@@ -100,6 +100,8 @@ function lookUpAt(file: SourceFile, name: TreeNode): LookUp | undefined {
   if (BY_KEY.includes(word)) return { ...found, keys: keysOf(file, second) };
   if (word === "eval" || word === "exec")
     return first && !second && !contentOf(first) ? { ...found, receiver: undefined, keys: ["*"] } : undefined;
+  // `__import__` reads only the name of the package from them.
+  if (calledNameOf(callTaking(node)) === "__import__") return undefined;
   if (!first && word !== "globals" && node.closest("function_definition", "class_definition")) return undefined;
   return { ...found, keys: keysTakenFrom(file, node) };
 }

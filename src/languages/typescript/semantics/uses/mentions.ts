@@ -107,6 +107,7 @@ function isTestData({ node, path }: Occurrence): boolean {
 function bearsOn({ change, affectedCalls }: SymbolSubject, name: ts.Node): boolean {
   if (change !== "signature") return true;
   const { parent } = name;
+  if (ts.isPropertyAssignment(parent) && ts.isLiteralExpression(parent.initializer)) return false;
   if (!ts.isAccessExpression(parent)) return !isQuoted(name) && !isInType(name);
   const user = parent.parent;
   if (ts.isCallExpression(user) && user.expression === parent)

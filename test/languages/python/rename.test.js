@@ -5,6 +5,7 @@ import { afterAll, expect, test } from "vitest";
 import { Session } from "../../../src/tools/session/session.js";
 import { outputOf } from "../../support/cases.js";
 import { readTree, rejectionOf, writeTree } from "../../support/workspace.js";
+import { refactored } from "./support.js";
 
 // One folder serves all the tests, since starting the server takes longer than they do.
 const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "mortise-test-")));
@@ -232,4 +233,14 @@ test.each([
   ],
 ])("refuses with %s, case %#", async (name, ...request) => {
   expect((await rejectionOf(renamed(...request))).name).toMatch(name);
+});
+
+test("the alias of a name that only one branch binds stays in that branch", async () => {
+  const files = {
+    "a.py": 'if __name__ == "__main__":\n    shown = 1\n    print(shown)\n',
+    "main.py": "import a\nprint(a.__name__)\n",
+  };
+  const args = { path: "a.py", symbol: "shown", new_name: "seen", keep_exported_name: true };
+  const { after } = await refactored(files, "rename_plan", args);
+  expect(after["a.py"]).toContain("    seen = 1\n    shown = seen\n    print(seen)\n");
 });

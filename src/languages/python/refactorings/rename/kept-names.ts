@@ -4,6 +4,7 @@
 //                                      gross = with_tax
 //   from .tax import gross             from .tax import with_tax as gross
 
+import { contains, type TreeNode } from "../../../shared/tree/tree.js";
 import { isPackageFile } from "../../modules/modules.js";
 import type { SourceFile } from "../../projects/project.js";
 import { objectAsUnsafe } from "../../rewrite/objections.js";
@@ -27,15 +28,20 @@ export function leaveAlias(
       "Keep the name.",
       file.cite(later, "it changes here"),
     );
-  const last = variable.occurrences.findLast(({ access, scope }) => access !== "read" && scope === file.names.module);
+  const bindings = variable.occurrences.filter(({ access, scope }) => access !== "read" && scope === file.names.module);
+  const last = bindings.at(-1);
   if (!last) return;
-  const statement = topLevelOf(last.node);
+  // Outside the block that binds the name, as under `if __name__ == "__main__":`, it may be unbound.
+  const holdsAll = (block: TreeNode | undefined): boolean =>
+    block?.is("block") === true && bindings.every((each) => contains(block, each));
+  const statement = last.node.lineage().find(({ parent }) => holdsAll(parent)) ?? topLevelOf(last.node);
   const { source } = file.root;
+  const lead = source.slice(source.lastIndexOf("\n", statement.start) + 1, statement.start);
   const end = statement.end + (/^[^\r\n]*/.exec(source.slice(statement.end))?.[0].length ?? 0);
-  draft.changes.insert(
-    { path: file.path, offset: end },
-    `${statement.is(...DEFINITIONS) ? "\n\n" : ""}\n${name} = ${newName}`,
-  );
+  const alias = `${name} = ${newName}`;
+  const blanks = statement.is(...DEFINITIONS) ? "\n".repeat(lead === "" ? 2 : 1) : "";
+  if (/\S/.test(lead)) draft.changes.insert({ path: file.path, offset: statement.end }, `; ${alias}`);
+  else draft.changes.insert({ path: file.path, offset: end }, `${blanks}\n${lead}${alias}`);
   for (const entry of exportEntriesOf(file.root, name))
     draft.changes.insert({ path: file.path, offset: entry.end }, `, ${entry.text.replace(name, newName)}`);
   if (migration)

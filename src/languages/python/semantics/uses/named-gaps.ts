@@ -59,7 +59,9 @@ export const labelsInTemplates: Doubt = ({
 export const variablesInTemplates: Doubt = ({ search, subject, file, name, exposure, definition, variable }) => {
   if (exposure !== "export" || !variable) return;
   const places = inTemplates(file.project, name).filter(({ before }) => !before.endsWith(".") && !isQuoted(before));
-  if (places.length === 0 || (definition && registrarsOf(file, definition).some(({ rule }) => !rule))) return;
+  const registrars = definition && places.length > 0 ? registrarsOf(file, definition) : [];
+  if (places.length === 0 || registrars.some(({ rule, code }) => !rule && (!code || /__name__|filter|tag/.test(code))))
+    return;
   const isHandedOn = ({ node }: Use): boolean => node.parent?.is("argument_list", "list", "tuple", "set") === true;
   if (definition && allUsesOf(file, variable).uses.some(isHandedOn)) return;
   for (const { path, start } of places) search.settle(subject, { path, start, end: start + name.length });

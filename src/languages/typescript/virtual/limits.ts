@@ -3,8 +3,12 @@
 import { type ChangeSet, plainText } from "../../../plan/change-set.js";
 import type { Citation } from "../../../plan/draft.js";
 import { refusal } from "../../../plan/refusal.js";
+import type { DraftContext } from "../../api/language.js";
 import { isGenerated, nearestSource } from "./positions.js";
 import type { Projection } from "./projection.js";
+
+const HAS_RUNES = /\.svelte(\.(\w+\.)?[jt]s)?$/;
+const RUNE = /(?<=^[^/*\n]*=\s*|^\s*)\$(state|derived|effect)(?=(\.\w+)?[(<])/m;
 
 /** A template holds only expressions, so nothing can be worked out ahead of one. */
 export function refuseStatementsInTemplates(projection: Projection, changes: ChangeSet): void {
@@ -20,6 +24,26 @@ export function refuseStatementsInTemplates(projection: Projection, changes: Cha
     name: "E_UNSAFE_REFACTORING",
     problem: "To keep the order in which its code runs, a template would need a statement, which it cannot hold.",
     remedy: "First move that expression into a function of the component's script.",
+    places,
+  });
+}
+
+/** Svelte compiles runes only in the files that are named for it. */
+export function objectToStrayRunes({ draft }: DraftContext): void {
+  const places = [...draft.changes.edits()].flatMap(({ path, pieces }) =>
+    pieces.flatMap((piece): Citation[] => {
+      if (typeof piece === "string" || HAS_RUNES.test(path) || !HAS_RUNES.test(piece.origin.path)) return [];
+      const rune = RUNE.exec(piece.text);
+      return rune
+        ? [{ ...piece.origin, offset: piece.origin.offset + rune.index, reason: `${rune[0]} is a rune` }]
+        : [];
+    }),
+  );
+  if (places.length === 0) return;
+  draft.object({
+    name: "E_UNSAFE_REFACTORING",
+    problem: "Runes work only in a component, or in a module named like cart.svelte.ts.",
+    remedy: "Choose a destination that ends in .svelte.ts or .svelte.js.",
     places,
   });
 }

@@ -175,6 +175,16 @@ import * as post from "./post";
   expect(moved.verdict).toBe("partial src/news.md:5");
 });
 
+test("runes move only to a module that is named for them", async () => {
+  const { plan } = openVerdicts({
+    ...PROJECT,
+    "src/App.svelte": "<i></i>",
+    "src/cart.svelte.ts": "export class Cart {\n  size = $state(0);\n}\nexport const limit = 1;\n",
+  });
+  const move = async (destination) => (await plan("move_plan", { symbol: "Cart", destination })).verdict;
+  expect([await move("src/a.ts"), await move("src/a.svelte.ts")]).toEqual(["E_UNSAFE_REFACTORING", "passed"]);
+});
+
 test("a snapshot of state keeps its keys", async () => {
   const { rename } = openVerdicts({
     ...PROJECT,

@@ -59,6 +59,7 @@ export class Batch {
       return this.#sweep.oracle.findBreakage();
     };
     let breakage = breakageAt(this.size);
+    if (breakage) console.error(`Tracing what broke a batch of ${this.size}:\n${breakage.replace(/^/gm, "    ")}`);
     let [sound, broken] = [breakage ? 0 : this.size, this.size];
     while (broken - sound > 1) {
       const middle = (sound + broken) >> 1;

@@ -88,6 +88,11 @@ export class ObjectType {
           "A parameter that is a property, has a decorator or has no name cannot be a member of an object.";
         throw cannot(context, { problem, remedy: "Leave it out of to_object." }, [fixed, "is such a parameter"]);
       }
+      const narrowed = present.find(isNarrowed);
+      if (narrowed) {
+        const problem = "A type guard or an assertion cannot narrow a member of an object.";
+        throw cannot(context, { problem, remedy: "Leave it out of to_object." }, [narrowed, "is narrowed by a call"]);
+      }
       const parameter = present.find(annotationOf) ?? (present[0] as ts.ParameterDeclaration);
       const isOverloaded = signatures.some((each) => each !== model && each.parent === model.parent && !hasBody(each));
       if (
@@ -258,6 +263,11 @@ export class ObjectType {
     } as const;
     if (taken && !isInJavaScript(at)) objectTo(context, concern, [taken, "has that name"]);
   }
+}
+
+function isNarrowed({ name, parent }: ts.ParameterDeclaration): boolean {
+  const { type } = parent as ts.SignatureDeclaration;
+  return type !== undefined && ts.isTypePredicateNode(type) && type.parameterName.getText() === name.getText();
 }
 
 function pathOf(context: DraftContext, node: ts.Node): string {

@@ -155,7 +155,7 @@ function instantiate(fork: Rewriter, declaration: Declaration, site: Reference):
   }
   if (isReflected(context, site) && whole && ts.isTypeReferenceNode(whole))
     object("is recorded as decorator metadata, which would change");
-  if (ts.isExpressionWithTypeArguments(site) && !(whole && ts.isTypeReferenceNode(whole))) object("can only be a name");
+  if (ts.isHeritageClause(site.parent) && !(whole && ts.isTypeReferenceNode(whole))) object("can only be a name");
   if (ts.isTypeAliasDeclaration(declaration)) {
     const { type } = declaration;
     // A union that starts on a line of its own keeps it.

@@ -8,6 +8,7 @@ import { findMentions } from "../../../../workspace/mentions.js";
 import type { DraftContext } from "../../../api/language.js";
 import type { CompilerView } from "../../compiler/view.js";
 import { dottedName } from "../../modules/module-references.js";
+import { targetsEs5 } from "../../projects/compiler-options.js";
 import { guardMentions, guardProjectsOf } from "../../projects/guards.js";
 import { indentOf } from "../../rewrite/indentation.js";
 import { styleOf } from "../../rewrite/style.js";
@@ -83,6 +84,10 @@ export function renameToPrivateName(context: DraftContext, uses: Uses, newName: 
     remedy: "Read it only as a property, inside its class, first.",
   };
   if (obstacles.length > 0) objectTo(context, concern, ...obstacles);
+  if (!isInJavaScript(owner) && targetsEs5(view.layout, view.projectOf(path).spec)) {
+    const problem = "The project compiles to ES5, which has no private names.";
+    objectTo(context, { problem, remedy: "Set its target to ES2015 or newer first." }, [owner, "is in that project"]);
+  }
   walk(owner, (node) => {
     if (ts.isPrivateIdentifier(node) && node.text === newName)
       objectTo(

@@ -1,4 +1,5 @@
 import * as ts from "typescript/ast";
+import { hasModifier } from "../../syntax/nodes.js";
 
 /** A place where two types may meet. */
 export type FlowSite =
@@ -33,7 +34,7 @@ export function sitesIn(node: ts.Node): FlowSite[] {
     const [base] = node.types;
     const isBase = node.token === ts.SyntaxKind.ExtendsKeyword;
     // A field may redeclare an inherited one with a type of its own, as a React component's `state` does.
-    if (!isBase || node.parent.members.some(holdsLiteral)) sites.push({ kind: "implements", node });
+    if (!isBase || node.parent.members.some(holdsObject)) sites.push({ kind: "implements", node });
     if (isBase && base) sites.push({ kind: "mixin", node: base });
   } else if (ts.isSpreadAssignment(node)) {
     sites.push({ kind: "merge", node: node.expression, other: node.parent });
@@ -63,8 +64,9 @@ function overriddenBy(call: ts.Node): ts.Node | undefined {
     : undefined;
 }
 
-function holdsLiteral(member: ts.Node): boolean {
-  return ts.isPropertyDeclaration(member) && !!member.initializer && ts.isObjectLiteralExpression(member.initializer);
+function holdsObject(member: ts.Node): boolean {
+  if (!ts.isPropertyDeclaration(member) || hasModifier(member, ts.SyntaxKind.PrivateKeyword)) return false;
+  return member.type ? !ts.isToken(member.type) : !!member.initializer && mayCarryMembers(member.initializer);
 }
 
 function isObjectAssign({ expression }: ts.CallExpression): boolean {

@@ -13,7 +13,7 @@ import { filesWithHolder } from "./holder-files.js";
 const FULL_SEARCH_BYTES = 1_500_000;
 
 /** How far into the members of two types to look, where a missed meeting would fail to compile, and where it would not. */
-const [SHALLOW, DEEP] = [4, 12];
+const [SHALLOW, DEEP] = [6, 12];
 
 /** Where the types that have a member meet others. */
 export interface Shapes {

@@ -1,8 +1,10 @@
 import * as ts from "typescript/ast";
+import { TypeFlags } from "typescript/sync";
 import { MortiseError } from "../../../../../workspace/errors.js";
 import type { DraftContext } from "../../../../api/language.js";
 import { viewOf } from "../../../compiler/compiler.js";
 import type { OpenFile } from "../../../compiler/view.js";
+import { infersTypeGuards } from "../../../projects/compiler-options.js";
 import { guardMentions } from "../../../projects/guards.js";
 import { styleOf } from "../../../rewrite/style.js";
 import { functionOf } from "../../../scopes/nesting.js";
@@ -59,7 +61,11 @@ export async function extractFunction(
     writer: new TypeWriter(context, file, node),
     quote: styleOf(file.sourceFile).quote,
   });
-  const designsAt = designerFor(file, analysis, toolsAt(site));
+  const mayInfer =
+    infersTypeGuards(viewOf(context).layout, file.project.spec) ||
+    !ts.isExpression(site) ||
+    !(checker.getTypeAtLocation(site).flags & TypeFlags.BooleanLike);
+  const designsAt = designerFor(file, analysis, toolsAt(site), mayInfer);
   const best = placements.find((placement) => designsAt(placement).length > 0);
   if (!best) {
     const problem = "The code's variables and types cannot be named from any place where the function could go.";
@@ -124,11 +130,21 @@ function write(design: Design, name: string, rewriter: ExtractRewriter): void {
   guardMentions(context, [name]);
 }
 
-/** Gives the ways to write the function at one place, best first. */
-function designerFor(file: OpenFile, analysis: FunctionAnalysis, tools: Tools): (placement: Placement) => Design[] {
+/**
+ * Gives the ways to write the function at one place, best first. Without `mayInfer` the result is always declared,
+ * since the checker here would infer a type guard that the project's own does not.
+ */
+function designerFor(
+  file: OpenFile,
+  analysis: FunctionAnalysis,
+  tools: Tools,
+  mayInfer: boolean,
+): (placement: Placement) => Design[] {
   const [site] = analysis.code.nodes;
   const scriptChoices = hasDocumentedTypes(file, site) ? [...TYPED, UNTYPED] : [UNTYPED, ...TYPED];
-  const choices = isJavaScript(file.sourceFile.fileName) ? scriptChoices : TYPED;
+  const choices = isJavaScript(file.sourceFile.fileName)
+    ? scriptChoices
+    : TYPED.filter(({ result }) => mayInfer || result !== "inferred");
   const known = new Map<Placement, Design[]>();
   return (placement) => {
     const designs =

@@ -52,6 +52,16 @@ export const hazards = {
       'print(importlib.import_module("shop." + name).greet("Bo", "?"))',
     ),
   },
+  "a computed import from a named package": {
+    files: hazard(
+      "import importlib",
+      'name = "".join(["ee", "ter"])',
+      'print(importlib.import_module(f".gr{name}", package="shop").greet("Bo", "?"))',
+    ),
+  },
+  "a relative import from a named package": {
+    files: hazard("import importlib", 'print(importlib.import_module(".greeter", "shop").greet("Bo", "?"))'),
+  },
   "a glob": { files: hazard("import glob", 'print(len(glob.glob("shop/gree*.py")))') },
   "a mock": {
     files: hazard(

@@ -165,6 +165,10 @@ export function moduleAt(file: SourceFile, node: TreeNode | undefined, depth = 0
     if (name?.text === "__name__") return { stem: stemOf(file.path), file: file.path };
     const spelled = contentOf(name)?.text;
     if (spelled === undefined) return "any";
+    if (isLoaded && spelled.startsWith(".") && !/__(name|package)__/.test(node.text)) {
+      const anchor = node.descendants("string_content")[1]?.text;
+      return (anchor && file.project.modules.resolve(file.path, anchor + spelled)) || "any";
+    }
     // Without a list of names to take, `__import__("a.b")` gives `a`.
     const givesTop = calledNameOf(node) === "__import__" && argumentsOf(node).length === 1;
     return file.project.modules.resolve(file.path, givesTop ? spelled.replace(/\..*/, "") : spelled);
@@ -193,19 +197,24 @@ export function loadersIn(project: Project): Loader[] {
 function loaderAt(file: SourceFile, name: TreeNode): Loader | undefined {
   const callee = name.fills("attribute", "attribute") ? name.parent : name;
   const node = callee?.fills("call", "function") ? callee.parent : undefined;
-  const [first] = node ? argumentsOf(node) : [];
-  if (!node || !first || contentOf(first)) return undefined;
+  const [first, second] = (node ? argumentsOf(node) : []).map((each) =>
+    each.is("keyword_argument") ? each.field("value") : each,
+  );
+  if (!node || !first) return undefined;
+  const isOwnPackage = /__(name|package)__/.test(node.text);
+  // A name that is spelled out is followed as a string, unless it starts from another package.
+  const spelled = contentOf(first)?.text;
+  if (spelled !== undefined && (isOwnPackage || !spelled.startsWith("."))) return undefined;
   const { modules } = file.project;
   const own = modules.nameOf(parentOf(file.path));
   if (FOLDER_LOADERS.includes(name.text))
     return { file, node, keys: packagesListedBy(file, first, own).map((each) => `${each}.*`), listsPackage: true };
-  const isOwnPackage = /__(name|package)__/.test(node.text);
-  return {
-    file,
-    node,
-    keys: keysOf(file, first).map((key) => (isOwnPackage ? key.replace(/^\*?\./, `${own}.`) : key)),
-    listsPackage: false,
+  const absolute = (key: KeyPattern): KeyPattern[] => {
+    if (key.startsWith("..")) return [key.replace(/^\.+/, "*.")];
+    if (isOwnPackage) return [key.replace(/^\*?\./, `${own}.`)];
+    return key.startsWith(".") ? keysOf(file, second).map((anchor) => anchor + key) : [key];
   };
+  return { file, node, keys: keysOf(file, first).flatMap(absolute), listsPackage: false };
 }
 
 /** For the path that `iter_modules` is given. A helper lists the packages that its callers name. */

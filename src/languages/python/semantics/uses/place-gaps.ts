@@ -3,8 +3,10 @@
 import { baseName, isWithin, parentOf } from "../../../../workspace/paths.js";
 import { isPackageFile, isTestFile, stemOf } from "../../modules/modules.js";
 import { isMainGuard, ownDescendants } from "../../syntax/nodes.js";
+import { packagesAround } from "../effects/import-run.js";
 import { ruleOfModule, SETTINGS_FILE } from "./conventions.js";
 import { thirdPartyBasesOf } from "./libraries.js";
+import { isOpen, type Loader, loadersIn } from "./look-ups.js";
 import { moduleNameReaderOf } from "./moved-gaps.js";
 import { dottedPathsWith } from "./named/dotted-paths.js";
 import { isImported, registrarsOf } from "./outside-gaps.js";
@@ -53,7 +55,11 @@ export const placedModules: ModuleDoubt = (search, subject, file) => {
       (node) =>
         thirdPartyBasesOf({ file, node }).length > 0 || registrarsOf(file, node).some(({ code }) => code === undefined),
     );
-  if (isForLibrary || SETTINGS_FILE.test(path) || baseName(path) === "__main__.py")
+  // A package that imports by a name of which nothing is known may load any of its modules that has no importer.
+  const top = packagesAround(project, path)[0];
+  const mayLoad = ({ file: loader, keys }: Loader): boolean =>
+    top !== undefined && isWithin(loader.path, parentOf(top)) && !isTestFile(loader.path) && keys.some(isOpen);
+  if (isForLibrary || loadersIn(project).some(mayLoad) || SETTINGS_FILE.test(path) || baseName(path) === "__main__.py")
     report("Nothing imports this module, so a library or tool may load it by its name or place.");
 };
 

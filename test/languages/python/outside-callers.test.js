@@ -123,6 +123,13 @@ const FILES = {
     "def site_title(): ...",
     'statsd.incr("app.meter.opened")',
   ),
+  "app/toasts.py": "def close(request): ...\ndef show(request): ...\n",
+  "app/urls.py": text(
+    "from django.urls import path",
+    "from app import toasts",
+    'urlpatterns = [path("close", toasts.close, name="toasts.close")]',
+  ),
+  "e2e/e2e_test_login.py": "from django.test import LiveServerTestCase\nclass Login(LiveServerTestCase): ...\n",
   "app/meter.py": "def read(): ...\n",
   "app/fast.py": "class Heap:\n    def peek(self): ...\ndef sift(): ...\n",
   "app/fast.pyi": "class Heap:\n    def peek(self) -> None: ...\ndef sift() -> None: ...\n",
@@ -145,7 +152,7 @@ const FILES = {
     "    def visit_Leaf(self, node: nodes.Leaf): ...",
     'def load(package, key): __import__(f"{package}.{key}")',
   ),
-  "main.py": "from app import blog, site\n",
+  "main.py": "from app import blog, finder, meter, site\n",
 };
 
 const rename = (path, symbol) => ["rename_plan", { path, symbol, new_name: `${symbol.replace(/.*\./, "")}2` }];
@@ -190,11 +197,18 @@ const ROWS = [
     "enumerated app/finder.py:7",
     "loaded_by_convention app/plugins/out.py:1",
   ],
-  [move("app/plugins/csv.py", "app/plugins/tsv.py"), "computed_path app/finder.py:7"],
+  [
+    move("app/plugins/csv.py", "app/plugins/tsv.py"),
+    "computed_path app/finder.py:7",
+    "loaded_by_convention app/plugins/tsv.py:1",
+  ],
   [move("app/finder.py", "app/search.py")],
   [rename("app/jobs.py", "nightly"), "registered app/jobs.py:5"],
   [rename("app/jobs.py", "site_title")],
   [move("app/meter.py", "app/gauge.py")],
+  [move("app/toasts.py", "app/closing.py", "close")],
+  [move("e2e/e2e_test_login.py", "e2e/e2e_test_entry.py")],
+  [move("e2e/e2e_test_login.py", "e2e/entry.py"), "loaded_by_convention e2e/entry.py:1"],
   [move("app/fast.py", "app/slow.py", "sift"), "not_checked app/fast.pyi:3"],
 ];
 

@@ -2,6 +2,7 @@
 
 import { baseName, isWithin, parentOf } from "../../../../workspace/paths.js";
 import { isPackageFile, isTestFile, stemOf } from "../../modules/modules.js";
+import type { SourceFile } from "../../projects/project.js";
 import { isMainGuard, ownDescendants } from "../../syntax/nodes.js";
 import { packagesAround } from "../effects/import-run.js";
 import { ruleOfModule, SETTINGS_FILE } from "./conventions.js";
@@ -46,6 +47,7 @@ export const placedModules: ModuleDoubt = (search, subject, file) => {
     if (destination !== undefined && !isTestFile(destination)) report("The test runner finds it by its name.");
     return;
   }
+  if (destination !== undefined && staysAmongTests(file, destination)) return;
   if (isPackageFile(path) || file.root.parts.some(isMainGuard) || isImported(file)) return;
   // A dotted path is how it is loaded. If that is not respelled, it is a gap itself.
   if (dottedPathsWith(project, baseName(stemOf(path))).some(({ module }) => module.file === path)) return;
@@ -62,6 +64,19 @@ export const placedModules: ModuleDoubt = (search, subject, file) => {
   if (isForLibrary || loadersIn(project).some(mayLoad) || SETTINGS_FILE.test(path) || baseName(path) === "__main__.py")
     report("Nothing imports this module, so a library or tool may load it by its name or place.");
 };
+
+/** `e2e_test_login.py` is found by a pattern of the project's own, which goes by the start of its name. */
+function staysAmongTests(file: SourceFile, destination: string): boolean {
+  const prefix = /^\w*?test_/.exec(baseName(file.path))?.[0];
+  const bases = file.root.descendants("class_definition").flatMap((node) => thirdPartyBasesOf({ file, node }));
+  return (
+    prefix !== undefined &&
+    baseName(destination).startsWith(prefix) &&
+    isWithin(destination, parentOf(file.path)) &&
+    bases.length > 0 &&
+    bases.every(({ name }) => name.endsWith("TestCase"))
+  );
+}
 
 /** `@task` keeps a function under the name of its module, which a move of the file changes. */
 export const registeredByModule: ModuleDoubt = (search, subject, file) => {

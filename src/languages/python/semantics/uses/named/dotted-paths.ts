@@ -78,12 +78,13 @@ function isLoadedFrom(file: SourceFile, content: TreeNode, { spelled, rest }: Do
   );
 }
 
-/** `@task(name="shop.tasks.send")` keeps that name wherever the function goes. */
+/** `@task(name="shop.tasks.send")` and `path(…, name="toasts.close")` keep that name wherever the function goes. */
 export function isGivenLabel(project: Project, text: string): boolean {
   return inStrings(project, text).some(({ file, content }) => {
     const keyword = content.text === text ? content.parent?.parent : undefined;
-    const decorator =
-      keyword?.is("keyword_argument") && keyword.parts[0]?.text === "name" && keyword.closest("decorator");
+    if (!keyword?.is("keyword_argument") || keyword.parts[0]?.text !== "name") return false;
+    if (hasRole(project, "routes", calledNameOf(callGiven(content)))) return true;
+    const decorator = keyword.closest("decorator");
     return Boolean(decorator && (ruleOfDecorator(file, decorator)?.label || calledNameOf(decorator).includes("task")));
   });
 }

@@ -77,3 +77,14 @@ test.each([
 ])("refuses: %s", async (reason, text) => {
   expect((await rejectionOf(reordered(text))).message).toContain(reason);
 });
+
+test("the first parameter of a plain method is an instance, also under the name cls", async () => {
+  const source = `class Till:
+    def ring(cls): return cls.sum("a", "b")
+    def sum(self, one, two): return one + two
+print(Till().ring())
+`;
+  const args = { kind: "parameters", path: "main.py", symbol: "Till.sum", order: ["two", "one"] };
+  const { after } = await refactored({ "main.py": source }, "reorder_plan", args);
+  expect(after["main.py"]).toContain('cls.sum("b", "a")');
+});

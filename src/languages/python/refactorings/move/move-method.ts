@@ -21,9 +21,10 @@ import { copyIndented, indentOf, type Replacement } from "../../rewrite/layout.j
 import { objectAsUnsafe, objectIfTaken, objectIfUnparsed } from "../../rewrite/objections.js";
 import { spellModule } from "../../rewrite/supply.js";
 import { effectsOf } from "../../semantics/effects/effects.js";
-import { ancestryOf, classesNamedBy, libraryBaseWith } from "../../semantics/scopes/classes.js";
+import { ancestryOf, libraryBaseWith } from "../../semantics/scopes/classes.js";
 import { isTarget, membersNamed } from "../../semantics/scopes/members.js";
 import { reflectionIn } from "../../semantics/scopes/reflection.js";
+import { isClass } from "../../semantics/uses/callable.js";
 import { declaredAt } from "../../semantics/uses/declared.js";
 import { type FoundUse, findUses } from "../../semantics/uses/search.js";
 import { isRunByName } from "../../semantics/uses/test-runner.js";
@@ -205,11 +206,9 @@ function editsOfUse(
   const receiver = node.field("object");
   if (verdict === "mixed") return "this may also be an object of a library";
   if (!receiver || node.fills("assignment", "left")) return "it is assigned, or named in a string or a class body";
-  const isClass =
-    /^(cls|type\(\w+\)|\w+\.__class__)$/.test(receiver.text) ||
-    (!receiver.is("call") && classesNamedBy(file, receiver).length > 0);
+  const isOnClass = isClass(file, receiver);
   const isClassMethod = isDecoratedWith(definition, "classmethod");
-  const isUnbound = hasReceiver(definition) && isClass && !isClassMethod;
+  const isUnbound = hasReceiver(definition) && isOnClass && !isClassMethod;
   const call = node.fills("call", "function") ? node.parent : undefined;
   const [first, second] = call ? argumentsOf(call) : [];
   const dropped =
@@ -226,7 +225,7 @@ function editsOfUse(
     return [plain, { start: first.start, end: second?.start ?? list.end - 1, text: "" }];
   }
   // The receiver stays where it is, since it may hold another call of the method.
-  const [open, close] = isClassMethod && !isClass ? ["type(", ")"] : ["", ""];
+  const [open, close] = isClassMethod && !isOnClass ? ["type(", ")"] : ["", ""];
   const isGenerator = !list.is("argument_list");
   const comma = !first ? "" : /[\r\n]/.test(node.source.charAt(list.start + 1)) ? "," : ", ";
   return [

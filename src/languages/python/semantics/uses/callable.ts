@@ -4,12 +4,14 @@ import type { Context } from "../../../api/language.js";
 import type { TreeNode } from "../../../shared/tree/tree.js";
 import type { SourceFile } from "../../projects/project.js";
 import { assignedValueOf, classOf } from "../../syntax/nodes.js";
-import { hasReceiver, isDecoratedWith } from "../../syntax/signature.js";
+import { hasReceiver, isDecoratedWith, parametersOf } from "../../syntax/signature.js";
 import { classesNamedBy } from "../scopes/classes.js";
 import { constructionsOf } from "./constructions.js";
 import { declaredAt } from "./declared.js";
 import { findUses } from "./search.js";
 import type { Use } from "./users.js";
+
+const TAKES_CLASS = /^__(new|init_subclass|class_getitem)__$/;
 
 export interface FunctionSite {
   file: SourceFile;
@@ -101,9 +103,15 @@ function isOnlyNamed(node: TreeNode): boolean {
 }
 
 /** Whether an expression is a class, and not one of its objects. */
-function isClass(file: SourceFile, node: TreeNode | undefined): boolean {
-  if (!node || /^(cls|type\(\w+\)|\w+\.__class__)$/.test(node.text)) return node !== undefined;
-  const writes = file.names.at(file.root.at(node.start))?.variable.writes ?? [];
+export function isClass(file: SourceFile, node: TreeNode | undefined): boolean {
+  if (!node) return false;
+  const variable = file.names.at(file.root.at(node.start))?.variable;
+  const method = node.is("identifier") && variable?.scope.kind === "function" ? variable.scope.node : undefined;
+  // What a method's first parameter is does not depend on whether it is called `self` or `cls`.
+  if (method?.is("function_definition") && hasReceiver(method) && parametersOf(method)[0]?.name === node.text)
+    return isDecoratedWith(method, "classmethod") || TAKES_CLASS.test(method.field("name")?.text ?? "");
+  if (/^(cls|type\(\w+\)|\w+\.__class__)$/.test(node.text)) return true;
+  const writes = variable?.writes ?? [];
   const value = node.is("identifier") && writes.length === 1 && writes[0] ? assignedValueOf(writes[0].node) : undefined;
   if (value) return value.end < node.start && isClass(file, value);
   const isDeclared = writes.every(

@@ -30,6 +30,8 @@ const LIKENESSES: ((print: Fingerprint) => string | undefined)[] = [
   ({ file, line, subject }) => `${file}\n${line}\n${subject}`,
   ({ file, message, isTouched }) => (isTouched ? `${file}\n${message}` : undefined),
   sameCode,
+  // The lines that explain an error spell out types, of which the edits may have inlined or extracted one.
+  ({ file, message, subject, isTouched }) => (isTouched ? `${file}\n${message.split("\n")[0]}\n${subject}` : undefined),
 ];
 
 export interface ErrorSearch extends Comparison {

@@ -70,3 +70,16 @@ test("an error that a refused plan came across does not cling to the next", asyn
   const { verification } = await call("rename_plan", { path: "lib.py", symbol: "f.n", new_name: "m" });
   expect(verification).toMatchObject({ status: "passed", files_checked: 2 });
 });
+
+test("an old error stays old when the type that it explains is inlined", async () => {
+  const source = `from typing import Literal
+Unit = Literal["day", "week"]
+class Base:
+    names: dict[Unit, object] = {}
+class Short(Base):
+    names: dict[Unit, str] = {}
+`;
+  const { call } = openSession({ "main.py": source });
+  const { verification } = await call("inline_plan", { kind: "type", path: "main.py", symbol: "Unit" });
+  expect(verification).toMatchObject({ status: "passed", new_errors: [] });
+});

@@ -33,6 +33,8 @@ const FILES = {
     '    @pytest.mark.usefixtures("cart")',
     "    def test_more(self, tmp_path): ...",
   ),
+  "tests/shared.py": "def test_shared(tmp_path): ...\n",
+  "tests/test_c.py": "from tests.shared import test_shared as test_shared\n",
   "tests/test_b.py": text("import pytest", "@pytest.fixture", "def rate(): ...", "def test_bill(bill): ..."),
 };
 
@@ -79,6 +81,16 @@ test("what the runner finds by name is not taken from it", async () => {
     ["move_plan", { symbol: "test_till", into: "Checks" }, "would no longer find test_till"],
     ["delete_plan", { kind: "symbol", symbol: "TestCart.setup_method" }, "The test runner finds setup_method"],
     ["rename_plan", { symbol: "TestMore.test_more.tmp_path", new_name: "fresh" }, "pytest finds the fixture tmp_path"],
+    ["rename_plan", { path: "tests/plugin.py", symbol: "clock.request", new_name: "fresh" }, "pytest finds"],
+    ["rename_plan", { path: "tests/shared.py", symbol: "test_shared.tmp_path", new_name: "fresh" }, "pytest finds"],
   ])
     expect((await rejectionOf(call(tool, { path, ...args }))).message).toContain(reason);
+});
+
+test("a doctest's plain import follows its module, with its uses", async () => {
+  const till = text('"""', ">>> import shop.till", ">>> shop.till.RATE", "2", '"""', "RATE = 2");
+  const { root, call } = openSession({ "shop/__init__.py": "", "shop/till.py": till });
+  const { plan_id } = await call("move_plan", { path: "shop/till.py", destination: "shop/cash.py" });
+  await call("workspace_apply_edit", { plan_id });
+  expect(readTree(root)["shop/cash.py"]).toBe(till.replaceAll("till", "cash"));
 });

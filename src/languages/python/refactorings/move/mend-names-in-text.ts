@@ -1,3 +1,4 @@
+import { findWord } from "../../../../workspace/mentions.js";
 import { baseName, joinPaths, parentOf } from "../../../../workspace/paths.js";
 import type { DraftContext } from "../../../api/language.js";
 import { stemOf } from "../../modules/modules.js";
@@ -53,10 +54,14 @@ export function mendDottedPaths(
   for (const word of words) {
     for (const { path, start, spelled } of dottedPathsWith(project, word)) mend(path, start, spelled);
     for (const doctest of doctestsWith(project, word))
-      for (const { from, imported, alias, statement, node } of doctest.imports) {
+      for (const { from, imported, alias, statement, node, binding } of doctest.imports) {
         const start = doctest.offsetInFile((statement.field("module_name") ?? node).start);
-        // After a plain `import a.b`, the uses spell the module too.
         if ((from ?? alias) !== undefined && !from?.startsWith(".")) mend(doctest.path, start, from ?? imported);
+        // After a plain `import a.b`, the uses spell the module too. One of another part of `a` needs it as it is.
+        const uses = (from ?? alias) === undefined ? (doctest.names.at(binding)?.variable.occurrences ?? []) : [];
+        const spells = (at: number): boolean => findWord(doctest.root.source, imported).includes(at);
+        if (uses.every((use) => spells(use.start)))
+          for (const use of uses) mend(doctest.path, doctest.offsetInFile(use.start), imported);
       }
   }
   for (const path of project.sources.filter((each) => relocation.pathAfter(each) !== each)) {

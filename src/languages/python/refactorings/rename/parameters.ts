@@ -1,10 +1,10 @@
 import { findWord } from "../../../../workspace/mentions.js";
 import type { TreeNode } from "../../../shared/tree/tree.js";
-import { isTestFile } from "../../modules/modules.js";
 import type { SourceFile } from "../../projects/project.js";
 import { objectAsUnsafe } from "../../rewrite/objections.js";
 import { callableOf, type FunctionSite } from "../../semantics/uses/callable.js";
 import { ruleOfDecorator } from "../../semantics/uses/conventions.js";
+import { isRunByName } from "../../semantics/uses/test-runner.js";
 import { parameterNameOf } from "../../syntax/names.js";
 import { calledNameOf, contentOf, decoratorsOf } from "../../syntax/nodes.js";
 import { argumentsOf, isDecoratedWith } from "../../syntax/signature.js";
@@ -60,7 +60,7 @@ function followDecorators(renaming: Renaming, { file, node }: FunctionSite, para
   const mayBeMock = decoratorsOf(node).some(({ text }) => /\bpatch\b/.test(text));
   // pytest collects a `tests.py` only where it is told to.
   if (/(^|\/)tests?\.py$/.test(file.path) && !/\bpytest\b|\bassert /.test(file.root.source)) return;
-  if (isSupplied || mayBeMock || !isRunByPytest || !isTestFile(file.path) || parameter.parent?.field("value")) return;
+  if (isSupplied || mayBeMock || !isRunByPytest || !isRunByName(file, node) || parameter.parent?.field("value")) return;
   objectAsUnsafe(
     context,
     `pytest finds the fixture ${name} by this name.`,

@@ -1,10 +1,10 @@
 import type { Citation } from "../../../../plan/draft.js";
 import type { TreeNode } from "../../../shared/tree/tree.js";
-import { isTestFile } from "../../modules/modules.js";
 import type { SourceFile } from "../../projects/project.js";
 import { libraryBaseWith } from "../../semantics/scopes/classes.js";
 import { originsOf } from "../../semantics/scopes/origins.js";
 import type { FunctionSite } from "../../semantics/uses/callable.js";
+import { isRunByName } from "../../semantics/uses/test-runner.js";
 import { parameterNameOf } from "../../syntax/names.js";
 import { calledNameOf, classOf, decoratorsOf } from "../../syntax/nodes.js";
 import { argumentsOf, parametersOf } from "../../syntax/signature.js";
@@ -23,7 +23,7 @@ export function hiddenCallersOf({ file, node }: FunctionSite, onlyReorders: bool
   if (owner && !isConstructor && /^__\w+__$/.test(name.text)) return [file.cite(name, "Python calls it by position")];
   const library = owner && !isConstructor ? libraryBaseWith({ file, node: owner }, name.text) : undefined;
   if (library) return [file.cite(name, `${library} calls it by position`)];
-  if (!onlyReorders && name.text.startsWith("test") && isTestFile(file.path))
+  if (!onlyReorders && name.text.startsWith("test") && isRunByName(file, node))
     return [file.cite(name, "the test runner calls it, and finds each argument by its name")];
   const isHarmless = (decorator: TreeNode): boolean =>
     TRANSPARENT.test(calledNameOf(decorator)) ||

@@ -5,11 +5,13 @@ import type { TreeNode } from "../../../shared/tree/tree.js";
 import { isTestFile } from "../../modules/modules.js";
 import type { SourceFile } from "../../projects/project.js";
 import type { Variable } from "../../syntax/names.js";
-import { calledNameOf, decoratorsOf } from "../../syntax/nodes.js";
-import { libraryBasesOf } from "../scopes/classes.js";
+import { calledNameOf, classOf, decoratorsOf } from "../../syntax/nodes.js";
+import { heirsOf, libraryBasesOf } from "../scopes/classes.js";
 import { keywordOf } from "./conventions.js";
 import { fixtureGivenTo, fixturesIn } from "./fixtures.js";
 import type { Doubt } from "./inquiry.js";
+import { thirdPartyBasesOf } from "./libraries.js";
+import { allUsesOf } from "./users.js";
 
 /** These count in the module that has them. */
 const HOOKS =
@@ -57,14 +59,26 @@ export function isMissedByRunner(file: SourceFile, { name, writes }: Variable, d
 /** Whether the runner finds a function or method by its name, where it stands. */
 export function isRunByName(file: SourceFile, definition: TreeNode): boolean {
   const name = definition.field("name")?.text ?? "";
-  return (
-    isTestFile(file.path) && (HOOKS.test(name) || name.startsWith("test") || fixtureMarkOf(definition) !== undefined)
-  );
+  if (fixtureMarkOf(definition)) return true;
+  return (HOOKS.test(name) || name.startsWith("test")) && isSeenByRunner(file, classOf(definition) ?? definition);
+}
+
+/** The runner also collects what a test module imports, or inherits from. */
+function isSeenByRunner(file: SourceFile, node: TreeNode): boolean {
+  if (isTestFile(file.path)) return true;
+  const heirs = node.is("class_definition") ? heirsOf({ file, node }) : [{ file, node }];
+  return heirs.some((site) => {
+    const variable = site.file.names.at(site.node.field("name"))?.variable;
+    const importers = variable ? allUsesOf(site.file, variable).imports : [];
+    const isCase = thirdPartyBasesOf(site).some(({ name }) => name.endsWith("TestCase"));
+    return (isCase || isTest(site.file, site.node)) && [site, ...importers].some((each) => isTestFile(each.file.path));
+  });
 }
 
 /** A test that loses its prefix, a hook that loses its name, and a parameter that a hook is given by name. */
 export const namedForRunner: Doubt = ({ file, name, exposure, definition, subject, reportHere }) => {
-  if (!isTestFile(file.path) || !/^(renamed|removed)$/.test(subject.change) || exposure === "local") return;
+  if (!/^(renamed|removed)$/.test(subject.change) || exposure === "local") return;
+  if (!isTestFile(file.path) && !(definition && isRunByName(file, definition))) return;
   const prefix = definition && subject.change === "renamed" && TEST_PREFIX.exec(name)?.[0];
   const isLost =
     exposure === "parameter"

@@ -5,12 +5,14 @@ import * as ts from "typescript/ast";
 import { isWithin, joinPaths, parentOf } from "../../../workspace/paths.js";
 import type { FileSpan } from "../../../workspace/text-file.js";
 import type { Context } from "../../api/language.js";
+import { listsLoadedCode } from "../../shared/gaps/globs.js";
 import { isRelative } from "../../shared/text/relative-paths.js";
 import { parseFile } from "../compiler/parse.js";
 import { layoutOf } from "../projects/layouts.js";
 import { variableOf } from "../scopes/variables.js";
 import { isDeclarationFile } from "../syntax/file-types.js";
 import { isQuoted, nameChildOf, spanOf, unwrap, walk } from "../syntax/nodes.js";
+import { collectedSuffixOf } from "./conventions.js";
 import { dottedName } from "./module-references.js";
 import { ownFolderPathsIn } from "./own-folder-paths.js";
 import { routesFrom, translate } from "./routes.js";
@@ -123,11 +125,19 @@ function findPatterns(context: Context, path: string, sourceFile: ts.SourceFile)
     const shape = shapeOf(node);
     // Only the text that is written out makes it a glob: a product or a fraction of computed parts is none.
     if (!GLOB.test(shape) || ts.isModuleDeclaration(node.parent)) return true;
+    if (isTestData(path, node)) return true;
     const glob = shape.replace(/^\0\/?/, "**/").replaceAll(HOLE, "*");
     add(glob.startsWith("!") || isFilter(node) ? "filter" : "glob", node, globReadings(context, path, glob));
     return true;
   });
   return patterns;
+}
+
+/** In a test, the value of a key is its input or its expected result, unless the key is known to load code. */
+function isTestData(path: string, glob: ts.Node): boolean {
+  const { parent } = ts.isArrayLiteralExpression(glob.parent) ? glob.parent : glob;
+  if (collectedSuffixOf(path) !== "test" || !ts.isPropertyAssignment(parent)) return false;
+  return !listsLoadedCode(glob.getSourceFile().text, glob.getStart());
 }
 
 /** A constant, or a choice between constants, names single files. */

@@ -199,7 +199,11 @@ class FlowSearch {
         targets.length > 1
           ? yield* all(...targets.map((to) => this.#checker.isTypeAssignableTo.gen(from, to)))
           : [true];
-      flows.push(...targets.filter((_, index) => fits[index]).map((to) => ({ source: from, target: to, site })));
+      // A cast may claim a union of which the value fits no member.
+      const isClaimed = !fits.includes(true) && ts.isAssertionExpression(site.parent);
+      flows.push(
+        ...targets.filter((_, index) => isClaimed || fits[index]).map((to) => ({ source: from, target: to, site })),
+      );
     }
     return flows;
   }

@@ -107,7 +107,7 @@ class FlowSearch {
     }
     if (kind === "provider") {
       const [given, token] = yield* this.#checker.getTypeAtLocation.gen([node, site.token]);
-      return pairUp([site.isMade ? yield* this.#productOf(given) : given], [yield* this.#productOf(token)], node);
+      return pairUp([site.isMade ? yield* this.#productOf(given) : given], [yield* this.#providedBy(token)], node);
     }
     if (kind === "mixin") {
       const instance = yield* this.#checker.getTypeAtLocation.gen(node);
@@ -123,6 +123,12 @@ class FlowSearch {
       targets,
       node,
     );
+  }
+
+  /** A class stands for its instance, and an `InjectionToken<T>` for its `T`. */
+  *#providedBy(token: Type | undefined): Query<Type | undefined> {
+    if (token?.isTypeReference()) return (yield* this.#checker.getTypeArguments.gen(token))[0];
+    return yield* this.#productOf(token);
   }
 
   /** An instance of a class, or the result of a function. */

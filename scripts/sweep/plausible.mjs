@@ -14,9 +14,9 @@ import { findWord } from "../../dist/workspace/mentions.js";
 /** Their keys are the project's own names. */
 const DECLARES_KEYS = /^(defineProps|defineStore|reactive|ref|\$state|signal)$/;
 
-/** Globals that a project adds members to. */
 /** The decorators of ORMs, validators and serializers. */
 const DESCRIBES_DATA = /^@(\w*Column|(One|Many)To(One|Many)|Prop|Field|Api\w+|Is[A-Z]\w+|Expose|Type)\(/;
+/** Globals that a project adds members to. */
 const PLATFORM_TYPES = /^(ImportMeta|ImportMetaEnv|Window|Navigator|Document)$/;
 
 /** The modules that Django and Python's tools find by name, and those of them whose variables they read. */

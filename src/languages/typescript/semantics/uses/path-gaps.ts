@@ -165,8 +165,19 @@ function effectOn(search: GapSearch, pattern: PathPattern, { path, destination }
   })[0];
   if (before === undefined) return after === undefined || pattern.kind === "computed" ? undefined : "would newly match";
   if (after === undefined) return LEAVES;
-  const goesByName = pattern.kind === "loader" || (pattern.kind === "computed" && isOrphanOrAsset(search, path));
+  const isFilledIn = (): boolean => isOrphanOrAsset(search, path) || isQuotedNear(search, pattern.path, before);
+  const goesByName = pattern.kind === "loader" || (pattern.kind === "computed" && isFilledIn());
   return goesByName && before !== after ? "would have another name in" : undefined;
+}
+
+/** Whether the code that computes a path, or a file that imports it, has the computed part in quotes. */
+function isQuotedNear(search: GapSearch, holder: string, below: string): boolean {
+  const parts = [below, baseName(below)].flatMap((each) => [each, each.replace(MODULE_ENDING, "")]);
+  const quoted = parts.flatMap((part) => ["'", '"', "`"].map((quote) => quote + part + quote));
+  return [holder, ...importersOf(search, holder)].some((file) => {
+    const text = search.snapshot.tryDocument(file)?.text ?? "";
+    return quoted.some((each) => text.includes(each));
+  });
 }
 
 function isOrphanOrAsset(search: GapSearch, path: string): boolean {

@@ -54,11 +54,7 @@ function isProp({ parent }: ts.Node): boolean {
 
 /** The `filter` of `{ query: filter }`, whose keys go into an address or a request. */
 function isSent(node: ts.Node): boolean {
-  const { parent } = node;
-  const isValue = ts.isPropertyAssignment(parent)
-    ? parent.initializer === node
-    : ts.isShorthandPropertyAssignment(parent);
-  return isValue && /^(query|params|headers|body|data)$/.test(nameChildOf(parent)?.getText() ?? "");
+  return isValueOfKey(node) && /^(query|params|headers|body|data)$/.test(nameChildOf(node.parent)?.getText() ?? "");
 }
 
 /** The `user` of `server.get("/me", () => user)`. */
@@ -73,9 +69,10 @@ function isResponse(node: ts.Node): boolean {
 
 /** The `data` of `request({ body: data })`. */
 function isOptionValue(node: ts.Node): boolean {
+  return isValueOfKey(node) && isArgument(withWrappers(node.parent.parent));
+}
+
+function isValueOfKey(node: ts.Node): boolean {
   const { parent } = node;
-  const isValue = ts.isPropertyAssignment(parent)
-    ? parent.initializer === node
-    : ts.isShorthandPropertyAssignment(parent);
-  return isValue && isArgument(withWrappers(parent.parent));
+  return ts.isPropertyAssignment(parent) ? parent.initializer === node : ts.isShorthandPropertyAssignment(parent);
 }

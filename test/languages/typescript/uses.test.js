@@ -228,6 +228,11 @@ const RENAMES = [
     "enumerated",
     "interface Ferry { ferryId: string }\nexport class Api { @kit.Get() async list(): Promise<Ferry[]> { return []; } }",
   ],
+  [
+    "Ark.arkId",
+    "untyped_use",
+    'interface Ark { arkId: string }\ndeclare const api: { process<T>(route: string): Promise<T> };\nexport const one = api.process<Ark>("me");',
+  ],
   ["Wherry.wherryId", "passed", "interface Wherry { wherryId: string }\nexport const one = kit.useSlot<Wherry>();"],
   [
     "Coble.cobleId",

@@ -18,7 +18,7 @@ export const UNTYPED = TypeFlags.Any | TypeFlags.Unknown;
 /** The generic functions of libraries that read a setting, an address or a store. */
 const READS_OUTSIDE =
   /(?:params|search|LoaderData|ActionData|Query|Body)$|(?:config|storage|cookie|cache)\w*(?:\.get\w*)?$/i;
-const TAKES_LISTENER = /\.(?:then|subscribe|on|once|addListener|listen|handle|process|consume|forEach|map)$/;
+const TAKES_LISTENER = /^(?:then|subscribe|on|once|addListener|listen|handle|process|consume|forEach|map)$/;
 const CONTAINER = /^(?:Promise(?:Like)?|(?:Readonly)?Array|Observable)$/;
 /** The generic types whose arguments say what a request, a reply or a message carries. */
 const ENVELOPE = /(?:Request|RequestHandler|Response|Reply|MessageEvent|Job)$/;
@@ -42,7 +42,8 @@ export function* claimedOfValue(
 /** The types that a call claims for the data that it brings, in its type arguments or its listener's parameter. */
 export function* claimedOfCall(view: CompilerView, checker: Checker, call: ts.CallExpression): Query<readonly Type[]> {
   if (call.typeArguments && isFetch(call)) return yield* checker.getTypeAtLocation.gen([...call.typeArguments]);
-  if (takesListener(call)) return yield* claimedByListener(view, checker, call);
+  const heard = takesListener(call) ? yield* claimedByListener(view, checker, call) : [];
+  if (heard.length > 0) return heard;
   if (call.arguments.length === 0 && !call.typeArguments) return [];
   const signature = yield* checker.getResolvedSignature.gen(call);
   const handle = signature.target === undefined ? undefined : signature.declaration;
@@ -62,9 +63,7 @@ export function* claimedOfCall(view: CompilerView, checker: Checker, call: ts.Ca
 }
 
 export function takesListener({ expression, arguments: given }: ts.CallExpression): boolean {
-  return (
-    given.length > 0 && ts.isPropertyAccessExpression(expression) && TAKES_LISTENER.test(`.${expression.name.text}`)
-  );
+  return given.length > 0 && ts.isPropertyAccessExpression(expression) && TAKES_LISTENER.test(expression.name.text);
 }
 
 export function isEnvelope(node: ts.Node): node is ts.TypeReferenceNode {

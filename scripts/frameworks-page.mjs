@@ -8,7 +8,7 @@ const either = (list) => new Intl.ListFormat("en-GB", { type: "disjunction" }).f
 const INTRODUCTION = [
   "# Frameworks",
   "<!-- Generated from src/languages/typescript/frameworks/ by `npm run generate`. -->",
-  "This page lists the JavaScript and TypeScript frameworks and tools that Mortise knows, with the files and exports that each uses without an import. [Conventions and twins](conventions.md) explains how each operation treats them, and how to declare your own. Python's frameworks have [their own page](python-frameworks.md).",
+  "This page lists the JavaScript and TypeScript frameworks and tools that Mortise knows, with the files and exports that each uses without an import. [Conventions and twins](conventions.md) explains how each operation treats them, and how to declare your own. Python's frameworks are on [its own page](python.md#frameworks).",
   "## How to read the tables",
   [
     "- Globs start from the folder of the tool's package or config, and omit the extension of a script. A leading `!` excludes files.",

@@ -46,7 +46,7 @@ const COMMON_GROUPS = [
 /** The pages that explain a tool, or each tool of a toolset. */
 const PAGES = {
   rename_plan: "refactorings/rename.md",
-  replace_method_plan: "refactorings/replace-method.md",
+  replace_method_plan: "refactorings/authored.md#replacing-a-function",
   move_plan: "refactorings/move.md",
   delete_plan: "refactorings/delete.md",
   extract_plan: "refactorings/extract.md",
@@ -54,9 +54,9 @@ const PAGES = {
   reorder_plan: "refactorings/reorder.md",
   signature_plan: "refactorings/signature.md",
   transform_plan: "refactorings/transform.md",
-  rewrite_plan: "refactorings/rewrite.md",
+  rewrite_plan: "refactorings/authored.md#rewriting-by-pattern",
   recipe_plan: "refactorings/chains.md",
-  text_edit_plan: "refactorings/chains.md",
+  text_edit_plan: "refactorings/authored.md#editing-text",
   workspace_apply_edit: "guarantees.md",
   workspace_undo: "guarantees.md",
   codebase_overview: "../guides/navigation.md",

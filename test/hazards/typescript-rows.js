@@ -31,6 +31,16 @@ export const hazards = {
       'console.log(visit(new Door()), visit({ knock: () => "fake" }‹ as unknown as Door›));',
     ),
   },
+  "a type in between that lacks the member": {
+    only: "ts",
+    amend: (text) => text.replace("Door {", "Door {\n  width = 1;"),
+    files: hazard(
+      importing("{ Door }"),
+      "const panel: { width: number } = new Door();",
+      "const visit = (each: { width: number; knock?(): string }) => each.knock?.();",
+      "console.log(visit(panel));",
+    ),
+  },
   "a computed key on this": {
     amend: (text) =>
       text.replace("Door {", 'Door {\n  send(half‹: string›) {\n    return (this‹ as any›)["kn" + half]();\n  }\n'),

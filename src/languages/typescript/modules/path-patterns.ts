@@ -104,6 +104,10 @@ function findPatterns(context: Context, path: string, sourceFile: ts.SourceFile)
       const shape = ts.isCallExpression(node) ? node.arguments.map(shapeOf).join("/") : shapeOf(outermostSum(node));
       const below = shape.slice(shape.indexOf(HOLE) + 1).replace(/^\//, "");
       if (below.includes("*")) return add(isFilter(node) ? "filter" : "glob", node, fromOwnFolder(below));
+      // `require(resolve(__dirname, "..", file))` only says where the package is, and the whole path is computed.
+      const climb = /^((?:\.\.\/)+)\0$/.exec(below)?.[1];
+      const home = layoutOf(context).packageOf(path)?.directory ?? "";
+      if (climb && LOADER.test(callee) && joinPaths(parentOf(path), climb) === home) return add("loader", node, []);
       if (below.includes(HOLE))
         return add(LOADER.test(callee) ? "loader" : "computed", node, fromOwnFolder(globOf(below)));
       const { target } = own.get(node) ?? {};

@@ -70,6 +70,9 @@ class FlowSearch {
   readonly #names: readonly string[];
   readonly #seen = new Set<string>();
   readonly #meetings: Meeting[] = [];
+  /** By the id of a type without the members: those that its values have all the same, and those that they may fill. */
+  readonly #hidden = new Map<number, Meeting["source"][]>();
+  readonly #optional = new Map<number, Omit<Meeting, "source">[]>();
 
   constructor(view: CompilerView, checker: Checker, names: readonly string[]) {
     this.#view = view;
@@ -86,7 +89,14 @@ class FlowSearch {
       flows = askEach(api, fresh, (flow) => this.#follow(flow, depth < maxDepth)).flat();
       isCut ||= depth >= maxDepth && fresh.length > 0;
     }
-    return { meetings: this.#meetings, isCut };
+    return { meetings: [...this.#meetings, ...this.#indirectMeetings()], isCut };
+  }
+
+  /** A value keeps its members while it passes through a type that does not list them. */
+  #indirectMeetings(): Meeting[] {
+    return [...this.#hidden].flatMap(([id, sources]) =>
+      (this.#optional.get(id) ?? []).flatMap((receiver) => sources.map((source) => ({ ...receiver, source }))),
+    );
   }
 
   #isNew({ source, target }: Flow): boolean {
@@ -182,7 +192,7 @@ class FlowSearch {
       checker.getPropertiesOfType.gen(source),
       checker.getPropertiesOfType.gen(target),
     );
-    this.#record(site, given, wanted);
+    this.#record(flow, given, wanted);
     if (!mayDescend) return [];
     const nested = yield* all(
       this.#propertyFlows(flow, given, wanted),
@@ -274,7 +284,7 @@ class FlowSearch {
     return pairUp(sources, targets, site);
   }
 
-  #record(site: ts.Node, given: readonly TsSymbol[], wanted: readonly TsSymbol[]): void {
+  #record(flow: Flow, given: readonly TsSymbol[], wanted: readonly TsSymbol[]): void {
     const named = (properties: readonly TsSymbol[]): Map<string, DeclarationRef[]> =>
       new Map(
         properties
@@ -282,13 +292,28 @@ class FlowSearch {
           .map((property) => [property.name, refsOf(this.#view, [property])]),
       );
     const [source, target] = [named(given), named(wanted)];
-    const span = source.size > 0 && target.size > 0 ? this.#view.spanOf(site) : undefined;
-    if (span) this.#meetings.push({ place: { path: span.path, offset: span.start }, source, target });
+    // A type with no members at all says nothing of what its values are used as.
+    if (source.size > 0 && target.size === 0 && wanted.length > 0) append(this.#hidden, flow.target.id, source);
+    const span = target.size > 0 ? this.#view.spanOf(flow.site) : undefined;
+    if (!span) return;
+    const place = { path: span.path, offset: span.start };
+    if (source.size > 0) this.#meetings.push({ place, source, target });
+    // A cast to a subclass claims that the value is no other, so it fills none of its members.
+    else if (!ts.isAssertionExpression(flow.site.parent) && wanted.some((each) => this.#isOptional(each)))
+      append(this.#optional, flow.source.id, { place, target });
+  }
+
+  #isOptional({ name, flags }: TsSymbol): boolean {
+    return this.#names.includes(name) && (flags & SymbolFlags.Optional) !== 0;
   }
 
   #isOwn(symbol: TsSymbol | undefined): boolean {
     return symbol?.declarations.some(({ path }) => this.#view.sourcePathOf(path) !== undefined) ?? false;
   }
+}
+
+function append<T>(lists: Map<number, T[]>, key: number, item: T): void {
+  if (!lists.get(key)?.push(item)) lists.set(key, [item]);
 }
 
 function pairUp(sources: readonly (Type | undefined)[], targets: readonly (Type | undefined)[], site: ts.Node): Flow[] {

@@ -71,16 +71,34 @@ function ownerOfMember(member: ts.Node): Heir | undefined {
 
 function* inherited(checker: Checker, owner: Heir, member: ts.Node, name: string): Query<TsSymbol[]> {
   const isStatic = hasModifier(member, ts.SyntaxKind.StaticKeyword);
-  const bases: Type[] = [];
-  for (const clause of owner.heritageClauses ?? []) {
-    for (const base of clause.types) {
-      if (!isStatic) bases.push(yield* checker.getTypeAtLocation.gen(base));
-      else if (clause.token === ts.SyntaxKind.ExtendsKeyword && ts.isExpressionWithTypeArguments(base)) {
-        bases.push(yield* checker.getTypeAtLocation.gen(base.expression));
+  const found: TsSymbol[] = [];
+  const heirs = new Set([owner]);
+  for (const heir of heirs) {
+    for (const { token, types } of heir.heritageClauses ?? []) {
+      const isBase = token === ts.SyntaxKind.ExtendsKeyword;
+      for (const base of isStatic && !isBase ? [] : types) {
+        const named = isStatic && ts.isExpressionWithTypeArguments(base) ? base.expression : base;
+        const type = yield* checker.getTypeAtLocation.gen(named);
+        const own = yield* propertiesNamed(checker, [type], name);
+        found.push(...own);
+        // A base that leaves out an optional member of its interface lets its subclasses fill that in.
+        if (own.length === 0 && isBase && !isStatic) for (const each of yield* classesOf(type)) heirs.add(each);
       }
     }
   }
-  return yield* propertiesNamed(checker, bases, name);
+  return found;
+}
+
+function* classesOf(type: Type): Query<Heir[]> {
+  const classes: Heir[] = [];
+  for (const part of type.isIntersectionType() ? yield* type.getTypes.gen() : [type]) {
+    for (const handle of (yield* part.getSymbol.gen())?.declarations ?? []) {
+      const isClass = handle.kind === ts.SyntaxKind.ClassDeclaration || handle.kind === ts.SyntaxKind.ClassExpression;
+      const node = isClass ? ((yield* handle.resolve.gen()) as Heir | undefined) : undefined;
+      if (node) classes.push(node);
+    }
+  }
+  return classes;
 }
 
 /** Of a union, only the members that the literal fits count, so that siblings with a like field stay apart. */

@@ -44,7 +44,7 @@ export function compilerOptionsOf(layout: ProjectLayout, project: ProjectSpec): 
   const written = project.config?.options ?? {};
   const options: Options = {
     jsx: "preserve",
-    ...((versionOf(layout, project) ?? 5) < 6 && oldDefaults(written)),
+    ...((isOlderThan(layout, project, 6) ?? true) && oldDefaults(written)),
     ...written,
   };
   if (project.isInferred) {
@@ -78,23 +78,28 @@ export function compilerOptionsOf(layout: ProjectLayout, project: ProjectSpec): 
 /** Until TypeScript 6, a project that names no `rootDir` could import a file from anywhere. */
 export function infersRootDir(layout: ProjectLayout, project: ProjectSpec): boolean {
   const { rootDir, composite } = project.config?.options ?? {};
-  return rootDir === undefined && !composite && (versionOf(layout, project) ?? 5) < 6;
+  return rootDir === undefined && !composite && (isOlderThan(layout, project, 6) ?? true);
 }
 
 /** Until TypeScript 6 that was the default, except with Node's own kinds of module. */
 export function targetsEs5(layout: ProjectLayout, project: ProjectSpec): boolean {
   const { target, module } = project.config?.options ?? {};
-  if (project.isInferred || (versionOf(layout, project) ?? 6) >= 6) return false;
+  if (project.isInferred || !isOlderThan(layout, project, 6)) return false;
   return target === undefined ? !/^node/i.test(String(module)) : /^es[35]$/i.test(String(target));
 }
 
 /** From TypeScript 5.5 on, a function that returns a test of its parameter is a type guard without saying so. */
 export function infersTypeGuards(layout: ProjectLayout, project: ProjectSpec): boolean {
-  return (versionOf(layout, project) ?? 5.5) >= 5.5;
+  return !isOlderThan(layout, project, 5, 5);
 }
 
-/** Of the project's own TypeScript, as in 5.4, if it says. */
-function versionOf({ observed, packages }: ProjectLayout, { directory }: ProjectSpec): number | undefined {
+/** Of the project's own TypeScript. Undefined if it names no version. */
+function isOlderThan(
+  { observed, packages }: ProjectLayout,
+  { directory }: ProjectSpec,
+  major: number,
+  minor = 0,
+): boolean | undefined {
   const manifest = packageLocations(observed.snapshot.root, directory, "typescript/package.json").find((file) =>
     observed.isFile(file),
   );
@@ -102,14 +107,15 @@ function versionOf({ observed, packages }: ProjectLayout, { directory }: Project
     .map(({ dependencies }) => dependencies.get("typescript"))
     .find((version) => /\d/.test(String(version)));
   const version = manifest === undefined ? asked : observed.json(manifest)?.version;
-  return Number(/\d+(\.\d)?/.exec(String(version))?.[0]) || undefined;
+  const found = /(\d+)(?:\.(\d+))?/.exec(String(version));
+  return found ? (Number(found[1]) - major || Number(found[2] ?? 0) - minor) < 0 : undefined;
 }
 
 /** Until TypeScript 6, `module: commonjs` implied the resolution of Node 10, which knows no `exports`. */
 function ignoresExports(layout: ProjectLayout, project: ProjectSpec): boolean {
   const { module, moduleResolution, resolvePackageJsonExports } = project.config?.options ?? {};
   if (resolvePackageJsonExports === false || /^node(10)?$/i.test(String(moduleResolution))) return true;
-  return !moduleResolution && /^commonjs$/i.test(String(module)) && (versionOf(layout, project) ?? 6) < 6;
+  return !moduleResolution && /^commonjs$/i.test(String(module)) && isOlderThan(layout, project, 6) === true;
 }
 
 export type ImportMode = "import" | "require";

@@ -75,7 +75,7 @@ function completenessOf({ isComplete, isAuxiliary, extensibleBy, plugins }) {
 }
 
 function sectionOf(framework, table) {
-  const { name, loads, classes, aliases, generated, autoImports, collectsIn, serverOnly, marked = [] } = framework;
+  const { name, loads, classes, aliases, generated, autoImports, collects, serverOnly, marked = [] } = framework;
   const sharedLiterals = sharedLiteralsOf(loads);
   return [
     `## ${name}`,
@@ -87,7 +87,7 @@ function sectionOf(framework, table) {
     sharedLiterals && `The literal exports are ${sharedLiterals}.`,
     classes &&
       `On a class with one of its decorators, it calls ${codes(classes.hooks)}. Depending on the class's role, it may also call ${codes(classes.calls)}.`,
-    collectsIn && `If its config sets ${either(collectsIn)}, it collects tests only from those folders.`,
+    collects && `If its config sets ${either(collects.folders)}, it collects tests only from those folders.`,
     serverOnly &&
       `These modules are server-only: ${codes([...serverOnly.files, ...(serverOnly.modules ?? [])])}. The browser's code starts from ${codes(serverOnly.entries)}.`,
     ...marked.map(({ role, files }) => `It builds a file that matches ${either(files)} as ${role}.`),

@@ -21,8 +21,7 @@ export interface Framework {
   folders?: Readonly<Record<string, readonly string[]>>;
   /** Folders that may lie in several places, of which it takes the first that exists. Globs spell them alike. */
   firstOf?: Readonly<Record<string, readonly string[]>>;
-  /** The keys of a runner's config whose folders it collects tests from. */
-  collectsIn?: readonly string[];
+  collects?: Collection;
   /** The first rule that matches a file speaks for it. */
   loads: readonly LoadRule[];
   /** It runs the application, and loads nothing by place that `loads` and `autoImports` leave out. */
@@ -42,6 +41,21 @@ export interface Framework {
   generated?: Generated;
   /** Globs of the files whose exports, or which as components, any file may use without an import. */
   autoImports?: { modules: readonly string[]; components: readonly string[] };
+}
+
+/** How a runner chooses its test files. All but `files` are keys of its config. */
+export interface Collection {
+  /** Globs of what it takes by default, without extensions. */
+  files: readonly string[];
+  /** It looks only in these folders. */
+  folders?: readonly string[];
+  /** Globs that take the place of `files`. */
+  include?: string;
+  exclude?: string;
+  /** Regular expressions that do the same. */
+  includeRegex?: string;
+  excludeRegex?: string;
+  failsWithoutTest?: boolean;
 }
 
 export interface LoadRule {

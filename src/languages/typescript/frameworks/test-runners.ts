@@ -11,7 +11,13 @@ export const vitest: Framework = {
   configs: ["vitest.config"],
   settings: ["vite.config"],
   commands: ["vitest"],
-  collectsIn: ["test.dir"],
+  collects: {
+    files: ["**/*.{test,spec}"],
+    folders: ["test.dir"],
+    include: "test.include",
+    exclude: "test.exclude",
+    failsWithoutTest: true,
+  },
   loads: [
     { role: "a setup file", named: { keys: ["setupFiles"] }, exports: [] },
     { role: "its global setup", named: { keys: ["globalSetup"] }, exports: ["default", "setup", "teardown"] },
@@ -20,6 +26,8 @@ export const vitest: Framework = {
   ],
 };
 
+const JEST_TESTS = ["**/__tests__/**/*", "**/{,*.}{test,spec}"];
+
 export const jest: Framework = {
   name: "Jest",
   docs: "https://jestjs.io/docs/configuration",
@@ -27,10 +35,17 @@ export const jest: Framework = {
   configs: ["jest.config", "jest.config.json"],
   settings: ["package.json"],
   commands: ["jest"],
-  collectsIn: ["roots", "rootDir"],
+  collects: {
+    files: JEST_TESTS,
+    folders: ["roots", "rootDir"],
+    include: "testMatch",
+    includeRegex: "testRegex",
+    excludeRegex: "testPathIgnorePatterns",
+    failsWithoutTest: true,
+  },
   loads: [
     { role: "a setup file", named: { keys: ["setupFiles", "setupFilesAfterEnv", "globalSetup", "globalTeardown"] } },
-    tests("**/__tests__/**/*", "**/{,*.}{test,spec}"),
+    tests(...JEST_TESTS),
     PACKAGE_MOCKS,
   ],
 };
@@ -50,7 +65,7 @@ export const playwright: Framework = {
   dependencies: ["@playwright/test", "@playwright/experimental-ct-*"],
   configs: ["playwright.config"],
   commands: ["playwright"],
-  collectsIn: ["testDir"],
+  collects: { files: ["**/*.{test,spec}"], folders: ["testDir"], include: "testMatch", exclude: "testIgnore" },
   loads: [
     { role: "its global setup", named: { keys: ["globalSetup", "globalTeardown"] }, exports: ["default"] },
     { role: "the entry of component tests", files: ["playwright/index"] },

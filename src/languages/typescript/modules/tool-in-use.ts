@@ -16,6 +16,8 @@ export interface Loading {
   naming?: Naming;
 }
 
+const ROOT_DIR = "<rootDir>";
+
 const matchers = new Map<string, (path: string) => boolean>();
 
 /** A framework, in the folder of a package or config that switches it on. */
@@ -122,6 +124,32 @@ export class ToolInUse {
     return this.#configs.flatMap((path) => settingsIn(path, this.#textOf(path), key).values);
   }
 
+  /** Whether a runner takes a file for a test, as far as its config shows. The file need not exist. */
+  collects(file: string): boolean {
+    const { collects } = this.framework;
+    if (!collects || this.stemOf(file) === undefined) return false;
+    const valuesOf = (key: string | undefined): string[] =>
+      key === undefined ? [] : this.settingsOf(key).map(({ value }) => value);
+    const roots = this.settingsOf("rootDir").map(({ value }) => joinPaths(this.folder, value, "."));
+    const [root = this.folder] = roots;
+    const isInFolders = (key: string): boolean => {
+      const folders = valuesOf(key).map((value) =>
+        joinPaths(value.includes(ROOT_DIR) ? root : this.folder, value.replace(ROOT_DIR, "."), "."),
+      );
+      return folders.length === 0 || folders.some((folder) => isWithin(file, folder));
+    };
+    if (!(collects.folders ?? []).every(isInFolders)) return false;
+
+    const path = rebase(file, isWithin(file, root) ? root : this.folder, "");
+    const matchesGlobs = (globs: string[]): boolean => matcherOf(globs.map(globFromRoot))(path);
+    const matchesRegex = (source: string): boolean =>
+      regexOf(source.replace(ROOT_DIR, "^").replaceAll("\\\\", "\\"))?.test(`/${path}`) ?? false;
+    if (matchesGlobs(valuesOf(collects.exclude)) || valuesOf(collects.excludeRegex).some(matchesRegex)) return false;
+    const [globs, regexes] = [valuesOf(collects.include), valuesOf(collects.includeRegex)];
+    if (globs.length + regexes.length === 0) return this.matches(collects.files, file);
+    return matchesGlobs(globs) || regexes.some(matchesRegex);
+  }
+
   #fits({ files, isAsset, isNamedAfterFolder }: LoadRule, file: string): boolean {
     if (!files || (isNamedAfterFolder && !baseName(file).startsWith(`${baseName(parentOf(file))}.`))) return false;
     if (!isAsset) return this.matches(files, file);
@@ -148,6 +176,19 @@ export class ToolInUse {
     return (this.#folders.get(key) ?? []).flatMap((value) =>
       this.#expand(glob.replace(placeholder, () => value && value + slash)),
     );
+  }
+}
+
+/** A glob without a folder matches at any depth. */
+function globFromRoot(glob: string): string {
+  return glob.includes("/") ? glob.replace(/(?<=^!?)(<rootDir>|\.)\//, "") : glob.replace(/^!?/, "$&**/");
+}
+
+function regexOf(source: string): RegExp | undefined {
+  try {
+    return new RegExp(source);
+  } catch {
+    return undefined;
   }
 }
 

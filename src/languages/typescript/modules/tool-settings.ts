@@ -47,7 +47,10 @@ function inScript(path: string, text: string, key: string): Settings {
 
 /** JSON, YAML and TOML spell a key and its strings alike. The YAML of cloud templates has tags that no schema knows. */
 function inData(path: string, text: string, key: string): Setting[] {
-  const assignment = new RegExp(`(?<![\\w$.-])${key}["']?[ \\t]*[:=][ \\t]*(\\[[^\\]]*\\]|[^\\r\\n]*)`, "g");
+  const assignment = new RegExp(
+    `(?<![\\w$.-])${key}["']?[ \\t]*[:=][ \\t]*(\\[(?:"[^"\\n]*"|[^\\]"])*\\]|[^\\r\\n]*)`,
+    "g",
+  );
   return [...text.matchAll(assignment)].flatMap(({ 0: whole, 1: written = "", index }) => {
     if (isInComment(text, index) || written.startsWith("{")) return [];
     const start = index + whole.length - written.length;

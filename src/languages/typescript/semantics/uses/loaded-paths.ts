@@ -1,7 +1,7 @@
 // What a file's place means to the tools that load it, when the file is moved or removed.
 
 import type { PathSubject } from "../../../../plan/subject.js";
-import { baseName, isWithin, joinPaths, parentOf, rebase } from "../../../../workspace/paths.js";
+import { baseName, joinPaths, parentOf, rebase } from "../../../../workspace/paths.js";
 import { listSome } from "../../../../workspace/wording.js";
 import type { GapSearch } from "../../../api/gaps.js";
 import { searchedFiles } from "../../../shared/gaps/searched-files.js";
@@ -13,7 +13,7 @@ import { collectedSuffixOf, conventionOf } from "../../modules/conventions.js";
 import { describeLoading, loadedFilesIn } from "../../modules/loaded-files.js";
 import { companionsOf, isHelper, PARAMETER, rivalsOf, routeOf, wrappersOf } from "../../modules/route-urls.js";
 import { MODULE_ENDING } from "../../modules/specifiers.js";
-import type { Loading, ToolInUse } from "../../modules/tool-in-use.js";
+import type { Loading } from "../../modules/tool-in-use.js";
 import { twinsIn } from "../../modules/twins.js";
 import { unknownLoaderOf } from "../../modules/unknown-loaders.js";
 import { layoutOf } from "../../projects/layouts.js";
@@ -21,6 +21,7 @@ import { isDeclarationFile } from "../../syntax/file-types.js";
 import { resultOf } from "./exposed.js";
 import { importersOf, isImportedByProgram } from "./importers.js";
 import { whyMayBeLoaded } from "./loader-gaps.js";
+import { ofMovedSuite } from "./test-collection.js";
 
 const HAS_EXPORTS = /\bexports?\b/;
 
@@ -39,7 +40,7 @@ export async function ofLoadedPaths(search: GapSearch, files: readonly PathSubje
     const after = destination !== undefined && hasTools ? loadingsAt(resultOf(search), destination) : [];
     if (before.length + after.length > 0) ofKnownTools(search, subject, before, after);
     else if (layoutOf(search).ownerOf(path)) ofSigns(search, subject, text);
-    if (hasTools && destination !== undefined) ofTestFolders(search, subject, destination);
+    if (hasTools && destination !== undefined) ofMovedSuite(search, subject, destination);
     if (before.length > 0 && destination !== undefined) movedAway ??= subject;
 
     const from = before.length > 0 && routeOf(search, path, text);
@@ -73,23 +74,6 @@ function ofFilesLeftBehind(search: GapSearch, subject: PathSubject): void {
     if (!loading || after.needed(path).length > 0) continue;
     const message = `${describeLoading(path, loading)}, and would no longer look there.`;
     search.gap(subject, { code: "loaded_by_convention", message, remedy: "Move it too, in the same chain.", path });
-  }
-}
-
-/** A runner collects tests only from the folders that its config lists, as with Playwright's `testDir`. */
-function ofTestFolders(search: GapSearch, subject: PathSubject, destination: string): void {
-  const foldersOf = (tool: ToolInUse | undefined, key: string): string[] =>
-    tool?.settingsOf(key).map(({ value }) => joinPaths(tool.folder, value.replace("<rootDir>", "."), ".")) ?? [];
-  for (const tool of loadedFilesIn(search).toolsFor(subject.path)) {
-    for (const key of tool.framework.collectsIn ?? []) {
-      if (!foldersOf(tool, key).some((folder) => isWithin(subject.path, folder))) continue;
-      if (!/\b(test|it|describe)\b[\w.]*\(/.test(search.snapshot.tryDocument(subject.path)?.text ?? "")) continue;
-      const later = loadedFilesIn(resultOf(search))
-        .toolsFor(destination)
-        .find(({ framework }) => framework === tool.framework);
-      if (!foldersOf(later, key).some((folder) => isWithin(destination, folder)))
-        doubt(search, subject, `${destination} is outside the ${key} from which ${tool.framework.name} collects tests`);
-    }
   }
 }
 

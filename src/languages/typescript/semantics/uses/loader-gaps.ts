@@ -18,7 +18,7 @@ import { findLoadingConfig } from "./config-strings.js";
 import { type Exposed, resultOf, spellingIn } from "./exposed.js";
 import { importersOf, isImportedByProgram } from "./importers.js";
 import { isInType } from "./loaded-exports.js";
-import { ofEmptySuite } from "./test-collection.js";
+import { ofNewSuite } from "./test-collection.js";
 
 /** Routers read these from a module even when other code imports it too. */
 const ROUTE_EXPORT =
@@ -144,7 +144,7 @@ function ofLoadingGlobs(search: GapSearch, subject: SymbolSubject): void {
 /** A file that a move makes may lie where a framework looks. */
 function ofNewFile(search: GapSearch, subject: SymbolSubject, destination: string): void {
   if (loadedFilesIn(search).tools.length === 0) return;
-  ofEmptySuite(search, subject, destination);
+  ofNewSuite(search, subject, destination);
   const result = resultOf(search);
   const text = result.snapshot.tryDocument(destination)?.text ?? "";
   const loading = loadedFilesIn(result)

@@ -28,7 +28,20 @@ const LIBRARY = {
     export declare function Query(): MethodDecorator;
     export declare function Body(): ParameterDecorator;
     export declare function post<Data>(url: string, data: Data): void;
-    export declare function put<Action>(action: Action): void;
+    export declare function put<Action>(action: Action): { action: Action };
+    export declare function sheet<Row>(rows: Row[]): string;
+    export declare function csv(rows: any[]): string;
+    export declare function sum<Row>(rows: Row[], of: (row: Row) => number): number;
+    export declare function effect(run: () => void, dependencies: readonly unknown[]): void;
+    export declare function request(options: Options): void;
+    export interface Options { json?: unknown; retry?: { context?: any }; first?: object[] }
+    export declare class Outbox<Data> { add(data: Data): Promise<Data>; keep(data: Data): void }
+    export declare function hear<Message>(channel: string, listener: (message: Message) => void): void;
+    export declare function pick<State, Part>(selector: (state: State) => Part): Part;
+    export declare function answer(channel: string, listener: (event: View, ...values: any[]) => void): void;
+    export declare function Arg(): ParameterDecorator;
+    export declare function Req(): ParameterDecorator;
+    export declare function Rpc(): MethodDecorator;
     export declare function serve<Result>(path: string, handler: () => Result): void;
     export declare function fetch(url: string): Promise<{ json(): Promise<any> }>;
     export declare function select(sql: string): { rows: any[] };
@@ -302,6 +315,37 @@ const RENAMES = [
   ],
 ];
 
+/** Each row is the gap code that renaming a member of `Cargo` must give, and what is done with `one: Cargo`. */
+const CARGOES = [
+  ["handed_on", "const options: kit.Options = {};\noptions.json = one;\nkit.request(options);"],
+  ["handed_on", "const options: kit.Options = { json: one };\nkit.request({ ...options });"],
+  ["handed_on", "const options = { retry: { context: one } };\nkit.request(options);"],
+  ["handed_on", "const all: Record<string, unknown> = {};\nall.first = one;\nkit.request({ json: all });"],
+  ["handed_on", "const all = { first: one };\nkit.request({ json: all });"],
+  ["handed_on", "let json: unknown;\njson = one;\nkit.request({ json });"],
+  ["handed_on", "class Client { all: any = {}; send() { this.all.first = one; kit.request({ json: this.all }); } }"],
+  ["handed_on", "export const serve = (context: { body: unknown }) => { context.body = one; };"],
+  ["passed", "const seen: Record<string, unknown> = {};\nseen.first = one;\nObject.keys(seen);"],
+  ["passed", "const options = { json: 1, other: one };\nkit.request(options);"],
+  ["handed_on", "kit.sheet([one]);"],
+  ["handed_on", "const all = [one];\nkit.csv(all);"],
+  ["handed_on", "new kit.Outbox<Cargo>().add(one);"],
+  ["passed", "new kit.Outbox<Cargo>().keep(one);"],
+  ["passed", "kit.sum([one], () => 1);"],
+  ["passed", "kit.effect(() => {}, [one]);"],
+  ["untyped_use", 'kit.hear("cargo", (message: Cargo) => message);'],
+  ["untyped_use", 'const take = (event: kit.View, message: Cargo) => message;\nkit.answer("cargo", take);'],
+  ["passed", "kit.pick((state: Cargo) => 1);"],
+  ["untyped_use", "class Api { load(@kit.Arg() cargo: Cargo) {} }"],
+  ["passed", "class Api { load(@kit.Req() request: { cargo: Cargo }) {} }"],
+  ["enumerated", "@kit.Table() class Api { @kit.Rpc() load() { return one; } }"],
+  ["passed", "class Api { @kit.Rpc() load() { return one; } }"],
+].map(([expected, code], index) => [
+  `Cargo.weight${index}`,
+  expected,
+  `interface Cargo { weight${index}: number }\ndeclare const one: Cargo;\n${code}`,
+]);
+
 async function outcomeOf(call, tool, args) {
   try {
     const { verification } = await call(tool, args);
@@ -313,9 +357,10 @@ async function outcomeOf(call, tool, args) {
 }
 
 test("a rename is doubted where something goes by the name, and nowhere else", async () => {
-  const files = RENAMES.map(([, , source], index) => [`m${index}.ts`, `${IMPORTS}${source}\n`]);
+  const rows = [...RENAMES, ...CARGOES];
+  const files = rows.map(([, , source], index) => [`m${index}.ts`, `${IMPORTS}${source}\n`]);
   const { call } = openSession({ ...LIBRARY, ...Object.fromEntries(files) });
-  for (const [index, [symbol, expected]] of RENAMES.entries()) {
+  for (const [index, [symbol, expected]] of rows.entries()) {
     const outcome = await outcomeOf(call, "rename_plan", { path: `m${index}.ts`, symbol, new_name: "fresh" });
     expect.soft(outcome, symbol).toContain(expected);
   }

@@ -8,6 +8,7 @@ const PACKAGES =
 const FUNCTIONS: readonly (readonly [file: RegExp, name: RegExp])[] = [
   [/\/node_modules\/(svelte|@sveltejs\/kit)\/types\//, /^(writable|readable|fail|\$state(\.raw)?|\$derived)$/],
   [/\/node_modules\/@angular\/core\//, /^(signal|model|input)$/],
+  [/\/node_modules\/@tanstack\/[\w-]*query[\w-]*\//, /\b(mutate|mutateAsync)$/],
   [/\/node_modules\/rxjs\//, /^(of|BehaviorSubject|startWith)$/],
 ];
 

@@ -12,7 +12,7 @@ import type { DraftContext } from "../../../api/language.js";
 import { checkerAt, viewOf } from "../../compiler/compiler.js";
 import { withWrappers } from "../../scopes/access.js";
 import { isReassigned, variableOf } from "../../scopes/variables.js";
-import { isOpaque } from "../../semantics/uses/lookups.js";
+import { isOpaque } from "../../semantics/uses/opaque-types.js";
 import { findUses, type SymbolUses } from "../../semantics/uses/symbol-uses.js";
 import { holdsMock } from "./mocks.js";
 

@@ -7,21 +7,15 @@ import * as ts from "typescript/ast";
 import { type Checker, type Signature, SignatureKind, SymbolFlags, type Type, TypeFlags } from "typescript/sync";
 import type { Query } from "../../compiler/requests.js";
 import type { CompilerView } from "../../compiler/view.js";
+import { ENVELOPE, READS_OUTSIDE } from "../../frameworks/data-libraries.js";
 import { withWrappers } from "../../scopes/access.js";
-import { usesIn } from "../../scopes/variables.js";
+import { isQuoted } from "../../syntax/nodes.js";
 import { alternativesOf } from "../bindings/declaration-refs.js";
 import { isPlatformFile } from "../effects/built-ins.js";
+import { typeParametersIn, UNTYPED } from "./opaque-types.js";
 import { ADDRESS, bringsData, isFetch, sourceOf } from "./outside-data.js";
 
-export const UNTYPED = TypeFlags.Any | TypeFlags.Unknown;
-
-/** The generic functions of libraries that read a setting, an address or a store. */
-const READS_OUTSIDE =
-  /(?:params|search|LoaderData|ActionData|Query|Body)$|(?:config|storage|cookie|cache)\w*(?:\.get\w*)?$/i;
-const TAKES_LISTENER = /^(?:then|subscribe|on|once|addListener|listen|handle|process|consume|forEach|map)$/;
 const CONTAINER = /^(?:Promise(?:Like)?|(?:Readonly)?Array|Observable)$/;
-/** The generic types whose arguments say what a request, a reply or a message carries. */
-const ENVELOPE = /(?:Request|RequestHandler|Response|Reply|MessageEvent|Job)$/;
 
 /** The type that a value of `type` is taken for, where that type says nothing and the value comes from outside. */
 export function* claimedOfValue(
@@ -39,11 +33,9 @@ export function* claimedOfValue(
   return claimed ? yield* ifFromOutside(view, checker, node, claimed, isProgram) : [];
 }
 
-/** The types that a call claims for the data that it brings, in its type arguments or its listener's parameter. */
+/** The types that a call claims for the data that it brings, in its type arguments. */
 export function* claimedOfCall(view: CompilerView, checker: Checker, call: ts.CallExpression): Query<readonly Type[]> {
   if (call.typeArguments && isFetch(call)) return yield* checker.getTypeAtLocation.gen([...call.typeArguments]);
-  const heard = takesListener(call) ? yield* claimedByListener(view, checker, call) : [];
-  if (heard.length > 0) return heard;
   if (call.arguments.length === 0 && !call.typeArguments) return [];
   const signature = yield* checker.getResolvedSignature.gen(call);
   const handle = signature.target === undefined ? undefined : signature.declaration;
@@ -54,16 +46,12 @@ export function* claimedOfCall(view: CompilerView, checker: Checker, call: ts.Ca
   if (!callee || !ts.isSignatureDeclaration(callee) || call.arguments.length === 0) return [];
 
   // No argument can show that a type parameter is right which no parameter has.
-  const checked = new Set(usesIn([...callee.parameters]).map(({ node }) => node.text));
-  const isClaim = (callee.typeParameters ?? []).map(({ name }) => !checked.has(name.text));
+  const checked = new Set(callee.parameters.flatMap(typeParametersIn));
+  const isClaim = (callee.typeParameters ?? []).map((each) => !checked.has(each));
   if (!isClaim.includes(true)) return [];
   const takesAddress = ADDRESS.test(callee.parameters[0]?.name.getText() ?? "");
   if (!takesAddress && !bringsData(callee) && !(yield* isAsynchronous(checker, signature))) return [];
   return (yield* signature.getTypeArguments.gen()).filter((_, index) => isClaim[index]);
-}
-
-export function takesListener({ expression, arguments: given }: ts.CallExpression): boolean {
-  return given.length > 0 && ts.isPropertyAccessExpression(expression) && TAKES_LISTENER.test(expression.name.text);
 }
 
 export function isEnvelope(node: ts.Node): node is ts.TypeReferenceNode {
@@ -77,20 +65,50 @@ export function* claimedOfEnvelope(view: CompilerView, checker: Checker, node: t
   return symbol?.declarations.some(({ path }) => view.sourcePathOf(path) !== undefined) ? [] : carried;
 }
 
-function* claimedByListener(view: CompilerView, checker: Checker, call: ts.CallExpression): Query<Type[]> {
-  const listener = call.arguments.find((each) => !ts.isStringLiteral(each));
-  const isInferred = listener && ts.isFunctionLikeDeclaration(listener) && !listener.parameters[0]?.type;
-  if (!listener || isInferred) return [];
-  const given = yield* firstParameterOf(checker, yield* checker.getContextualType.gen(listener));
-  if (!given || !(yield* isLoose(checker, given))) return [];
-  const claimed = yield* firstParameterOf(checker, yield* checker.getTypeAtLocation.gen(listener));
-  return claimed ? yield* ifFromOutside(view, checker, call, claimed, true) : [];
+/** The types that a listener gives its parameters, where the function that calls it has none for them. */
+export function* claimedOfListener(view: CompilerView, checker: Checker, listener: ts.Node, type: Type): Query<Type[]> {
+  const own = type.flags & TypeFlags.Object ? yield* callSignatureOf(checker, type) : undefined;
+  if (!own) return [];
+  const whole = withWrappers(listener);
+  const call = whole.parent as ts.CallExpression;
+  const expected = yield* callSignatureOf(checker, yield* checker.getContextualType.gen(whole as ts.Expression));
+  if (!expected) return [];
+  const isUnchecked = yield* isTypedOnlyByListener(view, checker, call, whole);
+  const claimed: Type[] = [];
+  for (const position of own.parameters.keys()) {
+    const given = yield* checker.getParameterType.gen(expected, position);
+    const taken = yield* checker.getParameterType.gen(own, position);
+    // The checker gives `any` for a parameter that the caller does not have.
+    const isGiven = position < expected.parameters.length || expected.hasRestParameter;
+    if (given && taken && isGiven && (isUnchecked || (yield* isLoose(checker, given))))
+      claimed.push(...(yield* ifFromOutside(view, checker, call, taken, true)));
+  }
+  return claimed;
 }
 
-export function* firstParameterOf(checker: Checker, callback: Type | undefined): Query<Type | undefined> {
+/** As in `listen<T>(channel: string, listener: (message: T) => void): void`, of a library. */
+function* isTypedOnlyByListener(
+  view: CompilerView,
+  checker: Checker,
+  call: ts.CallExpression,
+  listener: ts.Node,
+): Query<boolean> {
+  const [channel] = call.arguments;
+  if (!channel || !isQuoted(channel)) return false;
+  const { declaration, target } = yield* checker.getResolvedSignature.gen(call);
+  if (target === undefined || !declaration || view.sourcePathOf(declaration.path) !== undefined) return false;
+  const callee = declaration.resolve() as ts.Node | undefined;
+  if (!callee || !ts.isSignatureDeclaration(callee)) return false;
+  const parameter = callee.parameters[call.arguments.indexOf(listener as ts.Expression)];
+  const tied = [callee.type, ...callee.parameters.filter((each) => each !== parameter)].flatMap(typeParametersIn);
+  return typeParametersIn(parameter).some((each) => each.parent === callee && !tied.includes(each));
+}
+
+/** The first signature that has parameters. */
+export function* callSignatureOf(checker: Checker, callback: Type | undefined): Query<Signature | undefined> {
   for (const type of yield* alternativesOf(callback)) {
     const [signature] = yield* checker.getSignaturesOfType.gen(type, SignatureKind.Call);
-    if (signature?.parameters.length) return yield* checker.getParameterType.gen(signature, 0);
+    if (signature?.parameters.length) return signature;
   }
   return undefined;
 }

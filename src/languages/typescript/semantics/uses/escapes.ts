@@ -13,7 +13,9 @@ import { isPlatformFile } from "../effects/built-ins.js";
 import { isExportsKey } from "./exposure.js";
 import { filesWithHolder } from "./holder-files.js";
 import { injectionsIn } from "./injections.js";
-import { isArgument, isOpaque, type Lookup, LookupTracer, lookupAt, showsNestedData } from "./lookups.js";
+import { isArgument, type Lookup, LookupTracer, lookupAt, showsNestedData } from "./lookups.js";
+import { isOpaque } from "./opaque-types.js";
+import { payloadsIn } from "./payloads.js";
 import type { Uses } from "./search.js";
 import { suspectsIn } from "./suspects.js";
 import { moduleUsesOf } from "./whole-modules.js";
@@ -135,9 +137,11 @@ function memberLookups(uses: Uses): Lookup[] {
       if (holds(checker, type, false)) return tracer.lookupsOf(node);
       if (direct && direct.kind !== "print") return [];
       // Nested data shows only where it is printed, or given to a library outside a test.
-      return (direct || !isTestPath(file.path)) && holds(checker, type, true)
-        ? tracer.lookupsOf(node).filter(showsNestedData)
-        : [];
+      if ((!direct && isTestPath(file.path)) || !holds(checker, type, true)) return [];
+      const nested = tracer.lookupsOf(node).filter(showsNestedData);
+      if (nested.length > 0 || isJavaScript(file.path)) return nested;
+      const isPayload = payloadsIn(view, checker, node, type).some((part) => holds(checker, part, true));
+      return isPayload ? [{ kind: "payload", node }] : [];
     });
   });
   return [...found, ...literalLookups(uses, declarations, tracer), ...injectionLookups(uses, holds)];

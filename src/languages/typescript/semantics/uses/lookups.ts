@@ -4,6 +4,7 @@ import * as ts from "typescript/ast";
 import { type Checker, type Type, TypeFlags } from "typescript/sync";
 import { isTestPath } from "../../../../model/test-conventions.js";
 import type { CompilerView } from "../../compiler/view.js";
+import { READS_ENUM_VALUES, serializesArgument } from "../../frameworks/data-libraries.js";
 import { keepsKeysTyped } from "../../frameworks/typed-libraries.js";
 import { withWrappers } from "../../scopes/access.js";
 import { variableOf } from "../../scopes/variables.js";
@@ -11,6 +12,7 @@ import { isEnumerated } from "../../syntax/enumeration.js";
 import { isAssignment, isParameterProperty, isQuoted, isThisProperty, unwrap, walk } from "../../syntax/nodes.js";
 import { declarationAt } from "../bindings/declaration-refs.js";
 import { isPlatformFile } from "../effects/built-ins.js";
+import { isOpaque, isOpaqueGeneric, SAYS_NOTHING } from "./opaque-types.js";
 import { implementationOf, valueParametersOf } from "./signatures.js";
 
 /**
@@ -29,17 +31,9 @@ export interface Lookup {
 }
 
 const NEVER_A_NAME = TypeFlags.NumberLike | TypeFlags.ESSymbolLike | TypeFlags.Undefined | TypeFlags.Null;
-const SAYS_NOTHING = TypeFlags.Any | TypeFlags.Unknown | TypeFlags.NonPrimitive;
 
 /** The functions of the platform that read the keys of an argument, besides those that list them. */
 const READS_KEYS = /^(URLSearchParams|Headers|postMessage|send|stringify|inspect|format|serialize|setItem|put)$/;
-
-/** The functions of libraries that serialize any argument, and those that send one to an address. */
-const SERIALIZES = /^(stringify|serialize|dump|setItem|(set|add|update)Doc|insert(One|Many)|writeJson\w*)$/i;
-const SENDS = /^(post|put|patch|publish|enqueue)$/;
-
-/** The validators of class-validator, NestJS, Zod and Valibot that accept the values of an enum. */
-const READS_VALUES = /^(IsEnum|ParseEnumPipe|nativeEnum|enum_?)$/;
 
 const TAKES_KEY = /^Reflect\.(get|set|has)$|^Object\.(hasOwn|getOwnPropertyDescriptor)$|\.hasOwnProperty\.call$/;
 
@@ -114,12 +108,12 @@ export class LookupTracer {
     if (!isArgument(node) || (!ts.isCallExpression(parent) && !ts.isNewExpression(parent))) return [];
 
     const checker = this.checkerOf(parent);
+    const position = parent.arguments?.indexOf(node as ts.Expression) ?? -1;
     const handle = checker.getResolvedSignature(parent).declaration;
     const isOwn = handle !== undefined && this.#view.sourcePathOf(handle.path) !== undefined;
     const signature = isOwn ? declarationAt(this.#view, handle) : undefined;
     const callee = signature && implementationOf(signature);
     if (callee) {
-      const position = parent.arguments?.indexOf(node as ts.Expression) ?? -1;
       const parameter = valueParametersOf(callee).find(({ dotDotDotToken }, at) => at === position || dotDotDotToken);
       if (!parameter || !ts.isIdentifier(parameter.name)) return [];
       if (parameter.dotDotDotToken) return through(parameter.name).filter(showsNestedData);
@@ -133,15 +127,15 @@ export class LookupTracer {
     // A test that checks a key spells it, and that spelling is found.
     if (isTestPath(this.#view.spanOf(node)?.path ?? "")) return [];
     const name = /[\w$]*$/.exec(parent.expression.getText())?.[0] ?? "";
-    if (READS_VALUES.test(name) && this.#isEnum(node)) return [{ kind: "values", node }];
+    if (READS_ENUM_VALUES.test(name) && this.#isEnum(node)) return [{ kind: "values", node }];
     // What is sent or stored is serialized, though the function may be generic.
-    const isFirst = parent.arguments?.[0] === node;
     const isLibrary = handle !== undefined && !isPlatformFile(handle.path);
-    if ((name === "json" && isFirst) || (isLibrary && (SERIALIZES.test(name) || (SENDS.test(name) && !isFirst))))
+    if ((name === "json" && position === 0) || (isLibrary && serializesArgument(name, position)))
       return [{ kind: "print", node }];
     const isArrayLike = this.#names.includes("length");
     if (handle && isPlatformFile(handle.path) && !isArrayLike && !READS_KEYS.test(name)) return [];
-    return isOpaque(checker.getContextualType(node as ts.Expression)) ? [{ kind: "library", node }] : [];
+    if (isOpaque(checker.getContextualType(node as ts.Expression))) return [{ kind: "library", node }];
+    return isLibrary && isOpaqueGeneric(checker, parent, position) ? [{ kind: "payload", node }] : [];
   }
 
   /** Whether an index may be the name. Any other lookup may find it. */
@@ -167,21 +161,13 @@ export class LookupTracer {
   }
 }
 
-/** Whether a type takes an object whatever its keys are. */
-export function isOpaque(type: Type | undefined): boolean {
-  if (!type || type.flags & SAYS_NOTHING) return true;
-  if (type.isUnionType() || type.isIntersectionType()) return type.getTypes().some(isOpaque);
-  if (!(type.flags & TypeFlags.Object)) return false;
-  return type.getStringIndexType() !== undefined || (type.getProperties().length === 0 && !isCallable(type));
-}
-
 /** Whether a lookup also goes into the objects that its object holds. */
 export function showsNestedData({ kind }: Lookup): boolean {
-  return kind === "print" || kind === "library";
+  return kind === "print" || kind === "library" || kind === "payload";
 }
 
 /** Each `this.name` in the class around a name. */
-function readsOfField(name: ts.Node): ts.Node[] {
+export function readsOfField(name: ts.Node): ts.Node[] {
   const reads: ts.Node[] = [];
   walk(ts.findAncestor(name, ts.isClassLikeDeclaration) ?? name, (node) => {
     if (isThisProperty(node) && node.name.text === name.getText()) reads.push(node);
@@ -192,10 +178,6 @@ function readsOfField(name: ts.Node): ts.Node[] {
 export function isArgument(node: ts.Node): boolean {
   const { parent } = node;
   return (ts.isCallExpression(parent) || ts.isNewExpression(parent)) && parent.expression !== node;
-}
-
-function isCallable(type: Type): boolean {
-  return type.getCallSignatures().length + type.getConstructSignatures().length > 0;
 }
 
 function maySpell(key: ts.Node, name: string): boolean {

@@ -8,18 +8,19 @@ import type { CompilerView, OpenFile } from "../../compiler/view.js";
 import { withWrappers } from "../../scopes/access.js";
 import { variableOf } from "../../scopes/variables.js";
 import { isJavaScript } from "../../syntax/file-types.js";
-import { isAssignment, isQuoted, unwrap, walk } from "../../syntax/nodes.js";
+import { isAssignment, isQuoted, nameChildOf, unwrap, walk } from "../../syntax/nodes.js";
 import {
+  callSignatureOf,
   claimedOfCall,
   claimedOfEnvelope,
+  claimedOfListener,
   claimedOfValue,
-  firstParameterOf,
   isEnvelope,
-  takesListener,
-  UNTYPED,
 } from "./claimed-types.js";
+import { servedTypeOf } from "./controllers.js";
 import { isArgument, lookupAt } from "./lookups.js";
-import { isPayload, mayBePayload, type Served, servedBy, servedTypeOf } from "./payloads.js";
+import { UNTYPED } from "./opaque-types.js";
+import { isPayload, mayBePayload } from "./payloads.js";
 import { persistedStateOf } from "./persisted-stores.js";
 
 /** An expression whose value may be looked into, with its type. For `parse`, the type that it is taken for. */
@@ -44,17 +45,21 @@ export function suspectsIn(view: CompilerView, file: OpenFile): Suspect[] {
 }
 
 function findSuspects(view: CompilerView, { path, sourceFile, project: { checker } }: OpenFile): Suspect[] {
-  const [received, options, calls]: [ts.Node[], ts.Node[], ts.CallExpression[]] = [[], [], []];
+  const received: ts.Node[] = [];
+  const options: ts.Node[] = [];
+  const listeners: ts.Node[] = [];
+  const calls: ts.CallExpression[] = [];
+  const envelopes: ts.TypeReferenceNode[] = [];
+  const decorators: ts.Decorator[] = [];
+  const computed: ts.ComputedPropertyName[] = [];
   const stored: Suspect[] = [];
-  const [envelopes, served, computed]: [ts.TypeReferenceNode[], Served[], ts.ComputedPropertyName[]] = [[], [], []];
   const isTyped = !isJavaScript(path);
   const isProgram = isTyped && !isTestPath(path);
   walk(sourceFile, (node) => {
     if (node !== sourceFile && mayBeObject(node)) {
       const whole = withWrappers(node);
       if (isProgram && mayBePayload(whole)) options.push(node);
-      if (isProgram && ts.isCallExpression(node) && (node.typeArguments || isGivenType(node) || takesListener(node)))
-        calls.push(node);
+      if (isProgram && ts.isCallExpression(node) && (node.typeArguments || isGivenType(node))) calls.push(node);
       if (ts.isCallExpression(node))
         stored.push(...persistedStateOf(checker, node).map((each) => ({ ...each, kind: "print" }) as const));
       if (lookupAt(node) || isArgument(whole) || isGivenType(node)) received.push(node);
@@ -66,7 +71,14 @@ function findSuspects(view: CompilerView, { path, sourceFile, project: { checker
     )
       computed.push(node);
     if (isProgram && isEnvelope(node)) envelopes.push(node);
-    if (isProgram && ts.isDecorator(node)) served.push(...servedBy(node));
+    if (isProgram && ts.isDecorator(node)) decorators.push(node);
+    if (
+      isProgram &&
+      ts.isFunctionLikeDeclaration(node) &&
+      isCallArgument(node) &&
+      node.parameters.some(({ type }) => type)
+    )
+      listeners.push(node);
     return !ts.isTypeNode(node) || ts.isExpressionWithTypeArguments(node);
   });
 
@@ -76,12 +88,13 @@ function findSuspects(view: CompilerView, { path, sourceFile, project: { checker
     const type = (written.flags & TypeFlags.Any && (yield* typeBehindAny(checker, node))) || written;
     const claimed = isTyped ? yield* claimedOfValue(view, checker, node, type, isProgram) : [];
     if (claimed.length > 0 && type.flags & UNTYPED) return parsed(node, claimed);
+    const heard = isProgram && isCallArgument(node) ? yield* claimedOfListener(view, checker, node, type) : [];
     const whole = withWrappers(node);
     const isReceived = lookupAt(node) || isArgument(whole) || ts.isVariableDeclaration(whole.parent);
-    return [...parsed(node, claimed), ...(isReceived ? [{ node, type }] : [])];
+    return [...parsed(node, [...claimed, ...heard]), ...(isReceived ? [{ node, type }] : [])];
   });
   const payloads = askEach(api, options, function* (node) {
-    if (!(yield* isPayload(view, checker, node))) return [];
+    if (!(yield* isPayload(checker, node))) return [];
     return [{ node, type: yield* checker.getTypeAtLocation.gen(node), kind: "payload" } as const];
   });
   const indexed = askEach(api, computed, function* ({ expression: key, parent: { parent: node } }) {
@@ -95,11 +108,16 @@ function findSuspects(view: CompilerView, { path, sourceFile, project: { checker
   const carried = askEach(api, envelopes, function* (node) {
     return parsed(node, yield* claimedOfEnvelope(view, checker, node));
   });
-  const routed = askEach(api, served, function* (declaration) {
-    const kind = ts.isParameterDeclaration(declaration) ? "parse" : "print";
-    return [{ node: declaration.name, type: yield* servedTypeOf(checker, declaration), kind } as const];
+  const messages = askEach(api, listeners, function* (node) {
+    return parsed(node, yield* claimedOfListener(view, checker, node, yield* checker.getTypeAtLocation.gen(node)));
   });
-  return [...values, ...payloads, ...indexed, ...results, ...carried, ...routed, stored]
+  const routed = askEach(api, decorators, function* (decorator): Query<Suspect[]> {
+    const { parent } = decorator;
+    const type = yield* servedTypeOf(view, checker, decorator);
+    const kind = ts.isParameterDeclaration(parent) ? "parse" : "print";
+    return type ? [{ node: nameChildOf(parent) ?? parent, type, kind }] : [];
+  });
+  return [...values, ...payloads, ...indexed, ...results, ...carried, ...messages, ...routed, stored]
     .flat()
     .filter(({ type }) => !(type.flags & TypeFlags.Primitive));
 }
@@ -110,7 +128,13 @@ function* typeBehindAny(checker: Checker, use: ts.Node): Query<Type | undefined>
   if (!parameter || !ts.isParameterDeclaration(parameter) || !parameter.type) return undefined;
   const callback = parameter.parent as ts.SignatureDeclaration;
   if (!isArgument(callback) || callback.parameters[0] !== parameter) return undefined;
-  return yield* firstParameterOf(checker, yield* checker.getContextualType.gen(callback as ts.Expression));
+  const expected = yield* callSignatureOf(checker, yield* checker.getContextualType.gen(callback as ts.Expression));
+  return expected && (yield* checker.getParameterType.gen(expected, 0));
+}
+
+function isCallArgument(node: ts.Node): boolean {
+  const whole = withWrappers(node);
+  return isArgument(whole) && ts.isCallExpression(whole.parent);
 }
 
 function parsed(node: ts.Node, claimed: readonly Type[]): Suspect[] {

@@ -1,0 +1,43 @@
+// A framework fills the parameters of a decorated method from a request, and sends its result as the response.
+//
+//   @Post() create(@Body() order: Order): Receipt {}
+
+import * as ts from "typescript/ast";
+import type { Checker, Type } from "typescript/sync";
+import type { Query } from "../../compiler/requests.js";
+import type { CompilerView } from "../../compiler/view.js";
+import { answersRequest, GIVES_OBJECT, READS_REQUEST } from "../../frameworks/data-libraries.js";
+import { childrenOf, hasModifier } from "../../syntax/nodes.js";
+import { classRuleOf, onlyDescribes } from "../class-rules.js";
+
+/** The type of the parameter that a decorator fills, or of the result that it sends. */
+export function* servedTypeOf(view: CompilerView, checker: Checker, decorator: ts.Decorator): Query<Type | undefined> {
+  const { parent, expression } = decorator;
+  const name = (ts.isCallExpression(expression) ? expression.expression : expression).getText().replace(/.*\./, "");
+  if (ts.isParameterDeclaration(parent)) {
+    // A constructor is given services.
+    const mayBeFilled = ts.isMethodDeclaration(parent.parent) && !GIVES_OBJECT.test(name);
+    const isFilled = READS_REQUEST.test(name) || (mayBeFilled && (yield* isOfUnknownLibrary(view, checker, decorator)));
+    return isFilled ? yield* checker.getTypeAtLocation.gen(parent) : undefined;
+  }
+  if (!ts.isMethodDeclaration(parent)) return undefined;
+  if (!answersRequest(name) && !(isOfRegisteredClass(parent) && (yield* isOfUnknownLibrary(view, checker, decorator))))
+    return undefined;
+  const result = yield* (yield* checker.getSignatureFromDeclaration.gen(parent)).getReturnType.gen();
+  return (yield* checker.getAwaitedType.gen(result)) ?? result;
+}
+
+/** Whether a framework may have the method's object, and not only to inject it. */
+function isOfRegisteredClass(method: ts.MethodDeclaration): boolean {
+  const decorators = childrenOf(method.parent).filter(ts.isDecorator);
+  return !hasModifier(method, ts.SyntaxKind.StaticKeyword) && !decorators.every(onlyDescribes);
+}
+
+function* isOfUnknownLibrary(view: CompilerView, checker: Checker, decorator: ts.Decorator): Query<boolean> {
+  if (classRuleOf(decorator)) return false;
+  const { expression } = decorator;
+  const { declaration } = yield* checker.getResolvedSignature.gen(
+    ts.isCallExpression(expression) ? expression : decorator,
+  );
+  return declaration === undefined || view.sourcePathOf(declaration.path) === undefined;
+}

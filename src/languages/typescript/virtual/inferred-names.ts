@@ -10,7 +10,8 @@ import { isSourceFile } from "../syntax/file-types.js";
 import { stemOf } from "./component-symbol.js";
 
 const KEEPS_BY_NAME = /<(KeepAlive|keep-alive)\b[^>]*(in|ex)clude=/;
-const HAS_OWN_NAME = /\b(defineOptions\(|export default (defineComponent\()?)\s*\{[\s\S]*?\bname\s*:/;
+/** Among the options themselves, and not among the props or in later code. */
+const HAS_OWN_NAME = /\b(defineOptions\(|export default (defineComponent\()?)\s*\{([^{}]|\{[^{}]*\})*?\bname\s*:/;
 const FINDS_BY_NAME = /\bstubs\b|Components?\(\s*\{\s*name\b/;
 
 export function reportInferredNames({ snapshot, draft: { changes, gaps } }: DraftContext): void {
@@ -31,7 +32,7 @@ export function reportInferredNames({ snapshot, draft: { changes, gaps } }: Draf
       const isName = isTest
         ? (isString && !/\b(describe|it|test)\(.$/.test(before)) || after.startsWith(":")
         : isString;
-      if (!isName || changes.editedSpans(path).some((edit) => edit.start <= start && start < edit.end)) continue;
+      if (!isName || changes.isEditedAt({ path, offset: start })) continue;
       const message = `${word} is the name that Vue takes from the component's file.`;
       gaps.push({ code: "name_in_string", message, path, span: { start, end: start + word.length } });
     }

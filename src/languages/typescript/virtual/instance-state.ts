@@ -3,25 +3,18 @@
 
 import * as ts from "typescript/ast";
 import type { Citation } from "../../../plan/draft.js";
-import type { FileSpan } from "../../../workspace/text-file.js";
 import type { DraftContext } from "../../api/language.js";
 import { parseFile } from "../compiler/parse.js";
 import type { VirtualCode } from "../components/virtual-code.js";
-import { isComponentFile } from "../components/virtual-files.js";
 import { declaredIn, usesIn, type Variable } from "../scopes/variables.js";
 import { spanOf, unwrap } from "../syntax/nodes.js";
+import { copiesOutOfComponents } from "./limits.js";
 import { contains, isGenerated } from "./positions.js";
 import type { Projection } from "./projection.js";
 
 /** `context` is virtual. */
 export function objectToSharedState(context: DraftContext, projection: Projection): void {
-  const copies = [...context.draft.changes.edits()].flatMap(({ path, pieces }) =>
-    pieces.flatMap((piece): FileSpan[] => {
-      if (typeof piece === "string" || piece.origin.path === path || !isComponentFile(piece.origin.path)) return [];
-      return [{ path: piece.origin.path, start: piece.origin.offset, end: piece.origin.offset + piece.text.length }];
-    }),
-  );
-  objectToPinned(context, projection, copies);
+  const copies = copiesOutOfComponents(context.draft.changes);
   const places = [...new Set(copies.map(({ path }) => path))].flatMap((path): Citation[] => {
     const code = projection.codeOf(path);
     const isCopied = (node: ts.Node): boolean =>
@@ -38,21 +31,6 @@ export function objectToSharedState(context: DraftContext, projection: Projectio
     name: "E_UNSAFE_REFACTORING",
     problem: "The code depends on an instance of the component, and a module is shared by all instances.",
     remedy: "Pass those values to it as arguments, or extract a function that makes them and move that.",
-    places,
-  });
-}
-
-function objectToPinned({ draft }: DraftContext, projection: Projection, copies: readonly FileSpan[]): void {
-  const places = copies.flatMap(({ path, ...copy }) =>
-    (projection.codeOf(path)?.pinned ?? [])
-      .filter((name) => contains(copy, name))
-      .map(({ start, reason }) => ({ path, offset: start, reason })),
-  );
-  if (places.length === 0) return;
-  draft.object({
-    name: "E_UNSAFE_REFACTORING",
-    problem: "The component would no longer compile.",
-    remedy: "Leave it there, or upgrade the framework.",
     places,
   });
 }

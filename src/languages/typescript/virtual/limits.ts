@@ -3,8 +3,10 @@
 import { type ChangeSet, plainText } from "../../../plan/change-set.js";
 import type { Citation } from "../../../plan/draft.js";
 import { refusal } from "../../../plan/refusal.js";
+import type { FileSpan } from "../../../workspace/text-file.js";
 import type { DraftContext } from "../../api/language.js";
-import { isGenerated, nearestSource } from "./positions.js";
+import { isComponentFile } from "../components/virtual-files.js";
+import { contains, isGenerated, nearestSource } from "./positions.js";
 import type { Projection } from "./projection.js";
 
 const HAS_RUNES = /\.svelte(\.(\w+\.)?[jt]s)?$/;
@@ -46,4 +48,30 @@ export function objectToStrayRunes({ draft }: DraftContext): void {
     remedy: "Choose a destination that ends in .svelte.ts or .svelte.js.",
     places,
   });
+}
+
+/** A framework's compiler finds some declarations only in the component's own file. */
+export function objectToPinnedDeclarations({ draft }: DraftContext, projection: Projection): void {
+  const places = copiesOutOfComponents(draft.changes).flatMap(({ path, ...copy }) =>
+    (projection.codeOf(path)?.pinned ?? [])
+      .filter((name) => contains(copy, name))
+      .map(({ start, reason }) => ({ path, offset: start, reason })),
+  );
+  if (places.length === 0) return;
+  draft.object({
+    name: "E_UNSAFE_REFACTORING",
+    problem: "The component would no longer compile.",
+    remedy: "Leave it there, or upgrade the framework.",
+    places,
+  });
+}
+
+/** The text of components that the edits write into other files. */
+export function copiesOutOfComponents(changes: ChangeSet): FileSpan[] {
+  return [...changes.edits()].flatMap(({ path, pieces }) =>
+    pieces.flatMap((piece): FileSpan[] => {
+      if (typeof piece === "string" || piece.origin.path === path || !isComponentFile(piece.origin.path)) return [];
+      return [{ path: piece.origin.path, start: piece.origin.offset, end: piece.origin.offset + piece.text.length }];
+    }),
+  );
 }

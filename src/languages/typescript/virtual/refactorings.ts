@@ -16,7 +16,7 @@ import { keyOf, landEdits } from "./edits.js";
 import { reportInferredNames } from "./inferred-names.js";
 import { objectToSharedState } from "./instance-state.js";
 import { labelAt, renameLabel } from "./labels.js";
-import { objectToStrayRunes, refuseStatementsInTemplates } from "./limits.js";
+import { objectToPinnedDeclarations, objectToStrayRunes, refuseStatementsInTemplates } from "./limits.js";
 import { contains, isGenerated, mappingAt, nearestSource, overlaps, toSource, toVirtualSpan } from "./positions.js";
 import { type Projection, projectionOf } from "./projection.js";
 
@@ -44,6 +44,7 @@ export function onVirtualCode<Request>(
       throw error instanceof MortiseError ? errorInSource(projection, error) : error;
     }
     objectToSharedState({ ...context, snapshot: projection.virtual, draft: inner }, projection);
+    objectToPinnedDeclarations({ ...context, draft: inner }, projection);
     objectToStrayRunes({ ...context, draft: inner });
     adopt(projection, inner, known, context);
     await followAutomaticImports(projection, context, inner.changes);

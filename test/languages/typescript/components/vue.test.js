@@ -156,7 +156,8 @@ import { inject, type Ref } from "vue";
 import type { Town } from "./visit";
 const [look, town] = [inject<Ref<{ accent: string }>>("look"), inject<Town>("town")];
 </script><template>{{ look?.accent }} {{ town?.river }}</template>`,
-  "src/Inbox.vue": "<template><i /></template>",
+  "src/Inbox.vue":
+    "<script setup>\ndefineOptions({ inheritAttrs: false });\ndefineProps({ name: String });\n</script><template><i /></template>",
   "src/Solo.vue":
     '<template>{{ loud("a") }}</template>\n<script setup lang="ts">\nconst loud = (text: string) => text.toUpperCase()\n</script>\n',
   "src/Old.vue": `<script setup lang="ts">

@@ -3,7 +3,6 @@
 import * as ts from "typescript/ast";
 import type { PathSubject } from "../../../../plan/subject.js";
 import { baseName, joinPaths, parentOf, rebase } from "../../../../workspace/paths.js";
-import type { Span } from "../../../../workspace/text-file.js";
 import type { GapSearch } from "../../../api/gaps.js";
 import { listsLoadedCode, WIDEN_GLOB } from "../../../shared/gaps/globs.js";
 import { movedPath, relativePath } from "../../../shared/text/relative-paths.js";
@@ -51,15 +50,11 @@ export async function findPathGaps(search: GapSearch, subjects: readonly PathSub
 
 type Subjects = ReadonlyMap<string, PathSubject>;
 
-function isRewritten({ changes }: GapSearch, path: string, { start, end }: Span): boolean {
-  return changes.editedSpans(path).some((edit) => edit.start < end && start < edit.end);
-}
-
 function inStrings(search: GapSearch, subjects: Subjects): void {
   const holders = [...subjects.values()].filter(({ change }) => change === "moved").map(({ path }) => path);
   for (const found of findPathStrings(search, new Set(subjects.keys()), new Set(holders))) {
     const { path, start, end, kind, target, written } = found;
-    if (search.changes.pathAfter(path) === undefined || isRewritten(search, path, found)) continue;
+    if (search.changes.pathAfter(path) === undefined || search.changes.overlapsEdit(found)) continue;
     const subject = subjects.get(target);
     if (subject?.change !== "removed" && (kind === "own folder" || stillLeadsThere(search, found))) continue;
     const holder = subjects.get(path);
@@ -96,7 +91,7 @@ function inUnresolvedImports(search: GapSearch, subjects: Subjects): void {
       .filter(({ change }) => found.isComputed || (found.untraced && change === "removed"))
       .filter(({ path }) => path !== found.path && mayHide(found, path) && isOrphan(search, path));
     const span = named.length + hidden.length > 0 ? placeOfImport(search, found) : undefined;
-    if (!span || isRewritten(search, found.path, span)) continue;
+    if (!span || search.changes.overlapsEdit({ ...span, path: found.path })) continue;
     for (const subject of [...named, ...hidden]) {
       const isSameModule = subject.destination?.replace(MODULE_ENDING, "") === subject.path.replace(MODULE_ENDING, "");
       if (!isSameModule) search.gap(subject, gapOfImport(search, found, span, subject.path));
@@ -151,7 +146,7 @@ function effectOn(search: GapSearch, pattern: PathPattern, { path, destination }
     const isLoaded = pattern.kind === "loader" || conventionOf(search, path) !== "collected";
     return isLoaded && selectsFiles(pattern) && mayMatch(pattern, path) ? "may be loaded through" : undefined;
   }
-  const isMended = isRewritten(search, pattern.path, pattern);
+  const isMended = changes.overlapsEdit(pattern);
   const ownFolder = parentOf(pattern.path);
   const before = pattern.readings.flatMap((reading) => matchOf(reading, path) ?? [])[0];
   const after = pattern.readings.flatMap((reading) => {

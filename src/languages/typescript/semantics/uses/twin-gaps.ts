@@ -16,6 +16,8 @@ import { type Exposed, keyOf, resultOf, spellingIn, staysExported, withBarrels }
 import { importersOf, isImportedByProgram } from "./importers.js";
 import { isInType } from "./loaded-exports.js";
 
+const CHECK_MOCKS = "Check what the test mocks.";
+
 export function inTwins(
   search: GapSearch,
   { subject, path, exported, isSpelled, isInner }: Exposed,
@@ -77,13 +79,7 @@ export function inTwinsOfDestination(search: GapSearch, subject: SymbolSubject):
     const mocksSource = mocks.some((each) => each.path === path && each.targets.includes(subject.site.path));
     if (mocksSource ? !factory : keepsRealCode) continue;
     const message = `This mock of ${destination} would now cover ${name}.`;
-    search.gap(subject, {
-      code: "twin_file",
-      message,
-      path,
-      span: { start, end },
-      remedy: "Check what the test mocks.",
-    });
+    search.gap(subject, { code: "twin_file", message, path, span: { start, end }, remedy: CHECK_MOCKS });
   }
 }
 
@@ -122,13 +118,7 @@ export function inMockFactories(search: GapSearch, exposed: readonly Exposed[]):
         });
       } else if (isDirect && !isInner && !factory && losesCover(search, subject, path)) {
         const message = `The mock of ${home} would no longer cover ${subject.name}.`;
-        search.gap(subject, {
-          code: "twin_file",
-          message,
-          path,
-          span: { start, end },
-          remedy: "Check what the test mocks.",
-        });
+        search.gap(subject, { code: "twin_file", message, path, span: { start, end }, remedy: CHECK_MOCKS });
       }
     }
   }

@@ -104,6 +104,21 @@ export const OPERATIONS = {
     variant: "ownUse",
     request: (p) => ["rename_plan", { ...at(p, "Door.knock"), new_name: "#knock" }],
   },
+  "rename a field": {
+    uses: "all",
+    variant: "field",
+    request: (p) => ["rename_plan", { ...at(p, "Door.width"), new_name: "breadth" }],
+  },
+  "rename a field to a private name": {
+    uses: "all",
+    variant: "field",
+    request: (p) => ["rename_plan", { ...at(p, "Door.width"), new_name: "#width" }],
+  },
+  "delete a field": {
+    uses: "all",
+    variant: "unusedField",
+    request: (p) => ["delete_plan", { ...at(p, "Door.width"), kind: "symbol" }],
+  },
   "delete a symbol": { uses: "module", request: (p) => ["delete_plan", { ...at(p, "greet"), kind: "symbol" }] },
   "delete a member": { uses: "module", request: (p) => ["delete_plan", { ...at(p, "Door.knock"), kind: "symbol" }] },
   "remove dead code": { uses: "module", request: () => ["delete_plan", { kind: "dead_code", scope: "workspace" }] },

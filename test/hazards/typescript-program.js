@@ -52,6 +52,9 @@ function variantsOf(extension, spell) {
     unusedParameter: amending(/\$\{name\}/, ""),
     repeats: amending(/return `hello.*/, 'console.log(mark + mark);\n  return "hello " + name + (mark + mark);'),
     ownUse: amending("  knock()", "  sound = this.knock();\n\n  knock()"),
+    field: (program, { hasField }) =>
+      hasField && amending("  knock()", "  isWide = () => this.width > 3;\n\n  knock()")(program),
+    unusedField: (program, { hasField }) => hasField && program,
     ...(extension === "ts" && { types }),
     defaultExport(program, { module }) {
       const exporting = amending(/$/, '\nexport default function wave() {\n  return "bye";\n}\n')(program);
@@ -62,11 +65,11 @@ function variantsOf(extension, spell) {
       const barrel = `export * from "${specifier(module, destination)}";\n`;
       return withFiles(program, { [module]: barrel, [destination]: files[module] });
     },
-    store(program, { amend }) {
+    store(program, { amend, hasField }) {
       const stored = amending(/$/, '\nexport const useDoor = () => ({ knock: () => "who is there" });\n')(program);
       // What a row adds to the class, the store does not have, and an import that only eval names is compiled away.
       const users = Object.entries(stored.files).filter(
-        ([, text]) => !amend && text.includes("new Door()") && !text.includes("eval("),
+        ([, text]) => !amend && !hasField && text.includes("new Door()") && !text.includes("eval("),
       );
       const redirect = (text) => text.replaceAll("new Door()", "useDoor()").replace("{ Door", "{ useDoor, Door");
       return withFiles(stored, Object.fromEntries(users.map(([name, text]) => [name, redirect(text)])));
@@ -112,7 +115,8 @@ export function programIn(extension) {
   const spell = (text) => text.replace(/‹(.*?)›/g, extension === "ts" ? "$1" : "").replaceAll(".EXT", `.${extension}`);
   const spellAll = (files) => Object.fromEntries(Object.entries(files).map((entry) => entry.map(spell)));
 
-  function program({ files = {}, amend, module, manifest }, uses) {
+  function program({ files = {}, amend, module, manifest, hasField }, uses) {
+    const text = hasField ? MODULE.replace("Door {", "Door {\n  width = 3;\n") : MODULE;
     const path = spell(module ?? "src/greeter.EXT");
     const destination = spell("src/lib/welcome.EXT");
     const load = "src/hazard.EXT" in files ? 'import "./hazard.js";\n' : "";
@@ -127,7 +131,7 @@ export function programIn(extension) {
       files: spellAll({
         ...(extension === "ts" && TS_PROJECT),
         "package.json": `${JSON.stringify({ type: "module", private: true, main: "src/main.EXT", ...manifest }, null, 2)}\n`,
-        [path]: amend?.(MODULE) ?? MODULE,
+        [path]: amend?.(text) ?? text,
         "src/main.EXT": load + MAIN[module ? "none" : uses],
         ...files,
       }),
@@ -136,7 +140,7 @@ export function programIn(extension) {
 
   const compiled = new Map();
   function compile(name, text) {
-    if (!/\.(ts|[jt]sx)$/.test(name)) return [name, text];
+    if (!/(?<!\.d)\.(ts|[jt]sx)$/.test(name)) return [name, text];
     const markup = name.endsWith("x") && { jsx: JsxEmit.React, jsxFactory: "h" };
     const compilerOptions = { module: ModuleKind.ESNext, target: ScriptTarget.ES2022, ...markup };
     const fileName = markup ? "module.tsx" : "module.ts";

@@ -1,4 +1,5 @@
-// The rows of the table for TypeScript and JavaScript. table.js explains the keys; `manifest` adds to package.json.
+// The rows of the table for TypeScript and JavaScript. table.js explains the keys; `manifest` adds to package.json,
+// and `hasField` gives `Door` a field `width`, for the operations on one.
 
 const hazard = (...lines) => ({ "src/hazard.EXT": `${lines.join("\n")}\n` });
 const importing = (names) => `import ${names} from "./greeter.js";`;
@@ -8,6 +9,22 @@ const library = (name, text) => ({
   [`node_modules/${name}/package.json`]: '{ "type": "module", "main": "index.js" }',
   [`node_modules/${name}/index.js`]: text,
 });
+
+/** A row in which the program uses `door` with a library that has types. */
+const withKit = (types, code, ...lines) => ({
+  only: "ts",
+  hasField: true,
+  files: {
+    ...library("kit", code),
+    "node_modules/kit/index.d.ts": types,
+    ...hazard('import * as kit from "kit";', importing("{ Door }"), ...lines),
+  },
+  manifest: { dependencies: { kit: "1" } },
+});
+const REQUEST = [
+  "export interface Options { json?: unknown }\nexport declare function request(options: Options): void;",
+  "export const request = ({ json }) => console.log(JSON.stringify(json));",
+];
 
 export const hazards = {
   "a computed key on the module": {
@@ -182,6 +199,65 @@ export const hazards = {
     ),
   },
   "a call through apply": { files: hazard(importing("{ greet }"), 'console.log(greet.apply(null, ["Bo", "?"]));') },
+  "an object that reaches an untyped option by way of a variable": withKit(
+    ...REQUEST,
+    "const options: kit.Options = {};",
+    "options.json = new Door();",
+    "kit.request(options);",
+  ),
+  "an object given to a library's generic function": withKit(
+    "export declare function sheet<Row>(rows: Row[]): void;",
+    "export const sheet = (rows) => console.log(JSON.stringify(rows));",
+    "kit.sheet([new Door()]);",
+  ),
+  "a listener that claims a type": withKit(
+    "export declare function hear(channel: string, listener: (...values: any[]) => void): void;",
+    "export const hear = (_, listener) => listener({ width: 5 });",
+    'kit.hear("doors", (door: Pick<Door, "width">) => console.log(door.width));',
+  ),
+  "an object filled from untyped data": {
+    hasField: true,
+    files: hazard(
+      importing("{ Door }"),
+      `const saved = JSON.parse(['{"wid', 'th":5}'].join(""));`,
+      "console.log(Object.assign(new Door(), saved).width);",
+    ),
+  },
+  "a literal of no type that is taken for the class": {
+    only: "ts",
+    files: hazard(
+      importing("{ Door }"),
+      "const visit = (door: Door) => door.knock();",
+      'const fake: any = { knock: () => "fake" };',
+      "console.log(visit(new Door()), visit(fake));",
+    ),
+  },
+  "a fake that an injector hands out": {
+    only: "ts",
+    files: hazard(
+      importing("{ Door }"),
+      'const providers = [{ provide: Door, useValue: { knock: () => "fake" } }];',
+      "const inject = <T>(token: new () => T) => providers.find(({ provide }) => provide === (token as unknown))?.useValue as T;",
+      "console.log(inject(Door).knock());",
+    ),
+  },
+  "a snapshot": {
+    hasField: true,
+    files: {
+      "src/door.test.EXT": `${importing("{ Door }")}\n\nexport const printed = new Door();\n`,
+      "src/__snapshots__/door.test.EXT.snap": 'exports[`a door 1`] = `\nDoor {\n  "width": 3,\n}\n`;\n',
+    },
+    outside: `const [key] = Object.keys((await load("src/door.test.js")).printed);
+      const [file] = fs.readdirSync("src/__snapshots__");
+      console.log(read("src/__snapshots__/" + file).includes('"' + key + '"'));`,
+  },
+  "a folder that a runner collects": {
+    only: "ts",
+    // The gap is where the change starts or ends.
+    amend: (text) => text,
+    manifest: { devDependencies: { jest: "29" }, jest: { testRegex: "/lib/" } },
+    outside: 'console.log(fs.existsSync("src/lib/welcome.js"));',
+  },
   "a callback": { files: hazard(importing("{ greet }"), 'console.log(["Bo", "?"].reduce(greet));') },
 };
 
@@ -193,6 +269,10 @@ export const controls = {
       "CHANGELOG.md": "- Added `greet` and `Door.knock` in src/greeter.EXT.\n",
       ...hazard("// We greet all who knock.", 'console.log("Please knock, and we will greet you.");', "export {};"),
     },
+  },
+  "a field beside data that is sent": {
+    hasField: true,
+    files: hazard("console.log(JSON.stringify({ height: 2 }));", "export {};"),
   },
   "a namesake": {
     files: hazard(

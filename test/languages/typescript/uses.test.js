@@ -325,6 +325,13 @@ const CARGOES = [
   ["handed_on", "let json: unknown;\njson = one;\nkit.request({ json });"],
   ["handed_on", "class Client { all: any = {}; send() { this.all.first = one; kit.request({ json: this.all }); } }"],
   ["handed_on", "export const serve = (context: { body: unknown }) => { context.body = one; };"],
+  ["handed_on", "const all: unknown[] = [];\nall.push(one);\nkit.request({ json: all });"],
+  ["handed_on", "const options = { json: one };\nkit.request({ ...options });"],
+  ["handed_on", "export const options = (): kit.Options => ({ json: one });"],
+  ["passed", "export const outcome = (): { cause: unknown } => ({ cause: one });"],
+  ["untyped_use", "const all: any[] = [{ weight: 1 }];\nexport const first: Cargo = all[0];"],
+  ["passed", "const other: any = { weight: 1 };\nexport const tons: number = other.tonnage;"],
+  ["passed", "const copy: any = { ...one };\nexport const same: Cargo = copy;"],
   ["passed", "const seen: Record<string, unknown> = {};\nseen.first = one;\nObject.keys(seen);"],
   ["passed", "const options = { json: 1, other: one };\nkit.request(options);"],
   ["handed_on", "kit.sheet([one]);"],
@@ -343,7 +350,7 @@ const CARGOES = [
 ].map(([expected, code], index) => [
   `Cargo.weight${index}`,
   expected,
-  `interface Cargo { weight${index}: number }\ndeclare const one: Cargo;\n${code}`,
+  `interface Cargo { weight${index}: number }\ndeclare const one: Cargo;\n${code.replace("weight", `weight${index}`)}`,
 ]);
 
 async function outcomeOf(call, tool, args) {

@@ -9,22 +9,35 @@ import { keepsKeysTyped } from "../../frameworks/typed-libraries.js";
 import { withWrappers } from "../../scopes/access.js";
 import { variableOf } from "../../scopes/variables.js";
 import { isAssignment, isQuoted, isThisProperty, nameChildOf, unwrap } from "../../syntax/nodes.js";
+import { alternativesOf } from "../bindings/declaration-refs.js";
 import { isPlatformFile } from "../effects/built-ins.js";
 import { isArgument, lookupAt, readsOfField } from "./lookups.js";
 import { isOpaque, isOpaqueList, UNTYPED, untypedMembersOf } from "./opaque-types.js";
 
 /** By the syntax around a value and its wrappers. */
 export function mayBePayload(node: ts.Node): boolean {
-  return isOptionValue(node) || isSent(node) || isResponse(node) || isProp(node) || isStoredAndHandedOn(node);
+  return isHandedOn(node) || isProp(node) || isStoredAndHandedOn(node) || isInResult(node);
 }
 
-export function* isPayload(checker: Checker, value: ts.Node): Query<boolean> {
+export function* isPayload(view: CompilerView, checker: Checker, value: ts.Node): Query<boolean> {
   const node = withWrappers(value);
   if (isResponse(node)) return true;
   const expected = yield* checker.getContextualType.gen(node as ts.Expression);
   if (!expected) return false;
-  if (expected.flags & UNTYPED) return true;
+  if (expected.flags & UNTYPED)
+    return isSent(node) || !isInResult(node) || (yield* isLibrarysOption(view, checker, node));
   return isSent(node) ? isOpaque(expected) : isProp(node) && isOpaqueList(expected);
+}
+
+/** Whether a library declares the key that a value is given under, so that the library is what reads it. */
+function* isLibrarysOption(view: CompilerView, checker: Checker, { parent }: ts.Node): Query<boolean> {
+  const options = yield* checker.getContextualType.gen(parent.parent as ts.Expression);
+  const key = nameChildOf(parent)?.getText() ?? "";
+  for (const type of yield* alternativesOf(options && (yield* checker.getAwaitedType.gen(options)))) {
+    const path = (yield* checker.getPropertyOfType.gen(type, key))?.declarations[0]?.path;
+    if (path !== undefined && view.sourcePathOf(path) === undefined && !isPlatformFile(path)) return true;
+  }
+  return false;
 }
 
 /** The parts of an argument that its parameter has no type for. `LookupTracer` follows the argument itself. */
@@ -36,10 +49,24 @@ export function payloadsIn(view: CompilerView, checker: Checker, value: ts.Node,
   if (callee === undefined || isPlatformFile(callee) || keepsKeysTyped(callee, call.expression.getText())) return [];
   const expected = checker.getContextualType(node as ts.Expression);
   // Each value of a literal is tested where it stands.
-  if (!expected || ts.isObjectLiteralExpression(value)) return [];
+  if (!expected || (ts.isObjectLiteralExpression(value) && !value.properties.some(ts.isSpreadAssignment))) return [];
   if (!isOpaqueList(expected)) return untypedMembersOf(checker, type, expected);
   // A library only compares the values of a list that is written out for it, as React does a hook's dependencies.
   return ts.isArrayLiteralExpression(value) && view.sourcePathOf(callee) === undefined ? [] : [type];
+}
+
+function isHandedOn(node: ts.Node): boolean {
+  return isOptionValue(node) || isSent(node) || isResponse(node);
+}
+
+/** The `user` of `return { json: user }`. */
+function isInResult(node: ts.Node): boolean {
+  return isValueOfKey(node) && isResult(outermostLiteralOf(node));
+}
+
+function isResult(node: ts.Node): boolean {
+  const { parent } = node;
+  return ts.isReturnStatement(parent) || (ts.isArrowFunction(parent) && parent.body === node);
 }
 
 /** The `rows` of `<Table data={rows} />`. */
@@ -58,9 +85,7 @@ function isSent(node: ts.Node): boolean {
 
 /** The `user` of `server.get("/me", () => user)`. */
 function isResponse(node: ts.Node): boolean {
-  const { parent } = node;
-  const isResult = ts.isReturnStatement(parent) || (ts.isArrowFunction(parent) && parent.body === node);
-  const handler = isResult ? ts.findAncestor(parent, ts.isFunctionLike) : undefined;
+  const handler = isResult(node) ? ts.findAncestor(node.parent, ts.isFunctionLike) : undefined;
   const call = handler && isArgument(handler) ? (handler.parent as ts.CallExpression) : undefined;
   const [address] = call?.arguments ?? [];
   return address !== undefined && isQuoted(address) && address.text.startsWith("/");
@@ -76,19 +101,27 @@ function isStoredAndHandedOn(node: ts.Node): boolean {
   const value = outermostLiteralOf(node);
   const { parent } = value;
   const isDeclared = ts.isVariableDeclaration(parent) && parent.initializer === value && parent.type !== undefined;
-  const place = isDeclared ? parent.name : assignedPlaceOf(value);
+  const collection = collectionTaking(value);
+  const place = isDeclared ? parent.name : (collection ?? assignedPlaceOf(value));
   if (!place) return false;
   let holder = place;
   while (ts.isAccessExpression(holder) && !isThisProperty(holder)) holder = unwrap(holder.expression);
   const reads = isThisProperty(holder) ? readsOfField(holder.name) : variableOf(holder)?.uses.map((use) => use.node);
   // Where the variable is the value itself, `LookupTracer` follows it into calls.
-  const isInField = value !== node || holder !== place;
+  const isInField = value !== node || holder !== place || collection !== undefined;
   return (reads ?? []).some((read) => {
     const whole = withWrappers(read);
-    if (isOptionValue(whole) || isSent(whole) || isResponse(whole)) return true;
+    if (isHandedOn(whole)) return true;
     if (ts.isSpreadAssignment(whole.parent)) return isInField && isArgument(outermostLiteralOf(whole.parent.parent));
     return isInField && isArgument(whole) && (lookupAt(read)?.kind ?? "print") === "print";
   });
+}
+
+/** The `all` of `all.push(value)`. */
+function collectionTaking(value: ts.Node): ts.Node | undefined {
+  const callee = isArgument(value) ? (value.parent as ts.CallExpression).expression : undefined;
+  const adds = callee && ts.isPropertyAccessExpression(callee) && /^(push|unshift)$/.test(callee.name.text);
+  return adds ? unwrap(callee.expression) : undefined;
 }
 
 function assignedPlaceOf(value: ts.Node): ts.Node | undefined {

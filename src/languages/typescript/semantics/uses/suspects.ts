@@ -94,7 +94,7 @@ function findSuspects(view: CompilerView, { path, sourceFile, project: { checker
     return [...parsed(node, [...claimed, ...heard]), ...(isReceived ? [{ node, type }] : [])];
   });
   const payloads = askEach(api, options, function* (node) {
-    if (!(yield* isPayload(checker, node))) return [];
+    if (!(yield* isPayload(view, checker, node))) return [];
     return [{ node, type: yield* checker.getTypeAtLocation.gen(node), kind: "payload" } as const];
   });
   const indexed = askEach(api, computed, function* ({ expression: key, parent: { parent: node } }) {

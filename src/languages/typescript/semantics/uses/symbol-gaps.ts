@@ -96,7 +96,8 @@ function bearsOn({ kind, node, key }: Lookup, { change }: SymbolSubject, uses: U
   if (!references.origin.isMember) return change !== "signature" || (kind !== "print" && kind !== "keys");
   if (kind === "unknown") return true;
   if (kind === "library") return isCalled || isRenamed || declarations.some(makesKey);
-  if (kind === "parse" || kind === "payload") return isRenamed && !isCalled;
+  if (kind === "parse") return isRenamed && !isCalled;
+  if (kind === "payload") return !isCalled && (isRenamed || declarations.some(makesKey));
   if (kind === "fill") return !isRenamed && declarations.some(ts.isSetAccessorDeclaration);
   // The methods and accessors of a class are keys of its prototype, and not of its instances.
   if (kind === "keys" && /\.prototype\b|getPrototypeOf/.test(node.getText())) return change !== "signature";

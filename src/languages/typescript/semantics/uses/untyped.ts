@@ -1,12 +1,13 @@
 import * as ts from "typescript/ast";
 import { TypeFlags } from "typescript/sync";
 import type { LoadedProject } from "../../compiler/loaded-project.js";
+import { variableOf } from "../../scopes/variables.js";
 import { isEnumerated } from "../../syntax/enumeration.js";
 import { isInDocComment, isQuoted, nameChildOf } from "../../syntax/nodes.js";
 import type { Occurrence } from "../bindings/occurrences.js";
 import type { References } from "../bindings/references.js";
-
-const SAYS_NOTHING = TypeFlags.Any | TypeFlags.Unknown | TypeFlags.NonPrimitive | TypeFlags.TypeParameter;
+import { isArgument } from "./lookups.js";
+import { isOpaque, SAYS_NOTHING } from "./opaque-types.js";
 
 /** SvelteKit types the data of a page from a copy of its `load`, whose keys stand for those of the original. */
 const GENERATED_COPY = /\/\.svelte-kit\/types\/.*\/proxy\+[^/]*$/;
@@ -28,7 +29,20 @@ export function isUntyped(
   // As in `expect(order).toEqual({ total: 3 })`: a key that fills no declared member, handed to a call.
   // A generic parameter takes its type from the literal, so a nested key fills itself.
   if (!origin.isMember || new Set(asKey.map(({ key }) => key)).size !== 1 || nameChildOf(parent) !== node) return false;
-  return isInArgument(parent.parent);
+  const literal = outermostLiteralOf(parent.parent);
+  if (!literal) return false;
+  return isArgument(literal) ? !isEnumerated(literal) : isTakenForTyped(project, literal);
+}
+
+/** As in `const order: any = { total: 3 }`, before `charge(order)`. */
+function isTakenForTyped({ checker }: LoadedProject, { parent }: ts.Node): boolean {
+  if (!ts.isVariableDeclaration(parent) || !/\b(any|unknown)\b/.test(parent.type?.getText() ?? "")) return false;
+  return (variableOf(parent.name)?.uses ?? []).some(({ node }) => {
+    let value: ts.Node = node;
+    while (ts.isAccessExpression(value.parent) && value.parent.expression === value) value = value.parent;
+    const expected = checker.getContextualType(value as ts.Expression);
+    return !isOpaque(expected) && ((expected?.getNonNullableType().flags ?? 0) & TypeFlags.Primitive) === 0;
+  });
 }
 
 /** As in `"total" in value`, after which the compiler lets `total` be read from anything. */
@@ -44,7 +58,7 @@ function isAssertedOfUnknown({ checker }: LoadedProject, member: ts.Node): boole
   if (!ts.isTypeLiteralNode(member.parent)) return false;
   const claim = ts.findAncestor(member.parent, (node) => ts.isTypePredicateNode(node) || !ts.isTypeNode(node));
   if (!claim || !ts.isAssertionExpression(claim)) return claim !== undefined && ts.isTypePredicateNode(claim);
-  return (checker.getTypeAtLocation(claim.expression).flags & SAYS_NOTHING) !== 0;
+  return (checker.getTypeAtLocation(claim.expression).flags & (SAYS_NOTHING | TypeFlags.TypeParameter)) !== 0;
 }
 
 function isKeyPosition(node: ts.Node): boolean {
@@ -53,9 +67,8 @@ function isKeyPosition(node: ts.Node): boolean {
   return ts.isBindingElement(parent) || (nameChildOf(parent) === node && !ts.isImportOrExportSpecifier(parent));
 }
 
-function isInArgument(literal: ts.Node): boolean {
-  if (!ts.isObjectLiteralExpression(literal) && !ts.isArrayLiteralExpression(literal)) return false;
-  const { parent } = literal;
-  if (ts.isCallExpression(parent) || ts.isNewExpression(parent)) return !isEnumerated(literal);
-  return isInArgument(ts.isPropertyAssignment(parent) ? parent.parent : parent);
+function outermostLiteralOf(node: ts.Node): ts.Node | undefined {
+  if (!ts.isObjectLiteralExpression(node) && !ts.isArrayLiteralExpression(node)) return undefined;
+  const { parent } = node;
+  return outermostLiteralOf(ts.isPropertyAssignment(parent) ? parent.parent : parent) ?? node;
 }

@@ -1,5 +1,5 @@
 import * as ts from "typescript/ast";
-import { hasModifier } from "../../syntax/nodes.js";
+import { childrenOf, nameChildOf } from "../../syntax/nodes.js";
 
 /** A place where two types may meet. */
 export type FlowSite =
@@ -7,7 +7,17 @@ export type FlowSite =
   | { kind: "value"; node: ts.Node }
   /** A call, whose type arguments meet their constraints. */
   | { kind: "call"; node: ts.Node }
-  | { kind: "implements"; node: ts.HeritageClause }
+  /** A generic type, whose written arguments meet their constraints. */
+  | { kind: "instantiation"; node: ts.TypeReferenceNode | ts.ExpressionWithTypeArguments }
+  /** A list whose elements are the arguments of a call. */
+  | { kind: "spread"; node: ts.SpreadElement }
+  | { kind: "heritage"; node: ts.HeritageClause }
+  /** The signature that callers see, in front of the one that runs. */
+  | { kind: "overload"; node: ts.Node; other: ts.Node }
+  /** `value is Type`, which narrows a value as a cast does. */
+  | { kind: "predicate"; node: ts.TypePredicateNode }
+  /** A value that arrives without its type. */
+  | { kind: "thrown"; node: ts.Node }
   /** A value whose members overwrite those of `other`, or are overwritten. */
   | { kind: "merge"; node: ts.Node; other: ts.Node }
   /** A value that keeps its members while a cast hides them from the type that receives `cast`. */
@@ -20,7 +30,17 @@ export type FlowSite =
 const SAYS_NOTHING = [ts.SyntaxKind.AnyKeyword, ts.SyntaxKind.UnknownKeyword, ts.SyntaxKind.NeverKeyword];
 const PROVIDES = /^use(Value|Class|Existing|Factory)$/;
 
+/** The commonest generic types, whose parameters ask for no members. */
+const UNCONSTRAINED =
+  /^(Promise|(Readonly)?(Array|Map|Set)|Readonly|Record|Partial|Required|Pick|Omit|NonNullable|Awaited)$/;
+
 export function sitesIn(node: ts.Node): FlowSite[] {
+  if (ts.isTypePredicateNode(node)) return [{ kind: "predicate", node }];
+  if (ts.isTypeReferenceNode(node) || ts.isExpressionWithTypeArguments(node)) {
+    const name = ts.isTypeReferenceNode(node) ? node.typeName : node.expression;
+    const hasMembers = node.typeArguments?.some((each) => !ts.isToken(each) && !ts.isLiteralTypeNode(each));
+    return hasMembers && !UNCONSTRAINED.test(name.getText()) ? [{ kind: "instantiation", node }] : [];
+  }
   const sites = handedValues(node)
     .filter(mayCarryMembers)
     .map((value): FlowSite => ({ kind: "value", node: value }));
@@ -28,14 +48,19 @@ export function sitesIn(node: ts.Node): FlowSite[] {
     // Without arguments, its type arguments are written out, or inferred from the call that it is passed to.
     if (node.arguments?.length || node.typeArguments || ts.isCallExpression(node.parent))
       sites.push({ kind: "call", node });
+    for (const each of node.arguments ?? []) if (ts.isSpreadElement(each)) sites.push({ kind: "spread", node: each });
     if (ts.isNewExpression(node)) sites.push({ kind: "mixin", node });
     else if (isObjectAssign(node)) sites.push(...mergesOf([...node.arguments]));
   } else if (ts.isHeritageClause(node) && ts.isClassLikeDeclaration(node.parent)) {
     const [base] = node.types;
-    const isBase = node.token === ts.SyntaxKind.ExtendsKeyword;
-    // A field may redeclare an inherited one with a type of its own, as a React component's `state` does.
-    if (!isBase || node.parent.members.some(holdsObject)) sites.push({ kind: "implements", node });
-    if (isBase && base) sites.push({ kind: "mixin", node: base });
+    sites.push({ kind: "heritage", node });
+    if (node.token === ts.SyntaxKind.ExtendsKeyword && base) sites.push({ kind: "mixin", node: base });
+  } else if (ts.isHeritageClause(node)) {
+    sites.push({ kind: "heritage", node });
+  } else if (ts.isThrowStatement(node)) {
+    sites.push({ kind: "thrown", node: node.expression });
+  } else if (isOverloadable(node) && !node.body) {
+    sites.push(...overloadSitesOf(node));
   } else if (ts.isSpreadAssignment(node)) {
     sites.push({ kind: "merge", node: node.expression, other: node.parent });
   } else if (ts.isAssertionExpression(node) && SAYS_NOTHING.includes(node.type.kind)) {
@@ -64,9 +89,16 @@ function overriddenBy(call: ts.Node): ts.Node | undefined {
     : undefined;
 }
 
-function holdsObject(member: ts.Node): boolean {
-  if (!ts.isPropertyDeclaration(member) || hasModifier(member, ts.SyntaxKind.PrivateKeyword)) return false;
-  return member.type ? !ts.isToken(member.type) : !!member.initializer && mayCarryMembers(member.initializer);
+type Overloadable = ts.FunctionDeclaration | ts.MethodDeclaration | ts.ConstructorDeclaration;
+
+function isOverloadable(node: ts.Node): node is Overloadable {
+  return ts.isFunctionDeclaration(node) || ts.isMethodDeclaration(node) || ts.isConstructorDeclaration(node);
+}
+
+function overloadSitesOf(node: Overloadable): FlowSite[] {
+  const other = childrenOf(node.parent).find((each) => each.pos >= node.end && isOverloadable(each) && each.body);
+  const isSame = other?.kind === node.kind && nameChildOf(other)?.getText() === nameChildOf(node)?.getText();
+  return isSame ? [{ kind: "overload", node, other }] : [];
 }
 
 function isObjectAssign({ expression }: ts.CallExpression): boolean {
@@ -84,7 +116,8 @@ function mergesOf(values: readonly ts.Node[]): FlowSite[] {
 }
 
 function handedValues(node: ts.Node): ts.Node[] {
-  if (ts.isCallExpression(node) || ts.isNewExpression(node)) return [...(node.arguments ?? [])];
+  if (ts.isCallExpression(node) || ts.isNewExpression(node))
+    return node.arguments?.filter((each) => !ts.isSpreadElement(each)) ?? [];
   if (ts.isArrayLiteralExpression(node)) return [...node.elements];
   if (isChoice(node))
     return ts.isConditionalExpression(node) ? [node.whenTrue, node.whenFalse] : [node.left, node.right];
@@ -101,7 +134,8 @@ export function isChoice(node: ts.Node): node is ts.ConditionalExpression | ts.B
 function handedValue(node: ts.Node): ts.Node | undefined {
   if (ts.isVariableDeclaration(node) || ts.isPropertyDeclaration(node) || ts.isParameterDeclaration(node))
     return node.type && node.initializer;
-  if (ts.isPropertyAssignment(node)) return node.initializer;
+  if (ts.isPropertyAssignment(node) || ts.isBindingElement(node)) return node.initializer;
+  if (ts.isTemplateSpan(node)) return ts.isTaggedTemplateExpression(node.parent.parent) ? node.expression : undefined;
   if (ts.isShorthandPropertyAssignment(node)) return node.name;
   if (ts.isArrowFunction(node)) return ts.isBlock(node.body) ? undefined : node.body;
   if (ts.isBinaryExpression(node)) return ts.isAssignmentOperator(node.operatorToken.kind) ? node.right : undefined;

@@ -9,7 +9,7 @@ import type { CompilerView } from "../../compiler/view.js";
 import { type Variable, variableOf } from "../../scopes/variables.js";
 import { hasModifier, isAssignment, isExportsObject, nameChildOf, unwrap, walk } from "../../syntax/nodes.js";
 import { argumentsFor } from "./arguments.js";
-import { isAlias } from "./declaration-refs.js";
+import { declarationAt, isAlias } from "./declaration-refs.js";
 
 /** What has members: the object that a node makes, or all instances of it. There is one object for each. */
 export interface Holder {
@@ -192,7 +192,7 @@ export class Holders {
     const named = checker?.getSymbolAtLocation(name);
     const [only, ...others] = (isAlias(named) ? checker?.getAliasedSymbol(named) : named)?.declarations ?? [];
     const isOwn = only && others.length === 0 && this.#view.sourcePathOf(only.path) !== undefined;
-    const node = isOwn ? (only.resolve() as ts.Node | undefined) : undefined;
+    const node = isOwn ? declarationAt(this.#view, only) : undefined;
     if (!node || ts.isParameterDeclaration(node)) return undefined;
     if (ts.isVariableDeclaration(node) || ts.isShorthandPropertyAssignment(node)) return this.of(node.name);
     if (ts.isPropertyAssignment(node)) return this.of(node.initializer);

@@ -4,7 +4,7 @@ import { findMentions } from "../../../../workspace/mentions.js";
 import type { CompilerView } from "../../compiler/view.js";
 import { isJavaScript } from "../../syntax/file-types.js";
 import { hasModifier, nameChildOf } from "../../syntax/nodes.js";
-import { findMeetings, type Meeting } from "../bindings/flows.js";
+import { type Erasure, findMeetings, type Meeting } from "../bindings/flows.js";
 import type { Occurrence } from "../bindings/occurrences.js";
 import { occurrencesOf, type References, widenSearch } from "../bindings/references.js";
 import { filesWithHolder } from "./holder-files.js";
@@ -20,13 +20,14 @@ export interface Shapes {
   /** The files that were searched. */
   files: readonly string[];
   meetings: readonly Meeting[];
+  erasures: readonly Erasure[];
   /** The dependents that were not searched. A meeting there is of required members, so the checker sees it break. */
   skipped: readonly string[];
   /** Types nest deeper than was followed, and a meeting down there could break without an error. */
   isCut: boolean;
 }
 
-export const NO_SHAPES: Shapes = { files: [], meetings: [], skipped: [], isCut: false };
+export const NO_SHAPES: Shapes = { files: [], meetings: [], erasures: [], skipped: [], isCut: false };
 
 /** Adds to the family the members that meet it by shape alone. The meetings include those with `newName`. */
 export function followShapes(view: CompilerView, references: References, newName = ""): Shapes {
@@ -44,17 +45,19 @@ function search(view: CompilerView, references: References, names: string[], isF
   const { name, family } = references;
   const searched = new Set<string>();
   const meetings: Meeting[] = [];
+  let erasures: Erasure[] = [];
   let isCut = false;
   // A member that joins the family brings its own users along.
   for (;;) {
     const homes = family.members.flatMap(({ path }) => path ?? []);
     const rest = filesWithHolder(view, references, homes).filter((file) => !searched.has(file));
-    const bytes = [...searched, ...rest].reduce((sum, file) => sum + (view.snapshot.sizeOf(file) ?? 0), 0);
-    const files = isFull || bytes <= FULL_SEARCH_BYTES ? rest : thatNameHolder(view, references, rest);
-    if (files.length === 0) return { files: [...searched], meetings, skipped: rest, isCut };
+    const files =
+      isFull || isSmall(view, [...searched, ...rest]) ? rest : thatNameHolder(view, occurrencesOf(references), rest);
+    if (files.length === 0) return { files: [...searched], meetings, erasures, skipped: rest, isCut };
     for (const file of files) searched.add(file);
     const found = findMeetings(view, files, names, depth);
     isCut ||= found.isCut;
+    erasures = erasures.concat(found.erasures);
     for (const meeting of found.meetings) {
       meetings.push(meeting);
       const [given, wanted] = [meeting.source.get(name), meeting.target.get(name)];
@@ -64,9 +67,28 @@ function search(view: CompilerView, references: References, names: string[], isF
   }
 }
 
+/** The erasures in the files that can see these members, which are not of the family. */
+export function erasuresAround(view: CompilerView, members: readonly Occurrence[], searched: Shapes): Erasure[] {
+  const known = new Set(searched.files);
+  const rest = [...view.graph.dependentsOf(members.map(({ path }) => path))].filter(
+    (file) => !known.has(file) && view.layout.ownerOf(file) && view.snapshot.tryDocument(file),
+  );
+  const files = isSmall(view, rest) ? rest : thatNameHolder(view, members, rest);
+  const names = members.slice(0, 1).map(({ node }) => node.text);
+  return [...searched.erasures, ...findMeetings(view, files, names, SHALLOW).erasures];
+}
+
+function isSmall({ snapshot }: CompilerView, files: readonly string[]): boolean {
+  return files.reduce((sum, file) => sum + (snapshot.sizeOf(file) ?? 0), 0) <= FULL_SEARCH_BYTES;
+}
+
 /** JavaScript is always searched, since no error would show there. */
-function thatNameHolder({ snapshot }: CompilerView, references: References, files: readonly string[]): string[] {
-  const words = new Set([references.name, ...occurrencesOf(references).flatMap(holderNamesOf)]);
+function thatNameHolder(
+  { snapshot }: CompilerView,
+  members: readonly Occurrence[],
+  files: readonly string[],
+): string[] {
+  const words = new Set(members.flatMap((each) => [each.node.text, ...holderNamesOf(each)]));
   const naming = new Set([...words].flatMap((word) => [...findMentions(snapshot, files, word).keys()]));
   return files.filter((file) => naming.has(file) || isJavaScript(file));
 }
@@ -93,20 +115,24 @@ function isPrivate({ family: { members } }: References): boolean {
   );
 }
 
+/** The other members of the same name, where they are declared. */
+export function rivalsOf({ candidates, family }: References): Occurrence[] {
+  return candidates.filter((each) => declaresMember(each) && !family.includes([...each.local, ...each.outer]));
+}
+
+function declaresMember({ node, isMember, shorthand }: Occurrence): boolean {
+  const isName = nameChildOf(node.parent) === node && !ts.isPropertyAccessExpression(node.parent);
+  return isName && (isMember || shorthand === "property");
+}
+
 /** Whether it could meet another member, where one of the two may be absent. Only such a meeting breaks silently. */
-function hasOptionalRival(view: CompilerView, { candidates, family }: References, newName: string): boolean {
+function hasOptionalRival(view: CompilerView, references: References, newName: string): boolean {
   const { snapshot, layout } = view;
   const isOptional = (path: string, end: number): boolean =>
     /^["']?\?\s*[:(<;=]/.test(snapshot.text(path).substr(end, 8));
-  const declared = candidates.filter(
-    ({ node, isMember, shorthand }) =>
-      (isMember || shorthand === "property") &&
-      nameChildOf(node.parent) === node &&
-      !ts.isPropertyAccessExpression(node.parent),
-  );
-  const hasRival = declared.some(({ local, outer }) => !family.includes([...local, ...outer]));
+  const declared = references.candidates.filter(declaresMember);
   return (
-    (hasRival && declared.some(({ path, end }) => isOptional(path, end))) ||
+    (rivalsOf(references).length > 0 && declared.some(({ path, end }) => isOptional(path, end))) ||
     [...findMentions(snapshot, layout.sources, newName)].some(([path, offsets]) =>
       offsets.some((offset) => isOptional(path, offset + newName.length)),
     )

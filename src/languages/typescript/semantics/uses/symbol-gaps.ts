@@ -10,6 +10,7 @@ import { hasModifier, isParameterProperty, isQuoted, unwrap } from "../../syntax
 import { asKey, indexMentions } from "../bindings/occurrences.js";
 import { occurrenceAt } from "../bindings/references.js";
 import { onlyDescribes } from "../class-rules.js";
+import { recastsOf } from "./erasures.js";
 import { escapesOf, moduleLookupsAt } from "./escapes.js";
 import { staysExported } from "./exposed.js";
 import { loadedParametersOf } from "./loaded-parameters.js";
@@ -53,6 +54,12 @@ export async function findSymbolGaps(search: GapSearch, subjects: readonly Symbo
       const [code, what] = LOOKUPS[lookup.kind];
       if (bearsOn(lookup, subject, uses)) report(code, lookup.node, `What holds ${subject.name} ${what}.`);
     }
+    for (const site of subject.change === "moved" ? [] : recastsOf(uses))
+      report(
+        "untyped_use",
+        site,
+        `A value loses its type, and is here taken for another type that has ${subject.name} too.`,
+      );
     reportMentions(search, subject, uses, lookups.length > 0);
     if (subject.change !== "moved") reportOutsideCallers(subject, uses, report);
     for (const read of subject.change === "renamed" ? nameReadsOf(uses) : [])

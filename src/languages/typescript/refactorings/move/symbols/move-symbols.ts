@@ -207,9 +207,10 @@ function checkBoundaries(job: Job, after: Context): void {
         `${file} is an entry point of its package, and now also exports ${listSome(gained)}.`,
       );
   }
-  const [from, to] = [layout.ownerOf(source.path), layout.ownerOf(path)];
+  // A source that is left empty is gone afterwards.
+  const [from, to] = [layout.ownerOf(source.path) ?? layoutOf(job.context).ownerOf(source.path), layout.ownerOf(path)];
   if (
-    from === to &&
+    from?.key === to?.key &&
     layout.packageOf(source.path) === layout.packageOf(path) &&
     !whyUnbuildable(layout, { from: source.path, specifier: ".", target: path })
   )

@@ -1,0 +1,121 @@
+// A value can lose its type in one place and be given another elsewhere, with no type in between that names the member:
+//
+//   registry.set("job", new Backup());        // as unknown
+//   (registry.get("job") as Job).run();       // Backup.run and Job.run must agree, and no checker knows
+//
+// Which value arrives at a cast is not traced. Any that was lost and has all the members that the cast asks for may.
+
+import * as ts from "typescript/ast";
+import { type Checker, SymbolFlags, type Symbol as TsSymbol, type Type, TypeFlags } from "typescript/sync";
+import { askEach, type Query } from "../../compiler/requests.js";
+import type { CompilerView } from "../../compiler/view.js";
+import { withWrappers } from "../../scopes/access.js";
+import { isJavaScript } from "../../syntax/file-types.js";
+import { isParameterProperty } from "../../syntax/nodes.js";
+import { refsOf } from "../bindings/declaration-refs.js";
+import type { Erasure } from "../bindings/flows.js";
+import type { Occurrence } from "../bindings/occurrences.js";
+import { isArgument } from "./lookups.js";
+import type { Uses } from "./search.js";
+import { erasuresAround, rivalsOf } from "./shapes.js";
+
+/** How far into the data that a value holds to look for the member. */
+const MAX_DEPTH = 3;
+
+/** Functions that only show or test a value, and keep it for no one. */
+const KEEPS_NOTHING =
+  /^(console|JSON|Array|Object|Reflect|assert)\.|^(String|Boolean|expect|assert)\b|\blog(ger)?\.\w+$/;
+
+/** An erasure of a type that itself has the member. */
+interface Holder extends Erasure {
+  members: readonly TsSymbol[];
+  isOurs: boolean;
+}
+
+/** The casts at which a holder of the member may be taken for another type that has one of its name, or the reverse. */
+export function recastsOf(uses: Uses): ts.Node[] {
+  const { view, references, shapes } = uses;
+  const rivals = rivalsOf(references).filter(({ path }) => !isJavaScript(path));
+  if (rivals.length === 0) return [];
+  const ours = holdersIn(uses, shapes.erasures).filter(({ isOurs }) => isOurs);
+  const fitting = ours.length === 0 ? [] : thatMayFit(view, rivals, ours);
+  if (fitting.length === 0) return [];
+  const theirs = holdersIn(uses, erasuresAround(view, fitting, shapes)).filter(({ isOurs }) => !isOurs);
+  const sites = ours.flatMap((own) =>
+    theirs
+      .filter((other) => other.kind !== own.kind && other.through === own.through && fits(own, other.members))
+      .map((other) => (own.kind === "claimed" ? own.site : other.site)),
+  );
+  return [...new Set(sites)];
+}
+
+/** Whether the lost one of two types has all that the claimed one requires. */
+function fits({ kind, members }: Holder, others: readonly TsSymbol[]): boolean {
+  const [given, wanted] = kind === "lost" ? [members, others] : [others, members];
+  const names = new Set(given.map(({ name }) => name));
+  return wanted.every(({ name, flags }) => names.has(name) || flags & SymbolFlags.Optional);
+}
+
+/** A rival may be inherited by a type with more members, so only what it requires can rule it out. */
+function thatMayFit(view: CompilerView, rivals: readonly Occurrence[], ours: readonly Holder[]): Occurrence[] {
+  const verdicts = askEach(view.compiler.api, rivals, function* ({ node: { parent }, project: { checker } }) {
+    const owner = isParameterProperty(parent) ? parent.parent.parent : parent.parent;
+    const members = yield* checker.getPropertiesOfType.gen(yield* checker.getTypeAtLocation.gen(owner));
+    const isLiteral = ts.isObjectLiteralExpression(owner);
+    return ours.some((own) =>
+      own.kind === "lost" ? !isLiteral && fits(own, members) : !isLiteral || fits(own, members),
+    );
+  });
+  return rivals.filter((_, index) => verdicts[index]);
+}
+
+function holdersIn({ view, name, references: { family } }: Uses, erasures: readonly Erasure[]): Holder[] {
+  const holders: Holder[] = [];
+  const seen = new Map<Type, Set<string>>();
+  const isNew = ({ kind, type, through }: Erasure): boolean => {
+    const ways = seen.get(type) ?? new Set<string>();
+    const { size } = ways;
+    seen.set(type, ways.add(`${kind} ${through?.id}`));
+    return ways.size > size;
+  };
+  let level = erasures.filter(mayReachCast);
+  for (let depth = 0; depth <= MAX_DEPTH && level.length > 0; depth++) {
+    level = askEach(view.compiler.api, level.filter(isNew), function* (erasure): Query<Erasure[]> {
+      const { checker, type, through } = erasure;
+      const members = type.isUnionType() ? [] : yield* checker.getPropertiesOfType.gen(type);
+      const refs = refsOf(view, [members.find((each) => each.name === name)]);
+      if (refs.some(({ path }) => path !== undefined))
+        holders.push({ ...erasure, members, isOurs: family.includes(refs) });
+      const parts = through ? [] : yield* partsOf(view, checker, type, members);
+      return parts.filter(({ flags }) => !(flags & TypeFlags.Primitive)).map((part) => ({ ...erasure, type: part }));
+    }).flat();
+  }
+  return holders;
+}
+
+function* partsOf(
+  view: CompilerView,
+  checker: Checker,
+  type: Type,
+  members: readonly TsSymbol[],
+): Query<readonly Type[]> {
+  if (type.isUnionType()) return yield* type.getTypes.gen();
+  const own = members.filter(({ declarations: [first] }) => first && view.sourcePathOf(first.path) !== undefined);
+  if (own.length === 0) return type.isTypeReference() ? yield* checker.getTypeArguments.gen(type) : [];
+  // What an object with methods refers to is not handed over with it.
+  return own.some(({ flags }) => flags & SymbolFlags.Method) ? [] : yield* checker.getTypeOfSymbol.gen(own);
+}
+
+/** Untyped JavaScript is searched for the name instead, and a cast to `any` is followed to what receives it. */
+function mayReachCast({ kind, site, through }: Erasure): boolean {
+  if (isJavaScript(site.getSourceFile().fileName)) return false;
+  if (through) return true;
+  const isCastAway = (node: ts.Node): boolean => ts.isAssertionExpression(node) && ts.isToken(node.type);
+  if (kind === "claimed") return !isCastAway(site);
+  let value = withWrappers(site);
+  if (isCastAway(site.parent) && ts.isAssertionExpression(site.parent.parent)) return false;
+  if (ts.isAccessExpression(value.parent)) return false;
+  while (ts.isObjectLiteralElement(value.parent) || ts.isArrayLiteralExpression(value.parent))
+    value = ts.isArrayLiteralExpression(value.parent) ? value.parent : value.parent.parent;
+  return !isArgument(value) || !KEEPS_NOTHING.test((value.parent as ts.CallExpression).expression.getText());
+}

@@ -112,7 +112,10 @@ class FlowSearch {
     const checker = this.#checker;
     const { source, target, site } = flow;
     if (source.isTypeParameter()) return pairUp([yield* checker.getBaseConstraintOfType.gen(source)], [target], site);
-    if (target.isTypeParameter()) return [];
+    if (target.isTypeParameter()) {
+      this.#erase("lost", flow, target);
+      return [];
+    }
     if (source.isUnionType() || target.isUnionType()) return yield* this.#splitUnions(flow);
 
     const shared = yield* this.#typeArgumentFlows(flow);

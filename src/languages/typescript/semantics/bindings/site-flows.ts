@@ -1,7 +1,16 @@
 // Asks the checker, at each site of a file, which type is given and which receives it.
 
 import * as ts from "typescript/ast";
-import { all, type Checker, type Signature, SignatureKind, type Type, TypeFlags } from "typescript/sync";
+import {
+  all,
+  type Checker,
+  type NodeHandle,
+  type Signature,
+  SignatureKind,
+  SymbolFlags,
+  type Type,
+  TypeFlags,
+} from "typescript/sync";
 import { groupBy } from "../../../../workspace/group-by.js";
 import { findWord } from "../../../../workspace/mentions.js";
 import type { LoadedProject } from "../../compiler/loaded-project.js";
@@ -142,13 +151,14 @@ class SiteReader {
       claimed,
       site,
     );
-    return [...flows, ...pairUp(sources, targets, site), ...claims];
+    // Inside a generic class, its parameter stands for the argument.
+    const kept = ts.isNewExpression(site) ? parameters : [];
+    return [...flows, ...pairUp(sources, targets, site), ...pairUp(sources, kept, site), ...claims];
   }
 
   /** The type parameters that no parameter has, as in the workspace's `get<T>(key: string): T`. They are casts. */
   *#uncheckedOf({ declaration }: Signature): Query<number[]> {
-    const isOwn = declaration && this.#view.sourcePathOf(declaration.path) !== undefined;
-    const callee = isOwn ? ((yield* declaration.resolve.gen()) as ts.Node | undefined) : undefined;
+    const callee = this.#isOwn(declaration) ? ((yield* declaration.resolve.gen()) as ts.Node | undefined) : undefined;
     if (!callee || !ts.isSignatureDeclaration(callee)) return [];
     const parameters = callee.parameters.map((each) => each.getText()).join();
     return (callee.typeParameters ?? []).flatMap(({ name }, position) =>
@@ -167,6 +177,12 @@ class SiteReader {
   *#instantiationFlows(site: ts.TypeReferenceNode | ts.ExpressionWithTypeArguments): Query<Flow[]> {
     const checker = this.#checker;
     const name = ts.isTypeReferenceNode(site) ? site.typeName : site.expression;
+    const written = (): Query<Type[]> => checker.getTypeAtLocation.gen([...(site.typeArguments ?? [])]);
+    // These pick the members of a union by their shape.
+    if (/^(Extract|Exclude)$/.test(name.getText())) {
+      const [union, shape] = yield* written();
+      return pairUp([union], [shape], site);
+    }
     const symbol = yield* finalSymbol(checker, yield* checker.getSymbolAtLocation.gen(name));
     const generic = symbol && (yield* checker.getDeclaredTypeOfSymbol.gen(symbol));
     if (!generic) return [];
@@ -176,8 +192,14 @@ class SiteReader {
     const targets = yield* all(
       ...parameters.flatMap((each) => (each.isTypeParameter() ? [each.getConstraint.gen()] : [])),
     );
-    if (!targets.some((each) => each && each.flags & STRUCTURED)) return [];
-    return pairUp(yield* checker.getTypeAtLocation.gen([...(site.typeArguments ?? [])]), targets, site);
+    const isOwnClass = symbol.flags & SymbolFlags.Class && this.#isOwn(symbol.declarations[0]);
+    if (!isOwnClass && !targets.some((each) => each && each.flags & STRUCTURED)) return [];
+    const sources = yield* written();
+    return [...pairUp(sources, targets, site), ...pairUp(sources, isOwnClass ? parameters : [], site)];
+  }
+
+  #isOwn(declaration: NodeHandle | undefined): declaration is NodeHandle {
+    return declaration !== undefined && this.#view.sourcePathOf(declaration.path) !== undefined;
   }
 
   *#spreadFlows(site: ts.SpreadElement): Query<Flow[]> {

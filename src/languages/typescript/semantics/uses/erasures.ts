@@ -101,6 +101,9 @@ function* partsOf(
 ): Query<readonly Type[]> {
   if (type.isUnionType()) return yield* type.getTypes.gen();
   const own = members.filter(({ declarations: [first] }) => first && view.sourcePathOf(first.path) !== undefined);
+  // A class that is handed over makes its instances there.
+  const prototype = members.find(({ flags }) => flags & SymbolFlags.Prototype);
+  if (prototype) return yield* checker.getTypeOfSymbol.gen([prototype]);
   if (own.length === 0) return type.isTypeReference() ? yield* checker.getTypeArguments.gen(type) : [];
   // What an object with methods refers to is not handed over with it.
   return own.some(({ flags }) => flags & SymbolFlags.Method) ? [] : yield* checker.getTypeOfSymbol.gen(own);

@@ -1,19 +1,20 @@
 // The places that can reach a member or an export without its name, so that no search for the name finds them.
 
 import * as ts from "typescript/ast";
-import { type Checker, SymbolFlags, type Type, TypeFlags } from "typescript/sync";
+import { type Checker, type Type, TypeFlags } from "typescript/sync";
 import { isTestPath } from "../../../../model/test-conventions.js";
 import type { CompilerView } from "../../compiler/view.js";
 import { keepsKeysTyped } from "../../frameworks/typed-libraries.js";
 import { isCallee, withWrappers } from "../../scopes/access.js";
 import { isJavaScript } from "../../syntax/file-types.js";
 import { isAssignment, isQuoted } from "../../syntax/nodes.js";
-import { refsOf } from "../bindings/declaration-refs.js";
 import { isPlatformFile } from "../effects/built-ins.js";
 import { isExportsKey } from "./exposure.js";
 import { filesWithHolder } from "./holder-files.js";
+import { type HolderTest, holderTest, testFor } from "./holder-test.js";
 import { injectionsIn } from "./injections.js";
 import { isArgument, type Lookup, LookupTracer, lookupAt, showsNestedData } from "./lookups.js";
+import { lostLookups, standInsOf } from "./lost-types.js";
 import { isOpaque } from "./opaque-types.js";
 import { payloadsIn } from "./payloads.js";
 import type { Uses } from "./search.js";
@@ -22,9 +23,6 @@ import { moduleUsesOf } from "./whole-modules.js";
 
 /** Text without which a file neither indexes nor enumerates anything. */
 const MAY_LOOK_UP = /[\w$)\]!.]\[\s*[^\]\d"']|\]\s*:|\b(?:Object|Reflect|JSON)\.|\bfor\s*\([^)]*\bin\b/;
-
-/** A search through nested data gives up after this many types, and answers that the member may be there. */
-const MAX_TYPES = 2000;
 
 export function escapesOf(uses: Uses): Lookup[] {
   const own = new Set<ts.Node>(uses.renaming ? [] : uses.named.map(({ node }) => node));
@@ -57,48 +55,6 @@ export function moduleLookupsAt(uses: Uses, node: ts.Node): Lookup[] {
   return [{ kind: "unknown", node }];
 }
 
-/** Whether a value of some type has the member, or with `isDeep` holds data that has it. */
-export type HolderTest = (checker: Checker, type: Type, isDeep: boolean) => boolean;
-
-/** With `ofNamesake`, it tests for another member of the same name. */
-export function holderTest({ view, name, references: { family } }: Uses, ofNamesake = false): HolderTest {
-  const has = (type: Type): boolean => {
-    const members = type.flags & TypeFlags.Object ? type.getProperties().filter((each) => each.name === name) : [];
-    return members.length > 0 && family.includes(refsOf(view, members)) !== ofNamesake;
-  };
-  const [shallow, deep] = [new Map<Type, boolean>(), new Map<Type, boolean>()];
-  return (checker, root, isDeep) => {
-    const known = isDeep ? deep : shallow;
-    const reached = new Set([root]);
-    for (const type of reached) {
-      if (known.get(type) === false) continue;
-      if (known.get(type) || reached.size > MAX_TYPES || has(type)) {
-        known.set(root, true);
-        return true;
-      }
-      const parts = (isDeep && nestedTypes.get(type)) || partsOf(view, checker, type, isDeep);
-      if (isDeep) nestedTypes.set(type, parts);
-      for (const part of parts) if (part && !(part.flags & TypeFlags.Primitive)) reached.add(part);
-    }
-    for (const type of reached) known.set(type, false);
-    return false;
-  };
-}
-
-const nestedTypes = new WeakMap<Type, readonly (Type | undefined)[]>();
-
-function partsOf(view: CompilerView, checker: Checker, type: Type, isDeep: boolean): readonly (Type | undefined)[] {
-  if (type.isUnionType() || type.isIntersectionType()) return type.getTypes();
-  if (type.isTypeParameter()) return [type.getConstraint()];
-  if (!isDeep || !(type.flags & TypeFlags.Object)) return [];
-  const elements = [type.getNumberIndexType(), type.getStringIndexType()];
-  const own = type.getProperties().filter(({ declarations: [first] }) => first && view.sourcePathOf(first.path));
-  // An object that is mostly methods is a part of the program, and what it refers to is not its data.
-  if (own.length === 0 || own.filter(({ flags }) => flags & SymbolFlags.Method).length * 2 > own.length)
-    return elements;
-  return [...elements, ...checker.getTypeOfSymbol(own.filter(({ flags }) => flags & SymbolFlags.Property))];
-}
-
 function isOnObject({ references: { origin, isFileLocal }, declarations }: Uses): boolean {
   if (isFileLocal) return false;
   const isInNamespace = (node: ts.Node): boolean => ts.findAncestor(node, ts.isModuleBlock) !== undefined;
@@ -112,7 +68,7 @@ function tracerFor({ view, name, renaming }: Uses): LookupTracer {
 }
 
 function memberLookups(uses: Uses): Lookup[] {
-  const { view, name, references, shapes, declarations } = uses;
+  const { view, references, shapes, declarations } = uses;
   const tracer = tracerFor(uses);
   const holds = holderTest(uses);
   const homes = [references.origin.path, ...references.family.members.flatMap(({ path }) => path ?? [])];
@@ -120,7 +76,24 @@ function memberLookups(uses: Uses): Lookup[] {
   const files = filesWithHolder(view, references, homes).filter(
     (path) => near.has(path) || MAY_LOOK_UP.test(view.snapshot.text(path)),
   );
-  const found = view.openAll(files).flatMap((file) => {
+  const standIns = standInsOf(uses);
+  const disguised = standIns
+    ? lookupsIn(uses, [...new Set([...standIns.homes, ...files])], testFor(view, standIns.has), [])
+    : [];
+  return [
+    ...lookupsIn(uses, files, holds, homes),
+    // A library that is given a base type asks for nothing that a subclass adds.
+    ...disguised.filter(({ kind }) => !["library", "unknown", "parse", "fill"].includes(kind)),
+    ...lostLookups(uses, tracer, holds),
+    ...literalLookups(uses, declarations, tracer),
+    ...injectionLookups(uses, holds),
+  ];
+}
+
+function lookupsIn(uses: Uses, files: readonly string[], holds: HolderTest, homes: readonly string[]): Lookup[] {
+  const { view, name } = uses;
+  const tracer = tracerFor(uses);
+  return view.openAll(files).flatMap((file) => {
     const { checker } = file.project;
     // Where an object has no type, the name in quotes somewhere in the file is all that there is to go by.
     const quotesName = ["'", '"'].some((quote) => file.sourceFile.text.includes(quote + name + quote));
@@ -144,7 +117,19 @@ function memberLookups(uses: Uses): Lookup[] {
       return isPayload ? [{ kind: "payload", node }] : [];
     });
   });
-  return [...found, ...literalLookups(uses, declarations, tracer), ...injectionLookups(uses, holds)];
+}
+
+/** Where outside data is said to hold the member's name as a value, as a field of type `keyof typeof LABELS` does. */
+export function isKeyOfOutsideData({ view, name, shapes }: Uses): boolean {
+  const holdsKey = testFor(
+    view,
+    (type) => type.isUnionType() && type.getTypes().some((each) => each.isStringLiteralType() && each.value === name),
+  );
+  return view
+    .openAll(shapes.files)
+    .some((file) =>
+      suspectsIn(view, file).some(({ kind, type }) => kind === "parse" && holdsKey(file.project.checker, type, true)),
+    );
 }
 
 /** The two ends of an injection may each declare the member for themselves. */

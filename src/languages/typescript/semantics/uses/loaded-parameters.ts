@@ -9,8 +9,8 @@ import { isComponentFile } from "../../components/virtual-files.js";
 import { isListed } from "../../frameworks/framework.js";
 import { describeLoading, loadedFilesIn } from "../../modules/loaded-files.js";
 import { declarationAt } from "../bindings/declaration-refs.js";
-import { holderTest } from "./escapes.js";
 import { filesWithHolder } from "./holder-files.js";
+import { holderTest } from "./holder-test.js";
 import type { Uses } from "./search.js";
 
 /** The members of such a parameter whose keys come from the address or the request. */

@@ -9,7 +9,15 @@ import { keepsKeysTyped } from "../../frameworks/typed-libraries.js";
 import { withWrappers } from "../../scopes/access.js";
 import { variableOf } from "../../scopes/variables.js";
 import { isEnumerated } from "../../syntax/enumeration.js";
-import { isAssignment, isParameterProperty, isQuoted, isThisProperty, unwrap, walk } from "../../syntax/nodes.js";
+import {
+  isAssignment,
+  isParameterProperty,
+  isQuoted,
+  isThisProperty,
+  nameChildOf,
+  unwrap,
+  walk,
+} from "../../syntax/nodes.js";
 import { declarationAt } from "../bindings/declaration-refs.js";
 import { isPlatformFile } from "../effects/built-ins.js";
 import { isOpaque, isOpaqueGeneric, SAYS_NOTHING } from "./opaque-types.js";
@@ -52,10 +60,22 @@ export function lookupAt(expression: ts.Node): Lookup | undefined {
   if (first === node && callee === "Object.assign") return { kind: "fill", node: expression };
   if (first === node && key && !isQuoted(key) && TAKES_KEY.test(callee))
     return { kind: "index", node: expression, key };
+  if (isResultOfToJson(node)) return { kind: "print", node: expression };
+  // Its traps are told each key.
+  if (isProxy(expression)) return { kind: "unknown", node: expression };
   if (callee === "Object.getPrototypeOf" && isEnumerated(parent)) return { kind: "keys", node: parent };
   if (!isEnumerated(node)) return undefined;
   const kind = callee === "Object.values" ? "values" : /^(JSON|console)\./.test(callee) ? "print" : "keys";
   return { kind, node: expression };
+}
+
+function isResultOfToJson({ parent }: ts.Node): boolean {
+  const owner = ts.isReturnStatement(parent) ? ts.findAncestor(parent, ts.isFunctionLike) : undefined;
+  return owner !== undefined && nameChildOf(owner)?.getText() === "toJSON";
+}
+
+function isProxy(node: ts.Node): node is ts.NewExpression {
+  return ts.isNewExpression(node) && node.expression.getText() === "Proxy";
 }
 
 /** The `key` of `key in object` and of `const { [key]: value } = object`. */
@@ -89,10 +109,7 @@ export class LookupTracer {
     const { parent } = node;
     if (seen.has(node)) return [];
     seen.add(node);
-    const through = (name: ts.Node): Lookup[] =>
-      (variableOf(name)?.uses ?? []).flatMap(({ node: use, inType }) => (inType ? [] : this.lookupsOf(use, seen)));
-    const throughField = (name: ts.Node): Lookup[] => readsOfField(name).flatMap((read) => this.lookupsOf(read, seen));
-    if (ts.isVariableDeclaration(parent) && ts.isIdentifier(parent.name)) return through(parent.name);
+    if (ts.isVariableDeclaration(parent) && ts.isIdentifier(parent.name)) return this.#ofVariable(parent.name, seen);
     if (seen.size > 1 && this.isUntyped(node)) {
       // Past the place where the value lost its type, only this trace can tell what holds it.
       const literal =
@@ -100,7 +117,7 @@ export class LookupTracer {
       if (ts.isObjectLiteralExpression(literal) || ts.isArrayLiteralExpression(literal))
         return this.lookupsOf(literal, seen).filter(showsNestedData);
       const field = isAssignment(parent) && parent.right === node ? parent.left : undefined;
-      if (field && isThisProperty(field)) return throughField(field.name);
+      if (field && isThisProperty(field)) return this.#ofField(field.name, seen);
     }
     // After a rename, a read of the new name would find what it did not before.
     if (ts.isPropertyAccessExpression(parent) && parent.name.text === this.#names[1] && this.isUntyped(node))
@@ -113,13 +130,12 @@ export class LookupTracer {
     const isOwn = handle !== undefined && this.#view.sourcePathOf(handle.path) !== undefined;
     const signature = isOwn ? declarationAt(this.#view, handle) : undefined;
     const callee = signature && implementationOf(signature);
-    if (callee) {
-      const parameter = valueParametersOf(callee).find(({ dotDotDotToken }, at) => at === position || dotDotDotToken);
-      if (!parameter || !ts.isIdentifier(parameter.name)) return [];
-      if (parameter.dotDotDotToken) return through(parameter.name).filter(showsNestedData);
-      const isStored = isParameterProperty(parameter) && this.isUntyped(parameter.name);
-      return [...through(parameter.name), ...(isStored ? throughField(parameter.name) : [])];
-    }
+    if (callee) return this.lookupsOfParameter(callee, position, seen);
+    const expected = (): Type | undefined => checker.getContextualType(node as ts.Expression);
+    // Any class may implement the method, as a cache or a queue does that serializes what it is given.
+    const isAbstract = signature && (ts.isMethodSignatureDeclaration(signature) || ts.isMethodDeclaration(signature));
+    if (isAbstract && !isTestPath(this.#view.spanOf(node)?.path ?? "") && isOpaque(expected()))
+      return [{ kind: "payload", node }];
     // A callback of the workspace's own: what it reads by name is found as an untyped use.
     const describesPackage = ts.findAncestor(signature, (each) => ts.isModuleDeclaration(each) && isQuoted(each.name));
     if ((isOwn && !describesPackage) || (!handle && !isImported(parent.expression))) return [];
@@ -133,9 +149,33 @@ export class LookupTracer {
     if ((name === "json" && position === 0) || (isLibrary && serializesArgument(name, position)))
       return [{ kind: "print", node }];
     const isArrayLike = this.#names.includes("length");
+    const isOption = (each: string): boolean => expected()?.getNonNullableType().getProperty(each) !== undefined;
+    if (seen.size > 1 && this.isUntyped(node) && this.#names.some(isOption)) return [{ kind: "library", node }];
     if (handle && isPlatformFile(handle.path) && !isArrayLike && !READS_KEYS.test(name)) return [];
-    if (isOpaque(checker.getContextualType(node as ts.Expression))) return [{ kind: "library", node }];
+    if (isOpaque(expected())) return [{ kind: "library", node }];
     return isLibrary && isOpaqueGeneric(checker, parent, position) ? [{ kind: "payload", node }] : [];
+  }
+
+  /** What a function does with the argument at a position. */
+  lookupsOfParameter(
+    callee: ts.FunctionLikeDeclaration,
+    position: number,
+    seen = new Set<ts.Node>([callee]),
+  ): Lookup[] {
+    const parameter = valueParametersOf(callee).find(({ dotDotDotToken }, at) => at === position || dotDotDotToken);
+    if (!parameter || !ts.isIdentifier(parameter.name)) return [];
+    const { name } = parameter;
+    if (parameter.dotDotDotToken) return this.#ofVariable(name, seen).filter(showsNestedData);
+    const isStored = isParameterProperty(parameter) && this.isUntyped(name);
+    return [...this.#ofVariable(name, seen), ...(isStored ? this.#ofField(name, seen) : [])];
+  }
+
+  #ofVariable(name: ts.Node, seen: Set<ts.Node>): Lookup[] {
+    return (variableOf(name)?.uses ?? []).flatMap(({ node, inType }) => (inType ? [] : this.lookupsOf(node, seen)));
+  }
+
+  #ofField(name: ts.Node, seen: Set<ts.Node>): Lookup[] {
+    return readsOfField(name).flatMap((read) => this.lookupsOf(read, seen));
   }
 
   /** Whether an index may be the name. Any other lookup may find it. */

@@ -18,7 +18,7 @@ const PARSES = /(?:parse|json|load|decode|deserialize|fromEntries)\w*$/i;
 const FETCHES = /(?:^|[.$]|use(?:lazy)?)(?:get|post|put|patch|delete|fetch|request|query|json)$/i;
 export const ADDRESS = /\/|url|path|endpoint/i;
 /** The fields in which requests, responses, messages and the platform hold what they carry. */
-const CARRIES = /^(?:body|data|payload|query|params|env|dataset)$/;
+const CARRIES = /^(?:body|data|payload|query|params|env|dataset|groups)$/;
 /** The methods that hand what their receiver holds to a callback, or that give what the callback makes of it. */
 const PASSES_ON = /^(?:then|catch|finally|subscribe|pipe|map|flatMap|forEach|filter|find|at|slice)$/;
 

@@ -14,7 +14,7 @@ import { textAround } from "../../../shared/text/word-search.js";
 import { withWrappers } from "../../scopes/access.js";
 import { isGlobalVariable, lookUp, variableOf } from "../../scopes/variables.js";
 import { isQuoted, nameChildOf, unwrap, walk } from "../../syntax/nodes.js";
-import { holderTest } from "./escapes.js";
+import { holderTest } from "./holder-test.js";
 import { isArgument } from "./lookups.js";
 import { decoratorsOf, takesPath } from "./outside-callers.js";
 import type { Uses } from "./search.js";

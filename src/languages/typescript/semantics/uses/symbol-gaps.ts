@@ -11,7 +11,7 @@ import { asKey, indexMentions } from "../bindings/occurrences.js";
 import { occurrenceAt } from "../bindings/references.js";
 import { onlyDescribes } from "../class-rules.js";
 import { recastsOf } from "./erasures.js";
-import { escapesOf, moduleLookupsAt } from "./escapes.js";
+import { escapesOf, isKeyOfOutsideData, moduleLookupsAt } from "./escapes.js";
 import { staysExported } from "./exposed.js";
 import { loadedParametersOf } from "./loaded-parameters.js";
 import type { Lookup, LookupKind } from "./lookups.js";
@@ -98,7 +98,7 @@ function bearsOn({ kind, node, key }: Lookup, { change }: SymbolSubject, uses: U
   const { declarations, references } = uses;
   if (declarations.length > 0 && declarations.every(isType)) return false;
   const isRenamed = change === "renamed" || change === "searched";
-  if (kind === "index") return !isRenamed || !key || !isCheckedKey(uses, node, key);
+  if (kind === "index") return !isRenamed || !key || !isCheckedKey(uses, node, key) || isKeyOfOutsideData(uses);
   const isCalled = declarations.some(isFunction);
   if (!references.origin.isMember) return change !== "signature" || (kind !== "print" && kind !== "keys");
   if (kind === "unknown") return true;

@@ -25,6 +25,9 @@ export function isUntyped(
   if (origin.isMember && isAssertedOfUnknown(project, parent)) return true;
   const asKey = meanings.at(-1) ?? [];
   if (asKey.some(({ handle }) => GENERATED_COPY.test(handle.path))) return origin.isMember;
+  // The workspace's own dictionary takes any object that has the key.
+  const isInDictionary = asKey.every(({ path, handle }) => path && handle.kind === ts.SyntaxKind.IndexSignature);
+  if (asKey.length > 0 && isInDictionary) return origin.isMember && ts.isAccessExpression(parent);
   if (asKey.length === 0) return !origin.isMember || isKeyPosition(node);
   // As in `expect(order).toEqual({ total: 3 })`: a key that fills no declared member, handed to a call.
   // A generic parameter takes its type from the literal, so a nested key fills itself.
@@ -58,6 +61,7 @@ function isAssertedOfUnknown({ checker }: LoadedProject, member: ts.Node): boole
   if (!ts.isTypeLiteralNode(member.parent)) return false;
   const claim = ts.findAncestor(member.parent, (node) => ts.isTypePredicateNode(node) || !ts.isTypeNode(node));
   if (!claim || !ts.isAssertionExpression(claim)) return claim !== undefined && ts.isTypePredicateNode(claim);
+  if (claim.expression.getText().endsWith(".constructor")) return true;
   return (checker.getTypeAtLocation(claim.expression).flags & (SAYS_NOTHING | TypeFlags.TypeParameter)) !== 0;
 }
 

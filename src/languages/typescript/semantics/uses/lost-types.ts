@@ -1,0 +1,88 @@
+// A value keeps its keys where its type no longer lists them, so what is done with it there still reaches a member:
+//
+//   class Entity { toPlain() { return { ...this }; } }        // also for each field of a subclass
+//   users.map(serialize);                                     // serialize(value: unknown)
+
+import * as ts from "typescript/ast";
+import { SignatureKind, type Type } from "typescript/sync";
+import { isTestPath } from "../../../../model/test-conventions.js";
+import { withWrappers } from "../../scopes/access.js";
+import { isJavaScript } from "../../syntax/file-types.js";
+import { hasModifier, isParameterProperty } from "../../syntax/nodes.js";
+import { declarationAt, refsOf } from "../bindings/declaration-refs.js";
+import { heritageOf } from "../bindings/heritage.js";
+import { type HolderTest, holderTest } from "./holder-test.js";
+import { isArgument, type Lookup, type LookupKind, type LookupTracer, showsNestedData } from "./lookups.js";
+import type { Uses } from "./search.js";
+import { implementationOf } from "./signatures.js";
+
+const PLATFORM_CALLBACKS: [RegExp, LookupKind][] = [
+  [/^(JSON\.stringify|console\.\w+)$/, "print"],
+  [/^Object\.(keys|entries)$/, "keys"],
+  [/^Object\.values$/, "values"],
+];
+
+/** The workspace's types that lack the member, though a value of theirs may have it. */
+export interface StandIns {
+  has(type: Type): boolean;
+  /** The files that declare them. */
+  homes: string[];
+}
+
+/** The bases of its classes, the narrower types that receive a holder, and the parameters of generic classes. */
+export function standInsOf(uses: Uses): StandIns | undefined {
+  const { view, name, shapes, declarations } = uses;
+  const holds = holderTest(uses);
+  const owners = declarations
+    .filter((each) => !hasModifier(each, ts.SyntaxKind.StaticKeyword))
+    .map((each) => (isParameterProperty(each) ? each.parent.parent : each.parent))
+    .filter(ts.isClassLikeDeclaration);
+  const bases = owners
+    .flatMap((owner) => heritageOf(view, owner).classes.slice(1))
+    .map((base) => view.projectOf(view.spanOf(base)?.path ?? "").checker.getTypeAtLocation(base))
+    .filter((type) => !type.getProperty(name));
+  const receivers = shapes.erasures.flatMap(({ kind, checker, type, through }) =>
+    kind === "lost" && through && isOwn(through) && holds(checker, type, false) ? [through] : [],
+  );
+  const refs = [...bases, ...receivers].flatMap((type) => refsOf(view, [type.getSymbol()]));
+  const keys = new Set(refs.map(({ key }) => key));
+  if (keys.size === 0) return undefined;
+  return {
+    has: (type) => refsOf(view, [type.getSymbol()]).some(({ key }) => keys.has(key)),
+    homes: refs.flatMap(({ path }) => path ?? []),
+  };
+
+  function isOwn(type: Type): boolean {
+    return refsOf(view, [type.getSymbol()]).some(({ path }) => path !== undefined);
+  }
+}
+
+/** What happens to a holder that a function returns without a type, or that a callback takes without one. */
+export function lostLookups({ view, shapes }: Uses, tracer: LookupTracer, holds: HolderTest): Lookup[] {
+  return shapes.erasures.flatMap(({ kind, checker, site, type, through }): Lookup[] => {
+    const path = kind === "lost" && !through ? view.spanOf(site)?.path : undefined;
+    if (path === undefined || isJavaScript(path)) return [];
+    if (isDeclaredResult(site))
+      return !isTestPath(path) && holds(checker, type, true) ? [{ kind: "payload", node: site }] : [];
+    const isCallback = isArgument(site) && !ts.isFunctionLike(site) && !ts.isObjectLiteralExpression(site);
+    if (!isCallback || !holds(checker, type, true)) return [];
+    const callback = checker.getTypeAtLocation(site);
+    const [signature] = callback === type ? [] : checker.getSignaturesOfType(callback, SignatureKind.Call);
+    const handle = signature?.declaration;
+    const declared = handle && view.sourcePathOf(handle.path) !== undefined ? declarationAt(view, handle) : undefined;
+    const callee = declared && implementationOf(declared);
+    const lookups = callee
+      ? callee.parameters.flatMap(({ name }, at) =>
+          tracer.isUntyped(name) ? tracer.lookupsOfParameter(callee, at) : [],
+        )
+      : PLATFORM_CALLBACKS.flatMap(([name, kind]) => (name.test(site.getText()) ? [{ kind, node: site }] : []));
+    return holds(checker, type, false) ? lookups : lookups.filter(showsNestedData);
+  });
+}
+
+function isDeclaredResult(value: ts.Node): boolean {
+  const { parent } = withWrappers(value);
+  const isResult = ts.isReturnStatement(parent) || ts.isArrowFunction(parent);
+  const declared = isResult ? ts.findAncestor(parent, ts.isFunctionLike)?.type?.getText() : undefined;
+  return /^(\w+<)?(any|unknown|object)\b/.test(declared ?? "");
+}

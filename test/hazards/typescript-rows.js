@@ -58,6 +58,15 @@ export const hazards = {
       "console.log(visit(panel));",
     ),
   },
+  "a value that is cast back to another type": {
+    only: "ts",
+    files: hazard(
+      importing("{ Door }"),
+      "interface Knocker { knock(): string }",
+      "const things: unknown[] = [new Door()];",
+      "console.log((things[0] as Knocker).knock());",
+    ),
+  },
   "a computed key on this": {
     amend: (text) =>
       text.replace("Door {", 'Door {\n  send(half‹: string›) {\n    return (this‹ as any›)["kn" + half]();\n  }\n'),

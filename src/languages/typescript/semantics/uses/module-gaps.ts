@@ -65,6 +65,14 @@ function inIgnoredSources(search: GapSearch, exposed: readonly Exposed[]): void 
   }
 }
 
+/** The default import of a CommonJS module holds its exports. That of an icon or an image is only passed on. */
+function isTakenApart(text: string, name: string): boolean {
+  const isRead = (offset: number): boolean =>
+    /^\s*(\??\.|\[)/.test(text.slice(offset + name.length, offset + name.length + 20)) ||
+    /\}\s*=\s*$/.test(text.slice(Math.max(0, offset - 20), offset));
+  return findWord(text, name).some(isRead);
+}
+
 function inUnresolvedImports(search: GapSearch, exposed: readonly Exposed[]): void {
   const imports = unresolvedImports(search).filter(({ path }) => search.changes.pathAfter(path) !== undefined);
   if (imports.length === 0) return;
@@ -90,13 +98,15 @@ function inUnresolvedImports(search: GapSearch, exposed: readonly Exposed[]): vo
         text.slice(Math.max(0, span.start - 2000), span.start),
       )?.[1];
       const isWhole = clause === undefined || clause.includes("*");
-      const takesDefault = /^\s*(type\s+)?[\w$]+\s*(,|$)/.test(clause ?? "");
+      const defaultName = /^\s*(?:type\s+)?([\w$]+)\s*(?:,|$)/.exec(clause ?? "")?.[1];
+      const takesDefault = defaultName !== undefined;
       const isTaken = isInner
         ? mentions &&
           (isDirect || found.untraced !== undefined || findWord(clause ?? "", exported).length > 0) &&
           spellingIn(search, found.path, subject.name)
         : (isDirect && (isWhole || (takesDefault && /^(default|=)$/.test(exported)))) ||
-          findWord(isWhole || takesDefault ? text : clause, exported).length > 0;
+          findWord(isWhole || (takesDefault && (isDirect || isTakenApart(text, defaultName))) ? text : clause, exported)
+            .length > 0;
       if (isTaken) search.gap(subject, gapOfImport(search, found, span, subject.name));
     }
   }

@@ -11,6 +11,7 @@ import { dottedName, moduleReferencesIn } from "../../modules/module-references.
 import { ownFolderPathsIn } from "../../modules/own-folder-paths.js";
 import { meaningOfPath, type PathMeaning } from "../../modules/written-paths.js";
 import { layoutOf } from "../../projects/layouts.js";
+import { variableOf } from "../../scopes/variables.js";
 import { isQuoted, nodeAt } from "../../syntax/nodes.js";
 import { roughSpecifiers } from "../../syntax/rough-specifiers.js";
 
@@ -137,10 +138,22 @@ function tokenAt(text: string, masked: string, offset: number): [start: number, 
 function joinedPathAt(node: ts.Node): string | undefined {
   const call = node.parent;
   if (!ts.isCallExpression(call) || call.arguments.at(-1) !== node) return undefined;
-  if (!/^(\w+\.)?(join|resolve)$/.test(dottedName(call.expression) ?? "") || call.arguments.length < 2)
-    return undefined;
-  const parts = call.arguments.slice(call.arguments.findLastIndex((each) => !isQuoted(each)) + 1);
-  return joinPaths(...parts.filter(isQuoted).map(({ text }) => text)).replace(/^(\.\.\/|\/)+/, "");
+  if (!joinsPaths(call) || call.arguments.length < 2) return undefined;
+  return joinPaths(...lastSegmentsOf(call)).replace(/^(\.\.\/|\/)+/, "");
+}
+
+function joinsPaths(node: ts.Node): node is ts.CallExpression {
+  return ts.isCallExpression(node) && /^(\w+\.)?(join|resolve)$/.test(dottedName(node.expression) ?? "");
+}
+
+/** As far back as they are written out, in the call or in the constant that it starts from. */
+function lastSegmentsOf({ arguments: parts, pos }: ts.CallExpression): string[] {
+  const computed = parts.findLastIndex((each) => !isQuoted(each));
+  const variable = computed === 0 ? variableOf(parts[0] as ts.Node) : undefined;
+  const declaration = variable?.kind === "const" ? variable.declarations[0]?.parent : undefined;
+  const start = declaration && ts.isVariableDeclaration(declaration) ? declaration.initializer : undefined;
+  const before = start && start.end <= pos && joinsPaths(start) ? lastSegmentsOf(start) : [];
+  return [...before, ...parts.slice(computed + 1).flatMap((each) => (isQuoted(each) ? [each.text] : []))];
 }
 
 function tailFinder(targets: ReadonlySet<string>): (tail: string) => string[] {

@@ -1,0 +1,103 @@
+import { expect, test } from "vitest";
+import { openSession } from "../../support/cases.js";
+import { TS_PROJECT, treeAfter } from "../../support/workspace.js";
+
+// Each row is a module. Its first NOTE is renamed, and each row has another name in that word's place.
+const OPTIONS = "interface Options { id: number; NOTE?: string }";
+const VALUE = 'const value = { id: 1, NOTE: "n" };';
+const USER = 'interface User { NOTE: string }\nconst user: User = { NOTE: "n" };';
+const JOB = "class Backup { NOTE() {} }\ninterface Job { NOTE(): void }";
+
+/** Both declarations must change, though nothing fails to compile if only one does. */
+const FOLLOWED = {
+  "an override's result": `${OPTIONS} ${VALUE}
+    abstract class Base { abstract make(): Options }
+    class Heir extends Base { make() { return value; } }`,
+  "the constraint of a base class": `${OPTIONS}
+    interface Mine { id: number; NOTE: string }
+    class Store<T extends Options> { all: T[] = [] }
+    class MyStore extends Store<Mine> {}`,
+  "the constraint of an alias": `${OPTIONS} type List<T extends Options> = T[]; let all: List<{ id: 1; NOTE: "n" }>;`,
+  "an overload": `${OPTIONS}
+    function show(options: Options): void;
+    function show(given: { id: number; NOTE?: string } | string) {}`,
+  "a spread argument": `${OPTIONS} ${VALUE} const run = (n: number, o: Options) => o; run(...([1, value] as const));`,
+  "a tagged template": `${OPTIONS} ${VALUE} const tag = (_: unknown, o: Options) => o; tag\`\${value}\`;`,
+  "a default in a pattern": `${OPTIONS} ${VALUE} function run({ o = value }: { o?: Options }) {}`,
+  "a declared this": `${OPTIONS} function run(this: Options, n: number) {} ({ id: 1, NOTE: "n", run }).run(1);`,
+  "two dictionaries": `${OPTIONS} ${VALUE}
+    declare const mine: Record<string, typeof value>;
+    const all: { [key: string]: Options } = mine;`,
+  "a shape that picks from a union": `type Shape = { NOTE: 1; side: 2 } | { size: 3 };
+    type Square = Extract<Shape, { NOTE: 1 }>;`,
+};
+
+const DOUBTED = {
+  "a type guard on unknown": `${JOB} const all: unknown[] = [new Backup()];
+    const isJob = (value: unknown): value is Job => value !== null;`,
+  "a registry with a generic getter": `${JOB} const all = new Map<string, unknown>(); all.set("a", new Backup());
+    const get = <T>(key: string) => all.get(key) as T; get<Job>("a").NOTE();`,
+  "a class that is kept as any": `${JOB} const all: Record<string, any> = { a: Backup }; const job: Job = new all.a();`,
+  "an untyped bus": `${USER} declare const emit: (value: any) => void, on: (hear: (value: any) => void) => void;
+    emit(user); on((heard: { NOTE: string }) => heard.NOTE);`,
+  "a thrown value": `class Refusal { NOTE = 1 } interface Failure { NOTE?: number }
+    try { throw new Refusal(); } catch (error) { (error as Failure).NOTE; }`,
+  "a cast from a base": `class Leaf extends Part { NOTE = 1 } interface Weighed { kind: 1; NOTE?: number }
+    const parts: Part[] = [new Leaf()]; parts.map((each) => (each as Weighed).NOTE);`,
+  "an event's detail": `${USER} dispatchEvent(new CustomEvent("a", { detail: user }));
+    addEventListener("a", (event) => (event as CustomEvent<{ NOTE: string }>).detail.NOTE);`,
+  "a dictionary": `const mine = { NOTE: 1 }; const all: { [key: string]: number } = mine; all.NOTE;`,
+  "a base that lists its keys": "class Heir extends Listed { NOTE = 1 }",
+  "a narrower type that is serialized": `${VALUE} const all: { id: number }[] = []; all.push(value); JSON.stringify(all);`,
+  "a generic class that serializes": `${USER}
+    class Cache<T> { all: T[] = []; dump() { return JSON.stringify(this.all); } } new Cache<User>().all.push(user);`,
+  "an interface that takes anything": `${USER} declare const store: { put(value: unknown): void }; store.put(user);`,
+  "a result without a type": `${USER} export function load(): unknown { return user; }`,
+  "an untyped callback": `${USER} const dump = (value: unknown) => JSON.stringify(value); [user].map(dump);`,
+  "a callback of the platform": `${USER} [user].map(Object.keys);`,
+  "the result of toJSON": "class Money { toJSON() { return { NOTE: 1 }; } }",
+  "a proxy": "interface Api { NOTE(): void } new Proxy({} as Api, { get: (_, key) => () => key }).NOTE();",
+  "the groups of a match": 'interface Date { NOTE: string } /(?<NOTE>.)/.exec("")?.groups as unknown as Date;',
+  "a key that comes from outside": `const LABELS = { NOTE: 1, other: 2 };
+    LABELS[(JSON.parse("") as { status: keyof typeof LABELS }).status];`,
+};
+
+const UNRELATED = {
+  "a cast to a sibling": `class Leaf extends Part { NOTE = 1 } class Twig extends Part { NOTE = 2; buds = 3 }
+    const parts: Part[] = [new Leaf()]; parts.map((each) => (each as Twig).NOTE);`,
+  "a cast that asks for more": `class Backup { NOTE() {} } interface Job { NOTE(): void; stop(): void }
+    const all: unknown[] = [new Backup()]; (all[0] as Job).NOTE();`,
+  "a namesake that is never lost": `${JOB} new Backup().NOTE(); declare const value: unknown; (value as Job).NOTE();`,
+  "a callback that only tests": `${USER} const isSet = (value: unknown) => value !== null; [user].filter(isSet);`,
+};
+
+const BASES = `export class Part { kind = 1 as const }
+export class Listed { keys() { return Object.keys(this); } }\n`;
+
+async function* renames(rows) {
+  const sources = Object.values(rows).map((text, index) => text.replaceAll("NOTE", `note${index}x`));
+  const files = { ...TS_PROJECT, "bases.ts": BASES };
+  for (const [index, text] of sources.entries())
+    files[`row${index}.ts`] = `${text}\nimport { Listed, Part } from "./bases.js";\n`;
+  const { root, call } = openSession(files);
+  for (const [index, title] of Object.keys(rows).entries()) {
+    const [path, name] = [`row${index}.ts`, `note${index}x`];
+    const place = { path, line: 1, character: sources[index].indexOf(name) };
+    const plan = await call("rename_plan", { ...place, new_name: "fresh" });
+    const text = (await treeAfter(root, files, plan))[path];
+    yield { title, status: plan.verification.status, isLeft: text.includes(name) };
+  }
+}
+
+test("a member is followed wherever two types meet", async () => {
+  for await (const { title, ...outcome } of renames(FOLLOWED))
+    expect.soft(outcome, title).toEqual({ status: "passed", isLeft: false });
+});
+
+test("a member that outlives its type is a gap", async () => {
+  for await (const { title, status } of renames(DOUBTED)) expect.soft(status, title).toBe("partial");
+});
+
+test("a lost value casts no doubt where it cannot arrive", async () => {
+  for await (const { title, status } of renames(UNRELATED)) expect.soft(status, title).toBe("passed");
+});

@@ -8,7 +8,7 @@ const VALUE = 'const value = { id: 1, NOTE: "n" };';
 const USER = 'interface User { NOTE: string }\nconst user: User = { NOTE: "n" };';
 const JOB = "class Backup { NOTE() {} }\ninterface Job { NOTE(): void }";
 
-/** Both declarations must change, though nothing fails to compile if only one does. */
+/** Every NOTE must change, though the checker holds them apart. */
 const FOLLOWED = {
   "an override's result": `${OPTIONS} ${VALUE}
     abstract class Base { abstract make(): Options }
@@ -28,6 +28,7 @@ const FOLLOWED = {
   "two dictionaries": `${OPTIONS} ${VALUE}
     declare const mine: Record<string, typeof value>;
     const all: { [key: string]: Options } = mine;`,
+  "a choice of keys": `const all = { NOTE: 1, other: 2 }; all[Date.now() > 0 ? "NOTE" : "other"];`,
   "a shape that picks from a union": `type Shape = { NOTE: 1; side: 2 } | { size: 3 };
     type Square = Extract<Shape, { NOTE: 1 }>;`,
 };
@@ -55,6 +56,15 @@ const DOUBTED = {
   "a result without a type": `${USER} export function load(): unknown { return user; }`,
   "an untyped callback": `${USER} const dump = (value: unknown) => JSON.stringify(value); [user].map(dump);`,
   "a callback of the platform": `${USER} [user].map(Object.keys);`,
+  "a list of anything": `${USER} const all: unknown[] = []; all.push(user); JSON.stringify(all);`,
+  "a wrapper that is returned": `${USER} const wrap = (data: unknown) => ({ data }); JSON.stringify(wrap(user));`,
+  "a fallback": `${USER} const send = (body?: object) => JSON.stringify(body ?? {}); send(user);`,
+  "a spread of a dictionary": `${USER}
+    const query = (all: Record<string, string>) => Object.keys({ page: "1", ...all }); query({ ...user });`,
+  "the elements of a generic list": `${USER}
+    const heads = <T extends object>(rows: T[]) => rows.map((row) => Object.keys(row)); heads([user]);`,
+  "a walk to any depth": `${USER}
+    const keys = (all: any): string[] => Object.keys(all).flatMap((key) => keys(all[key])); keys({ a: { user } });`,
   "the result of toJSON": "class Money { toJSON() { return { NOTE: 1 }; } }",
   "a proxy": "interface Api { NOTE(): void } new Proxy({} as Api, { get: (_, key) => () => key }).NOTE();",
   "the groups of a match": 'interface Date { NOTE: string } /(?<NOTE>.)/.exec("")?.groups as unknown as Date;',
@@ -68,6 +78,8 @@ const UNRELATED = {
   "a cast that asks for more": `class Backup { NOTE() {} } interface Job { NOTE(): void; stop(): void }
     const all: unknown[] = [new Backup()]; (all[0] as Job).NOTE();`,
   "a namesake that is never lost": `${JOB} new Backup().NOTE(); declare const value: unknown; (value as Job).NOTE();`,
+  "a part of a wrapper that does not hold it": `${USER}
+    function note(value: unknown) { const entry = { value, tags: {} }; return Object.keys(entry.tags); } note(user);`,
   "a callback that only tests": `${USER} const isSet = (value: unknown) => value !== null; [user].filter(isSet);`,
 };
 

@@ -51,9 +51,10 @@ function usesOfConstant(view: CompilerView, { node, path }: Occurrence): Occurre
 
 /** Where the compiler may report a key that does not fit: at the key, or at what it is a part of. */
 function blamedPlaces({ node: key, path }: Occurrence): Place[] {
-  const { parent } = key;
+  const value = ts.findAncestor(key, (node) => !ts.isConditionalExpression(node.parent)) ?? key;
+  const { parent } = value;
   let whole = isQuoted(key) ? nameChildOf(ts.isJsxExpression(parent) ? parent.parent : parent) : undefined;
   if (ts.isBinaryExpression(parent) || ts.isElementAccessExpression(parent)) whole = parent;
   if (ts.isLiteralTypeNode(parent)) whole = ts.findAncestor(parent, (node) => !ts.isUnionTypeNode(node.parent));
-  return [key, whole ?? key].map((node) => ({ path, offset: node.getStart() }));
+  return [key, value, whole ?? key].map((node) => ({ path, offset: node.getStart() }));
 }

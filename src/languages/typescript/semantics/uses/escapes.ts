@@ -11,9 +11,10 @@ import { isAssignment, isQuoted } from "../../syntax/nodes.js";
 import { isPlatformFile } from "../effects/built-ins.js";
 import { isExportsKey } from "./exposure.js";
 import { filesWithHolder } from "./holder-files.js";
-import { type HolderTest, holderTest, testFor } from "./holder-test.js";
+import { type HolderTest, holderTest, routeTo, testFor } from "./holder-test.js";
 import { injectionsIn } from "./injections.js";
-import { isArgument, type Lookup, LookupTracer, lookupAt, showsNestedData } from "./lookups.js";
+import { LookupTracer } from "./lookup-tracer.js";
+import { isArgument, type Lookup, lookupAt } from "./lookups.js";
 import { lostLookups, standInsOf } from "./lost-types.js";
 import { isOpaque } from "./opaque-types.js";
 import { payloadsIn } from "./payloads.js";
@@ -111,7 +112,7 @@ function lookupsIn(uses: Uses, files: readonly string[], holds: HolderTest, home
       if (direct && direct.kind !== "print") return [];
       // Nested data shows only where it is printed, or given to a library outside a test.
       if ((!direct && isTestPath(file.path)) || !holds(checker, type, true)) return [];
-      const nested = tracer.lookupsOf(node).filter(showsNestedData);
+      const nested = tracer.lookupsWithin(node, routeTo(holds, checker, type));
       if (nested.length > 0 || isJavaScript(file.path)) return nested;
       const isPayload = payloadsIn(view, checker, node, type).some((part) => holds(checker, part, true));
       return isPayload ? [{ kind: "payload", node }] : [];

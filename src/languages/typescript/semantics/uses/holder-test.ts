@@ -1,6 +1,7 @@
 import { type Checker, SymbolFlags, type Type, TypeFlags } from "typescript/sync";
 import type { CompilerView } from "../../compiler/view.js";
 import { refsOf } from "../bindings/declaration-refs.js";
+import { ANY_KEY, type Route } from "./carriers.js";
 import type { Uses } from "./search.js";
 
 /** A search through nested data gives up after this many types, and answers that the member may be there. */
@@ -37,6 +38,13 @@ export function testFor(view: CompilerView, has: (type: Type) => boolean): Holde
     for (const type of reached) known.set(type, false);
     return false;
   };
+}
+
+/** For a type that has the member or holds it. */
+export function routeTo(holds: HolderTest, checker: Checker, type: Type): Route {
+  if (holds(checker, type, false)) return [];
+  const element = type.getNonNullableType().getNumberIndexType();
+  return element && holds(checker, element, false) ? [ANY_KEY] : undefined;
 }
 
 const nestedTypes = new WeakMap<Type, readonly (Type | undefined)[]>();

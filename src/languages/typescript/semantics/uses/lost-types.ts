@@ -11,8 +11,9 @@ import { isJavaScript } from "../../syntax/file-types.js";
 import { hasModifier, isParameterProperty } from "../../syntax/nodes.js";
 import { declarationAt, refsOf } from "../bindings/declaration-refs.js";
 import { heritageOf } from "../bindings/heritage.js";
-import { type HolderTest, holderTest } from "./holder-test.js";
-import { isArgument, type Lookup, type LookupKind, type LookupTracer, showsNestedData } from "./lookups.js";
+import { type HolderTest, holderTest, routeTo } from "./holder-test.js";
+import type { LookupTracer } from "./lookup-tracer.js";
+import { isArgument, type Lookup, type LookupKind, showsNestedData } from "./lookups.js";
 import type { Uses } from "./search.js";
 import { implementationOf } from "./signatures.js";
 
@@ -71,12 +72,14 @@ export function lostLookups({ view, shapes }: Uses, tracer: LookupTracer, holds:
     const handle = signature?.declaration;
     const declared = handle && view.sourcePathOf(handle.path) !== undefined ? declarationAt(view, handle) : undefined;
     const callee = declared && implementationOf(declared);
-    const lookups = callee
-      ? callee.parameters.flatMap(({ name }, at) =>
-          tracer.isUntyped(name) ? tracer.lookupsOfParameter(callee, at) : [],
-        )
-      : PLATFORM_CALLBACKS.flatMap(([name, kind]) => (name.test(site.getText()) ? [{ kind, node: site }] : []));
-    return holds(checker, type, false) ? lookups : lookups.filter(showsNestedData);
+    const route = routeTo(holds, checker, type);
+    if (callee)
+      return callee.parameters.flatMap(({ name }, at) =>
+        tracer.isUntyped(name) ? tracer.lookupsOfParameter(callee, at, route) : [],
+      );
+    return PLATFORM_CALLBACKS.filter(([name]) => name.test(site.getText()))
+      .map(([, kind]) => ({ kind, node: site }))
+      .filter((lookup) => route?.length === 0 || showsNestedData(lookup));
   });
 }
 

@@ -11,7 +11,8 @@ import { variableOf } from "../../scopes/variables.js";
 import { isAssignment, isQuoted, isThisProperty, nameChildOf, unwrap } from "../../syntax/nodes.js";
 import { alternativesOf } from "../bindings/declaration-refs.js";
 import { isPlatformFile } from "../effects/built-ins.js";
-import { isArgument, lookupAt, readsOfField } from "./lookups.js";
+import { readsOfField } from "./carriers.js";
+import { isArgument, lookupAt } from "./lookups.js";
 import { isOpaque, isOpaqueList, UNTYPED, untypedMembersOf } from "./opaque-types.js";
 
 /** By the syntax around a value and its wrappers. */

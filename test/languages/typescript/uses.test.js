@@ -295,7 +295,7 @@ const RENAMES = [
   ],
   [
     "Umiak.umiakId",
-    "handed_on",
+    "enumerated",
     "interface Umiak { umiakId: string }\nconst heads = (rows: object[]) => rows.map((row) => Object.keys(row));\nexport const show = (all: Umiak[]) => heads(all);",
   ],
   [

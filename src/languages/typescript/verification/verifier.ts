@@ -144,11 +144,13 @@ function isOnlyRequired(sourceFile: ts.SourceFile, specifier: number): boolean {
   return requiredBy(parent) !== undefined && ts.isExpressionStatement(parent.parent);
 }
 
-/** A new parameter is unused until a later step uses it, and the compiler does not say how to go on. */
+/** A new parameter, or the helper of what was deleted, is unused, and the compiler does not say how to go on. */
 function remedyFor(program: LoadedProject["program"], { code, fileName, pos }: Diagnostic): string {
   const sourceFile = code === NEVER_READ && fileName ? program.getSourceFile(fileName) : undefined;
   const name = sourceFile && nodeAt(sourceFile, pos);
-  if (!name || !ts.isIdentifier(name) || !ts.isParameterDeclaration(name.parent)) return "";
+  if (!name || !ts.isMemberName(name)) return "";
+  if (!ts.isParameterDeclaration(name.parent))
+    return ` The project sets noUnusedLocals: use or delete ${name.text} with a further step on this plan's base_plan_id.`;
   return ` The project sets noUnusedParameters: use it in the body with a further step on this plan's base_plan_id, or name it _${name.text}.`;
 }
 

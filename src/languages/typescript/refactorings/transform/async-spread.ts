@@ -240,7 +240,9 @@ function hasTopLevelAwait(context: DraftContext, file: ts.SourceFile): boolean {
   if (/\.c[jt]s$/.test(path) || isCommonJs(layout, path, file)) return false;
   const isModulePackage = layout.packageOf(path)?.manifest.type === "module";
   if (isJavaScript(path)) return isModulePackage || file.externalModuleIndicator !== undefined;
-  const module = String(layout.ownerOf(path)?.config?.options.module ?? "esnext").toLowerCase();
+  const options = layout.ownerOf(path)?.config?.options;
+  if (/^es(5|6|201[56])$/i.test(String(options?.target))) return false;
+  const module = String(options?.module ?? "esnext").toLowerCase();
   if (module.startsWith("node")) return isModulePackage;
   return (
     /^(?:es2022|esnext|preserve|system)$/.test(module) &&

@@ -12,7 +12,7 @@ import type { CompilerView } from "../../compiler/view.js";
 import { withWrappers } from "../../scopes/access.js";
 import { isJavaScript } from "../../syntax/file-types.js";
 import { isParameterProperty } from "../../syntax/nodes.js";
-import { refsOf } from "../bindings/declaration-refs.js";
+import { type DeclarationRef, refsOf } from "../bindings/declaration-refs.js";
 import type { Erasure } from "../bindings/flows.js";
 import type { Occurrence } from "../bindings/occurrences.js";
 import { isArgument } from "./lookups.js";
@@ -47,6 +47,17 @@ export function recastsOf(uses: Uses): ts.Node[] {
       .map((other) => (own.kind === "claimed" ? own.site : other.site)),
   );
   return [...new Set(sites)];
+}
+
+/** The reads of the name from a dictionary of the workspace's, if a holder of the member may have become one. */
+export function dictionaryReadsOf(uses: Uses): ts.Node[] {
+  const isIndex = ({ path, handle }: DeclarationRef): boolean =>
+    path !== undefined && handle.kind === ts.SyntaxKind.IndexSignature;
+  const reads = uses.references.candidates.filter(
+    ({ node, meanings }) => ts.isAccessExpression(node.parent) && meanings.at(-1)?.some(isIndex),
+  );
+  const isLost = ({ kind, through, isOurs }: Holder): boolean => isOurs && kind === "lost" && !through;
+  return reads.length > 0 && holdersIn(uses, uses.shapes.erasures).some(isLost) ? reads.map(({ node }) => node) : [];
 }
 
 /** Whether the lost one of two types has all that the claimed one requires. */

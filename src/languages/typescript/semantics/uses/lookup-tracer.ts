@@ -145,7 +145,10 @@ export class LookupTracer {
     const position = call.arguments.indexOf(node as ts.Expression);
     const isOfPackage = ts.findAncestor(ownSignature, (each) => ts.isModuleDeclaration(each) && isQuoted(each.name));
     // The workspace's own callback or interface: what it reads by name is found as an untyped use, but it may serialize.
-    if (ownSignature && !isOfPackage) return isOpaque(this.#expectedOf(node)) ? "payload" : undefined;
+    if (ownSignature && !isOfPackage) {
+      const expected = this.#expectedOf(node);
+      return isOpaque(expected) && !expected?.getProperties().length ? "payload" : undefined;
+    }
     if (!handle && !isImported(call.expression))
       return isLost && carriersOfContainer({ node, route: [] }).length === 0 ? "payload" : undefined;
     if (handle && keepsKeysTyped(handle.path, call.expression.getText())) return undefined;

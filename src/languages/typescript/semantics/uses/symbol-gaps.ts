@@ -10,7 +10,7 @@ import { hasModifier, isParameterProperty, isQuoted, unwrap } from "../../syntax
 import { asKey, indexMentions } from "../bindings/occurrences.js";
 import { occurrenceAt } from "../bindings/references.js";
 import { onlyDescribes } from "../class-rules.js";
-import { recastsOf } from "./erasures.js";
+import { dictionaryReadsOf, recastsOf } from "./erasures.js";
 import { escapesOf, isKeyOfOutsideData, moduleLookupsAt } from "./escapes.js";
 import { staysExported } from "./exposed.js";
 import { loadedParametersOf } from "./loaded-parameters.js";
@@ -54,7 +54,7 @@ export async function findSymbolGaps(search: GapSearch, subjects: readonly Symbo
       const [code, what] = LOOKUPS[lookup.kind];
       if (bearsOn(lookup, subject, uses)) report(code, lookup.node, `What holds ${subject.name} ${what}.`);
     }
-    for (const site of subject.change === "moved" ? [] : recastsOf(uses))
+    for (const site of subject.change === "moved" ? [] : [...recastsOf(uses), ...dictionaryReadsOf(uses)])
       report(
         "untyped_use",
         site,

@@ -25,9 +25,6 @@ export function isUntyped(
   if (origin.isMember && isAssertedOfUnknown(project, parent)) return true;
   const asKey = meanings.at(-1) ?? [];
   if (asKey.some(({ handle }) => GENERATED_COPY.test(handle.path))) return origin.isMember;
-  // The workspace's own dictionary takes any object that has the key.
-  const isInDictionary = asKey.every(({ path, handle }) => path && handle.kind === ts.SyntaxKind.IndexSignature);
-  if (asKey.length > 0 && isInDictionary) return origin.isMember && ts.isAccessExpression(parent);
   if (asKey.length === 0) return !origin.isMember || isKeyPosition(node);
   // As in `expect(order).toEqual({ total: 3 })`: a key that fills no declared member, handed to a call.
   // A generic parameter takes its type from the literal, so a nested key fills itself.

@@ -1,5 +1,4 @@
 import { isWithin, joinPaths, parentOf } from "../../../../../workspace/paths.js";
-import type { FileSpan } from "../../../../../workspace/text-file.js";
 import type { DraftContext } from "../../../../api/language.js";
 import { translate } from "../../../../shared/text/patterns.js";
 import { isRelative, movedPath, respellPath } from "../../../../shared/text/relative-paths.js";
@@ -11,16 +10,12 @@ import type { Link } from "./respell.js";
 /** The part of a target that spells a path: not Jest's `<rootDir>`, nor the `/$1` of a pattern. */
 const SPELLED = /^(<rootDir>\/?|\/)?(.*?)(\/(\$1|\\\\1|\*).*|\/)?$/s;
 
-export function isEdited({ draft }: DraftContext, { path, start, end }: FileSpan): boolean {
-  return draft.changes.editedSpans(path).some((edit) => edit.start < end && start < edit.end);
-}
-
 /** Keeps each alias of a bundler or a test runner leading to the same file or folder. */
 export function mendAliases(context: DraftContext): void {
   const { snapshot, draft } = context;
   for (const { path, scope, targets = [] } of layoutOf(context).aliases) {
     for (const { place, literal } of targets) {
-      if (!literal || isEdited(context, { path, ...literal })) continue;
+      if (!literal || context.draft.changes.overlapsEdit({ path, ...literal })) continue;
       const [, lead = "", written = ""] = SPELLED.exec(snapshot.text(path).slice(literal.start, literal.end)) ?? [];
       const target = place.replace(/(^|\/)[^/]*\*.*/, "");
       const bases = [parentOf(path), scope, joinPaths(target, ...written.split("/").map(() => ".."))];

@@ -11,7 +11,6 @@ import { MODULE_ENDING } from "../../../modules/specifiers.js";
 import { twinPlace, twinsIn } from "../../../modules/twins.js";
 import { layoutOf } from "../../../projects/layouts.js";
 import { findPathStrings } from "../../../semantics/uses/path-strings.js";
-import { isEdited } from "./alias-paths.js";
 
 /** Those of a moved folder lie in it already. */
 export function moveTwinsAlong(context: DraftContext): void {
@@ -34,7 +33,7 @@ export function mendNamings(context: DraftContext): void {
   const { changes } = context.draft;
   for (const [file, loadings] of loadedFilesIn(context).tools.flatMap((tool) => [...tool.namedFiles()])) {
     for (const { naming } of loadings) {
-      if (!naming?.isLiteral || isEdited(context, naming)) continue;
+      if (!naming?.isLiteral || context.draft.changes.overlapsEdit(naming)) continue;
       const written = context.snapshot.text(naming.path).slice(naming.start, naming.end);
       const now = movedPath(changes, file);
       const target = written.endsWith(extensionOf(file)) ? now : now.slice(0, -extensionOf(now).length);
@@ -71,7 +70,7 @@ export function mendPathStrings(context: DraftContext): void {
     const text = snapshot.text(path);
     const isWhole =
       /(["'`]|<rootDir>)$/.test(text.slice(Math.max(0, start - 9), start)) && /["'`]/.test(text.charAt(end));
-    if (kind !== "string" || from === undefined || !isWhole || isEdited(context, found)) continue;
+    if (kind !== "string" || from === undefined || !isWhole || context.draft.changes.overlapsEdit(found)) continue;
     const home = layout.packageOf(path)?.directory ?? "";
     const isFromCwd = from === home && AFTER_CWD.test(text.slice(Math.max(0, start - 80), start));
     if (!isScriptConfig(path) && !isFromCwd) continue;

@@ -3,7 +3,6 @@ import type { DraftContext } from "../../../../api/language.js";
 import { movedPath, relativePath } from "../../../../shared/text/relative-paths.js";
 import { pathPatternsIn } from "../../../modules/path-patterns.js";
 import { layoutOf } from "../../../projects/layouts.js";
-import { isEdited } from "./alias-paths.js";
 
 /** A glob that starts in a folder which moves follows it, as `entities: ["src/db/*.entity.ts"]` does. */
 export function mendPatterns(context: DraftContext): void {
@@ -17,7 +16,8 @@ export function mendPatterns(context: DraftContext): void {
     const { path, start, end, kind, readings } = pattern;
     const [reading, rival] = readings.filter(({ folder }) => snapshot.isDirectory(folder));
     // The keys of what a loader gives are its paths, and would change with it.
-    if (kind === "loader" || kind === "computed" || !reading || rival || isEdited(context, pattern)) continue;
+    if (kind === "loader" || kind === "computed" || !reading || rival || context.draft.changes.overlapsEdit(pattern))
+      continue;
     const { folder, rest, isFromOwnFolder } = reading;
     const home = layout.packageOf(path)?.directory ?? "";
     const [base, baseAfter] = isFromOwnFolder

@@ -16,7 +16,6 @@ import { generatedFor } from "../../../projects/generated-configs.js";
 import { layoutOf } from "../../../projects/layouts.js";
 import { isRouteTypings, parametersOf, routeTypingsAfter } from "../../../projects/route-typings.js";
 import { escapeSpecifier } from "../../../rewrite/import-text.js";
-import { isEdited } from "./alias-paths.js";
 import type { Reference } from "./referrers.js";
 
 /** A reference, and how it stands after the move. */
@@ -67,7 +66,7 @@ export function mendSpecifiers(context: DraftContext, after: Context, references
     });
   }
   for (const { reference, specifier } of trials) {
-    if (specifier === reference.specifier || isEdited(context, reference)) continue;
+    if (specifier === reference.specifier || context.draft.changes.overlapsEdit(reference)) continue;
     draft.changes.replace(reference, escapeSpecifier(specifier, snapshot.text(reference.path).charAt(reference.end)));
   }
   return trials;

@@ -16,6 +16,19 @@ export const hazards = {
       module.replace("Door:", 'Door:\n    def send(self, half: str):\n        return getattr(self, "kn" + half)()\n'),
     files: hazard(importing("Door"), 'print(Door().send("ock"))'),
   },
+  "an object that passes attributes on to the module": {
+    files: hazard(
+      MODULE,
+      "class Proxy:",
+      "    def __getattr__(self, key):",
+      "        return getattr(greeter, key)",
+      'print(Proxy().greet("Bo", "?"))',
+    ),
+  },
+  "a callback that a library gives the keys of some data": {
+    amend: (module) => `import widgets\n\n${module}\n\nwidgets.draw(greet, {"mark": "?"})\n`,
+    installed: { "site-packages/widgets.py": text("def draw(f, data):", '    print(f("Bo", **data))') },
+  },
   "an enumerated module": { files: hazard(MODULE, 'print([key for key in vars(greeter) if key[0] != "_"])') },
   "an enumerated class": { files: hazard(importing("Door"), 'print([key for key in dir(Door) if key[0] != "_"])') },
   "a value of unknown type": {

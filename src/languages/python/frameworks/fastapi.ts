@@ -18,6 +18,7 @@ export const fastapi: Framework = {
     { names: "middleware exception_handler on_event", effect: "registers" },
   ],
   values: "APIRouter Depends Security Query Path Body Header Cookie Form File OAuth2* HTTPException",
+  forwarders: "add_task add_middleware Middleware BackgroundTask run_in_threadpool",
   routes: "add_api_route add_api_websocket_route",
   links: "url_for url_path_for",
   rendersTemplates: true,

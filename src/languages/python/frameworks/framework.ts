@@ -17,6 +17,8 @@ export interface Framework {
   importers?: Names;
   /** Calls that take a module's `__name__` only to find these folders beside it, or those that `*_folder` names. */
   folders?: Readonly<Record<string, Names>>;
+  /** Calls that call their first argument with the keywords that follow. */
+  forwarders?: Names;
   /** Calls that pair a URL pattern with a view. */
   routes?: Names;
   /** Calls and template tags that build a URL from the label of a route and its parameters. */
@@ -62,6 +64,8 @@ export type LabelKind = "endpoint" | "task" | "template" | "fixture" | "public";
 
 export interface BaseRule {
   names: Names;
+  /** The rule holds only for a class that passes this keyword, as in `class Hero(SQLModel, table=True)`. */
+  option?: string;
   /** `builds` only makes the class. `registers` keeps it, so its module must still be loaded. */
   effect: "builds" | "registers";
   /** It keeps classes under their own keys, so their order does not matter. */
@@ -72,6 +76,8 @@ export interface BaseRule {
   fieldHooks?: Names;
   /** Where the names of its fields live on: as columns, or in what is sent and received. */
   stores?: "database" | "wire";
+  /** Whatever else it is, its fields are sent and received, and are filled from the attributes of any object. */
+  isSchema?: true;
   /** The keywords by which a field gives its stored name itself. */
   storedAs?: Names;
   /** The class's own name gives that of a table, unless it sets one of these. */

@@ -7,8 +7,19 @@ import { jinja } from "./jinja.js";
 import { pydantic } from "./pydantic.js";
 import { pytest } from "./pytest.js";
 import { sqlalchemy } from "./sqlalchemy.js";
+import { sqlmodel } from "./sqlmodel.js";
 
-export const FRAMEWORKS: readonly Framework[] = [django, flask, fastapi, jinja, pydantic, sqlalchemy, celery, pytest];
+export const FRAMEWORKS: readonly Framework[] = [
+  django,
+  flask,
+  fastapi,
+  jinja,
+  pydantic,
+  sqlalchemy,
+  sqlmodel,
+  celery,
+  pytest,
+];
 
 // In these, `origin` is the library's name that an expression starts from and `name` is the expression's last name:
 // `flask.Flask` and `route` for `app.route`.
@@ -22,8 +33,10 @@ export function decoratorRuleOf(origin: string | undefined, name: string): Decor
   return frameworkOf(origin)?.decorators?.find(({ names }) => isAmong(names, name));
 }
 
-export function baseRuleOf(origin: string | undefined, name: string): BaseRule | undefined {
-  return frameworkOf(origin)?.bases?.find(({ names }) => isAmong(names, name));
+export function baseRuleOf(origin: string | undefined, name: string, options: readonly string[]): BaseRule | undefined {
+  return frameworkOf(origin)?.bases?.find(
+    ({ names, option }) => isAmong(names, name) && (!option || options.includes(option)),
+  );
 }
 
 export function onlyMakesValue(origin: string | undefined, name: string): boolean {

@@ -63,6 +63,14 @@ function installedPackagesOf(snapshot: Snapshot): string[] {
   return [interpreter, ...installed.filter((name) => name !== "__pycache__")];
 }
 
+/** Whether the project has a config for the checker, and so holds itself to its verdicts. */
+export function usesPyright(snapshot: Snapshot): boolean {
+  return (
+    snapshot.isFile("pyrightconfig.json") ||
+    /^\[tool\.(based)?pyright\b/m.test(snapshot.tryDocument("pyproject.toml")?.text ?? "")
+  );
+}
+
 function includedFoldersOf(snapshot: Snapshot): string[] {
   const json = snapshot.tryDocument("pyrightconfig.json")?.text;
   const { tool } = readToml(snapshot.tryDocument("pyproject.toml")?.text ?? "");

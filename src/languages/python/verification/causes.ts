@@ -5,11 +5,15 @@ import type { SymbolSubject } from "../../../plan/subject.js";
 import { findWord } from "../../../workspace/mentions.js";
 import type { Comparison, Problem } from "../../api/verifier.js";
 import { stemOf } from "../modules/modules.js";
+import { usesPyright } from "../projects/environment.js";
 import { declaredAt } from "../semantics/uses/declared.js";
 
 /** The errors that are about types alone. A name that leads elsewhere is found by the binding check. */
 const MISMATCHES =
   /^report(CallIssue|ArgumentType|AssignmentType|ReturnType|OperatorIssue|IndexIssue|Optional\w+|\w*Overload\w*|Incompatible\w+|GeneralTypeIssues|AttributeAccessIssue)$/;
+
+/** Only Pyright minds that an override has other names than its base. Who may pass them by name is found as a gap. */
+const NAMES_PARAMETER_OTHERWISE = /^Method "\w+" overrides class .*(\n\s*Parameter \d+ name mismatch: .*)+$/;
 
 export function mayHaveCaused(
   { before, after }: Comparison,
@@ -17,6 +21,7 @@ export function mayHaveCaused(
   problem: Problem,
 ): boolean {
   const { code, message, path, start } = problem;
+  if (NAMES_PARAMETER_OTHERWISE.test(message) && !usesPyright(before.snapshot)) return false;
   // Members and parameters are part of types.
   const isPartOfType = ({ site }: SymbolSubject): boolean =>
     !/\.pyi?$/.test(site.path) || declaredAt(before.snapshot, site).exposure !== "export";

@@ -15,6 +15,7 @@ import { heirsOf } from "../../semantics/scopes/classes.js";
 import { identifiersIn } from "../../semantics/scopes/members.js";
 import type { FunctionSite } from "../../semantics/uses/callable.js";
 import { Callees, mayHoldAnyFunction } from "../../semantics/uses/callees.js";
+import { hasRole } from "../../semantics/uses/conventions.js";
 import { parameterNameOf } from "../../syntax/names.js";
 import { assignedValueOf, calledNameOf, classOf } from "../../syntax/nodes.js";
 import { argumentsOf, parametersOf } from "../../syntax/signature.js";
@@ -23,6 +24,7 @@ import type { Renaming } from "./renaming.js";
 
 /** Functions of the library that call their first argument with the keywords that follow. */
 const FORWARDERS = /^(partial|partialmethod|submit|to_thread|callback)$/;
+const PARSES = /\b(loads?|safe_load|json|get_json)\(/;
 
 interface Spread {
   file: SourceFile;
@@ -57,7 +59,8 @@ export class KeywordRenamer {
           keywordsIn(file, renaming.name).length > 0 ||
           findWord(file.root.source, renaming.name).some((at) => /["']/.test(file.root.source.charAt(at - 1))),
       );
-    if (files.length === 0) return;
+    const parsesData = (file: SourceFile): boolean => file.text.includes("**") && PARSES.test(file.text);
+    if (files.length === 0 && !this.#project.mentioning(...this.#names).some(parsesData)) return;
     const spreads = await this.#followForwarders();
     for (const file of files) {
       await this.#renameBundledKeys(file);
@@ -131,7 +134,7 @@ export class KeywordRenamer {
     const forwards =
       direct.length > 0
         ? direct.every(({ node }) => passesOn(node, this.#renaming.name))
-        : FORWARDERS.test(calledNameOf(call));
+        : FORWARDERS.test(calledNameOf(call)) || hasRole(this.#project, "forwarders", calledNameOf(call));
     return forwards && this.#isReceiver(file, first);
   }
 
@@ -189,6 +192,13 @@ export class KeywordRenamer {
           .map(({ file, node }) => file.cite(node, "a dictionary is passed here")),
       );
     }
+    for (const { file, node } of open.filter(isParsedData))
+      context.draft.gaps.push({
+        code: "computed_key",
+        message: `Data from outside is passed as keywords here, and may have the key ${name}.`,
+        path: file.path,
+        span: { start: node.start, end: node.end },
+      });
     const message = `The function gets keywords from dictionaries, and this key keeps the name ${name}.`;
     for (const { file, node } of keys)
       context.draft.gaps.push({
@@ -213,6 +223,12 @@ function spreadsIn(file: SourceFile): Spread[] {
     const isOwn = options?.kind === "keywords" && parameterNameOf(options.node)?.text === node.parts[0]?.text;
     return { file, node, call, forwarder: isOwn ? owner : undefined };
   });
+}
+
+/** `**json.load(file)` */
+function isParsedData({ file, node: { parts } }: Spread): boolean {
+  const values = file.names.at(parts[0])?.variable.writes.map(({ node }) => assignedValueOf(node)) ?? parts;
+  return values.some((value) => PARSES.test(value?.text ?? ""));
 }
 
 function takes(definition: TreeNode, name: string): boolean {

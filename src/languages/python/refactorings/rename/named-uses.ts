@@ -4,12 +4,13 @@
 import type { DraftContext } from "../../../api/language.js";
 import { objectAsUnsafe } from "../../rewrite/objections.js";
 import { warnOfTaskName } from "../../rewrite/task-names.js";
-import { isMigration, readerOfGlobal, storedFieldOf } from "../../semantics/uses/conventions.js";
+import { isMigration, isSent, readerOfGlobal, storedFieldOf } from "../../semantics/uses/conventions.js";
 import { type Declared, holdersOf } from "../../semantics/uses/declared.js";
 import { libraryBaseCalling } from "../../semantics/uses/library-calls.js";
 import { namedUsesOf } from "../../semantics/uses/named/named-uses.js";
 import { isRequestParameter } from "../../semantics/uses/named/routes.js";
 import { isSentWithClass, namesPartOfDatabase } from "../../semantics/uses/named-gaps.js";
+import { allUsesOf } from "../../semantics/uses/users.js";
 import type { Renaming } from "./renaming.js";
 
 export async function renameNamedUses(renaming: Renaming, declared: Declared): Promise<void> {
@@ -20,8 +21,11 @@ export async function renameNamedUses(renaming: Renaming, declared: Declared): P
 }
 
 export function objectToFrameworkNames(context: DraftContext, declared: Declared, newName: string): void {
-  const { file, node, name, exposure } = declared;
-  const reader = exposure === "export" && readerOfGlobal(file, name);
+  const { file, node, name, exposure, variable } = declared;
+  // A module that a framework reads may take the name from here.
+  const imports = exposure === "export" && variable ? allUsesOf(file, variable).imports : [];
+  const homes = [file, ...imports.filter(({ entry }) => entry.alias === undefined).map((each) => each.file)];
+  const reader = exposure === "export" && homes.map((home) => readerOfGlobal(home, name)).find(Boolean);
   if (reader)
     objectAsUnsafe(
       context,
@@ -68,7 +72,7 @@ function warnOfOutsideNames({ context: { draft }, name, newName }: Renaming, dec
       `The ${member ? "column" : "table"} of ${name} is now named after ${newName}. Existing databases need a migration.`,
       place,
     );
-  if ((field?.rule.stores === "wire" && !field.isPinned) || isRequestParameter(declared) || isSentWithClass(declared))
+  if ((field && isSent(field) && !field.isPinned) || isRequestParameter(declared) || isSentWithClass(declared))
     draft.warn(
       "wire_format_changed",
       `What is sent and received under the key ${name} now goes under ${newName}.`,

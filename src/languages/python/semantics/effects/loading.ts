@@ -47,7 +47,9 @@ function isAction(file: SourceFile, step: TreeNode): boolean {
 export function registersInAnyOrder(file: SourceFile, statement: TreeNode): boolean {
   const isUnordered = (node: TreeNode): boolean =>
     node.is("class_definition")
-      ? thirdPartyBasesOf({ file, node }).some((base) => baseRuleOf(base.name, calledNameOf(base.node))?.isUnordered)
+      ? thirdPartyBasesOf({ file, node }).some(
+          (base) => baseRuleOf(base.name, calledNameOf(base.node), base.options)?.isUnordered,
+        )
       : decoratorRuleOf(originOf(file, node), calledNameOf(node))?.isUnordered === true;
   const buildsField = (step: TreeNode): boolean => {
     const owner = step.closest("assignment")?.closest("class_definition");
@@ -74,7 +76,9 @@ export function readLoadStep(file: SourceFile, node: TreeNode): CallReader {
 function statedEffectOf(file: SourceFile, node: TreeNode): "wraps" | "builds" | "registers" | undefined {
   if (node.is("class_definition")) {
     const site = { file, node };
-    const effects = thirdPartyBasesOf(site).map((base) => baseRuleOf(base.name, calledNameOf(base.node))?.effect);
+    const effects = thirdPartyBasesOf(site).map(
+      (base) => baseRuleOf(base.name, calledNameOf(base.node), base.options)?.effect,
+    );
     if (effects.includes("registers")) return "registers";
     const hasHook = ancestryOf(site).some((each) => /__init_subclass__|metaclass/.test(each.node.text));
     const isSettled = effects.length > 0 && effects.every(Boolean) && !hasHook && !isListedAsSubclass(file, node);

@@ -77,7 +77,14 @@ function resultsOf(callee: PyObject, depth: number): PyObject[] {
   const results = callee.node.is("lambda")
     ? [body]
     : ownDescendants(body, "return_statement").flatMap(({ parts }) => parts.slice(0, 1));
-  return results.slice(-MOST_ALTERNATIVES).flatMap((each) => objectsOf(callee, each, depth + 2));
+  // `@hook(tag=1)` gets the decorator that is made where no function is given, and not that function.
+  const optional = callee.node.is("lambda") ? undefined : parametersOf(callee.node)[0]?.name;
+  const made = results.filter(({ text }) => text !== optional);
+  const isOptional =
+    made.length > 0 &&
+    body.text.includes(`if ${optional} is None:`) &&
+    made.every((each) => /^(\w+\.)?partial\(/.test(each.text));
+  return (isOptional ? made : results).slice(-MOST_ALTERNATIVES).flatMap((each) => objectsOf(callee, each, depth + 2));
 }
 
 export function isReceiver({ name, scope }: Variable): boolean {

@@ -61,7 +61,8 @@ export class Callees {
       else if (parent && name.fills("class_definition", "name"))
         found.push(...constructorsOf({ file: home, node: parent }));
       else if (name.closest("parameters")) found.push(...(await this.#passedTo(home, name)));
-      else if (name.fills("for_statement", "left")) found.push(...(await this.of(home, parent?.field("right"))));
+      else if (name.fills("for_statement", "left") || name.fills("for_in_clause", "left"))
+        found.push(...(await this.of(home, parent?.field("right"))));
       else found.push(...(await this.of(home, assignedValueOf(parent?.is("attribute") ? parent : name))));
     }
     return found.length > 0 || variable ? found : untypedCalleesOf(file, callee);

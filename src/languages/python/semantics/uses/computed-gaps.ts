@@ -20,14 +20,18 @@ export const computedKeys: Doubt = (inquiry) => {
   if (subject.breaksCalls === false) return;
   for (const lookUp of lookUpsIn(file.project, (user) => interestIn(inquiry, user))) {
     const { keys, node } = lookUp;
-    if (lookUp.seesOnlyFields && exposure === "member" && !isField(inquiry) && !isClassItself(lookUp)) continue;
+    // A cached property is stored under its own name.
+    const isStored = isField(inquiry) || keys?.includes(name);
+    if (lookUp.seesOnlyFields && exposure === "member" && !isStored && !isClassItself(lookUp)) continue;
     const fitting = (keys ?? ["*"]).filter((key) => [name, subject.newName ?? name].some((each) => fits(key, each)));
     if (fitting.length === 0 || (!isGone && /^(has|set|del)attr$/.test(calledNameOf(node)))) continue;
     // A key that is spelled in the look-up itself is followed, or reported as a string.
     if (fitting.every((key) => key === name) && inquiry.search.isEdited(lookUp.file.span(spellingIn(lookUp, name))))
       continue;
     const reach = reachOf(inquiry, lookUp);
-    if (reach === "other" || (fitting.every(isOpen) && (reach === "unknown" || onlyCopies(lookUp)))) continue;
+    // An object that passes attributes on to a module hides their uses, as one that holds settings does.
+    const isNeutral = exposure === "member" && onlyCopies(lookUp);
+    if (reach === "other" || (fitting.every(isOpen) && (reach === "unknown" || isNeutral))) continue;
     const verb = keys ? "looked up by a name that is computed" : "among the names that are listed";
     report(keys ? "computed_key" : "enumerated", lookUp.file, node, `${name} may be ${verb} here.`);
   }

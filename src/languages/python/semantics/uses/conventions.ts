@@ -16,7 +16,7 @@ import type { Project, SourceFile } from "../../projects/project.js";
 import type { Variable } from "../../syntax/names.js";
 import { assignedValueOf, calledNameOf, callTaking, contentOf, decoratorsOf } from "../../syntax/nodes.js";
 import { argumentsOf, isByName } from "../../syntax/signature.js";
-import type { ClassSite } from "../scopes/classes.js";
+import { type ClassSite, heirsOf } from "../scopes/classes.js";
 import type { Member } from "../scopes/members.js";
 import { originOf, type ThirdPartyBase, thirdPartyBasesOf } from "./libraries.js";
 import { packageVocabularyOf } from "./vocabulary.js";
@@ -38,7 +38,7 @@ export function frameworksOf(project: Project): Framework[] {
   });
 }
 
-type CallRole = "importers" | "routes" | "links" | "queries" | "relations" | "memberLists";
+type CallRole = "importers" | "forwarders" | "routes" | "links" | "queries" | "relations" | "memberLists";
 
 /** Whether a framework of the workspace gives a name this role. */
 export function hasRole(project: Project, role: CallRole, name: string): boolean {
@@ -51,8 +51,8 @@ export function ruleOfDecorator(file: SourceFile, decorator: TreeNode): Decorato
   return decoratorRuleOf(origin, isBare ? lastOf(origin) : calledNameOf(decorator));
 }
 
-export function ruleOfBase({ name, node }: ThirdPartyBase): BaseRule | undefined {
-  return baseRuleOf(name, lastOf(name)) ?? baseRuleOf(name, calledNameOf(node));
+export function ruleOfBase({ name, node, options }: ThirdPartyBase): BaseRule | undefined {
+  return baseRuleOf(name, lastOf(name), options) ?? baseRuleOf(name, calledNameOf(node), options);
 }
 
 function lastOf(dotted: string | undefined): string {
@@ -75,7 +75,11 @@ export function storageOf(site: ClassSite): Storage | undefined {
 /** For a member that is a field of a model, form or schema. `isPinned`: it gives its stored name itself. */
 export function storedFieldOf(member: Member | undefined): (Storage & { isPinned: boolean }) | undefined {
   if (!member?.owner || !member.name.fills("assignment", "left") || /^_/.test(member.name.text)) return undefined;
-  const storage = storageOf({ file: member.file, node: member.owner });
+  const site = { file: member.file, node: member.owner };
+  const own = storageOf(site);
+  // The field of a schema is a column of each table that inherits it.
+  const tables = own?.rule.isSchema ? heirsOf(site).map(storageOf) : [];
+  const storage = tables.find((each) => each?.rule.stores === "database") ?? own;
   const value = assignedValueOf(member.name);
   const type = member.name.parent?.field("type")?.text;
   if (!storage || (type === undefined ? !value?.is("call") : type.includes("ClassVar"))) return undefined;
@@ -87,6 +91,11 @@ export function storedFieldOf(member: Member | undefined): (Storage & { isPinned
     keywords.some((each) => isAmong(storedAs, each.parts[0]?.text ?? "")) ||
     (storedAs === "name" && value !== undefined && argumentsOf(value)[0]?.is("string") === true);
   return { ...storage, isPinned };
+}
+
+/** Whether the names of its fields are the keys of what is sent and received. */
+export function isSent({ rule }: Storage): boolean {
+  return rule.stores === "wire" || rule.isSchema === true;
 }
 
 /** `models.Manager()`, `Books.as_manager()` and `Manager.from_queryset(Books)()` */

@@ -8,14 +8,15 @@ import { projectOf, type SourceFile } from "../../projects/project.js";
 import { keyedByClassName } from "./class-names.js";
 import { computedKeys, derivedNames, handedModules } from "./computed-gaps.js";
 import { declaredAt } from "./declared.js";
+import { enumsUsedWhole, namedEnumMembers } from "./enum-gaps.js";
 import { membersOfHandedClass, optionsBesidePath, parametersOfCallback } from "./handed-gaps.js";
 import { type Doubt, inquire } from "./inquiry.js";
 import { moduleIdentity, moduleNameReaders } from "./moved-gaps.js";
 import {
   callsInDoctests,
   labelsInTemplates,
-  namedEnumMembers,
   namedUses,
+  sentFields,
   settingsOfLibraries,
   storedNames,
   variablesInTemplates,
@@ -40,6 +41,7 @@ import { placedModules, registeredByModule } from "./place-gaps.js";
 import { strings, stringsNamingModule } from "./string-gaps.js";
 import { namedForRunner, surroundingsOfTest } from "./test-runner.js";
 import {
+  dispatchedKeywords,
   libraryKeywords,
   looseModules,
   stubsOnMocks,
@@ -58,11 +60,13 @@ const SYMBOL_DOUBTS: readonly Doubt[] = [
   variablesInTemplates,
   callsInDoctests,
   storedNames,
+  sentFields,
   settingsOfLibraries,
   unresolvedImports,
   stubsOnMocks,
   untypedReceivers,
   untypedKeywords,
+  dispatchedKeywords,
   unionReceivers,
   looseModules,
   libraryKeywords,
@@ -79,6 +83,7 @@ const SYMBOL_DOUBTS: readonly Doubt[] = [
   parametersOfCallback,
   optionsBesidePath,
   namedEnumMembers,
+  enumsUsedWhole,
   registeringDecorators,
   registeringBases,
   namedForRunner,

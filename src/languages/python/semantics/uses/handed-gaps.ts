@@ -3,7 +3,7 @@
 //   MIDDLEWARE = ["shop.timing.Timer"]          Django looks for `process_view`
 //   post_save.connect(on_save)                  Django passes `created=`
 
-import type { TreeNode } from "../../../shared/tree/tree.js";
+import { contains, type TreeNode } from "../../../shared/tree/tree.js";
 import { frameworkOf } from "../../frameworks/frameworks.js";
 import { isTestFile } from "../../modules/modules.js";
 import { hasStandardMember, isStandardModule } from "../../modules/standard-library.js";
@@ -17,6 +17,7 @@ import { type Declared, declaredAt, isField } from "./declared.js";
 import type { Doubt, Inquiry } from "./inquiry.js";
 import { isThirdParty, mayCallThirdParty, originOf, thirdPartyBasesOf } from "./libraries.js";
 import { dottedPathsWith } from "./named/dotted-paths.js";
+import { inStrings } from "./named/named-use.js";
 import { namedUsesOf } from "./named/named-uses.js";
 import { isFrameworkSetting } from "./named/settings.js";
 import { findUses } from "./search.js";
@@ -140,9 +141,19 @@ export const parametersOfCallback: Doubt = async (inquiry) => {
       const call = node.fills("keyword_argument", "name") ? node.closest("call") : undefined;
       return call && !search.isEdited(user.span(node)) && mayCallThirdParty(user, call);
     });
+  // A library may spread data that the function's own module has made, as in `render(**token["attrs"])`.
+  const isKey = inStrings(project, name).some(
+    ({ file: user, content }) =>
+      user === file &&
+      content.text === name &&
+      content.parent?.fills("pair", "key") &&
+      !contains(definition, content) &&
+      !search.isEdited(file.span(content)),
+  );
   const mayPass = (handover: Handover): boolean =>
     (handover.libraries.length === 0 || handover.libraries.some(isThirdParty)) &&
     ((spells(project, handover, ({ keywords }) => keywords.has(name)) ?? takesAny) ||
+      (isKey && !handover.libraries.some(frameworkOf)) ||
       ((takesAny || own.fallback !== undefined) && project.mentioning(name).some(isPassedOn)));
   if (handovers.some(mayPass))
     inquiry.reportHere("handed_on", `Outside code calls ${callee.text}, and may pass ${name} by its name.`);

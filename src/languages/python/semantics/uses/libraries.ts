@@ -12,7 +12,11 @@ import { membersNamed } from "../scopes/members.js";
 import { moduleAt } from "./look-ups.js";
 import { allUsesOf } from "./users.js";
 
-export type ThirdPartyBase = ClassSite & { name: string };
+export type ThirdPartyBase = ClassSite & {
+  name: string;
+  /** The keywords in the heading of the class that inherits from it. */
+  options: string[];
+};
 
 const DEEPEST_ALIAS = 7;
 
@@ -22,14 +26,15 @@ export function isThirdParty(qualified: string | undefined): qualified is string
 
 /** The bases of a class that come from such a library, also by way of a value, as `db.Model` does. */
 export function thirdPartyBasesOf(site: ClassSite): ThirdPartyBase[] {
-  return site.file.remember(`third-party bases ${site.node.start}`, () =>
-    ancestryOf(site).flatMap(({ file, node }) =>
+  return site.file.remember(`third-party bases ${site.node.start}`, () => {
+    const options = site.node.field("superclasses")?.parts.flatMap((each) => each.field("name")?.text ?? []) ?? [];
+    return ancestryOf(site).flatMap(({ file, node }) =>
       (node.field("superclasses")?.parts ?? []).flatMap((base) => {
         const name = originOf(file, base.field("name")?.text === "metaclass" ? base.field("value") : base);
-        return isThirdParty(name) ? { file, node: base, name } : [];
+        return isThirdParty(name) ? { file, node: base, name, options } : [];
       }),
-    ),
-  );
+    );
+  });
 }
 
 /** The library's name that an expression starts from, through assignments and imports: `flask.Flask` for `app.route`. */

@@ -2,16 +2,15 @@
 
 import { findMentions } from "../../../../workspace/mentions.js";
 import { fileKindOf } from "../../../shared/text/file-kinds.js";
+import type { TreeNode } from "../../../shared/tree/tree.js";
 import { isAmong } from "../../frameworks/framework.js";
 import type { SourceFile } from "../../projects/project.js";
 import { assignedValueOf, calledNameOf, callGiven } from "../../syntax/nodes.js";
-import { ancestryOf, type ClassSite, heirsOf, libraryBasesOf } from "../scopes/classes.js";
+import { ancestryOf, type ClassSite, heirsOf } from "../scopes/classes.js";
 import { type Member, membersNamed } from "../scopes/members.js";
-import { isMigration, ruleOfBase, storageOf, storedFieldOf } from "./conventions.js";
-import type { Declared } from "./declared.js";
+import { isMigration, isSent, storageOf, storedFieldOf } from "./conventions.js";
+import { type Declared, isField } from "./declared.js";
 import type { Doubt, Inquiry } from "./inquiry.js";
-import { thirdPartyBasesOf } from "./libraries.js";
-import { inherits } from "./models.js";
 import { inDoctests } from "./named/doctests.js";
 import { isQuoted } from "./named/in-templates.js";
 import { inStrings, inTemplates } from "./named/named-use.js";
@@ -82,14 +81,15 @@ export const callsInDoctests: Doubt = async (inquiry) => {
 export function namesPartOfDatabase({ file, member, definition, exposure }: Declared): boolean {
   const field = storedFieldOf(member);
   if (field && member) {
-    const isColumn = calledNameOf(assignedValueOf(member.name)) !== "relationship";
+    const isColumn = !/^relationship$/i.test(calledNameOf(assignedValueOf(member.name)));
     return field.rule.stores === "database" && isColumn && !field.isPinned;
   }
   const rule =
     exposure === "export" && definition?.is("class_definition") && storageOf({ file, node: definition })?.rule;
   if (!rule || !definition || rule.stores !== "database" || /\b(abstract|__abstract__) = True/.test(definition.text))
     return false;
-  const isTable = /Column\(|mapped_column\(|Mapped\[/.test(definition.text) || rule.derives !== undefined;
+  const isTable =
+    /Column\(|mapped_column\(|Mapped\[/.test(definition.text) || (rule.derives ?? rule.option) !== undefined;
   return (
     isTable && !definition.descendants("assignment").some((each) => isAmong(rule.tableAs, each.parts[0]?.text ?? ""))
   );
@@ -124,19 +124,20 @@ export const storedNames: Doubt = (inquiry) => {
 function isFilledFrom(member: Member, other: Member): boolean {
   const [field, source] = [storedFieldOf(member), storedFieldOf(other)];
   const { file, owner } = member;
-  if (field?.rule.stores !== "wire" || field.rule.readsEnvironment || !owner || !other.owner) return false;
+  if (!field || !isSent(field) || field.rule.readsEnvironment || !owner || !other.owner) return false;
+  if (field.rule.isSchema) return other.owner !== owner && other.role !== "method";
   if (source?.rule.stores === "wire" || other.role === "method") return false;
   const { project } = file;
   const heirs = heirsOf({ file, node: owner });
   if (field.framework.name === "pydantic") {
-    const isAnswer = ({ node }: ClassSite): boolean =>
+    const isResponse = ({ node }: ClassSite): boolean =>
       project
         .holding("response_model")
         .some(({ root }) =>
           root.source.match(/response_model=.*/g)?.some((line) => line.includes(node.field("name")?.text ?? "")),
         );
     const readsObjects = ({ node }: ClassSite): boolean => /from_attributes|orm_mode/.test(node.text);
-    return source !== undefined || heirs.some(isAnswer) || heirs.flatMap(ancestryOf).some(readsObjects);
+    return source !== undefined || heirs.some(isResponse) || heirs.flatMap(ancestryOf).some(readsObjects);
   }
   if (isAmong(field.rule.names, "Serializer")) return true;
   return source !== undefined && project.mentioning("populate_obj").length + project.holding("(obj=").length > 0;
@@ -169,35 +170,26 @@ function reportSql({ file, name, member, report }: Inquiry): void {
     const isSql = /\b(select\s.*\sfrom|update\s.*\sset|insert\s+into|delete\s+from|alter\s+table)\s/is.test(
       content.text,
     );
-    const isKey = /^(ForeignKey\w*|CheckConstraint|text|RawSQL|extra)$/.test(calledNameOf(callGiven(content)));
+    const isKey =
+      /^(ForeignKey\w*|CheckConstraint|text|RawSQL|extra)$/.test(calledNameOf(callGiven(content))) ||
+      content.parent?.parent?.field("name")?.text === "foreign_key";
     if ((isSql || isKey) && !isMigration(file.project, user.path))
       report("name_in_string", user, { start, end: start + stored.length }, `This may name ${stored} in the database.`);
   }
 }
 
-/** `RED = auto()` in a `StrEnum` is worth "red", and Django labels `DRAFT = "d"` as "Draft". */
-export const namedEnumMembers: Doubt = ({ file, node, name, member, subject, reportHere }) => {
-  const value = assignedValueOf(node);
-  if (subject.change !== "renamed" || !member?.owner || !value) return;
-  const site = { file, node: member.owner };
-  const bases = libraryBasesOf(site).map((base) => base.name);
-  const isMadeOfName =
-    bases.some((base) => /\.(StrEnum|TextChoices)$/.test(base)) ||
-    membersNamed(file.project, "_generate_next_value_").some(({ owner }) => inherits(site, owner));
-  if (isMadeOfName && /^(\w+\.)?auto\(\)/.test(value.text))
-    reportHere("library_member", `The value of ${name} is made from its name.`);
-  else if (
-    !value.is("tuple", "expression_list") &&
-    thirdPartyBasesOf(site).some((each) => ruleOfBase(each)?.labelsMembers)
-  )
-    reportHere("library_member", `${name} gives no label, so pages show one that is made from its name.`);
-};
-
 /** Whether it is a field of a plain class that a route takes or gives, or that a schema holds. */
-export function isSentWithClass({ file, member, node }: Declared): boolean {
-  if (!member?.owner || !node.parent?.field("type") || storageOf({ file, node: member.owner })) return false;
+export function isSentWithClass(declared: Declared): boolean {
+  const { file, member, node } = declared;
+  if (!member?.owner || !isField(declared) || storageOf({ file, node: member.owner })) return false;
+  const isAnnotated = node.parent?.field("type") !== undefined;
   const variable = file.names.at(member.owner.field("name"))?.variable;
   return (variable ? allUsesOf(file, variable).uses : []).some(({ file: user, node: use }) => {
+    const view = use.fills("call", "function") && use.closest("return_statement")?.closest("function_definition");
+    // FastAPI sends the attributes of any object, and Flask those of a dataclass.
+    if (view && routesOf(user, view).some(({ readsRequest }) => readsRequest || isAnnotated) && isAnswer(use))
+      return true;
+    if (!isAnnotated) return false;
     if (use.closest("keyword_argument")?.field("name")?.text === "response_model") return true;
     const holder = use.closest("type")?.closest("function_definition", "class_definition");
     if (!holder || /Depends/.test(use.closest("typed_default_parameter", "typed_parameter")?.text ?? "")) return false;
@@ -205,6 +197,24 @@ export function isSentWithClass({ file, member, node }: Declared): boolean {
     return !use.closest("assignment") && routesOf(user, holder).some(({ readsRequest }) => readsRequest);
   });
 }
+
+/** Whether what a call makes is returned as it is, or in a container. */
+function isAnswer(callee: TreeNode): boolean {
+  const around = callee.parent?.parent?.closest("call", "attribute", "return_statement");
+  return around?.is("return_statement") === true || calledNameOf(around) === "jsonify";
+}
+
+/** Clients, and the tests that play them, know such a field as a key. */
+export const sentFields: Doubt = (inquiry) => {
+  const { search, subject, file, name, isGone, reportHere } = inquiry;
+  if (!isGone || !isSentWithClass(inquiry)) return;
+  if (subject.change !== "renamed") return reportHere("enumerated", `${name} is sent with the rest of its object.`);
+  for (const { file: user, content } of inStrings(file.project, name)) {
+    const isKey = content.parent?.fills("pair", "key") || content.parent?.fills("subscript", "subscript");
+    if (content.text === name && (isKey || calledNameOf(callGiven(content)) === "get"))
+      search.mention(subject, user.span(content), "a key of what is sent", "name_in_string");
+  }
+};
 
 /** A setting is the application's own if its code reads it, and no library can. */
 export const settingsOfLibraries: Doubt = async (inquiry) => {

@@ -8,6 +8,7 @@ import { isTestFile, stemOf } from "../../modules/modules.js";
 import { libraryNameOf } from "../../projects/library-name.js";
 import type { SourceFile } from "../../projects/project.js";
 import { calledNameOf, classOf, decoratorsOf } from "../../syntax/nodes.js";
+import { hasReceiver, parametersOf } from "../../syntax/signature.js";
 import { ancestryOf, classesNamedBy, libraryBaseWith } from "../scopes/classes.js";
 import { identifiersIn } from "../scopes/members.js";
 import {
@@ -198,6 +199,15 @@ export const libraryMembers: Doubt = async (inquiry) => {
     const node = classOf(site.node);
     return node ? { file: site.file, node } : [];
   });
+  // Callers of Python's own classes pass the first argument by position, and may pass the others by name.
+  const overridden =
+    method && subject.change === "renamed" && holders.map((site) => libraryBaseWith(site, name)).find(Boolean);
+  const first = method && parametersOf(method)[Number(hasReceiver(method))];
+  if (overridden && !name.startsWith("__") && (first?.name !== inquiry.name || first.kind === "keyword-only"))
+    return inquiry.reportHere(
+      "library_member",
+      `A caller of ${overridden}.${name} may pass ${inquiry.name} by its name.`,
+    );
   const bases = [...holders, ...outer].flatMap(thirdPartyBasesOf);
   if (bases.length === 0) return;
   // A route passes it. A generic view may read it too, as it does `pk`, but a plain one does not.
@@ -270,6 +280,8 @@ export const loadedByConvention: Doubt = (inquiry) => {
   const reader = readerOfGlobal(file, name);
   if (reader) return report(`${reader} reads ${name} from this file.`);
   if (isFrameworkSetting(inquiry) && subject.change !== "moved") return;
+  if (subject.change !== "renamed" && isReadInPlace(file, variable))
+    return report(`A framework finds ${name} in this file by its base class.`);
   const isServed = ({ module, rest }: DottedPath): boolean => module.file === file.path && rest.length === 0;
   if (name === "application" && dottedPathsWith(file.project, baseName(stemOf(file.path))).some(isServed))
     return report("A server that is given only this module looks for application in it.");

@@ -18,7 +18,7 @@ import { reachOf } from "./computed-gaps.js";
 import { hasRole, ruleOfBase } from "./conventions.js";
 import { holdersOf, isField } from "./declared.js";
 import type { Doubt, Inquiry } from "./inquiry.js";
-import { mayCallThirdParty, originOf, thirdPartyBasesOf } from "./libraries.js";
+import { isThirdParty, mayCallThirdParty, originOf, thirdPartyBasesOf } from "./libraries.js";
 import { fits, isOpen, loadersIn, lookUpsIn, moduleAt } from "./look-ups.js";
 import { Doctest, isExpectedOutput } from "./named/doctests.js";
 import { dottedPathsWith, isGivenLabel } from "./named/dotted-paths.js";
@@ -26,6 +26,7 @@ import { type InString, inStrings, templatesOf } from "./named/named-use.js";
 import { isImported, registrarsOf } from "./outside-gaps.js";
 import { findUses } from "./search.js";
 import { TAKES_ATTRIBUTE_NAME } from "./spelled-uses.js";
+import { allUsesOf } from "./users.js";
 
 /** One mention of the name in a string. */
 interface Spelling {
@@ -147,7 +148,10 @@ const handedToLibrary: Rule = (inquiry, { file, content, call, before, after }) 
   const maker = call && originOf(file, call);
   const frameworks = classes.flatMap(thirdPartyBasesOf).map((base) => frameworkOf(base.name));
   const isForeign = frameworks.length > 0 && frameworks.every((each) => each && each !== frameworkOf(maker));
-  if (isForeign && onlyMakesValue(maker, calledNameOf(call))) return false;
+  // Nor does a column know a function, and Python's own library knows nothing of what a decorator has kept.
+  const isFunction = definition?.is("function_definition") === true && !inquiry.member;
+  if ((isForeign || isFunction) && onlyMakesValue(maker, calledNameOf(call))) return false;
+  if (isFunction && maker !== undefined && !isThirdParty(maker)) return false;
   if (call) return mayCallThirdParty(file, call) || definition !== undefined;
   const owners = content.lineage().filter((each) => each.is("class_definition"));
   return owners.some((node) => thirdPartyBasesOf({ file, node }).length > 0);
@@ -165,12 +169,17 @@ const feedsLookUp: Rule = (inquiry, { file, content, call }) => {
     /^(get|pop|setdefault|print|assert\w*|\w*(Error|Exception))$/.test(calledNameOf(call)) ||
     (call !== undefined && TAKES_ATTRIBUTE_NAME.test(calledNameOf(call)));
   // What a library is given does not come back to the workspace as the name of a global.
+  const called = calledNameOf(call);
   const isGivenAway =
     inquiry.exposure === "export" &&
-    call?.parts[0]?.is("attribute") &&
-    !CONTAINER_MUTATORS.has(calledNameOf(call)) &&
-    !isDeclared(file, calledNameOf(call));
-  if (isOnlyData || isGivenAway) return false;
+    (call?.parts[0]?.is("attribute") || isThirdParty(originOf(file, call))) &&
+    !CONTAINER_MUTATORS.has(called) &&
+    !isDeclared(file, called);
+  const isLabel =
+    string.parent?.fills("call", "arguments") || string.parent?.field("name")?.text === "name"
+      ? hasRole(file.project, "routes", called) || hasRole(file.project, "links", called)
+      : false;
+  if (isOnlyData || isGivenAway || isLabel) return false;
   return lookUpsIn(file.project).some((lookUp) => {
     if (!lookUp.keys?.some(isOpen) || (isTestFile(lookUp.file.path) && lookUp.file !== file)) return false;
     if (inquiry.exposure === "export" && moduleAt(lookUp.file, lookUp.receiver) === "any" && !mayBeLoaded(inquiry.file))
@@ -197,6 +206,17 @@ function isDeclared({ project }: SourceFile, name: string): boolean {
     .mentioning(name)
     .some((file) => identifiersIn(file, name).some(({ parent }) => parent?.is(...DEFINITIONS)));
 }
+
+/** `TABLE["first"]`, after `TABLE = {each.__name__: each for each in (first, second)}` */
+const keyedByOwnName: Rule = ({ file: home, name, definition, variable, subject }, { content }) => {
+  if (subject.change !== "renamed" || content.text !== name || definition?.field("name")?.text !== name) return false;
+  if (!variable || /^__all__/.test(statementOf(content).text)) return false;
+  return allUsesOf(home, variable).uses.some(
+    ({ file, node }) =>
+      node.parent?.is("list", "tuple", "set", "expression_list", "argument_list") &&
+      /\b\w+\.__name__(\]|\s*:[^\n])|\((\w+)\.__name__, \2\)/.test(file.root.source),
+  );
+};
 
 /** A class or an enum member shows its name in its `repr`, and any definition in its `__name__`. */
 const expectedAsText: Rule = (inquiry, { content, before, isOutput }) => {
@@ -239,6 +259,7 @@ const RULES: readonly StringRule[] = [
   { holds: askedOfModule, where: "a look-up in its module", code: "name_in_string", leadsToCall: true },
   { holds: handedToLibrary, where: "a string that a library is given", code: "name_in_string" },
   { holds: feedsLookUp, where: "a string that may be looked up", code: "name_in_string", leadsToCall: true },
+  { holds: keyedByOwnName, where: "a key that may be made of its name", code: "name_in_string" },
   { holds: expectedAsText, where: "a string that expects its printed name", code: "name_in_string" },
 ];
 

@@ -14,6 +14,7 @@ import { argumentsOf, isByName } from "../../syntax/signature.js";
 import { ancestryOf, classesNamedBy, heirsOf, libraryBaseWith } from "../scopes/classes.js";
 import { identifiersIn, membersNamed } from "../scopes/members.js";
 import { callableOf } from "./callable.js";
+import { Callees, mayHoldAnyFunction } from "./callees.js";
 import { holdersOf, isField } from "./declared.js";
 import { definitionsAt } from "./definitions.js";
 import { Family } from "./family.js";
@@ -21,6 +22,7 @@ import type { Doubt } from "./inquiry.js";
 import { mayCallThirdParty, originOf, thirdPartyBasesOf } from "./libraries.js";
 import { moduleAt } from "./look-ups.js";
 import { escapesOf } from "./module-escapes.js";
+import { type InString, inStrings } from "./named/named-use.js";
 import { findUses, nameIn } from "./search.js";
 import { allUsesOf } from "./users.js";
 
@@ -67,6 +69,32 @@ export const untypedKeywords: Doubt = async ({ search, file, name, exposure, def
   for (const call of (await callableOf(search, file, definition)).untyped)
     for (const keyword of left.filter((each) => each.closest("call") === call.node))
       report("untyped_use", call.file, keyword, `${name} is passed to a method of an object of unknown type.`);
+};
+
+/** `handlers[kind](**token["attrs"])`, for a function that is called only in such ways, and a key of its parameter's name. */
+export const dispatchedKeywords: Doubt = async (inquiry) => {
+  const { search, file, name, exposure, definition, isGone, report } = inquiry;
+  if (exposure !== "parameter" || !isGone || !definition?.is("function_definition")) return;
+  const isLeft = ({ file: user, content }: InString): boolean =>
+    content.text === name && content.parent?.fills("pair", "key") === true && !search.isEdited(user.span(content));
+  if (/^__/.test(definition.field("name")?.text ?? "") || !inStrings(file.project, name).some(isLeft)) return;
+  const { calls, obstacles } = await callableOf(search, file, definition);
+  const owner = classOf(definition);
+  const classes = owner && calls.length === 0 ? ancestryOf({ file, node: owner }) : [];
+  const places = [
+    ...classes,
+    ...obstacles.map(({ path }) => file.project.file(path)).map((user) => ({ file: user, node: user.root })),
+  ];
+  const callees = new Callees(search);
+  for (const { file: user, node } of places) {
+    for (const spread of node.descendants("dictionary_splat")) {
+      const callee = spread.parent?.parent?.field("function");
+      const isOwn = user.names.at(spread.parts[0])?.variable.writes[0]?.node.closest("parameters");
+      if (!callee || isOwn || callee.is("attribute") || !mayHoldAnyFunction(user, callee)) continue;
+      if ((await callees.of(user, callee)).length === 0)
+        report("computed_key", user, spread, `This may pass ${name} to a function that is chosen at run time.`);
+    }
+  }
 };
 
 /** `fake.total.return_value = 7` and `Mock(total=…)`: a mock takes any name, and so hides that the real one changed. */

@@ -9,7 +9,7 @@ import { argumentsOf, parametersOf } from "../../../syntax/signature.js";
 import { type ClassSite, classesNamedBy } from "../../scopes/classes.js";
 import { membersNamed } from "../../scopes/members.js";
 import { constructorsOf } from "../callees.js";
-import { hasRole, ruleOfDecorator, storedFieldOf } from "../conventions.js";
+import { hasRole, isSent, ruleOfDecorator, storedFieldOf } from "../conventions.js";
 import { type Declared, holdersOf } from "../declared.js";
 import { classesReaching } from "../inference.js";
 import { originOf, thirdPartyBasesOf } from "../libraries.js";
@@ -123,6 +123,8 @@ function judgeString(declared: Declared, file: SourceFile, content: TreeNode, st
   const around = content.closest("class_definition");
   if (decorator && around && !keyword && ruleOfDecorator(file, decorator)?.namesFields)
     return judgeForClass(declared, { file, node: around });
+  if (around && calledNameOf(call) === "SerializerMethodField" && (keyword ?? "method_name") === "method_name")
+    return judgeForClass(declared, { file, node: around });
   const isOrdering =
     (decorator && keyword === "ordering") || /^\w+\.admin_order_field\b/.test(statementOf(content).text);
   if (isOrdering && around && field) {
@@ -147,9 +149,7 @@ function judgeString(declared: Declared, file: SourceFile, content: TreeNode, st
       : judgeInList(declared, file, string, steps);
   if (verdict || !field) return verdict;
   if (content.text !== name) return content.text.includes("__") ? "unknown" : undefined;
-  return field.rule.stores === "wire" || field.framework.memberLists
-    ? judgeKey(declared, file, string, field.isPinned)
-    : undefined;
+  return isSent(field) || field.framework.memberLists ? judgeKey(declared, file, string, field.isPinned) : undefined;
 }
 
 /** A validator may stand in a base of the class that has the field. */

@@ -4,13 +4,15 @@ import { findWord } from "../../../../../workspace/mentions.js";
 import type { Context } from "../../../../api/language.js";
 import type { TreeNode } from "../../../../shared/tree/tree.js";
 import { hasStandardMember } from "../../../modules/standard-library.js";
-import { contentOf } from "../../../syntax/nodes.js";
+import { callTaking, classOf, contentOf } from "../../../syntax/nodes.js";
+import { argumentsOf } from "../../../syntax/signature.js";
 import { identifiersIn } from "../../scopes/members.js";
 import { frameworksOf, labelsOf } from "../conventions.js";
 import type { Declared } from "../declared.js";
 import { Family } from "../family.js";
 import { libraryHas } from "../library-calls.js";
 import { inherits, modelsOfClass } from "../models.js";
+import { allUsesOf } from "../users.js";
 import { inStrings, inTemplates, type NamedUse, type NameFinder, namedUse, type Spelled } from "./named-use.js";
 import { classesBefore } from "./template-values.js";
 
@@ -107,7 +109,7 @@ export const tagKeywords: NameFinder = (_, declared) => {
   const { file, name, definition, exposure } = declared;
   const labels = definition && exposure === "parameter" ? labelsOf(file, definition) : [];
   const label = labels.find(({ kind }) => kind === "template");
-  if (!label) return [];
+  if (!label) return keywordsUnderOtherNames(declared);
   const tag = (label.given ? contentOf(label.given) : definition?.field("name"))?.text;
   return inTemplates(file.project, name)
     .filter(({ before, after }) => /^\s*=[^=]/.test(after) && !isQuoted(before))
@@ -117,3 +119,22 @@ export const tagKeywords: NameFinder = (_, declared) => {
       return namedUse(declared, place, isOurs ? "ours" : "unknown", "a template");
     });
 };
+
+/** `{{ slug(title, lower=False) }}`, after `globals.update(slug=slugify)` has given the function that name. */
+function keywordsUnderOtherNames(declared: Declared): NamedUse[] {
+  const { file, name, definition, exposure } = declared;
+  if (!definition || exposure !== "parameter") return [];
+  const places = inTemplates(file.project, name).filter(({ after }) => /^\s*=[^=]/.test(after));
+  const callee = definition.field("name")?.text === "__init__" ? classOf(definition) : definition;
+  const variable = places.length > 0 ? file.names.at(callee?.field("name"))?.variable : undefined;
+  const labels = (variable ? allUsesOf(file, variable).uses : []).flatMap(({ node }) => {
+    if (node.fills("call", "function")) return [];
+    const call = callTaking(node);
+    const beside = node.parent?.is("pair", "keyword_argument", "assignment") ? node.parent.parts[0] : undefined;
+    const strings = (call ? argumentsOf(call) : []).flatMap((each) => contentOf(each.field("value") ?? each) ?? []);
+    return [beside, ...strings].flatMap((each) => each?.text.match(/(\w+)\W*$/)?.[1] ?? []);
+  });
+  return places
+    .filter(({ before }) => !isQuoted(before) && labels.some((label) => findWord(before, label).length > 0))
+    .map((place) => namedUse(declared, place, "unknown", "a template"));
+}

@@ -5,6 +5,7 @@ import type { Context } from "../../../../api/language.js";
 import { isMigration } from "../conventions.js";
 import type { Declared } from "../declared.js";
 import { isModel } from "../models.js";
+import { constructorOptions } from "./constructor-options.js";
 import { dispatchedMethods, fieldHooks, modelLabels } from "./derived-names.js";
 import { inDoctests, inExpectedOutput } from "./doctests.js";
 import { inDottedPaths } from "./dotted-paths.js";
@@ -36,6 +37,7 @@ const FINDERS: readonly NameFinder[] = [
   settingsByName,
   endpoints,
   routeParameters,
+  constructorOptions,
   inDoctests,
   inExpectedOutput,
   modelLabels,

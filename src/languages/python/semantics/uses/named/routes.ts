@@ -5,14 +5,22 @@ import { isWithin, parentOf } from "../../../../../workspace/paths.js";
 import type { TreeNode } from "../../../../shared/tree/tree.js";
 import { stemOf } from "../../../modules/modules.js";
 import type { SourceFile } from "../../../projects/project.js";
-import { assignedValueOf, calledNameOf, callGiven, classOf, contentOf, decoratorsOf } from "../../../syntax/nodes.js";
+import {
+  assignedValueOf,
+  calledNameOf,
+  callGiven,
+  callTaking,
+  classOf,
+  contentOf,
+  decoratorsOf,
+} from "../../../syntax/nodes.js";
 import { argumentsOf, isByName, parametersOf } from "../../../syntax/signature.js";
 import { ancestryOf, heirsOf } from "../../scopes/classes.js";
 import { identifiersIn } from "../../scopes/members.js";
 import { originsOf } from "../../scopes/origins.js";
 import { hasRole, keywordOf, ruleOfDecorator } from "../conventions.js";
 import type { Declared } from "../declared.js";
-import { allUsesOf } from "../users.js";
+import { allUsesOf, type Use } from "../users.js";
 import { inStrings, inTemplates, type NamedUse, type NameFinder, namedUse, type Verdict } from "./named-use.js";
 
 const HANDLERS = /^(get|post|put|patch|delete|head|options|dispatch|setup)$/;
@@ -244,7 +252,9 @@ export const routeParameters: NameFinder = (_, declared) => {
     const isRead =
       content.text === name &&
       /(kwargs|view_args|path_params)\b/.test(content.closest("subscript", "call")?.parts[0]?.text ?? "");
-    const isPrefix = isPlaceholder(before, after) && /include\(|prefix/.test(callGiven(content)?.text ?? "");
+    // A dependency takes its parameters from the path of whichever route uses it.
+    const patterns = routes.length === 0 ? /["']\// : /include\(|prefix/;
+    const isPrefix = isPlaceholder(before, after) && patterns.test(callGiven(content)?.text ?? "");
     const mayBeSent = isSent && (isKey || (/[?&]$/.test(before) && after.startsWith("=")));
     // A dictionary that is made elsewhere may be given to a link.
     const isLoose =
@@ -253,6 +263,13 @@ export const routeParameters: NameFinder = (_, declared) => {
       (isKey && inCall(user, content)) || (isRead || isPrefix || mayBeSent || isLoose ? "unknown" : undefined);
     if (verdict) found.push(namedUse(declared, place, verdict, "the parameters of a URL"));
   }
+  // The header of `x_token` is `X-Token`.
+  const header = new RegExp(`(?<=["'])${name.replaceAll("_", "-")}(?=["'])`, "gi");
+  const isHeader =
+    isSent && declared.node.closest("typed_default_parameter", "typed_parameter")?.text.includes("Header");
+  for (const path of isHeader ? project.sources : [])
+    for (const { index: start } of project.snapshot.tryDocument(path)?.text.matchAll(header) ?? [])
+      found.push(namedUse(declared, { path, start }, "unknown", "the name of a header"));
   for (const place of own.length > 0 ? inTemplates(project, name) : []) {
     if (!/^\s*=[^=]/.test(place.after)) continue;
     const link = /.*(\burl_for\(|\{%-?\s*url\s)\s*(?:["']([^"']*)["'])?/s.exec(place.before);
@@ -284,11 +301,23 @@ export function isRequestParameter({ file, name, definition, exposure }: Declare
 }
 
 export function isDependency(file: SourceFile, definition: TreeNode): boolean {
-  const variable = file.names.at(definition.field("name"))?.variable;
-  if (!variable || file.project.mentioning("Depends", "Security").length === 0) return false;
-  return allUsesOf(file, variable).uses.some(({ node }) =>
-    /^(Depends|Security)$/.test(calledNameOf(node.parent?.parent)),
-  );
+  if (file.project.mentioning("Depends", "Security").length === 0) return false;
+  const usesOf = (home: SourceFile, name: TreeNode | undefined): Use[] => {
+    const variable = home.names.at(name)?.variable;
+    return variable ? allUsesOf(home, variable).uses : [];
+  };
+  const isGiven = (node: TreeNode): boolean => /^(Depends|Security)$/.test(calledNameOf(callTaking(node)));
+  const [name, owner] = [definition.field("name"), classOf(definition)];
+  if (!owner) return usesOf(file, name).some(({ node }) => isGiven(node));
+  const uses = heirsOf({ file, node: owner }).flatMap((site) => usesOf(site.file, site.node.field("name")));
+  // `paging: Paging = Depends()` calls the class of its annotation.
+  const isAnnotation = (node: TreeNode): boolean =>
+    node.closest("typed_default_parameter", "typed_parameter", "assignment")?.text.includes("Depends()") === true;
+  if (name?.text === "__init__") return uses.some(({ node }) => isGiven(node) || isAnnotation(node));
+  const isInstanceGiven = ({ file: user, node: { parent: made } }: Use): boolean =>
+    made?.is("call") === true &&
+    (isGiven(made) || usesOf(user, made.parent?.field("left")).some(({ node }) => isGiven(node)));
+  return name?.text === "__call__" && uses.some(isInstanceGiven);
 }
 
 /** FastAPI gives a path's parameter to the view's dependencies too. */

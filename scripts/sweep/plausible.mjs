@@ -1,6 +1,8 @@
 // Leaves out, by the site alone and before any plan, the changes that cannot keep a program's behaviour.
 import * as ts from "typescript/ast";
 import { symbolsOf } from "../../dist/languages/api/symbols.js";
+import { projectOf } from "../../dist/languages/python/projects/project.js";
+import { ancestryOf } from "../../dist/languages/python/semantics/scopes/classes.js";
 import { parseFile } from "../../dist/languages/typescript/compiler/parse.js";
 import { isComponentFile } from "../../dist/languages/typescript/components/virtual-files.js";
 import { isListed } from "../../dist/languages/typescript/frameworks/framework.js";
@@ -51,6 +53,17 @@ async function inPython(context, [tool, { nodeId, kind, path, destination = "" }
   const basesOf = (owner) =>
     (owner?.kind === "Class" && /^\([^)]*/.exec(context.snapshot.text(file).slice(owner.nameSpan.end))?.[0]) || "";
   if (HOOKS.some(([base, hook]) => base.test(basesOf(symbol.parent)) && hook.test(symbol.name))) return false;
+  // It calls a method of its own name that no class of the project gives it, so it overrides a library's.
+  const own = context.snapshot.text(file).slice(symbol.span.start, symbol.span.end);
+  if (
+    tool === "rename_plan" &&
+    symbol.kind === "Method" &&
+    new RegExp(`super\\([^)]*\\)\\.${symbol.name}\\(`).test(own)
+  ) {
+    const source = projectOf(context.snapshot).file(file);
+    const [, ...bases] = ancestryOf({ file: source, node: source.root.at(symbol.parent.nameSpan.start).parent });
+    if (!bases.some(({ node }) => node.text.includes(`def ${symbol.name}(`))) return false;
+  }
   // Python reads `__all__` from its own module, and what a loop or a branch binds cannot leave it.
   const { character } = context.snapshot.document(file).range(symbol.span).start;
   if (tool === "move_plan") return !/^__\w+__$/.test(symbol.name) && (symbol.parent !== undefined || character === 0);

@@ -16,6 +16,18 @@ export const hazards = {
       module.replace("Door:", 'Door:\n    def send(self, half: str):\n        return getattr(self, "kn" + half)()\n'),
     files: hazard(importing("Door"), 'print(Door().send("ock"))'),
   },
+  "a computed name that __getattribute__ is given": {
+    amend: (module) =>
+      module.replace("Door:", "Door:\n    def send(self, key):\n        return object.__getattribute__(self, key)()\n"),
+    files: hazard(importing("Door"), 'print(Door().send("".join(["kn", "ock"])))'),
+  },
+  "a function that spells its own dotted path": {
+    amend: (module) =>
+      module.replace(
+        '    return f"hello',
+        '    print("shop.greeter.greet" == greet.__module__ + "." + greet.__name__)\n$&',
+      ),
+  },
   "an object that passes attributes on to the module": {
     files: hazard(
       MODULE,
@@ -143,6 +155,9 @@ export const hazards = {
 };
 
 export const controls = {
+  "a missing library of the module's name": {
+    files: hazard("try:", "    import greeter", "except ImportError:", "    pass"),
+  },
   prose: {
     files: {
       "README.md": "The greeter is there to greet people who knock at the door.\n",

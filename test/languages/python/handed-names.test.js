@@ -108,6 +108,16 @@ const FILES = {
     "def run(checks, **options): return [check(**options) for check in checks]",
     "run([first], strict=True)",
   ),
+  "app/models.py": text(
+    "from django.db import models",
+    "from django.views import View",
+    "class Note(models.Model):",
+    "    def _create(cls): cls.objects.filter()._create()",
+    "class Page(View):",
+    "    def get(self, request): ...",
+  ),
+  "app/tests.py": "import unittest\nclass Case(unittest.TestCase): ...\n",
+  "app/storage.py": 'def pick(path): return path == "app.storage.pick"\n',
   "app/views.py": "def home(request): ...\n",
   "app/loader.py": "import importlib\ndef load(path, key): return getattr(importlib.import_module(path), key)\n",
   "app/urls.py": text(
@@ -119,6 +129,7 @@ const FILES = {
 };
 
 const rename = (path, symbol) => ["rename_plan", { path, symbol, new_name: "fresh" }];
+const move = (path, destination, symbol) => ["move_plan", { path, destination, symbol }];
 const remove = (path, symbol) => ["delete_plan", { path, symbol }];
 
 /** A step, and then its refusal or its gaps. A pattern is what a file must hold afterwards. */
@@ -150,6 +161,12 @@ const ROWS = [
   [rename("app/plain.py", "Writer.title.rank"), "computed_key app/plain.py:18"],
   [rename("app/plain.py", "first"), "name_in_string app/plain.py:23"],
   [rename("app/plain.py", "first.strict"), /first\], fresh=True/],
+  [rename("app/models.py", "Note._create"), /filter\(\)\._create/],
+  [rename("app/models.py", "Page.get.request"), /get\(self, fresh\)/],
+  [move("app/tests.py", "app/tests_all.py"), /class Case/],
+  [move("app/tests.py", "app/all_test.py"), "loaded_by_convention app/all_test.py:1"],
+  [move("tests/test_api.py", "tests/tests.py"), "loaded_by_convention tests/tests.py:1"],
+  [move("app/storage.py", "app/stores.py", "pick"), /"app\.stores\.pick"/],
   [rename("app/views.py", "home"), /def fresh/],
   [rename("app/codecs.py", "Encoder.default.o"), /default\(self, fresh\)/],
   [rename("app/codecs.py", "Stamp.formatTime.datefmt"), "library_member app/codecs.py:5"],
@@ -167,7 +184,8 @@ test("a name that travels through a library is followed, or is a gap", async () 
       ...new_errors.map(({ message }) => message),
     ];
     const isFollowed = expected instanceof RegExp;
-    expect.soft(plan ? found : ["refused"], args.symbol).toEqual(isFollowed ? [] : [expected]);
-    if (plan && isFollowed) expect.soft((await treeAfter(root, FILES, plan))[args.path]).toMatch(expected);
+    expect.soft(plan ? found : ["refused"], JSON.stringify(args)).toEqual(isFollowed ? [] : [expected]);
+    if (plan && isFollowed)
+      expect.soft((await treeAfter(root, FILES, plan))[args.destination ?? args.path]).toMatch(expected);
   }
 }, 240_000);

@@ -72,6 +72,8 @@ export interface BaseRule {
   isUnordered?: true;
   /** Members that it finds by name, besides those that it declares. */
   hooks?: Names;
+  /** It passes its hooks, and `dispatch`, the request first and by position. */
+  takesRequest?: true;
   /** Members whose names it builds from a field's, which `*` stands for. */
   fieldHooks?: Names;
   /** Where the names of its fields live on: as columns, or in what is sent and received. */
@@ -101,6 +103,8 @@ export interface ModuleRule {
   findsHeirsOf?: Names;
   /** Its place counts only in a folder that holds one of these too. */
   beside?: Names;
+  /** The folder around it gives an app its label. */
+  labelsApp?: true;
   /** It records the past, and so is never edited for a new name. */
   isMigration?: true;
 }

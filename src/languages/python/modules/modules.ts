@@ -19,7 +19,7 @@ export function isPackageFile(file: string): boolean {
 }
 
 export function isTestFile(file: string): boolean {
-  return /^(conftest|tests?|test_\w*|\w*_test)\.py$/.test(baseName(file));
+  return /^(conftest|tests?|tests?_\w*|\w*_test)\.py$/.test(baseName(file));
 }
 
 /** How imports and files correspond, in one state of the workspace. */

@@ -3,6 +3,7 @@ import { baseName, joinPaths, parentOf } from "../../../../workspace/paths.js";
 import type { DraftContext } from "../../../api/language.js";
 import { stemOf } from "../../modules/modules.js";
 import type { Project, SourceFile } from "../../projects/project.js";
+import type { Replacement } from "../../rewrite/layout.js";
 import { warnOfTaskName } from "../../rewrite/task-names.js";
 import { doctestsWith } from "../../semantics/uses/named/doctests.js";
 import { dottedPathsWith } from "../../semantics/uses/named/dotted-paths.js";
@@ -79,19 +80,27 @@ export function mendPathsOfSymbols(
   variables: readonly Variable[],
   destination: string,
 ): void {
+  for (const { text, ...span } of respelledPathsOf(source, variables, destination))
+    if (!draft.changes.isEditedAt({ path: span.path, offset: span.start })) draft.changes.replace(span, text);
+  for (const { node } of variables.flatMap(({ writes }) => writes)) warnOfTaskName(draft, source, node.parent ?? node);
+}
+
+export function respelledPathsOf(
+  source: SourceFile,
+  variables: readonly Variable[],
+  destination: string,
+): (Replacement & { path: string })[] {
   const { project } = source;
-  for (const { name, writes } of variables) {
-    for (const { path, start, spelled, module, rest, content } of dottedPathsWith(project, name)) {
-      if (module.file !== source.path || rest[0] !== name) continue;
-      const isPatch = content && rest.length === 1 && moduleStringsIn(project.file(path)).includes(content);
-      if (isPatch || draft.changes.isEditedAt({ path, offset: start })) continue;
+  return variables.flatMap(({ name }) =>
+    dottedPathsWith(project, name).flatMap(({ path, start, spelled, module, rest, content }) => {
+      if (module.file !== source.path || rest[0] !== name) return [];
+      if (content && rest.length === 1 && moduleStringsIn(project.file(path)).includes(content)) return [];
       // The edit takes in the name, so that the search for gaps sees it as followed.
       const end = start + spelled.length + 1 + name.length;
       const tail = project.snapshot.text(path).slice(start + spelled.length, end);
-      draft.changes.replace({ path, start, end }, project.modules.nameOf(stemOf(destination), module.root) + tail);
-    }
-    for (const { node } of writes) warnOfTaskName(draft, source, node.parent ?? node);
-  }
+      return { path, start, end, text: project.modules.nameOf(stemOf(destination), module.root) + tail };
+    }),
+  );
 }
 
 /** Entry points, lists of packages and paths, in a file that configures a build or a tool. */

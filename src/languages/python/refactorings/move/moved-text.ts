@@ -7,6 +7,7 @@ import type { Replacement } from "../../rewrite/layout.js";
 import { respelled } from "../../rewrite/supply.js";
 import { folderExpressionAt } from "../../semantics/scopes/own-folder.js";
 import { pythonDescription } from "../../syntax/description.js";
+import { respelledPathsOf } from "./mend-names-in-text.js";
 import type { MovedCode } from "./moved-code.js";
 
 /** The statements as they must read in `destination`, with their comments and some further edits. */
@@ -16,10 +17,17 @@ export function movedText(
   destination: string,
   given: readonly Replacement[],
 ): Pieces {
+  const variables = [...source.names.module.variables.values()].filter(
+    (each) =>
+      source.importsOf(each).length === 0 &&
+      each.writes.some((write) => statements.some((moved) => contains(moved, write))),
+  );
+  // The code may spell its own dotted path, as where it compares a setting with that.
+  const paths = respelledPathsOf(source, variables, destination).filter(({ path }) => path === source.path);
   return statements.flatMap((statement, index) => {
     const { start, end } = commentedSpanOf(pythonDescription, statement);
     const edits = [
-      ...given.filter((each) => contains({ start, end }, each)),
+      ...[...given, ...paths].filter((each) => contains({ start, end }, each)),
       ...placeEdits(source, statement, destination),
     ];
     const pieces: Pieces = [];

@@ -14,7 +14,7 @@ import { definitionsAt } from "./definitions.js";
 import { classesReaching } from "./inference.js";
 import { isThirdParty, originOf } from "./libraries.js";
 import { libraryHas } from "./library-calls.js";
-import { targetsOfField } from "./models.js";
+import { isQuery, mayManage, targetsOfField } from "./models.js";
 import { TAKES_ATTRIBUTE_NAME } from "./spelled-uses.js";
 
 const ALWAYS_AT_HAND = ["builtins", "typing", "_io"];
@@ -162,6 +162,11 @@ async function meaningsOf(
   if (found.length > 0 || !receiver) return found;
   // The models of a migration are those of its time.
   if (isMigration(file.project, file.path)) return ["other"];
+  if (
+    isQuery(file, receiver) &&
+    !all.some((member) => member.owner && mayManage({ file: member.file, node: member.owner }))
+  )
+    return ["other"];
   if (receiver.text === "self" && isOutOfReach(all, file, receiver)) return ["other"];
   const named = receiver.is("identifier", "attribute") ? classesNamedBy(file, receiver) : [];
   const classes = named.length > 0 ? named : classesReaching(file, receiver);

@@ -23,7 +23,7 @@ export interface LookUp {
   seesOnlyFields: boolean;
 }
 
-const BY_KEY = ["getattr", "hasattr", "setattr", "delattr"];
+const BY_KEY = ["getattr", "hasattr", "setattr", "delattr", "getattr_static", "__getattribute__"];
 const LISTS_FIELDS = ["vars", "asdict", "_asdict", "__dict__"];
 const LISTS_ALL = ["dir", "getmembers", "globals", "locals", "eval", "exec"];
 const IMPORTERS = ["import_module", "__import__", "run_module"];
@@ -92,6 +92,11 @@ function lookUpAt(file: SourceFile, name: TreeNode): LookUp | undefined {
   if (!node) return undefined;
   const [first, second] = node.is("call") ? argumentsOf(node) : [];
   const found = { file, node, receiver: first, seesOnlyFields: LISTS_FIELDS.includes(word) };
+  if (word === "__getattribute__") {
+    // `object.__getattribute__(self, key)` and `self.__getattribute__(key)`
+    const [receiver, key] = second ? [first, second] : [callee.parts[0], first];
+    return { ...found, receiver, keys: keysOf(file, key) };
+  }
   if (word.startsWith("_")) return { ...found, receiver: callee.parts[0] ?? callee, keys: keysTakenFrom(file, node) };
   // Most keys are spelled out, and to tell that needs no scopes.
   if (BY_KEY.includes(word) && (!second || contentOf(second))) return undefined;

@@ -1,6 +1,7 @@
 // Which model a query, a relation, a form or an admin page is about.
 
 import type { TreeNode } from "../../../shared/tree/tree.js";
+import { django } from "../../frameworks/django.js";
 import { isAmong } from "../../frameworks/framework.js";
 import type { Project, SourceFile } from "../../projects/project.js";
 import {
@@ -118,6 +119,24 @@ export function modelsOfQuery(file: SourceFile, expression: TreeNode | undefined
     /^(objects|query|_\w+_manager)$/.test(calledNameOf(node)) ||
     (own.length > 0 && own.every(({ name }) => makesManager(assignedValueOf(name))));
   return isManager ? deeper(first) : related;
+}
+
+/** Whether an expression is one of Django's managers, or a query that is made from one. */
+export function isQuery(file: SourceFile, expression: TreeNode | undefined, depth = 0): boolean {
+  if (!expression || depth > DEEPEST || !frameworksOf(file.project).includes(django)) return false;
+  const node = withoutBrackets(expression);
+  const name = calledNameOf(node);
+  if (node.is("call"))
+    return fetchOf(file.project, name) === "many" && isQuery(file, node.parts[0]?.field("object"), depth + 1);
+  if (!node.is("attribute") || !/^(objects|_\w+_manager)$/.test(name)) return false;
+  return membersNamed(file.project, name).every((each) => each.owner && isModel({ file: each.file, node: each.owner }));
+}
+
+/** Whether a class may give its members to a manager or a query. */
+export function mayManage(site: ClassSite): boolean {
+  return heirsOf(site).some(({ node }) =>
+    /Manager|QuerySet/i.test(node.text.slice(0, (node.field("body") ?? node).start - node.start)),
+  );
 }
 
 /** Whether a call of this name on a query gives one row or several. */

@@ -90,19 +90,24 @@ function escapesRule(
 }
 
 /** Whether the source of a decorator's package shows that it cannot notice a new name for a function or its parameter. */
-function isIndifferent({ search, file, name, exposure, definition, subject }: Inquiry, decorator: TreeNode): boolean {
+function isIndifferent(inquiry: Inquiry, decorator: TreeNode): boolean {
+  const { file, name, exposure, definition, subject } = inquiry;
   const origin = originOf(file, decorator);
   const words = isThirdParty(origin) ? packageVocabularyOf(file.project, origin) : undefined;
   if (!words || subject.change !== "renamed" || !definition?.is("function_definition")) return false;
   if (exposure !== "parameter") return !words.readsNames && !words.members.has(name);
-  // It may pass on the keywords and keys that the workspace gives it.
-  const isGiven = (user: SourceFile): boolean =>
+  return !words.readsSignatures && !words.keywords.has(name) && !isGivenByName(inquiry);
+}
+
+/** A library may pass on the keywords and keys that the workspace gives it. */
+function isGivenByName({ search, file, name }: Inquiry): boolean {
+  return file.project.mentioning(name).some((user) =>
     findWord(user.root.source, name).some((start) => {
       const node = user.root.at(start);
       const isKey = node.fills("keyword_argument", "name") || (node.is("string_content") && !/\s/.test(node.text));
       return isKey && !search.isEdited(user.span({ start, end: start + name.length }));
-    });
-  return !words.readsSignatures && !words.keywords.has(name) && !file.project.mentioning(name).some(isGiven);
+    }),
+  );
 }
 
 /** `@app.route("/")`, `@register` */
@@ -219,6 +224,14 @@ export const libraryMembers: Doubt = async (inquiry) => {
   const isPositional = (base: ThirdPartyBase): boolean =>
     isAmong(ruleOfBase(base)?.fieldHooks, name) || passesByPosition(file.project, base.name, name, inquiry.name);
   if (caller && method && isRenamed && bases.every(isPositional)) return;
+  if (
+    method &&
+    isRenamed &&
+    first?.name === inquiry.name &&
+    first.kind === "plain" &&
+    isFirstByPosition(inquiry, name, bases)
+  )
+    return;
   if (caller && subject.breaksCalls) {
     const message = `${caller.name} calls ${name} with the parameters that it has now.`;
     const gap = { code: "library_member", message, remedy: "Keep its parameters.", path: file.path } as const;
@@ -239,6 +252,19 @@ export const libraryMembers: Doubt = async (inquiry) => {
       return report(base.name);
   }
 };
+
+/** For a method's first parameter. A library that passes it by name spells it, or has it from the workspace. */
+function isFirstByPosition(inquiry: Inquiry, method: string, bases: readonly ThirdPartyBase[]): boolean {
+  const takesRequest = (base: ThirdPartyBase): boolean => {
+    const rule = ruleOfBase(base);
+    return rule?.takesRequest === true && (method === "dispatch" || isAmong(rule.hooks, method));
+  };
+  const isSilent = (base: ThirdPartyBase): boolean => {
+    const words = packageVocabularyOf(inquiry.file.project, base.name);
+    return words !== undefined && !words.keywords.has(inquiry.name) && !words.quoted.has(inquiry.name);
+  };
+  return bases.some(takesRequest) || (bases.every(isSilent) && !isGivenByName(inquiry));
+}
 
 function mayListFields(base: ThirdPartyBase): boolean {
   const ancestry = ruleOfBase(base) && ancestryOfBase(base);

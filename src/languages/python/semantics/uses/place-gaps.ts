@@ -1,6 +1,7 @@
 // Modules that a framework or tool finds by their place, or whose name it keeps.
 
 import { baseName, isWithin, parentOf } from "../../../../workspace/paths.js";
+import { isAmong } from "../../frameworks/framework.js";
 import { isPackageFile, isTestFile, stemOf } from "../../modules/modules.js";
 import type { SourceFile } from "../../projects/project.js";
 import { isMainGuard, ownDescendants } from "../../syntax/nodes.js";
@@ -12,6 +13,7 @@ import { moduleNameReaderOf } from "./moved-gaps.js";
 import { dottedPathsWith } from "./named/dotted-paths.js";
 import { isImported, registrarsOf } from "./outside-gaps.js";
 import { type ModuleDoubt, namesOf } from "./path-gaps.js";
+import { patternsCollecting } from "./test-runner.js";
 
 export const placedModules: ModuleDoubt = (search, subject, file) => {
   const { path, destination } = subject;
@@ -33,7 +35,7 @@ export const placedModules: ModuleDoubt = (search, subject, file) => {
       return;
     if (!keepsPlace || search.changes.pathAfter(app) !== newApp)
       report(`${rule.framework} finds ${rule.role} by its name and place.`);
-    else if (!rule.reads)
+    else if (rule.labelsApp)
       report(`${rule.framework} takes the label of an app, and its tables' names, from its folder.`);
     return;
   }
@@ -43,8 +45,10 @@ export const placedModules: ModuleDoubt = (search, subject, file) => {
     if (!keepsName || !isWithin(path, parentOf(destination))) report("pytest applies it by its name and folder.");
     return;
   }
-  if (isTestFile(path)) {
-    if (destination !== undefined && !isTestFile(destination)) report("The test runner finds it by its name.");
+  const patterns = patternsCollecting(file);
+  if (patterns || isTestFile(path)) {
+    const isFound = (to: string): boolean => (patterns ? isAmong(patterns, baseName(to)) : isTestFile(to));
+    if (destination !== undefined && !isFound(destination)) report("The test runner finds it by its name.");
     return;
   }
   if (destination !== undefined && staysAmongTests(file, destination)) return;

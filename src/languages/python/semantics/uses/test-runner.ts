@@ -2,12 +2,14 @@
 
 import { baseName, isWithin, parentOf } from "../../../../workspace/paths.js";
 import type { TreeNode } from "../../../shared/tree/tree.js";
+import { isAmong, type Names } from "../../frameworks/framework.js";
+import { pytest } from "../../frameworks/pytest.js";
 import { isTestFile } from "../../modules/modules.js";
 import type { SourceFile } from "../../projects/project.js";
 import type { Variable } from "../../syntax/names.js";
 import { calledNameOf, classOf, decoratorsOf } from "../../syntax/nodes.js";
 import { heirsOf, libraryBasesOf } from "../scopes/classes.js";
-import { keywordOf } from "./conventions.js";
+import { frameworksOf, keywordOf } from "./conventions.js";
 import { fixtureGivenTo, fixturesIn } from "./fixtures.js";
 import type { Doubt } from "./inquiry.js";
 import { thirdPartyBasesOf } from "./libraries.js";
@@ -17,6 +19,8 @@ import { allUsesOf } from "./users.js";
 const HOOKS =
   /^(pytest_\w+|pytestmark|collect_ignore(_glob)?|load_tests|(setup|teardown)_(module|function|class|method)|(setUp|tearDown)Module)$/;
 const TEST_PREFIX = /^(test|Test)/;
+const PYTEST_CONFIGS = ["pytest.ini", "pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg"];
+const UNITTEST_FILES = "test*.py";
 
 function isConftest(path: string): boolean {
   return baseName(path) === "conftest.py";
@@ -27,11 +31,35 @@ function isCollected(path: string): boolean {
   return /^(test.*|.*_test)\.py$/.test(baseName(path));
 }
 
+/** The patterns by which the project's runner finds this module. Undefined if none does. */
+export function patternsCollecting(file: SourceFile): Names | undefined {
+  const { project, path } = file;
+  const configured = project.remember("python_files", () =>
+    PYTEST_CONFIGS.flatMap((config) => {
+      const value = /^python_files\s*=\s*(\[[^\]]*|.*(\n[ \t]+\S.*)*)/m.exec(
+        project.snapshot.tryDocument(config)?.text ?? "",
+      );
+      return value?.[1]?.match(/[\w*]+\.py/g) ?? [];
+    }).join(" "),
+  );
+  const hasCases = file.root.descendants("class_definition").some((node) => isCase(file, node));
+  const usesPytest = configured !== "" || frameworksOf(project).includes(pytest);
+  const own = configured || "test_*.py *_test.py";
+  const runners = !hasCases ? [own] : usesPytest ? [own, UNITTEST_FILES] : [UNITTEST_FILES, own];
+  return runners.find((patterns) => isAmong(patterns, baseName(path)));
+}
+
+function isCase(file: SourceFile, node: TreeNode): boolean {
+  const site = { file, node };
+  return (
+    node.is("class_definition") &&
+    [...libraryBasesOf(site), ...thirdPartyBasesOf(site)].some(({ name }) => name.endsWith("TestCase"))
+  );
+}
+
 function isTest(file: SourceFile, node: TreeNode): boolean {
   if (TEST_PREFIX.test(node.field("name")?.text ?? "")) return true;
-  const isCase =
-    node.is("class_definition") && libraryBasesOf({ file, node }).some(({ name }) => /TestCase$/.test(name));
-  return isCase && /\bdef test/.test(node.text);
+  return isCase(file, node) && /\bdef test/.test(node.text);
 }
 
 function fixtureMarkOf(definition: TreeNode): TreeNode | undefined {
@@ -50,10 +78,12 @@ function serves(home: string, path: string): boolean {
 /** Whether the runner would miss a top-level name at the destination, unless its old module imports it. */
 export function isMissedByRunner(file: SourceFile, { name, writes }: Variable, destination: string): boolean {
   const { path } = file;
-  if (!isConftest(path) && !isCollected(path)) return false;
+  const patterns = patternsCollecting(file);
+  if (!isConftest(path) && !isCollected(path) && !patterns) return false;
   const definition = writes[0]?.node.parent;
   if (HOOKS.test(name) || (definition && fixtureMarkOf(definition))) return !serves(destination, path);
-  return isCollected(path) && !isCollected(destination) && definition !== undefined && isTest(file, definition);
+  const isLost = patterns ? !isAmong(patterns, baseName(destination)) : isCollected(path) && !isCollected(destination);
+  return isLost && definition !== undefined && isTest(file, definition);
 }
 
 /** Whether the runner finds a function or method by its name, where it stands. */
@@ -70,8 +100,10 @@ function isSeenByRunner(file: SourceFile, node: TreeNode): boolean {
   return heirs.some((site) => {
     const variable = site.file.names.at(site.node.field("name"))?.variable;
     const importers = variable ? allUsesOf(site.file, variable).imports : [];
-    const isCase = thirdPartyBasesOf(site).some(({ name }) => name.endsWith("TestCase"));
-    return (isCase || isTest(site.file, site.node)) && [site, ...importers].some((each) => isTestFile(each.file.path));
+    return (
+      (isCase(site.file, site.node) || isTest(site.file, site.node)) &&
+      [site, ...importers].some((each) => isTestFile(each.file.path))
+    );
   });
 }
 

@@ -2,7 +2,8 @@
 
 import type { SymbolSubject } from "../../../../plan/subject.js";
 import { findWord } from "../../../../workspace/mentions.js";
-import { parentOf } from "../../../../workspace/paths.js";
+import { baseName, isWithin, parentOf } from "../../../../workspace/paths.js";
+import { fileKindOf } from "../../../shared/text/file-kinds.js";
 import type { TreeNode } from "../../../shared/tree/tree.js";
 import { frameworkOf } from "../../frameworks/frameworks.js";
 import { stemOf } from "../../modules/modules.js";
@@ -228,7 +229,32 @@ export const unresolvedImports: Doubt = (inquiry) => {
 export function mayLeadTo(file: SourceFile, entry: PythonImport, path: string): boolean {
   if (file.moduleOf(entry) || isStandardModule(entry.module)) return false;
   const spelled = `/${entry.module.replaceAll(".", "/")}`;
-  return [stemOf(path), parentOf(path)].some((stem) => `/${stem}`.endsWith(spelled));
+  const takesItsName = (): boolean =>
+    [...file.project.file(path).names.module.variables.values()].some(
+      ({ name, writes }) =>
+        writes.length > 0 &&
+        (entry.imported === name || findWord(file.text, `${entry.alias ?? entry.imported}.${name}`).length > 0),
+    );
+  return [stemOf(path), parentOf(path)].some(
+    (stem) =>
+      `/${stem}`.endsWith(spelled) &&
+      (takesItsName() || entry.imported === "*" || mayBeRoot(file, stem.slice(0, -spelled.length))),
+  );
+}
+
+/** A package is on the path only for a script inside it, or where something puts it there. */
+function mayBeRoot({ project, path }: SourceFile, folder: string): boolean {
+  const { snapshot } = project;
+  if (folder === "" || !snapshot.isFile(`${folder}/__init__.py`) || isWithin(path, folder)) return true;
+  const name = baseName(folder).replace(/\W/g, "\\$&");
+  const named = new RegExp(`["'/]${name}["'/]|${name}\\.__(path|file)__|PYTHONPATH.*\\b${name}\\b`, "i");
+  const changers = project.remember("changers of the path", () =>
+    snapshot
+      .files()
+      .filter((each) => ["code", "config", "script"].includes(fileKindOf(each)))
+      .filter((each) => /sys\.path|syspath|addsitedir|pythonpath/i.test(snapshot.tryDocument(each)?.text ?? "")),
+  );
+  return changers.some((each) => isWithin(each, folder) || named.test(snapshot.text(each)));
 }
 
 /** The scopes of a statement that does not parse cannot be told. */

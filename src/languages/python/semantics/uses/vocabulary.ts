@@ -14,6 +14,8 @@ export interface Vocabulary {
   asked: Set<string>;
   /** Those that it passes as keywords. */
   keywords: Set<string>;
+  /** Those that are a whole string, and so may be keys. */
+  quoted: Set<string>;
   /** Those that it puts together, as `clean_*`. */
   built: Set<KeyPattern>;
   /** It reads the name of some function or class. */
@@ -73,6 +75,7 @@ export function vocabularyOf(texts: readonly string[]): Vocabulary {
     members: new Set(),
     asked: new Set(),
     keywords: new Set(),
+    quoted: new Set(),
     built: new Set(),
     readsNames: texts.some((text) => /__(qual)?name__["']|(?<!__class__|type\(\w+\))\.__(qual)?name__/.test(text)),
     readsSignatures: texts.some((text) =>
@@ -84,6 +87,7 @@ export function vocabularyOf(texts: readonly string[]): Vocabulary {
       words.members.add(name ?? field ?? "");
     for (const [, name = ""] of text.matchAll(/(?:get|has)attr\([^,\n]+,\s*["'](\w+)["']/g)) words.asked.add(name);
     for (const [, name = ""] of text.matchAll(/[(,]\s*(\w+)=(?!=)/g)) words.keywords.add(name);
+    for (const [, name = ""] of text.matchAll(/["'](\w+)["']/g)) words.quoted.add(name);
     for (const [, start, end = ""] of text.matchAll(/["'](_*[A-Za-z]\w*_)(?:(?:%s|\{[^}\n]*\})(\w*)["']|["']\s*\+)/g))
       words.built.add(`${start}*${end}`);
   }

@@ -8,6 +8,8 @@ const VALUE = 'const value = { id: 1, NOTE: "n" };';
 const USER = 'interface User { NOTE: string }\nconst user: User = { NOTE: "n" };';
 const JOB = "class Backup { NOTE() {} }\ninterface Job { NOTE(): void }";
 
+const fluent = (name) => [..."abcdefgh"].map((each) => `${each}() { return new ${name}<[T, "${each}"]>(); }`).join(" ");
+
 /** Every NOTE must change, though the checker holds them apart. */
 const FOLLOWED = {
   "an override's result": `${OPTIONS} ${VALUE}
@@ -28,6 +30,9 @@ const FOLLOWED = {
   "two dictionaries": `${OPTIONS} ${VALUE}
     declare const mine: Record<string, typeof value>;
     const all: { [key: string]: Options } = mine;`,
+  "fluent classes that make new types without end": `${OPTIONS} ${VALUE}
+    class Base<T> { ${fluent("Base")} get(): Options { return { id: 1 }; } }
+    class Heir<T> extends Base<T> { ${fluent("Heir")} get() { return value; } }`,
   "a choice of keys": `const all = { NOTE: 1, other: 2 }; all[Date.now() > 0 ? "NOTE" : "other"];`,
   "a shape that picks from a union": `type Shape = { NOTE: 1; side: 2 } | { size: 3 };
     type Square = Extract<Shape, { NOTE: 1 }>;`,
@@ -68,6 +73,14 @@ const DOUBTED = {
   "the result of toJSON": "class Money { toJSON() { return { NOTE: 1 }; } }",
   "a proxy": "interface Api { NOTE(): void } new Proxy({} as Api, { get: (_, key) => () => key }).NOTE();",
   "the groups of a match": 'interface Date { NOTE: string } /(?<NOTE>.)/.exec("")?.groups as unknown as Date;',
+  "defaults under parsed data": 'const defaults = { NOTE: 1 }; const all = { ...defaults, ...JSON.parse("") };',
+  "fields that parsed data fills": 'class Settings { NOTE = 1; load() { Object.assign(this, JSON.parse("")); } }',
+  "a guard for data that is made elsewhere": `${USER} const isUser = (value: unknown): value is User => value !== null;`,
+  "a cast of an untyped parameter": `${USER} const read = (value: unknown) => (value as User).NOTE;`,
+  "a key that is shown": `${USER} const label = (key: keyof User | "id") => \`field \${key}\`; label("NOTE");`,
+  "a list of keys that is joined": `${OPTIONS} const columns: (keyof Options)[] = ["NOTE"]; columns.join();`,
+  "a key that is sent": `${OPTIONS}
+    const sort: { by: keyof Options } = { by: "NOTE" }; new URLSearchParams({ sort: sort.by });`,
   "a key that comes from outside": `const LABELS = { NOTE: 1, other: 2 };
     LABELS[(JSON.parse("") as { status: keyof typeof LABELS }).status];`,
 };
@@ -80,6 +93,9 @@ const UNRELATED = {
   "a namesake that is never lost": `${JOB} new Backup().NOTE(); declare const value: unknown; (value as Job).NOTE();`,
   "a part of a wrapper that does not hold it": `${USER}
     function note(value: unknown) { const entry = { value, tags: {} }; return Object.keys(entry.tags); } note(user);`,
+  "a key that only finds its member": `${OPTIONS}
+    const read = (all: Options, key: keyof Options) => all[key]; read({ id: 1 }, "NOTE");`,
+  "a value that comes back as it left": `${USER} const all: unknown[] = [user]; (all[0] as User).NOTE;`,
   "a callback that only tests": `${USER} const isSet = (value: unknown) => value !== null; [user].filter(isSet);`,
 };
 

@@ -252,7 +252,7 @@ const RENAMES = [
     "passed",
     "interface Coble { cobleId: string }\nexport const index = (all: Coble[]): Record<string, Coble> => kit.byId(all);",
   ],
-  ["Gig.gigId", "passed", "interface Gig { gigId: string }\nexport const first = (all: any[]): Gig => all[0];"],
+  ["Gig.gigId", "untyped_use", "interface Gig { gigId: string }\nexport const first = (all: any[]): Gig => all[0];"],
   [
     "Depot.stock",
     "passed",

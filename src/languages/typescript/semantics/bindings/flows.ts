@@ -3,8 +3,9 @@ import { all, type Checker, SignatureKind, SymbolFlags, type Symbol as TsSymbol,
 import type { Place } from "../../../../plan/change-set.js";
 import { askEach, type Query } from "../../compiler/requests.js";
 import type { CompilerView } from "../../compiler/view.js";
+import { SAYS_NOTHING, STRUCTURED } from "../type-flags.js";
 import { alternativesOf, type DeclarationRef, refsOf } from "./declaration-refs.js";
-import { type Flow, flowsIn, pairUp, SHAPELESS, STRUCTURED, signatureFlows } from "./site-flows.js";
+import { type Flow, flowsIn, pairUp, signatureFlows } from "./site-flows.js";
 
 // Types are compared by shape, so two properties can depend on sharing a name with nothing declared between them:
 //
@@ -13,6 +14,9 @@ import { type Flow, flowsIn, pairUp, SHAPELESS, STRUCTURED, signatureFlows } fro
 //   run(config);                              // renaming either one alone compiles, and loses the value
 //
 // This finds such meetings by pairing the type of each value with the type that receives it.
+
+/** Generic types can make new ones without end. */
+const MAX_NESTED_FLOWS = 10_000;
 
 /** A value of one type is received as another. Each side lists its properties by the names that were asked for. */
 export interface Meeting {
@@ -60,6 +64,10 @@ class FlowSearch {
   readonly #checker: Checker;
   readonly #names: readonly string[];
   readonly #seen = new Set<string>();
+  /** For a nested flow, the one that it is a part of. */
+  readonly #outer = new Map<Flow, Flow>();
+  /** For a flow between types with methods, which declarations those are instances of. */
+  readonly #classes = new Map<Flow, string>();
   readonly #meetings: Meeting[] = [];
   readonly #erasures: Erasure[] = [];
   /** By the id of a type without the members: those that its values have all the same, and those that they may fill. */
@@ -78,12 +86,16 @@ class FlowSearch {
     let isCut = false;
     for (let depth = 0; flows.length > 0; depth++) {
       for (const flow of flows) {
-        if (flow.target.flags & SHAPELESS) this.#erase("lost", flow);
-        if (flow.source.flags & SHAPELESS) this.#erase("claimed", flow);
+        if (flow.target.flags & SAYS_NOTHING) this.#erase("lost", flow);
+        if (flow.source.flags & SAYS_NOTHING) this.#erase("claimed", flow);
       }
       const fresh = flows.filter((flow) => this.#isNew(flow));
-      flows = askEach(api, fresh, (flow) => this.#follow(flow, depth < maxDepth)).flat();
-      isCut ||= depth >= maxDepth && fresh.length > 0;
+      const mayDescend = depth < maxDepth && this.#seen.size <= first.length + MAX_NESTED_FLOWS;
+      flows = askEach(api, fresh, (flow) => this.#follow(flow, mayDescend)).flatMap((nested, index) => {
+        for (const each of nested) this.#outer.set(each, fresh[index] as Flow);
+        return nested;
+      });
+      isCut ||= !mayDescend && fresh.length > 0;
     }
     return { meetings: [...this.#meetings, ...this.#indirectMeetings()], erasures: this.#erasures, isCut };
   }
@@ -125,7 +137,7 @@ class FlowSearch {
       checker.getPropertiesOfType.gen(target),
     );
     this.#record(flow, given, wanted);
-    if (!mayDescend) return [];
+    if (!mayDescend || this.#isRecurring(flow, given, wanted)) return [];
     const nested = yield* all(
       this.#propertyFlows(flow, given, wanted),
       this.#signatureFlows(flow, SignatureKind.Call),
@@ -137,9 +149,20 @@ class FlowSearch {
     return nested.flat();
   }
 
+  /** The methods of a fluent class give new instances of it without end, and those meet as the first ones did. */
+  #isRecurring(flow: Flow, given: readonly TsSymbol[], wanted: readonly TsSymbol[]): boolean {
+    const [from, to] = [given, wanted].map((members) => members.find(({ flags }) => flags & SymbolFlags.Method));
+    if (!from || !to || !(this.#isOwn(from) || this.#isOwn(to))) return false;
+    const classes = [from, to].map(({ declarations: [first] }) => `${first?.path}#${first?.index}`).join();
+    this.#classes.set(flow, classes);
+    for (let outer = this.#outer.get(flow); outer; outer = this.#outer.get(outer))
+      if (this.#classes.get(outer) === classes) return true;
+    return false;
+  }
+
   *#splitUnions({ source, target, site }: Flow): Query<Flow[]> {
     const [sources, targets] = (yield* all(alternativesOf(source), alternativesOf(target))).map((types) =>
-      types.filter(({ flags }) => flags & (STRUCTURED | SHAPELESS)),
+      types.filter(({ flags }) => flags & (STRUCTURED | SAYS_NOTHING)),
     );
     const flows: Flow[] = [];
     for (const from of sources ?? []) {

@@ -9,7 +9,6 @@ import {
   SignatureKind,
   SymbolFlags,
   type Type,
-  TypeFlags,
 } from "typescript/sync";
 import { groupBy } from "../../../../workspace/group-by.js";
 import { findWord } from "../../../../workspace/mentions.js";
@@ -17,11 +16,9 @@ import type { LoadedProject } from "../../compiler/loaded-project.js";
 import { askEach, type Query } from "../../compiler/requests.js";
 import type { CompilerView } from "../../compiler/view.js";
 import { hasModifier, unwrap, walk } from "../../syntax/nodes.js";
+import { SAYS_NOTHING, STRUCTURED } from "../type-flags.js";
 import { finalSymbol } from "./declaration-refs.js";
 import { type FlowSite, isChoice, sitesIn } from "./flow-sites.js";
-
-export const STRUCTURED = TypeFlags.Object | TypeFlags.Union | TypeFlags.Intersection | TypeFlags.TypeParameter;
-export const SHAPELESS = TypeFlags.Any | TypeFlags.Unknown | TypeFlags.NonPrimitive;
 
 export interface Flow {
   source: Type;
@@ -119,7 +116,7 @@ class SiteReader {
     const checker = this.#checker;
     const contextual = isChoice(site.parent) ? undefined : yield* checker.getContextualType.gen(site as ts.Expression);
     const target = contextual ?? (yield* this.#mergedTypeAround(site));
-    if (!target || !(target.flags & (STRUCTURED | SHAPELESS))) return [];
+    if (!target || !(target.flags & (STRUCTURED | SAYS_NOTHING))) return [];
     return [{ source: yield* checker.getTypeAtLocation.gen(site), target, site }];
   }
 

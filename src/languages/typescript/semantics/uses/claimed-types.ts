@@ -9,10 +9,11 @@ import type { Query } from "../../compiler/requests.js";
 import type { CompilerView } from "../../compiler/view.js";
 import { ENVELOPE, READS_OUTSIDE } from "../../frameworks/data-libraries.js";
 import { withWrappers } from "../../scopes/access.js";
-import { isQuoted } from "../../syntax/nodes.js";
+import { isQuoted, unwrap } from "../../syntax/nodes.js";
 import { alternativesOf } from "../bindings/declaration-refs.js";
 import { isPlatformFile } from "../effects/built-ins.js";
-import { typeParametersIn, UNTYPED } from "./opaque-types.js";
+import { UNTYPED } from "../type-flags.js";
+import { typeParametersIn } from "./opaque-types.js";
 import { ADDRESS, bringsData, isFetch, sourceOf } from "./outside-data.js";
 
 const CONTAINER = /^(?:Promise(?:Like)?|(?:Readonly)?Array|Observable)$/;
@@ -31,6 +32,18 @@ export function* claimedOfValue(
   const isCast = cast !== undefined && !(yield* isLoose(checker, cast));
   const claimed = isCast ? cast : yield* checker.getContextualType.gen(whole as ts.Expression);
   return claimed ? yield* ifFromOutside(view, checker, node, claimed, isProgram) : [];
+}
+
+/** The defaults that outside data overrides by their keys, as in `{ ...defaults, ...JSON.parse(text) }`. */
+export function* claimedOfSpread(view: CompilerView, checker: Checker, spread: ts.SpreadAssignment): Query<Type[]> {
+  const literal = spread.parent as ts.ObjectLiteralExpression;
+  const earlier = literal.properties.filter(({ end }) => end <= spread.pos);
+  if (earlier.length === 0) return [];
+  if (!(yield* isLoose(checker, yield* checker.getTypeAtLocation.gen(unwrap(spread.expression))))) return [];
+  if (!(yield* sourceOf(view, checker, spread.expression))) return [];
+  return yield* checker.getTypeAtLocation.gen(
+    earlier.map((each) => (ts.isSpreadAssignment(each) ? each.expression : literal)),
+  );
 }
 
 /** The types that a call claims for the data that it brings, in its type arguments. */

@@ -7,6 +7,7 @@
 
 import * as ts from "typescript/ast";
 import { type Checker, SymbolFlags, type Symbol as TsSymbol, type Type, TypeFlags } from "typescript/sync";
+import { isTestPath } from "../../../../model/test-conventions.js";
 import { askEach, type Query } from "../../compiler/requests.js";
 import type { CompilerView } from "../../compiler/view.js";
 import { withWrappers } from "../../scopes/access.js";
@@ -15,7 +16,8 @@ import { isParameterProperty } from "../../syntax/nodes.js";
 import { type DeclarationRef, refsOf } from "../bindings/declaration-refs.js";
 import type { Erasure } from "../bindings/flows.js";
 import type { Occurrence } from "../bindings/occurrences.js";
-import { isArgument } from "./lookups.js";
+import { SAYS_NOTHING } from "../type-flags.js";
+import { isArgument, type Lookup } from "./lookups.js";
 import type { Uses } from "./search.js";
 import { erasuresAround, rivalsOf } from "./shapes.js";
 
@@ -32,32 +34,51 @@ interface Holder extends Erasure {
   isOurs: boolean;
 }
 
-/** The casts at which a holder of the member may be taken for another type that has one of its name, or the reverse. */
-export function recastsOf(uses: Uses): ts.Node[] {
+/** The casts that bear on a member. */
+export function castLookups(uses: Uses): Lookup[] {
+  const ours = holdersIn(uses, uses.shapes.erasures).filter(({ isOurs }) => isOurs);
+  if (ours.length === 0) return [];
+  const isLost = ours.some(({ kind, through }) => kind === "lost" && !through);
+  const recasts = [...recastsOf(uses, ours), ...(isLost ? dictionaryReadsOf(uses) : [])];
+  // What never loses this type cannot have come back, so it was made elsewhere.
+  const parsed = isLost ? [] : ours.filter((each) => claimsData(uses, each));
+  return [
+    ...recasts.map((node): Lookup => ({ kind: "recast", node })),
+    ...parsed.map(({ site }): Lookup => ({ kind: "parse", node: site })),
+  ];
+}
+
+/** Where a holder of the member may be taken for another type that has one of its name, or the reverse. */
+function recastsOf(uses: Uses, ours: readonly Holder[]): ts.Node[] {
   const { view, references, shapes } = uses;
   const rivals = rivalsOf(references).filter(({ path }) => !isJavaScript(path));
-  if (rivals.length === 0) return [];
-  const ours = holdersIn(uses, shapes.erasures).filter(({ isOurs }) => isOurs);
-  const fitting = ours.length === 0 ? [] : thatMayFit(view, rivals, ours);
+  const fitting = thatMayFit(view, rivals, ours);
   if (fitting.length === 0) return [];
   const theirs = holdersIn(uses, erasuresAround(view, fitting, shapes)).filter(({ isOurs }) => !isOurs);
-  const sites = ours.flatMap((own) =>
+  return ours.flatMap((own) =>
     theirs
       .filter((other) => other.kind !== own.kind && other.through === own.through && fits(own, other.members))
       .map((other) => (own.kind === "claimed" ? own.site : other.site)),
   );
-  return [...new Set(sites)];
 }
 
-/** The reads of the name from a dictionary of the workspace's, if a holder of the member may have become one. */
-export function dictionaryReadsOf(uses: Uses): ts.Node[] {
+/** The reads of the name from a dictionary that the workspace declares. */
+function dictionaryReadsOf({ references }: Uses): ts.Node[] {
   const isIndex = ({ path, handle }: DeclarationRef): boolean =>
     path !== undefined && handle.kind === ts.SyntaxKind.IndexSignature;
-  const reads = uses.references.candidates.filter(
-    ({ node, meanings }) => ts.isAccessExpression(node.parent) && meanings.at(-1)?.some(isIndex),
+  return references.candidates
+    .filter(({ node, meanings }) => ts.isAccessExpression(node.parent) && meanings.at(-1)?.some(isIndex))
+    .map(({ node }) => node);
+}
+
+/** Whether the program itself says of an untyped value that it is this plain data. A library's `any` says nothing. */
+function claimsData({ view }: Uses, { kind, through, checker, site, members }: Holder): boolean {
+  if (kind !== "claimed" || through || isTestPath(view.spanOf(site)?.path ?? "")) return false;
+  if (members.some(({ flags }) => flags & SymbolFlags.Method)) return false;
+  return (
+    ts.isTypePredicateNode(site) ||
+    (ts.isExpression(site) && (checker.getTypeAtLocation(site).flags & SAYS_NOTHING) !== 0)
   );
-  const isLost = ({ kind, through, isOurs }: Holder): boolean => isOurs && kind === "lost" && !through;
-  return reads.length > 0 && holdersIn(uses, uses.shapes.erasures).some(isLost) ? reads.map(({ node }) => node) : [];
 }
 
 /** Whether the lost one of two types has all that the claimed one requires. */

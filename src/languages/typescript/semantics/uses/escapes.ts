@@ -9,6 +9,7 @@ import { isCallee, withWrappers } from "../../scopes/access.js";
 import { isJavaScript } from "../../syntax/file-types.js";
 import { isAssignment, isQuoted } from "../../syntax/nodes.js";
 import { isPlatformFile } from "../effects/built-ins.js";
+import { castLookups } from "./erasures.js";
 import { isExportsKey } from "./exposure.js";
 import { filesWithHolder } from "./holder-files.js";
 import { type HolderTest, holderTest, routeTo, testFor } from "./holder-test.js";
@@ -79,12 +80,13 @@ function memberLookups(uses: Uses): Lookup[] {
   );
   const standIns = standInsOf(uses);
   const disguised = standIns
-    ? lookupsIn(uses, [...new Set([...standIns.homes, ...files])], testFor(view, standIns.has), [])
+    ? lookupsIn(uses, [...new Set([...standIns.files, ...files])], testFor(view, standIns.has), [])
     : [];
   return [
     ...lookupsIn(uses, files, holds, homes),
     // A library that is given a base type asks for nothing that a subclass adds.
-    ...disguised.filter(({ kind }) => !["library", "unknown", "parse", "fill"].includes(kind)),
+    ...disguised.filter(({ kind }) => !["library", "unknown", "parse"].includes(kind)),
+    ...castLookups(uses),
     ...lostLookups(uses, tracer, holds),
     ...literalLookups(uses, declarations, tracer),
     ...injectionLookups(uses, holds),
@@ -118,19 +120,6 @@ function lookupsIn(uses: Uses, files: readonly string[], holds: HolderTest, home
       return isPayload ? [{ kind: "payload", node }] : [];
     });
   });
-}
-
-/** Where outside data is said to hold the member's name as a value, as a field of type `keyof typeof LABELS` does. */
-export function isKeyOfOutsideData({ view, name, shapes }: Uses): boolean {
-  const holdsKey = testFor(
-    view,
-    (type) => type.isUnionType() && type.getTypes().some((each) => each.isStringLiteralType() && each.value === name),
-  );
-  return view
-    .openAll(shapes.files)
-    .some((file) =>
-      suspectsIn(view, file).some(({ kind, type }) => kind === "parse" && holdsKey(file.project.checker, type, true)),
-    );
 }
 
 /** The two ends of an injection may each declare the member for themselves. */

@@ -12,6 +12,7 @@ import { variableOf } from "../../scopes/variables.js";
 import { isParameterProperty, isQuoted, nameChildOf, unwrap } from "../../syntax/nodes.js";
 import { declarationAt } from "../bindings/declaration-refs.js";
 import { isPlatformFile } from "../effects/built-ins.js";
+import { SAYS_NOTHING } from "../type-flags.js";
 import {
   ANY_KEY,
   type Carrier,
@@ -23,7 +24,7 @@ import {
   within,
 } from "./carriers.js";
 import { isArgument, type Lookup, type LookupKind, lookupAt, showsNestedData } from "./lookups.js";
-import { isOpaque, isOpaqueGeneric, isOpaqueList, SAYS_NOTHING, typeParametersIn } from "./opaque-types.js";
+import { isOpaque, isOpaqueGeneric, isOpaqueList, typeParametersIn } from "./opaque-types.js";
 import { implementationOf, valueParametersOf } from "./signatures.js";
 
 const NEVER_A_NAME = TypeFlags.NumberLike | TypeFlags.ESSymbolLike | TypeFlags.Undefined | TypeFlags.Null;

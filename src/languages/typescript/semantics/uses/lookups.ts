@@ -8,9 +8,10 @@ import { isQuoted, nameChildOf } from "../../syntax/nodes.js";
 /**
  * `values` shows what the members hold and not their names. `print` shows nested data too, as JSON does. `fill` sets
  * members from another object, and `parse` takes an untyped value for one that has them. `payload` is the reverse: it
- * is passed in an option of no type, as the body of a request is.
+ * is passed in an option of no type, as the body of a request is. `recast` gives it a type again, and maybe another.
  */
-export type LookupKind = "index" | "keys" | "values" | "print" | "fill" | "library" | "unknown" | "parse" | "payload";
+export type LookupKind =
+  "index" | "keys" | "values" | "print" | "fill" | "library" | "unknown" | "parse" | "payload" | "recast";
 
 export interface Lookup {
   kind: LookupKind;

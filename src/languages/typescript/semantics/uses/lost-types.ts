@@ -6,6 +6,7 @@
 import * as ts from "typescript/ast";
 import { SignatureKind, type Type } from "typescript/sync";
 import { isTestPath } from "../../../../model/test-conventions.js";
+import { findWord } from "../../../../workspace/mentions.js";
 import { withWrappers } from "../../scopes/access.js";
 import { isJavaScript } from "../../syntax/file-types.js";
 import { hasModifier, isParameterProperty } from "../../syntax/nodes.js";
@@ -17,6 +18,8 @@ import { isArgument, type Lookup, type LookupKind, showsNestedData } from "./loo
 import type { Uses } from "./search.js";
 import { implementationOf } from "./signatures.js";
 
+const LISTS_KEYS = /\b(JSON\.stringify|Object\.(keys|entries|values|assign))\b|\bfor\s*\([^)]*\bin\b/;
+
 const PLATFORM_CALLBACKS: [RegExp, LookupKind][] = [
   [/^(JSON\.stringify|console\.\w+)$/, "print"],
   [/^Object\.(keys|entries)$/, "keys"],
@@ -26,8 +29,8 @@ const PLATFORM_CALLBACKS: [RegExp, LookupKind][] = [
 /** The workspace's types that lack the member, though a value of theirs may have it. */
 export interface StandIns {
   has(type: Type): boolean;
-  /** The files that declare them. */
-  homes: string[];
+  /** Those that declare them, or that name one and list or serialize something. */
+  files: string[];
 }
 
 /** The bases of its classes, the narrower types that receive a holder, and the parameters of generic classes. */
@@ -48,9 +51,15 @@ export function standInsOf(uses: Uses): StandIns | undefined {
   const refs = [...bases, ...receivers].flatMap((type) => refsOf(view, [type.getSymbol()]));
   const keys = new Set(refs.map(({ key }) => key));
   if (keys.size === 0) return undefined;
+  const homes = refs.flatMap(({ path }) => path ?? []);
+  const names = new Set([...bases, ...receivers].flatMap((type) => type.getSymbol()?.name ?? []));
+  const users = [...view.graph.dependentsOf(homes)].filter((path) => {
+    const text = view.layout.ownerOf(path) ? (view.snapshot.tryDocument(path)?.text ?? "") : "";
+    return LISTS_KEYS.test(text) && [...names].some((each) => findWord(text, each).length > 0);
+  });
   return {
     has: (type) => refsOf(view, [type.getSymbol()]).some(({ key }) => keys.has(key)),
-    homes: refs.flatMap(({ path }) => path ?? []),
+    files: [...homes, ...users],
   };
 
   function isOwn(type: Type): boolean {

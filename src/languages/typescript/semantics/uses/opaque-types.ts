@@ -3,10 +3,8 @@
 import * as ts from "typescript/ast";
 import { type Checker, type Type, TypeFlags } from "typescript/sync";
 import { usesIn } from "../../scopes/variables.js";
+import { SAYS_NOTHING, UNTYPED } from "../type-flags.js";
 import { valueParametersOf } from "./signatures.js";
-
-export const UNTYPED = TypeFlags.Any | TypeFlags.Unknown;
-export const SAYS_NOTHING = UNTYPED | TypeFlags.NonPrimitive;
 
 /** How far into nested options to look. */
 const MAX_DEPTH = 3;

@@ -11,9 +11,10 @@ import { variableOf } from "../../scopes/variables.js";
 import { isAssignment, isQuoted, isThisProperty, nameChildOf, unwrap } from "../../syntax/nodes.js";
 import { alternativesOf } from "../bindings/declaration-refs.js";
 import { isPlatformFile } from "../effects/built-ins.js";
+import { UNTYPED } from "../type-flags.js";
 import { readsOfField } from "./carriers.js";
 import { isArgument, lookupAt } from "./lookups.js";
-import { isOpaque, isOpaqueList, UNTYPED, untypedMembersOf } from "./opaque-types.js";
+import { isOpaque, isOpaqueList, untypedMembersOf } from "./opaque-types.js";
 
 /** By the syntax around a value and its wrappers. */
 export function mayBePayload(node: ts.Node): boolean {

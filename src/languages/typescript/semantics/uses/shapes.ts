@@ -50,7 +50,9 @@ function search(view: CompilerView, references: References, names: string[], isF
   // A member that joins the family brings its own users along.
   for (;;) {
     const homes = family.members.flatMap(({ path }) => path ?? []);
-    const rest = filesWithHolder(view, references, homes).filter((file) => !searched.has(file));
+    const rest = filesWithHolder(view, references, [...homes, ...homesOfFilled(references)]).filter(
+      (file) => !searched.has(file),
+    );
     const files =
       isFull || isSmall(view, [...searched, ...rest]) ? rest : thatNameHolder(view, occurrencesOf(references), rest);
     if (files.length === 0) return { files: [...searched], meetings, erasures, skipped: rest, isCut };
@@ -65,6 +67,22 @@ function search(view: CompilerView, references: References, names: string[], isF
     }
     widenSearch(view, references);
   }
+}
+
+/** A subclass may fill an optional member wherever its base is handed on, in files that never see the subclass. */
+function homesOfFilled(references: References): string[] {
+  const hasBase = ({ node: { parent } }: Occurrence): boolean =>
+    ts.isClassElement(parent) &&
+    ts.isClassLikeDeclaration(parent.parent) &&
+    parent.parent.heritageClauses?.[0]?.token === ts.SyntaxKind.ExtendsKeyword;
+  if (!occurrencesOf(references).some(hasBase)) return [];
+  return rivalsOf(references).flatMap((each) =>
+    isOptional(each.node.getSourceFile().text, each.end) ? each.path : [],
+  );
+}
+
+function isOptional(text: string, end: number): boolean {
+  return /^["']?\?\s*[:(<;=]/.test(text.slice(end, end + 8));
 }
 
 /** The erasures in the files that can see these members, which are not of the family. */
@@ -128,13 +146,11 @@ function declaresMember({ node, isMember, shorthand }: Occurrence): boolean {
 /** Whether it could meet another member, where one of the two may be absent. Only such a meeting breaks silently. */
 function hasOptionalRival(view: CompilerView, references: References, newName: string): boolean {
   const { snapshot, layout } = view;
-  const isOptional = (path: string, end: number): boolean =>
-    /^["']?\?\s*[:(<;=]/.test(snapshot.text(path).substr(end, 8));
   const declared = references.candidates.filter(declaresMember);
   return (
-    (rivalsOf(references).length > 0 && declared.some(({ path, end }) => isOptional(path, end))) ||
+    (rivalsOf(references).length > 0 && declared.some(({ path, end }) => isOptional(snapshot.text(path), end))) ||
     [...findMentions(snapshot, layout.sources, newName)].some(([path, offsets]) =>
-      offsets.some((offset) => isOptional(path, offset + newName.length)),
+      offsets.some((offset) => isOptional(snapshot.text(path), offset + newName.length)),
     )
   );
 }

@@ -9,17 +9,18 @@ import { withWrappers } from "../../scopes/access.js";
 import { variableOf } from "../../scopes/variables.js";
 import { isJavaScript } from "../../syntax/file-types.js";
 import { isAssignment, isQuoted, nameChildOf, unwrap, walk } from "../../syntax/nodes.js";
+import { UNTYPED } from "../type-flags.js";
 import {
   callSignatureOf,
   claimedOfCall,
   claimedOfEnvelope,
   claimedOfListener,
+  claimedOfSpread,
   claimedOfValue,
   isEnvelope,
 } from "./claimed-types.js";
 import { servedTypeOf } from "./controllers.js";
 import { isArgument, lookupAt } from "./lookups.js";
-import { UNTYPED } from "./opaque-types.js";
 import { isPayload, mayBePayload } from "./payloads.js";
 import { persistedStateOf } from "./persisted-stores.js";
 
@@ -52,6 +53,7 @@ function findSuspects(view: CompilerView, { path, sourceFile, project: { checker
   const envelopes: ts.TypeReferenceNode[] = [];
   const decorators: ts.Decorator[] = [];
   const computed: ts.ComputedPropertyName[] = [];
+  const spreads: ts.SpreadAssignment[] = [];
   const stored: Suspect[] = [];
   const isTyped = !isJavaScript(path);
   const isProgram = isTyped && !isTestPath(path);
@@ -70,6 +72,7 @@ function findSuspects(view: CompilerView, { path, sourceFile, project: { checker
       !isQuoted(node.expression)
     )
       computed.push(node);
+    if (isProgram && ts.isSpreadAssignment(node)) spreads.push(node);
     if (isProgram && isEnvelope(node)) envelopes.push(node);
     if (isProgram && ts.isDecorator(node)) decorators.push(node);
     if (
@@ -108,6 +111,9 @@ function findSuspects(view: CompilerView, { path, sourceFile, project: { checker
   const carried = askEach(api, envelopes, function* (node) {
     return parsed(node, yield* claimedOfEnvelope(view, checker, node));
   });
+  const overlaid = askEach(api, spreads, function* (spread) {
+    return parsed(spread.expression, yield* claimedOfSpread(view, checker, spread));
+  });
   const messages = askEach(api, listeners, function* (node) {
     return parsed(node, yield* claimedOfListener(view, checker, node, yield* checker.getTypeAtLocation.gen(node)));
   });
@@ -117,7 +123,7 @@ function findSuspects(view: CompilerView, { path, sourceFile, project: { checker
     const kind = ts.isParameterDeclaration(parent) ? "parse" : "print";
     return type ? [{ node: nameChildOf(parent) ?? parent, type, kind }] : [];
   });
-  return [...values, ...payloads, ...indexed, ...results, ...carried, ...messages, ...routed, stored]
+  return [...values, ...payloads, ...indexed, ...results, ...carried, ...overlaid, ...messages, ...routed, stored]
     .flat()
     .filter(({ type }) => !(type.flags & TypeFlags.Primitive));
 }

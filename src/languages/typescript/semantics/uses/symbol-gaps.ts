@@ -4,19 +4,22 @@ import type { SymbolSubject } from "../../../../plan/subject.js";
 import type { GapSearch } from "../../../api/gaps.js";
 import { viewOf } from "../../compiler/compiler.js";
 import type { CompilerView } from "../../compiler/view.js";
+import { withWrappers } from "../../scopes/access.js";
 import { variableOf } from "../../scopes/variables.js";
 import { isJavaScript } from "../../syntax/file-types.js";
 import { hasModifier, isParameterProperty, isQuoted, unwrap } from "../../syntax/nodes.js";
 import { asKey, indexMentions } from "../bindings/occurrences.js";
 import { occurrenceAt } from "../bindings/references.js";
 import { onlyDescribes } from "../class-rules.js";
-import { dictionaryReadsOf, recastsOf } from "./erasures.js";
-import { escapesOf, isKeyOfOutsideData, moduleLookupsAt } from "./escapes.js";
+
+import { escapesOf, moduleLookupsAt } from "./escapes.js";
 import { staysExported } from "./exposed.js";
+import { isKeyOfOutsideData, textUsesOfKey } from "./key-values.js";
 import { loadedParametersOf } from "./loaded-parameters.js";
 import type { Lookup, LookupKind } from "./lookups.js";
 import { reportMentions } from "./mentions.js";
 import { nameReadsOf } from "./name-reads.js";
+import { isOpaque } from "./opaque-types.js";
 import { decoratorsOf, outsideCallersOf, registrarsOf } from "./outside-callers.js";
 import { searchOfRename, searchUses, type Uses } from "./search.js";
 import { moduleUsesOf } from "./whole-modules.js";
@@ -30,6 +33,7 @@ const LOOKUPS: Record<LookupKind, [code: GapCode, what: string]> = {
   library: ["handed_on", "is handed to a library that may go by its keys"],
   unknown: ["handed_on", "is handed on whole, to code that may go by its keys"],
   payload: ["handed_on", "is passed on without its type, to code that may serialize it"],
+  recast: ["untyped_use", "may lose its type, and be taken for another type with a member of that name"],
   parse: ["untyped_use", "is made from untyped data, which keeps its keys"],
 };
 
@@ -50,16 +54,13 @@ export async function findSymbolGaps(search: GapSearch, subjects: readonly Symbo
       search.gap(subject, { code, message, path: span.path, span: { start: span.start, end: span.end } });
     };
     const lookups = subject.change === "moved" ? lookupsOfMove(search, uses, subject) : escapesOf(uses);
-    for (const lookup of new Map(lookups.map((each) => [each.node, each])).values()) {
-      const [code, what] = LOOKUPS[lookup.kind];
-      if (bearsOn(lookup, subject, uses)) report(code, lookup.node, `What holds ${subject.name} ${what}.`);
+    const bearing = lookups.filter((lookup) => bearsOn(lookup, subject, uses));
+    for (const { node, kind } of new Map(bearing.map((each) => [each.node, each])).values()) {
+      const [code, what] = LOOKUPS[kind];
+      report(code, node, `What holds ${subject.name} ${what}.`);
     }
-    for (const site of subject.change === "moved" ? [] : [...recastsOf(uses), ...dictionaryReadsOf(uses)])
-      report(
-        "untyped_use",
-        site,
-        `A value loses its type, and is here taken for another type that has ${subject.name} too.`,
-      );
+    for (const use of subject.change === "renamed" ? textUsesOfKey(search, uses) : [])
+      report("name_in_string", use, `The key ${subject.name} may be used as text here.`);
     reportMentions(search, subject, uses, lookups.length > 0);
     if (subject.change !== "moved") reportOutsideCallers(subject, uses, report);
     for (const read of subject.change === "renamed" ? nameReadsOf(uses) : [])
@@ -101,17 +102,27 @@ function bearsOn({ kind, node, key }: Lookup, { change }: SymbolSubject, uses: U
   if (kind === "index") return !isRenamed || !key || !isCheckedKey(uses, node, key) || isKeyOfOutsideData(uses);
   const isCalled = declarations.some(isFunction);
   if (!references.origin.isMember) return change !== "signature" || (kind !== "print" && kind !== "keys");
-  if (kind === "unknown") return true;
+  if (kind === "unknown" || kind === "recast") return true;
   if (kind === "library") return isCalled || isRenamed || declarations.some(makesKey);
   if (kind === "parse") return isRenamed && !isCalled;
   if (kind === "payload") return !isCalled && (isRenamed || declarations.some(makesKey));
-  if (kind === "fill") return !isRenamed && declarations.some(ts.isSetAccessorDeclaration);
+  if (kind === "fill")
+    return isRenamed ? !isCalled && isFilledWithoutType(uses, node) : declarations.some(ts.isSetAccessorDeclaration);
   // The methods and accessors of a class are keys of its prototype, and not of its instances.
   if (kind === "keys" && /\.prototype\b|getPrototypeOf/.test(node.getText())) return change !== "signature";
   const keys = declarations.filter((each) => !ts.isFunctionLike(each) || !ts.isClassLikeDeclaration(each.parent));
   if (keys.length === 0 || (kind === "print" && isCalled)) return false;
   if (isRenamed) return kind !== "values" || keys.some(leadsBackToName);
   return change === "signature" ? kind !== "print" : keys.some(makesKey);
+}
+
+/** In `Object.assign(target, source)`, a source that has a type meets the target by its shape. */
+function isFilledWithoutType({ view }: Uses, target: ts.Node): boolean {
+  const [, ...sources] = (withWrappers(target).parent as ts.CallExpression).arguments;
+  return view
+    .projectOf(view.spanOf(target)?.path ?? "")
+    .checker.getTypeAtLocation(sources.filter((each) => !ts.isObjectLiteralExpression(each)))
+    .some(isOpaque);
 }
 
 /** A key of type `keyof T` stops compiling where it spells the old name, unless something on the way is a cast. */

@@ -6,8 +6,9 @@ import { isEnumerated } from "../../syntax/enumeration.js";
 import { isInDocComment, isQuoted, nameChildOf } from "../../syntax/nodes.js";
 import type { Occurrence } from "../bindings/occurrences.js";
 import type { References } from "../bindings/references.js";
+import { SAYS_NOTHING } from "../type-flags.js";
 import { isArgument } from "./lookups.js";
-import { isOpaque, SAYS_NOTHING } from "./opaque-types.js";
+import { isOpaque } from "./opaque-types.js";
 
 /** SvelteKit types the data of a page from a copy of its `load`, whose keys stand for those of the original. */
 const GENERATED_COPY = /\/\.svelte-kit\/types\/.*\/proxy\+[^/]*$/;

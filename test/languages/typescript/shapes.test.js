@@ -126,6 +126,19 @@ test("a member that outlives its type is a gap", async () => {
   for await (const { title, status } of renames(DOUBTED)) expect.soft(status, title).toBe("partial");
 });
 
+test("an option in a stranger's file bears only on a type that an untyped value reaches", async () => {
+  const { call } = openSession({
+    ...TS_PROJECT,
+    "server.ts": "declare function ask(options: unknown): void;\nask({ accept: 1, retries: 2 });\nexport {};\n",
+    "upload.ts": "export interface Upload { accept: string }\n",
+    "client.ts": `interface Client { retries: number; start(): void }
+      declare const get: (key: string) => any;
+      export const client: Client = get("client");`,
+  });
+  const statusOf = async (symbol) => (await call("rename_plan", { symbol, new_name: "fresh" })).verification.status;
+  expect([await statusOf("Upload.accept"), await statusOf("Client.retries")]).toEqual(["passed", "partial"]);
+});
+
 test("a lost value casts no doubt where it cannot arrive", async () => {
   for await (const { title, status } of renames(UNRELATED)) expect.soft(status, title).toBe("passed");
 });

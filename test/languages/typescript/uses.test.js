@@ -252,6 +252,13 @@ const RENAMES = [
     "passed",
     "interface Coble { cobleId: string }\nexport const index = (all: Coble[]): Record<string, Coble> => kit.byId(all);",
   ],
+  [
+    "Pinnace",
+    "passed",
+    "export class Pinnace { sink() { throw new Error(`${this.constructor.name} has sunk now`); } }",
+  ],
+  ["dinghyLabel", "passed", "export const dinghyLabel = 1;\ndinghyLabel: { console.log(dinghyLabel); }"],
+  ["Barque", "passed", 'import { test } from "kit";\nexport const Barque = () => 1;\ntest("<Barque />", Barque);'],
   ["Gig.gigId", "untyped_use", "interface Gig { gigId: string }\nexport const first = (all: any[]): Gig => all[0];"],
   [
     "Depot.stock",

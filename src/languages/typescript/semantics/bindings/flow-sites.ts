@@ -16,6 +16,8 @@ export type FlowSite =
   | { kind: "overload"; node: ts.Node; other: ts.Node }
   /** `value is Type`, which narrows a value as a cast does. */
   | { kind: "predicate"; node: ts.TypePredicateNode }
+  /** A decorated parameter, which some injector fills with no check. */
+  | { kind: "injected"; node: ts.Node }
   /** A value that arrives without its type. */
   | { kind: "thrown"; node: ts.Node }
   /** A value whose members overwrite those of `other`, or are overwritten. */
@@ -57,6 +59,8 @@ export function sitesIn(node: ts.Node): FlowSite[] {
     if (node.token === ts.SyntaxKind.ExtendsKeyword && base) sites.push({ kind: "mixin", node: base });
   } else if (ts.isHeritageClause(node)) {
     sites.push({ kind: "heritage", node });
+  } else if (ts.isDecorator(node) && ts.isParameterDeclaration(node.parent)) {
+    sites.push({ kind: "injected", node: node.parent });
   } else if (ts.isThrowStatement(node)) {
     sites.push({ kind: "thrown", node: node.expression });
   } else if (isOverloadable(node) && !node.body) {

@@ -67,8 +67,10 @@ class SiteReader {
     if (kind === "instantiation") return yield* this.#instantiationFlows(node);
     if (kind === "spread") return yield* this.#spreadFlows(node);
     if (kind === "predicate") return yield* this.#predicateFlows(node);
-    if (kind === "thrown")
-      return pairUp([yield* checker.getTypeAtLocation.gen(node)], [yield* checker.getUnknownType.gen()], node);
+    if (kind === "thrown" || kind === "injected") {
+      const [own, unknown] = yield* all(checker.getTypeAtLocation.gen(node), checker.getUnknownType.gen());
+      return kind === "thrown" ? pairUp([own], [unknown], node) : pairUp([unknown], [own], node);
+    }
     if (kind === "overload") {
       const signatures = [site.other, node].map((each) => checker.getSignatureFromDeclaration.gen(each));
       const [runs, shown] = yield* all(...signatures);

@@ -34,9 +34,22 @@ interface Holder extends Erasure {
   isOurs: boolean;
 }
 
+const ownHolders = new WeakMap<Uses, Holder[]>();
+
+function ownHoldersOf(uses: Uses): Holder[] {
+  const holders = ownHolders.get(uses) ?? holdersIn(uses, uses.shapes.erasures).filter(({ isOurs }) => isOurs);
+  ownHolders.set(uses, holders);
+  return holders;
+}
+
+/** Whether a holder of the member is ever taken from an untyped value, or becomes one. */
+export function meetsUntyped(uses: Uses): boolean {
+  return uses.shapes.skipped.length > 0 || ownHoldersOf(uses).some(({ through }) => !through);
+}
+
 /** The casts that bear on a member. */
 export function castLookups(uses: Uses): Lookup[] {
-  const ours = holdersIn(uses, uses.shapes.erasures).filter(({ isOurs }) => isOurs);
+  const ours = ownHoldersOf(uses);
   if (ours.length === 0) return [];
   const isLost = ours.some(({ kind, through }) => kind === "lost" && !through);
   const recasts = [...recastsOf(uses, ours), ...(isLost ? dictionaryReadsOf(uses) : [])];

@@ -163,6 +163,8 @@ export class LookupTracer {
     const isArrayLike = this.#names.includes("length");
     if (handle && !isLibrary && !isArrayLike && !READS_KEYS.test(name)) return undefined;
     if (isOpaque(this.#expectedOf(node))) return "library";
+    // An object that hands itself over, as in `untilDestroyed(this)`, is no data.
+    if (node.kind === ts.SyntaxKind.ThisKeyword) return undefined;
     return isLibrary && isOpaqueGeneric(this.checkerOf(call), call, position) ? "payload" : undefined;
   }
 

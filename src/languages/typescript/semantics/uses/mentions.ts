@@ -5,13 +5,17 @@ import { isTestPath } from "../../../../model/test-conventions.js";
 import type { GapCode } from "../../../../plan/gap.js";
 import type { SymbolSubject } from "../../../../plan/subject.js";
 import { COMMENT, type GapSearch, type Surroundings } from "../../../api/gaps.js";
+import { virtualCodeIn } from "../../components/virtual-files.js";
 import { isInType } from "../../scopes/nesting.js";
 import { lookUp, variableOf } from "../../scopes/variables.js";
+import { isJavaScript } from "../../syntax/file-types.js";
 import { isInDocComment, isQuoted, nameChildOf, nodeAt, unwrap, walk } from "../../syntax/nodes.js";
 import { mentionsOf, type Occurrence } from "../bindings/occurrences.js";
+import { meetsUntyped } from "./erasures.js";
 import { exposureOfUses } from "./exposure.js";
 import type { Uses } from "./search.js";
 import { isGlobal, StringReader } from "./strings.js";
+import { TEST_SUPPORT } from "./test-doubles.js";
 import { moduleUsesOf } from "./whole-modules.js";
 
 type Fate = [where: Surroundings, code?: GapCode | undefined] | undefined;
@@ -32,6 +36,7 @@ export function reportMentions(search: GapSearch, subject: SymbolSubject, uses: 
     const { node, local } = occurrence;
     if (untyped.has(occurrence)) {
       if (isTestData(occurrence) && !strings.isComparedKey(node)) return undefined;
+      if (isStrayKey(uses, occurrence)) return undefined;
       const mayMeanIt = exposure === "member" || isOnObject || isReachedUntyped(uses, occurrence);
       return ["untyped code", mayMeanIt && bearsOn(subject, node) ? "untyped_use" : undefined];
     }
@@ -101,6 +106,26 @@ function isTestData({ node, path }: Occurrence): boolean {
   let root = ts.findAncestor(node, ts.isCallExpression) as ts.Node | undefined;
   while (root && (ts.isCallExpression(root) || ts.isPropertyAccessExpression(root))) root = root.expression;
   return root !== undefined && variableOf(root)?.kind === "parameter";
+}
+
+/**
+ * An option for some call, in typed code that cannot see the member's type. It could reach that type only by way of an
+ * untyped value, or as a prop of a component that is found by its name.
+ */
+function isStrayKey(uses: Uses, { node, path }: Occurrence): boolean {
+  const { view, references, shapes } = uses;
+  if (!references.origin.isMember || !ts.isObjectLiteralExpression(node.parent.parent)) return false;
+  const isPlain = (file: string | undefined): boolean =>
+    file !== undefined && !isJavaScript(file) && !virtualCodeIn(view.snapshot, file);
+  if (
+    isTestPath(path) ||
+    TEST_SUPPORT.test(path) ||
+    ![path, ...references.family.members.map((each) => each.path)].every(isPlain)
+  )
+    return false;
+  return (
+    shapes.files.length > 0 && !shapes.files.includes(path) && !shapes.files.some(isJavaScript) && !meetsUntyped(uses)
+  );
 }
 
 /** Only a call, or a function that may override it, depends on a signature. */

@@ -10,12 +10,17 @@ import { isArgument } from "./lookups.js";
 import type { Uses } from "./search.js";
 
 const LOGS = /(^|\.)\w*[lL]ogger(\.(log|debug|verbose|trace|info|warn|error|fatal|setContext))?$/;
+const RAISES = /^\w*(Error|Exception)$/;
 const TITLES = /^(describe|suite|it|test)\b/;
 
-/** The reads whose value the program may depend on. A title or a log's label is meant to follow the name. */
+export function isTestTitle(text: ts.Node): boolean {
+  return TITLES.test(receiverOf(text));
+}
+
+/** The reads whose value the program may depend on. A title, a log's label or an error's sentence is meant to follow the name. */
 export function nameReadsOf(uses: Uses): ts.Node[] {
-  const reads = allReadsOf(uses).filter((read) => !TITLES.test(receiverOf(read.parent)));
-  const others = reads.filter((read) => !LOGS.test(receiverOf(read.parent)));
+  const reads = allReadsOf(uses).filter((read) => !isTestTitle(read.parent));
+  const others = reads.filter((read) => !LOGS.test(receiverOf(read.parent)) && !isInErrorMessage(read.parent));
   return others.length < reads.length && isExpectedByTest(uses) ? reads : others;
 }
 
@@ -36,6 +41,13 @@ function allReadsOf({ view, declarations, named }: Uses): ts.Node[] {
     const { parent } = withWrappers(value);
     return ts.isPropertyAccessExpression(parent) && parent.name.text === "name" ? parent.name : [];
   });
+}
+
+function isInErrorMessage(text: ts.Node): boolean {
+  const { parent } = withWrappers(text);
+  const callee = ts.isTemplateSpan(parent) && /\w \w/.test(parent.parent.getText()) ? receiverOf(text) : "";
+  const base = ts.findAncestor(text, ts.isClassLikeDeclaration)?.heritageClauses?.[0]?.types[0]?.getText() ?? "";
+  return RAISES.test(callee === "super" ? base : callee);
 }
 
 /** The callee that is given a text, alone or as a part of a longer one. */

@@ -16,6 +16,7 @@ import { isGlobalVariable, lookUp, variableOf } from "../../scopes/variables.js"
 import { isQuoted, nameChildOf, unwrap, walk } from "../../syntax/nodes.js";
 import { holderTest } from "./holder-test.js";
 import { isArgument } from "./lookups.js";
+import { isTestTitle } from "./name-reads.js";
 import { decoratorsOf, takesPath } from "./outside-callers.js";
 import type { Uses } from "./search.js";
 import { moduleUsesOf } from "./whole-modules.js";
@@ -41,6 +42,7 @@ export class StringReader {
   /** For the name at `offset` in a string, or in a part of a template. Undefined for prose. */
   gapAt(text: ts.Node, offset: number): GapCode | undefined {
     const string = isQuoted(text) ? text : (ts.findAncestor(text, ts.isTemplateExpression) ?? text);
+    if (isQuoted(string) && isTestTitle(string)) return undefined;
     if (this.#isRun(string, offset)) return "name_in_string";
     if (this.#isInSnapshot(string, offset)) return "name_in_string";
     const isOwn = this.#decoratorOfOwner(string) !== undefined;

@@ -10,7 +10,7 @@ import type { Occurrence } from "../bindings/occurrences.js";
 import type { References } from "../bindings/references.js";
 import type { Shapes } from "./shapes.js";
 
-const TEST_SUPPORT = /mock|fixture|stub|fake|factor(y|ies)|test/i;
+export const TEST_SUPPORT = /mock|fixture|stub|fake|factor(y|ies)|test/i;
 
 /** The keys that fill no declared member, in the tests that load the member's code and in their helpers. */
 export function keysOfDoubles(view: CompilerView, references: References, { meetings }: Shapes): Occurrence[] {

@@ -20,7 +20,8 @@ export function isUntyped(
 ): boolean {
   if (isInDocComment(node) || family.includes(outer) || family.includes(local)) return false;
   const { parent } = node;
-  if (ts.isNamedTupleMember(parent) && parent.name === node) return false;
+  const isLabel = (parent as { label?: ts.Node }).label === node;
+  if (isLabel || (ts.isNamedTupleMember(parent) && parent.name === node)) return false;
   if (isQuoted(node) && isKeyTest(parent, node)) return local.length === 0;
   if (isQuoted(node) && !ts.isElementAccessExpression(parent) && nameChildOf(parent) !== node) return false;
   if (origin.isMember && isAssertedOfUnknown(project, parent)) return true;

@@ -25,7 +25,7 @@ import {
   returnTypeAround,
 } from "./async-signatures.js";
 import { isHandler, throwIn } from "./chains.js";
-import { checkLaterModules, checkStartedWork, endsProgram } from "./new-pauses.js";
+import { checkLaterModules, checkStartedWork, endsHandler, endsProgram, isTemplate } from "./new-pauses.js";
 
 const CALLED_BY_THE_LANGUAGE = /^(?:toString|valueOf|toJSON|then|\[.*)$/s;
 const TIMERS = /^(?:setTimeout|setImmediate|queueMicrotask)$/;
@@ -123,6 +123,10 @@ export class AsyncSpread {
     if (this.calls.has(call) || isAwaited(call)) return;
     const caller = functionOf(call);
     if (ts.isSourceFile(caller) && !hasTopLevelAwait(context, caller) && endsProgram(context, call)) return;
+    if (isTemplate(context, caller)) {
+      if (!endsHandler(context, call)) objectTo(context, CANNOT_AWAIT, [call, "is in a template"]);
+      return;
+    }
     this.calls.add(call);
     checkStartedWork(context, call, caller);
     if (ts.isOptionalChain(call) && ts.isOptionalChain(call.parent) && call.parent.expression === call)

@@ -1,9 +1,13 @@
 // Up to its first `await`, code runs ahead of all that is waiting. These are the checks for code that gains one.
 
 import * as ts from "typescript/ast";
+import { TypeFlags } from "typescript/sync";
 import type { DraftContext } from "../../../api/language.js";
 import { checkerAt, viewOf } from "../../compiler/compiler.js";
+import { virtualCodeIn } from "../../components/virtual-files.js";
+import { statementAfter } from "../../rewrite/statements.js";
 import { effectsIn } from "../../rewrite/typing.js";
+import { withWrappers } from "../../scopes/access.js";
 import { contextUsesOf } from "../../scopes/context-uses.js";
 import { isGuardedByTry, isTailOf } from "../../scopes/control-flow.js";
 import { isFunctionBoundary, walkCode } from "../../scopes/nesting.js";
@@ -66,4 +70,18 @@ export function endsProgram(context: DraftContext, call: ts.Node): boolean {
 function startsWork(context: DraftContext, call: ts.CallExpression): boolean {
   const isQueued = /^(?:queueMicrotask|process\.nextTick)$/.test(call.expression.getText());
   return isQueued || isPromiseType(checkerAt(context, call).getTypeAtLocation(call));
+}
+
+/** The function that a component's template is written as. */
+export function isTemplate(context: DraftContext, caller: ts.Node): boolean {
+  const span = ts.isFunctionDeclaration(caller) ? viewOf(context).spanOf(caller) : undefined;
+  return span !== undefined && span.start > (virtualCodeIn(context.snapshot, span.path)?.source.length ?? Infinity);
+}
+
+/** As in `@click="save()"`. A result would count, since `false` cancels the event in Angular. */
+export function endsHandler(context: DraftContext, call: ts.Node): boolean {
+  const { parent: statement } = withWrappers(call);
+  const next = ts.isExpressionStatement(statement) ? statementAfter(statement) : undefined;
+  if (!next || !(ts.isReturnStatement(next) || ts.isThrowStatement(next))) return false;
+  return (checkerAt(context, call).getTypeAtLocation(call).flags & (TypeFlags.Void | TypeFlags.Undefined)) !== 0;
 }

@@ -28,6 +28,14 @@ export const hazards = {
         '    print("shop.greeter.greet" == greet.__module__ + "." + greet.__name__)\n$&',
       ),
   },
+  "a decorator that passes a keyword": {
+    amend: (module) =>
+      `def polite(f):\n    return lambda name, end: f(name, mark=end)\n\n\n${module.replace("def greet", "@polite\ndef greet")}`,
+  },
+  "a module that a library finds in each package": {
+    files: hazard("import widgets", 'widgets.autodiscover("greeter")'),
+    installed: { "site-packages/widgets.py": text("def autodiscover(name):", '    __import__("shop." + name)') },
+  },
   "an object that passes attributes on to the module": {
     files: hazard(
       MODULE,

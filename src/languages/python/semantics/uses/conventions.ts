@@ -171,10 +171,22 @@ export function isSetting(path: string, name: string): boolean {
   return /(^|\/)\w*settings\w*(\.py$|\/)/.test(path) && /^[A-Z][A-Z_\d]*$/.test(name);
 }
 
+/** Whether Flask is given a module or class of this name to take its settings from. */
+export function isLoadedAsConfig(project: Project, name: string): boolean {
+  const loaded = project.remember("loaded configs", () =>
+    project
+      .mentioning("from_object", "from_pyfile")
+      .flatMap(({ text }) => [...text.matchAll(/\.from_(?:object|pyfile)\(\s*["']?([\w.:/]+)/g)])
+      .map(([, given = ""]) => given.replace(/\.py$/, "").replace(/.*\W/, "")),
+  );
+  return loaded.includes(name);
+}
+
 /** Whether a framework may take a top-level name from this very module, so that a move must leave an import there. */
 export function isReadInPlace(file: SourceFile, { name, writes }: Variable): boolean {
   const { project, path } = file;
   if (readerOfGlobal(file, name)) return true;
+  if (/^[A-Z][A-Z_\d]*$/.test(name) && isLoadedAsConfig(project, baseName(stemOf(path)))) return true;
   if (isSetting(path, name)) return frameworksOf(project).some(({ readsSettings }) => readsSettings);
   const wanted = ruleOfModule(project, path)?.findsHeirsOf;
   return writes.some(

@@ -21,13 +21,14 @@ import {
   SETTINGS_FILE,
   storedFieldOf,
 } from "./conventions.js";
-import { holdersOf, isField } from "./declared.js";
+import { declaredAt, holdersOf, isField } from "./declared.js";
 import { fixtureNamedAfter } from "./fixtures.js";
 import type { Doubt, Inquiry } from "./inquiry.js";
 import { isThirdParty, originOf, type ThirdPartyBase, thirdPartyBasesOf } from "./libraries.js";
 import { ancestryOfBase, libraryBaseCalling, mayUseName, metaclassOf } from "./library-calls.js";
 import { fits, isOpen, loadersIn } from "./look-ups.js";
 import { type DottedPath, dottedPathsWith } from "./named/dotted-paths.js";
+import { inStrings } from "./named/named-use.js";
 import { isPlaceholder, isPlaceholderOfView } from "./named/routes.js";
 import { isFrameworkSetting } from "./named/settings.js";
 import { findUses } from "./search.js";
@@ -110,6 +111,14 @@ function isGivenByName({ search, file, name }: Inquiry): boolean {
   );
 }
 
+/** `view(request, mode="r")` and `options["mode"] = "r"` in a decorator. Its own defaults and a library's options are none. */
+function passesByName(code: string, name: string): boolean {
+  const wrapped = [...code.matchAll(/def \w+\(\s*(\w+)/g)].map(([, first]) => first).join("|");
+  return new RegExp(
+    `\\b(${wrapped})\\([^)]*\\b${name}=|kw\\w*(\\[|\\.\\w+\\()["']${name}["']|kw\\w*\\.update\\([^)]*\\b${name}\\b`,
+  ).test(code);
+}
+
 /** `@app.route("/")`, `@register` */
 export const registeringDecorators: Doubt = (inquiry) => {
   const { file, name, exposure, definition, isGone } = inquiry;
@@ -123,7 +132,9 @@ export const registeringDecorators: Doubt = (inquiry) => {
       if (rule) return escapesRule(inquiry, rule, decorator, isPart);
       if (code === undefined && isIndifferent(inquiry, decorator)) return false;
       return isPart
-        ? code === undefined || /signature\(|getfullargspec|__annotations__/.test(code)
+        ? code === undefined ||
+            /signature\(|getfullargspec|__annotations__/.test(code) ||
+            (exposure === "parameter" && passesByName(code, name))
         : notices(inquiry, code);
     },
   );
@@ -224,14 +235,8 @@ export const libraryMembers: Doubt = async (inquiry) => {
   const isPositional = (base: ThirdPartyBase): boolean =>
     isAmong(ruleOfBase(base)?.fieldHooks, name) || passesByPosition(file.project, base.name, name, inquiry.name);
   if (caller && method && isRenamed && bases.every(isPositional)) return;
-  if (
-    method &&
-    isRenamed &&
-    first?.name === inquiry.name &&
-    first.kind === "plain" &&
-    isFirstByPosition(inquiry, name, bases)
-  )
-    return;
+  const isFirst = first?.name === inquiry.name && first.kind === "plain";
+  if (method && isRenamed && isNeverPassedByName(inquiry, name, bases, isFirst)) return;
   if (caller && subject.breaksCalls) {
     const message = `${caller.name} calls ${name} with the parameters that it has now.`;
     const gap = { code: "library_member", message, remedy: "Keep its parameters.", path: file.path } as const;
@@ -253,8 +258,13 @@ export const libraryMembers: Doubt = async (inquiry) => {
   }
 };
 
-/** For a method's first parameter. A library that passes it by name spells it, or has it from the workspace. */
-function isFirstByPosition(inquiry: Inquiry, method: string, bases: readonly ThirdPartyBase[]): boolean {
+/** For a method's parameter. A library that passes it by name spells it, or has it from the workspace. */
+function isNeverPassedByName(
+  inquiry: Inquiry,
+  method: string,
+  bases: readonly ThirdPartyBase[],
+  isFirst: boolean,
+): boolean {
   const takesRequest = (base: ThirdPartyBase): boolean => {
     const rule = ruleOfBase(base);
     return rule?.takesRequest === true && (method === "dispatch" || isAmong(rule.hooks, method));
@@ -263,7 +273,9 @@ function isFirstByPosition(inquiry: Inquiry, method: string, bases: readonly Thi
     const words = packageVocabularyOf(inquiry.file.project, base.name);
     return words !== undefined && !words.keywords.has(inquiry.name) && !words.quoted.has(inquiry.name);
   };
-  return bases.some(takesRequest) || (bases.every(isSilent) && !isGivenByName(inquiry));
+  if (isFirst && bases.some(takesRequest)) return true;
+  // An unknown library may take the later names from data, such as a schema or a request.
+  return (isFirst || bases.every(ruleOfBase)) && bases.every(isSilent) && !isGivenByName(inquiry);
 }
 
 function mayListFields(base: ThirdPartyBase): boolean {
@@ -272,11 +284,18 @@ function mayListFields(base: ThirdPartyBase): boolean {
 }
 
 /** `add_url_rule("/parcel/<int:code>", view_func=show)`, for the parameter `code` of `show`. */
-export const patternsBesideFunction: Doubt = ({ search, subject, file, name, exposure, definition }) => {
+export const patternsBesideFunction: Doubt = async ({ search, subject, file, name, exposure, definition }) => {
   if (exposure !== "parameter" || !definition) return;
   const named = (classOf(definition) ?? definition).field("name");
   const variable = file.names.at(named)?.variable;
-  for (const { file: user, node } of variable ? allUsesOf(file, variable).uses : []) {
+  // A bound method may be a view too.
+  const own = classOf(definition) && definition.field("name");
+  const mayBeView =
+    own &&
+    !own.text.startsWith("__") &&
+    inStrings(file.project, name).some(({ before, after }) => isPlaceholder(before, after));
+  const bound = mayBeView ? (await findUses(search, declaredAt(search.snapshot, file.span(own)))).uses : [];
+  for (const { file: user, node } of [...(variable ? allUsesOf(file, variable).uses : []), ...bound]) {
     const call = node.fills("call", "function") ? undefined : node.closest("argument_list", "tuple");
     for (const string of call?.descendants("string_content") ?? []) {
       const { start, text } = string;

@@ -4,13 +4,14 @@ import { baseName, isWithin, parentOf } from "../../../../workspace/paths.js";
 import { isAmong } from "../../frameworks/framework.js";
 import { isPackageFile, isTestFile, stemOf } from "../../modules/modules.js";
 import type { SourceFile } from "../../projects/project.js";
-import { isMainGuard, ownDescendants } from "../../syntax/nodes.js";
+import { calledNameOf, callGiven, isMainGuard, ownDescendants } from "../../syntax/nodes.js";
 import { packagesAround } from "../effects/import-run.js";
 import { ruleOfModule, SETTINGS_FILE } from "./conventions.js";
 import { thirdPartyBasesOf } from "./libraries.js";
 import { isOpen, type Loader, loadersIn } from "./look-ups.js";
 import { moduleNameReaderOf } from "./moved-gaps.js";
 import { dottedPathsWith } from "./named/dotted-paths.js";
+import { inStrings } from "./named/named-use.js";
 import { isImported, registrarsOf } from "./outside-gaps.js";
 import { type ModuleDoubt, namesOf } from "./path-gaps.js";
 import { patternsCollecting } from "./test-runner.js";
@@ -52,6 +53,11 @@ export const placedModules: ModuleDoubt = (search, subject, file) => {
     return;
   }
   if (destination !== undefined && staysAmongTests(file, destination)) return;
+  // `autodiscover_modules("hooks")` imports the module of that name from each app.
+  const name = baseName(stemOf(path));
+  for (const { file: user, content } of inStrings(project, name))
+    if (content.text === name && /discover/.test(calledNameOf(callGiven(content))))
+      search.mention(subject, user.span(content), "a search for modules", "name_in_string");
   if (isPackageFile(path) || file.root.parts.some(isMainGuard) || isImported(file)) return;
   // A dotted path is how it is loaded. If that is not respelled, it is a gap itself.
   if (dottedPathsWith(project, baseName(stemOf(path))).some(({ module }) => module.file === path)) return;

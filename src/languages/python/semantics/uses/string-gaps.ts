@@ -9,7 +9,7 @@ import { contains, type TreeNode } from "../../../shared/tree/tree.js";
 import { frameworkOf, onlyMakesValue } from "../../frameworks/frameworks.js";
 import { isTestFile, stemOf } from "../../modules/modules.js";
 import type { SourceFile } from "../../projects/project.js";
-import { calledNameOf, callGiven, DEFINITIONS, isBareString, statementOf } from "../../syntax/nodes.js";
+import { calledNameOf, callGiven, classOf, DEFINITIONS, isBareString, statementOf } from "../../syntax/nodes.js";
 import { CONTAINER_MUTATORS } from "../effects/built-ins.js";
 import { libraryBasesOf } from "../scopes/classes.js";
 import { identifiersIn } from "../scopes/members.js";
@@ -211,11 +211,15 @@ function isDeclared({ project }: SourceFile, name: string): boolean {
 const keyedByOwnName: Rule = ({ file: home, name, definition, variable, subject }, { content }) => {
   if (subject.change !== "renamed" || content.text !== name || definition?.field("name")?.text !== name) return false;
   if (!variable || /^__all__/.test(statementOf(content).text)) return false;
-  return allUsesOf(home, variable).uses.some(
-    ({ file, node }) =>
-      node.parent?.is("list", "tuple", "set", "expression_list", "argument_list") &&
-      /\b\w+\.__name__(\]|\s*:[^\n])|\((\w+)\.__name__, \2\)/.test(file.root.source),
-  );
+  if (content.parent?.closest("return_statement", "pair", "subscript")?.is("return_statement")) return false;
+  return allUsesOf(home, variable).uses.some(({ file, node }) => {
+    const isListed = node.parent?.is("list", "tuple", "set", "expression_list") === true;
+    // Django's admin knows the functions in `actions = [halve]` by their names.
+    const option = isListed ? node.closest("assignment")?.field("left") : undefined;
+    if (option && classOf(option) && hasRole(file.project, "memberLists", option.text)) return true;
+    const isKeyed = /\b\w+\.__name__(\]|\s*:[^\n])|\((\w+)\.__name__, \2\)/.test(file.root.source);
+    return isKeyed && (isListed || node.parent?.is("argument_list"));
+  });
 };
 
 /** A class or an enum member shows its name in its `repr`, and any definition in its `__name__`. */

@@ -14,7 +14,10 @@ import { constructorsOf } from "../callees.js";
 import { constructionsOf } from "../constructions.js";
 import type { Declared } from "../declared.js";
 import { inherits } from "../models.js";
+import { dottedPathsWith } from "./dotted-paths.js";
 import { inStrings, type NameFinder, namedUse, type Verdict } from "./named-use.js";
+
+const GIVES_CLASS = /class|^(import_\w+|locate|resolve_name)$/;
 
 export const constructorOptions: NameFinder = (_, declared) => {
   const { file, name, exposure, definition } = declared;
@@ -34,7 +37,11 @@ export const constructorOptions: NameFinder = (_, declared) => {
     return verdict ? namedUse(declared, user.span(node), verdict, "the options of a class", "name_in_string") : [];
   });
   const isHandedOn = (): boolean =>
-    heirsOf({ file, node: owner }).some((site) => constructionsOf(site, true).obstacles.length > 0);
+    heirsOf({ file, node: owner }).some(
+      (site) =>
+        constructionsOf(site, true).obstacles.length > 0 ||
+        dottedPathsWith(project, site.node.field("name")?.text ?? "").length > 0,
+    );
   return found.length > 0 && isHandedOn() ? found : [];
 };
 
@@ -45,8 +52,9 @@ function isKey({ parent: string }: TreeNode): boolean {
 
 function judge(declared: Declared, owner: TreeNode, file: SourceFile, key: TreeNode): Verdict | undefined {
   const callee = key.is("identifier") ? key.closest("call")?.parts[0] : undefined;
-  // `self.get_form_class()(user=user)`
-  if (callee?.is("call")) return /class/.test(calledNameOf(callee)) ? "unknown" : undefined;
+  // `self.get_form_class()(user=user)` and `import_string(path)(user=user)`
+  const values = file.names.at(callee)?.variable.writes.map(({ node }) => assignedValueOf(node)) ?? [callee];
+  if (values.some((value) => value?.is("call") && GIVES_CLASS.test(calledNameOf(value)))) return "unknown";
   if (callee && !/^(dict|update)$/.test(calledNameOf(callee))) return undefined;
   const holders = key.lineage().map((each) => each.field(each.is("assignment") ? "left" : "name"));
   const made = holders.map((each) => /^(?:self\.|get_)?(\w+)_kwargs$/.exec(each?.text ?? "")?.[1]).find(Boolean);

@@ -134,7 +134,10 @@ function keywordsUnderOtherNames(declared: Declared): NamedUse[] {
     const strings = (call ? argumentsOf(call) : []).flatMap((each) => contentOf(each.field("value") ?? each) ?? []);
     return [beside, ...strings].flatMap((each) => each?.text.match(/(\w+)\W*$/)?.[1] ?? []);
   });
+  // An object that can be called, such as a widget, may be behind any name.
+  const mayCall = (before: string): boolean =>
+    definition.field("name")?.text === "__call__" || labels.some((label) => findWord(before, label).length > 0);
   return places
-    .filter(({ before }) => !isQuoted(before) && labels.some((label) => findWord(before, label).length > 0))
+    .filter(({ before }) => !isQuoted(before) && mayCall(before))
     .map((place) => namedUse(declared, place, "unknown", "a template"));
 }

@@ -162,6 +162,8 @@ export const endpoints: NameFinder = (_, declared) => {
       (hasRole(project, "links", calledNameOf(call)) && call?.parts[1]?.parts[0] === content.parent) ||
       (/endpoint$|_view$/.test(lead) && !content.closest("decorator")) ||
       content.parent?.parent?.parts[0]?.text.endsWith("view_functions") === true;
+    if (/endpoint\.endswith$/.test(call?.parts[0]?.text ?? "") && routes.length > 0)
+      return [namedUse(declared, place, "unknown", "the name of an endpoint")];
     const verdict = judge(path, inline ?? before, isLink, hasComputedLink);
     return verdict === "other" && !isLink ? [] : [namedUse(declared, place, verdict, "the name of an endpoint")];
   });

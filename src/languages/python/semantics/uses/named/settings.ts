@@ -2,10 +2,11 @@
 
 import { baseName } from "../../../../../workspace/paths.js";
 import type { TreeNode } from "../../../../shared/tree/tree.js";
+import { stemOf } from "../../../modules/modules.js";
 import type { Project, SourceFile } from "../../../projects/project.js";
 import { calledNameOf, callGiven } from "../../../syntax/nodes.js";
 import { identifiersIn } from "../../scopes/members.js";
-import { frameworksOf, isSetting } from "../conventions.js";
+import { frameworksOf, isLoadedAsConfig, isSetting } from "../conventions.js";
 import type { Declared } from "../declared.js";
 import { isThirdParty, originOf } from "../libraries.js";
 import { fits } from "../look-ups.js";
@@ -19,6 +20,7 @@ export function isFrameworkSetting({ file, name, exposure, member, variable }: D
   const { project, path } = file;
   if (!variable || !/^[A-Z][A-Z_\d]*$/.test(name) || (exposure !== "export" && exposure !== "member")) return false;
   if (!member && isSetting(path, name) && frameworksOf(project).some(({ readsSettings }) => readsSettings)) return true;
+  if (isLoadedAsConfig(project, member?.owner?.field("name")?.text ?? baseName(stemOf(path)))) return true;
   const holder = member ? `${member.owner?.field("name")?.text} ${baseName(path)}` : path;
   return /config|settings/i.test(holder) && project.mentioning(...LOADS_CONFIG).length > 0;
 }

@@ -67,6 +67,7 @@ export const django: Framework = {
       takesRequest: true,
     },
     { names: "ModelAdmin UserAdmin *Inline", effect: "builds", hooks: "Media" },
+    { names: "BasePermission IsAuthenticated* IsAdminUser Django*Permissions", effect: "builds" },
     { names: "*Choices", effect: "builds", labelsMembers: true },
     { names: "*TestCase *Manager QuerySet AppConfig BaseCommand Migration", effect: "builds" },
   ],

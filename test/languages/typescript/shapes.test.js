@@ -24,6 +24,10 @@ const FOLLOWED = {
     function show(options: Options): void;
     function show(given: { id: number; NOTE?: string } | string) {}`,
   "a spread argument": `${OPTIONS} ${VALUE} const run = (n: number, o: Options) => o; run(...([1, value] as const));`,
+  "a spread set": `${OPTIONS} ${VALUE} const all: Options[] = []; all.push(...new Set([value]));`,
+  "a generic class inside itself": `${OPTIONS} ${VALUE}
+    class Cell<T> { constructor(public held: T) {} show() {} } interface Box<T> { held: T; show(): void }
+    const cells = new Cell(new Cell(value)); const boxes: Box<Box<Options>> = cells;`,
   "a tagged template": `${OPTIONS} ${VALUE} const tag = (_: unknown, o: Options) => o; tag\`\${value}\`;`,
   "a default in a pattern": `${OPTIONS} ${VALUE} function run({ o = value }: { o?: Options }) {}`,
   "a declared this": `${OPTIONS} function run(this: Options, n: number) {} ({ id: 1, NOTE: "n", run }).run(1);`,
@@ -63,6 +67,9 @@ const DOUBTED = {
   "a callback of the platform": `${USER} [user].map(Object.keys);`,
   "a list of anything": `${USER} const all: unknown[] = []; all.push(user); JSON.stringify(all);`,
   "a wrapper that is returned": `${USER} const wrap = (data: unknown) => ({ data }); JSON.stringify(wrap(user));`,
+  "a variable that is cast to any": `${USER} const raw = user as any; JSON.stringify({ raw });`,
+  "two calls of one untyped function": `${USER}
+    const same = (value: any) => value; const mine = user, a = same(mine), b = same(mine); JSON.stringify(a);`,
   "a fallback": `${USER} const send = (body?: object) => JSON.stringify(body ?? {}); send(user);`,
   "a spread of a dictionary": `${USER}
     const query = (all: Record<string, string>) => Object.keys({ page: "1", ...all }); query({ ...user });`,

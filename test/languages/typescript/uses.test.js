@@ -258,7 +258,6 @@ const RENAMES = [
     "export class Pinnace { sink() { throw new Error(`${this.constructor.name} has sunk now`); } }",
   ],
   ["dinghyLabel", "passed", "export const dinghyLabel = 1;\ndinghyLabel: { console.log(dinghyLabel); }"],
-  ["Barque", "passed", 'import { test } from "kit";\nexport const Barque = () => 1;\ntest("<Barque />", Barque);'],
   ["Gig.gigId", "untyped_use", "interface Gig { gigId: string }\nexport const first = (all: any[]): Gig => all[0];"],
   [
     "Depot.stock",

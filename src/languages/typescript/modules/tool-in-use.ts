@@ -124,21 +124,27 @@ export class ToolInUse {
     return this.#configs.flatMap((path) => settingsIn(path, this.#textOf(path), key).values);
   }
 
+  /** Whether a file lies in the folders that a runner's config confines it to, as `testDir` does. */
+  searches(file: string): boolean {
+    return (this.framework.collects?.folders ?? []).every((key) => {
+      const folders = this.settingsOf(key).map(({ value }) =>
+        joinPaths(value.includes(ROOT_DIR) ? this.#rootDir() : this.folder, value.replace(ROOT_DIR, "."), "."),
+      );
+      return folders.length === 0 || folders.some((folder) => isWithin(file, folder));
+    });
+  }
+
+  #rootDir(): string {
+    return joinPaths(this.folder, this.settingsOf("rootDir")[0]?.value ?? ".", ".");
+  }
+
   /** Whether a runner takes a file for a test, as far as its config shows. The file need not exist. */
   collects(file: string): boolean {
     const { collects } = this.framework;
-    if (!collects || this.stemOf(file) === undefined) return false;
+    if (!collects || this.stemOf(file) === undefined || !this.searches(file)) return false;
     const valuesOf = (key: string | undefined): string[] =>
       key === undefined ? [] : this.settingsOf(key).map(({ value }) => value);
-    const roots = this.settingsOf("rootDir").map(({ value }) => joinPaths(this.folder, value, "."));
-    const [root = this.folder] = roots;
-    const isInFolders = (key: string): boolean => {
-      const folders = valuesOf(key).map((value) =>
-        joinPaths(value.includes(ROOT_DIR) ? root : this.folder, value.replace(ROOT_DIR, "."), "."),
-      );
-      return folders.length === 0 || folders.some((folder) => isWithin(file, folder));
-    };
-    if (!(collects.folders ?? []).every(isInFolders)) return false;
+    const root = this.#rootDir();
 
     const path = rebase(file, isWithin(file, root) ? root : this.folder, "");
     const matchesGlobs = (globs: string[]): boolean => matcherOf(globs.map(globFromRoot))(path);

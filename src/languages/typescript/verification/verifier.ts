@@ -149,6 +149,7 @@ function remedyFor(program: LoadedProject["program"], { code, fileName, pos }: D
   const sourceFile = code === NEVER_READ && fileName ? program.getSourceFile(fileName) : undefined;
   const name = sourceFile && nodeAt(sourceFile, pos);
   if (!name || !ts.isMemberName(name)) return "";
+  if (ts.isBindingElement(name.parent)) return "";
   if (!ts.isParameterDeclaration(name.parent))
     return ` The project sets noUnusedLocals: use or delete ${name.text} with a further step on this plan's base_plan_id.`;
   return ` The project sets noUnusedParameters: use it in the body with a further step on this plan's base_plan_id, or name it _${name.text}.`;

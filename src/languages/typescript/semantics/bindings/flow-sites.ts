@@ -16,7 +16,7 @@ export type FlowSite =
   | { kind: "overload"; node: ts.Node; other: ts.Node }
   /** `value is Type`, which narrows a value as a cast does. */
   | { kind: "predicate"; node: ts.TypePredicateNode }
-  /** A decorated parameter, which some injector fills with no check. */
+  /** A parameter that is decorated, or whose method is. A framework fills it with no check. */
   | { kind: "injected"; node: ts.Node }
   /** A value that arrives without its type. */
   | { kind: "thrown"; node: ts.Node }
@@ -29,7 +29,7 @@ export type FlowSite =
   /** An instance of a class that a function made, which may be several classes in one. */
   | { kind: "mixin"; node: ts.Node };
 
-const SAYS_NOTHING = [ts.SyntaxKind.AnyKeyword, ts.SyntaxKind.UnknownKeyword, ts.SyntaxKind.NeverKeyword];
+const HIDING_KEYWORDS = [ts.SyntaxKind.AnyKeyword, ts.SyntaxKind.UnknownKeyword, ts.SyntaxKind.NeverKeyword];
 const PROVIDES = /^use(Value|Class|Existing|Factory)$/;
 
 /** The commonest generic types, whose parameters ask for no members. */
@@ -59,15 +59,16 @@ export function sitesIn(node: ts.Node): FlowSite[] {
     if (node.token === ts.SyntaxKind.ExtendsKeyword && base) sites.push({ kind: "mixin", node: base });
   } else if (ts.isHeritageClause(node)) {
     sites.push({ kind: "heritage", node });
-  } else if (ts.isDecorator(node) && ts.isParameterDeclaration(node.parent)) {
-    sites.push({ kind: "injected", node: node.parent });
+  } else if (ts.isDecorator(node)) {
+    const filled = ts.isMethodDeclaration(node.parent) ? [...node.parent.parameters] : [node.parent];
+    for (const each of filled.filter(ts.isParameterDeclaration)) sites.push({ kind: "injected", node: each });
   } else if (ts.isThrowStatement(node)) {
     sites.push({ kind: "thrown", node: node.expression });
-  } else if (isOverloadable(node) && !node.body) {
+  } else if (isOverloadable(node) && !node.body && !(node.flags & ts.NodeFlags.Ambient)) {
     sites.push(...overloadSitesOf(node));
   } else if (ts.isSpreadAssignment(node)) {
     sites.push({ kind: "merge", node: node.expression, other: node.parent });
-  } else if (ts.isAssertionExpression(node) && SAYS_NOTHING.includes(node.type.kind)) {
+  } else if (ts.isAssertionExpression(node) && HIDING_KEYWORDS.includes(node.type.kind)) {
     sites.push({ kind: "disguised", node: node.expression, cast: node });
   }
   return [...sites, ...providersIn(node)];

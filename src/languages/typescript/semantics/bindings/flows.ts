@@ -68,6 +68,8 @@ class FlowSearch {
   readonly #outer = new Map<Flow, Flow>();
   /** For a flow between types with methods, which declarations those are instances of. */
   readonly #classes = new Map<Flow, string>();
+  /** The flows between functions. */
+  readonly #calls = new Set<Flow>();
   readonly #meetings: Meeting[] = [];
   readonly #erasures: Erasure[] = [];
   /** By the id of a type without the members: those that its values have all the same, and those that they may fill. */
@@ -137,7 +139,7 @@ class FlowSearch {
       checker.getPropertiesOfType.gen(target),
     );
     this.#record(flow, given, wanted);
-    if (!mayDescend || this.#isRecurring(flow, given, wanted)) return [];
+    if (!mayDescend || (yield* this.#isRecurring(flow, given, wanted))) return [];
     const nested = yield* all(
       this.#propertyFlows(flow, given, wanted),
       this.#signatureFlows(flow, SignatureKind.Call),
@@ -150,13 +152,21 @@ class FlowSearch {
   }
 
   /** The methods of a fluent class give new instances of it without end, and those meet as the first ones did. */
-  #isRecurring(flow: Flow, given: readonly TsSymbol[], wanted: readonly TsSymbol[]): boolean {
-    const [from, to] = [given, wanted].map((members) => members.find(({ flags }) => flags & SymbolFlags.Method));
-    if (!from || !to || !(this.#isOwn(from) || this.#isOwn(to))) return false;
-    const classes = [from, to].map(({ declarations: [first] }) => `${first?.path}#${first?.index}`).join();
+  *#isRecurring(flow: Flow, given: readonly TsSymbol[], wanted: readonly TsSymbol[]): Query<boolean> {
+    const hasMethods = (members: readonly TsSymbol[]): boolean =>
+      members.some((each) => each.flags & SymbolFlags.Method && this.#isOwn(each));
+    if (!hasMethods(given) && !hasMethods(wanted)) return false;
+    const symbols = yield* all(flow.source.getSymbol.gen(), flow.target.getSymbol.gen());
+    const classes = refsOf(this.#view, symbols)
+      .map(({ key }) => key)
+      .join();
     this.#classes.set(flow, classes);
-    for (let outer = this.#outer.get(flow); outer; outer = this.#outer.get(outer))
-      if (this.#classes.get(outer) === classes) return true;
+    // The same classes in a field, as in `Box<Box<T>>`, hold other data.
+    let isBehindCall = false;
+    for (let outer = this.#outer.get(flow); outer; outer = this.#outer.get(outer)) {
+      isBehindCall ||= this.#calls.has(outer);
+      if (isBehindCall && this.#classes.get(outer) === classes) return true;
+    }
     return false;
   }
 
@@ -242,13 +252,16 @@ class FlowSearch {
     return wanted ? pairUp([yield* source.getStringIndexType.gen()], [wanted], site) : [];
   }
 
-  *#signatureFlows({ source, target, site }: Flow, kind: SignatureKind): Query<Flow[]> {
+  *#signatureFlows(flow: Flow, kind: SignatureKind): Query<Flow[]> {
+    const { source, target, site } = flow;
     const checker = this.#checker;
     const [[from], [to]] = yield* all(
       checker.getSignaturesOfType.gen(source, kind),
       checker.getSignaturesOfType.gen(target, kind),
     );
-    return from && to ? yield* signatureFlows(checker, from, to, site) : [];
+    if (!from || !to) return [];
+    this.#calls.add(flow);
+    return yield* signatureFlows(checker, from, to, site);
   }
 
   #record(flow: Flow, given: readonly TsSymbol[], wanted: readonly TsSymbol[]): void {

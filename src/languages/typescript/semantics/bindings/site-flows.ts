@@ -11,10 +11,10 @@ import {
   type Type,
 } from "typescript/sync";
 import { groupBy } from "../../../../workspace/group-by.js";
-import { findWord } from "../../../../workspace/mentions.js";
 import type { LoadedProject } from "../../compiler/loaded-project.js";
 import { askEach, type Query } from "../../compiler/requests.js";
 import type { CompilerView } from "../../compiler/view.js";
+import { uncheckedTypeParametersOf } from "../../scopes/type-parameters.js";
 import { hasModifier, unwrap, walk } from "../../syntax/nodes.js";
 import { SAYS_NOTHING, STRUCTURED } from "../type-flags.js";
 import { finalSymbol } from "./declaration-refs.js";
@@ -155,14 +155,11 @@ class SiteReader {
     return [...flows, ...pairUp(sources, targets, site), ...pairUp(sources, kept, site), ...claims];
   }
 
-  /** The type parameters that no parameter has, as in the workspace's `get<T>(key: string): T`. They are casts. */
+  /** As in the workspace's `get<T>(key: string): T`. */
   *#uncheckedOf({ declaration }: Signature): Query<number[]> {
     const callee = this.#isOwn(declaration) ? ((yield* declaration.resolve.gen()) as ts.Node | undefined) : undefined;
     if (!callee || !ts.isSignatureDeclaration(callee)) return [];
-    const parameters = callee.parameters.map((each) => each.getText()).join();
-    return (callee.typeParameters ?? []).flatMap(({ name }, position) =>
-      findWord(parameters, name.text).length === 0 ? [position] : [],
-    );
+    return uncheckedTypeParametersOf(callee);
   }
 
   *#receiverFlows(site: ts.CallExpression | ts.NewExpression, signature: Signature): Query<Flow[]> {
@@ -210,14 +207,14 @@ class SiteReader {
     );
     const sources = list.isTupleType()
       ? yield* checker.getTypeArguments.gen(list)
-      : [yield* list.getNumberIndexType.gen()];
+      : [yield* checker.getTypeAtLocation.gen(site)];
     const first = call.arguments.indexOf(site);
     const targets = yield* all(...sources.map((_, index) => checker.getParameterType.gen(signature, first + index)));
     return pairUp(sources, targets, site);
   }
 
   *#predicateFlows(site: ts.TypePredicateNode): Query<Flow[]> {
-    const { parameters } = site.parent as ts.SignatureDeclaration;
+    const parameters = ts.isSignatureDeclaration(site.parent) ? [...site.parent.parameters] : [];
     const tested = parameters.find(({ name }) => name.getText() === site.parameterName.getText());
     if (!tested || !site.type) return [];
     const [source, target] = yield* this.#checker.getTypeAtLocation.gen([tested, site.type]);

@@ -9,11 +9,11 @@ import type { Query } from "../../compiler/requests.js";
 import type { CompilerView } from "../../compiler/view.js";
 import { ENVELOPE, READS_OUTSIDE } from "../../frameworks/data-libraries.js";
 import { withWrappers } from "../../scopes/access.js";
+import { typeParametersIn, uncheckedTypeParametersOf } from "../../scopes/type-parameters.js";
 import { isQuoted, unwrap } from "../../syntax/nodes.js";
 import { alternativesOf } from "../bindings/declaration-refs.js";
 import { isPlatformFile } from "../effects/built-ins.js";
 import { UNTYPED } from "../type-flags.js";
-import { typeParametersIn } from "./opaque-types.js";
 import { ADDRESS, bringsData, isFetch, sourceOf } from "./outside-data.js";
 
 const CONTAINER = /^(?:Promise(?:Like)?|(?:Readonly)?Array|Observable)$/;
@@ -58,13 +58,11 @@ export function* claimedOfCall(view: CompilerView, checker: Checker, call: ts.Ca
   const callee = handle.resolve() as ts.Node | undefined;
   if (!callee || !ts.isSignatureDeclaration(callee) || call.arguments.length === 0) return [];
 
-  // No argument can show that a type parameter is right which no parameter has.
-  const checked = new Set(callee.parameters.flatMap(typeParametersIn));
-  const isClaim = (callee.typeParameters ?? []).map((each) => !checked.has(each));
-  if (!isClaim.includes(true)) return [];
+  const claims = uncheckedTypeParametersOf(callee);
+  if (claims.length === 0) return [];
   const takesAddress = ADDRESS.test(callee.parameters[0]?.name.getText() ?? "");
   if (!takesAddress && !bringsData(callee) && !(yield* isAsynchronous(checker, signature))) return [];
-  return (yield* signature.getTypeArguments.gen()).filter((_, index) => isClaim[index]);
+  return (yield* signature.getTypeArguments.gen()).filter((_, index) => claims.includes(index));
 }
 
 export function isEnvelope(node: ts.Node): node is ts.TypeReferenceNode {

@@ -26,7 +26,7 @@ const MAX_DEPTH = 3;
 
 /** Functions that only show or test a value, and keep it for no one. */
 const KEEPS_NOTHING =
-  /^(console|JSON|Array|Object|Reflect|assert)\.|^(String|Boolean|expect|assert)\b|\blog(ger)?\.\w+$/;
+  /^(console|JSON|Array|Object|Reflect|assert)\.|^(String|Boolean|expect|assert)\b|\blog(ger)?\.\w+$|\buse(\w*Effect|Memo|Callback)$/;
 
 /** An erasure of a type that itself has the member. */
 interface Holder extends Erasure {
@@ -44,17 +44,19 @@ function ownHoldersOf(uses: Uses): Holder[] {
 
 /** Whether a holder of the member is ever taken from an untyped value, or becomes one. */
 export function meetsUntyped(uses: Uses): boolean {
-  return uses.shapes.skipped.length > 0 || ownHoldersOf(uses).some(({ through }) => !through);
+  return uses.shapes.isCut || uses.shapes.skipped.length > 0 || ownHoldersOf(uses).some(({ through }) => !through);
 }
 
 /** The casts that bear on a member. */
 export function castLookups(uses: Uses): Lookup[] {
   const ours = ownHoldersOf(uses);
   if (ours.length === 0) return [];
-  const isLost = ours.some(({ kind, through }) => kind === "lost" && !through);
-  const recasts = [...recastsOf(uses, ours), ...(isLost ? dictionaryReadsOf(uses) : [])];
-  // What never loses this type cannot have come back, so it was made elsewhere.
-  const parsed = isLost ? [] : ours.filter((each) => claimsData(uses, each));
+  const losers = new Set(
+    ours.flatMap(({ kind, through, site }) => (kind === "lost" && !through ? [site.getSourceFile()] : [])),
+  );
+  const recasts = [...recastsOf(uses, ours), ...(losers.size > 0 ? dictionaryReadsOf(uses) : [])];
+  // A file that stores this type as unknown and casts it back is taken to get its own value.
+  const parsed = ours.filter((each) => !losers.has(each.site.getSourceFile()) && claimsData(uses, each));
   return [
     ...recasts.map((node): Lookup => ({ kind: "recast", node })),
     ...parsed.map(({ site }): Lookup => ({ kind: "parse", node: site })),
@@ -117,10 +119,10 @@ function thatMayFit(view: CompilerView, rivals: readonly Occurrence[], ours: rea
 function holdersIn({ view, name, references: { family } }: Uses, erasures: readonly Erasure[]): Holder[] {
   const holders: Holder[] = [];
   const seen = new Map<Type, Set<string>>();
-  const isNew = ({ kind, type, through }: Erasure): boolean => {
+  const isNew = ({ kind, type, through, site }: Erasure): boolean => {
     const ways = seen.get(type) ?? new Set<string>();
     const { size } = ways;
-    seen.set(type, ways.add(`${kind} ${through?.id}`));
+    seen.set(type, ways.add(`${kind} ${through?.id} ${ts.isExpression(site)} ${site.getSourceFile().fileName}`));
     return ways.size > size;
   };
   let level = erasures.filter(mayReachCast);

@@ -15,7 +15,7 @@ import { filesWithHolder } from "./holder-files.js";
 import { type HolderTest, holderTest, routeTo, testFor } from "./holder-test.js";
 import { injectionsIn } from "./injections.js";
 import { LookupTracer } from "./lookup-tracer.js";
-import { isArgument, type Lookup, lookupAt } from "./lookups.js";
+import { isArgument, type Lookup, lookupAt, showsNestedData } from "./lookups.js";
 import { lostLookups, standInsOf } from "./lost-types.js";
 import { isOpaque } from "./opaque-types.js";
 import { payloadsIn } from "./payloads.js";
@@ -115,9 +115,9 @@ function lookupsIn(uses: Uses, files: readonly string[], holds: HolderTest, home
       // Nested data shows only where it is printed, or given to a library outside a test.
       if ((!direct && isTestPath(file.path)) || !holds(checker, type, true)) return [];
       const nested = tracer.lookupsWithin(node, routeTo(holds, checker, type));
-      if (nested.length > 0 || isJavaScript(file.path)) return nested;
+      if (nested.some(showsNestedData) || isJavaScript(file.path)) return nested;
       const isPayload = payloadsIn(view, checker, node, type).some((part) => holds(checker, part, true));
-      return isPayload ? [{ kind: "payload", node }] : [];
+      return isPayload ? [...nested, { kind: "payload", node }] : nested;
     });
   });
 }

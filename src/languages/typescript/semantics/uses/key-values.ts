@@ -17,11 +17,15 @@ import type { Uses } from "./search.js";
 import { suspectsIn } from "./suspects.js";
 
 /** These take a key to find a member by it. */
-const TAKES_KEY = /^(Object|Reflect)\.|\.(hasOwnProperty(\.call)?|includes|indexOf|has)$/;
+const FINDS_BY_KEY = /^(Object|Reflect)\.|\.(hasOwnProperty(\.call)?|includes|indexOf|has)$/;
+
+const areOutside = new WeakMap<Uses, boolean>();
 
 /** Whether outside data is said to hold the name, as a field of type `keyof typeof LABELS` does. */
 export function isKeyOfOutsideData(uses: Uses): boolean {
-  return suspectsWithKey(uses, ["parse"]).length > 0;
+  const answer = areOutside.get(uses) ?? suspectsWithKey(uses, ["parse"]).length > 0;
+  areOutside.set(uses, answer);
+  return answer;
 }
 
 /** The places where a string that a rename respells as a key is used as text. */
@@ -81,6 +85,6 @@ function isInText(value: ts.Node): boolean {
 function isHandedOver(value: ts.Node): boolean {
   const node = withWrappers(value);
   const { parent } = node;
-  if (isArgument(node)) return !TAKES_KEY.test((parent as ts.CallExpression).expression.getText());
+  if (isArgument(node)) return !FINDS_BY_KEY.test((parent as ts.CallExpression).expression.getText());
   return ts.isShorthandPropertyAssignment(parent) || (ts.isPropertyAssignment(parent) && parent.initializer === node);
 }

@@ -8,6 +8,7 @@ import type { CompilerView } from "../../compiler/view.js";
 import { READS_ENUM_VALUES, serializesArgument } from "../../frameworks/data-libraries.js";
 import { keepsKeysTyped } from "../../frameworks/typed-libraries.js";
 import { withWrappers } from "../../scopes/access.js";
+import { typeParametersIn } from "../../scopes/type-parameters.js";
 import { variableOf } from "../../scopes/variables.js";
 import { isParameterProperty, isQuoted, nameChildOf, unwrap } from "../../syntax/nodes.js";
 import { declarationAt } from "../bindings/declaration-refs.js";
@@ -24,7 +25,7 @@ import {
   within,
 } from "./carriers.js";
 import { isArgument, type Lookup, type LookupKind, lookupAt, showsNestedData } from "./lookups.js";
-import { isOpaque, isOpaqueGeneric, isOpaqueList, typeParametersIn } from "./opaque-types.js";
+import { isOpaque, isOpaqueGeneric, isOpaqueList } from "./opaque-types.js";
 import { implementationOf, valueParametersOf } from "./signatures.js";
 
 const NEVER_A_NAME = TypeFlags.NumberLike | TypeFlags.ESSymbolLike | TypeFlags.Undefined | TypeFlags.Null;
@@ -37,7 +38,7 @@ interface Step extends Carrier {
   isLost: boolean;
 }
 
-/** What a lookup has to find, in the project of one checker. */
+/** Finds the lookups that may meet one of the given names. */
 export class LookupTracer {
   readonly #view: CompilerView;
   /** The old name, and the new one of a rename. */
@@ -65,7 +66,9 @@ export class LookupTracer {
   #trace(first: readonly Step[]): Lookup[] {
     const found: Lookup[] = [];
     const seen = new Map<ts.Node, Set<string>>();
-    const callers = new Map<ts.Node, ts.Node>();
+    // A function is traced once, so each call that enters it gets all that it returns.
+    const calls = new Map<ts.Node, ts.Node[]>();
+    const results = new Map<ts.Node, Route[]>();
     const pending = [...first];
     for (const step of pending) {
       const { node: value, route, isLost } = step;
@@ -88,10 +91,16 @@ export class LookupTracer {
       // While the value has its type, each place that it reaches is found by that.
       if (isLost) follow(carriersAfter(step));
       else if (ts.isVariableDeclaration(parent) && ts.isIdentifier(parent.name))
-        follow(carriersOfName(parent.name, route), parent.type !== undefined && this.#losesType(parent));
+        follow(
+          carriersOfName(parent.name, route),
+          (parent.type !== undefined || node !== value) && this.#losesType(parent),
+        );
       const isResult = ts.isReturnStatement(parent) || (ts.isArrowFunction(parent) && parent.body === node);
-      const caller = isLost && isResult ? callers.get(ts.findAncestor(parent, ts.isFunctionLike) ?? parent) : undefined;
-      if (caller) follow([{ node: caller, route }]);
+      const owner = isLost && isResult ? ts.findAncestor(parent, ts.isFunctionLike) : undefined;
+      if (owner) {
+        results.set(owner, [...(results.get(owner) ?? []), route]);
+        follow((calls.get(owner) ?? []).map((each) => ({ node: each, route })));
+      }
       if (direct || !isArgument(node)) continue;
 
       const call = parent as ts.CallExpression;
@@ -101,7 +110,11 @@ export class LookupTracer {
       const signature = isOwn ? declarationAt(this.#view, handle) : undefined;
       const callee = signature && implementationOf(signature);
       if (callee) {
-        callers.set(callee, call);
+        calls.set(callee, [...(calls.get(callee) ?? []), call]);
+        follow(
+          (results.get(callee) ?? []).map((each) => ({ node: call, route: each })),
+          true,
+        );
         pending.push(...this.#enter(callee, position, step));
         continue;
       }
@@ -152,7 +165,9 @@ export class LookupTracer {
     }
     if (!handle && !isImported(call.expression))
       return isLost && carriersOfContainer({ node, route: [] }).length === 0 ? "payload" : undefined;
-    if (handle && keepsKeysTyped(handle.path, call.expression.getText())) return undefined;
+    // A mutation whose variables have no type passes them on to code that is not followed.
+    if (handle && keepsKeysTyped(handle.path, call.expression.getText()))
+      return /mutate\w*$/.test(call.expression.getText()) && isOpaque(this.#expectedOf(node)) ? "payload" : undefined;
     const name = /[\w$]*$/.exec(call.expression.getText())?.[0] ?? "";
     if (READS_ENUM_VALUES.test(name) && this.#isEnum(node)) return "values";
     // What is sent or stored is serialized, though the function may be generic.

@@ -16,7 +16,7 @@ import { type HolderTest, holderTest, routeTo } from "./holder-test.js";
 import type { LookupTracer } from "./lookup-tracer.js";
 import { isArgument, type Lookup, type LookupKind, showsNestedData } from "./lookups.js";
 import type { Uses } from "./search.js";
-import { implementationOf } from "./signatures.js";
+import { implementationOf, valueParametersOf } from "./signatures.js";
 
 const LISTS_KEYS = /\b(JSON\.stringify|Object\.(keys|entries|values|assign))\b|\bfor\s*\([^)]*\bin\b/;
 
@@ -83,7 +83,7 @@ export function lostLookups({ view, shapes }: Uses, tracer: LookupTracer, holds:
     const callee = declared && implementationOf(declared);
     const route = routeTo(holds, checker, type);
     if (callee)
-      return callee.parameters.flatMap(({ name }, at) =>
+      return valueParametersOf(callee).flatMap(({ name }, at) =>
         tracer.isUntyped(name) ? tracer.lookupsOfParameter(callee, at, route) : [],
       );
     return PLATFORM_CALLBACKS.filter(([name]) => name.test(site.getText()))

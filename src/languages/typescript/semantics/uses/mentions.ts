@@ -115,6 +115,9 @@ function isTestData({ node, path }: Occurrence): boolean {
 function isStrayKey(uses: Uses, { node, path }: Occurrence): boolean {
   const { view, references, shapes } = uses;
   if (!references.origin.isMember || !ts.isObjectLiteralExpression(node.parent.parent)) return false;
+  // A message on a named channel reaches listeners that its sender never sees.
+  const [channel] = ts.findAncestor(node, ts.isCallExpression)?.arguments ?? [];
+  if (channel && isQuoted(channel) && !channel.text.includes("/")) return false;
   const isPlain = (file: string | undefined): boolean =>
     file !== undefined && !isJavaScript(file) && !virtualCodeIn(view.snapshot, file);
   if (

@@ -68,7 +68,7 @@ function inIgnoredSources(search: GapSearch, exposed: readonly Exposed[]): void 
 /** The default import of a CommonJS module holds its exports. That of an icon or an image is only passed on. */
 function isTakenApart(text: string, name: string): boolean {
   const isRead = (offset: number): boolean =>
-    /^\s*(\??\.|\[)/.test(text.slice(offset + name.length, offset + name.length + 20)) ||
+    /^\s*(\??\.|\[|!|as\s)/.test(text.slice(offset + name.length, offset + name.length + 20)) ||
     /\}\s*=\s*$/.test(text.slice(Math.max(0, offset - 20), offset));
   return findWord(text, name).some(isRead);
 }

@@ -11,10 +11,11 @@ import type { Uses } from "./search.js";
 
 const LOGS = /(^|\.)\w*[lL]ogger(\.(log|debug|verbose|trace|info|warn|error|fatal|setContext))?$/;
 const RAISES = /^\w*(Error|Exception)$/;
-const TITLES = /^(describe|suite|it|test)\b/;
+const TITLES = /^(describe|suite|it|test)($|\.(only|skip|todo|concurrent|serial|describe|each|for|skipIf|runIf)\b)/;
 
 export function isTestTitle(text: ts.Node): boolean {
-  return TITLES.test(receiverOf(text));
+  const [first] = ts.findAncestor(text, ts.isCallExpression)?.arguments ?? [];
+  return TITLES.test(receiverOf(text)) && first !== undefined && text.end <= first.end;
 }
 
 /** The reads whose value the program may depend on. A title, a log's label or an error's sentence is meant to follow the name. */

@@ -2,7 +2,7 @@
 
 import * as ts from "typescript/ast";
 import { type Checker, type Type, TypeFlags } from "typescript/sync";
-import { usesIn } from "../../scopes/variables.js";
+import { typeParametersIn } from "../../scopes/type-parameters.js";
 import { SAYS_NOTHING, UNTYPED } from "../type-flags.js";
 import { valueParametersOf } from "./signatures.js";
 
@@ -60,9 +60,4 @@ export function isOpaqueGeneric(checker: Checker, call: ts.CallExpression | ts.N
   if (generics.some((each) => each.parent === callee && !tied.has(each))) return true;
   const takesCallback = checker.getTypeAtLocation([...call.arguments]).some(isCallable);
   return !takesCallback && signature.getReturnType().getProperty("then") !== undefined;
-}
-
-export function typeParametersIn(node: ts.Node | undefined): ts.TypeParameterDeclaration[] {
-  const declarations = node ? usesIn(node).flatMap(({ variable }) => variable?.declarations[0]?.parent ?? []) : [];
-  return declarations.filter(ts.isTypeParameterDeclaration);
 }

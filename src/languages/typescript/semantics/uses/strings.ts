@@ -42,7 +42,8 @@ export class StringReader {
   /** For the name at `offset` in a string, or in a part of a template. Undefined for prose. */
   gapAt(text: ts.Node, offset: number): GapCode | undefined {
     const string = isQuoted(text) ? text : (ts.findAncestor(text, ts.isTemplateExpression) ?? text);
-    if (isQuoted(string) && isTestTitle(string)) return undefined;
+    if (isQuoted(string) && isTestTitle(string) && isTestPath(this.#uses.view.spanOf(string)?.path ?? ""))
+      return undefined;
     if (this.#isRun(string, offset)) return "name_in_string";
     if (this.#isInSnapshot(string, offset)) return "name_in_string";
     const isOwn = this.#decoratorOfOwner(string) !== undefined;

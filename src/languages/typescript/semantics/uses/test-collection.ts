@@ -21,7 +21,13 @@ export function ofMovedSuite(search: GapSearch, subject: PathSubject, destinatio
   if (runners.length === 0) ofEmptySuite(search, subject, destination, path);
   if (!holdsTest(search, path)) return;
   const later = runnersOf(resultOf(search), destination).map(({ framework }) => framework);
-  const lost = runners.find(({ framework }) => !later.includes(framework));
+  const laterTools = loadedFilesIn(resultOf(search)).toolsFor(destination);
+  // A pattern may be misread, so leaving the runner's folders counts by itself.
+  const leavesFolders = (tool: ToolInUse): boolean =>
+    tool.searches(path) && laterTools.some((each) => each.framework === tool.framework && !each.searches(destination));
+  const lost =
+    runners.find(({ framework }) => !later.includes(framework)) ??
+    loadedFilesIn(search).toolsFor(path).find(leavesFolders);
   if (!lost) return;
   const message = `${lost.framework.name} collects the tests of ${path}, and would not find them in ${destination}.`;
   search.gap(subject, { code: "loaded_by_convention", message, path });

@@ -1,9 +1,11 @@
 import * as ts from "typescript/ast";
+import { findWord } from "../../../workspace/mentions.js";
 import { bindingsOfStatement, type ImportBinding, topLevelStatementOf } from "../modules/import-bindings.js";
 import type { ProjectLayout } from "../projects/layout.js";
 import { functionOf } from "../scopes/nesting.js";
 import { variableOf } from "../scopes/variables.js";
 import { isJavaScript } from "../syntax/file-types.js";
+import { isValueUse } from "./decorator-metadata.js";
 import type { ResolvedReference } from "./resolution.js";
 
 /**
@@ -12,7 +14,7 @@ import type { ResolvedReference } from "./resolution.js";
  */
 export function loadsAtOnce(
   layout: ProjectLayout,
-  { path, kind, node, isTypeOnly }: ResolvedReference,
+  { path, kind, node, isTypeOnly, targets }: ResolvedReference,
   remains: (node: ts.Node) => boolean = () => true,
 ): boolean {
   if (isTypeOnly || !remains(node) || !["import", "export", "require"].includes(kind)) return false;
@@ -21,8 +23,18 @@ export function loadsAtOnce(
   if (ts.isExportDeclaration(node) && node.exportClause && ts.isNamedExports(node.exportClause))
     return isAlwaysKept || node.exportClause.elements.some((each) => !each.isTypeOnly);
   const bindings = bindingsOfStatement(topLevelStatementOf(node));
+  const isOnlyType = ({ imported }: ImportBinding): boolean =>
+    targets.some((target) => {
+      const text = layout.observed.snapshot.tryDocument(target)?.text ?? "";
+      return findWord(text, imported).some((offset) =>
+        /\b(interface|type)\s+$/.test(text.slice(Math.max(0, offset - 12), offset)),
+      );
+    });
   const isUsedAsValue = (binding: ImportBinding): boolean =>
-    !binding.isTypeOnly && (variableOf(binding.name)?.uses ?? []).some((use) => !use.inType && remains(use.node));
+    !binding.isTypeOnly &&
+    (variableOf(binding.name)?.uses ?? []).some(
+      (use) => isValueUse(layout, path, use) && remains(use.node) && !(use.inType && isOnlyType(binding)),
+    );
   return bindings.length === 0 || bindings.some((each) => remains(each.name) && (isAlwaysKept || isUsedAsValue(each)));
 }
 

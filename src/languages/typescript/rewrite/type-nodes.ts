@@ -2,7 +2,7 @@ import * as ts from "typescript/ast";
 import type { DraftContext } from "../../api/language.js";
 import type { Pieces } from "../../shared/text/indentation.js";
 import { viewOf } from "../compiler/compiler.js";
-import { childrenOf } from "../syntax/nodes.js";
+import { isReflected } from "../modules/decorator-metadata.js";
 
 /** How tightly a type binds, loosest first. */
 const [LOOSE, UNION, INTERSECTION, PREFIX, PRIMARY] = [0, 1, 2, 3, 4];
@@ -31,13 +31,8 @@ export function typeTextIn(place: ts.Node, type: ts.Node, text: Pieces): Pieces 
   return hasLeadingBar || tightnessOf(type) < tightnessAt(place) ? ["(", ...text, ")"] : text;
 }
 
-/** Whether a type is the annotation from which `emitDecoratorMetadata` makes a value, as an injector reads it. */
-export function isReflected(context: DraftContext, type: ts.Node): boolean {
+/** Whether an injector may read this annotation as a value. */
+export function isReadAtRunTime(context: DraftContext, type: ts.Node): boolean {
   const view = viewOf(context);
-  if (!view.layout.ownerOf(view.spanOf(type)?.path ?? "")?.config?.options.emitDecoratorMetadata) return false;
-  const holder = ts.findAncestor(type.parent, (each) => !ts.isUnionTypeNode(each) && !ts.isParenthesizedTypeNode(each));
-  const member = holder && ts.isParameterDeclaration(holder) ? holder.parent : holder;
-  if (!member || !ts.isClassElement(member)) return false;
-  const decorated = [member, ...childrenOf(member), ...(ts.isConstructorDeclaration(member) ? [member.parent] : [])];
-  return decorated.some((each) => childrenOf(each).some(ts.isDecorator));
+  return isReflected(view.layout, view.spanOf(type)?.path ?? "", type);
 }

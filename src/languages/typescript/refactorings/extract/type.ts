@@ -10,7 +10,7 @@ import type { ExtractRequest } from "../../../api/refactorings.js";
 import { viewOf } from "../../compiler/compiler.js";
 import { guardProjectsOf } from "../../projects/guards.js";
 import { indentOf } from "../../rewrite/indentation.js";
-import { isReflected } from "../../rewrite/type-nodes.js";
+import { isReadAtRunTime } from "../../rewrite/type-nodes.js";
 import { code } from "../../rewrite/values.js";
 import { isInside, isStatementList } from "../../scopes/nesting.js";
 import { freeUsesIn, lookUp, type Use, usesIn } from "../../scopes/variables.js";
@@ -97,7 +97,7 @@ function isWholeAlias(copy: ts.Node, selected: ts.Node): boolean {
 }
 
 function obstacleIn(context: DraftContext, type: ts.Node): [ts.Node, string] | undefined {
-  if (isReflected(context, type) && ts.isTypeReferenceNode(type))
+  if (isReadAtRunTime(context, type) && ts.isTypeReferenceNode(type))
     return [type, "is recorded as decorator metadata, which an alias would lose"];
   const { parent } = type;
   const isSpread =

@@ -11,7 +11,7 @@ import type { Pieces } from "../../../shared/text/indentation.js";
 import { checkerAt, viewOf } from "../../compiler/compiler.js";
 import { Linkage } from "../../rewrite/linkage.js";
 import { Rewriter } from "../../rewrite/rewriter.js";
-import { isReflected, typeTextIn } from "../../rewrite/type-nodes.js";
+import { isReadAtRunTime, typeTextIn } from "../../rewrite/type-nodes.js";
 import { isInJavaScript } from "../../rewrite/typing.js";
 import { isInside } from "../../scopes/nesting.js";
 import { declaredIn, freeUsesIn, variableOf } from "../../scopes/variables.js";
@@ -153,7 +153,7 @@ function instantiate(fork: Rewriter, declaration: Declaration, site: Reference):
       fork.replace(node.parent, typeTextIn(node.parent, argument, text));
     }
   }
-  if (isReflected(context, site) && whole && ts.isTypeReferenceNode(whole))
+  if (isReadAtRunTime(context, site) && whole && ts.isTypeReferenceNode(whole))
     object("is recorded as decorator metadata, which would change");
   if (ts.isHeritageClause(site.parent) && !(whole && ts.isTypeReferenceNode(whole))) object("can only be a name");
   if (ts.isTypeAliasDeclaration(declaration)) {

@@ -1,5 +1,6 @@
 import * as ts from "typescript/ast";
 import type { Context } from "../../../api/language.js";
+import { isValueUse } from "../../modules/decorator-metadata.js";
 import { Modules } from "../../modules/modules.js";
 import { mainTarget } from "../../modules/resolution.js";
 import { isInside } from "../../scopes/nesting.js";
@@ -74,7 +75,11 @@ export class LoadOrder {
       const isNeededAtOnce = bindings
         .filter(({ statement }) => isInside(node, statement))
         .flatMap(({ name }) => variableOf(name)?.uses ?? [])
-        .some((use) => !use.inType && !isCaptured(use) && !ts.isExportSpecifier(use.node.parent));
+        .some((use) =>
+          use.inType
+            ? isValueUse(this.#modules.layout, path, use)
+            : !isCaptured(use) && !ts.isExportSpecifier(use.node.parent),
+        );
       return target === undefined ? [] : [{ offset: start, target, isNeededAtOnce }];
     });
   }

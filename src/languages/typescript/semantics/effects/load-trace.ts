@@ -1,10 +1,11 @@
 import * as ts from "typescript/ast";
+import { emitsMetadata, isValueUse } from "../../modules/decorator-metadata.js";
 import { memberReadFrom } from "../../modules/member-uses.js";
 import { requiredBy } from "../../modules/module-references.js";
 import type { Module, Modules } from "../../modules/modules.js";
 import { isCallee, withWrappers } from "../../scopes/access.js";
 import { isInside } from "../../scopes/nesting.js";
-import { type Use, useOf, type Variable, variableOf } from "../../scopes/variables.js";
+import { type Use, useOf, usesIn, type Variable, variableOf } from "../../scopes/variables.js";
 import { nameChildOf, unwrap, walk } from "../../syntax/nodes.js";
 import { mayBeBuiltIn, onlyMakesAValue, QUIET_GLOBAL, QUIET_MODULE, QUIET_WHEN_CALLED } from "./built-ins.js";
 import { isMutated } from "./mutations.js";
@@ -65,6 +66,7 @@ class Trace {
       implicitCall: (callee) => callee && this.#invoke(module, callee),
       convert: () => this.#called.add("toString").add("valueOf"),
       allocate: (node) => {
+        if (ts.isClassLikeDeclaration(node)) this.#readMetadata(module, node);
         if (ts.isObjectLiteralExpression(node)) this.#holders.set(node, module);
         if (ts.isArrayLiteralExpression(node)) for (const each of node.elements) this.#handedOn.set(each, module);
       },
@@ -117,6 +119,16 @@ class Trace {
     const callsUnknown = !final && isUnknownCallee(module, use);
     this.#reads.push({ use, value: (final && member) || name, declared: final, callsUnknown });
     this.#hold(final);
+  }
+
+  #readMetadata(module: Module, owner: ts.ClassLikeDeclaration): void {
+    const { layout } = this.#modules;
+    if (!emitsMetadata(layout, module.path)) return;
+    for (const use of usesIn(owner).filter((each) => each.inType && isValueUse(layout, module.path, each))) {
+      const declared = this.#declaredAt(module, use.node);
+      if (declared?.variable.declarations.some(({ parent }) => ts.isClassDeclaration(parent)))
+        this.#reads.push({ use, value: use.node, declared, callsUnknown: false });
+    }
   }
 
   #hold(declared: Declared | undefined): void {

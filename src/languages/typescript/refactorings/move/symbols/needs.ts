@@ -2,6 +2,7 @@ import * as ts from "typescript/ast";
 import type { Citation } from "../../../../../plan/draft.js";
 import type { Splice } from "../../../../../plan/replay.js";
 import { baseName } from "../../../../../workspace/paths.js";
+import { emitsMetadata, isValueUse } from "../../../modules/decorator-metadata.js";
 import { namesDeclaredBy } from "../../../modules/export-entries.js";
 import type { ImportBinding } from "../../../modules/import-bindings.js";
 import { keepsEveryImport } from "../../../modules/loads.js";
@@ -204,7 +205,9 @@ export class Needs {
     const attributes = ts.isImportDeclaration(binding.statement) ? binding.statement.attributes?.getText() : undefined;
     const syntax = ts.isVariableStatement(binding.statement) ? "require" : "import";
     const { imported, local, isTypeOnly } = binding;
-    const loads = keepsEveryImport(modules.layout, path) || uses.some(({ inType }) => !inType);
+    const loads =
+      keepsEveryImport(modules.layout, path) ||
+      uses.some((use) => isValueUse(modules.layout, this.#job.source.path, use));
     this.#bring(
       { specifier, imported, local, isTypeOnly, attributes, syntax },
       uses,
@@ -229,7 +232,12 @@ export class Needs {
       return isSameOrigin || (specifier === name.specifier && imported === name.imported);
     });
     if (existing) {
-      if (!existing.isTypeOnly || name.isTypeOnly || uses.every(({ inType }) => inType)) return;
+      if (
+        !existing.isTypeOnly ||
+        name.isTypeOnly ||
+        !uses.some((use) => isValueUse(job.modules.layout, job.source.path, use))
+      )
+        return;
       job.editorOf(destination).remove(existing);
       return void this.imports.push(name);
     }
@@ -256,9 +264,7 @@ export class Needs {
 
 /** Whether `import type` will do. Decorator metadata turns the types of members into values. */
 export function servesOnlyTypes({ modules, source }: Job, uses: readonly Use[]): boolean {
-  return (
-    uses.every(({ inType }) => inType) && !modules.layout.ownerOf(source.path)?.config?.options.emitDecoratorMetadata
-  );
+  return uses.every(({ inType }) => inType) && !emitsMetadata(modules.layout, source.path);
 }
 
 /** Whether the source would have to export a private declaration under a name that stands for something else there. */

@@ -1,5 +1,6 @@
 import * as ts from "typescript/ast";
 import { isRelative } from "../../../../shared/text/relative-paths.js";
+import { isValueUse } from "../../../modules/decorator-metadata.js";
 import type { ImportBinding } from "../../../modules/import-bindings.js";
 import { isNamespace, memberUsesOf } from "../../../modules/member-uses.js";
 import { mockAt } from "../../../modules/mocks.js";
@@ -144,7 +145,8 @@ function redirectMembers(
           ? declared.replace(/^./, (first) => first.toUpperCase())
           : declared;
     const local = isVisible ? `${other.local}.${imported}` : freshName(wanted, user.sourceFile);
-    const isTypeOnly = binding.isTypeOnly || (!user.isCommonJs && uses.every(({ inType }) => inType));
+    const isTypeOnly =
+      binding.isTypeOnly || (!user.isCommonJs && !uses.some((use) => isValueUse(job.modules.layout, user.path, use)));
     if (!isVisible)
       editor.add({ specifier, imported, local, isTypeOnly, syntax: syntaxOf(binding) }, binding.statement);
     for (const { node } of uses) changes.replace({ path: user.path, ...spanOf(node) }, local);

@@ -9,6 +9,7 @@ import { MortiseError } from "../../../../../workspace/errors.js";
 import type { DraftContext } from "../../../../api/language.js";
 import type { BypassBarrelRequest } from "../../../../api/refactorings.js";
 import { isRelative } from "../../../../shared/text/relative-paths.js";
+import { isValueUse } from "../../../modules/decorator-metadata.js";
 import type { ImportBinding } from "../../../modules/import-bindings.js";
 import { modulesNaming, stemOf } from "../../../modules/importers.js";
 import { loadsAtOnce } from "../../../modules/loads.js";
@@ -211,7 +212,7 @@ class Bypass {
     const reroutings = names.flatMap((name) => {
       const uses = members.filter((each) => each.name === name);
       const local = freshName(name === "default" ? `${binding.local}Default` : name, sourceFile);
-      const isTypeOnly = binding.isTypeOnly || uses.every(({ inType }) => inType);
+      const isTypeOnly = binding.isTypeOnly || !uses.some((use) => isValueUse(this.#modules.layout, path, use));
       return this.#reroute(name, { local, isTypeOnly }, (keepLoading) => {
         this.#editor.remove(binding, { keepLoading });
         for (const { node } of uses) {

@@ -21,7 +21,7 @@ const AVAILABILITY = {
   callable: "An MCP server always accepts calls of these tools, but lists them only if `--toolsets` names this set.",
   off: "An MCP server offers these tools only if `--toolsets` names this set.",
 };
-const EFFECTS = { read: "Reads only.", plan: "Writes only to `.mortise/`.", write: "Writes to the workspace." };
+const EFFECTS = { read: "Writes no file.", plan: "Writes only to `.mortise/`.", write: "Writes to the workspace." };
 
 /** Arguments that many tools take together. The reference describes each group once. */
 const COMMON_GROUPS = [

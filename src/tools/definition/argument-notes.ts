@@ -32,7 +32,7 @@ const NOTES = new Map([
   ["language", "The language to search, if the pattern matches in several."],
   ["steps", "The calls to plan, in order."],
   ["format", "What to show."],
-  ["response_format", "The form of the result."],
+  ["response_format", "The form of the result. Over MCP, the default is `markdown`."],
   ["mode", "Search the workspace, or outline one file."],
   ["action", "What to find."],
   ["direction", "List callers (incoming) or callees (outgoing)."],

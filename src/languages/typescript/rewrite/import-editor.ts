@@ -3,7 +3,7 @@ import type { ChangeSet, NewText } from "../../../plan/change-set.js";
 import type { Span } from "../../../workspace/text-file.js";
 import type { DraftContext } from "../../api/language.js";
 import { indentAt, startsLine } from "../../shared/text/indentation.js";
-import { isComponentFile } from "../components/virtual-files.js";
+import { isComponentFile, isGeneratedAt } from "../components/virtual-files.js";
 import { bindingsOfStatement, type ImportBinding, importBindingsOf } from "../modules/import-bindings.js";
 import { importsWithRequire, isAlwaysModule, isCommonJs, isModuleSyntax } from "../modules/module-format.js";
 import { requiredBy } from "../modules/module-references.js";
@@ -46,6 +46,7 @@ export class ImportEditor {
   readonly sourceFile: ts.SourceFile;
   readonly bindings: readonly ImportBinding[];
   readonly #changes: ChangeSet;
+  readonly #snapshot: DraftContext["snapshot"];
   readonly #layout: ProjectLayout;
   readonly #models: readonly ts.SourceFile[];
   readonly #additions: Addition[] = [];
@@ -62,6 +63,7 @@ export class ImportEditor {
     this.bindings = importBindingsOf(sourceFile);
     this.#changes = context.draft.changes;
     this.#layout = layoutOf(context);
+    this.#snapshot = context.snapshot;
     this.#models = models;
   }
 
@@ -134,10 +136,11 @@ export class ImportEditor {
       const [{ after, syntax }] = group;
       write(after ?? lastLeadingImport(statements), statementsFor(group, syntax, style()));
     }
-    const losesModule =
-      statements.some(isModuleSyntax) && statements.filter(isModuleSyntax).every((each) => this.#removed.has(each));
+    const isWritten = (each: ts.Node): boolean => !isGeneratedAt(this.#snapshot, this.path, each.getStart());
+    const marks = statements.filter(isModuleSyntax).filter((each) => isComponentFile(this.path) || isWritten(each));
+    const losesModule = marks.length > 0 && marks.every((each) => this.#removed.has(each));
     if (losesModule && written.size === 0 && !gainsExport && !isAlwaysModule(this.#layout, this.path))
-      write(statements.findLast(isModuleSyntax), [`export {}${style().semicolon}`]);
+      write(marks.at(-1), [`export {}${style().semicolon}`]);
     this.#place(written, statements);
   }
 

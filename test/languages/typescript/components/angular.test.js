@@ -1,6 +1,7 @@
 // Nothing is installed here. fixtures/cases/components/ has the plans that ngc judges.
 
 import { expect, test } from "vitest";
+import { openSession } from "../../../support/cases.js";
 import { openVerdicts, passesWith } from "../../../support/verdicts.js";
 
 const CORE =
@@ -235,4 +236,16 @@ export class App {
   expect(address.added).toContain("get('home')");
   expect(await rename("src/app.ts", "App.form", "sheet")).toEqual(passesWith("!sheet.get("));
   expect((await rename("src/app.ts", "secret", "other")).verdict).toBe("partial src/check.ts:1");
+});
+
+test("an edit that calls input outside a field fails, as it would with Angular's compiler", async () => {
+  const { call } = openSession({
+    ...PROJECT,
+    "src/tag.ts": `import { Component, input } from "@angular/core";
+@Component({ selector: "app-tag", template: "" })
+export class Tag { label = input(""); }\n`,
+  });
+  const edit = { path: "src/tag.ts", find: 'input("")', replace: '[input("")][0]' };
+  const { verification } = await call("rewrite_plan", edit);
+  expect(verification.new_errors.map(({ message }) => message)).toEqual([expect.stringContaining("initial value")]);
 });

@@ -90,6 +90,8 @@ const inTemplate: Rule = ({ exposure }, { before }) =>
 const inDottedPath: Rule = (inquiry, { file, content, before, call }) => {
   const prefix = /([\w.]+)[.:]$/.exec(before)?.[1];
   if (prefix === undefined || isInSentence(content)) return false;
+  // The name of a file, as in `sqlite:///shop.db`.
+  if (before.endsWith(`/${prefix}.`) && !/ext:\/\/[\w.]+$/.test(before)) return false;
   if (isGivenLabel(file.project, content.text) || hasRole(file.project, "links", calledNameOf(call))) return false;
   // `ForeignKey("shop.Book")` names an app, and no module.
   if (inquiry.subject.change === "moved" && hasRole(file.project, "relations", calledNameOf(call))) return false;

@@ -14,13 +14,14 @@ import * as ts from "typescript/ast";
 import type { DraftContext } from "../../../api/language.js";
 import type { ExtractRequest } from "../../../api/refactorings.js";
 import { viewOf } from "../../compiler/compiler.js";
+import { virtualCodeIn } from "../../components/virtual-files.js";
 import { guardProjectsOf } from "../../projects/guards.js";
 import { checkDirectives } from "../../rewrite/directives.js";
 import { isJavaScript } from "../../syntax/file-types.js";
 import { assertValidName } from "../../syntax/names.js";
 import { isHidden } from "../../verification/reach/hidden-code.js";
 import { extractConstant } from "./constant.js";
-import { objectToValueReadFromText } from "./framework-values.js";
+import { objectToMovedMacros, objectToValueReadFromText } from "./framework-values.js";
 import { extractFunction } from "./function/extract-function.js";
 import { selectCode, selectExpression } from "./selection.js";
 import { extractVariable } from "./variable.js";
@@ -39,6 +40,7 @@ export async function extract(
   guardProjectsOf(context, [file.path]);
   if (node) objectToValueReadFromText(context, file.path, node);
 
+  if (selected && virtualCodeIn(snapshot, file.path)) objectToMovedMacros(context, selected.nodes);
   if (selected) await extractFunction(context, file, selected, name, allOccurrences);
   if (expression)
     await (kind === "variable" ? extractVariable : extractConstant)(context, file, expression, name, allOccurrences);

@@ -4,7 +4,7 @@ import * as ts from "typescript/ast";
 import { TypeFlags } from "typescript/sync";
 import type { DraftContext } from "../../../api/language.js";
 import { checkerAt, viewOf } from "../../compiler/compiler.js";
-import { virtualCodeIn } from "../../components/virtual-files.js";
+import { isGeneratedAt } from "../../components/virtual-files.js";
 import { statementAfter } from "../../rewrite/statements.js";
 import { effectsIn } from "../../rewrite/typing.js";
 import { withWrappers } from "../../scopes/access.js";
@@ -75,7 +75,7 @@ function startsWork(context: DraftContext, call: ts.CallExpression): boolean {
 /** The function that a component's template is written as. */
 export function isTemplate(context: DraftContext, caller: ts.Node): boolean {
   const span = ts.isFunctionDeclaration(caller) ? viewOf(context).spanOf(caller) : undefined;
-  return span !== undefined && span.start > (virtualCodeIn(context.snapshot, span.path)?.source.length ?? Infinity);
+  return span !== undefined && isGeneratedAt(context.snapshot, span.path, span.start);
 }
 
 /** As in `@click="save()"`. A result would count, since `false` cancels the event in Angular. */

@@ -57,6 +57,7 @@ const DOUBTED = {
   "an event's detail": `${USER} dispatchEvent(new CustomEvent("a", { detail: user }));
     addEventListener("a", (event) => (event as CustomEvent<{ NOTE: string }>).detail.NOTE);`,
   "a dictionary": `const mine = { NOTE: 1 }; const all: { [key: string]: number } = mine; all.NOTE;`,
+  "a record": `const mine = { NOTE: 1 }; const all: Record<string, number> = mine; all.NOTE;`,
   "a base that lists its keys": "class Heir extends Listed { NOTE = 1 }",
   "a narrower type that is serialized": `${VALUE} const all: { id: number }[] = []; all.push(value); JSON.stringify(all);`,
   "a generic class that serializes": `${USER}
@@ -103,6 +104,7 @@ const UNRELATED = {
   "a key that only finds its member": `${OPTIONS}
     const read = (all: Options, key: keyof Options) => all[key]; read({ id: 1 }, "NOTE");`,
   "a value that comes back as it left": `${USER} const all: unknown[] = [user]; (all[0] as User).NOTE;`,
+  "a dictionary that it never becomes": `${USER} declare const params: Record<string, string>; params.NOTE;`,
   "a callback that only tests": `${USER} const isSet = (value: unknown) => value !== null; [user].filter(isSet);`,
 };
 

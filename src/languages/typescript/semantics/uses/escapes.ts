@@ -5,9 +5,12 @@ import { type Checker, type Type, TypeFlags } from "typescript/sync";
 import { isTestPath } from "../../../../model/test-conventions.js";
 import type { CompilerView } from "../../compiler/view.js";
 import { keepsKeysTyped } from "../../frameworks/typed-libraries.js";
+import { memberReadFrom } from "../../modules/member-uses.js";
 import { isCallee, withWrappers } from "../../scopes/access.js";
+import { variableOf } from "../../scopes/variables.js";
 import { isJavaScript } from "../../syntax/file-types.js";
 import { isAssignment, isQuoted } from "../../syntax/nodes.js";
+import { declarationAt } from "../bindings/declaration-refs.js";
 import { isPlatformFile } from "../effects/built-ins.js";
 import { castLookups } from "./erasures.js";
 import { isExportsKey } from "./exposure.js";
@@ -20,6 +23,7 @@ import { lostLookups, standInsOf } from "./lost-types.js";
 import { isOpaque } from "./opaque-types.js";
 import { payloadsIn } from "./payloads.js";
 import type { Uses } from "./search.js";
+import { implementationOf, valueParametersOf } from "./signatures.js";
 import { suspectsIn } from "./suspects.js";
 import { moduleUsesOf } from "./whole-modules.js";
 
@@ -54,7 +58,18 @@ export function moduleLookupsAt(uses: Uses, node: ts.Node): Lookup[] {
   const isInferred = received?.getSymbol()?.declarations.some(({ kind }) => kind === ts.SyntaxKind.SourceFile);
   if (!isOpaque(received) && !isInferred && !received?.isTypeParameter())
     return isArgument(whole) ? tracer.lookupsOf(node) : [];
-  return [{ kind: "unknown", node }];
+  return isInferred && isOnlyReadByName(uses.view, checker, whole) ? [] : [{ kind: "unknown", node }];
+}
+
+/** As in `run(library: typeof all) { library.start(); }`, where the checker binds each member to its export. */
+function isOnlyReadByName(view: CompilerView, checker: Checker, argument: ts.Node): boolean {
+  const call = isArgument(argument) ? (argument.parent as ts.CallExpression) : undefined;
+  const handle = call && checker.getResolvedSignature(call).declaration;
+  const signature = handle && view.sourcePathOf(handle.path) !== undefined ? declarationAt(view, handle) : undefined;
+  const callee = signature && implementationOf(signature);
+  const parameter = callee && valueParametersOf(callee)[call?.arguments.indexOf(argument as ts.Expression) ?? -1];
+  const variable = parameter?.type && ts.isTypeQueryNode(parameter.type) ? variableOf(parameter.name) : undefined;
+  return variable?.uses.every(({ node }) => memberReadFrom(node) !== undefined) ?? false;
 }
 
 function isOnObject({ references: { origin, isFileLocal }, declarations }: Uses): boolean {

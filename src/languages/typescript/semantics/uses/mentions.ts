@@ -1,6 +1,7 @@
 // Gives each spelling of a name that a step leaves alone its fate: another symbol's, prose, or a gap.
 
 import * as ts from "typescript/ast";
+import { TypeFlags } from "typescript/sync";
 import { isTestPath } from "../../../../model/test-conventions.js";
 import type { GapCode } from "../../../../plan/gap.js";
 import type { SymbolSubject } from "../../../../plan/subject.js";
@@ -11,6 +12,7 @@ import { lookUp, variableOf } from "../../scopes/variables.js";
 import { isJavaScript } from "../../syntax/file-types.js";
 import { isInDocComment, isQuoted, nameChildOf, nodeAt, unwrap, walk } from "../../syntax/nodes.js";
 import { mentionsOf, type Occurrence } from "../bindings/occurrences.js";
+import { UNTYPED } from "../type-flags.js";
 import { meetsUntyped } from "./erasures.js";
 import { exposureOfUses } from "./exposure.js";
 import type { Uses } from "./search.js";
@@ -109,26 +111,33 @@ function isTestData({ node, path }: Occurrence): boolean {
 }
 
 /**
- * An option for some call, in typed code that cannot see the member's type. It could reach that type only by way of an
- * untyped value, or as a prop of a component that is found by its name.
+ * A key of a typed dictionary, or an option in code that cannot see the member's type. It could reach that type only by
+ * way of an untyped value, or as a prop of a component that is found by its name.
  */
-function isStrayKey(uses: Uses, { node, path }: Occurrence): boolean {
+function isStrayKey(uses: Uses, occurrence: Occurrence): boolean {
   const { view, references, shapes } = uses;
-  if (!references.origin.isMember || !ts.isObjectLiteralExpression(node.parent.parent)) return false;
-  // A message on a named channel reaches listeners that its sender never sees.
-  const [channel] = ts.findAncestor(node, ts.isCallExpression)?.arguments ?? [];
-  if (channel && isQuoted(channel) && !channel.text.includes("/")) return false;
   const isPlain = (file: string | undefined): boolean =>
     file !== undefined && !isJavaScript(file) && !virtualCodeIn(view.snapshot, file);
-  if (
-    isTestPath(path) ||
-    TEST_SUPPORT.test(path) ||
-    ![path, ...references.family.members.map((each) => each.path)].every(isPlain)
-  )
-    return false;
-  return (
-    shapes.files.length > 0 && !shapes.files.includes(path) && !shapes.files.some(isJavaScript) && !meetsUntyped(uses)
-  );
+  if (!references.origin.isMember || !references.family.members.every(({ path }) => isPlain(path))) return false;
+  if (shapes.files.length === 0 || shapes.files.some(isJavaScript)) return false;
+  const isStray =
+    isInDictionary(occurrence) || (isPlain(occurrence.path) && isStrangersOption(occurrence, shapes.files));
+  return isStray && !meetsUntyped(uses);
+}
+
+/** As in `params.id`. */
+function isInDictionary({ node: { parent }, path, project }: Occurrence): boolean {
+  if (!ts.isAccessExpression(parent) || isJavaScript(path)) return false;
+  const type = project.checker.getTypeAtLocation(unwrap(parent.expression)).getNonNullableType();
+  const value = type.flags & TypeFlags.Object ? type.getStringIndexType() : undefined;
+  return value !== undefined && !(value.flags & UNTYPED);
+}
+
+function isStrangersOption({ node, path }: Occurrence, users: readonly string[]): boolean {
+  if (!ts.isObjectLiteralExpression(node.parent.parent) || isTestPath(path) || TEST_SUPPORT.test(path)) return false;
+  // A message on a named channel reaches listeners that its sender never sees.
+  const [channel] = ts.findAncestor(node, ts.isCallExpression)?.arguments ?? [];
+  return !users.includes(path) && !(channel && isQuoted(channel) && !channel.text.includes("/"));
 }
 
 /** Only a call, or a function that may override it, depends on a signature. */

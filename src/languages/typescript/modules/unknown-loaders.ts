@@ -20,7 +20,7 @@ const PLAIN_LIBRARY =
   /^(react(-dom)?|preact|vue|svelte|express|koa|hono|zod|lodash(-es)?|axios|rxjs|dotenv|vite|webpack(-cli|-dev-server)?|rollup|postcss|autoprefixer|tailwindcss|sass|nodemon)$|^@(vitejs|rollup|babel|swc|tailwindcss|testing-library|angular|angular-devkit|nestjs|sveltejs|astrojs|next)\//;
 /** Tools for commits, releases, scaffolds and schemas, of which the same holds. */
 const PLAIN_CHORE =
-  /commitlint|stylelint|release-it|semantic-release|changeset|^(simple-git-hooks|lefthook|knip|hygen|plop|typedoc|patch-package|is-ci|coveralls|codecov|ncu|npm-check(-updates)?|wait-on|prisma|drizzle-kit|typeorm(-ts-node-\w+)?)$/;
+  /commitlint|stylelint|release-it|semantic-release|changeset|sitemap|^(simple-git-hooks|lefthook|knip|hygen|plop|typedoc|patch-package|is-ci|coveralls|codecov|ncu|npm-check(-updates)?|wait-on|prisma|drizzle-kit|typeorm(-ts-node-\w+)?)$/;
 /** Plugins of bundlers that measure, check or pack what is imported. */
 const PLAIN_PLUGIN =
   /(plugin|vite|webpack).*-(analyzer|visualizer|compression\d?|checker|inspect|devtools|svgr|tsconfig-paths|dts|mkcert|istanbul|pwa|svg-loader)\b|^unocss$|^@sentry\/.*-plugin$/;

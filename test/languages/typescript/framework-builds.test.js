@@ -139,7 +139,10 @@ test("what a config names is followed, and what its tool may call is a gap", asy
   await expectOutcomes(call, [
     [rename("tests/tools/svg.js", "getCacheKey"), /^partial tests\/jest.config.js: This config hands/],
     [rename("tests/tools/log.js", "onRunComplete"), /^partial tests\/jest.config.js: This config hands/],
-    [move("tests/browser/home.spec.js", "tests/home.spec.js"), /^partial .* outside the testDir/],
+    [
+      move("tests/browser/home.spec.js", "tests/home.spec.js"),
+      /^partial .* Playwright collects .* would not find them/,
+    ],
     [move("tests/__mocks__/fs.js", "tests/__mocks__/disk.js"), /^partial .* mocks the package/],
     [moveSymbol("styles/ui/tag.js", "tag", "styles/tag.js"), /^partial .* Tailwind/],
     [moveSymbol("styles/ui/tag.js", "size", "styles/size.js"), /^passed/],

@@ -4,7 +4,7 @@ import type { Gap } from "../../../plan/gap.js";
 import { type CitedPlace, refusal } from "../../../plan/refusal.js";
 import { MortiseError } from "../../../workspace/errors.js";
 import { isRecord } from "../../../workspace/jsonc.js";
-import type { FileSpan } from "../../../workspace/text-file.js";
+import type { FileSpan, Span } from "../../../workspace/text-file.js";
 import type { DraftContext } from "../../api/language.js";
 import type { PackageExtractor } from "../../api/package-system.js";
 import type { MergeFilesRequest, MoveSymbolsRequest, Refactoring, RenameRequest } from "../../api/refactorings.js";
@@ -85,6 +85,13 @@ function virtualRequest<Request>(projection: Projection, request: Request, takes
   if (selection && scripts && !scripts.some((script) => contains(script, selection))) {
     const message =
       "The selection is not inside a script of the component. Select code there, or edit the template with text_edit_plan.";
+    throw new MortiseError("E_NOT_SUPPORTED", message, { path: selection.path });
+  }
+  // The compiler reads other text there, such as a declaration in the place of `defineProps`.
+  const cuts = ({ start, end }: Span): boolean =>
+    [selection?.start, selection?.end].some((offset) => offset !== undefined && start < offset && offset < end);
+  if (selection && projection.codeOf(selection.path)?.patches.some(cuts)) {
+    const message = "The selection starts or ends inside a compiler macro or a declaration. Select whole code.";
     throw new MortiseError("E_NOT_SUPPORTED", message, { path: selection.path });
   }
   const { destination } = request;

@@ -5,6 +5,7 @@ import { type Checker, type NodeHandle, type Type, TypeFlags } from "typescript/
 import { isTestPath } from "../../../../model/test-conventions.js";
 import { findWord } from "../../../../workspace/mentions.js";
 import type { CompilerView } from "../../compiler/view.js";
+import { isGeneratedAt } from "../../components/virtual-files.js";
 import { READS_ENUM_VALUES, serializesArgument } from "../../frameworks/data-libraries.js";
 import { keepsKeysTyped } from "../../frameworks/typed-libraries.js";
 import { withWrappers } from "../../scopes/access.js";
@@ -160,6 +161,9 @@ export class LookupTracer {
     const isOfPackage = ts.findAncestor(ownSignature, (each) => ts.isModuleDeclaration(each) && isQuoted(each.name));
     // The workspace's own callback or interface: what it reads by name is found as an untyped use, but it may serialize.
     if (ownSignature && !isOfPackage) {
+      // A template's own code says which keys a library's component reads.
+      const home = this.#view.spanOf(ownSignature);
+      if (home && isGeneratedAt(this.#view.snapshot, home.path, home.start)) return undefined;
       const expected = this.#expectedOf(node);
       return isOpaque(expected) && !expected?.getProperties().length ? "payload" : undefined;
     }

@@ -57,7 +57,11 @@ export async function makePlan(
     });
     const { problems } = report;
     const [first] = requests;
-    if (only && first) await explained(first, async () => refuseNameClashes(chain, only, problems, first.force));
+    if (only && first)
+      await explained(first, async () => {
+        refuseNameClashes(chain, only, problems, first.force);
+        if (!only.isAuthored && !first.force) refuseBrokenRules(chain, problems);
+      });
   }
   const plan = seal(chain, report);
   savePlan(context.workspace, plan);
@@ -192,6 +196,18 @@ function refuseNameClashes(chain: Chain, draft: Draft, problems: readonly Proble
   if (clashes.length === 0) return;
   const places = clashes.map(({ path, start, message }) => ({ path, offset: start, reason: message }));
   overrule(chain, nameConflict(places), "bindings", force);
+}
+
+/** With `force` they stay in the plan as its errors. */
+function refuseBrokenRules({ snapshot }: Chain, problems: readonly Problem[]): void {
+  const broken = problems.filter(({ isRule }) => isRule);
+  if (broken.length === 0) return;
+  throw refusal(snapshot, {
+    name: "E_UNSAFE_REFACTORING",
+    problem: "The result would break a rule of a framework. The places are those in the result.",
+    remedy: "Choose a name, selection or destination that keeps the rule, or leave the code as it is.",
+    places: broken.map(({ path, start, message }) => ({ path, offset: start, reason: message })),
+  });
 }
 
 function nameConflict(places: readonly Citation[]): Objection {

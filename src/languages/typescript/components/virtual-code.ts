@@ -73,6 +73,8 @@ export interface OtherName {
 /** A fault that the framework's parser found. */
 export interface ParseError extends FileSpan {
   message: string;
+  /** The code parses, but the framework's compiler does not allow it. */
+  isRule?: boolean;
 }
 
 /** Whether an unmapped part of `text` may use a variable or member, as a style sheet, front matter or a link cannot. */
@@ -142,6 +144,16 @@ export class VirtualCode {
       head += blanked(source.slice(head.length, start), head) + source.slice(start, end);
     this.#head = head + blanked(source.slice(head.length), head);
     this.write(`\n{}\n${GENERATED}\n`);
+  }
+
+  /** Whether an offset lies after the file's own text. */
+  isGenerated(offset: number): boolean {
+    return offset > this.source.length;
+  }
+
+  /** Reports code of the file itself that the framework's compiler rejects. */
+  reject({ start, end }: Span, message: string): void {
+    this.errors.push({ path: this.path, start, end, message, isRule: true });
   }
 
   get text(): string {

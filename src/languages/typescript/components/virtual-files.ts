@@ -27,7 +27,7 @@ export function virtualCodeIn(snapshot: Snapshot, path: string): VirtualCode | u
 
 /** Whether an offset lies in the code that was written after a component's own text. */
 export function isGeneratedAt(snapshot: Snapshot, path: string, offset: number): boolean {
-  return offset > (virtualCodeIn(snapshot, path)?.source.length ?? Number.POSITIVE_INFINITY);
+  return virtualCodeIn(snapshot, path)?.isGenerated(offset) ?? false;
 }
 
 /** The ignored files that a framework's tools wrote, and that its generator keeps up to date in memory. */

@@ -9,7 +9,7 @@ import { listsLoadedCode } from "../../shared/gaps/globs.js";
 import { isRelative } from "../../shared/text/relative-paths.js";
 import { parseFile } from "../compiler/parse.js";
 import { layoutOf } from "../projects/layouts.js";
-import { variableOf } from "../scopes/variables.js";
+import { constantValueOf } from "../scopes/variables.js";
 import { isDeclarationFile } from "../syntax/file-types.js";
 import { isQuoted, nameChildOf, spanOf, unwrap, walk } from "../syntax/nodes.js";
 import { collectedSuffixOf } from "./conventions.js";
@@ -148,9 +148,7 @@ function isTestData(path: string, glob: ts.Node): boolean {
 function isSpelledOut(expression: ts.Node): boolean {
   const node = unwrap(expression);
   if (ts.isConditionalExpression(node)) return isSpelledOut(node.whenTrue) && isSpelledOut(node.whenFalse);
-  const variable = variableOf(node);
-  const declaration = variable?.kind === "const" ? variable.declarations[0]?.parent : undefined;
-  const value = declaration && ts.isVariableDeclaration(declaration) ? declaration.initializer : undefined;
+  const value = constantValueOf(node);
   return isQuoted(node) || (value !== undefined && value.end <= node.pos && isSpelledOut(value));
 }
 

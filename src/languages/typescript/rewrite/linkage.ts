@@ -2,6 +2,7 @@ import * as ts from "typescript/ast";
 import { findWord } from "../../../workspace/mentions.js";
 import type { DraftContext } from "../../api/language.js";
 import { viewOf } from "../compiler/compiler.js";
+import { isValueUse } from "../modules/decorator-metadata.js";
 import { exportEntriesOf } from "../modules/export-entries.js";
 import { type ImportBinding, type ImportedName, importBindingsOf } from "../modules/import-bindings.js";
 import { keepsEveryImport } from "../modules/loads.js";
@@ -188,12 +189,13 @@ export class Linkage {
 
   /** TypeScript drops an import whose remaining names serve only as types, and its module's effects with it. */
   #keepElidedLoads(file: ts.SourceFile, statements: Set<ts.Statement>, isGone: (node: ts.Node) => boolean): void {
-    if (keepsEveryImport(viewOf(this.#context).layout, this.#pathOf(file))) return;
+    const [{ layout }, path] = [viewOf(this.#context), this.#pathOf(file)];
+    if (keepsEveryImport(layout, path)) return;
     const bindings = importBindingsOf(file);
     const isValue = ({ name, local }: ImportBinding): boolean =>
       !this.#dropped.has(name) &&
       (this.#needed.get(file)?.has(local) ||
-        (variableOf(name)?.uses ?? []).some(({ node, inType }) => !inType && !isGone(node)));
+        (variableOf(name)?.uses ?? []).some((use) => isValueUse(layout, path, use) && !isGone(use.node)));
     for (const statement of [...statements].filter(ts.isImportDeclaration)) {
       const own = bindings.filter((each) => each.statement === statement);
       const left = own.find(({ name }) => !this.#dropped.has(name));

@@ -91,10 +91,37 @@ export function lookUp(name: string, at: ts.Node, meaning: Meaning = "value"): V
 }
 
 /** Whether it can hold different values in one lifetime. */
-export function isReassigned({ kind, declarations, uses }: Variable): boolean {
-  if (uses.some(({ writes }) => writes)) return true;
+export function isReassigned(variable: Variable): boolean {
+  const { kind, declarations, uses } = variable;
+  if (uses.some(({ writes }) => writes) || isSetByFramework(variable)) return true;
   if (kind !== "var" && kind !== "parameter") return false;
   return declarations.length > 1 || declarations.some((name) => loopsAround(name).length > 0);
+}
+
+/** A prop or a derived value changes with no assignment in sight, even where it is declared with `const`. */
+export function isSetByFramework(variable: Variable): boolean {
+  const { kind, scope } = variable;
+  if (kind !== "const" && kind !== "let") return false;
+  const { fileName } = scope.getSourceFile();
+  if (!/\.(svelte|vue)\./.test(fileName)) return false;
+  const { name, initializer } = declaratorOf(variable) ?? {};
+  const value = initializer?.getText() ?? "";
+  // Vue's virtual code has `$P` in the place of `defineProps`.
+  if (fileName.includes(".vue.")) return !!name && !ts.isIdentifier(name) && /^(\$P$|defineProps\b)/.test(value);
+  return /^\$(derived|props)\b/.test(value) || (kind === "let" && ts.isSourceFile(scope));
+}
+
+/** The `a = 1` of a variable, also where it is one name of a pattern. */
+export function declaratorOf({ declarations: [name] }: Variable): ts.VariableDeclaration | undefined {
+  const holder = ts.findAncestor(name?.parent, (each) => !ts.isBindingElement(each) && !ts.isBindingPattern(each));
+  return holder && ts.isVariableDeclaration(holder) ? holder : undefined;
+}
+
+/** The value of the constant that a name refers to. */
+export function constantValueOf(name: ts.Node): ts.Node | undefined {
+  const variable = variableOf(name);
+  const declaration = variable?.kind === "const" ? variable.declarations[0]?.parent : undefined;
+  return declaration && ts.isVariableDeclaration(declaration) ? declaration.initializer : undefined;
 }
 
 /** Whether other files can see it. */

@@ -14,6 +14,7 @@ import { sourceOfOutput } from "../projects/built-output.js";
 import { infersRootDir } from "../projects/compiler-options.js";
 import { hasNoCheck, isJavaScript, isSourceFile } from "../syntax/file-types.js";
 import { nodeAt } from "../syntax/nodes.js";
+import { brokenRulesIn } from "./build-rules/check.js";
 import { strandedSources } from "./ignored-sources.js";
 import { findRebindings } from "./rebindings.js";
 
@@ -64,7 +65,10 @@ async function diagnose(context: Context, files: readonly string[]): Promise<Dia
   const stranded = new Set<string>();
   for (const [project, own] of filesByProject) {
     await context.task.checkpoint();
-    problems = problems.concat(problemsIn(view, project, own, new Set(silenced)));
+    problems = problems.concat(
+      problemsIn(view, project, own, new Set(silenced)),
+      own.flatMap((path) => brokenRulesIn(view, path)),
+    );
     for (const path of strandedSources(context, project, sources)) stranded.add(path);
   }
 

@@ -1,6 +1,6 @@
 import { ChangeSet, type Place, plainText } from "../../../plan/change-set.js";
 import type { Mapping, VirtualCode } from "../components/virtual-code.js";
-import { contains, generatedPlaces, isGenerated, isWritten, mappingAt, overlaps } from "./positions.js";
+import { contains, generatedPlaces, isWritten, mappingAt, overlaps } from "./positions.js";
 import type { Projection } from "./projection.js";
 
 /** Repeats a step's moves, deletes and edits on the virtual snapshot. */
@@ -70,7 +70,7 @@ export class FollowedChanges extends ChangeSet {
 
   override placesAfter(place: Place): Place[] {
     const code = this.#before.codeOf(place.path);
-    if (!code || !isGenerated(code, place.offset))
+    if (!code?.isGenerated(place.offset))
       return this.#real.placesAfter(place).flatMap((now) => (this.#isInScript(now) ? now : this.#generatedAt(now)));
     const mapping = mappingAt(code, place.offset);
     if (mapping?.kind === "name") return this.#nameAfter(code, mapping);

@@ -9,7 +9,7 @@ import { isSourceFile } from "../syntax/file-types.js";
 import { FollowedChanges, projectChanges } from "./changes.js";
 import { missesProp } from "./closed-props.js";
 import { labelAt } from "./labels.js";
-import { contains, isGenerated, toSource, toVirtualSpan } from "./positions.js";
+import { contains, toSource, toVirtualSpan } from "./positions.js";
 import { type Projection, projectionOf } from "./projection.js";
 import { citationInSource, gapInSource } from "./refactorings.js";
 import { searchHyphenatedNames, searchOtherNames, searchUnmappedNames, searchUnmappedPaths } from "./unmapped.js";
@@ -37,7 +37,7 @@ export function errorsInSource<Found extends FileSpan & { code?: string | number
     const code = projection.codeOf(error.path);
     if (!code) return error;
     const number = String(error.code).replace("TS", "");
-    const isInTail = isGenerated(code, error.start);
+    const isInTail = code.isGenerated(error.start);
     const isIgnored = code.ignoredErrors[isInTail ? "generated" : "script"].has(Number(number));
     const source = isIgnored || (isInTail && NOT_JAVASCRIPT.test(number)) ? undefined : toSource(projection, error);
     const key = `${number} ${source?.start} ${source?.path}`;

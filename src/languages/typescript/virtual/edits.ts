@@ -7,7 +7,7 @@ import type { FileSpan, Span } from "../../../workspace/text-file.js";
 import type { VirtualCode } from "../components/virtual-code.js";
 import { isComponentFile } from "../components/virtual-files.js";
 import { indentedImports, indentOf, outdented, type Piece } from "./indentation.js";
-import { contains, exactSource, isGenerated, nearestSource, overlaps } from "./positions.js";
+import { contains, exactSource, nearestSource, overlaps } from "./positions.js";
 import type { Projection } from "./projection.js";
 
 interface Landing {
@@ -43,7 +43,7 @@ export function landEdits(projection: Projection, drafted: ChangeSet, known: Rea
     const key = landing && `${landing.span.start}:${landing.span.end}:${landing.span.path}`;
     const text = plainText(landing?.pieces ?? "");
     // One stretch of a template may be in the virtual code twice, and must then get the same edit twice.
-    const earlier = code && key && (isGenerated(code, start) || edit.start < edit.end) ? landed.get(key) : undefined;
+    const earlier = code && key && (code.isGenerated(start) || edit.start < edit.end) ? landed.get(key) : undefined;
     if (landing && key && earlier === undefined) {
       landed.set(key, text);
       changes.replace(landing.span, landing.pieces);
@@ -54,7 +54,16 @@ export function landEdits(projection: Projection, drafted: ChangeSet, known: Rea
       const message =
         reason ??
         `This place needs an edit that the component's syntax cannot take as it is: ${wanted || "a removal"}.`;
-      draft.gaps.push({ code: "name_in_template", message, path: file, span });
+      // A name can be respelled by a later step. Code that was to take the place of other code would be lost.
+      if (reason || draft.guarantee === "only respells" || /^[\w$]*$/.test(wanted))
+        draft.gaps.push({ code: "name_in_template", message, path: file, span });
+      else
+        draft.object({
+          name: "E_UNSAFE_REFACTORING",
+          problem: "The new code cannot be written in the syntax of a template.",
+          remedy: "Edit that place with text_edit_plan first, or leave the code as it is.",
+          places: [{ path: file, offset: span.start, reason: `would become ${wanted}` }],
+        });
     }
   }
 }
@@ -66,14 +75,14 @@ export function keyOf({ path, start, end, pieces }: DraftedEdit): string {
 /** Generated text is made anew from the result. A new import beside an automatic one is still written. */
 function isDerived(code: VirtualCode, edit: DraftedEdit): boolean {
   if (IMPORTS.test(plainText(edit.pieces)) && edit.start === edit.end) return false;
-  const isRemoved = plainText(edit.pieces).trim() === "" && isGenerated(code, edit.start);
+  const isRemoved = plainText(edit.pieces).trim() === "" && code.isGenerated(edit.start);
   if (isRemoved && code.isOptional) return true;
   const isName = /^[\w$]+$/.test(code.text.slice(edit.start, edit.end));
   if (isName && code.patches.some((patch) => patch.start < edit.start && contains(patch, edit))) return true;
   const derived = code.mappings.filter(({ kind }) => kind === "derived");
   if (derived.some((mapping) => contains(mapping, edit))) return true;
   const touched = code.mappings.filter((mapping) => overlaps(mapping, edit));
-  return isGenerated(code, edit.start) && edit.start < edit.end && touched.every(({ kind }) => kind === "derived");
+  return code.isGenerated(edit.start) && edit.start < edit.end && touched.every(({ kind }) => kind === "derived");
 }
 
 function landingOf(code: VirtualCode, edit: DraftedEdit, pieces: Piece[]): Landing | undefined {
@@ -83,7 +92,7 @@ function landingOf(code: VirtualCode, edit: DraftedEdit, pieces: Piece[]): Landi
   const within = code.scripts.find((script) => contains(script, edit));
   if (within) return { span: edit, pieces: indentedImports(code, within, edit, pieces) };
   if (code.unmapped.some((part) => part.path === path && contains(part, edit))) return { span: edit, pieces };
-  if (isGenerated(code, start)) {
+  if (code.isGenerated(start)) {
     const inTemplate = landingInTemplate(code, edit, pieces);
     const isAtTop = IMPORTS.test(plainText(pieces)) || start === code.text.length;
     return inTemplate ?? (start === end && isAtTop ? insertionInScript(code, edit, pieces) : undefined);
@@ -157,7 +166,7 @@ function tracedInSource(projection: Projection, piece: TracedText): Piece {
   if (!code) return piece;
   const isCopy = code.text.startsWith(text, origin.offset);
   const span = { start: origin.offset, end: origin.offset + (isCopy ? text.length : 1) };
-  if (!isGenerated(code, origin.offset)) {
+  if (!code.isGenerated(origin.offset)) {
     const script = code.scripts.find((each) => overlaps(each, span));
     if (!isCopy || !script) return piece;
     const offset = Math.max(span.start, script.start);

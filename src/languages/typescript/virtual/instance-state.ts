@@ -9,7 +9,7 @@ import type { VirtualCode } from "../components/virtual-code.js";
 import { declaredIn, usesIn, type Variable } from "../scopes/variables.js";
 import { spanOf, unwrap } from "../syntax/nodes.js";
 import { copiesOutOfComponents } from "./limits.js";
-import { contains, isGenerated } from "./positions.js";
+import { contains } from "./positions.js";
 import type { Projection } from "./projection.js";
 
 /** `context` is virtual. */
@@ -19,7 +19,7 @@ export function objectToSharedState(context: DraftContext, projection: Projectio
     const code = projection.codeOf(path);
     const isCopied = (node: ts.Node): boolean =>
       !!code &&
-      !isGenerated(code, node.getStart()) &&
+      !code.isGenerated(node.getStart()) &&
       copies.some((copy) => copy.path === path && contains(copy, spanOf(node)));
     return (code ? instanceStateIn(code, parseFile(context, path)) : []).flatMap(({ name, declarations, uses }) => {
       const node = [...declarations, ...uses.map((use) => use.node)].find(isCopied);
@@ -40,7 +40,7 @@ function instanceStateIn(code: VirtualCode, { statements }: ts.SourceFile): Vari
   const { instanceScript } = code;
   // The variable that a framework supplies, such as Svelte's `$count`, has a value. A macro or a rune has none.
   const isOfInstance = (declaration: ts.VariableDeclaration): boolean =>
-    isGenerated(code, declaration.getStart())
+    code.isGenerated(declaration.getStart())
       ? declaration.initializer !== undefined || declaration.name.getText().startsWith("$$")
       : instanceScript !== undefined && contains(instanceScript, spanOf(declaration.name));
   return statements

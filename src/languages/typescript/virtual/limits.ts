@@ -6,7 +6,7 @@ import { refusal } from "../../../plan/refusal.js";
 import type { FileSpan } from "../../../workspace/text-file.js";
 import type { DraftContext } from "../../api/language.js";
 import { isComponentFile } from "../components/virtual-files.js";
-import { contains, isGenerated, nearestSource } from "./positions.js";
+import { contains, nearestSource } from "./positions.js";
 import type { Projection } from "./projection.js";
 
 const HAS_RUNES = /\.svelte(\.(\w+\.)?[jt]s)?$/;
@@ -16,7 +16,7 @@ const RUNE = /(?<=^[^/*\n]*=\s*|^\s*)\$(state|derived|effect)(?=(\.\w+)?[(<])/m;
 export function refuseStatementsInTemplates(projection: Projection, changes: ChangeSet): void {
   const places = [...changes.edits()].flatMap(({ path, start, pieces }): Citation[] => {
     const code = projection.codeOf(path);
-    const isInTemplate = code && isGenerated(code, start) && start < code.text.length;
+    const isInTemplate = code?.isGenerated(start) && start < code.text.length;
     if (!isInTemplate || !/(^|[;\n])\s*(const|let|var|if|for|return)\b/.test(plainText(pieces))) return [];
     const source = nearestSource(projection, { path, offset: start });
     return [{ path: source.path, offset: source.start, reason: "needs a statement" }];

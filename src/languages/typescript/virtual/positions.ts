@@ -12,11 +12,6 @@ export function contains(outer: Span, inner: Span): boolean {
   return outer.start <= inner.start && inner.end <= outer.end;
 }
 
-/** Whether the offset lies after the file's own text. */
-export function isGenerated(code: VirtualCode, offset: number): boolean {
-  return offset > code.source.length;
-}
-
 export function mappingAt({ mappings }: VirtualCode, offset: number): Mapping | undefined {
   return mappings.find(({ start, end }) => start <= offset && offset < end);
 }
@@ -58,7 +53,7 @@ export function toSource(projection: Projection, span: FileSpan): FileSpan | und
   const { path, start, end } = span;
   const code = projection.codeOf(path);
   if (!code) return { path, start, end };
-  if (!isGenerated(code, start)) {
+  if (!code.isGenerated(start)) {
     const isPatch = code.patches.some((patch) => contains(patch, span));
     return isPatch ? undefined : { path, start, end: Math.min(end, code.source.length) };
   }
@@ -73,7 +68,7 @@ export function toSource(projection: Projection, span: FileSpan): FileSpan | und
 export function nearestSource(projection: Projection, { path, offset }: Place): FileSpan {
   const exact = toSource(projection, { path, start: offset, end: offset + 1 });
   const code = projection.codeOf(path);
-  if (exact || !code || !isGenerated(code, offset)) return exact ?? { path, start: offset, end: offset };
+  if (exact || !code || !code.isGenerated(offset)) return exact ?? { path, start: offset, end: offset };
   const mapping = code.mappings.find(({ end }) => offset < end) ?? code.mappings.at(-1);
   return mapping?.source ?? { path, start: 0, end: 0 };
 }
@@ -96,7 +91,7 @@ export function toVirtual(projection: Projection, place: Place): Place {
   // A component itself is declared at the start of its file.
   const code = place.offset === 0 && isComponentFile(place.path) ? projection.codeOf(place.path) : undefined;
   const exported = code?.text.lastIndexOf("export default") ?? -1;
-  if (code && isGenerated(code, exported) && !code.scripts.some(({ start }) => start === 0))
+  if (code?.isGenerated(exported) && !code.scripts.some(({ start }) => start === 0))
     return { ...place, offset: exported };
   return generatedPlaces(projection, place)[0] ?? generatedPlaces(projection, place, true)[0] ?? place;
 }

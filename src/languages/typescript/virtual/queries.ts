@@ -18,7 +18,7 @@ import { isSourceFile } from "../syntax/file-types.js";
 import { errorsInSource, inVirtual, withOwners } from "./checks.js";
 import { declarationOfComponent } from "./component-symbol.js";
 import { labelAt, placesOfLabel } from "./labels.js";
-import { contains, isGenerated, mappingAt, nearestSource, toSource, toVirtual } from "./positions.js";
+import { contains, mappingAt, nearestSource, toSource, toVirtual } from "./positions.js";
 import { loadedProjectionOf, type Projection, projectionOf } from "./projection.js";
 
 type Outline = Capabilities["outline"];
@@ -40,7 +40,7 @@ export function outlineOnVirtualCode(outline: Outline): Outline {
         return declaration.children
           .flatMap(keep)
           .map((child) => ({ ...child, isLocal: child.isLocal && child.kind !== "Property" }));
-      if (!isGenerated(code, declaration.nameSpan.start)) {
+      if (!code.isGenerated(declaration.nameSpan.start)) {
         // It only names another, as the key of a watcher does.
         if (code.followed.some((span) => contains(span, nameSpan))) return declaration.children.flatMap(keep);
         named.add(nameSpan.start);
@@ -155,7 +155,7 @@ export function navigatorOnVirtualCode(navigator: Navigator): Navigator {
       const { items, warnings } = await navigator.diagnostics(inVirtual(context, projection), sources);
       const isChecked = ({ path, severity, start }: Diagnostic): boolean => {
         const code = projection.codeOf(path);
-        return !code || severity === "Error" || !isGenerated(code, start);
+        return !code || severity === "Error" || !code.isGenerated(start);
       };
       const unparsed = sources
         .flatMap((path) => projection.codeOf(path)?.errors ?? [])
@@ -210,7 +210,7 @@ export function unusedCodeOnVirtualCode(finder: UnusedCodeFinder): UnusedCodeFin
       if (!projection) return found;
       return found.flatMap((each) => {
         const code = projection.codeOf(each.path);
-        const source = code && isGenerated(code, each.start) ? undefined : toSource(projection, each);
+        const source = code?.isGenerated(each.start) ? undefined : toSource(projection, each);
         return source ? { ...each, ...source } : [];
       });
     },

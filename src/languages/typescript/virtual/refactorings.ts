@@ -17,7 +17,7 @@ import { reportInferredNames } from "./inferred-names.js";
 import { objectToSharedState } from "./instance-state.js";
 import { labelAt, renameLabel } from "./labels.js";
 import { objectToPinnedDeclarations, objectToStrayRunes, refuseStatementsInTemplates } from "./limits.js";
-import { contains, isGenerated, mappingAt, nearestSource, overlaps, toSource, toVirtualSpan } from "./positions.js";
+import { contains, mappingAt, nearestSource, overlaps, toSource, toVirtualSpan } from "./positions.js";
 import { type Projection, projectionOf } from "./projection.js";
 
 /**
@@ -151,7 +151,7 @@ function adopt(projection: Projection, inner: Draft, known: ReadonlySet<string>,
 /** Whether it is generated text that stands for nothing in a file. */
 function isScaffolding(projection: Projection, { path, offset }: Citation): boolean {
   const code = projection.codeOf(path);
-  if (!code || !isGenerated(code, offset)) return false;
+  if (!code?.isGenerated(offset)) return false;
   // A call or an operand starts a little before the name in it.
   const line = { start: offset, end: offset + Math.max(0, code.text.slice(offset).search(/[{;\n]/)) };
   return !code.mappings.some((mapping) => overlaps(mapping, line));

@@ -18,7 +18,7 @@ import { occurrenceAt } from "../semantics/bindings/references.js";
 import { assertValidName } from "../syntax/names.js";
 import { renamingCompanions } from "./companions.js";
 import { isComponentItself, stemOf } from "./component-symbol.js";
-import { isGenerated, mappingAt } from "./positions.js";
+import { mappingAt } from "./positions.js";
 
 /** The component that a target is, or that it names as its file does. */
 function componentOf(context: DraftContext, target: Target): string | undefined {
@@ -31,7 +31,7 @@ function componentOf(context: DraftContext, target: Target): string | undefined 
   const home = declaration?.path;
   const code = home === undefined ? undefined : virtualCodeIn(context.snapshot, home);
   if (!code || !isComponentFile(code.path) || local?.path === home) return undefined;
-  if (!isGenerated(code, declaration?.handle.resolve()?.end ?? 0)) return undefined;
+  if (!code.isGenerated(declaration?.handle.resolve()?.end ?? 0)) return undefined;
   if (target.name === pascalCase(stemOf(code.path))) return code.path;
   if (!virtualCodeIn(context.snapshot, target.site.path)?.automaticImports.some(({ name }) => name === target.name))
     return undefined;
@@ -88,7 +88,7 @@ function namesakeImportsOf(context: DraftContext, path: string): Place[] {
     return importBindingsOf(sourceFile)
       .filter(({ local, imported }) => local === name && imported === "default")
       .map((binding) => ({ path: importer, offset: binding.name.getStart() }))
-      .filter((place) => !(code && isGenerated(code, place.offset)))
+      .filter((place) => !code?.isGenerated(place.offset))
       .filter((place) => occurrenceAt(view, place)?.meanings[0]?.some((ref) => ref.path === path));
   });
 }

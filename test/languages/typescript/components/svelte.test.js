@@ -148,7 +148,7 @@ test("events, slots, custom elements and modules with runes", async () => {
   expect((await at("src/Card.svelte", 2, 17)).verdict).toBe("passed");
 
   const moved = await plan("move_plan", { path: "src/cart.svelte.ts", destination: "src/cart.ts" });
-  expect(moved.verdict).toBe("failed src/cart.ts:1 src/cart.ts:2");
+  expect(moved.verdict).toBe("E_UNSAFE_REFACTORING");
   const edits = [{ path: "src/cart.svelte.ts", old_text: "const twice", new_text: "export const twice" }];
   expect((await plan("text_edit_plan", { edits })).verdict).toBe("failed src/cart.svelte.ts:2");
 });

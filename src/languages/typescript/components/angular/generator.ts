@@ -9,7 +9,6 @@ import { VirtualCode } from "../virtual-code.js";
 import { domEvent, writeHandler } from "./bindings.js";
 import type { ClassSource, Quoted } from "./classes.js";
 import { doubtFormPaths, followFormPaths, formPathsIn } from "./form-paths.js";
-import { initializerErrorsIn } from "./initializers.js";
 import { namesPorts, whySetByName, writeNamedPorts } from "./inputs-by-name.js";
 import { declareLabels } from "./labels.js";
 import { classesIn, TemplateScope } from "./scope.js";
@@ -47,8 +46,6 @@ export function generate(path: string, text: string, host: Host): VirtualCode | 
   if (classes.length + formPaths.length === 0 && !namesPorts(text)) return undefined;
   const code = new VirtualCode(path, text).write(HELPERS);
   for (const each of ALLOWED) code.ignoredErrors.generated.add(each);
-  if (/\b(input|model|output\w*|(view|content)Child\w*)[.(<]/.test(text))
-    code.errors.push(...initializerErrorsIn(host.parse(text)).map((each) => ({ path, ...each })));
   writeNamedPorts(code, host);
   for (const [index, source] of classes.entries()) {
     const template = templateOf(code, source, host);

@@ -93,8 +93,7 @@ function checkPlacement(code: VirtualCode, name: Node, ancestors: readonly Node[
     .slice(-2)
     .reverse();
   const rune = call?.start === name.start ? runeOf(code, call) : undefined;
-  if (rune && !HOLDERS.test(holder?.type ?? ""))
-    code.errors.push({ path: code.path, ...spanOf(name), message: misplaced(rune) });
+  if (rune && !HOLDERS.test(holder?.type ?? "")) code.reject(spanOf(name), misplaced(rune));
 }
 
 export function misplaced(rune: string): string {

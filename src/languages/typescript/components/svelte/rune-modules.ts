@@ -24,7 +24,7 @@ export function generateForRunes(path: string, text: string, host: Host): Virtua
   if (runes.length === 0) return undefined;
 
   const code = new VirtualCode(path, text);
-  const report = (node: ts.Node, message: string): void => void code.errors.push({ path, ...spanOf(node), message });
+  const report = (node: ts.Node, message: string): void => code.reject(spanOf(node), message);
   for (const call of runes) {
     const callee = call.expression.getText();
     const holder = ts.findAncestor(

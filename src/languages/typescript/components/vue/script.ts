@@ -32,7 +32,7 @@ export interface Script {
   emitted: Name[];
 }
 
-const MACROS = /^(define(Props|Emits|Slots|Expose|Model)|withDefaults)$/;
+export const MACROS = /^(define(Props|Emits|Slots|Expose|Model|Options|PageMeta)|withDefaults)$/;
 const MAKES_REF = /^(ref|shallowRef|computed|customRef|toRef|defineModel|useTemplateRef)$/;
 const MAKES_REFS = /^(toRefs|storeToRefs)$/;
 const MAKES_NO_REF = /^(reactive|shallowReactive|define\w+|withDefaults)$/;

@@ -4,11 +4,10 @@ import * as ts from "typescript/ast";
 import type { Span } from "../../../../workspace/text-file.js";
 import { hasModifier, nameChildOf, spanOf, walk } from "../../syntax/nodes.js";
 import type { VirtualCode } from "../virtual-code.js";
-import { bindingsOf, type Script } from "./script.js";
+import { bindingsOf, MACROS, type Script } from "./script.js";
 
-const MACRO = /^(define(Props|Emits|Slots|Expose|Model|Options)|withDefaults)$/;
 /** Their arguments are hoisted out of the component's instance. */
-const HOISTED = ["defineProps", "defineEmits", "withDefaults"];
+const HOISTED = ["defineProps", "defineEmits", "withDefaults", "defineOptions", "defineModel", "definePageMeta"];
 
 /** `isEarly` stands for a Vue before 3.3, whose compiler reads no other file and hoists no constant. */
 export function checkSetup(
@@ -18,14 +17,13 @@ export function checkSetup(
   { macros }: Script,
   isEarly: boolean,
 ): void {
-  const report = (node: ts.Node, message: string): void =>
-    void code.errors.push({ path: code.path, ...spanOf(node), message });
+  const report = (node: ts.Node, message: string): void => code.reject(spanOf(node), message);
   const statements = tree.statements.filter((each) => setup.start <= each.getStart() && each.getStart() < setup.end);
   const calls = new Set<ts.Node>([...macros.values()].flat());
   for (const statement of statements) {
     if (exportsValue(statement)) report(statement, "<script setup> cannot export a value.");
     walk(statement, (node) => {
-      if (!ts.isCallExpression(node) || !MACRO.test(node.expression.getText()) || calls.has(node)) return;
+      if (!ts.isCallExpression(node) || !MACROS.test(node.expression.getText()) || calls.has(node)) return;
       if (node.parent !== statement && !ts.isAsExpression(node.parent))
         report(node, `${node.expression.getText()} must be called at the top of the script.`);
     });
@@ -51,7 +49,12 @@ export function checkSetup(
         ts.isFunctionLikeDeclaration(scope) && scope.parameters.some(({ name }) => name.getText() === node.getText());
       if (isRead && locals.has(node.text) && !ts.findAncestor(node, isParameter))
         report(node, `The argument of a macro cannot use ${node.text}, which <script setup> declares.`);
-      return !ts.isTypeNode(node);
+      // The accessors of a model run in the instance.
+      const isAccessor = ts.isObjectLiteralElement(node) && /^(get|set)$/.test(nameChildOf(node)?.getText() ?? "");
+      return (
+        !ts.isTypeNode(node) &&
+        !(isAccessor && macros.get("defineModel")?.includes(argument.parent as ts.CallExpression))
+      );
     });
   }
 }

@@ -14,7 +14,6 @@ import * as ts from "typescript/ast";
 import type { DraftContext } from "../../../api/language.js";
 import type { ExtractRequest } from "../../../api/refactorings.js";
 import { viewOf } from "../../compiler/compiler.js";
-import { virtualCodeIn } from "../../components/virtual-files.js";
 import { guardProjectsOf } from "../../projects/guards.js";
 import { checkDirectives } from "../../rewrite/directives.js";
 import { isJavaScript } from "../../syntax/file-types.js";
@@ -39,8 +38,8 @@ export async function extract(
   if (node && !(allOccurrences && kind !== "variable") && isBehindSignature(node)) draft.affected = new Set();
   guardProjectsOf(context, [file.path]);
   if (node) objectToValueReadFromText(context, file.path, node);
+  if (node) objectToMovedMacros(context, selected?.nodes ?? [node], selected !== undefined);
 
-  if (selected && virtualCodeIn(snapshot, file.path)) objectToMovedMacros(context, selected.nodes);
   if (selected) await extractFunction(context, file, selected, name, allOccurrences);
   if (expression)
     await (kind === "variable" ? extractVariable : extractConstant)(context, file, expression, name, allOccurrences);

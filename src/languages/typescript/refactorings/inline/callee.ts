@@ -9,7 +9,7 @@ import { callOf } from "../../semantics/uses/calls.js";
 import { usesOfOwnName, valueParametersOf } from "../../semantics/uses/signatures.js";
 import { commentsBetween } from "../../syntax/comments.js";
 import { overloadsBefore } from "../../syntax/declarations.js";
-import { childrenOf, hasModifier, walk } from "../../syntax/nodes.js";
+import { childrenOf, hasModifier, isPrologue, walk } from "../../syntax/nodes.js";
 import type { Inlining } from "./inlining.js";
 
 const MAX_BRANCHES = 3;
@@ -65,6 +65,11 @@ export function calleeFrom(context: DraftContext, inlining: Inlining, node: ts.F
   if ("asteriskToken" in node && node.asteriskToken) throw refuse("is a generator", [node, "runs in steps"]);
   const decorator = childrenOf(declaration).find(ts.isDecorator);
   if (decorator) throw refuse("has a decorator", [decorator, "may replace it"]);
+  const directive = ts.isBlock(body)
+    ? body.statements.filter(isPrologue).find((each) => /^.use (?!strict)/.test(each.getText()))
+    : undefined;
+  if (directive)
+    throw refuse(`is marked ${directive.getText().replace(/;$/, "")}`, [directive, "applies to the function"]);
   const [tie] = [
     ...uses.eval,
     ...(hasOwnThis ? [...uses.arguments, ...uses.newTarget] : []),

@@ -23,13 +23,18 @@ import { valueParametersOf } from "../../semantics/uses/signatures.js";
 import { arrangementOf } from "./arrangement.js";
 import { type Callable, callableAt } from "./callable.js";
 import { CallRewriter } from "./calls.js";
-import { mockUseAt } from "./mocks.js";
+import { isInjected, isToken } from "./injected.js";
+import { mockUseAt, standInsInFactories } from "./mocks.js";
 import { ObjectType } from "./object-type.js";
 import { checkRemovedProperties, checkSignature } from "./preconditions.js";
 import { isRequired, SignatureRewriter } from "./signatures.js";
 import { Snippets } from "./snippets.js";
 import { Supplier } from "./supplier.js";
 
+const MOCK_DOUBT = {
+  message: "This mock gets the new arguments, and its test may expect the old ones.",
+  remedy: "Change what the test expects of its arguments in the same way.",
+};
 const PLAIN_LITERAL = /^(|-?[\d._]+|true|false|null|undefined|\[\]|\{\}|"[^"]*"|'[^']*')$/;
 
 export async function changeSignature(context: DraftContext, request: SignatureRequest): Promise<void> {
@@ -72,6 +77,7 @@ export async function changeSignature(context: DraftContext, request: SignatureR
         work.set(mock.call, () => calls.rewrite(mock.call, mock.args));
       } else if (mock) {
         if (mock.kind !== "harmless" && changesCalls) doubtMock(trial, use);
+      } else if (isInjected(model) && isToken(use)) {
       } else if (!isOnlyTested(use) || (readsLength(use) && !arrangement.onlyReorders)) {
         work.set(use, () => {
           if (callable.isMember || hasRest || !calls.adapt(use, count)) objectToValue(trial, use, target.name);
@@ -88,19 +94,15 @@ export async function changeSignature(context: DraftContext, request: SignatureR
     supplier.commit([...work.keys()].map((node) => node.getSourceFile()));
     declare?.();
   });
+  for (const { path: test, ...span } of changesCalls ? standInsInFactories(context, path, target.name) : [])
+    draft.gaps.push({ code: "handed_on", ...MOCK_DOUBT, path: test, span });
   draft.isAuthored ||= snippets.mayAct;
   for (const name of [...arrangement.names, ...arrangement.added.map((each) => each.name)]) draft.bindVariable(name);
   draft.boundNames.add(target.name);
 }
 
 function doubtMock(context: DraftContext, node: ts.Node): void {
-  const remedy = "Change what the test expects of its arguments in the same way.";
-  gapAt(
-    context,
-    "handed_on",
-    [node, "This mock gets the new arguments, and its test may expect the old ones."],
-    remedy,
-  );
+  gapAt(context, "handed_on", [node, MOCK_DOUBT.message], MOCK_DOUBT.remedy);
 }
 
 function readsLength({ parent }: ts.Node): boolean {

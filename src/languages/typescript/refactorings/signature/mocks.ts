@@ -3,11 +3,15 @@
 //   expect(leg).toHaveBeenCalledWith("a", "b");      →      expect(leg).toHaveBeenCalledWith("b", "a");
 
 import * as ts from "typescript/ast";
+import type { FileSpan } from "../../../../workspace/text-file.js";
+import type { Context } from "../../../api/language.js";
+import { findMocks } from "../../modules/mocks.js";
 import { dottedName } from "../../modules/module-references.js";
 import { withWrappers } from "../../scopes/access.js";
 import { variableOf } from "../../scopes/variables.js";
 import { callOf } from "../../semantics/uses/calls.js";
 import { assignedValueOf } from "../../semantics/uses/signatures.js";
+import { nameChildOf, spanOf, walk } from "../../syntax/nodes.js";
 
 const EXPECTS_ARGUMENTS = /^to(HaveBeen|Be)(Last|Nth)?Called(ExactlyOnce)?With$/;
 const IGNORES_ARGUMENTS =
@@ -32,6 +36,31 @@ export function mockUseAt(use: ts.Node): MockUse | undefined {
   if (call && EXPECTS_ARGUMENTS.test(name))
     return { kind: "expectation", call, args: call.arguments.slice(name.includes("Nth") ? 1 : 0) };
   return { kind: IGNORES_ARGUMENTS.test(name) ? "harmless" : "opaque" };
+}
+
+/**
+ * The members of mock factories that take the place of a function of `home`, and see its arguments under another name:
+ * `vi.mock("./mail.js", () => ({ send: fake }))`, where the test expects something of `fake`.
+ */
+export function standInsInFactories(context: Context, home: string, name: string): FileSpan[] {
+  const seesArguments = (node: ts.Node): boolean =>
+    ts.isFunctionLikeDeclaration(node)
+      ? node.parameters.length > 0
+      : ts.isIdentifier(node) &&
+        variableOf(node)?.kind !== "import" &&
+        (variableOf(node)?.uses ?? []).some((use) => (mockUseAt(use.node)?.kind ?? "harmless") !== "harmless");
+  const found: FileSpan[] = [];
+  for (const { path, factory, targets } of findMocks(context, (text) => text.includes(name)))
+    if (factory && targets.includes(home))
+      walk(factory, (member) => {
+        if (!ts.isObjectLiteralElement(member) || nameChildOf(member)?.getText() !== name) return;
+        let isSeen = false;
+        walk(member, (node) => {
+          isSeen ||= seesArguments(node);
+        });
+        if (isSeen) found.push({ path, ...spanOf(member) });
+      });
+  return found;
 }
 
 /** Whether a member is given `jest.fn()` or `vi.fn()`, directly or through a variable. */

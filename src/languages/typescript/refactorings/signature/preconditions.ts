@@ -12,6 +12,7 @@ import { type Evidence, gapAt, objectTo, warnAt } from "../../semantics/objectio
 import { valueParametersOf } from "../../semantics/uses/signatures.js";
 import { findUses } from "../../semantics/uses/symbol-uses.js";
 import { childrenOf, isParameterProperty, isPrologue } from "../../syntax/nodes.js";
+import { doubtUnstartedServices } from "./injected.js";
 
 const STILL_USED = {
   problem: "A parameter to remove is still used.",
@@ -44,6 +45,8 @@ export function checkSignature(
   const removed = parameters.filter((_, index) => !isStaying(index));
   for (const parameter of removed) checkRemoval(context, parameter, [...removed, ...dropped]);
   if (body && !arrangement.onlyReorders) checkNewParameters(context, signature, body, arrangement, removed);
+  if (body) checkDecorator(context, signature, arrangement);
+  doubtUnstartedServices(context, removed);
 }
 
 function checkOrder(
@@ -88,7 +91,7 @@ function checkNewParameters(
   context: DraftContext,
   signature: ts.SignatureDeclaration,
   body: ts.Node,
-  { added, gathered, removed: positions }: Arrangement,
+  { added, gathered }: Arrangement,
   removed: readonly ts.Node[],
 ): void {
   const code = [...signature.parameters, body];
@@ -114,11 +117,17 @@ function checkNewParameters(
     const problem = 'A function with "use strict" in it can have neither defaults nor patterns.';
     objectTo(context, { problem, remedy: "Move the directive to the top of the file." }, [strict, "forbids them"]);
   }
+}
 
-  // A framework calls what is decorated, and finds each argument by its own decorator or type.
+/** A framework calls what is decorated. It finds an argument by its own decorator or type, or else by its place. */
+function checkDecorator(
+  context: DraftContext,
+  signature: ts.SignatureDeclaration,
+  { added, gathered }: Arrangement,
+): void {
   const isConstructor = ts.isConstructorDeclaration(signature);
   const decorator = childrenOf(isConstructor ? signature.parent : signature).find(ts.isDecorator);
-  const shifts = positions.length > 0 && !isConstructor && !signature.parameters.every(isDecorated);
+  const shifts = !isConstructor && !signature.parameters.every(isDecorated);
   if (decorator && (shifts || gathered.length > 0 || added.length > 0))
     gapAt(context, "registered", [
       decorator,

@@ -25,7 +25,14 @@ import {
   returnTypeAround,
 } from "./async-signatures.js";
 import { isHandler, throwIn } from "./chains.js";
-import { checkLaterModules, checkStartedWork, endsHandler, endsProgram, isTemplate } from "./new-pauses.js";
+import {
+  checkLaterModules,
+  checkLaterSetup,
+  checkStartedWork,
+  endsHandler,
+  endsProgram,
+  isTemplate,
+} from "./new-pauses.js";
 
 const CALLED_BY_THE_LANGUAGE = /^(?:toString|valueOf|toJSON|then|\[.*)$/s;
 const TIMERS = /^(?:setTimeout|setImmediate|queueMicrotask)$/;
@@ -129,6 +136,7 @@ export class AsyncSpread {
     }
     this.calls.add(call);
     checkStartedWork(context, call, caller);
+    checkLaterSetup(context, call, caller);
     if (ts.isOptionalChain(call) && ts.isOptionalChain(call.parent) && call.parent.expression === call)
       objectTo(context, CANNOT_AWAIT, [call, "is in the middle of an optional chain"]);
     if (ts.isSourceFile(caller)) {

@@ -4,18 +4,19 @@ import * as ts from "typescript/ast";
 import { TypeFlags } from "typescript/sync";
 import type { DraftContext } from "../../../api/language.js";
 import { checkerAt, viewOf } from "../../compiler/compiler.js";
-import { isGeneratedAt } from "../../components/virtual-files.js";
+import { isGeneratedAt, virtualCodeIn } from "../../components/virtual-files.js";
 import { statementAfter } from "../../rewrite/statements.js";
 import { effectsIn } from "../../rewrite/typing.js";
 import { withWrappers } from "../../scopes/access.js";
 import { contextUsesOf } from "../../scopes/context-uses.js";
 import { isGuardedByTry, isTailOf } from "../../scopes/control-flow.js";
-import { isFunctionBoundary, walkCode } from "../../scopes/nesting.js";
+import { functionOf, isFunctionBoundary, walkCode } from "../../scopes/nesting.js";
 import { hasSideEffects } from "../../semantics/effects/effects.js";
 import { LoadOrder } from "../../semantics/effects/load-order.js";
 import { evaluationOf } from "../../semantics/flow/order.js";
 import { objectTo } from "../../semantics/objections.js";
 import { isReparsed } from "../../syntax/nodes.js";
+import { callsImportedFrom } from "../../verification/build-rules/rule.js";
 import { isPromiseType } from "./async-signatures.js";
 
 /** Objects where work that `body` has left running would now come before the rest of it. */
@@ -38,11 +39,37 @@ export function checkStartedWork(context: DraftContext, call: ts.Node, body: ts.
   objectTo(context, concern, [last, "is left running"], [call, "would pause"]);
 }
 
+/** These find their component or injector in a global, which is set only until the first pause. */
+const NEEDS_OWNER =
+  /^(inject|provide|effect|toSignal|takeUntilDestroyed|watch\w*|getCurrent\w+|[gs]etContext|on[A-Z]\w+|use[A-Z]\w+)$/;
+
+/** Objects where a function that sets up a component would go on after the framework has left it. */
+export function checkLaterSetup(context: DraftContext, call: ts.Node, caller: ts.Node): void {
+  if (ts.isSourceFile(caller) || contextUsesOf(evaluationOf(call, caller).before).await.length > 0) return;
+  const late = callsImportedFrom(
+    call.getSourceFile(),
+    /^(vue|vue-router|svelte|@angular\/core(\/.*)?|#imports|#app)$/,
+  ).find((each) => NEEDS_OWNER.test(each.name) && each.call.end > call.end && functionOf(each.call) === caller);
+  if (!late) return;
+  const concern = {
+    problem: `After a pause, ${late.name} would no longer know which component or injector it belongs to.`,
+    remedy: `Call ${late.name} first.`,
+  };
+  objectTo(context, concern, [call, "would pause"], [late.call, "would run after that"]);
+}
+
 /** Objects where a module that gains its first top-level `await` would be overtaken by one that loads after it. */
 export function checkLaterModules(context: DraftContext, call: ts.Node): void {
   const view = viewOf(context);
   const path = view.spanOf(call)?.path;
   if (path === undefined || contextUsesOf(call.getSourceFile().statements).await.length > 0) return;
+  if (virtualCodeIn(context.snapshot, path)?.instanceScript) {
+    const concern = {
+      problem: "With a top-level await in its script, the component would not be shown until something waits for it.",
+      remedy: "Move that call into a function, such as the one that runs when the component is mounted.",
+    };
+    objectTo(context, concern, [call, "would pause"]);
+  }
   const loads = new LoadOrder(context);
   for (const entry of view.graph.dependentsOf([path])) {
     const order = loads.runOrder([entry]);

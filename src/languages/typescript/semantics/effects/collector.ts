@@ -3,7 +3,15 @@ import { type Checker, SymbolFlags, type Symbol as TsSymbol, TypeFlags } from "t
 import { keepsKeysTyped } from "../../frameworks/typed-libraries.js";
 import { accessOf, isCallee } from "../../scopes/access.js";
 import { functionOf, isInside } from "../../scopes/nesting.js";
-import { isExported, isReassigned, useOf, type Variable, variableOf } from "../../scopes/variables.js";
+import {
+  declaredIn,
+  isExported,
+  isReassigned,
+  isSetByFramework,
+  useOf,
+  type Variable,
+  variableOf,
+} from "../../scopes/variables.js";
 import { isDeclarationFile } from "../../syntax/file-types.js";
 import { isQuoted, unwrap } from "../../syntax/nodes.js";
 import { isAlias } from "../bindings/declaration-refs.js";
@@ -91,6 +99,7 @@ export class EffectCollector {
     } else if (variable && variable.kind !== "import") {
       if (use.writes) this.effects.writes.add(variable);
       if (use.reads && isReassigned(variable)) this.effects.reads.add(variable);
+      if (use.reads && isSetByFramework(variable)) this.#addDependencies(name);
       // Other modules read it as an import, or as a property of this module.
       if (use.writes && isExported(variable)) this.effects.writesProperties.add(ANY_PROPERTY);
     } else if (use.writes) {
@@ -98,6 +107,13 @@ export class EffectCollector {
     } else if (name.text !== "undefined" && !isModuleObject(name) && !this.#isFixed(this.#symbolOf(name), name)) {
       this.effects.readsProperties.add(name.text);
     }
+  }
+
+  /** A derived value or a prop changes with whatever it is worked out from. */
+  #addDependencies(name: ts.Node): void {
+    this.effects.readsProperties.add(ANY_PROPERTY);
+    for (const each of declaredIn(name.getSourceFile()))
+      if (isInside(name, each.scope) && isReassigned(each)) this.effects.reads.add(each);
   }
 
   #isCalleesOwn({ scope }: Variable): boolean {

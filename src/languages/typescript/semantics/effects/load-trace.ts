@@ -125,9 +125,10 @@ class Trace {
     const { layout } = this.#modules;
     if (!emitsMetadata(layout, module.path)) return;
     for (const use of usesIn(owner).filter((each) => each.inType && isValueUse(layout, module.path, each))) {
-      const declared = this.#declaredAt(module, use.node);
+      const value = memberReadFrom(use.node)?.node ?? use.node;
+      const declared = this.#declaredAt(module, value);
       if (declared?.variable.declarations.some(({ parent }) => ts.isClassDeclaration(parent)))
-        this.#reads.push({ use, value: use.node, declared, callsUnknown: false });
+        this.#reads.push({ use, value, declared, callsUnknown: false });
     }
   }
 
@@ -209,13 +210,16 @@ class Trace {
 
   /** For a name or `namespace.name`. */
   #declaredAt(module: Module, node: ts.Node): Declared | undefined {
-    const owner = ts.isPropertyAccessExpression(node) ? node.expression : node;
+    const [owner, member] = ts.isPropertyAccessExpression(node)
+      ? [node.expression, node.name]
+      : ts.isQualifiedName(node)
+        ? [node.left, node.right]
+        : [node];
     const variable = ts.isIdentifier(owner) ? variableOf(owner) : undefined;
     const binding = module.bindingOf(variable);
     if (!binding) return variable && owner === node ? { module, variable } : undefined;
     let origin = this.#modules.originOf(this.#modules.find(module.targetOf(binding.specifier)), binding.imported);
-    if (ts.isPropertyAccessExpression(node))
-      origin = origin?.local === "*" ? this.#modules.originOf(origin.module, node.name.text) : undefined;
+    if (member) origin = origin?.local === "*" ? this.#modules.originOf(origin.module, member.text) : undefined;
     const found = origin?.local === undefined ? undefined : origin.module.variable(origin.local);
     return origin && found && { module: origin.module, variable: found };
   }

@@ -90,6 +90,9 @@ export function isShortCircuit({ operatorToken: { kind } }: ts.BinaryExpression)
 function barrierBetween(parent: ts.Node, child: ts.Node): Barrier["kind"] | undefined {
   if (ts.isFunctionLikeDeclaration(parent) || ts.isPropertyDeclaration(parent))
     return isEvaluatedOutside(child) ? undefined : "later";
+  // Svelte wraps the argument of `$derived(…)` in a function.
+  if (ts.isCallExpression(parent) && ts.isIdentifier(parent.expression) && parent.expression.text === "$derived")
+    return "later";
   if (isLoop(parent)) return runsOnceAhead(parent) === child ? undefined : "repeated";
   return isConditionalPart(parent, child) ? "conditional" : undefined;
 }

@@ -8,6 +8,7 @@ import {
   isExported,
   isGlobalVariable,
   isReassigned,
+  isSetByFramework,
   type Use,
   usesIn,
   type Variable,
@@ -118,7 +119,7 @@ class FlowAnalysis {
 
   #mayBeWrittenLater(variable: Variable): boolean {
     const { scope, kind } = variable;
-    if (homeOf(variable) !== this.#function) return true;
+    if (homeOf(variable) !== this.#function || isSetByFramework(variable)) return true;
     const loops = loopsAround(this.#first).filter((loop) => isInside(loop, scope));
     // Each round of `for (let …)` has its own copy, and the step belongs to the next round.
     const isStep = (node: ts.Node): boolean =>

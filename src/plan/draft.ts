@@ -58,6 +58,12 @@ export class Draft {
   /** The caller wrote the new text, so the step claims that the result builds, and not that behaviour is kept. */
   isAuthored = false;
 
+  /**
+   * What may keep the result from compiling, though only the checker can tell. If a plan of this one step has a new
+   * error that quotes one of `names`, it is refused for this reason. In a recipe, a later step may mend it.
+   */
+  foreseen: (Objection & { names: readonly string[] }) | undefined;
+
   /** Doubts that only this refactoring can know of. Those about who uses a subject are found for it. */
   readonly gaps: Gap[] = [];
 

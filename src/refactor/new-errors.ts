@@ -30,6 +30,8 @@ const LIKENESSES: ((print: Fingerprint) => string | undefined)[] = [
   ({ file, line, subject }) => `${file}\n${line}\n${subject}`,
   ({ file, message, isTouched }) => (isTouched ? `${file}\n${message}` : undefined),
   sameCode,
+  // A value that did not fit as an argument does not fit as a member or a variable either.
+  ({ file, problem, isTouched }) => (isTouched && problem.cause ? `${file}\n${problem.cause}` : undefined),
   // The lines that explain an error spell out types, of which the edits may have inlined or extracted one.
   ({ file, message, subject, isTouched }) => (isTouched ? `${file}\n${message.split("\n")[0]}\n${subject}` : undefined),
 ];
@@ -129,7 +131,7 @@ function cancelOut(
 ): [Fingerprint[], Fingerprint[]] {
   const keyOf = (print: Fingerprint): string | undefined => {
     const key = likeness(print);
-    return key === undefined ? undefined : `${print.problem.code}\n${key}`;
+    return key === undefined ? undefined : `${print.problem.cause ? "" : print.problem.code}\n${key}`;
   };
   const waiting = new Map<string | undefined, Fingerprint[]>();
   for (const print of old) {

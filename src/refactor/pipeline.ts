@@ -60,7 +60,9 @@ export async function makePlan(
     if (only && first)
       await explained(first, async () => {
         refuseNameClashes(chain, only, problems, first.force);
-        if (!only.isAuthored && !first.force) refuseBrokenRules(chain, problems);
+        if (only.isAuthored || first.force) return;
+        refuseBrokenRules(chain, problems);
+        refuseForeseen(only, problems);
       });
   }
   const plan = seal(chain, report);
@@ -204,10 +206,15 @@ function refuseBrokenRules({ snapshot }: Chain, problems: readonly Problem[]): v
   if (broken.length === 0) return;
   throw refusal(snapshot, {
     name: "E_UNSAFE_REFACTORING",
-    problem: "The result would break a rule of a framework. The places are those in the result.",
-    remedy: "Choose a name, selection or destination that keeps the rule, or leave the code as it is.",
+    problem: "The result would break a rule of the build. The places are those in the result.",
+    remedy: "Do first what the rule asks for, or choose another name, selection or destination.",
     places: broken.map(({ path, start, message }) => ({ path, offset: start, reason: message })),
   });
+}
+
+function refuseForeseen({ foreseen, changes }: Draft, problems: readonly Problem[]): void {
+  const quoted = problems.flatMap(({ message }) => message.match(/(?<=['"])#?[\w$]+(?=['"])/g) ?? []);
+  if (foreseen?.names.some((name) => quoted.includes(name))) throw refusal(changes.snapshot, foreseen);
 }
 
 function nameConflict(places: readonly Citation[]): Objection {

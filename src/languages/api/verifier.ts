@@ -12,8 +12,10 @@ export interface Problem extends FileSpan {
   message: string;
   /** It says that a name is declared twice, which is a broken binding where a refactoring chose that name. */
   isNameClash?: boolean | undefined;
-  /** It breaks a rule of a framework that types do not express. A refactoring that would cause it is refused. */
+  /** It breaks a rule of the build that types do not express. A refactoring that would cause it is refused. */
   isRule?: boolean | undefined;
+  /** What is wrong, in words that stay the same where the code and the message change with the place of the value. */
+  cause?: string | undefined;
   /** The comment that hides it from the project's own build. If it is new, it is a gap and no error. */
   silencedBy?: string | undefined;
   /** It says that a package is not installed, which one more import of that package makes no worse. */

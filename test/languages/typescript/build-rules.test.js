@@ -27,6 +27,9 @@ const TABLE = {
         "src/api.ts": `import * as ng from "@angular/core";
 @ng.Injectable({ providedIn: "root" })
 export class Api { constructor() { console.log("started"); } }\n`,
+        "src/box.ts": `import { Component } from "@angular/core";
+@Component({ selector: "app-box", template: "{{ size }}" })
+class Box { size = 1; }\n`,
         "src/tag.ts": `import * as ng from "@angular/core";
 import { Component, HostListener, ViewChild } from "@angular/core";
 import { Api } from "./api";
@@ -43,8 +46,9 @@ export class Tag {
     [extract("variable", "src/tag.ts", "{ static: true }"), REFUSED],
     [extract("variable", "src/api.ts", '{ providedIn: "root" }'), REFUSED],
     [extract("constant", "src/api.ts", '"root"'), "passed"],
+    [["move_plan", { kind: "merge", path: "src/box.ts", destination: "src/tag.ts" }], "passed"],
     [at("reorder", "src/tag.ts", "Tag.press", { kind: "parameters", order: ["code", "key"] }), "partial src/tag.ts:9"],
-    [at("signature", "src/tag.ts", "Tag.constructor", { remove: ["api"] }), "partial src/tag.ts:8"],
+    [at("signature", "src/tag.ts", "Tag.constructor", { remove: ["api"] }), "partial src/tag.ts:7"],
   ],
   NestJS: [
     projectWith(

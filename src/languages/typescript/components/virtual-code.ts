@@ -125,6 +125,8 @@ export class VirtualCode {
   instanceScript: Span | undefined;
   /** The file is sound TypeScript as it is written, and its virtual code only makes its types say more. */
   isOptional = false;
+  /** Its generated part follows from its declarations and serves nothing else, so a move needs only the written text. */
+  movesAsWritten = false;
   /** For a component, whose name does not tell the dialect of its scripts. */
   isJsx = false;
   isJavaScript = false;

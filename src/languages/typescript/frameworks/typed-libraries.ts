@@ -21,9 +21,11 @@ export function keepsKeysTyped(fileName: string, callee = "", option = ""): bool
   return PACKAGES.test(fileName) && !KEYED_OPTIONS.test(option);
 }
 
-/** By package, the functions that make a reactive value and start nothing. */
+/** By package, the functions that make a reactive value or a component, and start nothing. */
 const MAKERS: Record<string, RegExp> = {
   vue: /^(ref|shallowRef|reactive|shallowReactive|computed|useTemplateRef)$/,
+  react: /^(forwardRef|memo|lazy|createContext|createRef)$/,
+  "class-variance-authority": /^cva$/,
   "svelte/store": /^(writable|readable|derived)$/,
   "@angular/core": /^(signal|computed|linkedSignal|input|output|model|EventEmitter|(view|content)Child(ren)?)$/,
 };

@@ -36,10 +36,12 @@ function ruleOf(expression: ts.Node, list: "decorators" | "describing" | "inject
   return known?.classes && { ...known.classes, name: known.name };
 }
 
-/** For a name that a named import brings in. */
+/** For a name that a named import brings in, and for a member of a whole module, such as `React.memo`. */
 export function importOf(name: ts.Node): { from: string; imported: string } | undefined {
-  const specifier = variableOf(name)?.declarations[0]?.parent;
-  if (!specifier || !ts.isImportSpecifier(specifier)) return undefined;
-  const from = ts.findAncestor(specifier, ts.isImportDeclaration)?.moduleSpecifier.getText().slice(1, -1) ?? "";
-  return { from, imported: (specifier.propertyName ?? specifier.name).text };
+  const member = ts.isPropertyAccessExpression(name) ? name : undefined;
+  const binding = variableOf(member?.expression ?? name)?.declarations[0]?.parent;
+  const from = ts.findAncestor(binding, ts.isImportDeclaration)?.moduleSpecifier.getText().slice(1, -1);
+  if (!binding || from === undefined || ts.isImportSpecifier(binding) === (member !== undefined)) return undefined;
+  const imported = ts.isImportSpecifier(binding) ? (binding.propertyName ?? binding.name) : member?.name;
+  return imported && { from, imported: imported.text };
 }

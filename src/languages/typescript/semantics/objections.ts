@@ -45,7 +45,7 @@ function objectionOf(context: DraftContext, concern: Concern, evidence: readonly
   return { name: "E_UNSAFE_REFACTORING", ...concern, places: citationsOf(context, evidence) };
 }
 
-function citationsOf(context: DraftContext, evidence: readonly Evidence[]): Citation[] {
+export function citationsOf(context: DraftContext, evidence: readonly Evidence[]): Citation[] {
   return evidence.flatMap(([node, reason]) => {
     const span = viewOf(context).spanOf(node);
     return span ? [{ path: span.path, offset: span.start, reason }] : [];

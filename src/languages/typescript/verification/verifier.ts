@@ -37,6 +37,9 @@ const IMPLICIT_ANY = new Set([
 /** Only the checker here sees the sources behind a workspace package. A real build does not, wherever they lie. */
 const OUTSIDE_ROOT_DIR = 6059;
 
+/** Of an argument, and of any other value. */
+const NOT_ASSIGNABLE = new Set([2345, 2322]);
+
 const NEVER_READ = 6133;
 const NOT_A_MODULE = 2306;
 
@@ -126,6 +129,13 @@ function problemsIn(
           code: `TS${code}`,
           message: names.portable(messageOf(diagnostic)) + remedyFor(program, diagnostic),
           isNameClash: NAME_CLASHES.has(code),
+          isRule: isIsolationError(code),
+          cause: NOT_ASSIGNABLE.has(code)
+            ? names
+                .portable(messageOf(diagnostic))
+                .replace(/^Argument of type|parameter of type/g, "type")
+                .toLowerCase()
+            : undefined,
           // A name that is declared twice breaks at run time too.
           silencedBy: isSilenced && !NAME_CLASHES.has(code) ? NO_CHECK : undefined,
           isMissingPackage:
@@ -140,6 +150,11 @@ function problemsIn(
     ...convert("types", program.getSemanticDiagnostics(fileNames)),
     ...convert("types", program.getCompilerOptions().declaration ? program.getDeclarationDiagnostics(fileNames) : []),
   ];
+}
+
+/** With `isolatedDeclarations`, an export needs a written type. */
+function isIsolationError(code: number): boolean {
+  return code >= 9007 && code <= 9039;
 }
 
 /** A bare `require` may run a file that exports nothing, though the compiler asks for a module. */

@@ -137,7 +137,7 @@ export class Projection {
 
   /** A projection in which those of these files that need no virtual code read as they are written. */
   withoutOptionalCode(paths: readonly string[]): Projection {
-    const optional = paths.filter((path) => this.codeOf(path)?.isOptional);
+    const optional = paths.filter((path) => this.codeOf(path)?.movesAsWritten);
     if (optional.length === 0) return this;
     const reduced = new Projection(this.#workspace, this.real);
     reduced.#isReduced = true;

@@ -45,6 +45,7 @@ export function generate(path: string, text: string, host: Host): VirtualCode | 
   let formPaths = formPathsIn(path, text);
   if (classes.length + formPaths.length === 0 && !namesPorts(text)) return undefined;
   const code = new VirtualCode(path, text).write(HELPERS);
+  code.movesAsWritten = true;
   for (const each of ALLOWED) code.ignoredErrors.generated.add(each);
   writeNamedPorts(code, host);
   for (const [index, source] of classes.entries()) {

@@ -35,6 +35,7 @@ export function generateForKit(path: string, text: string, host: Host): VirtualC
   if (!annotations?.length) return undefined;
   const code = new VirtualCode(path, text);
   code.isOptional = true;
+  code.movesAsWritten = true;
   for (const number of [2454, 6133, 6196]) code.ignoredErrors.generated.add(number);
   for (const { name, type, patch, text: replacement } of annotations) {
     const alias = `$${name[0]}`;

@@ -21,6 +21,7 @@ import { layoutOf } from "../../projects/layouts.js";
 import { variableOf } from "../../scopes/variables.js";
 import { LoadEffects } from "../../semantics/effects/load-effects.js";
 import { keepEnumValues, objectToHiddenChanges } from "./hidden-changes.js";
+import { orphanedHelpers } from "./orphaned-helpers.js";
 import { findRemainingUses } from "./remaining-uses.js";
 import { outsideOf, removeCode } from "./remove-code.js";
 import { removedWith } from "./removed-code.js";
@@ -41,6 +42,8 @@ async function deleteDeclaration(context: DraftContext, target: Target): Promise
   objectToUses(context, symbol.qualifiedName, findRemainingUses(context, removed));
   objectToHiddenChanges(context, removed);
   keepEnumValues(context, removed);
+
+  removed.nodes.push(...orphanedHelpers(context, removed));
 
   const layout = layoutOf(context);
   const unusedBefore = new Set(unusedImportsOf(layout, file).map(({ name }) => name));

@@ -1,11 +1,12 @@
 import * as ts from "typescript/ast";
 import type { Checker } from "typescript/sync";
 import { isCallee } from "../../scopes/access.js";
+import { thisOwnerOf } from "../../scopes/context-uses.js";
 import { functionOf, isInside, isStatementList } from "../../scopes/nesting.js";
-import { freeUsesIn } from "../../scopes/variables.js";
-import { canSwap, effectsOf } from "../../semantics/effects/effects.js";
+import { freeUsesIn, variableOf } from "../../scopes/variables.js";
+import { canSwap, effectsOf, hasSideEffects } from "../../semantics/effects/effects.js";
 import { type Barrier, evaluationOf } from "../../semantics/flow/order.js";
-import { hasModifier } from "../../syntax/nodes.js";
+import { hasModifier, isThisProperty } from "../../syntax/nodes.js";
 import { type Obstacle, obstacle, obstaclesOfPlace } from "./obstacles.js";
 
 export interface VariableAnalysis {
@@ -68,9 +69,30 @@ function anchorOf(expression: ts.Node, checker: Checker): ts.Node {
   return canJoin && obstaclesToLifting(expression, statement, checker).length > 0 ? declarator : statement;
 }
 
+/** Whether no condition can be there to protect it: it only compares and combines variables, fields and literals. */
+function cannotThrow(node: ts.Node): boolean {
+  if (ts.isIdentifier(node))
+    return (
+      variableOf(node)?.declarations.every(({ flags }) => !(flags & ts.NodeFlags.Ambient)) ?? node.text === "undefined"
+    );
+  if (isThisProperty(node)) return ts.isClassElement(thisOwnerOf(node));
+  if (ts.isParenthesizedExpression(node) || ts.isTypeOfExpression(node)) return cannotThrow(node.expression);
+  if (ts.isPrefixUnaryExpression(node))
+    return (
+      cannotThrow(node.operand) &&
+      (node.operator === ts.SyntaxKind.ExclamationToken || ts.isNumericLiteral(node.operand))
+    );
+  if (!ts.isBinaryExpression(node)) return ts.isLiteralExpression(node) || /^(true|false|null)$/.test(node.getText());
+  return (
+    /^([=!]==|&&|\|\||\?\?)$/.test(node.operatorToken.getText()) && cannotThrow(node.left) && cannotThrow(node.right)
+  );
+}
+
 function obstaclesToLifting(expression: ts.Node, anchor: ts.Node, checker: Checker, isSettled?: IsSettled): Obstacle[] {
   const { before, barriers } = evaluationOf(expression, anchor);
-  const barrier = barriers.at(-1);
+  const own = effectsOf(expression, checker);
+  const mayAlwaysRun = cannotThrow(expression) && !hasSideEffects(own);
+  const barrier = barriers.findLast(({ kind }) => kind !== "conditional" || !mayAlwaysRun);
   if (barrier) {
     const [problem, reason] = BARRIERS[barrier.kind];
     return [obstacle(problem, AS_FUNCTION, [barrier.node], reason)];
@@ -93,7 +115,6 @@ function obstaclesToLifting(expression: ts.Node, anchor: ts.Node, checker: Check
     ];
   }
 
-  const own = effectsOf(expression, checker);
   const overtaken = before.filter((node) => {
     const effects = effectsOf(node, checker);
     if (canSwap(effects, own)) return false;

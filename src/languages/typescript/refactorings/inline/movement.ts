@@ -97,6 +97,8 @@ function hindranceOnWayTo(
   const { before, barriers } = isAfter ? evaluationOf(target, root) : { before: [], barriers: [] };
   const passed = before.filter(({ pos }) => pos >= from);
   const once = acts ? "count" : hasIdentity ? "identity" : undefined;
+  const isFixed = !acts && effects.reads.size + effects.readsProperties.size === 0;
+  if (!isAfter && isFixed && runsOnceOnLoad(target, move.value)) return undefined;
   if (!isAfter) return { kind: once ?? "order", evidence: [target, "may run at any time"] };
 
   for (const { kind, node } of barriers) {
@@ -118,6 +120,14 @@ function hindranceOnWayTo(
   if (!canSwap(effects, move.passes ?? joinEffects())) return { kind: "order", evidence: [target, "runs too late"] };
   const blocker = passed.find((node) => !canSwap(effects, effectsIn(context, node)));
   return blocker && { kind: "order", evidence: [blocker, "runs in between"] };
+}
+
+/** Whether a use is at the top of a module that imports the value. */
+function runsOnceOnLoad(target: ts.Node, value: ts.Node): boolean {
+  const file = target.getSourceFile();
+  return (
+    file !== value.getSourceFile() && evaluationOf(target, file).barriers.every(({ kind }) => kind === "conditional")
+  );
 }
 
 /** Whether a value reads a property of something that the types do not vouch for, which may throw. */

@@ -41,6 +41,23 @@ export async function followDerivedKeys(context: DraftContext, references: Refer
   for (const occurrence of refused) if (!renamed.has(occurrence)) respellKey(changes, occurrence, newName);
 }
 
+/** A union or a list that spells the keys by hand may be data, so it is not renamed, and may then no longer fit. */
+export function foreseeSpelledKeys({ draft }: DraftContext, { candidates, name }: References, newName: string): void {
+  const isListed = ({ parent }: ts.Node): boolean =>
+    ts.isLiteralTypeNode(parent) || ts.isArrayLiteralExpression(parent);
+  const spelled = candidates.filter(
+    (each) => isQuoted(each.node) && isListed(each.node) && !isRespelled(draft.changes, each),
+  );
+  if (spelled.length === 0) return;
+  draft.foreseen = {
+    name: "E_UNSAFE_REFACTORING",
+    problem: `${name} is looked up by a key whose values are spelled out elsewhere, and those may be data.`,
+    remedy: "If they should change too, rename and edit them in the steps of one recipe_plan.",
+    places: spelled.map(({ path, start }) => ({ path, offset: start, reason: `spells ${name}` })),
+    names: [name, newName],
+  };
+}
+
 /** In `const KEY = "name"`, the string is refused where KEY is used. */
 function usesOfConstant(view: CompilerView, { node, path }: Occurrence): Occurrence[] {
   const { parent } = withWrappers(node);

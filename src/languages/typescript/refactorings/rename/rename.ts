@@ -21,7 +21,7 @@ import { assertValidName, type NameRole } from "../../syntax/names.js";
 import { isQuoted } from "../../syntax/nodes.js";
 import { objectToAmbientNames } from "./ambient.js";
 import { renameAssignedMember, renameTraced } from "./assigned-members.js";
-import { followDerivedKeys } from "./derived-keys.js";
+import { followDerivedKeys, foreseeSpelledKeys } from "./derived-keys.js";
 import { keepExportedName } from "./exported-name.js";
 import { objectToImplicitNames } from "./implicit-names.js";
 import { renameToPrivateName } from "./private-name.js";
@@ -54,6 +54,7 @@ export async function rename(
     checkNewName(origin, newName);
   if (newName.startsWith("#") && !ts.isPrivateIdentifier(origin.node)) {
     objectToProtocolNames(context, references, newName);
+    foreseeSpelledKeys(context, references, newName);
     return renameToPrivateName(context, uses, newName);
   }
   if (!assigned || references.family.members.length > 0) assertOwnDeclarations(context, view, references);
@@ -69,6 +70,7 @@ export async function rename(
   } else if (uses.actsAsMember) {
     renameTraced(context, uses.traced, references.name, newName);
     await followDerivedKeys(context, references, newName);
+    foreseeSpelledKeys(context, references, newName);
   }
 
   const searched = new Set([

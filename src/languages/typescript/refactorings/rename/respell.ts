@@ -1,4 +1,6 @@
+import * as ts from "typescript/ast";
 import type { ChangeSet, NewText } from "../../../../plan/change-set.js";
+import { variableOf } from "../../scopes/variables.js";
 import type { NameFamily } from "../../semantics/bindings/name-family.js";
 import type { Occurrence } from "../../semantics/bindings/occurrences.js";
 
@@ -28,6 +30,14 @@ function spelling(
   const local = { text: renamesLocal ? newName : node.text, origin };
   const outer = { text: renamesOuter ? newName : node.text, origin };
   if (!shorthand || renamesLocal === renamesOuter) return renamesLocal ? local : undefined;
+  if (shorthand === "property" && renamesOuter && bindsNothing(node)) return newName;
   if (shorthand === "property") return [outer, ": ", local];
   return shorthand === "import" ? [outer, " as ", local] : [local, " as ", outer];
+}
+
+/** A pattern in a signature without a body, where the compiler does not allow `{ key: name }`. */
+function bindsNothing(name: ts.Node): boolean {
+  const holder = ts.findAncestor(name.parent, (each) => !ts.isBindingElement(each) && !ts.isBindingPattern(each));
+  if (!holder || !ts.isParameterDeclaration(holder)) return false;
+  return !(holder.parent as { body?: ts.Node }).body && variableOf(name)?.uses.length === 0;
 }

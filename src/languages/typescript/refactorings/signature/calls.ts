@@ -1,5 +1,6 @@
 import * as ts from "typescript/ast";
 import { plainText } from "../../../../plan/change-set.js";
+import type { DraftContext } from "../../../api/language.js";
 import type { Arrangement } from "../../../api/signature.js";
 import { type Pieces, startsLine } from "../../../shared/text/indentation.js";
 import { checkerAt } from "../../compiler/compiler.js";
@@ -23,6 +24,17 @@ import { unwrap } from "../../syntax/nodes.js";
 import { commentsOn, type Item, type List, refillList } from "./lists.js";
 import type { ObjectType } from "./object-type.js";
 import type { Supplier } from "./supplier.js";
+
+/** Express, Mocha and others count the parameters of a function, to see whether it takes one of these. */
+const COUNTED = /^_?(next|done|cb|callback|finish|reply|err(or)?)$/;
+
+/** As a guard is in a route: it is a member of a literal whose type says that it is a function. */
+function isListedAsCallback(context: DraftContext, use: ts.Node): boolean {
+  if (!ts.isArrayLiteralExpression(use.parent) && !ts.isPropertyAssignment(use.parent)) return false;
+  const expected = checkerAt(context, use).getContextualType(use as ts.Expression);
+  const types = expected?.isUnionType() ? expected.getTypes() : [expected];
+  return types.some((type) => (type?.getCallSignatures().length ?? 0) > 0);
+}
 
 /** One value that is passed. A spread of a tuple gives several. */
 interface Passed {
@@ -71,10 +83,12 @@ export class CallRewriter {
   /** Wraps a function that is handed on, so that its receiver can go on calling it as it did. */
   adapt(use: ts.Node, count: number): boolean {
     const { context } = this.#rewriter;
-    if (!isOnlyCalled(context, use) || !canRepeat(effectsIn(context, use))) return false;
     const { slots, firstChanged, names: labels } = this.#arrangement;
     // Only the last parameters go, and a function ignores the arguments that it has none for.
-    if (firstChanged === slots.length) return true;
+    const losesTail = firstChanged === slots.length;
+    if (losesTail && isListedAsCallback(context, use) && !labels.some((label) => COUNTED.test(label))) return true;
+    if (!isOnlyCalled(context, use) || !canRepeat(effectsIn(context, use))) return false;
+    if (losesTail) return true;
     const expected = checkerAt(context, use).getContextualType(use as ts.Expression);
     const [signature] = expected?.getNonNullableType().getCallSignatures() ?? [];
     if (!signature || signature.hasRestParameter) return false;

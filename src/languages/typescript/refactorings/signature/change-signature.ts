@@ -16,8 +16,9 @@ import { checkerAt } from "../../compiler/compiler.js";
 import { draftWithFallbacks } from "../../rewrite/fallbacks.js";
 import { Rewriter } from "../../rewrite/rewriter.js";
 import { isInJavaScript, typeTextAt } from "../../rewrite/typing.js";
-import { isInType } from "../../scopes/nesting.js";
-import { gapAt, objectTo } from "../../semantics/objections.js";
+import { isInside, isInType } from "../../scopes/nesting.js";
+import { usesIn } from "../../scopes/variables.js";
+import { citationsOf, gapAt, objectTo } from "../../semantics/objections.js";
 import { callOf, inEvaluationOrder, invocationOf, isOnlyTested } from "../../semantics/uses/calls.js";
 import { valueParametersOf } from "../../semantics/uses/signatures.js";
 import { arrangementOf } from "./arrangement.js";
@@ -61,6 +62,10 @@ export async function changeSignature(context: DraftContext, request: SignatureR
   // An expectation can name a new value only if each call passes the same one.
   const isUniform = !request.callsIn && arrangement.added.every(({ value = "" }) => PLAIN_LITERAL.test(value));
   const changesCalls = arrangement.firstChanged < count || arrangement.added.some(({ value }) => value !== undefined);
+  const isHandedOn = (use: ts.Node): boolean => {
+    if (isHookDependency(use) || (isToken(use) && isInjected(model))) return false;
+    return !isOnlyTested(use) || (readsLength(use) && !arrangement.onlyReorders);
+  };
   await draftWithFallbacks(context, uses, isGeneric ? 1 : 0, (trial, care) => {
     const rewriter = new Rewriter(trial);
     const supplier = new Supplier(trial, model.getSourceFile(), snippets, { signatures, added: arrangement.added });
@@ -77,8 +82,7 @@ export async function changeSignature(context: DraftContext, request: SignatureR
         work.set(mock.call, () => calls.rewrite(mock.call, mock.args));
       } else if (mock) {
         if (mock.kind !== "harmless" && changesCalls) doubtMock(trial, use);
-      } else if (isInjected(model) && isToken(use)) {
-      } else if (!isOnlyTested(use) || (readsLength(use) && !arrangement.onlyReorders)) {
+      } else if (isHandedOn(use)) {
         work.set(use, () => {
           if (callable.isMember || hasRest || !calls.adapt(use, count)) objectToValue(trial, use, target.name);
         });
@@ -89,6 +93,7 @@ export async function changeSignature(context: DraftContext, request: SignatureR
       work.set(signature.parameters.at(-1) ?? signature, () => declarations.rewrite(signature));
     for (const node of inEvaluationOrder([...work.keys()])) work.get(node)?.();
     for (const signature of signatures) checkSignature(trial, signature, arrangement, calls.dropped);
+    foreseeUnusedArguments(trial, calls.dropped);
     rewriter.commit();
     const declare = object?.prepare(trial, supplier);
     supplier.commit([...work.keys()].map((node) => node.getSourceFile()));
@@ -103,6 +108,33 @@ export async function changeSignature(context: DraftContext, request: SignatureR
 
 function doubtMock(context: DraftContext, node: ts.Node): void {
   gapAt(context, "handed_on", [node, MOCK_DOUBT.message], MOCK_DOUBT.remedy);
+}
+
+/** React only compares it with the value of the last render. */
+function isHookDependency({ parent: list }: ts.Node): boolean {
+  const call = list.parent;
+  return (
+    ts.isArrayLiteralExpression(list) &&
+    ts.isCallExpression(call) &&
+    call.arguments[1] === list &&
+    /(^|\.)use((Layout|Insertion)?Effect|Memo|Callback)$/.test(call.expression.getText())
+  );
+}
+
+/** With `noUnusedLocals` or `noUnusedParameters`, an argument that goes may have been the last use of a variable. */
+function foreseeUnusedArguments(context: DraftContext, dropped: readonly ts.Node[]): void {
+  const orphans = usesIn(dropped).filter(({ variable }) => variable?.uses.every(({ node }) => isInside(node, dropped)));
+  if (orphans.length === 0) return;
+  context.draft.foreseen = {
+    name: "E_UNSAFE_REFACTORING",
+    problem: "The project allows no unused variable, and an argument that goes is the last use of one.",
+    remedy: "Remove both in the steps of one recipe_plan.",
+    places: citationsOf(
+      context,
+      orphans.map(({ node }) => [node, `${node.text} would be unused`]),
+    ),
+    names: orphans.map(({ node }) => node.text),
+  };
 }
 
 function readsLength({ parent }: ts.Node): boolean {

@@ -15,7 +15,7 @@ import { nameChildOf, spanOf, walk } from "../../syntax/nodes.js";
 
 const EXPECTS_ARGUMENTS = /^to(HaveBeen|Be)(Last|Nth)?Called(ExactlyOnce)?With$/;
 const IGNORES_ARGUMENTS =
-  /^(to(HaveBeen|Be)Called(Times|Once)?|mock((Return|Resolved|Rejected)Value(Once)?|Clear|Reset|Restore))$/;
+  /^(to(HaveBeen|Be)Called(Times|Once)?|toBe(Defined|Truthy)|mock((Return|Resolved|Rejected)Value(Once)?|Clear|Reset|Restore))$/;
 
 export type MockUse =
   /** It lists the arguments of a call, as the call itself does. */

@@ -7,7 +7,7 @@ import { effectsIn } from "../../rewrite/typing.js";
 import { contextUsesOf, thisOwnerOf } from "../../scopes/context-uses.js";
 import { isInside } from "../../scopes/nesting.js";
 import { declaredIn, freeUsesIn, usesIn, variableOf } from "../../scopes/variables.js";
-import { canSwap, hasSideEffects } from "../../semantics/effects/effects.js";
+import { canSwap, type Effects, hasSideEffects } from "../../semantics/effects/effects.js";
 import { type Evidence, gapAt, objectTo, warnAt } from "../../semantics/objections.js";
 import { valueParametersOf } from "../../semantics/uses/signatures.js";
 import { findUses } from "../../semantics/uses/symbol-uses.js";
@@ -55,12 +55,18 @@ function checkOrder(
   arrangement: Arrangement,
   runs: boolean,
 ): void {
+  // A decorator runs with the class, and not with a call.
+  const effectsOf = (parameter: ts.Node): Effects =>
+    effectsIn(
+      context,
+      isDecorated(parameter) ? childrenOf(parameter).filter((each) => !ts.isDecorator(each)) : parameter,
+    );
   for (const [later, parameter] of parameters.entries()) {
     for (const earlier of parameters.slice(0, later).filter((_, index) => arrangement.inverts(index, later))) {
       const isNeeded = usesIn(parameter).some(
         ({ variable, inType }) => !inType && variable?.declarations.some((name) => isInside(name, earlier)),
       );
-      if (isNeeded || (runs && !canSwap(effectsIn(context, earlier), effectsIn(context, parameter)))) {
+      if (isNeeded || (runs && !canSwap(effectsOf(earlier), effectsOf(parameter)))) {
         const concern = {
           problem: "A default value depends on a parameter that would come after it.",
           remedy: "Keep those two in their order, or move the default into the body.",

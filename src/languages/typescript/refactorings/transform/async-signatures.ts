@@ -4,7 +4,7 @@ import type { DraftContext } from "../../../api/language.js";
 import { checkerAt } from "../../compiler/compiler.js";
 import type { Rewriter } from "../../rewrite/rewriter.js";
 import { code, withBrackets } from "../../rewrite/values.js";
-import { hasModifier, isReparsed, nameChildOf } from "../../syntax/nodes.js";
+import { childrenOf, hasModifier, nameChildOf } from "../../syntax/nodes.js";
 
 export function isAsync(node: ts.Node): boolean {
   return hasModifier(node, ts.SyntaxKind.AsyncKeyword);
@@ -46,7 +46,7 @@ export function givesPromise(context: DraftContext, signature: ts.Node): boolean
 
 export function markAsync(rewriter: Rewriter, signature: ts.Node): void {
   const file = signature.getSourceFile();
-  const modifiers = signature.getModifiers()?.filter((each) => !isReparsed(each)) ?? [];
+  const modifiers = childrenOf(signature).filter((each) => ts.isDecorator(each) || ts.isModifier(each));
   const start = ts.skipTrivia(file.text, modifiers.at(-1)?.end ?? signature.getStart());
   const first = { file, start, end: start + 1 };
   rewriter.replace(first, code`async ${rewriter.textOf(first)}`);

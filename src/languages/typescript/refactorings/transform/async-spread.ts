@@ -222,26 +222,27 @@ function isAwaited(call: ts.Node | undefined): boolean {
 /** Whether a function is handed to code that waits for a promise from it, or that has nothing left to do after it. */
 function acceptsPromise(context: DraftContext, callback: ts.Node): boolean {
   if (!ts.isExpression(callback)) return false;
+  const isTest = isTestBody(callback);
+  // Test runners await a test or a hook whatever their types say, unless it takes a `done` callback.
+  if (isTest && callback.parameters.length === 0) return true;
+  if (isTest && /^_?(done|cb|callback)$/.test(callback.parameters[0]?.name.getText() ?? "")) return false;
   if (isHandler(callback) || TIMERS.test(builtInGiven(context, callback) ?? "")) return true;
   const expected = checkerAt(context, callback).getContextualType(callback)?.getNonNullableType();
   const signatures = (expected?.isUnionType() ? expected.getTypes() : [expected]).flatMap(
     (type) => type?.getCallSignatures() ?? [],
   );
-  return (
-    signatures.some((signature) => {
-      const result = signature.getReturnType();
-      return (result.isUnionType() ? result.getTypes() : [result]).some(isPromiseType);
-    }) || isTestBody(callback)
-  );
+  return signatures.some((signature) => {
+    const result = signature.getReturnType();
+    return (result.isUnionType() ? result.getTypes() : [result]).some(isPromiseType);
+  });
 }
 
-/** Test runners await a test or a hook, unless it takes a `done` callback, whatever their types say. */
-function isTestBody(callback: ts.Node): boolean {
+function isTestBody(callback: ts.Node): callback is ts.FunctionLikeDeclaration {
   const { parent } = callback;
   const isRunner =
     ts.isCallExpression(parent) &&
     /^(?:it|test|(?:before|after)(?:Each|All)?)(?:\.(?:only|skip))?$/.test(parent.expression.getText());
-  return isRunner && ts.isFunctionLikeDeclaration(callback) && callback.parameters.length === 0;
+  return isRunner && ts.isFunctionLikeDeclaration(callback);
 }
 
 function hasTopLevelAwait(context: DraftContext, file: ts.SourceFile): boolean {

@@ -54,7 +54,7 @@ function extendsCall({ heritageClauses }: ts.ClassLikeDeclaration): boolean {
 /** As `ref(0)`, `input.required()` and Svelte's `$state(0)` do. */
 function makesState({ expression }: ts.CallExpression | ts.NewExpression): boolean {
   const callee = ts.isPropertyAccessExpression(expression) ? expression.expression : expression;
-  const origin = importOf(callee);
+  const origin = importOf(expression) ?? importOf(callee);
   if (origin) return makesReactiveValue(origin.from, origin.imported);
   return /^\$(?:state|derived)$/.test(callee.getText()) && /\.svelte\b/.test(callee.getSourceFile().fileName);
 }

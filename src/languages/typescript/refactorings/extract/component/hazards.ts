@@ -17,6 +17,9 @@ import { type Obstacle, obstacle } from "../obstacles.js";
 import { attributeOf, isElement, type Markup, openingOf } from "./markup.js";
 import { hookCallsIn, type Prop } from "./props.js";
 
+/** It may as well be read a moment later, in the same pass of rendering. */
+const READS_CLOCK = /^(new Date\(\)(\.\w+\(\))*|Date\.now\(\))$/;
+
 const INSPECTS_CHILDREN =
   /\b(cloneElement|isValidElement|Children\.|children\??\.(props|type|key|length|map|filter|forEach)\b|children\[)/;
 const ONLY_RENDERS = /(^|\.)(Fragment|Suspense|StrictMode|Profiler|\w*Provider|Link|NavLink)$/;
@@ -93,7 +96,9 @@ export function obstaclesToRendering(
     const { writes, writesProperties, outputs } = effectsOf(node, checker);
     return (
       hookCallsIn([node]).length === 0 &&
-      (outputs || writesProperties.size > 0 || [...writes].some(({ scope }) => !isInside(scope, node)))
+      ((outputs && !READS_CLOCK.test(node.getText())) ||
+        writesProperties.size > 0 ||
+        [...writes].some(({ scope }) => !isInside(scope, node)))
     );
   });
   add(

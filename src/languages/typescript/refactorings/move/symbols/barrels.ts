@@ -1,5 +1,4 @@
 import { listSome } from "../../../../../workspace/wording.js";
-import { isGeneratedAt } from "../../../components/virtual-files.js";
 import type { ExportEntry } from "../../../modules/export-entries.js";
 import type { Module } from "../../../modules/modules.js";
 import { type Job, placeOf } from "./job.js";
@@ -27,11 +26,9 @@ export function mendBarrel(job: Job, barrel: Module, areNew = false): void {
   if (leaked.length > 0) spellOut(job, barrel, fromSource, leaked, job.keepsExports ? new Set() : passed);
   if (job.keepsExports) return;
   const reference = barrel.references.find(({ node }) => node === fromSource.statement);
-  const written = source.exports.filter(
-    ({ node }) => !isGeneratedAt(job.context.snapshot, source.path, node.getStart()),
-  );
   const isEmptied =
-    moving.isWholeFile || (job.exposed.size === 0 && written.length === moving.exports.length && passed.size > 0);
+    moving.isWholeFile ||
+    (job.exposed.size === 0 && source.exports.length === moving.exports.length && passed.size > 0);
   if (isEmptied && reference && !wouldLoseEffects(job, barrel, reference))
     job.editorOf(barrel).removeNode(fromSource.statement);
 

@@ -1,6 +1,7 @@
 import * as ts from "typescript/ast";
 import { replay } from "../../../../../plan/replay.js";
 import { findGaps } from "../../../../shared/gaps/find-gaps.js";
+import { isGeneratedAt } from "../../../components/virtual-files.js";
 import { type Module, Modules } from "../../../modules/modules.js";
 import { entryKindOf } from "../../../modules/routes.js";
 import { isPrologue } from "../../../syntax/nodes.js";
@@ -23,8 +24,14 @@ export async function deleteIfEmptied(job: Job, importers: readonly Module[]): P
     importers.length > 0 && isBareImport(statement) && !source.sourceFile.statements.some(isBareImport);
   if (!left?.sourceFile.statements.every((each) => saysNothing(each) || isLeftover(each))) return;
   if (!left.references.every(({ node }) => ts.isImportDeclaration(node))) return;
+  // What is generated for a template is made anew from the result.
+  const writers = importers.filter((each) =>
+    each.references.some(
+      ({ targets, start }) => targets.includes(path) && !isGeneratedAt(context.snapshot, each.path, start),
+    ),
+  );
   const isNamed = after
-    .findAll([job.path, ...importers.map((each) => each.path)])
+    .findAll([job.path, ...writers.map((each) => each.path)])
     .some(({ references }) => references.some(({ targets }) => targets.includes(path)));
   if (isNamed || entryKindOf(modules.layout, path) === "named") return;
   const { gaps } = await findGaps(context, [{ kind: "file", change: "removed", path }], changes);

@@ -8,16 +8,22 @@ const PACKAGES =
 const FUNCTIONS: readonly (readonly [file: RegExp, name: RegExp])[] = [
   [/\/node_modules\/(svelte|@sveltejs\/kit)\/types\//, /^(writable|readable|fail|\$state(\.raw)?|\$derived)$/],
   [/\/node_modules\/@angular\/core\//, /^(signal|model|input)$/],
-  [/\/node_modules\/@tanstack\/[\w-]*query[\w-]*\//, /\b(mutate|mutateAsync)$/],
   [/\/node_modules\/rxjs\//, /^(of|BehaviorSubject|startWith)$/],
 ];
+
+/** These only pass their argument to a callback of the program, which may have no type for it. */
+const RELAYS: typeof FUNCTIONS = [[/\/node_modules\/@tanstack\/[\w-]*query[\w-]*\//, /\b(mutate|mutateAsync)$/]];
+
+export function passesArgumentOn(fileName: string, callee: string): boolean {
+  return RELAYS.some(([file, name]) => file.test(fileName) && name.test(callee));
+}
 
 /** The keys of these options name something else, which no type says. */
 const KEYED_OPTIONS = /^(watch|directives|provide|inject|filters)$/;
 
 /** `fileName` declares the function `callee`, and `option` is the key that the object is given under. */
 export function keepsKeysTyped(fileName: string, callee = "", option = ""): boolean {
-  if (FUNCTIONS.some(([file, name]) => file.test(fileName) && name.test(callee))) return true;
+  if ([...FUNCTIONS, ...RELAYS].some(([file, name]) => file.test(fileName) && name.test(callee))) return true;
   return PACKAGES.test(fileName) && !KEYED_OPTIONS.test(option);
 }
 

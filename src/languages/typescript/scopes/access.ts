@@ -43,6 +43,14 @@ function isAssignedByPattern(node: ts.Node): boolean {
   return isTarget && isAssignmentPattern(parent.parent);
 }
 
+/** The function that gives a value as its result, by `return` or as the body of an arrow. */
+export function functionReturning(value: ts.Node): ts.FunctionLikeDeclaration | undefined {
+  const node = withWrappers(value);
+  const { parent } = node;
+  const isResult = ts.isReturnStatement(parent) || (ts.isArrowFunction(parent) && parent.body === node);
+  return isResult ? ts.findAncestor(parent, ts.isFunctionLikeDeclaration) : undefined;
+}
+
 /** Whether a node is what a call or a tagged template calls, so that a property there would receive `this`. */
 export function isCallee(place: ts.Node): boolean {
   const node = withWrappers(place);

@@ -6,11 +6,10 @@ import { isTestPath } from "../../../../model/test-conventions.js";
 import type { CompilerView } from "../../compiler/view.js";
 import { keepsKeysTyped } from "../../frameworks/typed-libraries.js";
 import { memberReadFrom } from "../../modules/member-uses.js";
-import { isCallee, withWrappers } from "../../scopes/access.js";
+import { functionReturning, isCallee, withWrappers } from "../../scopes/access.js";
 import { variableOf } from "../../scopes/variables.js";
 import { isJavaScript } from "../../syntax/file-types.js";
 import { isAssignment, isQuoted } from "../../syntax/nodes.js";
-import { declarationAt } from "../bindings/declaration-refs.js";
 import { isPlatformFile } from "../effects/built-ins.js";
 import { castLookups } from "./erasures.js";
 import { isExportsKey } from "./exposure.js";
@@ -23,7 +22,7 @@ import { lostLookups, standInsOf } from "./lost-types.js";
 import { isOpaque } from "./opaque-types.js";
 import { payloadsIn } from "./payloads.js";
 import type { Uses } from "./search.js";
-import { implementationOf, valueParametersOf } from "./signatures.js";
+import { ownImplementationOf, valueParametersOf } from "./signatures.js";
 import { suspectsIn } from "./suspects.js";
 import { moduleUsesOf } from "./whole-modules.js";
 
@@ -64,9 +63,7 @@ export function moduleLookupsAt(uses: Uses, node: ts.Node): Lookup[] {
 /** As in `run(library: typeof all) { library.start(); }`, where the checker binds each member to its export. */
 function isOnlyReadByName(view: CompilerView, checker: Checker, argument: ts.Node): boolean {
   const call = isArgument(argument) ? (argument.parent as ts.CallExpression) : undefined;
-  const handle = call && checker.getResolvedSignature(call).declaration;
-  const signature = handle && view.sourcePathOf(handle.path) !== undefined ? declarationAt(view, handle) : undefined;
-  const callee = signature && implementationOf(signature);
+  const callee = call && ownImplementationOf(view, checker.getResolvedSignature(call).declaration);
   const parameter = callee && valueParametersOf(callee)[call?.arguments.indexOf(argument as ts.Expression) ?? -1];
   const variable = parameter?.type && ts.isTypeQueryNode(parameter.type) ? variableOf(parameter.name) : undefined;
   return variable?.uses.every(({ node }) => memberReadFrom(node) !== undefined) ?? false;
@@ -189,8 +186,7 @@ function literalLookups({ view }: Uses, declarations: readonly ts.Node[], tracer
 
 /** As in `define(() => ({ start() {} }))`, outside a test. */
 function isReturnedToLibrary(view: CompilerView, checker: Checker, value: ts.Node): boolean {
-  const isReturned = ts.isReturnStatement(value.parent) || ts.isArrowFunction(value.parent);
-  const callback = isReturned ? ts.findAncestor(value.parent, ts.isFunctionLike) : undefined;
+  const callback = functionReturning(value);
   if (!callback || !isArgument(callback) || isTestPath(view.spanOf(value)?.path ?? "")) return false;
   const callee = checker.getResolvedSignature(callback.parent).declaration?.path;
   return callee !== undefined && view.sourcePathOf(callee) === undefined && !isPlatformFile(callee);

@@ -7,12 +7,11 @@ import { findWord } from "../../../../workspace/mentions.js";
 import type { CompilerView } from "../../compiler/view.js";
 import { isGeneratedAt } from "../../components/virtual-files.js";
 import { READS_ENUM_VALUES, serializesArgument } from "../../frameworks/data-libraries.js";
-import { keepsKeysTyped } from "../../frameworks/typed-libraries.js";
-import { withWrappers } from "../../scopes/access.js";
+import { keepsKeysTyped, passesArgumentOn } from "../../frameworks/typed-libraries.js";
+import { functionReturning, withWrappers } from "../../scopes/access.js";
 import { typeParametersIn } from "../../scopes/type-parameters.js";
 import { variableOf } from "../../scopes/variables.js";
 import { isParameterProperty, isQuoted, nameChildOf, unwrap } from "../../syntax/nodes.js";
-import { declarationAt } from "../bindings/declaration-refs.js";
 import { isPlatformFile } from "../effects/built-ins.js";
 import { SAYS_NOTHING } from "../type-flags.js";
 import {
@@ -27,7 +26,7 @@ import {
 } from "./carriers.js";
 import { isArgument, type Lookup, type LookupKind, lookupAt, showsNestedData } from "./lookups.js";
 import { isOpaque, isOpaqueGeneric, isOpaqueList } from "./opaque-types.js";
-import { implementationOf, valueParametersOf } from "./signatures.js";
+import { implementationOf, ownSignatureOf, valueParametersOf } from "./signatures.js";
 
 const NEVER_A_NAME = TypeFlags.NumberLike | TypeFlags.ESSymbolLike | TypeFlags.Undefined | TypeFlags.Null;
 
@@ -61,7 +60,7 @@ export class LookupTracer {
 
   /** What a function does with the argument at a position. */
   lookupsOfParameter(callee: ts.FunctionLikeDeclaration, position: number, route: Route): Lookup[] {
-    return this.#trace(this.#enter(callee, position, { route, isLost: true }));
+    return this.#trace(this.#enter(callee, position, route));
   }
 
   #trace(first: readonly Step[]): Lookup[] {
@@ -96,8 +95,7 @@ export class LookupTracer {
           carriersOfName(parent.name, route),
           (parent.type !== undefined || node !== value) && this.#losesType(parent),
         );
-      const isResult = ts.isReturnStatement(parent) || (ts.isArrowFunction(parent) && parent.body === node);
-      const owner = isLost && isResult ? ts.findAncestor(parent, ts.isFunctionLike) : undefined;
+      const owner = isLost ? functionReturning(node) : undefined;
       if (owner) {
         results.set(owner, [...(results.get(owner) ?? []), route]);
         follow((calls.get(owner) ?? []).map((each) => ({ node: each, route })));
@@ -107,8 +105,7 @@ export class LookupTracer {
       const call = parent as ts.CallExpression;
       const position = call.arguments.indexOf(node as ts.Expression);
       const handle = this.checkerOf(call).getResolvedSignature(call).declaration;
-      const isOwn = handle !== undefined && this.#view.sourcePathOf(handle.path) !== undefined;
-      const signature = isOwn ? declarationAt(this.#view, handle) : undefined;
+      const signature = ownSignatureOf(this.#view, handle);
       const callee = signature && implementationOf(signature);
       if (callee) {
         calls.set(callee, [...(calls.get(callee) ?? []), call]);
@@ -116,7 +113,7 @@ export class LookupTracer {
           (results.get(callee) ?? []).map((each) => ({ node: call, route: each })),
           true,
         );
-        pending.push(...this.#enter(callee, position, step));
+        pending.push(...this.#enter(callee, position, route));
         continue;
       }
       const containers = isLost || !handle || !isPlatformFile(handle.path) ? [] : carriersOfContainer({ node, route });
@@ -127,12 +124,12 @@ export class LookupTracer {
     return found;
   }
 
-  #enter(callee: ts.FunctionLikeDeclaration, position: number, given: Omit<Step, "node">): Step[] {
+  #enter(callee: ts.FunctionLikeDeclaration, position: number, given: Route): Step[] {
     const parameter = valueParametersOf(callee).find(({ dotDotDotToken }, at) => at === position || dotDotDotToken);
     if (!parameter) return [];
     const isLost = this.#losesType(parameter);
     if (!isLost && !ts.isIdentifier(parameter.name)) return [];
-    const inner = parameter.dotDotDotToken ? within(ANY_KEY, given.route) : given.route;
+    const inner = parameter.dotDotDotToken ? within(ANY_KEY, given) : given;
     // A function that calls itself may go down to any depth.
     const routes = isLost && !inner && isRecursive(callee) ? [inner, []] : [inner];
     const fields = isLost && isParameterProperty(parameter) ? readsOfField(parameter.name) : [];
@@ -169,9 +166,9 @@ export class LookupTracer {
     }
     if (!handle && !isImported(call.expression))
       return isLost && carriersOfContainer({ node, route: [] }).length === 0 ? "payload" : undefined;
-    // A mutation whose variables have no type passes them on to code that is not followed.
-    if (handle && keepsKeysTyped(handle.path, call.expression.getText()))
-      return /mutate\w*$/.test(call.expression.getText()) && isOpaque(this.#expectedOf(node)) ? "payload" : undefined;
+    if (handle && passesArgumentOn(handle.path, call.expression.getText()))
+      return isOpaque(this.#expectedOf(node)) ? "payload" : undefined;
+    if (handle && keepsKeysTyped(handle.path, call.expression.getText())) return undefined;
     const name = /[\w$]*$/.exec(call.expression.getText())?.[0] ?? "";
     if (READS_ENUM_VALUES.test(name) && this.#isEnum(node)) return "values";
     // What is sent or stored is serialized, though the function may be generic.

@@ -1,7 +1,7 @@
 // What code does with an object that goes by the names of its members, and spells none of them.
 
 import * as ts from "typescript/ast";
-import { withWrappers } from "../../scopes/access.js";
+import { functionReturning, withWrappers } from "../../scopes/access.js";
 import { isEnumerated } from "../../syntax/enumeration.js";
 import { isQuoted, nameChildOf } from "../../syntax/nodes.js";
 
@@ -47,9 +47,9 @@ export function lookupAt(expression: ts.Node): Lookup | undefined {
   return { kind, node: expression };
 }
 
-function isResultOfToJson({ parent }: ts.Node): boolean {
-  const owner = ts.isReturnStatement(parent) ? ts.findAncestor(parent, ts.isFunctionLike) : undefined;
-  return owner !== undefined && nameChildOf(owner)?.getText() === "toJSON";
+function isResultOfToJson(node: ts.Node): boolean {
+  const owner = functionReturning(node);
+  return owner !== undefined && (nameChildOf(owner) ?? nameChildOf(owner.parent))?.getText() === "toJSON";
 }
 
 function isProxy(node: ts.Node): node is ts.NewExpression {

@@ -7,16 +7,16 @@ import * as ts from "typescript/ast";
 import { SignatureKind, type Type } from "typescript/sync";
 import { isTestPath } from "../../../../model/test-conventions.js";
 import { findWord } from "../../../../workspace/mentions.js";
-import { withWrappers } from "../../scopes/access.js";
+import { functionReturning } from "../../scopes/access.js";
 import { isJavaScript } from "../../syntax/file-types.js";
 import { hasModifier, isParameterProperty } from "../../syntax/nodes.js";
-import { declarationAt, refsOf } from "../bindings/declaration-refs.js";
+import { refsOf } from "../bindings/declaration-refs.js";
 import { heritageOf } from "../bindings/heritage.js";
 import { type HolderTest, holderTest, routeTo } from "./holder-test.js";
 import type { LookupTracer } from "./lookup-tracer.js";
 import { isArgument, type Lookup, type LookupKind, showsNestedData } from "./lookups.js";
 import type { Uses } from "./search.js";
-import { implementationOf, valueParametersOf } from "./signatures.js";
+import { ownImplementationOf, valueParametersOf } from "./signatures.js";
 
 const LISTS_KEYS = /\b(JSON\.stringify|Object\.(keys|entries|values|assign))\b|\bfor\s*\([^)]*\bin\b/;
 
@@ -78,9 +78,7 @@ export function lostLookups({ view, shapes }: Uses, tracer: LookupTracer, holds:
     if (!isCallback || !holds(checker, type, true)) return [];
     const callback = checker.getTypeAtLocation(site);
     const [signature] = callback === type ? [] : checker.getSignaturesOfType(callback, SignatureKind.Call);
-    const handle = signature?.declaration;
-    const declared = handle && view.sourcePathOf(handle.path) !== undefined ? declarationAt(view, handle) : undefined;
-    const callee = declared && implementationOf(declared);
+    const callee = ownImplementationOf(view, signature?.declaration);
     const route = routeTo(holds, checker, type);
     if (callee)
       return valueParametersOf(callee).flatMap(({ name }, at) =>
@@ -93,8 +91,5 @@ export function lostLookups({ view, shapes }: Uses, tracer: LookupTracer, holds:
 }
 
 function isDeclaredResult(value: ts.Node): boolean {
-  const { parent } = withWrappers(value);
-  const isResult = ts.isReturnStatement(parent) || ts.isArrowFunction(parent);
-  const declared = isResult ? ts.findAncestor(parent, ts.isFunctionLike)?.type?.getText() : undefined;
-  return /^(\w+<)?(any|unknown|object)\b/.test(declared ?? "");
+  return /^(\w+<)?(any|unknown|object)\b/.test(functionReturning(value)?.type?.getText() ?? "");
 }

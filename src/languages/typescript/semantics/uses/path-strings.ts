@@ -11,7 +11,7 @@ import { dottedName, moduleReferencesIn } from "../../modules/module-references.
 import { ownFolderPathsIn } from "../../modules/own-folder-paths.js";
 import { meaningOfPath, type PathMeaning } from "../../modules/written-paths.js";
 import { layoutOf } from "../../projects/layouts.js";
-import { variableOf } from "../../scopes/variables.js";
+import { constantValueOf } from "../../scopes/variables.js";
 import { isQuoted, nodeAt } from "../../syntax/nodes.js";
 import { roughSpecifiers } from "../../syntax/rough-specifiers.js";
 
@@ -149,22 +149,18 @@ function joinsPaths(node: ts.Node): node is ts.CallExpression {
 /** As far back as they are written out, in the call or in the constant that it starts from. */
 function lastSegmentsOf({ arguments: parts, pos }: ts.CallExpression): string[] {
   const computed = parts.findLastIndex((each) => !isQuoted(each));
-  const start = computed === 0 ? constantValueOf(parts[0] as ts.Node) : undefined;
+  const start = computed === 0 ? knownValueOf(parts[0] as ts.Node) : undefined;
   const before = start && start.end <= pos && joinsPaths(start) ? lastSegmentsOf(start) : [];
   return [...before, ...parts.slice(computed + 1).flatMap((each) => (isQuoted(each) ? [each.text] : []))];
 }
 
 /** For `source`, and for `paths.source`. */
-function constantValueOf(name: ts.Node): ts.Node | undefined {
-  if (ts.isPropertyAccessExpression(name)) {
-    const holder = constantValueOf(name.expression);
-    const members =
-      holder && ts.isObjectLiteralExpression(holder) ? holder.properties.filter(ts.isPropertyAssignment) : [];
-    return members.find((each) => each.name.getText() === name.name.text)?.initializer;
-  }
-  const variable = variableOf(name);
-  const declaration = variable?.kind === "const" ? variable.declarations[0]?.parent : undefined;
-  return declaration && ts.isVariableDeclaration(declaration) ? declaration.initializer : undefined;
+function knownValueOf(name: ts.Node): ts.Node | undefined {
+  if (!ts.isPropertyAccessExpression(name)) return constantValueOf(name);
+  const holder = knownValueOf(name.expression);
+  const members =
+    holder && ts.isObjectLiteralExpression(holder) ? holder.properties.filter(ts.isPropertyAssignment) : [];
+  return members.find((each) => each.name.getText() === name.name.text)?.initializer;
 }
 
 function tailFinder(targets: ReadonlySet<string>): (tail: string) => string[] {

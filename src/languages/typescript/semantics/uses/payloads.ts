@@ -6,7 +6,7 @@ import type { Query } from "../../compiler/requests.js";
 import type { CompilerView } from "../../compiler/view.js";
 import { SENT_OPTION } from "../../frameworks/data-libraries.js";
 import { keepsKeysTyped } from "../../frameworks/typed-libraries.js";
-import { withWrappers } from "../../scopes/access.js";
+import { functionReturning, withWrappers } from "../../scopes/access.js";
 import { variableOf } from "../../scopes/variables.js";
 import { isAssignment, isQuoted, isThisProperty, nameChildOf, unwrap } from "../../syntax/nodes.js";
 import { alternativesOf } from "../bindings/declaration-refs.js";
@@ -63,12 +63,7 @@ function isHandedOn(node: ts.Node): boolean {
 
 /** The `user` of `return { json: user }`. */
 function isInResult(node: ts.Node): boolean {
-  return isValueOfKey(node) && isResult(outermostLiteralOf(node));
-}
-
-function isResult(node: ts.Node): boolean {
-  const { parent } = node;
-  return ts.isReturnStatement(parent) || (ts.isArrowFunction(parent) && parent.body === node);
+  return isValueOfKey(node) && functionReturning(outermostLiteralOf(node)) !== undefined;
 }
 
 /** The `rows` of `<Table data={rows} />`. */
@@ -87,7 +82,7 @@ function isSent(node: ts.Node): boolean {
 
 /** The `user` of `server.get("/me", () => user)`. */
 function isResponse(node: ts.Node): boolean {
-  const handler = isResult(node) ? ts.findAncestor(node.parent, ts.isFunctionLike) : undefined;
+  const handler = functionReturning(node);
   const call = handler && isArgument(handler) ? (handler.parent as ts.CallExpression) : undefined;
   const [address] = call?.arguments ?? [];
   return address !== undefined && isQuoted(address) && address.text.startsWith("/");

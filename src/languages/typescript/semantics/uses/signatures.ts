@@ -1,6 +1,9 @@
 import * as ts from "typescript/ast";
+import type { NodeHandle } from "typescript/sync";
+import type { CompilerView } from "../../compiler/view.js";
 import { variableOf } from "../../scopes/variables.js";
 import { bare, isReparsed, nameChildOf } from "../../syntax/nodes.js";
+import { declarationAt } from "../bindings/declaration-refs.js";
 
 /**
  * The signatures that a declaration writes out: its own, or those of its type and value. Undefined where it takes
@@ -49,6 +52,19 @@ export function implementationOf(signature: ts.Node): ts.FunctionLikeDeclaration
   const name = ts.isFunctionDeclaration(signature) ? signature.name : undefined;
   const callee = (name && variableOf(name)?.declarations.at(-1)?.parent) ?? signature;
   return ts.isFunctionLikeDeclaration(callee) && callee.body ? callee : undefined;
+}
+
+/** Undefined for a signature of a dependency or the platform. */
+export function ownSignatureOf(view: CompilerView, handle: NodeHandle | undefined): ts.Node | undefined {
+  return handle && view.sourcePathOf(handle.path) !== undefined ? declarationAt(view, handle) : undefined;
+}
+
+export function ownImplementationOf(
+  view: CompilerView,
+  handle: NodeHandle | undefined,
+): ts.FunctionLikeDeclaration | undefined {
+  const signature = ownSignatureOf(view, handle);
+  return signature && implementationOf(signature);
 }
 
 /** The parameters that arguments fill, which `this` is not. */

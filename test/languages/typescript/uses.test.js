@@ -48,6 +48,10 @@ const LIBRARY = {
     export declare function verify(token: string): string | { [claim: string]: any };
     export declare function useParams<T>(): T;
     export declare function useSlot<T>(): T | undefined;
+    export declare function useRoom<T>(): { current?: T };
+    export declare function keep(value: unknown[] | (() => Record<string, any>)): void;
+    export declare function persist<State>(make: () => State, options?: { partialize?(state: State): unknown }): void;
+    export declare const config: { get(path: string): any };
     export declare function resolve(token: string): any;
     export declare function byId<T>(all: T[]): Record<string, T>;
     export declare const socket: { on(event: string, listener: (...values: any[]) => void): void };
@@ -353,6 +357,13 @@ const CARGOES = [
   ["passed", "class Api { load(@kit.Req() request: { cargo: Cargo }) {} }"],
   ["enumerated", "@kit.Table() class Api { @kit.Rpc() load() { return one; } }"],
   ["passed", "class Api { @kit.Rpc() load() { return one; } }"],
+  ["name_in_string", 'kit.keep(() => ({ cargo: one }));\nkit.config.get("cargo.weight");'],
+  ["passed", 'kit.config.get("cargo.weight");'],
+  ["untyped_use", "kit.keep(() => one);\nkit.useSlot<{ weight: number }>();"],
+  ["passed", "kit.keep(() => one);\nkit.useRoom<{ weight: number }>();"],
+  ["enumerated", "const { persist } = kit;\npersist(() => ({ one }));"],
+  ["passed", "const { persist } = kit;\npersist(() => ({ one, id: 1 }), { partialize: ({ id }) => ({ id }) });"],
+  ["computed_key", '"{a}".replace(/a/, (_, key: keyof Cargo) => String(one[key]));'],
 ].map(([expected, code], index) => [
   `Cargo.weight${index}`,
   expected,

@@ -12,6 +12,9 @@ export function serializesArgument(callee: string, position: number): boolean {
   return SERIALIZES.test(callee) || (position > 0 && SENDS.test(callee));
 }
 
+/** The generic functions that keep a state in the browser's storage: those of Zustand, Redux, Jotai, VueUse and others. */
+export const KEEPS_STATE = /^(persist|persisted|persistReducer|atomWithStorage|use(Local|Session)?Storage)$/;
+
 /** The options whose keys go into an address or a request. */
 export const SENT_OPTION = /^(query|params|headers|body|data)$/;
 
@@ -21,6 +24,13 @@ export const READS_ENUM_VALUES = /^(IsEnum|ParseEnumPipe|nativeEnum|enum_?)$/;
 /** The generic functions that read a setting, an address or a store, as `useParams<T>()` does. */
 export const READS_OUTSIDE =
   /(?:params|search|LoaderData|ActionData|Query|Body)$|(?:config|storage|cookie|cache)\w*(?:\.get\w*)?$/i;
+
+const SETTINGS = /conf|convict|setting|\benv/i;
+
+/** Whether a method finds a setting by its path. `owner` is the receiver, or the package that declares the method. */
+export function readsSetting(owner: string, method: string): boolean {
+  return /^(get|has)/.test(method) && SETTINGS.test(owner);
+}
 
 /** The generic types whose arguments say what a request, a reply or a message carries. */
 export const ENVELOPE = /(?:Request|RequestHandler|Response|Reply|MessageEvent|Job)$/;

@@ -69,7 +69,7 @@ export async function rename(
     renameAssignedMember(context, assigned, references.name, newName);
   } else if (uses.actsAsMember) {
     renameTraced(context, uses.traced, references.name, newName);
-    await followDerivedKeys(context, references, newName);
+    await followDerivedKeys(context, uses, newName);
     foreseeSpelledKeys(context, references, newName);
   }
 

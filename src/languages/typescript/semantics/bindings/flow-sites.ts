@@ -47,9 +47,9 @@ export function sitesIn(node: ts.Node): FlowSite[] {
     .filter(mayCarryMembers)
     .map((value): FlowSite => ({ kind: "value", node: value }));
   if (ts.isCallExpression(node) || ts.isNewExpression(node)) {
-    // Without arguments, its type arguments are written out, or inferred from the call that it is passed to.
-    if (node.arguments?.length || node.typeArguments || ts.isCallExpression(node.parent))
-      sites.push({ kind: "call", node });
+    // Without arguments, its type arguments are written out, or inferred from the call or cast around it.
+    const isInferred = ts.isCallExpression(node.parent) || ts.isAssertionExpression(node.parent);
+    if (node.arguments?.length || node.typeArguments || isInferred) sites.push({ kind: "call", node });
     for (const each of node.arguments ?? []) if (ts.isSpreadElement(each)) sites.push({ kind: "spread", node: each });
     if (ts.isNewExpression(node)) sites.push({ kind: "mixin", node });
     else if (isObjectAssign(node)) sites.push(...mergesOf([...node.arguments]));

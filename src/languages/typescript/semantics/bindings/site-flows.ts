@@ -16,6 +16,7 @@ import { askEach, type Query } from "../../compiler/requests.js";
 import type { CompilerView } from "../../compiler/view.js";
 import { uncheckedTypeParametersOf } from "../../scopes/type-parameters.js";
 import { hasModifier, unwrap, walk } from "../../syntax/nodes.js";
+import { isPlatformFile } from "../effects/built-ins.js";
 import { SAYS_NOTHING, STRUCTURED } from "../type-flags.js";
 import { finalSymbol } from "./declaration-refs.js";
 import { type FlowSite, isChoice, sitesIn } from "./flow-sites.js";
@@ -143,7 +144,7 @@ class SiteReader {
     if (!generic?.typeParameters?.length) return flows;
     const [parameters, sources] = yield* all(generic.getTypeParameters.gen(), signature.getTypeArguments.gen());
     const targets = yield* all(...parameters.map((parameter) => parameter.getConstraint.gen()));
-    const claimed = (yield* this.#uncheckedOf(signature)).map((position) => sources[position]);
+    const claimed = yield* this.#claimsOf(site, signature, sources);
     const unknown = claimed.length > 0 ? yield* checker.getUnknownType.gen() : undefined;
     const claims = pairUp(
       claimed.map(() => unknown),
@@ -155,11 +156,22 @@ class SiteReader {
     return [...flows, ...pairUp(sources, targets, site), ...pairUp(sources, kept, site), ...claims];
   }
 
-  /** As in the workspace's `get<T>(key: string): T`. */
-  *#uncheckedOf({ declaration }: Signature): Query<number[]> {
-    const callee = this.#isOwn(declaration) ? ((yield* declaration.resolve.gen()) as ts.Node | undefined) : undefined;
+  /** The type arguments that are casts, as that of `get<T>(key: string): T` is. */
+  *#claimsOf(site: ts.CallExpression | ts.NewExpression, signature: Signature, given: readonly Type[]): Query<Type[]> {
+    const checker = this.#checker;
+    const { declaration } = signature;
+    if (!declaration) return [];
+    const isOwn = this.#view.sourcePathOf(declaration.path) !== undefined;
+    const isWritten = site.typeArguments !== undefined || ts.isAssertionExpression(site.parent);
+    if (!isOwn && (!isWritten || !ts.isCallExpression(site) || isPlatformFile(declaration.path))) return [];
+    const callee = (yield* declaration.resolve.gen()) as ts.Node | undefined;
     if (!callee || !ts.isSignatureDeclaration(callee)) return [];
-    return uncheckedTypeParametersOf(callee);
+    const unchecked = uncheckedTypeParametersOf(callee).flatMap((position) => given[position] ?? []);
+    if (isOwn || unchecked.length === 0) return unchecked;
+    // A library's `useState<T>()` only makes room for one.
+    const result = yield* (yield* signature.getReturnType.gen()).getNonNullableType.gen();
+    const areGiven = yield* all(...unchecked.map((type) => checker.isTypeAssignableTo.gen(result, type)));
+    return areGiven.includes(true) ? [result] : [];
   }
 
   *#receiverFlows(site: ts.CallExpression | ts.NewExpression, signature: Signature): Query<Flow[]> {

@@ -17,6 +17,7 @@ import { type DeclarationRef, refsOf } from "../bindings/declaration-refs.js";
 import type { Erasure } from "../bindings/flows.js";
 import type { Occurrence } from "../bindings/occurrences.js";
 import { SAYS_NOTHING } from "../type-flags.js";
+import { reachTest } from "./holder-test.js";
 import { isArgument, type Lookup } from "./lookups.js";
 import type { Uses } from "./search.js";
 import { erasuresAround, rivalsOf } from "./shapes.js";
@@ -44,7 +45,10 @@ function ownHoldersOf(uses: Uses): Holder[] {
 
 /** Whether a holder of the member is ever taken from an untyped value, or becomes one. */
 export function meetsUntyped(uses: Uses): boolean {
-  return uses.shapes.isCut || uses.shapes.skipped.length > 0 || ownHoldersOf(uses).some(({ through }) => !through);
+  const { isCut, skipped, erasures } = uses.shapes;
+  const reaches = reachTest(uses);
+  const untyped = erasures.filter((each) => !each.through && mayReachCast(each));
+  return isCut || skipped.length > 0 || untyped.some(({ checker, type }) => reaches(checker, type));
 }
 
 /** The casts that bear on a member. */

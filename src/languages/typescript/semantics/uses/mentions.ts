@@ -1,23 +1,18 @@
 // Gives each spelling of a name that a step leaves alone its fate: another symbol's, prose, or a gap.
 
 import * as ts from "typescript/ast";
-import { TypeFlags } from "typescript/sync";
 import { isTestPath } from "../../../../model/test-conventions.js";
 import type { GapCode } from "../../../../plan/gap.js";
 import type { SymbolSubject } from "../../../../plan/subject.js";
 import { COMMENT, type GapSearch, type Surroundings } from "../../../api/gaps.js";
-import { virtualCodeIn } from "../../components/virtual-files.js";
 import { isInType } from "../../scopes/nesting.js";
 import { lookUp, variableOf } from "../../scopes/variables.js";
-import { isJavaScript } from "../../syntax/file-types.js";
 import { isInDocComment, isQuoted, nameChildOf, nodeAt, unwrap, walk } from "../../syntax/nodes.js";
 import { mentionsOf, type Occurrence } from "../bindings/occurrences.js";
-import { UNTYPED } from "../type-flags.js";
-import { meetsUntyped } from "./erasures.js";
 import { exposureOfUses } from "./exposure.js";
 import type { Uses } from "./search.js";
+import { isStray } from "./stray-keys.js";
 import { isGlobal, StringReader } from "./strings.js";
-import { TEST_SUPPORT } from "./test-doubles.js";
 import { moduleUsesOf } from "./whole-modules.js";
 
 type Fate = [where: Surroundings, code?: GapCode | undefined] | undefined;
@@ -38,7 +33,7 @@ export function reportMentions(search: GapSearch, subject: SymbolSubject, uses: 
     const { node, local } = occurrence;
     if (untyped.has(occurrence)) {
       if (isTestData(occurrence) && !strings.isComparedKey(node)) return undefined;
-      if (isStrayKey(uses, occurrence)) return undefined;
+      if (isStray(uses, occurrence)) return undefined;
       const mayMeanIt = exposure === "member" || isOnObject || isReachedUntyped(uses, occurrence);
       return ["untyped code", mayMeanIt && bearsOn(subject, node) ? "untyped_use" : undefined];
     }
@@ -108,36 +103,6 @@ function isTestData({ node, path }: Occurrence): boolean {
   let root = ts.findAncestor(node, ts.isCallExpression) as ts.Node | undefined;
   while (root && (ts.isCallExpression(root) || ts.isPropertyAccessExpression(root))) root = root.expression;
   return root !== undefined && variableOf(root)?.kind === "parameter";
-}
-
-/**
- * A key of a typed dictionary, or an option in code that cannot see the member's type. It could reach that type only by
- * way of an untyped value, or as a prop of a component that is found by its name.
- */
-function isStrayKey(uses: Uses, occurrence: Occurrence): boolean {
-  const { view, references, shapes } = uses;
-  const isPlain = (file: string | undefined): boolean =>
-    file !== undefined && !isJavaScript(file) && !virtualCodeIn(view.snapshot, file);
-  if (!references.origin.isMember || !references.family.members.every(({ path }) => isPlain(path))) return false;
-  if (shapes.files.length === 0 || shapes.files.some(isJavaScript)) return false;
-  const isStray =
-    isInDictionary(occurrence) || (isPlain(occurrence.path) && isStrangersOption(occurrence, shapes.files));
-  return isStray && !meetsUntyped(uses);
-}
-
-/** As in `params.id`. */
-function isInDictionary({ node: { parent }, path, project }: Occurrence): boolean {
-  if (!ts.isAccessExpression(parent) || isJavaScript(path)) return false;
-  const type = project.checker.getTypeAtLocation(unwrap(parent.expression)).getNonNullableType();
-  const value = type.flags & TypeFlags.Object ? type.getStringIndexType() : undefined;
-  return value !== undefined && !(value.flags & UNTYPED);
-}
-
-function isStrangersOption({ node, path }: Occurrence, users: readonly string[]): boolean {
-  if (!ts.isObjectLiteralExpression(node.parent.parent) || isTestPath(path) || TEST_SUPPORT.test(path)) return false;
-  // A message on a named channel reaches listeners that its sender never sees.
-  const [channel] = ts.findAncestor(node, ts.isCallExpression)?.arguments ?? [];
-  return !users.includes(path) && !(channel && isQuoted(channel) && !channel.text.includes("/"));
 }
 
 /** Only a call, or a function that may override it, depends on a signature. */

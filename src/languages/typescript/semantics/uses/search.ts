@@ -10,7 +10,7 @@ import type { Occurrence } from "../bindings/occurrences.js";
 import { findReferences, occurrencesOf, type References } from "../bindings/references.js";
 import { type Export, exportsAmong, followAliases } from "./aliases.js";
 import { followShapes, NO_SHAPES, type Shapes } from "./shapes.js";
-import { keysOfDoubles } from "./test-doubles.js";
+import { fillsMemberTest, keysOfDoubles } from "./test-doubles.js";
 import { isUntyped } from "./untyped.js";
 import { moduleUsesOf } from "./whole-modules.js";
 
@@ -65,10 +65,11 @@ export class Uses {
     // Tracing has already told an assigned member's accesses from those on other objects.
     const isAnothers = (each: Occurrence): boolean =>
       assigned !== undefined && ts.isAccessExpression(each.node.parent) && !assigned.untraced.includes(each);
-    const doubles = new Set(keysOfDoubles(this.view, references, this.shapes));
-    return references.candidates.filter(
-      (each) => !traced.has(each) && (doubles.has(each) || isUntyped(each, references)) && !isAnothers(each),
-    );
+    const doubles = new Set(keysOfDoubles(this.view, references));
+    const fillsMember = fillsMemberTest(this.name, this.shapes);
+    return references.candidates
+      .filter((each) => !traced.has(each) && (doubles.has(each) || isUntyped(each, references)))
+      .filter((each) => !isAnothers(each) && !fillsMember(each));
   }
 
   /** Those of the family that are in the workspace's sources. */

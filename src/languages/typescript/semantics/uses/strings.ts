@@ -11,9 +11,11 @@ import type { Exposure } from "../../../api/gaps.js";
 import { markupRoleAt } from "../../../shared/text/markup.js";
 import { isPrintedName } from "../../../shared/text/snapshots.js";
 import { textAround } from "../../../shared/text/word-search.js";
+import { readsSetting } from "../../frameworks/data-libraries.js";
 import { withWrappers } from "../../scopes/access.js";
 import { isGlobalVariable, lookUp, variableOf } from "../../scopes/variables.js";
 import { isQuoted, nameChildOf, unwrap, walk } from "../../syntax/nodes.js";
+import { meetsUntyped } from "./erasures.js";
 import { holderTest } from "./holder-test.js";
 import { isArgument } from "./lookups.js";
 import { isTestTitle } from "./name-reads.js";
@@ -127,13 +129,24 @@ export class StringReader {
     if (ts.isCallExpression(parent) && ts.isDecorator(parent.parent) && parent.arguments[0] !== string) return true;
     const checker = this.#checkerOf(string);
     if (!checker) return false;
-    if (this.#isColumn(string)) return true;
+    if (this.#isColumn(string) || (this.#isSetting(checker, string) && meetsUntyped(this.#uses))) return true;
     return this.#fellowsOf(string).some((fellow) => {
       const type = checker.getTypeAtLocation(unwrap(fellow));
       const element = type.getNonNullableType().getNumberIndexType();
       const isPath = string.text !== name;
       return [type, element].some((each) => each && this.#holds(checker, each, isPath));
     });
+  }
+
+  /** As in `config.get("mail.host")`, where nothing ties the store to what was loaded into it. */
+  #isSetting(checker: Checker, string: ts.Node): boolean {
+    const call = string.parent;
+    if (!ts.isCallExpression(call) || call.arguments[0] !== string || !ts.isPropertyAccessExpression(call.expression))
+      return false;
+    const { expression: receiver, name } = call.expression;
+    const home = checker.getResolvedSignature(call).declaration?.path ?? "";
+    const library = /.*\/node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(home)?.[1] ?? "";
+    return [receiver.getText(), library].some((owner) => readsSetting(owner, name.text));
   }
 
   /** As in `{ title: "City", dataIndex: "city" }`, in a file that has the rows or their type. */

@@ -1,4 +1,5 @@
 import * as ts from "typescript/ast";
+import { type Checker, TypeFlags } from "typescript/sync";
 import type { GapCode } from "../../../../plan/gap.js";
 import type { SymbolSubject } from "../../../../plan/subject.js";
 import type { GapSearch } from "../../../api/gaps.js";
@@ -11,12 +12,11 @@ import { hasModifier, isParameterProperty, isQuoted, unwrap } from "../../syntax
 import { asKey, indexMentions } from "../bindings/occurrences.js";
 import { occurrenceAt } from "../bindings/references.js";
 import { onlyDescribes } from "../class-rules.js";
-
 import { escapesOf, moduleLookupsAt } from "./escapes.js";
 import { staysExported } from "./exposed.js";
 import { isKeyOfOutsideData, textUsesOfKey } from "./key-values.js";
 import { loadedParametersOf } from "./loaded-parameters.js";
-import type { Lookup, LookupKind } from "./lookups.js";
+import { isArgument, type Lookup, type LookupKind } from "./lookups.js";
 import { reportMentions } from "./mentions.js";
 import { nameReadsOf } from "./name-reads.js";
 import { isOpaque } from "./opaque-types.js";
@@ -133,12 +133,22 @@ function isCheckedKey({ view }: Uses, object: ts.Node, key: ts.Node): boolean {
   const value = (declaration && ts.isVariableDeclaration(declaration) && declaration.initializer) || key;
   if (unwrap(key) !== key || (unwrap(value) !== value && !value.getText().endsWith("as const"))) return false;
   const { checker } = view.projectOf(path);
+  if (declaration && isGivenAnything(checker, declaration)) return false;
   const type = checker.getTypeAtLocation(key);
   const bound = type.isTypeParameter() ? (type.getConstraint() ?? type) : type;
   const keys = bound.isUnionType() ? bound.getTypes() : [bound];
   const isByKey =
     !ts.isObjectLiteralExpression(object) && checker.getTypeAtLocation(object).getStringIndexType() !== undefined;
   return !isByKey && keys.every((each) => each.isStringLiteralType() || each.isIndexType());
+}
+
+/** As in `text.replace(pattern, (_, key: keyof Values) => …)`, where the annotation is a cast. */
+function isGivenAnything(checker: Checker, parameter: ts.Node): boolean {
+  if (!ts.isParameterDeclaration(parameter) || !parameter.type || !isArgument(parameter.parent)) return false;
+  const callback = parameter.parent as ts.ArrowFunction;
+  const [expected] = checker.getContextualType(callback)?.getNonNullableType().getCallSignatures() ?? [];
+  const given = expected && checker.getParameterType(expected, callback.parameters.indexOf(parameter));
+  return given !== undefined && (given.flags & (TypeFlags.Any | TypeFlags.String)) !== 0;
 }
 
 function isCast({ parent }: ts.Node): boolean {

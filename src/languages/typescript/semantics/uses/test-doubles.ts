@@ -13,18 +13,12 @@ import type { Shapes } from "./shapes.js";
 export const TEST_SUPPORT = /mock|fixture|stub|fake|factor(y|ies)|test/i;
 
 /** The keys that fill no declared member, in the tests that load the member's code and in their helpers. */
-export function keysOfDoubles(view: CompilerView, references: References, { meetings }: Shapes): Occurrence[] {
-  const { name, origin, family, candidates } = references;
+export function keysOfDoubles(view: CompilerView, references: References): Occurrence[] {
+  const { origin, family, candidates } = references;
   if (!origin.isMember) return [];
-  const met = new Set(
-    meetings.flatMap(({ source, target }) => {
-      const keys = new Set([...(source.get(name) ?? []), ...(target.get(name) ?? [])].map(({ key }) => key));
-      return keys.size > 1 ? [...keys] : [];
-    }),
-  );
   const keys = candidates.filter(({ node, path, meanings, local, outer }) => {
     const [own, ...others] = new Set(meanings.at(-1)?.map(({ key }) => key));
-    if (own === undefined || others.length > 0 || met.has(own) || !isKeyOfLiteral(node)) return false;
+    if (own === undefined || others.length > 0 || !isKeyOfLiteral(node)) return false;
     return !family.includes([...local, ...outer]) && (isTestPath(path) || TEST_SUPPORT.test(path));
   });
   if (keys.length === 0) return [];
@@ -37,4 +31,15 @@ export function keysOfDoubles(view: CompilerView, references: References, { meet
 function isKeyOfLiteral(name: ts.Node): boolean {
   const holder = name.parent.parent;
   return nameChildOf(name.parent) === name && (ts.isObjectLiteralExpression(holder) || ts.isClassExpression(holder));
+}
+
+/** Whether the key of a literal is received as a declared member, as it is in `{ provide: Users, useValue: { find } }`. */
+export function fillsMemberTest(name: string, { meetings }: Shapes): (occurrence: Occurrence) => boolean {
+  const met = new Set(
+    meetings.flatMap(({ source, target }) => {
+      const keys = new Set([...(source.get(name) ?? []), ...(target.get(name) ?? [])].map(({ key }) => key));
+      return keys.size > 1 ? [...keys] : [];
+    }),
+  );
+  return ({ node, meanings }) => isKeyOfLiteral(node) && (meanings.at(-1) ?? []).some(({ key }) => met.has(key));
 }

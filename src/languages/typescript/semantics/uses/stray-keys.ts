@@ -1,0 +1,52 @@
+// The untyped spellings of a member's name that cannot mean it, since no value that has the member gets there.
+
+import * as ts from "typescript/ast";
+import { TypeFlags } from "typescript/sync";
+import { isTestPath } from "../../../../model/test-conventions.js";
+import { virtualCodeIn } from "../../components/virtual-files.js";
+import { collectedSuffixOf } from "../../modules/conventions.js";
+import { isJavaScript } from "../../syntax/file-types.js";
+import { isQuoted, unwrap } from "../../syntax/nodes.js";
+import type { Occurrence } from "../bindings/occurrences.js";
+import { UNTYPED } from "../type-flags.js";
+import { meetsUntyped } from "./erasures.js";
+import type { Uses } from "./search.js";
+import { TEST_SUPPORT } from "./test-doubles.js";
+
+export function isStray(uses: Uses, occurrence: Occurrence): boolean {
+  const { view, references, shapes } = uses;
+  // A component is given its props by their names alone.
+  const isPlain = (file: string | undefined): boolean =>
+    file !== undefined && !isJavaScript(file) && !virtualCodeIn(view.snapshot, file);
+  if (!references.origin.isMember || !references.family.members.every(({ path }) => isPlain(path))) return false;
+  if (isStrangersMock(uses, occurrence)) return true;
+  if (shapes.files.length === 0 || shapes.files.some(isJavaScript)) return false;
+  const isApart =
+    isInDictionary(occurrence) || (isPlain(occurrence.path) && isStrangersOption(occurrence, shapes.files));
+  return isApart && !meetsUntyped(uses);
+}
+
+/** As in `params.id`. */
+function isInDictionary({ node: { parent }, path, project }: Occurrence): boolean {
+  if (!ts.isAccessExpression(parent) || isJavaScript(path)) return false;
+  const type = project.checker.getTypeAtLocation(unwrap(parent.expression)).getNonNullableType();
+  const value = type.flags & TypeFlags.Object ? type.getStringIndexType() : undefined;
+  return value !== undefined && !(value.flags & UNTYPED);
+}
+
+/** An option in code that cannot see the member's type. */
+function isStrangersOption({ node, path }: Occurrence, users: readonly string[]): boolean {
+  if (!ts.isObjectLiteralExpression(node.parent.parent) || isTestPath(path) || TEST_SUPPORT.test(path)) return false;
+  // A message on a named channel reaches listeners that its sender never sees.
+  const [channel] = ts.findAncestor(node, ts.isCallExpression)?.arguments ?? [];
+  return !users.includes(path) && !(channel && isQuoted(channel) && !channel.text.includes("/"));
+}
+
+/** A key in a test that loads no code which can call the method. Unlike data, a method does not travel as text. */
+function isStrangersMock({ view, references, declarations }: Uses, { node, path }: Occurrence): boolean {
+  const isMethod = (each: ts.Node): boolean => ts.isMethodDeclaration(each) || ts.isMethodSignatureDeclaration(each);
+  if (!ts.isObjectLiteralExpression(node.parent.parent) || collectedSuffixOf(path) !== "test") return false;
+  if (declarations.length === 0 || !declarations.every(isMethod)) return false;
+  if (/\b(import|require)\(\s*[^"'\s]/.test(view.snapshot.text(path))) return false;
+  return !new Set(view.graph.dependentsOf(references.family.members.flatMap((each) => each.path ?? []))).has(path);
+}

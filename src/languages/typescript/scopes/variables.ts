@@ -90,13 +90,6 @@ export function lookUp(name: string, at: ts.Node, meaning: Meaning = "value"): V
   return resolve(indexOf(at), name, at, meaning);
 }
 
-/** What the constant of this name is given. */
-export function constantValueOf(name: ts.Node): ts.Node | undefined {
-  const variable = variableOf(name);
-  const declaration = variable?.kind === "const" ? variable.declarations[0]?.parent : undefined;
-  return declaration && ts.isVariableDeclaration(declaration) ? declaration.initializer : undefined;
-}
-
 /** Whether it can hold different values in one lifetime. */
 export function isReassigned(variable: Variable): boolean {
   const { kind, declarations, uses } = variable;

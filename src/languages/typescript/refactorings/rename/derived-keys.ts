@@ -4,7 +4,7 @@ import type { DraftContext } from "../../../api/language.js";
 import type { CompilerView } from "../../compiler/view.js";
 import { withWrappers } from "../../scopes/access.js";
 import { keySideOf, type Occurrence } from "../../semantics/bindings/occurrences.js";
-import { findReferences, occurrenceAt, occurrencesOf } from "../../semantics/bindings/references.js";
+import { findReferences, occurrenceAt, occurrencesOf, type References } from "../../semantics/bindings/references.js";
 import { type KeyInPath, keysInPaths } from "../../semantics/uses/key-paths.js";
 import type { Uses } from "../../semantics/uses/search.js";
 import { isQuoted, nameChildOf } from "../../syntax/nodes.js";

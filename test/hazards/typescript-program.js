@@ -86,6 +86,11 @@ function variantsOf(extension, spell) {
   };
 }
 
+function withOptions(config, options) {
+  const parsed = JSON.parse(config);
+  return JSON.stringify({ ...parsed, compilerOptions: { ...parsed.compilerOptions, ...options } });
+}
+
 /** Runs each numbered folder's program in one process. */
 const DRIVER = `import { format } from "node:util";
 const results = [];
@@ -115,7 +120,7 @@ export function programIn(extension) {
   const spell = (text) => text.replace(/‹(.*?)›/g, extension === "ts" ? "$1" : "").replaceAll(".EXT", `.${extension}`);
   const spellAll = (files) => Object.fromEntries(Object.entries(files).map((entry) => entry.map(spell)));
 
-  function program({ files = {}, amend, module, manifest, hasField }, uses) {
+  function program({ files = {}, amend, module, manifest, options, hasField }, uses) {
     const text = hasField ? MODULE.replace("Door {", "Door {\n  width = 3;\n") : MODULE;
     const path = spell(module ?? "src/greeter.EXT");
     const destination = spell("src/lib/welcome.EXT");
@@ -130,6 +135,7 @@ export function programIn(extension) {
       ],
       files: spellAll({
         ...(extension === "ts" && TS_PROJECT),
+        ...(options && { "tsconfig.json": withOptions(TS_PROJECT["tsconfig.json"], options) }),
         "package.json": `${JSON.stringify({ type: "module", private: true, main: "src/main.EXT", ...manifest }, null, 2)}\n`,
         [path]: amend?.(text) ?? text,
         "src/main.EXT": load + MAIN[module ? "none" : uses],
@@ -139,22 +145,23 @@ export function programIn(extension) {
   }
 
   const compiled = new Map();
-  function compile(name, text) {
+  function compile(name, text, options) {
     if (!/(?<!\.d)\.(ts|[jt]sx)$/.test(name)) return [name, text];
     const markup = name.endsWith("x") && { jsx: JsxEmit.React, jsxFactory: "h" };
-    const compilerOptions = { module: ModuleKind.ESNext, target: ScriptTarget.ES2022, ...markup };
+    const compilerOptions = { module: ModuleKind.ESNext, target: ScriptTarget.ES2022, ...markup, ...options };
     const fileName = markup ? "module.tsx" : "module.ts";
-    if (!compiled.has(text)) compiled.set(text, api.transpileModule(text, { compilerOptions, fileName }).outputText);
-    return [name.replace(/\w+$/, "js"), compiled.get(text)];
+    const key = JSON.stringify([text, options]);
+    if (!compiled.has(key)) compiled.set(key, api.transpileModule(text, { compilerOptions, fileName }).outputText);
+    return [name.replace(/\w+$/, "js"), compiled.get(key)];
   }
 
-  function run(trees, { outside = "", installed, prepare = (text) => text }) {
+  function run(trees, { outside = "", installed, options, prepare = (text) => text }) {
     const helpers = `import fs from "node:fs";
 const read = (file) => fs.readFileSync(file, "utf8");
 const load = (file) => import("./" + file.replace(/\\.ts$/, ".js"));\n`;
     const files = trees.flatMap((tree, index) =>
       Object.entries({ ...tree, ...installed, "outside.js": helpers + outside }).map(([name, text]) =>
-        compile(`${index}/${name}`, prepare(text, name)),
+        compile(`${index}/${name}`, prepare(text, name), options),
       ),
     );
     const tree = { ...Object.fromEntries(files), "driver.mjs": DRIVER };

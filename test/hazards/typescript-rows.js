@@ -1,5 +1,5 @@
 // The rows of the table for TypeScript and JavaScript. table.js explains the keys; `manifest` adds to package.json,
-// and `hasField` gives `Door` a field `width`, for the operations on one.
+// `options` to the compiler's options, and `hasField` gives `Door` a field `width`, for the operations on one.
 
 const hazard = (...lines) => ({ "src/hazard.EXT": `${lines.join("\n")}\n` });
 const importing = (names) => `import ${names} from "./greeter.js";`;
@@ -266,6 +266,76 @@ export const hazards = {
     amend: (text) => text,
     manifest: { devDependencies: { jest: "29" }, jest: { testRegex: "/lib/" } },
     outside: 'console.log(fs.existsSync("src/lib/welcome.js"));',
+  },
+  "an optional member that only a subclass fills": {
+    only: "ts",
+    amend: (text) =>
+      text.replace("export class Door {", "export class Panel {\n  size = 1;\n}\n\nexport class Door extends Panel {"),
+    files: hazard(
+      importing("{ Door, type Panel }"),
+      "const panel: Panel = new Door();",
+      "const visit = (each: { size: number; knock?(): string }) => each.knock?.();",
+      "console.log(visit(panel));",
+    ),
+  },
+  "a constraint that lists the member": {
+    only: "ts",
+    files: hazard(
+      importing("{ Door }"),
+      "class Hall<T extends { knock?(): string }> { constructor(readonly door: T) {} enter() { return this.door.knock?.(); } }",
+      "console.log(new Hall<Door>(new Door()).enter());",
+    ),
+  },
+  "an object that is serialized under another type": {
+    only: "ts",
+    hasField: true,
+    files: hazard(
+      importing("{ Door }"),
+      "const lost: unknown[] = [new Door()];",
+      "const save = (value: object) => JSON.stringify(value);",
+      "console.log(save({ doors: [...lost] }));",
+    ),
+  },
+  "a key that is shown": {
+    only: "ts",
+    hasField: true,
+    files: hazard(
+      importing("{ Door }"),
+      'const label = (key: keyof Door) => "field_" + key;',
+      'console.log(label("width"));',
+    ),
+  },
+  "a file's name filled into a path": {
+    files: hazard(
+      'const load = (name‹: string›) => import("./" + name + ".js");',
+      'console.log((await load("greeter")).greet("Bo", "?"));',
+    ),
+  },
+  "decorator metadata": {
+    only: "ts",
+    options: { experimentalDecorators: true, emitDecoratorMetadata: true },
+    files: hazard(
+      importing("* as all"),
+      'const metadata = (key: string, types: unknown[]) => () => key.endsWith("paramtypes") ? console.log(typeof types[0], types[0] === Object) : undefined;',
+      "Object.assign(Reflect, { metadata });",
+      "const Part = (_: unknown) => {};",
+      "@Part",
+      "class Hall { constructor(readonly door: all.Door) {} }",
+    ),
+  },
+  "a mock that a test expects arguments of": {
+    files: {
+      "src/hazard.test.EXT": `import { expect, vi } from "vitest";
+
+const fake = vi.hoisted(() => vi.fn());
+vi.mock("./greeter.js", () => ({ greet: fake }));
+expect(fake).toHaveBeenCalledWith("Ann", "!");
+`,
+    },
+    // Prints whether the program still makes the call that the test expects.
+    outside: `const [, expected] = /CalledWith(\\(.*\\))/.exec(read("src/hazard.test.js"));
+      const main = read("src/main.js");
+      console.log(!main.includes('"Ann"') || main.includes(expected));`,
   },
   "a callback": { files: hazard(importing("{ greet }"), 'console.log(["Bo", "?"].reduce(greet));') },
 };

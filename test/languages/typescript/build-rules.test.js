@@ -29,7 +29,8 @@ const TABLE = {
 export class Api { constructor() { console.log("started"); } }\n`,
         "src/box.ts": `import { Component } from "@angular/core";
 @Component({ selector: "app-box", template: "{{ size }}" })
-class Box { size = 1; }\n`,
+class Box { size = 1; ngOnInit() { this.size = measure(); } }
+function measure() { return 2; }\n`,
         "src/tag.ts": `import * as ng from "@angular/core";
 import { Component, HostListener, ViewChild } from "@angular/core";
 import { Api } from "./api";
@@ -45,6 +46,7 @@ export class Tag {
     [extract("function", "src/tag.ts", 'ng.input("none")'), REFUSED],
     [extract("variable", "src/tag.ts", "{ static: true }"), REFUSED],
     [extract("variable", "src/api.ts", '{ providedIn: "root" }'), REFUSED],
+    [at("transform", "src/box.ts", "measure", { kind: "to_async" }), REFUSED],
     [extract("constant", "src/api.ts", '"root"'), "passed"],
     [["move_plan", { kind: "merge", path: "src/box.ts", destination: "src/tag.ts" }], "passed"],
     [at("reorder", "src/tag.ts", "Tag.press", { kind: "parameters", order: ["code", "key"] }), "partial src/tag.ts:9"],
@@ -70,6 +72,9 @@ export class App {}\n`,
     projectWith(
       { next: "15", react: "19" },
       {
+        "src/session.ts": 'import { cookies } from "next/headers";\nexport const session = () => cookies();\n',
+        "src/format.ts": "export const format = String;\n",
+        "src/button.ts": '"use client";\nimport { format } from "./format";\nexport const label = format(1);\n',
         "src/lazy.ts": "export default 1;\n",
         "src/view.ts": `import dynamic from "next/dynamic";
 import { Inter } from "next/font/google";
@@ -87,6 +92,7 @@ export function View() {
 }\n`,
       },
     ),
+    [["move_plan", { kind: "merge", path: "src/session.ts", destination: "src/format.ts" }], REFUSED],
     [extract("constant", "src/view.ts", '"latin"'), REFUSED],
     [extract("function", "src/view.ts", 'Inter({ subsets: ["latin"] })'), REFUSED],
     [extract("variable", "src/view.ts", "{ ssr: false }"), REFUSED],
@@ -138,6 +144,11 @@ jest.mock("./mail", () => ({ other: () => mockLimit() }));\n`,
   const twice = $derived(count * 2);
   return { read: () => twice, add: () => count++ };
 }\n`,
+        "src/Old.svelte": `<script lang="ts">
+  let user = { home: { floor: 1 } };
+  const climb = () => { user.home.floor += 1; };
+</script>
+<button on:click={climb}>{user}</button>\n`,
         "src/Tag.svelte": `<script lang="ts">
   let { size }: { size: number } = $props();
   let count = $state(7);
@@ -148,6 +159,8 @@ jest.mock("./mail", () => ({ other: () => mockLimit() }));\n`,
 <button onclick={add}>{first}</button>\n`,
       },
     ),
+    [extract("variable", "src/Old.svelte", "user.home"), REFUSED],
+    [extract("function", "src/Old.svelte", "user.home.floor += 1;"), "passed"],
     [extract("variable", "src/Tag.svelte", "$state(7)"), REFUSED],
     [at("inline", "src/Tag.svelte", "first", { kind: "variable" }), REFUSED],
     [at("inline", "src/Tag.svelte", "add.old", { kind: "variable" }), REFUSED],
@@ -170,12 +183,15 @@ const model = defineModel({ default: "none" });
 defineOptions({ name: "Tag" });
 const first = size + 1;
 const loaded = load();
+const shade = "first";
 </script>
-<template><p>{{ first }} {{ loaded }} {{ model }}</p></template>\n`,
+<template><p>{{ first }} {{ loaded }} {{ model }}</p></template>
+<style>p { color: v-bind(shade); }</style>\n`,
       },
     ),
     [extract("variable", "src/Tag.vue", '{ default: "none" }'), REFUSED],
     [extract("variable", "src/Tag.vue", '{ name: "Tag" }'), REFUSED],
+    [at("inline", "src/Tag.vue", "shade", { kind: "variable" }), REFUSED],
     [at("inline", "src/Tag.vue", "first", { kind: "variable" }), REFUSED],
     [at("transform", "src/setup.ts", "load", { kind: "to_async" }), REFUSED],
     [at("transform", "src/setup.ts", "delay", { kind: "to_async" }), REFUSED],

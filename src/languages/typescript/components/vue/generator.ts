@@ -155,7 +155,11 @@ function writeStyleBindings(expressions: Expressions, { start, end }: Span): voi
       parse(`${opening}${code.source.slice(start + from, start + to)}}}</template>`, [])[0]?.children ?? [];
     if (child?.type !== NodeTypes.INTERPOLATION) continue;
     code.write("void ");
+    const first = code.mappings.length;
     expressions.write(child.content as SimpleExpressionNode);
+    // Quotes there would be taken for those around the whole expression.
+    for (const mapping of code.mappings.slice(first))
+      if (mapping.kind === "copy") mapping.spell = (text) => (/["'`()]/.test(text) ? undefined : text);
     code.write(";\n");
   }
 }

@@ -5,9 +5,9 @@ import { isListed } from "../../frameworks/framework.js";
 import { exportEntriesOf } from "../../modules/export-entries.js";
 import { describeLoading, loadedFilesIn } from "../../modules/loaded-files.js";
 import { dottedName, moduleReferencesIn } from "../../modules/module-references.js";
-import { withWrappers } from "../../scopes/access.js";
+import { accessOf, withWrappers } from "../../scopes/access.js";
 import { functionOf, isInside, walkCode } from "../../scopes/nesting.js";
-import { declaredIn } from "../../scopes/variables.js";
+import { declaratorOf, declaredIn, variableOf } from "../../scopes/variables.js";
 import { objectTo } from "../../semantics/objections.js";
 import { isQuoted, unwrap } from "../../syntax/nodes.js";
 import { type InitializerCall, initializerCallsIn } from "../../verification/build-rules/angular.js";
@@ -64,6 +64,26 @@ export function objectToMovedMacros(context: DraftContext, nodes: readonly ts.No
   });
 }
 
+/**
+ * Without runes, Svelte updates a view only for an assignment that starts with a variable of the component, so
+ * `user.name = …` cannot go through another name for `user`.
+ */
+export function isWatchedTarget(expression: ts.Node): boolean {
+  if (!/\.svelte\.\w+$/.test(expression.getSourceFile().fileName)) return false;
+  let [root, target] = [unwrap(expression), withWrappers(expression)];
+  while (ts.isAccessExpression(root)) root = unwrap(root.expression);
+  while (ts.isAccessExpression(target.parent) && target.parent.expression === target)
+    target = withWrappers(target.parent);
+  const variable = variableOf(root);
+  if (!variable || target === withWrappers(expression) || !accessOf(target).writes) return false;
+  const value = declaratorOf(variable)?.initializer?.getText() ?? "";
+  return (
+    ts.isSourceFile(variable.scope) &&
+    /^(let|var|const)$/.test(variable.kind) &&
+    !/^\$(state|derived|props)\b/.test(value)
+  );
+}
+
 /** Whether a bundler needs an expression where it stands, to know which file or setting is meant. */
 function isReadByBundlers(expression: ts.Node): boolean {
   const node = withWrappers(expression);
@@ -100,6 +120,10 @@ export function objectToValueReadFromText(context: DraftContext, path: string, n
   if (ts.isExpression(node) && isReadByBundlers(node)) {
     const problem = "A bundler or a test runner reads this from the text, and does not follow a name to its value.";
     objectTo(context, { problem, remedy: "Select the whole expression around it." }, [node, "must stay where it is"]);
+  }
+  if (isWatchedTarget(node)) {
+    const problem = "Svelte would not see an assignment through another name, and would not update the view.";
+    objectTo(context, { problem, remedy: "Select the whole assignment." }, [node, "starts an assignment"]);
   }
   for (const loading of loadedFilesIn(context).needed(path)) {
     const entry = exportEntriesOf(node.getSourceFile()).find(

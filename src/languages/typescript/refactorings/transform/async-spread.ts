@@ -35,6 +35,7 @@ import {
 } from "./new-pauses.js";
 
 const CALLED_BY_THE_LANGUAGE = /^(?:toString|valueOf|toJSON|then|\[.*)$/s;
+const ANGULAR_HOOK = /^ng(OnInit|OnChanges|OnDestroy|DoCheck|After(View|Content)(Init|Checked))$/;
 const TIMERS = /^(?:setTimeout|setImmediate|queueMicrotask)$/;
 
 const CANNOT_AWAIT: Concern = {
@@ -212,6 +213,7 @@ function whyNeverAsync(signature: ts.Node): string | undefined {
   if (asteriskToken) return "is a generator";
   if (type && ts.isTypePredicateNode(type)) return "narrows a type, which a promise cannot";
   const isMember = !ts.isFunctionDeclaration(signature) && !ts.isVariableDeclaration(signature.parent);
+  if (isMember && ANGULAR_HOOK.test(nameOf(signature))) return "is a hook that Angular does not wait for";
   return isMember && CALLED_BY_THE_LANGUAGE.test(nameOf(signature)) ? "is called by the language itself" : undefined;
 }
 

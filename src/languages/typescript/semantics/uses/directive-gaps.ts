@@ -65,7 +65,8 @@ function ofMoved(search: GapSearch, subject: SymbolSubject, sourceFile: ts.Sourc
 
   if (is !== "use server" && SERVER_ONLY.test(result.snapshot.text(destination))) {
     const client = clientThatLoads(result, destination);
-    if (client !== undefined && clientThatLoads(search, destination) === undefined)
+    const wasServerOnly = SERVER_ONLY.test(search.snapshot.tryDocument(destination)?.text ?? "");
+    if (client !== undefined && !(wasServerOnly && clientThatLoads(search, destination) !== undefined))
       refuse(`${destination} is for the server alone, and ${client} would load it.`, "Choose another destination.");
   }
 }

@@ -21,6 +21,7 @@ import {
   joinEffects,
 } from "../../../semantics/effects/effects.js";
 import { Liveness } from "../../../semantics/flow/liveness.js";
+import { isWatchedTarget } from "../framework-values.js";
 import { type Obstacle, obstacle } from "../obstacles.js";
 import type { SelectedCode } from "../selection.js";
 import { isInKeptClosure, mayNotExistAt, writesOf } from "./lifetimes.js";
@@ -104,6 +105,7 @@ class FlowAnalysis {
 
   #whyShared(variable: Variable, uses: readonly Use[], isWritten: boolean): string | undefined {
     if (mayNotExistAt(variable, this.#first)) return "may not exist yet when the selection starts";
+    if (uses.some(({ node }) => isWatchedTarget(node))) return "must be assigned under its own name";
     if (!isReassigned(variable)) return undefined;
     const isKept = uses.some((use) => this.#isKept(use));
     if (isKept && (isWritten || this.#mayBeWrittenLater(variable))) return "is kept by a closure, and changes";

@@ -298,3 +298,48 @@ test("dead code keeps what an unknown framework may load, and still finds the re
     "names/src/apart/job.js",
   ]);
 });
+
+test("TanStack Router reads Route from each route, and loads nothing else", async () => {
+  const { call } = openSession({
+    "package.json": manifest(["vite", "@tanstack/router-plugin"], { scripts: { dev: "vite" } }),
+    "tsconfig.json": TSCONFIG,
+    "vite.config.ts":
+      'import { tanstackRouter } from "@tanstack/router-plugin/vite";\nexport default tanstackRouter();\n',
+    "src/main.ts": 'import "./routeTree.gen";\n',
+    "src/routeTree.gen.ts": 'import { Route as docks } from "./routes/docks";\nexport const all = [docks];\n',
+    "src/routes/docks.ts": 'import { fee } from "./-fees";\nexport const Route = [fee];\n',
+    "src/routes/-fees.ts": "export const fee = 1;\n",
+    "src/apart/spare.ts": "export const spare = 1;\n",
+  });
+  await expectOutcomes(call, [
+    [rename("src/routes/docks.ts", "Route"), /^refused TanStack Router .* uses its export Route/],
+    [move("src/routes/docks.ts", "src/routes/piers.ts"), /^partial .* may go by its name/],
+    [move("src/routes/-fees.ts", "src/fees.ts"), /^passed/],
+    [move("src/apart/spare.ts", "src/apart/extra.ts"), /^passed/],
+  ]);
+});
+
+test("a snapshot that records a generated class name depends on what that is made from", async () => {
+  const snapshot = (markup) => `exports[\`renders 1\`] = \`\n${markup}\n\`;\n`;
+  const styles = "declare const styled: { div(rules: unknown): string };\nexport const Frame = styled.div`top: 0;`;\n";
+  const { call } = openSession({
+    "package.json": manifest([]),
+    "tsconfig.json": TSCONFIG,
+    "src/main.ts": 'import "./card";\nimport "./quiet";\nimport "./Tag.vue";\n',
+    "src/card.ts": `${styles}export const size = 1;\n`,
+    "src/card.test.ts": 'import "./card";\n',
+    "src/__snapshots__/card.test.ts.snap": snapshot('<div class="card__Frame-sc-5z440p-0 fnqXlG" />'),
+    "src/quiet.ts": styles,
+    "src/Tag.vue": "<template><p /></template>\n<style scoped>p { top: 0; }</style>\n",
+    "src/tag.test.ts": 'import "./Tag.vue";\n',
+    "src/__snapshots__/tag.test.ts.snap": snapshot('<p data-v-7ba5bd90="" />'),
+  });
+  await expectOutcomes(call, [
+    [move("src/card.ts", "src/tile.ts"), /^partial \S+card.test.ts.snap: The plugin of styled-components/],
+    [rename("src/card.ts", "Frame", "Box"), /^partial \S+card.test.ts.snap/],
+    [moveSymbol("src/card.ts", "Frame", "src/frame.ts"), /^partial \S+card.test.ts.snap/],
+    [rename("src/card.ts", "size"), /^passed/],
+    [move("src/quiet.ts", "src/calm.ts"), /^passed/],
+    [move("src/Tag.vue", "src/parts/Tag.vue"), /^partial \S+tag.test.ts.snap: Vue makes/],
+  ]);
+});

@@ -12,11 +12,12 @@ import { nuxt } from "./nuxt.js";
 import { reactRouter } from "./react-router.js";
 import { storybook } from "./storybook.js";
 import { svelteKit } from "./sveltekit.js";
+import { tanStackRouter } from "./tanstack.js";
 import { cypress, jest, mocha, playwright, vitest } from "./test-runners.js";
 import { vercel } from "./vercel.js";
 
 export const FRAMEWORKS: readonly Framework[] = [
-  ...[next, nextIntl, reactRouter, svelteKit, nuxt, astro, angular, nest],
+  ...[next, nextIntl, reactRouter, tanStackRouter, svelteKit, nuxt, astro, angular, nest],
   ...[expoRouter, expo, reactNative, electron, electronVite],
   ...[serverless, sam, vercel, netlify, cloudflare],
   ...[storybook, vitest, jest, mocha, playwright, cypress],

@@ -15,6 +15,7 @@ import { ofHooks, ofLoadedExport, ofLoadedExports } from "./loaded-exports.js";
 import { ofDestination, ofLoaders } from "./loader-gaps.js";
 import { ofPageGlobals, settlePageImports } from "./page-gaps.js";
 import { ofServerOnlyCode } from "./server-only-gaps.js";
+import { inSnapshots } from "./snapshot-gaps.js";
 import { inMockFactories, inReadsOfTests, inStubs, inTwins, inTwinsOfDestination } from "./twin-gaps.js";
 
 export async function findModuleGaps(search: GapSearch, subjects: readonly SymbolSubject[]): Promise<void> {
@@ -37,6 +38,7 @@ export async function findModuleGaps(search: GapSearch, subjects: readonly Symbo
   });
   ofLoadedExports(search, subjects);
   ofServerOnlyCode(search, subjects);
+  inSnapshots(search, subjects);
   if (exposed.length === 0) return;
   settlePageImports(search, subjects);
   inUnresolvedImports(search, exposed);

@@ -21,6 +21,7 @@ import { ofLoadedPaths } from "./loaded-paths.js";
 import { inMinifiedFiles } from "./minified-gaps.js";
 import { findPathStrings, type PathString } from "./path-strings.js";
 import { ofServerOnlyCode } from "./server-only-gaps.js";
+import { inSnapshots } from "./snapshot-gaps.js";
 
 const LEAVES = "would no longer match";
 const LINT_CONFIG = /eslint|prettier|lint-?staged|stylelint/;
@@ -45,6 +46,7 @@ export async function findPathGaps(search: GapSearch, subjects: readonly PathSub
         search.gap(subject, { code: "ignored_source", message: `This ignored file imports ${subject.path}.`, path });
   }
   ofServerOnlyCode(search, files);
+  inSnapshots(search, files);
   await ofLoadedPaths(search, files);
 }
 

@@ -1,5 +1,6 @@
 // Exports that are read by whatever loads their file through a pattern or a convention.
 
+import * as ts from "typescript/ast";
 import { isTestPath } from "../../../../model/test-conventions.js";
 import type { SymbolSubject } from "../../../../plan/subject.js";
 import { findWord } from "../../../../workspace/mentions.js";
@@ -7,17 +8,24 @@ import { isWithin, parentOf } from "../../../../workspace/paths.js";
 import type { GapSearch } from "../../../api/gaps.js";
 import type { Context } from "../../../api/language.js";
 import { listsLoadedCode, WIDEN_GLOB } from "../../../shared/gaps/globs.js";
+import { viewOf } from "../../compiler/compiler.js";
 import { conventionOf, isUsualEntry } from "../../modules/conventions.js";
 import { describeLoading, loadedFilesIn } from "../../modules/loaded-files.js";
-import { mayMatch, pathPatternsIn, selectsFiles } from "../../modules/path-patterns.js";
+import { mayMatch, type PathPattern, pathPatternsIn, selectsFiles } from "../../modules/path-patterns.js";
 import { isHelper } from "../../modules/route-urls.js";
 import { entryKindOf } from "../../modules/routes.js";
 import { unknownLoaderOf } from "../../modules/unknown-loaders.js";
 import { layoutOf } from "../../projects/layouts.js";
+import { functionReturning, isCallee } from "../../scopes/access.js";
+import { variableOf } from "../../scopes/variables.js";
+import { nameChildOf, nodeAt } from "../../syntax/nodes.js";
+import { ANY_KEY } from "./carriers.js";
 import { findLoadingConfig } from "./config-strings.js";
 import { type Exposed, resultOf, spellingIn } from "./exposed.js";
 import { importersOf, isImportedByProgram } from "./importers.js";
 import { isInType } from "./loaded-exports.js";
+import { LookupTracer } from "./lookup-tracer.js";
+import { LISTS_KEYS } from "./lookups.js";
 import { ofNewSuite } from "./test-collection.js";
 
 /** Routers read these from a module even when other code imports it too. */
@@ -40,11 +48,15 @@ export function ofLoaders(search: GapSearch, { subject, path, exported, isInner 
 
   if (change === "moved" && !isInner) ofLoadingGlobs(search, subject);
   for (const file of layout.sources) {
-    if (file === path || ((isTaken || isInner) && !snapshot.tryDocument(file)?.text.includes(name))) continue;
+    const text = file === path ? "" : (snapshot.tryDocument(file)?.text ?? "");
+    const mayList = !isInner && LISTS_KEYS.test(text);
+    if (text === "" || ((isTaken || isInner) && !mayList && !text.includes(name))) continue;
     const pattern = pathPatternsIn(search, file).find((each) => selectsFiles(each) && mayMatch(each, path));
     if (!pattern || changes.pathAfter(file) === undefined) continue;
     // A tool that is given a glob takes all that the files export, under any name.
-    const goesByName = pattern.kind === "loader" && (spellingIn(search, file, name) ?? !(isTaken || isInner));
+    const goesByName =
+      pattern.kind === "loader" &&
+      (spellingIn(search, file, name) ?? (!(isTaken || isInner) || (mayList && listsExports(search, pattern, name))));
     if (!goesByName && (isTaken || isInner || change === "renamed")) continue;
     const message = `${path} is loaded through a pattern, by code that may use ${name}.`;
     search.gap(subject, {
@@ -76,6 +88,23 @@ export function ofLoaders(search: GapSearch, { subject, path, exported, isInner 
   if (!isLoaded || isInType(search, subject)) return;
   const message = `A framework or tool may load ${path} by its place, and read ${name} from it.`;
   search.gap(subject, { code: "loaded_by_convention", message, path, span: change === "searched" ? site : undefined });
+}
+
+/** As in `Object.keys(await load(name))`, which notices an export whoever else imports it. */
+function listsExports(context: Context, { path, start }: PathPattern, name: string): boolean {
+  const view = viewOf(context);
+  const load = ts.findAncestor(nodeAt(view.open(path).sourceFile, start), ts.isCallExpression);
+  if (!load) return false;
+  const route = /\.glob/.test(load.expression.getText()) ? [ANY_KEY] : [];
+  const wrapper = functionReturning(ts.isAwaitExpression(load.parent) ? load.parent : load);
+  const wrapperName = wrapper && (nameChildOf(wrapper) ?? nameChildOf(wrapper.parent));
+  const calls = ((wrapperName && variableOf(wrapperName)?.uses) ?? []).flatMap(({ node }) =>
+    isCallee(node) ? node.parent : [],
+  );
+  const tracer = new LookupTracer(view, [name]);
+  return [load, ...calls]
+    .flatMap((value) => tracer.lookupsOfUntyped(value, route))
+    .some(({ kind }) => kind === "keys" || kind === "values");
 }
 
 /**

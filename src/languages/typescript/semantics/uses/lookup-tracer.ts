@@ -54,6 +54,11 @@ export class LookupTracer {
     return this.#trace([{ node, route, isLost: false }]);
   }
 
+  /** The same for a value that has no type to be found by. */
+  lookupsOfUntyped(node: ts.Node, route: Route): Lookup[] {
+    return this.#trace([{ node, route, isLost: true }]);
+  }
+
   lookupsOf(node: ts.Node): Lookup[] {
     return this.lookupsWithin(node, []);
   }

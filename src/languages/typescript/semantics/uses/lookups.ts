@@ -21,6 +21,9 @@ export interface Lookup {
   key?: ts.Node;
 }
 
+/** Text without which a file lists the keys of nothing. */
+export const LISTS_KEYS = /\b(JSON\.stringify|Object\.(keys|entries|values|assign))\b|\bfor\s*\([^)]*\bin\b/;
+
 const TAKES_KEY = /^Reflect\.(get|set|has)$|^Object\.(hasOwn|getOwnPropertyDescriptor)$|\.hasOwnProperty\.call$/;
 
 /** Where the syntax around an expression shows a lookup. */
@@ -66,6 +69,12 @@ function computedKeyBeside(object: ts.Node): ts.Node | undefined {
   if (!ts.isVariableDeclaration(parent) || !ts.isObjectBindingPattern(parent.name)) return undefined;
   const keys = parent.name.elements.flatMap(({ propertyName }) => propertyName ?? []);
   return keys.find(ts.isComputedPropertyName)?.expression;
+}
+
+/** `Object.keys` calls nothing. An index by one of those keys is a lookup of its own. */
+export function givesOnlyKeys({ kind, node }: Lookup): boolean {
+  const { parent } = withWrappers(node);
+  return kind === "keys" && ts.isCallExpression(parent) && parent.expression.getText() === "Object.keys";
 }
 
 /** Whether a lookup also goes into the objects that its object holds. */

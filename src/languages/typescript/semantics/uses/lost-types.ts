@@ -14,11 +14,9 @@ import { refsOf } from "../bindings/declaration-refs.js";
 import { heritageOf } from "../bindings/heritage.js";
 import { type HolderTest, holderTest, routeTo } from "./holder-test.js";
 import type { LookupTracer } from "./lookup-tracer.js";
-import { isArgument, type Lookup, type LookupKind, showsNestedData } from "./lookups.js";
+import { isArgument, LISTS_KEYS, type Lookup, type LookupKind, showsNestedData } from "./lookups.js";
 import type { Uses } from "./search.js";
 import { ownImplementationOf, valueParametersOf } from "./signatures.js";
-
-const LISTS_KEYS = /\b(JSON\.stringify|Object\.(keys|entries|values|assign))\b|\bfor\s*\([^)]*\bin\b/;
 
 const PLATFORM_CALLBACKS: [RegExp, LookupKind][] = [
   [/^(JSON\.stringify|console\.\w+)$/, "print"],

@@ -15,6 +15,7 @@ import { searchUses } from "../../semantics/uses/search.js";
 import { assignedValueOf } from "../../semantics/uses/signatures.js";
 import { isExportsObject, nameChildOf, unwrap } from "../../syntax/nodes.js";
 import { cannot, objectTo } from "../objections.js";
+import { givesOnlyKeys } from "./lookups.js";
 import type { Uses } from "./search.js";
 import { moduleUsesOf } from "./whole-modules.js";
 
@@ -73,7 +74,9 @@ export async function findUses(context: DraftContext, { path, start }: FileSpan,
   // The search for gaps reports the other ways, which show the function's name or leave the workspace.
   const isOnPrototype = declarations.every((each) => ts.isFunctionLike(each) && ts.isClassLikeDeclaration(each.parent));
   const ways = isOnPrototype ? ["index"] : ["index", "keys", "values", "unknown"];
-  found.escapes = escapesOf(search).flatMap(({ kind, node }) => (ways.includes(kind) ? [node] : []));
+  found.escapes = escapesOf(search).flatMap((each) =>
+    ways.includes(each.kind) && !givesOnlyKeys(each) ? each.node : [],
+  );
 
   if (!references.isFileLocal) guardMentions(context, new Set([search.name, ...named.map(({ node }) => node.text)]));
   guardProjectsOf(context, new Set([origin.path, ...named.map((each) => each.path)]));

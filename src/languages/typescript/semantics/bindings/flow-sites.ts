@@ -1,5 +1,6 @@
 import * as ts from "typescript/ast";
 import { childrenOf, nameChildOf } from "../../syntax/nodes.js";
+import { isExpected } from "./expectations.js";
 
 /** A place where two types may meet. */
 export type FlowSite =
@@ -18,6 +19,8 @@ export type FlowSite =
   | { kind: "predicate"; node: ts.TypePredicateNode }
   /** A parameter that is decorated, or whose method is. A framework fills it with no check. */
   | { kind: "injected"; node: ts.Node }
+  /** A value that a test compares with another. */
+  | { kind: "expected"; node: ts.Node }
   /** A value that arrives without its type. */
   | { kind: "thrown"; node: ts.Node }
   /** A value whose members overwrite those of `other`, or are overwritten. */
@@ -51,6 +54,12 @@ export function sitesIn(node: ts.Node): FlowSite[] {
     const isInferred = ts.isCallExpression(node.parent) || ts.isAssertionExpression(node.parent);
     if (node.arguments?.length || node.typeArguments || isInferred) sites.push({ kind: "call", node });
     for (const each of node.arguments ?? []) if (ts.isSpreadElement(each)) sites.push({ kind: "spread", node: each });
+    // The keys of a literal are tied where they stand.
+    const held =
+      node.arguments?.filter(
+        (each) => !ts.isObjectLiteralExpression(each) && mayCarryMembers(each) && isExpected(each),
+      ) ?? [];
+    for (const each of held) sites.push({ kind: "expected", node: each });
     if (ts.isNewExpression(node)) sites.push({ kind: "mixin", node });
     else if (isObjectAssign(node)) sites.push(...mergesOf([...node.arguments]));
   } else if (ts.isHeritageClause(node) && ts.isClassLikeDeclaration(node.parent)) {

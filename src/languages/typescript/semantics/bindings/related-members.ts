@@ -10,6 +10,7 @@ import {
   nameChildOf,
 } from "../../syntax/nodes.js";
 import { alternativesOf, finalSymbol, propertiesNamed } from "./declaration-refs.js";
+import { comparedTypesOf, typesTestedFor } from "./expectations.js";
 
 /** These take an object and then a key. */
 const KEYED_CALLS =
@@ -107,8 +108,20 @@ function* filledBy(
   literal: ts.ObjectLiteralExpression | ts.JsxAttributes,
   name: string,
 ): Query<TsSymbol[]> {
+  const compared = ts.isObjectLiteralExpression(literal) ? yield* comparedTypesOf(checker, literal) : [];
+  const declared = yield* alternativesOf(yield* checker.getContextualType.gen(literal as ts.Expression));
+  // A generic matcher takes its type from the literal, which would fit it better than any other.
+  if (compared.length > 0)
+    return [
+      ...(yield* propertiesNamed(checker, declared, name)),
+      ...(yield* ofBestFit(checker, literal, compared, name)),
+    ];
+  return yield* ofBestFit(checker, literal, declared, name);
+}
+
+function* ofBestFit(checker: Checker, literal: ts.Node, types: readonly Type[], name: string): Query<TsSymbol[]> {
   const holders: Type[] = [];
-  for (const type of yield* alternativesOf(yield* checker.getContextualType.gen(literal as ts.Expression))) {
+  for (const type of types) {
     if (yield* checker.getPropertyOfType.gen(type, name)) holders.push(type);
   }
   const fitting: Type[] = [];
@@ -127,7 +140,8 @@ function* propertiesOf(checker: Checker, type: Type | undefined, name: string): 
 /** `"a" in b`, `Object.hasOwn(b, "a")`, `b.hasOwnProperty("a")` and `Omit<B, "a">` compile whatever the key is. */
 function* namedByString(checker: Checker, literal: NameNode): Query<TsSymbol[]> {
   const subject = testedObject(literal) ?? (yield* keyedTypeArgument(checker, literal));
-  return subject ? yield* propertiesOf(checker, yield* checker.getTypeAtLocation.gen(subject), literal.text) : [];
+  if (!subject) return yield* propertiesNamed(checker, yield* typesTestedFor(checker, literal), literal.text);
+  return yield* propertiesOf(checker, yield* checker.getTypeAtLocation.gen(subject), literal.text);
 }
 
 function testedObject(literal: ts.Node): ts.Node | undefined {

@@ -9,6 +9,7 @@ import {
   SignatureKind,
   SymbolFlags,
   type Type,
+  TypeFlags,
 } from "typescript/sync";
 import { groupBy } from "../../../../workspace/group-by.js";
 import type { LoadedProject } from "../../compiler/loaded-project.js";
@@ -19,6 +20,7 @@ import { hasModifier, unwrap, walk } from "../../syntax/nodes.js";
 import { isPlatformFile } from "../effects/built-ins.js";
 import { SAYS_NOTHING, STRUCTURED } from "../type-flags.js";
 import { finalSymbol } from "./declaration-refs.js";
+import { comparedTypesOf } from "./expectations.js";
 import { type FlowSite, isChoice, sitesIn } from "./flow-sites.js";
 
 export interface Flow {
@@ -71,6 +73,12 @@ class SiteReader {
     if (kind === "thrown" || kind === "injected") {
       const [own, unknown] = yield* all(checker.getTypeAtLocation.gen(node), checker.getUnknownType.gen());
       return kind === "thrown" ? pairUp([own], [unknown], node) : pairUp([unknown], [own], node);
+    }
+    if (kind === "expected") {
+      const [source, targets] = yield* all(checker.getTypeAtLocation.gen(node), comparedTypesOf(checker, node));
+      return targets.flatMap((target) =>
+        target.flags & source.flags & TypeFlags.Object ? { source, target, site: node } : [],
+      );
     }
     if (kind === "overload") {
       const signatures = [site.other, node].map((each) => checker.getSignatureFromDeclaration.gen(each));

@@ -60,9 +60,9 @@ export class Draft {
 
   /**
    * What may keep the result from compiling, though only the checker can tell. If a plan of this one step has a new
-   * error that quotes one of `names`, it is refused for this reason. In a recipe, a later step may mend it.
+   * error that it `explains`, it is refused for this reason. In a recipe, a later step may mend it.
    */
-  foreseen: (Objection & { names: readonly string[] }) | undefined;
+  foreseen: (Objection & { explains(error: { path: string; message: string }): boolean }) | undefined;
 
   /** Doubts that only this refactoring can know of. Those about who uses a subject are found for it. */
   readonly gaps: Gap[] = [];
@@ -115,4 +115,9 @@ export class Draft {
   object(objection: Objection): void {
     this.objections.push(objection);
   }
+}
+
+/** For `foreseen`: the errors whose message quotes one of these names. */
+export function quoting(names: readonly string[]): (error: { message: string }) => boolean {
+  return ({ message }) => message.match(/(?<=['"])#?[\w$]+(?=['"])/g)?.some((word) => names.includes(word)) ?? false;
 }

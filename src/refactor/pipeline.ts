@@ -213,8 +213,7 @@ function refuseBrokenRules({ snapshot }: Chain, problems: readonly Problem[]): v
 }
 
 function refuseForeseen({ foreseen, changes }: Draft, problems: readonly Problem[]): void {
-  const quoted = problems.flatMap(({ message }) => message.match(/(?<=['"])#?[\w$]+(?=['"])/g) ?? []);
-  if (foreseen?.names.some((name) => quoted.includes(name))) throw refusal(changes.snapshot, foreseen);
+  if (foreseen && problems.some(foreseen.explains)) throw refusal(changes.snapshot, foreseen);
 }
 
 function nameConflict(places: readonly Citation[]): Objection {

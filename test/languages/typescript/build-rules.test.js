@@ -28,8 +28,9 @@ const TABLE = {
 @ng.Injectable({ providedIn: "root" })
 export class Api { constructor() { console.log("started"); } }\n`,
         "src/box.ts": `import { Component } from "@angular/core";
-@Component({ selector: "app-box", template: "{{ size }}" })
-class Box { size = 1; ngOnInit() { this.size = measure(); } }
+@Component({ selector: "app-box", template: "{{ twice() }} {{ least() }}" })
+class Box { size = 1; twice() { return this.size * 2; } least() { return size; } ngOnInit() { this.size = measure(); } }
+const size = 0;
 function measure() { return 2; }\n`,
         "src/tag.ts": `import * as ng from "@angular/core";
 import { Component, HostListener, ViewChild } from "@angular/core";
@@ -47,6 +48,8 @@ export class Tag {
     [extract("variable", "src/tag.ts", "{ static: true }"), REFUSED],
     [extract("variable", "src/api.ts", '{ providedIn: "root" }'), REFUSED],
     [at("transform", "src/box.ts", "measure", { kind: "to_async" }), REFUSED],
+    [at("inline", "src/box.ts", "Box.twice", { kind: "function" }), "passed"],
+    [at("inline", "src/box.ts", "Box.least", { kind: "function" }), REFUSED],
     [extract("constant", "src/api.ts", '"root"'), "passed"],
     [["move_plan", { kind: "merge", path: "src/box.ts", destination: "src/tag.ts" }], "passed"],
     [at("reorder", "src/tag.ts", "Tag.press", { kind: "parameters", order: ["code", "key"] }), "partial src/tag.ts:9"],
@@ -176,6 +179,13 @@ jest.mock("./mail", () => ({ other: () => mockLimit() }));\n`,
 export function load() { return 1; }
 function delay() { return 2; }
 export function useTimer() { const wait = delay(); onMounted(() => wait); }\n`,
+        "src/Count.vue": `<script setup lang="ts">
+import { ref } from "vue";
+const count = ref(0);
+function isOver(limit: number) { return count.value > limit; }
+function reset() { count.value = 0; }
+</script>
+<template><b v-if="isOver(3)" @click="reset" /></template>\n`,
         "src/Tag.vue": `<script setup lang="ts">
 import { load } from "./setup";
 const { size } = defineProps<{ size: number }>();
@@ -191,6 +201,8 @@ const shade = "first";
     ),
     [extract("variable", "src/Tag.vue", '{ default: "none" }'), REFUSED],
     [extract("variable", "src/Tag.vue", '{ name: "Tag" }'), REFUSED],
+    [at("inline", "src/Count.vue", "isOver", { kind: "function" }), "passed"],
+    [at("transform", "src/Count.vue", "reset", { kind: "to_async" }), "passed"],
     [at("inline", "src/Tag.vue", "shade", { kind: "variable" }), REFUSED],
     [at("inline", "src/Tag.vue", "first", { kind: "variable" }), REFUSED],
     [at("transform", "src/setup.ts", "load", { kind: "to_async" }), REFUSED],

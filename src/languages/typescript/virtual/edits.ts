@@ -1,7 +1,7 @@
 // Edits that were drafted on virtual code, as edits of the files. One lands only where the map is exact.
 
 import { type ChangeSet, type DraftedEdit, plainText, type TracedText } from "../../../plan/change-set.js";
-import type { Draft } from "../../../plan/draft.js";
+import type { Citation, Draft } from "../../../plan/draft.js";
 import { MortiseError } from "../../../workspace/errors.js";
 import type { FileSpan, Span } from "../../../workspace/text-file.js";
 import type { VirtualCode } from "../components/virtual-code.js";
@@ -15,6 +15,13 @@ interface Landing {
   pieces: Piece[];
 }
 
+const NOT_FOR_TEMPLATES = {
+  name: "E_UNSAFE_REFACTORING",
+  problem: "The new code cannot be written in the syntax of a template.",
+  remedy: "Edit that place with text_edit_plan first, or leave the code as it is.",
+} as const;
+const UNKNOWN_TO_TEMPLATES = /^(Parser Error|Property '.*' does not exist|Cannot find name)/;
+
 const IMPORTS = /^\s*import\s/;
 const LEADING_IMPORTS = /^(?:(?:\s|\/\/.*)*import\s[^"']*["'][^"'\r\n]*["'].*)*[ \t]*(?:\r?\n)?/;
 
@@ -22,6 +29,7 @@ const LEADING_IMPORTS = /^(?:(?:\s|\/\/.*)*import\s[^"']*["'][^"'\r\n]*["'].*)*[
 export function landEdits(projection: Projection, drafted: ChangeSet, known: ReadonlySet<string>, draft: Draft): void {
   const { changes } = draft;
   const landed = new Map<string, string>();
+  const written: Citation[] = [];
   for (const edit of drafted.edits()) {
     if (known.has(keyOf(edit))) continue;
     const { path, start } = edit;
@@ -47,6 +55,14 @@ export function landEdits(projection: Projection, drafted: ChangeSet, known: Rea
     if (landing && key && earlier === undefined) {
       landed.set(key, text);
       changes.replace(landing.span, landing.pieces);
+      if (
+        code?.isGenerated(start) &&
+        start < code.text.length &&
+        draft.guarantee !== "only respells" &&
+        /[^\w$]/.test(text) &&
+        !IMPORTS.test(text)
+      )
+        written.push({ path: landing.span.path, offset: landing.span.start, reason: "would get new code" });
     } else if (earlier !== text) {
       const { path: file, ...span } = landing?.span ?? nearestSource(projection, { path, offset: start });
       const wanted = plainText(edit.pieces).trim().slice(0, 60);
@@ -59,13 +75,18 @@ export function landEdits(projection: Projection, drafted: ChangeSet, known: Rea
         draft.gaps.push({ code: "name_in_template", message, path: file, span });
       else
         draft.object({
-          name: "E_UNSAFE_REFACTORING",
-          problem: "The new code cannot be written in the syntax of a template.",
-          remedy: "Edit that place with text_edit_plan first, or leave the code as it is.",
+          ...NOT_FOR_TEMPLATES,
           places: [{ path: file, offset: span.start, reason: `would become ${wanted}` }],
         });
     }
   }
+  // A template knows less syntax than a script, and few of its globals.
+  if (written.length > 0)
+    draft.foreseen ??= {
+      ...NOT_FOR_TEMPLATES,
+      places: written,
+      explains: ({ path, message }) => written.some((each) => each.path === path) && UNKNOWN_TO_TEMPLATES.test(message),
+    };
 }
 
 export function keyOf({ path, start, end, pieces }: DraftedEdit): string {
@@ -105,9 +126,13 @@ function landingOf(code: VirtualCode, edit: DraftedEdit, pieces: Piece[]): Landi
   return { span: { path, start: Math.max(start, script.start + opening), end: Math.min(end, script.end) }, pieces };
 }
 
-function landingInTemplate(code: VirtualCode, edit: DraftedEdit, pieces: Piece[]): Landing | undefined {
+function landingInTemplate(code: VirtualCode, edit: DraftedEdit, given: Piece[]): Landing | undefined {
   const exact = exactSource(code, edit);
-  if (!exact) return undefined;
+  const [first] = exact?.pieces ?? [];
+  // The edit keeps a receiver that the template leaves unsaid.
+  const kept = first?.kind === "glue" && edit.start < first.end ? code.text.slice(first.start, edit.start) : "";
+  if (!exact || (kept !== "" && kept !== "this")) return undefined;
+  const pieces = withoutReceivers(code, kept ? [kept, ...given] : given);
   const { source } = exact;
   const name = exact.pieces.find((mapping) => mapping.kind === "name" && contains(mapping, edit));
   if (name) {
@@ -125,6 +150,21 @@ function landingInTemplate(code: VirtualCode, edit: DraftedEdit, pieces: Piece[]
     typeof piece === "string" ? (spell(piece) ?? "") : { ...piece, text: spell(piece.text) ?? "" },
   );
   return { span: source, pieces: plainText(spelled) === whole ? spelled : [whole] };
+}
+
+/** `this.size` becomes `size`, unless the template has a variable of that name. */
+function withoutReceivers(code: VirtualCode, given: Piece[]): Piece[] {
+  const pieces = given.filter((piece) => plainText([piece]) !== "");
+  const isReceiver = (index: number): boolean => {
+    const name = pieces[index] === "this" ? /^\.([\w$]+)/.exec(plainText(pieces.slice(index + 1)))?.[1] : undefined;
+    return name !== undefined && !code.text.includes(`const ${name}`, code.source.length);
+  };
+  return pieces.flatMap((piece, index): Piece | [] => {
+    if (isReceiver(index)) return [];
+    if (!isReceiver(index - 1)) return piece;
+    if (typeof piece === "string") return piece.slice(1);
+    return { text: piece.text.slice(1), origin: { ...piece.origin, offset: piece.origin.offset + 1 } };
+  });
 }
 
 /** The top and the end of the virtual file are those of its script. */
@@ -175,5 +215,7 @@ function tracedInSource(projection: Projection, piece: TracedText): Piece {
   const source = exactSource(code, span)?.source;
   if (!source) return text;
   const written = isCopy ? projection.real.text(source.path).slice(source.start, source.end) : text;
+  // A template leaves `this` unsaid, but may say it, and must where a dot is written after it.
+  if (text === "this" && written === "") return text;
   return { text: written, origin: { path: source.path, offset: source.start } };
 }

@@ -71,8 +71,10 @@ export class Expressions {
       return;
     }
     const quote = /["']/.exec(code.source.slice(span.end, span.end + 1))?.[0];
-    const spell = (text: string): string | undefined =>
-      this.#wouldUnwrapTwice(text, written) ? undefined : quote ? insideQuotes(quote)(text) : text;
+    const spell = (given: string): string | undefined => {
+      const text = this.#withoutUnwrapping(given, written);
+      return this.#wouldUnwrapTwice(text, written) ? undefined : quote ? insideQuotes(quote)(text) : text;
+    };
     let done = span.start;
     const copyTo = (end: number): void => {
       code.copy({ start: done, end }, spell);
@@ -112,6 +114,14 @@ export class Expressions {
       return [`${holderOfMember(text, this.#script)}.`, ""];
     if (kind !== "ref" && kind !== "plain" && !isCalled) this.mayBeRefs.add(text);
     return ["", kind === "ref" ? ".value" : ""];
+  }
+
+  /** `count.value` becomes `count`, where that is known to be a ref. A string or a function might only look like it. */
+  #withoutUnwrapping(text: string, written: string): string {
+    if (/["'`/]|=>|\bfunction\b/.test(text)) return text;
+    return text.replace(/(?<![\w$.])([\w$]+)\.value\b/g, (read, name: string) =>
+      this.#script.bindings.get(name) === "ref" && !written.includes(read) ? name : read,
+    );
   }
 
   /** Code from a script reads a ref through `.value`, which a template must not. */

@@ -1,6 +1,7 @@
 // With `noUnusedLocals`, a helper that only the deleted code used would fail the build, so it goes too.
 
 import * as ts from "typescript/ast";
+import { quoting } from "../../../../plan/draft.js";
 import { findWord } from "../../../../workspace/mentions.js";
 import { listSome } from "../../../../workspace/wording.js";
 import type { DraftContext } from "../../../api/language.js";
@@ -49,7 +50,7 @@ export function orphanedHelpers(context: DraftContext, { file, nodes }: RemovedC
       places: stuck.flatMap(({ name, declarations }) =>
         declarations.map((node) => ({ path, offset: node.getStart(), reason: `${name} would be unused` })),
       ),
-      names: stuck.map(({ name }) => name),
+      explains: quoting(stuck.map(({ name }) => name)),
     };
   return gone.flatMap(({ declarations }) => declarations);
 }

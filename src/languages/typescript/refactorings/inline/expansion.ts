@@ -1,5 +1,6 @@
 import * as ts from "typescript/ast";
 import { type NewText, plainText } from "../../../../plan/change-set.js";
+import { isGeneratedAt } from "../../components/virtual-files.js";
 import { Hoister, type Opening } from "../../rewrite/hoister.js";
 import type { Linkage } from "../../rewrite/linkage.js";
 import {
@@ -89,7 +90,10 @@ export class CallExpander {
   #siteOf(call: ts.CallExpression, keepsTypes: boolean): Site | undefined {
     const { context } = this.#rewriter;
     const callee = this.#callee;
-    const place = placeOf(call, callee);
+    const whole = placeOf(call, callee);
+    // The brackets around an expression of a template are generated, and so cannot be replaced.
+    const isInTemplate = isGeneratedAt(context.snapshot, this.#rewriter.pathOf(call), call.getStart());
+    const place = whole && isInTemplate && roleOf(whole) === "used" ? bare(whole) : whole;
     if (
       !place ||
       callee.disposes ||

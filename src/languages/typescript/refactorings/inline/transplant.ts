@@ -1,12 +1,13 @@
 import * as ts from "typescript/ast";
 import { type NewText, plainText } from "../../../../plan/change-set.js";
 import { checkerAt, viewOf } from "../../compiler/compiler.js";
+import { isComponentFile, isGeneratedAt } from "../../components/virtual-files.js";
 import { isStrict, modeSensitivePartOf } from "../../rewrite/directives.js";
 import type { Linkage } from "../../rewrite/linkage.js";
 import { NewNames, namesIn, renameVariable, wordsIn } from "../../rewrite/new-names.js";
 import type { Rewriter } from "../../rewrite/rewriter.js";
 import { named } from "../../rewrite/values.js";
-import { isInside, walkCode } from "../../scopes/nesting.js";
+import { isInside, isInType, walkCode } from "../../scopes/nesting.js";
 import { freeUsesIn, isExported, lookUp, type Meaning, type Use, type Variable } from "../../scopes/variables.js";
 import { isAlias } from "../../semantics/bindings/declaration-refs.js";
 import { type Concern, type Evidence, objectTo, warnAt } from "../../semantics/objections.js";
@@ -71,7 +72,37 @@ export class Transplant {
       }
       this.#checkAccess(site);
       this.#checkMode(site);
+      if (this.#isInAngularTemplate(site)) this.#checkTemplateSyntax();
     };
+  }
+
+  #isInAngularTemplate(site: ts.Node): boolean {
+    const path = this.#rewriter.pathOf(site);
+    return (
+      !isComponentFile(path) && !isInType(site) && isGeneratedAt(this.#rewriter.context.snapshot, path, site.getStart())
+    );
+  }
+
+  /** In Angular's templates `a?.b` gives null, and what the other forms do depends on the version. */
+  #checkTemplateSyntax(): void {
+    const concern = {
+      problem: "A template of Angular would not read this as JavaScript does.",
+      remedy: "Keep it in the class.",
+    };
+    walkCode(this.#code, (node) => {
+      const operator = ts.isBinaryExpression(node) ? node.operatorToken.getText() : "";
+      const differs =
+        ts.isOptionalChain(node) ||
+        ts.isFunctionLikeDeclaration(node) ||
+        ts.isTypeOfExpression(node) ||
+        ts.isVoidExpression(node) ||
+        ts.isRegularExpressionLiteral(node) ||
+        ts.isSpreadElement(node) ||
+        ts.isSpreadAssignment(node) ||
+        /^(in|instanceof|\*\*|\||[^=!<>]+=)$/.test(operator);
+      if (differs) objectTo(this.#rewriter.context, concern, [node, "would go into a template"]);
+      return !differs;
+    });
   }
 
   #needsImport({ variable }: Use, site: ts.Node): boolean {
@@ -105,6 +136,8 @@ export class Transplant {
       local: name,
       settle: () => objectTo(this.#rewriter.context, concern, ...evidence),
     });
+    if (this.#isInAngularTemplate(site))
+      return refuse(OUT_OF_REACH, [site, `${name} would mean a member of the class in this template`]);
     if (variable && this.#needsImport(use, site))
       return (
         this.#importOf(use, variable, site) ??

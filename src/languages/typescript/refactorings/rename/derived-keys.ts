@@ -1,5 +1,6 @@
 import * as ts from "typescript/ast";
 import type { Place } from "../../../../plan/change-set.js";
+import { quoting } from "../../../../plan/draft.js";
 import type { DraftContext } from "../../../api/language.js";
 import type { CompilerView } from "../../compiler/view.js";
 import { withWrappers } from "../../scopes/access.js";
@@ -61,7 +62,7 @@ export function foreseeSpelledKeys({ draft }: DraftContext, { candidates, name }
     problem: `${name} is looked up by a key whose values are spelled out elsewhere, and those may be data.`,
     remedy: "If they should change too, rename and edit them in the steps of one recipe_plan.",
     places: spelled.map(({ path, start }) => ({ path, offset: start, reason: `spells ${name}` })),
-    names: [name, newName],
+    explains: quoting([name, newName]),
   };
 }
 

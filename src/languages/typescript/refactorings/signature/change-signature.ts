@@ -10,6 +10,7 @@
 
 import * as ts from "typescript/ast";
 import { declarationOf } from "../../../../model/target.js";
+import { quoting } from "../../../../plan/draft.js";
 import type { DraftContext } from "../../../api/language.js";
 import type { Arrangement, SignatureRequest } from "../../../api/signature.js";
 import { checkerAt } from "../../compiler/compiler.js";
@@ -133,7 +134,7 @@ function foreseeUnusedArguments(context: DraftContext, dropped: readonly ts.Node
       context,
       orphans.map(({ node }) => [node, `${node.text} would be unused`]),
     ),
-    names: orphans.map(({ node }) => node.text),
+    explains: quoting(orphans.map(({ node }) => node.text)),
   };
 }
 

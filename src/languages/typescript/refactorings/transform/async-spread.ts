@@ -31,6 +31,7 @@ import {
   checkStartedWork,
   endsHandler,
   endsProgram,
+  isPlainListener,
   isTemplate,
 } from "./new-pauses.js";
 
@@ -229,6 +230,7 @@ function acceptsPromise(context: DraftContext, callback: ts.Node): boolean {
   if (isTest && callback.parameters.length === 0) return true;
   if (isTest && /^_?(done|cb|callback)$/.test(callback.parameters[0]?.name.getText() ?? "")) return false;
   if (isHandler(callback) || TIMERS.test(builtInGiven(context, callback) ?? "")) return true;
+  if (isPlainListener(context, callback)) return true;
   const expected = checkerAt(context, callback).getContextualType(callback)?.getNonNullableType();
   const signatures = (expected?.isUnionType() ? expected.getTypes() : [expected]).flatMap(
     (type) => type?.getCallSignatures() ?? [],

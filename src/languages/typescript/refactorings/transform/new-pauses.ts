@@ -105,6 +105,21 @@ export function isTemplate(context: DraftContext, caller: ts.Node): boolean {
   return span !== undefined && isGeneratedAt(context.snapshot, span.path, span.start);
 }
 
+/**
+ * As in `onClick={save}` on an element, and `@click="save"`. One that takes the event may act on it too late after a
+ * pause, as with `preventDefault`.
+ */
+export function isPlainListener(context: DraftContext, callback: ts.Expression): boolean {
+  const { parent } = withWrappers(callback);
+  const attribute = ts.isJsxExpression(parent) && ts.isJsxAttribute(parent.parent) ? parent.parent : undefined;
+  const listens = attribute
+    ? /^on[A-Z]/.test(attribute.name.getText()) && /^<[a-z][\w-]*\s/.test(attribute.parent.parent.getText())
+    : ts.isCallExpression(parent) && /^(__on\(|\(null! as __Listen<)/.test(parent.expression.getText());
+  if (!listens) return false;
+  const [signature] = checkerAt(context, callback).getTypeAtLocation(callback).getCallSignatures();
+  return signature?.parameters.length === 0 && (signature.getReturnType().flags & TypeFlags.Void) !== 0;
+}
+
 /** As in `@click="save()"`. A result would count, since `false` cancels the event in Angular. */
 export function endsHandler(context: DraftContext, call: ts.Node): boolean {
   const { parent: statement } = withWrappers(call);

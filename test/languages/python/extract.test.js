@@ -19,6 +19,16 @@ test.each([
     "def part(self):\n        print(self.n)",
   ],
   [
+    "with what its guard shows to the code after it",
+    "import re\ndef f(s):\n    m = re.match('a', s)\n    «if not m:\n        return»\n    print(m.end())\nf('a')\nf('b')\n",
+    "        return\n    assert m is not None\n",
+  ],
+  [
+    "without that, where the guard only ends a pass of the loop",
+    "import re\ndef f(s):\n    m = re.match('a', s)\n    for c in s:\n        «if not m:\n            continue»\n    print(m)\nf('b')\n",
+    "        part(m)\n    print(m)",
+  ],
+  [
     "two kinds of jump",
     "def f(xs):\n    t = 0\n    for x in xs:\n        \u00abif x < 0:\n            continue\n        if x > 9:\n            break\n        t += x\u00bb\n        print(t)\n    return t\nprint(f([1, -1, 2, 10, 3]))\n",
     't = outcome[1]\n        if outcome[0] == "continue":',
@@ -192,6 +202,7 @@ test.each([
   [UNSAFE, "runs first", "variable", "xs = [1, 2]\nprint(xs.pop(), «len(xs)»)\n"],
   [UNSAFE, "does not exist", "variable", "print([«i + 1» for i in range(2)])\n"],
   [UNSAFE, "prints the text", "variable", "a = 1\nprint(f'{«a + 1»=}')\n"],
+  [UNSAFE, "as it is written", "constant", "import sys\nif sys.version_info >= («3», 9):\n    print(1)\n"],
   [UNSAFE, "share one", "constant", "def f():\n    xs = «[]»\n    xs.append(1)\n"],
   [UNSAFE, "no fixed value", "constant", "def f(a):\n    return «a + 1»\n"],
   [UNSAFE, "sees the local", "function", "def f(a):\n    «print(locals())»\n"],

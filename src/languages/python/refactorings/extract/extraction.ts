@@ -23,6 +23,8 @@ export interface Extraction {
   isGenerator: boolean;
   /** What the checker tells of the parameters and the result, where nothing is written. */
   inferred: Map<Variable | "result", string | undefined>;
+  /** The locals that its guards test, and whose type has None. */
+  optional: Set<string>;
 }
 
 /** Decides what the function takes and gives, and objects where it would not do what the selection does. */
@@ -58,6 +60,7 @@ export function planExtraction(
     isAsync,
     isGenerator,
     inferred: new Map(),
+    optional: new Set(),
   };
 
   objectToUnmovableCode(context, extraction);

@@ -29,8 +29,8 @@ import { DEFINITIONS, statementOf, topLevelOf } from "../../syntax/nodes.js";
 import { parameterText, returnTypeText } from "./annotations.js";
 import { type Extraction, isWrittenIn, planExtraction } from "./extraction.js";
 import { objectIfMemberTaken } from "./home.js";
-import { inferredResultOf, inferredTypeOf, isTyped } from "./inferred-types.js";
-import { assertionsFor } from "./narrowing.js";
+import { inferredResultOf, inferredTypeOf, isTyped, mayBeNoneAt } from "./inferred-types.js";
+import { assertionsAfter, assertionsFor, testedLocalsIn } from "./narrowing.js";
 import { withRepeats } from "./repeats.js";
 import { codeSpanOf, type Selection } from "./selection.js";
 import { replaceExpression, valueText } from "./variable.js";
@@ -50,10 +50,16 @@ export async function extractFunction(
   // The first copy gives the text, so that the function and the types that it names exist before any call runs.
   const [first = selected, ...others] = allOccurrences && isSound ? await withRepeats(context, selected) : [];
   if (isTyped(first.region) && isSound) await inferTypes(context, first);
+  for (const each of isSound ? [first, ...others] : []) await findOptional(context, each);
   if (!first.isNested) context.draft.gaps.push(...gapsOfNewName(file, name, first.method?.owner));
   writeDefinition(context, first);
   writeCall(context, first);
   for (const each of others) writeCall(context, each, codeSpanOf(each.region.selection));
+}
+
+/** `if not match: return` narrows only a type that has None, and the checker knows which do. */
+async function findOptional(context: DraftContext, { region, optional }: Extraction): Promise<void> {
+  for (const node of testedLocalsIn(region)) if (await mayBeNoneAt(context, region, node)) optional.add(node.text);
 }
 
 async function inferTypes(context: DraftContext, extraction: Extraction): Promise<void> {
@@ -143,7 +149,7 @@ function definitionText(context: DraftContext, extraction: Extraction, indent: s
 
 function writeCall(
   context: DraftContext,
-  { region, name, exits, method, parameters, isAsync, isGenerator }: Extraction,
+  { region, name, exits, method, parameters, isAsync, isGenerator, optional }: Extraction,
   span: Span = region.selection,
 ): void {
   const { file, selection } = region;
@@ -155,7 +161,10 @@ function writeCall(
     return;
   }
   const isBare = !isGenerator || !/^(if|return) /.test(exits.callSite(call)[0] ?? "");
-  const lines = exits.callSite(isBare ? call : `(${call})`).map((line) => line.replace(/^\t/, indentUnitIn(file)));
+  const lines = [
+    ...exits.callSite(isBare ? call : `(${call})`).map((line) => line.replace(/^\t/, indentUnitIn(file))),
+    ...(exits.returns === "same" ? [] : assertionsAfter(region, (local) => optional.has(local))),
+  ];
   const indent = indentOf(file, selection.first);
   const lead = lines.length > 1 && !startsLine(file.root.source, span.start) ? `\n${indent}` : "";
   context.draft.changes.replace(file.span(span), lead + lines.join(`\n${indent}`));

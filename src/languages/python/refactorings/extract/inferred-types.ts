@@ -2,6 +2,7 @@
 
 import type { Place } from "../../../../plan/change-set.js";
 import { MortiseError } from "../../../../workspace/errors.js";
+import type { Span } from "../../../../workspace/text-file.js";
 import type { Context } from "../../../api/language.js";
 import { capabilityFor } from "../../../api/lookup.js";
 import { contains } from "../../../shared/tree/tree.js";
@@ -48,6 +49,12 @@ export async function inferredTypeOf(
     types.add(spellable(region, /^\((?:variable|parameter)\) \w+: (.*)/.exec(text)?.[1]));
   }
   return types.size === 1 ? [...types][0] : undefined;
+}
+
+export async function mayBeNoneAt(context: Context, { file }: Region, { start }: Span): Promise<boolean> {
+  return /^\((variable|parameter)\) \w+: .*\| None\b(?![^[]*\])/.test(
+    await describe(context, { path: file.path, offset: start }),
+  );
 }
 
 /** `place` is the name of the new function, in a state that has it. */

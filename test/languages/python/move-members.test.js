@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { openSession } from "../../support/cases.js";
 import { rejectionOf } from "../../support/workspace.js";
 import { refactored } from "./support.js";
 
@@ -62,4 +63,16 @@ test.each([
   [{ into: "Sums", keep_exported_name: true }, "till.py", "\nup = Sums.up\n"],
 ])("functions become static methods: %j", async (args, path, expected) => {
   expect((await moved(SUMS, { symbols: ["up", "twice"], ...args }, true))[path]).toContain(expected);
+});
+
+test.each([
+  ["move_plan", { path: "till.py", symbol: "Till.ring", destination: "run-once.py" }],
+  ["move_plan", { path: "till.py", symbol: "Till", destination: "my-tools/till.py" }],
+  [
+    "signature_plan",
+    { path: "till.py", symbol: "Till.scale", to_object: { name: "Scale", destination: "run-once.py" } },
+  ],
+])("refuses an import that Python cannot spell: %s %j", async (tool, args) => {
+  const { call } = openSession({ ...FILES, "run-once.py": "" });
+  expect((await rejectionOf(call(tool, args))).message).toContain("Python cannot import a module called");
 });

@@ -1,6 +1,8 @@
+import { MortiseError } from "../../../workspace/errors.js";
 import { parentOf } from "../../../workspace/paths.js";
 import { type Module, stemOf } from "../modules/modules.js";
 import type { ImportSpec, PythonImport } from "../modules/read-imports.js";
+import { isImportable } from "../projects/profile.js";
 import type { Project, SourceFile } from "../projects/project.js";
 import { areAlike } from "../semantics/scopes/alike.js";
 import { originsOf } from "../semantics/scopes/origins.js";
@@ -76,8 +78,21 @@ export function respelled(home: SourceFile, entry: PythonImport, importer: strin
   };
 }
 
-/** The name by which a file should import a module, in the style of `model`'s imports. */
+/** The name by which a file should import a module, in the style of `model`'s imports. Refuses where there is none. */
 export function spellModule(project: Project, module: Module, importer: string, model: SourceFile): string {
+  return requireImportable(nameFor(project, module, importer, model), importer);
+}
+
+export function requireImportable(spelled: string, importer: string): string {
+  if (isImportable(spelled)) return spelled;
+  throw new MortiseError(
+    "E_UNSAFE_REFACTORING",
+    `${importer} would need an import, and Python cannot import a module called ${spelled}. Choose another destination, or rename that module first.`,
+    { path: importer },
+  );
+}
+
+function nameFor(project: Project, module: Module, importer: string, model: SourceFile): string {
   const { modules, snapshot } = project;
   const imports = [...(snapshot.isFile(importer) ? [project.file(importer)] : []), model].flatMap((file) =>
     file.imports.map((entry) => ({ entry, module: file.moduleOf(entry) })),

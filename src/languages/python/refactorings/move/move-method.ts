@@ -8,14 +8,12 @@
 import { declarationOf } from "../../../../model/target.js";
 import type { Citation } from "../../../../plan/draft.js";
 import { refusal } from "../../../../plan/refusal.js";
-import { MortiseError } from "../../../../workspace/errors.js";
 import type { DraftContext } from "../../../api/language.js";
 import type { MoveMethodRequest } from "../../../api/refactorings.js";
 import { commentedSpanOf, endOfLineComment } from "../../../shared/syntactic/trivia.js";
 import { guardMentions } from "../../../shared/text/sources.js";
 import { contains, type TreeNode } from "../../../shared/tree/tree.js";
 import { stemOf } from "../../modules/modules.js";
-import { isImportable } from "../../projects/profile.js";
 import { projectOf, type SourceFile } from "../../projects/project.js";
 import { basedpyright } from "../../projects/server.js";
 import { ImportEditors } from "../../rewrite/import-editor.js";
@@ -261,12 +259,6 @@ function importFunction(
   const editors = new ImportEditors(draft.changes);
   for (const file of users.map((path) => project.file(path))) {
     const from = spellModule(project, { stem: stemOf(home), file: home }, file.path, file);
-    if (!isImportable(from))
-      throw new MortiseError(
-        "E_UNSAFE_REFACTORING",
-        `${file.path} would need ${name}, and Python cannot import a module called ${from}. Choose another destination.`,
-        { path: home },
-      );
     const [use] = file.names.module.variables.get(name)?.occurrences ?? [];
     editors.of(file).add({ from, imported: name, alias: undefined }, use && topLevelOf(use.node).start);
   }

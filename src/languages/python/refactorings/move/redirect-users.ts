@@ -4,7 +4,7 @@ import type { PythonImport } from "../../modules/read-imports.js";
 import type { SourceFile } from "../../projects/project.js";
 import type { ImportEditors } from "../../rewrite/import-editor.js";
 import { keepImporting, keepLoading } from "../../rewrite/keep-loading.js";
-import { moduleImportOf, spellModule } from "../../rewrite/supply.js";
+import { moduleImportOf, requireImportable, spellModule } from "../../rewrite/supply.js";
 import { hasLoadEffect, importersOf } from "../../semantics/effects/loading.js";
 import { type OutsideUse, outsideUsesOf } from "../../semantics/uses/users.js";
 import type { Layout } from "./layout.js";
@@ -130,10 +130,10 @@ function spellFor(
   const stem = stemOf(destination);
   const relative = entry.module.startsWith(".") ? modules.relativeNameOf(stem, file.path) : undefined;
   const root = file.moduleOf(entry)?.root;
-  return (
+  const spelled =
     relative ??
     (root === undefined
       ? spellModule(file.project, { stem, file: destination }, file.path, source)
-      : modules.nameOf(stem, root))
-  );
+      : modules.nameOf(stem, root));
+  return requireImportable(spelled, file.path);
 }

@@ -39,6 +39,11 @@ export const OPERATIONS = {
     request: (p) => ["transform_plan", { ...at(p, "greet"), kind: "to_default_export" }],
   },
   inline: { uses: "all", request: (p) => ["inline_plan", { ...at(p, "greet"), kind: "function" }] },
+  "rename a parameter": {
+    uses: "all",
+    variant: "keywords",
+    request: (p) => ["rename_plan", { ...at(p, "greet.mark"), new_name: "sign" }],
+  },
   "reorder parameters": {
     uses: "all",
     request: (p) => ["reorder_plan", { ...at(p, "greet"), kind: "parameters", order: ["mark", "name"] }],

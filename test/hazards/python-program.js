@@ -49,6 +49,8 @@ const amending = (old, text) => (program) => ({
 });
 
 const VARIANTS = {
+  // Callers may pass any parameter by its name.
+  keywords: (program) => program,
   unusedParameter: amending("{name}", ""),
   repeats: amending(/return f"hello.*/, 'print(mark + mark)\n    return f"hello {name}" + (mark + mark)'),
 };

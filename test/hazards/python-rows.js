@@ -49,6 +49,50 @@ export const hazards = {
     amend: (module) => `import widgets\n\n${module}\n\nwidgets.draw(greet, {"mark": "?"})\n`,
     installed: { "site-packages/widgets.py": text("def draw(f, data):", '    print(f("Bo", **data))') },
   },
+  "keywords that are parsed from data": {
+    files: hazard("import json", importing("greet"), `print(greet("Bo", **json.loads('{"ma' + 'rk": "?"}')))`),
+  },
+  "keywords that a table of functions is given": {
+    files: hazard(
+      importing("greet"),
+      "def run(table, token):",
+      '    return table.get(token["kind"])("Bo", **token["options"])',
+      'print(run({"a": greet}, {"kind": "a", "options": {"mark": "?"}}))',
+    ),
+  },
+  "a function that a comprehension calls": {
+    files: hazard(importing("greet"), 'print([each("Bo", mark="?") for each in [greet]])'),
+  },
+  "a table that is keyed by the function's own name": {
+    files: hazard(
+      importing("greet"),
+      "TABLE = {each.__name__: each for each in [greet]}",
+      'print(TABLE["greet"]("Bo", "?"))',
+    ),
+  },
+  "keywords that a framework passes on": {
+    files: hazard(
+      "from fastapi import BackgroundTasks",
+      importing("greet"),
+      'BackgroundTasks().add_task(greet, "Bo", mark="?")',
+    ),
+    installed: {
+      "site-packages/fastapi.py": text(
+        "class BackgroundTasks:",
+        "    def add_task(self, f, *a, **k): print(f(*a, **k))",
+      ),
+    },
+  },
+  "a test that expects a printed name": {
+    files: {
+      "test_door.py": text(
+        importing("Door, greet"),
+        'print(f"a {Door.__module__}.{Door.__name__}: shut" == "a shop.greeter.Door: shut")',
+        'print(f"in {greet.__module__}.{greet.__name__}" == "in shop.greeter.greet")',
+      ),
+    },
+    outside: 'load("test_door")\n',
+  },
   "an enumerated module": { files: hazard(MODULE, 'print([key for key in vars(greeter) if key[0] != "_"])') },
   "an enumerated class": { files: hazard(importing("Door"), 'print([key for key in dir(Door) if key[0] != "_"])') },
   "a value of unknown type": {

@@ -81,6 +81,46 @@ const FILES = {
     "class Stamp(logging.Formatter):",
     '    def formatTime(self, record, datefmt=None): return ""',
   ),
+  "app/logs.py": text(
+    "import logging",
+    "class Relay(logging.Handler):",
+    "    def send(self, line): self.emit(record=line)",
+    "class Printer(Relay):",
+    "    def emit(self, record): super().emit(record=record)",
+    "class Dated:",
+    "    def formatTime(self, record, datefmt=None): ...",
+    "class Both(Dated, logging.Formatter): ...",
+  ),
+  "app/shelves.py": text(
+    "from django.db import models",
+    "class Rows(models.QuerySet): ...",
+    "class Shelf(Rows):",
+    "    def _recent(self): ...",
+    "def newest(book): return book.objects.filter()._recent()",
+  ),
+  "app/rates.yaml": "least_count: 1\nmost_count: 2\nkind: app.parts.Gear\n",
+  "app/rates.py": text(
+    "import os",
+    "HERE = os.path.dirname(__file__)",
+    "def low(least_count): ...",
+    "def high(most_count): ...",
+    "def both(table): return low(1), high(**table)",
+    'OUT = os.path.join(HERE, "sheets")',
+    "def visit(client): return client.get('/sheets/1')",
+    "SIGNS = {'a', 'b'}",
+    "SIGNS = sorted(SIGNS)",
+    "def first_sign(): return SIGNS[0]",
+  ),
+  "app/parts/__init__.py": "from app.parts.gears import Gear\n",
+  "app/parts/gears.py": "class Gear: ...\n",
+  "app/parts/sheets/__init__.py": "",
+  "app/sheets/plain.txt": "",
+  "app/values.py": text(
+    "from dataclasses import dataclass, fields",
+    "@dataclass",
+    "class Value:",
+    "    def _shown(self): return [getattr(self, each.name) for each in fields(self)]",
+  ),
   "app/plain.py": text(
     "import dataclasses, enum, functools, json",
     "class Mode(enum.Enum):",
@@ -159,7 +199,7 @@ const rename = (path, symbol) => ["rename_plan", { path, symbol, new_name: "fres
 const move = (path, destination, symbol) => ["move_plan", { path, destination, symbol }];
 const remove = (path, symbol) => ["delete_plan", { path, symbol }];
 
-/** A step, and then its refusal or its gaps. A pattern is what a file must hold afterwards. */
+/** A step, and then its refusal or its gaps. A pattern is what a file must hold afterwards, and null is no gap. */
 const ROWS = [
   [rename("app/api.py", "Paging.__init__.skip"), "name_in_string tests/test_api.py:2"],
   [rename("app/api.py", "Search.__call__.needle"), "name_in_string tests/test_api.py:2"],
@@ -204,6 +244,16 @@ const ROWS = [
   [rename("app/views.py", "home"), /def fresh/],
   [rename("app/codecs.py", "Encoder.default.o"), /default\(self, fresh\)/],
   [rename("app/codecs.py", "Stamp.formatTime.datefmt"), "library_member app/codecs.py:5"],
+  [rename("app/logs.py", "Printer.emit.record"), "library_member app/logs.py:3"],
+  [rename("app/logs.py", "Dated.formatTime.datefmt"), "library_member app/logs.py:7"],
+  [rename("app/rates.py", "low.least_count"), /low\(fresh\)/],
+  [rename("app/rates.py", "high.most_count"), "name_in_config app/rates.yaml:2"],
+  [move("app/parts/gears.py", "app/parts/cogs.py", "Gear"), /class Gear/],
+  [move("app/parts/sheets", "app/parts/leaves"), null],
+  [move("app/sheets", "app/leaves"), ["path_in_text app/rates.py:6", "path_in_text app/rates.py:7"]],
+  [move("app/rates.py", "app/signs.py", "first_sign"), /from app.rates import SIGNS/],
+  [rename("app/values.py", "Value._shown"), /def fresh/],
+  [rename("app/shelves.py", "Shelf._recent"), /filter\(\)\.fresh/],
 ];
 
 test("a name that travels through a library is followed, or is a gap", async () => {
@@ -217,9 +267,9 @@ test("a name that travels through a library is followed, or is a gap", async () 
       ...gaps.map(({ code, path, line }) => `${code} ${path}:${line}`),
       ...new_errors.map(({ message }) => message),
     ];
-    const isFollowed = expected instanceof RegExp;
-    expect.soft(plan ? found : ["refused"], JSON.stringify(args)).toEqual(isFollowed ? [] : [expected]);
-    if (plan && isFollowed)
+    const isFollowed = expected === null || expected instanceof RegExp;
+    expect.soft(plan ? found : ["refused"], JSON.stringify(args)).toEqual(isFollowed ? [] : [expected].flat());
+    if (plan && expected instanceof RegExp)
       expect.soft((await treeAfter(root, FILES, plan))[args.destination ?? args.path]).toMatch(expected);
   }
 }, 240_000);

@@ -94,3 +94,45 @@ test("a doctest's plain import follows its module, with its uses", async () => {
   await call("workspace_apply_edit", { plan_id });
   expect(readTree(root)["shop/cash.py"]).toBe(till.replaceAll("till", "cash"));
 });
+
+test("the runner still finds a case that only inherits its tests, and a module that a setting names", async () => {
+  const { root, call } = openSession({
+    "pytest.ini": "[pytest]\npython_files = check_*.py\n",
+    "shared.py": text("class Checks:", "    def test_one(self): ..."),
+    "check_all.py": text(
+      "import unittest",
+      "from shared import Checks",
+      "class Heir(Checks, unittest.TestCase): ...",
+      "def test_two(): ...",
+    ),
+  });
+  const path = "check_all.py";
+  const { verification } = await call("rename_plan", { path, symbol: "test_two", new_name: "two" });
+  expect(verification.gaps).toMatchObject([{ code: "loaded_by_convention", path }]);
+  const { plan_id } = await call("move_plan", { path, symbol: "Heir", destination: "heirs.py" });
+  await call("workspace_apply_edit", { plan_id });
+  expect(readTree(root)[path]).toContain("from heirs import Heir");
+});
+
+test("a test's name and place matter to its recordings, and not to its decorators or a linter", async () => {
+  const { call } = openSession({
+    "pyproject.toml": '[tool.ruff.lint.per-file-ignores]\n"tests/test_*.py" = ["S101"]\n',
+    "tests/test_sums.py": text(
+      "from hypothesis import given",
+      "@given()",
+      "def test_any(): ...",
+      "def test_taped(): ...",
+    ),
+    "tests/cassettes/test_taped.yaml": "",
+    "tests/test_page.py": text("def test_title(snapshot): ..."),
+    "tests/__snapshots__/test_page.ambr": "# name: test_title\n",
+  });
+  const gapsOf = async (tool, args) => (await call(tool, args)).verification.gaps.map(({ message }) => message).join();
+  const rename = (path, symbol) => gapsOf("rename_plan", { path, symbol, new_name: "test_fresh" });
+  expect(await rename("tests/test_sums.py", "test_any")).toBe("");
+  expect(await rename("tests/test_sums.py", "test_taped")).toContain("test_taped.yaml");
+  expect(await rename("tests/test_page.py", "test_title")).toContain("test_page.ambr");
+  const move = (path) => gapsOf("move_plan", { path, destination: "tests/unit/test_fresh.py" });
+  expect(await move("tests/test_sums.py")).toBe("");
+  expect(await move("tests/test_page.py")).toContain("test_page.ambr");
+});

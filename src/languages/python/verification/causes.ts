@@ -13,7 +13,8 @@ const MISMATCHES =
   /^report(CallIssue|ArgumentType|AssignmentType|ReturnType|OperatorIssue|IndexIssue|Optional\w+|\w*Overload\w*|Incompatible\w+|GeneralTypeIssues|AttributeAccessIssue)$/;
 
 /** Only Pyright minds that an override has other names than its base. Who may pass them by name is found as a gap. */
-const NAMES_PARAMETER_OTHERWISE = /^Method "\w+" overrides class .*(\n\s*Parameter \d+ name mismatch: .*)+$/;
+const NAMES_PARAMETER_OTHERWISE =
+  /^(Method "\w+" overrides class|Base classes for class) .*(\n\s*Parameter \d+ name mismatch: .*)+$/;
 
 export function mayHaveCaused(
   { before, after }: Comparison,

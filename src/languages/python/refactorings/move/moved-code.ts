@@ -126,12 +126,24 @@ export function objectToSplitState(context: DraftContext, move: Move): void {
     const last = variable.occurrences.findLast(({ access }) => access !== "read")?.start ?? 0;
     return code.variables.includes(variable) && code.usesOutside(variable).every(({ start }) => start > last);
   };
+  // A variable that stays has its last value before the code that needs it, and no import can see an earlier one.
+  const isSettled = (variable: Variable): boolean => {
+    const [first = 0, ...later] = variable.writes.map(({ start }) => start);
+    const last = later.at(-1) ?? first;
+    const between = source.root.parts.filter(({ start, end }) => end > first && start < last);
+    return (
+      !code.variables.includes(variable) &&
+      code.usesInside(variable).every(({ start }) => start > last) &&
+      between.every((each) => each.is("expression_statement") || each.isComment)
+    );
+  };
   const rebindings = (variable: Variable, { writes } = variable): Occurrence[] =>
     writes.filter(
       ({ scope, node }) =>
         scope !== source.names.module ||
         (writes.length > 1 &&
           !isBuiltUp(variable) &&
+          !isSettled(variable) &&
           !topLevelOf(node).is(...DEFINITIONS, ...IMPORTS, "if_statement", "try_statement")),
     );
   for (const variable of [...code.variables, ...code.needs]) {

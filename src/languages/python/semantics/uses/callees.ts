@@ -7,7 +7,7 @@ import { argumentsOf, hasReceiver, isDecoratedWith, parametersOf } from "../../s
 import { ancestryOf, type ClassSite, classesNamedBy } from "../scopes/classes.js";
 import { identifiersIn, isTarget, membersNamed } from "../scopes/members.js";
 import { callableOf, type FunctionSite } from "./callable.js";
-import { definitionsAt } from "./definitions.js";
+import { definitionsAt, isLibraryMethod } from "./definitions.js";
 import { classesReaching } from "./inference.js";
 import type { Use } from "./users.js";
 
@@ -55,7 +55,8 @@ export class Callees {
     if (!callee.is("identifier", "attribute") || libraryNameOf(file, callee)) return [];
 
     const found: FunctionSite[] = [];
-    for (const { file: home, node: name } of await this.#declarationsOf(file, callee)) {
+    const { declarations, isOfLibrary } = await this.#declarationsOf(file, callee);
+    for (const { file: home, node: name } of declarations) {
       const { parent } = name;
       if (parent && name.fills("function_definition", "name")) found.push({ file: home, node: parent });
       else if (parent && name.fills("class_definition", "name"))
@@ -65,25 +66,24 @@ export class Callees {
         found.push(...(await this.of(home, parent?.field("right"))));
       else found.push(...(await this.of(home, assignedValueOf(parent?.is("attribute") ? parent : name))));
     }
-    return found.length > 0 || variable ? found : untypedCalleesOf(file, callee);
+    return found.length > 0 || variable ? found : untypedCalleesOf(file, callee, isOfLibrary);
   }
 
   /** Scopes tell those of a name, unless it is imported. */
-  async #declarationsOf(file: SourceFile, callee: TreeNode): Promise<Use[]> {
+  async #declarationsOf(file: SourceFile, callee: TreeNode): Promise<{ declarations: Use[]; isOfLibrary: boolean }> {
     const variable = file.names.at(callee)?.variable;
     const mayBeStarred = variable?.writes.length === 0 && file.imports.some(({ imported }) => imported === "*");
     if (variable && !mayBeStarred && file.importsOf(variable).length === 0)
-      return variable.writes.map(({ node }) => ({ file, node }));
+      return { declarations: variable.writes.map(({ node }) => ({ file, node })), isOfLibrary: false };
     const head = file.names.at(file.root.at(callee.start))?.variable;
     const mayBeAlias = variable !== undefined || (head !== undefined && file.importsOf(head).length > 0);
     const locations = await definitionsAt(this.#context, file, callee.field("attribute") ?? callee);
-    return (
-      locations
-        .filter(({ path }) => file.project.sources.includes(path))
-        .map(({ path, start }) => ({ file: file.project.file(path), node: file.project.file(path).root.at(start) }))
-        // For a member that it does not know, the server answers with the call around it.
-        .filter(({ node }) => mayBeAlias || node.text === calledNameOf(callee))
-    );
+    const declarations = locations
+      .filter(({ path }) => file.project.sources.includes(path))
+      .map(({ path, start }) => ({ file: file.project.file(path), node: file.project.file(path).root.at(start) }))
+      // For a member that it does not know, the server answers with the call around it.
+      .filter(({ node }) => mayBeAlias || node.text === calledNameOf(callee));
+    return { declarations, isOfLibrary: locations.some((each) => isLibraryMethod(file, each, calledNameOf(callee))) };
   }
 
   /** The functions that callers give to a parameter. */
@@ -118,8 +118,8 @@ export function mayHoldAnyFunction(file: SourceFile, callee: TreeNode): boolean 
   return !callee.is("attribute") || /^__\w+__$/.test(name) || identifiersIn(file, name).some(isStored);
 }
 
-/** Where the server knows nothing: by the values that reach it, or else by its name. */
-function untypedCalleesOf(file: SourceFile, callee: TreeNode): FunctionSite[] {
+/** Where the server knows no function of the workspace: by the values that reach it, or else by its name. */
+function untypedCalleesOf(file: SourceFile, callee: TreeNode, isOfLibrary: boolean): FunctionSite[] {
   const classesAt = (node: TreeNode | undefined): ClassSite[] =>
     node ? classesReaching(file, node).filter((site) => site !== "library") : [];
   const methods = (callee.is("attribute") ? membersNamed(file.project, calledNameOf(callee)) : []).flatMap(
@@ -129,7 +129,9 @@ function untypedCalleesOf(file: SourceFile, callee: TreeNode): FunctionSite[] {
   if (methods.length === 0) return [...classesNamedBy(file, callee), ...classesAt(callee)].flatMap(constructorsOf);
   const reaching = classesReaching(file, callee.parts[0] ?? callee);
   const owners = classesAt(callee.parts[0]).flatMap(ancestryOf);
-  return methods.filter(({ owner }) => reaching.length === 0 || owners.some(({ node }) => node === owner));
+  return methods.filter(
+    ({ owner }) => (reaching.length === 0 && !isOfLibrary) || owners.some(({ node }) => node === owner),
+  );
 }
 
 export function constructorsOf(site: ClassSite): FunctionSite[] {

@@ -19,3 +19,8 @@ async function ask(context: Context, method: string, { path }: SourceFile, { sta
   const server = await openServer(context, basedpyright);
   return readLocations(server, await server.tryRequest<Definition>(method, server.at({ path, offset: start }))).items;
 }
+
+/** Whether the server's answer is a `def` of this name outside the workspace. */
+export function isLibraryMethod({ project }: SourceFile, { path, document, start }: Location, name: string): boolean {
+  return !project.sources.includes(path) && document.text.startsWith(`def ${name}`, start - "def ".length);
+}

@@ -77,10 +77,14 @@ export function fixturesNamed(project: Project, name: string): Fixture[] {
   return project.mentioning(name).flatMap((file) => fixturesIn(file).filter((each) => each.name === name));
 }
 
+export function fixtureMarkOf(definition: TreeNode): TreeNode | undefined {
+  return decoratorsOf(definition).find((each) => calledNameOf(each) === "fixture");
+}
+
 export function fixturesIn(file: SourceFile): Fixture[] {
   return file.remember("fixtures", () =>
     (file.root.source.includes("fixture") ? file.root.descendants("function_definition") : []).flatMap((node) => {
-      const marker = decoratorsOf(node).find((each) => calledNameOf(each) === "fixture");
+      const marker = fixtureMarkOf(node);
       const given = keywordOf(marker?.child("call"), "name");
       return marker ? { file, node, name: (given ? contentOf(given) : node.field("name"))?.text } : [];
     }),
@@ -89,7 +93,7 @@ export function fixturesIn(file: SourceFile): Fixture[] {
 
 /** The fixture that a function is, if that goes by the function's own name. */
 export function fixtureNamedAfter(file: SourceFile, definition: TreeNode | undefined): Fixture | undefined {
-  const marker = definition && decoratorsOf(definition).find((each) => calledNameOf(each) === "fixture");
+  const marker = definition && fixtureMarkOf(definition);
   if (!marker || keywordOf(marker.child("call"), "name")) return undefined;
   return fixturesIn(file).find(({ node }) => node === definition);
 }

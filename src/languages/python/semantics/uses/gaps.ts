@@ -6,6 +6,7 @@ import type { Context } from "../../../api/language.js";
 import type { TreeNode } from "../../../shared/tree/tree.js";
 import { projectOf, type SourceFile } from "../../projects/project.js";
 import { keyedByClassName } from "./class-names.js";
+import { isPassedOnlyInSight } from "./closed-calls.js";
 import { computedKeys, derivedNames, handedModules } from "./computed-gaps.js";
 import { declaredAt } from "./declared.js";
 import { enumsUsedWhole, namedEnumMembers } from "./enum-gaps.js";
@@ -38,6 +39,8 @@ import {
   strayImports,
 } from "./path-gaps.js";
 import { placedModules, registeredByModule } from "./place-gaps.js";
+import { printedHome, printedModule } from "./printed-names.js";
+import { recordedModules, recordedTests } from "./recordings.js";
 import { strings, stringsNamingModule } from "./string-gaps.js";
 import { namedForRunner, surroundingsOfTest } from "./test-runner.js";
 import {
@@ -76,6 +79,7 @@ const SYMBOL_DOUBTS: readonly Doubt[] = [
   keyedByClassName,
   moduleIdentity,
   moduleNameReaders,
+  printedHome,
   strings,
   patternsBesideFunction,
   libraryMembers,
@@ -87,24 +91,41 @@ const SYMBOL_DOUBTS: readonly Doubt[] = [
   registeringDecorators,
   registeringBases,
   namedForRunner,
+  recordedTests,
   surroundingsOfTest,
   loadedByConvention,
 ];
 
 const MODULE_DOUBTS: readonly ModuleDoubt[] = [
+  printedModule,
   dottedNames,
   importsInDoctests,
   computedImports,
   strayImports,
   placedModules,
   registeredByModule,
+  recordedModules,
   ownPaths,
 ];
 
 const SERVER_FAILURES = ["E_NO_LANGUAGE_SERVER", "E_LANGUAGE_SERVER", "E_TIMEOUT"];
 
+function isServerFailure(error: unknown): error is MortiseError {
+  return error instanceof MortiseError && SERVER_FAILURES.includes(error.name);
+}
+
+/** The search for the gaps of the symbol reports that. */
+function unlessServerFailed(error: unknown): false {
+  if (isServerFailure(error)) return false;
+  throw error;
+}
+
 export const pythonGaps: GapFinder = {
-  exposureOf: async ({ snapshot }, { site }) => declaredAt(snapshot, site).exposure,
+  async exposureOf(context, { site, change }) {
+    const declared = declaredAt(context.snapshot, site);
+    const isHidden = change === "renamed" && (await isPassedOnlyInSight(context, declared).catch(unlessServerFailed));
+    return isHidden ? "local" : declared.exposure;
+  },
 
   async ofSymbols(search, subjects) {
     for (const subject of subjects) {
@@ -114,7 +135,7 @@ export const pythonGaps: GapFinder = {
       try {
         for (const doubt of inquiry.exposure === "local" ? [namedUses, strings] : SYMBOL_DOUBTS) await doubt(inquiry);
       } catch (error) {
-        if (!(error instanceof MortiseError && SERVER_FAILURES.includes(error.name))) throw error;
+        if (!isServerFailure(error)) throw error;
         inquiry.reportHere("not_checked", `The uses of ${subject.name} were not searched. ${error.message}`);
       }
     }

@@ -35,6 +35,8 @@ interface Handover {
   isDirect: boolean;
   /** The value that is given. Undefined for a dotted path. */
   use?: Use;
+  /** The file that spells the dotted path. */
+  namedIn?: string;
 }
 
 function handoversOf(file: SourceFile, definition: TreeNode): Handover[] {
@@ -43,7 +45,7 @@ function handoversOf(file: SourceFile, definition: TreeNode): Handover[] {
     const name = definition.field("name");
     const variable = file.names.at(name)?.variable;
     if (!name || !variable) return [];
-    const isLoaded = dottedPathsWith(project, name.text).some(
+    const loaded = dottedPathsWith(project, name.text).find(
       ({ path, rest, content }) =>
         rest.join() === name.text && !(content && moduleStringsIn(project.file(path)).includes(content)),
     );
@@ -55,7 +57,9 @@ function handoversOf(file: SourceFile, definition: TreeNode): Handover[] {
       return [value, ...later.map((each) => each.node)].flatMap((each) => handoverAt(user, each) ?? []);
     });
     const libraries = frameworksOf(project).flatMap(({ packages }) => packages.split(" ", 1));
-    return isLoaded ? [{ libraries: libraries.filter((each) => each !== "pytest"), isDirect: true }, ...given] : given;
+    return loaded
+      ? [{ libraries: libraries.filter((each) => each !== "pytest"), isDirect: true, namedIn: loaded.path }, ...given]
+      : given;
   });
 }
 
@@ -152,11 +156,13 @@ export const parametersOfCallback: Doubt = async (inquiry) => {
   );
   const mayPass = (handover: Handover): boolean =>
     (handover.libraries.length === 0 || handover.libraries.some(isThirdParty)) &&
-    ((spells(project, handover, ({ keywords }) => keywords.has(name)) ?? takesAny) ||
+    ((spells(project, handover, ({ keywords }) => keywords.has(name)) ?? (takesAny || !handover.use)) ||
       (isKey && !handover.libraries.some(frameworkOf)) ||
       ((takesAny || own.fallback !== undefined) && project.mentioning(name).some(isPassedOn)));
-  if (handovers.some(mayPass))
-    inquiry.reportHere("handed_on", `Outside code calls ${callee.text}, and may pass ${name} by its name.`);
+  const handover = handovers.find(mayPass);
+  const way = handover?.namedIn ? ` through ${handover.namedIn}` : "";
+  if (handover)
+    inquiry.reportHere("handed_on", `Outside code calls ${callee.text}${way}, and may pass ${name} by its name.`);
 };
 
 /** `{"()": "shop.logs.make", "width": 3}`: the options beside a dotted path are the keywords of what it names. */

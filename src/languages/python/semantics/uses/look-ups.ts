@@ -102,13 +102,29 @@ function lookUpAt(file: SourceFile, name: TreeNode): LookUp | undefined {
   if (BY_KEY.includes(word) && (!second || contentOf(second))) return undefined;
   if (!libraryNameOf(file, callee) && (callee !== name || file.names.at(name)?.variable.writes.length))
     return undefined;
-  if (BY_KEY.includes(word)) return { ...found, keys: keysOf(file, second) };
+  if (BY_KEY.includes(word)) return { ...found, keys: keysOf(file, second), seesOnlyFields: namesField(file, second) };
   if (word === "eval" || word === "exec")
     return first && !second && !contentOf(first) ? { ...found, receiver: undefined, keys: ["*"] } : undefined;
   // `__import__` reads only the name of the package from them.
   if (calledNameOf(callTaking(node)) === "__import__") return undefined;
   if (!first && word !== "globals" && node.closest("function_definition", "class_definition")) return undefined;
   return { ...found, keys: keysTakenFrom(file, node) };
+}
+
+/** `field.name`, for one of the `fields(self)` of a dataclass. */
+function namesField(file: SourceFile, key: TreeNode | undefined): boolean {
+  return key?.is("attribute") === true && calledNameOf(key) === "name" && holdsFields(file, key.parts[0], 0);
+}
+
+/** Whether an expression is such a field, or a list of them. */
+function holdsFields(file: SourceFile, node: TreeNode | undefined, depth: number): boolean {
+  if (!node || depth > 2 * DEEPEST_KEY) return false;
+  if (node.is("call")) return /^(dataclasses|attrs?)\.fields$/.test(libraryNameOf(file, node.parts[0]) ?? "");
+  if (node.is("subscript", "list_comprehension")) return holdsFields(file, node.parts[0], depth + 1);
+  const values = (file.names.at(node)?.variable.writes ?? []).map(({ node: target }) =>
+    target.parent?.field("left") === target ? target.parent.field("right") : undefined,
+  );
+  return values.length > 0 && values.every((value) => holdsFields(file, value, depth + 1));
 }
 
 /** Of `table[key]`, `table.get(key)` and `key in table`. */

@@ -15,7 +15,8 @@ import {
 import { argumentsOf } from "../../syntax/signature.js";
 import { ancestryOf, type ClassSite, classesNamedBy, heirsOf, libraryBasesOf } from "../scopes/classes.js";
 import { identifiersIn, type Member, membersNamed } from "../scopes/members.js";
-import { frameworksOf, hasRole, isMigration, keywordOf, makesManager, storageOf } from "./conventions.js";
+import { frameworksOf, hasRole, isMigration, keywordOf, makesManager, ruleOfBase, storageOf } from "./conventions.js";
+import { thirdPartyBasesOf } from "./libraries.js";
 
 const DEEPEST = 12;
 
@@ -134,9 +135,10 @@ export function isQuery(file: SourceFile, expression: TreeNode | undefined, dept
 
 /** Whether a class may give its members to a manager or a query. */
 export function mayManage(site: ClassSite): boolean {
-  return heirsOf(site).some(({ node }) =>
-    /Manager|QuerySet/i.test(node.text.slice(0, (node.field("body") ?? node).start - node.start)),
-  );
+  const saysSo = ({ node }: ClassSite): boolean =>
+    /Manager|QuerySet/i.test(node.text.slice(0, (node.field("body") ?? node).start - node.start));
+  const heirs = heirsOf(site);
+  return heirs.flatMap(ancestryOf).some(saysSo) || heirs.flatMap(thirdPartyBasesOf).some((base) => !ruleOfBase(base));
 }
 
 /** Whether a call of this name on a query gives one row or several. */

@@ -10,6 +10,7 @@ import { folderExpressionAt } from "../scopes/own-folder.js";
 import { foldersFoundFrom, ruleOfBase, ruleOfDecorator, storageOf } from "./conventions.js";
 import type { Doubt } from "./inquiry.js";
 import { isThirdParty, originOf, thirdPartyBasesOf } from "./libraries.js";
+import { isOnlyTest } from "./test-runner.js";
 import { packageVocabularyOf } from "./vocabulary.js";
 
 export const moduleIdentity: Doubt = ({ search, subject, file, node }) => {
@@ -54,6 +55,7 @@ export const moduleNameReaders: Doubt = ({ subject, file, definition, name, repo
 
 /** A decorator or a base class that may go by `__module__`. What a known framework makes of that is followed. */
 export function moduleNameReaderOf(file: SourceFile, definition: TreeNode): string | undefined {
+  if (isOnlyTest(file, definition)) return undefined;
   for (const decorator of decoratorsOf(definition).filter((each) => !ruleOfDecorator(file, each))) {
     const steps = [decorator, ...decorator.parts.filter((each) => each.is("call"))];
     if (steps.some((step) => mayReadModuleName(file, step, [originOf(file, decorator)].filter(isThirdParty))))

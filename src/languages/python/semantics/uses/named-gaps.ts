@@ -12,6 +12,7 @@ import { isMigration, isSent, storageOf, storedFieldOf } from "./conventions.js"
 import { type Declared, isField } from "./declared.js";
 import type { Doubt, Inquiry } from "./inquiry.js";
 import { inDoctests } from "./named/doctests.js";
+import { dottedPathsWith } from "./named/dotted-paths.js";
 import { isQuoted } from "./named/in-templates.js";
 import { inStrings, inTemplates } from "./named/named-use.js";
 import { namedUsesOf } from "./named/named-uses.js";
@@ -23,7 +24,8 @@ import { allUsesOf, type Use } from "./users.js";
 /** Each place gets its fate here, so that no vaguer doubt falls on it. */
 export const namedUses: Doubt = async (inquiry) => {
   const { search, subject, isGone } = inquiry;
-  if (!isGone || subject.change === "moved") return;
+  if (subject.change === "moved") return settlePathsThroughImporters(inquiry);
+  if (!isGone) return;
   for (const use of await namedUsesOf(search, inquiry)) {
     // A query lists what is certain among the uses.
     const isListed = use.verdict === "ours" && subject.change === "searched";
@@ -31,6 +33,17 @@ export const namedUses: Doubt = async (inquiry) => {
     search.settle(subject, use);
   }
 };
+
+/** `shop.Till` holds after a move, since the package's own import of the name follows it. */
+function settlePathsThroughImporters({ search, subject, file, name, exposure }: Inquiry): void {
+  for (const { path, start, spelled, module, rest } of exposure === "export"
+    ? dottedPathsWith(file.project, name)
+    : []) {
+    const at = start + spelled.length + 1;
+    if (rest[0] === name && module.file !== file.path && module.file !== subject.destination)
+      search.settle(subject, { path, start: at, end: at + name.length });
+  }
+}
 
 /** In a template, `url_for("auth.login")` names a route and `"login.html"` a file, whatever else is called `login`. */
 export const labelsInTemplates: Doubt = ({

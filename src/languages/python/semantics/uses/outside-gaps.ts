@@ -9,7 +9,7 @@ import { libraryNameOf } from "../../projects/library-name.js";
 import type { SourceFile } from "../../projects/project.js";
 import { calledNameOf, classOf, decoratorsOf } from "../../syntax/nodes.js";
 import { hasReceiver, parametersOf } from "../../syntax/signature.js";
-import { ancestryOf, classesNamedBy, libraryBaseWith } from "../scopes/classes.js";
+import { ancestryOf, classesNamedBy, heirsOf, libraryBaseWith } from "../scopes/classes.js";
 import { identifiersIn } from "../scopes/members.js";
 import {
   hasRole,
@@ -32,6 +32,7 @@ import { inStrings } from "./named/named-use.js";
 import { isPlaceholder, isPlaceholderOfView } from "./named/routes.js";
 import { isFrameworkSetting } from "./named/settings.js";
 import { findUses } from "./search.js";
+import { isOnlyTest } from "./test-runner.js";
 import { allUsesOf } from "./users.js";
 import { packageVocabularyOf, passesByPosition } from "./vocabulary.js";
 
@@ -125,6 +126,7 @@ export const registeringDecorators: Doubt = (inquiry) => {
   const holder = isField(inquiry) ? inquiry.member?.owner : definition;
   if (!holder || !isGone || inquiry.subject.change === "moved") return;
   const isPart = exposure === "parameter" || isField(inquiry);
+  if (!isPart && inquiry.subject.change === "renamed" && isOnlyTest(file, holder)) return;
   // A class's decorator may read the signature of its constructor.
   const made = exposure === "parameter" && holder.field("name")?.text === "__init__" ? classOf(holder) : undefined;
   const found = [...registrarsOf(file, holder), ...(made ? registrarsOf(file, made) : [])].find(
@@ -206,7 +208,8 @@ export const libraryMembers: Doubt = async (inquiry) => {
   // No caller can name `*args` or `**options`.
   if (inquiry.node.parent?.is("list_splat_pattern", "dictionary_splat_pattern")) return;
   if (name === "__init__" || (!isGone && subject.change !== "signature") || subject.breaksCalls === false) return;
-  const holders = owner ? [{ file, node: owner }] : holdersOf(inquiry);
+  // A mixin's method overrides that of each base which an heir puts after it.
+  const holders = owner ? heirsOf({ file, node: owner }) : holdersOf(inquiry);
   const report = (base: string): void => inquiry.reportHere("library_member", `${base} may use ${name} by its name.`);
   const standard = method ? undefined : holders.map((site) => libraryBaseWith(site, name)).find(Boolean);
   if (standard && subject.change === "searched") return report(standard);

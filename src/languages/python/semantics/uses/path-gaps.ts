@@ -2,16 +2,27 @@
 
 import type { PathSubject } from "../../../../plan/subject.js";
 import { findWord } from "../../../../workspace/mentions.js";
-import { baseName, isWithin, parentOf } from "../../../../workspace/paths.js";
+import { baseName, isWithin, joinPaths, parentOf } from "../../../../workspace/paths.js";
 import { COMMENT, type GapSearch } from "../../../api/gaps.js";
 import type { TreeNode } from "../../../shared/tree/tree.js";
+import { frameworkOf } from "../../frameworks/frameworks.js";
 import { stemOf } from "../../modules/modules.js";
+import { libraryNameOf } from "../../projects/library-name.js";
 import type { Project, SourceFile } from "../../projects/project.js";
-import { assignedValueOf, calledNameOf, callGiven, callTaking, isBareString, statementOf } from "../../syntax/nodes.js";
+import {
+  assignedValueOf,
+  calledNameOf,
+  callGiven,
+  callTaking,
+  contentOf,
+  isBareString,
+  statementOf,
+} from "../../syntax/nodes.js";
 import { argumentsOf } from "../../syntax/signature.js";
 import { identifiersIn } from "../scopes/members.js";
-import { foldersFoundFrom, SETTINGS_FILE } from "./conventions.js";
-import { mayCallThirdParty } from "./libraries.js";
+import { folderNamedAt, folderOf } from "../scopes/own-folder.js";
+import { foldersFoundFrom, hasRole, ruleOfDecorator, SETTINGS_FILE } from "./conventions.js";
+import { mayCallThirdParty, originOf } from "./libraries.js";
 import { fits, isOpen, keysOf, loadersIn } from "./look-ups.js";
 import { doctestsWith, isExpectedOutput } from "./named/doctests.js";
 import { isGivenLabel } from "./named/dotted-paths.js";
@@ -23,6 +34,7 @@ export type ModuleDoubt = (search: GapSearch, subject: PathSubject, file: Source
 /** As in `<shop.till.Till object at …>` and `<class 'shop.till.Till'>`. */
 const OPENS_PRINTED_NAME = /<(\w+ \\?['"])?$/;
 const READS_RESOURCE = /^(files|get_data|resource_\w+|(read|open)_(text|binary)|PackageLoader)$/;
+const SENDS_REQUEST = /^(get|post|put|patch|delete|head|options|redirect|url)$/;
 const TAKES_PATH = /^(join|joinpath|\w*Path|open|listdir|scandir|walk|r?glob|chdir|insert|append|files)$/;
 
 export function namesOf({ modules }: Project, { path, destination }: PathSubject): [string, string | undefined] {
@@ -156,6 +168,7 @@ export const ownPaths: ModuleDoubt = (search, subject, file) => {
   }
   for (const node of identifiersIn(file, "__file__").filter((each) => !each.fills("attribute", "attribute"))) {
     if (search.isEdited(file.span(node))) continue;
+    if (takesFolderAlong && climbsAlike(search, file, node)) continue;
     const climbs = /\.\.|parents|parent\.parent|dirname\(.*dirname\(|pardir/s.test(statementOf(node).text);
     const isKept = assignedValueOf(statementOf(node).parts[0]?.parts[0] ?? node) !== undefined;
     if (takesFolderAlong && (parentOf(newFolder) === parentOf(folder) || !(climbs || isKept))) continue;
@@ -164,6 +177,59 @@ export const ownPaths: ModuleDoubt = (search, subject, file) => {
   }
 };
 
+/** Whether a path from `__file__` climbs to a folder that the file stays as deep in, and is then joined downwards. */
+function climbsAlike({ changes }: GapSearch, file: SourceFile, use: TreeNode): boolean {
+  const found = folderNamedAt(file, use);
+  const folderAfter = found && changes.pathAfter(found.folder);
+  if (!found || folderAfter === undefined || folderAfter === found.folder) return false;
+  // A variable that keeps it may climb further anywhere.
+  const isJoined = found.node.parent?.child("/") !== undefined || TAKES_PATH.test(calledNameOf(callTaking(found.node)));
+  const keepsDepth = changes.pathAfter(file.path) === folderAfter + file.path.slice(found.folder.length);
+  const rest = statementOf(use).text.replace(found.node.text, "");
+  const isKept = assignedValueOf(statementOf(use).parts[0]?.parts[0] ?? use) !== undefined;
+  return (
+    keepsDepth &&
+    (parentOf(folderAfter) === parentOf(found.folder) ||
+      (isJoined && !isKept && !/\.\.|parent|dirname|pardir/.test(rest)))
+  );
+}
+
+/** The path that a string completes, as in `join(ROOT, "data", "rates")`, where its start is known. */
+function joinedPathOf(file: SourceFile, content: TreeNode, end: number): string | undefined {
+  const string = content.parent;
+  const parts: TreeNode[] = [];
+  if (string?.parent?.is("argument_list") && libraryNameOf(file, string.parent.previous) === "os.path.join")
+    parts.push(...string.parent.parts.filter((each) => each.end <= string.start));
+  else if (string?.fills("binary_operator", "right") && string.parent?.child("/")) {
+    let left = string.parent.parts[0];
+    for (; left?.is("binary_operator") && left.child("/"); left = left.parts[0]) parts.unshift(...left.parts.slice(1));
+    if (left) parts.unshift(left);
+  }
+  const [start, ...between] = parts;
+  const steps = [...between.map((each) => contentOf(each)?.text), content.source.slice(content.start, end)];
+  const folder = folderOf(file, start);
+  if (
+    folder === undefined ||
+    !contentOf(string) ||
+    !steps.every((step) => step !== undefined && /^[\w.][\w./-]*$/.test(step))
+  )
+    return undefined;
+  return joinPaths(folder, steps.join("/"));
+}
+
+/** A route's pattern names no file, and `client.get("/api/")` no package. It may name a file that is served. */
+function isUrl(file: SourceFile, content: TreeNode, isCode: () => boolean): boolean {
+  const call = callGiven(content);
+  if (!call || argumentsOf(call)[0] !== content.parent) return false;
+  const opens = content.previous?.is("string_start") && /^\^?\/|^\^/.test(content.text);
+  if (opens && SENDS_REQUEST.test(calledNameOf(call)) && isCode()) return true;
+  const isDecorator = call.parent?.is("decorator") && ruleOfDecorator(file, call.parent)?.parameters !== undefined;
+  return (
+    isDecorator ||
+    (hasRole(file.project, "routes", calledNameOf(call)) && frameworkOf(originOf(file, call)) !== undefined)
+  );
+}
+
 /** `open("data/rates.csv")`, `HERE / "templates"`, `glob("*.sql")`: for files and folders of any kind. */
 export function spelledPaths(search: GapSearch, subject: PathSubject, project: Project): void {
   const { path, destination, kind } = subject;
@@ -171,6 +237,7 @@ export function spelledPaths(search: GapSearch, subject: PathSubject, project: P
   // What a folder takes along keeps its place in it, so only the folder's own name is in doubt.
   const folderAfter = search.changes.pathAfter(parentOf(path));
   if (destination !== undefined && parentOf(path) !== folderAfter && `${folderAfter}/${name}` === destination) return;
+  const isCode = (): boolean => kind !== "file" && project.snapshot.filesIn(path).every((each) => /\.pyi?$/.test(each));
   for (const file of project.mentioning(name)) {
     for (const start of findWord(file.root.source, name)) {
       const node = file.root.at(start);
@@ -179,6 +246,7 @@ export function spelledPaths(search: GapSearch, subject: PathSubject, project: P
       const [before, after] = [node.source.slice(node.start, start), node.source.slice(span.end, node.end)];
       const spelled = (/[\w./-]*$/.exec(before)?.[0] ?? "").replace(/^(\.*\/)+/, "") + name;
       if (!`/${path}`.endsWith(`/${spelled}`) || /^[.-]\w/.test(after) || before.includes("://")) continue;
+      if (isUrl(file, node, isCode) || (joinedPathOf(file, node, span.end) ?? path) !== path) continue;
       const isJoined = node.parent?.parent?.child("/") !== undefined || TAKES_PATH.test(calledNameOf(callGiven(node)));
       const looksLikePath = (kind === "file" && name.includes(".")) || spelled !== name || after.startsWith("/");
       if (!looksLikePath && !isJoined) continue;

@@ -7,10 +7,10 @@ import { pytest } from "../../frameworks/pytest.js";
 import { isTestFile } from "../../modules/modules.js";
 import type { SourceFile } from "../../projects/project.js";
 import type { Variable } from "../../syntax/names.js";
-import { calledNameOf, classOf, decoratorsOf } from "../../syntax/nodes.js";
-import { heirsOf, libraryBasesOf } from "../scopes/classes.js";
-import { frameworksOf, keywordOf } from "./conventions.js";
-import { fixtureGivenTo, fixturesIn } from "./fixtures.js";
+import { classOf, decoratorsOf } from "../../syntax/nodes.js";
+import { ancestryOf, heirsOf, libraryBasesOf } from "../scopes/classes.js";
+import { frameworksOf, keywordOf, ruleOfDecorator } from "./conventions.js";
+import { fixtureGivenTo, fixtureMarkOf, fixturesIn } from "./fixtures.js";
 import type { Doubt } from "./inquiry.js";
 import { thirdPartyBasesOf } from "./libraries.js";
 import { allUsesOf } from "./users.js";
@@ -49,6 +49,11 @@ export function patternsCollecting(file: SourceFile): Names | undefined {
   return runners.find((patterns) => isAmong(patterns, baseName(path)));
 }
 
+/** By its usual name, or by a pattern that the project sets. */
+function holdsTests(file: SourceFile): boolean {
+  return isTestFile(file.path) || patternsCollecting(file) !== undefined;
+}
+
 function isCase(file: SourceFile, node: TreeNode): boolean {
   const site = { file, node };
   return (
@@ -59,11 +64,7 @@ function isCase(file: SourceFile, node: TreeNode): boolean {
 
 function isTest(file: SourceFile, node: TreeNode): boolean {
   if (TEST_PREFIX.test(node.field("name")?.text ?? "")) return true;
-  return isCase(file, node) && /\bdef test/.test(node.text);
-}
-
-function fixtureMarkOf(definition: TreeNode): TreeNode | undefined {
-  return decoratorsOf(definition).find((each) => calledNameOf(each) === "fixture");
+  return isCase(file, node) && ancestryOf({ file, node }).some((site) => /\bdef test/.test(site.node.text));
 }
 
 function isAutomatic(fixture: TreeNode): boolean {
@@ -93,16 +94,27 @@ export function isRunByName(file: SourceFile, definition: TreeNode): boolean {
   return (HOOKS.test(name) || name.startsWith("test")) && isSeenByRunner(file, classOf(definition) ?? definition);
 }
 
+/** A test, or a class of tests. Whatever decorates it, only the runner calls it, and only recordings keep its name. */
+export function isOnlyTest(file: SourceFile, definition: TreeNode): boolean {
+  if (definition.parent?.closest("function_definition") || fixtureMarkOf(definition)) return false;
+  const owner = classOf(definition);
+  // A test module may also hold the tasks and routes that it tests, under such names.
+  const isRegistered = decoratorsOf(definition).some((each) => ruleOfDecorator(file, each)?.effect === "registers");
+  const variable = owner ? undefined : file.names.at(definition.field("name"))?.variable;
+  const isUsed = definition.is("function_definition") && variable && allUsesOf(file, variable).uses.length > 0;
+  return !isRegistered && !isUsed && patternsCollecting(file) !== undefined && isTest(file, definition);
+}
+
 /** The runner also collects what a test module imports, or inherits from. */
 function isSeenByRunner(file: SourceFile, node: TreeNode): boolean {
-  if (isTestFile(file.path)) return true;
+  if (holdsTests(file)) return true;
   const heirs = node.is("class_definition") ? heirsOf({ file, node }) : [{ file, node }];
   return heirs.some((site) => {
     const variable = site.file.names.at(site.node.field("name"))?.variable;
     const importers = variable ? allUsesOf(site.file, variable).imports : [];
     return (
       (isCase(site.file, site.node) || isTest(site.file, site.node)) &&
-      [site, ...importers].some((each) => isTestFile(each.file.path))
+      [site, ...importers].some((each) => holdsTests(each.file))
     );
   });
 }
@@ -110,7 +122,7 @@ function isSeenByRunner(file: SourceFile, node: TreeNode): boolean {
 /** A test that loses its prefix, a hook that loses its name, and a parameter that a hook is given by name. */
 export const namedForRunner: Doubt = ({ file, name, exposure, definition, subject, reportHere }) => {
   if (!/^(renamed|removed)$/.test(subject.change) || exposure === "local") return;
-  if (!isTestFile(file.path) && !(definition && isRunByName(file, definition))) return;
+  if (!holdsTests(file) && !(definition && isRunByName(file, definition))) return;
   const prefix = definition && subject.change === "renamed" && TEST_PREFIX.exec(name)?.[0];
   const isLost =
     exposure === "parameter"
@@ -122,14 +134,15 @@ export const namedForRunner: Doubt = ({ file, name, exposure, definition, subjec
 /** A moved test or fixture meets the fixtures, marks and hooks of its new module. */
 export const surroundingsOfTest: Doubt = ({ file, name, definition, subject, report, reportHere }) => {
   const { change, destination = file.path } = subject;
-  if (change !== "moved" || !definition || !isTestFile(file.path)) return;
+  if (change !== "moved" || !definition || !holdsTests(file)) return;
   const { project } = file;
+  const staysCollected = isCollected(destination) || isAmong(patternsCollecting(file), baseName(destination));
   if (fixtureMarkOf(definition)) {
-    if (isAutomatic(definition) && (isConftest(destination) || isCollected(destination)))
+    if (isAutomatic(definition) && (isConftest(destination) || staysCollected))
       reportHere("loaded_by_convention", `${name} is used automatically, and would be by other tests too.`);
     return;
   }
-  if (!isCollected(destination) || !isTest(file, definition)) return;
+  if (!staysCollected || !isTest(file, definition)) return;
 
   const asked = definition
     .descendants("parameters")

@@ -3,24 +3,27 @@
 import type { SymbolSubject } from "../../../../plan/subject.js";
 import { findWord } from "../../../../workspace/mentions.js";
 import { baseName, isWithin, parentOf } from "../../../../workspace/paths.js";
+import type { Context } from "../../../api/language.js";
 import { fileKindOf } from "../../../shared/text/file-kinds.js";
 import type { TreeNode } from "../../../shared/tree/tree.js";
 import { frameworkOf } from "../../frameworks/frameworks.js";
 import { stemOf } from "../../modules/modules.js";
 import type { PythonImport } from "../../modules/read-imports.js";
-import { isStandardModule } from "../../modules/standard-library.js";
+import { hasStandardClassMember, isStandardModule } from "../../modules/standard-library.js";
+import { libraryNameOf } from "../../projects/library-name.js";
 import type { SourceFile } from "../../projects/project.js";
 import { assignedValueOf, calledNameOf, classOf } from "../../syntax/nodes.js";
 import { argumentsOf, isByName } from "../../syntax/signature.js";
-import { ancestryOf, classesNamedBy, heirsOf, libraryBaseWith } from "../scopes/classes.js";
+import { ancestryOf, type ClassSite, classesNamedBy, heirsOf, libraryBaseWith } from "../scopes/classes.js";
 import { identifiersIn, membersNamed } from "../scopes/members.js";
 import { callableOf } from "./callable.js";
 import { Callees, mayHoldAnyFunction } from "./callees.js";
 import { holdersOf, isField } from "./declared.js";
-import { definitionsAt } from "./definitions.js";
+import { definitionsAt, isLibraryMethod } from "./definitions.js";
 import { Family } from "./family.js";
 import type { Doubt } from "./inquiry.js";
 import { mayCallThirdParty, originOf, thirdPartyBasesOf } from "./libraries.js";
+import { ancestryOfBase } from "./library-calls.js";
 import { moduleAt } from "./look-ups.js";
 import { escapesOf } from "./module-escapes.js";
 import { type InString, inStrings } from "./named/named-use.js";
@@ -57,20 +60,53 @@ function isAffected({ affectedCalls }: SymbolSubject, call: TreeNode): boolean {
 }
 
 /** `till.total(count=2)`, for the parameter `count`. */
-export const untypedKeywords: Doubt = async ({ search, file, name, exposure, definition, report }) => {
-  if (exposure !== "parameter" || !definition?.is("function_definition") || !classOf(definition)) return;
+export const untypedKeywords: Doubt = async ({ search, file, name, exposure, definition, isGone, report }) => {
+  const owner = exposure === "parameter" && definition?.is("function_definition") && classOf(definition);
+  if (!definition || !owner) return;
   const isLeft = (user: SourceFile, node: TreeNode): boolean =>
     node.fills("keyword_argument", "name") &&
     calledNameOf(node.closest("call")) === definition.field("name")?.text &&
     !search.isEdited(user.span(node));
   const left = file.project
     .mentioning(name)
-    .flatMap((user) => identifiersIn(user, name).filter((at) => isLeft(user, at)));
+    .flatMap((user) => identifiersIn(user, name).flatMap((node) => (isLeft(user, node) ? { file: user, node } : [])));
   if (left.length === 0) return;
   for (const call of (await callableOf(search, file, definition)).untyped)
-    for (const keyword of left.filter((each) => each.closest("call") === call.node))
-      report("untyped_use", call.file, keyword, `${name} is passed to a method of an object of unknown type.`);
+    for (const { node } of left.filter((each) => each.node.closest("call") === call.node))
+      report("untyped_use", call.file, node, `${name} is passed to a method of an object of unknown type.`);
+  for (const { file: user, node } of isGone ? left : [])
+    if (await mayRunOverride(search, { file, node: owner }, user, node.closest("call")?.parts[0]))
+      report("library_member", user, node, `${name} is passed to a library's method, which this one overrides.`);
 };
+
+/** Whether a call that the checker binds to a library's class may have an object of `site` as its receiver. */
+async function mayRunOverride(
+  context: Context,
+  site: ClassSite,
+  file: SourceFile,
+  callee?: TreeNode,
+): Promise<boolean> {
+  const [receiver, method] = callee?.is("attribute") ? callee.parts : [];
+  if (!receiver || !method || libraryNameOf(file, callee)) return false;
+  const heirs = heirsOf(site);
+  if (calledNameOf(receiver) === "super") {
+    // Only a class with several bases can put ours between the caller and the library.
+    const caller = receiver.closest("class_definition");
+    const isAround = (heir: ClassSite): boolean => ancestryOf(heir).some(({ node }) => node === caller);
+    if (ancestryOf(site).some(({ node }) => node === caller) || !heirs.some(isAround)) return false;
+  }
+  const ancestries = heirs.flatMap(thirdPartyBasesOf).map(ancestryOfBase);
+  const names = ancestries.flatMap(({ classes }) => classes.map(({ node }) => node.field("name")?.text));
+  const isStandard =
+    heirs.some((heir) => libraryBaseWith(heir, method.text)) ||
+    ancestries.some(({ standard }) => standard.some((each) => hasStandardClassMember(each, method.text)));
+  return (await definitionsAt(context, file, method)).some((location) => {
+    if (!isLibraryMethod(file, location, method.text)) return false;
+    if (/[\\/]stdlib[\\/]/.test(location.path)) return isStandard;
+    const holder = [...location.document.text.slice(0, location.start).matchAll(/^class (\w+)/gm)].at(-1)?.[1];
+    return names.includes(holder) || ancestries.some(({ isComplete }) => !isComplete);
+  });
+}
 
 /** `handlers[kind](**token["attrs"])`, for a function that is called only in such ways, and a key of its parameter's name. */
 export const dispatchedKeywords: Doubt = async (inquiry) => {

@@ -18,12 +18,15 @@ import { argumentsOf, isByName, parametersOf } from "../../../syntax/signature.j
 import { ancestryOf, heirsOf } from "../../scopes/classes.js";
 import { identifiersIn } from "../../scopes/members.js";
 import { originsOf } from "../../scopes/origins.js";
+import type { FunctionSite } from "../callable.js";
+import { constructionsOf } from "../constructions.js";
 import { hasRole, keywordOf, ruleOfDecorator } from "../conventions.js";
 import type { Declared } from "../declared.js";
 import { allUsesOf, type Use } from "../users.js";
 import { inStrings, inTemplates, type NamedUse, type NameFinder, namedUse, type Verdict } from "./named-use.js";
 
 const HANDLERS = /^(get|post|put|patch|delete|head|options|dispatch|setup)$/;
+const PASSES_ON_URL = /(\*\*|update\()[\w.]*\.(kwargs|view_args|path_params)\b/;
 
 export interface Route {
   file: SourceFile;
@@ -253,7 +256,8 @@ export const routeParameters: NameFinder = (_, declared) => {
     const isKey = content.text === name && content.parent?.fills("pair", "key");
     const isRead =
       content.text === name &&
-      /(kwargs|view_args|path_params)\b/.test(content.closest("subscript", "call")?.parts[0]?.text ?? "");
+      /(kwargs|view_args|path_params)\b/.test(content.closest("subscript", "call")?.parts[0]?.text ?? "") &&
+      !isOptionOfConstructor(user, content);
     // A dependency takes its parameters from the path of whichever route uses it.
     const patterns = routes.length === 0 ? /["']\// : /include\(|prefix/;
     const isPrefix = isPlaceholder(before, after) && patterns.test(callGiven(content)?.text ?? "");
@@ -283,6 +287,23 @@ export const routeParameters: NameFinder = (_, declared) => {
   }
   return found;
 };
+
+/** `kwargs.pop("user")` in an `__init__`, unless some code passes the parameters of a URL on as keywords. */
+function isOptionOfConstructor(file: SourceFile, key: TreeNode): boolean {
+  const table = key.closest("subscript", "call");
+  const owner = table && file.names.at(file.root.at(table.start))?.variable.scope.node;
+  if (
+    !owner?.is("function_definition") ||
+    owner.field("name")?.text !== "__init__" ||
+    !/^kwargs\b/.test(table?.text ?? "")
+  )
+    return false;
+  const made = classOf(owner);
+  const isSpread = ({ node }: FunctionSite): boolean =>
+    !node.text.startsWith("super(") && argumentsOf(node).some((each) => each.is("dictionary_splat"));
+  if (!made || constructionsOf({ file, node: made }, true).calls.some(isSpread)) return false;
+  return !file.project.holding("**").some(({ text }) => PASSES_ON_URL.test(text));
+}
 
 /** Whether clients send a parameter by its name: in the query, a header or the body. */
 export function isRequestParameter({ file, name, definition, exposure }: Declared): boolean {

@@ -30,8 +30,8 @@ const LIKENESSES: ((print: Fingerprint) => string | undefined)[] = [
   ({ file, line, subject }) => `${file}\n${line}\n${subject}`,
   ({ file, message, isTouched }) => (isTouched ? `${file}\n${message}` : undefined),
   sameCode,
-  // A value that did not fit as an argument does not fit as a member or a variable either.
-  ({ file, problem, isTouched }) => (isTouched && problem.cause ? `${file}\n${problem.cause}` : undefined),
+  // Such as a value that did not fit as an argument, and now does not fit as a member.
+  ({ file, problem }) => problem.cause && `${file}\n${problem.cause}`,
   // The lines that explain an error spell out types, of which the edits may have inlined or extracted one.
   ({ file, message, subject, isTouched }) => (isTouched ? `${file}\n${message.split("\n")[0]}\n${subject}` : undefined),
 ];

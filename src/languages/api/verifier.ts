@@ -14,7 +14,7 @@ export interface Problem extends FileSpan {
   isNameClash?: boolean | undefined;
   /** It breaks a rule of the build that types do not express. A refactoring that would cause it is refused. */
   isRule?: boolean | undefined;
-  /** What is wrong, in words that stay the same where the code and the message change with the place of the value. */
+  /** What is wrong, in words that stay the same where an edit nearby changes the code and the message. */
   cause?: string | undefined;
   /** The comment that hides it from the project's own build. If it is new, it is a gap and no error. */
   silencedBy?: string | undefined;

@@ -1,3 +1,4 @@
+import { isTestPath } from "../../../model/test-conventions.js";
 import { withinAny } from "../../../workspace/mentions.js";
 import { ancestorsOf, baseName, isProtected, isWithin, joinPaths, parentOf } from "../../../workspace/paths.js";
 import type { Snapshot } from "../../../workspace/snapshot.js";
@@ -158,8 +159,22 @@ export class ProjectLayout {
         this.#owners.set(file, project);
       }
     }
+    for (const project of projects) this.#adoptNeighbours(project);
     const owning = new Set(this.#owners.values());
     this.projects.push(...projects.filter((project) => owning.has(project)));
+  }
+
+  /** A config that lists only its entries also compiles what they import, which mostly lies in their folders. */
+  #adoptNeighbours(project: ProjectSpec & { config: TsConfig }): void {
+    const { files = [], include, options } = project.config;
+    if (include || options.composite === true) return;
+    const folders = files.filter((file) => !isDeclarationFile(file)).map(parentOf);
+    for (const folder of new Set(folders.filter((each) => each !== project.directory)))
+      for (const file of withPrefix(this.sources, `${folder}/`)) {
+        if (this.#owners.has(file) || isDeclarationFile(file) || isJavaScript(file) || isTestPath(file)) continue;
+        this.#owners.set(file, project);
+        project.roots.push(file);
+      }
   }
 
   /** Generated typings are often ignored by git and still named by the config. */

@@ -98,6 +98,11 @@ export function isReassigned(variable: Variable): boolean {
   return declarations.length > 1 || declarations.some((name) => loopsAround(name).length > 0);
 }
 
+/** There any variable at the top may be a prop, and an assignment to it updates the view. */
+export function isSvelteWithoutRunes({ fileName, text }: ts.SourceFile): boolean {
+  return /\.svelte\.\w+$/.test(fileName) && !/\$(state|derived|props|effect)(\.\w+)?[(<]/.test(text);
+}
+
 /** A prop or a derived value changes with no assignment in sight, even where it is declared with `const`. */
 export function isSetByFramework(variable: Variable): boolean {
   const { kind, scope } = variable;
@@ -108,7 +113,9 @@ export function isSetByFramework(variable: Variable): boolean {
   const value = initializer?.getText() ?? "";
   // Vue's virtual code has `$P` in the place of `defineProps`.
   if (fileName.includes(".vue.")) return !!name && !ts.isIdentifier(name) && /^(\$P$|defineProps\b)/.test(value);
-  return /^\$(derived|props)\b/.test(value) || (kind === "let" && ts.isSourceFile(scope));
+  return (
+    /^\$(derived|props)\b/.test(value) || (kind === "let" && ts.isSourceFile(scope) && isSvelteWithoutRunes(scope))
+  );
 }
 
 /** The `a = 1` of a variable, also where it is one name of a pattern. */

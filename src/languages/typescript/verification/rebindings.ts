@@ -119,6 +119,10 @@ class DeclarationTracker {
     );
     if (!stranger) return isLost ? `${name} would no longer lead to its declaration` : undefined;
 
+    // Code that moves to another project may see more declarations of a global such as `Map`.
+    const isForeign = ({ path }: DeclarationRef): boolean => path === undefined;
+    if (!isLost && allowed.size > 0 && [...actual.values()].every(isForeign)) return undefined;
+
     const other = this.#describe(stranger);
     if (isLost || allowed.size === 0) return `${name} would mean ${other}`;
     return `${name} would override, implement or merge with ${other}`;

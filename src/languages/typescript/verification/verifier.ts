@@ -40,6 +40,9 @@ const OUTSIDE_ROOT_DIR = 6059;
 /** Of an argument, and of any other value. */
 const NOT_ASSIGNABLE = new Set([2345, 2322]);
 
+/** The message says what the module has instead, which a rename there changes. */
+const NOT_EXPORTED = new Set([2305, 2459, 2460, 2614, 2724]);
+
 const NEVER_READ = 6133;
 const NOT_A_MODULE = 2306;
 
@@ -130,12 +133,7 @@ function problemsIn(
           message: names.portable(messageOf(diagnostic)) + remedyFor(program, diagnostic),
           isNameClash: NAME_CLASHES.has(code),
           isRule: isIsolationError(code),
-          cause: NOT_ASSIGNABLE.has(code)
-            ? names
-                .portable(messageOf(diagnostic))
-                .replace(/^Argument of type|parameter of type/g, "type")
-                .toLowerCase()
-            : undefined,
+          cause: causeOf(code, names.portable(messageOf(diagnostic)), subject),
           // A name that is declared twice breaks at run time too.
           silencedBy: isSilenced && !NAME_CLASHES.has(code) ? NO_CHECK : undefined,
           isMissingPackage:
@@ -150,6 +148,12 @@ function problemsIn(
     ...convert("types", program.getSemanticDiagnostics(fileNames)),
     ...convert("types", program.getCompilerOptions().declaration ? program.getDeclarationDiagnostics(fileNames) : []),
   ];
+}
+
+function causeOf(code: number, message: string, subject: string): string | undefined {
+  if (NOT_EXPORTED.has(code)) return `${/"[^"]*"/.exec(message)?.[0]} lacks ${subject}`;
+  if (!NOT_ASSIGNABLE.has(code)) return undefined;
+  return message.replace(/^Argument of type|parameter of type/g, "type").toLowerCase();
 }
 
 /** With `isolatedDeclarations`, an export needs a written type. */

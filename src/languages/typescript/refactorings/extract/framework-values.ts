@@ -7,7 +7,7 @@ import { describeLoading, loadedFilesIn } from "../../modules/loaded-files.js";
 import { dottedName, moduleReferencesIn } from "../../modules/module-references.js";
 import { accessOf, withWrappers } from "../../scopes/access.js";
 import { functionOf, isInside, walkCode } from "../../scopes/nesting.js";
-import { declaratorOf, declaredIn, variableOf } from "../../scopes/variables.js";
+import { declaredIn, isSvelteWithoutRunes, variableOf } from "../../scopes/variables.js";
 import { objectTo } from "../../semantics/objections.js";
 import { isQuoted, unwrap } from "../../syntax/nodes.js";
 import { type InitializerCall, initializerCallsIn } from "../../verification/build-rules/angular.js";
@@ -69,19 +69,14 @@ export function objectToMovedMacros(context: DraftContext, nodes: readonly ts.No
  * `user.name = …` cannot go through another name for `user`.
  */
 export function isWatchedTarget(expression: ts.Node): boolean {
-  if (!/\.svelte\.\w+$/.test(expression.getSourceFile().fileName)) return false;
+  if (!isSvelteWithoutRunes(expression.getSourceFile())) return false;
   let [root, target] = [unwrap(expression), withWrappers(expression)];
   while (ts.isAccessExpression(root)) root = unwrap(root.expression);
   while (ts.isAccessExpression(target.parent) && target.parent.expression === target)
     target = withWrappers(target.parent);
   const variable = variableOf(root);
   if (!variable || target === withWrappers(expression) || !accessOf(target).writes) return false;
-  const value = declaratorOf(variable)?.initializer?.getText() ?? "";
-  return (
-    ts.isSourceFile(variable.scope) &&
-    /^(let|var|const)$/.test(variable.kind) &&
-    !/^\$(state|derived|props)\b/.test(value)
-  );
+  return ts.isSourceFile(variable.scope) && /^(let|var|const)$/.test(variable.kind);
 }
 
 /** Whether a bundler needs an expression where it stands, to know which file or setting is meant. */

@@ -33,7 +33,8 @@ export async function deleteIfEmptied(job: Job, importers: readonly Module[]): P
   const isNamed = after
     .findAll([job.path, ...writers.map((each) => each.path)])
     .some(({ references }) => references.some(({ targets }) => targets.includes(path)));
-  if (isNamed || entryKindOf(modules.layout, path) === "named") return;
+  const isListed = modules.layout.configs.some(({ files }) => files?.includes(path));
+  if (isNamed || isListed || entryKindOf(modules.layout, path) === "named") return;
   const { gaps } = await findGaps(context, [{ kind: "file", change: "removed", path }], changes);
   if (gaps.length === 0) changes.delete(path);
 }

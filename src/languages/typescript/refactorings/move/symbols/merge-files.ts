@@ -6,6 +6,7 @@
 import * as ts from "typescript/ast";
 import type { Citation } from "../../../../../plan/draft.js";
 import { refusal } from "../../../../../plan/refusal.js";
+import { baseName } from "../../../../../workspace/paths.js";
 import type { DraftContext } from "../../../../api/language.js";
 import type { MergeFilesRequest } from "../../../../api/refactorings.js";
 import type { ExportEntry } from "../../../modules/export-entries.js";
@@ -47,6 +48,10 @@ export async function mergeFiles(context: DraftContext, request: MergeFilesReque
     const place = { path: user.path, offset: reference.start };
     const reason = reference.kind === "mock" ? "mocks the file" : `cannot take the same from ${path}`;
     if (context.draft.changes.placesAfter(place).length > 0) stuck.push({ ...place, reason });
+  }
+  for (const config of modules.layout.configs.filter(({ files }) => files?.includes(source.path))) {
+    const offset = Math.max(0, context.snapshot.text(config.path).indexOf(baseName(source.path)));
+    stuck.push({ path: config.path, offset, reason: "lists the file" });
   }
   if (stuck.length > 0) {
     throw refusal(context.snapshot, {

@@ -38,7 +38,13 @@ import { MovingCode } from "./moving-code.js";
 import { checkNarrowings } from "./narrowing.js";
 import { hidesExport, Needs } from "./needs.js";
 import { checkLoadOrder } from "./order-checks.js";
-import { assertCanHold, checkAssignments, checkInitializers, checkSelfReferences } from "./preconditions.js";
+import {
+  assertCanHold,
+  checkAssignments,
+  checkGlobals,
+  checkInitializers,
+  checkSelfReferences,
+} from "./preconditions.js";
 import { emptySource, passesOn, usesLeftBehind } from "./source.js";
 import { checkEnumerations, checkStrictness } from "./surroundings.js";
 import { needsOldExports, patchesExport, redirect, type Usage, usagesOf } from "./users.js";
@@ -68,6 +74,7 @@ async function moveFromFile(
   moving.takeHelpers(standsAlone || mustNotExpose(job, usages));
   moving.repeatDeclarations(destination);
   assertCanHold(job);
+  checkGlobals(job);
   checkAssignments(job);
   checkSelfReferences(job);
   checkStrictness(job);

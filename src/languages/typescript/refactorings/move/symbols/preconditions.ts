@@ -2,8 +2,10 @@ import * as ts from "typescript/ast";
 import type { Checker } from "typescript/sync";
 import type { Citation } from "../../../../../plan/draft.js";
 import { MortiseError } from "../../../../../workspace/errors.js";
+import { findMentions } from "../../../../../workspace/mentions.js";
 import { parentOf } from "../../../../../workspace/paths.js";
 import { listSome } from "../../../../../workspace/wording.js";
+import { isScript } from "../../../modules/globals.js";
 import { isCommonJs } from "../../../modules/module-format.js";
 import { dottedName } from "../../../modules/module-references.js";
 import { isTypeOnly } from "../../../scopes/nesting.js";
@@ -14,6 +16,7 @@ import { isDeclarationFile, isJavaScript } from "../../../syntax/file-types.js";
 import { assignmentIn, walk } from "../../../syntax/nodes.js";
 import { ownExportReadAt } from "./commonjs-exports.js";
 import { doubt, type Job, placeOf } from "./job.js";
+import { usesGlobal } from "./needs.js";
 import { assignedExportIn, type Unit } from "./units.js";
 
 /** Refuses a destination in which the code cannot be written at all. */
@@ -46,6 +49,28 @@ export function assertCanHold({ source, destination, path, moving, modules, cont
   } else if (holds((node) => ts.isJsxOpeningLikeElement(node) || ts.isJsxFragment(node))) {
     refuse(`The code holds JSX, and ${path} is no .tsx file.`);
   }
+}
+
+/** An import or an export makes a script a module, whose names the other files no longer see. */
+export function checkGlobals({ source, moving, modules, context }: Job): void {
+  const { layout } = modules;
+  if (!isScript(layout, source.path, source.sourceFile)) return;
+  const isLinked = moving.crossingUses.length > 0;
+  const names = [...moving.moved, ...(isLinked ? moving.staying : [])].flatMap((unit) => unit.names);
+  const others = layout.sources.filter((path) => path !== source.path);
+  const places = names.flatMap((name) =>
+    modules.findAll([...findMentions(context.snapshot, others, name).keys()]).flatMap((user) => {
+      const use = usesGlobal(user, name);
+      return use ? { ...placeOf(user, use.node), reason: `uses ${name} without an import` } : [];
+    }),
+  );
+  if (places.length === 0) return;
+  context.draft.object({
+    name: "E_UNSAFE_REFACTORING",
+    problem: `${source.path} declares globals, which the move would turn into exports.`,
+    remedy: "Export them and import them where they are used first, or move the whole file.",
+    places,
+  });
 }
 
 /** An imported name cannot be assigned, and one that `require` copied does not see later assignments. */

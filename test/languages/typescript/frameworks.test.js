@@ -343,3 +343,37 @@ test("a snapshot that records a generated class name depends on what that is mad
     [move("src/Tag.vue", "src/parts/Tag.vue"), /^partial \S+tag.test.ts.snap: Vue makes/],
   ]);
 });
+
+test("an installed dependency may load only the files whose place it, or its options, spell", async () => {
+  const installed = (name, code, more = {}) => ({
+    [`node_modules/${name}/package.json`]: JSON.stringify({ name, main: "index.js", ...more }),
+    [`node_modules/${name}/index.js`]: code,
+  });
+  const { call } = openSession({
+    "package.json": manifest(["vite", "harbour-plugin", "dates", "charts", "mailer"], { scripts: { dev: "vite" } }),
+    "vite.config.js": [
+      'import harbour from "harbour-plugin";',
+      'const options = { also: "src/piers" };',
+      'export default { plugins: [harbour(options)], resolve: { alias: { "@": "src" } } };',
+    ].join("\n"),
+    ...installed("harbour-plugin", 'module.exports = require("harbour-core");', {
+      dependencies: { "harbour-core": "1" },
+    }),
+    ...installed("harbour-core", 'const places = ["./src/docks", "**/*.buoy.js"];'),
+    ...installed("dates", 'require("./icons/all");'),
+    ...installed("charts", 'require("fs"); require("./icons/all");', { sideEffects: false }),
+    ...installed("mailer", 'require("node:fs").readdirSync("mails");'),
+    "src/main.js": 'import "dates";\nimport "charts";\n',
+    ...Object.fromEntries(
+      ["docks/a", "piers/a", "icons/a.buoy", "icons/a", "mails/a"].map((name) => [`src/${name}.js`, DEFAULT]),
+    ),
+  });
+  const away = (name) => move(`src/${name}.js`, "src/other/b.js");
+  await expectOutcomes(call, [
+    [away("docks/a"), /^partial .* uses harbour-plugin/],
+    [away("piers/a"), /^partial .* uses harbour-plugin/],
+    [away("icons/a.buoy"), /^partial .* uses harbour-plugin/],
+    [away("mails/a"), /^partial .* depends on mailer/],
+    [away("icons/a"), /^passed/],
+  ]);
+});

@@ -4,6 +4,7 @@
 import { baseName, rebase } from "../../../workspace/paths.js";
 import type { Context } from "../../api/language.js";
 import { virtualCodeIn } from "../components/virtual-files.js";
+import { PLAIN_TOOLING } from "../frameworks/plain-tools.js";
 import type { ProjectLayout } from "../projects/layout.js";
 import { layoutOf } from "../projects/layouts.js";
 import { leavesOf, type WorkspacePackage } from "../projects/workspace-packages.js";
@@ -25,10 +26,6 @@ const ROUTE_FOLDER = /(^|\/)(routes|pages|api|functions|edge-functions)\//;
 const HOST_FOLDER = /^(api|functions|netlify|supabase)\//;
 const HANDLER_EXPORT =
   /\bexport\s+(default\b|(async\s+)?(const|function)\s+(GET|POST|PUT|PATCH|DELETE|handler|loader|action|onRequest\w*)\b)|\bexports\.handler\b/;
-
-/** Packages that check or build code, and load none of it by its place. */
-export const PLAIN_TOOLING =
-  /^(typescript|tslib|tsx|ts-node|jiti|unbuild|tsdown|tsup|esbuild|rimraf|husky|lint-staged|mocha|chai|ava|c8|nyc)$|^@(types|tsconfig|biomejs)\/|eslint|prettier|jest|vitest/;
 
 /**
  * - `collected`: a test or story.

@@ -2,33 +2,26 @@
 
 import { isTestPath } from "../../../model/test-conventions.js";
 import { isRecord } from "../../../workspace/jsonc.js";
-import { baseName, parentOf } from "../../../workspace/paths.js";
+import { baseName, joinPaths, parentOf, rebase } from "../../../workspace/paths.js";
 import type { Context } from "../../api/language.js";
 import { isListed } from "../frameworks/framework.js";
 import { FRAMEWORKS } from "../frameworks/known.js";
+import { isPlain, PLAIN_COMMAND } from "../frameworks/plain-tools.js";
 import { packageNameIn } from "../projects/dependencies.js";
 import type { ProjectLayout } from "../projects/layout.js";
 import { layoutOf } from "../projects/layouts.js";
 import { leavesOf, type WorkspacePackage } from "../projects/workspace-packages.js";
 import { isDeclarationFile } from "../syntax/file-types.js";
-import { isUsualEntry, PLAIN_TOOLING } from "./conventions.js";
+import { isScriptConfig, isUsualEntry } from "./conventions.js";
 import { declaredEntriesOf } from "./declared-entries.js";
+import { type InstalledCode, installedCodeOf, pathWordsIn } from "./installed-code.js";
 import { loadedFilesIn } from "./loaded-files.js";
+import { optionsOf } from "./plugin-options.js";
 
-/** Libraries and bundlers that load only what an import or their config names. */
-const PLAIN_LIBRARY =
-  /^(react(-dom)?|preact|vue|svelte|express|koa|hono|zod|lodash(-es)?|axios|rxjs|dotenv|vite|webpack(-cli|-dev-server)?|rollup|postcss|autoprefixer|tailwindcss|sass|nodemon)$|^@(vitejs|rollup|babel|swc|tailwindcss|testing-library|angular|angular-devkit|nestjs|sveltejs|astrojs|next)\//;
-/** Tools for commits, releases, scaffolds and schemas, of which the same holds. */
-const PLAIN_CHORE =
-  /commitlint|stylelint|release-it|semantic-release|changeset|sitemap|^(simple-git-hooks|lefthook|knip|hygen|plop|typedoc|patch-package|is-ci|coveralls|codecov|ncu|npm-check(-updates)?|wait-on|prisma|drizzle-kit|typeorm(-ts-node-\w+)?)$/;
-/** Plugins of bundlers that measure, check or pack what is imported. */
-const PLAIN_PLUGIN =
-  /(plugin|vite|webpack).*-(analyzer|visualizer|compression\d?|checker|inspect|devtools|svgr|tsconfig-paths|dts|mkcert|istanbul|pwa|svg-loader)\b|^unocss$|^@sentry\/.*-plugin$/;
-const PLAIN_COMMAND =
-  /^(node|bun|deno|npm|pnpm|yarn|tsc|vue-tsc|tsgo|biome|oxlint|knip|turbo|docker(-compose)?|curl|git|cd|cp|mv|rm|mkdir|echo|true|exit|test|sh|bash|cat|chmod|run-[sp]|npm-run-all|concurrently)$/;
 const STARTS_APPLICATION = /^(dev|develop|start|serve|build|deploy)$/;
 const CHORE_SCRIPT = /^(pre|post)?(release|publish|version|changelog|commit|lint|format|fmt|clean)\b/;
 const BUNDLER_CONFIG = /^(vite|webpack|rollup|rspack|rsbuild|next|svelte|astro|app)\.config\./;
+const NAMES_ALL_SOURCES = /(?<![\w-])src\/?(?=["'`\s,*]|$)|["']\.\/?["']/;
 const LAUNCHER = /^(\w+=\S*|-.*|npx|bunx|cross-env|env|env-cmd|dotenv|exec|dlx)$/;
 
 export interface UnknownLoader {
@@ -46,30 +39,64 @@ export function unknownLoaderOf(context: Context, file: string): UnknownLoader |
   const layout = layoutOf(context);
   const home = layout.packageOf(file);
   if (!home || isDeclarationFile(file) || isTestPath(file) || isUsualEntry(layout, file)) return undefined;
-  const { suspect, declaresEntry } = factsOf(context, layout, home);
+  const { suspects, declaresEntry } = factsOf(context, layout, home);
   const isOpen = !declaresEntry && !loadedFilesIn(context).isAccountedFor(file);
-  return suspect && (isOpen || suspect.sign) ? { ...suspect, isOpen } : undefined;
+  const suspect = suspects.find((each) => (isOpen || each.sign) && mayFind(context, home, each, file));
+  return suspect && { name: suspect.name, sign: suspect.sign, runsIt: suspect.runsIt, isOpen };
+}
+
+interface Suspect extends Omit<UnknownLoader, "isOpen"> {
+  /** The text by which the package may tell it where to look. Undefined where it may look anywhere. */
+  settings: string | undefined;
 }
 
 interface PackageFacts {
-  suspect: Omit<UnknownLoader, "isOpen"> | undefined;
+  /** The likeliest come first. */
+  suspects: Suspect[];
   declaresEntry: boolean;
 }
 
+/** To find a file by its place, a tool's code or its settings must spell some part of that place. */
+function mayFind(context: Context, home: WorkspacePackage, suspect: Suspect, file: string): boolean {
+  const { workspace, snapshot } = context;
+  const { name, sign } = suspect;
+  const codeOf = (dependency: string): InstalledCode | undefined =>
+    installedCodeOf(workspace.root, home.directory, dependency);
+  const code = home.dependencies.has(name)
+    ? codeOf(name)
+    : [...home.dependencies.keys()].map(codeOf).find((each) => each?.provides(name));
+  if (!code || suspect.settings === undefined) return true;
+  if (sign === undefined && (code.isForBrowsers || !code.mayReadFiles())) return false;
+  // The program may hand it any folder, from anywhere.
+  const isUser = (path: string): boolean =>
+    !isScriptConfig(path) && !isTestPath(path) && importsPackage(snapshot.tryDocument(path)?.text ?? "", name);
+  if (layoutOf(context).sources.some(isUser)) return true;
+  const { settings } = suspect;
+  const words = rebase(file, home.directory, "")
+    .replace(/^src\/|(\/index)?\.\w+$/g, "")
+    .split(/[/.]/);
+  const given = new Set([...pathWordsIn(settings), ...settings.split(/[\s=:,/]+/)]);
+  return NAMES_ALL_SOURCES.test(settings) || words.some((word) => given.has(word)) || code.maySpell(words);
+}
+
 const known = new WeakMap<Context["snapshot"], Map<WorkspacePackage, PackageFacts>>();
+
+function importsPackage(text: string, name: string): boolean {
+  return ["'", '"'].some((quote) => text.includes(quote + name + quote) || text.includes(`${quote}${name}/`));
+}
 
 function factsOf(context: Context, layout: ProjectLayout, home: WorkspacePackage): PackageFacts {
   const byPackage = known.get(context.snapshot) ?? new Map<WorkspacePackage, PackageFacts>();
   known.set(context.snapshot, byPackage);
   const facts = byPackage.get(home) ?? {
-    suspect: suspectIn(context, layout, home),
+    suspects: suspectsIn(context, layout, home),
     declaresEntry: declaredEntriesOf(layout, home).some(({ sources }) => sources.length > 0),
   };
   byPackage.set(home, facts);
   return facts;
 }
 
-function suspectIn(context: Context, layout: ProjectLayout, home: WorkspacePackage): PackageFacts["suspect"] {
+function suspectsIn(context: Context, layout: ProjectLayout, home: WorkspacePackage): Suspect[] {
   const { snapshot } = context;
   const loaded = loadedFilesIn(context);
   // A framework that finds none of its files is laid out in some way that is not known.
@@ -82,7 +109,7 @@ function suspectIn(context: Context, layout: ProjectLayout, home: WorkspacePacka
     !isPlain(name) && !PLAIN_COMMAND.test(name) && !understood.some(({ commands }) => isListed(name, commands));
   const scripts = Object.entries(isRecord(home.manifest.scripts) ? home.manifest.scripts : {});
   const starter = programsIn(scripts.filter(([key]) => STARTS_APPLICATION.test(key))).find(isUnknownProgram);
-  if (starter !== undefined) return { name: starter, sign: "a script runs", runsIt: true };
+  if (starter !== undefined) return [{ name: starter, sign: "a script runs", runsIt: true, settings: undefined }];
 
   const unknown = [...home.dependencies.keys()].filter(
     (name) =>
@@ -91,20 +118,39 @@ function suspectIn(context: Context, layout: ProjectLayout, home: WorkspacePacka
       !understood.some(({ dependencies }) => isListed(name, dependencies)),
   );
   const beside = unknown.length === 0 ? [] : snapshot.files().filter((file) => parentOf(file) === home.directory);
-  // A bundler's plugin may add routes, or imports that no file spells.
-  for (const config of beside.filter((file) => BUNDLER_CONFIG.test(baseName(file)))) {
-    const specifiers = (snapshot.tryDocument(config)?.text ?? "").matchAll(/(?:\bfrom\s*|\brequire\()["']([^"']+)/g);
-    const name = [...specifiers].map(([, each = ""]) => packageNameIn(each)).find((each) => unknown.includes(each));
-    if (name !== undefined) return { name, sign: `${baseName(config)} uses`, runsIt: true };
-  }
+  const textOf = (file: string): string => snapshot.tryDocument(file)?.text ?? "";
+  const commands = scripts.flatMap(([, command]) => leavesOf(command));
+  const settingsOf = (name: string, config: string | undefined): string =>
+    [
+      config === "package.json" ? JSON.stringify(home.manifest) : config && textOf(joinPaths(home.directory, config)),
+      ...commands.filter((command) => command.includes(name)),
+    ].join("\n");
   const runsIt = !layout.sources.some((file) => layout.packageOf(file) === home && isUsualEntry(layout, file));
-  for (const name of unknown) {
+
+  // A bundler's plugin may add routes, or imports that no file spells.
+  const plugins = beside
+    .filter((file) => BUNDLER_CONFIG.test(baseName(file)))
+    .flatMap((config) => {
+      const specifiers = [...textOf(config).matchAll(/(?:\bfrom\s*|\brequire\()["']([^"']+)/g)];
+      return specifiers
+        .map(([, each = ""]) => packageNameIn(each))
+        .filter((name) => unknown.includes(name))
+        .map((name) => {
+          const options = optionsOf(context, config, name);
+          const settings =
+            options === undefined ? undefined : `${options}\n${settingsOf(name, configOf(name, home, beside))}`;
+          return { name, sign: `${baseName(config)} uses`, runsIt: true, settings };
+        });
+    });
+  const configured = unknown.flatMap((name) => {
     const config = configOf(name, home, beside);
-    if (config !== undefined) return { name, sign: `${config} configures`, runsIt };
-  }
-  const program = programsIn(scripts.filter(([key]) => !CHORE_SCRIPT.test(key))).find(isUnknownProgram);
-  if (program !== undefined) return { name: program, sign: "a script runs", runsIt };
-  return unknown[0] === undefined ? undefined : { name: unknown[0], sign: undefined, runsIt: false };
+    return config ? { name, sign: `${config} configures`, runsIt, settings: settingsOf(name, config) } : [];
+  });
+  const programs = programsIn(scripts.filter(([key]) => !CHORE_SCRIPT.test(key)))
+    .filter(isUnknownProgram)
+    .map((name) => ({ name, sign: "a script runs", runsIt, settings: settingsOf(name, undefined) }));
+  const others = unknown.map((name) => ({ name, sign: undefined, runsIt: false, settings: "" }));
+  return [...plugins, ...configured, ...programs, ...others];
 }
 
 /** A file or a key of package.json that is named after a dependency, as `gatsby-config.js` and `oclif` are. */
@@ -112,10 +158,6 @@ function configOf(dependency: string, { manifest }: WorkspacePackage, beside: re
   const words = dependency.split(/[@/]/).filter((word) => !/^(|core|cli|config|client|app|types|server)$/.test(word));
   const isNamedAfter = (name: string): boolean => words.includes(name.replace(/^\.|(rc|[.-]config)?\.\w+$|rc$/g, ""));
   return words.some((word) => word in manifest) ? "package.json" : beside.map(baseName).find(isNamedAfter);
-}
-
-function isPlain(name: string): boolean {
-  return [PLAIN_TOOLING, PLAIN_LIBRARY, PLAIN_CHORE, PLAIN_PLUGIN].some((each) => each.test(name));
 }
 
 function programsIn(scripts: readonly [name: string, command: unknown][]): string[] {

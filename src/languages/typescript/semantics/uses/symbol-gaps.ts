@@ -12,6 +12,7 @@ import { hasModifier, isParameterProperty, isQuoted, unwrap } from "../../syntax
 import { asKey, indexMentions } from "../bindings/occurrences.js";
 import { occurrenceAt } from "../bindings/references.js";
 import { onlyDescribes } from "../class-rules.js";
+import type { Export } from "./aliases.js";
 import { escapesOf, moduleLookupsAt } from "./escapes.js";
 import { staysExported } from "./exposed.js";
 import { isKeyOfOutsideData, textUsesOfKey } from "./key-values.js";
@@ -22,7 +23,7 @@ import { nameReadsOf } from "./name-reads.js";
 import { isOpaque } from "./opaque-types.js";
 import { decoratorsOf, outsideCallersOf, registrarsOf } from "./outside-callers.js";
 import { searchOfRename, searchUses, type Uses } from "./search.js";
-import { moduleUsesOf } from "./whole-modules.js";
+import { exportsOneValue, moduleUsesOf } from "./whole-modules.js";
 
 const LOOKUPS: Record<LookupKind, [code: GapCode, what: string]> = {
   index: ["computed_key", "is indexed by a computed key"],
@@ -87,7 +88,10 @@ function isTakenAway({ change }: SymbolSubject): boolean {
 
 /** A move keeps the exports of barrels as they are, so only the two modules themselves lose or gain a key. */
 function lookupsOfMove(search: GapSearch, uses: Uses, { name, site, destination }: SymbolSubject): Lookup[] {
-  const isLost = uses.exports.some(({ path }) => path === site.path) && !staysExported(search, site.path, name);
+  // After `module.exports = value`, the module is that value, whose keys stay as they are.
+  const isKey = ({ path, name: exported }: Export): boolean =>
+    path === site.path && !(exported === "default" && exportsOneValue(uses.view, path));
+  const isLost = uses.exports.some(isKey) && !staysExported(search, site.path, name);
   return [...(isLost ? [site.path] : []), ...(destination === undefined ? [] : [destination])]
     .map((path) => moduleUsesOf(uses.view, path))
     .flatMap(({ whole, ofBarrels }) => whole.filter((node) => !ofBarrels.has(node)))

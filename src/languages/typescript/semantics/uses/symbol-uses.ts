@@ -2,7 +2,6 @@ import * as ts from "typescript/ast";
 import type { FileSpan } from "../../../../workspace/text-file.js";
 import type { DraftContext } from "../../../api/language.js";
 import { viewOf } from "../../compiler/compiler.js";
-import { exportEntriesOf } from "../../modules/export-entries.js";
 import { importBindingsOf } from "../../modules/import-bindings.js";
 import { requiredBy } from "../../modules/module-references.js";
 import { guardMentions, guardProjectsOf } from "../../projects/guards.js";
@@ -17,7 +16,7 @@ import { isExportsObject, nameChildOf, unwrap } from "../../syntax/nodes.js";
 import { cannot, objectTo } from "../objections.js";
 import { givesOnlyKeys } from "./lookups.js";
 import type { Uses } from "./search.js";
-import { moduleUsesOf } from "./whole-modules.js";
+import { exportsOneValue, moduleUsesOf } from "./whole-modules.js";
 
 /** Everything that refers to a symbol, under any name, in any project. */
 export interface SymbolUses {
@@ -85,9 +84,9 @@ export async function findUses(context: DraftContext, { path, start }: FileSpan,
 
 /** After `module.exports = f`, a `require` that no variable holds is `f` too, as in `require("./f")(app)`. */
 function requiresOf({ view, exports }: Uses): ts.Node[] {
-  const isWhole = (path: string): boolean =>
-    exportEntriesOf(view.open(path).sourceFile).some(({ exported }) => exported === "=");
-  const modules = new Set(exports.flatMap(({ path, name }) => (name === "default" && isWhole(path) ? path : [])));
+  const modules = new Set(
+    exports.flatMap(({ path, name }) => (name === "default" && exportsOneValue(view, path) ? path : [])),
+  );
   return [...modules]
     .flatMap((path) => moduleUsesOf(view, path).whole)
     .filter((node) => requiredBy(unwrap(node)) !== undefined);

@@ -5,6 +5,7 @@
 
 import * as ts from "typescript/ast";
 import type { CompilerView } from "../../compiler/view.js";
+import { exportEntriesOf } from "../../modules/export-entries.js";
 import { isStarExport, takenFrom, takingsOf, WHOLE_MODULE } from "../../modules/module-links.js";
 import { type ModuleReference, moduleReferencesIn } from "../../modules/module-references.js";
 import { withWrappers } from "../../scopes/access.js";
@@ -52,6 +53,11 @@ export function wholeUsesOf(view: CompilerView, name: ts.Node, keys: readonly st
       return [];
     return wholeAt(isProperty ? parent : node, 0);
   });
+}
+
+/** As `module.exports = value` and `export = value` do. */
+export function exportsOneValue(view: CompilerView, path: string): boolean {
+  return exportEntriesOf(view.open(path).sourceFile).some(({ exported }) => exported === "=");
 }
 
 function findModuleUses(view: CompilerView, path: string): ModuleUses {

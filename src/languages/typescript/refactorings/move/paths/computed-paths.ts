@@ -19,7 +19,7 @@ export function mendComputedPaths(context: DraftContext, path: string, sourceFil
   const isRelocated = parentOf(movedPath(draft.changes, path)) !== parentOf(path);
   const ownPaths = ownFolderPathsIn(context.snapshot, path, sourceFile);
   for (const each of ownPaths) {
-    if (!mendOwnFolderPath(context, path, each) && isRelocated)
+    if (!mendOwnFolderPath(context, path, folderOfGlob(context, path, each) ?? each) && isRelocated)
       warn(context, path, each.node, "starts from this file's folder, which changes");
   }
   walk(sourceFile, (node) => {
@@ -43,6 +43,16 @@ export function mendComputedPaths(context: DraftContext, path: string, sourceFil
 /** As `join(process.cwd(), name)` and `pathToFileURL(file).href`, which mean the same from any folder. */
 function isAbsolute(expression: ts.Node): boolean {
   return /^(\w+\.)?(resolve|pathToFileURL)\(|^(\w+\.)?join\(\s*process\.cwd\(/.test(expression.getText());
+}
+
+/** The `../modules` of `join(__dirname, "../modules/*.entity.js")`. */
+function folderOfGlob({ snapshot }: DraftContext, path: string, own: OwnFolderPath): OwnFolderPath | undefined {
+  const text = snapshot.text(path).slice(own.start, own.end);
+  const fixed = own.target === undefined ? /^([^*{]+?)(?:\/|["'`]\s*,\s*["'`])[^/"'`]*[*{]/.exec(text)?.[1] : undefined;
+  if (fixed === undefined || own.spelled === undefined) return undefined;
+  const folder = joinPaths(parentOf(path), fixed.replace(/(["'`])\s*,\s*\1/g, "/"));
+  const isInside = !/^\.\.(\/|$)/.test(folder) && snapshot.isDirectory(folder);
+  return isInside ? { ...own, end: own.start + fixed.length, spelled: folder, target: folder } : undefined;
 }
 
 /** Returns false where the path leads to nothing in the workspace. */

@@ -15,6 +15,7 @@ import { groupBy } from "../../../../workspace/group-by.js";
 import type { LoadedProject } from "../../compiler/loaded-project.js";
 import { askEach, type Query } from "../../compiler/requests.js";
 import type { CompilerView } from "../../compiler/view.js";
+import { keepsKeysTyped } from "../../frameworks/typed-libraries.js";
 import { uncheckedTypeParametersOf } from "../../scopes/type-parameters.js";
 import { hasModifier, unwrap, walk } from "../../syntax/nodes.js";
 import { isPlatformFile } from "../effects/built-ins.js";
@@ -172,6 +173,7 @@ class SiteReader {
     const isOwn = this.#view.sourcePathOf(declaration.path) !== undefined;
     const isWritten = site.typeArguments !== undefined || ts.isAssertionExpression(site.parent);
     if (!isOwn && (!isWritten || !ts.isCallExpression(site) || isPlatformFile(declaration.path))) return [];
+    if (!isOwn && keepsKeysTyped(declaration.path, site.expression.getText())) return [];
     const callee = (yield* declaration.resolve.gen()) as ts.Node | undefined;
     if (!callee || !ts.isSignatureDeclaration(callee)) return [];
     const unchecked = uncheckedTypeParametersOf(callee).flatMap((position) => given[position] ?? []);

@@ -20,7 +20,10 @@ export function isTestTitle(text: ts.Node): boolean {
 
 /** The reads whose value the program may depend on. A title, a log's label or an error's sentence is meant to follow the name. */
 export function nameReadsOf(uses: Uses): ts.Node[] {
-  const reads = allReadsOf(uses).filter((read) => !isTestTitle(read.parent));
+  // A snapshot is stored under its test's title.
+  const reads = allReadsOf(uses).filter(
+    (read) => !isTestTitle(read.parent) || /\.to\w*(?<!Inline)Snapshot\(/.test(read.getSourceFile().text),
+  );
   const others = reads.filter((read) => !LOGS.test(receiverOf(read.parent)) && !isInErrorMessage(read.parent));
   return others.length < reads.length && isExpectedByTest(uses) ? reads : others;
 }

@@ -148,10 +148,18 @@ jest.mock("./mail", () => ({ other: () => mockLimit() }));\n`,
   return { read: () => twice, add: () => count++ };
 }\n`,
         "src/Old.svelte": `<script lang="ts">
+  export let size = Math.max(7, 8);
   let user = { home: { floor: 1 } };
   const climb = () => { user.home.floor += 1; };
 </script>
-<button on:click={climb}>{user}</button>\n`,
+<button on:click={climb}>{user}{size}</button>\n`,
+        "src/Page.svelte": '<script lang="ts">import Old from "./Old.svelte";</script>\n<Old size={1} />\n',
+        "src/Saved.svelte": `<script lang="ts">
+  export let text = "";
+  function save(value: string) { console.log(value); }
+  export function reset() {}
+  $: save(text);
+</script>\n`,
         "src/Tag.svelte": `<script lang="ts">
   let { size }: { size: number } = $props();
   let count = $state(7);
@@ -162,8 +170,11 @@ jest.mock("./mail", () => ({ other: () => mockLimit() }));\n`,
 <button onclick={add}>{first}</button>\n`,
       },
     ),
+    [extract("variable", "src/Old.svelte", "Math.max(7, 8)"), "passed"],
     [extract("variable", "src/Old.svelte", "user.home"), REFUSED],
     [extract("function", "src/Old.svelte", "user.home.floor += 1;"), "passed"],
+    [at("transform", "src/Saved.svelte", "save", { kind: "to_async" }), REFUSED],
+    [at("move", "src/Saved.svelte", "reset", { kind: "to_module", destination: "src/reset.ts" }), REFUSED],
     [extract("variable", "src/Tag.svelte", "$state(7)"), REFUSED],
     [at("inline", "src/Tag.svelte", "first", { kind: "variable" }), REFUSED],
     [at("inline", "src/Tag.svelte", "add.old", { kind: "variable" }), REFUSED],

@@ -111,7 +111,8 @@ function landingOf(code: VirtualCode, edit: DraftedEdit, pieces: Piece[]): Landi
   const isWhole = (patch: Span): boolean => !overlaps(patch, edit) || contains(edit, patch);
   if (!code.patches.every(isWhole)) return undefined;
   const within = code.scripts.find((script) => contains(script, edit));
-  if (within) return { span: edit, pieces: indentedImports(code, within, edit, pieces) };
+  if (within)
+    return aheadOfKeyword(code, edit, pieces) ?? { span: edit, pieces: indentedImports(code, within, edit, pieces) };
   if (code.unmapped.some((part) => part.path === path && contains(part, edit))) return { span: edit, pieces };
   if (code.isGenerated(start)) {
     const inTemplate = landingInTemplate(code, edit, pieces);
@@ -124,6 +125,17 @@ function landingOf(code: VirtualCode, edit: DraftedEdit, pieces: Piece[]): Landi
   if (!script || second || code.mappings.some((mapping) => overlaps(mapping, edit))) return undefined;
   const opening = /^\r?\n/.exec(code.source.slice(script.start, script.start + 2))?.[0].length ?? 0;
   return { span: { path, start: Math.max(start, script.start + opening), end: Math.min(end, script.end) }, pieces };
+}
+
+/** The `export` of a Svelte function reads as blanks, and a statement that goes ahead of the function must precede it. */
+function aheadOfKeyword(code: VirtualCode, { path, start, end }: DraftedEdit, pieces: Piece[]): Landing | undefined {
+  const keyword = code.patches.find((each) => each.end === start && code.text.slice(each.start, start).trim() === "");
+  if (!keyword || start < end || !/(\n[ \t]*|; )$/.test(plainText(pieces))) return undefined;
+  const blanks = new RegExp(`(?<=\\n\\t*) {${start - keyword.start}}`, "g");
+  return {
+    span: { path, start: keyword.start, end: keyword.start },
+    pieces: pieces.map((piece) => (typeof piece === "string" ? piece.replace(blanks, "") : piece)),
+  };
 }
 
 function landingInTemplate(code: VirtualCode, edit: DraftedEdit, given: Piece[]): Landing | undefined {

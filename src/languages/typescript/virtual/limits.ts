@@ -60,8 +60,8 @@ export function objectToPinnedDeclarations({ draft }: DraftContext, projection: 
   if (places.length === 0) return;
   draft.object({
     name: "E_UNSAFE_REFACTORING",
-    problem: "The component would no longer compile.",
-    remedy: "Leave it there, or upgrade the framework.",
+    problem: "The component needs this declaration in its own file.",
+    remedy: "Leave it there.",
     places,
   });
 }

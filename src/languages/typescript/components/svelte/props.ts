@@ -90,10 +90,12 @@ function writeExports(code: VirtualCode, holder: string, statements: readonly No
   for (const statement of statements) {
     const declaration = statement.declaration as Node | null;
     if (statement.source || statement.exportKind === "type" || /^TS/.test(declaration?.type ?? "")) continue;
-    code.patch(
-      statement.start,
-      padded(code.source, { start: statement.start, end: declaration?.start ?? statement.end }),
-    );
+    for (const name of namesIn(statement))
+      code.pinned.push({ ...spanOf(name), reason: `whoever holds the component can reach ${name.name}` });
+    const blanks = padded(code.source, { start: statement.start, end: declaration?.start ?? statement.end });
+    // The keyword moves up, so that the statement starts where it is written.
+    const keyword = declaration?.type === "VariableDeclaration" && !blanks.includes("\n") ? declaration.kind : "";
+    code.patch(statement.start, `${keyword}${blanks}`);
     for (const name of namesIn(declaration)) {
       const text = name.name as string;
       code.write(", ").derived(text, { start: name.start, end: name.start + text.length });

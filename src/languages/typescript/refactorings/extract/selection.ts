@@ -39,7 +39,9 @@ export function selectCode(snapshot: Snapshot, file: OpenFile, given: Span): Sel
 export function selectExpression(snapshot: Snapshot, file: OpenFile, given: Span): ts.Node {
   const span = codeSpanOf(snapshot, file, given);
   const expression = expressionAround(file.sourceFile, span);
-  if (expression && isExactly(expression, span)) return expression;
+  // Only a literal can be `as const`, so that goes along.
+  const isConst = expression && ts.isAsExpression(expression.parent) && ts.isConstTypeReference(expression.parent.type);
+  if (expression && isExactly(expression, span)) return isConst ? expression.parent : expression;
   const nearest = expression ?? largestExpressionIn(file.sourceFile, span);
   throw cutsThrough(snapshot, file.path, "one expression", nearest && spanOf(nearest));
 }

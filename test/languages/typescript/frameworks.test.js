@@ -377,3 +377,25 @@ test("an installed dependency may load only the files whose place it, or its opt
     [away("icons/a"), /^passed/],
   ]);
 });
+
+test("a test may read a Vue component's bindings and props by name", async () => {
+  const { call } = openSession({
+    "package.json": manifest(["vue"]),
+    "tsconfig.json": TSCONFIG,
+    "src/Tag.vue":
+      '<script setup lang="ts">\ndefineProps<{ title: string }>();\nlet count = 1, total = 2, spare = 3;\nfunction save() {}\n</script>\n',
+    "src/tag.test.ts": [
+      'import Tag from "./Tag.vue";',
+      "declare const mount: any, vi: any;",
+      "const wrapper = mount(Tag), instance = wrapper.vm as any, spare = 1;",
+      "wrapper.vm.count;",
+      "instance.total;",
+      'vi.spyOn(wrapper.vm, "save");',
+      'wrapper.props("title");',
+    ].join("\n"),
+  });
+  await expectOutcomes(call, [
+    ...["count", "total", "save", "title"].map((name) => [rename("src/Tag.vue", name), /a test of the component/]),
+    [rename("src/Tag.vue", "spare"), /^passed/],
+  ]);
+});

@@ -20,5 +20,8 @@ export const MATCHERS: readonly Matcher[] = [
 /** The functions that take the actual value and then the expected one. */
 export const ASSERTS_EQUAL = /^((partialD|d)eep(Strict)?Equal|assert(Equals|ObjectMatch))$/;
 
+/** The functions that make a double from the names of its members, which may follow a label. */
+export const MAKES_DOUBLE = /(^|\.)createSpyObj$/;
+
 /** These stand for a value that has at least what they are given. */
 export const PARTIAL_MATCHER = /^(expect|jasmine)\.(object|array)Containing$/;

@@ -6,7 +6,8 @@ import type { AngularClass, Port } from "./classes.js";
 import { classesWithPort } from "./scope.js";
 import { writeClassType } from "./writer.js";
 
-const NAMED_PORT = /\b(?:setInput|(?:input|output|twoWay)Binding)(?:<[^>(]*>)?\(\s*["'`]([\w$]+)["'`]/dg;
+const NAMED_PORT =
+  /\b(?:setInput|triggerEventHandler|(?:input|output|twoWay)Binding)(?:<[^>(]*>)?\(\s*["'`]([\w$]+)["'`]/dg;
 const ROUTER_BINDS = /\bwithComponentInputBinding\(|\bbindToComponentInputs\b/;
 const ROUTED = /\bcomponent\s*:\s*([\w$]+)|\bloadComponent\s*:[^;]*?\.then\([^.]*?\.([\w$]+)/g;
 const CUSTOM_ELEMENT = /\bcreateCustomElement\(\s*([\w$]+)/g;
@@ -26,7 +27,8 @@ export function writeNamedPorts(code: VirtualCode, host: Host): void {
     const owners = named.length === 1 ? named : all;
     for (const owner of owners) {
       writeClassType(code.write("(null! as "), owner, use).write(").");
-      if (named.length === 1 && !call.startsWith("twoWay")) code.copy(use);
+      // A test may as well trigger the DOM's event of that name.
+      if (named.length === 1 && !/^(twoWay|trigger)/.test(call)) code.copy(use);
       else code.anchor(name, use, `This string may name ${name} of ${owner.name}.`);
       code.write(";\n");
     }

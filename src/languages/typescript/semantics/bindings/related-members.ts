@@ -10,6 +10,7 @@ import {
   nameChildOf,
 } from "../../syntax/nodes.js";
 import { alternativesOf, finalSymbol, propertiesNamed } from "./declaration-refs.js";
+import { doubledTypesOf } from "./doubles.js";
 import { comparedTypesOf, typesTestedFor } from "./expectations.js";
 
 /** These take an object and then a key. */
@@ -108,7 +109,9 @@ function* filledBy(
   literal: ts.ObjectLiteralExpression | ts.JsxAttributes,
   name: string,
 ): Query<TsSymbol[]> {
-  const compared = ts.isObjectLiteralExpression(literal) ? yield* comparedTypesOf(checker, literal) : [];
+  const compared = ts.isObjectLiteralExpression(literal)
+    ? [...(yield* comparedTypesOf(checker, literal)), ...(yield* doubledTypesOf(checker, literal))]
+    : [];
   const declared = yield* alternativesOf(yield* checker.getContextualType.gen(literal as ts.Expression));
   // A generic matcher takes its type from the literal, which would fit it better than any other.
   if (compared.length > 0)
@@ -140,8 +143,11 @@ function* propertiesOf(checker: Checker, type: Type | undefined, name: string): 
 /** `"a" in b`, `Object.hasOwn(b, "a")`, `b.hasOwnProperty("a")` and `Omit<B, "a">` compile whatever the key is. */
 function* namedByString(checker: Checker, literal: NameNode): Query<TsSymbol[]> {
   const subject = testedObject(literal) ?? (yield* keyedTypeArgument(checker, literal));
-  if (!subject) return yield* propertiesNamed(checker, yield* typesTestedFor(checker, literal), literal.text);
-  return yield* propertiesOf(checker, yield* checker.getTypeAtLocation.gen(subject), literal.text);
+  if (subject) return yield* propertiesOf(checker, yield* checker.getTypeAtLocation.gen(subject), literal.text);
+  const types = ts.isArrayLiteralExpression(literal.parent)
+    ? yield* doubledTypesOf(checker, literal.parent)
+    : yield* typesTestedFor(checker, literal);
+  return yield* propertiesNamed(checker, types, literal.text);
 }
 
 function testedObject(literal: ts.Node): ts.Node | undefined {

@@ -16,6 +16,13 @@ export function isImportedByProgram(context: Context, file: string): boolean {
   return importersOf(context, file).some((importer) => importer !== file && !isTestPath(importer));
 }
 
+/** However indirectly. */
+export function testsThatLoad(context: Context, file: string): string[] {
+  const loaders = new Set([file]);
+  for (const each of loaders) for (const importer of importersOf(context, each)) loaders.add(importer);
+  return [...loaders].filter(isTestPath);
+}
+
 function looseImporters(context: Context): Map<string, string[]> {
   const { snapshot } = context;
   let importers = known.get(snapshot);

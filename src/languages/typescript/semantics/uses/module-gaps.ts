@@ -13,6 +13,7 @@ import { type Exposed, exposedIn, keyOf, spellingIn, withBarrels } from "./expos
 import { importersOf } from "./importers.js";
 import { ofHooks, ofLoadedExport, ofLoadedExports } from "./loaded-exports.js";
 import { ofDestination, ofLoaders } from "./loader-gaps.js";
+import { ofMountedComponent } from "./mounted-gaps.js";
 import { ofPageGlobals, settlePageImports } from "./page-gaps.js";
 import { ofServerOnlyCode } from "./server-only-gaps.js";
 import { inSnapshots } from "./snapshot-gaps.js";
@@ -32,6 +33,7 @@ export async function findModuleGaps(search: GapSearch, subjects: readonly Symbo
       inTwinsOfDestination(search, subject);
       ofDirectives(search, subject, sourceFile);
       ofHooks(search, subject, sourceFile);
+      ofMountedComponent(search, subject, sourceFile);
     }
     ofPageGlobals(search, sourceFile, own);
     return exposedIn(search, sourceFile, own);

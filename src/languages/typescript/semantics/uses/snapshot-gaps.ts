@@ -3,7 +3,6 @@
 //   <div class="Loader__Frame-sc-5z440p-0" />          <p data-v-7ba5bd90="" />
 
 import * as ts from "typescript/ast";
-import { isTestPath } from "../../../../model/test-conventions.js";
 import { pathOfSubject, type Subject, type SymbolSubject } from "../../../../plan/subject.js";
 import type { GapSearch } from "../../../api/gaps.js";
 import { parseFile } from "../../compiler/parse.js";
@@ -12,7 +11,7 @@ import { STYLE_SCOPES, type StyleScope } from "../../frameworks/style-scopes.js"
 import { twinsIn } from "../../modules/twins.js";
 import { layoutOf } from "../../projects/layouts.js";
 import { nodeAt } from "../../syntax/nodes.js";
-import { importersOf } from "./importers.js";
+import { testsThatLoad } from "./importers.js";
 
 const REMEDY = "After applying, update the snapshots with the test runner, and check that only such names changed.";
 
@@ -53,9 +52,7 @@ function isDeclaredBy(search: GapSearch, subject: Subject, { declared }: StyleSc
 
 /** The snapshot files, and the tests with inline ones, of all tests that load a file. */
 function snapshotsThatRender(search: GapSearch, file: string): string[] {
-  const loaders = new Set([file]);
-  for (const each of loaders) for (const importer of importersOf(search, each)) loaders.add(importer);
-  return [...loaders].filter(isTestPath).flatMap((test) => [
+  return testsThatLoad(search, file).flatMap((test) => [
     ...(search.snapshot.tryDocument(test)?.text.includes("InlineSnapshot") ? [test] : []),
     ...twinsIn(search)
       .of(test)

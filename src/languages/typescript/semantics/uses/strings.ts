@@ -15,6 +15,7 @@ import { readsSetting } from "../../frameworks/data-libraries.js";
 import { withWrappers } from "../../scopes/access.js";
 import { isGlobalVariable, lookUp, variableOf } from "../../scopes/variables.js";
 import { isQuoted, nameChildOf, unwrap, walk } from "../../syntax/nodes.js";
+import { doubleMadeFrom } from "../bindings/doubles.js";
 import { meetsUntyped } from "./erasures.js";
 import { holderTest } from "./holder-test.js";
 import { isArgument } from "./lookups.js";
@@ -129,6 +130,8 @@ export class StringReader {
     if (ts.isCallExpression(parent) && ts.isDecorator(parent.parent) && parent.arguments[0] !== string) return true;
     const checker = this.#checkerOf(string);
     if (!checker) return false;
+    // It names a member of some double, and nothing says of which.
+    if (ts.isArrayLiteralExpression(parent) && doubleMadeFrom(parent)) return true;
     if (this.#isColumn(string) || (this.#isSetting(checker, string) && meetsUntyped(this.#uses))) return true;
     return this.#fellowsOf(string).some((fellow) => {
       const type = checker.getTypeAtLocation(unwrap(fellow));

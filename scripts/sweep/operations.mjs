@@ -42,11 +42,14 @@ const atSymbol =
   };
 const atNode = (tool, role, extra) => (file) => {
   const span = file.choose(file.spansOf(role));
-  return span && [tool, { path: file.path, range: file.document.range(span), ...extra(file) }];
+  return span && [tool, { path: file.path, range: file.document.range(span), ...extra(file, span) }];
 };
 const atFile = (kind, pattern) => (file) =>
   isScript(file) && pattern.test(file.document.text) && ["transform_plan", { kind, path: file.path }];
-const extract = (kind, role) => atNode("extract_plan", role, (file) => ({ kind, name: file.freshName("part") }));
+/** React wants a function that calls a hook to be named like one. */
+const partName = (file, { start, end }) =>
+  file.freshName(/\buse[A-Z]\w*[(<]/.test(file.document.text.slice(start, end)) ? "usePart" : "part");
+const extract = (kind, role) => atNode("extract_plan", role, (file, span) => ({ kind, name: partName(file, span) }));
 
 /** Outside code may call an export with no importer, a member of a derived class, or what a decorator registers. */
 function mayBeCalledFromOutside(symbol, file) {
@@ -163,7 +166,7 @@ export const OPERATIONS = {
     const texts = spans.map(textOf);
     const span = file.choose(spans.filter((each, index) => texts.lastIndexOf(textOf(each)) > index));
     const place = span && { path: file.path, range: file.document.range(span) };
-    return span && ["extract_plan", { ...place, name: file.freshName("part"), all_occurrences: true }];
+    return span && ["extract_plan", { ...place, name: partName(file, span), all_occurrences: true }];
   },
   extract_type: (file) =>
     isScriptOrPython(file) &&

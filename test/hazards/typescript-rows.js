@@ -1,8 +1,8 @@
 // The rows of the table for TypeScript and JavaScript. table.js explains the keys; `manifest` adds to package.json,
 // `options` to the compiler's options, and `hasField` gives `Door` a field `width`, for the operations on one.
 
-const hazard = (...lines) => ({ "src/hazard.EXT": `${lines.join("\n")}\n` });
-const importing = (names) => `import ${names} from "./greeter.js";`;
+export const hazard = (...lines) => ({ "src/hazard.EXT": `${lines.join("\n")}\n` });
+export const importing = (names) => `import ${names} from "./greeter.js";`;
 const USES = ['console.log(greet("Bo", "?"), new Door().knock());'];
 const DIRECT = [importing("{ Door, greet }"), ...USES];
 const library = (name, text) => ({
@@ -11,7 +11,7 @@ const library = (name, text) => ({
 });
 
 /** A row in which the program uses `door` with a library that has types. */
-const withKit = (types, code, ...lines) => ({
+export const withKit = (types, code, ...lines) => ({
   only: "ts",
   hasField: true,
   files: {

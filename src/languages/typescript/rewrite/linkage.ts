@@ -59,8 +59,14 @@ export class Linkage {
     if (binding) return { module, specifier, imported: binding.imported, isTypeOnly: binding.isTypeOnly };
 
     const source = { module, specifier, isTypeOnly: variable.kind === "type" };
+    // As `export type User` is beside `const User`.
+    const isNamesake = (statement: ts.Node): boolean =>
+      (ts.isTypeAliasDeclaration(statement) ||
+        ts.isInterfaceDeclaration(statement) ||
+        ts.isVariableStatement(statement)) &&
+      !variable.declarations.some((name) => isInside(name, statement));
     const imported = exportEntriesOf(this.#home).find(
-      ({ local, specifier }) => local === variable.name && !specifier,
+      ({ local, specifier, statement }) => local === variable.name && !specifier && !isNamesake(statement),
     )?.exported;
     if (imported !== undefined) return { ...source, imported };
     const isTopLevel = statementOf(variable.declarations[0] as ts.Node)?.parent === this.#home;

@@ -16,6 +16,8 @@ import { declaredIn } from "../../scopes/variables.js";
 import { findOccurrences } from "../../semantics/bindings/occurrences.js";
 import { childrenOf } from "../../syntax/nodes.js";
 
+const BRINGS_TYPES = /^(\/\/\/\s*<reference\b|declare module\b)/m;
+
 export async function deletePaths(context: DraftContext, { files }: DeletePathsRequest): Promise<void> {
   const { draft } = context;
   const deleted = new Set(files);
@@ -33,6 +35,17 @@ export async function deletePaths(context: DraftContext, { files }: DeletePathsR
       places,
     });
   }
+  const ambient = files.filter(
+    (file) => viewOf(context).layout.ownerOf(file) && BRINGS_TYPES.test(context.snapshot.text(file)),
+  );
+  if (ambient.length > 0)
+    draft.foreseen = {
+      name: "E_STILL_REFERENCED",
+      problem: "Other files rely on the types that this brings into the project.",
+      remedy: "Move its directives and declarations to another declaration file first.",
+      places: ambient.map((path) => ({ path, offset: 0, reason: "references or declares them" })),
+      explains: () => true,
+    };
   guardProjectsOf(context, files);
   guardMentions(context, namesOf(files));
 }

@@ -163,7 +163,8 @@ export class Transplant {
     const present = this.#linkage.bindingsFor(source, file).find(({ local, name, isTypeOnly }) => {
       return lookUp(local, site, meaning)?.declarations.includes(name) && (use.inType || !isTypeOnly);
     });
-    if (present) return { local: present.local, settle: () => {} };
+    // The import may be that of a type with the same name, and then leads to the value once that is exported.
+    if (present) return { local: present.local, settle: () => this.#linkage.offer(source) };
 
     const there = lookUp(source.imported, site, meaning);
     const original = this.#declarationKeyOf(use.node);

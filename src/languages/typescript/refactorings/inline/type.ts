@@ -14,7 +14,7 @@ import { Rewriter } from "../../rewrite/rewriter.js";
 import { isReadAtRunTime, typeTextIn } from "../../rewrite/type-nodes.js";
 import { isInJavaScript } from "../../rewrite/typing.js";
 import { isInside } from "../../scopes/nesting.js";
-import { declaredIn, freeUsesIn, variableOf } from "../../scopes/variables.js";
+import { declaredIn, freeUsesIn, isExported, lookUp, usesIn, variableOf } from "../../scopes/variables.js";
 import { cannot, objectTo, warnAt } from "../../semantics/objections.js";
 import { inEvaluationOrder } from "../../semantics/uses/calls.js";
 import { findUses } from "../../semantics/uses/symbol-uses.js";
@@ -73,7 +73,9 @@ export async function inlineType(
   }
   if (removes) {
     // A value of the same name keeps its imports and exports.
-    if (found.declarations.length === 1) for (const link of found.links) linkage.unlink(link);
+    const value = lookUp(name, declaration);
+    const isImported = value && (isExported(value) || usesIn(parts).some(({ variable }) => variable === value));
+    if (found.declarations.length === 1 || (value && !isImported)) for (const link of found.links) linkage.unlink(link);
     linkage.remove(declaration);
     if (isExposed)
       warnAt(context, "export_removed", [

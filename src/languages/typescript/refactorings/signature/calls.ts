@@ -8,7 +8,7 @@ import { Hoister } from "../../rewrite/hoister.js";
 import { NewNames, wordsIn } from "../../rewrite/new-names.js";
 import { joinText, type Rewriter } from "../../rewrite/rewriter.js";
 import { statement } from "../../rewrite/statements.js";
-import { effectsIn, isInJavaScript } from "../../rewrite/typing.js";
+import { annotationOf, effectsIn, isInJavaScript } from "../../rewrite/typing.js";
 import { asOperand, code } from "../../rewrite/values.js";
 import {
   canRepeat,
@@ -124,9 +124,11 @@ export class CallRewriter {
   }
 
   #objectOf(given: readonly Item[], at: ts.Node): Pieces | undefined {
-    const properties = (this.#object?.members ?? []).flatMap(({ from, key, isOptional }) => {
+    const properties = (this.#object?.members ?? []).flatMap(({ from, key, parameter, isOptional }) => {
       const item = given[from];
-      if (!item) return [];
+      // In JavaScript a parameter without a type is optional, but a name in a pattern is not.
+      const isAsked = !isOptional && isInJavaScript(parameter) && !annotationOf(parameter);
+      if (!item) return isAsked ? [{ text: code`${key}: undefined`, before: "", after: "", isTall: false }] : [];
       const value = this.#joined([item]);
       if (isOptional && plainText(value) === "undefined") return [];
       const { before = "", after = "" } = "kind" in item ? commentsOn(item) : {};

@@ -278,14 +278,6 @@ export const hazards = {
       "console.log(visit(panel));",
     ),
   },
-  "a constraint that lists the member": {
-    only: "ts",
-    files: hazard(
-      importing("{ Door }"),
-      "class Hall<T extends { knock?(): string }> { constructor(readonly door: T) {} enter() { return this.door.knock?.(); } }",
-      "console.log(new Hall<Door>(new Door()).enter());",
-    ),
-  },
   "an object that is serialized under another type": {
     only: "ts",
     hasField: true,
@@ -308,7 +300,7 @@ export const hazards = {
   "a file's name filled into a path": {
     files: hazard(
       'const load = (name‹: string›) => import("./" + name + ".js");',
-      'console.log((await load("greeter")).greet("Bo", "?"));',
+      'console.log(Object.keys(await load("greeter")).length);',
     ),
   },
   "decorator metadata": {

@@ -12,7 +12,9 @@ const MAY_CALL_HOOKS = /^([A-Z]|use([A-Z0-9]|$))/;
 export const hookRules: BuildRule = {
   sign: /\buse[A-Z0-9]\w*\s*[(<]/,
   check(sourceFile, dependencies) {
-    if (!dependencies.has("react") || /\.(vue|svelte|astro)\b/.test(sourceFile.fileName)) return [];
+    // Vue's composables are named like hooks, and have no such rule.
+    const isReact = dependencies.has("react") && !dependencies.has("vue") && !dependencies.has("nuxt");
+    if (!isReact || /\.(vue|svelte|astro)\b/.test(sourceFile.fileName)) return [];
     const violations: Violation[] = [];
     walk(sourceFile, (node) => {
       const hook = ts.isCallExpression(node) ? dottedName(node.expression) : undefined;

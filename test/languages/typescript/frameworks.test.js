@@ -399,3 +399,17 @@ test("a test may read a Vue component's bindings and props by name", async () =>
     [rename("src/Tag.vue", "spare"), /^passed/],
   ]);
 });
+
+test("Create React App loads its entry and setup files, and nothing else", async () => {
+  const { call } = openSession({
+    "package.json": manifest(["react-scripts", "harbour"], { scripts: { start: "react-scripts start" } }),
+    "src/index.js": "console.log(1);\n",
+    "src/setupTests.js": "console.log(2);\n",
+    "src/apart/spare.js": DEFAULT,
+  });
+  await expectOutcomes(call, [
+    [move("src/index.js", "src/main.js"), /^refused Create React App loads src\/index.js as its entry/],
+    [remove("src/setupTests.js"), /^refused Create React App/],
+    [move("src/apart/spare.js", "src/apart/extra.js"), /^passed/],
+  ]);
+});

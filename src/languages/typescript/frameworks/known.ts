@@ -1,6 +1,7 @@
 import { angular } from "./angular.js";
 import { astro } from "./astro.js";
 import { cloudflare } from "./cloudflare.js";
+import { createReactApp } from "./create-react-app.js";
 import { electron, electronVite } from "./electron.js";
 import { expo, expoRouter, reactNative } from "./expo.js";
 import { type Framework, isListed } from "./framework.js";
@@ -17,7 +18,7 @@ import { cypress, jest, mocha, playwright, vitest } from "./test-runners.js";
 import { vercel } from "./vercel.js";
 
 export const FRAMEWORKS: readonly Framework[] = [
-  ...[next, nextIntl, reactRouter, tanStackRouter, svelteKit, nuxt, astro, angular, nest],
+  ...[next, nextIntl, reactRouter, tanStackRouter, createReactApp, svelteKit, nuxt, astro, angular, nest],
   ...[expoRouter, expo, reactNative, electron, electronVite],
   ...[serverless, sam, vercel, netlify, cloudflare],
   ...[storybook, vitest, jest, mocha, playwright, cypress],

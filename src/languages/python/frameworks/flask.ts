@@ -7,7 +7,7 @@ export const flask: Framework = {
     "https://flask.palletsprojects.com/en/stable/blueprints/",
     "https://wtforms.readthedocs.io/en/stable/forms/",
   ],
-  packages: "flask flask_login flask_wtf wtforms quart",
+  packages: "flask flask_limiter flask_login flask_wtf wtforms quart",
   decorators: [
     {
       names: "route get post put patch delete",
@@ -34,6 +34,7 @@ export const flask: Framework = {
       names: "before_* after_* teardown_* *_processor *url_defaults *_preprocessor",
       effect: "registers",
     },
+    { names: "limit shared_limit exempt", effect: "wraps" },
     { names: "*login_required stream_with_context copy_current_request_context with_appcontext", effect: "wraps" },
   ],
   bases: [

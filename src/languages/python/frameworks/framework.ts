@@ -55,6 +55,8 @@ export interface DecoratorRule {
   parameters?: "pattern" | "request";
   /** The parameters that it may pass by name. It passes the others by position. */
   keywords?: Names;
+  /** Each of its keywords fills the parameter of that name, and its other arguments fill the last parameters. */
+  fillsParameters?: true;
   /** Its strings name fields of the class around it. */
   namesFields?: true;
 }

@@ -3,6 +3,7 @@ import { django } from "./django.js";
 import { fastapi } from "./fastapi.js";
 import { flask } from "./flask.js";
 import { type BaseRule, type DecoratorRule, type Framework, isAmong } from "./framework.js";
+import { hypothesis } from "./hypothesis.js";
 import { jinja } from "./jinja.js";
 import { pydantic } from "./pydantic.js";
 import { pytest } from "./pytest.js";
@@ -19,6 +20,7 @@ export const FRAMEWORKS: readonly Framework[] = [
   sqlmodel,
   celery,
   pytest,
+  hypothesis,
 ];
 
 // In these, `origin` is the library's name that an expression starts from and `name` is the expression's last name:

@@ -93,6 +93,64 @@ export const hazards = {
     },
     outside: 'load("test_door")\n',
   },
+  "a decorator that hands the function to a helper": {
+    amend: (module) =>
+      text(
+        "def note(f):",
+        "    print(f.__name__)",
+        "def noted(f):",
+        "    note(f)",
+        "    return f",
+        "def nightly():",
+        "    return first()",
+        "def first():",
+        "    return lambda f: noted(f)",
+      ) + module.replace("def greet", "@nightly()\ndef greet"),
+  },
+  "keywords that a loop takes from a list": {
+    files: hazard(importing("greet"), 'print(greet(**{key: "?" for key in ["name", "mark"]}))'),
+  },
+  "a program in a string": {
+    files: { "programs.py": text(`CODE = 'from shop.greeter import greet; print(greet("Bo", "?"))'`) },
+    outside: 'exec(load("programs").CODE)\n',
+  },
+  "a module that is loaded again": {
+    files: hazard(
+      "import importlib",
+      MODULE,
+      "before = greeter.greet",
+      "importlib.reload(greeter)",
+      "print(before is greeter.greet)",
+    ),
+  },
+  "keywords that are the fields of an object": {
+    files: hazard(
+      importing("greet"),
+      "class Note:",
+      "    def __init__(self): self.mark = '?'",
+      'print(greet("Bo", **vars(Note())))',
+    ),
+  },
+  "a helper that reads a function's name and signature": {
+    files: {
+      "helpers.py": text(
+        "import inspect",
+        "def describe(f):",
+        "    return {f.__name__: list(inspect.signature(f).parameters)}",
+      ),
+      ...hazard("from helpers import describe", importing("greet"), 'print(describe(greet)["greet"])'),
+    },
+  },
+  "a mock that expects a keyword": {
+    amend: (module) => `${module}\n\ndef call_out() -> str:\n    return str(greet("Bo", mark="?"))\n`,
+    files: hazard(
+      "from unittest import mock",
+      MODULE,
+      'with mock.patch("shop.greeter.greet") as fake:',
+      "    greeter.call_out()",
+      'fake.assert_called_with("Bo", mark="?")',
+    ),
+  },
   "an enumerated module": { files: hazard(MODULE, 'print([key for key in vars(greeter) if key[0] != "_"])') },
   "an enumerated class": { files: hazard(importing("Door"), 'print([key for key in dir(Door) if key[0] != "_"])') },
   "a value of unknown type": {

@@ -203,6 +203,7 @@ test.each([
   [UNSAFE, "does not exist", "variable", "print([«i + 1» for i in range(2)])\n"],
   [UNSAFE, "prints the text", "variable", "a = 1\nprint(f'{«a + 1»=}')\n"],
   [UNSAFE, "as it is written", "constant", "import sys\nif sys.version_info >= («3», 9):\n    print(1)\n"],
+  [UNSAFE, "counts the calls", "function", "import warnings\ndef f():\n    «warnings.warn('old', stacklevel=2)»\n"],
   [UNSAFE, "share one", "constant", "def f():\n    xs = «[]»\n    xs.append(1)\n"],
   [UNSAFE, "no fixed value", "constant", "def f(a):\n    return «a + 1»\n"],
   [UNSAFE, "sees the local", "function", "def f(a):\n    «print(locals())»\n"],

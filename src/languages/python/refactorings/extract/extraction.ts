@@ -2,7 +2,7 @@ import type { DraftContext } from "../../../api/language.js";
 import { contains, type TreeNode } from "../../../shared/tree/tree.js";
 import type { SourceFile } from "../../projects/project.js";
 import { objectAsUnsafe, objectIfTaken } from "../../rewrite/objections.js";
-import { reflectionIn } from "../../semantics/scopes/reflection.js";
+import { frameCountersIn, reflectionIn } from "../../semantics/scopes/reflection.js";
 import type { Variable } from "../../syntax/names.js";
 import { ownDescendants, statementOf } from "../../syntax/nodes.js";
 import { type DataFlow, Region } from "./data-flow.js";
@@ -79,7 +79,7 @@ export function planExtraction(
 function objectToUnmovableCode(context: DraftContext, { region, data, isGenerator }: Extraction): void {
   const { file, selection, frame } = region;
   const remedy = "Select other code.";
-  const places = reflectionIn(file, selection);
+  const places = [...reflectionIn(file, selection), ...frameCountersIn(file, selection.nodes)];
   if (
     data.outputs.length + file.names.within(selection).filter(({ access }) => access === "write").length > 0 &&
     frame.kind === "function"

@@ -16,7 +16,7 @@ import type { SourceFile } from "../../projects/project.js";
 import { ImportEditors } from "../../rewrite/import-editor.js";
 import { objectAsUnsafe, objectIfUnparsed } from "../../rewrite/objections.js";
 import { libraryBaseWith } from "../../semantics/scopes/classes.js";
-import { reflectionIn } from "../../semantics/scopes/reflection.js";
+import { frameCountersIn, reflectionIn } from "../../semantics/scopes/reflection.js";
 import { type Callable, callableOf, requireFunction } from "../../semantics/uses/callable.js";
 import { calledNameOf, classOf, decoratorsOf, ownDescendants, statementOf } from "../../syntax/nodes.js";
 import { Body } from "./body.js";
@@ -110,5 +110,6 @@ function obstaclesIn(body: Body, { definitions, calls }: Callable): Citation[] {
       "this type parameter exists only in its function",
     ),
     ...reflectionIn(file, block),
+    ...frameCountersIn(file, [block]),
   ];
 }

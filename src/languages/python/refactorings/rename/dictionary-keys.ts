@@ -80,6 +80,18 @@ export function spelledKeysIn({ root }: SourceFile, name: string): TreeNode[] {
     });
 }
 
+/** The items of a file's lists from which a loop may take a key of this name. */
+export function listedKeysIn({ root }: SourceFile, name: string): TreeNode[] {
+  return findWord(root.source, name)
+    .map((offset) => root.at(offset))
+    .filter(
+      (node) =>
+        node.is("string_content") &&
+        node.text === name &&
+        node.parent?.parent?.is("list", "tuple", "set", "expression_list"),
+    );
+}
+
 /** Whether a key is near enough to a `**x` in its file to be suspected: at the top, in the same function or above it. */
 export function mayFeed(key: TreeNode, spread: TreeNode): boolean {
   const home = key.closest("function_definition", "decorated_definition");

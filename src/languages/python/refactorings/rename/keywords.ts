@@ -12,14 +12,15 @@ import type { TreeNode } from "../../../shared/tree/tree.js";
 import type { Project, SourceFile } from "../../projects/project.js";
 import { objectAsUnsafe } from "../../rewrite/objections.js";
 import { heirsOf } from "../../semantics/scopes/classes.js";
-import { identifiersIn } from "../../semantics/scopes/members.js";
+import { identifiersIn, membersNamed } from "../../semantics/scopes/members.js";
 import type { FunctionSite } from "../../semantics/uses/callable.js";
 import { Callees, mayHoldAnyFunction } from "../../semantics/uses/callees.js";
 import { hasRole } from "../../semantics/uses/conventions.js";
+import { DUMPS, valuesSpreadBy } from "../../semantics/uses/keyword-gaps.js";
 import { parameterNameOf } from "../../syntax/names.js";
-import { assignedValueOf, calledNameOf, classOf } from "../../syntax/nodes.js";
+import { assignedValueOf, calledNameOf, classOf, contentOf } from "../../syntax/nodes.js";
 import { argumentsOf, parametersOf } from "../../syntax/signature.js";
-import { keysIn, keysOf, mayFeed, spelledKeysIn, staysHome } from "./dictionary-keys.js";
+import { keysIn, keysOf, listedKeysIn, mayFeed, spelledKeysIn, staysHome } from "./dictionary-keys.js";
 import type { Renaming } from "./renaming.js";
 
 /** Functions of the library that call their first argument with the keywords that follow. */
@@ -59,7 +60,8 @@ export class KeywordRenamer {
           keywordsIn(file, renaming.name).length > 0 ||
           findWord(file.root.source, renaming.name).some((at) => /["']/.test(file.root.source.charAt(at - 1))),
       );
-    const parsesData = (file: SourceFile): boolean => file.text.includes("**") && PARSES.test(file.text);
+    const parsesData = (file: SourceFile): boolean =>
+      file.text.includes("**") && (PARSES.test(file.text) || DUMPS.test(file.text));
     if (files.length === 0 && !this.#project.mentioning(...this.#names).some(parsesData)) return;
     const spreads = await this.#followForwarders();
     for (const file of files) {
@@ -161,12 +163,23 @@ export class KeywordRenamer {
     for (const key of keys.filter(({ text }) => text === this.#renaming.name)) this.#renaming.rename(file, key);
   }
 
+  /** `**asdict(point)`, where some class keeps a field of the name, and `**vars(options)`. */
+  #mayDumpName({ file, node, call }: Spread): boolean {
+    const { name } = this.#renaming;
+    const dumps = valuesSpreadBy(file, node).flatMap((value) => DUMPS.exec(value?.text ?? "")?.[0] ?? []);
+    if (dumps.length === 0 || argumentsOf(call).some((each) => each.field("name")?.text === name)) return false;
+    return (
+      dumps.some((each) => /vars|_data/.test(each)) ||
+      membersNamed(this.#project, name).some((each) => !this.#renaming.isRenamed(each.file, each.name))
+    );
+  }
+
   /** Any other dictionary is data. It is a danger only where something spells the old name as a key. */
   #reportOtherKeys(spreads: readonly Spread[]): void {
     const { name, context } = this.#renaming;
     const isOpen = ({ file, node, forwarder }: Spread): boolean => {
       const variable = file.names.at(node.parts[0])?.variable;
-      if (!variable) return !node.parts[0]?.is("dictionary");
+      if (!variable) return !node.parts[0]?.is("dictionary") || hasComputedPair(node.parts[0]);
       const isFilledFromElsewhere = variable.occurrences.some(
         ({ node: use }) =>
           (use.fills("subscript", "value") &&
@@ -174,7 +187,8 @@ export class KeywordRenamer {
             !use.parent?.parts[1]?.is("string")) ||
           calledNameOf(use.parent) === "update",
       );
-      return isFilledFromElsewhere || !(forwarder || staysHome(variable));
+      const isComputed = variable.writes.some((write) => hasComputedPair(assignedValueOf(write.node)));
+      return isFilledFromElsewhere || isComputed || !(forwarder || staysHome(variable));
     };
     const open = spreads.filter(isOpen);
     const keys = (open.length > 0 ? this.#project.mentioning(name) : []).flatMap((file) =>
@@ -192,15 +206,18 @@ export class KeywordRenamer {
           .map(({ file, node }) => file.cite(node, "a dictionary is passed here")),
       );
     }
-    for (const { file, node } of open.filter(isParsedData))
+    for (const { file, node } of open.filter((each) => isParsedData(each) || this.#mayDumpName(each)))
       context.draft.gaps.push({
         code: "computed_key",
-        message: `Data from outside is passed as keywords here, and may have the key ${name}.`,
+        message: `Data is passed as keywords here, and may have the key ${name}.`,
         path: file.path,
         span: { start: node.start, end: node.end },
       });
     const message = `The function gets keywords from dictionaries, and this key keeps the name ${name}.`;
-    for (const { file, node } of keys)
+    const listed = [...new Set(open.filter(hasComputedKeys).map(({ file }) => file))].flatMap((file) =>
+      listedKeysIn(file, name).flatMap((node) => (this.#renaming.isRenamed(file, node) ? [] : { file, node })),
+    );
+    for (const { file, node } of [...keys, ...listed])
       context.draft.gaps.push({
         code: "name_in_string",
         message,
@@ -225,10 +242,32 @@ function spreadsIn(file: SourceFile): Spread[] {
   });
 }
 
+/** `data[key] = …` and `{key: … for key in …}` */
+function hasComputedKeys({ file, node: { parts } }: Spread): boolean {
+  const uses = file.names.at(parts[0])?.variable.occurrences.map(({ node }) => node) ?? [];
+  const isFilled = (use: TreeNode): boolean =>
+    use.fills("subscript", "value") &&
+    assignedValueOf(use.parent ?? use) !== undefined &&
+    !use.parent?.parts[1]?.is("string");
+  const values = [parts[0], ...uses.map(assignedValueOf)];
+  return (
+    uses.some(isFilled) ||
+    values.some(
+      (value) =>
+        hasComputedPair(value) || value?.is("dictionary_comprehension") || /^dict\(zip\(/.test(value?.text ?? ""),
+    )
+  );
+}
+
+function hasComputedPair(value: TreeNode | undefined): boolean {
+  return (
+    value?.is("dictionary") === true && value.parts.some((pair) => pair.is("pair") && !contentOf(pair.field("key")))
+  );
+}
+
 /** `**json.load(file)` */
-function isParsedData({ file, node: { parts } }: Spread): boolean {
-  const values = file.names.at(parts[0])?.variable.writes.map(({ node }) => assignedValueOf(node)) ?? parts;
-  return values.some((value) => PARSES.test(value?.text ?? ""));
+function isParsedData({ file, node }: Spread): boolean {
+  return valuesSpreadBy(file, node).some((value) => PARSES.test(value?.text ?? ""));
 }
 
 function takes(definition: TreeNode, name: string): boolean {

@@ -1,5 +1,6 @@
 import type { TreeNode } from "../../../shared/tree/tree.js";
 import { hasStandardClassMember } from "../../modules/standard-library.js";
+import { libraryNameOf } from "../../projects/library-name.js";
 import type { Project } from "../../projects/project.js";
 import { objectAsUnsafe } from "../../rewrite/objections.js";
 import { ancestryOf, areRelated, type ClassSite, libraryBasesOf } from "../../semantics/scopes/classes.js";
@@ -7,8 +8,9 @@ import { membersNamed } from "../../semantics/scopes/members.js";
 import { constructorsOf } from "../../semantics/uses/callees.js";
 import { Family, siteOf } from "../../semantics/uses/family.js";
 import { classesReaching } from "../../semantics/uses/inference.js";
+import { originOf } from "../../semantics/uses/libraries.js";
 import { isMangled } from "../../syntax/names.js";
-import { calledNameOf } from "../../syntax/nodes.js";
+import { assignedValueOf, calledNameOf, decoratorsOf } from "../../syntax/nodes.js";
 import { parametersOf } from "../../syntax/signature.js";
 import { KeywordRenamer, keywordsIn } from "./keywords.js";
 import type { Renaming } from "./renaming.js";
@@ -96,8 +98,12 @@ async function renameFieldArguments(
   classes: readonly ClassSite[],
 ): Promise<void> {
   const isField = [...family.members].some(
-    ({ name }) => name.parent?.field("type") && name.fills("assignment", "left"),
+    ({ file, name }) =>
+      name.fills("assignment", "left") &&
+      (name.parent?.field("type") ||
+        /^attrs?\.(ib|attr|attrib|field)$/.test(libraryNameOf(file, assignedValueOf(name)?.parts[0]) ?? "")),
   );
+  if (isField) objectToStrippedNames(renaming, classes);
   const storing = classes
     .flatMap(constructorsOf)
     .filter(({ node }) => node.is("function_definition") && /__dict__\.update\(|setattr\(self, \w/.test(node.text))
@@ -118,6 +124,25 @@ async function renameFieldArguments(
       if (reaching.some(isOurs) || (reaching.length === 0 && isOnlyOwner)) renaming.rename(file, keyword);
     }
   }
+}
+
+/** attrs makes the keyword `size` of a field `_size`. */
+function objectToStrippedNames({ context, name, newName }: Renaming, classes: readonly ClassSite[]): void {
+  const site = classes.find(({ file, node }) =>
+    decoratorsOf(node).some((each) => /^attrs?\./.test(originOf(file, each) ?? "")),
+  );
+  const keyword = name.replace(/^_+/, "");
+  if (!site || (keyword === name && !newName.startsWith("_"))) return;
+  const places = site.file.project
+    .mentioning(keyword)
+    .flatMap((file) => keywordsIn(file, keyword).map((node) => file.cite(node, "this may pass it")));
+  if (places.length > 0)
+    objectAsUnsafe(
+      context,
+      "attrs names a keyword after the field, without its leading underscores.",
+      "Pass it by position first.",
+      ...places,
+    );
 }
 
 function objectToLibraryNames({ context, name, newName }: Renaming, site: ClassSite): void {

@@ -4,10 +4,12 @@ import type { SourceFile } from "../../projects/project.js";
 import { objectAsUnsafe } from "../../rewrite/objections.js";
 import { callableOf, type FunctionSite } from "../../semantics/uses/callable.js";
 import { ruleOfDecorator } from "../../semantics/uses/conventions.js";
+import { offsetsAsOption } from "../../semantics/uses/decorator-code.js";
+import { originOf } from "../../semantics/uses/libraries.js";
 import { isRunByName } from "../../semantics/uses/test-runner.js";
 import { parameterNameOf } from "../../syntax/names.js";
 import { calledNameOf, contentOf, decoratorsOf } from "../../syntax/nodes.js";
-import { argumentsOf, isDecoratedWith } from "../../syntax/signature.js";
+import { argumentsOf, isByName, isDecoratedWith, parametersOf } from "../../syntax/signature.js";
 import { KeywordRenamer } from "./keywords.js";
 import type { Renaming } from "./renaming.js";
 
@@ -34,18 +36,38 @@ function followDecorators(renaming: Renaming, { file, node }: FunctionSite, para
   const { name, context } = renaming;
   let isSupplied = false;
   for (const decorator of decoratorsOf(node)) {
-    const [first] = argumentsOf(decorator.parts[0] ?? decorator);
+    const given = argumentsOf(decorator.parts[0] ?? decorator);
+    const [first] = given;
+    const rule = ruleOfDecorator(file, decorator);
+    if (rule?.fillsParameters) {
+      const keyword = given.map((each) => each.field("name")).find((each) => each?.text === name);
+      if (keyword) renaming.rename(file, keyword);
+      const last = given.some(isByName) ? [] : parametersOf(node).slice(-given.length);
+      isSupplied ||= keyword !== undefined || (given.length > 0 && last.some((each) => each.name === name));
+      continue;
+    }
     const isTable = calledNameOf(decorator) === "parametrize";
+    // A patch passes its mock by position.
+    const isPatch =
+      /^(unittest\.)?mock\./.test(originOf(file, decorator) ?? "") && calledNameOf(decorator) !== "multiple";
+    if (
+      isPatch ||
+      (rule?.effect === "wraps" && !rule.keywords && !isTable && !originOf(file, decorator)?.startsWith("pytest"))
+    )
+      continue;
     const holders = isTable ? (first ? [first] : []) : [decorator];
     for (const content of holders
       .flatMap((each) => each.descendants("string"))
       .flatMap((each) => contentOf(each) ?? [])) {
-      const offsets = findWord(content.text.replaceAll(/(?<=\w)-/g, "_"), name);
-      if (offsets.length === 0 || (!isTable && /\s/.test(content.text))) continue;
+      const offsets = isTable ? findWord(content.text, name) : offsetsAsOption(content.text, name);
+      // A label such as `description="Name"` is no option, whatever its case.
+      const isLabel =
+        content.parent?.parent?.is("keyword_argument") && !content.text.replaceAll("-", "_").includes(name);
+      if (offsets.length === 0 || isLabel) continue;
       isSupplied = true;
       const isFollowed = (offset: number): boolean => renaming.isRenamed(file, { start: content.start + offset });
       // A route passes only its placeholders by name.
-      if (offsets.every(isFollowed) || ruleOfDecorator(file, decorator)?.parameters) continue;
+      if (offsets.every(isFollowed) || rule?.parameters) continue;
       if (isTable) for (const offset of offsets) renaming.rename(file, { start: content.start + offset });
       else
         objectAsUnsafe(

@@ -12,7 +12,8 @@ import { declaredAt } from "./declared.js";
 import { enumsUsedWhole, namedEnumMembers } from "./enum-gaps.js";
 import { membersOfHandedClass, optionsBesidePath, parametersOfCallback } from "./handed-gaps.js";
 import { type Doubt, inquire } from "./inquiry.js";
-import { moduleIdentity, moduleNameReaders } from "./moved-gaps.js";
+import { dumpedFields, inspectedParameters, keywordsOnMocks } from "./keyword-gaps.js";
+import { moduleIdentity, moduleNameReaders, watchersOfModule } from "./moved-gaps.js";
 import {
   callsInDoctests,
   labelsInTemplates,
@@ -70,6 +71,9 @@ const SYMBOL_DOUBTS: readonly Doubt[] = [
   untypedReceivers,
   untypedKeywords,
   dispatchedKeywords,
+  keywordsOnMocks,
+  inspectedParameters,
+  dumpedFields,
   unionReceivers,
   looseModules,
   libraryKeywords,
@@ -79,6 +83,7 @@ const SYMBOL_DOUBTS: readonly Doubt[] = [
   keyedByClassName,
   moduleIdentity,
   moduleNameReaders,
+  watchersOfModule,
   printedHome,
   strings,
   patternsBesideFunction,

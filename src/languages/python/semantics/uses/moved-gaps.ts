@@ -3,20 +3,47 @@
 import type { Gap } from "../../../../plan/gap.js";
 import { isWithin, parentOf } from "../../../../workspace/paths.js";
 import type { TreeNode } from "../../../shared/tree/tree.js";
+import { stemOf } from "../../modules/modules.js";
 import type { SourceFile } from "../../projects/project.js";
-import { calledNameOf, decoratorsOf, isMainGuard, statementOf, topLevelOf } from "../../syntax/nodes.js";
+import { calledNameOf, contentOf, decoratorsOf, isMainGuard, statementOf, topLevelOf } from "../../syntax/nodes.js";
+import { argumentsOf } from "../../syntax/signature.js";
 import { readLoadStep } from "../effects/loading.js";
+import { identifiersIn } from "../scopes/members.js";
 import { folderExpressionAt } from "../scopes/own-folder.js";
 import { foldersFoundFrom, ruleOfBase, ruleOfDecorator, storageOf } from "./conventions.js";
 import type { Doubt } from "./inquiry.js";
 import { isThirdParty, originOf, thirdPartyBasesOf } from "./libraries.js";
+import { moduleAt } from "./look-ups.js";
 import { isOnlyTest } from "./test-runner.js";
+import { allUsesOf } from "./users.js";
 import { packageVocabularyOf } from "./vocabulary.js";
 
 export const moduleIdentity: Doubt = ({ search, subject, file, node }) => {
   if (subject.change !== "moved") return;
   for (const gap of moduleIdentityGaps(file, topLevelOf(node), subject.destination ?? file.path))
     search.gap(subject, gap);
+};
+
+/** `reload(till)` no longer runs the moved code again, and `Till.__module__` is another. */
+export const watchersOfModule: Doubt = ({ subject, file, name, variable, report }) => {
+  if (subject.change !== "moved" || !variable) return;
+  for (const user of file.project.mentioning("reload")) {
+    for (const word of identifiersIn(user, "reload")) {
+      const call = word.closest("call");
+      const module = call && calledNameOf(call) === "reload" ? moduleAt(user, argumentsOf(call)[0]) : undefined;
+      if (call && module !== "any" && module?.file === file.path)
+        report("computed_path", user, call, `This runs the module again, and would no longer reach ${name}.`);
+    }
+  }
+  for (const { file: user, node } of allUsesOf(file, variable).uses) {
+    const read =
+      node.fills("attribute", "object") && calledNameOf(node.parent) === "__module__" ? node.parent : undefined;
+    const compared = read?.parent?.is("comparison_operator", "argument_list") ? read.parent.parts : [];
+    const spelled = compared
+      .map(contentOf)
+      .find((each) => each?.text === file.project.modules.nameOf(stemOf(file.path)));
+    if (spelled) report("name_in_string", user, spelled, `This expects the name of the module that defines ${name}.`);
+  }
 };
 
 /** In moved code, `__file__`, `__name__` and `globals()` are those of the new module. */
@@ -33,7 +60,12 @@ export function moduleIdentityGaps(file: SourceFile, statement: TreeNode, destin
     return used === "__file__" && (isSibling || folderExpressionAt(file, use, destination) !== undefined);
   };
   for (const { name: used, start, end, node: use, variable } of file.names.within(statement)) {
-    if (variable.writes.length > 0 || !/^(globals|__(file|name|package|path)__)$/.test(used) || isHarmless(used, use))
+    if (
+      variable.writes.length > 0 ||
+      use.fills("assignment", "left") ||
+      !/^(globals|__(file|name|package|path)__)$/.test(used) ||
+      isHarmless(used, use)
+    )
       continue;
     const message = `The moved code reads ${used}, which will be that of its new module.`;
     const code = used === "globals" ? "computed_key" : "computed_path";

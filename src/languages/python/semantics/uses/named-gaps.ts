@@ -1,16 +1,21 @@
 // What is left in doubt of the places that name a declaration, and of the names that outlive the program.
 
 import { findMentions } from "../../../../workspace/mentions.js";
+import { ancestorsOf } from "../../../../workspace/paths.js";
 import { fileKindOf } from "../../../shared/text/file-kinds.js";
 import type { TreeNode } from "../../../shared/tree/tree.js";
 import { isAmong } from "../../frameworks/framework.js";
+import { isTestFile, stemOf } from "../../modules/modules.js";
 import type { SourceFile } from "../../projects/project.js";
+import type { Variable } from "../../syntax/names.js";
 import { assignedValueOf, calledNameOf, callGiven } from "../../syntax/nodes.js";
 import { ancestryOf, type ClassSite, heirsOf } from "../scopes/classes.js";
 import { type Member, membersNamed } from "../scopes/members.js";
 import { isMigration, isSent, storageOf, storedFieldOf } from "./conventions.js";
 import { type Declared, isField } from "./declared.js";
 import type { Doubt, Inquiry } from "./inquiry.js";
+import { mayLoadByName } from "./look-ups.js";
+import { escapesOfStem } from "./module-escapes.js";
 import { inDoctests } from "./named/doctests.js";
 import { dottedPathsWith } from "./named/dotted-paths.js";
 import { isQuoted } from "./named/in-templates.js";
@@ -70,7 +75,9 @@ export const labelsInTemplates: Doubt = ({
 /** A template's variables have the names that its context gives them. Only what is handed on may go by its own. */
 export const variablesInTemplates: Doubt = ({ search, subject, file, name, exposure, definition, variable }) => {
   if (exposure !== "export" || !variable) return;
-  const places = inTemplates(file.project, name).filter(({ before }) => !before.endsWith(".") && !isQuoted(before));
+  const all = inTemplates(file.project, name).filter(({ before }) => !isQuoted(before));
+  const isOutOfSight = all.length > 0 && definition !== undefined && !mayModuleReachTemplate(file, variable);
+  const places = all.filter(({ before }) => isOutOfSight || !before.endsWith("."));
   const registrars = definition && places.length > 0 ? registrarsOf(file, definition) : [];
   if (places.length === 0 || registrars.some(({ rule, code }) => !rule && (!code || /__name__|filter|tag/.test(code))))
     return;
@@ -78,6 +85,17 @@ export const variablesInTemplates: Doubt = ({ search, subject, file, name, expos
   if (definition && allUsesOf(file, variable).uses.some(isHandedOn)) return;
   for (const { path, start } of places) search.settle(subject, { path, start, end: start + name.length });
 };
+
+/** `forms.edit` is a function's only if a module that has it, or a package around one, is used as a value. */
+function mayModuleReachTemplate(file: SourceFile, variable: Variable): boolean {
+  const { project } = file;
+  const stems = [file, ...allUsesOf(file, variable).imports.map((each) => each.file)].map(({ path }) => stemOf(path));
+  const around = stems.flatMap((stem) => [stem, ...ancestorsOf(stem)]).filter(Boolean);
+  return (
+    around.some((stem) => escapesOfStem(project, stem).length > 0) ||
+    project.sources.some((path) => !isTestFile(path) && mayLoadByName(project.file(path)))
+  );
+}
 
 /** No edit follows a new signature into the examples of a text file. Those in docstrings are found as strings. */
 export const callsInDoctests: Doubt = async (inquiry) => {

@@ -10,7 +10,6 @@ import type { SourceFile } from "../../projects/project.js";
 import { calledNameOf, classOf, decoratorsOf } from "../../syntax/nodes.js";
 import { hasReceiver, parametersOf } from "../../syntax/signature.js";
 import { ancestryOf, classesNamedBy, heirsOf, libraryBaseWith } from "../scopes/classes.js";
-import { identifiersIn } from "../scopes/members.js";
 import {
   hasRole,
   isReadInPlace,
@@ -22,6 +21,7 @@ import {
   storedFieldOf,
 } from "./conventions.js";
 import { declaredAt, holdersOf, isField } from "./declared.js";
+import { codeOfDecorator, offsetsAsOption } from "./decorator-code.js";
 import { fixtureNamedAfter } from "./fixtures.js";
 import type { Doubt, Inquiry } from "./inquiry.js";
 import { isThirdParty, originOf, type ThirdPartyBase, thirdPartyBasesOf } from "./libraries.js";
@@ -60,12 +60,7 @@ export function registrarsOf(file: SourceFile, definition: TreeNode): Registrar[
     if (isThirdParty(origin)) return [{ decorator, code: undefined }];
     if (libraryNameOf(file, decorator.child("call")?.parts[0] ?? decorator.parts[0]))
       return name === "register" ? [{ decorator, code: "" }] : [];
-    const declared = file.project
-      .mentioning(name)
-      .flatMap((home) => identifiersIn(home, name))
-      .filter((each) => each.fills("function_definition", "name") || each.fills("class_definition", "name"));
-    if (declared.length === 0) return [{ decorator, code: name === "register" ? "" : undefined }];
-    return [{ decorator, code: declared.map(({ parent }) => parent?.text).join("\n") }];
+    return [{ decorator, code: codeOfDecorator(file.project, name) ?? (name === "register" ? "" : undefined) }];
   });
 }
 
@@ -75,7 +70,10 @@ function notices({ subject }: Inquiry, code: string | undefined): boolean {
   const read = code.replace(/^.*\.__\w+__ = .*$/gm, "");
   // It may hand the function on to a library that names a task, a route or a command after it.
   if (subject.change === "renamed") return /\.__(qual)?name__|(\.|shared_)(\w*task|route|command)\(/.test(read);
-  return code === "" || /\]\s*=[^=]|\.\w+ = |\.(append|add|\w*register\w*|connect|setdefault)\w*\(|setattr/.test(read);
+  return (
+    code === "" ||
+    /\]\s*=[^=]|\.\w+ = |\.(append|add|\w*register\w*|connect|setdefault)\w*\(|setattr|\bprint\(/.test(read)
+  );
 }
 
 /** Whether a framework's decorator would notice a change in a way that is not followed. */
@@ -103,6 +101,7 @@ function isIndifferent(inquiry: Inquiry, decorator: TreeNode): boolean {
 
 /** A library may pass on the keywords and keys that the workspace gives it. */
 function isGivenByName({ search, file, name }: Inquiry): boolean {
+  if (name.includes("_") && file.project.holding(`-${name.replaceAll("_", "-")}`).length > 0) return true;
   return file.project.mentioning(name).some((user) =>
     findWord(user.root.source, name).some((start) => {
       const node = user.root.at(start);
@@ -115,6 +114,8 @@ function isGivenByName({ search, file, name }: Inquiry): boolean {
 /** `view(request, mode="r")` and `options["mode"] = "r"` in a decorator. Its own defaults and a library's options are none. */
 function passesByName(code: string, name: string): boolean {
   const wrapped = [...code.matchAll(/def \w+\(\s*(\w+)/g)].map(([, first]) => first).join("|");
+  const options = code.matchAll(/["'](-[^"'\n]*)["']|(?:argument|option|param)\w*\(\s*["']([^"'\n]*)/gi);
+  if ([...options].some(([, flag, word]) => offsetsAsOption(flag ?? word ?? "", name).length > 0)) return true;
   return new RegExp(
     `\\b(${wrapped})\\([^)]*\\b${name}=|kw\\w*(\\[|\\.\\w+\\()["']${name}["']|kw\\w*\\.update\\([^)]*\\b${name}\\b`,
   ).test(code);

@@ -34,7 +34,6 @@ export type ModuleDoubt = (search: GapSearch, subject: PathSubject, file: Source
 /** As in `<shop.till.Till object at …>` and `<class 'shop.till.Till'>`. */
 const OPENS_PRINTED_NAME = /<(\w+ \\?['"])?$/;
 const READS_RESOURCE = /^(files|get_data|resource_\w+|(read|open)_(text|binary)|PackageLoader)$/;
-const SENDS_REQUEST = /^(get|post|put|patch|delete|head|options|redirect|url)$/;
 const TAKES_PATH = /^(join|joinpath|\w*Path|open|listdir|scandir|walk|r?glob|chdir|insert|append|files)$/;
 
 export function namesOf({ modules }: Project, { path, destination }: PathSubject): [string, string | undefined] {
@@ -217,12 +216,14 @@ function joinedPathOf(file: SourceFile, content: TreeNode, end: number): string 
   return joinPaths(folder, steps.join("/"));
 }
 
-/** A route's pattern names no file, and `client.get("/api/")` no package. It may name a file that is served. */
-function isUrl(file: SourceFile, content: TreeNode, isCode: () => boolean): boolean {
+/** A route's pattern names no file, and `"/api/"` no package. It may name a file that is served. */
+function isUrl(file: SourceFile, content: TreeNode, isInnerPackage: () => boolean): boolean {
+  const string = content.parent;
   const call = callGiven(content);
-  if (!call || argumentsOf(call)[0] !== content.parent) return false;
-  const opens = content.previous?.is("string_start") && /^\^?\/|^\^/.test(content.text);
-  if (opens && SENDS_REQUEST.test(calledNameOf(call)) && isCode()) return true;
+  const isAppended = string?.fills("binary_operator", "right") || TAKES_PATH.test(calledNameOf(call));
+  if (content.previous?.is("string_start") && /^[/^]/.test(content.text) && !isAppended && isInnerPackage())
+    return true;
+  if (!call || argumentsOf(call)[0] !== string) return false;
   const isDecorator = call.parent?.is("decorator") && ruleOfDecorator(file, call.parent)?.parameters !== undefined;
   return (
     isDecorator ||
@@ -237,7 +238,8 @@ export function spelledPaths(search: GapSearch, subject: PathSubject, project: P
   // What a folder takes along keeps its place in it, so only the folder's own name is in doubt.
   const folderAfter = search.changes.pathAfter(parentOf(path));
   if (destination !== undefined && parentOf(path) !== folderAfter && `${folderAfter}/${name}` === destination) return;
-  const isCode = (): boolean => kind !== "file" && project.snapshot.filesIn(path).every((each) => /\.pyi?$/.test(each));
+  const isInnerPackage = (): boolean =>
+    name !== path && kind !== "file" && project.snapshot.filesIn(path).every((each) => /\.pyi?$/.test(each));
   for (const file of project.mentioning(name)) {
     for (const start of findWord(file.root.source, name)) {
       const node = file.root.at(start);
@@ -246,7 +248,11 @@ export function spelledPaths(search: GapSearch, subject: PathSubject, project: P
       const [before, after] = [node.source.slice(node.start, start), node.source.slice(span.end, node.end)];
       const spelled = (/[\w./-]*$/.exec(before)?.[0] ?? "").replace(/^(\.*\/)+/, "") + name;
       if (!`/${path}`.endsWith(`/${spelled}`) || /^[.-]\w/.test(after) || before.includes("://")) continue;
-      if (isUrl(file, node, isCode) || (joinedPathOf(file, node, span.end) ?? path) !== path) continue;
+      if (
+        isUrl(file, node, () => spelled === name && isInnerPackage()) ||
+        (joinedPathOf(file, node, span.end) ?? path) !== path
+      )
+        continue;
       const isJoined = node.parent?.parent?.child("/") !== undefined || TAKES_PATH.test(calledNameOf(callGiven(node)));
       const looksLikePath = (kind === "file" && name.includes(".")) || spelled !== name || after.startsWith("/");
       if (!looksLikePath && !isJoined) continue;

@@ -11,12 +11,13 @@ import { isTestFile, stemOf } from "../../modules/modules.js";
 import type { SourceFile } from "../../projects/project.js";
 import { calledNameOf, callGiven, classOf, DEFINITIONS, isBareString, statementOf } from "../../syntax/nodes.js";
 import { CONTAINER_MUTATORS } from "../effects/built-ins.js";
-import { libraryBasesOf } from "../scopes/classes.js";
+import { ancestryOf, type ClassSite, libraryBasesOf } from "../scopes/classes.js";
 import { identifiersIn } from "../scopes/members.js";
 import { originsOf } from "../scopes/origins.js";
 import { reachOf } from "./computed-gaps.js";
 import { hasRole, ruleOfBase } from "./conventions.js";
 import { holdersOf, isField } from "./declared.js";
+import { codeGiven } from "./decorator-code.js";
 import type { Doubt, Inquiry } from "./inquiry.js";
 import { isThirdParty, mayCallThirdParty, originOf, thirdPartyBasesOf } from "./libraries.js";
 import { fits, isOpen, loadersIn, lookUpsIn, moduleAt } from "./look-ups.js";
@@ -81,6 +82,18 @@ const inEvaluatedCode: Rule = ({ exposure }, { file, call, before }) =>
   /^(eval|exec|compile|timeit|Timer|runctx)$/.test(calledNameOf(call)) &&
   !/^(re|regex)\./.test(originOf(file, call) ?? "") &&
   (exposure !== "member" || before.endsWith("."));
+
+/** `"from shop.till import total; total()"`, which another process runs. */
+const inImportOfProgram: Rule = ({ file: home, exposure, name, subject }, { file, content, before }) => {
+  const spelled = /(?:^\s*|; ?|\\n)from ([\w.]+) import [\w, (]*$/.exec(before)?.[1];
+  if (spelled === undefined || exposure !== "export" || isBareString(statementOf(content))) return false;
+  const path = file.project.modules.resolve(file.path, spelled)?.file;
+  if (path === undefined || path === home.path || subject.change === "moved") return path === home.path;
+  const other = file.project.file(path);
+  return originsOf(other, other.names.resolve(other.names.module, name)).some(
+    (each) => typeof each === "object" && each.path === home.path,
+  );
+};
 
 /** `"{{ loan.is_overdue }}"` and `"{0.size}"` */
 const inTemplate: Rule = ({ exposure }, { before }) =>
@@ -154,6 +167,7 @@ const handedToLibrary: Rule = (inquiry, { file, content, call, before, after }) 
   const isFunction = definition?.is("function_definition") === true && !inquiry.member;
   if ((isForeign || isFunction) && onlyMakesValue(maker, calledNameOf(call))) return false;
   if (isFunction && maker !== undefined && !isThirdParty(maker)) return false;
+  if (isFunction && content.parent?.parent?.is("comparison_operator")) return false;
   if (call) return mayCallThirdParty(file, call) || definition !== undefined;
   const owners = content.lineage().filter((each) => each.is("class_definition"));
   return owners.some((node) => thirdPartyBasesOf({ file, node }).length > 0);
@@ -220,26 +234,43 @@ const keyedByOwnName: Rule = ({ file: home, name, definition, variable, subject 
     const option = isListed ? node.closest("assignment")?.field("left") : undefined;
     if (option && classOf(option) && hasRole(file.project, "memberLists", option.text)) return true;
     const isKeyed = /\b\w+\.__name__(\]|\s*:[^\n])|\((\w+)\.__name__, \2\)/.test(file.root.source);
+    if (/\w\.__(qual)?name__/.test(codeGiven({ file, node })?.replaceAll("__class__.__name__", "") ?? "")) return true;
     return isKeyed && (isListed || node.parent?.is("argument_list"));
   });
 };
 
 /** A class or an enum member shows its name in its `repr`, and any definition in its `__name__`. */
-const expectedAsText: Rule = (inquiry, { content, before, isOutput }) => {
+const expectedAsText: Rule = (inquiry, spelling) => {
+  const { file: user, content, before, isOutput } = spelling;
   const { file, definition, member, subject, name } = inquiry;
   const statement = statementOf(content).text;
   if (isBareString(statementOf(content)) && !isOutput) return false;
   if (subject.change === "moved") return /<(\w+ \\?['"])?[\w.\\]+\.$/.test(before);
   if (subject.change !== "renamed" || inquiry.exposure === "parameter") return false;
   if (definition && content.text === name && /\.__(qual)?name__/.test(statement.split("\n")[0] ?? "")) return true;
+  const readsOwnName = ({ node }: ClassSite): boolean =>
+    /(\bcls|__class__|type\(self\))\.__(qual)?name__/.test(node.text);
+  const classes = definition?.is("class_definition") ? ancestryOf({ file, node: definition }) : [];
+  if (content.text === name && isTestFile(user.path) && !statement.startsWith("__all__") && classes.some(readsOwnName))
+    return true;
   const isEnumMember =
     isField(inquiry) &&
     member?.owner !== undefined &&
     libraryBasesOf({ file, node: member.owner }).some((base) => base.name.startsWith("enum."));
-  const isExpected = /^(self\.)?assert/.test(statement) || isOutput;
+  const isExpected =
+    /^(self\.)?assert/.test(statement) || isOutput || (isTestFile(user.path) && isComparedLater(spelling));
   const isPrinted = isEnumMember || definition?.is("class_definition") === true;
   return isPrinted && isExpected && (isOutput || !isWordingOfProgram(inquiry, content.text));
 };
+
+/** The pattern of an expected error, and a `repr` or a message that a test keeps in a table or a variable. */
+function isComparedLater({ content, call, before, after }: Spelling): boolean {
+  if (/^(raises|warns|match|assert(Raises|Warns)Regex)$/.test(calledNameOf(call))) return true;
+  if (before.endsWith("<") || /^\\?\(/.test(after)) return true;
+  const table = content.closest("decorator");
+  const holder = table ? table.descendants("string_content")[0] : content.closest("assignment")?.field("left");
+  return /expect|match|message|msg|error|repr/i.test(holder?.text ?? "");
+}
 
 /** "Post created." owes nothing to the class `Post` if a template or a string of the program says just that. */
 function isWordingOfProgram({ search, file: { project }, name }: Inquiry, text: string): boolean {
@@ -259,6 +290,7 @@ function isWordingOfProgram({ search, file: { project }, name }: Inquiry, text: 
 const RULES: readonly StringRule[] = [
   { holds: inDoctest, where: "a doctest", code: "name_in_string", always: true },
   { holds: inEvaluatedCode, where: "a string that is run as code", code: "name_in_string", always: true },
+  { holds: inImportOfProgram, where: "a string that may be run as code", code: "name_in_string", leadsToCall: true },
   { holds: inPatch, where: "the target of a patch", code: "name_in_string" },
   { holds: inTemplate, where: "a template", code: "name_in_template" },
   { holds: inDottedPath, where: "a dotted path", code: "name_in_string", leadsToCall: true },

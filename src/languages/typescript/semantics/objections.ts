@@ -1,11 +1,13 @@
 import type * as ts from "typescript/ast";
-import type { Citation, Objection } from "../../../plan/draft.js";
+import { type Citation, type Objection, quoting } from "../../../plan/draft.js";
 import type { GapCode } from "../../../plan/gap.js";
 import { refusal } from "../../../plan/refusal.js";
 import type { WarningCode } from "../../../plan/warning.js";
 import type { ErrorName, MortiseError } from "../../../workspace/errors.js";
 import type { DraftContext } from "../../api/language.js";
 import { viewOf } from "../compiler/compiler.js";
+import { isInside } from "../scopes/nesting.js";
+import { usesIn } from "../scopes/variables.js";
 
 /** What would go wrong and what to do instead, a sentence each. */
 export interface Concern {
@@ -45,9 +47,26 @@ function objectionOf(context: DraftContext, concern: Concern, evidence: readonly
   return { name: "E_UNSAFE_REFACTORING", ...concern, places: citationsOf(context, evidence) };
 }
 
-export function citationsOf(context: DraftContext, evidence: readonly Evidence[]): Citation[] {
+function citationsOf(context: DraftContext, evidence: readonly Evidence[]): Citation[] {
   return evidence.flatMap(([node, reason]) => {
     const span = viewOf(context).spanOf(node);
     return span ? [{ path: span.path, offset: span.start, reason }] : [];
   });
+}
+
+/** With `noUnusedLocals` or `noUnusedParameters`, code that goes may hold the last use of a variable. */
+export function foreseeUnused(context: DraftContext, dropped: readonly ts.Node[]): void {
+  const orphans = usesIn(dropped).filter(({ variable }) => variable?.uses.every(({ node }) => isInside(node, dropped)));
+  if (orphans.length === 0) return;
+  const isOrphan = quoting(orphans.map(({ node }) => node.text));
+  context.draft.foreseen ??= {
+    name: "E_UNSAFE_REFACTORING",
+    problem: "The project allows no unused variable, and the code that goes holds the last use of one.",
+    remedy: "Remove both in the steps of one recipe_plan.",
+    places: citationsOf(
+      context,
+      orphans.map(({ node }) => [node, `${node.text} would be unused`]),
+    ),
+    explains: (error) => / never (read|used)/.test(error.message) && isOrphan(error),
+  };
 }

@@ -10,16 +10,14 @@
 
 import * as ts from "typescript/ast";
 import { declarationOf } from "../../../../model/target.js";
-import { quoting } from "../../../../plan/draft.js";
 import type { DraftContext } from "../../../api/language.js";
 import type { Arrangement, SignatureRequest } from "../../../api/signature.js";
 import { checkerAt } from "../../compiler/compiler.js";
 import { draftWithFallbacks } from "../../rewrite/fallbacks.js";
 import { Rewriter } from "../../rewrite/rewriter.js";
 import { isInJavaScript, typeTextAt } from "../../rewrite/typing.js";
-import { isInside, isInType } from "../../scopes/nesting.js";
-import { usesIn } from "../../scopes/variables.js";
-import { citationsOf, gapAt, objectTo } from "../../semantics/objections.js";
+import { isInType } from "../../scopes/nesting.js";
+import { foreseeUnused, gapAt, objectTo } from "../../semantics/objections.js";
 import { callOf, inEvaluationOrder, invocationOf, isOnlyTested } from "../../semantics/uses/calls.js";
 import { valueParametersOf } from "../../semantics/uses/signatures.js";
 import { arrangementOf } from "./arrangement.js";
@@ -94,7 +92,7 @@ export async function changeSignature(context: DraftContext, request: SignatureR
       work.set(signature.parameters.at(-1) ?? signature, () => declarations.rewrite(signature));
     for (const node of inEvaluationOrder([...work.keys()])) work.get(node)?.();
     for (const signature of signatures) checkSignature(trial, signature, arrangement, calls.dropped);
-    foreseeUnusedArguments(trial, calls.dropped);
+    foreseeUnused(trial, calls.dropped);
     rewriter.commit();
     const declare = object?.prepare(trial, supplier);
     supplier.commit([...work.keys()].map((node) => node.getSourceFile()));
@@ -120,22 +118,6 @@ function isHookDependency({ parent: list }: ts.Node): boolean {
     call.arguments[1] === list &&
     /(^|\.)use((Layout|Insertion)?Effect|Memo|Callback)$/.test(call.expression.getText())
   );
-}
-
-/** With `noUnusedLocals` or `noUnusedParameters`, an argument that goes may have been the last use of a variable. */
-function foreseeUnusedArguments(context: DraftContext, dropped: readonly ts.Node[]): void {
-  const orphans = usesIn(dropped).filter(({ variable }) => variable?.uses.every(({ node }) => isInside(node, dropped)));
-  if (orphans.length === 0) return;
-  context.draft.foreseen = {
-    name: "E_UNSAFE_REFACTORING",
-    problem: "The project allows no unused variable, and an argument that goes is the last use of one.",
-    remedy: "Remove both in the steps of one recipe_plan.",
-    places: citationsOf(
-      context,
-      orphans.map(({ node }) => [node, `${node.text} would be unused`]),
-    ),
-    explains: quoting(orphans.map(({ node }) => node.text)),
-  };
 }
 
 function readsLength({ parent }: ts.Node): boolean {

@@ -1,4 +1,5 @@
 import * as ts from "typescript/ast";
+import type { Type } from "typescript/sync";
 import type { DraftContext } from "../../../api/language.js";
 import { checkerAt, viewOf } from "../../compiler/compiler.js";
 import { isAlwaysModule, isCommonJs } from "../../modules/module-format.js";
@@ -237,7 +238,10 @@ function acceptsPromise(context: DraftContext, callback: ts.Node): boolean {
   );
   return signatures.some((signature) => {
     const result = signature.getReturnType();
-    return (result.isUnionType() ? result.getTypes() : [result]).some(isPromiseType);
+    // Svelte's `onMount` says so where the callback returns its clean-up, which a promise would hide.
+    const isAccepted = (type: Type): boolean =>
+      isPromiseType(type) && checkerAt(context, callback).typeToString(type) !== "Promise<never>";
+    return (result.isUnionType() ? result.getTypes() : [result]).some(isAccepted);
   });
 }
 

@@ -7,7 +7,7 @@ import type { ErrorName, MortiseError } from "../../../workspace/errors.js";
 import type { DraftContext } from "../../api/language.js";
 import { viewOf } from "../compiler/compiler.js";
 import { isInside } from "../scopes/nesting.js";
-import { usesIn } from "../scopes/variables.js";
+import { freeUsesIn } from "../scopes/variables.js";
 
 /** What would go wrong and what to do instead, a sentence each. */
 export interface Concern {
@@ -56,7 +56,9 @@ function citationsOf(context: DraftContext, evidence: readonly Evidence[]): Cita
 
 /** With `noUnusedLocals` or `noUnusedParameters`, code that goes may hold the last use of a variable. */
 export function foreseeUnused(context: DraftContext, dropped: readonly ts.Node[]): void {
-  const orphans = usesIn(dropped).filter(({ variable }) => variable?.uses.every(({ node }) => isInside(node, dropped)));
+  const orphans = freeUsesIn(dropped).filter(
+    ({ variable }) => variable?.kind !== "import" && variable?.uses.every(({ node }) => isInside(node, dropped)),
+  );
   if (orphans.length === 0) return;
   const isOrphan = quoting(orphans.map(({ node }) => node.text));
   context.draft.foreseen ??= {

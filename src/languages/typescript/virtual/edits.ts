@@ -82,7 +82,7 @@ export function landEdits(projection: Projection, drafted: ChangeSet, known: Rea
   }
   // A template knows less syntax than a script, and few of its globals.
   if (written.length > 0)
-    draft.foreseen ??= {
+    draft.foreseen = {
       ...NOT_FOR_TEMPLATES,
       places: written,
       explains: ({ path, message }) => written.some((each) => each.path === path) && UNKNOWN_TO_TEMPLATES.test(message),

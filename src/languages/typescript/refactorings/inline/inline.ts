@@ -82,7 +82,7 @@ export async function inline(context: DraftContext, { kind, target, inlineAll }:
   if (callee && (isDeclaredAsFunction || isOnlyRun || (kind === "function" && sites.length > 1)))
     await inlineFunction(context, inlining, callee);
   else await inlineVariable(context, inlining);
-  if (inlining.removes && sites.length === 0) foreseeUnused(context, [inlining.declaration]);
+  if (inlining.removes) foreseeUnused(context, [inlining.declaration]);
   context.draft.bindVariable(target.name);
   checkDirectives(context);
 }

@@ -64,6 +64,10 @@ export function checkGlobals({ source, moving, modules, context }: Job): void {
       return use ? { ...placeOf(user, use.node), reason: `uses ${name} without an import` } : [];
     }),
   );
+  // In a module, `declare module "x"` would only add to a module that has types already.
+  for (const { node } of moving.moved)
+    if (ts.isModuleDeclaration(node) && ts.isStringLiteral(node.name))
+      places.push({ ...placeOf(source, node), reason: `gives ${node.name.text} its types` });
   if (places.length === 0) return;
   context.draft.object({
     name: "E_UNSAFE_REFACTORING",

@@ -52,6 +52,8 @@ const LIBRARY = {
     export declare function keep(value: unknown[] | (() => Record<string, any>)): void;
     export declare function persist<State>(make: () => State, options?: { partialize?(state: State): unknown }): void;
     export declare const config: { get(path: string): any };
+    export declare function decorator(make: () => unknown): () => ParameterDecorator;
+    export declare function instanceOf<Input, Result = Input>(token: new () => Input): Result;
     export declare function resolve(token: string): any;
     export declare function byId<T>(all: T[]): Record<string, T>;
     export declare const socket: { on(event: string, listener: (...values: any[]) => void): void };
@@ -63,6 +65,16 @@ const IMPORTS = 'import * as kit from "kit";\n';
 /** Each row is a symbol, the gap code or refusal that its rename must give ("passed" for none), and its module. */
 const RENAMES = [
   ["a.open", "computed_key", 'const a = { open() {} };\nexport const f = (k: string) => (a as any)[k + "en"]();'],
+  [
+    "Desk.enrol",
+    "passed",
+    "class Desk { enrol() {} }\nclass Club { enrol() {} }\nkit.keep([Club]);\nkit.instanceOf<Desk>(Desk).enrol();",
+  ],
+  [
+    "Pass.renew",
+    "passed",
+    "class Pass { renew() {} }\nkit.keep([new Pass()]);\nexport const flags = kit.resolve('a') as { all: Flags };\ninterface Flags { renew: boolean }",
+  ],
   ["b.shut", "passed", 'const b = { shut() {} };\nexport const f = (k: string) => (b as any)["on" + k]();'],
   ["c.tilt", "passed", "const c = { tilt: 1, x: 2 };\nexport const f = (k: keyof typeof c) => c[k];"],
   ["table.ping", "handed_on", "export const table: Record<string, () => void> = { ping() {} };"],
@@ -363,6 +375,8 @@ const CARGOES = [
   ["passed", "kit.keep(() => one);\nkit.useRoom<{ weight: number }>();"],
   ["enumerated", "const { persist } = kit;\npersist(() => ({ one }));"],
   ["passed", "const { persist } = kit;\npersist(() => ({ one, id: 1 }), { partialize: ({ id }) => ({ id }) });"],
+  ["passed", "const Mine = kit.decorator((): Cargo => one);\nclass Api { load(@Mine() cargo: Cargo) {} }"],
+  ["untyped_use", "const Mine = kit.decorator((): any => 1);\nclass Api { load(@Mine() cargo: Cargo) {} }"],
   ["computed_key", '"{a}".replace(/a/, (_, key: keyof Cargo) => String(one[key]));'],
 ].map(([expected, code], index) => [
   `Cargo.weight${index}`,

@@ -176,10 +176,13 @@ class SiteReader {
     if (!isOwn && keepsKeysTyped(declaration.path, site.expression.getText())) return [];
     const callee = (yield* declaration.resolve.gen()) as ts.Node | undefined;
     if (!callee || !ts.isSignatureDeclaration(callee)) return [];
-    const unchecked = uncheckedTypeParametersOf(callee).flatMap((position) => given[position] ?? []);
+    const positions = uncheckedTypeParametersOf(callee);
+    const unchecked = positions.flatMap((position) => given[position] ?? []);
     if (isOwn || unchecked.length === 0) return unchecked;
     // A library's `useState<T>()` only makes room for one.
     const result = yield* (yield* signature.getReturnType.gen()).getNonNullableType.gen();
+    // As in `get<Input, Result = Input>(token: Class<Input>): Result`.
+    if (given.some((type, position) => type === result && !positions.includes(position))) return [];
     const areGiven = yield* all(...unchecked.map((type) => checker.isTypeAssignableTo.gen(result, type)));
     return areGiven.includes(true) ? [result] : [];
   }

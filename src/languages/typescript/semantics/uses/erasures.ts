@@ -6,7 +6,14 @@
 // Which value arrives at a cast is not traced. Any that was lost and has all the members that the cast asks for may.
 
 import * as ts from "typescript/ast";
-import { type Checker, SymbolFlags, type Symbol as TsSymbol, type Type, TypeFlags } from "typescript/sync";
+import {
+  type Checker,
+  SignatureKind,
+  SymbolFlags,
+  type Symbol as TsSymbol,
+  type Type,
+  TypeFlags,
+} from "typescript/sync";
 import { isTestPath } from "../../../../model/test-conventions.js";
 import { askEach, type Query } from "../../compiler/requests.js";
 import type { CompilerView } from "../../compiler/view.js";
@@ -16,9 +23,11 @@ import { isParameterProperty } from "../../syntax/nodes.js";
 import { type DeclarationRef, refsOf } from "../bindings/declaration-refs.js";
 import type { Erasure } from "../bindings/flows.js";
 import type { Occurrence } from "../bindings/occurrences.js";
+import { classRuleOf } from "../class-rules.js";
 import { SAYS_NOTHING } from "../type-flags.js";
 import { reachTest } from "./holder-test.js";
 import { isArgument, type Lookup } from "./lookups.js";
+import { decoratorsOf } from "./outside-callers.js";
 import type { Uses } from "./search.js";
 import { erasuresAround, rivalsOf } from "./shapes.js";
 
@@ -33,6 +42,8 @@ const KEEPS_NOTHING =
 interface Holder extends Erasure {
   members: readonly TsSymbol[];
   isOurs: boolean;
+  /** Of the member's value. A method cannot stand in for a string. */
+  nature: "function" | "primitive" | "other";
 }
 
 const ownHolders = new WeakMap<Uses, Holder[]>();
@@ -77,6 +88,10 @@ function recastsOf(uses: Uses, ours: readonly Holder[]): ts.Node[] {
   return ours.flatMap((own) =>
     theirs
       .filter((other) => other.kind !== own.kind && other.through === own.through && fits(own, other.members))
+      .filter(
+        (other) =>
+          ![own.nature, other.nature].includes("function") || ![own.nature, other.nature].includes("primitive"),
+      )
       .map((other) => (own.kind === "claimed" ? own.site : other.site)),
   );
 }
@@ -133,15 +148,36 @@ function holdersIn({ view, name, references: { family } }: Uses, erasures: reado
   for (let depth = 0; depth <= MAX_DEPTH && level.length > 0; depth++) {
     level = askEach(view.compiler.api, level.filter(isNew), function* (erasure): Query<Erasure[]> {
       const { checker, type, through } = erasure;
+      if (depth === 0 && (yield* isInjectedByClass(erasure))) return [];
       const members = type.isUnionType() ? [] : yield* checker.getPropertiesOfType.gen(type);
-      const refs = refsOf(view, [members.find((each) => each.name === name)]);
-      if (refs.some(({ path }) => path !== undefined))
-        holders.push({ ...erasure, members, isOurs: family.includes(refs) });
+      const member = members.find((each) => each.name === name);
+      const refs = refsOf(view, [member]);
+      if (member && refs.some(({ path }) => path !== undefined))
+        holders.push({ ...erasure, members, isOurs: family.includes(refs), nature: yield* natureOf(checker, member) });
       const parts = through ? [] : yield* partsOf(view, checker, type, members);
       return parts.filter(({ flags }) => !(flags & TypeFlags.Primitive)).map((part) => ({ ...erasure, type: part }));
     }).flat();
   }
   return holders;
+}
+
+/** An injector gives a constructor the class that it asks for. A provider that swaps one is a meeting of its own. */
+function* isInjectedByClass({ kind, checker, site, type }: Erasure): Query<boolean> {
+  if (kind !== "claimed" || !ts.isIdentifier(site)) return false;
+  const [taker, wanted] = [
+    yield* (yield* checker.getTypeAtLocation.gen(site)).getSymbol.gen(),
+    yield* type.getSymbol.gen(),
+  ];
+  if (!taker || !wanted || taker === wanted || !(taker.flags & wanted.flags & SymbolFlags.Class)) return false;
+  const declaration = taker.declarations[0] && ((yield* taker.declarations[0].resolve.gen()) as ts.Node | undefined);
+  return declaration !== undefined && decoratorsOf(declaration).some((each) => classRuleOf(each) !== undefined);
+}
+
+function* natureOf(checker: Checker, member: TsSymbol): Query<Holder["nature"]> {
+  if (member.flags & SymbolFlags.Method) return "function";
+  const type = yield* checker.getTypeOfSymbol.gen(member);
+  if (type.flags & (TypeFlags.StringLike | TypeFlags.NumberLike | TypeFlags.BooleanLike)) return "primitive";
+  return (yield* checker.getSignaturesOfType.gen(type, SignatureKind.Call)).length > 0 ? "function" : "other";
 }
 
 function* partsOf(

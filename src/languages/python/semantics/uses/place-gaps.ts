@@ -47,7 +47,8 @@ export const placedModules: ModuleDoubt = (search, subject, file) => {
     return;
   }
   const patterns = patternsCollecting(file);
-  if (patterns || isTestFile(path)) {
+  // `settings/test.py` holds no tests.
+  if (patterns || (isTestFile(path) && !SETTINGS_FILE.test(path))) {
     const isFound = (to: string): boolean => (patterns ? isAmong(patterns, baseName(to)) : isTestFile(to));
     if (destination !== undefined && !isFound(destination)) report("The test runner finds it by its name.");
     return;

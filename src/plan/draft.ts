@@ -59,10 +59,10 @@ export class Draft {
   isAuthored = false;
 
   /**
-   * What may keep the result from compiling, though only the checker can tell. If a plan of this one step has a new
-   * error that it `explains`, it is refused for this reason. In a recipe, a later step may mend it.
+   * What may keep the result from compiling, though only the checker can tell. The plan is then `failed`, so that a
+   * later step can mend it, and each new error that this `explains` ends with the advice.
    */
-  foreseen: (Objection & { explains(error: { path: string; message: string }): boolean }) | undefined;
+  foreseen: { advice: string; explains(error: { path: string; message: string }): boolean } | undefined;
 
   /** Doubts that only this refactoring can know of. Those about who uses a subject are found for it. */
   readonly gaps: Gap[] = [];

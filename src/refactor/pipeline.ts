@@ -60,10 +60,10 @@ export async function makePlan(
     if (only && first)
       await explained(first, async () => {
         refuseNameClashes(chain, only, problems, first.force);
-        if (only.isAuthored || first.force) return;
-        refuseBrokenRules(chain, problems);
-        refuseForeseen(only, problems);
+        if (!only.isAuthored && !first.force) refuseBrokenRules(chain, problems);
       });
+    const { foreseen } = last ?? {};
+    for (const problem of problems) if (foreseen?.explains(problem)) problem.message += ` ${foreseen.advice}`;
   }
   const plan = seal(chain, report);
   savePlan(context.workspace, plan);
@@ -210,10 +210,6 @@ function refuseBrokenRules({ snapshot }: Chain, problems: readonly Problem[]): v
     remedy: "Do first what the rule asks for, or choose another name, selection or destination.",
     places: broken.map(({ path, start, message }) => ({ path, offset: start, reason: message })),
   });
-}
-
-function refuseForeseen({ foreseen, changes }: Draft, problems: readonly Problem[]): void {
-  if (foreseen && problems.some(foreseen.explains)) throw refusal(changes.snapshot, foreseen);
 }
 
 function nameConflict(places: readonly Citation[]): Objection {

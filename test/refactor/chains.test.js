@@ -172,3 +172,15 @@ describe("text_edit_plan", () => {
     expect((await rejectionOf(openChain().chain(edit(...edits)))).name).toBe(name);
   });
 });
+
+test("a rename that cannot build alone says why, and a further step mends it", async () => {
+  const { call } = openSession({
+    ...TS_PROJECT,
+    "src/days.ts": 'const days = { MO: 1, TU: 2 };\nexport const numberOf = (day: "MO" | "TU") => days[day];\n',
+  });
+  const first = await call("rename_plan", { symbol: "days.MO", new_name: "MON" });
+  expect(first.verification.new_errors[0].message).toMatch(/MO is also spelled out in src\/days.ts.* base_plan_id/);
+  const edits = [{ path: "src/days.ts", old_text: '"MO"', new_text: '"MON"' }];
+  const mended = await call("text_edit_plan", { edits, base_plan_id: first.plan_id });
+  expect(mended.verification.new_errors).toEqual([]);
+});

@@ -1,13 +1,11 @@
 import type * as ts from "typescript/ast";
-import { type Citation, type Objection, quoting } from "../../../plan/draft.js";
+import type { Citation, Objection } from "../../../plan/draft.js";
 import type { GapCode } from "../../../plan/gap.js";
 import { refusal } from "../../../plan/refusal.js";
 import type { WarningCode } from "../../../plan/warning.js";
 import type { ErrorName, MortiseError } from "../../../workspace/errors.js";
 import type { DraftContext } from "../../api/language.js";
 import { viewOf } from "../compiler/compiler.js";
-import { isInside } from "../scopes/nesting.js";
-import { freeUsesIn } from "../scopes/variables.js";
 
 /** What would go wrong and what to do instead, a sentence each. */
 export interface Concern {
@@ -52,23 +50,4 @@ function citationsOf(context: DraftContext, evidence: readonly Evidence[]): Cita
     const span = viewOf(context).spanOf(node);
     return span ? [{ path: span.path, offset: span.start, reason }] : [];
   });
-}
-
-/** With `noUnusedLocals` or `noUnusedParameters`, code that goes may hold the last use of a variable. */
-export function foreseeUnused(context: DraftContext, dropped: readonly ts.Node[]): void {
-  const orphans = freeUsesIn(dropped).filter(
-    ({ variable }) => variable?.kind !== "import" && variable?.uses.every(({ node }) => isInside(node, dropped)),
-  );
-  if (orphans.length === 0) return;
-  const isOrphan = quoting(orphans.map(({ node }) => node.text));
-  context.draft.foreseen ??= {
-    name: "E_UNSAFE_REFACTORING",
-    problem: "The project allows no unused variable, and the code that goes holds the last use of one.",
-    remedy: "Remove both in the steps of one recipe_plan.",
-    places: citationsOf(
-      context,
-      orphans.map(({ node }) => [node, `${node.text} would be unused`]),
-    ),
-    explains: (error) => / never (read|used)/.test(error.message) && isOrphan(error),
-  };
 }

@@ -1,7 +1,7 @@
 // Edits that were drafted on virtual code, as edits of the files. One lands only where the map is exact.
 
 import { type ChangeSet, type DraftedEdit, plainText, type TracedText } from "../../../plan/change-set.js";
-import type { Citation, Draft } from "../../../plan/draft.js";
+import type { Draft } from "../../../plan/draft.js";
 import { MortiseError } from "../../../workspace/errors.js";
 import type { FileSpan, Span } from "../../../workspace/text-file.js";
 import type { VirtualCode } from "../components/virtual-code.js";
@@ -29,7 +29,7 @@ const LEADING_IMPORTS = /^(?:(?:\s|\/\/.*)*import\s[^"']*["'][^"'\r\n]*["'].*)*[
 export function landEdits(projection: Projection, drafted: ChangeSet, known: ReadonlySet<string>, draft: Draft): void {
   const { changes } = draft;
   const landed = new Map<string, string>();
-  const written: Citation[] = [];
+  const written = new Set<string>();
   for (const edit of drafted.edits()) {
     if (known.has(keyOf(edit))) continue;
     const { path, start } = edit;
@@ -62,7 +62,7 @@ export function landEdits(projection: Projection, drafted: ChangeSet, known: Rea
         /[^\w$]/.test(text) &&
         !IMPORTS.test(text)
       )
-        written.push({ path: landing.span.path, offset: landing.span.start, reason: "would get new code" });
+        written.add(landing.span.path);
     } else if (earlier !== text) {
       const { path: file, ...span } = landing?.span ?? nearestSource(projection, { path, offset: start });
       const wanted = plainText(edit.pieces).trim().slice(0, 60);
@@ -81,11 +81,10 @@ export function landEdits(projection: Projection, drafted: ChangeSet, known: Rea
     }
   }
   // A template knows less syntax than a script, and few of its globals.
-  if (written.length > 0)
+  if (written.size > 0)
     draft.foreseen = {
-      ...NOT_FOR_TEMPLATES,
-      places: written,
-      explains: ({ path, message }) => written.some((each) => each.path === path) && UNKNOWN_TO_TEMPLATES.test(message),
+      advice: NOT_FOR_TEMPLATES.problem,
+      explains: ({ path, message }) => written.has(path) && UNKNOWN_TO_TEMPLATES.test(message),
     };
 }
 

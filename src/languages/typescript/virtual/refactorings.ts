@@ -119,7 +119,6 @@ function virtualRequest<Request>(projection: Projection, request: Request, takes
 function adopt(projection: Projection, inner: Draft, known: ReadonlySet<string>, { draft }: DraftContext): void {
   const { changes, warnings, objections, guards: _, gaps, subjects, followUps, ...settings } = inner;
   Object.assign(draft, settings);
-  if (draft.foreseen) draft.foreseen.places = draft.foreseen.places.map((each) => citationInSource(projection, each));
   for (const { from, to } of changes.moves.slice(draft.changes.moves.length)) draft.changes.move(from, to);
   for (const path of changes.deleted) draft.changes.delete(path);
   refuseStatementsInTemplates(projection, changes);

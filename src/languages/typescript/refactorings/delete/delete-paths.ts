@@ -3,7 +3,7 @@
 import * as ts from "typescript/ast";
 import type { Citation } from "../../../../plan/draft.js";
 import { baseName, joinPaths, parentOf } from "../../../../workspace/paths.js";
-import { count } from "../../../../workspace/wording.js";
+import { count, listSome } from "../../../../workspace/wording.js";
 import type { DraftContext } from "../../../api/language.js";
 import type { DeletePathsRequest } from "../../../api/refactorings.js";
 import { viewOf } from "../../compiler/compiler.js";
@@ -40,10 +40,7 @@ export async function deletePaths(context: DraftContext, { files }: DeletePathsR
   );
   if (ambient.length > 0)
     draft.foreseen = {
-      name: "E_STILL_REFERENCED",
-      problem: "Other files rely on the types that this brings into the project.",
-      remedy: "Move its directives and declarations to another declaration file first.",
-      places: ambient.map((path) => ({ path, offset: 0, reason: "references or declares them" })),
+      advice: `Other files may rely on the types that come with ${listSome(ambient)}. Move those to another declaration file first.`,
       explains: () => true,
     };
   guardProjectsOf(context, files);

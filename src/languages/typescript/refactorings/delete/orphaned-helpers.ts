@@ -1,7 +1,6 @@
 // With `noUnusedLocals`, a helper that only the deleted code used would fail the build, so it goes too.
 
 import * as ts from "typescript/ast";
-import { quoting } from "../../../../plan/draft.js";
 import { findWord } from "../../../../workspace/mentions.js";
 import { listSome } from "../../../../workspace/wording.js";
 import type { DraftContext } from "../../../api/language.js";
@@ -19,7 +18,7 @@ interface Helper {
   uses: ts.Node[];
 }
 
-/** The declarations to remove as well. One that may matter when it runs stays, and is a reason to refuse. */
+/** The declarations to remove as well. One that may matter when it runs stays, and fails the plan. */
 export function orphanedHelpers(context: DraftContext, { file, nodes }: RemovedCode): ts.Node[] {
   const { path, sourceFile } = file;
   if (layoutOf(context).ownerOf(path)?.config?.options.noUnusedLocals !== true) return [];
@@ -28,7 +27,7 @@ export function orphanedHelpers(context: DraftContext, { file, nodes }: RemovedC
     (ts.isStatement(node) || ts.isClassElement(node) || ts.isVariableStatement(node.parent.parent)) &&
     !isDecorated(node) &&
     !mattersWhenRun(context, path, evaluatedPartOf(node));
-  const [gone, stuck]: [Helper[], Helper[]] = [[], []];
+  const gone: Helper[] = [];
   for (let size = -1; size !== waiting.size; ) {
     size = waiting.size;
     const remains = outsideOf([...nodes, ...gone.flatMap(({ declarations }) => declarations)]);
@@ -36,22 +35,12 @@ export function orphanedHelpers(context: DraftContext, { file, nodes }: RemovedC
       const uses = helper.uses.filter(outsideOf(helper.declarations));
       if (uses.length === 0 || uses.some(remains) || !helper.declarations.every(remains)) continue;
       waiting.delete(helper);
-      (helper.declarations.every(canGo) ? gone : stuck).push(helper);
+      if (helper.declarations.every(canGo)) gone.push(helper);
     }
   }
 
   const { draft } = context;
   if (gone.length > 0) draft.action += `, with ${listSome(gone.map(({ name }) => name))}, which only that used`;
-  if (stuck.length > 0)
-    draft.foreseen = {
-      name: "E_UNSAFE_REFACTORING",
-      problem: "The project sets noUnusedLocals, and what would lose its last use cannot simply go too.",
-      remedy: "Remove both in the steps of one recipe_plan.",
-      places: stuck.flatMap(({ name, declarations }) =>
-        declarations.map((node) => ({ path, offset: node.getStart(), reason: `${name} would be unused` })),
-      ),
-      explains: quoting(stuck.map(({ name }) => name)),
-    };
   return gone.flatMap(({ declarations }) => declarations);
 }
 

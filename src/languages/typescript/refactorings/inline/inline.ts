@@ -7,7 +7,7 @@ import { viewOf } from "../../compiler/compiler.js";
 import { requiredBy } from "../../modules/module-references.js";
 import { checkDirectives } from "../../rewrite/directives.js";
 import { isInside, isInType } from "../../scopes/nesting.js";
-import { cannot, foreseeUnused, warnAt } from "../../semantics/objections.js";
+import { cannot, warnAt } from "../../semantics/objections.js";
 import { isOnlyCalled } from "../../semantics/uses/callbacks.js";
 import { callOf, inEvaluationOrder } from "../../semantics/uses/calls.js";
 import { assignedValueOf } from "../../semantics/uses/signatures.js";
@@ -82,7 +82,6 @@ export async function inline(context: DraftContext, { kind, target, inlineAll }:
   if (callee && (isDeclaredAsFunction || isOnlyRun || (kind === "function" && sites.length > 1)))
     await inlineFunction(context, inlining, callee);
   else await inlineVariable(context, inlining);
-  if (inlining.removes) foreseeUnused(context, [inlining.declaration]);
   context.draft.bindVariable(target.name);
   checkDirectives(context);
 }

@@ -1,6 +1,7 @@
 import * as ts from "typescript/ast";
 import type { Place } from "../../../../plan/change-set.js";
 import { quoting } from "../../../../plan/draft.js";
+import { listSome } from "../../../../workspace/wording.js";
 import type { DraftContext } from "../../../api/language.js";
 import type { CompilerView } from "../../compiler/view.js";
 import { withWrappers } from "../../scopes/access.js";
@@ -58,10 +59,7 @@ export function foreseeSpelledKeys({ draft }: DraftContext, { candidates, name }
   );
   if (spelled.length === 0) return;
   draft.foreseen = {
-    name: "E_UNSAFE_REFACTORING",
-    problem: `${name} is looked up by a key whose values are spelled out elsewhere, and those may be data.`,
-    remedy: "If they should change too, rename and edit them in the steps of one recipe_plan.",
-    places: spelled.map(({ path, start }) => ({ path, offset: start, reason: `spells ${name}` })),
+    advice: `${name} is also spelled out in ${listSome([...new Set(spelled.map(({ path }) => path))])}, where it may be data. If it should change there too, edit it with a further step on this plan's base_plan_id.`,
     explains: quoting([name, newName]),
   };
 }

@@ -17,7 +17,7 @@ import { draftWithFallbacks } from "../../rewrite/fallbacks.js";
 import { Rewriter } from "../../rewrite/rewriter.js";
 import { isInJavaScript, typeTextAt } from "../../rewrite/typing.js";
 import { isInType } from "../../scopes/nesting.js";
-import { foreseeUnused, gapAt, objectTo } from "../../semantics/objections.js";
+import { gapAt, objectTo } from "../../semantics/objections.js";
 import { callOf, inEvaluationOrder, invocationOf, isOnlyTested } from "../../semantics/uses/calls.js";
 import { valueParametersOf } from "../../semantics/uses/signatures.js";
 import { arrangementOf } from "./arrangement.js";
@@ -92,7 +92,6 @@ export async function changeSignature(context: DraftContext, request: SignatureR
       work.set(signature.parameters.at(-1) ?? signature, () => declarations.rewrite(signature));
     for (const node of inEvaluationOrder([...work.keys()])) work.get(node)?.();
     for (const signature of signatures) checkSignature(trial, signature, arrangement, calls.dropped);
-    foreseeUnused(trial, calls.dropped);
     rewriter.commit();
     const declare = object?.prepare(trial, supplier);
     supplier.commit([...work.keys()].map((node) => node.getSourceFile()));

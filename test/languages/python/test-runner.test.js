@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { openSession } from "../../support/cases.js";
+import { expectOutcomes, move, rename } from "../../support/outcomes.js";
 import { readTree, rejectionOf } from "../../support/workspace.js";
 
 const text = (...lines) => `${lines.join("\n")}\n`;
@@ -135,4 +136,38 @@ test("a test's name and place matter to its recordings, and not to its decorator
   const move = (path) => gapsOf("move_plan", { path, destination: "tests/unit/test_fresh.py" });
   expect(await move("tests/test_sums.py")).toBe("");
   expect(await move("tests/test_page.py")).toContain("test_page.ambr");
+});
+
+test("a test that leaves a module changed may not change its turn unnoticed", async () => {
+  const { call } = openSession({
+    "limits.py": "MOST = 1\n",
+    "tests/__init__.py": "",
+    "tests/test_b.py": text("import limits", "def test_most():", "    assert limits.MOST == 1"),
+    "tests/test_m.py": text(
+      "import unittest",
+      "import limits",
+      "class Limits(unittest.TestCase):",
+      "    def test_first(self):",
+      "        assert limits.MOST == 1",
+      "    def test_raised(self):",
+      "        limits.MOST = 2",
+    ),
+    "tests/test_x.py": text(
+      "import limits",
+      "def test_kept():",
+      "    old = limits.MOST",
+      "    limits.MOST = 3",
+      "    limits.MOST = old",
+    ),
+    "tests/test_y.py": text("def test_nothing(): ..."),
+  });
+  const leaks = /^partial tests\/test_[am].py: A test leaves limits.MOST changed/;
+  await expectOutcomes(call, [
+    [move("tests/test_m.py", "tests/test_a.py"), leaks],
+    [move("tests/test_b.py", "tests/test_n.py"), leaks],
+    [rename("tests/test_m.py", "test_first", "test_second"), leaks],
+    [rename("tests/test_m.py", "test_first", "test_early"), /^passed/],
+    [move("tests/test_m.py", "tests/test_n.py"), /^passed/],
+    [move("tests/test_x.py", "tests/test_z.py"), /^passed/],
+  ]);
 });

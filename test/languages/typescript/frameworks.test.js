@@ -413,3 +413,16 @@ test("Create React App loads its entry and setup files, and nothing else", async
     [move("src/apart/spare.js", "src/apart/extra.js"), /^passed/],
   ]);
 });
+
+test("a tool that is only run on one folder loads nothing outside it", async () => {
+  const { call } = openSession({
+    "package.json": manifest(["harbour"], { main: "src/main.js", scripts: { "docs:dev": "harbour dev docs" } }),
+    "src/main.js": "console.log(1);\n",
+    "src/apart/spare.js": DEFAULT,
+    "docs/tides.js": DEFAULT,
+  });
+  await expectOutcomes(call, [
+    [move("src/apart/spare.js", "src/apart/extra.js"), /^passed/],
+    [move("docs/tides.js", "docs/waves.js"), /^partial .* runs harbour/],
+  ]);
+});

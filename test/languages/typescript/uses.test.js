@@ -75,6 +75,11 @@ const RENAMES = [
     "passed",
     "class Pass { renew() {} }\nkit.keep([new Pass()]);\nexport const flags = kit.resolve('a') as { all: Flags };\ninterface Flags { renew: boolean }",
   ],
+  [
+    "Probe.poll",
+    "passed",
+    "class Probe { poll() {} }\nclass Pump { poll() {} }\nlet fake: Partial<Record<keyof Pump, () => void>>;\nfake = { poll() {} };\nfake.poll?.();",
+  ],
   ["b.shut", "passed", 'const b = { shut() {} };\nexport const f = (k: string) => (b as any)["on" + k]();'],
   ["c.tilt", "passed", "const c = { tilt: 1, x: 2 };\nexport const f = (k: keyof typeof c) => c[k];"],
   ["table.ping", "handed_on", "export const table: Record<string, () => void> = { ping() {} };"],

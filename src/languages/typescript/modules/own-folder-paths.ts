@@ -99,6 +99,15 @@ function continuationOf(folder: ts.Node): Written {
     const rest = /\b(join|resolve)$/.test(parent.expression.getText()) ? parent.arguments.slice(1) : [];
     const computed = rest.findIndex((each) => !isQuoted(each));
     const parts = rest.slice(0, computed === -1 ? undefined : computed).map(nameSpanOf);
+    // To `join`, a leading slash is only a separator.
+    const [first] = parts;
+    if (
+      first &&
+      /join$/.test(parent.expression.getText()) &&
+      /^.\/./.test(rest[0]?.getText() ?? "") &&
+      first.end - first.start > 1
+    )
+      first.start += 1;
     const quote = parts.length > 1 ? rest[0]?.getText().charAt(0) : undefined;
     const isUniform = rest.slice(0, parts.length).every((each) => each.getText().startsWith(quote ?? ""));
     return { node: parent, parts: isUniform ? parts : [], separator: quote && `${quote}, ${quote}` };

@@ -2,7 +2,7 @@
 
 import { isTestPath } from "../../../model/test-conventions.js";
 import { isRecord } from "../../../workspace/jsonc.js";
-import { baseName, joinPaths, parentOf, rebase } from "../../../workspace/paths.js";
+import { baseName, isWithin, joinPaths, parentOf, rebase } from "../../../workspace/paths.js";
 import type { Context } from "../../api/language.js";
 import { isListed } from "../frameworks/framework.js";
 import { FRAMEWORKS } from "../frameworks/known.js";
@@ -48,6 +48,8 @@ export function unknownLoaderOf(context: Context, file: string): UnknownLoader |
 interface Suspect extends Omit<UnknownLoader, "isOpen"> {
   /** The text by which the package may tell it where to look. Undefined where it may look anywhere. */
   settings: string | undefined;
+  /** The folders that it is always run on, as in `vuepress build docs`. */
+  folders?: string[] | undefined;
 }
 
 interface PackageFacts {
@@ -59,7 +61,8 @@ interface PackageFacts {
 /** To find a file by its place, a tool's code or its settings must spell some part of that place. */
 function mayFind(context: Context, home: WorkspacePackage, suspect: Suspect, file: string): boolean {
   const { workspace, snapshot } = context;
-  const { name, sign } = suspect;
+  const { name, sign, folders } = suspect;
+  if (folders && !folders.some((folder) => isWithin(file, folder))) return false;
   const codeOf = (dependency: string): InstalledCode | undefined =>
     installedCodeOf(workspace.root, home.directory, dependency);
   const code = home.dependencies.has(name)
@@ -146,9 +149,22 @@ function suspectsIn(context: Context, layout: ProjectLayout, home: WorkspacePack
     const config = configOf(name, home, beside);
     return config ? { name, sign: `${config} configures`, runsIt, settings: settingsOf(name, config) } : [];
   });
+  const foldersOf = (name: string): string[] | undefined => {
+    const given = commands
+      .filter((command) => command.includes(name))
+      .map((command) => /^[\w@/-]+( [a-z]+)? ([\w/-]+)$/.exec(command)?.[2])
+      .map((word) => (word === undefined ? "" : joinPaths(home.directory, word)));
+    return given.every((folder) => folder !== "" && snapshot.filesIn(folder).length > 0) ? given : undefined;
+  };
   const programs = programsIn(scripts.filter(([key]) => !CHORE_SCRIPT.test(key)))
     .filter(isUnknownProgram)
-    .map((name) => ({ name, sign: "a script runs", runsIt, settings: settingsOf(name, undefined) }));
+    .map((name) => ({
+      name,
+      sign: "a script runs",
+      runsIt,
+      settings: settingsOf(name, undefined),
+      folders: foldersOf(name),
+    }));
   const others = unknown.map((name) => ({ name, sign: undefined, runsIt: false, settings: "" }));
   return [...plugins, ...configured, ...programs, ...others];
 }

@@ -43,6 +43,7 @@ import { placedModules, registeredByModule } from "./place-gaps.js";
 import { printedHome, printedModule } from "./printed-names.js";
 import { recordedModules, recordedTests } from "./recordings.js";
 import { strings, stringsNamingModule } from "./string-gaps.js";
+import { orderOfModules, orderOfTests } from "./test-order.js";
 import { namedForRunner, surroundingsOfTest } from "./test-runner.js";
 import {
   dispatchedKeywords,
@@ -97,6 +98,7 @@ const SYMBOL_DOUBTS: readonly Doubt[] = [
   registeringBases,
   namedForRunner,
   recordedTests,
+  orderOfTests,
   surroundingsOfTest,
   loadedByConvention,
 ];
@@ -110,6 +112,7 @@ const MODULE_DOUBTS: readonly ModuleDoubt[] = [
   placedModules,
   registeredByModule,
   recordedModules,
+  orderOfModules,
   ownPaths,
 ];
 

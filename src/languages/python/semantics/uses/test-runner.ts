@@ -54,7 +54,7 @@ function holdsTests(file: SourceFile): boolean {
   return isTestFile(file.path) || patternsCollecting(file) !== undefined;
 }
 
-function isCase(file: SourceFile, node: TreeNode): boolean {
+export function isCase(file: SourceFile, node: TreeNode): boolean {
   const site = { file, node };
   return (
     node.is("class_definition") &&

@@ -151,7 +151,9 @@ export function ofDestination(search: GapSearch, subject: SymbolSubject): void {
 /** An ORM takes every class that its `entities` match, whoever else imports it. */
 function ofLoadingGlobs(search: GapSearch, subject: SymbolSubject): void {
   const { name, site, destination } = subject;
-  const isClass = /\bclass\s+$/.test(search.snapshot.text(site.path).slice(Math.max(0, site.start - 20), site.start));
+  const isClass = /(?<!abstract )\bclass\s+$/.test(
+    search.snapshot.text(site.path).slice(Math.max(0, site.start - 20), site.start),
+  );
   if (destination === undefined || !isClass) return;
   for (const file of layoutOf(search).sources) {
     const globs = pathPatternsIn(search, file).filter(({ kind }) => kind === "glob");

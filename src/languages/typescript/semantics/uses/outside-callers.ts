@@ -1,6 +1,7 @@
 // What a library may call or register by name. It goes by declarations, but for the decorators in frameworks/.
 
 import * as ts from "typescript/ast";
+import { TypeFlags } from "typescript/sync";
 import { isTestPath } from "../../../../model/test-conventions.js";
 import { findWord } from "../../../../workspace/mentions.js";
 import type { CompilerView } from "../../compiler/view.js";
@@ -121,15 +122,17 @@ function isGivenToLibrary(view: CompilerView, use: ts.Node): boolean {
 
 function mayReadClassName(view: CompilerView, decorator: ts.Decorator): boolean {
   const given = argumentsOf(decorator);
+  const { checker } = view.projectOf(view.spanOf(decorator)?.path ?? "");
   const isName = (node: ts.Node): boolean =>
     isQuoted(node) ||
-    (ts.isObjectLiteralExpression(node) && node.properties.some((each) => nameChildOf(each)?.getText() === "name"));
+    (ts.isObjectLiteralExpression(node)
+      ? node.properties.some((each) => nameChildOf(each)?.getText() === "name")
+      : (checker.getTypeAtLocation(node).flags & TypeFlags.StringLiteral) !== 0);
   if (given.some(isName)) return false;
   const code = implementationOf(view, decorator)?.getText() ?? bundledCodeOf(view, decorator);
   if (code !== undefined) return /\.name\b/.test(code);
   // One that could be given a name falls back on that of the class.
   const parameters = factoriesOf(view, decorator).flatMap((factory) => [...factory.parameters]);
-  const { checker } = view.projectOf(view.spanOf(decorator)?.path ?? "");
   const takesName = (parameter: ts.ParameterDeclaration): boolean =>
     /name/i.test(parameter.name.getText()) ||
     checker.getTypeAtLocation(parameter).getNonNullableType().getProperty("name") !== undefined;

@@ -5,11 +5,14 @@ import { TypeFlags } from "typescript/sync";
 import { isTestPath } from "../../../../model/test-conventions.js";
 import { virtualCodeIn } from "../../components/virtual-files.js";
 import { collectedSuffixOf } from "../../modules/conventions.js";
+import { withWrappers } from "../../scopes/access.js";
+import { variableOf } from "../../scopes/variables.js";
 import { isJavaScript } from "../../syntax/file-types.js";
-import { isQuoted, unwrap } from "../../syntax/nodes.js";
+import { isAssignment, isQuoted, unwrap, walk } from "../../syntax/nodes.js";
 import type { Occurrence } from "../bindings/occurrences.js";
 import { UNTYPED } from "../type-flags.js";
 import { meetsUntyped } from "./erasures.js";
+import { holderTest } from "./holder-test.js";
 import type { Uses } from "./search.js";
 import { TEST_SUPPORT } from "./test-doubles.js";
 
@@ -19,11 +22,31 @@ export function isStray(uses: Uses, occurrence: Occurrence): boolean {
   const isPlain = (file: string | undefined): boolean =>
     file !== undefined && !isJavaScript(file) && !virtualCodeIn(view.snapshot, file);
   if (!references.origin.isMember || !references.family.members.every(({ path }) => isPlain(path))) return false;
-  if (isStrangersMock(uses, occurrence)) return true;
+  if (isStrangersMock(uses, occurrence) || isKeyOfAnother(uses, occurrence)) return true;
   if (shapes.files.length === 0 || shapes.files.some(isJavaScript)) return false;
   const isApart =
     isInDictionary(occurrence) || (isPlain(occurrence.path) && isStrangersOption(occurrence, shapes.files));
   return isApart && !meetsUntyped(uses);
+}
+
+/** As in `mock = { check }` and `mock.check`, where `mock` is a `Record<keyof Health, Mock>` and `Health` is another type. */
+function isKeyOfAnother(uses: Uses, { node: { parent }, isComputedKey, project }: Occurrence): boolean {
+  if (!isComputedKey) return false;
+  const { parent: taker } = withWrappers(parent.parent);
+  const holder = ts.isAccessExpression(parent)
+    ? parent.expression
+    : ts.isVariableDeclaration(taker)
+      ? taker.name
+      : isAssignment(taker) && taker.left;
+  const declaration = holder ? variableOf(holder)?.declarations[0]?.parent : undefined;
+  const sources: ts.Node[] = [];
+  if (declaration && ts.isVariableDeclaration(declaration) && declaration.type)
+    walk(declaration.type, (each) => {
+      if (ts.isTypeOperatorNode(each) && each.operator === ts.SyntaxKind.KeyOfKeyword) sources.push(each.type);
+    });
+  const holds = holderTest(uses, true);
+  const { checker } = project;
+  return sources.length > 0 && checker.getTypeAtLocation(sources).every((type) => holds(checker, type, false));
 }
 
 /** As in `params.id`. */

@@ -420,8 +420,11 @@ test("a tool that is only run on one folder loads nothing outside it", async () 
     "src/main.js": "console.log(1);\n",
     "src/apart/spare.js": DEFAULT,
     "docs/tides.js": DEFAULT,
+    "docs/testing/render.js": DEFAULT,
+    "docs/tides.test.js": 'import "./testing/render.js";\n',
   });
   await expectOutcomes(call, [
+    [move("docs/testing/render.js", "docs/testing/show.js"), /^passed/],
     [move("src/apart/spare.js", "src/apart/extra.js"), /^passed/],
     [move("docs/tides.js", "docs/waves.js"), /^partial .* runs harbour/],
   ]);

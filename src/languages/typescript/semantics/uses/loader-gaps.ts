@@ -115,6 +115,9 @@ function listsExports(context: Context, { path, start }: PathPattern, name: stri
 export function whyMayBeLoaded(context: Context, path: string): string | undefined {
   const loader = unknownLoaderOf(context, path);
   if (!loader || isImportedByProgram(context, path)) return undefined;
+  // Tests are all the users that their own helpers need.
+  if (/(^|\/)(testing|test-?(utils|helpers|support))[/.]/i.test(path) && importersOf(context, path).length > 0)
+    return undefined;
   const { name, sign, runsIt, isOpen } = loader;
   if (!(isOpen && runsIt) && !isApart(context, parentOf(path))) return undefined;
   return `${sign ?? "its package depends on"} ${name}, which may load it by its place`;

@@ -21,6 +21,7 @@ export function isStray(uses: Uses, occurrence: Occurrence): boolean {
   // A component is given its props by their names alone.
   const isPlain = (file: string | undefined): boolean =>
     file !== undefined && !isJavaScript(file) && !virtualCodeIn(view.snapshot, file);
+  if (references.origin.isMember && isForeignWorker(uses, occurrence.path)) return true;
   if (!references.origin.isMember || !references.family.members.every(({ path }) => isPlain(path))) return false;
   if (isStrangersMock(uses, occurrence) || isKeyOfAnother(uses, occurrence)) return true;
   if (shapes.files.length === 0 || shapes.files.some(isJavaScript)) return false;
@@ -47,6 +48,16 @@ function isKeyOfAnother(uses: Uses, { node: { parent }, isComputedKey, project }
   const holds = holderTest(uses, true);
   const { checker } = project;
   return sources.length > 0 && checker.getTypeAtLocation(sources).every((type) => holds(checker, type, false));
+}
+
+/** A service worker that loads no code shares no object with the page. What is posted or sent to it is a gap where it leaves. */
+function isForeignWorker({ view, references }: Uses, path: string): boolean {
+  const text = view.snapshot.text(path);
+  return (
+    /\baddEventListener\(\s*["'](install|activate)["']/.test(text) &&
+    !/^\s*import\b|\b(importScripts|import|require)\(/m.test(text) &&
+    references.family.members.every((member) => member.path !== path)
+  );
 }
 
 /** As in `params.id`. */

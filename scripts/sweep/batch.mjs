@@ -83,7 +83,9 @@ export class Batch {
 
   async #judgePartial(site, isBaseSound) {
     const { checkpoints, oracle, tally } = this.#sweep;
-    if (!isBaseSound || this.#sweep.partialsToJudge-- <= 0) return tally.addUnjudged(site);
+    // The passed plans that were built on a wrong one are not counted either.
+    if (!isBaseSound) return;
+    if (this.#sweep.partialsToJudge-- <= 0) return tally.addUnjudged(site);
     checkpoints.restore(site.before);
     await this.#apply(site);
     const breakage = oracle.findBreakage();

@@ -62,7 +62,7 @@ export const mocha: Framework = {
 export const playwright: Framework = {
   name: "Playwright",
   docs: "https://playwright.dev/docs/test-configuration",
-  dependencies: ["@playwright/test", "@playwright/experimental-ct-*"],
+  dependencies: ["@playwright/test", "playwright", "@playwright/experimental-ct-*"],
   configs: ["playwright.config"],
   commands: ["playwright"],
   collects: { files: ["**/*.{test,spec}"], folders: ["testDir"], include: "testMatch", exclude: "testIgnore" },

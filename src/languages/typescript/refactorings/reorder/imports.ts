@@ -61,9 +61,15 @@ function sortGroup(context: DraftContext, loads: LoadOrder, path: string, group:
     for (let other = sorted[index - 1]; other && compareModules(other, entry) > 0; other = sorted[index - 1]) {
       const started = [path, ...loads.runOrder([...ahead, ...sorted.slice(0, index - 1).flatMap(targetsOf)], [path])];
       const conflict = findConflict(loads, targetsOf(other), targetsOf(entry), started);
-      if (conflict) {
-        const message = `${entry.module} stays after ${other.module}, since it matters that ${conflict[0]} loads before ${conflict[1]}.`;
-        warnAt(context, "load_order", [entry.node, message]);
+      const pair = [other.node, entry.node];
+      const [actor] = pair.every((node) => loads.isLoad(path, node))
+        ? pair.flatMap((node) => loads.packageStartedBy(path, node, started) ?? [])
+        : [];
+      if (conflict || actor) {
+        const reason = conflict
+          ? `it matters that ${conflict[0]} loads before ${conflict[1]}`
+          : `${actor} acts when it loads`;
+        warnAt(context, "load_order", [entry.node, `${entry.module} stays after ${other.module}, since ${reason}.`]);
         break;
       }
       index--;

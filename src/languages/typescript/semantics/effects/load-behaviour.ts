@@ -4,14 +4,17 @@
 import { isBuiltin } from "node:module";
 import picomatch from "picomatch";
 import * as ts from "typescript/ast";
-import { rebase } from "../../../../workspace/paths.js";
+import { joinPaths, rebase } from "../../../../workspace/paths.js";
 import { completedBy, namesDeclaredBy } from "../../modules/export-entries.js";
 import { isModuleSyntax } from "../../modules/module-format.js";
 import { requiredBy } from "../../modules/module-references.js";
 import type { Module, Modules } from "../../modules/modules.js";
+import { subpathsOf } from "../../projects/conditions.js";
+import { packageNameIn } from "../../projects/dependencies.js";
 import type { ProjectLayout } from "../../projects/layout.js";
 import { packageLocations } from "../../projects/observed-files.js";
 import { stringsIn } from "../../projects/tsconfig.js";
+import { leavesOf } from "../../projects/workspace-packages.js";
 import { isDeclarationFile } from "../../syntax/file-types.js";
 import { isPrologue, isReparsed } from "../../syntax/nodes.js";
 import { type EagerUse, eagerUsesOf, prints } from "./eager-uses.js";
@@ -39,8 +42,7 @@ export function loadBehaviourOf(modules: Modules, path: string): LoadBehaviour {
 export function effectsOnLoad(modules: Modules, path: string, { evenUnknown = false } = {}): ts.Node[] {
   const own = modules.layout.packageOf(path);
   const { sideEffects } = own?.manifest ?? {};
-  const isListed = (glob: string): boolean =>
-    picomatch.isMatch(rebase(path, own?.directory ?? "", ""), glob.includes("/") ? glob : `**/${glob}`);
+  const isListed = (glob: string): boolean => isListedAs(glob, rebase(path, own?.directory ?? "", ""));
   const isExcused = sideEffects === false || (Array.isArray(sideEffects) && !stringsIn(sideEffects).some(isListed));
   if (isExcused) return [];
   const { actions, unknown } = loadBehaviourOf(modules, path);
@@ -58,14 +60,32 @@ export function isBareImportOfDependency(module: Module, statement: ts.Statement
 /** A package's code is not read, so only its manifest can say that it does nothing when it loads. */
 export function packageMayActOnLoad(layout: ProjectLayout, from: string, specifier: string): boolean {
   if (isBuiltin(specifier)) return false;
+  return /\.(css|s[ac]ss|less)$/.test(specifier) || manifestOf(layout, from, specifier)?.sideEffects !== false;
+}
+
+/** Whether its manifest says that this entry of a package acts when it loads, as that of Angular's compiler does. */
+export function packageActsOnLoad(layout: ProjectLayout, from: string, specifier: string): boolean {
+  const { sideEffects, exports, main, module } = manifestOf(layout, from, specifier) ?? {};
+  if (!Array.isArray(sideEffects)) return sideEffects === true;
+  const subpath = `.${specifier.slice(packageNameIn(specifier).length)}`;
+  const entry =
+    subpathsOf(exports).find(([key]) => key === subpath)?.[1] ?? (subpath === "." ? [main, module] : subpath);
+  return leavesOf(entry).some((file) => stringsIn(sideEffects).some((glob) => isListedAs(glob, joinPaths(file))));
+}
+
+function manifestOf(layout: ProjectLayout, from: string, specifier: string): Record<string, unknown> | undefined {
   const { observed } = layout;
-  const name = /^(@[^/]+\/)?[^./][^/]*/.exec(specifier)?.[0];
-  if (name === undefined || /\.(css|s[ac]ss|less)$/.test(specifier)) return true;
+  if (/^[./]/.test(specifier)) return undefined;
   const directory = layout.packageOf(from)?.directory ?? "";
-  const manifest = packageLocations(observed.snapshot.root, directory, `${name}/package.json`).find((file) =>
-    observed.isFile(file),
+  const manifest = packageLocations(observed.snapshot.root, directory, `${packageNameIn(specifier)}/package.json`).find(
+    (file) => observed.isFile(file),
   );
-  return manifest === undefined || observed.json(manifest)?.sideEffects !== false;
+  return manifest === undefined ? undefined : observed.json(manifest);
+}
+
+/** For an entry of `sideEffects`, and a path from its package. */
+function isListedAs(glob: string, file: string): boolean {
+  return picomatch.isMatch(file, glob.includes("/") ? glob : `**/${glob}`);
 }
 
 function findLoadBehaviour(modules: Modules, module: Module): LoadBehaviour {

@@ -2,10 +2,11 @@ import * as ts from "typescript/ast";
 import type { Context } from "../../../api/language.js";
 import { isValueUse } from "../../modules/decorator-metadata.js";
 import { Modules } from "../../modules/modules.js";
+import type { ResolvedReference } from "../../modules/resolution.js";
 import { mainTarget } from "../../modules/resolution.js";
 import { isInside } from "../../scopes/nesting.js";
 import { isCaptured, variableOf } from "../../scopes/variables.js";
-import { type LoadBehaviour, loadBehaviourOf, packageMayActOnLoad } from "./load-behaviour.js";
+import { type LoadBehaviour, loadBehaviourOf, packageActsOnLoad, packageMayActOnLoad } from "./load-behaviour.js";
 
 /** The order of style sheets decides which rule wins. */
 const STYLE_SHEET = /\.(?:css|scss|sass|less|styl)$/;
@@ -20,7 +21,7 @@ export interface Load {
   isNeededAtOnce: boolean;
 }
 
-/** Whether it matters that, and when, the modules of a workspace run. The order of packages is taken not to matter. */
+/** Whether it matters that, and when, the modules of a workspace run. */
 export class LoadOrder {
   readonly #modules: Modules;
   readonly #loads = new Map<string, Load[]>();
@@ -54,6 +55,33 @@ export class LoadOrder {
       .loadingReferencesOf(path)
       .some((each) => each.specifier === specifier && each.targets.length === 0);
     return isLoad && packageMayActOnLoad(this.#modules.layout, path, specifier);
+  }
+
+  /** Whether an import is still there at run time. */
+  isLoad(path: string, statement: ts.Node): boolean {
+    return this.#modules.loadingReferencesOf(path).some(({ node }) => node.pos === statement.pos);
+  }
+
+  /**
+   * A package that an import starts, itself or through modules that have not run yet, and that is known to act when
+   * it loads. Any other package may count on that, as Angular's do on its compiler.
+   */
+  packageStartedBy(path: string, statement: ts.Node, started: readonly string[]): string | undefined {
+    const modules = this.#modules;
+    const own = modules.loadingReferencesOf(path).filter(({ node }) => node.pos === statement.pos);
+    const reached = this.runOrder(
+      own.flatMap(({ targets }) => mainTarget(targets) ?? []),
+      started,
+    );
+    const loads = [
+      ...own.map((reference) => ({ from: path, reference })),
+      ...reached.flatMap((from) => modules.loadingReferencesOf(from).map((reference) => ({ from, reference }))),
+    ];
+    const acts = (from: string, { specifier, targets, node }: ResolvedReference): boolean =>
+      targets.length === 0 &&
+      !STYLE_SHEET.test(specifier) &&
+      ((ts.isImportDeclaration(node) && !node.importClause) || packageActsOnLoad(modules.layout, from, specifier));
+    return loads.find(({ from, reference }) => acts(from, reference))?.reference.specifier;
   }
 
   /** Whether it matters that `earlier` runs before `later`. */

@@ -50,7 +50,9 @@ export async function inlineVariable(context: DraftContext, inlining: Inlining):
       const field = origin.key === undefined && care(site) === 0 ? fieldReadAt(site, origin.value) : undefined;
       const whole = fork.valueAt(field ?? origin.value);
       const plain = origin.key === undefined ? whole : propertyOf(whole, origin.key);
-      const value = care(site) > 0 ? withOldType(fork, plain, origin, site, care(site) > 1) : plain;
+      // Other files see the type of an export, and a trial checks only this one.
+      const isExported = ts.isExportAssignment(site.parent) && annotationOf(origin.holder) !== undefined;
+      const value = care(site) > 0 || isExported ? withOldType(fork, plain, origin, site, care(site) > 1) : plain;
       rewriter.put(field ? site.parent : site, value);
       settle(value.text);
     }

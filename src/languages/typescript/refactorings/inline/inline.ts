@@ -11,7 +11,7 @@ import { cannot, warnAt } from "../../semantics/objections.js";
 import { isOnlyCalled } from "../../semantics/uses/callbacks.js";
 import { callOf, inEvaluationOrder } from "../../semantics/uses/calls.js";
 import { assignedValueOf } from "../../semantics/uses/signatures.js";
-import { findUses } from "../../semantics/uses/symbol-uses.js";
+import { findUses, type SymbolUses } from "../../semantics/uses/symbol-uses.js";
 import { bare, hasModifier, nodeAt } from "../../syntax/nodes.js";
 import { inlineFunction } from "./function.js";
 import type { Inlining } from "./inlining.js";
@@ -29,7 +29,7 @@ export async function inline(context: DraftContext, { kind, target, inlineAll }:
     };
     throw cannot(context, concern, [declaration.parent, "has no name"]);
   }
-  const found = await findUses(context, { path, ...nameSpan });
+  const found = keepingDefaultExport(declaration.parent, await findUses(context, { path, ...nameSpan }));
   const values = inEvaluationOrder(found.uses.filter((use) => !isInType(use)));
   const pointed = nodeAt(view.open(target.site.path).sourceFile, target.site.start);
   const atUse = target.atDeclaration ? undefined : values.find((use) => isInside(pointed, use));
@@ -84,6 +84,16 @@ export async function inline(context: DraftContext, { kind, target, inlineAll }:
   else await inlineVariable(context, inlining);
   context.draft.bindVariable(target.name);
   checkDirectives(context);
+}
+
+/** A default export that no file names is for whatever loads the module, so it stays and gets the value. */
+function keepingDefaultExport(declaration: ts.Node, found: SymbolUses): SymbolUses {
+  const [link, ...others] = found.links;
+  const value = ts.isVariableDeclaration(declaration) ? declaration.initializer : undefined;
+  if (!value || isExpression(bare(value)) || !link || !ts.isExportAssignment(link.parent) || others.length > 0)
+    return found;
+  const isLocal = found.uses.every((use) => use.getSourceFile() === link.getSourceFile());
+  return isLocal ? { ...found, uses: [...found.uses, link], links: [] } : found;
 }
 
 /** The declaration's own function, or the implementation of its overloads. */

@@ -1,8 +1,9 @@
 import * as ts from "typescript/ast";
+import type { FileSpan } from "../../../workspace/text-file.js";
 import type { Context } from "../../api/language.js";
 import { layoutOf } from "../projects/layouts.js";
 import { variableOf } from "../scopes/variables.js";
-import { isQuoted, nameChildOf, unwrap, walk } from "../syntax/nodes.js";
+import { isQuoted, nameChildOf, spanOf, unwrap, walk } from "../syntax/nodes.js";
 import { takenFrom, takenFromPromise, takingsOf, WHOLE_MODULE } from "./module-links.js";
 import { linkFiles, type ResolvedReference } from "./resolution.js";
 
@@ -119,4 +120,19 @@ export function propertyOf(literal: ts.ObjectLiteralExpression, name: string): t
     const key = nameChildOf(property);
     return key && (ts.isIdentifier(key) || isQuoted(key)) && key.text === name;
   });
+}
+
+/** Where tests replace one export of a module, by a key of a factory or by a spy. The module's own code does not see that. */
+export function findReplacements(context: Context, module: string, name: string): FileSpan[] {
+  const mocks = findMocks(context, (text) => text.includes(name)).filter(({ targets }) => targets.includes(module));
+  const keys = mocks.flatMap((mock) =>
+    exportsOfMock(mock).flatMap((literal) => {
+      const key = propertyOf(literal, name);
+      return key ? { path: mock.path, ...spanOf(key) } : [];
+    }),
+  );
+  const spies = findReadsInTests(context, [name]).filter(
+    ({ targets, key }) => targets.includes(module) && isQuoted(key),
+  );
+  return [...keys, ...spies.map(({ path, key }) => ({ path, ...spanOf(key) }))];
 }

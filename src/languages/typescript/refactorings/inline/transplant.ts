@@ -2,6 +2,7 @@ import * as ts from "typescript/ast";
 import { type NewText, plainText } from "../../../../plan/change-set.js";
 import { checkerAt, viewOf } from "../../compiler/compiler.js";
 import { isComponentFile, isGeneratedAt } from "../../components/virtual-files.js";
+import { findReplacements } from "../../modules/mocks.js";
 import { isStrict, modeSensitivePartOf } from "../../rewrite/directives.js";
 import type { Linkage } from "../../rewrite/linkage.js";
 import { NewNames, namesIn, renameVariable, wordsIn } from "../../rewrite/new-names.js";
@@ -40,6 +41,7 @@ export class Transplant {
   readonly #free: Use[];
   readonly #renamed = new Set<Variable>();
   readonly #aliases = new Map<ts.SourceFile, Map<Variable, string>>();
+  #hasLeftHome = false;
 
   /** Renames the variables that would hide a name at one of the sites. No other edit may have been made yet. */
   constructor(rewriter: Rewriter, linkage: Linkage, code: readonly ts.Node[], sites: readonly ts.Node[]) {
@@ -70,10 +72,27 @@ export class Transplant {
         this.#linkage.need(local, site.getSourceFile());
         this.#rewriter.context.draft.boundNames.add(local);
       }
+      this.#checkMocks(site);
       this.#checkAccess(site);
       this.#checkMode(site);
       if (this.#isInAngularTemplate(site)) this.#checkTemplateSyntax();
     };
+  }
+
+  /** Inside its module the code reached the real export, and from another file it reaches what a test puts there. */
+  #checkMocks(site: ts.Node): void {
+    if (this.#hasLeftHome || site.getSourceFile() === this.#home) return;
+    this.#hasLeftHome = true;
+    const { context } = this.#rewriter;
+    const home = this.#rewriter.pathOf(this.#home);
+    const used = this.#free.filter((use) => !use.inType && this.#needsImport(use, site));
+    for (const variable of new Set(used.flatMap((use) => use.variable ?? []))) {
+      const source = this.#linkage.sourceOf(variable, site.getSourceFile());
+      if (source?.module !== home || source.unexported) continue;
+      const message = `The inlined code would get this test's ${variable.name}, and no longer the real one.`;
+      for (const { path, ...span } of findReplacements(context, home, source.imported))
+        context.draft.gaps.push({ code: "twin_file", message, remedy: "Check what the test mocks.", path, span });
+    }
   }
 
   #isInAngularTemplate(site: ts.Node): boolean {

@@ -11,7 +11,7 @@ import { exportsOfMock, findMocks, findReadsInTests } from "../../modules/mocks.
 import { linkFiles } from "../../modules/resolution.js";
 import { findStubs } from "../../modules/stub-tables.js";
 import { type Twin, twinsIn } from "../../modules/twins.js";
-import { nameChildOf, nameSpanOf, walk } from "../../syntax/nodes.js";
+import { isQuoted, nameChildOf, nameSpanOf, nodeAt, unwrap, walk } from "../../syntax/nodes.js";
 import { type Exposed, keyOf, resultOf, spellingIn, staysExported, withBarrels } from "./exposed.js";
 import { importersOf, isImportedByProgram } from "./importers.js";
 import { isInType } from "./loaded-exports.js";
@@ -102,12 +102,13 @@ export function inMockFactories(search: GapSearch, exposed: readonly Exposed[]):
   );
   if (changed.length === 0) return;
   const mayMatter = (text: string): boolean =>
-    changed.some(({ subject }) => subject.change === "moved" || text.includes(subject.name));
+    changed.some(({ subject }) => /^(moved|inlined)$/.test(subject.change) || text.includes(subject.name));
   for (const { path, factory, targets, start, end } of findMocks(search, mayMatter)) {
     for (const { subject, path: home, isInner } of changed) {
       const isDirect = targets.includes(home);
+      const isOfBarrel = (): boolean => targets.some((target) => withBarrels(search, home).has(target));
       const place = factory && keyIn(search, path, factory, subject.name);
-      if (place && (isDirect || targets.some((target) => withBarrels(search, home).has(target)))) {
+      if (place && (isDirect || isOfBarrel())) {
         const message = `A mock of ${home} gives its own ${subject.name}.`;
         search.gap(subject, {
           code: "twin_file",
@@ -116,8 +117,10 @@ export function inMockFactories(search: GapSearch, exposed: readonly Exposed[]):
           span: place,
           remedy: "Change the mock in the same way.",
         });
-      } else if (isDirect && !isInner && !factory && losesCover(search, subject, path)) {
-        const message = `The mock of ${home} would no longer cover ${subject.name}.`;
+      } else if (!isInner && !factory && losesCover(search, subject, path)) {
+        // What moves is still passed on by its barrel, but what is inlined is not.
+        if (!isDirect && !(subject.change === "inlined" && isOfBarrel())) continue;
+        const message = `The mock of ${isDirect ? home : targets[0]} would no longer cover ${subject.name}.`;
         search.gap(subject, { code: "twin_file", message, path, span: { start, end }, remedy: CHECK_MOCKS });
       }
     }
@@ -153,8 +156,14 @@ export function inReadsOfTests(search: GapSearch, exposed: readonly Exposed[]): 
 }
 
 /** A move that edits a test has mocked its destination there too, or says that it could not. */
-function losesCover({ changes }: GapSearch, { change }: SymbolSubject, test: string): boolean {
-  return change === "inlined" || (change === "moved" && !changes.touches(test));
+function losesCover(search: GapSearch, subject: SymbolSubject, test: string): boolean {
+  const { change, site } = subject;
+  if (change === "moved") return !search.changes.touches(test);
+  if (change !== "inlined" || isInType(search, subject)) return false;
+  // An automatic mock keeps strings and numbers as they are.
+  const { parent } = nodeAt(parseFile(search, site.path), site.start);
+  const value = ts.isVariableDeclaration(parent) && parent.initializer && unwrap(parent.initializer);
+  return !value || !(isQuoted(value) || ts.isNumericLiteral(value));
 }
 
 function keyIn(search: GapSearch, path: string, factory: ts.Node, name: string): ReturnType<typeof spellingIn> {

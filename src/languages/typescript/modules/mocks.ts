@@ -131,8 +131,9 @@ export function findReplacements(context: Context, module: string, name: string)
       return key ? { path: mock.path, ...spanOf(key) } : [];
     }),
   );
-  const spies = findReadsInTests(context, [name]).filter(
-    ({ targets, key }) => targets.includes(module) && isQuoted(key),
-  );
-  return [...keys, ...spies.map(({ path, key }) => ({ path, ...spanOf(key) }))];
+  return [...keys, ...findSpies(context, module, [name]).map(({ path, key }) => ({ path, ...spanOf(key) }))];
+}
+
+export function findSpies(context: Context, module: string, names: readonly string[]): TestRead[] {
+  return findReadsInTests(context, names).filter(({ targets, key }) => targets.includes(module) && isQuoted(key));
 }

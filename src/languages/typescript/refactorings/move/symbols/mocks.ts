@@ -5,7 +5,8 @@
 
 import * as ts from "typescript/ast";
 import type { TracedText } from "../../../../../plan/change-set.js";
-import { exportsOfMock, type Mock, propertyOf } from "../../../modules/mocks.js";
+import { isNamespace, memberUsesOf } from "../../../modules/member-uses.js";
+import { exportsOfMock, findSpies, type Mock, propertyOf } from "../../../modules/mocks.js";
 import { isPureType, type Module } from "../../../modules/modules.js";
 import { twinsIn } from "../../../modules/twins.js";
 import { escapeSpecifier } from "../../../rewrite/import-text.js";
@@ -57,6 +58,33 @@ export function followMock(job: Job, user: Module, mock: Mock): boolean {
   addMock(job, user, mock, [", () => ({", ...kept, kept.length > 0 ? " })" : "})"]);
   if (!job.keepsExports) removeNodes(changes, user.path, properties);
   return true;
+}
+
+/** A spy on an export is seen by other modules, and not by its own. So code that moves in or out sees another function. */
+export function checkSpies({ source, moving, path, context }: Job): void {
+  if (source.isCommonJs) return;
+  const used = moving.moved.flatMap(({ uses }) =>
+    uses.flatMap(({ variable, inType }) => (inType ? [] : (variable ?? []))),
+  );
+  const leftBehind = source.exports
+    .filter(({ local }) => used.some(({ name }) => name === local && !moving.names.has(name)))
+    .map(({ exported }) => exported);
+  const joined = used
+    .flatMap((variable) => source.bindingOf(variable) ?? [])
+    .filter(({ specifier }) => source.targetOf(specifier) === path)
+    .flatMap((binding) => (isNamespace(binding) ? memberUsesOf(binding).map(({ name }) => name) : binding.imported));
+  for (const [module, names, effect] of [
+    [source.path, leftBehind, "now"],
+    [path, joined, "no longer"],
+  ] as const)
+    for (const { path: test, name, key } of findSpies(context, module, names))
+      context.draft.gaps.push({
+        code: "twin_file",
+        message: `The moved code would ${effect} reach this spy on ${name}.`,
+        remedy: "Check what the test mocks.",
+        path: test,
+        span: spanOf(key),
+      });
 }
 
 function addMock(job: Job, user: Module, mock: Mock, factory: readonly (string | TracedText)[]): void {

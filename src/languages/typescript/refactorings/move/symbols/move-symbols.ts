@@ -34,6 +34,7 @@ import { isReadByFramework, type TwinMove, takesNoExports, twinMovesOf } from ".
 import { createDestination, fillDestination } from "./destination.js";
 import { deleteIfEmptied } from "./emptied-file.js";
 import { Job, placeOf } from "./job.js";
+import { checkSpies } from "./mocks.js";
 import { MovingCode } from "./moving-code.js";
 import { checkNarrowings } from "./narrowing.js";
 import { hidesExport, Needs } from "./needs.js";
@@ -153,6 +154,7 @@ export async function checkResult(job: Job): Promise<void> {
   if (draft.objections.length === 0) checkLoadOrder(job, after);
   if (draft.objections.length === 0) await checkNarrowings(job, viewOf(context).projectOf(job.source.path).checker);
   checkBoundaries(job, after);
+  checkSpies(job);
   tellVerifier(job);
 }
 

@@ -15,6 +15,9 @@ export function serializesArgument(callee: string, position: number): boolean {
 /** The generic functions that keep a state in the browser's storage: those of Zustand, Redux, Jotai, VueUse and others. */
 export const KEEPS_STATE = /^(persist|persisted|persistReducer|atomWithStorage|use(Local|Session)?Storage)$/;
 
+/** The functions of Vue, Pinia and Valtio that wrap each object of a state in a proxy, however deep it lies. */
+export const MAKES_REACTIVE = /^(reactive|ref|define(Store|Component|Model)|proxy)$/;
+
 /** The options whose keys go into an address or a request. */
 export const SENT_OPTION = /^(query|params|headers|body|data)$/;
 

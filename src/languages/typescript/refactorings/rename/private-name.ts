@@ -7,6 +7,7 @@ import * as ts from "typescript/ast";
 import { findMentions } from "../../../../workspace/mentions.js";
 import type { DraftContext } from "../../../api/language.js";
 import type { CompilerView } from "../../compiler/view.js";
+import { MAKES_REACTIVE } from "../../frameworks/data-libraries.js";
 import { dottedName } from "../../modules/module-references.js";
 import { targetsEs5 } from "../../projects/compiler-options.js";
 import { guardMentions, guardProjectsOf } from "../../projects/guards.js";
@@ -20,6 +21,7 @@ import { heritageOf } from "../../semantics/bindings/heritage.js";
 import { occurrencesOf } from "../../semantics/bindings/references.js";
 import { cannot, type Evidence, gapAt, objectTo } from "../../semantics/objections.js";
 import { escapesOf } from "../../semantics/uses/escapes.js";
+import { reachTest } from "../../semantics/uses/holder-test.js";
 import type { Uses } from "../../semantics/uses/search.js";
 import { commentedSpanOf } from "../../syntax/comments.js";
 import {
@@ -36,7 +38,7 @@ import {
 const { PrivateKeyword, ProtectedKeyword, PublicKeyword, ReadonlyKeyword, StaticKeyword } = ts.SyntaxKind;
 
 const COPIES = /^(Object\.assign|structuredClone)$/;
-const WRAPS = /^(Proxy|Object\.create|reactive|ref)$/;
+const WRAPS = /^(Proxy|Object\.create)$/;
 
 export function renameToPrivateName(context: DraftContext, uses: Uses, newName: string): void {
   const { draft } = context;
@@ -122,12 +124,15 @@ function reportCopies(context: DraftContext, uses: Uses, path: string, isOnProto
     if (kind === "values" || kind === "fill")
       gapAt(context, "enumerated", [node, `${name} would no longer be among its keys.`]);
   const files = [...new Set([path, ...view.graph.dependentsOf([path])])].filter((file) =>
-    /\.\.\.|\b(assign|create|structuredClone|Proxy|reactive|ref)\b/.test(context.snapshot.text(file)),
+    /\.\.\.|\b(assign|create|structuredClone|[Pp]roxy|reactive|ref|define[A-Z]\w+)\b/.test(context.snapshot.text(file)),
   );
   for (const { sourceFile, project } of view.openAll(files)) {
     const objects: ts.Node[] = [];
+    const states: ts.Node[] = [];
     walk(sourceFile, (node) => {
       const callee = ts.isCallOrNewExpression(node) ? (dottedName(node.expression) ?? "") : "";
+      if (MAKES_REACTIVE.test(callee) && ts.isCallExpression(node))
+        states.push(...(node.typeArguments ?? []), ...node.arguments);
       if (WRAPS.test(callee) || (!isOnPrototype && COPIES.test(callee)))
         objects.push(...((node as ts.CallExpression).arguments ?? []));
       if (isOnPrototype) return;
@@ -135,6 +140,8 @@ function reportCopies(context: DraftContext, uses: Uses, path: string, isOnProto
       if (ts.isObjectBindingPattern(node) && node.elements.at(-1)?.dotDotDotToken) objects.push(node);
     });
     const { checker } = project;
+    for (const state of states.filter((each) => reachTest(uses)(checker, checker.getTypeAtLocation(each))))
+      gapAt(context, "handed_on", [state, `This state is read through proxies, which cannot reach a private ${name}.`]);
     for (const [index, type] of (objects.length > 0 ? checker.getTypeAtLocation(objects) : []).entries()) {
       const member = checker.getPropertyOfType(checker.getApparentType(type.getNonNullableType()), name);
       if (references.family.includes(refsOf(view, [member])))

@@ -1,8 +1,5 @@
-import { expect, test } from "vitest";
-import { openSession, REASONED_REFUSALS } from "../../support/cases.js";
-import { treeAfter } from "../../support/workspace.js";
-
-const text = (...lines) => `${lines.join("\n")}\n`;
+import { test } from "vitest";
+import { expectRows, move, remove, rename, text } from "./rows.js";
 
 // Names that travel through a library before they are used. No framework is installed here.
 const FILES = {
@@ -231,11 +228,6 @@ const FILES = {
   ),
 };
 
-const rename = (path, symbol) => ["rename_plan", { path, symbol, new_name: "fresh" }];
-const move = (path, destination, symbol) => ["move_plan", { path, destination, symbol }];
-const remove = (path, symbol) => ["delete_plan", { path, symbol }];
-
-/** A step, and then its refusal or its gaps. A pattern is what a file must hold afterwards, and null is no gap. */
 const ROWS = [
   [rename("app/api.py", "Paging.__init__.skip"), "name_in_string tests/test_api.py:2"],
   [rename("app/api.py", "Search.__call__.needle"), "name_in_string tests/test_api.py:2"],
@@ -303,20 +295,4 @@ const ROWS = [
   [rename("app/shelves.py", "Shelf._recent"), /filter\(\)\.fresh/],
 ];
 
-test("a name that travels through a library is followed, or is a gap", async () => {
-  const { root, call } = openSession(FILES);
-  for (const [[tool, args], expected] of ROWS) {
-    const plan = await call(tool, args).catch((error) => {
-      if (!REASONED_REFUSALS.includes(error.name)) throw error;
-    });
-    const { gaps = [], new_errors = [] } = plan?.verification ?? {};
-    const found = [
-      ...gaps.map(({ code, path, line }) => `${code} ${path}:${line}`),
-      ...new_errors.map(({ message }) => message),
-    ];
-    const isFollowed = expected === null || expected instanceof RegExp;
-    expect.soft(plan ? found : ["refused"], JSON.stringify(args)).toEqual(isFollowed ? [] : [expected].flat());
-    if (plan && expected instanceof RegExp)
-      expect.soft((await treeAfter(root, FILES, plan))[args.destination ?? args.path]).toMatch(expected);
-  }
-}, 240_000);
+test("a name that travels through a library is followed, or is a gap", () => expectRows(FILES, ROWS), 240_000);

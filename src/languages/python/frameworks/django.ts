@@ -32,7 +32,14 @@ export const django: Framework = {
     },
     { names: "register register_lookup", effect: "registers", isUnordered: true },
     { names: "receiver", effect: "registers", keywords: "*" },
-    { names: "action", effect: "wraps", label: { kind: "public", keyword: "url_path" } },
+    {
+      names: "action",
+      effect: "wraps",
+      label: { kind: "public", keyword: "url_path" },
+      routeName: "url_name",
+      keywords: "*",
+      takesRequest: true,
+    },
     {
       names: `*_required user_passes_test require_* csrf_* *_csrf_* cache_* *_cache vary_on_* gzip_page condition etag
         last_modified xframe_* sensitive_* method_decorator atomic non_atomic_requests cached_property classproperty
@@ -59,6 +66,7 @@ export const django: Framework = {
       effect: "builds",
       hooks: "list create retrieve update partial_update destroy *_fields",
       takesRequest: true,
+      dispatchesByName: true,
     },
     {
       names: "*View *Mixin",
@@ -90,7 +98,7 @@ export const django: Framework = {
     list_display_links list_editable list_filter list_select_related search_fields readonly_fields fieldsets
     add_fieldsets raw_id_fields autocomplete_fields filter_horizontal filter_vertical prepopulated_fields radio_fields
     date_hierarchy sortable_by actions fk_name slug_field date_field initial USERNAME_FIELD REQUIRED_FIELDS EMAIL_FIELD
-    read_only_fields extra_kwargs ordering_fields filterset_fields`,
+    default_manager_name base_manager_name read_only_fields extra_kwargs ordering_fields filterset_fields`,
   globals: "urlpatterns app_name handler400 handler403 handler404 handler500",
   readsSettings: true,
   modules: [

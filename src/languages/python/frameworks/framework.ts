@@ -25,6 +25,8 @@ export interface Framework {
   links?: Names;
   /** Calls whose keywords and strings are paths of a model's fields, as `author__name`. */
   queries?: Names;
+  /** Calls that set the fields of a model from the keys of a dictionary. */
+  updates?: Names;
   /** Calls that give instances of the model at the head of the expression, or in their first argument. */
   fetches?: { one: Names; many: Names };
   /** Names that stand for objects of the application, such as its user. */
@@ -55,6 +57,10 @@ export interface DecoratorRule {
   parameters?: "pattern" | "request";
   /** The parameters that it may pass by name. It passes the others by position. */
   keywords?: Names;
+  /** It passes the request first and by position, whatever `keywords` says. */
+  takesRequest?: true;
+  /** The name of a route ends in that of the function, unless this keyword gives another. */
+  routeName?: string;
   /** Each of its keywords fills the parameter of that name, and its other arguments fill the last parameters. */
   fillsParameters?: true;
   /** Its strings name fields of the class around it. */
@@ -76,6 +82,8 @@ export interface BaseRule {
   hooks?: Names;
   /** It passes its hooks, and `dispatch`, the request first and by position. */
   takesRequest?: true;
+  /** It calls any method whose name it is given, and tells its code which one by that name. */
+  dispatchesByName?: true;
   /** Members whose names it builds from a field's, which `*` stands for. */
   fieldHooks?: Names;
   /** Where the names of its fields live on: as columns, or in what is sent and received. */

@@ -27,6 +27,7 @@ export const sqlalchemy: Framework = {
   ],
   values: "SQLAlchemy Column mapped_column relationship backref ForeignKey String Integer text select sessionmaker",
   queries: "filter_by",
+  updates: "update values execute scalars bulk_*_mappings on_*_update",
   fetches: {
     one: "get get_or_404 first first_or_404 one one_or_none scalar scalar_one scalar_one_or_none",
     many: "all query filter filter_by order_by limit offset join options where select scalars execute",

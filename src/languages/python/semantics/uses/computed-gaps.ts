@@ -10,7 +10,17 @@ import { holdersOf, isField } from "./declared.js";
 import { classesReaching } from "./inference.js";
 import type { Doubt, Inquiry } from "./inquiry.js";
 import { mayCallThirdParty, thirdPartyBasesOf } from "./libraries.js";
-import { fits, type Interest, isOpen, type LookUp, lookUpsIn, mayBuild, mayLoadByName, moduleAt } from "./look-ups.js";
+import {
+  fits,
+  type Interest,
+  isOpen,
+  type LookUp,
+  lookUpsIn,
+  mayBuild,
+  mayLoadByName,
+  moduleAt,
+  pathLoadersIn,
+} from "./look-ups.js";
 import { escapesOf } from "./module-escapes.js";
 
 /** `getattr(self, f"visit_{kind}")`, `globals()[command]`, `vars(till)`, `eval(text)` */
@@ -93,6 +103,15 @@ export function reachOf(inquiry: Inquiry, { file, receiver }: LookUp): "ours" | 
   // The flow of values shows some of the classes that arrive, and never that no other does.
   return "unknown";
 }
+
+/** `import_string(f"shop.backends.{kind}Backend")` and `from_object("config." + mode.title())` */
+export const computedPaths: Doubt = ({ file, name, exposure, isGone, report }) => {
+  if (exposure !== "export" || !isGone) return;
+  const dotted = `${file.project.modules.nameOf(stemOf(file.path))}.${name}`;
+  for (const { file: user, node, keys } of pathLoadersIn(file.project))
+    if (keys.some((key) => fits(key, dotted)))
+      report("computed_key", user, node, `${name} may be loaded by a dotted path that is computed here.`);
+};
 
 /** `app.config.from_object(settings)` */
 export const handedModules: Doubt = ({ file, name, exposure, isGone, report }) => {

@@ -38,7 +38,7 @@ export function frameworksOf(project: Project): Framework[] {
   });
 }
 
-type CallRole = "importers" | "forwarders" | "routes" | "links" | "queries" | "relations" | "memberLists";
+type CallRole = "importers" | "forwarders" | "routes" | "links" | "queries" | "updates" | "relations" | "memberLists";
 
 /** Whether a framework of the workspace gives a name this role. */
 export function hasRole(project: Project, role: CallRole, name: string): boolean {

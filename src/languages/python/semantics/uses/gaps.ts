@@ -7,23 +7,28 @@ import type { TreeNode } from "../../../shared/tree/tree.js";
 import { projectOf, type SourceFile } from "../../projects/project.js";
 import { keyedByClassName } from "./class-names.js";
 import { isPassedOnlyInSight } from "./closed-calls.js";
-import { computedKeys, derivedNames, handedModules } from "./computed-gaps.js";
+import { computedKeys, computedPaths, derivedNames, handedModules } from "./computed-gaps.js";
 import { declaredAt } from "./declared.js";
 import { enumsUsedWhole, namedEnumMembers } from "./enum-gaps.js";
 import { membersOfHandedClass, optionsBesidePath, parametersOfCallback } from "./handed-gaps.js";
 import { type Doubt, inquire } from "./inquiry.js";
 import { dumpedFields, inspectedParameters, keywordsOnMocks } from "./keyword-gaps.js";
+import { keywordsOfFactories, mirroredMembers } from "./mirror-gaps.js";
 import { moduleIdentity, moduleNameReaders, watchersOfModule } from "./moved-gaps.js";
 import {
   callsInDoctests,
   labelsInTemplates,
+  matchedFields,
   namedUses,
+  operationIds,
+  routesOfActions,
   sentFields,
   settingsOfLibraries,
   storedNames,
   variablesInTemplates,
 } from "./named-gaps.js";
 import {
+  appliedDecorators,
   libraryMembers,
   loadedByConvention,
   patternsBesideFunction,
@@ -63,10 +68,15 @@ const SYMBOL_DOUBTS: readonly Doubt[] = [
   namedUses,
   labelsInTemplates,
   variablesInTemplates,
+  routesOfActions,
+  operationIds,
   callsInDoctests,
   storedNames,
+  matchedFields,
   sentFields,
   settingsOfLibraries,
+  mirroredMembers,
+  keywordsOfFactories,
   unresolvedImports,
   stubsOnMocks,
   untypedReceivers,
@@ -79,6 +89,7 @@ const SYMBOL_DOUBTS: readonly Doubt[] = [
   looseModules,
   libraryKeywords,
   computedKeys,
+  computedPaths,
   handedModules,
   derivedNames,
   keyedByClassName,
@@ -95,6 +106,7 @@ const SYMBOL_DOUBTS: readonly Doubt[] = [
   namedEnumMembers,
   enumsUsedWhole,
   registeringDecorators,
+  appliedDecorators,
   registeringBases,
   namedForRunner,
   recordedTests,

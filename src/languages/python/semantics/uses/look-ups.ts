@@ -29,8 +29,9 @@ const LISTS_ALL = ["dir", "getmembers", "globals", "locals", "eval", "exec"];
 const IMPORTERS = ["import_module", "__import__", "run_module"];
 const LOADERS = [...IMPORTERS, "importorskip", "module_from_spec"];
 const FOLDER_LOADERS = ["iter_modules", "walk_packages"];
+const PATH_LOADERS = ["import_string", "from_object", "config_from_object", "locate", "resolve_name"];
 const CALLS = new RegExp(
-  `\\b(?:__dict__|(?:${[...BY_KEY, ...LISTS_FIELDS, ...LISTS_ALL, ...IMPORTERS, ...FOLDER_LOADERS].join("|")})(?=\\s*\\())`,
+  `\\b(?:__dict__|(?:${[...BY_KEY, ...LISTS_FIELDS, ...LISTS_ALL, ...IMPORTERS, ...FOLDER_LOADERS, ...PATH_LOADERS].join("|")})(?=\\s*\\())`,
   "g",
 );
 const DEEPEST_KEY = 4;
@@ -213,6 +214,18 @@ export interface Loader {
 /** The calls that import modules which they do not spell out. */
 export function loadersIn(project: Project): Loader[] {
   return project.remember("loaders", () => findAt(project, [...IMPORTERS, ...FOLDER_LOADERS], loaderAt));
+}
+
+/** The calls of a framework that load whatever a dotted path names, where only a part of that path is spelled. */
+export function pathLoadersIn(project: Project): Loader[] {
+  return project.remember("path loaders", () =>
+    findAt(project, PATH_LOADERS, (file, name) => {
+      const node = name.closest("call");
+      const given = node && calledNameOf(node) === name.text ? keysOf(file, argumentsOf(node)[0]) : [];
+      const keys = given.filter((key) => key.includes("*") && !isOpen(key)).map((key) => key.replace(":", "."));
+      return node && keys.length > 0 ? { file, node, keys, listsPackage: false } : undefined;
+    }),
+  );
 }
 
 function loaderAt(file: SourceFile, name: TreeNode): Loader | undefined {

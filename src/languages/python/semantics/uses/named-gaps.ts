@@ -8,20 +8,20 @@ import { isAmong } from "../../frameworks/framework.js";
 import { isTestFile, stemOf } from "../../modules/modules.js";
 import type { SourceFile } from "../../projects/project.js";
 import type { Variable } from "../../syntax/names.js";
-import { assignedValueOf, calledNameOf, callGiven } from "../../syntax/nodes.js";
+import { assignedValueOf, calledNameOf, callGiven, decoratorsOf } from "../../syntax/nodes.js";
 import { ancestryOf, type ClassSite, heirsOf } from "../scopes/classes.js";
 import { type Member, membersNamed } from "../scopes/members.js";
-import { isMigration, isSent, storageOf, storedFieldOf } from "./conventions.js";
-import { type Declared, isField } from "./declared.js";
+import { isMigration, isSent, keywordOf, ruleOfDecorator, storageOf, storedFieldOf } from "./conventions.js";
+import { type Declared, holdersOf, isField } from "./declared.js";
 import type { Doubt, Inquiry } from "./inquiry.js";
 import { mayLoadByName } from "./look-ups.js";
 import { escapesOfStem } from "./module-escapes.js";
 import { inDoctests } from "./named/doctests.js";
 import { dottedPathsWith } from "./named/dotted-paths.js";
 import { isQuoted } from "./named/in-templates.js";
-import { inStrings, inTemplates } from "./named/named-use.js";
+import { inStrings, inTemplates, templatesOf } from "./named/named-use.js";
 import { namedUsesOf } from "./named/named-uses.js";
-import { routesOf } from "./named/routes.js";
+import { type Route, routesOf } from "./named/routes.js";
 import { isFrameworkSetting, mayLibraryRead } from "./named/settings.js";
 import { registrarsOf } from "./outside-gaps.js";
 import { allUsesOf, type Use } from "./users.js";
@@ -30,7 +30,8 @@ import { allUsesOf, type Use } from "./users.js";
 export const namedUses: Doubt = async (inquiry) => {
   const { search, subject, isGone } = inquiry;
   if (subject.change === "moved") return settlePathsThroughImporters(inquiry);
-  if (!isGone) return;
+  // What finds a method by its name goes on to call it.
+  if (!isGone && !(subject.breaksCalls && inquiry.member)) return;
   for (const use of await namedUsesOf(search, inquiry)) {
     // A query lists what is certain among the uses.
     const isListed = use.verdict === "ours" && subject.change === "searched";
@@ -97,6 +98,32 @@ function mayModuleReachTemplate(file: SourceFile, variable: Variable): boolean {
   );
 }
 
+/** The router names the route of an action `best_sellers` of some view set `book-best-sellers`. */
+export const routesOfActions: Doubt = ({ search, subject, file, name, member, definition, isGone }) => {
+  if (!member || !definition || !isGone) return;
+  const isNamedAfterIt = (decorator: TreeNode): boolean => {
+    const keyword = ruleOfDecorator(file, decorator)?.routeName;
+    return keyword !== undefined && !keywordOf(decorator.child("call"), keyword);
+  };
+  if (!decoratorsOf(definition).some(isNamedAfterIt)) return;
+  const ending = new RegExp(`(?<=[\\w}]-)${name.replaceAll("_", "-")}(?=["'])`, "g");
+  for (const path of [...file.project.sources, ...templatesOf(file.project)])
+    for (const { index: start } of search.snapshot.tryDocument(path)?.text.matchAll(ending) ?? [])
+      search.mention(subject, { path, start, end: start + name.length }, "the name of a route", "name_in_string");
+};
+
+/** FastAPI calls the route of `show` `show_items__id__get` in its OpenAPI document, and generated clients repeat that. */
+export const operationIds: Doubt = ({ search, subject, file, name, definition, exposure }) => {
+  if (subject.change !== "renamed" || exposure === "parameter" || !definition?.is("function_definition")) return;
+  const isNamedAfterIt = ({ readsRequest, isNamedAfterView, call }: Route): boolean =>
+    readsRequest && isNamedAfterView && !keywordOf(call, "operation_id");
+  if (!routesOf(file, definition).some(isNamedAfterIt)) return;
+  const id = new RegExp(`(?<=["']|operationId: )${name}_\\w*_(get|post|put|patch|delete)\\b`, "g");
+  for (const path of search.snapshot.files().filter((each) => /\.(py|json|ya?ml|[jt]s)$/.test(each)))
+    for (const { index: start } of search.snapshot.tryDocument(path)?.text.matchAll(id) ?? [])
+      search.mention(subject, { path, start, end: start + name.length }, "the ID of an operation", "name_in_string");
+};
+
 /** No edit follows a new signature into the examples of a text file. Those in docstrings are found as strings. */
 export const callsInDoctests: Doubt = async (inquiry) => {
   const { search, subject } = inquiry;
@@ -144,11 +171,21 @@ export const storedNames: Doubt = (inquiry) => {
     reportHere("registered", `${model.framework.name} names ${model.rule.derives} after ${name}.`);
   if (namesPartOfDatabase(inquiry)) reportSql(inquiry);
   if (storedFieldOf(member)?.rule.readsEnvironment) reportVariables(inquiry);
-  for (const other of member?.owner ? membersNamed(file.project, name) : []) {
-    if (!member || !(isFilledFrom(member, other) || isFilledFrom(other, member))) continue;
-    const message = `A form or schema may be matched with another class's ${name}, by name.`;
-    inquiry.report("untyped_use", other.file, other.name, message);
-  }
+  if (storedFieldOf(member) && holdersOf(inquiry).some(({ node }) => node.text.includes("alias_generator")))
+    reportAliases(inquiry);
+};
+
+/** A schema's field `caption` is filled from the `caption` of whatever object it is given. */
+export const matchedFields: Doubt = ({ file, name, subject, member, isGone, report }) => {
+  if (!member?.owner || !(isGone || subject.breaksCalls) || subject.change === "searched") return;
+  for (const other of membersNamed(file.project, name))
+    if (isFilledFrom(other, member) || (subject.change === "renamed" && isFilledFrom(member, other)))
+      report(
+        "untyped_use",
+        other.file,
+        other.name,
+        `A form or schema may be matched with another class's ${name}, by name.`,
+      );
 };
 
 /** Whether the field of a schema or a form may be read from, or written to, a member of another class. */
@@ -157,7 +194,10 @@ function isFilledFrom(member: Member, other: Member): boolean {
   const { file, owner } = member;
   if (!field || !isSent(field) || field.rule.readsEnvironment || !owner || !other.owner) return false;
   if (field.rule.isSchema) return other.owner !== owner && other.role !== "method";
-  if (source?.rule.stores === "wire" || other.role === "method") return false;
+  if (source?.rule.stores === "wire") return false;
+  // A serializer calls a method that it finds in place of a field.
+  if (isAmong(field.rule.names, "Serializer")) return other.role !== "method" || other.owner !== owner;
+  if (other.role === "method") return false;
   const { project } = file;
   const heirs = heirsOf({ file, node: owner });
   if (field.framework.name === "pydantic") {
@@ -170,7 +210,6 @@ function isFilledFrom(member: Member, other: Member): boolean {
     const readsObjects = ({ node }: ClassSite): boolean => /from_attributes|orm_mode/.test(node.text);
     return source !== undefined || heirs.some(isResponse) || heirs.flatMap(ancestryOf).some(readsObjects);
   }
-  if (isAmong(field.rule.names, "Serializer")) return true;
   return source !== undefined && project.mentioning("populate_obj").length + project.holding("(obj=").length > 0;
 }
 
@@ -192,6 +231,15 @@ function reportVariables({ search, subject, file, name, member }: Inquiry): void
       );
     }
   }
+}
+
+/** `"firstName"`, which a generator of aliases makes of `first_name`. */
+function reportAliases({ search, subject, file: { project }, name }: Inquiry): void {
+  const alias = new RegExp(`(?<=["'])${name.replaceAll("_", "[-_]?")}(?=["'])`, "gi");
+  for (const path of project.sources)
+    for (const { index: start, 0: text } of project.snapshot.tryDocument(path)?.text.matchAll(alias) ?? [])
+      if (text !== name)
+        search.mention(subject, { path, start, end: start + text.length }, "the alias of a field", "name_in_string");
 }
 
 /** SQL and foreign keys spell a column, or the table that is named after a class. */
@@ -222,6 +270,7 @@ export function isSentWithClass(declared: Declared): boolean {
       return true;
     if (!isAnnotated) return false;
     if (use.closest("keyword_argument")?.field("name")?.text === "response_model") return true;
+    if (/^(TypeAdapter|parse_obj_as)$/.test(calledNameOf(use.closest("call")))) return true;
     const holder = use.closest("type")?.closest("function_definition", "class_definition");
     if (!holder || /Depends/.test(use.closest("typed_default_parameter", "typed_parameter")?.text ?? "")) return false;
     if (holder.is("class_definition")) return storageOf({ file: user, node: holder })?.rule.stores === "wire";

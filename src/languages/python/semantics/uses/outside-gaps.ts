@@ -4,6 +4,7 @@ import { findWord } from "../../../../workspace/mentions.js";
 import { baseName } from "../../../../workspace/paths.js";
 import type { TreeNode } from "../../../shared/tree/tree.js";
 import { type DecoratorRule, isAmong } from "../../frameworks/framework.js";
+import { decoratorRuleOf } from "../../frameworks/frameworks.js";
 import { isTestFile, stemOf } from "../../modules/modules.js";
 import { libraryNameOf } from "../../projects/library-name.js";
 import type { SourceFile } from "../../projects/project.js";
@@ -13,6 +14,7 @@ import { ancestryOf, classesNamedBy, heirsOf, libraryBaseWith } from "../scopes/
 import {
   hasRole,
   isReadInPlace,
+  keywordOf,
   labelsOf,
   readerOfGlobal,
   ruleOfBase,
@@ -83,7 +85,9 @@ function escapesRule(
   decorator: TreeNode,
   isPart: boolean,
 ): boolean {
-  if (isPart) return exposure === "parameter" && isAmong(rule.keywords, name);
+  const isRequest =
+    rule.takesRequest && definition && parametersOf(definition)[Number(hasReceiver(definition))]?.name === name;
+  if (isPart) return exposure === "parameter" && isAmong(rule.keywords, name) && !isRequest;
   if (subject.change !== "renamed") return true;
   const labels = definition ? labelsOf(file, definition) : [];
   return labels.some((each) => each.decorator === decorator && each.kind === "public" && !each.given);
@@ -143,6 +147,27 @@ export const registeringDecorators: Doubt = (inquiry) => {
   );
   const verb = isPart ? "go by the name" : "register";
   if (found) inquiry.reportHere("registered", `The decorator ${calledNameOf(found.decorator)} may ${verb} ${name}.`);
+};
+
+/** `app.command()(seed)` and `app.task(seed)` do what the decorators would. */
+export const appliedDecorators: Doubt = ({ file, name, definition, variable, exposure, subject, report }) => {
+  if (subject.change !== "renamed" || exposure === "parameter" || !variable || !definition) return;
+  for (const { file: user, node } of allUsesOf(file, variable).uses) {
+    const call =
+      node.parent?.fills("call", "arguments") && node.parent.parts[0] === node ? node.parent.parent : undefined;
+    const origin = originOf(user, call);
+    const callee = call?.parts[0];
+    if (!call || !callee || !isThirdParty(origin)) continue;
+    const rule = decoratorRuleOf(origin, calledNameOf(call));
+    const options = callee.is("call") ? callee : call;
+    // Whatever names a filter is in a template, and is a gap there. Sessions and clients have a `get` too.
+    const label = rule?.label?.kind === "template" || (rule?.parameters && options === call) ? undefined : rule?.label;
+    const isGiven =
+      label && (keywordOf(options, label.keyword) ?? (label.isPositional && options.parts[1]?.child("string")));
+    const mayRead = !rule && options === callee && (packageVocabularyOf(file.project, origin)?.readsNames ?? true);
+    if (definition.is("function_definition") && (mayRead || (label && !isGiven)))
+      report("registered", user, call, `${calledNameOf(call)} may register ${name} under its own name.`);
+  }
 };
 
 function mayKeepSubclasses(base: ThirdPartyBase): boolean {

@@ -23,7 +23,7 @@ import { identifiersIn } from "../scopes/members.js";
 import { folderNamedAt, folderOf } from "../scopes/own-folder.js";
 import { foldersFoundFrom, hasRole, ruleOfDecorator, SETTINGS_FILE } from "./conventions.js";
 import { mayCallThirdParty, originOf } from "./libraries.js";
-import { fits, isOpen, keysOf, loadersIn } from "./look-ups.js";
+import { fits, isOpen, keysOf, loadersIn, pathLoadersIn } from "./look-ups.js";
 import { doctestsWith, isExpectedOutput } from "./named/doctests.js";
 import { isGivenLabel } from "./named/dotted-paths.js";
 import { mayLeadTo } from "./untyped-gaps.js";
@@ -112,7 +112,12 @@ function mayBeLoadedFrom(file: SourceFile, content: TreeNode): boolean {
 export const computedImports: ModuleDoubt = (search, subject, { project }) => {
   const [dotted, dottedAfter] = namesOf(project, subject);
   if (dotted === dottedAfter) return;
-  for (const { file, node, keys } of loadersIn(project)) {
+  // `config.*Config` may lead into the module `config`.
+  const inside = pathLoadersIn(project).map((each) => ({
+    ...each,
+    keys: each.keys.flatMap((key) => [key, key.replace(/\.[^.]*$/, "")]),
+  }));
+  for (const { file, node, keys } of [...loadersIn(project), ...inside]) {
     const names = [dotted, dottedAfter ?? dotted];
     if (file.path === subject.path || search.changes.pathAfter(file.path) === undefined) continue;
     if (!keys.some((key) => !isOpen(key) && names.some((name) => fits(key, name)))) continue;

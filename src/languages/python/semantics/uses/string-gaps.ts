@@ -173,6 +173,24 @@ const handedToLibrary: Rule = (inquiry, { file, content, call, before, after }) 
   return owners.some((node) => thirdPartyBasesOf({ file, node }).length > 0);
 };
 
+/** `@method_decorator(cached, name="total")` on its class */
+const inDecoratorOfClass: Rule = (inquiry, { content }) => {
+  const decorated = content.text === inquiry.name ? content.closest("decorator")?.parent : undefined;
+  return decorated !== undefined && holdersOf(inquiry).some(({ node }) => node.parent === decorated);
+};
+
+/** `as_view({"get": "summary"})` and `self.action == "summary"`, for a method of a view set. */
+const namesAction: Rule = (inquiry, { content }) => {
+  if (content.text !== inquiry.name || inquiry.member?.role !== "method") return false;
+  const holders = holdersOf(inquiry);
+  if (!holders.flatMap(thirdPartyBasesOf).some((base) => ruleOfBase(base)?.dispatchesByName)) return false;
+  const isInside = holders.some(({ node }) => node.source === content.source && contains(node, content));
+  return (
+    isInside ||
+    /action|as_view|ViewSet/i.test(statementOf(content).text.slice(0, content.end - statementOf(content).start))
+  );
+};
+
 /** `run("total")` or `ACTIONS = ["total"]`, in a project that looks up names which it is given. */
 const feedsLookUp: Rule = (inquiry, { file, content, call }) => {
   const string = content.parent;
@@ -295,7 +313,9 @@ const RULES: readonly StringRule[] = [
   { holds: inTemplate, where: "a template", code: "name_in_template" },
   { holds: inDottedPath, where: "a dotted path", code: "name_in_string", leadsToCall: true },
   { holds: askedOfModule, where: "a look-up in its module", code: "name_in_string", leadsToCall: true },
-  { holds: handedToLibrary, where: "a string that a library is given", code: "name_in_string" },
+  { holds: inDecoratorOfClass, where: "a decorator of its class", code: "name_in_string" },
+  { holds: namesAction, where: "the name of an action", code: "name_in_string", leadsToCall: true },
+  { holds: handedToLibrary, where: "a string that a library is given", code: "name_in_string", leadsToCall: true },
   { holds: feedsLookUp, where: "a string that may be looked up", code: "name_in_string", leadsToCall: true },
   { holds: keyedByOwnName, where: "a key that may be made of its name", code: "name_in_string" },
   { holds: expectedAsText, where: "a string that expects its printed name", code: "name_in_string" },

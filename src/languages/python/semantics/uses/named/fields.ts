@@ -4,15 +4,23 @@ import type { TreeNode } from "../../../../shared/tree/tree.js";
 import { isAmong } from "../../../frameworks/framework.js";
 import { frameworkOf } from "../../../frameworks/frameworks.js";
 import type { SourceFile } from "../../../projects/project.js";
-import { assignedValueOf, calledNameOf, callGiven, classOf, contentOf, statementOf } from "../../../syntax/nodes.js";
+import {
+  assignedValueOf,
+  calledNameOf,
+  callGiven,
+  classOf,
+  contentOf,
+  decoratorsOf,
+  statementOf,
+} from "../../../syntax/nodes.js";
 import { argumentsOf, parametersOf } from "../../../syntax/signature.js";
 import { type ClassSite, classesNamedBy } from "../../scopes/classes.js";
 import { membersNamed } from "../../scopes/members.js";
 import { constructorsOf } from "../callees.js";
-import { hasRole, isSent, ruleOfDecorator, storedFieldOf } from "../conventions.js";
+import { hasRole, isSent, ruleOfDecorator, storageOf, storedFieldOf } from "../conventions.js";
 import { type Declared, holdersOf } from "../declared.js";
 import { classesReaching } from "../inference.js";
-import { originOf, thirdPartyBasesOf } from "../libraries.js";
+import { mayCallThirdParty, originOf, thirdPartyBasesOf } from "../libraries.js";
 import {
   inherits,
   isCodeOfRelation,
@@ -27,6 +35,7 @@ import { type NamedUse, type NameFinder, namedUse, type Verdict } from "./named-
 
 /** In these a keyword names something new, or is an option. */
 const KEYWORDS_ARE_NO_FIELDS = /^(annotate|aggregate|alias|save|refresh_from_db|values\w*|in_bulk|bulk_update)$/;
+const SETS_PROPERTIES = /^(a?create|create_(super)?user|filter_by)$/;
 const LISTS_FIELDS = /^(fields|update_fields|include|defaults|create_defaults|field_name)$/;
 const TAKES_DATA = /^(cleaned_data|fields|errors|initial|data|validated_data|model_dump\(\)|dict\(\))$/;
 
@@ -71,18 +80,39 @@ function judgePath(declared: Declared, from: readonly ClassSite[], steps: readon
       : "other";
 }
 
+/** A property of a model that a keyword can set or ask about, as it can a field. */
+function isSettable(declared: Declared): boolean {
+  const { file, name, member } = declared;
+  if (member?.role !== "property" || !holdersOf(declared).some(isModel)) return false;
+  return membersNamed(file.project, name).some(
+    ({ owner, name: { parent } }) =>
+      owner === member.owner &&
+      parent &&
+      decoratorsOf(parent).some((each) => /setter|(cached|hybrid)_property/.test(calledNameOf(each))),
+  );
+}
+
 function judgeKeyword(declared: Declared, file: SourceFile, keyword: TreeNode, steps: string[]): Verdict | undefined {
   const call = keyword.closest("call");
-  if (!call || !storedFieldOf(declared.member)) return undefined;
+  if (!call || !(storedFieldOf(declared.member) || isSettable(declared))) return undefined;
   const owner = call.closest("class_definition");
   const made = call.parts[0]?.text === "cls" && owner ? [{ file, node: owner }] : classesNamedBy(file, call.parts[0]);
   if (made.length > 0 && keyword.text === declared.name) {
     const isOwnParameter = made
       .flatMap(constructorsOf)
       .some(({ node }) => parametersOf(node).some(({ name }) => name === declared.name));
-    return made.some(isModel) && !isOwnParameter ? judgePath(declared, made, []) : undefined;
+    if (isOwnParameter) return undefined;
+    if (made.some(isModel)) return judgePath(declared, made, []);
+    // WTForms fills a field from the keyword of its name.
+    return made.some((site) => inherits(site, declared.member?.owner)) ? "unknown" : undefined;
   }
   const called = calledNameOf(call);
+  if (isSettable(declared) && !SETS_PROPERTIES.test(called)) {
+    // `annotate` sets the property too, and then a filter may name what it made.
+    const mayKnow =
+      hasRole(file.project, "queries", called) || (mayCallThirdParty(file, call) && !isFrameworkValue(file, call));
+    return mayKnow && keyword.text === declared.name ? "unknown" : undefined;
+  }
   if (KEYWORDS_ARE_NO_FIELDS.test(called) || !(hasRole(file.project, "queries", called) || /^(Q|When)$/.test(called)))
     return isFrameworkValue(file, call) && keyword.text === declared.name ? "other" : undefined;
   return judgeInQuery(declared, file, call, steps);
@@ -147,9 +177,32 @@ function judgeString(declared: Declared, file: SourceFile, content: TreeNode, st
     : call || isValue
       ? undefined
       : judgeInList(declared, file, string, steps);
+  if (!verdict && content.text === name && string.fills("pair", "key") && (field || isSettable(declared))) {
+    const isSet = hasRole(file.project, "updates", called) && holdersOf(declared).some(isModel);
+    if (isSet || isSpreadIntoModel(declared) || !field) return "unknown";
+  }
   if (verdict || !field) return verdict;
   if (content.text !== name) return content.text.includes("__") ? "unknown" : undefined;
   return isSent(field) || field.framework.memberLists ? judgeKey(declared, file, string, field.isPinned) : undefined;
+}
+
+/** `Book(**row)`, or `Book.objects.create(**row)`, which takes the keys of some dictionary for its fields. */
+function isSpreadIntoModel(declared: Declared): boolean {
+  const { file: home, member } = declared;
+  const isOurs = (site: ClassSite): boolean => isModel(site) && inherits(site, member?.owner);
+  const names = holdersOf(declared)
+    .filter(isOurs)
+    .flatMap(({ node }) => node.field("name")?.text ?? []);
+  return home.remember(`spread into ${member?.owner?.start}`, () =>
+    home.project.mentioning(...names).some((file) =>
+      (file.text.includes("**") ? file.root.descendants("dictionary_splat") : []).some(({ parent }) => {
+        const callee = parent?.parent?.field("function");
+        const owner = callee?.text === "cls" ? callee.closest("class_definition") : undefined;
+        const made = owner ? [{ file, node: owner }] : modelsOfQuery(file, callee?.field("object"));
+        return [...made, ...classesNamedBy(file, callee)].some(isOurs);
+      }),
+    ),
+  );
 }
 
 /** A validator may stand in a base of the class that has the field. */
@@ -189,6 +242,13 @@ function judgeInList(declared: Declared, file: SourceFile, node: TreeNode, steps
   if (!thirdPartyBasesOf(site).some((base) => frameworkOf(base.name)?.memberLists)) return undefined;
   if (isModel(site)) return judgePath(declared, [site], steps);
   const inModel = judgePath(declared, modelsOfClass(site), steps);
+  // A serializer sends a model's property under its name, so an edit here would change what clients get.
+  if (
+    inModel === "ours" &&
+    storageOf(site)?.rule.stores === "wire" &&
+    storedFieldOf(declared.member)?.isPinned !== false
+  )
+    return "unknown";
   const own =
     steps.length > 0 ? [] : membersNamed(file.project, declared.name).filter(({ owner }) => inherits(site, owner));
   // A form's own field may stand in for its model's, and then the two must agree.

@@ -16,6 +16,10 @@ import { allUsesOf } from "../users.js";
 import { inStrings, inTemplates, type NamedUse, type NameFinder, namedUse, type Spelled } from "./named-use.js";
 import { classesBefore } from "./template-values.js";
 
+/** The tags and filters that read an attribute of each item: `{% regroup books by band %}`, `books|dictsort:"band"`. */
+const TAKES_ATTRIBUTE =
+  /(\bregroup\s+\S+\s+by\s+|(\|\s*(dictsort\w*:|(selectattr|rejectattr|groupby)\(\s*)|\|\s*\w+\([^()]*\battribute\s*=\s*)["'](\w+\.)*)$/;
+
 /** Whether nothing else in sight has a member of this name: no other class, no built-in type and no framework. */
 export async function isOnlyOwner(context: Context, { file, node, name }: Declared): Promise<boolean> {
   const family = await Family.of(context, file.project, node);
@@ -30,7 +34,9 @@ export const membersInTemplates: NameFinder = async (context, declared) => {
   const { file, name, member } = declared;
   const { project } = file;
   const all = member ? inTemplates(project, name) : [];
-  const read = all.filter(({ before }) => /[\w)\]]\.$/.test(before) && !isQuoted(before));
+  const read = all.filter(
+    ({ before }) => (/[\w)\]]\.$/.test(before) && !isQuoted(before)) || TAKES_ATTRIBUTE.test(before),
+  );
   if (read.length === 0) return [];
   // A dot reads the key of a dictionary too, and what a query has annotated.
   const mayBeKey =

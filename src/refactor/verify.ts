@@ -74,7 +74,9 @@ export async function checkErrors(
       copiesCode,
       respelled,
     });
-    report.problems = report.problems.concat(problems);
+    const isRespelled = proof !== undefined && removed.length === 0;
+    const broken = isRespelled ? [] : (verifier.findBrokenRules?.({ before, after }) ?? []);
+    report.problems = report.problems.concat(problems, broken);
     report.gaps = report.gaps.concat(gaps);
     report.hasCheckedTypes = true;
     report.filesProven += proof?.proven.length ?? 0;

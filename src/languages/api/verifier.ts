@@ -51,6 +51,8 @@ export interface Verifier {
   dependentsOf(comparison: Comparison, touched: readonly string[]): Promise<string[]>;
   /** Spares the type checker where the states differ only in spelling. Undefined where that cannot be shown. */
   proveAlike?(comparison: Comparison): Promise<Proof | undefined>;
+  /** The rules of a framework that only the later state breaks, where no single file shows it. */
+  findBrokenRules?(comparison: Comparison): Problem[];
   /** The errors in these sources and manifests. */
   diagnose(context: Context, files: readonly string[]): Promise<Diagnosis>;
   /**

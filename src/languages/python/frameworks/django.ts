@@ -119,5 +119,16 @@ export const django: Framework = {
       labelsApp: true,
     },
   ],
+  setUp: {
+    package: "django",
+    starts: "setup get_wsgi_application get_asgi_application execute_from_command_line",
+    settings: "INSTALLED_APPS",
+    namesEarlyCode: "LOGGING",
+    modules: `django.contrib.*.models django.contrib.auth.admin django.contrib.auth.backends django.contrib.auth.base_user
+      django.contrib.auth.forms django.contrib.auth.mixins django.contrib.auth.views django.contrib.contenttypes.fields
+      rest_framework.authtoken.models rest_framework.authtoken.views`,
+    calls: `django.contrib.auth.get_user_model django.apps.apps.get_model django.utils.translation.gettext
+      django.urls.reverse`,
+  },
   rendersTemplates: true,
 };

@@ -41,6 +41,7 @@ export interface Framework {
   readsSettings?: true;
   /** The modules that it finds by their place. */
   modules?: readonly ModuleRule[];
+  setUp?: SetUpRule;
   /** Its templates read the members of what they are given. */
   rendersTemplates?: true;
 }
@@ -100,6 +101,21 @@ export interface BaseRule {
   labelsMembers?: true;
   /** What else it names after the class. */
   derives?: string;
+}
+
+/** It imports some modules before it is ready, and some code cannot run until then. */
+export interface SetUpRule {
+  package: string;
+  /** Its functions that set it up. */
+  starts: Names;
+  /** A name that marks a module of settings. */
+  settings: string;
+  /** A setting whose dotted paths it imports first. */
+  namesEarlyCode: string;
+  /** Its own modules that cannot be imported before. */
+  modules: Names;
+  /** Its functions that cannot be called before. */
+  calls: Names;
 }
 
 export interface ModuleRule {

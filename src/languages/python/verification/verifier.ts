@@ -6,6 +6,7 @@ import { findRebindings } from "../../shared/server/rebindings.js";
 import { serverVerifier } from "../../shared/server/verifier.js";
 import { pythonProfile } from "../projects/profile.js";
 import { projectOf } from "../projects/project.js";
+import { findNewEarlyNeed } from "../semantics/effects/set-up.js";
 import { membersNamed } from "../semantics/scopes/members.js";
 import { mayHaveCaused } from "./causes.js";
 import { dependentsOf } from "./dependents.js";
@@ -16,6 +17,12 @@ export const pythonVerifier: Verifier = {
   ...serverVerifier({ ...pythonProfile, dependentsOf }),
   mayHaveCaused,
   proveAlike,
+  findBrokenRules({ before, after }) {
+    const need = findNewEarlyNeed(projectOf(before.snapshot), projectOf(after.snapshot));
+    return need
+      ? [{ check: "syntax", code: "framework", ...need.file.span(need.node), message: need.problem, isRule: true }]
+      : [];
+  },
   async findRebindings(comparison, draft, files) {
     if (!draft.boundFiles) return findScopeRebindings(comparison, draft, files);
     // A rename of a global or a member lists the files that it searched. Its name may be an attribute, which needs types.

@@ -102,7 +102,9 @@ export function writeMove(context: DraftContext, move: Move, layout: Layout): Om
 
   const target = context.snapshot.isFile(destination) ? project.file(destination) : undefined;
   const hosts = target ? importersOf(target) : [];
-  const entries = [source, ...importersOf(source), ...hosts, ...(target && isProgram(target) ? [target] : [])];
+  // A package is imported ahead of each module in it, by code that never names the package itself.
+  const isEntry = target && (isProgram(target) || isPackageFile(destination));
+  const entries = [source, ...importersOf(source), ...hosts, ...(isEntry ? [target] : [])];
   return {
     entries: entries.map(({ path }) => path),
     moved: code.statements.map((node) => ({ file: source, node })),

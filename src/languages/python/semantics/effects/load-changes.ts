@@ -10,6 +10,7 @@ import { thirdPartyBasesOf } from "../uses/libraries.js";
 import { EXCEPTION, effectsOf } from "./effects.js";
 import { type CycleFailure, ImportRun, packagesAround, type Statement } from "./import-run.js";
 import { loadActionOf, registersInAnyOrder } from "./loading.js";
+import { findNewEarlyNeed } from "./set-up.js";
 import { freeNamesIn } from "./values.js";
 
 export interface LoadChange {
@@ -44,6 +45,12 @@ export function findLoadChange(comparison: LoadComparison): LoadChange | undefin
     const known = runOf(before, model).failures;
     const failure = failures.find(({ name }) => !known.some((each) => each.name === name));
     if (failure) return cycleAt(before, failure, model);
+  }
+  const early = findNewEarlyNeed(before, after);
+  if (early) {
+    const [{ file, node } = { file: before.file(entries[0] ?? early.entry), node: undefined }] = comparison.moved ?? [];
+    const place = file.cite(node ?? file.root, "this would load too early");
+    return { kind: "gained", problem: early.problem, place, isRemote: false };
   }
   let remote: LoadChange | undefined;
   const compared = new Set<ImportRun>();

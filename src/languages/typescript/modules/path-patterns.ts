@@ -169,6 +169,8 @@ function shapeOf(expression: ts.Node): string {
   const node = unwrap(expression);
   if (isQuoted(node)) return node.text;
   if (isSum(node)) return shapeOf(node.left) + shapeOf(node.right);
+  const constant = constantValueOf(node);
+  if (constant && isQuoted(constant) && GLOB.test(constant.text)) return constant.text;
   if (!ts.isTemplateExpression(node)) return HOLE;
   return node.head.text + node.templateSpans.map(({ literal }) => HOLE + literal.text).join("");
 }

@@ -98,7 +98,7 @@ export const OPERATIONS = {
   },
   move_symbol: atSymbol("move_plan", isTopLevel, (file) => {
     const { dir, ext: own } = path.posix.parse(file.path);
-    const isUntyped = /\.(vue|svelte)$/.test(own) && !/\blang=.ts/.test(file.text);
+    const isUntyped = /\.(vue|svelte)$/.test(own) && !/\blang=.ts/.test(file.document.text);
     const ext = isComponentFile(file.path) ? (isUntyped ? ".js" : ".ts") : own;
     const sibling = ext === own && file.choose([undefined, file.choose(file.siblings)]);
     return sibling

@@ -24,6 +24,7 @@ import { payloadsIn } from "./payloads.js";
 import type { Uses } from "./search.js";
 import { ownImplementationOf, valueParametersOf } from "./signatures.js";
 import { suspectsIn } from "./suspects.js";
+import { installationsOf } from "./test-doubles.js";
 import { moduleUsesOf } from "./whole-modules.js";
 
 /** Text without which a file neither indexes nor enumerates anything. */
@@ -102,6 +103,7 @@ function memberLookups(uses: Uses): Lookup[] {
     ...lostLookups(uses, tracer, holds),
     ...literalLookups(uses, declarations, tracer),
     ...injectionLookups(uses, holds),
+    ...installationsOf(view, declarations).map((node): Lookup => ({ kind: "double", node })),
   ];
 }
 

@@ -9,9 +9,10 @@ import { isQuoted, nameChildOf } from "../../syntax/nodes.js";
  * `values` shows what the members hold and not their names. `print` shows nested data too, as JSON does. `fill` sets
  * members from another object, and `parse` takes an untyped value for one that has them. `payload` is the reverse: it
  * is passed in an option of no type, as the body of a request is. `recast` gives it a type again, and maybe another.
+ * `double` puts it in the place of other code, in a test.
  */
 export type LookupKind =
-  "index" | "keys" | "values" | "print" | "fill" | "library" | "unknown" | "parse" | "payload" | "recast";
+  "index" | "keys" | "values" | "print" | "fill" | "library" | "unknown" | "parse" | "payload" | "recast" | "double";
 
 export interface Lookup {
   kind: LookupKind;

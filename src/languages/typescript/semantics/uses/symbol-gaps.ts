@@ -33,6 +33,7 @@ const LOOKUPS: Record<LookupKind, [code: GapCode, what: string]> = {
   fill: ["enumerated", "is filled from another object, which may read or set any of its fields"],
   library: ["handed_on", "is handed to a library that may go by its keys"],
   unknown: ["handed_on", "is handed on whole, to code that may go by its keys"],
+  double: ["twin_file", "stands in for other code in a test, and is read by the names of that code"],
   payload: ["handed_on", "is passed on without its type, to code that may serialize it"],
   recast: ["untyped_use", "may lose its type, and be taken for another type with a member of that name"],
   parse: ["untyped_use", "is made from untyped data, which keeps its keys"],
@@ -106,7 +107,7 @@ function bearsOn({ kind, node, key }: Lookup, { change }: SymbolSubject, uses: U
   if (kind === "index") return !isRenamed || !key || !isCheckedKey(uses, node, key) || isKeyOfOutsideData(uses);
   const isCalled = declarations.some(isFunction);
   if (!references.origin.isMember) return change !== "signature" || (kind !== "print" && kind !== "keys");
-  if (kind === "unknown" || kind === "recast") return true;
+  if (kind === "unknown" || kind === "recast" || kind === "double") return true;
   if (kind === "library") return isCalled || isRenamed || declarations.some(makesKey);
   if (kind === "parse") return isRenamed && !isCalled;
   if (kind === "payload") return !isCalled && (isRenamed || declarations.some(makesKey));

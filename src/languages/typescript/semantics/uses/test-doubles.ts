@@ -5,9 +5,13 @@
 import * as ts from "typescript/ast";
 import { isTestPath } from "../../../../model/test-conventions.js";
 import type { CompilerView } from "../../compiler/view.js";
-import { nameChildOf } from "../../syntax/nodes.js";
+import { functionReturning, withWrappers } from "../../scopes/access.js";
+import { isExported, variableOf } from "../../scopes/variables.js";
+import { isAssignment, nameChildOf, unwrap } from "../../syntax/nodes.js";
 import type { Occurrence } from "../bindings/occurrences.js";
 import type { References } from "../bindings/references.js";
+import { carriersAfter, carriersOfName } from "./carriers.js";
+import { isArgument } from "./lookups.js";
 import type { Shapes } from "./shapes.js";
 
 export const TEST_SUPPORT = /mock|fixture|stub|fake|factor(y|ies)|test/i;
@@ -26,6 +30,73 @@ export function keysOfDoubles(view: CompilerView, references: References): Occur
   const users = graph.dependentsOf(family.members.flatMap(({ path }) => path ?? []));
   const loaded = new Set(graph.dependenciesOf([...users].filter(isTestPath)));
   return keys.filter(({ path }) => path.includes("__mocks__/") || loaded.has(path));
+}
+
+/** The calls that install a double, or say what one gives. */
+const INSTALLS =
+  /\.(mock|doMock|unstable_mockModule|module|setMock|stubGlobal|mock(Return|Resolved|Implementation)\w*|callFake|callsFake)$/;
+const PATCHES = /^(Object|Reflect)\.(assign|set|definePropert(y|ies))$/;
+/** Those that give back what their function returns, or a function that does. */
+const WRAPS = /(^|\.)(hoisted|fn|of|ref|reactive|computed|signal|writable|readable|\$state)$/;
+
+/**
+ * Where a test hands the object with these members to code that knows it by another type, or by none:
+ *
+ *   vi.mock("./store", () => ({ search: { query: "" } }));
+ */
+export function installationsOf(view: CompilerView, declarations: readonly ts.Node[]): ts.Node[] {
+  const paths = declarations.map((each) => view.spanOf(each)?.path ?? "");
+  if (!paths.every((path) => isTestPath(path) || TEST_SUPPORT.test(path) || /setup/i.test(path))) return [];
+  return declarations.flatMap(({ parent: holder }, index) => {
+    if (!ts.isObjectLiteralExpression(holder) && !ts.isClassLikeDeclaration(holder)) return [];
+    if (paths[index]?.includes("__mocks__/") && !ts.findAncestor(holder, isKeptInside)) return [holder];
+    const reached = new Set<ts.Node>([holder]);
+    for (const node of reached) {
+      if (isInstalled(withWrappers(node))) return [node];
+      for (const next of holdersAfter(node)) reached.add(next);
+    }
+    return [];
+  });
+}
+
+function isKeptInside(node: ts.Node): boolean {
+  const variable = ts.isVariableDeclaration(node) ? variableOf(node.name) : undefined;
+  return (
+    variable !== undefined &&
+    !isExported(variable) &&
+    variable.uses.every((use) => ts.isAccessExpression(use.node.parent))
+  );
+}
+
+function isInstalled(value: ts.Node): boolean {
+  const { parent } = value;
+  if (ts.isPropertyAssignment(parent)) return /^use(Factory|Class|Value)$/.test(parent.name.getText());
+  if (isAssignment(parent)) return parent.right === value && isShared(parent.left);
+  if (!isArgument(value)) return false;
+  const { expression, arguments: [target] = [] } = parent as ts.CallExpression;
+  const callee = expression.getText();
+  return INSTALLS.test(callee) || (PATCHES.test(callee) && !!target && target !== value && isShared(target));
+}
+
+/** A global or an import, or a part of one. */
+function isShared(place: ts.Node): boolean {
+  const node = unwrap(place);
+  if (ts.isAccessExpression(node)) return isShared(node.expression);
+  return ts.isIdentifier(node) && (variableOf(node)?.kind ?? "import") === "import";
+}
+
+/** A function or a class is taken to hold what it makes. */
+function holdersAfter(node: ts.Node): ts.Node[] {
+  if (ts.isFunctionDeclaration(node) || ts.isClassDeclaration(node))
+    return node.name ? carriersOfName(node.name, undefined).map((each) => each.node) : [];
+  if (ts.isMethodDeclaration(node) || ts.isGetAccessorDeclaration(node) || ts.isPropertyDeclaration(node.parent))
+    return [ts.isPropertyDeclaration(node.parent) ? node.parent.parent : node.parent];
+  const value = withWrappers(node);
+  const { parent } = value;
+  const isCall = ts.isCallExpression(parent) || ts.isNewExpression(parent);
+  if (isCall && (parent.expression === value || WRAPS.test(parent.expression.getText()))) return [parent];
+  const maker = functionReturning(value);
+  return maker ? [maker] : carriersAfter({ node, route: undefined }).map((each) => each.node);
 }
 
 function isKeyOfLiteral(name: ts.Node): boolean {

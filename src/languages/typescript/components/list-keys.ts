@@ -7,3 +7,8 @@ export const USUAL_KEYS = ["label", "value", "title", "text", "key", "children",
 
 /** A string that a call is given along with an object counts as a key of that object. */
 export const LOOK_UP = "function __lookUp(__keys: string[], __data: unknown): void {}";
+
+/** Opens such a call, for the keys that a framework itself reads from an object. */
+export function lookUpOf(keys: readonly string[]): string {
+  return `__lookUp(${JSON.stringify(keys)}, `;
+}

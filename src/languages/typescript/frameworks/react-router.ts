@@ -21,6 +21,7 @@ const ROUTE_MODULE = [
   "shouldRevalidate",
   "config",
 ];
+const ROUTE = { exports: ROUTE_MODULE, handsOn: ["loader", "clientLoader", "action", "clientAction"] };
 
 export const reactRouter: Framework = {
   name: "React Router and Remix",
@@ -34,18 +35,18 @@ export const reactRouter: Framework = {
   isComplete: true,
   extensibleBy: ["routes"],
   loads: [
-    { role: "its root route", files: ["<appDirectory>/root"], exports: ROUTE_MODULE },
+    { role: "its root route", files: ["<appDirectory>/root"], ...ROUTE },
     { role: "its list of routes", files: ["<appDirectory>/routes"], exports: ["default"] },
     {
       role: "an entry",
       files: ["<appDirectory>/entry.{client,server,rsc,ssr}", "remix.init/index"],
       knownExports: ["default", "handleError", "handleDataRequest", "streamTimeout"],
     },
-    { role: "a route module", named: { in: ["<appDirectory>/routes"] }, exports: ROUTE_MODULE },
+    { role: "a route module", named: { in: ["<appDirectory>/routes"] }, ...ROUTE },
     {
       role: "a route module",
       files: ["<appDirectory>/routes/{*,*/route,*/index}", "!**/*.{server,client,test,spec}"],
-      exports: ROUTE_MODULE,
+      ...ROUTE,
       route: { from: "<appDirectory>/routes", by: "dots" },
     },
     // Remix 1 and other conventions nest routes in folders.

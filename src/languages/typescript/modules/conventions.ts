@@ -82,6 +82,17 @@ export function isScriptConfig(file: string): boolean {
   return SCRIPT_CONFIG.test(file) || /(^|\/)\.storybook\/main\./.test(file);
 }
 
+/** As `vite.config.ts`, in a package that has Vite. Its tool loads it, whatever else imports it. */
+export function isConfigOfTool(layout: ProjectLayout, file: string): boolean {
+  const tool = /^(?:\.(\w+)rc|(\w+)(?:[.-]\w+)?\.(?:config|conf|workspace))\.\w+$/.exec(pathInPackage(layout, file));
+  const name = tool?.[1] ?? tool?.[2];
+  if (name === undefined) return false;
+  const isTool = new RegExp(`^@?${name}(css|js)?($|[/-])`);
+  return [file, "package.json"].some((each) =>
+    [...(layout.packageOf(each)?.dependencies.keys() ?? [])].some((dependency) => isTool.test(dependency)),
+  );
+}
+
 export function isUsualEntry(layout: ProjectLayout, file: string): boolean {
   return USUAL_ENTRY.test(pathInPackage(layout, file));
 }

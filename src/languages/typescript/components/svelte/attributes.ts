@@ -2,6 +2,7 @@
 
 import type { AST } from "svelte/compiler";
 import type { Span } from "../../../../workspace/text-file.js";
+import { lookUpOf } from "../list-keys.js";
 import { writeKey, writeShorthand, writeTagName } from "../tags.js";
 import type { VirtualCode } from "../virtual-code.js";
 import { spanOf } from "./estree.js";
@@ -16,6 +17,10 @@ export function writeExpression(code: VirtualCode, expression: object): VirtualC
 }
 
 /** As a statement of its own it would look like a value that nothing uses. */
+/** What Svelte reads from the result of an action, and from that of a transition or an animation. */
+const ACTION_KEYS = ["update", "destroy"];
+const TRANSITION_KEYS = ["delay", "duration", "easing", "css", "tick"];
+
 export function writeUse(code: VirtualCode, expression: object): VirtualCode {
   return writeExpression(code.write("["), expression).write("];\n");
 }
@@ -97,9 +102,10 @@ function writeAttribute(code: VirtualCode, attribute: Attribute, element?: AST.E
     case "TransitionDirective":
     case "AnimateDirective": {
       const name = nameSpanOf(code, attribute);
+      code.anchor(lookUpOf(attribute.type === "UseDirective" ? ACTION_KEYS : TRANSITION_KEYS), name);
       code.copy(name).anchor(attribute.type === "AnimateDirective" ? `(${node}, __untyped()` : `(${node}`, name);
       if (attribute.expression) code.anchor(", ", name).copy(spanOf(attribute.expression));
-      code.anchor(")", name);
+      code.anchor("))", name);
       break;
     }
     case "OnDirective":

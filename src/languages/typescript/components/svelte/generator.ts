@@ -2,6 +2,7 @@ import { type AST, parse } from "svelte/compiler";
 import * as ts from "typescript/ast";
 import type { Span } from "../../../../workspace/text-file.js";
 import type { Generator, Host } from "../framework.js";
+import { LOOK_UP } from "../list-keys.js";
 import { TAG_HELPERS } from "../tags.js";
 import { VirtualCode } from "../virtual-code.js";
 import { spanOf } from "./estree.js";
@@ -25,6 +26,7 @@ function __accessors<T>(__get: (() => T) | null | undefined, __set: (__value: T)
 function __eventsOf<C>(__component: C): 0 extends 1 & C ? any : (C extends new (...__values: any) => { __events: infer E } ? E : any) & { [__key: string]: any } { return null!; }
 function __on<P>(__payload: P): (__handler: ((__event: 0 extends 1 & P ? any : CustomEvent<P>) => any) | null | undefined) => void { return null!; }
 function __bound(): never { throw 0; }
+${LOOK_UP}
 `;
 
 /** Props and bindings are assigned from outside, `$:` is a label, and `await` needs no function around it. */

@@ -1,6 +1,7 @@
 // Declares what Svelte's compiler supplies: runes, the `$count` of a store, and the variable of `$: total = …`.
 
 import type { AST } from "svelte/compiler";
+import { lookUpOf } from "../list-keys.js";
 import type { VirtualCode } from "../virtual-code.js";
 import { type Node, namesIn, spanOf, walk } from "./estree.js";
 
@@ -42,10 +43,14 @@ export function declareReactivity(code: VirtualCode, root: AST.Root): Set<string
     const store = name.slice(1);
     const isRune = SUPPLIED.has(name) || name === "$props";
     if (!isRune || (declared.has(store) && !runeMade.has(store))) {
-      if (!used.has(name)) code.write(`var ${name} = __valueOf(${store});\n`);
+      const source = { start: node.start + 1, end: node.start + name.length };
+      if (!used.has(name))
+        code
+          .write(`var ${name} = __valueOf(${store});\n`)
+          .anchor(lookUpOf(["subscribe", "set"]), source)
+          .write(`${store});\n`);
       // In `{ $count }` the name is a key too.
       const isKey = ancestors.at(-1)?.shorthand === true;
-      const source = { start: node.start + 1, end: node.start + name.length };
       code.name(store, source, (text) => (!isKey && /^[\w$]+$/.test(text) ? text : undefined)).write(";\n");
     } else {
       if (!used.has(name)) code.write(`${SUPPLIED.get(name) ?? ""}\n`);

@@ -5,6 +5,7 @@ import {
   NodeTypes,
   type SimpleExpressionNode,
 } from "@vue/compiler-core";
+import { lookUpOf } from "../list-keys.js";
 import { camelCase, kebabCase, pascalCase } from "../spellings.js";
 import type { VirtualCode } from "../virtual-code.js";
 import { type Expressions, spanOfNode, spelledLike, writeKey } from "./expressions.js";
@@ -15,6 +16,8 @@ const BUILT_IN = /^(bind|model|show|html|text|memo)$/;
 /** Vue takes these for itself, or hands them to the root element. */
 const NO_PROP = /^(key|ref|is|class|style|(data|aria)-.*)$/;
 const IS_FUNCTION = /^((Optional)?MemberExpression|(Arrow)?FunctionExpression)$/;
+
+const DIRECTIVE_HOOKS = ["created", "beforeMount", "mounted", "beforeUpdate", "updated", "beforeUnmount", "unmounted"];
 
 export function directiveOf({ props }: ElementNode, name: string): DirectiveNode | undefined {
   return props.find((prop): prop is DirectiveNode => prop.type === NodeTypes.DIRECTIVE && prop.name === name);
@@ -150,19 +153,19 @@ export class Attributes {
       const { start } = spanOfNode(directive);
       const span = { start, end: start + directive.name.length + 2 };
       code
-        .write("void ")
+        .anchor(lookUpOf(DIRECTIVE_HOOKS), span)
         .name(variable, span, (text) => (/^v[A-Z]/.test(text) ? kebabCase(text) : undefined))
-        .write(";\n");
+        .write(");\n");
     }
     if (!directive.exp && !(name && directive.name === "bind")) return;
     // The keys of such an object become classes, styles, attributes or events.
     const goesByKeys = name
       ? /^(class|style)$/.test(name.text)
       : !BUILT_IN.test(directive.name) || directive.name === "bind";
-    code.write(goesByKeys ? "JSON.stringify(" : "void (");
+    code.write(directive.name === "on" ? "Object.keys(" : goesByKeys ? "JSON.stringify(" : "void (");
     if (directive.exp) this.#expressions.write(directive.exp);
     else if (name) this.#writeShorthandValue(directive, name);
-    code.write(");\n");
+    code.write(directive.name === "on" ? " || {});\n" : ");\n");
   }
 
   /** The `throw` keeps an assignment from narrowing the types in the rest of the template. */

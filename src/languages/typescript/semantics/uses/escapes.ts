@@ -18,7 +18,7 @@ import { type HolderTest, holderTest, routeTo, testFor } from "./holder-test.js"
 import { injectionsIn } from "./injections.js";
 import { LookupTracer } from "./lookup-tracer.js";
 import { isArgument, type Lookup, lookupAt, showsNestedData } from "./lookups.js";
-import { lostLookups, standInsOf } from "./lost-types.js";
+import { lostLookups, lostResults, standInsOf } from "./lost-types.js";
 import { isOpaque } from "./opaque-types.js";
 import { payloadsIn } from "./payloads.js";
 import type { Uses } from "./search.js";
@@ -101,6 +101,7 @@ function memberLookups(uses: Uses): Lookup[] {
     ...disguised.filter(({ kind }) => !["library", "unknown", "parse"].includes(kind)),
     ...castLookups(uses),
     ...lostLookups(uses, tracer, holds),
+    ...lostResults(uses, holds),
     ...literalLookups(uses, declarations, tracer),
     ...injectionLookups(uses, holds),
     ...installationsOf(view, declarations).map((node): Lookup => ({ kind: "double", node })),

@@ -7,10 +7,11 @@ import { findWord } from "../../../../workspace/mentions.js";
 import type { GapSearch } from "../../../api/gaps.js";
 import type { Context } from "../../../api/language.js";
 import { parseFile } from "../../compiler/parse.js";
-import { exportEntriesOf, namesDeclaredBy } from "../../modules/export-entries.js";
+import { type ExportEntry, exportEntriesOf, namesDeclaredBy } from "../../modules/export-entries.js";
 import { layoutOf } from "../../projects/layouts.js";
 import { variableOf } from "../../scopes/variables.js";
-import { nodeAt } from "../../syntax/nodes.js";
+import { nameChildOf, nodeAt } from "../../syntax/nodes.js";
+import { holdersOf } from "./holders.js";
 import { importersOf } from "./importers.js";
 
 /** A subject that code outside its file can reach. */
@@ -34,16 +35,15 @@ export function exposedIn(search: GapSearch, sourceFile: ts.SourceFile, subjects
   return subjects.flatMap((subject) => {
     const { name, site, change } = subject;
     const node = nodeAt(sourceFile, site.start);
-    const statement = ts.findAncestor(node, (each) => each.parent === sourceFile);
     const isParameter = variableOf(node)?.kind === "parameter" || ts.isParameterDeclaration(node.parent);
-    if (!statement || ts.findAncestor(node, ts.isBlock) || isParameter) return [];
-    const declared = namesDeclaredBy(ts.findAncestor(node, ts.isVariableDeclaration) ?? statement);
+    if (isParameter) return [];
+    const declared = declaredAround(node);
     const holds = ({ pos, end }: ts.Node): boolean => pos <= site.start && site.start < end;
-    const own = entries.filter(
-      ({ local, node: entry }) =>
-        declared.some(({ text }) => text === local) ||
-        (holds(entry) && (local === undefined || entry !== statement || declared.length === 0)),
-    );
+    // A key of a literal is also reached through whatever the literal is put in or returned from.
+    const literal = node.parent?.parent;
+    const isKey = literal && ts.isObjectLiteralExpression(literal) && nameChildOf(node.parent) === node;
+    const places = [node, ...(isKey && (subject.isKey || !variableOf(node)) ? holdersOf(literal) : [])];
+    const own = [...new Set(places.flatMap((place) => entriesAround(entries, place)))];
     const isInner = !declared.some(holds) && !own.some(({ exported }) => exported === name);
     return own.flatMap(({ exported, local }): Exposed[] => {
       if (!isInner && exported !== name && local !== name) return [];
@@ -54,6 +54,26 @@ export function exposedIn(search: GapSearch, sourceFile: ts.SourceFile, subjects
       return [{ subject, path: site.path, exported, isSpelled, isInner }];
     });
   });
+}
+
+function declaredAround(node: ts.Node): readonly ts.Identifier[] {
+  const statement = ts.findAncestor(node, ({ parent }) => parent && ts.isSourceFile(parent));
+  if (!statement || ts.findAncestor(node, ts.isBlock)) return [];
+  return namesDeclaredBy(ts.findAncestor(node, ts.isVariableDeclaration) ?? statement);
+}
+
+/** The exports of the top-level code that holds a node, outside any block. */
+function entriesAround(entries: readonly ExportEntry[], node: ts.Node): ExportEntry[] {
+  if (ts.findAncestor(node, ts.isBlock)) return [];
+  const declared = declaredAround(node);
+  const start = node.getStart();
+  return entries.filter(
+    ({ local, node: entry }) =>
+      declared.some(({ text }) => text === local) ||
+      (entry.pos <= start &&
+        start < entry.end &&
+        (local === undefined || !ts.isSourceFile(entry.parent) || declared.length === 0)),
+  );
 }
 
 const results = new WeakMap<GapSearch, Context>();

@@ -127,7 +127,9 @@ function compare(comparison: Comparison, before: Values, after: Values, readAfte
 }
 
 /** What comparing exports does not show: a tool is a user that a query should list, and a caller that no edit reaches. */
-export function ofLoadedExport(search: GapSearch, { subject, path, exported, isInner }: Exposed): void {
+export function ofLoadedExport(search: GapSearch, exposed: Exposed): void {
+  const { subject, path, isInner } = exposed;
+  const exported = exposed.exported === "=" ? "default" : exposed.exported;
   const { change, name, site } = subject;
   const isUnedited = change === "searched" || search.changes.editedFiles().length === 0;
   if (!isInner && !isUnedited && change !== "signature") return;
@@ -137,10 +139,12 @@ export function ofLoadedExport(search: GapSearch, { subject, path, exported, isI
   );
   for (const file of mayBePassedOn ? withBarrels(search, path) : [path]) {
     if (file !== path && !passesOn(search, file, exported, path)) continue;
-    for (const loading of loaded.needed(file)) {
+    // Nothing depends on the name of a story, but the keys in it are the tool's.
+    const stories = isInner ? loaded.of(file).filter(({ rule }) => rule.isCollected && rule.inPlace) : [];
+    for (const loading of [...loaded.needed(file), ...stories]) {
       const isRead = loading.exports
         ? isListed(exported, loading.exports)
-        : !isInner || exported === "default" || isListed(name, loading.rule.methods);
+        : !isInner || exported === "default" || loading.rule.isCollected || isListed(name, loading.rule.methods);
       if (isInner && isListed(exported, loading.rule.handsOn)) continue;
       if (!isRead || isInType(search, subject) || isHelper(loading, file, search.snapshot.text(file))) continue;
       const message = `${describeLoading(file, loading)}, and ${isInner || !loading.exports ? "may use" : "uses"} ${name}.`;

@@ -9,7 +9,7 @@ import { fileKindOf } from "../../../shared/text/file-kinds.js";
 import { movedPath } from "../../../shared/text/relative-paths.js";
 import { findWords } from "../../../shared/text/word-search.js";
 import { virtualCodeIn } from "../../components/virtual-files.js";
-import { collectedSuffixOf, conventionOf } from "../../modules/conventions.js";
+import { collectedSuffixOf, conventionOf, isConfigOfTool } from "../../modules/conventions.js";
 import { describeLoading, loadedFilesIn } from "../../modules/loaded-files.js";
 import { companionsOf, isHelper, PARAMETER, rivalsOf, routeOf, wrappersOf } from "../../modules/route-urls.js";
 import { MODULE_ENDING } from "../../modules/specifiers.js";
@@ -180,6 +180,7 @@ function signOf(search: GapSearch, { path, destination }: PathSubject, text: str
   // A variant is loaded through the imports of its twin.
   const twins = twinsIn(search).of(path);
   if (convention === "collected" || twins.some((twin) => isImportedByProgram(search, twin.path))) return undefined;
+  if (isConfigOfTool(layoutOf(search), path)) return "is the config of a tool, which finds it by its name";
   if (convention)
     return isImportedByProgram(search, path)
       ? undefined

@@ -9,7 +9,7 @@ import type { GapSearch } from "../../../api/gaps.js";
 import type { Context } from "../../../api/language.js";
 import { listsLoadedCode, WIDEN_GLOB } from "../../../shared/gaps/globs.js";
 import { viewOf } from "../../compiler/compiler.js";
-import { conventionOf, isUsualEntry } from "../../modules/conventions.js";
+import { conventionOf, isConfigOfTool, isUsualEntry } from "../../modules/conventions.js";
 import { describeLoading, loadedFilesIn } from "../../modules/loaded-files.js";
 import { mayMatch, type PathPattern, pathPatternsIn, selectsFiles } from "../../modules/path-patterns.js";
 import { isHelper } from "../../modules/route-urls.js";
@@ -68,7 +68,9 @@ export function ofLoaders(search: GapSearch, { subject, path, exported, isInner 
     return;
   }
 
-  const isOnlyNamed = (!isInner || exported === "default") && !isImportedByProgram(search, path);
+  // A tool takes the default export whole, and so all of `module.exports`.
+  const isInWhole = exported === "default" || (isInner && /\bmodule\.exports\s*=/.test(snapshot.text(path)));
+  const isOnlyNamed = (!isInner || isInWhole) && !isImportedByProgram(search, path);
   const naming = isOnlyNamed && loadedFilesIn(search).needed(path).length === 0 && findLoadingConfig(search, path);
   if (naming && entryKindOf(layout, path) !== "named" && !isInType(search, subject)) {
     const message = `This config hands ${path} to a tool, which may use ${name}.`;
@@ -76,8 +78,18 @@ export function ofLoaders(search: GapSearch, { subject, path, exported, isInner 
     return;
   }
 
+  if (isInWhole && isConfigOfTool(layout, path) && !isInType(search, subject)) {
+    const message = `${path} is the config of a tool, which may read ${name} from it.`;
+    search.gap(subject, {
+      code: "loaded_by_convention",
+      message,
+      path,
+      span: change === "searched" ? site : undefined,
+    });
+    return;
+  }
   if (convention === "collected" || (isTaken && !isRouteExport) || entryKindOf(layout, path) === "named") return;
-  if (isInner && !isRouteExport && !(convention && exported === "default")) return;
+  if (isInner && !isRouteExport && !(convention && isInWhole)) return;
   if (loadedFilesIn(search).needed(path).length > 0) return;
   const isLoaded = convention
     ? (isRouteExport && !(isTaken && /^[A-Z]+$|^config$/.test(exported))) || !isImportedByProgram(search, path)

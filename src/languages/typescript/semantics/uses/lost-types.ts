@@ -4,17 +4,19 @@
 //   users.map(serialize);                                     // serialize(value: unknown)
 
 import * as ts from "typescript/ast";
-import { SignatureKind, type Type } from "typescript/sync";
+import { type Checker, SignatureKind, type Type } from "typescript/sync";
 import { isTestPath } from "../../../../model/test-conventions.js";
 import { findWord } from "../../../../workspace/mentions.js";
-import { functionReturning } from "../../scopes/access.js";
+import { functionReturning, withWrappers } from "../../scopes/access.js";
 import { isJavaScript } from "../../syntax/file-types.js";
 import { hasModifier, isParameterProperty } from "../../syntax/nodes.js";
 import { refsOf } from "../bindings/declaration-refs.js";
 import { heritageOf } from "../bindings/heritage.js";
 import { type HolderTest, holderTest, routeTo } from "./holder-test.js";
+import { holdersOf } from "./holders.js";
 import type { LookupTracer } from "./lookup-tracer.js";
 import { isArgument, LISTS_KEYS, type Lookup, type LookupKind, showsNestedData } from "./lookups.js";
+import { isCallable, isOpaque } from "./opaque-types.js";
 import type { Uses } from "./search.js";
 import { ownImplementationOf, valueParametersOf } from "./signatures.js";
 
@@ -86,6 +88,35 @@ export function lostLookups({ view, shapes }: Uses, tracer: LookupTracer, holds:
       .map(([, kind]) => ({ kind, node: site }))
       .filter((lookup) => route?.length === 0 || showsNestedData(lookup));
   });
+}
+
+/**
+ * Where a function that returns a literal with the member is taken for one that may return any keys:
+ *
+ *   const same = (group) => (differs(group) ? { mismatch: true } : null);       new FormGroup(controls, same);
+ */
+export function lostResults({ view, shapes, declarations }: Uses, holds: HolderTest): Lookup[] {
+  if (!declarations.every(({ parent }) => ts.isObjectLiteralExpression(parent))) return [];
+  const holders = declarations.flatMap(({ parent }) => {
+    const all = holdersOf(parent);
+    const maker = all.findIndex(ts.isFunctionLike);
+    return maker === -1 ? [] : all.slice(maker).map(withWrappers);
+  });
+  return shapes.erasures.flatMap(({ kind, checker, site, type, through }): Lookup[] => {
+    if (kind !== "lost" || !holders.includes(withWrappers(site)) || isTestPath(view.spanOf(site)?.path ?? ""))
+      return [];
+    if (!isCallable(checker.getTypeAtLocation(site)) && !isOptions(checker, site)) return [];
+    const isLost = through ? isOpaque(through) && !through.isTypeParameter() : true;
+    return isLost && (holds(checker, type, true) || isCallable(type)) ? [{ kind: "unknown", node: site }] : [];
+  });
+}
+
+/** An object or a list that has a function in it, and is no result of that function. */
+function isOptions(checker: Checker, value: ts.Node): boolean {
+  const type = checker.getTypeAtLocation(value);
+  const object = type.getNumberIndexType() ?? type;
+  const options = object.isUnionType() ? object.getTypes() : [object];
+  return options.some((each) => checker.getTypeOfSymbol([...each.getProperties()]).some(isCallable));
 }
 
 function isDeclaredResult(value: ts.Node): boolean {

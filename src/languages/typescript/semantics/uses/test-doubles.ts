@@ -5,12 +5,12 @@
 import * as ts from "typescript/ast";
 import { isTestPath } from "../../../../model/test-conventions.js";
 import type { CompilerView } from "../../compiler/view.js";
-import { functionReturning, withWrappers } from "../../scopes/access.js";
+import { withWrappers } from "../../scopes/access.js";
 import { isExported, variableOf } from "../../scopes/variables.js";
 import { isAssignment, nameChildOf, unwrap } from "../../syntax/nodes.js";
 import type { Occurrence } from "../bindings/occurrences.js";
 import type { References } from "../bindings/references.js";
-import { carriersAfter, carriersOfName } from "./carriers.js";
+import { holdersOf } from "./holders.js";
 import { isArgument } from "./lookups.js";
 import type { Shapes } from "./shapes.js";
 
@@ -36,8 +36,6 @@ export function keysOfDoubles(view: CompilerView, references: References): Occur
 const INSTALLS =
   /\.(mock|doMock|unstable_mockModule|module|setMock|stubGlobal|mock(Return|Resolved|Implementation)\w*|callFake|callsFake)$/;
 const PATCHES = /^(Object|Reflect)\.(assign|set|definePropert(y|ies))$/;
-/** Those that give back what their function returns, or a function that does. */
-const WRAPS = /(^|\.)(hoisted|fn|of|ref|reactive|computed|signal|writable|readable|\$state)$/;
 
 /**
  * Where a test hands the object with these members to code that knows it by another type, or by none:
@@ -50,12 +48,7 @@ export function installationsOf(view: CompilerView, declarations: readonly ts.No
   return declarations.flatMap(({ parent: holder }, index) => {
     if (!ts.isObjectLiteralExpression(holder) && !ts.isClassLikeDeclaration(holder)) return [];
     if (paths[index]?.includes("__mocks__/") && !ts.findAncestor(holder, isKeptInside)) return [holder];
-    const reached = new Set<ts.Node>([holder]);
-    for (const node of reached) {
-      if (isInstalled(withWrappers(node))) return [node];
-      for (const next of holdersAfter(node)) reached.add(next);
-    }
-    return [];
+    return holdersOf(holder).find((node) => isInstalled(withWrappers(node))) ?? [];
   });
 }
 
@@ -83,20 +76,6 @@ function isShared(place: ts.Node): boolean {
   const node = unwrap(place);
   if (ts.isAccessExpression(node)) return isShared(node.expression);
   return ts.isIdentifier(node) && (variableOf(node)?.kind ?? "import") === "import";
-}
-
-/** A function or a class is taken to hold what it makes. */
-function holdersAfter(node: ts.Node): ts.Node[] {
-  if (ts.isFunctionDeclaration(node) || ts.isClassDeclaration(node))
-    return node.name ? carriersOfName(node.name, undefined).map((each) => each.node) : [];
-  if (ts.isMethodDeclaration(node) || ts.isGetAccessorDeclaration(node) || ts.isPropertyDeclaration(node.parent))
-    return [ts.isPropertyDeclaration(node.parent) ? node.parent.parent : node.parent];
-  const value = withWrappers(node);
-  const { parent } = value;
-  const isCall = ts.isCallExpression(parent) || ts.isNewExpression(parent);
-  if (isCall && (parent.expression === value || WRAPS.test(parent.expression.getText()))) return [parent];
-  const maker = functionReturning(value);
-  return maker ? [maker] : carriersAfter({ node, route: undefined }).map((each) => each.node);
 }
 
 function isKeyOfLiteral(name: ts.Node): boolean {

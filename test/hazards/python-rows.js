@@ -11,6 +11,20 @@ export const hazards = {
   "a computed name on the module": {
     files: hazard(MODULE, 'key = "".join(["gr", "eet"])', 'print(getattr(greeter, key)("Bo", "?"))'),
   },
+  "a module's name that is put together in steps": {
+    files: hazard(
+      "import importlib",
+      'name = "shop.gr"',
+      'name += "eeter"',
+      'print(importlib.import_module(name).greet("Bo", "?"))',
+    ),
+  },
+  "a module's name that is joined": {
+    files: hazard(
+      "import importlib",
+      'print(importlib.import_module(".".join(["shop", "gr" "eeter"])).greet("Bo", "?"))',
+    ),
+  },
   "a computed name on self": {
     amend: (module) =>
       module.replace("Door:", 'Door:\n    def send(self, half: str):\n        return getattr(self, "kn" + half)()\n'),

@@ -8,8 +8,9 @@ import { argumentsOf } from "../../syntax/signature.js";
 import { heirsOf, libraryBasesOf } from "../scopes/classes.js";
 import { callableOf } from "./callable.js";
 import type { Declared } from "./declared.js";
+import { fits, isOpen } from "./key-patterns.js";
 import { thirdPartyBasesOf } from "./libraries.js";
-import { fits, isOpen, lookUpsIn, mayBuild } from "./look-ups.js";
+import { lookUpsIn, mayBuild } from "./look-ups.js";
 import { inStrings } from "./named/named-use.js";
 import { INERT_DECORATORS } from "./outside-gaps.js";
 

@@ -9,18 +9,9 @@ import { isTarget } from "../scopes/members.js";
 import { holdersOf, isField } from "./declared.js";
 import { classesReaching } from "./inference.js";
 import type { Doubt, Inquiry } from "./inquiry.js";
+import { fits, isOpen } from "./key-patterns.js";
 import { mayCallThirdParty, thirdPartyBasesOf } from "./libraries.js";
-import {
-  fits,
-  type Interest,
-  isOpen,
-  type LookUp,
-  lookUpsIn,
-  mayBuild,
-  mayLoadByName,
-  moduleAt,
-  pathLoadersIn,
-} from "./look-ups.js";
+import { type Interest, type LookUp, lookUpsIn, mayBuild, mayLoadByName, moduleAt, pathLoadersIn } from "./look-ups.js";
 import { escapesOf } from "./module-escapes.js";
 
 /** `getattr(self, f"visit_{kind}")`, `globals()[command]`, `vars(till)`, `eval(text)` */

@@ -10,8 +10,8 @@ import { classOf } from "../../syntax/nodes.js";
 import { type ClassObject, lineageOf, objectsOf } from "../effects/objects.js";
 import { ancestryOf, type ClassSite } from "../scopes/classes.js";
 import { ruleOfBase } from "./conventions.js";
+import { fits } from "./key-patterns.js";
 import { isThirdParty, type ThirdPartyBase, thirdPartyBasesOf } from "./libraries.js";
-import { fits } from "./look-ups.js";
 import { packageVocabularyOf, vocabularyOf } from "./vocabulary.js";
 
 /** A library's class and all that it inherits from, in whichever packages. */

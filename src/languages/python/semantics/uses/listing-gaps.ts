@@ -8,7 +8,8 @@ import { stemOf } from "../../modules/modules.js";
 import type { Project, SourceFile } from "../../projects/project.js";
 import { calledNameOf } from "../../syntax/nodes.js";
 import { ancestryOf, classesNamedBy } from "../scopes/classes.js";
-import { fits, type LookUp, loadersIn, lookUpsIn, moduleAt } from "./look-ups.js";
+import { fits } from "./key-patterns.js";
+import { type LookUp, loadersIn, lookUpsIn, moduleAt } from "./look-ups.js";
 
 /** For a name that is added to a module, or to its class `owner`. */
 export function gapsOfNewName(home: SourceFile, name: string, owner?: TreeNode): Gap[] {

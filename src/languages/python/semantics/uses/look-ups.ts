@@ -5,12 +5,10 @@ import type { TreeNode } from "../../../shared/tree/tree.js";
 import { type Module, stemOf } from "../../modules/modules.js";
 import { libraryNameOf } from "../../projects/library-name.js";
 import type { Project, SourceFile } from "../../projects/project.js";
-import { assignedValueOf, calledNameOf, callTaking, contentOf, withoutBrackets } from "../../syntax/nodes.js";
+import { assignedValueOf, calledNameOf, callTaking, contentOf } from "../../syntax/nodes.js";
 import { argumentsOf } from "../../syntax/signature.js";
 import { identifiersIn } from "../scopes/members.js";
-
-/** What a key may be: the text that it spells, with `*` for each part that is computed. */
-export type KeyPattern = string;
+import { DEEPEST_KEY, isOpen, type KeyPattern, keysOf } from "./key-patterns.js";
 
 export interface LookUp {
   file: SourceFile;
@@ -34,7 +32,6 @@ const CALLS = new RegExp(
   `\\b(?:__dict__|(?:${[...BY_KEY, ...LISTS_FIELDS, ...LISTS_ALL, ...IMPORTERS, ...FOLDER_LOADERS, ...PATH_LOADERS].join("|")})(?=\\s*\\())`,
   "g",
 );
-const DEEPEST_KEY = 4;
 
 /** Which look-ups of a file may matter: all, those among its own globals, or none. */
 export type Interest = (file: SourceFile) => "all" | "globals" | "none";
@@ -135,43 +132,6 @@ function keysTakenFrom(file: SourceFile, table: TreeNode): KeyPattern[] | undefi
   if (parent?.is("comparison_operator") && table.previous?.is("in", "not in")) return keysOf(file, parent.parts[0]);
   const isAsked = table.fills("attribute", "object") && /^(get|pop|setdefault)$/.test(calledNameOf(parent));
   return isAsked ? keysOf(file, parent?.next?.parts[0]) : undefined;
-}
-
-/** The strings that an expression may be. */
-export function keysOf(file: SourceFile, expression: TreeNode | undefined, depth = 0): KeyPattern[] {
-  if (!expression || depth > DEEPEST_KEY) return ["*"];
-  const node = withoutBrackets(expression);
-  const of = (part: TreeNode | undefined): KeyPattern[] => keysOf(file, part, depth + 1);
-  const [first, second, third] = node.parts;
-  if (node.is("string"))
-    return [
-      node.parts.map((part) => (part.is("interpolation") ? "*" : part.is("string_content") ? part.text : "")).join(""),
-    ];
-  if (node.is("conditional_expression")) return [...of(first), ...of(third)];
-  if (node.is("binary_operator") && node.child("+"))
-    return of(first).flatMap((left) => of(second).map((right) => left + right));
-  if (node.is("binary_operator") && node.child("%")) return of(first).map((key) => key.replace(/%(\(\w+\))?\w/g, "*"));
-  if (node.is("call") && calledNameOf(node) === "format")
-    return of(first?.parts[0]).map((key) => key.replace(/\{.*?\}/g, "*"));
-  const writes = file.names.at(node)?.variable.writes ?? [];
-  if (writes.length === 0) return ["*"];
-  return writes.flatMap(({ node: target }) => {
-    const isLoop = target.fills("for_statement", "left") || target.fills("for_in_clause", "left");
-    const items = isLoop ? target.parent?.field("right") : undefined;
-    const [only, ...others] = file.names.at(items)?.variable.writes ?? [];
-    const list = only && others.length === 0 ? assignedValueOf(only.node) : items;
-    return list?.is("list", "tuple", "set", "expression_list") ? list.parts.flatMap(of) : of(assignedValueOf(target));
-  });
-}
-
-/** Whether nothing is known about a key. So many names start with an underscore that this tells nothing either. */
-export function isOpen(key: KeyPattern): boolean {
-  return /^_?\*[*.]*$/.test(key);
-}
-
-export function fits(key: KeyPattern, name: string): boolean {
-  const parts = key.split(/\*+/).map((part) => part.replace(/[\\^$.+?()[\]{}|]/g, "\\$&"));
-  return new RegExp(`^${parts.join(".*")}$`).test(name);
 }
 
 /** The module that an expression is. "any" is one that is loaded by a computed name. */

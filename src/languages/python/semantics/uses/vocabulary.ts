@@ -4,7 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { installedFileOf } from "../../projects/installed.js";
 import type { Project } from "../../projects/project.js";
-import type { KeyPattern } from "./look-ups.js";
+import type { KeyPattern } from "./key-patterns.js";
 
 /** The names that some code uses. */
 export interface Vocabulary {

@@ -8,8 +8,8 @@ import { calledNameOf, callGiven } from "../../../syntax/nodes.js";
 import { identifiersIn } from "../../scopes/members.js";
 import { frameworksOf, isLoadedAsConfig, isSetting } from "../conventions.js";
 import type { Declared } from "../declared.js";
+import { fits } from "../key-patterns.js";
 import { isThirdParty, originOf } from "../libraries.js";
-import { fits } from "../look-ups.js";
 import { packageVocabularyOf } from "../vocabulary.js";
 import { inStrings, inTemplates, type NameFinder, namedUse } from "./named-use.js";
 

@@ -42,6 +42,13 @@ export const hazards = {
     "const visit = (door: Door) => door.knock();",
     'console.log(visit(kit.createSpyObj("Door", ["knock"])));',
   ),
+  "a specifier that is put together in steps": {
+    files: hazard(
+      'const FOLDER = ".";',
+      'const load = (name‹: string›) => { let path = FOLDER + "/"; path += name; return import(path); };',
+      'console.log((await load(["gree", "ter.js"].join(""))).greet("Bo", "?"));',
+    ),
+  },
   "the listed keys of a module that a pattern loads": {
     files: hazard(
       'const load = (name‹: string›) => import("./" + name + ".js");',

@@ -92,3 +92,13 @@ test("a tool's config is in doubt although another config imports it", async () 
     expect(gaps.map(({ code }) => code)).toEqual(["loaded_by_convention"]);
   }
 });
+
+test("a class is in doubt if its library stores its name", async () => {
+  const { call } = open({
+    dependencies: ["sequelize"],
+    "src/cat.ts": 'import { Model } from "sequelize";\nclass Cat extends Model {}\nCat.init({}, {});\n',
+    "src/dog.ts": 'import { Model } from "sequelize";\nclass Dog extends Model {}\nDog.init({}, { modelName: "a" });\n',
+  });
+  const statusOf = async (symbol) => (await call("rename_plan", { symbol, new_name: "Pet" })).verification.status;
+  expect([await statusOf("Cat"), await statusOf("Dog")]).toEqual(["partial", "passed"]);
+});

@@ -18,6 +18,13 @@ export const KEEPS_STATE = /^(persist|persisted|persistReducer|atomWithStorage|u
 /** The functions of Vue, Pinia and Valtio that wrap each object of a state in a proxy, however deep it lies. */
 export const MAKES_REACTIVE = /^(reactive|ref|define(Store|Component|Model)|proxy)$/;
 
+/** The bases whose library stores the name of a subclass, as a table's or a migration's, unless its file gives another. */
+export const STORES_CLASS_NAME: readonly { specifier: RegExp; base: string; unless: RegExp }[] = [
+  { specifier: /^(@sequelize\/core|sequelize(-typescript)?)$/, base: "Model", unless: /\bmodelName\b/ },
+  { specifier: /^@adonisjs\/lucid\b/, base: "BaseModel", unless: /\bstatic table\b/ },
+  { specifier: /^typeorm$/, base: "MigrationInterface", unless: /\bname\s*=/ },
+];
+
 /** The options whose keys go into an address or a request. */
 export const SENT_OPTION = /^(query|params|headers|body|data)$/;
 

@@ -9,7 +9,7 @@ import { listsLoadedCode } from "../../shared/gaps/globs.js";
 import { isRelative } from "../../shared/text/relative-paths.js";
 import { parseFile } from "../compiler/parse.js";
 import { layoutOf } from "../projects/layouts.js";
-import { constantValueOf } from "../scopes/variables.js";
+import { constantValueOf, declaratorOf, isReassigned, variableOf } from "../scopes/variables.js";
 import { isDeclarationFile } from "../syntax/file-types.js";
 import { isQuoted, nameChildOf, spanOf, unwrap, walk } from "../syntax/nodes.js";
 import { collectedSuffixOf } from "./conventions.js";
@@ -26,6 +26,7 @@ const FILTER_KEY = /^(files|content|clientFiles|ssrFiles|watch\w*|\w*(include|ex
 const OUTPUT_FOLDER = /(?<=^|\/)(dist|build|out)\//;
 /** Stands for a computed part, until the rest has been escaped. */
 const HOLE = "\0";
+const MAX_TRACE = 6;
 
 export interface PathPattern extends FileSpan {
   /**
@@ -120,7 +121,9 @@ function findPatterns(context: Context, path: string, sourceFile: ts.SourceFile)
     if ((LOADER.test(callee) || isUrl) && !isQuoted(node)) {
       if ([...own.keys()].some((each) => node.pos <= each.pos && each.end <= node.end)) return true;
       if (isSpelledOut(node)) return true;
-      const shape = shapeOf(node);
+      const traced = tracedShapeOf(node);
+      const shape =
+        shapeOf(node).startsWith(HOLE) && isRelative(traced) && traced.includes(HOLE) ? traced : shapeOf(node);
       const readings = shape.startsWith(HOLE) ? [] : readingsOf(context, path, globOf(isUrl ? `./${shape}` : shape));
       if (isUrl) return readings.length > 0 && add("computed", node, readings);
       return (readings.length > 0 || shape.startsWith(HOLE)) && add("loader", node, readings);
@@ -173,6 +176,24 @@ function shapeOf(expression: ts.Node): string {
   if (constant && isQuoted(constant) && GLOB.test(constant.text)) return constant.text;
   if (!ts.isTemplateExpression(node)) return HOLE;
   return node.head.text + node.templateSpans.map(({ literal }) => HOLE + literal.text).join("");
+}
+
+/** The same, through variables, `concat` and `join`. Whatever may be appended to a variable is a hole. */
+function tracedShapeOf(expression: ts.Node, depth = 0): string {
+  const node = unwrap(expression);
+  const of = (part: ts.Node): string => (depth < MAX_TRACE ? tracedShapeOf(part, depth + 1) : HOLE);
+  if (isSum(node)) return of(node.left) + of(node.right);
+  if (ts.isTemplateExpression(node))
+    return node.head.text + node.templateSpans.map((span) => of(span.expression) + span.literal.text).join("");
+  if (ts.isCallExpression(node) && ts.isPropertyAccessExpression(node.expression)) {
+    const { expression: receiver, name } = node.expression;
+    if (name.text === "concat") return [receiver, ...node.arguments].map(of).join("");
+    if (name.text === "join" && ts.isArrayLiteralExpression(receiver))
+      return receiver.elements.map(of).join(node.arguments.map(of).join(""));
+  }
+  const variable = variableOf(node);
+  const value = variable && declaratorOf(variable)?.initializer;
+  return value ? of(value) + (isReassigned(variable) ? HOLE : "") : shapeOf(node);
 }
 
 /** A computed part may hold slashes, and a module's path may leave out its ending. */

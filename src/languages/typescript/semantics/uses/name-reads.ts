@@ -2,6 +2,8 @@
 
 import * as ts from "typescript/ast";
 import { isTestPath } from "../../../../model/test-conventions.js";
+import { STORES_CLASS_NAME } from "../../frameworks/data-libraries.js";
+import { importBindingsOf } from "../../modules/import-bindings.js";
 import { withWrappers } from "../../scopes/access.js";
 import { hasModifier, nodeAt } from "../../syntax/nodes.js";
 import { mentionsOf } from "../bindings/occurrences.js";
@@ -25,7 +27,24 @@ export function nameReadsOf(uses: Uses): ts.Node[] {
     (read) => !isTestTitle(read.parent) || /\.to\w*(?<!Inline)Snapshot\(/.test(read.getSourceFile().text),
   );
   const others = reads.filter((read) => !LOGS.test(receiverOf(read.parent)) && !isInErrorMessage(read.parent));
-  return others.length < reads.length && isExpectedByTest(uses) ? reads : others;
+  const own = others.length < reads.length && isExpectedByTest(uses) ? reads : others;
+  return [...own, ...uses.declarations.filter(ts.isClassLikeDeclaration).flatMap(basesThatStoreName)];
+}
+
+function basesThatStoreName(declaration: ts.ClassLikeDeclaration): ts.Node[] {
+  const sourceFile = declaration.getSourceFile();
+  const bases = [...(declaration.heritageClauses ?? [])].flatMap(({ types }) => [...types]);
+  return bases.filter((written) => {
+    const [local, member] = written.getText().split(/[.<]/);
+    const binding = importBindingsOf(sourceFile).find((each) => each.local === local);
+    return STORES_CLASS_NAME.some(
+      ({ specifier, base, unless }) =>
+        binding &&
+        specifier.test(binding.specifier) &&
+        (/^(\*|default)$/.test(binding.imported) ? member : binding.imported) === base &&
+        !unless.test(sourceFile.text),
+    );
+  });
 }
 
 function allReadsOf({ view, declarations, named }: Uses): ts.Node[] {

@@ -40,6 +40,7 @@ export function headers() { return { ¦Vary: "Cookie" }; }\n`,
     "src/main.ts": `import { group } from "forms";
 function same() { return { ¦mismatch: true }; }
 group({ check: same });
+export function fail() { throw Object.assign(new Error(), { ¦statusCode: 400 }); }
 console.log([1].map((each) => ({ ¶twice: each * 2 }))[0].twice);\n`,
   },
   "Svelte's actions, transitions and stores": {
@@ -57,6 +58,7 @@ const vFocus = { ¦mounted() {} };
 const listeners = { ¦click() {} };
 </script>
 <template><input v-focus v-on="listeners" /></template>\n`,
+    "src/Page.vue": "<script>\nexport default { ¦metaInfo() {}, methods: { ¶open() {} } };\n</script>\n",
   },
 };
 
@@ -101,4 +103,22 @@ test("a class is in doubt if its library stores its name", async () => {
   });
   const statusOf = async (symbol) => (await call("rename_plan", { symbol, new_name: "Pet" })).verification.status;
   expect([await statusOf("Cat"), await statusOf("Dog")]).toEqual(["partial", "passed"]);
+});
+
+test("what a declaration file says of the host or of a package keeps its name", async () => {
+  const { call } = open({
+    dependencies: [],
+    "src/host.d.ts": `interface Window { gtag(): void; cache: number }
+declare namespace NodeJS { interface ProcessEnv { API_KEY: string } }
+declare const process: { env: NodeJS.ProcessEnv };
+declare module "legacy" { export interface Options { port: number } export function start(_: Options): void; }\n`,
+    "src/main.ts": `import { start } from "legacy";
+window.gtag();
+window.cache = 1;
+process.env.API_KEY = "a";
+start({ port: 1 });\n`,
+  });
+  const rename = (symbol) => call("rename_plan", { path: "src/host.d.ts", symbol, new_name: "other" });
+  for (const symbol of ["gtag", "API_KEY", "port"]) await expect(rename(symbol)).rejects.toThrow(/only declared/);
+  expect((await rename("cache")).verification.status).toBe("passed");
 });

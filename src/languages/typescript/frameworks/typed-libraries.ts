@@ -43,5 +43,9 @@ export function makesReactiveValue(specifier: string, imported: string): boolean
 /** Whether the members under an option are used only through the typed result. `__dc` is in a component's virtual code. */
 export function holdsTypedMembers(callee: string, option: string): boolean {
   if (callee === "defineStore") return /^(state|getters|actions)$/.test(option);
-  return /^(defineComponent|__dc)$/.test(callee) && /^(data|computed|methods)$/.test(option);
+  return takesComponentOptions(callee) && /^(data|computed|methods)$/.test(option);
+}
+
+export function takesComponentOptions(callee: string): boolean {
+  return /^(defineComponent|__dc)$/.test(callee);
 }

@@ -3,13 +3,18 @@ import type { DraftContext } from "../../../api/language.js";
 import { accessOf } from "../../scopes/access.js";
 import type { Occurrence } from "../../semantics/bindings/occurrences.js";
 import { occurrencesOf, type References } from "../../semantics/bindings/references.js";
-import { nameChildOf } from "../../syntax/nodes.js";
+import { isQuoted, nameChildOf } from "../../syntax/nodes.js";
+
+const ENVIRONMENT = /^(ProcessEnv|ImportMetaEnv)$/;
+/** The global interfaces that a declaration file adds to, for what a script tag or a bundler supplies. */
+const OF_THE_HOST = /^(Window|Navigator|Document|ImportMeta|ProcessEnv|ImportMetaEnv)$/;
 
 /** `declare const gtag` only describes what is made elsewhere, which keeps its name. */
 export function objectToAmbientNames({ draft }: DraftContext, references: References): void {
   const occurrences = occurrencesOf(references);
   const described = occurrences.filter(({ node }) => nameChildOf(node.parent) === node && describesValue(node.parent));
-  if (described.length === 0 || occurrences.some(makesValue)) return;
+  if (described.length === 0) return;
+  if (occurrences.some(makesValue) && !described.some(({ node }) => isSetOutside(node.parent))) return;
   draft.object({
     name: "E_UNSAFE_REFACTORING",
     problem: `${references.name} is only declared in this workspace, so what provides it at run time would keep the old name.`,
@@ -22,6 +27,14 @@ export function objectToAmbientNames({ draft }: DraftContext, references: Refere
   });
 }
 
+/** An environment variable, or an option of a package's function, keeps its name whoever else writes it. */
+function isSetOutside(member: ts.Node): boolean {
+  if (ts.isInterfaceDeclaration(member.parent) && ENVIRONMENT.test(member.parent.name.text)) return true;
+  const module = ts.findAncestor(member, (node) => ts.isModuleDeclaration(node) && isQuoted(node.name));
+  // In a file that is a module, such a block adds to the package's own types.
+  return module !== undefined && !ts.isExternalModule(member.getSourceFile());
+}
+
 function describesValue(declaration: ts.Node): boolean {
   const isValue = (node: ts.Node): boolean =>
     ts.isVariableDeclaration(node) || ts.isFunctionDeclaration(node) || ts.isClassDeclaration(node);
@@ -30,7 +43,8 @@ function describesValue(declaration: ts.Node): boolean {
   if (isValue(declaration)) return !/\bunique symbol\b/.test(declaration.getText());
   if (!ts.isClassOrTypeElement(declaration)) return false;
   const isForeign = (node: ts.Node): boolean =>
-    ts.isModuleDeclaration(node) && /^(global$|["'][^.])/.test(node.name.getText());
+    (ts.isModuleDeclaration(node) && /^(global$|["'][^.])/.test(node.name.getText())) ||
+    (ts.isInterfaceDeclaration(node) && OF_THE_HOST.test(node.name.text) && !ts.isExternalModule(node.getSourceFile()));
   const owner = ts.findAncestor(declaration.parent, (node) => isValue(node) || isForeign(node));
   return owner !== undefined && (owner.flags & ts.NodeFlags.Ambient) !== 0;
 }

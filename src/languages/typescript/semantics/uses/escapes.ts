@@ -4,7 +4,7 @@ import * as ts from "typescript/ast";
 import { type Checker, type Type, TypeFlags } from "typescript/sync";
 import { isTestPath } from "../../../../model/test-conventions.js";
 import type { CompilerView } from "../../compiler/view.js";
-import { keepsKeysTyped } from "../../frameworks/typed-libraries.js";
+import { keepsKeysTyped, takesComponentOptions } from "../../frameworks/typed-libraries.js";
 import { memberReadFrom } from "../../modules/member-uses.js";
 import { functionReturning, isCallee, withWrappers } from "../../scopes/access.js";
 import { variableOf } from "../../scopes/variables.js";
@@ -15,6 +15,7 @@ import { castLookups } from "./erasures.js";
 import { isExportsKey } from "./exposure.js";
 import { filesWithHolder } from "./holder-files.js";
 import { type HolderTest, holderTest, routeTo, testFor } from "./holder-test.js";
+import { holdersOf } from "./holders.js";
 import { injectionsIn } from "./injections.js";
 import { LookupTracer } from "./lookup-tracer.js";
 import { isArgument, type Lookup, lookupAt, showsNestedData } from "./lookups.js";
@@ -162,6 +163,9 @@ function literalLookups({ view }: Uses, declarations: readonly ts.Node[], tracer
   if (!declarations.every(({ parent }) => ts.isObjectLiteralExpression(parent))) return [];
   return declarations.flatMap((declaration): Lookup[] => {
     const literal = declaration.parent;
+    // Whatever catches it, such as a server's last handler, has no type for it.
+    const thrown = holdersOf(literal).find((each) => ts.isThrowStatement(withWrappers(each).parent));
+    if (thrown) return [{ kind: "unknown", node: thrown }];
     let outer = withWrappers(literal);
     while (ts.isPropertyAssignment(outer.parent) || ts.isArrayLiteralExpression(outer.parent))
       outer = withWrappers(ts.isPropertyAssignment(outer.parent) ? outer.parent.parent : outer.parent);
@@ -171,8 +175,10 @@ function literalLookups({ view }: Uses, declarations: readonly ts.Node[], tracer
       const callee = checker.getResolvedSignature(outer.parent).declaration?.path;
       const isLibrary = callee !== undefined && view.sourcePathOf(callee) === undefined && !isPlatformFile(callee);
       const option = ts.isPropertyAssignment(literal.parent) ? literal.parent.name.getText() : undefined;
-      if (isLibrary && keepsKeysTyped(callee, (outer.parent as ts.CallExpression).expression.getText(), option))
-        return [];
+      const called = (outer.parent as ts.CallExpression).expression.getText();
+      // An option that Vue does not declare is a plugin's.
+      if (outer === withWrappers(literal) && takesComponentOptions(called)) return [{ kind: "library", node: literal }];
+      if (isLibrary && keepsKeysTyped(callee, called, option)) return [];
       if (isLibrary) return [{ kind: "library", node: literal }];
       if (callee === undefined || isPlatformFile(callee)) return [];
     }

@@ -1,5 +1,5 @@
 import { test } from "vitest";
-import { expectRows, move, text } from "./rows.js";
+import { expectRows, move, rename, text } from "./rows.js";
 
 const FILES = {
   "manage.py": text(
@@ -53,5 +53,30 @@ const ROWS = [
   [move("shop/words.py", "shop/models/words.py"), "refused"],
   [["move_plan", { kind: "merge", path: "shop/helpers.py", destination: "shop/__init__.py" }], "refused"],
 ];
+
+const PLACED = {
+  "requirements.txt": "django\n",
+  "shop/__init__.py": "",
+  "shop/fixtures/books.json": "[]\n",
+  "shop/static/old.css": "",
+  "shop/templates/shop/book_list.html": "",
+  "shop/templates/shop/spare.html": "",
+  "shop/checks.py": text("from django.core import checks", "@checks.register()", "def sound(app_configs, **rest): ..."),
+  "shop/urls.py": text("def missing(request, exception): ...", "handler404 = missing", "urlpatterns = []"),
+};
+
+test("what Django finds by its place or passes by keyword is in doubt", () =>
+  expectRows(PLACED, [
+    [move("shop/fixtures", "shop/data"), "loaded_by_convention shop/data/books.json:1"],
+    [move("shop/static", "shop/assets"), "loaded_by_convention shop/assets/old.css:1"],
+    [move("shop/static/old.css", "shop/static/new.css"), null],
+    [
+      move("shop/templates/shop/book_list.html", "shop/templates/a.html"),
+      "loaded_by_convention shop/templates/a.html:1",
+    ],
+    [move("shop/templates/shop/spare.html", "shop/templates/a.html"), null],
+    [rename("shop/checks.py", "sound.app_configs"), "registered shop/checks.py:3"],
+    [rename("shop/urls.py", "missing.exception"), "handed_on shop/urls.py:1"],
+  ]));
 
 test("no model comes to load before Django is set up", () => expectRows(FILES, ROWS));

@@ -30,7 +30,8 @@ export const django: Framework = {
       label: { kind: "template", keyword: "name" },
       keywords: "context content",
     },
-    { names: "register register_lookup", effect: "registers", isUnordered: true },
+    // A system check is a function, and gets its arguments by keyword.
+    { names: "register register_lookup", effect: "registers", isUnordered: true, keywords: "app_configs databases" },
     { names: "receiver", effect: "registers", keywords: "*" },
     {
       names: "action",
@@ -117,6 +118,16 @@ export const django: Framework = {
       role: "the configuration of an app",
       findsHeirsOf: "AppConfig *Config",
       labelsApp: true,
+    },
+  ],
+  dataFolders: [
+    { names: "static" },
+    { names: "fixtures locale", unspelled: /./ },
+    {
+      names: "templates jinja2",
+      // The defaults of generic views and error pages, and what overrides a library's own.
+      unspelled:
+        /_(list|detail|form|confirm_delete|archive\w*)\.html$|^\d{3}\w*\.html$|^(admin|registration|django|rest_framework|allauth|(social)?account)\//,
     },
   ],
   setUp: {

@@ -45,6 +45,7 @@ export const flask: Framework = {
   values: "Blueprint LoginManager *Field",
   importers: "from_object import_string",
   proxies: "current_user g",
+  dataFolders: [{ names: "static templates" }, { names: "translations", unspelled: /./ }],
   folders: { Flask: "templates static", Quart: "templates static", Blueprint: "" },
   routes: "add_url_rule",
   links: "url_for",

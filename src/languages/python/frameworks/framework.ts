@@ -41,6 +41,8 @@ export interface Framework {
   readsSettings?: true;
   /** The modules that it finds by their place. */
   modules?: readonly ModuleRule[];
+  /** The folders of a package in which it finds other files. */
+  dataFolders?: readonly DataFolder[];
   setUp?: SetUpRule;
   /** Its templates read the members of what they are given. */
   rendersTemplates?: true;
@@ -101,6 +103,12 @@ export interface BaseRule {
   labelsMembers?: true;
   /** What else it names after the class. */
   derives?: string;
+}
+
+export interface DataFolder {
+  names: Names;
+  /** The paths in it that are found although no code spells them. */
+  unspelled?: RegExp;
 }
 
 /** It imports some modules before it is ready, and some code cannot run until then. */

@@ -8,6 +8,7 @@ import { projectOf, type SourceFile } from "../../projects/project.js";
 import { keyedByClassName } from "./class-names.js";
 import { isPassedOnlyInSight } from "./closed-calls.js";
 import { computedKeys, computedPaths, derivedNames, handedModules } from "./computed-gaps.js";
+import { placedData } from "./data-folder-gaps.js";
 import { declaredAt } from "./declared.js";
 import { enumsUsedWhole, namedEnumMembers } from "./enum-gaps.js";
 import { membersOfHandedClass, optionsBesidePath, parametersOfCallback } from "./handed-gaps.js";
@@ -167,6 +168,7 @@ export const pythonGaps: GapFinder = {
     for (const subject of subjects) {
       await search.task.checkpoint();
       spelledPaths(search, subject, project);
+      placedData(search, subject, project);
       if (!sources.has(subject.path) || !search.snapshot.tryDocument(subject.path)) continue;
       for (const doubt of MODULE_DOUBTS) doubt(search, subject, project.file(subject.path));
     }

@@ -4,6 +4,7 @@
 //   post_save.connect(on_save)                  Django passes `created=`
 
 import { contains, type TreeNode } from "../../../shared/tree/tree.js";
+import { isAmong } from "../../frameworks/framework.js";
 import { frameworkOf } from "../../frameworks/frameworks.js";
 import { isTestFile } from "../../modules/modules.js";
 import { hasStandardMember, isStandardModule } from "../../modules/standard-library.js";
@@ -76,6 +77,11 @@ function handoverAt(file: SourceFile, value: TreeNode): Handover | undefined {
   const held = value.parent?.is("list", "tuple") ? value.parent : value;
   const target = held.fills("assignment", "right") ? held.parent?.parts[0] : undefined;
   const owner = target?.is("identifier") ? classOf(target) : undefined;
+  // `handler404 = views.missing`
+  const reader = frameworksOf(file.project).find(
+    ({ globals }) => held === value && isAmong(globals, target?.text ?? ""),
+  );
+  if (reader) return { libraries: reader.packages.split(" ", 1), isDirect: true };
   const libraries = owner
     ? thirdPartyBasesOf({ file, node: owner }).map(({ name }) => name)
     : [target?.is("attribute") ? originOf(file, target.parts[0]) : undefined].filter((each) => each !== undefined);

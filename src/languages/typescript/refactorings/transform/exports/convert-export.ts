@@ -63,8 +63,10 @@ export async function convertExport(
   redirectTakers(context, modules, { home, from, to });
 
   const symbol = (await symbolsOf(context, path)).roots.find((each) => each.name === (entry.local ?? "default"));
-  if (symbol)
-    draft.subjects.push({ kind: "symbol", change: "moved", name: symbol.name, site: { path, ...symbol.nameSpan } });
+  // A value without a name is not in the outline.
+  const start = home.sourceFile.text.indexOf("default", entry.statement.getStart());
+  const span = symbol?.nameSpan ?? (toNamed ? { start, end: start + from.length } : spanOf(entry.node));
+  draft.subjects.push({ kind: "symbol", change: "moved", name: symbol?.name ?? from, site: { path, ...span } });
   if (entryKindOf(modules.layout, path) === "named")
     draft.warn("entry_point_changed", `${path} is an entry point of its package, and no longer exports ${from}.`);
   draft.boundNames.add(entry.local ?? name);

@@ -105,10 +105,17 @@ export function lostResults({ view, shapes, declarations }: Uses, holds: HolderT
   return shapes.erasures.flatMap(({ kind, checker, site, type, through }): Lookup[] => {
     if (kind !== "lost" || !holders.includes(withWrappers(site)) || isTestPath(view.spanOf(site)?.path ?? ""))
       return [];
-    if (!isCallable(checker.getTypeAtLocation(site)) && !isOptions(checker, site)) return [];
+    if (!isInArgument(site) || (!isCallable(checker.getTypeAtLocation(site)) && !isOptions(checker, site))) return [];
     const isLost = through ? isOpaque(through) && !through.isTypeParameter() : true;
-    return isLost && (holds(checker, type, true) || isCallable(type)) ? [{ kind: "unknown", node: site }] : [];
+    return isLost && (holds(checker, type, true) || isCallable(type)) ? [{ kind: "library", node: site }] : [];
   });
+}
+
+function isInArgument(value: ts.Node): boolean {
+  const node = withWrappers(value);
+  const { parent } = node;
+  if (ts.isArrayLiteralExpression(parent)) return isInArgument(parent);
+  return ts.isObjectLiteralElement(parent) ? isInArgument(parent.parent) : isArgument(node);
 }
 
 /** An object or a list that has a function in it, and is no result of that function. */

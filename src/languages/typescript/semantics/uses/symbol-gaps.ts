@@ -5,6 +5,7 @@ import type { SymbolSubject } from "../../../../plan/subject.js";
 import type { GapSearch } from "../../../api/gaps.js";
 import { viewOf } from "../../compiler/compiler.js";
 import type { CompilerView } from "../../compiler/view.js";
+import { twinsIn } from "../../modules/twins.js";
 import { withWrappers } from "../../scopes/access.js";
 import { variableOf } from "../../scopes/variables.js";
 import { isJavaScript } from "../../syntax/file-types.js";
@@ -56,7 +57,13 @@ export async function findSymbolGaps(search: GapSearch, subjects: readonly Symbo
       search.gap(subject, { code, message, path: span.path, span: { start: span.start, end: span.end } });
     };
     const lookups = subject.change === "moved" ? lookupsOfMove(search, uses, subject) : escapesOf(uses);
-    const bearing = lookups.filter((lookup) => bearsOn(lookup, subject, uses));
+    // A twin is compared with the module that it stands in for.
+    const isOfTwin = ({ kind, node }: Lookup): boolean =>
+      kind === "double" &&
+      twinsIn(search)
+        .of(view.spanOf(node)?.path ?? "")
+        .some((twin) => twin.kind !== "snapshot");
+    const bearing = lookups.filter((lookup) => bearsOn(lookup, subject, uses) && !isOfTwin(lookup));
     for (const { node, kind } of new Map(bearing.map((each) => [each.node, each])).values()) {
       const [code, what] = LOOKUPS[kind];
       report(code, node, `What holds ${subject.name} ${what}.`);

@@ -24,6 +24,7 @@ import type { LoadComparison } from "../../semantics/effects/load-changes.js";
 import { importersOf, isProgram, loadActionOf } from "../../semantics/effects/loading.js";
 import { isReadInPlace } from "../../semantics/uses/conventions.js";
 import { gapsOfNewModule } from "../../semantics/uses/listing-gaps.js";
+import { escapesOf } from "../../semantics/uses/module-escapes.js";
 import { isMissedByRunner } from "../../semantics/uses/test-runner.js";
 import { outsideUsesOf } from "../../semantics/uses/users.js";
 import { DEFINITIONS, exportEntriesOf, isMainGuard, listedExports, topLevelOf } from "../../syntax/nodes.js";
@@ -151,6 +152,7 @@ async function leavesNothing(context: DraftContext, { code, destination, keepsNa
     !code.variables.some((each) => isReadInPlace(source, each) || isMissedByRunner(source, each, destination)) &&
     !isPackageFile(path) &&
     !isProgram(source) &&
+    escapesOf(source).length === 0 &&
     !context.snapshot.isFile(`${path}i`) &&
     codeStatementsOf(source).every((each) => code.holds(each)) &&
     (listedExports(root) ?? []).every((entry) =>

@@ -1,5 +1,5 @@
 import type { Place } from "../../../../plan/change-set.js";
-import type { Module } from "../../modules/modules.js";
+import { isPackageFile, type Module, stemOf } from "../../modules/modules.js";
 import type { SourceFile } from "../../projects/project.js";
 import type { Variable } from "../../syntax/names.js";
 import { assignedValueOf } from "../../syntax/nodes.js";
@@ -16,6 +16,11 @@ export function originsOf(file: SourceFile, variable: Variable, seen = new Set<V
     return home ? originsOf(home, home.names.resolve(home.names.module, name), seen) : [];
   };
   if (variable.writes.length === 0) {
+    // In a package, `from .till import total` binds `till` too.
+    const stem = isPackageFile(file.path) ? `${stemOf(file.path)}/${variable.name}` : undefined;
+    const modules = stem === undefined ? [] : file.imports.map((entry) => file.moduleOf(entry));
+    const path = modules.find((each) => each?.stem === stem)?.file;
+    if (path) return [{ path, offset: -1 }];
     const starred = file.imports
       .filter(({ imported }) => imported === "*")
       .flatMap((entry) => inModule(file.moduleOf(entry), variable.name));

@@ -43,7 +43,13 @@ export function* finalSymbol(checker: Checker, symbol: TsSymbol | undefined): Qu
 /** The members of a union, or the type itself. */
 export function* alternativesOf(type: Type | undefined): Query<readonly Type[]> {
   if (!type) return [];
-  return type.isUnionType() ? yield* type.getTypes.gen() : [type];
+  const plain = withoutNoInfer(type);
+  return plain.isUnionType() ? (yield* plain.getTypes.gen()).map(withoutNoInfer) : [plain];
+}
+
+/** `NoInfer<Order>` stays wrapped after it is instantiated, and shows no members. */
+export function withoutNoInfer(type: Type): Type {
+  return type.isSubstitutionType() ? type.getBaseType() : type;
 }
 
 /** The property of that name in each member of a union that has it. */

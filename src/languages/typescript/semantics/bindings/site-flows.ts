@@ -20,7 +20,7 @@ import { uncheckedTypeParametersOf } from "../../scopes/type-parameters.js";
 import { hasModifier, unwrap, walk } from "../../syntax/nodes.js";
 import { isPlatformFile } from "../effects/built-ins.js";
 import { SAYS_NOTHING, STRUCTURED } from "../type-flags.js";
-import { finalSymbol } from "./declaration-refs.js";
+import { finalSymbol, withoutNoInfer } from "./declaration-refs.js";
 import { comparedTypesOf } from "./expectations.js";
 import { type FlowSite, isChoice, sitesIn } from "./flow-sites.js";
 
@@ -127,9 +127,9 @@ class SiteReader {
   *#valueFlows(site: ts.Node): Query<Flow[]> {
     const checker = this.#checker;
     const contextual = isChoice(site.parent) ? undefined : yield* checker.getContextualType.gen(site as ts.Expression);
-    const target = contextual ?? (yield* this.#mergedTypeAround(site));
+    const target = contextual ? withoutNoInfer(contextual) : yield* this.#mergedTypeAround(site);
     if (!target || !(target.flags & (STRUCTURED | SAYS_NOTHING))) return [];
-    return [{ source: yield* checker.getTypeAtLocation.gen(site), target, site }];
+    return pairUp([yield* checker.getTypeAtLocation.gen(site)], [target], site);
   }
 
   /** The one type that is inferred for a value and its fellows in a choice, an array or a function's returns. */
@@ -264,6 +264,6 @@ export function pairUp(
 ): Flow[] {
   return sources.flatMap((source, index) => {
     const target = targets[index];
-    return source && target ? [{ source, target, site }] : [];
+    return source && target ? [{ source: withoutNoInfer(source), target: withoutNoInfer(target), site }] : [];
   });
 }

@@ -12,7 +12,7 @@ import type { DraftContext } from "../../../api/language.js";
 import type { MoveSymbolsRequest } from "../../../api/refactorings.js";
 import { findGaps } from "../../../shared/gaps/find-gaps.js";
 import { guardMentions } from "../../../shared/text/sources.js";
-import { isPackageFile, stemOf } from "../../modules/modules.js";
+import { isPackageFile, isTestFile, stemOf } from "../../modules/modules.js";
 import { isStandardModule } from "../../modules/standard-library.js";
 import { isImportable } from "../../projects/profile.js";
 import { projectOf, type SourceFile } from "../../projects/project.js";
@@ -22,7 +22,7 @@ import { ImportEditors } from "../../rewrite/import-editor.js";
 import { objectAsUnsafe } from "../../rewrite/objections.js";
 import type { LoadComparison } from "../../semantics/effects/load-changes.js";
 import { importersOf, isProgram, loadActionOf } from "../../semantics/effects/loading.js";
-import { isReadInPlace } from "../../semantics/uses/conventions.js";
+import { isReadInPlace, ruleOfModule, SETTINGS_FILE } from "../../semantics/uses/conventions.js";
 import { gapsOfNewModule } from "../../semantics/uses/listing-gaps.js";
 import { escapesOf } from "../../semantics/uses/module-escapes.js";
 import { isMissedByRunner } from "../../semantics/uses/test-runner.js";
@@ -104,12 +104,19 @@ export function writeMove(context: DraftContext, move: Move, layout: Layout): Om
   const target = context.snapshot.isFile(destination) ? project.file(destination) : undefined;
   const hosts = target ? importersOf(target) : [];
   // A package is imported ahead of each module in it, by code that never names the package itself.
-  const isEntry = target && (isProgram(target) || isPackageFile(destination));
+  // So may a tool import a module that no code does.
+  const bringsEffect = hosts.length === 0 && code.statements.some((node) => loadActionOf(source, node));
+  const isEntry =
+    target && (isProgram(target) || isPackageFile(destination) || (bringsEffect && isLoadedByPlace(target)));
   const entries = [source, ...importersOf(source), ...hosts, ...(isEntry ? [target] : [])];
   return {
     entries: entries.map(({ path }) => path),
     moved: code.statements.map((node) => ({ file: source, node })),
   };
+}
+
+function isLoadedByPlace({ project, path }: SourceFile): boolean {
+  return ruleOfModule(project, path) !== undefined || isTestFile(path) || SETTINGS_FILE.test(path);
 }
 
 export function finishMove(context: DraftContext, move: Move): void {

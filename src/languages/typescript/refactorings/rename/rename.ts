@@ -14,6 +14,7 @@ import { viewOf } from "../../compiler/compiler.js";
 import type { CompilerView } from "../../compiler/view.js";
 import { guardMentions, guardProjectsOf } from "../../projects/guards.js";
 import type { ProjectSpec } from "../../projects/layout.js";
+import { memberBehindCast } from "../../semantics/bindings/casts.js";
 import { asKey, type Occurrence } from "../../semantics/bindings/occurrences.js";
 import { occurrenceAt, occurrencesOf, type References } from "../../semantics/bindings/references.js";
 import { searchForRename, type Uses } from "../../semantics/uses/search.js";
@@ -26,7 +27,7 @@ import { keepExportedName } from "./exported-name.js";
 import { objectToImplicitNames } from "./implicit-names.js";
 import { renameToPrivateName } from "./private-name.js";
 import { objectToProtocolNames } from "./protocols.js";
-import { respell } from "./respell.js";
+import { respell, respellKey } from "./respell.js";
 import { objectToHiddenExports } from "./star-exports.js";
 import { renameInTwins } from "./twins.js";
 
@@ -68,7 +69,11 @@ export async function rename(
   if (assigned) {
     renameAssignedMember(context, assigned, references.name, newName);
   } else if (uses.actsAsMember) {
-    renameTraced(context, uses.traced, references.name, newName);
+    // The type behind a cast confirms a use as well as any other type.
+    const behindCasts = uses.traced.filter((each) => memberBehindCast(view, each).length > 0);
+    for (const each of behindCasts) respellKey(draft.changes, each, newName);
+    const unconfirmed = uses.traced.filter((each) => !behindCasts.includes(each));
+    renameTraced(context, unconfirmed, references.name, newName);
     await followDerivedKeys(context, uses, newName);
     foreseeSpelledKeys(context, references, newName);
   }

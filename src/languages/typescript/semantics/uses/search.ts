@@ -5,6 +5,7 @@ import * as ts from "typescript/ast";
 import type { CompilerView } from "../../compiler/view.js";
 import { isQuoted } from "../../syntax/nodes.js";
 import { type AssignedMember, traceAssignedMember, traceUntypedUses } from "../bindings/assigned-members.js";
+import { memberBehindCast } from "../bindings/casts.js";
 import { declarationAt } from "../bindings/declaration-refs.js";
 import type { Occurrence } from "../bindings/occurrences.js";
 import { findReferences, occurrencesOf, type References } from "../bindings/references.js";
@@ -51,9 +52,16 @@ export class Uses {
     return this.#named;
   }
 
-  /** The mentions that the compiler does not bind, and that the syntax tree shows to mean it. */
+  /** The mentions that the compiler does not bind, and that the syntax tree or the type behind a cast shows to mean it. */
   get traced(): Occurrence[] {
-    this.#traced ??= this.assigned?.uses ?? (this.actsAsMember ? traceUntypedUses(this.view, this.references) : []);
+    const { view, references } = this;
+    const isOurs = (each: Occurrence): boolean => references.family.includes(memberBehindCast(view, each));
+    this.#traced ??= this.assigned?.uses ?? [
+      ...new Set([
+        ...(this.actsAsMember ? traceUntypedUses(view, references) : []),
+        ...(references.origin.isMember ? references.candidates.filter(isOurs) : []),
+      ]),
+    ];
     return this.#traced;
   }
 
@@ -64,7 +72,9 @@ export class Uses {
     const traced = new Set(this.traced);
     // Tracing has already told an assigned member's accesses from those on other objects.
     const isAnothers = (each: Occurrence): boolean =>
-      assigned !== undefined && ts.isAccessExpression(each.node.parent) && !assigned.untraced.includes(each);
+      assigned === undefined
+        ? references.origin.isMember && memberBehindCast(this.view, each).length > 0
+        : ts.isAccessExpression(each.node.parent) && !assigned.untraced.includes(each);
     const doubles = new Set(keysOfDoubles(this.view, references));
     const fillsMember = fillsMemberTest(this.name, this.shapes);
     return references.candidates

@@ -5,15 +5,27 @@ import { symbolsOf, targetAt } from "../../../../api/symbols.js";
 import { isComponentFile } from "../../../components/virtual-files.js";
 import { isListed } from "../../../frameworks/framework.js";
 import { directiveOf } from "../../../modules/bundler-directives.js";
+import { conventionOf, isConfigOfTool, isScriptConfig, isUsualEntry } from "../../../modules/conventions.js";
 import { loadedFilesIn } from "../../../modules/loaded-files.js";
 import { type Twin, twinPlace, twinsIn } from "../../../modules/twins.js";
 import { isImportedByProgram } from "../../../semantics/uses/importers.js";
 import type { Job } from "./job.js";
 
-export function isReadByFramework({ context, source, moving }: Job): boolean {
+export function isReadByFramework({ context, source, moving, modules }: Job): boolean {
+  const movesDefault = moving.exports.some(({ exported }) => exported === "default");
+  if (movesDefault && isScriptConfig(source.path) && conventionOf(context, source.path) === "tool")
+    return isConfigOfTool(modules.layout, source.path) || !isImportedByProgram(context, source.path);
   return loadedFilesIn(context)
     .needed(source.path)
     .some(({ exports }) => !exports || moving.exports.some(({ exported }) => isListed(exported, exports)));
+}
+
+/** Whether a tool or a framework may load a file that exists, with no import. */
+export function isLoadedByPlace({ context, modules }: Job, path: string): boolean {
+  const text = context.snapshot.tryDocument(path)?.text;
+  if (text === undefined) return false;
+  const isKnown = loadedFilesIn(context).of(path).length > 0 || isUsualEntry(modules.layout, path);
+  return isKnown || conventionOf(context, path, text) !== undefined;
 }
 
 /** Whether a framework would reject another export of the source, or give it a meaning. */

@@ -9,6 +9,7 @@ import { entryKindOf } from "../../../modules/routes.js";
 import { eagerUsesOf, interfere, prints } from "../../../semantics/effects/eager-uses.js";
 import { cycleThrough, earlyNeeds, type Need, type State } from "../../../semantics/effects/early-needs.js";
 import { effectsOnLoad, isBareImportOfDependency } from "../../../semantics/effects/load-behaviour.js";
+import { isLoadedByPlace } from "./conventions.js";
 import { doubt, type Job, placeOf } from "./job.js";
 
 /** Works out the load order before and after the move, and objects to what would now come too early or not at all. */
@@ -16,8 +17,9 @@ export function checkLoadOrder(job: Job, context: Context): void {
   const before = { context: job.context, modules: job.modules };
   const after = { context, modules: new Modules(context) };
   const { graph } = viewOf(job.context);
-  // A destination that nothing imports and that does nothing is a spare file, and no program.
-  const isSpare = (path: string): boolean => path === job.path && effectsOnLoad(job.modules, path).length === 0;
+  // A destination that nothing imports or loads, and that does nothing, is a spare file and no program.
+  const isSpare = (path: string): boolean =>
+    path === job.path && effectsOnLoad(job.modules, path).length === 0 && !isLoadedByPlace(job, path);
   const isStart = (path: string): boolean =>
     entryKindOf(job.modules.layout, path) === "named" || (graph.importersOf(path).length === 0 && !isSpare(path));
   const ends = [job.source.path, job.path];

@@ -122,3 +122,19 @@ start({ port: 1 });\n`,
   for (const symbol of ["gtag", "API_KEY", "port"]) await expect(rename(symbol)).rejects.toThrow(/only declared/);
   expect((await rename("cache")).verification.status).toBe("passed");
 });
+
+test("a file is in doubt where a tool would begin to take it up", async () => {
+  const { call } = open({
+    dependencies: ["lodash"],
+    "migrations/1-users.ts": "export function up() {}\n",
+    "src/rate.ts": "export const rate = 1;\nexport const spare = 2;\n",
+    "src/main.ts": 'import { rate, spare } from "./rate";\nconsole.log(rate, spare);\n',
+  });
+  const statusOf = async (destination, symbol) =>
+    (await call("move_plan", { path: "src/rate.ts", destination, symbol })).verification.status;
+  for (const symbol of [undefined, "rate"]) {
+    expect(await statusOf("migrations/rate.ts", symbol)).toBe("partial");
+    expect(await statusOf("__mocks__/lodash.ts", symbol)).toBe("partial");
+    expect(await statusOf("lib/lodash.ts", symbol)).toBe("passed");
+  }
+});

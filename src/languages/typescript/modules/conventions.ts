@@ -1,7 +1,8 @@
 // Signs that some tool finds a file by its place or name. They raise doubt, and prove nothing. What is known of
 // particular tools is in loaded-files.ts.
 
-import { baseName, rebase } from "../../../workspace/paths.js";
+import { isBuiltin } from "node:module";
+import { baseName, parentOf, rebase } from "../../../workspace/paths.js";
 import type { Context } from "../../api/language.js";
 import { virtualCodeIn } from "../components/virtual-files.js";
 import { PLAIN_TOOLING } from "../frameworks/plain-tools.js";
@@ -80,6 +81,20 @@ export function collectedSuffixOf(file: string): string | undefined {
 /** Whether a source is named as the config of a tool is. */
 export function isScriptConfig(file: string): boolean {
   return SCRIPT_CONFIG.test(file) || /(^|\/)\.storybook\/main\./.test(file);
+}
+
+/** Why a tool would take up a new file at this path: it runs all of the folder, or puts the file in a package's place. */
+export function whyTakenUp(context: Context, file: string): string | undefined {
+  const layout = layoutOf(context);
+  const mocked = /^(?:src\/)?__mocks__\/(.+)\.\w+$/.exec(pathInPackage(layout, file))?.[1];
+  if (mocked !== undefined && (isBuiltin(mocked) || layout.packageOf(file)?.dependencies.has(mocked)))
+    return `a test runner may load it in the place of ${mocked}`;
+  const isRunWhole = /(^|\/)(migrations|seed(er)?s)$/.test(parentOf(file));
+  const siblings = isRunWhole ? layout.sources.filter((each) => parentOf(each) === parentOf(file)) : [];
+  const isListed = siblings.some((each) => /(^|\/)index\.\w+$/.test(each));
+  return siblings.some((each) => /^\d/.test(baseName(each))) && !isListed
+    ? "a tool may run each file in its folder"
+    : undefined;
 }
 
 /** As `vite.config.ts`, in a package that has Vite. Its tool loads it, whatever else imports it. */

@@ -30,6 +30,13 @@ export interface Callable {
 
 export async function callableAt(context: DraftContext, site: FileSpan, name: string): Promise<Callable> {
   const node = nodeAt(viewOf(context).open(site.path).sourceFile, site.start);
+  if (name === "default" && !ts.isIdentifier(node)) {
+    const concern = {
+      problem: "The calls of a default export without a name cannot be found.",
+      remedy: "Name it first, for example with the transform to_named_export.",
+    };
+    throw cannot(context, concern, [node, "has no name"]);
+  }
   const owner = ts.isVariableDeclaration(node.parent) ? node.parent.initializer : node.parent;
   const isClass = owner && ts.isClassLikeDeclaration(owner);
   const callable = isClass ? await constructorOf(context, owner) : await functionAt(context, site, name);

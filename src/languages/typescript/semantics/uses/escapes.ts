@@ -72,7 +72,8 @@ function isOnlyReadByName(view: CompilerView, checker: Checker, argument: ts.Nod
 }
 
 function isOnObject({ references: { origin, isFileLocal }, declarations }: Uses): boolean {
-  if (isFileLocal) return false;
+  // The value of `module.exports` is declared by its file.
+  if (isFileLocal || declarations.some(ts.isSourceFile)) return false;
   const isInNamespace = (node: ts.Node): boolean => ts.findAncestor(node, ts.isModuleBlock) !== undefined;
   return origin.isMember
     ? !declarations.every(isExportsKey) || declarations.length === 0

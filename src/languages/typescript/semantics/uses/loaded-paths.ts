@@ -9,7 +9,7 @@ import { fileKindOf } from "../../../shared/text/file-kinds.js";
 import { movedPath } from "../../../shared/text/relative-paths.js";
 import { findWords } from "../../../shared/text/word-search.js";
 import { virtualCodeIn } from "../../components/virtual-files.js";
-import { collectedSuffixOf, conventionOf, isConfigOfTool } from "../../modules/conventions.js";
+import { collectedSuffixOf, conventionOf, isConfigOfTool, whyTakenUp } from "../../modules/conventions.js";
 import { describeLoading, loadedFilesIn } from "../../modules/loaded-files.js";
 import { companionsOf, isHelper, PARAMETER, rivalsOf, routeOf, wrappersOf } from "../../modules/route-urls.js";
 import { MODULE_ENDING } from "../../modules/specifiers.js";
@@ -174,6 +174,8 @@ function signOf(search: GapSearch, { path, destination }: PathSubject, text: str
         ? undefined
         : "would no longer be named as a runner expects";
     }
+    const reason = whyTakenUp(search, path) === undefined ? whyTakenUp(search, destination) : undefined;
+    if (reason !== undefined) return `would become ${destination}, and ${reason}`;
     const isLikeRoute = /(^|\/)(\+\w|[^/]*\[.+\][^/]*$)/.test(baseName(destination));
     if (!convention && isLikeRoute && !loadedFilesIn(search).isAccountedFor(path)) return "would be named like a route";
   }

@@ -9,7 +9,7 @@ import type { GapSearch } from "../../../api/gaps.js";
 import type { Context } from "../../../api/language.js";
 import { listsLoadedCode, WIDEN_GLOB } from "../../../shared/gaps/globs.js";
 import { viewOf } from "../../compiler/compiler.js";
-import { conventionOf, isConfigOfTool, isUsualEntry } from "../../modules/conventions.js";
+import { conventionOf, isConfigOfTool, isUsualEntry, whyTakenUp } from "../../modules/conventions.js";
 import { describeLoading, loadedFilesIn } from "../../modules/loaded-files.js";
 import { mayMatch, type PathPattern, pathPatternsIn, selectsFiles } from "../../modules/path-patterns.js";
 import { isHelper } from "../../modules/route-urls.js";
@@ -189,6 +189,11 @@ function ofLoadingGlobs(search: GapSearch, subject: SymbolSubject): void {
 
 /** A file that a move makes may lie where a framework looks. */
 function ofNewFile(search: GapSearch, subject: SymbolSubject, destination: string): void {
+  const reason = whyTakenUp(search, destination);
+  if (reason !== undefined) {
+    const message = `${destination} would be new, and ${reason}.`;
+    search.gap(subject, { code: "loaded_by_convention", message, path: subject.site.path });
+  }
   if (loadedFilesIn(search).tools.length === 0) return;
   ofNewSuite(search, subject, destination);
   const result = resultOf(search);

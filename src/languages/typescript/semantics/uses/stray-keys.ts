@@ -26,7 +26,9 @@ export function isStray(uses: Uses, occurrence: Occurrence): boolean {
   if (isStrangersMock(uses, occurrence) || isKeyOfAnother(uses, occurrence)) return true;
   if (shapes.files.length === 0 || shapes.files.some(isJavaScript)) return false;
   const isApart =
-    isInDictionary(occurrence) || (isPlain(occurrence.path) && isStrangersOption(occurrence, shapes.files));
+    isInDictionary(occurrence) ||
+    isStrangersTest(uses, occurrence.path) ||
+    (isPlain(occurrence.path) && isStrangersOption(occurrence, shapes.files));
   return isApart && !meetsUntyped(uses);
 }
 
@@ -77,10 +79,16 @@ function isStrangersOption({ node, path }: Occurrence, users: readonly string[])
 }
 
 /** A key in a test that loads no code which can call the method. Unlike data, a method does not travel as text. */
-function isStrangersMock({ view, references, declarations }: Uses, { node, path }: Occurrence): boolean {
+function isStrangersMock(uses: Uses, { node, path }: Occurrence): boolean {
+  const { declarations } = uses;
   const isMethod = (each: ts.Node): boolean => ts.isMethodDeclaration(each) || ts.isMethodSignatureDeclaration(each);
-  if (!ts.isObjectLiteralExpression(node.parent.parent) || collectedSuffixOf(path) !== "test") return false;
-  if (declarations.length === 0 || !declarations.every(isMethod)) return false;
+  if (!ts.isObjectLiteralExpression(node.parent.parent)) return false;
+  return declarations.length > 0 && declarations.every(isMethod) && isStrangersTest(uses, path);
+}
+
+/** A test that loads no code which can see the member. */
+function isStrangersTest({ view, references }: Uses, path: string): boolean {
+  if (collectedSuffixOf(path) !== "test") return false;
   if (/\b(import|require)\(\s*[^"'\s]/.test(view.snapshot.text(path))) return false;
   return !new Set(view.graph.dependentsOf(references.family.members.flatMap((each) => each.path ?? []))).has(path);
 }

@@ -69,7 +69,7 @@ export function mendPathStrings(context: DraftContext): void {
     const { path, start, end, written, from, target, kind } = found;
     const text = snapshot.text(path);
     const isWhole =
-      /(["'`]|<rootDir>)$/.test(text.slice(Math.max(0, start - 9), start)) && /["'`]/.test(text.charAt(end));
+      /(["'`]!?|<rootDir>)$/.test(text.slice(Math.max(0, start - 9), start)) && /["'`]/.test(text.charAt(end));
     if (kind !== "string" || from === undefined || !isWhole || context.draft.changes.overlapsEdit(found)) continue;
     const home = layout.packageOf(path)?.directory ?? "";
     const isFromCwd = from === home && AFTER_CWD.test(text.slice(Math.max(0, start - 80), start));

@@ -34,6 +34,8 @@ const LIKENESSES: ((print: Fingerprint) => string | undefined)[] = [
   ({ file, problem }) => problem.cause && `${file}\n${problem.cause}`,
   // The lines that explain an error spell out types, of which the edits may have inlined or extracted one.
   ({ file, message, subject, isTouched }) => (isTouched ? `${file}\n${message.split("\n")[0]}\n${subject}` : undefined),
+  // Or they name the module that the line has left.
+  ({ message, line, isTouched }) => (isTouched ? `${message.split("\n")[0]}\n${line}` : undefined),
 ];
 
 export interface ErrorSearch extends Comparison {

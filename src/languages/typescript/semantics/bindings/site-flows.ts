@@ -23,6 +23,7 @@ import { SAYS_NOTHING, STRUCTURED } from "../type-flags.js";
 import { finalSymbol, withoutNoInfer } from "./declaration-refs.js";
 import { comparedTypesOf } from "./expectations.js";
 import { type FlowSite, isChoice, sitesIn } from "./flow-sites.js";
+import { takersOfToken } from "./injection-tokens.js";
 
 export interface Flow {
   source: Type;
@@ -92,7 +93,11 @@ class SiteReader {
     }
     if (kind === "provider") {
       const [given, token] = yield* checker.getTypeAtLocation.gen([node, site.token]);
-      return pairUp([site.isMade ? yield* this.#productOf(given) : given], [yield* this.#providedBy(token)], node);
+      const source = site.isMade ? yield* this.#productOf(given) : given;
+      const provided = yield* this.#providedBy(token);
+      const takers = provided ? [] : takersOfToken(this.#view, checker, site.token);
+      const targets = takers.length > 0 ? yield* checker.getTypeAtLocation.gen(takers) : [provided];
+      return targets.flatMap((target) => pairUp([source], [target], node));
     }
     if (kind === "mixin") {
       const instance = yield* checker.getTypeAtLocation.gen(node);

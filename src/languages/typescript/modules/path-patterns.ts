@@ -134,7 +134,12 @@ function findPatterns(context: Context, path: string, sourceFile: ts.SourceFile)
     if (!GLOB.test(shape) || ts.isModuleDeclaration(node.parent)) return true;
     if (isTestData(path, node)) return true;
     const glob = shape.replace(/^\0\/?/, "**/").replaceAll(HOLE, "*");
-    add(glob.startsWith("!") || isFilter(node) ? "filter" : "glob", node, globReadings(context, path, glob));
+    const readings = globReadings(context, path, glob);
+    // With an option `cwd`, its first folder may be anywhere.
+    const isAstray = !readings.some(({ folder }) => context.snapshot.isDirectory(folder));
+    if (isAstray && /^[\w-]+\//.test(glob) && /\bcwd\s*[:,}]/.test(sourceFile.text))
+      readings.push(readingOf("", `**/${glob}`, false));
+    add(glob.startsWith("!") || isFilter(node) ? "filter" : "glob", node, readings);
     return true;
   });
   return patterns;

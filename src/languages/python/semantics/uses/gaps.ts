@@ -48,6 +48,7 @@ import {
 import { placedModules, registeredByModule } from "./place-gaps.js";
 import { printedHome, printedModule } from "./printed-names.js";
 import { recordedModules, recordedTests } from "./recordings.js";
+import { argumentsOnMocks, methodsOfFakes } from "./stand-in-gaps.js";
 import { strings, stringsNamingModule } from "./string-gaps.js";
 import { orderOfModules, orderOfTests } from "./test-order.js";
 import { namedForRunner, surroundingsOfTest } from "./test-runner.js";
@@ -84,6 +85,8 @@ const SYMBOL_DOUBTS: readonly Doubt[] = [
   untypedKeywords,
   dispatchedKeywords,
   keywordsOnMocks,
+  argumentsOnMocks,
+  methodsOfFakes,
   inspectedParameters,
   dumpedFields,
   unionReceivers,

@@ -28,6 +28,27 @@ const FILES = {
   ),
 };
 
+const FILTERS = {
+  "stack.py": text(
+    "class Trim:",
+    "    def process(self, text): ...",
+    "class Stack:",
+    "    def __init__(self):",
+    "        self.filters = []",
+    "        self.filters.append(Trim())",
+    "    def run(self):",
+    '        for each in self.filters: each.process("a")',
+  ),
+  "options.py": text(
+    "class Upper:",
+    "    def process(self, text): ...",
+    "def fill(stack): stack.filters.insert(0, Upper())",
+  ),
+};
+
+test("what other code puts into an object's list reaches the loop over it", () =>
+  expectRows(FILTERS, [[rename("options.py", "Upper.process"), /each\.fresh/, "stack.py"]]));
+
 const swap = (symbol) => ["reorder_plan", { path: "app/users.py", symbol, kind: "parameters", order: ["b", "a"] }];
 
 test("a stand-in that would get other arguments, or keep an old name, is a gap", () =>

@@ -128,17 +128,35 @@ class Inference {
 
   #assignedTo(file: SourceFile, target: TreeNode): Value[] {
     const owner = target.is("attribute") ? target.closest("class_definition") : undefined;
-    const uses = identifiersIn(file, calledNameOf(target)).flatMap(({ parent }) =>
-      owner && parent?.text === target.text && contains(owner, parent) ? parent : [],
-    );
-    return [...this.valuesOf(file, assignedValueOf(target)), ...uses.flatMap((use) => this.#addedTo(file, use))];
+    const name = target.is("attribute") ? calledNameOf(target) : target.text;
+    const home = owner ?? classOf(target);
+    const heirs = home ? heirsOf({ file, node: home }) : [];
+    // Any code may fill the container, and only `self` says whose it is.
+    const mayBeIt = (access: TreeNode): boolean =>
+      access.parts[0]?.text !== "self" ||
+      heirs.some(({ node }) => node.source === access.source && contains(node, access));
+    const added = file.project
+      .mentioning(name)
+      .flatMap((user) =>
+        identifiersIn(user, name).flatMap((each) =>
+          each.fills("attribute", "attribute") && each.parent && mayBeIt(each.parent)
+            ? this.#addedTo(user, each.parent)
+            : [],
+        ),
+      );
+    return [...this.valuesOf(file, assignedValueOf(target)), ...added];
   }
 
-  /** What `container.append(x)` and `container[key] = x` put in. */
-  #addedTo(file: SourceFile, { parent }: TreeNode): Value[] {
+  /** What `container.append(x)`, `container += [x]` and `container[key] = x` put in. */
+  #addedTo(file: SourceFile, container: TreeNode): Value[] {
+    const { parent } = container;
     if (parent?.is("subscript")) return nested(this.valuesOf(file, assignedValueOf(parent)), 1);
-    const isAdding = parent?.fills("call", "function") && /^(append|add)$/.test(calledNameOf(parent));
-    return isAdding ? nested(this.valuesOf(file, parent?.next?.parts[0]), 1) : [];
+    const items = (list: TreeNode | undefined): Value[] => this.valuesOf(file, list).filter(({ depth }) => depth > 0);
+    if (container.fills("augmented_assignment", "left")) return items(parent?.field("right"));
+    const method = parent?.fills("call", "function") ? calledNameOf(parent) : "";
+    const last = parent?.next?.parts.at(-1);
+    if (/^(extend|update)$/.test(method)) return items(last);
+    return /^(append(left)?|add|insert|setdefault)$/.test(method) ? nested(this.valuesOf(file, last), 1) : [];
   }
 
   #boundBy(file: SourceFile, { node }: Occurrence): Value[] {

@@ -24,7 +24,7 @@ import { arrangementOf } from "./arrangement.js";
 import { type Callable, callableAt } from "./callable.js";
 import { CallRewriter } from "./calls.js";
 import { isInjected, isToken } from "./injected.js";
-import { mockUseAt, standInsInFactories } from "./mocks.js";
+import { mockUseAt, spiesOnMethod, standInsInFactories } from "./mocks.js";
 import { ObjectType } from "./object-type.js";
 import { checkRemovedProperties, checkSignature } from "./preconditions.js";
 import { isRequired, SignatureRewriter } from "./signatures.js";
@@ -61,6 +61,8 @@ export async function changeSignature(context: DraftContext, request: SignatureR
   // An expectation can name a new value only if each call passes the same one.
   const isUniform = !request.callsIn && arrangement.added.every(({ value = "" }) => PLAIN_LITERAL.test(value));
   const changesCalls = arrangement.firstChanged < count || arrangement.added.some(({ value }) => value !== undefined);
+  const spies = changesCalls && callable.isMember ? spiesOnMethod(context, signatures, target.name) : [];
+  const mocks = changesCalls ? [...callable.mocks, ...spies] : [];
   const isHandedOn = (use: ts.Node): boolean => {
     if (isHookDependency(use) || (isToken(use) && isInjected(model))) return false;
     return !isOnlyTested(use) || (readsLength(use) && !arrangement.onlyReorders);
@@ -87,7 +89,7 @@ export async function changeSignature(context: DraftContext, request: SignatureR
         });
       }
     }
-    for (const mock of changesCalls ? callable.mocks : []) doubtMock(trial, mock);
+    for (const mock of mocks) doubtMock(trial, mock);
     for (const signature of signatures)
       work.set(signature.parameters.at(-1) ?? signature, () => declarations.rewrite(signature));
     for (const node of inEvaluationOrder([...work.keys()])) work.get(node)?.();

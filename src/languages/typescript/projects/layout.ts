@@ -149,11 +149,17 @@ export class ProjectLayout {
         toolAliases: aliasesFor(this.aliases, parentOf(config.path)),
       }));
 
+    // The compiler takes a file from the referenced project, even if the config that references it includes it too.
+    const delegates = new Set(
+      this.configs
+        .filter(isMain)
+        .flatMap(({ path, references }) => references.filter((each) => parentOf(each) === parentOf(path))),
+    );
     const bestClaim = new Map<string, number>();
     for (const project of projects) {
       for (const file of project.roots) {
         const nearness = isWithin(file, project.directory) ? project.directory.length + 1 : 0;
-        const claim = nearness + (isPrimary(project.config) ? 1e6 : 0);
+        const claim = nearness + (isPrimary(project.config) ? 1e6 : 0) + (delegates.has(project.key) ? 0.5 : 0);
         if (claim <= (bestClaim.get(file) ?? -1) || withPrefix(this.sources, file)[0] !== file) continue;
         bestClaim.set(file, claim);
         this.#owners.set(file, project);

@@ -7,10 +7,12 @@ import { count, listSome } from "../../../../workspace/wording.js";
 import type { DraftContext } from "../../../api/language.js";
 import type { DeletePathsRequest } from "../../../api/refactorings.js";
 import { viewOf } from "../../compiler/compiler.js";
+import { collectedSuffixOf } from "../../modules/conventions.js";
 import { declaredEntriesOf } from "../../modules/declared-entries.js";
 import { embeddedImports } from "../../modules/embedded-imports.js";
 import { isAugmentation, isScript } from "../../modules/globals.js";
 import { linkFiles } from "../../modules/resolution.js";
+import { twinsIn } from "../../modules/twins.js";
 import { guardMentions, guardProjectsOf } from "../../projects/guards.js";
 import { declaredIn } from "../../scopes/variables.js";
 import { findOccurrences } from "../../semantics/bindings/occurrences.js";
@@ -35,6 +37,11 @@ export async function deletePaths(context: DraftContext, { files }: DeletePathsR
       places,
     });
   }
+  // Jest fails a run that finds a snapshot without its test.
+  const twins = files.flatMap((file) => (collectedSuffixOf(file) === "test" ? twinsIn(context).of(file) : []));
+  for (const { path, kind } of twins)
+    if (kind === "snapshot" && !deleted.has(path) && draft.changes.pathAfter(path) !== undefined)
+      draft.changes.delete(path);
   const ambient = files.filter(
     (file) => viewOf(context).layout.ownerOf(file) && BRINGS_TYPES.test(context.snapshot.text(file)),
   );

@@ -195,7 +195,7 @@ function ofTwins(search: GapSearch, subject: PathSubject, subjects: Subjects): v
     if ((twin.kind === "conditional target" && !twin.patterns) || subjects.get(twin.path)?.change === "removed")
       continue;
     if (destination === undefined) {
-      // A mock or snapshot that outlives its module does no harm, and a snapshot is written anew.
+      // A mock that outlives its module does no harm. A snapshot goes with its test, and is written anew without it.
       const isStandIn = twin.patterns || (twin.kind === "platform variant" && isImportedByProgram(search, twin.path));
       if ((own.kind === undefined && !isStandIn) || own.kind === "snapshot") continue;
       const message = `${path} is a ${own.kind ?? twin.kind} of ${twin.path}, and is loaded in its place.`;

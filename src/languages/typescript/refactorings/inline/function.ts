@@ -34,7 +34,13 @@ export async function inlineFunction(
     const expander = new CallExpander(rewriter, linkage, callee, sites);
     for (const site of sites) expander.expand(site, care(site));
     rewriter.commit();
-    if (inlining.removes) {
+    if (inlining.removes && isRewritten(trial, rewriter.pathOf(node), node)) {
+      const concern = {
+        problem: "The function and its calls share a line that would have to be laid out anew.",
+        remedy: "Format the file first.",
+      };
+      objectTo(trial, concern, [node, "is on that line"]);
+    } else if (inlining.removes) {
       for (const link of inlining.links) linkage.unlink(link);
       for (const each of inlining.declarations) {
         if (ts.isPropertyAccessExpression(each)) linkage.remove(ts.findAncestor(each, ts.isStatement) ?? each);
@@ -43,6 +49,11 @@ export async function inlineFunction(
     }
     linkage.commit(sites.map((site) => site.getSourceFile()));
   });
+}
+
+/** Opening up a block that was written on one line rewrites all that is in it. */
+function isRewritten({ draft }: DraftContext, path: string, node: ts.Node): boolean {
+  return draft.changes.editedSpans(path).some(({ start, end }) => start < node.end && end > node.getStart());
 }
 
 /** The call to expand, or the use itself where the function is handed to code that only calls it. */

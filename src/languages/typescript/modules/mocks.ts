@@ -7,6 +7,9 @@ import { isQuoted, nameChildOf, spanOf, unwrap, walk } from "../syntax/nodes.js"
 import { takenFrom, takenFromPromise, takingsOf, WHOLE_MODULE } from "./module-links.js";
 import { linkFiles, type ResolvedReference } from "./resolution.js";
 
+/** The remedy for a gap at a mock or a spy. */
+export const CHECK_MOCKS = "Check what the test mocks.";
+
 const MOCK_CALL = /\b(mock|doMock|module|unstable_mockModule|setMock)\s*[(<]/;
 
 /** A call that replaces a module in a test, such as `vi.mock("./mail.js", () => ({ send }))`. */

@@ -121,9 +121,9 @@ function findPatterns(context: Context, path: string, sourceFile: ts.SourceFile)
     if ((LOADER.test(callee) || isUrl) && !isQuoted(node)) {
       if ([...own.keys()].some((each) => node.pos <= each.pos && each.end <= node.end)) return true;
       if (isSpelledOut(node)) return true;
-      const traced = tracedShapeOf(node);
-      const shape =
-        shapeOf(node).startsWith(HOLE) && isRelative(traced) && traced.includes(HOLE) ? traced : shapeOf(node);
+      const written = shapeOf(node);
+      const traced = written.startsWith(HOLE) ? tracedShapeOf(node) : written;
+      const shape = isRelative(traced) && traced.includes(HOLE) ? traced : written;
       const readings = shape.startsWith(HOLE) ? [] : readingsOf(context, path, globOf(isUrl ? `./${shape}` : shape));
       if (isUrl) return readings.length > 0 && add("computed", node, readings);
       return (readings.length > 0 || shape.startsWith(HOLE)) && add("loader", node, readings);
@@ -136,8 +136,8 @@ function findPatterns(context: Context, path: string, sourceFile: ts.SourceFile)
     const glob = shape.replace(/^\0\/?/, "**/").replaceAll(HOLE, "*");
     const readings = globReadings(context, path, glob);
     // With an option `cwd`, its first folder may be anywhere.
-    const isAstray = !readings.some(({ folder }) => context.snapshot.isDirectory(folder));
-    if (isAstray && /^[\w-]+\//.test(glob) && /\bcwd\s*[:,}]/.test(sourceFile.text))
+    const mayStartElsewhere = /^[\w-]+\//.test(glob) && /\bcwd\s*[:,}]/.test(sourceFile.text);
+    if (mayStartElsewhere && !readings.some(({ folder }) => context.snapshot.isDirectory(folder)))
       readings.push(readingOf("", `**/${glob}`, false));
     add(glob.startsWith("!") || isFilter(node) ? "filter" : "glob", node, readings);
     return true;

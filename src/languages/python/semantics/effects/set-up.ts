@@ -31,14 +31,15 @@ export function findNewEarlyNeed(before: Project, after: Project): EarlyNeed | u
 
 function earlyNeedsOf(project: Project): EarlyNeed[] {
   return project.remember("early needs", () =>
-    frameworksOf(project).flatMap(({ name, setUp: rule }) =>
-      (rule ? earlyModulesOf(project, rule) : []).flatMap((entry) => {
-        const need = rule && firstNeedOf(project.file(entry), rule);
+    frameworksOf(project).flatMap(({ name, setUp: rule }) => {
+      if (!rule) return [];
+      return earlyModulesOf(project, rule).flatMap((entry) => {
+        const need = firstNeedOf(project.file(entry), rule);
         if (!need) return [];
         const through = need.file.path === entry ? "it" : `it would import ${need.file.path}, which`;
         return { entry, ...need, problem: `${entry} loads before ${name} is set up, and ${through} needs that.` };
-      }),
-    ),
+      });
+    }),
   );
 }
 

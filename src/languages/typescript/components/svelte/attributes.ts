@@ -16,11 +16,11 @@ export function writeExpression(code: VirtualCode, expression: object): VirtualC
   return code.glue("(", span.start).copy(span).glue(")", span.end);
 }
 
-/** As a statement of its own it would look like a value that nothing uses. */
 /** What Svelte reads from the result of an action, and from that of a transition or an animation. */
 const ACTION_KEYS = ["update", "destroy"];
 const TRANSITION_KEYS = ["delay", "duration", "easing", "css", "tick"];
 
+/** As a statement of its own it would look like a value that nothing uses. */
 export function writeUse(code: VirtualCode, expression: object): VirtualCode {
   return writeExpression(code.write("["), expression).write("];\n");
 }

@@ -2,7 +2,7 @@ import * as ts from "typescript/ast";
 import { type NewText, plainText } from "../../../../plan/change-set.js";
 import { checkerAt, viewOf } from "../../compiler/compiler.js";
 import { isComponentFile, isGeneratedAt } from "../../components/virtual-files.js";
-import { findReplacements } from "../../modules/mocks.js";
+import { CHECK_MOCKS, findReplacements } from "../../modules/mocks.js";
 import { isStrict, modeSensitivePartOf } from "../../rewrite/directives.js";
 import type { Linkage } from "../../rewrite/linkage.js";
 import { NewNames, namesIn, renameVariable, wordsIn } from "../../rewrite/new-names.js";
@@ -91,7 +91,7 @@ export class Transplant {
       if (source?.module !== home || source.unexported) continue;
       const message = `The inlined code would get this test's ${variable.name}, and no longer the real one.`;
       for (const { path, ...span } of findReplacements(context, home, source.imported))
-        context.draft.gaps.push({ code: "twin_file", message, remedy: "Check what the test mocks.", path, span });
+        context.draft.gaps.push({ code: "twin_file", message, remedy: CHECK_MOCKS, path, span });
     }
   }
 

@@ -12,12 +12,16 @@ import type { Occurrence } from "./occurrences.js";
 
 const MAX_DEPTH = 6;
 
+const known = new WeakMap<Occurrence, DeclarationRef[]>();
+
 /** The declarations of the member that an access on `any` reads. Empty where no type is behind it, or that has none. */
-export function memberBehindCast(view: CompilerView, { node, local, project }: Occurrence): DeclarationRef[] {
+export function memberBehindCast(view: CompilerView, occurrence: Occurrence): DeclarationRef[] {
+  const { node, local, project } = occurrence;
   const access = node.parent;
   if (local.length > 0 || !ts.isAccessExpression(access) || keyOf(access) !== node) return [];
-  const member = memberAt(project.checker, access, 0);
-  return member ? refsOf(view, [member]) : [];
+  const refs = known.get(occurrence) ?? refsOf(view, [memberAt(project.checker, access, 0)]);
+  known.set(occurrence, refs);
+  return refs;
 }
 
 function keyOf(access: ts.AccessExpression): ts.Node {

@@ -76,6 +76,13 @@ function entriesAround(entries: readonly ExportEntry[], node: ts.Node): ExportEn
   );
 }
 
+/** A tool that loads the subject's file may use it. A query lists the declaration itself. */
+export function doubtAsLoaded(search: GapSearch, subject: SymbolSubject, message: string): void {
+  const { site, change } = subject;
+  const span = change === "searched" ? site : undefined;
+  search.gap(subject, { code: "loaded_by_convention", message, path: site.path, span });
+}
+
 const results = new WeakMap<GapSearch, Context>();
 
 export function resultOf(search: GapSearch): Context {

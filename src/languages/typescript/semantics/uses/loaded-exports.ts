@@ -14,7 +14,7 @@ import type { Loading } from "../../modules/tool-in-use.js";
 import { isSourceFile } from "../../syntax/file-types.js";
 import { nodeAt } from "../../syntax/nodes.js";
 import { classRuleOf } from "../class-rules.js";
-import { type Exposed, resultOf, withBarrels } from "./exposed.js";
+import { doubtAsLoaded, type Exposed, resultOf, withBarrels } from "./exposed.js";
 import { decoratorsOf } from "./outside-callers.js";
 
 const KEEP_NAME = "Leave the export as it is. To change only its name inside the file, rename with keep_exported_name.";
@@ -130,7 +130,7 @@ function compare(comparison: Comparison, before: Values, after: Values, readAfte
 export function ofLoadedExport(search: GapSearch, exposed: Exposed): void {
   const { subject, path, isInner } = exposed;
   const exported = exposed.exported === "=" ? "default" : exposed.exported;
-  const { change, name, site } = subject;
+  const { change, name } = subject;
   const isUnedited = change === "searched" || search.changes.editedFiles().length === 0;
   if (!isInner && !isUnedited && change !== "signature") return;
   const loaded = loadedFilesIn(search);
@@ -148,12 +148,7 @@ export function ofLoadedExport(search: GapSearch, exposed: Exposed): void {
       if (isInner && isListed(exported, loading.rule.handsOn)) continue;
       if (!isRead || isInType(search, subject) || isHelper(loading, file, search.snapshot.text(file))) continue;
       const message = `${describeLoading(file, loading)}, and ${isInner || !loading.exports ? "may use" : "uses"} ${name}.`;
-      search.gap(subject, {
-        code: "loaded_by_convention",
-        message,
-        path,
-        span: change === "searched" ? site : undefined,
-      });
+      doubtAsLoaded(search, subject, message);
       return;
     }
   }

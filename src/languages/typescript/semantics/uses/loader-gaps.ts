@@ -21,7 +21,7 @@ import { variableOf } from "../../scopes/variables.js";
 import { nameChildOf, nodeAt } from "../../syntax/nodes.js";
 import { ANY_KEY } from "./carriers.js";
 import { findLoadingConfig } from "./config-strings.js";
-import { type Exposed, resultOf, spellingIn } from "./exposed.js";
+import { doubtAsLoaded, type Exposed, resultOf, spellingIn } from "./exposed.js";
 import { importersOf, isImportedByProgram } from "./importers.js";
 import { isInType } from "./loaded-exports.js";
 import { LookupTracer } from "./lookup-tracer.js";
@@ -36,7 +36,7 @@ const ROUTE_EXPORT =
 export function ofLoaders(search: GapSearch, { subject, path, exported, isInner }: Exposed): void {
   const { snapshot, changes } = search;
   const layout = layoutOf(search);
-  const { name, site, change } = subject;
+  const { name, change } = subject;
   const convention = conventionOf(search, path, snapshot.text(path));
   const isRouteExport = convention === "router" && ROUTE_EXPORT.test(exported);
   const mentions = (file: string, word: string): boolean =>
@@ -79,13 +79,7 @@ export function ofLoaders(search: GapSearch, { subject, path, exported, isInner 
   }
 
   if (isInWhole && isConfigOfTool(layout, path) && !isInType(search, subject)) {
-    const message = `${path} is the config of a tool, which may read ${name} from it.`;
-    search.gap(subject, {
-      code: "loaded_by_convention",
-      message,
-      path,
-      span: change === "searched" ? site : undefined,
-    });
+    doubtAsLoaded(search, subject, `${path} is the config of a tool, which may read ${name} from it.`);
     return;
   }
   if (convention === "collected" || (isTaken && !isRouteExport) || entryKindOf(layout, path) === "named") return;
@@ -98,8 +92,7 @@ export function ofLoaders(search: GapSearch, { subject, path, exported, isInner 
       : importersOf(search, path).length === 0 &&
         (unknownLoaderOf(search, path)?.isOpen || whyMayBeLoaded(search, path) !== undefined);
   if (!isLoaded || isInType(search, subject)) return;
-  const message = `A framework or tool may load ${path} by its place, and read ${name} from it.`;
-  search.gap(subject, { code: "loaded_by_convention", message, path, span: change === "searched" ? site : undefined });
+  doubtAsLoaded(search, subject, `A framework or tool may load ${path} by its place, and read ${name} from it.`);
 }
 
 /** As in `Object.keys(await load(name))`, which notices an export whoever else imports it. */

@@ -7,7 +7,7 @@ import { baseName } from "../../../../workspace/paths.js";
 import type { GapSearch } from "../../../api/gaps.js";
 import { parseFile } from "../../compiler/parse.js";
 import { exportEntriesOf } from "../../modules/export-entries.js";
-import { exportsOfMock, findMocks, findReadsInTests } from "../../modules/mocks.js";
+import { CHECK_MOCKS, exportsOfMock, findMocks, findReadsInTests } from "../../modules/mocks.js";
 import { linkFiles } from "../../modules/resolution.js";
 import { findStubs } from "../../modules/stub-tables.js";
 import { type Twin, twinsIn } from "../../modules/twins.js";
@@ -15,8 +15,6 @@ import { isQuoted, nameChildOf, nameSpanOf, nodeAt, unwrap, walk } from "../../s
 import { type Exposed, keyOf, resultOf, spellingIn, staysExported, withBarrels } from "./exposed.js";
 import { importersOf, isImportedByProgram } from "./importers.js";
 import { isInType } from "./loaded-exports.js";
-
-const CHECK_MOCKS = "Check what the test mocks.";
 
 export function inTwins(
   search: GapSearch,

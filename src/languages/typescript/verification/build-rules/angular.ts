@@ -12,9 +12,9 @@ const CORE = /^@angular\/core(\/|$)/;
 const INITIALIZER = /^(input|model|output|outputFromObservable|(view|content)Child(ren)?)(\.required)?$/;
 const CLASS_DECORATOR = /^(Component|Directive|Pipe|Injectable|NgModule)$/;
 const QUERY = /^(view|content)Child/i;
-/** Those of a parameter are also values, as in `deps: [[Optional, Token]]`. */
 const DECORATOR =
   /^(Component|Directive|Pipe|Injectable|NgModule|Input|Output|Host(Binding|Listener)|(View|Content)Child(ren)?)$/;
+/** These are also values, as in `deps: [[Optional, Token]]`. */
 const PARAMETER_DECORATOR = /^(Inject|Optional|Self|SkipSelf|Host|Attribute)$/;
 
 export interface InitializerCall extends ImportedCall {

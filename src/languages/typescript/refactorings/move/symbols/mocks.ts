@@ -6,7 +6,7 @@
 import * as ts from "typescript/ast";
 import type { TracedText } from "../../../../../plan/change-set.js";
 import { isNamespace, memberUsesOf } from "../../../modules/member-uses.js";
-import { exportsOfMock, findSpies, type Mock, propertyOf } from "../../../modules/mocks.js";
+import { CHECK_MOCKS, exportsOfMock, findSpies, type Mock, propertyOf } from "../../../modules/mocks.js";
 import { isPureType, type Module } from "../../../modules/modules.js";
 import { twinsIn } from "../../../modules/twins.js";
 import { escapeSpecifier } from "../../../rewrite/import-text.js";
@@ -81,7 +81,7 @@ export function checkSpies({ source, moving, path, context }: Job): void {
       context.draft.gaps.push({
         code: "twin_file",
         message: `The moved code would ${effect} reach this spy on ${name}.`,
-        remedy: "Check what the test mocks.",
+        remedy: CHECK_MOCKS,
         path: test,
         span: spanOf(key),
       });

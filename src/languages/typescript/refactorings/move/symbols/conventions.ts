@@ -13,8 +13,9 @@ import type { Job } from "./job.js";
 
 export function isReadByFramework({ context, source, moving, modules }: Job): boolean {
   const movesDefault = moving.exports.some(({ exported }) => exported === "default");
-  if (movesDefault && isScriptConfig(source.path) && conventionOf(context, source.path) === "tool")
-    return isConfigOfTool(modules.layout, source.path) || !isImportedByProgram(context, source.path);
+  const isOfConfig = movesDefault && isScriptConfig(source.path) && conventionOf(context, source.path) === "tool";
+  if (isOfConfig && (isConfigOfTool(modules.layout, source.path) || !isImportedByProgram(context, source.path)))
+    return true;
   return loadedFilesIn(context)
     .needed(source.path)
     .some(({ exports }) => !exports || moving.exports.some(({ exported }) => isListed(exported, exports)));
